@@ -1,0 +1,7 @@
+"""Any document to Markdown, JSON and text, offline, on a CPU."""
+
+from docparse.errors import DocparseError
+from docparse.extract import extract
+
+__version__ = "0.1.0"
+__all__ = ["DocparseError", "extract"]

@@ -1,0 +1,8 @@
+"""Files that travel with the code: at the top of a checkout, inside the package in a wheel."""
+
+from pathlib import Path
+
+
+def asset(name: str) -> Path:
+    package = Path(__file__).parent
+    return package / name if (package / name).exists() else package.parent / name

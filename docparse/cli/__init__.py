@@ -1,0 +1,30 @@
+"""The `docparse` command. Each subcommand has a module, and imports its work only when run."""
+
+import io
+import sys
+
+import typer
+
+from docparse.cli.train_ocr import train_ocr
+from docparse.errors import DocparseError
+
+app = typer.Typer(
+    help="Turn documents into Markdown, JSON and text, offline, on a CPU.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(train_ocr)
+app.command("noop")(lambda: None)
+
+
+def main() -> None:
+    # Windows would otherwise write redirected output in a legacy code page.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="docparse")
+    except DocparseError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)

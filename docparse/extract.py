@@ -1,0 +1,81 @@
+"""The one entry: tell the format from the content, and call its reader."""
+
+import os
+from pathlib import Path
+from typing import BinaryIO
+
+from docparse import limits, readers
+from docparse.document import Document
+from docparse.errors import DamagedFileError, FileAccessError, LimitError
+from docparse.options import OcrEngine, OcrMode, Options, Progress
+
+__all__ = ["extract"]
+
+FileSource = str | os.PathLike[str] | bytes | bytearray | BinaryIO
+
+
+def extract(
+    source: FileSource,
+    *,
+    ocr: OcrMode = "auto",
+    ocr_images: bool = False,
+    pages: str | None = None,
+    password: str | None = None,
+    progress: Progress | None = None,
+    images: bool = False,
+    image_scale: float = 2.0,
+    join_tables: bool = True,
+    ocr_engine: OcrEngine = "docparse",
+    model: str | os.PathLike[str] | None = None,
+    delimiter: str | None = None,
+    encoding: str | None = None,
+) -> Document:
+    """Reads a path, bytes or a binary file. Raises a `DocparseError` if that cannot be done.
+
+    docs/python.md describes the options, and docs/output.md the result.
+    """
+    options = Options(
+        ocr=ocr,
+        ocr_images=ocr_images,
+        pages=pages,
+        password=password or None,
+        progress=progress,
+        images=images,
+        image_scale=image_scale,
+        join_tables=join_tables,
+        ocr_engine=ocr_engine,
+        model=Path(model) if model else None,
+        delimiter=delimiter,
+        encoding=encoding,
+    )
+    name, data = load(source)
+    document = readers.read(data, name, options)
+    document["source"] = name
+    return document
+
+
+def load(source: FileSource) -> tuple[str, bytes]:
+    """The file's name, where it has one, and its content."""
+    if isinstance(source, str | os.PathLike):
+        try:
+            with open(source, "rb") as file:
+                _check_size(os.fstat(file.fileno()).st_size)
+                return load(file)
+        except OSError as error:
+            raise FileAccessError(f"Cannot open {os.fspath(source)}: {error.strerror}.") from error
+    if isinstance(source, bytes | bytearray):
+        name, data = "", bytes(source)
+    else:
+        path = getattr(source, "name", "")
+        name = Path(path).name if isinstance(path, str | os.PathLike) else ""
+        data = source.read(limits.MAX_FILE_BYTES + 1)
+    _check_size(len(data))
+    if not data:
+        raise DamagedFileError("The file is empty; check that it was saved or copied in full.")
+    return name, data
+
+
+def _check_size(size: int) -> None:
+    if size > limits.MAX_FILE_BYTES:
+        megabytes = limits.MAX_FILE_BYTES // 1024**2
+        raise LimitError(f"The file is larger than {megabytes:,} MB; split it into smaller ones.")

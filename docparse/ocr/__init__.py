@@ -1,0 +1,1 @@
+"""Image in, words and rules out."""

@@ -1,0 +1,64 @@
+"""The typefaces that training text is set in."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from fontTools.ttLib import TTFont, TTLibError
+
+SYSTEM_FOLDERS = (
+    "/usr/share/fonts", "/usr/share/texmf/fonts/opentype", "/usr/local/share/fonts",
+    "/Library/Fonts", "/System/Library/Fonts", "C:/Windows/Fonts",
+)  # fmt: skip
+HELD_OUT = re.compile("carlito|caladea", re.IGNORECASE)  # kept for testing
+# Faces whose letters do not look like the characters that they stand for.
+_MISLEADING = re.compile(
+    r"symbol|d050000l|dingbat|math|initials|SC\d|AllSC|smallcaps|-SC|Libertine_[IK]|Biolinum_K"
+    r"|hairline|thin|outline|keyboard|unifont_|STIX(?!General)|Alternates|ocrb[a-z]*x|OCRB[EFX]"
+    r"|EBGaramond12-Bold",
+    re.IGNORECASE,
+)
+# Look-alikes of Times, Arial and Courier, in which most real documents are set.
+_EVERYDAY = re.compile("liberation|nimbus|termes|heros|cursor|courier|free(serif|sans)", re.I)
+_TYPED = re.compile("mono|courier|cursor|typewriter|terminus|dotgothic", re.IGNORECASE)
+_SLANTED = re.compile("italic|oblique", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Face:
+    path: Path
+    family: str
+    style: str
+    characters: frozenset[str]
+
+
+def find_faces(folders: Iterable[Path]) -> list[Face]:
+    paths = sorted(path for folder in folders for path in folder.rglob("*.[oOtT][tT][fF]"))
+    wanted = (p for p in paths if not HELD_OUT.search(p.name) and not _MISLEADING.search(p.name))
+    return [face for path in wanted if (face := read_face(path))]
+
+
+def read_face(path: Path) -> Face | None:
+    try:
+        with TTFont(path, lazy=True) as font:
+            characters = frozenset(chr(code) for code in font.getBestCmap() or () if code < 0xFB05)
+            names = font["name"]
+            face = Face(path, names.getBestFamilyName(), names.getBestSubFamilyName(), characters)
+    except (TTLibError, KeyError):
+        return None
+    return face if characters.issuperset("Hax019.,") else None
+
+
+def face_shares(faces: list[Face]) -> list[float]:
+    """A family with forty weights counts for little more than one with four."""
+    sizes = Counter(face.family.split()[0] for face in faces)
+    return [
+        sizes[face.family.split()[0]] ** -0.6
+        * (4 if _EVERYDAY.search(face.path.name) else 1)
+        * (1.6 if _TYPED.search(face.family) else 1)
+        * (0.2 if _SLANTED.search(face.style) else 1)
+        * (0.6 if re.search("bold|black|heavy|light", face.style, re.IGNORECASE) else 1)
+        for face in faces
+    ]

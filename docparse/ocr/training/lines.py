@@ -1,0 +1,129 @@
+"""Training examples for the recogniser: damaged lines, cut as the detector cuts them."""
+
+from collections.abc import Iterator
+from random import Random
+
+import cv2
+import numpy as np
+
+from docparse.ocr import crops
+from docparse.ocr.crops import Floats, Pixels
+from docparse.ocr.training.clutter import draw_rule, picture
+from docparse.ocr.training.damage import Damage, blurred, resized
+from docparse.ocr.training.text import TextSource
+from docparse.ocr.training.typeset import BASELINE, CAP, STRIP_HEIGHT, Typesetter
+
+_SIDE = CAP  # paper to the left and right of the text, before the crop
+_COLUMNS_PER_BATCH = 9000
+_LINES_SORTED_TOGETHER = 400
+
+
+class LineMaker:
+    def __init__(self, text: TextSource, typesetter: Typesetter, rng: Random) -> None:
+        self._text, self._typesetter, self._rng = text, typesetter, rng
+        self._damage = Damage(rng)
+        self._neighbour = np.zeros((STRIP_HEIGHT, 1), np.float32)
+
+    def batches(self) -> Iterator[tuple[Floats, list[str]]]:
+        """Lines of like width go together, so that little of a batch is padding."""
+        waiting: list[tuple[Pixels, str]] = []
+        while True:
+            waiting += [self.example() for _ in range(_LINES_SORTED_TOGETHER)]
+            waiting.sort(key=lambda example: example[0].shape[1])
+            groups = []
+            while waiting and len(waiting) >= (size := self._batch_size(waiting[-1][0])):
+                groups.append([waiting.pop() for _ in range(size)])
+            self._rng.shuffle(groups)
+            for group in groups:
+                inputs = crops.stacked([crops.line_input(crop) for crop, _ in group])
+                yield inputs, [text for _, text in group]
+
+    @staticmethod
+    def _batch_size(widest: Pixels) -> int:
+        return min(_COLUMNS_PER_BATCH // (-(-widest.shape[1] // 32) * 32), 64)
+
+    def example(self) -> tuple[Pixels, str]:
+        rng = self._rng
+        length = rng.choice((rng.randint(1, 8), rng.randint(6, 30), rng.randint(16, 30)))
+        strip = self._typesetter.strip(self._text.line(length), self._typesetter.face())
+        text = strip.text
+        ink = np.pad(strip.ink, ((0, 0), (_SIDE, _SIDE))).astype(np.float32) / np.float32(255)
+        if rng.random() < 0.012:
+            ink, text = picture((STRIP_HEIGHT, ink.shape[1]), self._damage, rng), ""
+        bare = ink.copy()
+        self._add_surroundings(ink)
+        if text:
+            self._neighbour = bare
+        pixels = self._scanned(ink)
+        side = _SIDE * pixels.shape[1] / ink.shape[1]
+        return self._cropped(255 - pixels if rng.random() < 0.04 else pixels, side), text
+
+    def _add_surroundings(self, ink: Floats) -> None:
+        rng, width = self._rng, ink.shape[1]
+        if rng.random() < 0.55:
+            pitch = round(CAP * rng.uniform(1.42, 1.95))
+            other = np.tile(self._neighbour, (1, width // self._neighbour.shape[1] + 1))[:, :width]
+            if rng.random() < 0.8:
+                np.maximum(ink[:-pitch], other[pitch:], out=ink[:-pitch])
+            if rng.random() < 0.8:
+                np.maximum(ink[pitch:], other[:-pitch], out=ink[pitch:])
+            if rng.random() < 0.08:  # the back of the sheet shows through
+                np.maximum(ink, other[::-1, ::-1] * rng.uniform(0.05, 0.25), out=ink)
+        if rng.random() < 0.2:
+            start = rng.choice((0, _SIDE, rng.uniform(0, width / 2)))
+            draw_rule(ink, BASELINE + CAP * rng.uniform(-0.02, 0.4), start, width, CAP, rng)
+        if rng.random() < 0.07:
+            draw_rule(ink, BASELINE - CAP * rng.uniform(1.15, 1.5), 0, width, CAP, rng)
+        for edge, outwards in ((_SIDE - 3, -1), (width - _SIDE, 1)):
+            if rng.random() < 0.06:
+                draw_rule(ink.T, edge + outwards * rng.uniform(2, 14), 0, STRIP_HEIGHT, CAP, rng)
+
+    def _scanned(self, ink: Floats) -> Pixels:
+        rng, damage = self._rng, self._damage
+        stretch = rng.choices((1, rng.uniform(0.82, 1.2), rng.uniform(0.62, 1.5)), (5, 4, 2))[0]
+        cap = rng.choice((rng.uniform(4.8, 9), rng.uniform(7, 14), rng.uniform(12, CAP)))
+        if cap * stretch < 5.2:
+            stretch = 1
+        if rng.random() < 0.14:
+            small = resized(ink, stretch * cap / CAP, cap / CAP)
+            return (255 - small * 255).astype(np.uint8)
+        if rng.random() < 0.22:
+            ink = damage.faded(ink, CAP)
+        if rng.random() < 0.45:
+            ink = damage.worn(ink, CAP)
+        if rng.random() < 0.1:
+            ink = damage.speckled(ink, CAP)
+        if cap < 12 and rng.random() < 0.3:  # a fax, shown smaller than it was sent
+            fax = rng.uniform(0.5, 0.8)
+            ink = damage.thresholded(resized(ink, fax, fax * rng.choice((1, 1, 0.7))))
+            ink = np.asarray(cv2.resize(ink, (round(ink.shape[1] / fax), STRIP_HEIGHT)), np.float32)
+        ink = resized(ink, stretch * cap / CAP, cap / CAP)
+        if cap > 6.5 and rng.random() < 0.33:
+            ink = blurred(ink, rng.uniform(0.3, 0.3 + cap * 0.055))
+        if cap > 8 and rng.random() < 0.22:
+            ink = damage.thresholded(ink)
+        return damage.captured(ink, cap)
+
+    def _cropped(self, pixels: Pixels, side: float) -> Pixels:
+        """Cut with the errors that the detector makes in size, baseline and slope."""
+        rng = self._rng
+        scale = pixels.shape[0] / STRIP_HEIGHT
+        cap = CAP * scale
+        step = cap / crops.CAP_HEIGHT * min(max(rng.gauss(1, 0.07), 0.82), 1.2)
+        left, right = (side - cap * rng.uniform(0.15, 0.8) for _ in range(2))
+        width = max(round((pixels.shape[1] - left - right) / step), 16)
+        slope = rng.gauss(0, 0.08) * cap / max(width, 100)
+        slant = rng.gauss(0, 0.02) if rng.random() < 0.93 else rng.uniform(-0.05, 0.25)
+        baseline = BASELINE * scale + rng.gauss(0, 0.055) * cap
+        top = baseline - crops.ABOVE_BASELINE * crops.CAP_HEIGHT * step - slope * width / 2
+        to_source = np.array(
+            [[step, slant * step, left - slant * step * 16], [slope, step, top + step / 2 - 0.5]]
+        )
+        crop = cv2.warpAffine(
+            pixels,
+            to_source,
+            (width, crops.LINE_HEIGHT),
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        return np.asarray(crop, np.uint8)

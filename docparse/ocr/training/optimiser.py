@@ -1,0 +1,44 @@
+"""Muon (Jordan et al., 2024) for convolutions; torch's own takes only flat matrices."""
+
+import torch
+from torch import Tensor, nn
+
+_MOMENTUM = 0.95
+_WEIGHT_DECAY = 0.03
+_ITERATION = (3.4445, -4.7750, 2.0315)  # the published Newton-Schulz coefficients
+
+
+class Optimiser:
+    """Hidden kernels take orthogonalised steps; the first layer, the head and vectors, AdamW's."""
+
+    def __init__(self, network: nn.Module, dtype: torch.dtype) -> None:
+        self._kernels: list[Tensor] = []
+        others: list[Tensor] = []
+        for name, parameter in network.named_parameters():
+            hidden = parameter.dim() == 4 and parameter.shape[1] > 1 and "head" not in name
+            (self._kernels if hidden else others).append(parameter)
+        self._adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0)
+        self._velocities = [torch.zeros_like(kernel) for kernel in self._kernels]
+        self._dtype = dtype
+
+    @torch.no_grad()
+    def step(self, rate: float) -> None:
+        self._adam.param_groups[0]["lr"] = rate
+        self._adam.step()
+        for kernel, velocity in zip(self._kernels, self._velocities, strict=True):
+            assert kernel.grad is not None
+            velocity.lerp_(kernel.grad, 1 - _MOMENTUM)
+            flat = kernel.grad.lerp(velocity, _MOMENTUM).to(self._dtype).flatten(1)
+            # This factor gives the step the size of AdamW's, so that one rate serves both.
+            size = rate * 0.2 * max(flat.shape) ** 0.5
+            kernel.mul_(1 - rate * _WEIGHT_DECAY)
+            kernel.sub_(_orthogonalised(flat).view(kernel.shape), alpha=size)
+
+
+def _orthogonalised(matrix: Tensor) -> Tensor:
+    a, b, c = _ITERATION
+    matrix = matrix / (matrix.norm() + 1e-7)
+    for _ in range(4):
+        gram = matrix @ matrix.T
+        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
+    return matrix

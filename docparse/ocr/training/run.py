@@ -1,0 +1,191 @@
+"""A training run: a folder with one checkpoint per network, and the ocr.pt made from them."""
+
+import copy
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import cv2
+import torch
+from torch import Tensor, nn
+
+from docparse.errors import MissingProgramError, OptionError
+from docparse.ocr import weights
+from docparse.ocr.networks import Detector, Recogniser, cpu_has_bfloat16
+from docparse.ocr.training.fonts import SYSTEM_FOLDERS, Face, face_shares, find_faces
+from docparse.ocr.training.lines import LineMaker
+from docparse.ocr.training.losses import detector_loss, recogniser_loss
+from docparse.ocr.training.optimiser import Optimiser
+from docparse.ocr.training.text import ALPHABET, TextSource
+from docparse.ocr.training.tiles import TileMaker
+from docparse.ocr.training.typeset import Typesetter
+
+PARTS = ("recogniser", "detector")
+_WARM_UP_STEPS = 100
+_AVERAGE_EVERY, _AVERAGE_SHARE = 5, 0.02
+
+Report = Callable[[str, int, int, float], None]  # network, steps done, steps in all, loss
+
+
+@dataclass(frozen=True)
+class Plan:
+    folder: Path
+    rounds: int
+    steps_per_round: int = 500
+    parts: tuple[str, ...] = PARTS
+    resume: bool = False
+    start_from: Path | None = None
+    fonts: Path | None = None
+    text: tuple[str, ...] = ()
+    seed: int = 0
+
+
+def train(plan: Plan, report: Report) -> Path:
+    """Trains until each network has had `plan.rounds` rounds; returns the model's path."""
+    if not plan.resume and any(_checkpoint(plan, part).exists() for part in plan.parts):
+        raise OptionError(f"{plan.folder} holds a run already; add --resume, or name a new folder.")
+    cv2.setNumThreads(1)
+    faces = _faces(plan.fonts)
+    plan.folder.mkdir(parents=True, exist_ok=True)
+    trainers = [_Trainer(part, plan, faces) for part in plan.parts]
+    while unfinished := [trainer for trainer in trainers if trainer.rounds_done < plan.rounds]:
+        for trainer in unfinished:
+            trainer.train_round(report)
+            _export(plan)
+    return _export(plan)
+
+
+def _faces(own_folder: Path | None) -> list[Face]:
+    faces = find_faces(map(Path, SYSTEM_FOLDERS))
+    if own_folder:
+        if not (own := find_faces([own_folder])):
+            raise OptionError(f"{own_folder} holds no .ttf or .otf font with Latin letters.")
+        # About half of the lines; the other faces keep the model from forgetting.
+        faces += own * max(round(sum(face_shares(faces)) / len(own)), 1) ** 2
+    if not faces:
+        raise MissingProgramError(
+            "No fonts are installed; add some, or name a folder with --fonts."
+        )
+    return faces
+
+
+def _checkpoint(plan: Plan, part: str) -> Path:
+    return plan.folder / f"{part}.checkpoint"
+
+
+def _latest(plan: Plan, part: str) -> dict[str, Any]:
+    """The network's checkpoint, or else its starting point in the same shape."""
+    if _checkpoint(plan, part).exists():
+        return dict(weights.load_tensors(_checkpoint(plan, part)))
+    if plan.start_from:
+        start: Any = weights.load_weights(plan.start_from)
+        if start["alphabet"] != ALPHABET:
+            raise OptionError(f"{plan.start_from.name} has another alphabet; train from scratch.")
+        state, earlier = start[part], start["training"][part]
+    else:
+        torch.manual_seed(plan.seed)
+        state, earlier = _network(part).state_dict(), []
+    this_run = {"rounds": 0, "steps": 0, "examples": 0, "seconds": 0.0, "seed": plan.seed}
+    return {"current": state, "average": state, "runs": [*earlier, this_run]}
+
+
+def _network(part: str) -> nn.Module:
+    return Recogniser(len(ALPHABET)) if part == "recogniser" else Detector()
+
+
+def _export(plan: Plan) -> Path:
+    latest = {part: _latest(plan, part) for part in PARTS}
+    model = weights.Weights(
+        format_version=weights.FORMAT_VERSION,
+        alphabet=ALPHABET,
+        recogniser=weights.halved(latest["recogniser"]["average"]),
+        detector=weights.halved(latest["detector"]["average"]),
+        training={part: [run for run in latest[part]["runs"] if run["steps"]] for part in PARTS},
+    )
+    weights.save_tensors(model, plan.folder / "ocr.pt", writer=plan.parts[0])
+    return plan.folder / "ocr.pt"
+
+
+class _Trainer:
+    def __init__(self, part: str, plan: Plan, faces: list[Face]) -> None:
+        self._part, self._plan = part, plan
+        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        fast = torch.cuda.is_bf16_supported() if self._device == "cuda" else cpu_has_bfloat16()
+        self._dtype = torch.bfloat16 if fast else torch.float32
+        latest = _latest(plan, part)
+        self._network = _network(part).to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._average = copy.deepcopy(self._network)
+        self._network.load_state_dict(latest["current"])
+        self._average.load_state_dict(latest["average"])
+        self._runs = latest["runs"]
+        self._record = self._runs[-1]
+        self._record.update(faces=len(set(faces)), device=self._device)
+        self._optimiser = Optimiser(self._network, self._dtype)
+        self._steps_since_start = 0
+        # A resumed run goes on with fresh examples.
+        rng = Random(f"{part} {plan.seed} {len(self._runs)} {self._record['steps']}")
+        maker = LineMaker if part == "recogniser" else TileMaker
+        text = TextSource(rng, plan.text, fakes=min(plan.steps_per_round * 6, 3000))
+        self._batches: Iterator[tuple[Any, Any]] = maker(
+            text, Typesetter(faces, rng), rng
+        ).batches()
+
+    @property
+    def rounds_done(self) -> int:
+        return int(self._record["rounds"])
+
+    def train_round(self, report: Report) -> None:
+        started, total_loss = time.monotonic(), 0.0
+        plan, record = self._plan, self._record
+        last_step = record["steps"] + (plan.rounds - self.rounds_done) * plan.steps_per_round
+        batches = itertools.islice(self._batches, plan.steps_per_round)
+        for done, (inputs, wanted) in enumerate(batches, 1):
+            total_loss += self._step(torch.from_numpy(inputs), wanted, self._rate(last_step))
+            record["examples"] += len(inputs)
+            report(self._part, record["steps"], last_step, total_loss / done)
+        record["rounds"] += 1
+        record["seconds"] += time.monotonic() - started
+        record["loss"] = total_loss / plan.steps_per_round
+        checkpoint = {
+            "format_version": weights.FORMAT_VERSION,
+            "current": self._network.state_dict(),
+            "average": self._average.state_dict(),
+            "runs": self._runs,
+        }
+        weights.save_tensors(checkpoint, _checkpoint(plan, self._part))
+
+    def _rate(self, last_step: int) -> float:
+        """Up quickly, level for a third of the run, then straight down."""
+        peak = 6e-4 if len(self._runs) > 1 else 2e-3
+        warm = min((self._steps_since_start + 1) / _WARM_UP_STEPS, 1)
+        return peak * warm * min(1.5 * (1 - float(self._record["steps"]) / last_step), 1)
+
+    def _step(self, inputs: Tensor, wanted: Any, rate: float) -> float:
+        inputs = inputs.to(self._device, memory_format=torch.channels_last)
+        with torch.autocast(self._device, torch.bfloat16, enabled=self._dtype == torch.bfloat16):
+            outputs = self._network(inputs)
+        if self._part == "recogniser":
+            loss = recogniser_loss(outputs, wanted, ALPHABET)
+        else:
+            loss = detector_loss(outputs, torch.from_numpy(wanted).to(self._device))
+        self._network.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
+        self._optimiser.step(rate)
+        self._record["steps"] += 1
+        self._steps_since_start += 1
+        if self._record["steps"] % _AVERAGE_EVERY == 0:
+            self._update_average()
+        return loss.item()
+
+    def _update_average(self) -> None:
+        """The running mean of recent weights reads better than the last step's."""
+        share = max(_AVERAGE_SHARE, min(10 * _AVERAGE_EVERY / self._record["steps"], 1))
+        current = self._network.state_dict()
+        for name, tensor in self._average.state_dict().items():
+            if tensor.is_floating_point():
+                tensor.lerp_(current[name], share)

@@ -1,0 +1,145 @@
+"""Lines of made-up text: prose in several languages, and what forms and receipts hold."""
+
+import itertools
+import string
+from collections.abc import Callable, Sequence
+from random import Random
+
+import wordfreq
+from faker import Faker
+
+_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿœăąćčďđęěğłľĺńňőŕřśşšșťțůűźżž"
+_SIGNS = "‘’“”„«»–—•·…€£¥¢°©®™§¶†‡±×÷≤≥½¼¾¿¡µαβ→□☑"
+ALPHABET = (
+    f" {string.digits}{string.ascii_letters}{string.punctuation}"
+    f"{_ACCENTED}{_ACCENTED.upper()}ßıİ{_SIGNS}"
+)
+
+_LANGUAGE_SHARES = {
+    "en": 56, "fr": 12, "de": 7, "es": 4, "it": 3, "pt": 3, "nl": 2, "pl": 2, "cs": 2,
+    "ms": 1, "hu": 1, "ro": 1, "sv": 1, "da": 1, "tr": 1, "sk": 1, "sh": 1, "fi": 1,
+}  # fmt: skip
+_LOCALES = ("en_US", "en_US", "en_US", "en_GB", "en_IN", "fr_FR", "de_DE", "es_ES", "nl_NL")
+_FAKES = (
+    "name", "name", "company", "company", "street_address", "city", "postcode", "phone_number",
+    "email", "url", "iban", "job", "license_plate", "file_name", "last_name",
+)  # fmt: skip
+_DATE_FORMS = (
+    "%d/%m/%Y", "%m/%d/%y", "%Y-%m-%d", "%d.%m.%Y", "%d-%m-%y", "%B %d, %Y", "%d %b %Y",
+    "%b. %d", "%H:%M", "%H:%M:%S", "%I:%M %p", "%d/%m/%Y %H:%M", "%Y", "(%Y)",
+)  # fmt: skip
+_MARKERS = ("•", "•", "•", "-", "–", "*", "·", "□", "☑", "→", "a)", "(b)", "(iv)", "II.", "A.")
+_UNITS = ("%", "%", " %", " kg", "mm", " mg", "g", "ml", "°C", "°", " µm", "x", "th", "M", "k", "½")
+_CURRENCIES = ("$", "$", "$", "$ ", "€", "€ ", "£", "¥", "RM", "RM ", "USD ", "Rs. ", "-", "+", "@")
+_BRACKETS = ("()", "()", "()", "[]", "“”", "“”", '""', "‘’", "''", "«»", "„“", "<>", "{}")
+_AFTER_WORDS = ",,,,,,,,,.......::;?!"
+
+
+class Vocabulary:
+    """One language's words, drawn so that rare ones come up more often than in real text."""
+
+    def __init__(self, language: str, known: frozenset[str]) -> None:
+        size = 60_000 if language == "en" else 25_000
+        listed = wordfreq.top_n_list(language, size)
+        self.words = [word for word in listed if known.issuperset(word + word.upper())]
+        ranks = range(len(self.words))
+        self._shares = list(itertools.accumulate((rank + 5) ** -0.85 for rank in ranks))
+
+    def draw(self, rng: Random) -> str:
+        return rng.choices(self.words, cum_weights=self._shares)[0]
+
+
+class TextSource:
+    def __init__(self, rng: Random, own_lines: Sequence[str] = (), fakes: int = 3000) -> None:
+        self._rng = rng
+        known = frozenset(ALPHABET)
+        self._own_lines = [kept for line in own_lines if (kept := _known_words(line, known))]
+        self._vocabularies = [Vocabulary(language, known) for language in _LANGUAGE_SHARES]
+        self._fakes: list[str] = []
+        for locale in _LOCALES:
+            self._faker = Faker(locale)
+            self._faker.seed_instance(rng.getrandbits(32))
+            made = (getattr(self._faker, rng.choice(_FAKES))() for _ in range(fakes))
+            self._fakes += [kept for text in made if (kept := _known_words(text, known))]
+
+    def line(self, length: int) -> str:
+        """About `length` characters, cut between words where it can be."""
+        rng = self._rng
+        if self._own_lines and rng.random() < 0.5:
+            words = rng.choice(self._own_lines).split()
+            return " ".join(words[rng.randrange(len(words)) :])[:length].strip()
+        vocabulary = rng.choices(self._vocabularies, list(_LANGUAGE_SHARES.values()))[0]
+        data_share = rng.choice((0.02, 0.02, 0.05, 0.3, 0.5, 0.9))
+        case: Callable[[str], str] = rng.choices((str, str.capitalize, str.upper), (58, 18, 24))[0]
+        text = self._marker() if rng.random() < 0.08 else ""
+        while len(text) < length:
+            is_data = rng.random() < data_share
+            piece = self._datum() if is_data else case(self._word(vocabulary))
+            text += " " + self._punctuated(piece.upper() if case is str.upper else piece)
+        return _known_words(text[: length + 9], frozenset(ALPHABET)) or "0"
+
+    def _marker(self) -> str:
+        rng = self._rng
+        number = ".".join(str(rng.randint(1, 12)) for _ in range(rng.choice((1, 1, 2, 3))))
+        return rng.choice((rng.choice(_MARKERS), number + rng.choice((".", ".", ")", ""))))
+
+    def _word(self, vocabulary: Vocabulary) -> str:
+        rng = self._rng
+        word, chance = vocabulary.draw(rng), rng.random()
+        if chance < 0.12:
+            word = word.capitalize()
+        elif chance < 0.14:
+            word = word[: rng.randint(2, 5)].upper()
+        elif chance < 0.18:
+            word += rng.choice("------//—–_&") + vocabulary.draw(rng)
+        elif chance < 0.19:
+            word = rng.choice(("l'", "d'", "L'", "qu'", "O'", "n'")) + word
+        elif chance < 0.2:
+            word += rng.choice(("'s", "'s", "-", "-", "®", "™", "*", "†", "…"))
+        elif chance < 0.215:
+            word = rng.choice(string.ascii_uppercase) + "."
+        return word.replace("'", "’") if rng.random() < 0.5 else word
+
+    def _punctuated(self, piece: str) -> str:
+        rng = self._rng
+        if (chance := rng.random()) < 0.06:
+            opening, closing = rng.choice(_BRACKETS)
+            piece = rng.choice((opening + piece + closing, opening + piece, piece + closing))
+        elif chance < 0.085:
+            return f"{piece} {rng.choice(':::--&&=/–—#*+|×;')}"
+        return piece + rng.choice(_AFTER_WORDS) if rng.random() < 0.17 else piece
+
+    def _datum(self) -> str:
+        rng = self._rng
+        chance = rng.random()
+        if chance < 0.28:
+            return rng.choice(self._fakes)
+        if chance < 0.37:
+            return self._faker.date_time(end_datetime=2_100_000_000).strftime(
+                rng.choice(_DATE_FORMS)
+            )
+        if chance < 0.52:
+            pool = string.digits * rng.choice((0, 2, 6, 60)) + string.ascii_uppercase
+            groups = ("".join(rng.choices(pool, k=rng.randint(1, 7))) for _ in range(3))
+            return rng.choice("---/. #:").join(itertools.islice(groups, rng.choice((1, 1, 2, 3))))
+        if chance < 0.57:
+            return "".join(rng.choices(string.ascii_letters, k=rng.randint(1, 6)))
+        if chance < 0.65:
+            return "".join(rng.choices(ALPHABET[1:], k=rng.randint(1, 3)))
+        return self._number()
+
+    def _number(self) -> str:
+        rng = self._rng
+        value = 10 ** rng.uniform(-1, rng.choice((2, 2, 4, 7))) * (rng.random() > 0.04)
+        if rng.random() < 0.25:
+            value = round(value)
+        text = f"{value:{rng.choice((',', ',', ''))}.{rng.choice((0, 0, 0, 1, 2, 2, 2, 3))}f}"
+        if rng.random() < 0.15:
+            text = text.translate(str.maketrans(",.", rng.choice((".,", " ,"))))
+        if (chance := rng.random()) < 0.2:
+            return rng.choice(_CURRENCIES) + text
+        return text + rng.choice((*_UNITS, " €", " €")) if chance < 0.38 else text
+
+
+def _known_words(text: str, known: frozenset[str]) -> str:
+    return " ".join(word for word in text.split() if known.issuperset(word))

@@ -1,0 +1,66 @@
+"""What the caller of `extract` asked for, as the readers see it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from docparse.errors import OptionError
+
+OcrMode = Literal["auto", "always", "never"]
+OcrEngine = Literal["docparse", "rapidocr"]
+Progress = Callable[[int, int], object]  # pages done, pages in all
+
+_RANGE = re.compile(r"(\d{1,9})?\s*([-–—])?\s*(\d{1,9})?")
+
+
+@dataclass(frozen=True)
+class Options:
+    ocr: OcrMode = "auto"
+    ocr_images: bool = False
+    pages: str | None = None
+    password: str | None = None
+    progress: Progress | None = None
+    images: bool = False
+    image_scale: float = 2.0
+    join_tables: bool = True
+    ocr_engine: OcrEngine = "docparse"
+    model: Path | None = None
+    delimiter: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in (("ocr", get_args(OcrMode)), ("ocr_engine", get_args(OcrEngine))):
+            if (value := getattr(self, name)) not in choices:
+                raise OptionError(f"{name} is {value!r}; use one of {', '.join(choices)}.")
+        if not 0 < self.image_scale <= 10:
+            raise OptionError(f"The image scale is {self.image_scale}; use more than 0, up to 10.")
+        self._ranges()
+
+    def chosen_pages(self, count: int, unit: str = "page") -> list[int]:
+        """The wanted numbers, from 1 and in order. A range may run past the last page."""
+        if not (ranges := self._ranges()):
+            return list(range(1, count + 1))
+        if (beyond := max(first for first, _ in ranges)) > count:
+            raise OptionError(f"There is no {unit} {beyond}: the last is {count}.")
+        spans = (range(first, min(last or count, count) + 1) for first, last in ranges)
+        return sorted({number for span in spans for number in span})
+
+    def report(self, done: int, total: int) -> None:
+        if self.progress:
+            self.progress(done, total)
+
+    def _ranges(self) -> list[tuple[int, int | None]]:
+        parts = (part.strip() for part in re.split("[,;]", self.pages or ""))
+        return [_page_range(part) for part in parts if part]
+
+
+def _page_range(text: str) -> tuple[int, int | None]:
+    match = _RANGE.fullmatch(text)
+    if match and (match[1] or match[3]) and (match[2] or not match[3]):
+        first = int(match[1] or 1)
+        last = (int(match[3]) if match[3] else None) if match[2] else first
+        if first >= 1 and (last is None or last >= first):
+            return first, last
+    raise OptionError(f"{text[:40]!r} is not a page range; count from 1 and write it like 1-3,7.")

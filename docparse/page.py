@@ -1,0 +1,78 @@
+"""What is on a page, before layout. PDF text layers and OCR both give this.
+
+The origin is the top left, and the main text runs left to right. Units are points; OCR scales
+its pixels so that ordinary text has a size of about 10.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from docparse.document import Source, SpanStyle
+
+# A word's box runs from this many font sizes above its baseline to this many below.
+ASCENT, DESCENT = 0.8, 0.2
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Font(NamedTuple):
+    name: str = ""
+    bold: bool = False
+    italic: bool = False
+    mono: bool = False
+    math: bool = False
+    colour: int = 0  # 0xRRGGBB
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """A word, or the part of one that is in one font."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    baseline: float
+    size: float  # the font size; a capital letter is about 0.7 of it
+    font: Font = Font()
+    glued: bool = False  # no space parts it from the word to its left
+    confidence: float | None = None
+    marks: tuple[SpanStyle, ...] = ()  # underline, strike, highlight, sup, sub
+    url: str | None = None
+    tag: str = ""  # its role in a tagged PDF: H1, Artifact and the like
+
+
+class Shape(NamedTuple):
+    """A drawing that is no rule: a filled rectangle, or anything curved or slanted."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    is_rectangle: bool
+    fill: int | None  # 0xRRGGBB
+
+
+@dataclass
+class Page:
+    number: int
+    width: float
+    height: float
+    source: Source
+    words: list[Word] = field(default_factory=list)  # a text layer's come in drawing order
+    rules: list[Box] = field(default_factory=list)  # thin, and level or upright
+    shapes: list[Shape] = field(default_factory=list)
+    pictures: list[Box] = field(default_factory=list)
+    # Text that runs another way, each direction on a page of its own, turned so that it reads.
+    turned: list["Page"] = field(default_factory=list)
+    # From this page's frame to the page as a viewer shows it, in the units of the output.
+    to_view: Callable[[Box], Box] = lambda box: box
+    confidence: float | None = None
+    warnings: list[str] = field(default_factory=list)  # whole sentences: "page 3: …"

@@ -1,0 +1,25 @@
+import os
+import shutil
+
+import pytest
+
+PROGRAMS = {"libreoffice": ("soffice", "libreoffice"), "chromium": ("chromium", "chromium-browser")}
+
+
+def pytest_configure(config):
+    for name in PROGRAMS:
+        config.addinivalue_line("markers", f"{name}: needs {name} on the PATH")
+
+
+def pytest_runtest_setup(item):
+    for name, commands in PROGRAMS.items():
+        if item.get_closest_marker(name) and not any(map(shutil.which, commands)):
+            pytest.skip(f"{name} is not installed")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("DOCPARSE_NO_SKIPS"):
+        report.outcome = "failed"
+    return report

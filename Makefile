@@ -1,0 +1,39 @@
+# Each target first sets up what it needs in .venv. PYTHON must be 3.11 or newer.
+PYTHON ?= python3
+BIN := .venv/bin
+CPU_TORCH := torch==2.13.0+cpu
+
+.PHONY: run test lint examples
+
+run: .venv/run.done
+	$(BIN)/python app.py
+
+test: .venv/dev.done
+	$(BIN)/pytest
+
+lint: .venv/dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy docparse app.py
+	$(BIN)/lint-imports
+
+examples: .venv/dev.done
+	$(BIN)/python -m scripts.make_examples examples
+
+# On Linux, PyPI's torch brings gigabytes of CUDA that docparse never uses. The CPU build is taken
+# from pip's own sources, else from PyTorch's index; failing both, the next step takes PyPI's.
+.venv/base.done:
+	$(PYTHON) -m venv .venv
+ifeq ($(shell uname -s),Linux)
+	-$(BIN)/pip install $(CPU_TORCH) 2>/dev/null \
+		|| $(BIN)/pip install $(CPU_TORCH) --retries 1 --index-url https://download.pytorch.org/whl/cpu
+endif
+	touch $@
+
+.venv/run.done: .venv/base.done pyproject.toml
+	$(BIN)/pip install -e .
+	touch $@
+
+.venv/dev.done: .venv/base.done pyproject.toml
+	$(BIN)/pip install -e '.[dev]'
+	touch $@ .venv/run.done

@@ -1,0 +1,124 @@
+"""From the detector's maps to lines of text."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from docparse.ocr import networks
+from docparse.ocr.crops import Floats
+from docparse.ocr.networks import DETECTOR_STRIDE
+from docparse.page import Box
+
+_IN_CORE = 0.4  # generous: the recogniser turns down what is not text
+_SURE = 0.6  # some part of a line must reach this
+_JOINED_GAP = 1.0  # in cap heights; the crops of nearer pieces would overlap
+_KNOT_SPACING = 9  # in cap heights; a baseline bends no faster
+
+
+@dataclass(frozen=True)
+class Line:
+    """A run of words with no wide gap. Its baseline passes through the points (xs, ys)."""
+
+    xs: Floats
+    ys: Floats
+    cap: float  # the height of a capital letter
+    score: float = 1.0
+
+    @property
+    def left(self) -> float:
+        return float(self.xs[0])
+
+    @property
+    def right(self) -> float:
+        return float(self.xs[-1])
+
+    @property
+    def length(self) -> float:
+        return self.right - self.left
+
+    @property
+    def box(self) -> Box:
+        top, bottom = float(self.ys.min()) - self.cap, float(self.ys.max())
+        return Box(self.left, top, self.right, bottom)
+
+    def baseline_at(self, x: float) -> float:
+        return float(np.interp(x, self.xs, self.ys))
+
+    def scaled(self, factor: float) -> "Line":
+        return Line(self.xs * factor, self.ys * factor, self.cap * factor, self.score)
+
+
+def find_lines(maps: Floats) -> list[Line]:
+    core = maps[networks.CORE]
+    caps = networks.TYPICAL_CAP_HEIGHT * np.exp(maps[networks.LOG_CAP_HEIGHT].clip(-1.5, 2.5))
+    rows = (np.arange(core.shape[0], dtype=np.float32)[:, None] + 0.5) * DETECTOR_STRIDE
+    baselines = rows + maps[networks.CAPS_TO_BASELINE] * caps
+    inside = core > _IN_CORE
+    # Where the cores of two lines touch, they still point at different baselines.
+    inside[1:] &= ~(inside[:-1] & (np.diff(baselines, axis=0) > 0.3 * caps[1:] + 1))
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(inside.view(np.uint8), connectivity=4)
+    lines = []
+    for label, (x, y, width, height, area) in enumerate(boxes.tolist()[1:], 1):
+        window = np.s_[y : y + height, x : x + width]
+        if area < 3:
+            continue
+        weights = np.where(labels[window] == label, core[window], 0)
+        if (score := float(weights.max())) < _SURE:
+            continue
+        weights **= 3
+        cap = float((weights * caps[window]).sum() / weights.sum())
+        if height * DETECTOR_STRIDE > 0.3 * cap:
+            xs, ys = _baseline(weights, baselines[window], cap)
+            lines.append(Line(xs + x * DETECTOR_STRIDE, ys, cap, score))
+    return _joined(lines)
+
+
+def _baseline(weights: Floats, baselines: Floats, cap: float) -> tuple[Floats, Floats]:
+    """Smooth enough to ignore single letters, yet it follows a curled page."""
+    mass, moment = weights.sum(axis=0), (weights * baselines).sum(axis=0)
+    length = len(mass) * DETECTOR_STRIDE
+    if length < 4 * cap:
+        return np.float32([0, length]), np.full(2, moment.sum() / mass.sum(), np.float32)
+    knots = np.linspace(0, length, max(round(length / cap / _KNOT_SPACING), 1) + 1)
+    columns = (np.arange(len(mass)) + 0.5) * DETECTOR_STRIDE
+    nearness = np.maximum(1 - np.abs(columns - knots[:, None]) / knots[1], 0)
+    ys = np.linalg.solve((nearness * mass) @ nearness.T, nearness @ moment)
+    return knots.astype(np.float32), ys.astype(np.float32)
+
+
+def _joined(pieces: list[Line]) -> list[Line]:
+    lines: list[Line] = []
+    ends = np.empty((len(pieces), 3))  # of each line: right, baseline there, cap height
+    for piece in sorted(pieces, key=lambda piece: piece.left):
+        right, baseline, cap = ends[: len(lines)].T
+        fits = (
+            (np.abs(piece.left - right - 0.25 * cap) < (_JOINED_GAP - 0.25) * cap)
+            & (np.abs(piece.ys[0] - baseline) < 0.3 * cap)
+            & (np.abs(np.log(cap / piece.cap)) < 0.3)
+            & (piece.right > right)
+        )
+        index = int(fits.argmax()) if fits.any() else len(lines)
+        lines[index : index + 1] = [_both(lines[index], piece) if fits.any() else piece]
+        ends[index] = piece.right, piece.ys[-1], lines[index].cap
+    return lines
+
+
+def _both(first: Line, second: Line) -> Line:
+    cap = (first.cap * first.length + second.cap * second.length) / (first.length + second.length)
+    later = second.xs > first.right
+    xs, ys = np.append(first.xs, second.xs[later]), np.append(first.ys, second.ys[later])
+    return Line(xs, ys, cap, max(first.score, second.score))
+
+
+def usual_cap(lines: list[Line], share: float = 0.5) -> float:
+    """The cap height that this share of the letters do not exceed."""
+    letters = [line.length / line.cap for line in lines]
+    caps = [line.cap for line in lines]
+    return float(np.quantile(caps, share, weights=letters, method="inverted_cdf"))
+
+
+def slope(line: Line) -> float:
+    """In degrees, clockwise."""
+    return math.degrees(math.atan2(line.ys[-1] - line.ys[0], line.length))

@@ -1,0 +1,49 @@
+"""Any image to dark ink on evenly white paper."""
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from docparse.ocr.crops import Pixels
+
+
+def grey_pixels(image: Image.Image) -> Pixels:
+    """Light text on a dark page comes out inverted."""
+    if image.mode.startswith(("I", "F")):  # Pillow would clip deep pixels, not scale them
+        deep = np.nan_to_num(np.asarray(image, np.float32))
+        grey = np.asarray(cv2.normalize(deep, deep, 0, 255, cv2.NORM_MINMAX), np.uint8)
+    elif image.has_transparency_data:
+        grey = _flattened(image.convert("RGBA"))
+    else:
+        grey = np.asarray(image.getchannel(0) if image.mode == "LAB" else image.convert("L"))
+    return 255 - grey if _is_light_on_dark(grey) else grey
+
+
+def _flattened(image: Image.Image) -> Pixels:
+    """On white, unless what is drawn is itself all light, as for a dark theme."""
+    grey, alpha = image.convert("L"), image.getchannel("A")
+    counts = grey.histogram(alpha)
+    is_light = sum(counts[:128]) < 0.01 * sum(counts) < 0.005 * image.width * image.height
+    behind = Image.new("L", image.size, 0 if is_light else 255)
+    behind.paste(grey, mask=alpha)
+    return np.asarray(behind)
+
+
+def _is_light_on_dark(grey: Pixels) -> bool:
+    """Ink is the thin part: it stands out from the median of its surroundings."""
+    step = max(round(grey.size**0.5 / 500), 1)
+    small = np.ascontiguousarray(grey[::step, ::step])
+    behind = cv2.medianBlur(small, 15)
+    lighter, darker = cv2.subtract(small, behind), cv2.subtract(behind, small)
+    return bool(cv2.norm(lighter) > 1.2 * cv2.norm(darker) and np.median(small) < 170)
+
+
+def evenly_lit(page: Pixels, reach: int = 96) -> Pixels:
+    """Divides out shadows and the paper's tone. What is narrower than `reach` stays as dark."""
+    height, width = page.shape
+    small = cv2.resize(page, (-(-width // 4), -(-height // 4)), interpolation=cv2.INTER_AREA)
+    window = np.ones((reach // 4 | 1,) * 2, np.uint8)
+    paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, window)
+    # A photograph or a dark panel is not a shadow.
+    paper = np.maximum(paper, np.uint8(max(0.4 * np.percentile(paper, 90), 1)))
+    return np.asarray(cv2.divide(page, cv2.resize(paper, (width, height)), scale=255), np.uint8)

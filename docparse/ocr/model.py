@@ -1,0 +1,125 @@
+"""The networks of an ocr.pt, made ready to run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.fusion import fuse_conv_bn_eval
+
+from docparse.assets import asset
+from docparse.errors import DamagedFileError
+from docparse.ocr import networks
+from docparse.ocr.crops import LINE_HEIGHT, Floats, Pixels, page_input
+from docparse.ocr.networks import DETECTOR_MULTIPLE, DETECTOR_STRIDE, PIXELS_PER_STEP
+from docparse.ocr.weights import Weights, load_weights
+
+# Inputs are cut into pieces, which bounds the memory; pieces overlap by what a network sees.
+_TILE, _TILE_OVERLAP = 1536, 96
+_STRIP, _STRIP_OVERLAP = 3072, 96
+_BETWEEN_LINES = 32
+
+
+class Model:
+    def __init__(self, weights: Weights) -> None:
+        self.alphabet = weights["alphabet"]
+        self._dtype = torch.bfloat16 if networks.cpu_has_bfloat16() else torch.float32
+        self._detector = self._ready(networks.Detector(), weights["detector"])
+        self._recogniser = self._ready(
+            networks.Recogniser(len(self.alphabet)), weights["recogniser"]
+        )
+
+    def detect(self, page: Pixels) -> Floats:
+        """The detector's maps (4, height / 2, width / 2), with the cores as probabilities."""
+        padding = [(0, -side % DETECTOR_MULTIPLE) for side in page.shape]
+        padded = np.pad(page, padding, mode="median", stat_length=8)
+        maps = np.empty((4, *(side // DETECTOR_STRIDE for side in padded.shape)), np.float32)
+        down, across = (
+            list(_pieces(side, _TILE, _TILE_OVERLAP, DETECTOR_STRIDE)) for side in padded.shape
+        )
+        with _inference():
+            for rows, kept_rows, rows_out in down:
+                for columns, kept_columns, columns_out in across:
+                    found = self._run(self._detector, page_input(padded[rows, columns]))
+                    found[[networks.CORE, networks.SIDEWAYS_CORE]] = found[:2].sigmoid()
+                    maps[:, rows_out, columns_out] = found[:, kept_rows, kept_columns].numpy()
+        height, width = (-(-side // DETECTOR_STRIDE) for side in page.shape)
+        return maps[:, :height, :width]
+
+    def recognise(self, lines: list[Floats]) -> list[Floats]:
+        """For each line, the probability of the blank and of each symbol at every step.
+
+        Lines are laid end to end: torch compiles its kernels anew for each shape of input.
+        """
+        steps = [-(-line.shape[1] // PIXELS_PER_STEP) for line in lines]
+        starts = np.cumsum([0] + [count + _BETWEEN_LINES // PIXELS_PER_STEP for count in steps])
+        width = -(-int(starts[-1]) * PIXELS_PER_STEP // 512) * 512
+        strip = np.zeros((LINE_HEIGHT, width), np.float32)
+        for line, start in zip(lines, starts * PIXELS_PER_STEP, strict=False):
+            strip[:, start : start + line.shape[1]] = line
+        chances = np.empty((width // PIXELS_PER_STEP, len(self.alphabet) + 1), np.float32)
+        with _inference():
+            for columns, kept, out in _pieces(width, _STRIP, _STRIP_OVERLAP, PIXELS_PER_STEP):
+                scores = self._run(self._recogniser, strip[:, columns])
+                chances[out] = scores[kept].softmax(1).numpy()
+        return [chances[start : start + count] for start, count in zip(starts, steps, strict=False)]
+
+    def _run(self, network: nn.Module, pixels: Floats) -> Tensor:
+        batch = torch.from_numpy(pixels)[None, None]
+        output: Tensor = network(batch.to(self._dtype, memory_format=torch.channels_last))
+        return output[0].float()
+
+    def _ready(self, network: nn.Module, state: dict[str, Tensor]) -> nn.Module:
+        network.load_state_dict(state)
+        network.eval().requires_grad_(False)
+        for unit in list(network.modules()):
+            if isinstance(unit, nn.Sequential) and isinstance(unit[0], nn.Conv2d):
+                assert isinstance(unit[1], nn.BatchNorm2d)
+                unit[0], unit[1] = fuse_conv_bn_eval(unit[0], unit[1]), nn.Identity()
+        return network.to(self._dtype, memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+
+
+def load_model(path: Path | None = None) -> Model:
+    """The shipped model, or the one at `path`. A file is read again only when it has changed."""
+    path = path or asset("ocr.pt")
+    return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
+
+
+@lru_cache(maxsize=2)
+def _load(path: Path, _changed: int) -> Model:
+    weights = load_weights(path)
+    try:
+        return Model(weights)
+    except (RuntimeError, TypeError) as error:
+        raise DamagedFileError(
+            f"{path.name} does not fit this version's networks; train it again."
+        ) from error
+
+
+def _pieces(length: int, size: int, overlap: int, stride: int) -> Iterator[tuple[slice, ...]]:
+    """What to feed a network, what to keep of its output, and where that belongs."""
+    done = 0
+    while done < length:
+        start = max(done - overlap, 0)
+        end = length if start + size >= length else start + size - overlap
+        yield (
+            slice(start, start + size),
+            slice((done - start) // stride, (end - start) // stride),
+            slice(done // stride, end // stride),
+        )
+        done = end
+
+
+@contextmanager
+def _inference() -> Iterator[None]:
+    """On one thread: with networks this small, further threads mostly wait, and burn CPU time."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        torch.set_num_threads(threads)

@@ -1,0 +1,154 @@
+"""PNG, JPEG, TIFF, BMP, WEBP, GIF and HEIC, read by OCR."""
+
+import base64
+import io
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pi_heif
+from PIL import Image, ImageOps
+
+from docparse import limits
+from docparse.document import Block, Document, PageInfo, Picture, new_document
+from docparse.errors import DamagedFileError, DocparseError, LimitError
+from docparse.options import Options
+from docparse.page import Page
+
+pi_heif.register_heif_opener()
+# Pillow's own guard would refuse the photos of some phones; `_frame` applies ours.
+Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, limits.MAX_PIXELS)
+
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF", "HEIF")
+_PAGED = ("TIFF", "HEIF")  # the frames of the others are animations or previews
+_ANIMATED = ("GIF", "WEBP", "PNG")
+_PILLOW_ERRORS = (
+    OSError, ValueError, EOFError, SyntaxError, TypeError, LookupError, RuntimeError,
+    OverflowError, struct.error,
+)  # fmt: skip
+
+
+def read(data: bytes, file_format: str, options: Options) -> Document:
+    from docparse.layout import lay_out
+
+    document = new_document(file_format)
+    file, count = _opened(data, document["warnings"])
+    pages = _pages(file, options.chosen_pages(count), options, document)
+    document["blocks"] = lay_out(pages, join_tables=options.join_tables)
+    if options.images:
+        _attach_pictures(file, document["blocks"])
+    return document
+
+
+def page_images(data: bytes, options: Options) -> Iterator[tuple[int, Image.Image]]:
+    """The chosen frames and their numbers, as a viewer shows them."""
+    file, count = _opened(data, [])
+    for number in options.chosen_pages(count):
+        yield number, _displayable(_frame(file, number))
+
+
+def _pages(
+    file: Image.Image, numbers: list[int], options: Options, document: Document
+) -> Iterator[Page]:
+    if not options.images:
+        file.draft("L", None)  # a JPEG decodes twice as fast without its colours
+    for done, number in enumerate(numbers):
+        options.report(done, len(numbers))
+        try:
+            image = _frame(file, number)
+        except DamagedFileError:
+            if number == numbers[-1] and not document["pages"]:
+                raise
+            document["warnings"].append(f"page {number}: its pixels are damaged and were not read.")
+            continue
+        info = PageInfo(number=number, width=image.width, height=image.height, source="ocr")
+        document["pages"].append(info)
+        if options.ocr == "never":
+            document["warnings"].append(
+                f"page {number}: an image has no text to read without OCR; set OCR to auto."
+            )
+            continue
+        from docparse.ocr import read_page
+
+        page = read_page(image, number, options)
+        if page.confidence is not None:
+            info["confidence"] = round(page.confidence, 3)
+        document["warnings"] += page.warnings
+        yield page
+    options.report(len(numbers), len(numbers))
+
+
+def _opened(data: bytes, warnings: list[str]) -> tuple[Image.Image, int]:
+    """The file, and how many pages it has."""
+    with _decoding():
+        file = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if file.format in _ANIMATED and getattr(file, "is_animated", False):
+            warnings.append("page 1: the image is animated; only its first frame was read.")
+    count = 1
+    while file.format in _PAGED:
+        try:
+            file.seek(count)
+        except EOFError:
+            break
+        except _PILLOW_ERRORS:
+            warnings.append(f"page {count + 1}: the file is damaged from here on; copy it again.")
+            with _decoding():
+                file = Image.open(io.BytesIO(data), formats=_FORMATS)
+            break
+        if (count := count + 1) > limits.MAX_PAGES:
+            raise LimitError(f"The file has more than {limits.MAX_PAGES:,} pages; split it.")
+    return file, count
+
+
+def _frame(file: Image.Image, number: int) -> Image.Image:
+    with _decoding():
+        file.seek(number - 1)
+        if file.width * file.height > limits.MAX_PIXELS:
+            raise Image.DecompressionBombError
+        file.load()
+        across, down = map(float, file.info.get("dpi") or (1, 1))
+        image: Image.Image = ImageOps.exif_transpose(file)
+        # A fax in standard mode has half as many rows to the inch as columns.
+        if file.format == "TIFF" and down > 0 and 1.5 < across / down < 2.5:
+            return image.resize((image.width, round(image.height * across / down)))
+        return image
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    try:
+        yield
+    except DocparseError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise LimitError(
+            f"The image has more than {limits.MAX_PIXELS // 10**6} million pixels; scale it down."
+        ) from error
+    except _PILLOW_ERRORS as error:
+        raise DamagedFileError(
+            "The image is damaged or cut short; save or copy it again."
+        ) from error
+
+
+def _displayable(image: Image.Image) -> Image.Image:
+    """In a mode that PNG can hold."""
+    if image.mode.startswith(("I", "F")):
+        deep = image.convert("F")
+        brightest = max(deep.getextrema()[1], 1e-6)  # type: ignore[type-var]
+        return deep.point(lambda value: value * (255 / brightest)).convert("L")  # type: ignore[operator]
+    if image.mode in ("1", "L", "RGB") and not image.has_transparency_data:
+        return image
+    return image.convert("RGBA" if image.has_transparency_data else "RGB")
+
+
+def _attach_pictures(file: Image.Image, blocks: list[Block]) -> None:
+    shown: dict[int, Image.Image] = {}
+    for block in blocks:
+        if block["type"] == "figure":
+            if (number := block["page"]) not in shown:
+                shown = {number: _displayable(_frame(file, number))}
+            left, top, right, bottom = map(round, block["bbox"])
+            crop = shown[number].crop((left, top, max(right, left + 1), max(bottom, top + 1)))
+            crop.save(encoded := io.BytesIO(), "PNG")
+            data = base64.b64encode(encoded.getvalue()).decode()
+            block["image"] = Picture(media_type="image/png", data=data)

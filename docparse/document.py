@@ -10,8 +10,9 @@ BlockType = Literal[
 ]  # fmt: skip
 Source = Literal["text-layer", "structure", "ocr", "vlm"]
 SpanStyle = Literal[
-    "bold", "italic", "underline", "strike", "highlight", "sup", "sub", "code", "link"
+    "bold", "italic", "underline", "strike", "highlight", "sup", "sub", "code", "link", "math"
 ]
+Value = str | int | float | bool | None
 
 
 class Span(TypedDict):
@@ -29,7 +30,17 @@ class Place(TypedDict):
 
 class Picture(TypedDict):
     media_type: str
-    data: str  # base64
+    data: NotRequired[str]  # base64
+    path: NotRequired[str]  # in place of `data`, once the picture is saved
+
+
+class Cell(TypedDict):
+    """What a table's cell holds beyond the plain text in `rows`."""
+
+    row: int
+    column: int
+    spans: NotRequired[list[Span]]
+    blocks: NotRequired[list["Block"]]  # its whole content, where that includes a table
 
 
 class Block(TypedDict, total=False):
@@ -46,6 +57,10 @@ class Block(TypedDict, total=False):
     rows: list[list[str]]
     header_rows: int
     merges: list[list[int]]  # row, column, rowspan, colspan
+    cells: list[Cell]
+    values: list[list[Value]]  # of a sheet's table or text: as stored, where `rows` is as shown
+    title: str  # of a chart; of a note: what kind it is, such as "Speaker notes"
+    hidden: bool  # on the heading of a hidden sheet
     sheet: str
     range: str
     confidence: float
@@ -58,6 +73,7 @@ class PageInfo(TypedDict):
     height: float
     source: Source
     confidence: NotRequired[float]
+    hidden: NotRequired[bool]  # of a slide
 
 
 class Sheet(TypedDict):
@@ -67,6 +83,8 @@ class Sheet(TypedDict):
     merged: list[str]
     charts: int
     images: int
+    hidden_rows: NotRequired[list[str]]  # "3:5"
+    hidden_columns: NotRequired[list[str]]  # "C:C"
 
 
 class Document(TypedDict):
@@ -78,6 +96,7 @@ class Document(TypedDict):
     blocks: list[Block]
     sheets: list[Sheet]
     warnings: list[str]
+    markdown: NotRequired[str]  # of a Markdown file that is safe to pass on: its source
 
 
 def new_document(file_format: str) -> Document:

@@ -8,8 +8,9 @@ from docparse import limits, readers
 from docparse.document import Document
 from docparse.errors import DamagedFileError, FileAccessError, LimitError
 from docparse.options import OcrEngine, OcrMode, Options, Progress
+from docparse.writers import to_chunks, to_json, to_markdown, to_text
 
-__all__ = ["extract"]
+__all__ = ["extract", "to_chunks", "to_json", "to_markdown", "to_text"]
 
 FileSource = str | os.PathLike[str] | bytes | bytearray | BinaryIO
 

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from docparse.cli.extract import extract
 from docparse.cli.train_ocr import train_ocr
 from docparse.errors import DocparseError
 
@@ -14,8 +15,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(extract)
 app.command()(train_ocr)
-app.command("noop")(lambda: None)
 
 
 def main() -> None:

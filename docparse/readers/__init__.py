@@ -1,10 +1,71 @@
 """One module or folder per format; the only place that knows file formats."""
 
+from dataclasses import replace
+from importlib import import_module
+
 from docparse.document import Document
+from docparse.errors import DamagedFileError, DocparseError, LimitError, MissingProgramError
 from docparse.options import Options
+from docparse.readers.detect import detect_format
+
+# Each has `read(data, file_format, options)`, and is imported when a file needs it.
+_READERS = {
+    "image": ("png", "jpeg", "tiff", "bmp", "webp", "gif", "heic"),
+    "word": ("docx",),
+    "excel": ("xlsx", "xlsm"),
+    "powerpoint": ("pptx",),
+    "delimited": ("csv", "tsv"),
+    "text": ("txt",),
+    "markdown": ("md",),
+    "html": ("html", "mhtml"),
+}
 
 
 def read(data: bytes, name: str, options: Options) -> Document:
-    from docparse.readers import pdf
+    """Reads any supported file. Whatever goes wrong in a reader comes out as a `DocparseError`."""
+    callback_errors: list[Exception] = []
 
-    return pdf.read(data, options)
+    def report(done: int, total: int) -> None:
+        try:
+            options.report(done, total)
+        except Exception as error:
+            callback_errors.append(error)
+            raise
+
+    try:
+        return _read(data, name, replace(options, progress=report if options.progress else None))
+    except Exception as error:
+        if callback_errors:  # the caller's own, perhaps its way to cancel
+            raise callback_errors[0] from None
+        if isinstance(error, DocparseError):
+            raise
+        raise _explained(error) from error
+
+
+def _read(data: bytes, name: str, options: Options) -> Document:
+    file_format = detect_format(data, name)
+    if file_format in ("encrypted", "doc", "xls", "ppt"):
+        from docparse.readers.encryption import decrypt
+
+        data = decrypt(data, options.password)
+        file_format = detect_format(data, name)
+    if file_format == "txt" and options.delimiter:
+        file_format = "csv"
+    document: Document
+    if file_format == "pdf":
+        document = import_module("docparse.readers.pdf").read(data, options)
+    else:
+        reader = next((key for key in _READERS if file_format in _READERS[key]), "converted")
+        document = import_module(f"docparse.readers.{reader}").read(data, file_format, options)
+    return document
+
+
+def _explained(error: Exception) -> DocparseError:
+    if isinstance(error, RecursionError):
+        return LimitError("The file's content is nested too deeply; simplify it or export a PDF.")
+    if isinstance(error, MemoryError):
+        return LimitError("The file needs more memory than there is; split it into smaller ones.")
+    if isinstance(error, ImportError):
+        return MissingProgramError(f"Reading this file needs {error.name}; reinstall docparse.")
+    detail = " ".join(f"{type(error).__name__}: {error}".split())[:160]
+    return DamagedFileError(f"The file seems damaged ({detail}); save or download it again.")

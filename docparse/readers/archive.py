@@ -1,0 +1,21 @@
+"""ZIP archives, opened only if they are whole and unpack to a sane size."""
+
+import io
+import zipfile
+
+from docparse import limits
+from docparse.errors import DamagedFileError, LimitError
+
+
+def open_archive(data: bytes) -> zipfile.ZipFile:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except zipfile.BadZipFile as error:
+        raise DamagedFileError(
+            "The file is cut short or damaged; save or download it again."
+        ) from error
+    # zipfile never gives more of a member than its declared size, so the sum can be trusted.
+    if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+        megabytes = limits.MAX_UNPACKED_BYTES // 1024**2
+        raise LimitError(f"The file unpacks to more than {megabytes:,} MB; split it.")
+    return archive

@@ -1,0 +1,2 @@
+def evident_delimiter(sample: str) -> str | None:
+    return None

@@ -1,0 +1,139 @@
+"""Tells a file's format from its content. The name only decides between kinds of plain text."""
+
+import io
+import re
+from pathlib import PurePath
+
+from docparse.errors import DamagedFileError, UnsupportedFormatError
+
+_SIGNATURES = {
+    "pdf": rb"(?:\xef\xbb\xbf)?\s*%PDF-",
+    "png": rb"\x89PNG\r\n",
+    "jpeg": rb"\xff\xd8\xff",
+    "tiff": rb"II[*+]\0|MM\0[*+]",
+    "bmp": rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
+    "webp": rb"RIFF....WEBP",
+    "gif": rb"GIF8[79]a",
+    "heic": rb"....ftyp(?:hei[cxms]|hev[cx]|m[is]f1)",
+    "rtf": rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
+    "xls": rb"\x09[\0\x02\x04][\x04\x06]\0..[\x10\x20\x40]\0",  # Excel 2 to 4 had no container
+}
+_ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_STREAMS = {
+    "EncryptedPackage": "encrypted",
+    "WordDocument": "doc",
+    "Workbook": "xls",
+    "Book": "xls",
+    "PowerPoint Document": "ppt",
+}
+_MAIN_TYPES = {
+    "docx": rb"(?:wordprocessingml\.\w+|ms-word\.[\w.]+)\.main\+xml",
+    "xlsm": rb"ms-excel\.[\w.]+\.main\+xml",
+    "xlsx": rb"spreadsheetml\.\w+\.main\+xml",
+    "pptx": rb"(?:presentationml\.\w+|ms-powerpoint\.[\w.]+)\.main\+xml",
+    "xlsb": rb"ms-excel\.sheet\.binary\.macroEnabled\.main",
+}
+_MAIN_PARTS = {"word/document.xml": "docx", "xl/workbook.xml": "xlsx"}
+_OPEN_DOCUMENT = {"odt": b"text", "ods": b"spreadsheet", "odp": b"presentation"}
+_MARKUP = {
+    "excel-xml": rb"<(?:\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet",
+    "word-xml": rb"<w:wordDocument\s|<\?mso-application\s+progid=.Word\.Document",
+    "fodt": rb"office:mimetype=.application/vnd\.oasis\.opendocument\.text",
+    "fods": rb"office:mimetype=.application/vnd\.oasis\.opendocument\.spreadsheet",
+    "fodp": rb"office:mimetype=.application/vnd\.oasis\.opendocument\.presentation",
+    "html": rb"(?i)<(?:!doctype\s+html|html|head|body|meta|table|div|p|h1)[\s>]",
+}
+_TEXT_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".md": "md", ".markdown": "md"}
+# These are never plain text, but for exports with rows in them.
+_BINARY_SUFFIXES = {".pdf", ".docx", ".pptx", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}
+_CONTROL_BYTES = re.compile(rb"[\0-\x08\x0e-\x19]")
+
+UNSUPPORTED = (
+    "This is not a kind of file that docparse reads; give it a PDF, an image, a Word, Excel, "
+    "PowerPoint or OpenDocument file, CSV, HTML or text."
+)
+
+
+def detect_format(data: bytes, name: str = "") -> str:
+    """A short name such as `pdf` or `docx`; `encrypted` for Office files that hide even that."""
+    for file_format, signature in _SIGNATURES.items():
+        if re.match(signature, data[:1024], re.DOTALL):
+            return file_format
+    if data.startswith(_ZIP):
+        return _archive_format(data)
+    if data.startswith(_COMPOUND_FILE):
+        return _compound_format(data)
+    if b"%PDF-" in data[:1024] and b"endobj" in data:  # viewers allow junk before the header
+        return "pdf"
+    return _text_format(data, PurePath(name).suffix.lower())
+
+
+def _archive_format(data: bytes) -> str:
+    from docparse.readers.archive import open_archive
+
+    with open_archive(data) as archive:
+        names = {name.lower(): name for name in archive.namelist()}
+        if "[content_types].xml" in names:
+            types = archive.read(names["[content_types].xml"])
+            overrides = b"".join(re.findall(rb"Override\s[^<>]*", types))
+            for declared in (overrides, types):  # a default may be for an embedded file
+                for file_format, pattern in _MAIN_TYPES.items():
+                    if re.search(pattern, declared):
+                        return file_format
+        if "mimetype" in names:
+            media_type = archive.read(names["mimetype"])
+            for file_format, kind in _OPEN_DOCUMENT.items():
+                if media_type.startswith(b"application/vnd.oasis.opendocument." + kind):
+                    return file_format
+    for part, file_format in _MAIN_PARTS.items():
+        if part in names:
+            return file_format
+    raise UnsupportedFormatError(
+        "This ZIP archive is not an Office document; unpack it, or export it as PDF."
+    )
+
+
+def _compound_format(data: bytes) -> str:
+    import olefile
+
+    with olefile.OleFileIO(io.BytesIO(data)) as container:
+        for stream, file_format in _STREAMS.items():
+            if container.exists(stream):
+                return file_format
+    raise UnsupportedFormatError(UNSUPPORTED)
+
+
+def _text_format(data: bytes, suffix: str) -> str:
+    head = data[:8192]
+    is_wide = head.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")) or any(
+        head[start::2].count(0) > len(head) / 4 and 0 not in head[1 - start :: 2]
+        for start in (0, 1)
+    )
+    if not is_wide and len(_CONTROL_BYTES.findall(head)) > 1 + len(head) / 100:
+        if suffix in _BINARY_SUFFIXES:
+            raise _not_what_it_says(suffix)
+        raise UnsupportedFormatError(UNSUPPORTED)
+    if _TEXT_SUFFIXES.get(suffix) == "md":
+        return "md"
+    head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if head.startswith(b"<"):
+        for file_format, pattern in _MARKUP.items():
+            if re.search(pattern, head):
+                return file_format
+    if re.match(rb"[\w-]+:", head) and re.search(rb"(?im)^content-type:\s*multipart/related", head):
+        return "mhtml"
+    if suffix in _TEXT_SUFFIXES:
+        return _TEXT_SUFFIXES[suffix]
+    from docparse.readers.delimited import evident_delimiter
+
+    if delimiter := evident_delimiter(head.decode("latin-1")):
+        return "tsv" if delimiter == "\t" else "csv"
+    if suffix in _BINARY_SUFFIXES:
+        raise _not_what_it_says(suffix)
+    return "txt"
+
+
+def _not_what_it_says(suffix: str) -> DamagedFileError:
+    return DamagedFileError(
+        f"The file is named {suffix} but does not start like one; save or download it again."
+    )

@@ -1,0 +1,89 @@
+"""A table in Markdown: with pipes, or as HTML where pipes cannot say it."""
+
+import re
+from typing import Literal
+
+from docparse.document import Block, Cell, Span
+from docparse.writers.content import filled_rows
+from docparse.writers.inline import Inline
+
+TableForm = Literal["auto", "pipe", "html"]
+
+_NEEDS_CARE = re.compile(r"[\\`*_~\[\]<&$|\n\r]")
+
+
+def table_markdown(table: Block, form: TableForm, inline: Inline) -> str:
+    if not any(table["rows"]):
+        return ""
+    nested = any("blocks" in cell for cell in table.get("cells", ()))
+    if form == "html" or (form == "auto" and (nested or table.get("merges"))):
+        return _html_table(table, inline)
+    return _pipe_table(table, inline)
+
+
+def _pipe_table(table: Block, inline: Inline) -> str:
+    rows, details = filled_rows(table), _details(table)
+    width = max(map(len, rows))
+    lines = []
+    for number, row in enumerate(rows):
+        if number in details or _NEEDS_CARE.search("".join(row)):
+            cells = details.get(number, {})
+            row = [
+                _pipe_cell(text, _spans(cells.get(column), number == 0), inline)
+                for column, text in enumerate(row)
+            ]
+        lines.append(f"| {' | '.join(row)} |" + "  |" * (width - len(row)))
+    lines.insert(1, "|" + " --- |" * width)
+    return "\n".join(lines)
+
+
+def _pipe_cell(text: str, spans: list[Span], inline: Inline) -> str:
+    return "<br>".join(inline.markdown(text, spans).splitlines()).replace("|", "\\|")
+
+
+def _html_table(table: Block, inline: Inline) -> str:
+    details = _details(table)
+    sizes, covered = {}, set[tuple[int, int]]()
+    for top, left, height, width in table.get("merges", ()):
+        sizes[top, left] = (f' rowspan="{height}"' if height > 1 else "") + (
+            f' colspan="{width}"' if width > 1 else ""
+        )
+        covered.update((top + y, left + x) for y in range(height) for x in range(width) if x or y)
+    lines = ["<table>"]
+    for number, row in enumerate(table["rows"]):
+        tag = "th" if number < table.get("header_rows", 0) else "td"
+        cells = []
+        for column, text in enumerate(row):
+            if text or (number, column) not in covered:
+                cell = details[number].get(column) if number in details else None
+                if cell and "blocks" in cell:
+                    content = _html_blocks(cell["blocks"], inline)
+                else:
+                    content = inline.html(text, _spans(cell, tag == "th"))
+                cells.append(f"<{tag}{sizes.get((number, column), '')}>{content}</{tag}>")
+        lines.append(f"<tr>{''.join(cells)}</tr>")
+    return "\n".join([*lines, "</table>"])
+
+
+def _html_blocks(blocks: list[Block], inline: Inline) -> str:
+    parts = []
+    for block in blocks:
+        if "rows" in block:
+            parts.append(_html_table(block, inline))
+        else:
+            marker = inline.html(block["marker"]) + " " if "marker" in block else ""
+            text = inline.html(block.get("text", ""), block.get("spans", ()))
+            parts.append(f"<p>{marker}{text}</p>")
+    return "".join(parts)
+
+
+def _details(table: Block) -> dict[int, dict[int, Cell]]:
+    details: dict[int, dict[int, Cell]] = {}
+    for cell in table.get("cells", ()):
+        details.setdefault(cell["row"], {})[cell["column"]] = cell
+    return details
+
+
+def _spans(cell: Cell | None, is_header: bool) -> list[Span]:
+    spans = cell.get("spans", []) if cell else []
+    return [span for span in spans if span["style"] != "bold"] if is_header else spans

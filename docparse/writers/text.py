@@ -1,0 +1,41 @@
+"""Plain text: no markup, a blank line between blocks, tabs between cells."""
+
+from docparse.document import Block, Document
+from docparse.writers.content import body, is_bullet
+
+
+def to_text(document: Document, *, furniture: bool = False, chart_data: bool = True) -> str:
+    """The document's text in reading order."""
+    parts: list[str] = []
+    in_list = False
+    for block in body(document, furniture):
+        if text := _block_text(block, chart_data):
+            is_item = block["type"] == "list_item"
+            parts += ["\n" if in_list and is_item else "\n\n", text]
+            in_list = is_item
+    return "".join(parts[1:]) + "\n" if parts else ""
+
+
+def _block_text(block: Block, chart_data: bool) -> str:
+    text, marker = block.get("text", ""), block.get("marker", "")
+    match block["type"]:
+        case "list_item":
+            indent = "  " * (block.get("level", 1) - 1)
+            return f"{indent}{'-' if is_bullet(marker) else marker} {text}"
+        case "footnote" if marker:
+            return f"{marker} {text}"
+        case "heading" if block.get("hidden"):
+            return f"{text} (hidden)"
+        case "note":
+            return ": ".join(filter(None, [block.get("title"), text]))
+        case "table":
+            return _grid(block["rows"])
+        case "figure":
+            data = _grid(block.get("rows", [])) if chart_data else ""
+            return "\n".join(filter(None, [block.get("title"), text, data]))
+    return text
+
+
+def _grid(rows: list[list[str]]) -> str:
+    lines = ("\t".join(cell.replace("\t", " ") for cell in row) for row in rows)
+    return "\n".join(line.replace("\n", " ").rstrip("\t") for line in lines)

@@ -1,0 +1,1 @@
+"""Writes the files in examples/. All describe one made-up bike share scheme."""

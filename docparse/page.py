@@ -60,6 +60,12 @@ class Shape(NamedTuple):
     fill: int | None  # 0xRRGGBB
 
 
+class Bookmark(NamedTuple):
+    title: str
+    level: int
+    page: int | None
+
+
 @dataclass
 class Page:
     number: int
@@ -72,6 +78,10 @@ class Page:
     pictures: list[Box] = field(default_factory=list)
     # Text that runs another way, each direction on a page of its own, turned so that it reads.
     turned: list["Page"] = field(default_factory=list)
+    insets: list["Page"] = field(default_factory=list)  # pictures on it that were read by OCR
+    slanted: list[Word] = field(default_factory=list)  # whole phrases: watermarks, tilted labels
+    comments: list[tuple[Box, str]] = field(default_factory=list)
+    is_recognised: bool = False  # the text layer is the invisible result of someone's OCR
     # From this page's frame to the page as a viewer shows it, in the units of the output.
     to_view: Callable[[Box], Box] = lambda box: box
     confidence: float | None = None

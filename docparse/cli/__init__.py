@@ -6,7 +6,9 @@ import sys
 import typer
 
 from docparse.cli.extract import extract
+from docparse.cli.inspect import inspect
 from docparse.cli.train_ocr import train_ocr
+from docparse.cli.ui import ui
 from docparse.errors import DocparseError
 
 app = typer.Typer(
@@ -16,6 +18,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(extract)
+app.command()(inspect)
+app.command()(ui)
 app.command()(train_ocr)
 
 

@@ -1,0 +1,33 @@
+"""Pages in, blocks out. Text layers and OCR go the same way."""
+
+from collections.abc import Iterable, Sequence
+
+from docparse.document import Block
+from docparse.layout import joins
+from docparse.layout.blocks import block_of, link_footnotes
+from docparse.layout.furniture import settle_furniture
+from docparse.layout.headings import body_look, mark_headings
+from docparse.layout.lists import settle_lists
+from docparse.layout.outline import apply_bookmarks, set_levels
+from docparse.layout.page_layout import lay_out_page
+from docparse.page import Bookmark, Page
+
+
+def lay_out(
+    pages: Iterable[Page], *, join_tables: bool = True, bookmarks: Sequence[Bookmark] = ()
+) -> list[Block]:
+    """Each page is let go once it is read; only its drafts wait for the whole document."""
+    leaves = [lay_out_page(page) for page in pages]
+    body = body_look(leaves)
+    settle_furniture(leaves, body.size)
+    mark_headings(leaves, body)
+    apply_bookmarks(leaves, bookmarks)
+    set_levels(leaves)
+    for leaf in leaves:
+        link_footnotes(leaf)
+    if join_tables:
+        joins.join_tables(leaves)
+    drafts = [draft for leaf in leaves for draft in leaf.drafts]
+    settle_lists(drafts)
+    sources = {leaf.number: leaf.source for leaf in leaves}
+    return [block_of(d, sources[d.places[0]["page"]]) for d in joins.join_paragraphs(drafts)]

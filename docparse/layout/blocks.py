@@ -1,0 +1,72 @@
+"""Finished drafts to the blocks of a Document."""
+
+import re
+
+from docparse.document import Block, Span
+from docparse.layout.draft import Draft, Leaf
+from docparse.layout.text import without_start
+
+_UNNAMED_BULLET = re.compile("[\ue000-\uf8ff\ufffdo§]")
+
+
+def link_footnotes(leaf: Leaf) -> None:
+    notes = {draft.marker: draft for draft in leaf.drafts if draft.kind == "footnote"}
+    for draft in leaf.drafts if notes else ():
+        for span in draft.spans if draft.kind != "footnote" else ():
+            if span["style"] == "sup" and (
+                note := notes.get(draft.text[span["start"] : span["end"]])
+            ):
+                note.footnote_id = span["footnote"] = (
+                    f"{leaf.number}-{list(notes).index(note.marker) + 1}"
+                )
+
+
+def block_of(draft: Draft, leaf_source: str) -> Block:
+    block = Block(
+        type=draft.kind,
+        source="text-layer" if draft.confidence is None and leaf_source != "ocr" else "ocr",
+    )
+    if draft.grid:
+        block["rows"], block["header_rows"] = draft.grid.rows, draft.grid.header_rows
+        if draft.grid.merges:
+            block["merges"] = draft.grid.merges
+    elif draft.text:
+        block["text"], spans = _content(draft)
+        if spans:
+            block["spans"] = spans
+    block["page"], block["bbox"] = draft.places[0]["page"], draft.places[0]["bbox"]
+    if len(draft.places) > 1:
+        block["continued"] = draft.places[1:]
+    if draft.kind in ("heading", "list_item"):
+        block["level"] = draft.level or 1
+    if draft.kind in ("list_item", "footnote"):
+        block["marker"] = (
+            "•"
+            if _UNNAMED_BULLET.fullmatch(draft.marker) and draft.kind == "list_item"
+            else draft.marker
+        )
+    if draft.footnote_id:
+        block["id"] = draft.footnote_id
+    if draft.confidence is not None:
+        block["confidence"] = round(draft.confidence, 3)
+    return block
+
+
+def _content(draft: Draft) -> tuple[str, list[Span]]:
+    text, spans = draft.text, draft.spans
+    if draft.look.mono > 0.9:  # typewriter type throughout is the page's font, not code
+        spans = [span for span in spans if span["style"] != "code"]
+    if draft.kind == "heading":
+        whole = [
+            s
+            for s in spans
+            if s["style"] in ("bold", "italic", "underline")
+            and s["end"] - s["start"] > 0.7 * len(text)
+        ]
+        return text.replace("\n", " "), [span for span in spans if span not in whole]
+    if draft.kind in ("list_item", "footnote"):
+        rest = (
+            text[len(draft.marker) :].removeprefix("." if draft.kind == "footnote" else "").lstrip()
+        )
+        return without_start(text, spans, len(text) - len(rest))
+    return text, spans

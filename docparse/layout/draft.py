@@ -1,0 +1,106 @@
+"""A block while layout works on it: what it says, and what it looked like on the page."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import NamedTuple
+
+from docparse.document import BlockType, Place, Source, Span
+from docparse.layout.geometry import around
+from docparse.layout.segments import Segment, usual_size
+from docparse.page import Box, Font
+
+
+class Look(NamedTuple):
+    """The type that most of a block is set in."""
+
+    size: float = 10.0
+    font: Font = Font()
+    bold: float = 0.0  # this and the next three: shares of the characters
+    italic: float = 0.0
+    mono: float = 0.0
+    math: float = 0.0
+    tag: str = ""
+
+
+@dataclass
+class Grid:
+    rows: list[list[str]]
+    header_rows: int
+    merges: list[list[int]]
+    boundaries: list[float]  # between the columns
+
+
+@dataclass(eq=False, slots=True)
+class Draft:
+    kind: BlockType
+    left: float
+    top: float
+    right: float
+    bottom: float
+    text: str = ""
+    spans: list[Span] = field(default_factory=list)
+    look: Look = Look()
+    lines: int = 0
+    order: int = -1  # in the drawing order; -1 for a figure without text
+    indent: float = 0.0  # of the first line, against the others
+    shortfall: float = 0.0  # of the last line, against its column
+    level: int = 0
+    marker: str = ""
+    footnote_id: str = ""
+    grid: Grid | None = None
+    confidence: float | None = None
+    is_entry: bool = False  # of a table of contents
+    is_set_apart: bool = False  # outside the page's flow: turned, slanted or in a picture
+    places: list[Place] = field(default_factory=list)
+
+
+@dataclass
+class Leaf:
+    """A page's drafts in reading order. The words are let go."""
+
+    number: int
+    width: float
+    height: float
+    source: Source
+    drafts: list[Draft]
+    level_rules: list[Box]
+    is_recognised: bool  # sizes and weights are estimates
+
+
+def draft_of(kind: BlockType, lines: Sequence[Segment]) -> Draft:
+    draft = Draft(kind, *around(lines), look=look_of(lines), lines=len(lines))
+    draft.order = min(line.order for line in lines)
+    if lines[0].words[0].confidence is not None:
+        words = [word for line in lines for word in line.words]
+        weights = [len(word.text) for word in words]
+        draft.confidence = fmean([word.confidence or 0 for word in words], weights)
+    return draft
+
+
+def look_of(lines: Sequence[Segment]) -> Look:
+    fonts: dict[Font, int] = {}
+    for line in lines:
+        for word in line.words:
+            fonts[word.font] = fonts.get(word.font, 0) + len(word.text)
+    total = max(sum(fonts.values()), 1)
+    tags = Counter(line.words[-1].tag for line in lines)
+
+    def share(has: Callable[[Font], bool]) -> float:
+        return sum(count for font, count in fonts.items() if has(font)) / total
+
+    return Look(
+        size=usual_size(lines),
+        font=max(fonts, key=fonts.__getitem__),
+        bold=share(lambda font: font.bold),
+        italic=share(lambda font: font.italic),
+        mono=share(lambda font: font.mono),
+        math=share(lambda font: font.math),
+        tag=max(tags, key=tags.__getitem__),
+    )
+
+
+def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:
+    box = to_view(Box(draft.left, draft.top, draft.right, draft.bottom))
+    draft.places = [Place(page=number, bbox=[round(max(side, 0), 2) for side in box])]

@@ -1,0 +1,213 @@
+"""Pictures and clusters of drawing, each as one region with its labels."""
+
+from dataclasses import dataclass
+
+from docparse.layout import patterns
+from docparse.layout.geometry import (
+    Shelves,
+    area,
+    around,
+    centre,
+    clusters,
+    encloses,
+    grown,
+    height,
+    middle,
+    overlap_across,
+    overlap_down,
+    runs_of,
+    shared_area,
+    width,
+)  # fmt: skip
+from docparse.layout.ruling import Ruling, tints
+from docparse.layout.segments import Segment
+from docparse.page import Box, Page, Shape
+
+_SMALLEST = 2.2  # in font sizes; a smaller one is a bullet or an icon
+_LABEL_REACH = 1.3
+
+
+@dataclass
+class Figure:
+    box: Box
+    labels: list[Segment]
+
+
+def find_figures(
+    page: Page,
+    segments: list[Segment],
+    prose: dict[Segment, int],
+    ruling: Ruling,
+    tables: list[Box],
+    size: float,
+) -> list[Figure]:
+    if not page.pictures and not page.shapes:
+        return []
+    text = Shelves(segments)
+
+    def is_ink(item: Box | Shape) -> bool:
+        return not _is_backdrop(item, text, prose, page) and not any(
+            shared_area(table, item) > 0.6 * area(item) for table in tables
+        )
+
+    pictures = [box for box, _ in clusters([p for p in page.pictures if is_ink(p)], gap=1)]
+    curves = [s for s in page.shapes if not s.is_rectangle and s.fill != 0xFFFFFF]
+    drawn = [Box(*shape[:4]) for shape in [*curves, *_bars(page, text)] if is_ink(shape)]
+    parts = [
+        _with_axes(box, ruling, text, prose, size)
+        if len(members) > 1 or min(width(box), height(box)) > 4 * size
+        else box
+        for box, members in clusters(drawn, gap=size)
+    ]
+    free = dict.fromkeys(segments)
+    figures = []
+    photos = set(pictures)
+    for box, members in sorted(clusters(pictures + parts, gap=0), key=lambda c: -area(c[0])):
+        if (
+            max(width(box), height(box)) < _SMALLEST * size
+            or min(width(box), height(box)) < 1.2 * size
+        ):
+            continue
+        inside = [segment for segment in text.within(box) if segment in free]
+        if sum(area(s) for s in inside) > 0.3 * area(box) or any(
+            encloses(f.box, box) for f in figures
+        ):
+            continue
+        figure = Figure(box, [s for s in inside if _could_label(s, prose, size, is_inside=True)])
+        for label in figure.labels:
+            del free[label]
+        if not photos.issuperset(members) and min(width(box), height(box)) > 4 * size:
+            _add_labels_around(figure, text, free, prose, size)
+        figure.box = around([figure.box, *figure.labels])
+        figures.append(figure)
+    return _without_overlaps(figures)
+
+
+def _is_backdrop(
+    item: Box | Shape, text: Shelves[Segment], prose: dict[Segment, int], page: Page
+) -> bool:
+    if height(item) < 8:
+        return width(item) > 0.5 * page.width
+    over = text.within(item)
+    if not over:
+        return max(width(item) / page.width, height(item) / page.height) > 0.9 and (
+            min(width(item) / page.width, height(item) / page.height) < 0.1
+        )
+    return (
+        area(item) > 0.6 * page.width * page.height
+        or sum(segment in prose for segment in over) >= 2
+        or sum(shared_area(segment, item) for segment in over) > 0.14 * area(item)
+    )
+
+
+def _bars(page: Page, text: Shelves[Segment]) -> list[Shape]:
+    """Rectangles of one thickness that stand on one line and differ in length."""
+    tiles = tints(page)
+    bars: list[Shape] = []
+    for base, thickness, length, along in (
+        (lambda tile: tile.bottom, width, height, centre),
+        (lambda tile: tile.left, height, width, middle),
+    ):
+        for alike in runs_of(tiles, thickness, 0.6):
+            for row in runs_of(alike, base, 0.6):
+                if (
+                    len({round(along(bar)) for bar in row}) < 3
+                    or len({round(length(bar)) for bar in row}) < 3
+                ):
+                    continue
+                over = [segment for bar in row for segment in text.within(bar)]
+                if sum(not patterns.is_number(segment.text) for segment in over) < len(row) / 3:
+                    stacked = around(row)
+                    bars += [
+                        b
+                        for b in alike
+                        if along(stacked) - thickness(stacked) / 2
+                        <= along(b)
+                        <= along(stacked) + thickness(stacked) / 2
+                        and min(overlap_down(b, stacked), overlap_across(b, stacked)) > -1
+                    ]
+                    bars.append(Shape(*stacked, True, None))
+    return bars
+
+
+def _with_axes(
+    box: Box, ruling: Ruling, text: Shelves[Segment], prose: dict[Segment, int], size: float
+) -> Box:
+    for _ in range(2):
+        near = grown(box, 1.5 * size, 1.5 * size)
+        rules = [
+            rule
+            for rule in ruling.level + ruling.upright
+            if overlap_down(rule, near) >= 0 and overlap_across(rule, near) >= 0
+            and width(rule) < 2.2 * width(near) and height(rule) < 2.5 * height(near)
+        ]  # fmt: skip
+        wider = around([box, *rules])
+        if any(s in prose or patterns.CAPTION.match(s.text) for s in text.within(wider)):
+            break
+        box = wider
+    return box
+
+
+def _could_label(segment: Segment, prose: dict[Segment, int], size: float, is_inside: bool) -> bool:
+    if (
+        segment in prose
+        or patterns.CAPTION.match(segment.text)
+        or patterns.SOURCE_NOTE.match(segment.text)
+    ):
+        return False
+    if is_inside:
+        return segment.size < 1.5 * size or patterns.is_number(segment.text)
+    if patterns.is_number(segment.text):
+        return segment.size < 1.3 * size
+    is_small = segment.size < 0.93 * size
+    return (is_small and len(segment.text) < 50) or (
+        segment.size < 1.05 * size and len(segment.text) < 25 and not segment.words[0].font.bold
+        and not segment.text.endswith(".")
+    )  # fmt: skip
+
+
+def _add_labels_around(
+    figure: Figure,
+    text: Shelves[Segment],
+    free: dict[Segment, None],
+    prose: dict[Segment, int],
+    size: float,
+) -> None:
+    """Ticks, then axis titles, then the legend: each lies just outside the last."""
+    for _ in range(4):
+        reach = grown(figure.box, _LABEL_REACH * size, _LABEL_REACH * size)
+        near = [segment for segment in text.touching(*reach) if segment in free]
+        texts = [s for s in near if s in prose or patterns.CAPTION.match(s.text) or s.is_wordy]
+        labels = [
+            segment
+            for segment in near
+            if _could_label(segment, prose, size, is_inside=False)
+            and not any(other is not segment and _is_next_to(other, segment) for other in texts)
+        ]
+        if not labels:
+            return
+        for label in labels:
+            del free[label]
+        figure.labels += labels
+        figure.box = around([figure.box, *labels])
+
+
+def _is_next_to(a: Segment, b: Segment) -> bool:
+    return (
+        overlap_across(a, b) > -a.size
+        and overlap_down(a, b) > -0.4 * a.size
+        and abs(a.size - b.size) < 0.3
+    )
+
+
+def _without_overlaps(figures: list[Figure]) -> list[Figure]:
+    kept: list[Figure] = []
+    for figure in figures:
+        for other in kept:
+            if shared_area(figure.box, other.box) > 0.3 * area(figure.box):
+                other.box = around([other.box, figure.box])
+                other.labels += figure.labels
+                break
+        else:
+            kept.append(figure)
+    return kept

@@ -1,0 +1,156 @@
+"""Boxes, and the few measures that every stage of layout shares."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, Protocol, TypeVar
+
+from docparse.page import Box
+
+
+class Placed(Protocol):
+    @property
+    def left(self) -> float: ...
+    @property
+    def top(self) -> float: ...
+    @property
+    def right(self) -> float: ...
+    @property
+    def bottom(self) -> float: ...
+
+
+T = TypeVar("T")
+P = TypeVar("P", bound=Placed)
+
+
+def around(items: Iterable[Placed]) -> Box:
+    lefts, tops, rights, bottoms = zip(
+        *[(item.left, item.top, item.right, item.bottom) for item in items], strict=True
+    )
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def width(item: Placed) -> float:
+    return item.right - item.left
+
+
+def height(item: Placed) -> float:
+    return item.bottom - item.top
+
+
+def area(item: Placed) -> float:
+    return (item.right - item.left) * (item.bottom - item.top)
+
+
+def centre(item: Placed) -> float:
+    return (item.left + item.right) / 2
+
+
+def middle(item: Placed) -> float:
+    return (item.top + item.bottom) / 2
+
+
+def overlap_across(a: Placed, b: Placed) -> float:
+    """Negative where there is a gap."""
+    return (a.right if a.right < b.right else b.right) - (a.left if a.left > b.left else b.left)
+
+
+def overlap_down(a: Placed, b: Placed) -> float:
+    return (a.bottom if a.bottom < b.bottom else b.bottom) - (a.top if a.top > b.top else b.top)
+
+
+def shared_area(a: Placed, b: Placed) -> float:
+    return max(overlap_across(a, b), 0) * max(overlap_down(a, b), 0)
+
+
+def holds_centre(outer: Placed, item: Placed) -> bool:
+    return (
+        outer.top <= (item.top + item.bottom) / 2 <= outer.bottom
+        and outer.left <= (item.left + item.right) / 2 <= outer.right
+    )
+
+
+def encloses(outer: Placed, item: Placed, slack: float = 1) -> bool:
+    return (
+        item.top >= outer.top - slack
+        and item.bottom <= outer.bottom + slack
+        and item.left >= outer.left - slack
+        and item.right <= outer.right + slack
+    )
+
+
+def grown(item: Placed, across: float, down: float) -> Box:
+    return Box(item.left - across, item.top - down, item.right + across, item.bottom + down)
+
+
+def runs_of(items: Iterable[T], value: Callable[[T], float], step: float) -> list[list[T]]:
+    """Sorted by `value`, and cut wherever that jumps by more than `step`."""
+    runs: list[list[T]] = []
+    last = -float("inf")
+    for item in sorted(items, key=value):
+        if (current := value(item)) - last > step:
+            runs.append([])
+        runs[-1].append(item)
+        last = current
+    return runs
+
+
+def clusters(items: Sequence[P], gap: float) -> list[tuple[Box, list[P]]]:
+    """Groups whose bounding boxes stay more than `gap` apart."""
+    groups = [(Box(item.left, item.top, item.right, item.bottom), [item]) for item in items]
+    while True:
+        done: list[tuple[Box, list[P]]] = []
+        active: list[tuple[Box, list[P]]] = []
+        for box, members in sorted(groups, key=lambda group: group[0].top):
+            apart = []
+            left, top, right, bottom = box
+            for group in active:
+                other = group[0]
+                if other[3] < box.top - gap:
+                    done.append(group)
+                elif other[0] <= right + gap and other[2] >= left - gap:
+                    left, top = min(left, other[0]), min(top, other[1])
+                    right, bottom = max(right, other[2]), max(bottom, other[3])
+                    fewer, members = sorted((members, group[1]), key=len)
+                    members += fewer
+                else:
+                    apart.append(group)
+            active = [*apart, (Box(left, top, right, bottom), members)]
+        if len(done) + len(active) == len(groups):
+            return done + active
+        groups = done + active
+
+
+class Shelves(Generic[P]):
+    """Items filed by height, so that a look-up costs only what lies near it."""
+
+    _PITCH = 12
+
+    def __init__(self, items: Iterable[P]) -> None:
+        self._shelves: dict[int, list[tuple[int, P]]] = {}
+        for item in items:
+            first, last = self._span(item.top, item.bottom)
+            for shelf in range(first, last + 1):
+                self._shelves.setdefault(shelf, []).append((first, item))
+
+    def touching(self, left: float, top: float, right: float, bottom: float) -> list[P]:
+        if not self._shelves:
+            return []
+        first, last = self._span(top, bottom)
+        return [
+            item
+            for shelf in range(first, last + 1)
+            for home, item in self._shelves.get(shelf, ())
+            if item.left <= right
+            and item.right >= left
+            and (home == shelf or shelf == first)
+            and item.top <= bottom
+            and item.bottom >= top
+        ]
+
+    def within(self, box: Placed) -> list[P]:
+        """Those with their centre in `box`."""
+        near = self.touching(box.left, box.top, box.right, box.bottom)
+        return [item for item in near if holds_centre(box, item)]
+
+    def _span(self, top: float, bottom: float) -> tuple[int, int]:
+        # The bounds keep one absurdly large glyph from filling millions of shelves.
+        return max(int(top // self._PITCH), -1), min(int(bottom // self._PITCH), 20_000)

@@ -1,0 +1,59 @@
+"""List items: which marked paragraphs really are, and how deep each lies."""
+
+from docparse.layout import patterns
+from docparse.layout.draft import Draft
+
+
+def settle_lists(drafts: list[Draft]) -> None:
+    items = [draft for draft in drafts if draft.kind == "list_item"]
+    for index, item in enumerate(items):
+        near = items[max(index - 6, 0) : index + 7]
+        if _is_initial(item, near):
+            item.kind, item.marker = "paragraph", ""
+    open_items: list[Draft] = []
+    for draft in drafts:
+        if draft.kind == "list_item":
+            open_items = _nested(open_items, draft)
+            draft.level = len(open_items)
+        elif draft.kind not in ("header", "footer", "footnote", "figure"):
+            open_items = []
+
+
+def _is_initial(item: Draft, near: list[Draft]) -> bool:
+    """`J. Smith wrote` starts no list: a letter counts only beside the next or the last one."""
+    marker = item.marker
+    if len(marker) != 2 or not marker[0].isupper() or marker[1] != ".":
+        return False
+    wanted = {f"{chr(ord(marker[0]) + step)}." for step in (-1, 1)} | {"II.", "IV.", "IX."}
+    return not any(other.marker in wanted for other in near)
+
+
+def _nested(open_items: list[Draft], item: Draft) -> list[Draft]:
+    if not open_items:
+        return [item]
+    last = open_items[-1]
+    if last.places[-1]["page"] != item.places[0]["page"] or item.top < last.top:
+        # Indents cannot be compared across a break, so the kind of marker decides.
+        alike = [i for i, other in enumerate(open_items) if _family(other) == _family(item)]
+        return [*open_items[: alike[0] if alike else 0], item]
+    step = 0.7 * item.look.size
+    return [
+        *(
+            other
+            for other in open_items
+            if other.left < item.left - step
+            and (_family(other) != _family(item) or other.left < item.left - 1.3 * step)
+        ),
+        item,
+    ]
+
+
+def _family(item: Draft) -> str:
+    if not patterns.ENUMERATOR.match(item.text):
+        return item.marker
+    return "".join(
+        dict.fromkeys(
+            "1" if c.isdigit() else "a" if c.islower() else "A" if c.isupper() else c
+            for c in item.marker
+        )
+    )

@@ -1,0 +1,158 @@
+"""Headers, footers and page numbers, as far as one page shows them."""
+
+import re
+
+from docparse.layout import patterns
+from docparse.layout.draft import Draft, Leaf
+from docparse.layout.geometry import around, width
+
+_TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16  # of the page's height
+_IMPRINT = re.compile(
+    r"(?i)©|copyright|all rights|https?:|www\.|\bdoi\b|\bissn\b|\bvol(?:ume)?\b|\bjournal\b"
+    r"|\bet al\b|\bpage \d|\bno\. ?\d|downloaded|\.(?:com|org|edu|gov)\b|\bproceedings\b|\brev\b"
+)
+_EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
+_BUSINESS = re.compile(
+    r"(?i)\b(?:invoice|rechnung|facture|factuur|factura|fattura|receipt|bill to)\b"
+)
+
+
+def mark_furniture(leaf: Leaf) -> None:
+    texts = [draft for draft in leaf.drafts if draft.text or draft.grid]
+    if len(texts) < 2:
+        return
+    size = _body_size(texts)
+    has_letterhead = leaf.number == 1 and any(
+        _BUSINESS.search(d.text) for d in texts if len(d.text) < 60
+    )
+    for kind in ("header", "footer"):
+        strips = _strips_from_edge(leaf, at_top=kind == "header")
+        for strip in strips[: _count_furniture(strips, leaf, size, at_top=kind == "header")]:
+            for draft in strip:
+                if draft.text and not (
+                    has_letterhead
+                    and not patterns.PAGE_NUMBER.fullmatch(draft.text)
+                    and kind == "header"
+                ):
+                    draft.kind, draft.marker = kind, ""
+
+
+def _body_size(drafts: list[Draft]) -> float:
+    weights: dict[float, int] = {}
+    for draft in drafts:
+        weights[draft.look.size] = weights.get(draft.look.size, 0) + (
+            len(draft.text) or 5 * draft.lines
+        )
+    most = max(weights.values())
+    return max(size for size, weight in weights.items() if weight * 3 >= most)
+
+
+def _depths(draft: Draft, leaf: Leaf, at_top: bool) -> tuple[float, float]:
+    """How far the draft's near and far sides are from the page's edge."""
+    return (
+        (draft.top, draft.bottom)
+        if at_top
+        else (leaf.height - draft.bottom, leaf.height - draft.top)
+    )
+
+
+def _strips_from_edge(leaf: Leaf, at_top: bool) -> list[list[Draft]]:
+    zone = (_TOP_ZONE if at_top else _BOTTOM_ZONE) * leaf.height
+    strips: list[list[Draft]] = []
+    reach = -1.0
+    for draft in sorted(leaf.drafts, key=lambda draft: _depths(draft, leaf, at_top)):
+        near, far = _depths(draft, leaf, at_top)
+        if draft.kind == "header" or (
+            draft.kind == "figure"
+            and not draft.text
+            and near < zone
+            and (far < zone or near < 0.03 * leaf.height)
+        ):
+            continue  # a logo or a banner
+        if near > reach - 1:
+            strips.append([])
+        strips[-1].append(draft)
+        reach = max(reach, far)
+    return strips
+
+
+def _count_furniture(strips: list[list[Draft]], leaf: Leaf, size: float, at_top: bool) -> int:
+    """How many strips, from the edge, are furniture."""
+    count, evidence = 0, 0.0
+    for index, (strip, inner) in enumerate(zip(strips[:4], strips[1:], strict=False)):
+        far = max(_depths(draft, leaf, at_top)[1] for draft in strip)
+        depth = far / leaf.height
+        gap = (min(_depths(draft, leaf, at_top)[0] for draft in inner) - far) / size
+        is_number = all(patterns.PAGE_NUMBER.fullmatch(draft.text) for draft in strip)
+        zone = _TOP_ZONE if at_top else _BOTTOM_ZONE
+        if depth > (0.25 if is_number and not index else zone) or any(
+            _is_content(d, size, at_top) for d in strip
+        ):
+            break
+        score = _evidence(strip, size, at_top)
+        score += (
+            min(gap, 2.5) * 0.8
+            - 1
+            + (0.7 if depth < 0.06 else 0.3 if depth < 0.085 else -0.6 if depth > 0.11 else 0)
+        )
+        y = far if at_top else leaf.height - far
+        if any(
+            0 <= (rule.top - y) * (1 if at_top else -1) + 2 <= gap * size + 2
+            and width(rule) > 0.5 * leaf.width
+            for rule in leaf.level_rules
+        ):
+            score += 0.8
+        if count:
+            score -= 0.9
+        if score + min(evidence, 0) > 0.3:
+            count, evidence = index + 1, 0.0
+        else:
+            evidence += _evidence(strip, size, at_top)
+    return count
+
+
+def _is_content(draft: Draft, size: float, at_top: bool) -> bool:
+    if draft.kind in ("table", "caption", "formula") or draft.is_entry and draft.lines > 1:
+        return True
+    if draft.kind == "figure":
+        return draft.bottom - draft.top > 7 * size
+    if draft.look.tag[:1] == "H" or patterns.SOURCE_NOTE.match(draft.text):
+        return True
+    is_note = any(span["style"] == "sup" and not span["start"] for span in draft.spans)
+    return is_note or draft.lines > (3 if at_top else 5)
+
+
+def _evidence(strip: list[Draft], size: float, at_top: bool) -> float:
+    text = " ".join(draft.text for draft in strip)
+    words = [draft for draft in strip if not patterns.PAGE_NUMBER.fullmatch(draft.text)]
+    largest = max(draft.look.size for draft in words or strip) / size
+    score = 0.0
+    if len(words) < len(strip):
+        score += 2.0 if largest < 1.45 else 0.5
+    elif _EDGE_NUMBER.search(text) and not patterns.DIVISION.fullmatch(text):
+        score += 0.7
+    if _IMPRINT.search(text):
+        score += 1.0
+    if all(draft.look.tag == "Artifact" for draft in strip):
+        score += 1.5
+    if largest < 0.95:
+        score += 0.5
+    elif largest > 1.12:
+        score -= min(0.8 + 4 * (largest - 1.12), 3)
+    if len(words) == len(strip) == 1:
+        draft = strip[0]
+        if (
+            at_top
+            and largest > 0.97
+            and (draft.look.bold > 0.9 or patterns.SECTION_NUMBER.match(text))
+        ):
+            score -= 1.0
+        if largest > 0.95 and (
+            draft.kind in ("list_item", "code") or draft.lines > 1 or text[-1:] in ".:,?"
+        ):
+            score -= 1.4
+        if not at_top and re.match(r"[\d*†]{1,3}\.? ?\w", text) and text.endswith("."):
+            score -= 1.5
+    elif any(draft.lines > 1 and draft.look.size > 0.95 * size for draft in words):
+        score -= 1.2
+    return score + (0.4 if len(strip) > 1 and width(around(strip)) > 20 * size else 0)

@@ -1,0 +1,48 @@
+"""Formatting that is drawn, not set in the font: underlines, strike-throughs and highlights."""
+
+from docparse.document import SpanStyle
+from docparse.layout.geometry import Shelves, centre, height
+from docparse.layout.ruling import Ruling
+from docparse.layout.segments import Segment
+from docparse.page import Box, Shape, Word
+
+
+def add_marks(segments: Shelves[Segment], ruling: Ruling, shapes: list[Shape]) -> set[Box]:
+    """Marks the words, and returns the rules that turned out to be marks."""
+    used = set()
+    for rule in ruling.level:
+        for segment in segments.touching(rule.left, rule.top - 1.5, rule.right, rule.bottom):
+            drop = (rule.top - segment.baseline) / segment.size
+            style: SpanStyle = "strike" if drop < -0.15 else "underline"
+            if -0.45 < drop < 0.27 and (words := _fitted(segment, rule, slack=0.5)):
+                if not any(word.font.math for word in words):
+                    _mark(words, style)
+                used.add(rule)
+    for shape in shapes:
+        if shape.is_rectangle and shape.fill is not None and _is_marker_colour(shape.fill):
+            for segment in segments.touching(centre(shape), shape.top, centre(shape), shape.bottom):
+                if (
+                    shape.top < segment.baseline - 3 < shape.bottom
+                    and height(shape) < 1.7 * segment.size
+                ):
+                    _mark(_fitted(segment, Box(*shape[:4]), slack=0.5), "highlight")
+    return used
+
+
+def _fitted(segment: Segment, box: Box, slack: float) -> list[Word]:
+    """The words that `box` starts and ends with. A table's rule runs on past its text."""
+    words = [word for word in segment.words if box.left <= centre(word) <= box.right]
+    reach = slack * segment.size
+    if words and words[0].left - box.left < reach and box.right - words[-1].right < reach:
+        return words
+    return []
+
+
+def _mark(words: list[Word], style: SpanStyle) -> None:
+    for word in words:
+        word.marks += (style,)
+
+
+def _is_marker_colour(colour: int) -> bool:
+    channels = colour.to_bytes(3)
+    return max(channels) > 230 and max(channels) - min(channels) > 90 and channels[1] > 150

@@ -1,0 +1,161 @@
+"""Reading order. The file's drawing order is followed where geometry finds no fault with it."""
+
+from itertools import pairwise
+
+from docparse.layout.draft import Draft
+from docparse.layout.geometry import around, height, overlap_across, overlap_down, width
+
+_SLACK = 2.0  # boxes may overlap by this much and still be apart
+_MOST_DRAFTS_COMPARED = 250
+_DEEPEST_CUT = 40
+
+
+def in_reading_order(drafts: list[Draft], trust_drawing_order: bool) -> list[Draft]:
+    by_geometry = _cut(drafts, depth=0)
+    if not trust_drawing_order or len(drafts) > _MOST_DRAFTS_COMPARED:
+        return by_geometry
+    flowing = [
+        draft
+        for draft in drafts
+        if draft.kind in ("paragraph", "list_item", "code") and len(draft.text) > 3
+    ]
+    as_drawn = _without_strays(sorted(flowing, key=lambda draft: draft.order))
+    if sum(len(d.text) for d in as_drawn) < 0.9 * sum(len(d.text) for d in flowing) or _zigzags(
+        as_drawn
+    ):
+        return by_geometry
+    return _with_the_rest(as_drawn, by_geometry)
+
+
+def _must_precede(a: Draft, b: Draft) -> bool:
+    if overlap_across(a, b) > _SLACK:
+        return a.bottom < b.top + _SLACK and a.top < b.top
+    return overlap_down(a, b) > _SLACK and a.left < b.left
+
+
+def _without_strays(as_drawn: list[Draft]) -> list[Draft]:
+    """Drops, worst first, the drafts that were drawn out of place."""
+    conflicts: dict[Draft, set[Draft]] = {}
+    for index, earlier in enumerate(as_drawn):
+        for later in as_drawn[index + 1 :]:
+            if later.top < earlier.bottom and _must_precede(later, earlier):
+                conflicts.setdefault(earlier, set()).add(later)
+                conflicts.setdefault(later, set()).add(earlier)
+    strays = set()
+    while any(conflicts.values()):
+        worst = max(conflicts, key=lambda draft: (len(conflicts[draft]), -len(draft.text)))
+        strays.add(worst)
+        for other in conflicts.pop(worst):
+            conflicts[other].discard(worst)
+    return [draft for draft in as_drawn if draft not in strays]
+
+
+def _zigzags(as_drawn: list[Draft]) -> bool:
+    """Columns that were drawn line by line, across the page."""
+    return any(
+        a.lines > 2
+        and b.lines > 2
+        and overlap_down(a, b) > 0
+        and b.order - a.order < len(a.text.split()) / 2
+        for a, b in pairwise(as_drawn)
+    )
+
+
+def _with_the_rest(as_drawn: list[Draft], by_geometry: list[Draft]) -> list[Draft]:
+    """Each of the others follows the draft that it follows by geometry."""
+    placed = set(as_drawn)
+    followers: dict[Draft | None, list[Draft]] = {}
+    anchor = None
+    for draft in by_geometry:
+        if draft in placed:
+            anchor = draft
+        else:
+            followers.setdefault(anchor, []).append(draft)
+    return followers.get(None, []) + [
+        d for draft in as_drawn for d in (draft, *followers.get(draft, ()))
+    ]
+
+
+def _cut(drafts: list[Draft], depth: int) -> list[Draft]:
+    if len(drafts) < 2:
+        return drafts
+    parts = _columns(drafts)
+    if len(parts) == 1:
+        parts = _sections(_strips(drafts))
+    if len(parts) == 1:
+        parts = _without_the_bridge(drafts)
+    if len(parts) == 1 or depth > _DEEPEST_CUT:
+        return sorted(drafts, key=lambda draft: (round(draft.top / 4), draft.left))
+    return [draft for part in parts for draft in _cut(part, depth + 1)]
+
+
+def _columns(drafts: list[Draft]) -> list[list[Draft]]:
+    columns: list[list[Draft]] = []
+    right = -float("inf")
+    for draft in sorted(drafts, key=lambda draft: draft.left):
+        if draft.left > right - _SLACK:
+            columns.append([])
+        columns[-1].append(draft)
+        right = max(right, draft.right)
+    # Things that lie one below the other are no columns, even if one is further right.
+    if len(columns) == 2 and overlap_down(around(columns[0]), around(columns[1])) < 0:
+        return sorted(columns, key=lambda column: column[0].top)
+    return columns
+
+
+def _strips(drafts: list[Draft]) -> list[list[Draft]]:
+    strips: list[list[Draft]] = []
+    bottom = -float("inf")
+    for draft in sorted(drafts, key=lambda draft: draft.top):
+        if draft.top > bottom - _SLACK:
+            strips.append([])
+        strips[-1].append(draft)
+        bottom = max(bottom, draft.bottom)
+    return strips
+
+
+def _sections(strips: list[list[Draft]]) -> list[list[Draft]]:
+    """Strips that share a gutter are one section: its columns run on through them."""
+    sections = [list(strips[0])]
+    outline = _outline(strips[0])
+    for strip, after in zip(strips[1:], [*strips[2:], []], strict=False):
+        own, both = _outline(strip), _outline(outline + strip)
+        has_columns = len(outline) > 1 or len(own) > 1
+        opens_next = (
+            len(strip) == 1
+            and strip[0].lines < 3
+            and bool(after)
+            and (
+                len(_outline(both + after)) == 1
+                and after[0].top - strip[0].bottom < strip[0].top - max(d.bottom for d in outline)
+            )
+        )
+        if len(both) > 1 and has_columns and not opens_next and _are_columns(both):
+            sections[-1] += strip
+            outline = both
+        else:
+            sections.append(list(strip))
+            outline = own
+    return sections
+
+
+def _outline(drafts: list[Draft]) -> list[Draft]:
+    return [Draft("note", *around(column)) for column in _columns(drafts)]
+
+
+def _are_columns(outline: list[Draft]) -> bool:
+    """Equation numbers and labels beside their text make a gutter too, but no second column."""
+    return sum(width(column) > 45 for column in outline) > 1
+
+
+def _without_the_bridge(drafts: list[Draft]) -> list[list[Draft]]:
+    """A picture or a quotation set across a gutter hides the columns around it."""
+    for bridge in sorted(drafts, key=lambda draft: (draft.kind != "figure", height(draft)))[:12]:
+        rest = [draft for draft in drafts if draft is not bridge]
+        parts = _columns(rest)
+        if len(parts) > 1:
+            return [parts[0], [bridge], *parts[1:]]
+        if len(strips := _strips(rest)) > 1:
+            above = [d for strip in strips for d in strip if strip[0].top < bridge.top]
+            return [part for part in (above, [bridge], [d for d in rest if d not in above]) if part]
+    return [drafts]

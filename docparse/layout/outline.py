@@ -1,0 +1,138 @@
+"""Heading levels that hold across a document: from bookmarks, tags, numbering and type."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docparse.layout import patterns
+from docparse.layout.draft import Draft, Leaf
+from docparse.page import Bookmark
+
+_DEEPEST = 6
+
+
+class _Style(NamedTuple):
+    """Sorts with the most prominent last."""
+
+    size: float
+    upper: bool
+    bold: bool
+    upright: bool
+
+
+def _key(title: str) -> str:
+    number = patterns.SECTION_NUMBER.match(title) or re.match(r"[IVX]+(?:-[A-Z])? |[A-Z] ", title)
+    return re.sub(r"[\W_]+", "", title[number.end() if number else 0 :].casefold())
+
+
+def apply_bookmarks(leaves: Sequence[Leaf], bookmarks: Sequence[Bookmark]) -> None:
+    """A short paragraph that a bookmark names is a heading, at the bookmark's level."""
+    if len(bookmarks) < 2:
+        return
+    named: dict[str, list[Draft]] = defaultdict(list)
+    for leaf in leaves:
+        for draft in leaf.drafts:
+            if (
+                draft.kind in ("heading", "paragraph", "list_item")
+                and len(draft.text) < 300
+                and not draft.is_entry
+            ):
+                named[_key(draft.text)].append(draft)
+    is_nested = len({bookmark.level for bookmark in bookmarks}) > 1
+    for title, level, page in bookmarks:
+        found = [
+            d
+            for d in named.get(_key(title), ())
+            if not d.level and page in (None, d.places[0]["page"])
+        ]
+        if found and _key(title):
+            draft = min(found, key=lambda draft: draft.kind != "heading")
+            draft.kind = "heading"
+            draft.level = level if is_nested else 0
+
+
+def set_levels(leaves: Sequence[Leaf]) -> None:
+    headings = [draft for leaf in leaves for draft in leaf.drafts if draft.kind == "heading"]
+    if not headings:
+        return
+    tolerance = 0.15 if any(leaf.is_recognised for leaf in leaves) else 0.03
+    styles = _styles(headings, tolerance)
+    title = _title(headings, styles)
+    rest = [heading for heading in headings if heading is not title]
+    stated = _stated_levels(rest)
+    votes: dict[_Style, Counter[int]] = defaultdict(Counter)
+    for heading, level in stated.items():
+        votes[styles[heading]][level] += 1
+    open_sections: list[tuple[_Style, int]] = []
+    for heading in rest:
+        style = styles[heading]
+        if heading in stated:
+            level = stated[heading]
+        elif style in votes:
+            level = (
+                min(votes[style]) if len(votes[style]) > 1 else votes[style].most_common(1)[0][0]
+            )
+        else:
+            level = next(
+                (above + 1 for other, above in reversed(open_sections) if other > style), 1
+            )
+        open_sections = [*(entry for entry in open_sections if entry[1] < level), (style, level)]
+        heading.level = min(level + (title is not None), _DEEPEST)
+    if title:
+        title.level = 1
+
+
+def _styles(headings: list[Draft], tolerance: float) -> dict[Draft, _Style]:
+    rounded: dict[float, float] = {}
+    largest = float("inf")
+    for size in sorted({heading.look.size for heading in headings}, reverse=True):
+        if size < largest * (1 - tolerance):
+            largest = size
+        rounded[size] = largest
+    return {
+        h: _Style(
+            rounded[h.look.size],
+            h.text.isupper() and len(h.text) > 6,
+            h.look.bold > 0.5,
+            h.look.italic < 0.5,
+        )
+        for h in headings
+    }
+
+
+def _title(headings: list[Draft], styles: dict[Draft, _Style]) -> Draft | None:
+    """One of the first headings, if nothing else in the document is as large."""
+    first = max(headings[:3], key=lambda heading: styles[heading].size)
+    rivals = sum(styles[heading].size >= styles[first].size for heading in headings)
+    return first if rivals == 1 and not patterns.SECTION_NUMBER.match(first.text) else None
+
+
+def _stated_levels(headings: list[Draft]) -> dict[Draft, int]:
+    """Levels from 1, by the first kind of evidence that covers a good part of the headings."""
+    marked = {heading: heading.level for heading in headings if heading.level}
+    tagged = {h: int(h.look.tag[1]) for h in headings if re.fullmatch(r"H\d", h.look.tag)}
+    for levels in (marked, tagged):
+        if len(levels) >= 0.4 * len(headings) and len(set(levels.values())) > 1:
+            ranks = {level: rank for rank, level in enumerate(sorted(set(levels.values())), 1)}
+            return {heading: ranks[level] for heading, level in levels.items()}
+    return _numbered_levels(headings)
+
+
+def _numbered_levels(headings: list[Draft]) -> dict[Draft, int]:
+    """`2.1` lies under `2`; each other kind of counter lies under the kind met before it."""
+    levels = {}
+    kinds: list[str] = []
+    letter = ""
+    for heading in headings:
+        if not (number := patterns.SECTION_NUMBER.match(heading.text)):
+            continue
+        counter = number[3] or number[4] or ""
+        follows_letter = len(counter) == 1 and letter and ord(counter) == ord(letter) + 1
+        kind = "letter" if number[4] or follows_letter else "roman" if number[3] else "digit"
+        letter = counter if kind == "letter" else letter
+        if kind not in kinds:
+            kinds.append(kind)
+        levels[heading] = kinds.index(kind) + 1 + (number[2] or "").count(".")
+    is_outline = len(levels) >= 0.4 * len(headings) or len(set(levels.values())) > 1
+    return levels if is_outline else {}

@@ -1,0 +1,117 @@
+"""One page to its drafts. Each stage takes segments from the rest, so none is lost or repeated."""
+
+from collections.abc import Iterable
+
+from docparse.layout.asides import add_asides
+from docparse.layout.draft import Draft, Leaf, draft_of, place
+from docparse.layout.figures import Figure, find_figures
+from docparse.layout.formulas import find_formulas, formula_lines
+from docparse.layout.geometry import (
+    Shelves,
+    area,
+    runs_of,
+    shared_area,
+)
+from docparse.layout.kinds import draft_paragraph, mark_footnotes
+from docparse.layout.lines import find_lines
+from docparse.layout.margins import mark_furniture
+from docparse.layout.marks import add_marks
+from docparse.layout.order import in_reading_order
+from docparse.layout.paragraphs import find_paragraphs
+from docparse.layout.prose import find_prose
+from docparse.layout.ruling import Ruling, drawn_ruling, with_shading
+from docparse.layout.segments import Segment, find_segments, link_across, usual_size
+from docparse.layout.tables import find_grids, find_tables
+from docparse.layout.text import Vocabulary, styled_text
+from docparse.page import Page
+
+
+def lay_out_page(page: Page) -> Leaf:
+    leaf = _own_leaf(page)
+    mark_furniture(leaf)
+    body = [draft for draft in leaf.drafts if draft.kind not in ("header", "footer")]
+    mark_footnotes(body, page.height, 10)
+    leaf.drafts = [
+        *in_reading_order([draft for draft in leaf.drafts if draft.kind == "header"], False),
+        *_with_footnotes_last(body, page),
+        *in_reading_order([draft for draft in leaf.drafts if draft.kind == "footer"], False),
+    ]
+    others = [
+        in_reading_order(_own_leaf(other).drafts, False) for other in page.turned + page.insets
+    ]
+    add_asides(leaf, page, others[: len(page.turned)], others[len(page.turned) :])
+    return leaf
+
+
+def _with_footnotes_last(body: list[Draft], page: Page) -> list[Draft]:
+    ordered = in_reading_order(body, trust_drawing_order=page.source == "text-layer")
+    return sorted(ordered, key=lambda draft: draft.kind == "footnote")
+
+
+def _own_leaf(page: Page) -> Leaf:
+    is_recognised = page.is_recognised or page.source == "ocr"
+    drawn = drawn_ruling(page)
+    words = [word for word in page.words if word.text.strip() and word.size > 0]
+    segments = find_segments(words, Shelves(drawn.upright))
+    marks = add_marks(Shelves(segments), drawn, page.shapes) if page.rules or page.shapes else set()
+    drawn = Ruling([rule for rule in drawn.level if rule not in marks], drawn.upright)
+    ruling = with_shading(drawn, page)
+    link_across(segments)
+    size, prose, vocabulary = usual_size(segments), find_prose(segments), Vocabulary(segments)
+    has_code = not is_recognised and _has_code(segments)
+
+    grids = find_grids(page, segments, prose, ruling)
+    in_grids = {segment for grid in grids for segment in grid.segments}
+    boxes = [grid.box for grid in grids]
+    figures = find_figures(page, _without(segments, in_grids), prose, drawn, boxes, size)
+    segments = _without(segments, (label for figure in figures for label in figure.labels))
+    drafts = [_draft_figure(figure, vocabulary) for figure in figures]
+
+    for table, used in find_tables(segments, prose, ruling, grids, vocabulary, has_code):
+        drafts = [d for d in drafts if d.text or shared_area(d, table) < 0.8 * area(d)]
+        drafts.append(table)
+        segments = _without(segments, used)
+
+    formulas = find_formulas(segments, prose)
+    segments = _without(segments, (part for parts in formulas for part in parts))
+    for parts in formulas:
+        draft, lines = draft_of("formula", parts), formula_lines(parts)
+        draft.text = "\n".join(line.text for line in lines)
+        drafts.append(draft)
+
+    lines = find_lines(segments, prose)
+    for paragraph in find_paragraphs(lines, Shelves(drawn.level), is_recognised, has_code):
+        drafts.append(draft_paragraph(paragraph, vocabulary, has_code))
+    for draft in drafts:
+        place(draft, page.number, page.to_view)
+    return Leaf(
+        page.number, page.width, page.height, page.source, drafts, drawn.level, is_recognised
+    )
+
+
+def _without(segments: list[Segment], taken: Iterable[Segment]) -> list[Segment]:
+    gone = set(taken)
+    return [segment for segment in segments if segment not in gone]
+
+
+def _has_code(segments: list[Segment]) -> bool:
+    """Fixed-width type means code only where the page has other type, or looks like a program."""
+    mono = [segment.text for segment in segments if segment.words[0].font.mono]
+    if not mono:
+        return False
+    text = "".join(mono)
+    other = sum(len(segment.text) for segment in segments) - len(text)
+    return other > 0.3 * len(text) or sum(map(text.count, "{}=_;#<>[]")) > 0.015 * len(text)
+
+
+def _draft_figure(figure: Figure, vocabulary: Vocabulary) -> Draft:
+    if not figure.labels:
+        return Draft("figure", *figure.box)
+    draft = draft_of("figure", figure.labels)
+    draft.left, draft.top, draft.right, draft.bottom = figure.box
+    rows = runs_of(figure.labels, lambda label: label.baseline, 2)
+    draft.text = "\n".join(
+        " ".join(styled_text([label], vocabulary)[0] for label in sorted(row, key=lambda s: s.left))
+        for row in rows
+    )
+    return draft

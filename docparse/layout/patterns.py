@@ -1,0 +1,44 @@
+"""What list markers, captions, numbers and the like look like."""
+
+import re
+
+BULLETS = "•◦▪▫●○■□◆◇❖►▶▸‣⁃∙·➢➣➤➔→⇒✓✔✗☐☒☑❑❒◾★♦◊»›\ue000-\uf8ff\ufffd"
+_ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+_COUNTER = rf"(?:\d{{1,3}}|[a-zA-Zа-я]|{_ROMAN}|{_ROMAN.upper()})"
+
+BULLET = re.compile(rf"(?:[{BULLETS}]\s*|[-–—*o§]\s+)(?=\S)")
+ENUMERATOR = re.compile(rf"(?:\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\])\s+(?=\S)")
+MARKER = re.compile(rf"[{BULLETS}\-–*o§]|\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\]")
+SECTION_NUMBER = re.compile(
+    rf"(?:(\d{{1,2}}|[A-Z](?=\.\d))((?:\.\d{{1,2}})*)\.?|({_ROMAN.upper()})\.|([A-Z])\.)(?:\s+|$)"
+)
+DIVISION = re.compile(
+    r"(?i)(?:chapter|part|section|appendix|annex|article|item|kapitel|chapitre|cap[ií]tulo)"
+    r"\s+(?:\d+[A-Z]?|[IVX]+|[A-Z])\b"
+)
+CAPTION = re.compile(
+    r"(?i)(?:supplementary |appendix )?"
+    r"(fig(?:ure|ura|uur)?|tab(?:le|leau|elle|ella|la|ela|el)?|chart|exhibit|diagram|graph|scheme"
+    r"|plate|photo|listing|abb(?:ildung)?|gr[aá]fico|graphique|cuadro|gambar|рис(?:унок)?|таблица"
+    r"|[图図表])\.?\s*(?:[A-Z]{0,3}[.-]?\d+(?:[.\-–]\d+)*[a-z]?|(?-i:[IVX]+\b))"
+    r"(?:\s*[.:|–—-]|\s*$|\s+(?-i:[^a-z,)]))"
+)
+SOURCE_NOTE = re.compile(r"(?i)(?:data )?(?:sources?|notes?|quelle|fuente|fonte|bron)\s*[:.]")
+NUMBER = re.compile(
+    r"[(\[]?\s*[<>≤≥~≈±+\-−–]?\s*(?:[$€£¥₹]|RM|Rs\.?|US\$)?\s*[(\-−–]?\s*[.,]?\d[\d\s.,'’/:]*"
+    r"(?:[%$€£¢)\]*†‡a-zKMB]|\s|bn|[(\[±\-−–,;]\s*[-−]?[\d.,]+|EUR|USD){0,12}"
+    r"|[$€£]?\s*(?:[-–—−]{1,3}|[nN][./]?[aAdDsS]\.?|NM)\s*%?"
+)
+PAGE_NUMBER = re.compile(
+    rf"(?i)[-–—|\[(\s]*(?:(?:page|p|pag|pág|página|pagina|seite|s)\.?\s*)?(?:[A-Z]-)?"
+    rf"(?:\d{{1,4}}|{_ROMAN})(?:\s*(?:of|/|von|de|sur|van|di)\s*\d{{1,4}})?[-–—|\])\s]*"
+)
+EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.\-]\d+)*[a-z]?\)")
+LEADERS = re.compile(r"(?:[.·…_]\s?){4,}|…{2,}")
+SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")
+IDEOGRAPH = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+
+
+def is_number(text: str) -> bool:
+    return len(text) < 40 and NUMBER.fullmatch(text) is not None

@@ -1,0 +1,209 @@
+"""Words to segments: stretches of one line, with no gap wider than a space."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+
+from docparse.layout import patterns
+from docparse.layout.geometry import Shelves, overlap_down
+from docparse.page import ASCENT, DESCENT, Box, Word
+
+_WIDEST_SPACE = 0.72  # in font sizes
+_WIDEST_MONO_SPACE = 0.95
+_WIDEST_STRETCHED_SPACE = 2.4  # in justified text
+_PROSE_LETTERS, _PROSE_WIDTH = 22, 10
+
+
+class Segment:
+    __slots__ = (
+        "baseline", "bottom", "following", "left", "order", "right", "size", "text", "top", "words",
+    )  # fmt: skip
+
+    def __init__(self, words: list[Word], order: int) -> None:
+        self.words, self.order = words, order  # `order`: its place in the drawing order
+        self.following: Segment | None = None  # the next one to the right
+        main = words[0]
+        if len({word.size for word in words}) > 1:
+            sizes: dict[float, int] = {}
+            for word in words:
+                sizes[word.size] = sizes.get(word.size, 0) + len(word.text)
+            # Scripts can outnumber the letters that they hang on.
+            most = max(sizes.values())
+            size = max(size for size, count in sizes.items() if count * 3 >= most)
+            main = max((word for word in words if word.size == size), key=lambda w: len(w.text))
+        self.size, self.baseline = main.size, main.baseline
+        self.left, self.right = words[0].left, max([word.right for word in words[-3:]])
+        self.top, self.bottom = (
+            main.baseline - ASCENT * main.size,
+            main.baseline + DESCENT * main.size,
+        )
+        self.text = "".join([w.text if w.glued else " " + w.text for w in words]).lstrip()
+
+    def __repr__(self) -> str:
+        return f"Segment({self.text!r})"
+
+    @property
+    def is_wordy(self) -> bool:
+        """Long enough, and enough of it letters, to be a line of prose."""
+        text = self.text
+        if self.right - self.left < _PROSE_WIDTH * self.size or len(text) < 10:
+            return False
+        if len(text) < _PROSE_LETTERS and not patterns.IDEOGRAPH.search(text):
+            return False
+        return sum(map(str.isalpha, text[:40])) > 0.45 * min(len(text), 40)
+
+
+Link = Callable[[Segment, Segment], bool]
+
+
+def joined(segments: Iterable[Segment]) -> Segment:
+    parts = sorted(segments, key=lambda segment: segment.left)
+    if len(parts) == 1:
+        return parts[0]
+    for before, part in pairwise(parts):
+        part.words[0].glued = abs(part.left - before.right) < 0.1 * part.size
+    whole = Segment([word for part in parts for word in part.words], min(p.order for p in parts))
+    whole.right = max(part.right for part in parts)
+    return whole
+
+
+def find_segments(words: list[Word], upright_rules: Shelves[Box]) -> list[Segment]:
+    segments = [
+        piece for segment in _in_drawing_order(words) for piece in _cut(segment, upright_rules)
+    ]
+    link_across(segments)
+    nearby = Shelves(segments)
+
+    def belong_together(a: Segment, b: Segment) -> bool:
+        gap, size = b.left - a.right, max(a.size, b.size)
+        if gap > _WIDEST_STRETCHED_SPACE * size or size > 2 * min(a.size, b.size):
+            return False
+        if upright_rules.touching(a.right - 1, a.baseline - 3, b.left + 1, a.baseline - 2):
+            return False
+        if gap < 0.4 * size:
+            return True
+        return abs(a.baseline - b.baseline) < 0.2 * size and _is_stretched_space(a, b, nearby)
+
+    return join_across(segments, belong_together)
+
+
+def _in_drawing_order(words: list[Word]) -> list[Segment]:
+    segments = []
+    start = 0
+    baseline = size = right = 0.0
+    for index, word in enumerate(words):
+        larger = word.size if word.size > size else size
+        gap = (word.left - right) / larger
+        if index > start:
+            before = words[index - 1]
+            if (
+                gap > (_WIDEST_MONO_SPACE if word.font.mono else _WIDEST_SPACE)
+                or word.left < before.left - 0.6 * larger
+                or abs(word.baseline - baseline) > 0.55 * larger
+                or (larger > 2 * word.size and baseline - word.baseline > word.size)
+                or (gap > 0.45 and before.text[-1].isdigit() and _starts_number(word, before))
+            ):
+                segments.append(Segment(words[start:index], start))
+                start = index
+        if index == start:
+            baseline, size, right = word.baseline, word.size, word.right
+        else:
+            if word.size >= size and not word.font.math:
+                baseline, size = word.baseline, word.size
+            if word.right > right:
+                right = word.right
+    if words:
+        segments.append(Segment(words[start:], start))
+    return segments
+
+
+def _starts_number(word: Word, before: Word) -> bool:
+    """Columns of figures can stand closer than any other."""
+    return not word.font.mono and patterns.is_number(word.text) and patterns.is_number(before.text)
+
+
+def _cut(segment: Segment, upright_rules: Shelves[Box]) -> list[Segment]:
+    words = segment.words
+    if len(words) == 1:
+        return [segment]
+    y = segment.baseline - 0.3 * segment.size
+    rules = upright_rules.touching(words[0].right - 1, y, words[-1].left + 1, y)
+    lefts = [word.left + 1.5 for word in words] if rules else []
+    cuts = {
+        index
+        for rule in rules
+        if rule.bottom - rule.top > segment.size
+        and 0 < (index := bisect_left(lefts, rule.left)) < len(words)
+        and words[index - 1].right < rule.right + 1.5
+    }
+    if not cuts:
+        return [segment]
+    edges = [0, *sorted(cuts), len(words)]
+    return [Segment(words[start:end], segment.order + start) for start, end in pairwise(edges)]
+
+
+def _is_stretched_space(a: Segment, b: Segment, nearby: Shelves[Segment]) -> bool:
+    """A gap between columns goes on in the lines above and below; a wide space does not."""
+    size = a.size
+    if patterns.is_number(a.words[-1].text) and patterns.is_number(b.words[0].text):
+        return False
+    near = nearby.touching(a.right - size, a.top - 1.3 * size, b.left + size, a.bottom + 1.3 * size)
+    others = [other for other in near if abs(other.baseline - a.baseline) > 0.6 * size]
+    if any(abs(other.left - b.left) < 0.1 * size for other in others):
+        return False
+    bridges = sum(o.left < a.right + 0.3 * size and o.right > b.left - 0.3 * size for o in others)
+    return bridges >= (2 if patterns.is_number(b.text) or b.left - a.right > 1.5 * size else 1)
+
+
+def link_across(segments: list[Segment]) -> None:
+    """Sets each segment's `following`: its nearest neighbour to the right, on its line."""
+    levels: dict[int, list[Segment]] = {}
+    for segment in sorted(segments, key=lambda segment: segment.left):
+        segment.following = None
+        inset = 0.2 * segment.size
+        first = int((segment.top + inset) / 2)
+        for level in range(first, min(int((segment.bottom - inset) / 2), first + 50) + 1):
+            levels.setdefault(level, []).append(segment)
+    for level_segments in levels.values():
+        for a, b in pairwise(level_segments):
+            if (
+                (a.following is None or b.left < a.following.left)
+                and b.left > a.right - a.size
+                and overlap_down(a, b) > 0.45 * min(a.size, b.size)
+            ):
+                a.following = b
+
+
+def chains(segments: list[Segment], linked: Link) -> list[list[Segment]]:
+    """Runs of neighbours, left to right, of which each pair is `linked`."""
+    previous: dict[Segment, Segment] = {}
+    for a in segments:
+        if (b := a.following) and linked(a, b):
+            rival = previous.get(b)
+            if not rival or _distance(a, b) < _distance(rival, b):
+                previous[b] = a
+    onward = {a: b for b, a in previous.items()}
+    runs = []
+    for segment in segments:
+        if segment not in previous:
+            runs.append(run := [segment])
+            while run[-1] in onward:
+                run.append(onward[run[-1]])
+    return runs
+
+
+def _distance(a: Segment, b: Segment) -> float:
+    return 4 * abs(a.baseline - b.baseline) + b.left - a.right
+
+
+def join_across(segments: list[Segment], linked: Link) -> list[Segment]:
+    return [joined(run) for run in chains(segments, linked)]
+
+
+def usual_size(segments: Iterable[Segment]) -> float:
+    """The size that most of the text is in."""
+    sizes: Counter[float] = Counter()
+    for segment in segments:
+        sizes[round(segment.size * 4) / 4] += len(segment.text)
+    return max(sizes.most_common(1)[0][0], 1) if sizes else 10.0

@@ -1,0 +1,110 @@
+"""Tables set between level rules of one length, as in journals and financial statements."""
+
+from itertools import pairwise
+from typing import Literal
+
+from docparse.layout import patterns
+from docparse.layout.geometry import Shelves, around, runs_of, width
+from docparse.layout.segments import Segment
+from docparse.layout.tables.region import Region, text_rows
+from docparse.page import Box
+
+_SAME_END = 5.0
+Content = Literal["cells", "label", "nothing", "text"]
+
+
+def find_banded(
+    segments: list[Segment], prose: dict[Segment, int], level_rules: list[Box]
+) -> list[Region]:
+    text = Shelves(segments)
+    regions = []
+    long_rules = [rule for rule in level_rules if width(rule) > 70]
+    for same_left in runs_of(long_rules, lambda rule: rule.left, _SAME_END):
+        for rules in runs_of(same_left, lambda rule: rule.right, _SAME_END):
+            if len(rules) > 1:
+                regions += _regions(sorted(rules, key=lambda rule: rule.top), text, prose)
+    return regions
+
+
+def _regions(rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int]) -> list[Region]:
+    left, _, right, _ = around(rules)
+    runs: list[list[tuple[Box, Content]]] = [[]]
+    for upper, lower in pairwise(rules):
+        band = Box(left, upper.top, right, lower.top)
+        has_header = any(content == "cells" for _, content in runs[-1])
+        content = _content(band, text, prose, has_header)
+        if content == "text":
+            runs.append([])
+        else:
+            runs[-1].append((band, content))
+    regions = []
+    for run in runs:
+        filled = [index for index, (_, content) in enumerate(run) if content == "cells"]
+        if filled:
+            first = filled[0]
+            if first and run[first - 1][1] == "label" and _is_spanning(run[first - 1][0], text):
+                first -= 1
+            box = around(band for band, _ in run[first : filled[-1] + 1])
+            regions.append(Region(box, text.within(box), "rules"))
+    return regions
+
+
+def _is_spanning(band: Box, text: Shelves[Segment]) -> bool:
+    return all(segment.left > band.left + 0.25 * width(band) for segment in text.within(band))
+
+
+def _content(
+    band: Box, text: Shelves[Segment], prose: dict[Segment, int], has_header: bool
+) -> Content:
+    near = text.touching(band.left + 3, band.top, band.right - 3, band.bottom)
+    inside = [s for s in near if band.top < s.baseline - 0.3 * s.size < band.bottom]
+    if not inside:
+        return "nothing" if band.bottom - band.top < 16 else "text"
+    if any(s.left < band.left - 2 * s.size or s.right > band.right + 2 * s.size for s in inside):
+        return "text"
+    rows = text_rows(inside)
+    if any(
+        patterns.CAPTION.match(row[0].text)
+        or patterns.SOURCE_NOTE.match(row[0].text)
+        and len(row) == 1
+        for row in rows
+    ):
+        return "text"
+    size = max(segment.size for segment in inside)
+    edges = [band.top, *(y for row in rows for y in (row[0].top, row[0].bottom)), band.bottom]
+    if max(b - a for a, b in zip(edges[::2], edges[1::2], strict=True)) > 3.2 * size:
+        return "text"
+    wide = sum(
+        s in prose and width(s) > 0.7 * width(band) and s.left < band.left + 3 * size
+        for s in inside
+    )
+    with_cells = [
+        row
+        for row in rows
+        if len(row) > 1 and not (len(row) == 2 and patterns.MARKER.fullmatch(row[0].text))
+    ]
+    if wide > 1:
+        return "text"
+    if not with_cells:
+        if len(rows) > 1 and any(
+            a.right < b.left
+            for a in inside[:12]
+            for b in inside[:12]
+            if not patterns.MARKER.fullmatch(a.text)
+        ):
+            return "cells" if len(rows) < 8 else "text"
+        is_tight = band.bottom - band.top < (len(rows) * 1.3 + 1.6) * size
+        return "label" if len(rows) <= 2 and is_tight else "text"
+    in_columns = sum(prose.get(s, 0) >= 4 and width(s) > 0.28 * width(band) for s in inside)
+    first_in_columns = sum(
+        prose.get(row[0], 0) >= 4 and row[0].left < band.left + 3 * size for row in rows
+    )
+    if (
+        first_in_columns > 0.3 * len(rows)
+        and in_columns > 0.4 * len(inside)
+        and (len(rows) > 10 or not has_header)
+    ):
+        return "text"
+    return (
+        "cells" if len(with_cells) >= 0.3 * len(rows) or (has_header and len(rows) < 15) else "text"
+    )

@@ -1,0 +1,102 @@
+"""Rows of pieces to a grid of strings, with its merged cells."""
+
+from dataclasses import dataclass, field
+
+from docparse.layout import patterns
+from docparse.layout.geometry import Shelves
+from docparse.layout.segments import Segment, joined
+from docparse.layout.tables.region import text_rows
+from docparse.layout.tables.rows import Row, level_of
+from docparse.layout.text import Vocabulary, styled_text
+from docparse.page import Box
+
+
+@dataclass(eq=False)
+class _Cell:
+    row: int
+    column: int
+    down: int = 1
+    across: int = 1
+    segments: list[Segment] = field(default_factory=list)
+
+
+class Cells:
+    def __init__(self, rows: list[Row], columns: int) -> None:
+        self._rows = rows
+        self._grid = [[_Cell(r, c) for c in range(columns)] for r in range(len(rows))]
+        for slots, row in zip(self._grid, rows, strict=True):
+            for piece in (piece for line in row for piece in line):
+                slots[piece.first].segments.append(piece.segment)
+                for column in range(piece.first, piece.last):
+                    self._merge(slots[column], slots[column + 1])
+
+    def merge_where_rules_are_missing(
+        self,
+        boundaries: list[float],
+        centres: list[float],
+        level: Shelves[Box],
+        upright: Shelves[Box],
+    ) -> None:
+        """In a drawn grid, a cell reaches to the next rule."""
+        grid, heights = self._grid, [(level_of(row[0]), level_of(row[-1])) for row in self._rows]
+        for column, x in enumerate(boundaries):
+            drawn = [bool(upright.touching(x - 5, top, x + 5, bottom)) for top, bottom in heights]
+            for slots, is_drawn in zip(grid, drawn, strict=True):
+                a, b = slots[column], slots[column + 1]
+                if (
+                    not is_drawn
+                    and sum(drawn) >= 0.4 * len(drawn)
+                    and not (a.segments and b.segments)
+                ):
+                    self._merge(a, b)
+        for row in range(len(grid) - 1):
+            top, bottom = heights[row][1], heights[row + 1][0]
+            drawn = [bool(level.touching(x, top, x, bottom)) for x in centres]
+            for column, is_drawn in enumerate(drawn if any(drawn) else ()):
+                a, b = grid[row][column], grid[row + 1][column]
+                if not is_drawn and not (a.segments and b.segments and _stand_apart(a, b)):
+                    self._merge(a, b)
+
+    def merge_header_downwards(self, header_rows: int) -> None:
+        """A column's heading fills the header's height where nothing spans above it."""
+        for row in range(header_rows - 1):
+            for a, b in zip(list(self._grid[row]), list(self._grid[row + 1]), strict=True):
+                self._merge(a, b)
+
+    def _merge(self, a: _Cell, b: _Cell) -> None:
+        """Only if the two make a rectangle."""
+        if (a.row, a.down) == (b.row, b.down) and a.column + a.across == b.column:
+            a.across += b.across
+        elif (a.column, a.across) == (b.column, b.across) and a.row + a.down == b.row:
+            a.down += b.down
+        else:
+            return
+        a.segments += b.segments
+        for row in range(b.row, b.row + b.down):
+            self._grid[row][b.column : b.column + b.across] = [a] * b.across
+
+    def texts(self, vocabulary: Vocabulary) -> list[list[str]]:
+        return [
+            [
+                _text(cell.segments, vocabulary) if (cell.row, cell.column) == (r, c) else ""
+                for c, cell in enumerate(slots)
+            ]
+            for r, slots in enumerate(self._grid)
+        ]
+
+    def merges(self) -> list[list[int]]:
+        cells = dict.fromkeys(cell for slots in self._grid for cell in slots)
+        return [[c.row, c.column, c.down, c.across] for c in cells if c.down * c.across > 1]
+
+
+def _stand_apart(a: _Cell, b: _Cell) -> bool:
+    upper, lower = a.segments[-1], b.segments[0]
+    return lower.top - upper.bottom > 0.6 * upper.size or (
+        patterns.is_number(upper.text) and patterns.is_number(lower.text)
+    )
+
+
+def _text(segments: list[Segment], vocabulary: Vocabulary) -> str:
+    if not segments:
+        return ""
+    return styled_text([joined(row) for row in text_rows(segments)], vocabulary)[0]

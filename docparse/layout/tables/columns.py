@@ -1,0 +1,221 @@
+"""Where a table's columns part, and which columns each piece of text lies in."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from docparse.layout import patterns
+from docparse.layout.geometry import centre, runs_of
+from docparse.layout.segments import Segment
+from docparse.page import Box, Word
+
+_CURRENCY = re.compile(r"[$€£¥(]{1,2}|US\$")
+_TRAILER = re.compile(r"[)%*]{1,3}")
+_ONLY_LEADERS = re.compile(r"[.·…_ ]+")
+
+
+@dataclass(eq=False)
+class Piece:
+    """Text on one line of one cell."""
+
+    segment: Segment
+    first: int
+    last: int
+
+
+def tidied(row: list[Segment]) -> list[Segment]:
+    """Without dot leaders, and with signs and bullets joined to what they belong to."""
+    parts = [part for segment in row for part in _between_leaders(segment)]
+    tidy: list[list[Word]] = []
+    for words in parts:
+        before = tidy[-1] if tidy else []
+        if (
+            len(before) > 1
+            and _CURRENCY.fullmatch(before[-1].text)
+            and before[-1].left - before[-2].right > 2
+            and words[0].text[0] in "0123456789(—–-."
+        ):
+            tidy.append(before := [before.pop()])
+        gap = (words[0].left - before[-1].right) / words[0].size if before else 99
+        if (
+            len(before) == 1
+            and _CURRENCY.fullmatch(before[0].text)
+            and patterns.is_number(words[0].text)
+        ):
+            words[0].glued = True
+            before += words
+        elif (
+            len(words) == 1
+            and _TRAILER.fullmatch(words[0].text)
+            and gap < 1.2
+            and patterns.is_number(before[-1].text)
+        ):
+            words[0].glued = True
+            before += words
+        elif (
+            len(before) == 1
+            and gap < 2.5
+            and re.fullmatch(f"[{patterns.BULLETS}]", before[0].text)
+            and len(words[0].text) > 1
+        ):
+            before += words
+        else:
+            tidy.append(words)
+    return [Segment(words, row[0].order) for words in tidy]
+
+
+def _between_leaders(segment: Segment) -> list[list[Word]]:
+    if not patterns.LEADERS.search(segment.text):
+        return [list(segment.words)]
+    parts: list[list[Word]] = [[]]
+    for word in segment.words:
+        if _ONLY_LEADERS.fullmatch(word.text):
+            parts.append([])
+            continue
+        start = 0
+        advance = min((word.right - word.left) / len(word.text), 0.3 * word.size)
+        for leaders in [*patterns.LEADERS.finditer(word.text), None]:
+            end = leaders.start() if leaders else len(word.text)
+            if end > start:
+                left = (
+                    word.left
+                    if not start
+                    else word.right - (len(word.text) - start) * 0.5 * word.size
+                )
+                right = word.right - (len(word.text) - end) * advance
+                parts[-1].append(
+                    Word(
+                        word.text[start:end],
+                        left,
+                        word.top,
+                        max(right, left + 1),
+                        word.bottom,
+                        word.baseline,
+                        word.size,
+                        word.font,
+                        word.glued and not start,
+                        word.confidence,
+                    )
+                )
+            if leaders:
+                parts.append([])
+                start = leaders.end()
+    return [part for part in parts if part]
+
+
+def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool) -> list[float]:
+    """The rules, and then the fewest white channels that part all neighbours in a row."""
+    cells = [cell for row in rows for cell in row]
+    left, right = min(map(centre, cells)), max(map(centre, cells))
+    inner = (rule for rule in upright if is_grid or left < rule.left < right)
+    boundaries = [run[0].left for run in runs_of(inner, centre, 4)]
+    gaps = np.array(
+        [(a.right, b.left) for row in rows for a, b in pairwise(row) if a.right < b.left]
+    ).reshape(-1, 2)
+    if not len(gaps):
+        return boundaries
+    # A heading that spans columns, or a lone line, says little against a channel.
+    solid = [
+        piece
+        for index, row in enumerate(rows)
+        for cell in row
+        for piece in _solid_parts(
+            cell, 0.25 if len(row) == 1 or index < min(2, len(rows) - 2) else 1
+        )
+    ]
+    edges = np.unique(np.concatenate([gaps.ravel(), np.array(solid)[:, :2].ravel()]))
+    crossing = _coverage(edges, np.array(solid)[:, :2], np.array(solid)[:, 2])
+    middles, widths = (edges[1:] + edges[:-1]) / 2, np.diff(edges)
+    support = _coverage(edges, gaps, np.ones(len(gaps)))
+    least = max(2.5, 0.4 * len(rows)) if is_grid and boundaries else 0.6
+    for x in boundaries:
+        gaps = gaps[(gaps[:, 0] > x + 2) | (gaps[:, 1] < x - 2)]
+    while len(gaps):
+        merit = _coverage(edges, gaps, np.ones(len(gaps))) - 1.5 * crossing
+        best = int(np.argmax(merit + 1e-3 * support + 1e-5 * widths))
+        if merit[best] < least:
+            break
+        boundaries.append(x := float(middles[best]))
+        gaps = gaps[(gaps[:, 0] > x) | (gaps[:, 1] < x)]
+    return sorted(boundaries)
+
+
+def _solid_parts(cell: Segment, weight: float) -> list[tuple[float, float, float]]:
+    parts, left = [], cell.left
+    for a, b in pairwise(cell.words):
+        if b.left - a.right > 0.7 * cell.size and not b.glued:
+            parts.append((left, a.right, weight))
+            left = b.left
+    return [*parts, (left, cell.right, weight)]
+
+
+def _coverage(edges: np.ndarray, spans: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each stretch between two edges, the weight of the spans that cover it."""
+    starts, ends = (
+        np.bincount(np.searchsorted(edges, side), weights, len(edges)) for side in spans.T
+    )
+    return np.cumsum(starts - ends)[:-1]
+
+
+def pieces_of(row: list[Segment], boundaries: list[float]) -> list[Piece]:
+    pieces = []
+    for segment in row:
+        for part in _cut_at(segment, boundaries):
+            slack = min(0.6 * part.size, (part.right - part.left) / 2)
+            first = bisect_right(boundaries, part.left + slack)
+            pieces.append(
+                Piece(part, first, max(first, bisect_left(boundaries, part.right - slack)))
+            )
+    for a, b in pairwise(pieces):
+        if a.last >= b.first:  # a long text leans into its neighbour's column
+            if a.first < b.first:
+                a.last = b.first - 1
+            elif b.last > a.last:
+                b.first = a.last + 1
+    return pieces
+
+
+def _cut_at(segment: Segment, boundaries: list[float]) -> list[Segment]:
+    crossed = boundaries[
+        bisect_right(boundaries, segment.left) : bisect_left(boundaries, segment.right)
+    ]
+    words = segment.words
+    if not crossed or len(words) == 1:
+        return [segment]
+    spaces = [b.left - a.right for a, b in pairwise(words) if not b.glued]
+    usual = min(spaces, default=0)
+    cuts = [
+        index
+        for index, (a, b) in enumerate(pairwise(words), 1)
+        if not b.glued
+        and any(a.right - 0.3 * a.size < x < b.left + 0.3 * a.size for x in crossed)
+        and (
+            b.left - a.right > min(0.6 * a.size, max(1.5 * usual, 0.35 * a.size))
+            or (patterns.is_number(a.text) and patterns.is_number(b.text))
+        )
+    ]
+    edges = [0, *cuts, len(words)]
+    return [Segment(words[start:end], segment.order) for start, end in pairwise(edges)]
+
+
+def needless_boundaries(
+    lines: list[list[Piece]], boundaries: list[float], ruled: set[float]
+) -> list[float]:
+    """Those beside a column that is empty, or that never has text next to its neighbour's."""
+    lines_with: list[set[int]] = [set() for _ in range(len(boundaries) + 1)]
+    for index, line in enumerate(lines):
+        for piece in line:
+            if piece.first == piece.last:
+                lines_with[piece.first].add(index)
+    needless = []
+    seen = lines_with[0]
+    for x, following in zip(boundaries, lines_with[1:], strict=True):
+        if not seen or not following or (x not in ruled and not seen & following):
+            needless.append(x)
+            seen = seen | following
+        else:
+            seen = following
+    return needless

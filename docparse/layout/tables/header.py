@@ -1,0 +1,109 @@
+"""A table's header: how many lines it has, and the rows and spans that they make."""
+
+import re
+
+from docparse.layout import patterns
+from docparse.layout.geometry import centre, overlap_across, width
+from docparse.layout.tables.columns import Piece
+from docparse.layout.tables.rows import Line, Row, level_of
+from docparse.page import Box
+
+_YEAR = re.compile(r"\(?(?:19|20)\d\d(?:[/–-]\d{2,4})?\)?\s?\(?\w?\)?")
+_MOST_LINES = 9
+
+
+def _has_data(line: Line) -> bool:
+    values = [p.segment.text for p in line if p.first > 0]
+    figures = sum(patterns.is_number(text) and not _YEAR.fullmatch(text) for text in values)
+    return figures > 0.4 * len(values) and figures > 0
+
+
+def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
+    """Up to the first rule across the table, or else up to the first figures."""
+    levels = [level_of(line) for line in lines[: _MOST_LINES + 1]]
+    first_data = next(
+        (i for i, line in enumerate(lines) if _has_data(line) and line[0].first == 0), len(lines)
+    )
+    first_cells = next((i for i, line in enumerate(lines) if len(line) > 1), 0)
+    for count in range(first_cells + 1, len(levels)):
+        if any(levels[count - 1] < y < levels[count] for y in full_rules):
+            if count <= first_data + 1 and count < max(0.75 * len(lines), 2):
+                return count
+            break
+    if first_data <= min(_MOST_LINES - 3, len(lines) - 1):
+        while first_data and all(piece.first == 0 for piece in lines[first_data - 1]):
+            first_data -= 1
+        if sum(line[0].first == 0 and len(line) > 1 for line in lines[:first_data]) <= 2:
+            return first_data
+    is_bold = [all(piece.segment.words[0].font.bold for piece in line) for line in lines[:4]]
+    return is_bold.index(False) if is_bold[0] and not all(is_bold) else 0
+
+
+def header_rows(
+    lines: list[Line], rules: list[Box], columns: list[tuple[float, float]]
+) -> list[Row]:
+    """Lines make one row until a piece spans the columns of those below it."""
+    for index, line in enumerate(lines[:-1]):
+        for piece in line:
+            _widen(piece, line, lines[index + 1 :], rules, columns)
+    rows: list[Row] = []
+    for line in lines:
+        above = [piece for earlier in (rows[-1] if rows else ()) for piece in earlier]
+        if not rows or any(
+            a.first <= b.last and b.first <= a.last and (a.first, a.last) != (b.first, b.last)
+            for a in above
+            for b in line
+        ):
+            rows.append([])
+        rows[-1].append(line)
+    return rows
+
+
+def _widen(
+    piece: Piece,
+    line: Line,
+    below: list[Line],
+    rules: list[Box],
+    columns: list[tuple[float, float]],
+) -> None:
+    """A heading spans the columns that its own short rule covers, or that it is centred over."""
+    segment = piece.segment
+    others = [other for other in line if other is not piece]
+    low = max(
+        (other.last + 1 for other in others if other.last < piece.first),
+        default=min(piece.first, 1),
+    )
+    high = min(
+        (other.first - 1 for other in others if other.first > piece.last), default=len(columns) - 1
+    )
+    whole = columns[-1][1] - columns[0][0]
+    for rule in rules:
+        if (
+            segment.baseline < rule.top < segment.baseline + 2.4 * segment.size
+            and rule.top < level_of(below[-1])
+            and width(rule) < 0.97 * whole
+            and overlap_across(rule, segment) > 0.8 * width(segment)
+        ):
+            covered = [
+                i
+                for i, (left, right) in enumerate(columns)
+                if rule.left < (left + right) / 2 < rule.right
+            ]
+            if covered and low <= covered[0] and covered[-1] <= high:
+                piece.first, piece.last = min(covered[0], piece.first), max(covered[-1], piece.last)
+                return
+    if piece.first == piece.last or piece.first == 0:
+        return
+    options = [
+        (first, last)
+        for first in range(max(low, piece.first - 8), piece.first + 1)
+        for last in range(piece.last, min(high, piece.last + 8) + 1)
+    ]
+    if options:
+        piece.first, piece.last = min(
+            options,
+            key=lambda span: (
+                abs((columns[span[0]][0] + columns[span[1]][1]) / 2 - centre(segment))
+                + 0.1 * segment.size * (span[0] - span[1])
+            ),
+        )

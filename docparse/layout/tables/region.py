@@ -1,0 +1,28 @@
+"""A part of the page that may be a table."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from docparse.layout.segments import Segment
+from docparse.page import Box
+
+Evidence = Literal["grid", "rules", "alignment"]  # from the strongest to the weakest
+
+
+@dataclass(eq=False)
+class Region:
+    box: Box
+    segments: list[Segment]
+    evidence: Evidence
+
+
+def text_rows(segments: list[Segment]) -> list[list[Segment]]:
+    """Segments that share a line, top to bottom and left to right."""
+    rows: list[list[Segment]] = []
+    baseline = size = 0.0
+    for segment in sorted(segments, key=lambda segment: segment.baseline):
+        if not rows or segment.baseline - baseline > 0.42 * max(size, segment.size):
+            rows.append([])
+            baseline, size = segment.baseline, segment.size
+        rows[-1].append(segment)
+    return [sorted(row, key=lambda segment: segment.left) for row in rows]

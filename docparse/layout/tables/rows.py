@@ -1,0 +1,151 @@
+"""A table's lines to its rows: which lines start a record, and which only wrap one."""
+
+from bisect import bisect_right
+from itertools import groupby, pairwise
+from statistics import median
+
+from docparse.layout import patterns
+from docparse.layout.geometry import width
+from docparse.layout.tables.columns import Piece
+
+Line = list[Piece]
+Row = list[Line]
+
+
+def level_of(line: Line) -> float:
+    return median(piece.segment.baseline - 0.3 * piece.segment.size for piece in line)
+
+
+def bands_of(lines: list[Line], rule_heights: list[float]) -> list[list[Line]]:
+    return [
+        list(band)
+        for _, band in groupby(lines, lambda line: bisect_right(rule_heights, level_of(line)))
+    ]
+
+
+class RowFinder:
+    def __init__(self, lines: list[Line], is_ruled: bool) -> None:
+        self._is_ruled = is_ruled  # a rule is expected between any two rows
+        self._widest: dict[int, float] = {}
+        for piece in (piece for line in lines for piece in line if piece.first == piece.last):
+            self._widest[piece.first] = max(self._widest.get(piece.first, 0), width(piece.segment))
+
+    def rows(self, band: list[Line]) -> list[Row]:
+        if self._is_ruled and not self._holds_records(band):
+            return [band]
+        pitches = [level_of(b) - level_of(a) for a, b in pairwise(band)]
+        tight = self._tight_pitch(band, pitches)
+        rows = [[band[0]]]
+        for line, pitch in zip(band[1:], pitches, strict=True):
+            if self._continues(rows[-1], line, pitch, tight):
+                rows[-1].append(line)
+            else:
+                rows.append([line])
+        return rows
+
+    def _holds_records(self, band: list[Line]) -> bool:
+        """Several records stacked between two rules."""
+        full = [line for line in band if len(line) > 1]
+        figures = [line for line in full if any(_is_figure(piece) for piece in line[1:])]
+        labelled = [line for line in figures if not _is_aside(line[0].segment.text)]
+        first = min(line[0].first for line in band)
+        if sum(line[0].first == first for line in labelled) >= 2 or len(labelled) >= 4:
+            return True
+        fresh = [line for line in full if not any(p.segment.text[0].islower() for p in line[:2])]
+        return len(fresh) >= 4 and len(fresh) > 0.7 * len(band)
+
+    @staticmethod
+    def _tight_pitch(band: list[Line], pitches: list[float]) -> float | None:
+        """Where rows stand further apart than the lines within them: the pitch between the two."""
+        size = band[0][0].segment.size
+        steps = sorted(pitch for pitch in pitches if pitch > 0.85 * size)
+        if len(steps) < 2 or steps[0] > 1.45 * size:
+            return None
+        limit = steps[0] + 0.15 * size
+        close = [
+            (a, b) for (a, b), pitch in zip(pairwise(band), pitches, strict=True) if pitch <= limit
+        ]
+        clashes = sum(_figures_clash([a], b) for a, b in close)
+        return limit if len(close) < 0.9 * len(pitches) and clashes <= 0.15 * len(close) else None
+
+    def _continues(self, row: Row, line: Line, pitch: float, tight: float | None) -> bool:
+        size = line[0].segment.size
+        if _figures_clash(row, line):
+            return False
+        above = {piece.first: piece for earlier in row for piece in earlier}
+        below = [(above[piece.first], piece) for piece in line if piece.first in above]
+        if pitch < 0.85 * size:  # centred beside taller cells
+            return not below or all(
+                self._wraps(a, b) or b.segment.top - a.segment.bottom < 0.35 * size
+                for a, b in below
+            )
+        if any(a.last != b.last for a, b in below) and not line[0].segment.text[0].islower():
+            return False
+        if tight is not None and pitch > tight:
+            return False
+        if pitch > 1.75 * size:
+            return False
+        if not below:
+            return tight is not None
+        has_label = line[0].first == 0
+        upper, lower = below[0]
+        if has_label and 0 in above:
+            if (
+                upper.segment.text.endswith(":")
+                or upper.segment.words[-1].font.bold != lower.segment.words[0].font.bold
+            ):
+                return False
+            if len(line) > 1 and len(above) > 1:
+                runs_on = sum(self._wraps(a, b) for a, b in below)
+                starts_lower = above[0].segment.text[0].islower() and len(row) == 1
+                return (runs_on == len(below) and not starts_lower) or (
+                    tight is not None and runs_on > 0
+                )
+            if (
+                len(above) == 1
+                and len(line) > 1
+                and self._is_full(upper, lower)
+                and lower.segment.left > upper.segment.left + 0.3 * size
+                and width(upper.segment) > 14 * size
+            ):
+                return True
+            return self._wraps(upper, lower) or (tight is not None and self._is_full(upper, lower))
+        return (
+            tight is not None
+            or any(self._wraps(a, b) for a, b in below)
+            or (len(line) == 1 and self._is_full(upper, lower) and width(upper.segment) > 8 * size)
+        )
+
+    def _is_full(self, upper: Piece, lower: Piece) -> bool:
+        """The first word of `lower` had no room on the line above."""
+        needed = width(upper.segment) + width(lower.segment.words[0]) + 1.5 * upper.segment.size
+        return needed > self._widest.get(upper.first, 0)
+
+    def _wraps(self, upper: Piece, lower: Piece) -> bool:
+        before, after = upper.segment.text, lower.segment.text
+        if (
+            before.endswith(
+                (",", "-", "/", "&", " and", " of", " or", " for", " the", " to", " in")
+            )
+            and len(before) > 2
+        ):
+            return True
+        return (
+            _is_aside(after)
+            and not patterns.ENUMERATOR.match(after)
+            and self._is_full(upper, lower)
+        )
+
+
+def _is_aside(text: str) -> bool:
+    return text[0].islower() or text[0] in "([&"
+
+
+def _is_figure(piece: Piece) -> bool:
+    return patterns.is_number(piece.segment.text)
+
+
+def _figures_clash(row: Row, line: Line) -> bool:
+    """A cell holds one figure; a second one below it belongs to the next row."""
+    taken = {piece.first for earlier in row for piece in earlier if _is_figure(piece)}
+    return any(piece.first in taken and _is_figure(piece) for piece in line)

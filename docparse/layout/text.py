@@ -1,0 +1,178 @@
+"""Lines of words to a block's text and spans."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import groupby
+
+from docparse.document import Span, SpanStyle
+from docparse.layout import patterns
+from docparse.layout.segments import Segment
+from docparse.page import Word
+
+_LAST_WORD = re.compile(r"([^\W\d_]+)[-‐]$")
+_FIRST_WORD = re.compile(r"[^\W\d_]+")
+# English words that start or end compounds far more often than they are a mere syllable.
+_COMPOUND_STARTS = frozenset(
+    "self well non high low long short cross half third state real large small full two three "
+    "four five socio quasi".split()
+)
+_COMPOUND_ENDS = frozenset(
+    "based related specific dependent free like level term scale oriented driven known induced "
+    "associated dimensional year old time".split()
+)
+_CONJUNCTIONS = frozenset("and or und oder bzw".split())
+
+
+class Vocabulary:
+    """The words of one page, which tell a broken word from a compound."""
+
+    def __init__(self, segments: Sequence[Segment] = ()) -> None:
+        self._segments = segments
+
+    @cached_property
+    def _text(self) -> str:
+        return " ".join(segment.text for segment in self._segments).lower()
+
+    def glue(self, before: str, after: str) -> tuple[int, str]:
+        """How many characters to drop from the end of a line, and what to put before the next."""
+        last = before[-1:]
+        if patterns.IDEOGRAPH.match(last) and patterns.IDEOGRAPH.match(after):
+            return 0, ""
+        if last not in "-‐/–—" or before[-2:-1] in " ":
+            return 0, " "
+        head, tail = _LAST_WORD.search(before[-40:]), _FIRST_WORD.match(after)
+        if not head or not tail:
+            return 0, ""
+        first, second = head[1].lower(), tail[0].lower()
+        if second in _CONJUNCTIONS:
+            return 0, " "
+        if tail[0][0].isupper() != head[1].isupper() or len(first) == 1:
+            return 0, ""
+        if first + second in self._text:
+            return 1, ""
+        is_compound = first in _COMPOUND_STARTS or second in _COMPOUND_ENDS
+        return (0 if is_compound or f"{first}-{second}" in self._text else 1), ""
+
+
+def styled_text(
+    lines: Sequence[Segment], vocabulary: Vocabulary, hard_breaks: Iterable[int] = ()
+) -> tuple[str, list[Span]]:
+    """`hard_breaks` are the indexes of lines that start anew and do not continue the last."""
+    pieces: list[str] = []
+    spans: list[Span] = []
+    latest: dict[tuple[SpanStyle, str | None], Span] = {}
+    length, fresh = 0, set(hard_breaks)
+    for index, line in enumerate(lines):
+        words = _in_logical_order(line) if patterns.RIGHT_TO_LEFT.search(line.text) else line.words
+        if index:
+            dropped, glue = (
+                (0, "\n")
+                if index in fresh
+                else vocabulary.glue("".join(pieces[-3:]), words[0].text)
+            )
+            if dropped:
+                pieces[-1] = pieces[-1][:-dropped]
+                length -= dropped
+                for span in latest.values():
+                    span["end"] = min(span["end"], length)
+            pieces[-1] += glue
+            length += len(glue)
+        if words is line.words and _is_plain(line):
+            pieces.append(line.text)
+            length += len(line.text)
+            continue
+        for position, word in enumerate(words):
+            space = " " if position and not word.glued else ""
+            pieces.append(space + word.text)
+            start = length + len(space)
+            length = start + len(word.text)
+            for style in _styles(word, line):
+                url = word.url if style == "link" else None
+                if (last := latest.get((style, url))) and last["end"] >= start - (not word.glued):
+                    last["end"] = length
+                else:
+                    spans.append(span := Span(start=start, end=length, style=style))
+                    if url:
+                        span["url"] = url
+                    latest[style, url] = span
+    return "".join(pieces), [span for span in spans if span["end"] > span["start"]]
+
+
+def _is_plain(line: Segment) -> bool:
+    size = line.size
+    for word in line.words:
+        font = word.font
+        if font.bold or font.italic or font.mono or word.marks or word.url or word.size != size:
+            return False
+    return True
+
+
+def _styles(word: Word, line: Segment) -> list[SpanStyle]:
+    styles = [mark for mark in dict.fromkeys(word.marks) if mark != "underline" or not word.url]
+    if word.url:
+        styles.append("link")
+    font = word.font
+    if font.bold:
+        styles.append("bold")
+    if font.italic:
+        styles.append("italic")
+    if font.mono:
+        styles.append("code")
+    if word.size < 0.88 * line.size:
+        rise = (line.baseline - word.baseline) / line.size
+        if rise > 0.18:
+            styles.append("sup")
+        elif rise < -0.08:
+            styles.append("sub")
+    return styles
+
+
+def _in_logical_order(line: Segment) -> list[Word]:
+    """Arabic and Hebrew run right to left, and Latin words among them left to right."""
+    words = line.words
+    sides = [_direction(word.text) for word in words]
+    backwards = sum(side * len(word.text) for side, word in zip(sides, words, strict=True)) < 0
+    base = -1 if backwards else 1
+    for index, side in enumerate(sides):
+        if not side:  # a number or a sign goes with its neighbours if they agree
+            before = sides[index - 1] if index else base
+            after = next((later for later in sides[index:] if later), base)
+            sides[index] = before if before == after else base
+    runs = [list(run)[::side] for side, run in groupby(range(len(words)), key=lambda i: sides[i])]
+    order = [index for run in runs[::base] for index in run]
+    logical = []
+    for before, index in zip([-9, *order], order, strict=False):
+        word = words[index]
+        glued = abs(index - before) == 1 and words[max(index, before)].glued
+        box = (word.left, word.top, word.right, word.bottom)
+        logical.append(
+            Word(
+                word.text,
+                *box,
+                word.baseline,
+                word.size,
+                word.font,
+                glued,
+                url=word.url,
+                marks=word.marks,
+            )
+        )
+    return logical
+
+
+def _direction(text: str) -> int:
+    return -1 if patterns.RIGHT_TO_LEFT.search(text) else int(any(map(str.isalpha, text)))
+
+
+def without_start(text: str, spans: list[Span], count: int) -> tuple[str, list[Span]]:
+    kept = [span.copy() for span in spans if span["end"] > count]
+    for span in kept:
+        span["start"], span["end"] = max(span["start"] - count, 0), span["end"] - count
+    return text[count:], kept
+
+
+def shifted(spans: list[Span], offset: int) -> list[Span]:
+    return [
+        {**span, "start": span["start"] + offset, "end": span["end"] + offset} for span in spans
+    ]

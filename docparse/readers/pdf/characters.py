@@ -1,0 +1,118 @@
+"""A page's text layer as arrays, with a row for each character that leaves ink."""
+
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from docparse.page import Font
+from docparse.readers.pdf import calls, fonts
+
+SLANTED = 4  # a direction that is none of the four right angles
+_SPACES = np.array([9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000])
+_WITHOUT_INK = np.array([*_SPACES, 0x200B, 0x200E, 0x200F, 0xFEFF])
+_OUTLINED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+
+
+@dataclass
+class Runs:
+    """One row for each text object: a stretch of characters in one font, on one baseline."""
+
+    handles: list[int]
+    fonts: list[Font]
+    style: NDArray[Any]  # an index into `fonts`
+    size: NDArray[Any]
+    origin: NDArray[Any]
+    direction: NDArray[Any]  # anticlockwise right angles in PDF space, or SLANTED
+    angle: NDArray[Any]
+    invisible: NDArray[Any]
+
+
+@dataclass
+class Characters:
+    codes: NDArray[Any]
+    corners: NDArray[Any]  # two opposite ones, in PDF space
+    run: NDArray[Any]
+    space_before: NDArray[Any]  # the file has a space there
+    gap_before: NDArray[Any]  # the file has a space there, or PDFium guesses one
+    runs: Runs
+
+    def take(self, chosen: NDArray[Any]) -> "Characters":
+        columns = (self.codes, self.corners, self.run, self.space_before, self.gap_before)
+        codes, corners, run, space_before, gap_before = (column[chosen] for column in columns)
+        return Characters(codes, corners, run, space_before, gap_before, self.runs)
+
+
+def read_characters(page: pdfium.PdfPage) -> Characters | None:
+    text_page = page.get_textpage()
+    try:
+        return _read(calls.address(text_page.raw), text_page.count_chars())
+    finally:
+        text_page.close()
+
+
+def _read(text_page: int, count: int) -> Characters | None:
+    codes = calls.results(calls.character_code, text_page, range(count), np.uint32)
+    blank = np.isin(codes, _WITHOUT_INK)
+    inked = np.flatnonzero(~blank)
+    handles = calls.results(calls.character_object, text_page, inked.tolist(), np.uint64)
+    inked, handles = inked[handles != 0], handles[handles != 0]
+    if not len(inked):
+        return None
+    spaces = np.flatnonzero(np.isin(codes, _SPACES))
+    guessed = calls.results(calls.character_is_generated, text_page, spaces.tolist(), np.int32)
+
+    def follows(positions: NDArray[Any]) -> NDArray[Any]:
+        return np.diff(np.searchsorted(positions, inked), prepend=0) > 0
+
+    starts = np.concatenate([[True], handles[1:] != handles[:-1]])
+    inputs = [repeat(text_page), inked.tolist()]
+    corners = calls.outputs(calls.character_box, inputs, (len(inked), 4), np.float32)
+    return Characters(
+        codes=np.where(codes[inked] > 0x10FFFF, 0xFFFD, codes[inked]).astype(np.uint32),
+        corners=np.nan_to_num(corners.astype(np.float64)),
+        run=np.cumsum(starts) - 1,
+        space_before=follows(spaces[guessed == 0]),
+        gap_before=follows(spaces),
+        runs=_runs(text_page, inked[starts].tolist(), handles[starts].tolist()),
+    )
+
+
+def _runs(text_page: int, firsts: list[int], handles: list[int]) -> Runs:
+    count, inputs = len(firsts), [repeat(text_page), firsts]
+    matrix = calls.outputs(calls.character_matrix, inputs, (count, 6), np.float32)
+    nominal = calls.results(calls.character_size, text_page, firsts, np.float64)
+    a, b, c, d = np.nan_to_num(matrix.T[:4] * np.where(nominal == 0, 1, nominal))
+    # The height across the baseline, which neither slant nor condensing changes.
+    size = np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
+    angle = np.arctan2(b, a)
+    quarters = angle / (np.pi / 2)
+    square = np.abs(quarters - np.round(quarters)) < 0.07
+    colours = calls.outputs(calls.object_fill, [handles], (count, 4), np.uint32, pointers=4)
+    modes = np.fromiter(map(calls.text_render_mode, handles), np.int32, count)
+    packed = colours[:, 0] << 16 | colours[:, 1] << 8 | colours[:, 2]
+    keys = zip(
+        map(calls.text_font, handles), packed.tolist(), (modes == _OUTLINED).tolist(), strict=True
+    )
+    styles: dict[tuple[int, int, bool], int] = {}
+    style = np.array([styles.setdefault(key, len(styles)) for key in keys])
+    origin = calls.outputs(calls.character_origin, inputs, (count, 2), np.float64, pointers=2)
+    return Runs(
+        handles=handles,
+        fonts=[_font(*key) for key in styles],
+        style=style,
+        size=np.maximum(size, 0.01),
+        origin=np.nan_to_num(origin),
+        direction=np.where(square, np.round(quarters).astype(int) % 4, SLANTED),
+        angle=angle,
+        invisible=(modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (colours[:, 3] == 0),
+    )
+
+
+def _font(handle: int, colour: int, outlined: bool) -> Font:
+    font = fonts.describe(handle)
+    return font._replace(colour=colour, bold=font.bold or outlined)

@@ -1,0 +1,178 @@
+"""A page's paths and images, as the rules, shapes and pictures that layout works from."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise, repeat
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from docparse.page import Box, Shape
+from docparse.readers.pdf import calls
+from docparse.readers.pdf.frame import Frame
+
+_THICKEST_RULE = 3.2
+_MOST_SEGMENTS = 6000  # a longer path is a plot or a map, never the grid of a table
+_DEEPEST_FORM = 30
+Matrix = NDArray[Any]  # 3 by 3, for row vectors
+
+
+@dataclass
+class Drawings:
+    frame: Frame
+    rules: list[Box] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
+    pictures: list[Box] = field(default_factory=list)
+
+
+def read_drawings(page: pdfium.PdfPage, frame: Frame) -> Drawings:
+    drawings = Drawings(frame)
+    count = raw.FPDFPage_CountObjects(page.raw)
+    objects = list(map(calls.page_object, repeat(calls.address(page.raw)), range(count)))
+    _add_objects(drawings, objects, np.eye(3), Box(0, 0, *frame.size), depth=0)
+    return drawings
+
+
+def _add_objects(
+    drawings: Drawings, objects: list[int], matrix: Matrix, clip: Box, depth: int
+) -> None:
+    paths = []
+    for handle, kind in zip(objects, map(calls.object_type, objects), strict=True):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            continue
+        if kind == raw.FPDF_PAGEOBJ_PATH:
+            paths.append(handle)
+            continue
+        box = _common(Box(*_bounds([handle], matrix, drawings.frame)[0]), clip)
+        if not (shown := box and _clipped(box, handle, matrix, drawings.frame)):
+            continue
+        if kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
+            indexes = range(calls.form_object_count(handle))
+            children = list(map(calls.form_object, repeat(handle), indexes))
+            _add_objects(drawings, children, _matrix(handle) @ matrix, shown, depth + 1)
+        elif _is_thin(shown):
+            drawings.rules.append(shown)
+        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+            drawings.pictures.append(shown)
+        else:
+            drawings.shapes.append(Shape(*shown, True, 0x808080))  # a gradient
+    if paths:
+        _add_paths(drawings, paths, matrix, clip)
+
+
+def _add_paths(drawings: Drawings, paths: list[int], matrix: Matrix, clip: Box) -> None:
+    count = len(paths)
+    modes = calls.outputs(calls.path_draw_mode, [paths], (count, 2), np.int32, pointers=2) != 0
+    fills = calls.outputs(calls.object_fill, [paths], (count, 4), np.uint32, pointers=4)
+    strokes = calls.outputs(calls.object_stroke, [paths], (count, 4), np.uint32, pointers=4)
+    colours = (fills[:, 0] << 16 | fills[:, 1] << 8 | fills[:, 2]).tolist()
+    filled = (modes[:, 0] & (fills[:, 3] > 0)).tolist()
+    stroked = (modes[:, 1] & (strokes[:, 3] > 0)).tolist()
+    boxes = _bounds(paths, matrix, drawings.frame)
+    for handle, bounds, colour, is_filled, is_stroked in zip(
+        paths, boxes, colours, filled, stroked, strict=True
+    ):
+        if not (is_filled or is_stroked) or not (box := _common(Box(*bounds), clip)):
+            continue
+        fill = colour if is_filled else None
+        segments = calls.path_segment_count(handle)
+        width, height = box.right - box.left, box.bottom - box.top
+        if segments <= 6 and _is_thin(box):
+            drawings.rules.append(box)
+        elif max(width, height) < 7 or segments > _MOST_SEGMENTS:
+            drawings.shapes.append(Shape(*box, segments == 5, fill))
+        else:
+            if min(width, height) > 60:
+                box = _clipped(box, handle, matrix, drawings.frame) or box
+            for points, curved in _subpaths(handle, segments, matrix, drawings.frame):
+                _add_subpath(drawings, points, curved, fill, is_stroked, box)
+
+
+def _add_subpath(
+    drawings: Drawings,
+    points: list[list[float]],
+    curved: list[bool],
+    fill: int | None,
+    stroked: bool,
+    clip: Box,
+) -> None:
+    xs, ys = zip(*points, strict=True)
+    if len(points) < 2 or not (box := _common(Box(min(xs), min(ys), max(xs), max(ys)), clip)):
+        return
+    if _is_thin(box):
+        drawings.rules.append(box)
+        return
+    sides = [
+        Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+        for ((x0, y0), (x1, y1)), bent in zip(pairwise(points), curved[1:], strict=True)
+        if not bent and min(abs(x1 - x0), abs(y1 - y0)) < 0.6
+    ]
+    straight = sum(side.right - side.left + side.bottom - side.top for side in sides)
+    square = len(sides) == len(points) - 1
+    # Mostly straight all the way round: a rectangle with rounded corners.
+    boxy = straight > 1.3 * (box.right - box.left + box.bottom - box.top) and len(points) < 24
+    if stroked and (square or boxy):
+        drawings.rules += [shown for side in sides if (shown := _common(side, clip))]
+    if fill is not None or not (square or boxy):
+        drawings.shapes.append(Shape(*box, (square and len(points) <= 6) or boxy, fill))
+
+
+def _subpaths(
+    handle: int, count: int, matrix: Matrix, frame: Frame
+) -> Iterator[tuple[list[list[float]], list[bool]]]:
+    """Each subpath's points, and whether a curve leads to them."""
+    segments = list(map(calls.path_segment, repeat(handle), range(count)))
+    kinds = list(map(calls.segment_type, segments))
+    points = np.stack(frame.point(*_points(segments, _matrix(handle) @ matrix).T), 1).tolist()
+    curved = [kind == raw.FPDF_SEGMENT_BEZIERTO for kind in kinds]
+    starts = [index for index, kind in enumerate(kinds) if kind == raw.FPDF_SEGMENT_MOVETO]
+    for start, end in pairwise([*starts, count]):
+        yield points[start:end], curved[start:end]
+
+
+def _clipped(box: Box, handle: int, matrix: Matrix, frame: Frame) -> Box | None:
+    """The part of an object that its clipping paths leave in sight."""
+    clip = calls.object_clip(handle)
+    shown: Box | None = box
+    for path in range(calls.clip_path_count(clip) if clip else 0):
+        indexes = range(calls.clip_segment_count(clip, path))
+        if shown and indexes:
+            segments = list(map(calls.clip_segment, repeat(clip), repeat(path), indexes))
+            points = _points(segments, matrix)
+            shown = _common(shown, frame.box(*points.min(0).tolist(), *points.max(0).tolist()))
+    return shown
+
+
+def _points(segments: list[int], matrix: Matrix) -> NDArray[Any]:
+    shape = (len(segments), 2)
+    points = calls.outputs(calls.segment_point, [segments], shape, np.float32, pointers=2)
+    return np.asarray(points @ matrix[:2, :2] + matrix[2, :2])
+
+
+def _matrix(handle: int) -> Matrix:
+    a, b, c, d, e, f = calls.outputs(calls.object_matrix, [[handle]], (1, 6), np.float32)[
+        0
+    ].tolist()
+    return np.array([[a, b, 0], [c, d, 0], [e, f, 1]])
+
+
+def _bounds(handles: list[int], matrix: Matrix, frame: Frame) -> list[list[float]]:
+    shape = (len(handles), 4)
+    own = calls.outputs(calls.object_bounds, [handles], shape, np.float32, pointers=4)
+    corners = own[:, [[0, 1], [2, 3], [0, 3], [2, 1]]] @ matrix[:2, :2] + matrix[2, :2]
+    return list(frame.boxes(corners.reshape(-1, 8)).tolist())
+
+
+def _is_thin(box: Box) -> bool:
+    width, height = box.right - box.left, box.bottom - box.top
+    return min(width, height) <= _THICKEST_RULE and max(width, height) > 2.5 * min(width, height)
+
+
+def _common(a: Box, b: Box) -> Box | None:
+    if a[0] >= b[0] and a[1] >= b[1] and a[2] <= b[2] and a[3] <= b[3]:
+        return a
+    box = Box(max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3]))
+    return box if box.left <= box.right and box.top <= box.bottom else None

@@ -1,0 +1,78 @@
+"""What a PDF font looks like, told from its name and its descriptor."""
+
+import ctypes
+import re
+from functools import lru_cache
+
+import pypdfium2.raw as raw
+
+from docparse.page import Font
+from docparse.readers.pdf.calls import read_string
+
+_BOLD = re.compile(
+    r"(?i:bold|black|heavy|demi|-medi(?!um)|semibd)|(?:[-.,_]|LT|MT)(?:B|BI|Bd|BdIt|BdCn|Blk|Hv|SB)\b"
+    r"|^(?:CMBX|CMB\d|CMSSBX|CMMIB|SFBX|SFSX|SFBI|ECBX)|^LinLibertine.[BZ]|^LinBiolinum.B|Bd$|Bol$"
+)
+_ITALIC = re.compile(
+    r"(?i:ital|obli|slant|kursiv)|[-.,_](?:I|BI|It)\b|It$|^(?:CMTI|CMSL|CMBXTI|SFTI|SFSL|SFBI)"
+    r"|^LinLibertine.[BZ]?I"
+)
+_REGULAR = re.compile(r"(?i)regu|roman|light|book|ital|^CM|^SF|^times|^arial|^calibri|^helvetica")
+_MONO = re.compile(
+    r"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code|^CMTT|^SFTT|MonL|txtt"
+)
+_MATH = re.compile(
+    r"(?i)math|^CM(?:MI|SY|EX|BSY)|^MS[AB]M|^MT(?:MI|SY|EX|Extra)|^r?[tp]x(?:mi|sy|ex)|^symbol"
+)
+_DINGBATS = re.compile(r"(?i)wingdings|webdings|dingbats")
+_ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
+
+# Symbol and Wingdings fonts give their own codes, often moved to the private use area.
+_SYMBOL_LETTERS = dict(
+    zip(
+        "abcdefghijklmnopqrstuvwxyzDFGLPQSWXY\xa3\xa5\xae\xb0\xb1\xb3\xb4\xb7\xb8\xb9\xbb\xd7\xe5",
+        "αβχδεφγηιϕκλμνοπθρστυϖωξψζΔΦΓΛΠΘΣΩΞΨ≤∞→°±≥×•÷≠≈⋅∑",
+        strict=True,
+    )
+)
+_DINGBAT_SIGNS = dict(
+    zip("lnoqpruv\x9f\xa7\xa8\xd8\xe0\xe8\xfb\xfc\xfd\xfe", "●■☐❑☐☐◆❖•▪☐➢→➔✗✓☒☑", strict=True)
+)
+
+
+def describe(handle: int) -> Font:
+    font = ctypes.cast(handle, raw.FPDF_FONT)
+    name = read_string(raw.FPDFFont_GetBaseFontName, font, encoding="utf-8")
+    return _font(name, max(raw.FPDFFont_GetFlags(font), 0), raw.FPDFFont_GetWeight(font))
+
+
+@lru_cache(maxsize=4096)
+def _font(name: str, flags: int, weight: int) -> Font:
+    name = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name)
+    # The weight is derived from a stem width that writers often make up, so the name goes first.
+    heavy = (weight >= 600 or bool(flags & _FORCE_BOLD_FLAG)) and not _REGULAR.search(name)
+    math = bool(_MATH.search(name))
+    return Font(
+        name=name,
+        bold=bool(_BOLD.search(name)) or (heavy and not math),
+        italic=bool(_ITALIC.search(name) or flags & _ITALIC_FLAG) and not math,
+        mono=bool(_MONO.search(name.replace("Unicode", ""))),
+        math=math,
+    )
+
+
+def is_dingbats(font: Font) -> bool:
+    return bool(_DINGBATS.search(font.name))
+
+
+def symbol(character: str, font: Font) -> str:
+    """The character that a symbol font's own code stands for."""
+    code = ord(character)
+    plain = chr(code - 0xF000) if 0xF020 <= code <= 0xF0FF else character
+    if is_dingbats(font):
+        return _DINGBAT_SIGNS.get(plain, "•") if " " < plain <= "\xff" else plain
+    if plain == character:
+        return character
+    if font.math or plain == "\xb7":
+        return _SYMBOL_LETTERS.get(plain, plain)
+    return _DINGBAT_SIGNS.get(plain, plain) if plain > "~" else plain

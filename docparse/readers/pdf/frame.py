@@ -1,0 +1,50 @@
+"""From PDF space (origin bottom left, /Rotate ignored) to a page with its origin top left."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docparse.page import Box
+
+
+class Frame(NamedTuple):
+    """The crop box in PDF space, turned clockwise by `turns` right angles."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    turns: int
+
+    @property
+    def size(self) -> tuple[float, float]:
+        width, height = self.right - self.left, self.top - self.bottom
+        return (height, width) if self.turns % 2 else (width, height)
+
+    def point(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """Takes numbers or arrays."""
+        if self.turns == 0:
+            return x - self.left, self.top - y
+        if self.turns == 1:
+            return y - self.bottom, x - self.left
+        if self.turns == 2:
+            return self.right - x, y - self.bottom
+        return self.top - y, self.right - x
+
+    def box(self, x0: float, y0: float, x1: float, y1: float) -> Box:
+        (x0, y0), (x1, y1) = self.point(x0, y0), self.point(x1, y1)
+        return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+
+    def boxes(self, corners: NDArray[Any]) -> NDArray[Any]:
+        """Rows of two opposite corners, to rows of left, top, right and bottom."""
+        xs, ys = self.point(corners[:, 0::2], corners[:, 1::2])
+        return np.stack([xs.min(1), ys.min(1), xs.max(1), ys.max(1)], axis=1)
+
+    def moved(self, box: Box, other: "Frame") -> Box:
+        """A box of this frame, in another frame of the same page."""
+        width, height = self.size
+        for _ in range((other.turns - self.turns) % 4):
+            box = Box(height - box.bottom, box.left, height - box.top, box.right)
+            width, height = height, width
+        return box

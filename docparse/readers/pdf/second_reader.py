@@ -1,0 +1,42 @@
+"""pdfplumber reads what PDFium refuses. It is slower, and gives words and rules only."""
+
+import io
+from typing import Any
+
+from docparse.page import DESCENT, Box, Font, Page, Word
+
+
+def find_pages(data: bytes, password: str | None) -> list[Any]:
+    """The pages that pdfplumber finds; none if it gives up too."""
+    import pdfplumber
+
+    try:
+        return list(pdfplumber.open(io.BytesIO(data), password=password or "").pages)
+    except Exception:  # pdfminer raises whatever it meets in a broken file
+        return []
+
+
+def read_page(source: Any, number: int) -> Page | None:
+    try:
+        page = Page(number, float(source.width), float(source.height), "text-layer")
+        found = source.dedupe_chars().extract_words(
+            x_tolerance_ratio=0.15, use_text_flow=True, extra_attrs=["fontname", "size"]
+        )
+        page.words = [_word(word) for word in found if word["size"] > 0]
+        page.rules = [_box(edge) for edge in source.edges]
+        page.pictures = [_box(image) for image in source.images]
+    except Exception:
+        return None
+    finally:
+        source.close()
+    return page
+
+
+def _word(found: dict[str, Any]) -> Word:
+    name, size = str(found["fontname"]), float(found["size"])
+    font = Font(name, bold="Bold" in name, italic="Italic" in name or "Oblique" in name)
+    return Word(found["text"], *_box(found), found["bottom"] - DESCENT * size, size, font)
+
+
+def _box(found: dict[str, Any]) -> Box:
+    return Box(*(float(found[side]) for side in ("x0", "top", "x1", "bottom")))

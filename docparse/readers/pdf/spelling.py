@@ -1,0 +1,52 @@
+"""From the codes that a PDF gives for its glyphs, to the text that a reader sees."""
+
+import re
+import unicodedata
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docparse.page import Font
+from docparse.readers.pdf import fonts
+
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+UNUSUAL = re.compile(
+    "[\0-\x1f\x7f-\x9f\xad\u0300-\u036f\u0590-\u08ff\u2f00-\u2fdf\ud800-\uf8ff\ufb00-\ufefc\ufffe]"
+)
+_PRESENTATION_FORMS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
+# PDFium gives a hyphen at the end of a line as U+0002.
+_PLAIN = {
+    **dict.fromkeys([*range(32), *range(0x7F, 0xA0)], "\ufffd"),
+    2: "-",
+    0xAD: "-",
+    0xFFFE: "-",
+}
+_ACCENTS = dict(zip(map(ord, "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛"), map(ord, "̧̨̀́̂̂̃̃̄̆̇̈̊̋̌"), strict=True))
+
+
+def spelled(text: str, font: Font) -> str:
+    """A word's characters in the order drawn, left to right, to plain letters in logical order."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = "".join(fonts.symbol(character, font) for character in text).translate(_PLAIN)
+    if RIGHT_TO_LEFT.search(text):
+        from bidi import get_display
+
+        # Within a word, the mapping from logical to visual order is its own inverse.
+        text = str(get_display(text, base_dir="R"))
+    text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
+    return unicodedata.normalize("NFC", text.replace("ı\u0301", "í").replace("ı\u0308", "ï"))
+
+
+def accents_on_letters(codes: NDArray[Any], boxes: NDArray[Any]) -> list[tuple[int, int, int]]:
+    """(accent, its letter, the combining code) for each accent drawn as a glyph of its own."""
+    found = []
+    for accent in np.flatnonzero(np.isin(codes, list(_ACCENTS))).tolist():
+        left, top, right, bottom = boxes[accent]
+        for letter in (accent + 1, accent - 1):
+            if 0 <= letter < len(codes) and chr(codes[letter]).isalpha():
+                box = boxes[letter]
+                if box[0] < (left + right) / 2 < box[2] and box[1] < bottom and top < box[3]:
+                    found.append((accent, letter, _ACCENTS[int(codes[accent])]))
+                    break
+    return found

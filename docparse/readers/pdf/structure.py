@@ -1,0 +1,71 @@
+"""What a PDF says about itself: properties, bookmarks, and the roles in its tags."""
+
+import re
+from typing import Any
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from docparse.page import Bookmark
+from docparse.readers.pdf import calls
+
+_PROPERTIES = {
+    "Title": "title", "Author": "author", "Subject": "subject", "Keywords": "keywords",
+    "Creator": "creator", "Producer": "producer", "CreationDate": "created", "ModDate": "modified",
+}  # fmt: skip
+_DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)(?:(Z)|([+-]\d\d)'?(\d\d))?)?")
+_ROLES = re.compile(r"H[1-6]?|Title|TOCI|Caption|Note|Code|Formula")
+_DEEPEST_TAG = 60
+
+
+def read_metadata(pdf: pdfium.PdfDocument) -> dict[str, str]:
+    metadata = {}
+    for key, name in _PROPERTIES.items():
+        if value := calls.read_string(raw.FPDF_GetMetaText, pdf.raw, key.encode()).strip():
+            metadata[name] = _iso_date(value) if key.endswith("Date") else value
+    return metadata
+
+
+def _iso_date(value: str) -> str:
+    if not (date := _DATE.match(value)):
+        return value
+    zone = date[7] or (f"{date[8]}:{date[9]}" if date[8] else "")
+    time = f"T{date[4]}:{date[5]}:{date[6]}{zone}" if date[4] else ""
+    return f"{date[1]}-{date[2]}-{date[3]}{time}"
+
+
+def read_bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:
+    bookmarks = []
+    for item in pdf.get_toc():
+        index = target.get_index() if (target := item.get_dest()) else None
+        title = calls.read_string(raw.FPDFBookmark_GetTitle, item.raw)
+        bookmarks.append(Bookmark(title, item.level + 1, None if index is None else index + 1))
+    return bookmarks
+
+
+def read_tags(page: pdfium.PdfPage, text_objects: list[int]) -> list[str]:
+    """The role of each text object, or "Artifact" for one outside the structure."""
+    if not page.pdf.is_tagged() or not (tree := raw.FPDF_StructTree_GetForPage(page.raw)):
+        return []
+    roles: dict[int, str] = {}
+    try:
+        for index in range(raw.FPDF_StructTree_CountChildren(tree)):
+            if element := raw.FPDF_StructTree_GetChildAtIndex(tree, index):
+                _collect(element, "P", roles, depth=0)
+    finally:
+        raw.FPDF_StructTree_Close(tree)
+    if not roles:
+        return []
+    ids = map(calls.object_content_id, text_objects)
+    return ["Artifact" if content_id < 0 else roles.get(content_id, "") for content_id in ids]
+
+
+def _collect(element: Any, role: str, roles: dict[int, str], depth: int) -> None:
+    if _ROLES.fullmatch(own := calls.read_string(raw.FPDF_StructElement_GetType, element)):
+        role = own
+    for index in range(raw.FPDF_StructElement_CountChildren(element)):
+        if child := raw.FPDF_StructElement_GetChildAtIndex(element, index):
+            if depth < _DEEPEST_TAG:
+                _collect(child, role, roles, depth + 1)
+        elif (content_id := raw.FPDF_StructElement_GetChildMarkedContentID(element, index)) >= 0:
+            roles[content_id] = role

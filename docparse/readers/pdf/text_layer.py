@@ -1,0 +1,89 @@
+"""One PDF page to a `Page`, from its text layer and its drawings."""
+
+from functools import partial
+
+import numpy as np
+import pypdfium2 as pdfium
+
+from docparse.page import Box, Page, Word
+from docparse.readers.pdf.annotations import add_annotations
+from docparse.readers.pdf.characters import SLANTED, Characters, read_characters
+from docparse.readers.pdf.drawings import read_drawings
+from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.spelling import spelled
+from docparse.readers.pdf.structure import read_tags
+from docparse.readers.pdf.words import find_words
+
+_WORDS_OF_A_SIDEWAYS_TABLE = 12  # fewer are labels, for which the rules don't matter
+
+
+def read_text_layer(source: pdfium.PdfPage, number: int) -> Page:
+    view = Frame(*source.get_bbox(), turns=source.get_rotation() // 90)
+    characters = read_characters(source)
+    main = _main_direction(characters, view.turns) if characters else view.turns
+    if main != view.turns:
+        # PDFium orders and spaces characters as the page is shown, so show it upright.
+        source.set_rotation(90 * main)
+        characters = read_characters(source)
+        source.set_rotation(90 * view.turns)
+    frame = view._replace(turns=main)
+    page = Page(number, *frame.size, "text-layer", to_view=partial(frame.moved, other=view))
+    _add_drawings(page, source, frame)
+    if characters:
+        characters = _without_hidden_copy(characters)
+        tags = read_tags(source, characters.runs.handles)
+        directions = characters.runs.direction[characters.run]
+        page.words = find_words(characters.take(directions == main), frame, tags)
+        for turns in sorted(set(directions.tolist()) - {main, SLANTED}):
+            other = view._replace(turns=turns)
+            turned = Page(
+                number, *other.size, "text-layer", to_view=partial(other.moved, other=view)
+            )
+            turned.words = find_words(characters.take(directions == turns), other, tags)
+            if len(turned.words) >= _WORDS_OF_A_SIDEWAYS_TABLE:
+                turned.rules = [frame.moved(rule, other) for rule in page.rules]
+            page.turned.append(turned)
+        page.slanted = _slanted_phrases(characters.take(directions == SLANTED), frame)
+        page.is_recognised = bool(characters.runs.invisible[characters.run].mean() > 0.5)
+    add_annotations(page, source, frame)
+    return page
+
+
+def _add_drawings(page: Page, source: pdfium.PdfPage, frame: Frame) -> None:
+    drawings = read_drawings(source, frame)
+    page.rules, page.shapes, page.pictures = drawings.rules, drawings.shapes, drawings.pictures
+
+
+def _main_direction(characters: Characters, shown: int) -> int:
+    counts = np.bincount(characters.runs.direction[characters.run], minlength=SLANTED + 1)[:SLANTED]
+    return int(counts.argmax()) if counts.max() > 1.5 * counts[shown] else shown
+
+
+def _without_hidden_copy(characters: Characters) -> Characters:
+    """OCR run over a page that had text leaves an invisible copy on top of it."""
+    hidden = characters.runs.invisible[characters.run]
+    if hidden.all() or not hidden.any():
+        return characters
+    middles = (characters.corners[:, :2] + characters.corners[:, 2:]) / 2
+    cells = (middles // 8).astype(np.int64) @ np.array([1, 1 << 20])
+    covered = np.isin(cells, cells[~hidden])
+    share = np.bincount(characters.run, covered) / np.maximum(np.bincount(characters.run), 1)
+    is_copy = covered[hidden].mean() > 0.5
+    return characters.take(~hidden | (share[characters.run] < (0.01 if is_copy else 0.5)))
+
+
+def _slanted_phrases(characters: Characters, frame: Frame) -> list[Word]:
+    """Watermarks, stamps and tilted labels: a word for each phrase, boxed as it lies."""
+    if not len(characters.codes):
+        return []
+    runs, boxes = characters.runs, frame.boxes(characters.corners)
+    size = runs.size[characters.run]
+    steps = np.hypot(*np.diff((boxes[:, :2] + boxes[:, 2:]) / 2, axis=0).T)
+    phrases = []
+    for part in np.split(np.arange(len(size)), np.flatnonzero(steps > 1.8 * size[1:]) + 1):
+        font = runs.fonts[runs.style[characters.run[part[0]]]]
+        pairs = zip(characters.codes[part].tolist(), characters.space_before[part], strict=True)
+        text = "".join(" " * int(space) + chr(code) for code, space in pairs).strip()
+        box = Box(*boxes[part, :2].min(0).tolist(), *boxes[part, 2:].max(0).tolist())
+        phrases.append(Word(spelled(text, font), *box, box.bottom, float(size[part[0]]), font))
+    return phrases

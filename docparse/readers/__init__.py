@@ -47,16 +47,20 @@ def _read(data: bytes, name: str, options: Options) -> Document:
     if file_format in ("encrypted", "doc", "xls", "ppt"):
         from docparse.readers.encryption import decrypt
 
-        data = decrypt(data, options.password)
+        data = decrypt(data, options.password, surely_encrypted=file_format == "encrypted")
         file_format = detect_format(data, name)
     if file_format == "txt" and options.delimiter:
         file_format = "csv"
-    document: Document
     if file_format == "pdf":
-        document = import_module("docparse.readers.pdf").read(data, options)
-    else:
-        reader = next((key for key in _READERS if file_format in _READERS[key]), "converted")
-        document = import_module(f"docparse.readers.{reader}").read(data, file_format, options)
+        from docparse.readers import pdf
+
+        return pdf.read(data, options)
+    reader = next((key for key in _READERS if file_format in _READERS[key]), "converted")
+    document: Document = import_module(f"docparse.readers.{reader}").read(
+        data, file_format, options
+    )
+    if options.pages and options.pages.strip() and not (document["pages"] or document["sheets"]):
+        document["warnings"].append("file: It has no fixed pages, so all of it was read.")
     return document
 
 

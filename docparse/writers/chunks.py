@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NotRequired, TypedDict
+from typing import NotRequired, TypedDict, cast
 
 from docparse.document import Block, Document
 from docparse.errors import OptionError
@@ -144,7 +144,7 @@ def _cut_table(block: Block, writer: MarkdownWriter, limit: int) -> list[Block]:
     header = rows[:count]
 
     def table(lines: list[list[str]]) -> Block:
-        return {**_place(block), "type": "table", "rows": lines}
+        return {**_without(_paragraph(block, ""), "text"), "type": "table", "rows": lines}
 
     rule = len(writer.write([table([[""] * len(rows[0])])]).partition("\n")[2])
     room = limit - (len(writer.write([table(header)])) if header else rule)
@@ -166,15 +166,11 @@ def _cut_table(block: Block, writer: MarkdownWriter, limit: int) -> list[Block]:
     return [*parts, table(header + run)] if run else parts
 
 
-def _place(block: Block) -> Block:
-    """An empty paragraph from where the block is."""
-    kept = {key: block[key] for key in ("source", "page", "continued", "sheet") if key in block}  # type: ignore[literal-required]
-    return {"type": "paragraph", **kept}  # type: ignore[typeddict-item]
-
-
 def _paragraph(origin: Block, text: str) -> Block:
-    return {**_place(origin), "text": text}
+    """A paragraph in the place of another block."""
+    place = _without(origin, *origin.keys() - {"source", "page", "continued", "sheet"})
+    return {**place, "type": "paragraph", "text": text}
 
 
 def _without(block: Block, *keys: str) -> Block:
-    return {key: value for key, value in block.items() if key not in keys}  # type: ignore[return-value]
+    return cast(Block, {key: value for key, value in block.items() if key not in keys})

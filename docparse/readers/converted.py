@@ -1,0 +1,36 @@
+"""Older Office formats and OpenDocument: LibreOffice makes them modern, and those are read."""
+
+from docparse.document import Document
+from docparse.errors import PasswordError
+from docparse.options import Options
+from docparse.readers import libreoffice
+from docparse.readers.archive import open_archive
+
+_TARGETS = {
+    **dict.fromkeys(("doc", "rtf", "odt", "fodt", "word-xml"), "docx"),
+    **dict.fromkeys(("xls", "xlsb", "ods", "fods", "excel-xml"), "xlsx"),
+    **dict.fromkeys(("ppt", "odp", "fodp"), "pptx"),
+}
+
+
+def read(data: bytes, file_format: str, options: Options) -> Document:
+    if file_format in ("odt", "ods", "odp"):
+        _refuse_if_encrypted(data)
+    target = _TARGETS[file_format]
+    modern = libreoffice.convert(data, file_format.rpartition("-")[2], target)
+    if target == "docx":
+        from docparse.readers.word import read as read_modern
+    elif target == "xlsx":
+        from docparse.readers.excel import read as read_modern
+    else:
+        from docparse.readers.powerpoint import read as read_modern
+    return read_modern(modern, file_format, options)
+
+
+def _refuse_if_encrypted(data: bytes) -> None:
+    with open_archive(data) as archive:
+        manifest = "META-INF/manifest.xml"
+        if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
+            raise PasswordError(
+                "Encrypted OpenDocument files cannot be opened; save a copy without the password."
+            )

@@ -1,0 +1,24 @@
+"""Bytes to text, for the formats that may not say how they are encoded."""
+
+import chardet
+
+from docparse.document import Document
+from docparse.errors import OptionError
+
+
+def decode(data: bytes, encoding: str | None, document: Document) -> str:
+    """The text with its line ends as `\\n`. A guess at a legacy encoding is named in a warning."""
+    name = encoding or chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    try:
+        text = data.decode(name or "utf-8")
+    except LookupError as error:
+        raise OptionError(f"{name!r} is not an encoding; use one like utf-8 or cp1252.") from error
+    except UnicodeError as error:
+        raise OptionError(
+            f"The file is not valid {name or 'text'}; name its encoding, such as utf-8 or cp1252."
+        ) from error
+    if not (encoding or text.isascii() or str(name).lower().startswith("utf")):
+        document["warnings"].append(
+            f"file: Its encoding was guessed as {name}; if letters look wrong, name the encoding."
+        )
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")

@@ -1,0 +1,114 @@
+"""Excel workbooks: every sheet, with its values as Excel shows them."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from openpyxl.utils import get_column_letter
+
+from docparse.document import Block, Document, Sheet, new_document
+from docparse.errors import DamagedFileError
+from docparse.options import Options
+from docparse.readers.excel.annotations import comment_blocks, drawing_blocks, margin_blocks
+from docparse.readers.excel.cells import area
+from docparse.readers.excel.regions import RegionFinder
+from docparse.readers.excel.tables import region_blocks
+from docparse.readers.excel.workbook import Workbook
+from docparse.readers.excel.worksheet import Worksheet, WorksheetReader
+from docparse.readers.office.charts import Points
+from docparse.readers.office.number_formats import general
+from docparse.readers.office.package import Package, Part
+from docparse.readers.office.xml import relationship_id
+from docparse.readers.rich_text import note, plain
+
+_LISTED = 10  # places named in one warning or note
+
+
+def read(data: bytes, file_format: str, options: Options) -> Document:
+    document = new_document(file_format)
+    reader = _Reader(Package(data, document, options))
+    entries = reader.entries
+    if not entries:
+        raise DamagedFileError("The workbook has no sheets; save or download it again.")
+    numbers = options.chosen_pages(len(entries), "sheet")
+    for done, number in enumerate(numbers):
+        options.report(done, len(numbers))
+        entry = entries[number - 1]
+        name, hidden = entry.get("name", ""), entry.get("state", "visible") != "visible"
+        sheet = Sheet(name=name, hidden=hidden, formulas={}, merged=[], charts=0, images=0)
+        document["sheets"].append(sheet)
+        heading: Block = {**plain(name, "heading"), "level": 1}
+        if hidden:
+            heading["hidden"] = True
+        blocks = [heading, *reader.blocks(sheet, reader.main.related(relationship_id(entry)))]
+        document["blocks"] += ({**block, "sheet": name} for block in blocks)
+    options.report(len(numbers), len(numbers))
+    return document
+
+
+class _Reader:
+    def __init__(self, package: Package) -> None:
+        self.package = package
+        self.main = package.main_part("xl/workbook.xml")
+        self.workbook = Workbook(self.main)
+        self.entries = self.workbook.root.findall("{*}sheets/{*}sheet")
+        # A chart may draw on any sheet, so each is kept once it has been read.
+        self._content = cache(lambda part: WorksheetReader(part, self.workbook).read())
+
+    def blocks(self, sheet: Sheet, part: Part | None) -> Iterator[Block]:
+        self.package.place = f"sheet {sheet['name']}"
+        if not part:
+            self.package.warn("It is missing from the file.")
+            return
+        content = self._content(part)
+        sheet["formulas"], sheet["merged"] = content.formulas, list(map(str, content.merged))
+        if content.uncomputed:
+            self.package.warn(
+                f"No value is stored for {_listed(content.uncomputed)}, so the formula is shown; "
+                "open and save the workbook to compute it."
+            )
+        yield from margin_blocks(content.margins, "header")
+        merged = sorted(content.merged)
+        for region in RegionFinder(merged, content.spacers).find(content.rows):
+            yield from region_blocks(region, merged, self.package.cells)
+        yield from _hidden_parts(content, sheet)
+        yield from drawing_blocks(part, sheet, self._lookup)
+        yield from comment_blocks(part, self.workbook)
+        yield from margin_blocks(content.margins, "footer")
+
+    def _lookup(self, reference: str, as_shown: bool) -> Points:
+        names = self.workbook.root.iterfind("{*}definedNames/{*}definedName")
+        reference = next((n.text or "" for n in names if n.get("name") == reference), reference)
+        name, _, cells = reference.rpartition("!")
+        name = name[1:-1].replace("''", "'") if name.startswith("'") else name
+        ids = (relationship_id(entry) for entry in self.entries if entry.get("name") == name)
+        part, place = self.main.related(next(ids, None)), area(cells)
+        if not part or not place:
+            return {}
+        points: Points = {}
+        for number, row in self._content(part).rows.items():
+            for column, cell in row.items() if place.top <= number <= place.bottom else ():
+                if place.left <= column <= place.right:
+                    index = number - place.top if place.bottom > place.top else column - place.left
+                    stored = cell.value if isinstance(cell.value, int | float) else None
+                    text = cell.text if as_shown or stored is None else general(stored)
+                    points[index] = f"{points[index]} / {text}" if index in points else text
+        return points
+
+
+def _hidden_parts(content: Worksheet, sheet: Sheet) -> Iterator[Block]:
+    """Hidden rows and columns stay in their tables; a note says which they are."""
+    if content.hidden_rows:
+        sheet["hidden_rows"] = [f"{first}:{last}" for first, last in content.hidden_rows]
+        yield from note("Hidden rows, included above", [plain(_listed(sheet["hidden_rows"]))])
+    filled = set().union(*content.rows.values()) if content.hidden_columns else set()
+    spans = [
+        span for span in content.hidden_columns if any(span[0] <= c <= span[1] for c in filled)
+    ]
+    if spans:
+        sheet["hidden_columns"] = [":".join(map(get_column_letter, span)) for span in spans]
+        yield from note("Hidden columns, included above", [plain(_listed(sheet["hidden_columns"]))])
+
+
+def _listed(places: list[str]) -> str:
+    rest = f" and {len(places) - _LISTED:,} more" if len(places) > _LISTED else ""
+    return ", ".join(places[:_LISTED]) + rest

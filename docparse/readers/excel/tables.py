@@ -1,0 +1,89 @@
+"""A region of a sheet as blocks."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from docparse.document import Block, Cell, Value
+from docparse.readers.excel.cells import Area, Rows, address
+from docparse.readers.excel.regions import Region, is_header
+from docparse.readers.grid import CellBudget, span_among
+from docparse.readers.rich_text import plain
+
+_MAX_HEADER_ROWS = 4
+
+
+def region_blocks(region: Region, merged: list[Area], budget: CellBudget) -> Iterator[Block]:
+    """`merged` is sorted."""
+    if region.is_table:
+        yield _table(region.rows, merged, budget)
+        return
+    for number, row in region.rows.items():
+        for column, cell in row.items():
+            block: Block = {**plain(cell.text), "range": address(number, column)}
+            if cell.spans:
+                block["spans"] = cell.spans
+            if cell.value != cell.text:
+                block["values"] = [[cell.value]]
+            if cell.text:
+                yield block
+
+
+def _table(cells: Rows, merged: list[Area], budget: CellBudget) -> Block:
+    """Rows and columns that are empty throughout are left out; `range` still spans them."""
+    numbers, columns = list(cells), sorted(set().union(*cells.values()))
+    budget.spend(len(numbers) * len(columns))
+    position = {column: index for index, column in enumerate(columns)}
+    rows, values, details = [], [], []
+    for index, row in enumerate(cells.values()):
+        texts, stored = [""] * len(columns), list[Value]([None]) * len(columns)
+        for column, cell in row.items():
+            texts[position[column]], stored[position[column]] = cell.text, cell.value
+            if cell.spans:
+                details.append(Cell(row=index, column=position[column], spans=cell.spans))
+        rows.append(texts)
+        values.append(stored)
+    nearby = merged[bisect_left(merged, (numbers[0],)) : bisect_right(merged, (numbers[-1] + 1,))]
+    own = [area for area in nearby if area.left in cells.get(area.top, ())]
+    merges = _merges(own, numbers, columns, rows)
+    bottom = max([numbers[-1], *(area.bottom for area in own)])
+    right = max([columns[-1], *(area.right for area in own)])
+    table = Block(type="table", source="structure", rows=rows, values=values)
+    table["header_rows"] = _header_rows(cells, merges)
+    table["range"] = str(Area(numbers[0], columns[0], bottom, right))
+    if merges:
+        table["merges"] = merges
+    if details:
+        table["cells"] = details
+    return table
+
+
+def _merges(
+    areas: list[Area], numbers: list[int], columns: list[int], rows: list[list[str]]
+) -> list[list[int]]:
+    """A merge that would hide another cell's text, or overlap an earlier one, is not applied."""
+    merges = []
+    taken: set[tuple[int, int]] = set()
+    for area in areas:
+        top, height = span_among(numbers, area.top, area.bottom - area.top + 1)
+        left, width = span_among(columns, area.left, area.right - area.left + 1)
+
+        covered = ((top + y, left + x) for y in range(height) for x in range(width) if x or y)
+        if height * width > 1 and not any(rows[y][x] or (y, x) in taken for y, x in covered):
+            taken.update((top + y, left + x) for y in range(height) for x in range(width))
+            merges.append([top, left, height, width])
+    return merges
+
+
+def _header_rows(cells: Rows, merges: list[list[int]]) -> int:
+    """The first row if it reads as a header, and those that its merged cells group or reach."""
+    rows = list(cells.values())
+    if len(rows) < 2 or not is_header(rows[0], rows[1]):
+        return 0
+    count = 1
+    while count < min(_MAX_HEADER_ROWS, len(rows) - 1):
+        reaches = any(top < count < top + height for top, _, height, _ in merges)
+        groups = any(top == count - 1 and width > 1 for top, _, _, width in merges)
+        if not (reaches or groups) or not is_header(rows[count], rows[count + 1]):
+            break
+        count += 1
+    return count

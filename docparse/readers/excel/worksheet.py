@@ -1,0 +1,168 @@
+"""Streams a sheet's XML, so that time and memory follow its filled cells."""
+
+import math
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+
+from openpyxl.formula.tokenizer import TokenizerError
+from openpyxl.formula.translate import Translator, TranslatorError
+
+from docparse.document import Span
+from docparse.readers.excel.cells import Area, Rows, SheetCell, address, area, column_number
+from docparse.readers.excel.workbook import CellStyle, Workbook, rich_string, unescape
+from docparse.readers.office.date_formats import iso_value, serial_of
+from docparse.readers.office.number_formats import general, number_format
+from docparse.readers.office.package import Part
+from docparse.readers.office.xml import (
+    Element,
+    integer,
+    is_true,
+    local_name,
+    relationship_id,
+    stream,
+)
+
+_SPACER_WIDTH = 4  # in characters; a column this narrow is padding inside a table
+_MARGINS = [when + what for when in ("odd", "even", "first") for what in ("Header", "Footer")]
+
+
+@dataclass
+class Worksheet:
+    rows: Rows = field(default_factory=dict)
+    formulas: dict[str, str] = field(default_factory=dict)
+    uncomputed: list[str] = field(default_factory=list)  # formulas without a stored value
+    merged: list[Area] = field(default_factory=list)
+    hidden_rows: list[tuple[int, int]] = field(default_factory=list)
+    hidden_columns: list[tuple[int, int]] = field(default_factory=list)
+    spacers: list[tuple[int, int]] = field(default_factory=list)
+    margins: list[tuple[str, str]] = field(default_factory=list)  # header or footer, and its code
+
+
+class WorksheetReader:
+    def __init__(self, part: Part, workbook: Workbook) -> None:
+        self.part = part
+        self.workbook = workbook
+        self.sheet = Worksheet()
+        self._row_number = 0
+        self._row_numbers: list[int] = []
+        self._shared: dict[str, Translator] = {}
+
+    def read(self) -> Worksheet:
+        names = ("row", "col", "mergeCell", "hyperlink", *_MARGINS)
+        with self.part.package.open(self.part.name) as file:
+            for element in stream(file, *names):
+                match name := local_name(element):
+                    case "row" if element.tag.count("spreadsheetDrawing") == 0:
+                        self._row(element)
+                    case "col":
+                        self._column(element)
+                    case "mergeCell":
+                        self.sheet.merged += filter(None, [area(element.get("ref", ""))])
+                    case "hyperlink":
+                        self._link(element)
+                    case _ if name in _MARGINS:
+                        self.sheet.margins.append((name[-6:].lower(), element.text or ""))
+        return self.sheet
+
+    def _column(self, element: Element) -> None:
+        span = max(integer(element.get("min")), 1), min(integer(element.get("max"), 1), 16_384)
+        if is_true(element.get("hidden")):
+            self.sheet.hidden_columns.append(span)
+        if is_true(element.get("hidden")) or integer(element.get("width"), 9) < _SPACER_WIDTH:
+            self.sheet.spacers.append(span)
+
+    def _row(self, element: Element) -> None:
+        number = self._row_number = integer(element.get("r"), self._row_number + 1)
+        cells, column = {}, 0
+        for child in element:
+            reference = child.get("r")
+            column = column_number(reference.rstrip("0123456789")) if reference else column + 1
+            if len(child) and (cell := self._cell(child, number, column)):
+                cells[column] = cell
+        if not cells:
+            return
+        self.part.package.filled_cells.spend(len(cells))
+        self.sheet.rows.setdefault(number, {}).update(cells)
+        if is_true(element.get("hidden")):
+            hidden = self.sheet.hidden_rows
+            hidden.append(
+                (hidden.pop()[0] if hidden and hidden[-1][1] == number - 1 else number, number)
+            )
+
+    def _cell(self, element: Element, row: int, column: int) -> SheetCell | None:
+        style = self.workbook.styles.get(element.get("s", "0"), self.workbook.plain_style)
+        kind, stored, formula, text = element.get("t"), None, None, None
+        for child in element:
+            match child.tag[-2:]:
+                case "}v":
+                    stored = child.text
+                case "is":
+                    text = rich_string(child)
+                case "}f":
+                    formula = self._formula(child, address(row, column))
+        if stored is not None and text is None:
+            if kind == "s":
+                text = self.workbook.strings[int(stored)]
+            elif kind == "b":
+                return SheetCell(str(is_true(stored)).upper(), is_true(stored), True, style.is_bold)
+            elif kind not in ("str", "e", "inlineStr") and (
+                cell := self._number(stored, kind, style)
+            ):
+                return cell
+            else:
+                text = unescape(stored).strip(), None
+        if text and text[0]:
+            shown = style.format.text(text[0]) or text[0]
+            return SheetCell(
+                shown, text[0], kind == "e", style.is_bold, text[1] if shown == text[0] else None
+            )
+        if formula and text is None and kind != "str":  # an empty "str" is a computed ""
+            self.sheet.uncomputed.append(address(row, column))
+            return SheetCell(formula, None, True, style.is_bold)
+        return None
+
+    def _number(self, stored: str, kind: str | None, style: CellStyle) -> SheetCell | None:
+        date1904, form = self.workbook.date1904, style.format
+        try:
+            number = serial_of(stored, date1904) if kind == "d" else float(stored)
+        except ValueError:
+            return None
+        if not math.isfinite(number):
+            return None
+        if kind == "d" and not form.is_date:
+            form = number_format("yyyy-mm-dd hh:mm:ss" if number % 1 else "yyyy-mm-dd", date1904)
+        value: str | float = int(stored) if stored.lstrip("-").isdecimal() else number
+        text = form.number(value if isinstance(value, int) else number)
+        if form.is_date and not style.is_duration:
+            value = iso_value(number, date1904) or value
+        # A format can blank a value out; a zero may go, but anything else would be lost.
+        return SheetCell(text or (general(number) if number else ""), value, True, style.is_bold)
+
+    def _formula(self, element: Element, place: str) -> str | None:
+        formula = "=" + element.text if element.text else None
+        if element.get("t") == "shared":  # written out in its first cell only
+            try:
+                if formula:
+                    self._shared[element.get("si")] = Translator(formula, place)
+                elif first := self._shared.get(element.get("si")):
+                    formula = first.translate_formula(place)
+            except (TokenizerError, TranslatorError, IndexError):
+                self.part.package.warn("A shared formula is listed for its first cell only.")
+        if formula:
+            self.sheet.formulas[place] = formula
+        return formula
+
+    def _link(self, element: Element) -> None:
+        url, place = self.part.url(relationship_id(element)), area(element.get("ref", ""))
+        if not url or not place:
+            return
+        url += "#" + element.get("location") if element.get("location") else ""
+        numbers = self._row_numbers = self._row_numbers or sorted(self.sheet.rows)
+        for number in numbers[
+            bisect_left(numbers, place.top) : bisect_right(numbers, place.bottom)
+        ]:
+            cells = self.sheet.rows[number]
+            for column, cell in cells.items():
+                if place.left <= column <= place.right:
+                    link = Span(start=0, end=len(cell.text), style="link", url=url)
+                    cells[column] = cell._replace(spans=[*(cell.spans or ()), link])

@@ -1,0 +1,74 @@
+"""Cells that may span rows and columns become a table block with a full grid."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+
+from docparse import limits
+from docparse.document import Block, Cell
+from docparse.errors import LimitError
+from docparse.readers.rich_text import joined
+
+
+class CellBudget:
+    """Counts a file's cells before their grids are made, since a few can declare very many."""
+
+    def __init__(self) -> None:
+        self._left = limits.MAX_CELLS
+
+    def spend(self, cells: int) -> None:
+        self._left -= cells
+        if self._left < 0:
+            raise LimitError(f"The file has more than {limits.MAX_CELLS:,} table cells; split it.")
+
+
+@dataclass
+class GridCell:
+    row: int
+    column: int
+    rowspan: int = 1
+    colspan: int = 1
+    blocks: list[Block] = field(default_factory=list)
+
+
+def table_blocks(cells: list[GridCell], header_rows: int, budget: CellBudget) -> list[Block]:
+    """The table, then the figures and notes that its cells held.
+
+    Rows and columns in which no cell starts only set widths and heights, and are left out.
+    """
+    tops, lefts = sorted({cell.row for cell in cells}), sorted({cell.column for cell in cells})
+    budget.spend(len(tops) * len(lefts))
+    rows = [[""] * len(lefts) for _ in tops]
+    merges, details, after = [], [], list[Block]()
+    for cell in cells:
+        row, height = span_among(tops, cell.row, cell.rowspan)
+        column, width = span_among(lefts, cell.column, cell.colspan)
+        if height * width > 1:
+            merges.append([row, column, height, width])
+        after += (block for block in cell.blocks if block["type"] in ("figure", "note"))
+        inside = [block for block in cell.blocks if block["type"] not in ("figure", "note")]
+        if content := joined(inside):
+            rows[row][column] = content["text"]
+            detail = Cell(row=row, column=column)
+            if "spans" in content:
+                detail["spans"] = content["spans"]
+            if any(block["type"] == "table" for block in inside):
+                detail["blocks"] = inside
+            if "spans" in detail or "blocks" in detail:
+                details.append(detail)
+    if not any(map(any, rows)):
+        return after
+    if header_rows:  # a header reaches as far down as its merged cells do
+        header_rows = max([header_rows, *(m[2] for m in merges if m[0] == 0 and m[2] < len(rows))])
+    table = Block(type="table", source="structure", rows=rows)
+    table["header_rows"] = min(header_rows, len(rows))
+    if merges:
+        table["merges"] = merges
+    if details:
+        table["cells"] = details
+    return [table, *after]
+
+
+def span_among(kept: list[int], start: int, length: int) -> tuple[int, int]:
+    """Where a span starts and how long it is, counting only the kept rows or columns."""
+    first = bisect_left(kept, start)
+    return first, bisect_left(kept, start + length) - first

@@ -1,0 +1,91 @@
+"""DrawingML text, as in slides, a sheet's text boxes and SmartArt."""
+
+import re
+from collections.abc import Sequence
+
+from docparse.document import Block, SpanStyle
+from docparse.readers.numerals import numeral
+from docparse.readers.office.equations import to_latex
+from docparse.readers.office.package import Part
+from docparse.readers.office.symbols import bullet, from_symbol_font
+from docparse.readers.office.xml import A, Element, M, attribute, integer, is_true, relationship_id
+from docparse.readers.rich_text import RichText, is_equation, plain
+
+_BULLETS = (A + "buNone", A + "buChar", A + "buAutoNum", A + "buBlip")
+_NUMERALS = {
+    "alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman",
+    "romanUc": "upperRoman", "circleNum": "decimalEnclosedCircle", "ea1": "chineseCounting",
+}  # fmt: skip
+_PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
+
+
+def text_blocks(body: Element | None, part: Part, inherited: Sequence[Element] = ()) -> list[Block]:
+    """A text body's paragraphs. `inherited` holds the list styles behind it, nearest first."""
+    if body is None:
+        return []
+    list_styles = [*body.findall(A + "lstStyle"), *inherited]
+    counts: dict[int, tuple[tuple[str, int], int]] = {}
+    blocks = []
+    for paragraph in body.iterfind(A + "p"):
+        if not (block := _paragraph(paragraph, part)):
+            continue
+        level = integer(attribute(paragraph, A + "pPr", "lvl")) + 1
+        sources = paragraph.findall(A + "pPr")
+        sources += (one for style in list_styles for one in style.findall(f"{A}lvl{level}pPr"))
+        sign = next((sign for one in sources for sign in one.iterchildren(*_BULLETS)), None)
+        previous = counts.get(level)
+        counts = {above: count for above, count in counts.items() if above < level}
+        if sign is not None and sign.tag != A + "buNone" and block["type"] == "paragraph":
+            block["type"], block["level"] = "list_item", level
+            if sign.tag == A + "buAutoNum":
+                scheme = sign.get("type", ""), integer(sign.get("startAt"), 1)
+                number = previous[1] + 1 if previous and previous[0] == scheme else scheme[1]
+                counts[level] = scheme, number
+                block["marker"] = _label(number, scheme[0])
+            else:
+                font = attribute(sign.getparent(), A + "buFont", "typeface")
+                block["marker"] = bullet(sign.get("char", ""), font)
+        blocks.append(block)
+    return blocks
+
+
+def _label(number: int, scheme: str) -> str:
+    style = next((_NUMERALS[key] for key in _NUMERALS if scheme.startswith(key)), "decimal")
+    pattern = next((_PUNCTUATION[key] for key in _PUNCTUATION if scheme.endswith(key)), "{}")
+    return pattern.format(numeral(number, style) or number)
+
+
+def _paragraph(paragraph: Element, part: Part) -> Block | None:
+    rich = RichText()
+    for child in paragraph:
+        if child.tag == A + "br":
+            rich.add("\n")
+        elif child.tag in (A + "r", A + "fld"):
+            _add_run(rich, child, part)
+        else:
+            for equation in child.iter(M + "oMath"):
+                rich.add(to_latex(equation), ["math"])
+    block = rich.block()
+    return plain(block["text"], "formula") if block and is_equation(block) else block
+
+
+def _add_run(rich: RichText, run: Element, part: Part) -> None:
+    text = re.sub("_x000[AB]_", "\n", run.findtext(A + "t") or "")
+    if (properties := run.find(A + "rPr")) is None:
+        rich.add(text)
+        return
+    baseline = integer(properties.get("baseline", "").rstrip("%"))
+    styles: dict[SpanStyle, bool] = {
+        "bold": is_true(properties.get("b")),
+        "italic": is_true(properties.get("i")),
+        "underline": properties.get("u", "none") != "none",
+        "strike": properties.get("strike", "noStrike") != "noStrike",
+        "highlight": properties.find(A + "highlight") is not None,
+        "sup": baseline > 0,
+        "sub": baseline < 0,
+    }
+    link = properties.find(A + "hlinkClick")
+    text = from_symbol_font(text, attribute(properties, A + "latin", "typeface"))
+    text = from_symbol_font(text, attribute(properties, A + "sym", "typeface"), private_only=True)
+    url = "" if link is None else part.url(relationship_id(link))
+    rich.add(text, (style for style in styles if styles[style]), url)

@@ -1,0 +1,95 @@
+"""What a drawing can hold in any Office file: a picture, a chart, SmartArt or a foreign object."""
+
+import mimetypes
+import posixpath
+from collections import defaultdict
+
+from lxml import etree
+
+from docparse.document import Block
+from docparse.readers.office.charts import Lookup, chart_block
+from docparse.readers.office.drawing_text import text_blocks
+from docparse.readers.office.package import Part
+from docparse.readers.office.xml import Element, integer, local_name, relationship_id
+from docparse.readers.pictures import picture_blocks
+from docparse.readers.rich_text import joined
+
+_MEDIA_TYPES = {".emf": "image/x-emf", ".wmf": "image/x-wmf", ".webp": "image/webp"}
+
+
+def alt_text(properties: Element | None) -> str:
+    """From a `docPr` or `cNvPr` element."""
+    if properties is None:
+        return ""
+    texts = (properties.get(name, "").strip() for name in ("title", "descr"))
+    return "\n".join(dict.fromkeys(filter(None, texts)))
+
+
+def picture(part: Part, image_id: str, description: str) -> list[Block]:
+    """A linked picture is never fetched; it keeps its place and its alt text."""
+    package, options = part.package, part.package.options
+    image = part.related(image_id)
+    if not image or not (options.images or options.ocr_images):
+        return picture_blocks(b"", "", description, options)
+    suffix = posixpath.splitext(image.name)[1]
+    media_type = _MEDIA_TYPES.get(suffix) or mimetypes.guess_type(image.name)[0] or ""
+    return picture_blocks(package.read(image.name), media_type, description, options)
+
+
+def graphic(
+    data: Element, part: Part, description: str, lookup: Lookup | None = None
+) -> list[Block]:
+    """The chart or SmartArt in a `graphicData` element; a damaged one becomes a warning."""
+    for child in data:
+        if (
+            kind := {"chart": "chart", "relIds": "SmartArt diagram"}.get(local_name(child))
+        ) is None:
+            continue
+        source = part.related(relationship_id(child, "id" if kind == "chart" else "dm"))
+        try:
+            if source and kind == "chart":
+                return _chart(source, description, lookup)
+            if source:
+                return _smart_art(source)
+        except etree.XMLSyntaxError:
+            pass
+        part.package.warn(f"A {kind} is missing or damaged, and was left out.")
+    return []
+
+
+def warn_of_object(part: Part, program: str | None) -> None:
+    kind = f" ({program[:40]})" if program else ""
+    part.package.warn(f"An embedded object{kind} was not read; save it as a file of its own.")
+
+
+def _chart(part: Part, description: str, lookup: Lookup | None) -> list[Block]:
+    figure = chart_block(part.parse(), part.package.cells, lookup)
+    if "rows" not in figure:
+        part.package.warn("A chart stores no values, so only its titles were read.")
+    drawn_on = (text_blocks(body, part) for body in part.tree("chartUserShapes").iter("{*}txBody"))
+    texts = [description, figure.get("text"), *(b["text"] for blocks in drawn_on for b in blocks)]
+    if text := "\n".join(filter(None, texts)):
+        figure["text"] = text
+    return [figure]
+
+
+def _smart_art(part: Part) -> list[Block]:
+    """The diagram's outline, as its text pane shows it."""
+    model = part.parse()
+    points = {point.get("modelId"): point for point in model.iter("{*}pt")}
+    children = defaultdict(list)
+    for link in sorted(model.iter("{*}cxn"), key=lambda link: integer(link.get("srcOrd"))):
+        if link.get("type", "parOf") == "parOf":
+            children[link.get("srcId")].append(link.get("destId"))
+    # The root first; whatever no link reaches, such as a label on an arrow, comes last.
+    roots = sorted(points, key=lambda key: points[key].get("type") != "doc")
+    pending = [(key, 1) for key in reversed(roots)]
+    items: list[Block] = []
+    while pending:
+        key, level = pending.pop()
+        if (point := points.pop(key, None)) is None:
+            continue
+        if item := joined(text_blocks(point.find("{*}t"), part), "list_item"):
+            items.append({**item, "level": level, "marker": "•"})
+        pending += ((child, level + bool(item)) for child in reversed(children[key]))
+    return items

@@ -1,0 +1,200 @@
+"""Excel's number format codes (ECMA-376 part 1, 18.8.31), each compiled once to a function."""
+
+import operator
+import re
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from docparse.readers.office.date_formats import date_formatter
+from docparse.readers.office.format_codes import Token, sections
+
+Formatter = Callable[[float], str]
+
+_COMPARISONS = {
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq,
+    "<>": operator.ne,
+}  # fmt: skip
+_PADDING = {"0": "0", "?": " ", "#": ""}
+_EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
+
+
+def general(value: float) -> str:
+    """All 15 digits that Excel keeps: how many it shows depends only on the column's width."""
+    if abs(value) < 1e20 and value == int(value):
+        return str(int(value)) if abs(value) < 2**53 else f"{_decimal(value):f}"
+    return f"{_decimal(value):f}" if 1e-9 <= abs(value) < 1e-4 else f"{value:.15G}"
+
+
+class _Section(NamedTuple):
+    applies: Callable[[float], bool]
+    show: Formatter
+    is_date: bool
+    has_own_sign: bool
+
+
+class NumberFormat:
+    def __init__(self, code: str, date1904: bool) -> None:
+        parts = sections(code or "General")
+        last = parts[-1].tokens
+        has_text = len(parts) > 3 or any(token.kind == "text" for token in last)
+        self._text = last if has_text else None
+        parts = parts[:-1][:3] if has_text else parts
+        self._sections = []
+        for index, part in enumerate(parts):
+            usual = [(">" if len(parts) > 2 else ">=", 0.0), ("<", 0.0), None][index]
+            if index == len(parts) - 1 and (index != 1 or parts[0].condition):
+                usual = None
+            condition = part.condition or usual
+            is_date = any(token.kind == "date" for token in part.tokens)
+            show = date_formatter(part, date1904) if is_date else _number_formatter(part.tokens)
+            only_negative = condition is not None and condition[0][0] == "<" and condition[1] <= 0
+            self._sections.append(_Section(_test(condition), show, is_date, only_negative))
+        self.is_date = any(section.is_date for section in self._sections)
+
+    def number(self, value: float) -> str:
+        for applies, show, is_date, has_own_sign in self._sections:
+            if applies(value):
+                try:
+                    text = " ".join(show(value if is_date else abs(value)).split())
+                except OverflowError:  # Excel shows ##### for a date that cannot be
+                    break
+                if value < 0 and not (is_date or has_own_sign) and re.search("[1-9]", text):
+                    return "-" + text
+                return text
+        return general(value)
+
+    def text(self, value: str) -> str:
+        if not self._text:
+            return value
+        return "".join(
+            value if token.kind == "text" else token.text for token in self._text
+        ).strip()
+
+
+@lru_cache(maxsize=512)
+def number_format(code: str, date1904: bool = False) -> NumberFormat:
+    return NumberFormat(code, date1904)
+
+
+def _test(condition: tuple[str, float] | None) -> Callable[[float], bool]:
+    if condition is None:
+        return lambda value: True
+    compare, bound = _COMPARISONS[condition[0]], condition[1]
+    return lambda value: compare(value, bound)
+
+
+def _decimal(value: float) -> Decimal:
+    return Decimal(f"{value:.15g}")  # Excel rounds the decimal that it shows, not the binary
+
+
+def _number_formatter(tokens: list[Token]) -> Formatter:
+    kinds = [token.kind for token in tokens]
+    if "general" in kinds or "digit" not in kinds:
+        return lambda value: "".join(general(value) if k == "general" else t for k, t in tokens)
+    if "exponent" in kinds:
+        split = kinds.index("exponent")
+        return _scientific(tokens[:split], tokens[split].text, tokens[split + 1 :])
+    if "/" in kinds and "digit" in kinds[: (split := kinds.index("/"))]:
+        below = tokens[split + 1 :]
+        if any(token.kind in ("digit", "figure") for token in below):
+            return _fraction(tokens[:split], below)
+    show = _fixed(tokens)
+    return lambda value: show(_decimal(value))
+
+
+def _fixed(tokens: list[Token]) -> Callable[[Decimal], str]:
+    """Digits around a decimal point, with grouping, percent and scaling by thousands."""
+    kinds = [token.kind for token in tokens]
+    point = kinds.index(".") if "." in kinds else len(tokens)
+    shift, grouped, kept = 2 * kinds.count("%"), False, list[Token]()
+    for index, token in enumerate(tokens):
+        if token.kind != "," or not kept or kept[-1].kind not in ("digit", "."):
+            kept.append(token)
+        elif "digit" in kinds[index:point]:
+            grouped = True
+        elif "digit" not in kinds[index:] or index < point:
+            shift -= 3
+    point = next((index for index, token in enumerate(kept) if token.kind == "."), len(kept))
+    whole, part = kept[:point], kept[point:]
+    step = Decimal(1).scaleb(-_digits(part))
+
+    def show(value: Decimal) -> str:
+        left, _, right = f"{_EXACT.quantize(value.scaleb(shift), step):f}".partition(".")
+        return _fill_leftwards(whole, left.lstrip("0"), grouped) + _fill(part, right.rstrip("0"))
+
+    return show
+
+
+def _digits(tokens: list[Token]) -> int:
+    return sum(token.kind == "digit" for token in tokens)
+
+
+def _fill_leftwards(tokens: list[Token], digits: str, grouped: bool = False) -> str:
+    """Digits go into the placeholders from the right; the first takes all that are left."""
+    places = _digits(tokens)
+    if not places:
+        return _fill(tokens, "") + digits
+    pieces, rest, written = [], list(digits), 0
+    for kind, text in reversed(tokens):
+        if kind != "digit":
+            pieces.append(text)
+            continue
+        places -= 1
+        for _ in range(max(len(rest), 1) if not places else 1):
+            digit = rest.pop() if rest else _PADDING[text]
+            if digit.strip():
+                digit += "," if grouped and written and written % 3 == 0 else ""
+                written += 1
+            pieces.append(digit)
+    return "".join(reversed(pieces))
+
+
+def _fill(tokens: list[Token], digits: str) -> str:
+    rest = iter(digits)
+    return "".join(next(rest, _PADDING[text]) if kind == "digit" else text for kind, text in tokens)
+
+
+def _scientific(mantissa: list[Token], letter: str, exponent: list[Token]) -> Formatter:
+    point = next((i for i, token in enumerate(mantissa) if token.kind == "."), len(mantissa))
+    width, show = max(_digits(mantissa[:point]), 1), _fixed(mantissa)
+    step = Decimal(1).scaleb(-_digits(mantissa[point:]))
+    first = next((i for i, token in enumerate(exponent) if token.kind == "digit"), 0)
+
+    def scientific(value: float) -> str:
+        number = _decimal(value)
+        power = number.adjusted() // width * width if value else 0
+        if _EXACT.quantize(number.scaleb(-power), step) >= 10**width:  # 9.99 rounds to 10.0
+            power += width
+        sign = "-" if power < 0 else letter[1].strip("-")
+        digits = _fill_leftwards(exponent[first:], str(abs(power)))
+        return show(number.scaleb(-power)) + letter[0] + _fill(exponent[:first], "") + sign + digits
+
+    return scientific
+
+
+def _fraction(above: list[Token], below: list[Token]) -> Formatter:
+    start = max(index for index, token in enumerate(above) if token.kind == "digit")
+    while start and above[start - 1].kind == "digit":
+        start -= 1
+    places = [index for index, token in enumerate(above[:start]) if token.kind == "digit"]
+    end = places[-1] + 1 if places else start
+    whole, gap, numerator = above[:end], _fill(above[end:start], ""), above[start:]
+    figures = [index for index, token in enumerate(below) if token.kind in ("digit", "figure")]
+    lead, tail = _fill(below[: figures[0]], ""), _fill(below[figures[-1] + 1 :], "")
+    pattern = "".join(below[index].text for index in figures)
+    fixed = int(pattern) if pattern.isdigit() else 0
+
+    def fraction(value: float) -> str:
+        exact = Fraction(_decimal(value))
+        over = fixed or exact.limit_denominator(10 ** len(pattern) - 1).denominator
+        count = int(exact * over + Fraction(1, 2))
+        units, count = divmod(count, over) if places else (0, count)
+        if places and not count:
+            return _fill_leftwards(whole, str(units)) + tail
+        left = _fill_leftwards(whole, str(units or "")) + (gap if units else " " * len(gap))
+        return f"{left}{_fill_leftwards(numerator, str(count))}/{lead}{over}{tail}"
+
+    return fraction

@@ -1,0 +1,100 @@
+"""Office Open XML: its namespaces, and parsing that loads nothing from outside the part."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from lxml import etree
+
+from docparse.errors import DamagedFileError, LimitError
+
+Element = Any  # lxml ships no types
+
+_BASE = "{http://schemas.openxmlformats.org/"
+W = _BASE + "wordprocessingml/2006/main}"
+P = _BASE + "presentationml/2006/main}"
+A = _BASE + "drawingml/2006/main}"
+C = _BASE + "drawingml/2006/chart}"
+M = _BASE + "officeDocument/2006/math}"
+R = _BASE + "officeDocument/2006/relationships}"
+MC = _BASE + "markup-compatibility/2006}"
+
+_STRICT_NAMESPACE = re.compile(rb"""(=\s*["'])http://purl\.oclc\.org/ooxml/(\w+)/(\w+["'])""")
+_SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
+
+
+def parse(data: bytes) -> Element:
+    """A part's tree, with the usual namespaces for Strict ones, and one of each alternative."""
+    data = _STRICT_NAMESPACE.sub(rb"\1http://schemas.openxmlformats.org/\2/2006/\3", data)
+    with _limits_explained():
+        root = etree.fromstring(data.lstrip(), etree.XMLParser(**_SAFE))
+    _refuse_doctype(root)
+    for alternatives in list(root.iter(MC + "AlternateContent")):
+        _keep_one(alternatives)
+    etree.strip_tags(root, MC + "AlternateContent", MC + "Choice", MC + "Fallback")
+    return root
+
+
+def stream(file: IO[bytes], *names: str) -> Iterator[Element]:
+    """The elements with these local names, each freed after its turn."""
+    with _limits_explained():
+        tags = [f"{{*}}{name}" for name in names]
+        for count, (_, element) in enumerate(etree.iterparse(file, tag=tags, **_SAFE)):
+            if not count:
+                _refuse_doctype(element)
+            yield element
+            element.clear()
+            while element.getprevious() is not None:
+                del element.getparent()[0]
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element | None, path: str, name: str) -> str | None:
+    """An attribute of the element at `path`, if all three are there."""
+    found = None if element is None else element.find(path)
+    return None if found is None else found.get(name)
+
+
+def relationship_id(element: Element, name: str = "id") -> str:
+    strict = "{http://purl.oclc.org/ooxml/officeDocument/relationships}"  # in streamed parts
+    return str(element.get(R + name) or element.get(strict + name, ""))
+
+
+def is_true(value: str | None) -> bool:
+    return value in ("1", "true", "on")
+
+
+def integer(value: str | None, default: int = 0) -> int:
+    try:
+        return int(float(value or ""))
+    except (ValueError, OverflowError):
+        return default
+
+
+def _keep_one(alternatives: Element) -> None:
+    """The newest form that holds text or a drawing; failing that, the fallback."""
+    if not len(alternatives):
+        return
+    holders = (form for form in alternatives if list(form.iter("{*}t", A + "graphicData")))
+    alternatives[:] = [next(holders, alternatives[-1])]
+
+
+def _refuse_doctype(element: Element) -> None:
+    if element.getroottree().docinfo.doctype:
+        raise DamagedFileError("The file declares an XML DTD, which Office forbids; save it again.")
+
+
+@contextmanager
+def _limits_explained() -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        if "XML_PARSE_HUGE" in str(error):
+            raise LimitError(
+                "The file's XML is nested more than 256 deep or has a text over 10 MB; simplify it."
+            ) from error
+        raise

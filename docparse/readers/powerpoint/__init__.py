@@ -1,0 +1,100 @@
+"""PowerPoint decks: each slide's title, its shapes in reading order, its notes and comments."""
+
+from collections import Counter
+from functools import cache
+
+from lxml import etree
+
+from docparse import limits
+from docparse.document import Block, Document, PageInfo, new_document
+from docparse.errors import LimitError
+from docparse.options import Options
+from docparse.readers.office.drawing_text import text_blocks
+from docparse.readers.office.package import Package, Part
+from docparse.readers.office.xml import Element, P, attribute, integer, is_true, relationship_id
+from docparse.readers.powerpoint.layouts import FURNITURE, Layout, role
+from docparse.readers.powerpoint.shapes import EMU_PER_POINT, ShapeReader
+from docparse.readers.rich_text import comment_title, note, plain
+
+
+def read(data: bytes, file_format: str, options: Options) -> Document:
+    document = new_document(file_format)
+    package = Package(data, document, options)
+    main = package.main_part("ppt/presentation.xml")
+    deck = main.parse()
+    slides = deck.findall(f"{P}sldIdLst/{P}sldId")
+    width, height = (integer(attribute(deck, P + "sldSz", n)) / EMU_PER_POINT for n in ("cx", "cy"))
+    people = [*main.tree("commentAuthors"), *main.tree("authors")]
+    authors = {person.get("id"): person.get("name") for person in people}
+    layout_of = cache(Layout)
+    numbers = options.chosen_pages(len(slides), "slide")
+    if len(numbers) > limits.MAX_PAGES:
+        raise LimitError(f"The deck has more than {limits.MAX_PAGES:,} slides; choose a range.")
+    for done, number in enumerate(numbers):
+        options.report(done, len(numbers))
+        package.place = f"slide {number}"
+        page = PageInfo(
+            number=number, width=round(width, 1), height=round(height, 1), source="structure"
+        )
+        document["pages"].append(page)
+        part = main.related(relationship_id(slides[number - 1]))
+        if not part or (slide := _parsed(part)) is None:
+            package.warn("It is missing or damaged, and was left out.")
+            continue
+        blocks = _shown(slide, part, layout_of(part.first("slideLayout")))
+        if not is_true(slide.get("show", "1")):
+            page["hidden"] = True
+            after_title = int(bool(blocks) and blocks[0]["type"] == "heading")
+            blocks.insert(after_title, {**plain("", "note"), "title": "Hidden slide"})
+        for block in (*blocks, *_speaker_notes(part), *_comments(part, authors)):
+            document["blocks"].append({**block, "page": number})
+    _keep_lone_footers(document["blocks"])
+    options.report(len(numbers), len(numbers))
+    return document
+
+
+def _parsed(part: Part) -> Element | None:
+    try:
+        return part.parse()
+    except etree.XMLSyntaxError:
+        return None
+
+
+def _shown(slide: Element, part: Part, layout: Layout) -> list[Block]:
+    blocks = ShapeReader(part, layout).read(slide)
+    above = slide
+    for source, template in layout.sources:
+        if not is_true(above.get("showMasterSp", "1")):
+            break
+        blocks += ShapeReader(source, layout, is_template=True).read(template)
+        above = template
+    return blocks
+
+
+def _speaker_notes(slide: Part) -> list[Block]:
+    shapes = (s for s in slide.tree("notesSlide").iter(P + "sp") if role(s) not in FURNITURE)
+    part = slide.first("notesSlide") or slide
+    return note(
+        "Speaker notes", (b for s in shapes for b in text_blocks(s.find(P + "txBody"), part))
+    )
+
+
+def _comments(slide: Part, authors: dict[str, str]) -> list[Block]:
+    """Both the classic comments and the threaded ones, with their replies."""
+    blocks = []
+    for part in slide.all("comments"):
+        for comment in part.parse().iter("{*}cm", "{*}reply"):
+            content = text_blocks(comment.find("{*}txBody"), part)
+            content = content or [plain(comment.findtext("{*}text") or "")]
+            blocks += note(comment_title(authors.get(comment.get("authorId"))), content)
+    return blocks
+
+
+def _keep_lone_footers(blocks: list[Block]) -> None:
+    """Words in the footer of one slide only are that slide's content, such as a source line."""
+    footers = [block for block in blocks if block["type"] in ("header", "footer")]
+    wording = ["".join(filter(str.isalpha, footer["text"])) for footer in footers]
+    counts = Counter(wording)
+    for footer, words in zip(footers, wording, strict=True):
+        if words and counts[words] == 1:
+            footer["type"] = "paragraph"

@@ -1,0 +1,56 @@
+"""What a slide's placeholders inherit from its layout and its master: places and bullets."""
+
+from docparse.readers.office.package import Part
+from docparse.readers.office.xml import A, Element, P
+
+TITLES = ("title", "ctrTitle")
+FURNITURE = ("ftr", "dt", "sldNum", "hdr")
+
+
+def placeholder(shape: Element) -> Element | None:
+    return shape.find(f"*/{P}nvPr/{P}ph")
+
+
+def role(shape: Element) -> str:
+    """The kind of placeholder that the shape is; empty for a free shape."""
+    mark = placeholder(shape)
+    return "" if mark is None else str(mark.get("type", "body"))
+
+
+def _family(shape: Element) -> str:
+    """A master has one placeholder for all titles, and one for all content."""
+    kind = role(shape)
+    return "title" if kind in TITLES else kind if kind in FURNITURE else "body"
+
+
+class Layout:
+    def __init__(self, part: Part | None) -> None:
+        parts = [part, part.first("slideMaster")] if part else []
+        self.sources = [(one, one.parse()) for one in parts if one]  # the layout, then its master
+        self._placeholders = [
+            [shape for shape in root.iter(P + "sp") if role(shape)] for _, root in self.sources
+        ]
+
+    def ancestors(self, shape: Element) -> list[Element]:
+        if (mark := placeholder(shape)) is None:
+            return []
+        found = []
+        for depth, candidates in enumerate(self._placeholders):
+            matches = [one for one in candidates if _family(one) == _family(shape)]
+            if depth == 0:
+                index = mark.get("idx", "0")
+                marks = ((one, placeholder(one)) for one in matches)
+                same = [
+                    one for one, its in marks if its is not None and its.get("idx", "0") == index
+                ]
+                matches = same or matches
+            found += matches[:1]
+        return found
+
+    def list_styles(self, shape: Element) -> list[Element]:
+        path = f"{P}txBody/{A}lstStyle"
+        styles = [style for one in self.ancestors(shape) for style in one.findall(path)]
+        if role(shape) not in ("", "subTitle") and _family(shape) == "body":
+            path = f"{P}txStyles/{P}bodyStyle"
+            styles += (style for _, root in self.sources for style in root.findall(path))
+        return styles

@@ -1,0 +1,131 @@
+"""A slide's shapes as blocks, in reading order and with their boxes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from docparse.document import Block
+from docparse.readers.grid import GridCell, table_blocks
+from docparse.readers.office.drawing_text import text_blocks
+from docparse.readers.office.graphics import alt_text, graphic, picture, warn_of_object
+from docparse.readers.office.package import Part
+from docparse.readers.office.xml import A, Element, P, attribute, integer, is_true, relationship_id
+from docparse.readers.powerpoint.layouts import FURNITURE, TITLES, Layout, role
+from docparse.readers.powerpoint.order import Box, reading_order
+from docparse.readers.rich_text import joined, note
+
+EMU_PER_POINT = 12_700
+Transform = Callable[[Box], Box]
+
+
+class _Item(NamedTuple):
+    rank: int  # titles, then content, then furniture
+    box: Box
+    blocks: list[Block]
+
+
+class ShapeReader(NamedTuple):
+    part: Part
+    layout: Layout
+    is_template: bool = False  # of a layout or master only the text of free shapes shows
+
+    def read(self, slide: Element) -> list[Block]:
+        shapes = slide.findall(f"{P}cSld/{P}spTree/*")
+        return self._group(shapes, _in_points).blocks
+
+    def _group(self, shapes: list[Element], transform: Transform) -> _Item:
+        items = [item for shape in shapes if (item := self._item(shape, transform)).blocks]
+        blocks: list[Block] = []
+        for rank in range(3):
+            peers = [item for item in items if item.rank == rank]
+            for index in reading_order([item.box for item in peers]):
+                blocks += peers[index].blocks
+        lefts, tops, rights, bottoms = zip(*[i.box for i in items] or [(0, 0, 0, 0)], strict=True)
+        return _Item(1, (min(lefts), min(tops), max(rights), max(bottoms)), blocks)
+
+    def _item(self, shape: Element, transform: Transform) -> _Item:
+        if shape.tag == P + "grpSp":
+            inner = _group_transform(shape.find(f"{P}grpSpPr/{A}xfrm"))
+            return self._group(list(shape), lambda box: transform(inner(box)))
+        kind = role(shape)
+        blocks = [] if self.is_template and (kind or shape.tag != P + "sp") else self._blocks(shape)
+        if is_true(attribute(shape, f"*/{P}cNvPr", "hidden")):
+            blocks = [] if self.is_template else note("Hidden text", blocks)
+        owners = [shape, *self.layout.ancestors(shape)]
+        frames = (one.find(path) for one in owners for path in (f"{P}spPr/{A}xfrm", P + "xfrm"))
+        box = next(filter(None, map(_box, frames)), None) if blocks else None
+        if box:
+            box = transform(box)
+            for block in blocks:
+                block["bbox"] = [round(edge, 1) for edge in box]
+        rank = 0 if kind in TITLES else 2 if kind in FURNITURE else 1
+        return _Item(rank, box or (0, 0, 0, 0), blocks)
+
+    def _blocks(self, shape: Element) -> list[Block]:
+        description = alt_text(shape.find(f"*/{P}cNvPr"))
+        if shape.tag == P + "pic":
+            image_id = "".join(relationship_id(blip, "embed") for blip in shape.iter(A + "blip"))
+            return picture(self.part, image_id, description)
+        if (data := shape.find(f"{A}graphic/{A}graphicData")) is not None:
+            if (table := data.find(A + "tbl")) is not None:
+                return self._table(table)
+            if (embedded := data.find(P + "oleObj")) is not None:
+                warn_of_object(self.part, embedded.get("progId"))
+                return [block for pic in embedded.iter(P + "pic") for block in self._blocks(pic)]
+            return graphic(data, self.part, description)
+        return self._text(shape)
+
+    def _text(self, shape: Element) -> list[Block]:
+        kind = role(shape)
+        blocks = text_blocks(shape.find(P + "txBody"), self.part, self.layout.list_styles(shape))
+        if kind in TITLES and (title := joined(blocks, "heading")):
+            title["text"] = title["text"].replace("\n", " ")
+            return [{**title, "level": 1 if kind == "ctrTitle" else 2}]
+        if kind in FURNITURE or self.is_template:
+            return list(filter(None, [joined(blocks, "header" if kind == "hdr" else "footer")]))
+        return blocks
+
+    def _table(self, table: Element) -> list[Block]:
+        cells = []
+        owners: dict[tuple[int, int], GridCell] = {}
+        for row, line in enumerate(table.iterfind(A + "tr")):
+            for column, element in enumerate(line.iterfind(A + "tc")):
+                cell = owners.get((row, column - 1)) if is_true(element.get("hMerge")) else None
+                if not cell and is_true(element.get("vMerge")):
+                    cell = owners.get((row - 1, column))
+                if not cell:
+                    cells.append(cell := GridCell(row, column))
+                cell.rowspan = max(cell.rowspan, row - cell.row + 1)
+                cell.colspan = max(cell.colspan, column - cell.column + 1)
+                cell.blocks += text_blocks(element.find(A + "txBody"), self.part)
+                owners[row, column] = cell
+        return table_blocks(cells, 1, self.part.package.cells)
+
+
+def _in_points(box: Box) -> Box:
+    left, top, right, bottom = (edge / EMU_PER_POINT for edge in box)
+    return left, top, right, bottom
+
+
+def _box(frame: Element | None, offset: str = "off", extent: str = "ext") -> Box | None:
+    if frame is None or frame.find(A + offset) is None:
+        return None
+    left, top = (integer(attribute(frame, A + offset, name)) for name in "xy")
+    width, height = (integer(attribute(frame, A + extent, name)) for name in ("cx", "cy"))
+    if offset == "off" and round(integer(frame.get("rot")) / 5_400_000) % 2:  # on its side
+        shift = (width - height) // 2
+        left, top, width, height = left + shift, top - shift, height, width
+    return left, top, left + width, top + height
+
+
+def _group_transform(frame: Element | None) -> Transform:
+    """A group's shapes have coordinates of their own, which it maps onto its box."""
+    outer, inner = _box(frame), _box(frame, "chOff", "chExt")
+    if not outer or not inner:
+        return lambda box: box
+
+    def along(value: float, axis: int) -> float:
+        span = inner[axis + 2] - inner[axis]
+        scale = (outer[axis + 2] - outer[axis]) / span if span else 1
+        return outer[axis] + (value - inner[axis]) * scale
+
+    return lambda box: (along(box[0], 0), along(box[1], 1), along(box[2], 0), along(box[3], 1))

@@ -1,0 +1,103 @@
+"""Builds a block's text and spans, one run at a time."""
+
+from collections.abc import Iterable
+
+from docparse.document import Block, BlockType, Span, SpanStyle
+
+
+class RichText:
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._length = 0
+        self._spans: list[Span] = []
+        self._latest: dict[tuple[SpanStyle, str], Span] = {}
+
+    def __len__(self) -> int:
+        return self._length
+
+    @property
+    def text(self) -> str:
+        return "".join(self._parts)
+
+    def add(self, text: str, styles: Iterable[SpanStyle] = (), url: str = "") -> None:
+        if not text:
+            return
+        start, self._length = self._length, self._length + len(text)
+        self._parts.append(text)
+        for style in styles:
+            self._extend(style, "", start)
+        if url:
+            self._extend("link", url, start)
+
+    def add_call(self, marker: str, footnote_id: str) -> None:
+        """A footnote's mark in the text."""
+        start = self._length
+        self.add(marker)
+        self._spans.append(Span(start=start, end=self._length, style="sup", footnote=footnote_id))
+
+    def add_block(self, block: Block) -> None:
+        self._spans += _moved(block.get("spans", []), self._length)
+        self.add(block.get("text", ""))
+
+    def block(self, kind: BlockType = "paragraph") -> Block | None:
+        """The text without the space around it, or None if there is nothing else."""
+        text = self.text.rstrip()
+        trimmed = text.lstrip("\n" if kind == "code" else None)
+        if not trimmed:
+            return None
+        block = Block(type=kind, source="structure", text=trimmed)
+        spans = _moved(self._spans, len(trimmed) - len(text))
+        for span in spans:
+            span["start"], span["end"] = max(span["start"], 0), min(span["end"], len(trimmed))
+        spans = [s for s in spans if s["end"] > 0 and trimmed[s["start"] : s["end"]].strip()]
+        if spans and kind != "code":
+            block["spans"] = spans
+        return block
+
+    def _extend(self, style: SpanStyle, url: str, start: int) -> None:
+        span = self._latest.get((style, url))
+        if span and span["end"] == start:
+            span["end"] = self._length
+            return
+        self._latest[style, url] = span = Span(start=start, end=self._length, style=style)
+        if url:
+            span["url"] = url
+        self._spans.append(span)
+
+
+def _moved(spans: list[Span], by: int) -> list[Span]:
+    return [{**span, "start": span["start"] + by, "end": span["end"] + by} for span in spans]
+
+
+def plain(text: str, kind: BlockType = "paragraph") -> Block:
+    return Block(type=kind, source="structure", text=text)
+
+
+def is_equation(block: Block) -> bool:
+    return block.get("spans") == [Span(start=0, end=len(block["text"]), style="math")]
+
+
+def joined(blocks: Iterable[Block], kind: BlockType = "paragraph") -> Block | None:
+    """Several blocks as one, a line each, where there is room for only one: a cell or a note."""
+    rich = RichText()
+    for block in blocks:
+        if marker := block.get("marker"):
+            rich.add(marker + " ")
+        if title := block.get("title"):
+            rich.add(title + ": ")
+        if block["type"] == "formula":
+            rich.add(block["text"], ["math"])
+        else:
+            rich.add_block(block)
+        rich.add("\n".join(" | ".join(row) for row in block.get("rows", ())))
+        rich.add("\n")
+    return rich.block(kind)
+
+
+def note(title: str, blocks: Iterable[Block]) -> list[Block]:
+    block = joined(blocks, "note")
+    return [{**block, "title": title}] if block else []
+
+
+def comment_title(author: str | None, place: str = "") -> str:
+    return "Comment" + (f" on {place}" if place else "") + (f" by {author}" if author else "")

@@ -1,0 +1,65 @@
+"""Word documents, read as they look with every tracked change accepted."""
+
+from docparse.document import Block, Document, new_document
+from docparse.options import Options
+from docparse.readers.office.package import Package, Part
+from docparse.readers.office.page_numbers import only_numbers_pages
+from docparse.readers.office.xml import Element, W, relationship_id
+from docparse.readers.rich_text import joined, plain
+from docparse.readers.word.notes import Notes
+from docparse.readers.word.numbering import Numbering
+from docparse.readers.word.story import Definitions, Story, comment_blocks
+from docparse.readers.word.styles import Styles
+
+
+def read(data: bytes, file_format: str, options: Options) -> Document:
+    document = new_document(file_format)
+    package = Package(data, document, options)
+    main = package.main_part("word/document.xml")
+    body = main.parse()
+    styles = Styles(main.tree("styles"))
+    definitions = Definitions(
+        styles,
+        Numbering(main.tree("numbering"), styles, package.warn),
+        {kind: Notes(kind, main, body) for kind in ("footnote", "endnote", "comment")},
+    )
+    options.report(0, 1)
+    text = Story(main, definitions).read(body)
+    comments = definitions.notes["comment"]
+    for comment in list(comments.uncalled.values()):
+        text += comment_blocks(comment, comments.part, definitions)
+    headers, footers = (_margins(kind, main, body, definitions) for kind in ("header", "footer"))
+    document["blocks"] = [*headers, *text, *_footnotes(definitions), *footers]
+    options.report(1, 1)
+    return document
+
+
+def _margins(kind: str, main: Part, body: Element, definitions: Definitions) -> list[Block]:
+    """Each distinct header or footer once, however many sections repeat it."""
+    distinct: dict[str, Block] = {}
+    ids = dict.fromkeys(map(relationship_id, body.iter(f"{W}{kind}Reference")))
+    for part in map(main.related, ids):
+        if not part:
+            main.package.warn(f"A {kind} is missing from the file.")
+            continue
+        story = Story(part, definitions)
+        for block in story.read(part.parse()):
+            if block["type"] != "figure":
+                block = joined([block], "header" if kind == "header" else "footer") or block
+                if story.has_page_number and only_numbers_pages(block["text"]):
+                    continue
+            distinct.setdefault(block.get("text") or repr(block), block)
+    return list(distinct.values())
+
+
+def _footnotes(definitions: Definitions) -> list[Block]:
+    blocks: list[Block] = []
+    for kind in ("footnote", "endnote"):
+        for call in definitions.notes[kind].calls:
+            content = Story(call.part, definitions).read(call.content)
+            footnote = joined((b for b in content if b["type"] != "figure"), "footnote")
+            blocks.append(
+                {**(footnote or plain("", "footnote")), "marker": call.marker, "id": call.id}
+            )
+            blocks += (block for block in content if block["type"] == "figure")
+    return blocks

@@ -1,0 +1,46 @@
+"""What is anchored in a paragraph: pictures, text boxes, charts, SmartArt and WordArt."""
+
+from collections.abc import Callable, Iterator
+
+from docparse.document import Block
+from docparse.readers.office.drawing_text import text_blocks
+from docparse.readers.office.graphics import alt_text, graphic, picture, warn_of_object
+from docparse.readers.office.package import Part
+from docparse.readers.office.xml import A, Element, local_name, relationship_id
+from docparse.readers.rich_text import plain
+
+
+def drawing_blocks(
+    drawing: Element, part: Part, read_story: Callable[[Element], list[Block]]
+) -> list[Block]:
+    """Reads DrawingML and the older VML alike. The drawing's alt text goes to its first figure."""
+    descriptions = [alt_text(drawing.find("*/{*}docPr"))]
+
+    def description(own: str = "") -> str:
+        return (descriptions.pop() if descriptions else "") or own
+
+    def walk(element: Element) -> Iterator[Block]:
+        match local_name(element):
+            case "txbxContent":
+                yield from read_story(element)
+            case "txBody":
+                yield from text_blocks(element, part)
+            case "pic":
+                own = alt_text(element.find("*/{*}cNvPr"))
+                image_id = "".join(relationship_id(b, "embed") for b in element.iter(A + "blip"))
+                yield from picture(part, image_id, description(own))
+            case "imagedata":
+                own = element.getparent().get("alt", "")
+                yield from picture(part, relationship_id(element), description(own))
+            case "textpath" if text := element.get("string", "").strip():
+                yield plain(text)
+            case "OLEObject":
+                warn_of_object(part, element.get("ProgID"))
+            case "graphicData" if any(local_name(c) in ("chart", "relIds") for c in element):
+                yield from graphic(element, part, description())
+            case _:
+                for child in element:
+                    yield from walk(child)
+
+    blocks = list(walk(drawing))
+    return blocks or (picture(part, "", descriptions[0]) if any(descriptions) else [])

@@ -1,0 +1,36 @@
+"""Content that a generator left in another format for Word to import on opening (`altChunk`)."""
+
+from contextvars import ContextVar
+from dataclasses import replace
+
+from docparse import readers
+from docparse.document import Block
+from docparse.errors import DocparseError
+from docparse.readers.office.package import Part
+
+_importing = ContextVar("importing", default=False)  # one level only: a file can contain itself
+
+
+def imported_blocks(part: Part, relationship_id: str) -> list[Block]:
+    package, source = part.package, part.related(relationship_id)
+    if not source or _importing.get():
+        package.warn("Imported content is missing or nested; open the file in Word and save it.")
+        return []
+    options = replace(package.options, pages=None, progress=None)
+    token = _importing.set(True)
+    try:
+        document = readers.read(package.read(source.name), source.name, options)
+    except DocparseError as error:
+        package.warn(f"Imported content was not read. {error}")
+        return []
+    finally:
+        _importing.reset(token)
+    package.document["warnings"] += document["warnings"]
+    for block in document["blocks"]:  # its footnotes are numbered apart from the document's
+        if "id" in block:
+            block["id"] = f"{relationship_id}-{block['id']}"
+        for owner in (block, *block.get("cells", ())):
+            for span in owner.get("spans", ()):
+                if "footnote" in span:
+                    span["footnote"] = f"{relationship_id}-{span['footnote']}"
+    return document["blocks"]

@@ -1,0 +1,230 @@
+"""A story is Word's name for one flow of text: the body, a header, a note or a text box."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from docparse.document import Block
+from docparse.readers.office.equations import to_latex
+from docparse.readers.office.package import Part
+from docparse.readers.office.symbols import from_symbol_font
+from docparse.readers.office.xml import Element, M, W, local_name, relationship_id
+from docparse.readers.rich_text import RichText, comment_title, is_equation, note, plain
+from docparse.readers.word.drawings import drawing_blocks
+from docparse.readers.word.fields import Field
+from docparse.readers.word.imported import imported_blocks
+from docparse.readers.word.notes import Notes
+from docparse.readers.word.numbering import Numbering
+from docparse.readers.word.styles import ParagraphStyle, RunFormat, Styles
+from docparse.readers.word.tables import read_table
+
+# Settings, and what tracked changes have removed. Any other element is searched for text.
+_SKIPPED = {W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "tcPr", "del", "moveFrom")}
+_CHARACTERS = {
+    "tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": "",
+}  # fmt: skip
+
+
+@dataclass
+class Definitions:
+    """What all the stories of a document share."""
+
+    styles: Styles
+    numbering: Numbering
+    notes: dict[str, Notes]
+
+
+@dataclass
+class _Paragraph:
+    style: ParagraphStyle
+    text: RichText = field(default_factory=RichText)
+    hidden: RichText = field(default_factory=RichText)
+    done: list[Block] = field(default_factory=list)  # what came before a displayed equation
+    anchored: list[Block] = field(default_factory=list)  # pictures, text boxes and comments
+
+
+class Story:
+    def __init__(self, part: Part, definitions: Definitions) -> None:
+        self.part = part
+        self.definitions = definitions
+        self.has_page_number = False
+        self._fields: list[Field] = []  # those now open; one can run over many paragraphs
+
+    def read(self, container: Element) -> list[Block]:
+        blocks: list[Block] = []
+        unfinished: _Paragraph | None = None
+        for child in container:
+            if child.tag == W + "p":
+                paragraph = self._paragraph(child, unfinished)
+                unfinished = paragraph if _mark_is_deleted(child) else None
+                if not unfinished:
+                    blocks += self._finish(paragraph)
+            elif child.tag not in _SKIPPED and (found := self._other(child)):
+                blocks += [*self._leftover(unfinished), *found]
+                unfinished = None
+        return _with_code_joined(blocks + self._leftover(unfinished))
+
+    def _other(self, element: Element) -> list[Block]:
+        if element.tag == W + "tbl":
+            is_ruled = self.definitions.styles.is_ruled(element)
+            return read_table(element, is_ruled, self.read, self.part.package.cells)
+        if element.tag == W + "altChunk":
+            return imported_blocks(self.part, relationship_id(element))
+        if element.tag in (W + "r", M + "oMathPara", M + "oMath"):  # out of place, but shown
+            return self._finish(self._paragraph([element], None))
+        return self.read(element)
+
+    def _paragraph(self, element: Element, unfinished: _Paragraph | None) -> _Paragraph:
+        properties = next((child for child in element if child.tag == W + "pPr"), None)
+        style = self.definitions.styles.paragraph(properties)
+        paragraph = unfinished or _Paragraph(style)
+        paragraph.style = style
+        self._inline(element, paragraph, "")
+        return paragraph
+
+    def _leftover(self, paragraph: _Paragraph | None) -> list[Block]:
+        return (
+            self._finish(paragraph) if paragraph and (paragraph.text or paragraph.anchored) else []
+        )
+
+    def _finish(self, paragraph: _Paragraph) -> list[Block]:
+        style = paragraph.style
+        label = self.definitions.numbering.next_label(style)
+        block = paragraph.text.block(style.kind)
+        if label and not label.is_bullet and style.kind in ("heading", "caption"):
+            numbered = RichText()
+            numbered.add(label.text + " ")
+            numbered.add_block(block or plain(""))
+            block = numbered.block(style.kind)
+        elif label and style.kind != "heading" and (block or not label.is_bullet):
+            first = paragraph.done[0] if paragraph.done else None
+            if not first or first["type"] != "paragraph":
+                first = block = block or plain("")
+            first["type"], first["marker"] = "list_item", label.text
+            first["level"] = max(label.level, style.level)
+        elif block and is_equation(block):
+            block = plain(block["text"], "formula")
+        if block and style.kind == "heading":
+            block["level"] = style.level
+        if not block and style.kind == "code":
+            block = plain("", "code")
+        hidden = note("Hidden text", filter(None, [paragraph.hidden.block()]))
+        return [*paragraph.done, *filter(None, [block]), *paragraph.anchored, *hidden]
+
+    def _inline(self, parent: Element, paragraph: _Paragraph, url: str) -> None:
+        for child in parent:
+            if child.tag == W + "r":
+                self._run(child, paragraph, url)
+            elif child.tag == W + "hyperlink":
+                address, anchor = self.part.url(relationship_id(child)), child.get(W + "anchor")
+                self._inline(
+                    child, paragraph, f"{address}#{anchor}" if address and anchor else address
+                )
+            elif child.tag == W + "fldSimple":
+                self._fields.append(Field(child.get(W + "instr", "")))
+                if len(child):
+                    self._fields[-1].start_result()
+                self._inline(child, paragraph, url)
+                self._end_field(paragraph)
+            elif child.tag == M + "oMath":
+                paragraph.text.add(to_latex(child), ["math"])
+            elif child.tag == M + "oMathPara":
+                equations = filter(None, map(to_latex, child.iterfind(M + "oMath")))
+                paragraph.done += filter(None, [paragraph.text.block()])
+                paragraph.done += (plain(latex, "formula") for latex in equations)
+                paragraph.text = RichText()
+            elif child.tag not in _SKIPPED:
+                self._inline(child, paragraph, url)
+
+    def _run(self, run: Element, paragraph: _Paragraph, url: str) -> None:
+        form = self.definitions.styles.run(run.find(W + "rPr"), paragraph.style)
+        for child in run:
+            name = local_name(child)
+            if name in ("t", "instrText") or name in _CHARACTERS:
+                text = _CHARACTERS.get(name, child.text or "")
+                self._add(from_symbol_font(text, form.font), paragraph, form, url, name)
+            elif name == "sym":
+                char = chr(int(child.get(W + "char", "20"), 16))
+                self._add(from_symbol_font(char, child.get(W + "font")), paragraph, form, url, name)
+            elif handler := _HANDLERS.get(name):
+                handler(self, child, paragraph)
+
+    def _add(self, text: str, paragraph: _Paragraph, form: RunFormat, url: str, name: str) -> None:
+        if in_code := [opened for opened in self._fields if not opened.in_result]:
+            in_code[-1].code += text
+        elif name != "instrText":
+            url = next((opened.url for opened in self._fields if opened.url), url)
+            (paragraph.hidden if form.hidden else paragraph.text).add(text, form.styles, url)
+
+    def _field_mark(self, mark: Element, paragraph: _Paragraph) -> None:
+        match mark.get(W + "fldCharType"):
+            case "begin":
+                self._fields.append(Field(form=mark.find(W + "ffData")))
+            case "separate" if self._fields:
+                self._fields[-1].start_result()
+            case "end":
+                self._end_field(paragraph)
+
+    def _end_field(self, paragraph: _Paragraph) -> None:
+        if self._fields:
+            ended = self._fields.pop()
+            self.has_page_number |= ended.name == "PAGE"
+            self._add(ended.own_text(), paragraph, RunFormat((), False, None), "", "t")
+
+    def _note_call(self, reference: Element, paragraph: _Paragraph) -> None:
+        notes = self.definitions.notes[local_name(reference).removesuffix("Reference")]
+        own_marker = ""
+        if reference.get(W + "customMarkFollows") in ("1", "true"):
+            for mark in list(reference.itersiblings(W + "t")):
+                own_marker, mark.text = own_marker + (mark.text or ""), ""
+        if call := notes.call(reference.get(W + "id"), own_marker):
+            paragraph.text.add_call(call.marker, call.id)
+        else:
+            paragraph.text.add(own_marker)
+
+    def _comment(self, reference: Element, paragraph: _Paragraph) -> None:
+        if call := self.definitions.notes["comment"].call(reference.get(W + "id")):
+            paragraph.anchored += comment_blocks(call.content, call.part, self.definitions)
+
+    def _drawing(self, drawing: Element, paragraph: _Paragraph) -> None:
+        paragraph.anchored += drawing_blocks(
+            drawing, self.part, Story(self.part, self.definitions).read
+        )
+
+    def _ruby(self, ruby: Element, paragraph: _Paragraph) -> None:
+        self._inline(ruby.findall(W + "rubyBase"), paragraph, "")
+        if reading := "".join(text.text or "" for text in ruby.iterfind(f"{W}rt//{W}t")):
+            paragraph.text.add(f"({reading})")
+
+
+_HANDLERS: dict[str, Callable[[Story, Element, _Paragraph], None]] = {
+    "fldChar": Story._field_mark,
+    "footnoteReference": Story._note_call,
+    "endnoteReference": Story._note_call,
+    "commentReference": Story._comment,
+    "drawing": Story._drawing,
+    "pict": Story._drawing,
+    "object": Story._drawing,
+    "ruby": Story._ruby,
+}
+
+
+def comment_blocks(comment: Element, part: Part, definitions: Definitions) -> list[Block]:
+    return note(comment_title(comment.get(W + "author")), Story(part, definitions).read(comment))
+
+
+def _mark_is_deleted(paragraph: Element) -> bool:
+    """With that change accepted, the paragraph runs on into the next."""
+    marks = paragraph.iterfind(f"{W}pPr/{W}rPr/*")
+    return any(mark.tag in (W + "del", W + "moveFrom") for mark in marks)
+
+
+def _with_code_joined(blocks: list[Block]) -> list[Block]:
+    """Each line of a listing is a paragraph to Word."""
+    result: list[Block] = []
+    for is_code, run in groupby(blocks, lambda block: block["type"] == "code"):
+        if not is_code:
+            result += run
+        elif listing := "\n".join(line["text"] for line in run).strip("\n"):
+            result.append(plain(listing, "code"))
+    return result

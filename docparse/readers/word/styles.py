@@ -1,0 +1,129 @@
+"""Word's styles: what a paragraph or a run inherits."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from docparse.document import BlockType, SpanStyle
+from docparse.readers.office.xml import Element, W, attribute, integer
+
+_TOGGLES: dict[str, SpanStyle] = {
+    W + "b": "bold", W + "i": "italic", W + "u": "underline", W + "strike": "strike",
+    W + "dstrike": "strike", W + "highlight": "highlight",
+}  # fmt: skip
+_OFF = ("0", "false", "off", "none", "nil")
+_BODY_TEXT = 9  # the outline level of what is no heading
+# Built-in styles keep their English names in the file, whatever language Word shows them in.
+_KINDS: dict[str, BlockType] = {
+    "caption": "caption", "html preformatted": "code", "preformatted text": "code",
+    "source code": "code", "code": "code",
+}  # fmt: skip
+_CODE_RUNS = ("html code", "verbatim char", "source text", "inline code")
+
+
+def value(element: Element | None, *path: str) -> str | None:
+    """The `w:val` at a path of local names."""
+    return attribute(element, "/".join(W + name for name in path), W + "val")
+
+
+def is_on(element: Element | None) -> bool:
+    return element is not None and element.get(W + "val") not in _OFF
+
+
+class ParagraphStyle(NamedTuple):
+    kind: BlockType
+    level: int  # of a heading, or of a list style such as List Bullet 2; else 0
+    list_id: str | None
+    list_level: str | None
+    ids: tuple[str, ...]  # its own, then those it is based on
+
+
+class RunFormat(NamedTuple):
+    styles: tuple[SpanStyle, ...]
+    hidden: bool
+    font: str | None
+
+
+class Styles:
+    def __init__(self, root: Element) -> None:
+        self._styles = {style.get(W + "styleId"): style for style in root.iterfind(W + "style")}
+        self._chain = cache(self._find_chain)
+        self._paragraph_style = cache(self._resolve_paragraph_style)
+        self._run_properties = cache(self._find_run_properties)
+
+    def paragraph(self, properties: Element | None) -> ParagraphStyle:
+        style = self._paragraph_style(value(properties, "pStyle"))
+        if (outline := value(properties, "outlineLvl")) is not None:
+            if integer(outline) < _BODY_TEXT:
+                style = style._replace(kind="heading", level=integer(outline) + 1)
+            elif style.kind == "heading" and not style.ids[0].lower().startswith("title"):
+                style = style._replace(kind="paragraph", level=0)
+        return style._replace(
+            list_id=value(properties, "numPr", "numId") or style.list_id,
+            list_level=value(properties, "numPr", "ilvl") or style.list_level,
+        )
+
+    def run(self, properties: Element | None, paragraph: ParagraphStyle) -> RunFormat:
+        """A heading's or caption's own look is not emphasis, so only body text inherits it."""
+        inherits = paragraph.ids and paragraph.kind == "paragraph"
+        settings = dict(self._run_properties(paragraph.ids[0])) if inherits else {}
+        own = {} if properties is None else {child.tag: child for child in properties}
+        style_id = own[W + "rStyle"].get(W + "val") if W + "rStyle" in own else None
+        settings |= self._run_properties(style_id) | own
+        styles = [_TOGGLES[tag] for tag in settings if tag in _TOGGLES and is_on(settings[tag])]
+        if (position := settings.get(W + "vertAlign")) is not None:
+            shifts: dict[str, list[SpanStyle]] = {"superscript": ["sup"], "subscript": ["sub"]}
+            styles += shifts.get(position.get(W + "val"), [])
+        if any(_name(style) in _CODE_RUNS for style in self._chain(style_id)):
+            styles.append("code")
+        fonts = settings.get(W + "rFonts")
+        font = None if fonts is None else fonts.get(W + "ascii")
+        return RunFormat(tuple(dict.fromkeys(styles)), is_on(settings.get(W + "vanish")), font)
+
+    def is_ruled(self, table: Element) -> bool:
+        """Whether a table draws any line, by itself or through its style."""
+        owners = [table, *self._chain(value(table, "tblPr", "tblStyle"))]
+        borders = [found for owner in owners for found in owner.iterfind(f"{W}tblPr/{W}tblBorders")]
+        borders = borders[:1] + table.findall(f"{W}tr/{W}tc/{W}tcPr/{W}tcBorders")
+        return any(is_on(side) for sides in borders for side in sides)
+
+    def list_of(self, style_id: str) -> str | None:
+        return self._paragraph_style(style_id).list_id
+
+    def _find_chain(self, style_id: str | None) -> list[Element]:
+        chain: dict[str | None, Element] = {}
+        while style_id and style_id in self._styles and style_id not in chain:
+            chain[style_id] = self._styles[style_id]
+            style_id = value(chain[style_id], "basedOn")
+        return list(chain.values())
+
+    def _find_run_properties(self, style_id: str | None) -> dict[str, Element]:
+        chain = reversed(self._chain(style_id))
+        return {child.tag: child for style in chain for child in style.iterfind(f"{W}rPr/*")}
+
+    def _resolve_paragraph_style(self, style_id: str | None) -> ParagraphStyle:
+        chain = self._chain(style_id)
+
+        def inherited(*path: str) -> str | None:
+            return next(filter(None, (value(style, "pPr", *path) for style in chain)), None)
+
+        names = [_name(style) for style in chain] or [(style_id or "").lower()]
+        kind: BlockType = next((_KINDS[name] for name in names if name in _KINDS), "paragraph")
+        level, outline = 0, inherited("outlineLvl")
+        named = next(filter(None, (re.fullmatch(r"heading ?([1-9])", n) for n in names)), None)
+        if names[0] == "title":
+            kind, level = "heading", 1
+        elif outline and integer(outline) < _BODY_TEXT:
+            kind, level = "heading", integer(outline) + 1
+        elif named and not outline:
+            kind, level = "heading", int(named[1])
+        elif depth := re.fullmatch(r"list (?:bullet|number) ([2-9])", names[0]):
+            level = int(depth[1])
+        ids = tuple(style.get(W + "styleId") for style in chain) or (style_id or "",)
+        return ParagraphStyle(
+            kind, level, inherited("numPr", "numId"), inherited("numPr", "ilvl"), ids
+        )
+
+
+def _name(style: Element) -> str:
+    return (value(style, "name") or "").lower()

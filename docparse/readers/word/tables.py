@@ -1,0 +1,74 @@
+"""Word's tables, and the ones that only lay out a page."""
+
+from collections.abc import Callable, Iterator
+
+from docparse.document import Block
+from docparse.readers.grid import CellBudget, GridCell, table_blocks
+from docparse.readers.office.xml import Element, W, integer
+from docparse.readers.word.styles import is_on, value
+
+_MAX_LAYOUT_COLUMNS = 3
+
+
+def read_table(
+    table: Element, is_ruled: bool, read: Callable[[Element], list[Block]], budget: CellBudget
+) -> list[Block]:
+    rows = [row for row in _members(table, "tr") if row.find(f"{W}trPr/{W}del") is None]
+    marked = [is_on(row.find(f"{W}trPr/{W}tblHeader")) for row in rows]
+    header_rows = [*marked, False].index(False)
+    cells = _cells(rows, read)
+    if len(cells) == 1 or (not header_rows and not is_ruled and _is_layout(cells)):
+        return [block for cell in cells for block in cell.blocks]
+    return table_blocks(cells, header_rows if 0 < header_rows < len(rows) else 1, budget)
+
+
+def _members(parent: Element, name: str) -> Iterator[Element]:
+    """Rows or cells, also those inside content controls."""
+    for child in parent:
+        if child.tag == W + name:
+            yield child
+        elif child.tag in (W + "sdt", W + "sdtContent", W + "customXml", W + "ins", W + "moveTo"):
+            yield from _members(child, name)
+
+
+def _cells(rows: list[Element], read: Callable[[Element], list[Block]]) -> list[GridCell]:
+    cells: list[GridCell] = []
+    above: dict[int, GridCell] = {}
+    for number, row in enumerate(rows):
+        column = integer(value(row, "trPr", "gridBefore"))
+        current: dict[int, GridCell] = {}
+        for element in _members(row, "tc"):
+            if element.find(f"{W}tcPr/{W}cellDel") is not None:
+                continue
+            width = max(integer(value(element, "tcPr", "gridSpan"), 1), 1)
+            upper = above.get(column)
+            if _continues(element, "vMerge") and upper and upper.colspan == width:
+                cell = current[column] = upper
+                cell.rowspan += 1
+            elif _continues(element, "hMerge") and current and cells[-1].row == number:
+                cell = cells[-1]
+                cell.colspan += width
+            else:
+                cell = current[column] = GridCell(number, column, colspan=width)
+                cells.append(cell)
+            cell.blocks += read(element)
+            column += width
+        above = current
+    return cells
+
+
+def _continues(cell: Element, merge: str) -> bool:
+    mark = cell.find(f"{W}tcPr/{W}{merge}")
+    return mark is not None and mark.get(W + "val") != "restart"
+
+
+def _is_layout(cells: list[GridCell]) -> bool:
+    """Whether a table without lines holds stretches of a document, where data would hold values."""
+    filled = [cell for cell in cells if cell.blocks]
+    rows, columns = {cell.row for cell in filled}, {cell.column for cell in filled}
+    kinds = {block["type"] for cell in filled for block in cell.blocks}
+    if len(filled) <= 1:
+        return True
+    if len(columns) > _MAX_LAYOUT_COLUMNS or all(len(cell.blocks) == 1 for cell in filled):
+        return False
+    return len(rows) == 1 or len(columns) == 1 or bool(kinds & {"heading", "table"})

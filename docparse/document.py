@@ -67,6 +67,20 @@ class Block(TypedDict, total=False):
     image: Picture  # only when `extract` was asked for images
 
 
+class Line(TypedDict):
+    """Text on one baseline with no wide gap in it: a line of a paragraph, a label, a value."""
+
+    text: str
+    bbox: list[float]
+    confidence: NotRequired[float]
+
+
+class Attachment(TypedDict):
+    name: str
+    media_type: str
+    data: str  # base64
+
+
 class PageInfo(TypedDict):
     number: int
     width: float
@@ -74,6 +88,7 @@ class PageInfo(TypedDict):
     source: Source
     confidence: NotRequired[float]
     hidden: NotRequired[bool]  # of a slide
+    lines: NotRequired[list[Line]]  # of a PDF or an image
 
 
 class Sheet(TypedDict):
@@ -96,6 +111,7 @@ class Document(TypedDict):
     blocks: list[Block]
     sheets: list[Sheet]
     warnings: list[str]
+    attachments: NotRequired[list[Attachment]]  # XML files in a PDF, such as an e-invoice
     markdown: NotRequired[str]  # of a Markdown file that is safe to pass on: its source
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from docparse.document import Block
+from docparse.document import Block, PageInfo
 from docparse.layout import joins
 from docparse.layout.blocks import block_of, link_footnotes
 from docparse.layout.furniture import settle_furniture
@@ -14,10 +14,21 @@ from docparse.page import Bookmark, Page
 
 
 def lay_out(
-    pages: Iterable[Page], *, join_tables: bool = True, bookmarks: Sequence[Bookmark] = ()
+    pages: Iterable[Page],
+    records: Sequence[PageInfo] = (),
+    *,
+    join_tables: bool = True,
+    bookmarks: Sequence[Bookmark] = (),
 ) -> list[Block]:
-    """Each page is let go once it is read; only its drafts wait for the whole document."""
+    """Each page is let go once it is read; only its drafts wait for the whole document.
+
+    `records` may fill up while `pages` is read. Each gets its page's `lines`.
+    """
     leaves = [lay_out_page(page) for page in pages]
+    by_number = {leaf.number: leaf for leaf in leaves}
+    for record in records:
+        if record["number"] in by_number:
+            record["lines"] = by_number[record["number"]].lines
     body = body_look(leaves)
     settle_furniture(leaves, body.size)
     mark_headings(leaves, body)
@@ -29,5 +40,6 @@ def lay_out(
         joins.join_tables(leaves)
     drafts = [draft for leaf in leaves for draft in leaf.drafts]
     settle_lists(drafts)
-    sources = {leaf.number: leaf.source for leaf in leaves}
-    return [block_of(d, sources[d.places[0]["page"]]) for d in joins.join_paragraphs(drafts)]
+    return [
+        block_of(d, by_number[d.places[0]["page"]].source) for d in joins.join_paragraphs(drafts)
+    ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import NamedTuple
 
-from docparse.document import BlockType, Place, Source, Span
+from docparse.document import BlockType, Line, Place, Source, Span
 from docparse.layout.geometry import around
 from docparse.layout.segments import Segment, usual_size
 from docparse.page import Box, Font
@@ -65,6 +65,7 @@ class Leaf:
     height: float
     source: Source
     drafts: list[Draft]
+    lines: list[Line]
     level_rules: list[Box]
     is_recognised: bool  # sizes and weights are estimates
 
@@ -72,11 +73,27 @@ class Leaf:
 def draft_of(kind: BlockType, lines: Sequence[Segment]) -> Draft:
     draft = Draft(kind, *around(lines), look=look_of(lines), lines=len(lines))
     draft.order = min(line.order for line in lines)
-    if lines[0].words[0].confidence is not None:
-        words = [word for line in lines for word in line.words]
-        weights = [len(word.text) for word in words]
-        draft.confidence = fmean([word.confidence or 0 for word in words], weights)
+    draft.confidence = _confidence(lines)
     return draft
+
+
+def _confidence(lines: Sequence[Segment]) -> float | None:
+    if lines[0].words[0].confidence is None:
+        return None
+    words = [word for line in lines for word in line.words]
+    return fmean([word.confidence or 0 for word in words], [len(word.text) for word in words])
+
+
+def line_of(segment: Segment, to_view: Callable[[Box], Box]) -> Line:
+    box = to_view(Box(segment.left, segment.top, segment.right, segment.bottom))
+    line = Line(text=segment.text, bbox=_rounded(box))
+    if (confidence := _confidence([segment])) is not None:
+        line["confidence"] = round(confidence, 3)
+    return line
+
+
+def _rounded(box: Box) -> list[float]:
+    return [int(side * 100 + 0.5) / 100 if side > 0 else 0.0 for side in box]
 
 
 def look_of(lines: Sequence[Segment]) -> Look:
@@ -103,4 +120,4 @@ def look_of(lines: Sequence[Segment]) -> Look:
 
 def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:
     box = to_view(Box(draft.left, draft.top, draft.right, draft.bottom))
-    draft.places = [Place(page=number, bbox=[round(max(side, 0), 2) for side in box])]
+    draft.places = [Place(page=number, bbox=_rounded(box))]

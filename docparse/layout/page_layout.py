@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from docparse.layout.asides import add_asides
-from docparse.layout.draft import Draft, Leaf, draft_of, place
+from docparse.layout.draft import Draft, Leaf, draft_of, line_of, place
 from docparse.layout.figures import Figure, find_figures
 from docparse.layout.formulas import find_formulas, formula_lines
 from docparse.layout.geometry import (
@@ -36,9 +36,10 @@ def lay_out_page(page: Page) -> Leaf:
         *_with_footnotes_last(body, page),
         *in_reading_order([draft for draft in leaf.drafts if draft.kind == "footer"], False),
     ]
-    others = [
-        in_reading_order(_own_leaf(other).drafts, False) for other in page.turned + page.insets
-    ]
+    others = []
+    for other in map(_own_leaf, page.turned + page.insets):
+        others.append(in_reading_order(other.drafts, False))
+        leaf.lines += other.lines
     add_asides(leaf, page, others[: len(page.turned)], others[len(page.turned) :])
     return leaf
 
@@ -57,6 +58,7 @@ def _own_leaf(page: Page) -> Leaf:
     drawn = Ruling([rule for rule in drawn.level if rule not in marks], drawn.upright)
     ruling = with_shading(drawn, page)
     link_across(segments)
+    records = [line_of(segment, page.to_view) for segment in segments]
     size, prose, vocabulary = usual_size(segments), find_prose(segments), Vocabulary(segments)
     has_code = not is_recognised and _has_code(segments)
 
@@ -85,7 +87,14 @@ def _own_leaf(page: Page) -> Leaf:
     for draft in drafts:
         place(draft, page.number, page.to_view)
     return Leaf(
-        page.number, page.width, page.height, page.source, drafts, drawn.level, is_recognised
+        page.number,
+        page.width,
+        page.height,
+        page.source,
+        drafts,
+        records,
+        drawn.level,
+        is_recognised,
     )
 
 

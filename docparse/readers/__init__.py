@@ -8,9 +8,10 @@ from docparse.errors import DamagedFileError, DocparseError, LimitError, Missing
 from docparse.options import Options
 from docparse.readers.detect import detect_format
 
+IMAGE_FORMATS = ("png", "jpeg", "tiff", "bmp", "webp", "gif", "heic")
 # Each has `read(data, file_format, options)`, and is imported when a file needs it.
 _READERS = {
-    "image": ("png", "jpeg", "tiff", "bmp", "webp", "gif", "heic"),
+    "image": IMAGE_FORMATS,
     "word": ("docx",),
     "excel": ("xlsx", "xlsm"),
     "powerpoint": ("pptx",),

@@ -34,7 +34,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     document = new_document(file_format)
     file, count = _opened(data, document["warnings"])
     pages = _pages(file, options.chosen_pages(count), options, document)
-    document["blocks"] = lay_out(pages, join_tables=options.join_tables)
+    document["blocks"] = lay_out(pages, document["pages"], join_tables=options.join_tables)
     if options.images:
         _attach_pictures(file, document["blocks"])
     return document

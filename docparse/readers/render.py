@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PIL import Image
 
 from docparse.options import Options
-from docparse.readers import _READERS
+from docparse.readers import IMAGE_FORMATS
 from docparse.readers.detect import detect_format
 
 
@@ -18,7 +18,7 @@ def page_images(
         from docparse.readers import pdf
 
         yield from pdf.page_images(data, options, longest_side)
-    elif file_format in _READERS["image"]:
+    elif file_format in IMAGE_FORMATS:
         from docparse.readers import image
 
         for number, frame in image.page_images(data, options):

@@ -17,7 +17,7 @@ from docparse.readers.pdf.calls import LOCK
 from docparse.readers.pdf.opening import check_page_limit, open_page, open_pdf, page_count
 from docparse.readers.pdf.pixels import as_picture, render
 from docparse.readers.pdf.recognition import best_reading
-from docparse.readers.pdf.structure import read_bookmarks, read_metadata
+from docparse.readers.pdf.structure import add_attachments, read_bookmarks, read_metadata
 from docparse.readers.pdf.text_layer import read_text_layer
 
 
@@ -30,8 +30,12 @@ def read(data: bytes, options: Options) -> Document:
             with LOCK:
                 document["metadata"] = read_metadata(reader.pdf)
                 bookmarks = read_bookmarks(reader.pdf)
+                add_attachments(document, reader.pdf)
         document["blocks"] = lay_out(
-            reader.pages(document), join_tables=options.join_tables, bookmarks=bookmarks
+            reader.pages(document),
+            document["pages"],
+            join_tables=options.join_tables,
+            bookmarks=bookmarks,
         )
         if not document["pages"]:
             raise DamagedFileError("No page of the PDF can be read; download or export it again.")

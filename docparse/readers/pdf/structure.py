@@ -1,11 +1,13 @@
-"""What a PDF says about itself: properties, bookmarks, and the roles in its tags."""
+"""What a PDF says about itself: properties, attachments, bookmarks, and the roles in its tags."""
 
+import base64
 import re
 from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from docparse.document import Attachment, Document
 from docparse.page import Bookmark
 from docparse.readers.pdf import calls
 
@@ -16,6 +18,7 @@ _PROPERTIES = {
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)(?:(Z)|([+-]\d\d)'?(\d\d))?)?")
 _ROLES = re.compile(r"H[1-6]?|Title|TOCI|Caption|Note|Code|Formula")
 _DEEPEST_TAG = 60
+_LARGEST_ATTACHMENT = 20 * 1024**2
 
 
 def read_metadata(pdf: pdfium.PdfDocument) -> dict[str, str]:
@@ -32,6 +35,25 @@ def _iso_date(value: str) -> str:
     zone = date[7] or (f"{date[8]}:{date[9]}" if date[8] else "")
     time = f"T{date[4]}:{date[5]}:{date[6]}{zone}" if date[4] else ""
     return f"{date[1]}-{date[2]}-{date[3]}{time}"
+
+
+def add_attachments(document: Document, pdf: pdfium.PdfDocument) -> None:
+    """XML is kept, since an e-invoice states its fields there. Other files get a warning."""
+    for index in range(pdf.count_attachments()):
+        name = f"number {index + 1}"
+        try:
+            attachment = pdf.get_attachment(index)
+            name = calls.read_string(raw.FPDFAttachment_GetName, attachment.raw)
+            data = bytes(attachment.get_data()) if name.lower().endswith(".xml") else b""
+        except pdfium.PdfiumError:
+            data = b""
+        if 0 < len(data) <= _LARGEST_ATTACHMENT:
+            encoded = base64.b64encode(data).decode()
+            document.setdefault("attachments", []).append(
+                Attachment(name=name, media_type="application/xml", data=encoded)
+            )
+        else:
+            document["warnings"].append(f"file: the attached file {name!r} was not read.")
 
 
 def read_bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:

@@ -1,6 +1,5 @@
 """From the detector's maps to lines of text."""
 
-import math
 from dataclasses import dataclass
 
 import cv2
@@ -45,6 +44,10 @@ class Line:
 
     def baseline_at(self, x: float) -> float:
         return float(np.interp(x, self.xs, self.ys))
+
+    def part(self, left: float, right: float) -> "Line":
+        xs = np.array([left, *self.xs[(self.xs > left) & (self.xs < right)], right], np.float32)
+        return Line(xs, np.interp(xs, self.xs, self.ys).astype(np.float32), self.cap, self.score)
 
     def scaled(self, factor: float) -> "Line":
         return Line(self.xs * factor, self.ys * factor, self.cap * factor, self.score)
@@ -117,8 +120,3 @@ def usual_cap(lines: list[Line], share: float = 0.5) -> float:
     letters = [line.length / line.cap for line in lines]
     caps = [line.cap for line in lines]
     return float(np.quantile(caps, share, weights=letters, method="inverted_cdf"))
-
-
-def slope(line: Line) -> float:
-    """In degrees, clockwise."""
-    return math.degrees(math.atan2(line.ys[-1] - line.ys[0], line.length))

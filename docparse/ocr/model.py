@@ -14,7 +14,9 @@ from docparse.assets import asset
 from docparse.errors import DamagedFileError
 from docparse.ocr import networks
 from docparse.ocr.crops import LINE_HEIGHT, Floats, Pixels, page_input
+from docparse.ocr.decoding import Decoder
 from docparse.ocr.networks import DETECTOR_MULTIPLE, DETECTOR_STRIDE, PIXELS_PER_STEP
+from docparse.ocr.spelling import Spelling
 from docparse.ocr.weights import Weights, load_weights
 
 # Inputs are cut into pieces, which bounds the memory; pieces overlap by what a network sees.
@@ -26,6 +28,7 @@ _BETWEEN_LINES = 32
 class Model:
     def __init__(self, weights: Weights) -> None:
         self.alphabet = weights["alphabet"]
+        self.decoder = Decoder(self.alphabet, Spelling(weights["spelling"].numpy()))
         self._dtype = torch.bfloat16 if networks.cpu_has_bfloat16() else torch.float32
         self._detector = self._ready(networks.Detector(), weights["detector"])
         self._recogniser = self._ready(

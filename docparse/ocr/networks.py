@@ -9,9 +9,11 @@ Pair = int | tuple[int, int]
 PIXELS_PER_STEP = 4  # the recogniser gives one symbol, or a blank, for each 4 columns
 DETECTOR_STRIDE = 2  # the detector's maps are half the size of its input
 DETECTOR_MULTIPLE = 16  # and the sides of that input are multiples of this
+UNREADABLE = "\ufffd"  # its symbol for a whole word in another script, or upside down
 
 # The detector's maps. "Core" is the band through the middle of a line, clear of its neighbours.
 CORE, SIDEWAYS_CORE, LOG_CAP_HEIGHT, CAPS_TO_BASELINE = range(4)
+CORE_TOP, CORE_BOTTOM = 0.85, 0.12  # in cap heights above the baseline
 TYPICAL_CAP_HEIGHT = 10.0  # LOG_CAP_HEIGHT is relative to this many pixels
 
 

@@ -1,17 +1,27 @@
-"""One image to one page of words."""
+"""One image to one page: straighten it, read its lines, and find what else is on it."""
+
+from statistics import fmean
 
 import numpy as np
 from PIL import Image
 
-from docparse.ocr.detection import usual_cap
+from docparse.ocr import graphics
+from docparse.ocr.detection import Line, usual_cap
+from docparse.ocr.doubts import is_believable, page_doubts
 from docparse.ocr.light import grey_pixels
-from docparse.ocr.model import load_model
-from docparse.ocr.recognition import read_lines
-from docparse.ocr.straighten import straightened
-from docparse.ocr.typography import CAP_SHARE, set_words, steady_caps
+from docparse.ocr.model import Model, load_model
+from docparse.ocr.rapid import read_with_rapidocr
+from docparse.ocr.recognition import Reading, read_carefully
+from docparse.ocr.sideways import read_sideways
+from docparse.ocr.straighten import Survey, straightened, survey
+from docparse.ocr.typography import CAP_SHARE, set_words
 from docparse.ocr.view import View, mapped_box
 from docparse.options import Options
-from docparse.page import Box, Page
+from docparse.page import Box, Page, Shape
+
+_BODY_SIZE = 10
+_DEFAULT_CAP = 10.0  # pixels, for a page with no text
+_POSTER_CAP = 32  # pixels; the detector sees larger type whole only from farther away
 
 
 def read_page(
@@ -19,16 +29,94 @@ def read_page(
 ) -> Page:
     """The page is straightened and upright; its `to_view` leads back to the image."""
     model = load_model(options.model)
-    view, _, lines = straightened(model, View.of(grey_pixels(image)))
-    readings = [r for r in read_lines(model, view, lines) if r.confidence > 0.25]
-    scale = 10 * CAP_SHARE / usual_cap([r.line for r in readings]) if readings else 1
+    found = straightened(model, View.of(grey_pixels(image)))
+    if options.ocr_engine == "rapidocr":
+        found, readings = _read_by_rapidocr(model, found)
+    cap = usual_cap(found.lines) if found.lines else _DEFAULT_CAP
+    rules = graphics.find_rules(found.pixels, found.lines, cap)
+    if options.ocr_engine == "docparse":
+        readings = read_carefully(model, found.view, graphics.cut_at_rules(found.lines, rules))
+        readings = _with_poster_type(model, found.view, readings)
+    sideways = read_sideways(model, found)
+
+    sure = [r.line for r in readings if _is_plain(r)]
+    shades = graphics.find_shades(found.pixels, found.lines, cap)
+    drawn = [*rules, *(Box(*shade[:4]) for shade in shades)]
+    drawn += [_seen_in(found.view, view, r.line) for view, some in sideways for r in some]
+    pictures = graphics.find_pictures(found.pixels, sure, drawn, cap)
+
+    def in_picture(box: Box) -> bool:
+        return any(graphics.holds(picture, box) for picture in pictures)
+
+    # The grain of a picture can look like a few letters.
+    readings = [r for r in readings if _is_plain(r) or not in_picture(r.line.box)]
+    kept = [reading for reading in readings if is_believable(reading)]
+    unread = [reading for reading in readings if not is_believable(reading)]
+    scale = _BODY_SIZE * CAP_SHARE / (usual_cap([r.line for r in kept]) if kept else cap)
+    page = _page(number, found.view, kept, scale, units_per_pixel)
+    page.turned = [_page(number, view, some, scale, units_per_pixel) for view, some in sideways]
+    page.rules = [_times(rule, scale) for rule in rules if not in_picture(rule)]
+    page.pictures = [_times(picture, scale) for picture in pictures]
+    page.shapes = [
+        Shape(*_times(box, scale), True, shade.fill)
+        for shade in shades
+        if not in_picture(box := Box(*shade[:4]))
+    ]
+    has_ink = bool(found.lines or pictures) or (found.pixels < 128).mean() > 0.002
+    kept += [reading for _, some in sideways for reading in some]
+    page.warnings = [f"page {number}: {doubt}" for doubt in page_doubts(kept, unread, has_ink)]
+    return page
+
+
+def _read_by_rapidocr(model: Model, found: Survey) -> tuple[Survey, list[Reading]]:
+    """Our recogniser cannot tell which way up another script is, so this engine checks too."""
+    readings = read_with_rapidocr(found.view)
+    if _confidence(readings) < 0.9:
+        flipped = read_with_rapidocr(view := found.view.turned(180))
+        if sum(r.sure_letters for r in flipped) > 1.1 * sum(r.sure_letters for r in readings):
+            found, readings = survey(model, view), flipped
+    return found._replace(lines=[reading.line for reading in readings]), readings
+
+
+def _with_poster_type(model: Model, view: View, readings: list[Reading]) -> list[Reading]:
+    distant = (line.scaled(4) for line in survey(model, view.scaled(1 / 4)).lines)
+    lines = [line for line in distant if line.cap > _POSTER_CAP and line.length > 1.5 * line.cap]
+    for large in read_carefully(model, view, lines):
+        box = large.line.box
+        under = [r for r in readings if _overlap(box, r.line.box)]
+        if large.legibility > 0.85 and large.sure_letters > 1 + sum(r.sure_letters for r in under):
+            readings = [r for r in readings if not _overlap(box, r.line.box)] + [large]
+    return readings
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
+
+
+def _page(number: int, view: View, readings: list[Reading], scale: float, units: float) -> Page:
+    to_source, limits = view.scaled(scale).to_source, view.source.shape[::-1] * 2
     page = Page(number, view.width * scale, view.height * scale, "ocr")
-    to_source = view.scaled(scale).to_source
-    limits = image.size * 2
     page.to_view = lambda box: Box(
-        *(np.clip(mapped_box(to_source, box), 0, limits) * units_per_pixel).tolist()
+        *(np.clip(mapped_box(to_source, box), 0, limits) * units).tolist()
     )
     if readings:
-        page.words = set_words(readings, steady_caps(readings), scale)
-        page.confidence = sum(r.sure_letters for r in readings) / sum(r.letters for r in readings)
+        page.words = set_words(readings, scale)
+        page.confidence = _confidence(readings)
     return page
+
+
+def _confidence(readings: list[Reading]) -> float:
+    """The share of the words that are expected to be right."""
+    return fmean([token.confidence for reading in readings for token in reading.tokens] or [0])
+
+
+def _is_plain(reading: Reading) -> bool:
+    return reading.legibility * reading.line.score > 0.6 + 0.3 / max(reading.letters, 1)
+
+
+def _seen_in(view: View, turned: View, line: Line) -> Box:
+    return mapped_box(np.linalg.inv(view.to_source) @ turned.to_source, line.box)
+
+
+def _times(box: Box, scale: float) -> Box:
+    return Box(*(float(side) * scale for side in box))

@@ -1,5 +1,6 @@
 """From lines on a view to their words."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,12 +9,16 @@ import numpy as np
 
 from docparse.ocr import crops
 from docparse.ocr.crops import Floats
+from docparse.ocr.decoding import Decoded
 from docparse.ocr.detection import Line
 from docparse.ocr.model import Model
 from docparse.ocr.networks import PIXELS_PER_STEP
 from docparse.ocr.view import View
 
 _MARGIN = 0.5  # in cap heights, at both ends of a crop
+_DOUBTFUL = 0.7  # a line with a word less sure than this is worth a second reading
+_NOTHING_THERE = 0.6  # a word that only the second reading sees must be surer than this
+_NARROW_PITCH, _WIDE_PITCH = 0.5, 0.9  # the width of a letter, in cap heights
 _WIDEST_CROP = 32_000  # OpenCV's limit
 _BASELINE_ROW = round(crops.ABOVE_BASELINE * crops.CAP_HEIGHT)
 _CAP_ROWS = slice(_BASELINE_ROW - round(crops.CAP_HEIGHT), _BASELINE_ROW)
@@ -23,7 +28,7 @@ class Token(NamedTuple):
     text: str
     left: float
     right: float
-    confidence: float
+    confidence: float  # the chance that the whole word is right
     stroke: float = 0.0  # the width of its strokes, in the view's pixels
 
 
@@ -38,33 +43,78 @@ class Reading:
 
     @property
     def sure_letters(self) -> float:
-        return sum(len(token.text) * token.confidence for token in self.tokens)
+        """How many are expected to be right. A long word is doubtful for one letter's sake."""
+        return sum(len(t.text) * math.pow(t.confidence, 1 / len(t.text)) for t in self.tokens)
 
     @property
-    def confidence(self) -> float:
+    def legibility(self) -> float:
         return self.sure_letters / max(self.letters, 1)
 
 
-def read_lines(model: Model, view: View, lines: list[Line]) -> list[Reading]:
-    inputs = [crops.line_input(_crop(view, line)) for line in lines]
+def read_lines(
+    model: Model, view: View, lines: list[Line], stretches: list[float] | None = None
+) -> list[Reading]:
+    inputs = [
+        crops.line_input(_crop(view, line, stretch))
+        for line, stretch in zip(lines, stretches or [1] * len(lines), strict=True)
+    ]
     return [
-        Reading(line, _tokens(line, ink, chances, model.alphabet))
+        Reading(line, _tokens(line, ink, model.decoder.words(chances)))
         for line, ink, chances in zip(lines, inputs, model.recognise(inputs), strict=True)
     ]
 
 
-def _crop(view: View, line: Line) -> crops.Pixels:
+def read_carefully(model: Model, view: View, lines: list[Line]) -> list[Reading]:
+    """Doubtful lines are read again, stretched, or squeezed if their letters are wide already."""
+    readings = read_lines(model, view, lines)
+    doubtful = [
+        index
+        for index, reading in enumerate(readings)
+        if min((token.confidence for token in reading.tokens), default=0) < _DOUBTFUL
+    ]
+    stretches = [_other_stretch(readings[index]) for index in doubtful]
+    again = read_lines(model, view, [lines[index] for index in doubtful], stretches)
+    for index, second in zip(doubtful, again, strict=True):
+        readings[index] = Reading(second.line, _surer(readings[index].tokens, second.tokens))
+    return readings
+
+
+def _other_stretch(reading: Reading) -> float:
+    pitch = sum(token.right - token.left for token in reading.tokens) / max(reading.letters, 1)
+    pitch /= reading.line.cap
+    return 0.75 if pitch > _WIDE_PITCH else 1.3 if pitch > _NARROW_PITCH else 1.6
+
+
+def _surer(first: list[Token], second: list[Token]) -> list[Token]:
+    """Between the gaps that both readings share, the words of the more confident one."""
+    places: list[tuple[list[Token], list[Token]]] = []
+    end = -math.inf
+    sided = [(token, side) for side, tokens in enumerate((first, second)) for token in tokens]
+    for token, side in sorted(sided, key=lambda pair: pair[0].left):
+        inset = 0.1 * (token.right - token.left)
+        if token.left + inset >= end:
+            places.append(([], []))
+        places[-1][side].append(token)
+        end = max(end, token.right - inset)
+
+    def chance(tokens: list[Token]) -> float:
+        return math.prod(token.confidence for token in tokens) if tokens else _NOTHING_THERE
+
+    # Only the first reading may say that a place is empty.
+    return [t for a, b in places for t in (b if b and chance(b) > chance(a) else a)]
+
+
+def _crop(view: View, line: Line, stretch: float) -> crops.Pixels:
     step = line.cap / crops.CAP_HEIGHT
     span = line.length + 2 * _MARGIN * line.cap
-    width = min(round(span / step), _WIDEST_CROP)
+    width = min(round(span / step * stretch), _WIDEST_CROP)
     xs = line.left - _MARGIN * line.cap + (np.arange(width) + 0.5) * span / width
     rows = (np.arange(crops.LINE_HEIGHT) + 0.5) * step - crops.ABOVE_BASELINE * line.cap
     ys = np.interp(xs, line.xs, line.ys) + rows[:, None]
     return view.sample(xs.astype(np.float32), ys.astype(np.float32), step)
 
 
-def _tokens(line: Line, ink: Floats, chances: Floats, alphabet: str) -> list[Token]:
-    words = _best_path(chances, alphabet)
+def _tokens(line: Line, ink: Floats, words: list[Decoded]) -> list[Token]:
     if not words:
         return []
     step = (line.length + 2 * _MARGIN * line.cap) / ink.shape[1]
@@ -72,7 +122,7 @@ def _tokens(line: Line, ink: Floats, chances: Floats, alphabet: str) -> list[Tok
     band = ink[_CAP_ROWS]
     level = 0.45 * float(band.max())
     inked = ink[_CAP_ROWS.start : _CAP_ROWS.stop + 1].max(axis=0) > 0.7 * level
-    edges = _word_edges(inked, [(first, last) for _, first, last, _ in words])
+    edges = _word_edges(inked, [(w.first, w.last) for w in words], _MARGIN * line.cap / step)
     tokens = []
     for (text, _, _, confidence), (left, right) in zip(words, edges, strict=True):
         stroke = _stroke_width(band[:, left:right], level) * step
@@ -80,28 +130,10 @@ def _tokens(line: Line, ink: Floats, chances: Floats, alphabet: str) -> list[Tok
     return tokens
 
 
-def _best_path(chances: Floats, alphabet: str) -> list[tuple[str, int, int, float]]:
-    """Each word, the steps of its first and last symbols, and the chance that it is right."""
-    best = chances.argmax(axis=1)
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    peaks = np.maximum.reduceat(chances.max(axis=1), starts)
-    words: list[tuple[str, int, int, float]] = []
-    is_open = False
-    for step, symbol, peak in zip(
-        starts.tolist(), best[starts].tolist(), peaks.tolist(), strict=True
-    ):
-        if not symbol:
-            continue
-        if (character := alphabet[symbol - 1]) != " ":
-            text, first, _, confidence = words.pop() if is_open else ("", step, step, 1.0)
-            words.append((text + character, first, step, confidence * peak))
-        is_open = character != " "
-    return words
-
-
-def _word_edges(inked: np.ndarray, steps: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _word_edges(
+    inked: np.ndarray, steps: list[tuple[int, int]], margin: float
+) -> list[tuple[int, int]]:
     """CTC places symbols only roughly; the widest gap in the ink between two words parts them."""
-    margin = round(_MARGIN * crops.CAP_HEIGHT)
     centres = [(step + 0.5) * PIXELS_PER_STEP for pair in steps for step in pair]
     changes = np.flatnonzero(np.diff(inked, prepend=True, append=True))
     gap_starts, gap_ends = changes[::2], changes[1::2]

@@ -1,60 +1,102 @@
 """Finds the view in which a page's lines are level, upright and of a size that reads well."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from docparse.ocr import networks
-from docparse.ocr.crops import Floats
-from docparse.ocr.detection import Line, find_lines, slope, usual_cap
+from docparse.ocr.crops import Floats, Pixels
+from docparse.ocr.detection import Line, find_lines, usual_cap
 from docparse.ocr.light import evenly_lit
 from docparse.ocr.model import Model
+from docparse.ocr.perspective import coarse_skew, levelling
 from docparse.ocr.recognition import read_lines
-from docparse.ocr.view import View
+from docparse.ocr.view import View, mapped_points
 
-_SURVEY_PIXELS = 600_000
-_MOST_PIXELS = 24_000_000
-_BEST_CAP = 10.0
+_FIRST_LOOK_PIXELS = 600_000
+_NARROWEST_LOOK = 400  # pixels; a long receipt is not shrunk to a thread
+_MOST_PIXELS, _LONGEST_SIDE = 30_000_000, 32_000  # of any view; OpenCV sets the second
+# Cap heights in pixels. The detector is at its best on the first, and copes with the others.
+_BEST_CAP, _LARGE_CAP, _SMALL_CAP = 10.0, 13.0, 7.0
+_DETECTOR_SKEW = 5  # degrees that it copes with
 
 
 class Survey(NamedTuple):
     view: View
+    pixels: Pixels  # evenly lit
     maps: Floats
     lines: list[Line]
 
+    @property
+    def letters(self) -> float:
+        """About how many were found. Stubs, which noise also gives, do not count."""
+        return sum(max(line.length / line.cap - 2, 0) * line.score for line in self.lines)
+
 
 def survey(model: Model, view: View) -> Survey:
-    maps = model.detect(evenly_lit(view.pixels))
-    return Survey(view, maps, find_lines(maps))
+    most = math.sqrt(_MOST_PIXELS / (view.width * view.height))
+    view = view.scaled(min(1, most, _LONGEST_SIDE / max(view.width, view.height)))
+    pixels = evenly_lit(view.pixels)
+    maps = model.detect(pixels)
+    return Survey(view, pixels, maps, find_lines(maps))
 
 
 def straightened(model: Model, view: View) -> Survey:
-    found = survey(model, view.scaled(min((_SURVEY_PIXELS / view.source.size) ** 0.5, 1)))
-    level, sideways = (
-        (found.maps[core] > 0.5).sum() for core in (networks.CORE, networks.SIDEWAYS_CORE)
-    )
-    if sideways > level:
-        found = survey(model, found.view.turned(90))
-    if not found.lines:
+    found = _first_look(model, view)
+    # A look at a better scale may show smaller text, or a slope that was missed.
+    for tolerance in (0.3, 1.5):
+        if not found.lines or not (better := _better_view(found, tolerance)):
+            break
+        found = survey(model, better)
+    return _right_way_up(model, found)
+
+
+def _first_look(model: Model, view: View) -> Survey:
+    scale = math.sqrt(_FIRST_LOOK_PIXELS / view.source.size)
+    view = view.scaled(min(max(scale, _NARROWEST_LOOK / min(view.source.shape)), 1))
+    found = _across(model, view)
+    if abs(skew := coarse_skew(found.pixels)) > _DETECTOR_SKEW:
+        found = max(found, _across(model, view.turned(-skew)), key=lambda look: look.letters)
+    for zoom in (0.35, min(view.coarseness * 2, 2.5)):  # the text may be huge, or tiny
+        if found.letters < 15:
+            other = _across(model, view.scaled(zoom))
+            found = other if other.letters > 1.5 * found.letters + 1 or not found.lines else found
+    return found if found.lines else survey(model, view)
+
+
+def _across(model: Model, view: View) -> Survey:
+    """Turned, if need be, so that most lines run across the view."""
+    found = survey(model, view)
+    level, sideways = (found.maps[[networks.CORE, networks.SIDEWAYS_CORE]] > 0.5).sum(axis=(1, 2))
+    return survey(model, view.turned(90)) if sideways > level else found
+
+
+def _better_view(found: Survey, tolerance: float) -> View | None:
+    """None if no line would move by `tolerance` cap heights, nor change much in size."""
+    view, lines = found.view, found.lines
+    usual, small = usual_cap(lines), usual_cap(lines, 0.05)
+    zoom = max(_BEST_CAP / usual, min(_LARGE_CAP / usual, 1), min(_SMALL_CAP / small, 1.5))
+    matrix = levelling(lines, view.width, view.height)
+    starts = np.array([(x, line.ys[0]) for line in lines for x in (line.left, line.right)])
+    moves = mapped_points(matrix, starts) - starts
+    if np.ptp(moves, axis=0).max() > tolerance * usual:
+        return view.mapped(matrix).scaled(zoom)
+    return view.scaled(zoom) if abs(math.log(zoom)) > 0.1 + 0.15 * tolerance else None
+
+
+def _right_way_up(model: Model, found: Survey) -> Survey:
+    sureness = _sureness(model, found)
+    if sureness > 0.85:
         return found
-    view = found.view.turned(-_skew(found.lines))
-    most = (_MOST_PIXELS / (view.width * view.height)) ** 0.5
-    found = survey(model, view.scaled(min(_BEST_CAP / usual_cap(found.lines), most)))
-    return survey(model, found.view.turned(180)) if _is_upside_down(model, found) else found
-
-
-def _skew(lines: list[Line]) -> float:
-    weights = [(line.length / line.cap) ** 2 for line in lines]
-    slopes = [slope(line) for line in lines]
-    return float(np.quantile(slopes, 0.5, weights=weights, method="inverted_cdf"))
-
-
-def _is_upside_down(model: Model, found: Survey) -> bool:
-    sample = sorted(found.lines, key=lambda line: abs(line.length / line.cap - 20))[:6]
-    upright = read_lines(model, found.view, sample)
-    sure = sum(reading.sure_letters for reading in upright)
-    if sure >= 0.8 * sum(reading.letters for reading in upright):
-        return False
     turned = survey(model, found.view.turned(180))
-    sample = sorted(turned.lines, key=lambda line: abs(line.length / line.cap - 20))[:6]
-    return sum(r.sure_letters for r in read_lines(model, turned.view, sample)) > 1.3 * sure
+    return turned if _sureness(model, turned) > max(sureness + 0.1, 0.6) else found
+
+
+def _sureness(model: Model, found: Survey) -> float:
+    """Of a few lines, of a length that tells much and costs little."""
+    sample = sorted(found.lines, key=lambda line: abs(line.length / line.cap - 20))[:6]
+    readings = read_lines(model, found.view, sample)
+    lengths = [line.length / line.cap for line in sample]
+    sure = sum(r.legibility * length for r, length in zip(readings, lengths, strict=True))
+    return sure / max(sum(lengths), 1)

@@ -27,7 +27,8 @@ def steady_caps(readings: list[Reading]) -> list[float]:
     return [float(cap) for cap in np.exp(steady)]
 
 
-def set_words(readings: list[Reading], caps: list[float], scale: float) -> list[Word]:
+def set_words(readings: list[Reading], scale: float) -> list[Word]:
+    caps = steady_caps(readings)
     tokens = [(token, cap) for r, cap in zip(readings, caps, strict=True) for token in r.tokens]
     usual = float(np.median([token.stroke / cap for token, cap in tokens]))
     words = []

@@ -1,4 +1,4 @@
-"""The ocr.pt file: both networks, the alphabet and a record of their training."""
+"""The ocr.pt file: both networks, the alphabet, letter statistics and a record of their training."""
 
 import pickle
 from pathlib import Path
@@ -17,6 +17,7 @@ class Weights(TypedDict):
     alphabet: str
     recogniser: dict[str, Tensor]
     detector: dict[str, Tensor]
+    spelling: Tensor
     training: dict[str, list[dict[str, Any]]]  # per network, one entry for each run
 
 

@@ -20,6 +20,11 @@ def draw_rule(ink: Floats, y: float, left: float, right: float, cap: float, rng:
     np.maximum(band, pattern, out=band)
 
 
+def draw_blot(ink: Floats, x: int, y: int, radius: float, rng: Random) -> None:
+    axes = (max(round(radius * rng.uniform(0.6, 1)), 1), max(round(radius), 1))
+    cv2.ellipse(ink, (x, y), axes, rng.uniform(0, 180), 0, 360, (rng.uniform(0.6, 1),), -1)
+
+
 def picture(shape: tuple[int, int], damage: Damage, rng: Random) -> Floats:
     """Something like a photograph, a drawing, a bar code or a halftone."""
     height, width = shape

@@ -30,6 +30,15 @@ class Damage:
         level = rng.uniform(0.22, 0.62) * min(float(soft.max()), 1)
         return np.clip((soft - level) * rng.uniform(3, 8) + 0.5, 0, 1, dtype=np.float32)
 
+    def broken(self, ink: Floats, cap: float) -> Floats:
+        """Hairlines lost and stems kept, as in an old book scanned to black and white."""
+        rng = self._rng
+        across, down = cap * rng.uniform(0.015, 0.04), cap * rng.uniform(0.03, 0.06)
+        soft = np.asarray(cv2.GaussianBlur(ink, (0, 0), across, sigmaY=down), np.float32)
+        level = rng.uniform(0.5, 0.72) * float(soft.max())
+        soft += self.noise(ink.shape, cap * rng.uniform(0.08, 0.3)) * (level * rng.uniform(0, 0.15))
+        return np.clip((soft - level) * 10 + 0.5, 0, 1, dtype=np.float32)
+
     def faded(self, ink: Floats, cap: float) -> Floats:
         """Patches and streaks where a ribbon or a thermal head left little ink."""
         rng = self._rng

@@ -17,12 +17,14 @@ HELD_OUT = re.compile("carlito|caladea", re.IGNORECASE)  # kept for testing
 _MISLEADING = re.compile(
     r"symbol|d050000l|dingbat|math|initials|SC\d|AllSC|smallcaps|-SC|Libertine_[IK]|Biolinum_K"
     r"|hairline|thin|outline|keyboard|unifont_|STIX(?!General)|Alternates|ocrb[a-z]*x|OCRB[EFX]"
-    r"|EBGaramond12-Bold",
+    r"|EBGaramond12-Bold|caps10|dunh|bebas",
     re.IGNORECASE,
 )
 # Look-alikes of Times, Arial and Courier, in which most real documents are set.
 _EVERYDAY = re.compile("liberation|nimbus|termes|heros|cursor|courier|free(serif|sans)", re.I)
-_TYPED = re.compile("mono|courier|cursor|typewriter|terminus|dotgothic", re.IGNORECASE)
+_TYPED = re.compile(
+    "mono|courier|cursor|typewriter|terminus|dotgothic|spleen|ipagothic|vl gothic", re.IGNORECASE
+)
 _SLANTED = re.compile("italic|oblique", re.IGNORECASE)
 
 
@@ -34,19 +36,30 @@ class Face:
     characters: frozenset[str]
 
 
-def find_faces(folders: Iterable[Path]) -> list[Face]:
-    paths = sorted(path for folder in folders for path in folder.rglob("*.[oOtT][tT][fF]"))
-    wanted = (p for p in paths if not HELD_OUT.search(p.name) and not _MISLEADING.search(p.name))
-    return [face for path in wanted if (face := read_face(path))]
+def system_faces() -> list[Face]:
+    paths = (path for folder in SYSTEM_FOLDERS for path in font_files(Path(folder)))
+    return read_faces(
+        p for p in paths if not (HELD_OUT.search(p.name) or _MISLEADING.search(p.name))
+    )
 
 
-def read_face(path: Path) -> Face | None:
+def font_files(folder: Path) -> list[Path]:
+    return sorted(folder.rglob("*.[oOtT][tT][fF]"))
+
+
+def read_faces(paths: Iterable[Path]) -> list[Face]:
+    """Those that can be read, and have Latin letters."""
+    return [face for path in paths if (face := _read_face(path))]
+
+
+def _read_face(path: Path) -> Face | None:
     try:
         with TTFont(path, lazy=True) as font:
             characters = frozenset(chr(code) for code in font.getBestCmap() or () if code < 0xFB05)
             names = font["name"]
-            face = Face(path, names.getBestFamilyName(), names.getBestSubFamilyName(), characters)
-    except (TTLibError, KeyError):
+            family, style = names.getBestFamilyName(), names.getBestSubFamilyName()
+            face = Face(path, family or path.stem, style or "", characters)
+    except (TTLibError, KeyError, OSError):
         return None
     return face if characters.issuperset("Hax019.,") else None
 

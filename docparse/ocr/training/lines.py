@@ -8,13 +8,14 @@ import numpy as np
 
 from docparse.ocr import crops
 from docparse.ocr.crops import Floats, Pixels
+from docparse.ocr.networks import UNREADABLE
 from docparse.ocr.training.clutter import draw_rule, picture
 from docparse.ocr.training.damage import Damage, blurred, resized
 from docparse.ocr.training.text import TextSource
-from docparse.ocr.training.typeset import BASELINE, CAP, STRIP_HEIGHT, Typesetter
+from docparse.ocr.training.typeset import BASELINE, CAP, STRIP_HEIGHT, Strip, Typesetter
 
 _SIDE = CAP  # paper to the left and right of the text, before the crop
-_COLUMNS_PER_BATCH = 9000
+_COLUMNS_PER_BATCH = 11000
 _LINES_SORTED_TOGETHER = 400
 
 
@@ -45,7 +46,7 @@ class LineMaker:
     def example(self) -> tuple[Pixels, str]:
         rng = self._rng
         length = rng.choice((rng.randint(1, 8), rng.randint(6, 30), rng.randint(16, 30)))
-        strip = self._typesetter.strip(self._text.line(length), self._typesetter.face())
+        strip = self._strip(length)
         text = strip.text
         ink = np.pad(strip.ink, ((0, 0), (_SIDE, _SIDE))).astype(np.float32) / np.float32(255)
         if rng.random() < 0.012:
@@ -57,6 +58,21 @@ class LineMaker:
         pixels = self._scanned(ink)
         side = _SIDE * pixels.shape[1] / ink.shape[1]
         return self._cropped(255 - pixels if rng.random() < 0.04 else pixels, side), text
+
+    def _strip(self, length: int) -> Strip:
+        """Now and then one that cannot be read, so that the network says so and does not guess."""
+        typesetter, chance = self._typesetter, self._rng.random()
+        if chance < 0.015 and (
+            face := typesetter.face_for(text := self._text.foreign_line(length))
+        ):
+            strip = typesetter.strip(text, face)
+        else:
+            strip = typesetter.strip(self._text.line(length), typesetter.face())
+            if chance < 0.985 or len(strip.text) < 12:
+                return strip
+            lowered = np.roll(strip.ink[::-1, ::-1], 2 * BASELINE - CAP - STRIP_HEIGHT + 3, axis=0)
+            strip = Strip(strip.text, lowered)
+        return Strip(" ".join(UNREADABLE for _ in strip.text.split()), strip.ink)
 
     def _add_surroundings(self, ink: Floats) -> None:
         rng, width = self._rng, ink.shape[1]
@@ -80,17 +96,19 @@ class LineMaker:
 
     def _scanned(self, ink: Floats) -> Pixels:
         rng, damage = self._rng, self._damage
-        stretch = rng.choices((1, rng.uniform(0.82, 1.2), rng.uniform(0.62, 1.5)), (5, 4, 2))[0]
-        cap = rng.choice((rng.uniform(4.8, 9), rng.uniform(7, 14), rng.uniform(12, CAP)))
-        if cap * stretch < 5.2:
+        stretch = rng.choices((1, rng.uniform(0.82, 1.2), rng.uniform(0.55, 1.5)), (5, 4, 2))[0]
+        cap = rng.choice((rng.uniform(4.6, 9), rng.uniform(7, 14), rng.uniform(12, CAP)))
+        if cap * stretch < 4.6:
             stretch = 1
         if rng.random() < 0.14:
             small = resized(ink, stretch * cap / CAP, cap / CAP)
             return (255 - small * 255).astype(np.uint8)
         if rng.random() < 0.22:
             ink = damage.faded(ink, CAP)
-        if rng.random() < 0.45:
+        if (chance := rng.random()) < 0.4:
             ink = damage.worn(ink, CAP)
+        elif chance < 0.52 and cap > 9:
+            ink = damage.broken(ink, CAP)
         if rng.random() < 0.1:
             ink = damage.speckled(ink, CAP)
         if cap < 12 and rng.random() < 0.3:  # a fax, shown smaller than it was sent
@@ -100,7 +118,7 @@ class LineMaker:
         ink = resized(ink, stretch * cap / CAP, cap / CAP)
         if cap > 6.5 and rng.random() < 0.33:
             ink = blurred(ink, rng.uniform(0.3, 0.3 + cap * 0.055))
-        if cap > 8 and rng.random() < 0.22:
+        if cap > 8 and rng.random() < 0.18:
             ink = damage.thresholded(ink)
         return damage.captured(ink, cap)
 

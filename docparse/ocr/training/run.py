@@ -16,11 +16,12 @@ from torch import Tensor, nn
 from docparse.errors import MissingProgramError, OptionError
 from docparse.ocr import weights
 from docparse.ocr.networks import Detector, Recogniser, cpu_has_bfloat16
-from docparse.ocr.training.fonts import SYSTEM_FOLDERS, Face, face_shares, find_faces
+from docparse.ocr.training.fonts import Face, font_files, read_faces, system_faces
 from docparse.ocr.training.lines import LineMaker
 from docparse.ocr.training.losses import detector_loss, recogniser_loss
 from docparse.ocr.training.optimiser import Optimiser
-from docparse.ocr.training.text import ALPHABET, TextSource
+from docparse.ocr.training.spelling import spelling_table
+from docparse.ocr.training.text import ALPHABET, TextSource, word_shares
 from docparse.ocr.training.tiles import TileMaker
 from docparse.ocr.training.typeset import Typesetter
 
@@ -49,28 +50,27 @@ def train(plan: Plan, report: Report) -> Path:
     if not plan.resume and any(_checkpoint(plan, part).exists() for part in plan.parts):
         raise OptionError(f"{plan.folder} holds a run already; add --resume, or name a new folder.")
     cv2.setNumThreads(1)
-    faces = _faces(plan.fonts)
+    faces, own_faces = _faces(plan.fonts)
     plan.folder.mkdir(parents=True, exist_ok=True)
-    trainers = [_Trainer(part, plan, faces) for part in plan.parts]
+    trainers = [_Trainer(part, plan, faces, own_faces) for part in plan.parts]
+    spelling = _spelling(plan)
     while unfinished := [trainer for trainer in trainers if trainer.rounds_done < plan.rounds]:
         for trainer in unfinished:
             trainer.train_round(report)
-            _export(plan)
-    return _export(plan)
+            _export(plan, spelling)
+    return _export(plan, spelling)
 
 
-def _faces(own_folder: Path | None) -> list[Face]:
-    faces = find_faces(map(Path, SYSTEM_FOLDERS))
-    if own_folder:
-        if not (own := find_faces([own_folder])):
-            raise OptionError(f"{own_folder} holds no .ttf or .otf font with Latin letters.")
-        # About half of the lines; the other faces keep the model from forgetting.
-        faces += own * max(round(sum(face_shares(faces)) / len(own)), 1) ** 2
-    if not faces:
+def _faces(own_folder: Path | None) -> tuple[list[Face], list[Face]]:
+    """The system's, and the user's own."""
+    own = read_faces(font_files(own_folder)) if own_folder else []
+    if own_folder and not own:
+        raise OptionError(f"{own_folder} holds no .ttf or .otf font with Latin letters.")
+    if not (faces := system_faces()) and not own:
         raise MissingProgramError(
             "No fonts are installed; add some, or name a folder with --fonts."
         )
-    return faces
+    return faces, own
 
 
 def _checkpoint(plan: Plan, part: str) -> Path:
@@ -97,13 +97,20 @@ def _network(part: str) -> nn.Module:
     return Recogniser(len(ALPHABET)) if part == "recogniser" else Detector()
 
 
-def _export(plan: Plan) -> Path:
+def _spelling(plan: Plan) -> Tensor:
+    if plan.start_from and not plan.text:
+        return weights.load_weights(plan.start_from)["spelling"]
+    return torch.from_numpy(spelling_table(word_shares(plan.text)))
+
+
+def _export(plan: Plan, spelling: Tensor) -> Path:
     latest = {part: _latest(plan, part) for part in PARTS}
     model = weights.Weights(
         format_version=weights.FORMAT_VERSION,
         alphabet=ALPHABET,
         recogniser=weights.halved(latest["recogniser"]["average"]),
         detector=weights.halved(latest["detector"]["average"]),
+        spelling=spelling,
         training={part: [run for run in latest[part]["runs"] if run["steps"]] for part in PARTS},
     )
     weights.save_tensors(model, plan.folder / "ocr.pt", writer=plan.parts[0])
@@ -111,7 +118,7 @@ def _export(plan: Plan) -> Path:
 
 
 class _Trainer:
-    def __init__(self, part: str, plan: Plan, faces: list[Face]) -> None:
+    def __init__(self, part: str, plan: Plan, faces: list[Face], own_faces: list[Face]) -> None:
         self._part, self._plan = part, plan
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         fast = torch.cuda.is_bf16_supported() if self._device == "cuda" else cpu_has_bfloat16()
@@ -123,7 +130,7 @@ class _Trainer:
         self._average.load_state_dict(latest["average"])
         self._runs = latest["runs"]
         self._record = self._runs[-1]
-        self._record.update(faces=len(set(faces)), device=self._device)
+        self._record.update(faces=len(faces) + len(own_faces), device=self._device)
         self._optimiser = Optimiser(self._network, self._dtype)
         self._steps_since_start = 0
         # A resumed run goes on with fresh examples.
@@ -131,7 +138,7 @@ class _Trainer:
         maker = LineMaker if part == "recogniser" else TileMaker
         text = TextSource(rng, plan.text, fakes=min(plan.steps_per_round * 6, 3000))
         self._batches: Iterator[tuple[Any, Any]] = maker(
-            text, Typesetter(faces, rng), rng
+            text, Typesetter(faces, rng, own_faces), rng
         ).batches()
 
     @property

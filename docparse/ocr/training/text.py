@@ -2,23 +2,26 @@
 
 import itertools
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 import wordfreq
 from faker import Faker
 
+from docparse.ocr.networks import UNREADABLE
+
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿœăąćčďđęěğłľĺńňőŕřśşšșťțůűźżž"
 _SIGNS = "‘’“”„«»–—•·…€£¥¢°©®™§¶†‡±×÷≤≥½¼¾¿¡µαβ→□☑"
 ALPHABET = (
     f" {string.digits}{string.ascii_letters}{string.punctuation}"
-    f"{_ACCENTED}{_ACCENTED.upper()}ßıİ{_SIGNS}"
+    f"{_ACCENTED}{_ACCENTED.upper()}ßıİ{_SIGNS}{UNREADABLE}"
 )
 
 _LANGUAGE_SHARES = {
     "en": 56, "fr": 12, "de": 7, "es": 4, "it": 3, "pt": 3, "nl": 2, "pl": 2, "cs": 2,
     "ms": 1, "hu": 1, "ro": 1, "sv": 1, "da": 1, "tr": 1, "sk": 1, "sh": 1, "fi": 1,
 }  # fmt: skip
+_OTHER_SCRIPTS = ("ru", "ru", "el", "he", "ar", "ja", "ja")
 _LOCALES = ("en_US", "en_US", "en_US", "en_GB", "en_IN", "fr_FR", "de_DE", "es_ES", "nl_NL")
 _FAKES = (
     "name", "name", "company", "company", "street_address", "city", "postcode", "phone_number",
@@ -49,12 +52,30 @@ class Vocabulary:
         return rng.choices(self.words, cum_weights=self._shares)[0]
 
 
+def word_shares(own_lines: Sequence[str] = ()) -> Iterator[tuple[str, float]]:
+    """Every word that lines are made from, with its part of all text."""
+    for language, share in _LANGUAGE_SHARES.items():
+        for rank, word in enumerate(Vocabulary(language, frozenset(ALPHABET)).words):
+            yield word, share * (rank + 5) ** -0.85
+    own = [word for line in own_lines for word in line.split()]
+    for word in own:  # together, about as much as English
+        yield word, 1500 / len(own)
+
+
 class TextSource:
     def __init__(self, rng: Random, own_lines: Sequence[str] = (), fakes: int = 3000) -> None:
         self._rng = rng
         known = frozenset(ALPHABET)
         self._own_lines = [kept for line in own_lines if (kept := _known_words(line, known))]
         self._vocabularies = [Vocabulary(language, known) for language in _LANGUAGE_SHARES]
+        self._foreign = {
+            language: [
+                word
+                for word in wordfreq.top_n_list(language, 5000, "small")
+                if known.isdisjoint(word)
+            ]
+            for language in _OTHER_SCRIPTS
+        }
         self._fakes: list[str] = []
         for locale in _LOCALES:
             self._faker = Faker(locale)
@@ -68,17 +89,27 @@ class TextSource:
         if self._own_lines and rng.random() < 0.5:
             words = rng.choice(self._own_lines).split()
             return " ".join(words[rng.randrange(len(words)) :])[:length].strip()
+        if length < 3 and rng.random() < 0.3:
+            return self.marker()
         vocabulary = rng.choices(self._vocabularies, list(_LANGUAGE_SHARES.values()))[0]
         data_share = rng.choice((0.02, 0.02, 0.05, 0.3, 0.5, 0.9))
         case: Callable[[str], str] = rng.choices((str, str.capitalize, str.upper), (58, 18, 24))[0]
-        text = self._marker() if rng.random() < 0.08 else ""
+        text = self.marker() if rng.random() < 0.08 else ""
         while len(text) < length:
             is_data = rng.random() < data_share
             piece = self._datum() if is_data else case(self._word(vocabulary))
             text += " " + self._punctuated(piece.upper() if case is str.upper else piece)
         return _known_words(text[: length + 9], frozenset(ALPHABET)) or "0"
 
-    def _marker(self) -> str:
+    def foreign_line(self, length: int) -> str:
+        """Words in a script that the alphabet lacks."""
+        rng = self._rng
+        language = rng.choice(_OTHER_SCRIPTS)
+        case: Callable[[str], str] = rng.choice((str, str, str, str.capitalize, str.upper))
+        words = [case(word) for word in rng.choices(self._foreign[language], k=length // 7 + 1)]
+        return ("" if language == "ja" else " ").join(words)
+
+    def marker(self) -> str:
         rng = self._rng
         number = ".".join(str(rng.randint(1, 12)) for _ in range(rng.choice((1, 1, 2, 3))))
         return rng.choice((rng.choice(_MARKERS), number + rng.choice((".", ".", ")", ""))))
@@ -125,7 +156,7 @@ class TextSource:
         if chance < 0.57:
             return "".join(rng.choices(string.ascii_letters, k=rng.randint(1, 6)))
         if chance < 0.65:
-            return "".join(rng.choices(ALPHABET[1:], k=rng.randint(1, 3)))
+            return "".join(rng.choices(ALPHABET[1:-1], k=rng.randint(1, 3)))
         return self._number()
 
     def _number(self) -> str:

@@ -1,5 +1,6 @@
 """Training examples for the detector: pieces of made-up pages, and where their lines are."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from random import Random
@@ -9,7 +10,7 @@ import numpy as np
 
 from docparse.ocr import networks
 from docparse.ocr.crops import Floats, Pixels, page_input
-from docparse.ocr.training.clutter import draw_rule, draw_shape, picture
+from docparse.ocr.training.clutter import draw_blot, draw_rule, draw_shape, picture
 from docparse.ocr.training.damage import Damage, blurred, resized
 from docparse.ocr.training.fonts import Face
 from docparse.ocr.training.text import TextSource
@@ -17,7 +18,6 @@ from docparse.ocr.training.typeset import BASELINE, CAP, Typesetter
 
 SIDE = 256
 _TILES_PER_BATCH = 8
-_CORE_TOP, _CORE_BOTTOM = 0.85, 0.12  # in cap heights above the baseline
 
 
 class _Region:
@@ -33,8 +33,8 @@ class _Region:
         target = self.ink[max(top, 0) : max(top + ink.shape[0], 0), x : x + ink.shape[1]]
         shown = ink[max(-top, 0) :][: target.shape[0], : target.shape[1]]
         np.maximum(target, shown, out=target)
-        first = max(round(baseline - _CORE_TOP * cap), 0)
-        last = max(round(baseline - _CORE_BOTTOM * cap), 0)
+        first = max(round(baseline - networks.CORE_TOP * cap), 0)
+        last = max(round(baseline - networks.CORE_BOTTOM * cap), 0)
         core = self.maps[first:last, x : x + ink.shape[1]]
         rows = first + np.arange(core.shape[0])[:, None] + 0.5
         core[..., networks.CORE] = 1
@@ -62,6 +62,9 @@ class TileMaker:
             stray = np.zeros_like(tile.ink)
             draw_shape(stray, rng)
             np.maximum(tile.ink, stray * (0.3 if stray.mean() > 0.03 else 1), out=tile.ink)
+        for _ in range(rng.choice((0, 0, 0, 1, 3))):  # dirt and punched holes
+            x, y, radius = rng.randrange(SIDE), rng.randrange(SIDE), cap * rng.uniform(0.7, 1.8)
+            draw_blot(tile.ink, x, y, rng.choice((radius, cap * 0.15)), rng)
         angle = rng.choice((0, rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 5)))
         turn = cv2.getRotationMatrix2D((SIDE / 2, SIDE / 2), angle, 1)
         ink, maps = (
@@ -136,10 +139,19 @@ class TileMaker:
         region.maps[..., networks.SIDEWAYS_CORE] = np.rot90(upright.maps[..., networks.CORE], turns)
         return region
 
+    def _stretch(self) -> float:
+        """Receipt printers double the height of a line, or its width."""
+        rng = self._rng
+        return rng.choices((1, rng.uniform(0.65, 1.3), rng.uniform(0.4, 2)), (60, 28, 12))[0]
+
     def _line(self, room: float, cap: float, face: Face, stretch: float) -> Floats:
         """A line at most `room` pixels wide, ending after a whole letter."""
         length = max(round(room / (cap * 0.68 * stretch)), 1)
-        ink = self._typesetter.strip(self._text.line(length), face).ink
+        text = self._text.line(length)
+        if self._rng.random() < 0.015:
+            text = self._text.foreign_line(length)
+            face = self._typesetter.face_for(text) or face
+        ink = self._typesetter.strip(text, face).ink
         if ink.shape[1] > (limit := max(round(room * CAP / cap / stretch), CAP)):
             gaps = np.flatnonzero(ink[:, CAP // 2 : limit].max(axis=0) < 60)
             ink = ink[:, : gaps[-1] + CAP // 2 if len(gaps) else limit]
@@ -148,11 +160,17 @@ class TileMaker:
 
     def _fill_prose(self, region: _Region, cap: float) -> None:
         rng, (height, width) = self._rng, region.ink.shape
-        face, stretch = self._typesetter.face(), rng.choice((1, 1, rng.uniform(0.65, 1.3)))
+        face, stretch = self._typesetter.face(), self._stretch()
         pitch = cap * rng.choice((rng.uniform(1.45, 1.9), rng.uniform(1.6, 3.2)))
         margin = rng.choice((0, rng.uniform(0, width * 0.3)))
         baseline = cap * rng.uniform(1.1, 2.5)
+        is_list = margin > 3 * cap and rng.random() < 0.5
         while baseline < height - cap * 0.3:
+            if is_list and rng.random() < 0.6:
+                marker = self._typesetter.strip(rng.choice(("•", self._text.marker())), face).ink
+                ink = resized(marker.astype(np.float32) / np.float32(255), cap / CAP, cap / CAP)
+                if (x := margin - ink.shape[1] - cap * rng.uniform(0.9, 2.5)) > 0:
+                    region.place(ink, round(x), round(baseline), cap)
             room = (width - margin) * (1 if rng.random() < 0.7 else rng.uniform(0.1, 1))
             line = self._line(room, cap, face, stretch)
             region.place(line, round(margin), round(baseline), cap)
@@ -166,7 +184,7 @@ class TileMaker:
     def _fill_cells(self, region: _Region, cap: float) -> None:
         """A table or a form: short entries, with or without rules and leaders."""
         rng, (height, width) = self._rng, region.ink.shape
-        face, stretch = self._typesetter.face(), rng.choice((1, 1, rng.uniform(0.65, 1.3)))
+        face, stretch = self._typesetter.face(), self._stretch()
         edges = [rng.uniform(0, cap * 2)]
         while edges[-1] < width - cap * 3:
             edges.append(min(edges[-1] + cap * rng.uniform(3.5, 16), width))
@@ -179,7 +197,7 @@ class TileMaker:
             baseline = top + rng.choice(((pitch + cap) / 2, pitch - cap * 0.3))
             if across:
                 draw_rule(region.ink, top, edges[0], width, cap, rng)
-            for left, right in zip(edges, edges[1:], strict=False):
+            for left, right in itertools.pairwise(edges):
                 room = right - left - 2 * padding
                 if room < cap or rng.random() > filled:
                     continue

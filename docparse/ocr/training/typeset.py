@@ -1,6 +1,7 @@
 """Sets a line of text glyph by glyph, with the irregularities of real printing."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -55,13 +56,20 @@ class _Glyphs:
 
 
 class Typesetter:
-    def __init__(self, faces: list[Face], rng: Random) -> None:
-        self._faces, self._rng = faces, rng
-        self._shares = list(itertools.accumulate(face_shares(faces)))
+    def __init__(self, faces: list[Face], rng: Random, own_faces: Sequence[Face] = ()) -> None:
+        """`own_faces` get half of the lines; the others keep the model from forgetting."""
+        self._faces, self._rng = [*faces, *own_faces], rng
+        shares = face_shares(faces)
+        own_shares = [(sum(shares) or 1) / len(own_faces) for _ in own_faces]
+        self._shares = list(itertools.accumulate(shares + own_shares))
         self._glyphs: dict[tuple[Face, int, bool], _Glyphs] = {}
 
     def face(self) -> Face:
         return self._rng.choices(self._faces, cum_weights=self._shares)[0]
+
+    def face_for(self, text: str) -> Face | None:
+        able = [face for face in self._faces if face.characters.issuperset(text)]
+        return self._rng.choice(able) if able else None
 
     def strip(self, text: str, face: Face) -> Strip:
         """Words that the face cannot show are left out, of the label too."""
@@ -81,15 +89,19 @@ class Typesetter:
         ink = self._set(shown, self._glyphs[key], uneven=printer == "typewriter")
         if printer == "matrix" and rng.random() < 0.6:
             ink = _between_pins(ink, CAP // cap, rng)
+        if printer != "matrix" and rng.random() < 0.3:
+            ink = _reshaped(ink, rng)
         left, _, width, _ = cv2.boundingRect(ink)
         return Strip(text, ink[:, left : left + max(width, 2)])
 
     def _set(self, text: str, glyphs: _Glyphs, uneven: bool) -> Pixels:
         rng = self._rng
-        tracking = rng.choices((0, rng.uniform(-1.4, 1.5), rng.uniform(1, 5)), (55, 39, 6))[0]
-        space = max(glyphs[" "][2] * rng.choice((0.8, 1, 1, 1, 1.2, 1.6)), 6.5) + max(tracking, 0)
+        trackings = (0, rng.uniform(-1.4, 1.5), rng.uniform(1, 5), rng.uniform(4, 13))
+        tracking = rng.choices(trackings, (55, 39, 5, 3 * text.isupper()))[0]
+        space = max(glyphs[" "][2] * rng.choice((0.7, 0.85, 1, 1, 1, 1.2, 1.6)), 5.5)
+        space += abs(tracking)
         small_caps = rng.random() < 0.015
-        ink = np.zeros((STRIP_HEIGHT, len(text) * 3 * CAP + 2 * _MARGIN + 100), np.uint8)
+        ink = np.zeros((STRIP_HEIGHT, len(text) * 4 * CAP + 2 * _MARGIN + 100), np.uint8)
         pen = float(_MARGIN)
         for before, character in zip(" " + text, text, strict=False):
             if character == " ":
@@ -114,6 +126,21 @@ class Typesetter:
 def _shrunk(glyph: Pixels, scale: float, rise: int) -> Pixels:
     move = np.array([[scale, 0, 0], [0, scale, BASELINE * (1 - scale) - rise]])
     return np.asarray(cv2.warpAffine(glyph, move, glyph.shape[::-1]), np.uint8)
+
+
+def _reshaped(ink: Pixels, rng: Random) -> Pixels:
+    """A face that nobody has drawn: another x-height and other descenders, and wavering stems."""
+    height, width = ink.shape
+    knots = np.array([0, BASELINE - CAP, BASELINE - 0.7 * CAP, BASELINE, height])
+    moved = knots + np.array([0, 0, rng.uniform(-2, 2), 0, rng.uniform(-4, 4)])
+    rows = np.interp(np.arange(height), moved, knots).astype(np.float32)
+    waves = np.random.default_rng(rng.getrandbits(32)).standard_normal(
+        (5, width // 12 + 2), np.float32
+    )
+    columns = cv2.resize(waves * rng.uniform(0, 0.9), (width, height))
+    columns += np.arange(width, dtype=np.float32)
+    ys = np.repeat(rows[:, None], width, axis=1)
+    return np.asarray(cv2.remap(ink, columns, ys, cv2.INTER_LINEAR), np.uint8)
 
 
 def _between_pins(ink: Pixels, pitch: int, rng: Random) -> Pixels:

@@ -1,0 +1,155 @@
+"""What a page shows besides text: rules, shaded boxes and pictures."""
+
+from collections.abc import Iterable, Iterator
+
+import cv2
+import numpy as np
+
+from docparse.ocr.crops import Pixels
+from docparse.ocr.detection import Line
+from docparse.page import Box, Shape
+
+# Lengths are in cap heights of the page's ordinary text, and shades in levels of grey.
+_RULE_CONTRAST = 24
+_THICKEST_RULE = 0.6
+_SHORTEST_LEVEL_RULE, _SHORTEST_UPRIGHT_RULE = 3.0, 1.7
+_LIGHTEST_SHADE = 243
+_SMALLEST_PICTURE = 4.5
+_MOST_TEXT_IN_PICTURE = 0.06  # of its area; with more, it is a frame or a background
+
+
+def find_rules(page: Pixels, lines: list[Line], cap: float) -> list[Box]:
+    level = _level_rules(page, text_mask(page, lines, 0, 0.05), cap, _SHORTEST_LEVEL_RULE)
+    text = cv2.transpose(text_mask(page, lines, 0.15, 0.35))
+    upright = _level_rules(_u8(cv2.transpose(page)), _u8(text), cap, _SHORTEST_UPRIGHT_RULE)
+    return [*level, *(Box(top, left, bottom, right) for left, top, right, bottom in upright)]
+
+
+def _level_rules(page: Pixels, text: Pixels, cap: float, shortest: float) -> Iterator[Box]:
+    thin = cv2.morphologyEx(page, cv2.MORPH_BLACKHAT, _window(1, _THICKEST_RULE * cap + 1))
+    ink = (thin > _RULE_CONTRAST).view(np.uint8)
+    # Thickened, so that a rule which wavers still has one long row.
+    thick = cv2.morphologyEx(
+        cv2.dilate(ink, _window(1, 3)), cv2.MORPH_CLOSE, _window(0.45 * cap, 1)
+    )
+    runs = _u8(cv2.morphologyEx(thick, cv2.MORPH_OPEN, _window(shortest * cap, 1)))
+    runs = _u8(cv2.morphologyEx(runs, cv2.MORPH_CLOSE, _window(0.8 * cap, 1)))  # over crossings
+    bare = runs & ink & ~text
+    for (left, top, right, bottom), inside in _blobs(runs):
+        window = np.s_[top:bottom, left:right]
+        clear = bare[window] & inside
+        # Serifs and stems also form rows, but within text; so does the grain of a photograph.
+        covered = clear.any(axis=0).mean()
+        is_long = right - left > 4 * shortest * cap
+        if covered > (0.3 if is_long else 0.6) and inside.sum() < (right - left) * (cap + 2):
+            strokes = (ink[window] & inside).sum(axis=1)
+            middle = top + float(np.average(np.arange(len(strokes)) + 0.5, weights=strokes))
+            half = min(strokes.sum() / (right - left), 0.25 * cap) / 2
+            if (ink[window] & inside).any(axis=0).mean() > (0.4 if is_long else 0.75):
+                yield Box(left, middle - half, right, middle + half)
+
+
+def cut_at_rules(lines: list[Line], rules: list[Box]) -> list[Line]:
+    """Text in neighbouring cells may be closer than two words are."""
+    left, top, right, bottom = np.array(rules, float).reshape(-1, 4).T
+    xs, is_upright = (left + right) / 2, bottom - top > right - left
+    pieces = []
+    for line in lines:
+        _, high, _, low = line.box
+        crossing = is_upright & (top < high - 0.3 * line.cap) & (bottom > low + 0.3 * line.cap)
+        crossing &= (xs > line.left) & (xs < line.right) & (bottom - top > 1.9 * line.cap)
+        start, clearance = line.left, 0.3 * line.cap
+        if not crossing.any():
+            pieces.append(line)
+            continue
+        for cut in [*np.sort(xs[crossing]).tolist(), line.right + clearance]:
+            if cut - clearance - start > 0.2 * line.cap:
+                pieces.append(line.part(start, cut - clearance))
+            start = cut + clearance
+    return pieces
+
+
+def find_shades(page: Pixels, lines: list[Line], cap: float) -> list[Shape]:
+    """Evenly filled rectangles: the header of a table, a panel, a bar."""
+    behind = cv2.morphologyEx(page, cv2.MORPH_CLOSE, _window(0.7 * cap, 0.7 * cap))
+    shaded = _u8(
+        cv2.morphologyEx((behind < _LIGHTEST_SHADE).view(np.uint8), cv2.MORPH_OPEN, _window(3, 3))
+    )
+    text = text_mask(page, lines, 0.2, 0.35)
+    shapes = []
+    for (left, top, right, bottom), inside in _blobs(shaded, least=1.3 * cap):
+        window = np.s_[top:bottom, left:right]
+        bare = behind[window][text[window] == 0]
+        if (inside | text[window]).mean() > 0.9 and bare.size > 0.15 * inside.size:
+            dark, shade, light = np.percentile(bare, (15, 50, 85))
+            if light - dark < 24:
+                shapes.append(Shape(left, top, right, bottom, True, int(shade) * 0x010101))
+    return shapes
+
+
+def find_pictures(page: Pixels, lines: list[Line], drawn: Iterable[Box], cap: float) -> list[Box]:
+    """Ink that is neither one of the `lines` nor `drawn` as a rule or a shade."""
+    text = text_mask(page, lines, 0.45, 0.45)
+    ink = (page < 190).view(np.uint8) & ~text
+    for left, top, right, bottom in drawn:
+        cv2.rectangle(
+            ink, (int(left) - 2, int(top) - 2), (int(right) + 2, int(bottom) + 2), (0,), -1
+        )
+    cell = max(round(cap / 2), 1)
+    size = (-(-page.shape[1] // cell), -(-page.shape[0] // cell))
+    inked = cv2.resize(ink * np.uint8(255), size, interpolation=cv2.INTER_AREA) > 25
+    joined = _u8(cv2.morphologyEx(inked.view(np.uint8), cv2.MORPH_CLOSE, _window(5, 5)))
+    across, down = page.shape[1] / size[0], page.shape[0] / size[1]
+    pictures = []
+    for (left, top, right, bottom), inside in _blobs(joined, _SMALLEST_PICTURE * cap / cell):
+        box = Box(left * across, top * down, right * across, bottom * down)
+        window = np.s_[int(box.top) : int(box.bottom), int(box.left) : int(box.right)]
+        filled = (inked[top:bottom, left:right] & inside).mean()
+        if filled > 0.12 and text[window].mean() < _MOST_TEXT_IN_PICTURE:
+            pictures.append(box)
+    return [box for box in pictures if not any(o != box and holds(o, box) for o in pictures)]
+
+
+def holds(outer: Box, inner: Box) -> bool:
+    """Whether the middle of `inner` is in `outer`, and it is the smaller."""
+    x, y = (inner.left + inner.right) / 2, (inner.top + inner.bottom) / 2
+    return (
+        outer.left <= x <= outer.right
+        and outer.top <= y <= outer.bottom
+        and _area(inner) < _area(outer)
+    )
+
+
+def _area(box: Box) -> float:
+    return (box.right - box.left) * (box.bottom - box.top)
+
+
+def text_mask(page: Pixels, lines: list[Line], margin: float, below: float) -> Pixels:
+    """1 on the lines, with room in cap heights around them and below their baselines."""
+    mask = np.zeros_like(page)
+    for line in lines:
+        xs = line.xs.copy()
+        xs[[0, -1]] += (-margin * line.cap, margin * line.cap)
+        upper = np.column_stack([xs, line.ys - (1 + margin) * line.cap])
+        lower = np.column_stack([xs, line.ys + below * line.cap - 0.5])
+        cv2.fillPoly(mask, [np.vstack([upper, lower[::-1]]).round().astype(np.int32)], (1,))
+    return mask
+
+
+def _blobs(
+    mask: Pixels, least: float = 0
+) -> Iterator[tuple[tuple[int, int, int, int], np.ndarray]]:
+    """The box of each connected part at least `least` wide and high, and its pixels in that box."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    for label, (left, top, width, height, _) in enumerate(stats.tolist()):
+        if label and min(width, height) >= least:
+            right, bottom = left + width, top + height
+            yield (left, top, right, bottom), labels[top:bottom, left:right] == label
+
+
+def _window(width: float, height: float) -> Pixels:
+    return np.ones((int(height) | 1, int(width) | 1), np.uint8)
+
+
+def _u8(pixels: object) -> Pixels:
+    return np.asarray(pixels, np.uint8)

@@ -1,0 +1,117 @@
+"""The skew and the perspective of a page, told from its text, so the paper's edges may be out of sight."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docparse.ocr.crops import Pixels
+from docparse.ocr.detection import Line, usual_cap
+from docparse.ocr.view import Matrix, mapped_points, rotation, shift
+
+_LEAST_FAN = 0.012  # radians between the first line and the last; a flat scan has less
+_LEAST_GAIN = 1.35  # margins must line up this much better to justify a warp
+_STRONGEST = 0.45  # no corner of the page is taken to be nearer or farther by more than this
+
+Array = NDArray[np.float64]
+
+
+def coarse_skew(page: Pixels) -> float:
+    """Degrees clockwise, within 45 of level: the angle at which ink falls into the sharpest rows."""
+    edges = np.abs(page[1:, 1:].astype(np.int16) - page[:-1, :-1]) > 48
+    points = np.argwhere(edges).astype(np.float64)
+    if len(points) < 100:
+        return 0.0
+    rng = np.random.default_rng(0)
+    # Jitter hides the pixel grid, whose own rows are sharpest of all.
+    points = rng.choice(points, 4000) + rng.random((4000, 2))
+    angles = np.radians(np.arange(-45, 135))
+    rows = np.column_stack([np.cos(angles), -np.sin(angles)]) @ points.T / 2
+    sharpness = (np.diff(_histograms(rows), 1, axis=1) ** 2).sum(axis=1)
+    return float(sharpness.argmax() % 90 - 45)
+
+
+def levelling(lines: list[Line], width: float, height: float) -> Matrix:
+    """Makes the lines level and their margins upright."""
+    ends = np.array([[line.xs[0], line.ys[0], line.xs[-1], line.ys[-1]] for line in lines], float)
+    caps = np.array([line.cap for line in lines])
+    weights = ((ends[:, 2] - ends[:, 0]) / caps) ** 2
+    corners = np.array([(0, 0), (width, 0), (0, height), (width, height)])
+
+    def moved(matrix: Matrix) -> Array:
+        return mapped_points(matrix, ends.reshape(-1, 2)).reshape(-1, 4)
+
+    skew = np.quantile(_slopes(ends), 0.5, weights=weights, method="inverted_cdf")
+    centre = np.average(ends[:, :2] + ends[:, 2:], axis=0, weights=weights) / 2
+    matrix = rotation(-np.degrees(np.arctan(skew))) @ shift(*-centre)
+    if len(lines) < 6:
+        return matrix
+    for correct in (
+        lambda at: _unfanning(at, weights),
+        lambda at: _squaring(at, caps, usual_cap(lines)),
+    ):
+        corrected = correct(moved(matrix)) @ matrix
+        if (corners @ corrected[2, :2] + corrected[2, 2]).min() > 1 - _STRONGEST:
+            matrix = corrected
+    return matrix
+
+
+def _slopes(ends: Array) -> Array:
+    return (ends[:, 3] - ends[:, 1]) / (ends[:, 2] - ends[:, 0])
+
+
+def _unfanning(ends: Array, weights: Array) -> Matrix:
+    """Seen from one side, lines fan out: their slope changes steadily down the page."""
+    slopes = _slopes(ends)
+    heights = ends[:, 1] - slopes * ends[:, 0]
+    long = weights > 36
+    if long.sum() < 5 or np.ptp(heights[long]) < 60:
+        return np.eye(3)
+    slopes, heights, trust = slopes[long], heights[long], np.sqrt(weights[long])
+    misfit = np.zeros_like(slopes)
+    for _ in range(3):
+        fan, level = np.polyfit(heights, slopes, 1, w=trust / (1 + (misfit / 0.01) ** 2))
+        misfit = slopes - fan * heights - level
+    if abs(fan) * 3 * heights.std() < max(_LEAST_FAN, 4 * np.median(np.abs(misfit))):
+        return np.eye(3)
+    return np.array([[1, 0, 0], [-level, 1, 0], [fan, 0, 1]])
+
+
+def _squaring(ends: Array, caps: Array, cap: float) -> Matrix:
+    """Seen from below, margins converge and type shrinks. Tries shears and tapers that undo both."""
+    chosen = np.argsort(ends[:, 0] - ends[:, 2])[:80]  # the longest
+    ends, caps = ends[chosen], caps[chosen]
+    ys = ends[:, 1]
+    reach = max(float(np.abs(ys).max()), cap)
+
+    def order(shears: Array, tapers: Array) -> Array:
+        depth = 1 + tapers[:, None] * ys / reach
+        lefts, rights = ((ends[:, side] + shears[:, None] * ys) / depth / cap for side in (0, 2))
+        sizes = np.log(caps / depth**2) / 0.1
+        return (_pairs(lefts) + _pairs(rights) + len(ys)) * np.sqrt(_pairs(sizes) + len(ys))
+
+    best = np.zeros(2)
+    as_it_is = score = float(order(best[:1], best[1:])[0])
+    for span, count in ((0.24, 33), (0.02, 9)):
+        steps = np.linspace(-span, span, count)
+        grid = best + np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2)
+        # Among equals, the gentlest wins.
+        scores = order(*grid.T) * (1 - 0.5 * np.abs(grid).sum(axis=1))
+        best, score = grid[scores.argmax()], float(scores.max())
+    if score < _LEAST_GAIN * as_it_is:
+        return np.eye(3)
+    return np.array([[1, best[0], 0], [0, 1, 0], [0, best[1] / reach, 1]])
+
+
+def _pairs(values: Array) -> Array:
+    """For each row, about how many pairs of its values lie within 1 of each other."""
+    counts = _histograms(values * 3)
+    near = counts[:, :-2] + counts[:, 1:-1] + counts[:, 2:]
+    pairs: Array = (near * (near - 1)).sum(axis=1) / 6
+    return pairs
+
+
+def _histograms(values: Array) -> NDArray[np.int64]:
+    """One for each row, in bins of width 1, with empty bins at both ends."""
+    bins = (values - values.min(axis=1, keepdims=True)).astype(np.int64) + 2
+    width = int(bins.max()) + 3
+    bins += np.arange(len(bins))[:, None] * width
+    return np.bincount(bins.ravel(), minlength=len(bins) * width).reshape(-1, width)

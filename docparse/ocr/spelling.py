@@ -1,0 +1,45 @@
+"""How likely a letter is after the letters before it in a word: a hashed n-gram table."""
+
+import zlib
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+ORDER = 6
+EDGE = " "  # stands before a word's first letter and after its last
+_COST_UNIT = 0.05  # costs are negative log probabilities, stored in one byte
+_BACK_OFF, _UNSEEN = 1.2, 9.0
+
+Table = NDArray[np.uint8]  # (buckets, 4): twice a fingerprint and its cost
+
+
+class Spelling:
+    def __init__(self, table: Table) -> None:
+        self._buckets, self._table = len(table), table.tobytes()
+
+    def cost(self, gram: str) -> float:
+        """Of the last character of `gram`, which is in lower case and at most ORDER long."""
+        table = self._table
+        for dropped in range(len(gram)):
+            at, mark = _place(gram[dropped:], self._buckets)
+            for slot in (at, at + 2):
+                if table[slot] == mark:
+                    return table[slot + 1] * _COST_UNIT + dropped * _BACK_OFF
+        return _UNSEEN
+
+
+def packed(costs: Iterable[tuple[str, float]], buckets: int) -> Table:
+    """Where a bucket overflows, the earlier n-grams stay."""
+    table = bytearray(4 * buckets)
+    for gram, cost in costs:
+        at, mark = _place(gram, buckets)
+        slot = at + 2 if table[at] else at
+        if not table[slot]:
+            table[slot : slot + 2] = mark, min(round(cost / _COST_UNIT), 255)
+    return np.frombuffer(table, np.uint8).reshape(buckets, 4)
+
+
+def _place(gram: str, buckets: int) -> tuple[int, int]:
+    rest, bucket = divmod(zlib.crc32(gram.encode()), buckets)
+    return 4 * bucket, rest % 255 + 1

@@ -1,0 +1,28 @@
+"""Counts the letter n-grams of the words that training text is drawn from."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from docparse.ocr.spelling import EDGE, ORDER, Table, packed
+
+_BUCKETS = 400_009
+
+
+def spelling_table(words: Iterable[tuple[str, float]]) -> Table:
+    """From words and their shares of all text."""
+    counts: defaultdict[str, float] = defaultdict(float)
+    for word, share in words:
+        for letters in re.findall(r"[^\W\d_]+", word.lower()):
+            edged = EDGE + letters + EDGE
+            for end in range(2, len(edged) + 1):
+                counts[edged[max(end - ORDER, 0) : end]] += share
+    for length in range(ORDER, 1, -1):
+        for gram in [gram for gram in counts if len(gram) == length]:
+            counts[gram[1:]] += counts[gram]
+    totals: defaultdict[str, float] = defaultdict(float)
+    for gram, count in counts.items():
+        totals[gram[:-1]] += count
+    commonest = sorted(counts, key=counts.__getitem__, reverse=True)[: int(1.5 * _BUCKETS)]
+    return packed(((g, -math.log(counts[g] / totals[g[:-1]])) for g in commonest), _BUCKETS)

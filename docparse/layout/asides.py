@@ -1,5 +1,7 @@
 """Text outside a page's flow: turned and slanted text, text in pictures, and comments."""
 
+from itertools import chain
+
 from docparse.layout.draft import Draft, Leaf, place
 from docparse.layout.geometry import area, centre, grown, holds_centre, shared_area
 from docparse.page import Box, Page
@@ -19,8 +21,9 @@ def add_asides(
         draft.is_set_apart, box = True, _shown(draft)
         owner = next((f for f in figures if holds_centre(grown(_shown(f), 30, 20), box)), None)
         is_mark = draft.kind == "footer" or (draft.look.size > 2 * _WATERMARK_SIZE)
-        if owner and not is_mark and not draft.grid and draft.lines < 4:
-            owner.text = f"{owner.text}\n{draft.text}".strip()
+        if owner and not is_mark and draft.lines < (40 if draft.grid else 4):
+            text = " ".join(filter(None, chain(*draft.grid.rows))) if draft.grid else draft.text
+            owner.text = f"{owner.text}\n{text}".strip()
         elif is_mark or (not draft.grid and _is_in_margin(box, view)):
             draft.kind, draft.marker = "footer", ""
             footers.append(draft)

@@ -46,6 +46,7 @@ class Draft:
     order: int = -1  # in the drawing order; -1 for a figure without text
     indent: float = 0.0  # of the first line, against the others
     shortfall: float = 0.0  # of the last line, against its column
+    lead_in: int = 0  # the length of a heading that the text starts with
     level: int = 0
     marker: str = ""
     footnote_id: str = ""

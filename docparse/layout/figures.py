@@ -1,9 +1,13 @@
 """Pictures and clusters of drawing, each as one region with its labels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
 
 from docparse.layout import patterns
 from docparse.layout.geometry import (
+    Placed,
     Shelves,
     area,
     around,
@@ -24,7 +28,7 @@ from docparse.layout.segments import Segment
 from docparse.page import Box, Page, Shape
 
 _SMALLEST = 2.2  # in font sizes; a smaller one is a bullet or an icon
-_LABEL_REACH = 1.3
+_LABEL_REACH = 1.9
 
 
 @dataclass
@@ -62,6 +66,14 @@ def find_figures(
     free = dict.fromkeys(segments)
     figures = []
     photos = set(pictures)
+    frames = sorted(
+        (
+            Box(*shape[:4])
+            for shape in page.shapes
+            if shape.is_rectangle and height(shape) > 5 * size
+        ),
+        key=area,
+    )
     for box, members in sorted(clusters(pictures + parts, gap=0), key=lambda c: -area(c[0])):
         if (
             max(width(box), height(box)) < _SMALLEST * size
@@ -69,7 +81,7 @@ def find_figures(
         ):
             continue
         inside = [segment for segment in text.within(box) if segment in free]
-        if sum(area(s) for s in inside) > 0.3 * area(box) or any(
+        if sum(area(s) for s in text.within(box)) > 0.25 * area(box) or any(
             encloses(f.box, box) for f in figures
         ):
             continue
@@ -77,7 +89,10 @@ def find_figures(
         for label in figure.labels:
             del free[label]
         if not photos.issuperset(members) and min(width(box), height(box)) > 4 * size:
-            _add_labels_around(figure, text, free, prose, size)
+            _add_labels_around(figure, text, free, prose, size, page)
+            if (framed := _with_frame(figure, frames, text, prose)) != figure.box:
+                figure.box = framed
+                _take(figure, [s for s in text.within(framed) if s in free], free)
         figure.box = around([figure.box, *figure.labels])
         figures.append(figure)
     return _without_overlaps(figures)
@@ -109,7 +124,10 @@ def _bars(page: Page, text: Shelves[Segment]) -> list[Shape]:
         (lambda tile: tile.left, height, width, middle),
     ):
         for alike in runs_of(tiles, thickness, 0.6):
-            for row in runs_of(alike, base, 0.6):
+            lined_up = runs_of(alike, base, 0.6)
+            for row in (
+                part for run in lined_up for part in _charts_in(run, along, thickness(run[0]))
+            ):
                 if (
                     len({round(along(bar)) for bar in row}) < 3
                     or len({round(length(bar)) for bar in row}) < 3
@@ -128,6 +146,25 @@ def _bars(page: Page, text: Shelves[Segment]) -> list[Shape]:
                     ]
                     bars.append(Shape(*stacked, True, None))
     return bars
+
+
+def _charts_in(
+    bars: list[Shape], along: Callable[[Placed], float], thickness: float
+) -> list[list[Shape]]:
+    """Charts side by side share a baseline, but stand further apart than their bars."""
+    steps = [b - a for a, b in pairwise(sorted(map(along, bars))) if b - a > 0.5]
+    return runs_of(bars, along, max(2.2 * median(steps), 3.5 * thickness)) if steps else []
+
+
+def _with_frame(
+    figure: Figure, frames: list[Box], text: Shelves[Segment], prose: dict[Segment, int]
+) -> Box:
+    """A box drawn round a chart holds its title and its legend."""
+    for frame in frames:
+        if encloses(frame, figure.box, 3) and area(frame) < 3 * area(figure.box):
+            if not any(s in prose or patterns.CAPTION.match(s.text) for s in text.within(frame)):
+                return around([frame, figure.box])
+    return figure.box
 
 
 def _with_axes(
@@ -172,6 +209,7 @@ def _add_labels_around(
     free: dict[Segment, None],
     prose: dict[Segment, int],
     size: float,
+    page: Page,
 ) -> None:
     """Ticks, then axis titles, then the legend: each lies just outside the last."""
     for _ in range(4):
@@ -181,15 +219,39 @@ def _add_labels_around(
         labels = [
             segment
             for segment in near
-            if _could_label(segment, prose, size, is_inside=False)
+            if (
+                _could_label(segment, prose, size, is_inside=False)
+                or _is_title(segment, figure, prose, size)
+            )
+            and 0.06 * page.height < middle(segment) < 0.94 * page.height
+            and (
+                overlap_down(segment, figure.box) > 0
+                or overlap_across(segment, figure.box) > 0.6 * width(segment)
+            )
             and not any(other is not segment and _is_next_to(other, segment) for other in texts)
         ]
         if not labels:
             return
-        for label in labels:
-            del free[label]
-        figure.labels += labels
-        figure.box = around([figure.box, *labels])
+        _take(figure, labels, free)
+
+
+def _take(figure: Figure, labels: list[Segment], free: dict[Segment, None]) -> None:
+    for label in labels:
+        del free[label]
+    figure.labels += labels
+    figure.box = around([figure.box, *labels])
+
+
+def _is_title(segment: Segment, figure: Figure, prose: dict[Segment, int], size: float) -> bool:
+    """A short line centred above or below a chart."""
+    return (
+        len(figure.labels) > 2
+        and segment not in prose
+        and segment.size < 1.4 * size
+        and abs(centre(segment) - centre(figure.box)) < 0.07 * width(figure.box)
+        and segment.left > figure.box.left + 0.3 * size
+        and not patterns.CAPTION.match(segment.text)
+    )
 
 
 def _is_next_to(a: Segment, b: Segment) -> bool:

@@ -13,17 +13,17 @@ _FUNCTIONS = frozenset("sinh cosh tanh argmax argmin where with otherwise const 
 
 def find_formulas(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
     pieces = [s for s in segments if s not in prose and _could_be_mathematics(s)]
-    if not any(_RELATION.search(piece.text) and _has_math_font(piece) for piece in pieces):
+    if not any(_RELATION.search(piece.text) for piece in pieces):
         return []
     chosen = set(pieces)
     text = Shelves(segment for segment in segments if segment not in chosen)
     numbers = [s for s in pieces if patterns.EQUATION_NUMBER.fullmatch(s.text)]
-    padded = {grown(s, 0.8 * s.size, 0.2 * s.size): s for s in pieces if s not in numbers}
+    padded = {grown(s, 0.8 * s.size, 0.25 * s.size): s for s in pieces if s not in numbers}
     formulas = []
     for _, members in clusters(list(padded), gap=0):
         parts = [padded[member] for member in members]
         box, size = around(parts), max(part.size for part in parts)
-        if not any(_RELATION.search(p.text) for p in parts) or not any(map(_has_math_font, parts)):
+        if not any(_RELATION.search(part.text) for part in parts):
             continue
         beside = text.touching(
             box.left - 0.8 * size,
@@ -40,8 +40,9 @@ def find_formulas(segments: list[Segment], prose: dict[Segment, int]) -> list[li
             and 0 < n.left - box.right < 25 * size
             and not text.touching(box.right + 1, n.top + 2, n.left, n.bottom - 2)
         ]
-        numbers = [number for number in numbers if number not in level]
-        formulas.append(parts + level)
+        if level or any(map(_has_math_font, parts)):
+            numbers = [number for number in numbers if number not in level]
+            formulas.append(parts + level)
     return formulas
 
 
@@ -61,4 +62,4 @@ def _could_be_mathematics(segment: Segment) -> bool:
         return False
     plain = [w for w in segment.words if not w.font.math and w.size > 0.85 * segment.size]
     words = [found for w in plain for found in _WORD.findall(w.text) if found not in _FUNCTIONS]
-    return not words or (len(words) == 1 and len(segment.words) > 6)
+    return not words or (len(words) == 1 and (len(segment.words) > 6 or "=" in segment.text[:20]))

@@ -3,10 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median_low
 
+from docparse.document import Place
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, Leaf, Look
 from docparse.layout.geometry import overlap_across
+from docparse.layout.text import without_start
 from docparse.page import Font
 
 _WELL_KNOWN = re.compile(
@@ -31,6 +35,16 @@ def body_look(leaves: Sequence[Leaf]) -> Look:
         (key for key, weight in weights.items() if weight > max(0.5 * most, min(400, most - 1))),
         key=lambda key: (key[0], weights[key]),
     )
+    if most < 600:  # a cover or a slide, whose largest type may be most of its text
+        sizes = [
+            d.look.size
+            for leaf in leaves
+            for d in leaf.drafts
+            if d.text or d.grid
+            for _ in range(d.lines)
+        ]
+        if (usual := median_low(sizes)) < size / 1.14:
+            size, font = usual, Font(font.name)
     return Look(size, font, bold=float(font.bold), italic=float(font.italic))
 
 
@@ -48,7 +62,9 @@ def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
             and _score(draft, drafts[index - 1], drafts[index + 1], body, leaf) >= 2
         ):
             draft.kind = "heading"
-    _drop_bylines([draft for draft, leaf in flow if leaf is leaves[0]], body)
+    _drop_bylines([draft for draft, leaf in flow if leaf is leaves[0]])
+    for leaf in leaves:
+        _split_lead_ins(leaf)
 
 
 def _could_be_heading(draft: Draft) -> bool:
@@ -62,6 +78,7 @@ def _could_be_heading(draft: Draft) -> bool:
         and not patterns.SOURCE_NOTE.match(text)
         and sum(map(str.isalpha, text)) >= max(2, 0.4 * len(text))
         and not _NOT_A_TITLE.search(text)
+        and sum(span["style"] == "sup" for span in draft.spans) < 2  # authors' affiliations
         and (draft.confidence is None or draft.confidence > 0.7)
     )
 
@@ -94,7 +111,10 @@ def _score(
         if leads_text and after and after.kind != "code" and after.look.size < body.size
         else body
     )
+    above, below = _gap(before, draft, body.size), _gap(draft, after, body.size)
     ratio = look.size / body.size
+    if below is not None and below < 1.5 and leads_text and not leaf.is_recognised:
+        ratio = max(ratio, min(look.size / beside.size, 1.1 if ratio < 1.04 else 1.3))
     if leaf.is_recognised:
         ratio = 1 + (ratio - 1) * 0.6 if abs(ratio - 1) > 0.12 else 1
     score = 2.6 if ratio > 1.35 else 2.1 if ratio > 1.14 else 1.0 if ratio > 1.04 else 0.0
@@ -115,8 +135,10 @@ def _score(
         and look.mono < 0.5
     ):
         score += 0.8
-    if look.font.colour != body.font.colour and not any(s["style"] == "link" for s in draft.spans):
-        score += 0.5
+    if _colour_distance(
+        look.font.colour, (after.look if leads_text and after else body).font.colour
+    ) > 90 and not any(s["style"] == "link" for s in draft.spans):
+        score += 0.9
     if is_upper:
         score += 1.1
     if any(
@@ -132,7 +154,6 @@ def _score(
     if look.tag[:1] == "H" or look.tag == "Title":
         score += 2
 
-    above, below = _gap(before, draft, body.size), _gap(draft, after, body.size)
     if above is not None and above < 0.35 and before and before.kind != "heading":
         score -= 0.7
     elif leads_text and below is not None and (above is None or above > below + 0.15):
@@ -143,6 +164,8 @@ def _score(
         score -= 0.8
     elif after.kind == "figure" and ratio < 1.14:
         score -= 0.4
+    elif not leads_text and below is not None and after.look[:2] != look[:2]:
+        score += 0.25
     if before and before.kind == "caption" and above is not None and above < 1:
         score -= 1.5
     for other in (before, after):
@@ -157,7 +180,7 @@ def _score(
     if text[-1] in ".,;" and not text.endswith("..."):
         score -= 1.4 if words > 6 or text[-1] != "." else 0.7
     elif text[-1] == ":":
-        score -= 0.3 if words < 6 else 0.9
+        score -= 0.1 if words < 8 else 0.9
     if text[0].islower() or text[0] in '(“"':
         score -= 1.0
     if re.search(r"[a-z]{3}[.:] [A-Z0-9]", text) and ratio < 1.14:
@@ -170,7 +193,27 @@ def _score(
     )
 
 
-def _drop_bylines(first_page: list[Draft], body: Look) -> None:
+def _colour_distance(a: int, b: int) -> int:
+    return sum(abs(x - y) for x, y in zip(a.to_bytes(3), b.to_bytes(3), strict=True))
+
+
+def _split_lead_ins(leaf: Leaf) -> None:
+    drafts = []
+    for draft in leaf.drafts:
+        if draft.lead_in and draft.kind == "paragraph":
+            title = draft.text[: draft.lead_in].rstrip(".:—–- ")
+            page, (left, top, right, bottom) = draft.places[0]["page"], draft.places[0]["bbox"]
+            height = (bottom - top) / draft.lines
+            right = min(right, left + 0.45 * height * len(title))
+            places = [Place(page=page, bbox=[left, top, round(right, 2), round(top + height, 2)])]
+            drafts.append(replace(draft, kind="heading", text=title, spans=[], places=places))
+            rest = len(draft.text) - len(draft.text[draft.lead_in :].lstrip())
+            draft.text, draft.spans = without_start(draft.text, draft.spans, rest)
+        drafts.append(draft)
+    leaf.drafts = drafts
+
+
+def _drop_bylines(first_page: list[Draft]) -> None:
     """Authors and their institutes, under a paper's title, are set large but head nothing."""
     headings = [draft for draft in first_page if draft.kind == "heading"]
     if not headings or not any(

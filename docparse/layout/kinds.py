@@ -12,13 +12,14 @@ from docparse.layout.segments import Segment
 from docparse.layout.text import Vocabulary, styled_text
 from docparse.page import Word
 
+_ABSTRACT = re.compile(r"A(?:bstract|BSTRACT)(?:[.:—]| [—–-])(?=\s*\w)")
 _ENTRY = re.compile(r"(?:[.·…_]\s?){4,}\s*[\dixv]{1,4}$")
 
 
 def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary, has_code: bool) -> Draft:
     lines = paragraph.lines
     draft = draft_of("paragraph", lines)
-    if has_code and draft.look.mono > 0.9 and not all(w.url for w in lines[0].words):
+    if has_code and _is_listing(lines):
         draft.kind, draft.text = "code", _with_indentation(lines)
         return draft
     last = lines[-1].words
@@ -31,12 +32,40 @@ def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary, has_code: bool
     draft.indent = lines[0].left - lines[1].left if len(lines) > 1 else 0
     draft.shortfall = paragraph.column_right - lines[-1].right
     if draft.is_entry:
+        if not draft.spans:
+            draft.text = re.sub(
+                r"(?: \.){3,}", lambda dots: " " + "." * len(dots[0][::2]), draft.text
+            )
         return draft
     if patterns.CAPTION.match(draft.text):
         draft.kind = "caption"
     elif marker := patterns.BULLET.match(draft.text) or patterns.ENUMERATOR.match(draft.text):
         draft.kind, draft.marker = "list_item", marker[0].strip()
+    elif len(lines) > 1:
+        draft.lead_in = _lead_in(lines[0])
     return draft
+
+
+def _is_listing(lines: list[Segment]) -> bool:
+    words = [word for line in lines for word in line.words if not word.text.isdigit()]
+    addresses = sum(bool(word.url) or "@" in word.text[1:] for word in words)
+    return sum(word.font.mono for word in words) > 0.9 * len(words) and addresses < len(words)
+
+
+def _lead_in(line: Segment) -> int:
+    """The length of a heading that runs into its paragraph: in other type, then a wide space."""
+    if abstract := _ABSTRACT.match(line.text):
+        return abstract.end()
+    words, font = line.words, line.words[0].font
+    count = next((i for i, w in enumerate(words) if w.font[:3] != font[:3]), 0)
+    if (
+        not 0 < count <= 14
+        or not words[count - 1].text.endswith(".")
+        or not (font.bold or font.italic or font.name != words[count].font.name)
+    ):
+        return 0
+    is_wide = words[count].left - words[count - 1].right > 0.75 * line.size
+    return len(Segment(words[:count], 0).text) if is_wide and len(words[0].text) > 1 else 0
 
 
 def _with_indentation(lines: list[Segment]) -> str:
@@ -59,7 +88,7 @@ def _with_indentation(lines: list[Segment]) -> str:
     return "\n".join(rows)
 
 
-def mark_footnotes(drafts: list[Draft], page_height: float, size: float) -> None:
+def mark_footnotes(drafts: list[Draft], page_height: float) -> None:
     """Small type at the foot of a column, starting with a number or a sign."""
     called = {
         draft.text[span["start"] : span["end"]]
@@ -68,7 +97,7 @@ def mark_footnotes(drafts: list[Draft], page_height: float, size: float) -> None
         if span["style"] == "sup" and span["start"]
     }
     largest = max(
-        (d.look.size for d in drafts if d.lines > 1 and d.kind == "paragraph"), default=size
+        (d.look.size for d in drafts if len(d.text) > 150 and d.kind == "paragraph"), default=10
     )
     for draft in drafts:
         if (
@@ -81,7 +110,7 @@ def mark_footnotes(drafts: list[Draft], page_height: float, size: float) -> None
         plain = re.match(r"(\d{1,3})\.?\s+(?=\D)|([*†‡§]{1,3})\s*(?=\w)", draft.text)
         marker = draft.text[:raised] or (plain[1] or plain[2] if plain else "")
         is_small = draft.look.size < 0.95 * largest
-        is_known = marker in called and (is_small or raised)
+        is_known = marker in called and ((is_small and draft.look.bold < 0.5) or raised)
         if not marker or len(marker) > 3 or len(draft.text) < len(marker) + 4:
             continue
         if (is_known or (raised and is_small)) and not any(

@@ -16,7 +16,11 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
         if abs(a.baseline - b.baseline) > 0.5 * size:
             return gap < 0.3
         if patterns.MARKER.fullmatch(a.text) or patterns.SECTION_NUMBER.fullmatch(a.text):
+            if size > 1.8 * b.size and a.text[0].isalnum():
+                return gap < 0.5
             return gap < 4.5 and (a not in prose or gap < 0.8) and not _ends_a_line(a, nearby)
+        if a.text.isdigit() and b.words[0].font.mono:  # a listing's line number
+            return gap < 20
         if size > 1.35 * min(a.size, b.size):
             return gap < 0.6
         if a.words[-1].font.mono and b.words[0].font.mono and b.order == a.order + len(a.words):
@@ -30,6 +34,13 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
         if patterns.CAPTION.fullmatch(a.text) or patterns.DIVISION.fullmatch(a.text.rstrip(".:")):
             return gap < 6
         if patterns.PAGE_NUMBER.fullmatch(b.text) and _ends_entries(b, nearby):
+            return True
+        if (
+            gap < 1.6
+            and b.order == a.order + len(a.words)
+            and b.text[0].islower()
+            and a.words[-1].font == b.words[0].font
+        ):
             return True
         return gap < 2.5 and not _starts_a_column(b, nearby)
 

@@ -4,7 +4,9 @@ import re
 
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, Leaf
-from docparse.layout.geometry import around, width
+from docparse.layout.geometry import around, middle, runs_of, width
+from docparse.layout.text import shifted
+from docparse.page import Box
 
 _TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16  # of the page's height
 _IMPRINT = re.compile(
@@ -35,6 +37,28 @@ def mark_furniture(leaf: Leaf) -> None:
                     and kind == "header"
                 ):
                     draft.kind, draft.marker = kind, ""
+
+
+def in_bars(furniture: list[Draft]) -> list[Draft]:
+    """In order, with the many tabs of a navigation bar as one draft."""
+    kept: list[Draft] = []
+    for row in runs_of(furniture, middle, 6):
+        row.sort(key=lambda draft: draft.left)
+        kept.append(row[0])
+        for draft in row[1:]:
+            bar = kept[-1]
+            if (
+                len(row) < 4
+                or draft.left - bar.right > 6 * draft.look.size
+                or any(patterns.PAGE_NUMBER.fullmatch(d.text) for d in (bar, draft))
+            ):
+                kept.append(draft)
+                continue
+            bar.spans += shifted(draft.spans, len(bar.text) + 1)
+            bar.text += " " + draft.text
+            bar.left, bar.top, bar.right, bar.bottom = around([bar, draft])
+            bar.places[0]["bbox"] = list(around(Box(*d.places[0]["bbox"]) for d in (bar, draft)))
+    return kept
 
 
 def _body_size(drafts: list[Draft]) -> float:
@@ -85,15 +109,15 @@ def _count_furniture(strips: list[list[Draft]], leaf: Leaf, size: float, at_top:
         gap = (min(_depths(draft, leaf, at_top)[0] for draft in inner) - far) / size
         is_number = all(patterns.PAGE_NUMBER.fullmatch(draft.text) for draft in strip)
         zone = _TOP_ZONE if at_top else _BOTTOM_ZONE
-        if depth > (0.25 if is_number and not index else zone) or any(
-            _is_content(d, size, at_top) for d in strip
-        ):
+        if any(patterns.PAGE_NUMBER.fullmatch(draft.text) for draft in strip) and not index:
+            zone = 0.25 if is_number else 0.17
+        if depth > zone or any(_is_content(d, size, at_top) for d in strip):
             break
         score = _evidence(strip, size, at_top)
         score += (
             min(gap, 2.5) * 0.8
             - 1
-            + (0.7 if depth < 0.06 else 0.3 if depth < 0.085 else -0.6 if depth > 0.11 else 0)
+            + (1.0 if depth < 0.065 else 0.5 if depth < 0.09 else -0.6 if depth > 0.11 else 0)
         )
         y = far if at_top else leaf.height - far
         if any(
@@ -148,11 +172,16 @@ def _evidence(strip: list[Draft], size: float, at_top: bool) -> float:
         ):
             score -= 1.0
         if largest > 0.95 and (
-            draft.kind in ("list_item", "code") or draft.lines > 1 or text[-1:] in ".:,?"
+            draft.kind in ("list_item", "code")
+            or (draft.lines > 1 and len(text) > 90)
+            or text[-1:] in ".:,?"
         ):
             score -= 1.4
         if not at_top and re.match(r"[\d*†]{1,3}\.? ?\w", text) and text.endswith("."):
             score -= 1.5
-    elif any(draft.lines > 1 and draft.look.size > 0.95 * size for draft in words):
+    elif any(
+        draft.lines > 1 and len(draft.text) > 70 and draft.look.size > 0.95 * size
+        for draft in words
+    ):
         score -= 1.2
     return score + (0.4 if len(strip) > 1 and width(around(strip)) > 20 * size else 0)

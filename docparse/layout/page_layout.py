@@ -14,14 +14,14 @@ from docparse.layout.geometry import (
 )
 from docparse.layout.kinds import draft_paragraph, mark_footnotes
 from docparse.layout.lines import find_lines
-from docparse.layout.margins import mark_furniture
+from docparse.layout.margins import in_bars, mark_furniture
 from docparse.layout.marks import add_marks
 from docparse.layout.order import in_reading_order
 from docparse.layout.paragraphs import find_paragraphs
 from docparse.layout.prose import find_prose
 from docparse.layout.ruling import Ruling, drawn_ruling, with_shading
 from docparse.layout.segments import Segment, find_segments, link_across, usual_size
-from docparse.layout.tables import find_grids, find_tables
+from docparse.layout.tables import TableFinder, find_grids
 from docparse.layout.text import Vocabulary, styled_text
 from docparse.page import Page
 
@@ -30,11 +30,11 @@ def lay_out_page(page: Page) -> Leaf:
     leaf = _own_leaf(page)
     mark_furniture(leaf)
     body = [draft for draft in leaf.drafts if draft.kind not in ("header", "footer")]
-    mark_footnotes(body, page.height, 10)
+    mark_footnotes(body, page.height)
     leaf.drafts = [
-        *in_reading_order([draft for draft in leaf.drafts if draft.kind == "header"], False),
+        *in_bars([draft for draft in leaf.drafts if draft.kind == "header"]),
         *_with_footnotes_last(body, page),
-        *in_reading_order([draft for draft in leaf.drafts if draft.kind == "footer"], False),
+        *in_bars([draft for draft in leaf.drafts if draft.kind == "footer"]),
     ]
     others = []
     for other in map(_own_leaf, page.turned + page.insets):
@@ -69,10 +69,14 @@ def _own_leaf(page: Page) -> Leaf:
     segments = _without(segments, (label for figure in figures for label in figure.labels))
     drafts = [_draft_figure(figure, vocabulary) for figure in figures]
 
-    for table, used in find_tables(segments, prose, ruling, grids, vocabulary, has_code):
-        drafts = [d for d in drafts if d.text or shared_area(d, table) < 0.8 * area(d)]
-        drafts.append(table)
-        segments = _without(segments, used)
+    finder = TableFinder(segments, prose, ruling, vocabulary, has_code)
+    tables = finder.find(grids, [figure.box for figure in figures])
+    segments = _without(segments, (used for table in tables for used in table.region.segments))
+    for table in tables:
+        drafts = [
+            d for d in drafts if d.text or d.grid or shared_area(d, table.draft) < 0.8 * area(d)
+        ]
+        drafts.append(table.draft)
 
     formulas = find_formulas(segments, prose)
     segments = _without(segments, (part for parts in formulas for part in parts))

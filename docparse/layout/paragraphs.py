@@ -98,8 +98,9 @@ def _runs_on(a: Segment, b: Segment) -> bool:
 
 
 def _share(line: Segment, trait: str) -> float:
-    total = sum(len(word.text) for word in line.words)
-    return sum(len(word.text) for word in line.words if getattr(word.font, trait)) / max(total, 1)
+    words = line.words[1:] if line.words[0].text.isdigit() and len(line.words) > 1 else line.words
+    total = sum(len(word.text) for word in words)
+    return sum(len(word.text) for word in words if getattr(word.font, trait)) / max(total, 1)
 
 
 class _Cutter:
@@ -127,8 +128,11 @@ class _Cutter:
     def _starts_paragraph(self, index: int, current: Paragraph, ends_early: bool) -> bool:
         a, b = self._stack[index - 1], self._stack[index]
         size = a.size
-        if self._has_code and (a.words[0].font.mono or b.words[0].font.mono):
-            in_code = [_share(line, "mono") > 0.9 for line in (current.lines[0], a, b)]
+        if self._has_code and (current.lines[0].words[-1].font.mono or b.words[-1].font.mono):
+            in_code = [
+                _share(line, "mono") > 0.9 or line.text.isdigit()
+                for line in (current.lines[0], a, b)
+            ]
             if all(in_code):
                 return False
             if in_code[0] or (in_code[2] and (ends_early or a.text.endswith(":"))):

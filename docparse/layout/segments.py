@@ -72,6 +72,7 @@ def find_segments(words: list[Word], upright_rules: Shelves[Box]) -> list[Segmen
     segments = [
         piece for segment in _in_drawing_order(words) for piece in _cut(segment, upright_rules)
     ]
+    segments = _with_insertions(segments)
     link_across(segments)
     nearby = Shelves(segments)
 
@@ -98,7 +99,10 @@ def _in_drawing_order(words: list[Word]) -> list[Segment]:
         if index > start:
             before = words[index - 1]
             if (
-                gap > (_WIDEST_MONO_SPACE if word.font.mono else _WIDEST_SPACE)
+                (
+                    gap > (_WIDEST_MONO_SPACE if word.font.mono else _WIDEST_SPACE)
+                    and not _is_justified(words, index)
+                )
                 or word.left < before.left - 0.6 * larger
                 or abs(word.baseline - baseline) > 0.55 * larger
                 or (larger > 2 * word.size and baseline - word.baseline > word.size)
@@ -116,6 +120,61 @@ def _in_drawing_order(words: list[Word]) -> list[Segment]:
     if words:
         segments.append(Segment(words[start:], start))
     return segments
+
+
+def _is_justified(words: list[Word], index: int) -> bool:
+    """Justification stretches all the spaces of a line alike."""
+    before, word = words[index - 1], words[index]
+    gap = word.left - before.right
+    if (
+        gap > 3 * word.size
+        or word.font.mono
+        or not (before.text[0].isalpha() and word.text[0].isalpha())
+    ):
+        return False
+    near = [
+        other
+        for other in words[max(index - 2, 0) : index + 2]
+        if abs(other.baseline - word.baseline) < 0.5
+    ]
+    alike = sum(abs(b.left - a.right - gap) < 0.08 * word.size for a, b in pairwise(near))
+    return (
+        alike > 1
+        and any(other.text[0].islower() for other in near)
+        and len({other.text for other in near}) > 2
+    )
+
+
+def _with_insertions(segments: list[Segment]) -> list[Segment]:
+    """Some writers leave holes in a line, and draw its symbols or links into them later."""
+    nearby = Shelves(segment for segment in segments if len(segment.words) > 1)
+    guests: dict[Segment, list[Segment]] = {}
+    for guest in segments:
+        if len(guest.words) < 4:
+            x, y = (guest.left + guest.right) / 2, guest.baseline - 0.3 * guest.size
+            for host in nearby.touching(x, y - 1, x, y + 1):
+                if (
+                    host.left < guest.left
+                    and guest.right < host.right
+                    and guest.size < 1.3 * host.size
+                    and not any(w.left + 0.5 < x < w.right - 0.5 for w in host.words)
+                ):
+                    guests.setdefault(host, []).append(guest)
+                    break
+    placed = {guest for found in guests.values() for guest in found if guest not in guests}
+    merged = []
+    for segment in segments:
+        if segment in guests:
+            words = segment.words + [
+                w for guest in guests[segment] if guest in placed for w in guest.words
+            ]
+            words.sort(key=lambda word: word.left)
+            for before, word in pairwise(words):
+                word.glued = word.left - before.right < 0.12 * segment.size
+            merged.append(Segment(words, segment.order))
+        elif segment not in placed:
+            merged.append(segment)
+    return merged
 
 
 def _starts_number(word: Word, before: Word) -> bool:

@@ -15,7 +15,7 @@ _FIRST_WORD = re.compile(r"[^\W\d_]+")
 # English words that start or end compounds far more often than they are a mere syllable.
 _COMPOUND_STARTS = frozenset(
     "self well non high low long short cross half third state real large small full two three "
-    "four five socio quasi".split()
+    "four five socio quasi hard wide near open".split()
 )
 _COMPOUND_ENDS = frozenset(
     "based related specific dependent free like level term scale oriented driven known induced "
@@ -49,6 +49,8 @@ class Vocabulary:
             return 0, " "
         if tail[0][0].isupper() != head[1].isupper() or len(first) == 1:
             return 0, ""
+        if "/" in before[-60:].rpartition(" ")[2] and "." in before[-60:].rpartition(" ")[2]:
+            return 0, ""  # an address
         if first + second in self._text:
             return 1, ""
         is_compound = first in _COMPOUND_STARTS or second in _COMPOUND_ENDS

@@ -1,12 +1,14 @@
 """Tables: found by their grid, by their rules or by alignment, then read by one method."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
+from docparse.layout import patterns
 from docparse.layout.draft import Draft, draft_of
 from docparse.layout.geometry import (
     Shelves,
     area,
     around,
+    centre,
     overlap_across,
     overlap_down,
     shared_area,
@@ -18,86 +20,127 @@ from docparse.layout.tables.alignment import find_aligned
 from docparse.layout.tables.bands import find_banded
 from docparse.layout.tables.grids import find_grids
 from docparse.layout.tables.plausibility import is_table
-from docparse.layout.tables.region import Region
+from docparse.layout.tables.region import Evidence, Region, text_rows
 from docparse.layout.tables.structure import grid_of
 from docparse.layout.text import Vocabulary
+from docparse.page import Box
 
-__all__ = ["find_grids", "find_tables"]
+__all__ = ["TableFinder", "find_grids"]
 
 
-def find_tables(
-    segments: list[Segment],
-    prose: dict[Segment, int],
-    ruling: Ruling,
-    grids: list[Region],
-    vocabulary: Vocabulary,
-    has_code: bool,
-) -> Iterator[tuple[Draft, list[Segment]]]:
-    """Each table, with the segments that it used."""
-    in_grids = {segment for grid in grids for segment in grid.segments}
-    loose = [segment for segment in segments if segment not in in_grids]
-    banded = sorted(
-        find_banded(segments, prose, ruling.level), key=lambda region: -area(region.box)
-    )
-    regions = list(grids)
-    for region in banded + find_aligned(loose, prose):
-        _add(regions, region)
-    if not regions:
-        return
-    text, level, upright = Shelves(segments), Shelves(ruling.level), Shelves(ruling.upright)
-    taken: set[Segment] = set()
-    for region in regions:
-        region.segments = [segment for segment in text.within(region.box) if segment not in taken]
-        if len(region.segments) > 1 and (grid := grid_of(region, level, upright, vocabulary)):
+@dataclass(eq=False)
+class Table:
+    region: Region
+    draft: Draft
+
+
+class TableFinder:
+    def __init__(
+        self,
+        segments: list[Segment],
+        prose: dict[Segment, int],
+        ruling: Ruling,
+        vocabulary: Vocabulary,
+        has_code: bool,
+    ) -> None:
+        self._segments, self._prose, self._ruling = segments, prose, ruling
+        self._vocabulary, self._has_code = vocabulary, has_code
+        self._text = Shelves(segments)
+        self._level, self._upright = Shelves(ruling.level), Shelves(ruling.upright)
+        self._tables: list[Table] = []
+
+    def find(self, grids: list[Region], figures: list[Box]) -> list[Table]:
+        """Strong evidence first. No segment is in two tables."""
+        for grid in grids:
+            self._offer(grid.box, "grid")
+        banded = find_banded(self._text, self._prose, self._ruling.level, figures)
+        for region in sorted(banded, key=lambda region: -area(region.box)):
+            self._offer(region.box, "rules")
+        in_grids = {
+            s for t in self._tables if t.region.evidence == "grid" for s in t.region.segments
+        }
+        for region in find_aligned([s for s in self._segments if s not in in_grids], self._prose):
+            self._offer(region.box, "alignment")
+        for table in list(self._tables):
+            self._add_header(table)
+        return self._tables
+
+    def _offer(self, box: Box, evidence: Evidence) -> None:
+        """A region makes a new table, extends one, or takes in the scraps of one."""
+        met = [
+            table
+            for table in self._tables
+            if overlap_across(table.region.box, box) > 1
+            and overlap_down(table.region.box, box)
+            > (-6 if table.region.evidence == "grid" != evidence else 1)
+        ]
+        if not met:
+            self._replace([], box, evidence)
+            return
+        whole = around([box, *(table.region.box for table in met)])
+        used = {segment for table in met for segment in table.region.segments}
+        added = [segment for segment in self._text.within(whole) if segment not in used]
+        if (
+            evidence == "grid"
+            or not (added or len(met) > 1)
+            or any(self._prose.get(s, 0) >= 4 and evidence == "alignment" for s in added)
+        ):
+            return
+        wide = [table for table in met if width(table.region.box) > 0.7 * width(whole)]
+        if len(met) == 1 and met[0].region.evidence == "grid":
+            is_part = shared_area(met[0].region.box, box) > 0.9 * area(met[0].region.box)
+            if (wide and width(box) > 0.7 * width(whole)) or is_part:
+                self._replace(met, whole, "grid" if wide else evidence)
+        elif _are_one(met, wide, evidence):
+            self._replace(met, whole, met[0].region.evidence)
+
+    def _replace(self, old: list[Table], box: Box, evidence: Evidence) -> None:
+        others = [table for table in self._tables if table not in old]
+        near = [
+            table
+            for table in others
+            if shared_area(table.region.box, box) > 0 or overlap_down(table.region.box, box) > -1
+        ]
+        taken = {segment for table in near for segment in table.region.segments}
+        region = Region(box, [s for s in self._text.within(box) if s not in taken], evidence)
+        if len(region.segments) < 2:
+            return
+        if grid := grid_of(region, self._level, self._upright, self._vocabulary):
             draft = draft_of("table", region.segments)
-            draft.left, draft.top, draft.right, draft.bottom = around([draft, region.box])
+            draft.left, draft.top, draft.right, draft.bottom = around([draft, box])
             draft.grid = grid
-            if is_table(draft, grid, region, prose, has_code):
-                taken.update(region.segments)
-                yield draft, region.segments
+            if is_table(draft, grid, region, self._prose, self._has_code):
+                self._tables = [*others, Table(region, draft)]
+
+    def _add_header(self, table: Table) -> None:
+        """Column headings often stand above a table's top rule."""
+        box, grid, size = table.region.box, table.draft.grid, table.draft.look.size
+        above = self._text.within(Box(box.left, box.top - 2.2 * size, box.right, box.top - 0.01))
+        if not above or not grid or table.region.evidence == "alignment":
+            return
+        row = text_rows(above)[-1]
+        columns = {sum(x < centre(segment) for x in grid.boundaries) for segment in row}
+        fits = not any(
+            segment in self._prose
+            or patterns.CAPTION.match(segment.text)
+            or any(segment.left + size < x < segment.right - size for x in grid.boundaries)
+            for segment in row
+        )
+        if fits and len(row) == len(columns) >= max(2, 0.7 * len(grid.boundaries)):
+            self._replace([table], around([box, *row]), table.region.evidence)
 
 
-def _add(regions: list[Region], new: Region) -> None:
-    """Weaker evidence may extend a table found by stronger, but not join two of them."""
-    met = [
-        r
-        for r in regions
-        if overlap_across(r.box, new.box) > 0
-        and overlap_down(r.box, new.box) > (-6 if r.evidence == "grid" else 0)
+def _are_one(met: list[Table], wide: list[Table], evidence: Evidence) -> bool:
+    """Weaker evidence does not join two whole tables."""
+    if len(met) == 1 or (evidence == "rules" and len(wide) == len(met)):
+        return True
+    whole = [
+        t
+        for t in met
+        if t.draft.grid and len(t.draft.grid.rows) > 3 and len(t.draft.grid.rows[0]) > 2
     ]
-    if not met:
-        regions.append(new)
-        return
-    box = around([new.box, *(region.box for region in met)])
-    is_one_table = all(width(r.box) > 0.7 * width(box) for r in met)
-    if len(met) == 1 and met[0].evidence == "grid":
-        if is_one_table and width(new.box) > 0.7 * width(box):
-            met[0].box = box
-        elif new.evidence == "rules" and shared_area(met[0].box, new.box) > 0.9 * area(met[0].box):
-            met[0].box = box
-    elif len(met) == 1 and (
-        is_one_table
-        or overlap_down(met[0].box, new.box) < 0.5 * (new.box.bottom - new.box.top)
-        or _is_stub(met[0], new)
-    ):
-        met[0].box = box
-    elif (
-        is_one_table
-        and new.evidence == "rules"
-        or (all(r.evidence != "grid" for r in met) and _are_slices(met))
-    ):
-        for region in met[1:]:
-            regions.remove(region)
-        met[0].box = box
-
-
-def _is_stub(ruled: Region, new: Region) -> bool:
-    """Rules under the figures alone leave the labels to their left outside."""
-    return new.box.left < ruled.box.left and new.box.right < ruled.box.right + 10
-
-
-def _are_slices(regions: list[Region]) -> bool:
-    """Scraps of one table, each between two of its subtotal rules."""
-    return sum(
-        len({round(s.baseline) for s in region.segments}) > 3 for region in regions
-    ) < 2 or all(abs(region.box.right - regions[0].box.right) < 10 for region in regions)
+    if any(table.region.evidence == "grid" for table in whole):
+        return False
+    return len(whole) < 2 or (
+        not wide and all(abs(t.region.box.right - met[0].region.box.right) < 10 for t in whole)
+    )

@@ -47,6 +47,9 @@ class _Candidate:
     def accepts(self, row: _Row) -> bool:
         if not 0.7 < row.size / self.rows[-1].size < 1.3:
             return False
+        skip = (row.top - self.last.bottom) / row.size
+        if len(self.rows) == 1 and skip > 1.6 and abs(row.size / self.rows[0].size - 1) > 0.08:
+            return False
         if not row.gaps:
             is_short = not self.crossed(row) or width(row) < 0.62 * width(self.box)
             starts_over = patterns.CAPTION.match(row.cells[0].text)
@@ -184,4 +187,7 @@ def _header_above(
             labels.append(row)
         else:
             break
+    # The last line of a wrapped caption can stand over the columns too.
+    while header and not header[-1].gaps and header[-1].cells[0].text[0].islower():
+        header.pop()
     return header

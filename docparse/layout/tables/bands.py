@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Literal
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around, runs_of, width
+from docparse.layout.geometry import Shelves, area, around, height, runs_of, shared_area, width
 from docparse.layout.segments import Segment
 from docparse.layout.tables.region import Region, text_rows
 from docparse.page import Box
@@ -14,26 +14,29 @@ Content = Literal["cells", "label", "nothing", "text"]
 
 
 def find_banded(
-    segments: list[Segment], prose: dict[Segment, int], level_rules: list[Box]
+    text: Shelves[Segment], prose: dict[Segment, int], level_rules: list[Box], figures: list[Box]
 ) -> list[Region]:
-    text = Shelves(segments)
     regions = []
     long_rules = [rule for rule in level_rules if width(rule) > 70]
     for same_left in runs_of(long_rules, lambda rule: rule.left, _SAME_END):
         for rules in runs_of(same_left, lambda rule: rule.right, _SAME_END):
             if len(rules) > 1:
-                regions += _regions(sorted(rules, key=lambda rule: rule.top), text, prose)
+                regions += _regions(sorted(rules, key=lambda rule: rule.top), text, prose, figures)
     return regions
 
 
-def _regions(rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int]) -> list[Region]:
+def _regions(
+    rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int], figures: list[Box]
+) -> list[Region]:
     left, _, right, _ = around(rules)
     runs: list[list[tuple[Box, Content]]] = [[]]
     for upper, lower in pairwise(rules):
         band = Box(left, upper.top, right, lower.top)
-        has_header = any(content == "cells" for _, content in runs[-1])
+        has_header = bool(runs[-1]) and any(content == "cells" for _, content in runs[-1][:3])
         content = _content(band, text, prose, has_header)
-        if content == "text":
+        if content == "text" or any(
+            shared_area(band, f) > 0.5 * area(f) and min(width(f), height(f)) > 60 for f in figures
+        ):
             runs.append([])
         else:
             runs[-1].append((band, content))
@@ -44,7 +47,9 @@ def _regions(rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int]
             first = filled[0]
             if first and run[first - 1][1] == "label" and _is_spanning(run[first - 1][0], text):
                 first -= 1
-            box = around(band for band, _ in run[first : filled[-1] + 1])
+            # A form to be filled in has labels only, below its header.
+            last = len(run) - 1 if len(run) - filled[-1] > 3 and len(filled) == 1 else filled[-1]
+            box = around(band for band, _ in run[first : last + 1])
             regions.append(Region(box, text.within(box), "rules"))
     return regions
 
@@ -83,7 +88,8 @@ def _content(
         for row in rows
         if len(row) > 1 and not (len(row) == 2 and patterns.MARKER.fullmatch(row[0].text))
     ]
-    if wide > 1:
+    longest = max(prose.get(segment, 0) for segment in inside)
+    if wide > 1 or (longest >= 7 and (not has_header or len(rows) > 20)):
         return "text"
     if not with_cells:
         if len(rows) > 1 and any(

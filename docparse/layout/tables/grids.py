@@ -1,6 +1,7 @@
 """Tables drawn as a grid: level and upright rules that meet."""
 
 from bisect import bisect_right
+from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.geometry import (
@@ -35,6 +36,8 @@ def find_grids(
     ):
         box = around(level + upright)
         inner = [rule for rule in upright if box.left + 6 < rule.left < box.right - 6]
+        if not inner and _is_ladder(box, level, upright, text):
+            grids.append(Region(box, text.within(box), "grid"))
         if not inner or len(level) < 2:
             continue
         box = _without_captions(box, level, inner, text, prose)
@@ -67,6 +70,13 @@ def _networks(ruling: Ruling) -> list[tuple[list[Box], list[Box]]]:
                 waiting += crossings.pop(rule)
         networks.append(([r for r in members if width(r)], [r for r in members if not width(r)]))
     return networks
+
+
+def _is_ladder(box: Box, level: list[Box], upright: list[Box], text: Shelves[Segment]) -> bool:
+    """A table of one column: a closed frame with a line or two on each rung."""
+    rungs = sorted(rule.top for rule in level if width(rule) > 0.95 * width(box))
+    cells = [text.within(Box(box.left, a, box.right, b)) for a, b in pairwise(rungs) if b - a > 5]
+    return len(upright) > 1 and len(cells) > 3 and all(0 < len(cell) < 3 for cell in cells)
 
 
 def _without_captions(

@@ -12,41 +12,84 @@ from docparse.layout.tables.region import Region
 def is_table(
     draft: Draft, grid: Grid, region: Region, prose: dict[Segment, int], has_code: bool
 ) -> bool:
-    rows = [row for row in grid.rows if sum(map(bool, row)) > 1]
-    if region.evidence == "grid":
-        return bool(rows) and (len(grid.rows) > 1 or len(grid.rows[0]) > 2)
-    if len(rows) < 2 or _is_contents(rows):
-        return False
     cells = [cell for row in grid.rows for cell in row if cell]
+    rows = [filled for row in grid.rows if len(filled := [cell for cell in row if cell]) > 1]
     figures = sum(map(patterns.is_number, cells)) / len(cells)
-    firsts = [next(filter(None, row)) for row in rows]
-    columns = max(sum(map(bool, row)) for row in rows)
-    if (
-        columns == 2
-        and _share(firsts, patterns.MARKER, patterns.SECTION_NUMBER) > 0.7
-        and figures < 0.6
-        and not (region.evidence == "rules" and grid.header_rows)
+    if has_code and _is_code(draft, rows, figures):
+        return False
+    if region.evidence == "grid":
+        return (
+            len(grid.rows) > 1
+            and (bool(rows) or len(cells) > 3)
+            or (len(cells) > 2 and figures > 0)
+        )
+    has_header = region.evidence == "rules" and grid.header_rows > 0
+    if len(rows) < 2 - (has_header and len(grid.rows) > 3) or _is_other_structure(
+        draft, rows, figures, has_header
     ):
         return False
-    if has_code and draft.look.mono > 0.8 and figures < 0.4:
-        return False
-    lasts = [next(filter(None, reversed(row))) for row in rows]
-    is_formula = draft.look.math > 0.12 or _share(lasts, patterns.EQUATION_NUMBER) > 0.5
-    if is_formula and sum("=" in cell for cell in cells) > 0.25 * len(rows) and figures < 0.5:
-        return False
+    segments = region.segments
+    letters = sum(len(segment.text) for segment in segments)
+    in_prose = sum(len(s.text) for s in segments if prose.get(s, 0) >= 3) / letters
+    filled = len(cells) / len(grid.rows) / len(grid.rows[0])
+    by_column = _returns(segments) < 0.4 * (len(rows) - 1)
+    has_display_type = max(segment.size for segment in segments) > 1.6 * draft.look.size
+    columns = max(map(len, rows))
+    if figures > 0.85 and filled < 0.65 and len(rows) < 8:
+        return False  # the ticks and labels of a chart
     if region.evidence == "rules":
-        return len(rows) > 2 or columns > 2 or figures > 0.2 or grid.header_rows > 0
-    if is_formula and figures < 0.4 or len(rows) < 0.35 * len(grid.rows):
+        if (
+            figures < 0.3
+            and (has_display_type or (by_column and not has_header))
+            or (in_prose > 0.3 and not has_header and filled < 0.9)
+        ):
+            return False
+        return len(rows) > 2 or columns > 2 or figures > 0.2 or has_header
+    if (
+        len(rows) < 0.35 * len(grid.rows)
+        or in_prose > (0.3 if by_column or filled < 0.95 else 0.6)
+        or has_display_type
+    ):
         return False
     if figures > 0.3:
-        return len(rows) > 2 or columns > 2 and figures >= 0.4
-    if len(rows) < 3 or _was_drawn_by_column(region.segments):
-        return False
-    if sum(bool(patterns.BULLET.match(cell)) for cell in cells) > 0.4 * len(cells):
+        return (len(rows) > 2 or (columns > 2 and figures >= 0.4)) and not (
+            by_column and filled < 0.75
+        )
+    if (
+        len(rows) < 3
+        or by_column
+        or sum(bool(patterns.BULLET.match(cell)) for cell in cells) > 0.4 * len(cells)
+    ):
         return False
     return columns > 2 or (
-        len(rows) > 3 and sum(len(cell) > 40 for cell in firsts) < 0.3 * len(rows)
+        len(rows) > 3 and sum(len(row[0]) > 40 for row in rows) < 0.3 * len(rows)
     )
+
+
+def _is_code(draft: Draft, rows: list[list[str]], figures: float) -> bool:
+    has_line_numbers = all(len(row) <= 3 and row[0].isdigit() for row in rows)
+    return draft.look.mono > 0.7 and (
+        has_line_numbers or (figures < 0.4 and not (draft.grid and draft.grid.header_rows))
+    )
+
+
+def _is_other_structure(
+    draft: Draft, rows: list[list[str]], figures: float, has_header: bool
+) -> bool:
+    if _share([row[-1] for row in rows], patterns.EQUATION_NUMBER) > 0.5 and any(
+        "=" in cell for row in rows for cell in row
+    ):
+        return True
+    if (
+        draft.look.math > 0.12
+        and figures < 0.5
+        and (not has_header or sum("=" in cell for row in rows for cell in row) > 0.5 * len(rows))
+    ):
+        return True
+    if has_header:
+        return False
+    is_list = _share([row[0] for row in rows], patterns.MARKER, patterns.SECTION_NUMBER) > 0.7
+    return (is_list and max(map(len, rows)) == 2 and figures < 0.6) or _is_contents(rows)
 
 
 def _share(texts: list[str], *forms: re.Pattern[str]) -> float:
@@ -54,11 +97,10 @@ def _share(texts: list[str], *forms: re.Pattern[str]) -> float:
 
 
 def _is_contents(rows: list[list[str]]) -> bool:
-    filled = [[cell for cell in row if cell] for row in rows]
-    pages = [int(row[-1]) for row in filled if row[-1].isdecimal() and len(row[-1]) < 5]
+    pages = [int(row[-1]) for row in rows if row[-1].isdecimal() and len(row[-1]) < 5]
     titled = sum(
         len(row) == 2 or (len(row) == 3 and len(row[0]) < 12)
-        for row in filled
+        for row in rows
         if not patterns.is_number(row[-2])
     )
     rising = sum(a <= b for a, b in pairwise(pages))
@@ -69,8 +111,7 @@ def _is_contents(rows: list[list[str]]) -> bool:
     )
 
 
-def _was_drawn_by_column(segments: list[Segment]) -> bool:
-    """An index, or addresses side by side: each column is finished before the next begins."""
+def _returns(segments: list[Segment]) -> int:
+    """How often drawing goes back to the left: after each row of a table, but not in an index."""
     drawn = sorted(segments, key=lambda segment: segment.order)
-    returns = sum(b.right < a.left and b.top > a.top for a, b in pairwise(drawn))
-    return returns == 0
+    return sum(b.right < a.left + a.size and b.top > a.top - 3 * a.size for a, b in pairwise(drawn))

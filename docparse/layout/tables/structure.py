@@ -25,7 +25,7 @@ def grid_of(
     if needless := needless_boundaries(lines, boundaries, {rule.left for rule in upright}):
         boundaries = [x for x in boundaries if x not in needless]
         lines = [pieces_of(row, boundaries) for row in rows]
-    if not boundaries:
+    if not boundaries and (upright or not is_grid):
         return None
     columns = _extents(lines, boundaries, box)
     centres = [(left + right) / 2 for left, right in columns]

@@ -12,7 +12,7 @@ from docparse.readers.pdf import fonts
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 UNUSUAL = re.compile(
-    "[\0-\x1f\x7f-\x9f\xad\u0300-\u036f\u0590-\u08ff\u2f00-\u2fdf\ud800-\uf8ff\ufb00-\ufefc\ufffe]"
+    "[\0-\x1f\x7f-\x9f\xad\u0300-\u036f\u0590-\u08ff\u2f00-\u2fdf\ud800-\uf8ff\ufb00-\ufefc\ufffd\ufffe]"
 )
 _PRESENTATION_FORMS = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 # PDFium gives a hyphen at the end of a line as U+0002.

@@ -10,6 +10,7 @@ from docparse.page import ASCENT, DESCENT, Word
 from docparse.readers.pdf import fonts, spelling
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.ligatures import restore_ligatures
 
 _SURE_SPACE = 0.17  # in font sizes, beyond the letter spacing; a thin space is about this wide
 _LIKELY_SPACE = 0.07  # enough where PDFium guesses a space too
@@ -57,8 +58,9 @@ def find_words(characters: Characters, frame: Frame, tags: Sequence[str] = ()) -
     unusual = [match.start() for match in spelling.UNUSUAL.finditer(text)]
     if dingbats:
         unusual += np.flatnonzero(np.isin(style, dingbats)).tolist()
-    for index in set(np.searchsorted(starts, unusual, "right").tolist()):
-        word = words[index - 1]
+    odd = [words[i - 1] for i in set(np.searchsorted(starts, unusual, "right").tolist())]
+    restore_ligatures([word for word in odd if len(word.text) > 1])
+    for word in odd:
         word.text = spelling.spelled(word.text, word.font)
     if tags:
         for word, index in zip(words, run[starts].tolist(), strict=True):

@@ -111,12 +111,12 @@ class Worker:
 
 def _kill_programs_of(folder: Path, began: float) -> None:
     """LibreOffice outlives a dead worker, with another parent and a process group of its own.
-    What still marks it is the TMPDIR that it inherited."""
+    What still marks it is a TMPDIR inside the job's folder."""
     killed = []
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             is_recent = process.create_time() > began - 2  # start times are only that exact
-            if is_recent and process.environ().get("TMPDIR") == str(folder):
+            if is_recent and Path(process.environ().get("TMPDIR", "")).is_relative_to(folder):
                 process.kill()
                 killed.append(process)
     psutil.wait_procs(killed, timeout=1)  # so that none writes into the folder as it is removed

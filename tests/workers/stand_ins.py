@@ -13,11 +13,11 @@ from docparse.workers import report_progress
 kept = []
 
 
-def crash():
+def crash(*_):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def hang():
+def hang(*_):
     report_progress(3, 7)
     time.sleep(600)
 

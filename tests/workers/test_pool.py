@@ -1,9 +1,11 @@
 import os
 import signal
+from contextlib import suppress
 
 import psutil
 import pytest
 
+from docparse import extract
 from docparse.errors import PasswordError
 from docparse.workers import (
     BusyError,
@@ -101,6 +103,25 @@ def test_cancelling_ends_the_process_and_its_programs(pool, tmp_path):
             answer.result()
     assert is_gone(worker)
     assert is_gone(program)
+
+
+@pytest.mark.libreoffice
+def test_libreoffice_does_not_outlive_a_crashed_worker(pool):
+    def office():
+        with suppress(psutil.NoSuchProcess):  # its launcher runs short-lived commands
+            return any(child.name() == "soffice.bin" for child in worker.children(recursive=True))
+
+    worker = psutil.Process(run(pool, os.getpid))
+    with pool.admit() as job:
+        answer = job.start(extract, rb"{\rtf1 " + rb"A paragraph.\par " * 100_000 + b"}")
+        eventually(office)
+        programs = worker.children(recursive=True)
+        for program in programs:
+            program.suspend()  # so that it cannot end by itself
+        worker.kill()
+        assert isinstance(answer.exception(), CrashError)
+    assert programs
+    assert all(is_gone(program.pid) for program in programs)
 
 
 def test_a_worker_killed_while_idle_costs_no_job(pool):

@@ -1,0 +1,1 @@
+"""The page and the REST API. Workers import parts of it, so this file imports nothing."""

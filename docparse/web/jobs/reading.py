@@ -1,0 +1,75 @@
+"""The first stage of every job."""
+
+import io
+import logging
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from docparse.assets import asset
+from docparse.document import Document
+from docparse.errors import DocparseError
+from docparse.extract import extract, to_json, to_markdown, to_text
+from docparse.options import OcrMode
+from docparse.web.log import Work
+from docparse.workers import report_progress
+
+
+@dataclass(frozen=True)
+class Order:
+    """A file and how to read it. The caller's name for the file is never used as a path."""
+
+    path: Path
+    name: str
+    ocr: OcrMode = "auto"
+    pages: str | None = None
+    password: str | None = None
+    images: bool = False
+    image_scale: float = 2.0
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        self.seconds[name] = time.perf_counter() - began
+
+
+def warm_up() -> None:
+    """Imports the PDF reader before the first request. OCR loads with the first scan."""
+    # What libraries say about a damaged file can quote it, and would go to the server's log.
+    logging.disable()
+    warnings.simplefilter("ignore")
+    with suppress(DocparseError):  # a Space's owner may have removed the examples
+        extract(asset("examples") / "report.pdf", pages="2")
+
+
+def read(order: Order, watch: Stopwatch) -> Document:
+    file = io.BytesIO(order.path.read_bytes())
+    file.name = order.name
+    with watch.stage("read"):
+        return extract(
+            file,
+            ocr=order.ocr,
+            pages=order.pages,
+            password=order.password,
+            progress=report_progress,
+            images=order.images,
+            image_scale=order.image_scale,
+        )
+
+
+def read_all_forms(order: Order) -> tuple[tuple[str, str, str, list[str]], Work]:
+    """Markdown, JSON, text and the warnings."""
+    watch = Stopwatch()
+    document = read(order, watch)
+    with watch.stage("write"):
+        forms = to_markdown(document), to_json(document), to_text(document), document["warnings"]
+    return forms, Work.on(document, watch.seconds)

@@ -1,0 +1,59 @@
+"""The REST reply. A worker writes it whole, so a large one never holds up the server."""
+
+import base64
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from docparse.extract import to_markdown
+from docparse.web.jobs.bundle import write_bundle
+from docparse.web.jobs.reading import Order, Stopwatch, read
+from docparse.web.log import Work
+from docparse.writers.images import save_images
+
+WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
+
+
+class Reply(BaseModel):
+    """The answer to both routes, also when they fail."""
+
+    success: bool
+    markdown: str | None = None
+    json_content: dict[str, Any] | None = None
+    images_zip: str | None = None
+    image_count: int = 0
+    error: str | None = None
+    pages_processed: int = 0
+    device_used: str = "cpu"
+    vlm_model: str | None = None
+    gemini_page_count: int = 0
+    gemini_pages: list[int] = []
+    images_detected: int = 0
+    images_considered: int = 0
+    images_transcribed: int = 0
+    warnings: list[str] = []
+
+
+def write_reply(order: Order, with_json: bool, folder: Path) -> tuple[bytes, Work]:
+    watch = Stopwatch()
+    document = read(order, watch)
+    work = Work.on(document, watch.seconds)
+    with watch.stage("write"):
+        document = save_images(document, folder / "images", folder)
+        is_workbook = document["format"] in WORKBOOKS
+        markdown = to_markdown(document, tables="html" if is_workbook else "auto")
+        sources = sorted({part["source"] for part in [*document["pages"], *document["blocks"]]})
+        reply = Reply(
+            success=True,
+            markdown=markdown,
+            json_content=dict(document) if with_json else None,
+            pages_processed=work.pages,
+            vlm_model=f"docparse ({', '.join(sources or ['structure'])})",
+            warnings=document["warnings"],
+        )
+        if (folder / "images").exists():
+            reply.image_count = write_bundle(folder / "images.zip", markdown, folder / "images")
+            reply.images_zip = base64.b64encode((folder / "images.zip").read_bytes()).decode()
+        body = reply.model_dump_json().encode()
+    return body, work

@@ -1,0 +1,60 @@
+"""Log lines about one request. They hold counts, times and kinds of error: no file name,
+address or error message, since those can quote the document or a secret."""
+
+import logging
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Self
+
+from docparse.document import Document
+from docparse.workers import CrashError
+
+logger = logging.getLogger("docparse.web")
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a worker tells of its job."""
+
+    format: str
+    pages: int
+    seconds: dict[str, float]  # by stage
+
+    @classmethod
+    def on(cls, document: Document, seconds: dict[str, float]) -> Self:
+        return cls(
+            document["format"], len(document["pages"]) or len(document["sheets"]) or 1, seconds
+        )
+
+
+class RequestLog:
+    def __init__(self, route: str) -> None:
+        self.id = secrets.token_hex(4)
+        self._route = route
+        self._began = time.monotonic()
+
+    def received(self, size: int, pages: str | None) -> None:
+        self._write(f"received bytes={size} range={(pages or 'all')[:40]!a}")
+
+    def done(self, work: Work, waited: float | None) -> None:
+        stages = {"queue": waited or 0, **work.seconds}
+        times = " ".join(f"{stage}={seconds:.3f}s" for stage, seconds in stages.items())
+        rate = work.pages / work.seconds["read"]
+        self._write(f"done type={work.format} pages={work.pages} {times} pages_per_s={rate:.1f}")
+
+    def failed(self, error: BaseException) -> None:
+        where = f" at {error.where}" if isinstance(error, CrashError) and error.where else ""
+        self._write(f"failed {type(error).__name__}{where}")
+
+    def _write(self, text: str) -> None:
+        elapsed = time.monotonic() - self._began
+        logger.info("[%s] %s %s elapsed=%.3fs", self.id, self._route, text, elapsed)
+
+
+def log_to_stderr() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False

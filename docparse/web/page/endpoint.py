@@ -1,0 +1,40 @@
+"""`/extract`, for gradio_client and MCP. Unlike the page, it cuts nothing."""
+
+import asyncio
+
+from gradio import FileData
+from gradio.events import api
+
+from docparse.errors import DocparseError
+from docparse.options import OcrMode
+from docparse.web.jobs.reading import read_all_forms
+from docparse.web.log import RequestLog
+from docparse.web.page.intake import Intake, shown
+
+
+def add_endpoint(intake: Intake) -> None:
+    async def extract(
+        file: FileData, ocr: OcrMode = "auto", pages: str = "", password: str = ""
+    ) -> tuple[str, str, str, list[str]]:
+        """Turns a document (PDF, scan, image, Word, Excel, PowerPoint, CSV and more) into text.
+
+        Args:
+            file: The document.
+            ocr: `auto` uses OCR on pages that have no text; or `always`, or `never`.
+            pages: Pages to read, counted from 1, such as `1-3,7`. Empty for all.
+            password: For an encrypted file.
+
+        Returns:
+            The document as Markdown, as JSON and as plain text, and a list of warnings.
+        """
+        log = RequestLog("/extract")
+        try:
+            with intake.admit(file, ocr, pages, password, log) as (job, order):
+                forms, work = await asyncio.wrap_future(job.start(read_all_forms, order))
+        except DocparseError as error:
+            log.failed(error)
+            raise shown(error) from None
+        log.done(work, job.waited)
+        return forms
+
+    api(extract, api_name="extract", concurrency_limit=None)  # the pool is the limit

@@ -1,0 +1,105 @@
+"""The routes, as an app of their own, so that /docs lists nothing of Gradio's."""
+
+import asyncio
+import shutil
+from functools import cache
+from hashlib import sha256
+from typing import Annotated, Any
+
+from fastapi import Depends, FastAPI, File, Request, Response
+from fastapi.security import APIKeyHeader, HTTPBearer
+from fastapi_offline import FastAPIOffline
+from pydantic import BaseModel
+
+from docparse import __version__
+from docparse.assets import asset
+from docparse.readers import libreoffice
+from docparse.web.fetch import fetch
+from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reply import Reply, write_reply
+from docparse.web.rest.fields import ParseFields, UploadFields, UrlFields
+from docparse.web.rest.gate import STATUSES, GatedRoute
+from docparse.web.settings import Settings
+from docparse.workers import Job, JobCancelledError, WorkerPool
+
+
+class Health(BaseModel):
+    status: str = "healthy"
+    version: str = __version__
+    device: str = "cpu"
+    ocr_model: str
+    libreoffice: bool
+    vision_model: str | None = None
+
+
+def build_api(settings: Settings, pool: WorkerPool) -> FastAPI:
+    api: FastAPI = FastAPIOffline(
+        title="docparse", version=__version__, redoc_url=None, static_url="/docs/static"
+    )
+    api.state.settings, api.state.pool = settings, pool
+    gated: dict[str, Any] = {
+        "methods": ["POST"],
+        "route_class_override": GatedRoute,
+        "response_model": Reply,
+        "responses": {status: {"model": Reply} for status in sorted(STATUSES.values())},
+        # These only describe the two headers in /docs; the gate checks them.
+        "dependencies": [
+            Depends(HTTPBearer(auto_error=False)),
+            Depends(APIKeyHeader(name="X-API-Token", auto_error=False)),
+        ],
+    }
+    api.router.add_api_route("/parse", parse, **gated)
+    api.router.add_api_route("/parse/url", parse_url, **gated)
+    api.get("/health")(health)
+    api.get("/", include_in_schema=False)(health)
+    return api
+
+
+async def parse(request: Request, fields: Annotated[UploadFields, File()]) -> Response:
+    """Reads an uploaded file."""
+    return await _answer(request, fields, fields.file.filename or "", await fields.file.read())
+
+
+async def parse_url(request: Request, fields: UrlFields) -> Response:
+    """Downloads a file from a public address and reads it."""
+    fields.page_range()  # refuse a wrong one before the download
+    return await _answer(request, fields, *await fetch(fields.url, request.app.state.settings))
+
+
+def health() -> Health:
+    """What this server can do. It needs no token."""
+    has_libreoffice = any(map(shutil.which, libreoffice._PROGRAMS))
+    return Health(ocr_model=_ocr_model(), libreoffice=has_libreoffice)
+
+
+@cache
+def _ocr_model() -> str:
+    return f"ocr.pt sha256:{sha256(asset('ocr.pt').read_bytes()).hexdigest()[:12]}"
+
+
+async def _answer(request: Request, fields: ParseFields, name: str, data: bytes) -> Response:
+    settings: Settings = request.app.state.settings
+    job: Job = request.state.job
+    if len(data) > settings.max_file_bytes:
+        raise settings.too_large()
+    order = Order(
+        job.folder / "upload",
+        name,
+        pages=fields.page_range(),
+        password=fields.password,
+        images=fields.include_images,
+        image_scale=fields.images_scale or settings.images_scale,
+    )
+    request.state.log.received(len(data), order.pages)
+    await asyncio.to_thread(order.path.write_bytes, data)
+    del data  # a queue of waiting files belongs on disk
+
+    with_json = fields.output_format == "json"
+    answer = asyncio.wrap_future(job.start(write_reply, order, with_json, job.folder))
+    while not (await asyncio.wait([answer], timeout=0.5))[0]:
+        if await request.is_disconnected():
+            answer.cancel()
+            raise JobCancelledError("The caller went away.")
+    body, work = answer.result()
+    request.state.log.done(work, job.waited)
+    return Response(body, media_type="application/json")

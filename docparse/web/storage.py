@@ -1,0 +1,74 @@
+"""Everything that the server keeps on disk: one private folder, swept as it ages."""
+
+import os
+import secrets
+import shutil
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+MAX_KEPT_BYTES = 2 * 1024**3  # of uploads that wait and of results, each; the oldest go first
+SWEEP_SECONDS = 10
+
+
+class Storage:
+    def __init__(self, keep_seconds: float, parent: str | None = None) -> None:
+        if parent:
+            os.makedirs(parent, exist_ok=True)
+        self.root = Path(tempfile.mkdtemp(prefix="docparse-", dir=parent)).resolve()
+        self.uploads, self.jobs, self.results = (
+            self.root / name for name in ("uploads", "jobs", "results")
+        )
+        for folder in (self.uploads, self.jobs, self.results):
+            folder.mkdir()
+        self.keep_seconds = keep_seconds
+        self._closing = threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._keep_sweeping, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        shutil.rmtree(self.root, ignore_errors=True)
+
+    def add_upload(self, name: str, data: bytes) -> Path:
+        folder = self.uploads / secrets.token_hex(32)
+        folder.mkdir()
+        (folder / name).write_bytes(data)
+        return folder / name
+
+    def publish(self, folder: Path, token: str) -> None:
+        """Moves a finished result to where it is served, to anyone who knows the token."""
+        folder.rename(self.results / token).touch()
+
+    def sweep(self) -> None:
+        for folder in (self.uploads, self.results):
+            kept = 0
+            for changed, size, entry in sorted(_measured(folder), reverse=True):
+                kept += size
+                if time.time() - changed > self.keep_seconds or kept > MAX_KEPT_BYTES:
+                    remove(entry)
+
+    def _keep_sweeping(self) -> None:
+        while not self._closing.wait(min(SWEEP_SECONDS, self.keep_seconds)):
+            self.sweep()
+
+
+def remove(entry: Path) -> None:
+    if entry.is_dir():
+        shutil.rmtree(entry, ignore_errors=True)
+    else:
+        entry.unlink(missing_ok=True)
+
+
+def _measured(folder: Path) -> list[tuple[float, int, Path]]:
+    entries = []
+    for entry in folder.glob("*"):
+        with suppress(FileNotFoundError):  # a request took it meanwhile
+            size = sum(part.stat().st_size for part in (entry, *entry.rglob("*")))
+            entries.append((entry.stat().st_mtime, size, entry))
+    return entries

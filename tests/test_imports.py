@@ -1,0 +1,20 @@
+import subprocess
+import sys
+
+from docparse.assets import asset
+
+
+def heavy_modules_after(code):
+    report = "; import sys; print(*{'torch', 'gradio', 'fastapi'} & sys.modules.keys())"
+    return subprocess.check_output([sys.executable, "-c", code + report], text=True).split()
+
+
+def test_importing_docparse_loads_neither_torch_nor_gradio():
+    assert heavy_modules_after("import docparse, docparse.cli") == []
+
+
+def test_born_digital_files_never_load_torch_even_in_a_web_worker():
+    files = [str(path) for path in asset("examples").iterdir() if path.stem != "scan"]
+    assert len(files) >= 5
+    imports = "import docparse, docparse.web.jobs.preview, docparse.web.jobs.reply"
+    assert heavy_modules_after(f"{imports}; list(map(docparse.extract, {files!r}))") == []

@@ -1,0 +1,31 @@
+import os
+import time
+
+from docparse.web import storage as storing
+from docparse.web.storage import Storage
+from tests.waiting import eventually
+
+
+def result(storage, token, size=1, age=0):
+    folder = storage.jobs / "result"
+    folder.mkdir()
+    (folder / "page-1.jpg").write_bytes(bytes(size))
+    storage.publish(folder, token)
+    os.utime(storage.results / token, (time.time() - age,) * 2)
+
+
+def test_results_and_unused_uploads_expire_by_themselves(tmp_path):
+    with Storage(0.2, str(tmp_path)) as storage:
+        storage.add_upload("a.pdf", b"never submitted")
+        (storage.results / "old").mkdir()
+        eventually(lambda: not any(storage.root.glob("*/*")))
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_sweep_keeps_the_newest_results_that_fit(tmp_path, monkeypatch):
+    monkeypatch.setattr(storing, "MAX_KEPT_BYTES", 250_000)
+    storage = Storage(3600, str(tmp_path))
+    for age, token in enumerate(["new", "middle", "old"]):
+        result(storage, token, size=100_000, age=age * 100)
+    storage.sweep()
+    assert sorted(os.listdir(storage.results)) == ["middle", "new"]

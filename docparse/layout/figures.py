@@ -27,7 +27,7 @@ from docparse.layout.ruling import Ruling, tints
 from docparse.layout.segments import Segment
 from docparse.page import Box, Page, Shape
 
-_SMALLEST = 2.2  # in font sizes; a smaller one is a bullet or an icon
+_SMALLEST = 1.7  # in font sizes; a smaller one is a bullet or an icon
 _LABEL_REACH = 1.9
 
 
@@ -80,6 +80,12 @@ def find_figures(
             or min(width(box), height(box)) < 1.2 * size
         ):
             continue
+        if (
+            height(box) < 3 * size
+            and width(box) > 14 * height(box)
+            and not photos.issuperset(members)
+        ):
+            continue  # an ornamental rule
         inside = [segment for segment in text.within(box) if segment in free]
         if sum(area(s) for s in text.within(box)) > 0.25 * area(box) or any(
             encloses(f.box, box) for f in figures
@@ -186,11 +192,8 @@ def _with_axes(
 
 
 def _could_label(segment: Segment, prose: dict[Segment, int], size: float, is_inside: bool) -> bool:
-    if (
-        segment in prose
-        or patterns.CAPTION.match(segment.text)
-        or patterns.SOURCE_NOTE.match(segment.text)
-    ):
+    is_prose = prose.get(segment, 0) > (2 if is_inside and segment.size < 0.85 * size else 0)
+    if is_prose or patterns.CAPTION.match(segment.text) or patterns.SOURCE_NOTE.match(segment.text):
         return False
     if is_inside:
         return segment.size < 1.5 * size or patterns.is_number(segment.text)

@@ -100,10 +100,9 @@ def _score(
 ) -> float:
     """Two or more makes a heading."""
     look, text = draft.look, draft.text
-    leads_text = (
-        after is not None
-        and after.kind in ("paragraph", "list_item", "code")
-        and (after.lines > 1 or len(after.text) > 50)
+    leads_text = after is not None and (
+        after.kind in ("list_item", "code")
+        or (after.kind == "paragraph" and (after.lines > 1 or len(after.text) > 50))
     )
     # Beside small print, a heading can be smaller than the body.
     beside = (
@@ -162,6 +161,8 @@ def _score(
         score += 0.3
     if after is None or (below is None and ratio < 1.3 and not leads_text):
         score -= 0.8
+    elif below is not None and below > 6 and before and before.kind == "heading":
+        score -= 1.2  # a date or a name on a cover
     elif after.kind == "figure" and ratio < 1.14:
         score -= 0.4
     elif not leads_text and below is not None and after.look[:2] != look[:2]:

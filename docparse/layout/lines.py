@@ -13,6 +13,7 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
     def belong_together(a: Segment, b: Segment) -> bool:
         size = max(a.size, b.size)
         gap = (b.left - a.right) / size
+        is_drawn_next = b.order == a.order + len(a.words)
         if abs(a.baseline - b.baseline) > 0.5 * size:
             return gap < 0.3
         if patterns.MARKER.fullmatch(a.text) or patterns.SECTION_NUMBER.fullmatch(a.text):
@@ -23,21 +24,21 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
             return gap < 20
         if size > 1.35 * min(a.size, b.size):
             return gap < 0.6
-        if a.words[-1].font.mono and b.words[0].font.mono and b.order == a.order + len(a.words):
+        if a.words[-1].font.mono and b.words[0].font.mono and is_drawn_next:
             return a not in prose or b not in prose or gap < 2
         if patterns.LEADERS.search(a.text[-9:]) or patterns.LEADERS.match(b.text):
             return True
         if b in prose and (a in prose or _starts_a_column(b, nearby)) and gap > 0.8:
-            return gap < 3 and not _starts_a_column(b, nearby) and b.order == a.order + len(a.words)
+            return gap < 3 and not _starts_a_column(b, nearby) and is_drawn_next
         if a.text.endswith(":") and a not in prose and width(a) < 18 * size:
-            return gap < 14
+            return gap < 14 and (is_drawn_next or not (b in prose or _starts_a_column(b, nearby)))
         if patterns.CAPTION.fullmatch(a.text) or patterns.DIVISION.fullmatch(a.text.rstrip(".:")):
             return gap < 6
         if patterns.PAGE_NUMBER.fullmatch(b.text) and _ends_entries(b, nearby):
             return True
         if (
             gap < 1.6
-            and b.order == a.order + len(a.words)
+            and is_drawn_next
             and b.text[0].islower()
             and a.words[-1].font == b.words[0].font
         ):

@@ -48,8 +48,8 @@ def in_bars(furniture: list[Draft]) -> list[Draft]:
         for draft in row[1:]:
             bar = kept[-1]
             if (
-                len(row) < 4
-                or draft.left - bar.right > 6 * draft.look.size
+                len(row) < 3
+                or draft.left - bar.right > 9 * draft.look.size
                 or any(patterns.PAGE_NUMBER.fullmatch(d.text) for d in (bar, draft))
             ):
                 kept.append(draft)

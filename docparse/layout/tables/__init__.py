@@ -86,6 +86,8 @@ class TableFinder:
             or any(self._prose.get(s, 0) >= 4 and evidence == "alignment" for s in added)
         ):
             return
+        if evidence == "alignment" and not self._may_extend(met, added):
+            return
         wide = [table for table in met if width(table.region.box) > 0.7 * width(whole)]
         if len(met) == 1 and met[0].region.evidence == "grid":
             is_part = shared_area(met[0].region.box, box) > 0.9 * area(met[0].region.box)
@@ -93,6 +95,21 @@ class TableFinder:
                 self._replace(met, whole, "grid" if wide else evidence)
         elif _are_one(met, wide, evidence):
             self._replace(met, whole, met[0].region.evidence)
+
+    def _may_extend(self, met: list[Table], added: list[Segment]) -> bool:
+        """Text beside a table belongs to it only if it lies on the table's own lines."""
+        size = max(table.draft.look.size for table in met)
+        if any(self._prose.get(s, 0) >= 3 or s.size > 1.25 * size for s in added):
+            return False
+        box = around(table.region.box for table in met)
+        baselines = {round(s.baseline) for table in met for s in table.region.segments}
+        beside = [
+            s for s in added if box.top < s.baseline < box.bottom and overlap_across(s, box) < 0
+        ]
+        level = sum(
+            any(round(s.baseline) + step in baselines for step in (-1, 0, 1)) for s in beside
+        )
+        return level >= 0.6 * len(beside)
 
     def _replace(self, old: list[Table], box: Box, evidence: Evidence) -> None:
         others = [table for table in self._tables if table not in old]

@@ -34,6 +34,8 @@ def _regions(
         band = Box(left, upper.top, right, lower.top)
         has_header = bool(runs[-1]) and any(content == "cells" for _, content in runs[-1][:3])
         content = _content(band, text, prose, has_header)
+        if content == "text" and has_header and _is_record(band, runs[-1][-1][0], text):
+            content = "cells"
         if content == "text" or any(
             shared_area(band, f) > 0.5 * area(f) and min(width(f), height(f)) > 60 for f in figures
         ):
@@ -52,6 +54,22 @@ def _regions(
             box = around(band for band, _ in run[first : last + 1])
             regions.append(Region(box, text.within(box), "rules"))
     return regions
+
+
+def _is_record(band: Box, above: Box, text: Shelves[Segment]) -> bool:
+    """A tall row of wordy cells: its columns start where those of the row above do."""
+    own, earlier = text.within(band), text.within(above)
+    if not own or sum(patterns.is_number(s.text) for s in earlier) > 0.3 * len(earlier):
+        return False
+    starts = [run[0].left for run in runs_of(earlier, lambda s: s.left, 0.08 * width(band))]
+    first = [s for s in own if s.top < band.top + 2.5 * s.size]
+    aligned = [x for x in starts if any(abs(s.left - x) < 1.5 * s.size for s in first)]
+    crossing = any(s.left < x - 2 * s.size and s.right > x + s.size for s in own for x in starts)
+    return (
+        len(aligned) >= max(2, len(starts) - 1)
+        and not crossing
+        and band.bottom - max(s.bottom for s in own) < 40
+    )
 
 
 def _is_spanning(band: Box, text: Shelves[Segment]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -126,11 +127,14 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
             cell, 0.25 if len(row) == 1 or index < min(2, len(rows) - 2) else 1
         )
     ]
-    edges = np.unique(np.concatenate([gaps.ravel(), np.array(solid)[:, :2].ravel()]))
-    crossing = _coverage(edges, np.array(solid)[:, :2], np.array(solid)[:, 2])
+    spans, weights = np.array(solid)[:, :2], np.array(solid)[:, 2]
+    edges = np.unique(np.concatenate([gaps.ravel(), spans.ravel()]))
+    crossing = _coverage(edges, spans, weights)
     middles, widths = (edges[1:] + edges[:-1]) / 2, np.diff(edges)
     support = _coverage(edges, gaps, np.ones(len(gaps)))
     least = max(2.5, 0.4 * len(rows)) if is_grid and boundaries else 0.6
+    # Shading can part a currency sign from its amount, where a reader sees no edge.
+    boundaries = [x for x in boundaries if not _is_mostly_crossed(x, spans, gaps)]
     for x in boundaries:
         gaps = gaps[(gaps[:, 0] > x + 2) | (gaps[:, 1] < x - 2)]
     while len(gaps):
@@ -141,6 +145,11 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
         boundaries.append(x := float(middles[best]))
         gaps = gaps[(gaps[:, 0] > x) | (gaps[:, 1] < x)]
     return sorted(boundaries)
+
+
+def _is_mostly_crossed(x: float, texts: np.ndarray, gaps: np.ndarray) -> bool:
+    crossed = np.count_nonzero((texts[:, 0] < x - 2) & (texts[:, 1] > x + 2))
+    return bool(crossed > 3 * np.count_nonzero((gaps[:, 0] < x + 2) & (gaps[:, 1] > x - 2)))
 
 
 def _solid_parts(cell: Segment, weight: float) -> list[tuple[float, float, float]]:
@@ -210,12 +219,17 @@ def needless_boundaries(
         for piece in line:
             if piece.first == piece.last:
                 lines_with[piece.first].add(index)
+    crossed = Counter(c for line in lines for piece in line for c in range(piece.first, piece.last))
     needless = []
     seen = lines_with[0]
-    for x, following in zip(boundaries, lines_with[1:], strict=True):
-        if not seen or not following or (x not in ruled and not seen & following):
-            needless.append(x)
-            seen = seen | following
-        else:
-            seen = following
-    return needless
+    waiting: list[int] = []  # the boundaries since the last column with text
+    for index, following in enumerate(lines_with[1:]):
+        waiting.append(index)
+        if following:
+            best = min(reversed(waiting), key=crossed.__getitem__)
+            if seen & following or (seen and boundaries[best] in ruled):
+                waiting.remove(best)
+                seen = set()
+            needless += waiting
+            seen, waiting = seen | following, []
+    return [boundaries[index] for index in needless + waiting]

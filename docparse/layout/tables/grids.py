@@ -75,7 +75,7 @@ def _networks(ruling: Ruling) -> list[tuple[list[Box], list[Box]]]:
 def _is_ladder(box: Box, level: list[Box], upright: list[Box], text: Shelves[Segment]) -> bool:
     """A table of one column: a closed frame with a line or two on each rung."""
     rungs = sorted(rule.top for rule in level if width(rule) > 0.95 * width(box))
-    cells = [text.within(Box(box.left, a, box.right, b)) for a, b in pairwise(rungs) if b - a > 5]
+    cells = [text.within(Box(box.left, a, box.right, b)) for a, b in pairwise(rungs) if b - a > 8]
     return len(upright) > 1 and len(cells) > 3 and all(0 < len(cell) < 3 for cell in cells)
 
 

@@ -58,9 +58,9 @@ def find_words(characters: Characters, frame: Frame, tags: Sequence[str] = ()) -
     unusual = [match.start() for match in spelling.UNUSUAL.finditer(text)]
     if dingbats:
         unusual += np.flatnonzero(np.isin(style, dingbats)).tolist()
-    odd = [words[i - 1] for i in set(np.searchsorted(starts, unusual, "right").tolist())]
-    restore_ligatures([word for word in odd if len(word.text) > 1])
-    for word in odd:
+    odd = {index - 1 for index in np.searchsorted(starts, unusual, "right").tolist()}
+    restore_ligatures(words, odd)
+    for word in (words[index] for index in odd):
         word.text = spelling.spelled(word.text, word.font)
     if tags:
         for word, index in zip(words, run[starts].tolist(), strict=True):

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,6 +12,8 @@ from docparse.document import BlockType, Line, Place, Source, Span
 from docparse.layout.geometry import around
 from docparse.layout.segments import Segment, usual_size
 from docparse.page import Box, Font
+
+_FONT, _TEXT = attrgetter("font"), attrgetter("text")
 
 
 class Look(NamedTuple):
@@ -100,8 +104,8 @@ def _rounded(box: Box) -> list[float]:
 def look_of(lines: Sequence[Segment]) -> Look:
     fonts: dict[Font, int] = {}
     for line in lines:
-        for word in line.words:
-            fonts[word.font] = fonts.get(word.font, 0) + len(word.text)
+        for font, words in groupby(line.words, _FONT):
+            fonts[font] = fonts.get(font, 0) + sum(map(len, map(_TEXT, words)))
     total = max(sum(fonts.values()), 1)
     tags = Counter(line.words[-1].tag for line in lines)
 

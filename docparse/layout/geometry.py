@@ -1,6 +1,9 @@
 """Boxes, and the few measures that every stage of layout shares."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from math import inf
 from typing import Generic, Protocol, TypeVar
 
 from docparse.page import Box
@@ -17,15 +20,22 @@ class Placed(Protocol):
     def bottom(self) -> float: ...
 
 
+_SHELF = 16.0  # the height of one
+_MOST_SHELVES = 20_000  # so that one absurdly large glyph cannot fill millions
+
 T = TypeVar("T")
 P = TypeVar("P", bound=Placed)
 
 
 def around(items: Iterable[Placed]) -> Box:
-    lefts, tops, rights, bottoms = zip(
-        *[(item.left, item.top, item.right, item.bottom) for item in items], strict=True
-    )
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+    left = top = inf
+    right = bottom = -inf
+    for item in items:
+        left = item.left if item.left < left else left
+        top = item.top if item.top < top else top
+        right = item.right if item.right > right else right
+        bottom = item.bottom if item.bottom > bottom else bottom
+    return Box(left, top, right, bottom)
 
 
 def width(item: Placed) -> float:
@@ -122,35 +132,41 @@ def clusters(items: Sequence[P], gap: float) -> list[tuple[Box, list[P]]]:
 class Shelves(Generic[P]):
     """Items filed by height, so that a look-up costs only what lies near it."""
 
-    _PITCH = 12
-
     def __init__(self, items: Iterable[P]) -> None:
-        self._shelves: dict[int, list[tuple[int, P]]] = {}
-        for item in items:
-            first, last = self._span(item.top, item.bottom)
-            for shelf in range(first, last + 1):
-                self._shelves.setdefault(shelf, []).append((first, item))
+        self._items = list(items)
+
+    @cached_property
+    def _shelves(self) -> dict[int, list[tuple[int, P]]]:
+        shelves: dict[int, list[tuple[int, P]]] = defaultdict(list)
+        for item in self._items:
+            first, last = int(item.top / _SHELF), int(item.bottom / _SHELF)
+            if first == last:
+                shelves[first].append((first, item))
+            else:
+                for shelf in range(max(first, -1), min(last, _MOST_SHELVES) + 1):
+                    shelves[shelf].append((first, item))
+        return shelves
 
     def touching(self, left: float, top: float, right: float, bottom: float) -> list[P]:
-        if not self._shelves:
-            return []
-        first, last = self._span(top, bottom)
-        return [
-            item
-            for shelf in range(first, last + 1)
-            for home, item in self._shelves.get(shelf, ())
-            if item.left <= right
-            and item.right >= left
-            and (home == shelf or shelf == first)
-            and item.top <= bottom
-            and item.bottom >= top
-        ]
+        found: list[P] = []
+        if not self._items:
+            return found
+        shelves, first, last = self._shelves, int(top / _SHELF), int(bottom / _SHELF)
+        if last - first > 100:
+            first, last = max(first, -1), min(last, _MOST_SHELVES)
+        for shelf in range(first, last + 1):
+            for home, item in shelves.get(shelf, ()):
+                if (
+                    item.left <= right
+                    and item.right >= left
+                    and (home == shelf or shelf == first)
+                    and item.top <= bottom
+                    and item.bottom >= top
+                ):
+                    found.append(item)
+        return found
 
     def within(self, box: Placed) -> list[P]:
         """Those with their centre in `box`."""
         near = self.touching(box.left, box.top, box.right, box.bottom)
         return [item for item in near if holds_centre(box, item)]
-
-    def _span(self, top: float, bottom: float) -> tuple[int, int]:
-        # The bounds keep one absurdly large glyph from filling millions of shelves.
-        return max(int(top // self._PITCH), -1), min(int(bottom // self._PITCH), 20_000)

@@ -1,9 +1,10 @@
 """Words to segments: stretches of one line, with no gap wider than a space."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import pairwise
+from operator import attrgetter
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, overlap_down
@@ -17,7 +18,7 @@ _PROSE_LETTERS, _PROSE_WIDTH = 22, 10
 
 class Segment:
     __slots__ = (
-        "baseline", "bottom", "following", "left", "order", "right", "size", "text", "top", "words",
+        "baseline", "bottom", "following", "is_wordy", "left", "order", "right", "size", "text", "top", "words",
     )  # fmt: skip
 
     def __init__(self, words: list[Word], order: int) -> None:
@@ -39,13 +40,13 @@ class Segment:
             main.baseline + DESCENT * main.size,
         )
         self.text = "".join([w.text if w.glued else " " + w.text for w in words]).lstrip()
+        self.is_wordy = self._could_be_prose()
 
     def __repr__(self) -> str:
         return f"Segment({self.text!r})"
 
-    @property
-    def is_wordy(self) -> bool:
-        """Long enough, and enough of it letters, to be a line of prose."""
+    def _could_be_prose(self) -> bool:
+        """Long enough, and enough of it letters."""
         text = self.text
         if self.right - self.left < _PROSE_WIDTH * self.size or len(text) < 10:
             return False
@@ -217,13 +218,13 @@ def _is_stretched_space(a: Segment, b: Segment, nearby: Shelves[Segment]) -> boo
 
 def link_across(segments: list[Segment]) -> None:
     """Sets each segment's `following`: its nearest neighbour to the right, on its line."""
-    levels: dict[int, list[Segment]] = {}
-    for segment in sorted(segments, key=lambda segment: segment.left):
+    levels: dict[int, list[Segment]] = defaultdict(list)
+    for segment in sorted(segments, key=attrgetter("left")):
         segment.following = None
         inset = 0.2 * segment.size
-        first = int((segment.top + inset) / 2)
-        for level in range(first, min(int((segment.bottom - inset) / 2), first + 50) + 1):
-            levels.setdefault(level, []).append(segment)
+        first = int((segment.top + inset) / 3)
+        for level in range(first, min(int((segment.bottom - inset) / 3), first + 50) + 1):
+            levels[level].append(segment)
     for level_segments in levels.values():
         for a, b in pairwise(level_segments):
             if (

@@ -80,11 +80,7 @@ class TableFinder:
         whole = around([box, *(table.region.box for table in met)])
         used = {segment for table in met for segment in table.region.segments}
         added = [segment for segment in self._text.within(whole) if segment not in used]
-        if (
-            evidence == "grid"
-            or not (added or len(met) > 1)
-            or any(self._prose.get(s, 0) >= 4 and evidence == "alignment" for s in added)
-        ):
+        if evidence == "grid" or not (added or len(met) > 1):
             return
         if evidence == "alignment" and not self._may_extend(met, added):
             return

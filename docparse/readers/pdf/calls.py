@@ -1,14 +1,16 @@
 """PDFium's functions, bound for bulk use.
 
-pypdfium2's checked bindings cost about a microsecond a call. These take plain addresses and are
-mapped over whole arrays without entering Python, which is several times cheaper.
+pypdfium2's checked bindings cost about a microsecond a call, and a page takes some 20,000 calls.
+These check nothing and are mapped over whole arrays, at a tenth of that. So every pointer must be
+passed as a `Handle` or a reference: a bare int would be cut to 32 bits.
 """
 
 import ctypes
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from itertools import repeat
+from functools import cache
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -18,71 +20,79 @@ from numpy.typing import NDArray
 # No two threads may be inside PDFium at once, even on different documents.
 LOCK = threading.RLock()
 
-_POINTER, _INT = ctypes.c_void_p, ctypes.c_int
 Call = Callable[..., Any]
 
 
-def address(handle: Any) -> int:
-    return ctypes.cast(handle, _POINTER).value or 0
+class Handle(ctypes.c_void_p):
+    """ctypes leaves a subclass as it is, where it would turn a plain pointer into an int."""
 
 
-def _bind(function: Any, result: Any, *arguments: Any) -> Call:
-    return ctypes.CFUNCTYPE(result, *arguments)(address(function))
+def handle(pointer: Any) -> Handle:
+    return ctypes.cast(pointer, Handle)
 
 
-def _per_character(function: Any, result: Any, outputs: int = 0) -> Call:
-    return _bind(function, result, _POINTER, _INT, *[_POINTER] * outputs)
+def _bind(function: Any, result: Any = ctypes.c_int) -> Call:
+    bound = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
+    bound.argtypes = None  # type: ignore[assignment]
+    return bound
 
 
-def _per_object(function: Any, result: Any, outputs: int = 0) -> Call:
-    return _bind(function, result, _POINTER, *[_POINTER] * outputs)
+character_code = _bind(raw.FPDFText_GetUnicode, ctypes.c_uint)
+character_object = _bind(raw.FPDFText_GetTextObject, ctypes.c_size_t)
+character_is_generated = _bind(raw.FPDFText_IsGenerated)
+character_box = _bind(raw.FPDFText_GetLooseCharBox)
+character_origin = _bind(raw.FPDFText_GetCharOrigin)
+character_matrix = _bind(raw.FPDFText_GetMatrix)
+character_size = _bind(raw.FPDFText_GetFontSize, ctypes.c_double)
+page_object = _bind(raw.FPDFPage_GetObject, Handle)
+form_object = _bind(raw.FPDFFormObj_GetObject, Handle)
+form_object_count = _bind(raw.FPDFFormObj_CountObjects)
+object_type = _bind(raw.FPDFPageObj_GetType)
+object_bounds = _bind(raw.FPDFPageObj_GetBounds)
+object_matrix = _bind(raw.FPDFPageObj_GetMatrix)
+object_fill = _bind(raw.FPDFPageObj_GetFillColor)
+object_stroke = _bind(raw.FPDFPageObj_GetStrokeColor)
+object_content_id = _bind(raw.FPDFPageObj_GetMarkedContentID)
+object_clip = _bind(raw.FPDFPageObj_GetClipPath, Handle)
+clip_path_count = _bind(raw.FPDFClipPath_CountPaths)
+clip_segment_count = _bind(raw.FPDFClipPath_CountPathSegments)
+clip_segment = _bind(raw.FPDFClipPath_GetPathSegment, Handle)
+text_font = _bind(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
+text_render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode)
+path_draw_mode = _bind(raw.FPDFPath_GetDrawMode)
+path_segment_count = _bind(raw.FPDFPath_CountSegments)
+path_segment = _bind(raw.FPDFPath_GetPathSegment, Handle)
+segment_point = _bind(raw.FPDFPathSegment_GetPoint)
+segment_type = _bind(raw.FPDFPathSegment_GetType)
+
+# PDFium writes its answers here, under the lock, so that the references are made only once.
+_ROWS, _ROW_BYTES = 1024, 24
+_SCRATCH = ctypes.create_string_buffer(_ROWS * _ROW_BYTES)
 
 
-character_code = _per_character(raw.FPDFText_GetUnicode, ctypes.c_uint)
-character_object = _per_character(raw.FPDFText_GetTextObject, ctypes.c_size_t)
-character_is_generated = _per_character(raw.FPDFText_IsGenerated, _INT)
-character_box = _per_character(raw.FPDFText_GetLooseCharBox, _INT, 1)
-character_origin = _per_character(raw.FPDFText_GetCharOrigin, _INT, 2)
-character_matrix = _per_character(raw.FPDFText_GetMatrix, _INT, 1)
-character_size = _per_character(raw.FPDFText_GetFontSize, ctypes.c_double)
-page_object = _per_character(raw.FPDFPage_GetObject, _POINTER)
-form_object = _bind(raw.FPDFFormObj_GetObject, _POINTER, _POINTER, ctypes.c_ulong)
-form_object_count = _per_object(raw.FPDFFormObj_CountObjects, _INT)
-object_type = _per_object(raw.FPDFPageObj_GetType, _INT)
-object_bounds = _per_object(raw.FPDFPageObj_GetBounds, _INT, 4)
-object_matrix = _per_object(raw.FPDFPageObj_GetMatrix, _INT, 1)
-object_fill = _per_object(raw.FPDFPageObj_GetFillColor, _INT, 4)
-object_stroke = _per_object(raw.FPDFPageObj_GetStrokeColor, _INT, 4)
-object_content_id = _per_object(raw.FPDFPageObj_GetMarkedContentID, _INT)
-object_clip = _per_object(raw.FPDFPageObj_GetClipPath, _POINTER)
-clip_path_count = _per_object(raw.FPDFClipPath_CountPaths, _INT)
-clip_segment_count = _per_character(raw.FPDFClipPath_CountPathSegments, _INT)
-clip_segment = _bind(raw.FPDFClipPath_GetPathSegment, _POINTER, _POINTER, _INT, _INT)
-text_font = _per_object(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
-text_render_mode = _per_object(raw.FPDFTextObj_GetTextRenderMode, _INT)
-path_draw_mode = _per_object(raw.FPDFPath_GetDrawMode, _INT, 2)
-path_segment_count = _per_object(raw.FPDFPath_CountSegments, _INT)
-path_segment = _per_character(raw.FPDFPath_GetPathSegment, _POINTER)
-segment_point = _per_object(raw.FPDFPathSegment_GetPoint, _INT, 2)
-segment_type = _per_object(raw.FPDFPathSegment_GetType, _INT)
+@cache
+def _references(offset: int) -> list[Any]:
+    return [ctypes.byref(_SCRATCH, start) for start in range(offset, len(_SCRATCH), _ROW_BYTES)]
 
 
-def results(call: Call, owner: int, indexes: Sequence[int], dtype: Any) -> NDArray[Any]:
+def results(call: Call, owner: Handle, indexes: Sequence[int], dtype: Any) -> NDArray[Any]:
     """What `call(owner, index)` returns, for each index."""
     return np.fromiter(map(call, repeat(owner), indexes), dtype, len(indexes))
 
 
 def outputs(
-    call: Call, inputs: list[Iterable[int]], shape: tuple[int, int], dtype: Any, pointers: int = 1
+    call: Call, inputs: list[Iterable[Any]], shape: tuple[int, int], dtype: Any, pointers: int = 1
 ) -> NDArray[Any]:
     """A row of what `call` writes through its last `pointers` arguments, for each input."""
-    table = np.zeros(shape, dtype)
-    start, stride = table.ctypes.data, table.itemsize * shape[1]
-    targets = (
-        range(start + column * table.itemsize, start + table.nbytes, stride)
-        for column in range(pointers)
-    )
-    deque(map(call, *inputs, *targets), maxlen=0)
+    table = np.empty(shape, dtype)
+    scratch = np.frombuffer(_SCRATCH, dtype).reshape(_ROWS, -1)[:, : shape[1]]
+    targets = [_references(column * table.itemsize) for column in range(pointers)]
+    remaining = list(map(iter, inputs))
+    for start in range(0, shape[0], _ROWS):
+        rows = table[start : start + _ROWS]
+        scratch[: len(rows)] = 0  # a call that fails writes nothing
+        deque(islice(map(call, *remaining, *targets), len(rows)), maxlen=0)
+        rows[:] = scratch[: len(rows)]
     return table
 
 

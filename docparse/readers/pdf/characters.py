@@ -1,5 +1,6 @@
 """A page's text layer as arrays, with a row for each character that leaves ink."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
@@ -11,10 +12,13 @@ from numpy.typing import NDArray
 
 from docparse.page import Font
 from docparse.readers.pdf import calls, fonts
+from docparse.readers.pdf.calls import Handle
 
 SLANTED = 4  # a direction that is none of the four right angles
-_SPACES = np.array([9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000])
-_WITHOUT_INK = np.array([*_SPACES, 0x200B, 0x200E, 0x200F, 0xFEFF])
+_SPACE, _ZERO_WIDTH = 1, 2
+_KINDS = np.zeros(0x10000, np.uint8)
+_KINDS[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
+_KINDS[[0x200B, 0x200E, 0x200F, 0xFEFF]] = _ZERO_WIDTH
 _OUTLINED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
 
@@ -22,7 +26,7 @@ _OUTLINED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 class Runs:
     """One row for each text object: a stretch of characters in one font, on one baseline."""
 
-    handles: list[int]
+    handles: list[Handle]
     fonts: list[Font]
     style: NDArray[Any]  # an index into `fonts`
     size: NDArray[Any]
@@ -42,6 +46,8 @@ class Characters:
     runs: Runs
 
     def take(self, chosen: NDArray[Any]) -> "Characters":
+        if chosen.dtype == bool and chosen.all():
+            return self
         columns = (self.codes, self.corners, self.run, self.space_before, self.gap_before)
         codes, corners, run, space_before, gap_before = (column[chosen] for column in columns)
         return Characters(codes, corners, run, space_before, gap_before, self.runs)
@@ -50,43 +56,44 @@ class Characters:
 def read_characters(page: pdfium.PdfPage) -> Characters | None:
     text_page = page.get_textpage()
     try:
-        return _read(calls.address(text_page.raw), text_page.count_chars())
+        return _read(calls.handle(text_page.raw), text_page.count_chars())
     finally:
         text_page.close()
 
 
-def _read(text_page: int, count: int) -> Characters | None:
+def _read(text_page: Handle, count: int) -> Characters | None:
     codes = calls.results(calls.character_code, text_page, range(count), np.uint32)
-    blank = np.isin(codes, _WITHOUT_INK)
-    inked = np.flatnonzero(~blank)
+    kinds = _KINDS[np.minimum(codes, 0xFFFF)]
+    inked = np.flatnonzero(kinds == 0)
     handles = calls.results(calls.character_object, text_page, inked.tolist(), np.uint64)
     inked, handles = inked[handles != 0], handles[handles != 0]
     if not len(inked):
         return None
-    spaces = np.flatnonzero(np.isin(codes, _SPACES))
+    spaces = np.flatnonzero(kinds == _SPACE)
     guessed = calls.results(calls.character_is_generated, text_page, spaces.tolist(), np.int32)
 
     def follows(positions: NDArray[Any]) -> NDArray[Any]:
         return np.diff(np.searchsorted(positions, inked), prepend=0) > 0
 
     starts = np.concatenate([[True], handles[1:] != handles[:-1]])
-    inputs = [repeat(text_page), inked.tolist()]
+    inputs: list[Iterable[Any]] = [repeat(text_page), inked.tolist()]
     corners = calls.outputs(calls.character_box, inputs, (len(inked), 4), np.float32)
     return Characters(
         codes=np.where(codes[inked] > 0x10FFFF, 0xFFFD, codes[inked]).astype(np.uint32),
-        corners=np.nan_to_num(corners.astype(np.float64)),
+        corners=_finite(corners),
         run=np.cumsum(starts) - 1,
         space_before=follows(spaces[guessed == 0]),
         gap_before=follows(spaces),
-        runs=_runs(text_page, inked[starts].tolist(), handles[starts].tolist()),
+        runs=_runs(text_page, inked[starts].tolist(), list(map(Handle, handles[starts].tolist()))),
     )
 
 
-def _runs(text_page: int, firsts: list[int], handles: list[int]) -> Runs:
-    count, inputs = len(firsts), [repeat(text_page), firsts]
+def _runs(text_page: Handle, firsts: list[int], handles: list[Handle]) -> Runs:
+    count = len(firsts)
+    inputs: list[Iterable[Any]] = [repeat(text_page), firsts]
     matrix = calls.outputs(calls.character_matrix, inputs, (count, 6), np.float32)
     nominal = calls.results(calls.character_size, text_page, firsts, np.float64)
-    a, b, c, d = np.nan_to_num(matrix.T[:4] * np.where(nominal == 0, 1, nominal))
+    a, b, c, d = _finite(matrix.T[:4] * np.where(nominal == 0, 1, nominal))
     # The height across the baseline, which neither slant nor condensing changes.
     size = np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
     angle = np.arctan2(b, a)
@@ -106,11 +113,15 @@ def _runs(text_page: int, firsts: list[int], handles: list[int]) -> Runs:
         fonts=[_font(*key) for key in styles],
         style=style,
         size=np.maximum(size, 0.01),
-        origin=np.nan_to_num(origin),
+        origin=_finite(origin),
         direction=np.where(square, np.round(quarters).astype(int) % 4, SLANTED),
         angle=angle,
         invisible=(modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (colours[:, 3] == 0),
     )
+
+
+def _finite(values: NDArray[Any]) -> NDArray[Any]:
+    return np.where(np.abs(values) < 1e7, values, 0).astype(np.float64)
 
 
 def _font(handle: int, colour: int, outlined: bool) -> Font:

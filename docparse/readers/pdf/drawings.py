@@ -1,43 +1,42 @@
 """A page's paths and images, as the rules, shapes and pictures that layout works from."""
 
+import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, repeat
-from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
-from numpy.typing import NDArray
 
 from docparse.page import Box, Shape
 from docparse.readers.pdf import calls
-from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.calls import Handle
+from docparse.readers.pdf.frame import Frame, Matrix
 
 _THICKEST_RULE = 3.2
 _MOST_SEGMENTS = 6000  # a longer path is a plot or a map, never the grid of a table
 _DEEPEST_FORM = 30
-Matrix = NDArray[Any]  # 3 by 3, for row vectors
+Point = tuple[float, float]
 
 
 @dataclass
 class Drawings:
-    frame: Frame
     rules: list[Box] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
 
 
 def read_drawings(page: pdfium.PdfPage, frame: Frame) -> Drawings:
-    drawings = Drawings(frame)
+    drawings = Drawings()
     count = raw.FPDFPage_CountObjects(page.raw)
-    objects = list(map(calls.page_object, repeat(calls.address(page.raw)), range(count)))
-    _add_objects(drawings, objects, np.eye(3), Box(0, 0, *frame.size), depth=0)
+    objects = list(map(calls.page_object, repeat(calls.handle(page.raw)), range(count)))
+    _add_objects(drawings, objects, frame.matrix, Box(0, 0, *frame.size), depth=0)
     return drawings
 
 
 def _add_objects(
-    drawings: Drawings, objects: list[int], matrix: Matrix, clip: Box, depth: int
+    drawings: Drawings, objects: list[Handle], matrix: Matrix, clip: Box, depth: int
 ) -> None:
     paths = []
     for handle, kind in zip(objects, map(calls.object_type, objects), strict=True):
@@ -46,13 +45,13 @@ def _add_objects(
         if kind == raw.FPDF_PAGEOBJ_PATH:
             paths.append(handle)
             continue
-        box = _common(Box(*_bounds([handle], matrix, drawings.frame)[0]), clip)
-        if not (shown := box and _clipped(box, handle, matrix, drawings.frame)):
+        box = _common(_bounds([handle], matrix)[0], clip)
+        if not (shown := box and _clipped(box, handle, matrix)):
             continue
         if kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
-            indexes = range(calls.form_object_count(handle))
+            indexes = map(ctypes.c_ulong, range(calls.form_object_count(handle)))
             children = list(map(calls.form_object, repeat(handle), indexes))
-            _add_objects(drawings, children, _matrix(handle) @ matrix, shown, depth + 1)
+            _add_objects(drawings, children, _within(handle, matrix), shown, depth + 1)
         elif _is_thin(shown):
             drawings.rules.append(shown)
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
@@ -63,7 +62,7 @@ def _add_objects(
         _add_paths(drawings, paths, matrix, clip)
 
 
-def _add_paths(drawings: Drawings, paths: list[int], matrix: Matrix, clip: Box) -> None:
+def _add_paths(drawings: Drawings, paths: list[Handle], matrix: Matrix, clip: Box) -> None:
     count = len(paths)
     modes = calls.outputs(calls.path_draw_mode, [paths], (count, 2), np.int32, pointers=2) != 0
     fills = calls.outputs(calls.object_fill, [paths], (count, 4), np.uint32, pointers=4)
@@ -71,11 +70,11 @@ def _add_paths(drawings: Drawings, paths: list[int], matrix: Matrix, clip: Box) 
     colours = (fills[:, 0] << 16 | fills[:, 1] << 8 | fills[:, 2]).tolist()
     filled = (modes[:, 0] & (fills[:, 3] > 0)).tolist()
     stroked = (modes[:, 1] & (strokes[:, 3] > 0)).tolist()
-    boxes = _bounds(paths, matrix, drawings.frame)
+    boxes = _bounds(paths, matrix)
     for handle, bounds, colour, is_filled, is_stroked in zip(
         paths, boxes, colours, filled, stroked, strict=True
     ):
-        if not (is_filled or is_stroked) or not (box := _common(Box(*bounds), clip)):
+        if not (is_filled or is_stroked) or not (box := _common(bounds, clip)):
             continue
         fill = colour if is_filled else None
         segments = calls.path_segment_count(handle)
@@ -86,14 +85,14 @@ def _add_paths(drawings: Drawings, paths: list[int], matrix: Matrix, clip: Box) 
             drawings.shapes.append(Shape(*box, segments == 5, fill))
         else:
             if min(width, height) > 60:
-                box = _clipped(box, handle, matrix, drawings.frame) or box
-            for points, curved in _subpaths(handle, segments, matrix, drawings.frame):
+                box = _clipped(box, handle, matrix) or box
+            for points, curved in _subpaths(handle, segments, matrix):
                 _add_subpath(drawings, points, curved, fill, is_stroked, box)
 
 
 def _add_subpath(
     drawings: Drawings,
-    points: list[list[float]],
+    points: list[Point],
     curved: list[bool],
     fill: int | None,
     stroked: bool,
@@ -120,20 +119,18 @@ def _add_subpath(
         drawings.shapes.append(Shape(*box, (square and len(points) <= 6) or boxy, fill))
 
 
-def _subpaths(
-    handle: int, count: int, matrix: Matrix, frame: Frame
-) -> Iterator[tuple[list[list[float]], list[bool]]]:
+def _subpaths(path: Handle, count: int, matrix: Matrix) -> Iterator[tuple[list[Point], list[bool]]]:
     """Each subpath's points, and whether a curve leads to them."""
-    segments = list(map(calls.path_segment, repeat(handle), range(count)))
+    segments = list(map(calls.path_segment, repeat(path), range(count)))
     kinds = list(map(calls.segment_type, segments))
-    points = np.stack(frame.point(*_points(segments, _matrix(handle) @ matrix).T), 1).tolist()
+    points = _points(segments, _within(path, matrix))
     curved = [kind == raw.FPDF_SEGMENT_BEZIERTO for kind in kinds]
     starts = [index for index, kind in enumerate(kinds) if kind == raw.FPDF_SEGMENT_MOVETO]
     for start, end in pairwise([*starts, count]):
         yield points[start:end], curved[start:end]
 
 
-def _clipped(box: Box, handle: int, matrix: Matrix, frame: Frame) -> Box | None:
+def _clipped(box: Box, handle: Handle, matrix: Matrix) -> Box | None:
     """The part of an object that its clipping paths leave in sight."""
     clip = calls.object_clip(handle)
     shown: Box | None = box
@@ -141,29 +138,45 @@ def _clipped(box: Box, handle: int, matrix: Matrix, frame: Frame) -> Box | None:
         indexes = range(calls.clip_segment_count(clip, path))
         if shown and indexes:
             segments = list(map(calls.clip_segment, repeat(clip), repeat(path), indexes))
-            points = _points(segments, matrix)
-            shown = _common(shown, frame.box(*points.min(0).tolist(), *points.max(0).tolist()))
+            xs, ys = zip(*_points(segments, matrix), strict=True)
+            shown = _common(shown, Box(min(xs), min(ys), max(xs), max(ys)))
     return shown
 
 
-def _points(segments: list[int], matrix: Matrix) -> NDArray[Any]:
-    shape = (len(segments), 2)
-    points = calls.outputs(calls.segment_point, [segments], shape, np.float32, pointers=2)
-    return np.asarray(points @ matrix[:2, :2] + matrix[2, :2])
+def _points(segments: list[Handle], matrix: Matrix) -> list[Point]:
+    a, b, c, d, e, f = matrix
+    point = (ctypes.c_float * 2)()
+    into_x, into_y = ctypes.byref(point), ctypes.byref(point, 4)
+    points = []
+    for segment in segments:
+        calls.segment_point(segment, into_x, into_y)
+        x, y = point[0], point[1]
+        points.append((a * x + c * y + e, b * x + d * y + f))
+    return points
 
 
-def _matrix(handle: int) -> Matrix:
-    a, b, c, d, e, f = calls.outputs(calls.object_matrix, [[handle]], (1, 6), np.float32)[
-        0
-    ].tolist()
-    return np.array([[a, b, 0], [c, d, 0], [e, f, 1]])
+def _within(handle: Handle, outer: Matrix) -> Matrix:
+    """The object's own matrix, followed by `outer`."""
+    calls.object_matrix(handle, own := (ctypes.c_float * 6)())
+    a, b, c, d, e, f = own[:]
+    g, h, i, j, k, m = outer
+    return (
+        a * g + b * i,
+        a * h + b * j,
+        c * g + d * i,
+        c * h + d * j,
+        e * g + f * i + k,
+        e * h + f * j + m,
+    )
 
 
-def _bounds(handles: list[int], matrix: Matrix, frame: Frame) -> list[list[float]]:
+def _bounds(handles: list[Handle], matrix: Matrix) -> list[Box]:
     shape = (len(handles), 4)
-    own = calls.outputs(calls.object_bounds, [handles], shape, np.float32, pointers=4)
-    corners = own[:, [[0, 1], [2, 3], [0, 3], [2, 1]]] @ matrix[:2, :2] + matrix[2, :2]
-    return list(frame.boxes(corners.reshape(-1, 8)).tolist())
+    own = calls.outputs(calls.object_bounds, [handles], shape, np.float32, pointers=4).T
+    a, b, c, d, e, f = matrix
+    x, y = own[[0, 2, 0, 2]].astype(np.float64), own[[1, 1, 3, 3]].astype(np.float64)
+    xs, ys = a * x + c * y + e, b * x + d * y + f
+    return list(map(Box, *(side.tolist() for side in (xs.min(0), ys.min(0), xs.max(0), ys.max(0)))))
 
 
 def _is_thin(box: Box) -> bool:

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from docparse.page import Box
 
+Matrix = tuple[float, float, float, float, float, float]  # as in PDF
+
 
 class Frame(NamedTuple):
     """The crop box in PDF space, turned clockwise by `turns` right angles."""
@@ -38,11 +40,19 @@ class Frame(NamedTuple):
 
     def boxes(self, corners: NDArray[Any]) -> NDArray[Any]:
         """Rows of two opposite corners, to rows of left, top, right and bottom."""
-        xs, ys = self.point(corners[:, 0::2], corners[:, 1::2])
-        return np.stack([xs.min(1), ys.min(1), xs.max(1), ys.max(1)], axis=1)
+        (x0, y0), (x1, y1) = self.point(*corners.T[:2]), self.point(*corners.T[2:])
+        sides = np.minimum(x0, x1), np.minimum(y0, y1), np.maximum(x0, x1), np.maximum(y0, y1)
+        return np.array(sides).T
+
+    @property
+    def matrix(self) -> Matrix:
+        (e, f), (a, b), (c, d) = self.point(0, 0), self.point(1, 0), self.point(0, 1)
+        return a - e, b - f, c - e, d - f, e, f
 
     def moved(self, box: Box, other: "Frame") -> Box:
         """A box of this frame, in another frame of the same page."""
+        if other.turns == self.turns:
+            return box
         width, height = self.size
         for _ in range((other.turns - self.turns) % 4):
             box = Box(height - box.bottom, box.left, height - box.top, box.right)

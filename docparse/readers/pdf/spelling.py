@@ -25,6 +25,9 @@ _PLAIN = {
 _ACCENTS = dict(zip(map(ord, "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛"), map(ord, "̧̨̀́̂̂̃̃̄̆̇̈̊̋̌"), strict=True))
 
 
+_IS_ACCENT = np.isin(np.arange(0x300), list(_ACCENTS))
+
+
 def spelled(text: str, font: Font) -> str:
     """A word's characters in the order drawn, left to right, to plain letters in logical order."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -41,7 +44,7 @@ def spelled(text: str, font: Font) -> str:
 def accents_on_letters(codes: NDArray[Any], boxes: NDArray[Any]) -> list[tuple[int, int, int]]:
     """(accent, its letter, the combining code) for each accent drawn as a glyph of its own."""
     found = []
-    for accent in np.flatnonzero(np.isin(codes, list(_ACCENTS))).tolist():
+    for accent in np.flatnonzero(_IS_ACCENT[np.minimum(codes, 0x2FF)]).tolist():
         left, top, right, bottom = boxes[accent]
         for letter in (accent + 1, accent - 1):
             if 0 <= letter < len(codes) and chr(codes[letter]).isalpha():

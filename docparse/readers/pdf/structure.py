@@ -65,7 +65,7 @@ def read_bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:
     return bookmarks
 
 
-def read_tags(page: pdfium.PdfPage, text_objects: list[int]) -> list[str]:
+def read_tags(page: pdfium.PdfPage, text_objects: list[calls.Handle]) -> list[str]:
     """The role of each text object, or "Artifact" for one outside the structure."""
     if not page.pdf.is_tagged() or not (tree := raw.FPDF_StructTree_GetForPage(page.raw)):
         return []

@@ -65,7 +65,7 @@ def find_words(characters: Characters, frame: Frame, tags: Sequence[str] = ()) -
     if tags:
         for word, index in zip(words, run[starts].tolist(), strict=True):
             word.tag = tags[index]
-    return _without_overprints(words)
+    return _without_overprints(words) if _has_twins(left[starts], baseline, size) else words
 
 
 def _spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:
@@ -115,7 +115,9 @@ def _tidied(characters: Characters, frame: Frame) -> Characters:
     width, height = frame.size
     keep = (boxes[:, 2] > 0) & (boxes[:, 0] < width) & (boxes[:, 3] > 0) & (boxes[:, 1] < height)
     codes = characters.codes
-    same_place = np.abs(np.diff(boxes[:, :2], axis=0)).max(1) < 0.25 * (boxes[1:, 2] - boxes[1:, 0])
+    same_place = np.maximum(np.abs(np.diff(boxes[:, 0])), np.abs(np.diff(boxes[:, 1]))) < 0.25 * (
+        boxes[1:, 2] - boxes[1:, 0]
+    )
     keep[1:] &= ~(same_place & (codes[1:] == codes[:-1]) & (np.diff(characters.run) != 0))
     order = np.arange(len(codes), dtype=np.float64)
     for accent, letter, combining in spelling.accents_on_letters(codes, boxes):
@@ -153,6 +155,16 @@ def _restore_visual_order(
             # The letters of a ligature share a box, and the later one lies further left.
             order[line[np.lexsort((np.where(right_to_left[line], -line, line), middles))]] = line
             characters.space_before[line], characters.gap_before[line] = False, True
+
+
+def _has_twins(left: NDArray[Any], baseline: NDArray[Any], size: NDArray[Any]) -> bool:
+    """Whether two words start at about one point. Few pages have any, and this is cheap."""
+    for shift in (0, 0.5):
+        order = np.lexsort((left, np.floor(baseline / 4 + shift)))
+        step = np.maximum(np.abs(np.diff(left[order])), np.abs(np.diff(baseline[order])))
+        if np.any(step < 0.1 * size[order][1:]):
+            return True
+    return False
 
 
 def _without_overprints(words: list[Word]) -> list[Word]:

@@ -24,6 +24,7 @@ class Line:
     ys: Floats
     cap: float  # the height of a capital letter
     score: float = 1.0
+    walls: tuple[float, float] = (-np.inf, np.inf)  # of its cell; what is beyond is not read
 
     @property
     def left(self) -> float:
@@ -44,6 +45,12 @@ class Line:
 
     def baseline_at(self, x: float) -> float:
         return float(np.interp(x, self.xs, self.ys))
+
+    def overlaps(self, other: Box) -> bool:
+        left, top, right, bottom = self.box
+        return (
+            left < other.right and other.left < right and top < other.bottom and other.top < bottom
+        )
 
     def part(self, left: float, right: float) -> "Line":
         xs = np.array([left, *self.xs[(self.xs > left) & (self.xs < right)], right], np.float32)
@@ -83,7 +90,7 @@ def _baseline(weights: Floats, baselines: Floats, cap: float) -> tuple[Floats, F
     mass, moment = weights.sum(axis=0), (weights * baselines).sum(axis=0)
     length = len(mass) * DETECTOR_STRIDE
     if length < 4 * cap:
-        return np.float32([0, length]), np.full(2, moment.sum() / mass.sum(), np.float32)
+        return np.array([0, length], np.float32), np.full(2, moment.sum() / mass.sum(), np.float32)
     knots = np.linspace(0, length, max(round(length / cap / _KNOT_SPACING), 1) + 1)
     columns = (np.arange(len(mass)) + 0.5) * DETECTOR_STRIDE
     nearness = np.maximum(1 - np.abs(columns - knots[:, None]) / knots[1], 0)

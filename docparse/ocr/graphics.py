@@ -1,6 +1,7 @@
 """What a page shows besides text: rules, shaded boxes and pictures."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from docparse.page import Box, Shape
 
 # Lengths are in cap heights of the page's ordinary text, and shades in levels of grey.
 _RULE_CONTRAST = 24
+_RULE_BLUR = 1.1  # pixels
 _THICKEST_RULE = 0.6
 _SHORTEST_LEVEL_RULE, _SHORTEST_UPRIGHT_RULE = 3.0, 1.7
 _LIGHTEST_SHADE = 243
@@ -50,22 +52,22 @@ def _level_rules(page: Pixels, text: Pixels, cap: float, shortest: float) -> Ite
 
 
 def cut_at_rules(lines: list[Line], rules: list[Box]) -> list[Line]:
-    """Text in neighbouring cells may be closer than two words are."""
+    """Text in neighbouring cells may be closer than two words are; and a rule reads as a letter."""
     left, top, right, bottom = np.array(rules, float).reshape(-1, 4).T
-    xs, is_upright = (left + right) / 2, bottom - top > right - left
+    is_upright = bottom - top > right - left
     pieces = []
     for line in lines:
-        _, high, _, low = line.box
-        crossing = is_upright & (top < high - 0.3 * line.cap) & (bottom > low + 0.3 * line.cap)
-        crossing &= (xs > line.left) & (xs < line.right) & (bottom - top > 1.9 * line.cap)
-        start, clearance = line.left, 0.3 * line.cap
-        if not crossing.any():
+        cap, box = line.cap, line.box
+        walls = is_upright & (top < box.top - 0.2 * cap) & (bottom > box.bottom + 0.2 * cap)
+        walls &= (right > box.left - cap) & (left < box.right + cap) & (bottom - top > 1.9 * cap)
+        if not walls.any():
             pieces.append(line)
             continue
-        for cut in [*np.sort(xs[crossing]).tolist(), line.right + clearance]:
-            if cut - clearance - start > 0.2 * line.cap:
-                pieces.append(line.part(start, cut - clearance))
-            start = cut + clearance
+        starts, ends = np.sort(right[walls] + _RULE_BLUR), np.sort(left[walls] - _RULE_BLUR)
+        for start, end in zip([-np.inf, *starts.tolist()], [*ends.tolist(), np.inf], strict=True):
+            if min(end, box.right) - max(start, box.left) > 0.25 * cap:
+                part = line.part(max(start, box.left), min(end, box.right))
+                pieces.append(replace(part, walls=(start, end)))
     return pieces
 
 

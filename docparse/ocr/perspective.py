@@ -1,10 +1,12 @@
-"""The skew and the perspective of a page, told from its text, so the paper's edges may be out of sight."""
+"""The skew and the perspective of a page, told from its text and not from the paper's edges."""
+
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from docparse.ocr.crops import Pixels
-from docparse.ocr.detection import Line, usual_cap
+from docparse.ocr.detection import Line
 from docparse.ocr.view import Matrix, mapped_points, rotation, shift
 
 _LEAST_FAN = 0.012  # radians between the first line and the last; a flat scan has less
@@ -15,7 +17,7 @@ Array = NDArray[np.float64]
 
 
 def coarse_skew(page: Pixels) -> float:
-    """Degrees clockwise, within 45 of level: the angle at which ink falls into the sharpest rows."""
+    """Degrees clockwise, within 45 of level: where ink falls into the sharpest rows."""
     edges = np.abs(page[1:, 1:].astype(np.int16) - page[:-1, :-1]) > 48
     points = np.argwhere(edges).astype(np.float64)
     if len(points) < 100:
@@ -44,10 +46,7 @@ def levelling(lines: list[Line], width: float, height: float) -> Matrix:
     matrix = rotation(-np.degrees(np.arctan(skew))) @ shift(*-centre)
     if len(lines) < 6:
         return matrix
-    for correct in (
-        lambda at: _unfanning(at, weights),
-        lambda at: _squaring(at, caps, usual_cap(lines)),
-    ):
+    for correct in (partial(_unfanning, weights=weights), partial(_squaring, caps=caps)):
         corrected = correct(moved(matrix)) @ matrix
         if (corners @ corrected[2, :2] + corrected[2, 2]).min() > 1 - _STRONGEST:
             matrix = corrected
@@ -75,11 +74,11 @@ def _unfanning(ends: Array, weights: Array) -> Matrix:
     return np.array([[1, 0, 0], [-level, 1, 0], [fan, 0, 1]])
 
 
-def _squaring(ends: Array, caps: Array, cap: float) -> Matrix:
-    """Seen from below, margins converge and type shrinks. Tries shears and tapers that undo both."""
+def _squaring(ends: Array, caps: Array) -> Matrix:
+    """Seen from below, margins converge and type shrinks. A shear and a taper undo both."""
     chosen = np.argsort(ends[:, 0] - ends[:, 2])[:80]  # the longest
     ends, caps = ends[chosen], caps[chosen]
-    ys = ends[:, 1]
+    ys, cap = ends[:, 1], float(np.median(caps))
     reach = max(float(np.abs(ys).max()), cap)
 
     def order(shears: Array, tapers: Array) -> Array:

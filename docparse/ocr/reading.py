@@ -6,12 +6,14 @@ import numpy as np
 from PIL import Image
 
 from docparse.ocr import graphics
+from docparse.ocr.bullets import with_bullets
 from docparse.ocr.detection import Line, usual_cap
 from docparse.ocr.doubts import is_believable, page_doubts
 from docparse.ocr.light import grey_pixels
 from docparse.ocr.model import Model, load_model
 from docparse.ocr.rapid import read_with_rapidocr
 from docparse.ocr.recognition import Reading, read_carefully
+from docparse.ocr.sequence import in_sequence
 from docparse.ocr.sideways import read_sideways
 from docparse.ocr.straighten import Survey, straightened, survey
 from docparse.ocr.typography import CAP_SHARE, set_words
@@ -37,6 +39,7 @@ def read_page(
     if options.ocr_engine == "docparse":
         readings = read_carefully(model, found.view, graphics.cut_at_rules(found.lines, rules))
         readings = _with_poster_type(model, found.view, readings)
+    readings = with_bullets(found.pixels, readings)
     sideways = read_sideways(model, found)
 
     sure = [r.line for r in readings if _is_plain(r)]
@@ -83,14 +86,10 @@ def _with_poster_type(model: Model, view: View, readings: list[Reading]) -> list
     lines = [line for line in distant if line.cap > _POSTER_CAP and line.length > 1.5 * line.cap]
     for large in read_carefully(model, view, lines):
         box = large.line.box
-        under = [r for r in readings if _overlap(box, r.line.box)]
+        under = [r for r in readings if r.line.overlaps(box)]
         if large.legibility > 0.85 and large.sure_letters > 1 + sum(r.sure_letters for r in under):
-            readings = [r for r in readings if not _overlap(box, r.line.box)] + [large]
+            readings = [r for r in readings if not r.line.overlaps(box)] + [large]
     return readings
-
-
-def _overlap(a: Box, b: Box) -> bool:
-    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
 
 
 def _page(number: int, view: View, readings: list[Reading], scale: float, units: float) -> Page:
@@ -100,7 +99,7 @@ def _page(number: int, view: View, readings: list[Reading], scale: float, units:
         *(np.clip(mapped_box(to_source, box), 0, limits) * units).tolist()
     )
     if readings:
-        page.words = set_words(readings, scale)
+        page.words = set_words(in_sequence(readings), scale)
         page.confidence = _confidence(readings)
     return page
 

@@ -111,7 +111,10 @@ def _crop(view: View, line: Line, stretch: float) -> crops.Pixels:
     xs = line.left - _MARGIN * line.cap + (np.arange(width) + 0.5) * span / width
     rows = (np.arange(crops.LINE_HEIGHT) + 0.5) * step - crops.ABOVE_BASELINE * line.cap
     ys = np.interp(xs, line.xs, line.ys) + rows[:, None]
-    return view.sample(xs.astype(np.float32), ys.astype(np.float32), step)
+    crop = view.sample(xs.astype(np.float32), ys.astype(np.float32), step)
+    if (beyond := (xs < line.walls[0]) | (xs > line.walls[1])).any():
+        crop[:, beyond] = np.median(crop)
+    return crop
 
 
 def _tokens(line: Line, ink: Floats, words: list[Decoded]) -> list[Token]:
@@ -137,14 +140,16 @@ def _word_edges(
     centres = [(step + 0.5) * PIXELS_PER_STEP for pair in steps for step in pair]
     changes = np.flatnonzero(np.diff(inked, prepend=True, append=True))
     gap_starts, gap_ends = changes[::2], changes[1::2]
-    edges = [int(min(max(margin, centres[0] - margin * 2), centres[0]))]
+    within = np.flatnonzero(inked[round(margin / 2) : round(len(inked) - margin / 2)])
+    first, last = within[[0, -1]] + round(margin / 2) if len(within) else (centres[0], centres[-1])
+    edges = [int(max(first, centres[0] - 2 * margin))]
     for before, after in zip(centres[1:-1:2], centres[2::2], strict=True):
         shared = np.minimum(gap_ends, after) - np.maximum(gap_starts, before)
         if len(shared) and shared[widest := shared.argmax()] > 0:
             edges += [int(max(gap_starts[widest], before)), int(min(gap_ends[widest], after))]
         else:
             edges += [int(0.6 * before + 0.4 * after), int(0.4 * before + 0.6 * after)]
-    edges.append(int(max(min(len(inked) - margin, centres[-1] + margin * 2), centres[-1])))
+    edges.append(int(min(last + 1, centres[-1] + 4 * margin)))
     return [
         (left, max(right, left + 2)) for left, right in zip(edges[::2], edges[1::2], strict=True)
     ]

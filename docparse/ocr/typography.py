@@ -1,13 +1,43 @@
-"""The size and weight of type, steadied across a page so that layout can compare them."""
+"""The size, weight and spacing of type, steadied across a page so that layout can compare them."""
+
+import math
+from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
-from docparse.ocr.recognition import Reading
+from docparse.ocr.recognition import Reading, Token
 from docparse.page import ASCENT, DESCENT, Font, Word
 
 CAP_SHARE = 0.7  # of the font size
-_BOLD = Font(bold=True)
-_BOLD_STROKE = 1.25  # times the stroke of the page's ordinary text
+_BOLD_STROKE = 1.2  # times the stroke of the page's ordinary text
+# Evidence for bold type is the log of a word's stroke over that, once for each of its letters.
+_TO_START_BOLD, _TO_CHANGE_WEIGHT = 0.25, 0.35
+_SPACE = 0.28  # in font sizes, between the boxes of two words in a text layer
+
+
+def set_words(readings: list[Reading], scale: float) -> list[Word]:
+    """In units of `scale` per pixel."""
+    lines = list(zip(readings, steady_caps(readings), strict=True))
+    strokes = [token.stroke / cap for reading, cap in lines for token in reading.tokens]
+    usual_stroke = float(np.quantile(strokes, 0.4))
+    bearing = _side_bearing(lines)
+    words = []
+    for reading, cap in lines:
+        size = round(cap * scale / CAP_SHARE, 1)
+        weights = _bold_words(reading.tokens, _BOLD_STROKE * usual_stroke * cap)
+        gaps = [b.left - a.right for a, b in pairwise(reading.tokens)]
+        rooms = [min(bearing * size, 0.3 * gap * scale) for gap in (math.inf, *gaps, math.inf)]
+        for token, bold, (before, after) in zip(
+            reading.tokens, weights, pairwise(rooms), strict=True
+        ):
+            baseline = reading.line.baseline_at((token.left + token.right) / 2) * scale
+            left, right = token.left * scale - before, token.right * scale + after
+            top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
+            word = Word(token.text, left, top, right, bottom, baseline, size, Font(bold=bold))
+            word.confidence = token.confidence
+            words.append(word)
+    return words
 
 
 def steady_caps(readings: list[Reading]) -> list[float]:
@@ -27,30 +57,25 @@ def steady_caps(readings: list[Reading]) -> list[float]:
     return [float(cap) for cap in np.exp(steady)]
 
 
-def set_words(readings: list[Reading], scale: float) -> list[Word]:
-    caps = steady_caps(readings)
-    tokens = [(token, cap) for r, cap in zip(readings, caps, strict=True) for token in r.tokens]
-    usual = float(np.median([token.stroke / cap for token, cap in tokens]))
-    words = []
-    for reading, cap in zip(readings, caps, strict=True):
-        size = round(cap * scale / CAP_SHARE, 1)
-        stroke = sum(token.stroke * len(token.text) for token in reading.tokens) / reading.letters
-        font = _BOLD if stroke / cap > _BOLD_STROKE * usual else Font()
-        for token in reading.tokens:
-            baseline = reading.line.baseline_at((token.left + token.right) / 2) * scale
-            top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
-            left, right = token.left * scale, token.right * scale
-            words.append(
-                Word(
-                    token.text,
-                    left,
-                    top,
-                    right,
-                    bottom,
-                    baseline,
-                    size,
-                    font,
-                    confidence=token.confidence,
-                )
-            )
-    return words
+def _side_bearing(lines: list[tuple[Reading, float]]) -> float:
+    """Room beside a word's ink, in font sizes. It narrows a typewriter's wide spaces."""
+    gaps = [
+        (after.left - before.right) * CAP_SHARE / cap
+        for reading, cap in lines
+        for before, after in pairwise(reading.tokens)
+    ]
+    return min(max((median(gaps or [0]) - _SPACE) / 2, 0.03), 0.2)
+
+
+def _bold_words(tokens: list[Token], bold_stroke: float) -> list[bool]:
+    """The likeliest runs of plain and bold words. One short word alone proves little."""
+    plain: tuple[float, list[bool]] = (0.0, [])
+    bold: tuple[float, list[bool]] = (-_TO_START_BOLD, [])
+    for token in tokens:
+        ratio = token.stroke / bold_stroke if bold_stroke else 0
+        evidence = math.log(min(max(ratio, 0.8), 1.25)) * min(sum(map(str.isalnum, token.text)), 7)
+        to_plain = max(plain, (bold[0] - _TO_CHANGE_WEIGHT, bold[1]))
+        to_bold = max(bold, (plain[0] - _TO_CHANGE_WEIGHT, plain[1]))
+        plain = to_plain[0], [*to_plain[1], False]
+        bold = to_bold[0] + evidence, [*to_bold[1], True]
+    return max(plain, bold)[1]

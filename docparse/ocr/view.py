@@ -69,7 +69,7 @@ class View:
         """The grey at a grid of points that lie `step` apart."""
         source, to_source = self._reduced(step * self.coarseness * 1.25)
         points = cv2.perspectiveTransform(np.dstack(np.broadcast_arrays(xs, ys)), to_source)
-        drawn = cv2.remap(source, points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        drawn = cv2.remap(source, points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(drawn, np.uint8)
 
     def _reduced(self, at_most: float) -> tuple[Pixels, Matrix]:

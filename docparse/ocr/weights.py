@@ -1,4 +1,4 @@
-"""The ocr.pt file: both networks, the alphabet, letter statistics and a record of their training."""
+"""The ocr.pt file: both networks, the alphabet, letter statistics and a record of training."""
 
 import pickle
 from pathlib import Path

@@ -135,7 +135,7 @@ def _displayable(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         deep = image.convert("F")
         brightest = max(deep.getextrema()[1], 1e-6)  # type: ignore[type-var]
-        return deep.point(lambda value: value * (255 / brightest)).convert("L")  # type: ignore[operator]
+        return deep.point(lambda value: value * (255 / brightest)).convert("L")
     if image.mode in ("1", "L", "RGB") and not image.has_transparency_data:
         return image
     return image.convert("RGBA" if image.has_transparency_data else "RGB")

@@ -28,7 +28,7 @@ class Damage:
         soft = blurred(ink, cap * rng.uniform(0.025, 0.06))
         soft = soft + self.noise(ink.shape, cap * rng.uniform(0.06, 0.16)) * rng.uniform(0, 0.13)
         level = rng.uniform(0.22, 0.62) * min(float(soft.max()), 1)
-        return np.clip((soft - level) * rng.uniform(3, 8) + 0.5, 0, 1, dtype=np.float32)
+        return np.asarray(np.clip((soft - level) * rng.uniform(3, 8) + 0.5, 0, 1), np.float32)
 
     def broken(self, ink: Floats, cap: float) -> Floats:
         """Hairlines lost and stems kept, as in an old book scanned to black and white."""
@@ -37,7 +37,7 @@ class Damage:
         soft = np.asarray(cv2.GaussianBlur(ink, (0, 0), across, sigmaY=down), np.float32)
         level = rng.uniform(0.5, 0.72) * float(soft.max())
         soft += self.noise(ink.shape, cap * rng.uniform(0.08, 0.3)) * (level * rng.uniform(0, 0.15))
-        return np.clip((soft - level) * 10 + 0.5, 0, 1, dtype=np.float32)
+        return np.asarray(np.clip((soft - level) * 10 + 0.5, 0, 1), np.float32)
 
     def faded(self, ink: Floats, cap: float) -> Floats:
         """Patches and streaks where a ribbon or a thermal head left little ink."""
@@ -52,11 +52,20 @@ class Damage:
     def thresholded(self, ink: Floats) -> Floats:
         rng = self._rng
         level = rng.uniform(0.25, 0.52) * float(np.percentile(ink[::2, ::2], 99.5)) + 0.02
-        return (ink + self.noise(ink.shape) * level * rng.uniform(0, 0.2) > level).astype("float32")
+        noise = self.noise(ink.shape) * level * rng.uniform(0, 0.2)
+        return np.asarray(ink + noise > level, np.float32)
 
     def speckled(self, ink: Floats, cap: float) -> Floats:
         specks = self.noise(ink.shape, cap * self._rng.uniform(0.05, 0.2))
-        return np.maximum(ink, specks > self._rng.uniform(1.7, 3), dtype=np.float32)
+        return np.asarray(np.maximum(ink, specks > self._rng.uniform(1.7, 3)), np.float32)
+
+    def screened(self, ink: Floats, cap: float) -> Floats:
+        """On a grey that is printed as dots, like the heading of a form."""
+        rng = self._rng
+        frequency = 2 * np.pi / max(cap * rng.uniform(0.12, 0.3), 2.3)
+        down, across = (np.sin(np.arange(n, dtype=np.float32) * frequency) for n in ink.shape)
+        dots = down[:, None] * across + self.noise(ink.shape) * rng.uniform(0.05, 0.5)
+        return np.asarray(np.maximum(ink, dots > rng.uniform(0.3, 0.8)), np.float32)
 
     def captured(self, ink: Floats, cap: float) -> Pixels:
         """The grey pixels that a sensor makes of it: uneven light, noise, compression."""

@@ -100,7 +100,7 @@ class LineMaker:
         cap = rng.choice((rng.uniform(4.6, 9), rng.uniform(7, 14), rng.uniform(12, CAP)))
         if cap * stretch < 4.6:
             stretch = 1
-        if rng.random() < 0.14:
+        if rng.random() < 0.17:
             small = resized(ink, stretch * cap / CAP, cap / CAP)
             return (255 - small * 255).astype(np.uint8)
         if rng.random() < 0.22:
@@ -111,6 +111,8 @@ class LineMaker:
             ink = damage.broken(ink, CAP)
         if rng.random() < 0.1:
             ink = damage.speckled(ink, CAP)
+        elif rng.random() < 0.035:
+            ink = damage.screened(ink, CAP)
         if cap < 12 and rng.random() < 0.3:  # a fax, shown smaller than it was sent
             fax = rng.uniform(0.5, 0.8)
             ink = damage.thresholded(resized(ink, fax, fax * rng.choice((1, 1, 0.7))))

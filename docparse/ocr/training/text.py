@@ -25,7 +25,7 @@ _OTHER_SCRIPTS = ("ru", "ru", "el", "he", "ar", "ja", "ja")
 _LOCALES = ("en_US", "en_US", "en_US", "en_GB", "en_IN", "fr_FR", "de_DE", "es_ES", "nl_NL")
 _FAKES = (
     "name", "name", "company", "company", "street_address", "city", "postcode", "phone_number",
-    "email", "url", "iban", "job", "license_plate", "file_name", "last_name",
+    "company_email", "free_email", "url", "iban", "job", "license_plate", "file_name", "last_name",
 )  # fmt: skip
 _DATE_FORMS = (
     "%d/%m/%Y", "%m/%d/%y", "%Y-%m-%d", "%d.%m.%Y", "%d-%m-%y", "%B %d, %Y", "%d %b %Y",
@@ -122,7 +122,7 @@ class TextSource:
         elif chance < 0.14:
             word = word[: rng.randint(2, 5)].upper()
         elif chance < 0.18:
-            word += rng.choice("------//—–_&") + vocabulary.draw(rng)
+            word += rng.choice("------//—–_&.@") + vocabulary.draw(rng)
         elif chance < 0.19:
             word = rng.choice(("l'", "d'", "L'", "qu'", "O'", "n'")) + word
         elif chance < 0.2:
@@ -134,8 +134,10 @@ class TextSource:
     def _punctuated(self, piece: str) -> str:
         rng = self._rng
         if (chance := rng.random()) < 0.06:
-            opening, closing = rng.choice(_BRACKETS)
+            opening, closing = list(rng.choice(_BRACKETS))
             piece = rng.choice((opening + piece + closing, opening + piece, piece + closing))
+        elif chance < 0.063:
+            return rng.choice("*-=.") * rng.randint(2, 4) + rng.choice(("", " ")) + piece
         elif chance < 0.085:
             return f"{piece} {rng.choice(':::--&&=/–—#*+|×;')}"
         return piece + rng.choice(_AFTER_WORDS) if rng.random() < 0.17 else piece
@@ -153,7 +155,9 @@ class TextSource:
             pool = string.digits * rng.choice((0, 2, 6, 60)) + string.ascii_uppercase
             groups = ("".join(rng.choices(pool, k=rng.randint(1, 7))) for _ in range(3))
             return rng.choice("---/. #:").join(itertools.islice(groups, rng.choice((1, 1, 2, 3))))
-        if chance < 0.57:
+        if chance < 0.54:  # padded with zeros; CTC must learn to count them
+            return f"{rng.randrange(10 ** rng.randint(1, 6)):0{rng.randint(3, 12)}}"
+        if chance < 0.58:
             return "".join(rng.choices(string.ascii_letters, k=rng.randint(1, 6)))
         if chance < 0.65:
             return "".join(rng.choices(ALPHABET[1:-1], k=rng.randint(1, 3)))

@@ -112,13 +112,16 @@ class TileMaker:
             region.ink = (1 - region.ink) * np.float32(rng.uniform(0.5, 1))
         elif chance < 0.17:
             region.ink = np.maximum(region.ink, np.float32(rng.uniform(0.05, 0.4)))
-        elif chance < 0.22:
+        elif chance < 0.2:
+            region.ink = np.maximum(region.ink, self._damage.screened(region.ink, cap) * 0.55)
+        elif chance < 0.24:
             behind = picture((height, width), self._damage, rng) * np.float32(rng.uniform(0.1, 0.4))
             region.ink = np.maximum(region.ink, behind)
         return region
 
     def _split(self, height: int, width: int, cap: float, splits: int) -> _Region:
         rng, region = self._rng, _Region(height, width)
+        windows: list[tuple[slice, slice]]
         if rng.random() < 0.55:
             cut = rng.randint(30, height - 30)
             windows = [np.s_[:cut, :], np.s_[cut:, :]]

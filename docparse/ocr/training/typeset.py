@@ -1,6 +1,7 @@
 """Sets a line of text glyph by glyph, with the irregularities of real printing."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -15,7 +16,9 @@ from docparse.ocr.training.fonts import Face, face_shares
 CAP = 24  # every strip is drawn at this cap height, and scaled afterwards
 BASELINE, STRIP_HEIGHT = 42, 60
 _MARGIN = 16
-_LIGATURES = {"fi": "\ufb01", "fl": "\ufb02"}
+_LIGATURES = {"ffi": "\ufb03", "fi": "\ufb01", "fl": "\ufb02", "ff": "\ufb00"}
+# Pairs whose shapes interlock, and which most faces set closer.
+_KERNED = re.compile(r"[rvwyfFPTVWY7][.,]|[TVWYF][aceorsuyA]|[AL][TVWY]|[ft][fti]|r[aceo]|[.,][’”]")
 
 
 @dataclass(frozen=True)
@@ -83,9 +86,9 @@ class Typesetter:
         if key not in self._glyphs:
             self._glyphs[key] = _Glyphs(*key)
         shown = text
-        if printer == "press" and face.characters.issuperset(_LIGATURES.values()):
-            for letters, ligature in _LIGATURES.items() if rng.random() < 0.5 else ():
-                shown = shown.replace(letters, ligature)
+        if printer == "press" and rng.random() < 0.5:
+            for letters, ligature in _LIGATURES.items():
+                shown = shown.replace(letters, ligature) if ligature in face.characters else shown
         ink = self._set(shown, self._glyphs[key], uneven=printer == "typewriter")
         if printer == "matrix" and rng.random() < 0.6:
             ink = _between_pins(ink, CAP // cap, rng)
@@ -100,6 +103,7 @@ class Typesetter:
         tracking = rng.choices(trackings, (55, 39, 5, 3 * text.isupper()))[0]
         space = max(glyphs[" "][2] * rng.choice((0.7, 0.85, 1, 1, 1, 1.2, 1.6)), 5.5)
         space += abs(tracking)
+        kerning = rng.uniform(0, 4) if glyphs["i"][2] < glyphs["m"][2] and rng.random() < 0.6 else 0
         small_caps = rng.random() < 0.015
         ink = np.zeros((STRIP_HEIGHT, len(text) * 4 * CAP + 2 * _MARGIN + 100), np.uint8)
         pen = float(_MARGIN)
@@ -108,6 +112,10 @@ class Typesetter:
                 pen += tracking + (space if rng.random() < 0.94 else space + rng.uniform(0, CAP))
                 continue
             glyph, offset, advance = glyphs[character]
+            if kerning and _KERNED.match(before + character):
+                pen -= kerning * (
+                    0.35 if (before + character).isalpha() and before.islower() else 1
+                )
             if small_caps and character.isupper() and before != " ":
                 glyph, advance = _shrunk(glyph, 0.78, rise=0), advance * 0.8
             elif character in "0123456789®™" and before.islower() and rng.random() < 0.4:
@@ -137,8 +145,8 @@ def _reshaped(ink: Pixels, rng: Random) -> Pixels:
     waves = np.random.default_rng(rng.getrandbits(32)).standard_normal(
         (5, width // 12 + 2), np.float32
     )
-    columns = cv2.resize(waves * rng.uniform(0, 0.9), (width, height))
-    columns += np.arange(width, dtype=np.float32)
+    sway = cv2.resize(waves * rng.uniform(0, 0.9), (width, height))
+    columns = sway + np.arange(width, dtype=np.float32)
     ys = np.repeat(rows[:, None], width, axis=1)
     return np.asarray(cv2.remap(ink, columns, ys, cv2.INTER_LINEAR), np.uint8)
 

@@ -1,0 +1,61 @@
+"""Puts lines in the order in which a typesetter would draw them, as layout expects of any page."""
+
+from itertools import groupby
+
+import numpy as np
+
+from docparse.ocr.recognition import Reading
+
+_PROSE_LENGTH, _PROSE_WORDS = 14, 4  # the first in cap heights
+_LINES_IN_A_COLUMN = 4
+
+
+def in_sequence(readings: list[Reading], depth: int = 4) -> list[Reading]:
+    """Row by row, except that columns of prose come one after the other."""
+    rows = _by_rows(readings)
+    gutter = _gutter(rows) if depth else None
+    if gutter is None:
+        return rows
+    ordered = []
+    for crosses, run in groupby(rows, lambda r: r.line.left < gutter < r.line.right):
+        band = list(run)
+        left = [reading for reading in band if reading.line.left < gutter]
+        right = [reading for reading in band if reading.line.left >= gutter]
+        if crosses or min(len(_prose(left)), len(_prose(right))) < 2:
+            ordered += in_sequence(band, depth - 1)
+        else:
+            ordered += in_sequence(left, depth - 1) + in_sequence(right, depth - 1)
+    return ordered
+
+
+def _by_rows(readings: list[Reading]) -> list[Reading]:
+    rows: list[list[Reading]] = []
+    level = -np.inf
+    for reading in sorted(readings, key=lambda reading: reading.line.ys.mean()):
+        if (baseline := reading.line.ys.mean()) - level > 0.5 * reading.line.cap:
+            rows.append([])
+            level = baseline
+        rows[-1].append(reading)
+    return [reading for row in rows for reading in sorted(row, key=lambda r: r.line.left)]
+
+
+def _prose(readings: list[Reading]) -> list[Reading]:
+    return [
+        reading
+        for reading in readings
+        if reading.line.length > _PROSE_LENGTH * reading.line.cap
+        and (len(reading.tokens) >= _PROSE_WORDS or reading.letters / len(reading.tokens) > 12)
+    ]
+
+
+def _gutter(readings: list[Reading]) -> float | None:
+    """Just left of where many lines of prose start, while others have ended."""
+    prose = [reading.line for reading in _prose(readings)]
+    if len(prose) < 2 * _LINES_IN_A_COLUMN:
+        return None
+    lefts, rights = np.sort([(line.left, line.right) for line in prose], axis=0).T
+    cap = float(np.median([line.cap for line in prose]))
+    starting = np.searchsorted(lefts, lefts + cap) - np.arange(len(lefts))
+    support = np.minimum(starting, np.searchsorted(rights, lefts))
+    best = int(support.argmax())
+    return float(lefts[best] - 0.6 * cap) if support[best] >= _LINES_IN_A_COLUMN else None

@@ -34,6 +34,9 @@ def add_endpoint(intake: Intake) -> None:
         except DocparseError as error:
             log.failed(error)
             raise shown(error) from None
+        except asyncio.CancelledError as cancelled:
+            log.failed(cancelled)
+            raise
         log.done(work, job.waited)
         return forms
 

@@ -54,9 +54,12 @@ class Extraction:
                 self._running[request.session_hash] = job
                 folder = job.folder / "result"
                 answer = asyncio.wrap_future(job.start(prepare_preview, order, folder, url))
-                yield self._state(_progress(job), running=True)
-                while not (await asyncio.wait([answer], timeout=REFRESH_SECONDS))[0]:
-                    yield {self._outputs.status: _progress(job)}
+                try:
+                    yield self._state(_progress(job), running=True)
+                    while not (await asyncio.wait([answer], timeout=REFRESH_SECONDS))[0]:
+                        yield {self._outputs.status: _progress(job)}
+                finally:
+                    answer.cancel()  # if the visitor has left, asyncio must not log its error
                 if answer.cancelled():
                     raise JobCancelledError("Cancelled.")
                 preview = answer.result()
@@ -67,6 +70,9 @@ class Extraction:
             log.failed(error)
             kind = "notice" if isinstance(error, JobCancelledError) else "error"
             updates = self._state(fragment(kind, str(error)))
+        except (GeneratorExit, asyncio.CancelledError):
+            log.failed(JobCancelledError("The visitor went away."))
+            raise
         finally:
             self._running.pop(request.session_hash, None)
         yield updates

@@ -41,7 +41,9 @@ def build_page(intake: Intake) -> gr.Blocks:
                     }
                 ocr = gr.Radio(OCR_CHOICES, value="auto", label="OCR", elem_id="ocr")
                 with gr.Row():
-                    pages = gr.Textbox(label="Pages", placeholder="All, or 1-3,7", min_width=100)
+                    pages = gr.Textbox(
+                        label="Pages", placeholder="All, or 1-3,7", max_lines=1, min_width=100
+                    )
                     password = gr.Textbox(
                         label="Password", type="password", placeholder="If locked", min_width=100
                     )

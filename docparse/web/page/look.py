@@ -27,7 +27,8 @@ def head() -> str:
 
 
 def theme() -> gr.Theme:
-    font = (gr.themes.LocalFont("IBM Plex Sans", (400, 600, 700)), "system-ui", "sans-serif")
+    # Gradio's copy of the semibold weight lacks most Latin letters.
+    font = (gr.themes.LocalFont("IBM Plex Sans", (400, 700)), "system-ui", "sans-serif")
     base = gr.themes.Default(primary_hue="indigo", neutral_hue="slate", radius_size="lg", font=font)
     return base.set(
         body_background_fill="#f5f6fb",

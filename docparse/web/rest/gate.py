@@ -91,7 +91,8 @@ def _bounded(request: Request, settings: Settings) -> Request:
     async def receive() -> Message:
         nonlocal room
         try:
-            message = await asyncio.wait_for(request.receive(), STALL_SECONDS)
+            async with asyncio.timeout(STALL_SECONDS):
+                message = await request.receive()
         except TimeoutError:
             raise workers.TimeLimitError("The upload stalled; send it again.") from None
         room -= len(message.get("body", b""))

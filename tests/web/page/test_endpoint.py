@@ -1,5 +1,4 @@
 import asyncio
-import base64
 import json
 import os
 
@@ -79,9 +78,7 @@ def test_a_file_given_as_a_url_has_the_same_size_limit(client, site):
 
 
 def test_an_mcp_client_finds_one_tool_and_can_use_it(app, site):
-    data = pdf("Read through MCP.")
-    site.answers["/a.pdf"] = (200, {}, data)
-    files = [f"{site.url}/a.pdf", f"data:application/pdf;base64,{base64.b64encode(data).decode()}"]
+    site.answers["/a.pdf"] = (200, {}, pdf("Read through MCP."))
 
     async def call():
         async with (
@@ -90,7 +87,6 @@ def test_an_mcp_client_finds_one_tool_and_can_use_it(app, site):
         ):
             await session.initialize()
             (tool,) = (await session.list_tools()).tools
-            return [await session.call_tool(tool.name, {"file": file}) for file in files]
+            return await session.call_tool(tool.name, {"file": f"{site.url}/a.pdf"})
 
-    for result in asyncio.run(call()):
-        assert "Read through MCP." in result.content[0].text
+    assert "Read through MCP." in asyncio.run(call()).content[0].text

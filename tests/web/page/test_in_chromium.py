@@ -95,6 +95,9 @@ def test_an_upload_fills_every_tab_and_is_deleted(app, page):
         shutil.rmtree(result)
     page.locator("#status").get_by_role("link", name="Text").click()
     expect(page.get_by_role("alert")).to_contain_text("expired")
+    press(page, "Extract")
+    expect(image).to_have_attribute("alt", "Page 1, with a box around each block")
+    expect(page.locator(".pager select")).to_have_value("1")
 
 
 def test_after_a_failure_an_option_can_be_changed_without_a_new_upload(app, page):

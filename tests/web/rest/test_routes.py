@@ -6,8 +6,10 @@ import io
 import json
 import re
 import zipfile
+from contextlib import suppress
 
 import httpx
+import psutil
 import pytest
 from PIL import Image
 
@@ -162,6 +164,21 @@ def test_a_refusal_comes_before_the_body_has_ended(app, headers, start, status):
     response = connection.getresponse()
     assert (response.status, json.load(response).keys()) == (status, KEYS)
     connection.close()
+
+
+def test_a_caller_that_hangs_up_stops_its_job(app, client):
+    request = client.build_request("POST", "/parse", files={"file": THREE_PAGES})
+    workers = app.workers()
+    for worker in workers:
+        worker.suspend()  # so that the job cannot end first
+    connection = http.client.HTTPConnection(app.url.removeprefix("http://"))
+    connection.request("POST", "/parse", request.read(), {**request.headers, **AUTHORISED})
+    eventually(lambda: any(path.endswith("upload") for path in app.leftovers()))
+    connection.close()
+    eventually(lambda: "/parse failed JobCancelledError" in app.log.read_text())
+    for worker in workers:
+        with suppress(psutil.NoSuchProcess):
+            worker.resume()
 
 
 def test_the_root_is_the_page_unless_json_is_asked_for(client):

@@ -62,6 +62,9 @@ def _read(data: bytes, name: str, options: Options) -> Document:
     )
     if options.pages and options.pages.strip() and not (document["pages"] or document["sheets"]):
         document["warnings"].append("file: It has no fixed pages, so all of it was read.")
+    if reader != "image" and not any(b.get("text") or "rows" in b for b in document["blocks"]):
+        hint = "; the ocr_images option reads text in pictures" if document["blocks"] else ""
+        document["warnings"].append(f"file: No text was found in it{hint}.")
     return document
 
 

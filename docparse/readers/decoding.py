@@ -5,10 +5,13 @@ import chardet
 from docparse.document import Document
 from docparse.errors import OptionError
 
+# What spreadsheets and editors write. Rarer encodings would only win wrong guesses.
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC | chardet.EncodingEra.DOS
+
 
 def decode(data: bytes, encoding: str | None, document: Document) -> str:
     """The text with its line ends as `\\n`. A guess at a legacy encoding is named in a warning."""
-    name = encoding or chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    name = encoding or chardet.detect(data, encoding_era=_ERAS, max_bytes=len(data))["encoding"]
     try:
         text = data.decode(name or "utf-8")
     except LookupError as error:

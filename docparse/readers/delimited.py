@@ -116,11 +116,13 @@ def _best_dialect(lines: list[str], given: str | None) -> Dialect:
     for delimiter in given or (one for one in _DELIMITERS if one in sample):
         has_escapes = delimiter != "\\" and (f"\\{delimiter}" in sample or '\\"' in sample)
         for dialect in [Dialect(delimiter), Dialect(delimiter, "\\")][: 1 + has_escapes]:
-            rows = [row for row in _records(lines, dialect, []) if any(row)]
+            misquoted: list[int] = []
+            rows = [row for row in _records(lines, dialect, misquoted) if any(row)]
             if not rows or (not given and _is_one_column(rows, delimiter, sample)):
                 continue
             quoted = sum(any(cell[:1] == '"' or cell[-1:] == '"' for cell in row) for row in rows)
-            if (score := _regularity(rows) - quoted / len(rows) / 2) > best_score:
+            doubt = len(misquoted) / 2 + quoted / 50  # a cell may well end in a quote: 12"
+            if (score := _regularity(rows) - doubt / len(rows)) > best_score:
                 best, best_score = dialect, score
     return best
 
@@ -158,24 +160,39 @@ def _blocks(rows: list[list[str]], warnings: list[str]) -> list[Block]:
     CellBudget().spend(len(rows) * max(map(len, rows)))
     if longer := sum(any(row[len(rows[0]) :]) for row in rows):
         warnings.append(
-            f"file: {longer:,} of its rows have more cells than the header; check their quotes."
+            f"file: Some rows ({longer:,}) have more cells than the header; all were kept."
         )
     columns = [column for column in zip_longest(*rows, fillvalue="") if any(column)]
     rows = list(map(list, zip(*columns, strict=True)))
-    header_rows = int(not all(_FIGURE.fullmatch(cell) for cell in rows[0]))
+    header_rows = _header_rows(rows)
     return [*titles, Block(type="table", source="structure", rows=rows, header_rows=header_rows)]
 
 
 def _title_rows(rows: list[list[str]]) -> int:
-    """How many rows stand above the header: those with one cell, or under half of the table's."""
+    """How many rows stand above the table: lone cells, and short lines such as `Account,1234`."""
     if not rows:
         return 0
     filled = [sum(map(bool, row)) for row in rows[:_SAMPLE_LINES]]
     usual = max(Counter(filled).items(), key=lambda item: (item[1] * (item[0] > 1), item[0]))[0]
-    for index, count in enumerate(filled[: _MAX_TITLE_ROWS + 1]):
-        if count > max(1, (usual - 1) // 2) or usual == 1:
-            is_data = any(_FIGURE.fullmatch(cell) for cell in rows[index])
-            # Above a row of figures, a sparse row as wide as it is a header with empty cells.
-            is_sparse_header = index and is_data and (usual == 2 or filled[index - 1] > 1)
-            return index - bool(is_sparse_header and len(rows[index - 1]) == len(rows[index]))
+    for index, row in enumerate(rows[: _MAX_TITLE_ROWS + 1]):
+        is_short = filled[index] <= usual / 2 or filled[index] == len(row) == 2 < usual
+        if usual > 1 and (filled[index] == 1 or (is_short and all(row[: filled[index]]))):
+            continue
+        if index and _has_figures(row):  # data already, so the short row above was its header
+            above = rows[index - 1]
+            return index - (filled[index - 1] > 1 or len(above) == len(row) == 2)
+        return index
     return 0
+
+
+def _has_figures(row: list[str]) -> bool:
+    """Other than years, which often head columns."""
+    return any(_FIGURE.fullmatch(cell) and not re.fullmatch(r"(19|20)\d\d", cell) for cell in row)
+
+
+def _header_rows(rows: list[list[str]]) -> int:
+    """None above plain figures; two where the first only labels groups of the second's cells."""
+    if all(_FIGURE.fullmatch(cell) for cell in rows[0]) and _has_figures(rows[0]):
+        return 0
+    has_groups = len(rows) > 2 and sum(map(bool, rows[0])) <= sum(map(bool, rows[1])) / 2
+    return 2 if has_groups and not _has_figures(rows[1]) else 1

@@ -33,6 +33,7 @@ class GridCell:
 def table_blocks(cells: list[GridCell], header_rows: int, budget: CellBudget) -> list[Block]:
     """The table, then the figures and notes that its cells held.
 
+    `header_rows` is 0 where the file does not mark any.
     Rows and columns in which no cell starts only set widths and heights, and are left out.
     """
     tops, lefts = sorted({cell.row for cell in cells}), sorted({cell.column for cell in cells})
@@ -57,15 +58,24 @@ def table_blocks(cells: list[GridCell], header_rows: int, budget: CellBudget) ->
                 details.append(detail)
     if not any(map(any, rows)):
         return after
-    if header_rows:  # a header reaches as far down as its merged cells do
-        header_rows = max([header_rows, *(m[2] for m in merges if m[0] == 0 and m[2] < len(rows))])
     table = Block(type="table", source="structure", rows=rows)
-    table["header_rows"] = min(header_rows, len(rows))
+    table["header_rows"] = min(header_rows or _header_rows(rows, merges), len(rows))
     if merges:
         table["merges"] = merges
     if details:
         table["cells"] = details
     return [table, *after]
+
+
+def _header_rows(rows: list[list[str]], merges: list[list[int]]) -> int:
+    """The first row, the rows that its cells reach into, and a row of labels that they group."""
+    count = 1
+    for top, left, height, width in merges:
+        if top == 0 and height < len(rows):
+            labels = rows[1][left : left + width] if 1 < width < len(rows[0]) else []
+            is_group = sum(map(bool, labels)) > 1 and not any(text[:1].isdigit() for text in labels)
+            count = max(count, height, 2 if is_group and len(rows) > 2 else 1)
+    return count
 
 
 def span_among(kept: list[int], start: int, length: int) -> tuple[int, int]:

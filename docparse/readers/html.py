@@ -176,7 +176,7 @@ class _Flow:
         outside = _Flow(self._options, self._budget).read(table)  # its caption, and stray text
         if len(cells) == 1:
             return outside + cells[0].blocks
-        return outside + table_blocks(cells, header_rows or 1, self._budget)
+        return outside + table_blocks(cells, header_rows, self._budget)
 
 
 def _rows(parent: Element) -> list[list[Element]]:

@@ -32,9 +32,13 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     # Past its nesting limit the parser drops text; this way Python's own limit refuses the file.
     parser = _Parser("commonmark", {"maxNesting": 10_000}).enable(["table", "strikethrough"])
     env: dict[str, Any] = {}
-    tokens = parser.parse(source, env)
+    # CommonMark has no footnotes: it takes a short one for a link, and an indented part for code.
+    escaped, footnotes = re.subn(r"(?m)^[ >*+-]*\[\^[^\s\[\]]+\](?=:)", r"\g<0>\\", source)
+    tokens = parser.parse(escaped, env)
     every_token = [one for token in tokens for one in (token, *(token.children or ()))]
-    if all([_made_safe(token) for token in every_token]):  # noqa: C419 (each must be visited)
+    verdicts = [_made_safe(token) for token in every_token]
+    indented = "".join(token.content for token in tokens if token.type == "code_block")
+    if all(verdicts) and not (footnotes and re.search(r"<\S|\]\S", indented)):
         document["markdown"] = source
     else:
         document["warnings"].append(

@@ -32,7 +32,7 @@ def to_chunks(document: Document, *, max_chars: int = 2000, chart_data: bool = T
     writer = MarkdownWriter("pipe", chart_data)
     chunks: list[Chunk] = []
     for headings, section in _sections(body(document)):
-        pieces = (piece for block in section for piece in _pieces(block, writer, max_chars))
+        pieces = _section_pieces(section, writer, max_chars)
         for blocks in _pack(pieces, writer, max_chars):
             pages = {block["page"] for block in blocks if "page" in block}
             pages.update(part["page"] for block in blocks for part in block.get("continued", ()))
@@ -66,6 +66,19 @@ def _sections(blocks: list[Block]) -> Iterator[tuple[list[str], list[Block]]]:
 
 def _level(heading: Block) -> int:
     return heading.get("level", 1)
+
+
+def _section_pieces(
+    section: list[Block], writer: MarkdownWriter, limit: int
+) -> Iterator[tuple[Block, int]]:
+    """The first block leaves room for the headings above it, or they would be a chunk alone."""
+    reserved = 0
+    for block in section:
+        room = limit - reserved if reserved < limit // 2 else limit
+        pieces = list(_pieces(block, writer, room))
+        yield from pieces
+        is_heading = block["type"] == "heading"
+        reserved = reserved + sum(size + _GAP for _, size in pieces) if is_heading else 0
 
 
 def _pack(

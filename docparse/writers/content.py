@@ -6,12 +6,18 @@ _TICKS = frozenset("☐☑☒✓✔✗✘")
 
 
 def body(document: Document, furniture: bool = False) -> list[Block]:
-    """The blocks to write. A header without a page is Word's: there once, often a letterhead."""
-    return [
-        block
-        for block in document["blocks"]
-        if furniture or block["type"] not in ("header", "footer") or "page" not in block
-    ]
+    """The blocks to write. An Office file's headers and footers are known exactly, and are often a
+    letterhead or a source line, so each is kept once; a slide's bare number is not."""
+    blocks, seen = [], set()
+    for block in document["blocks"]:
+        if not furniture and block["type"] in ("header", "footer"):
+            text = block.get("text", "")
+            is_number = "page" in block and text.isdigit()
+            if block["source"] != "structure" or is_number or text in seen:
+                continue
+            seen.add(text)
+        blocks.append(block)
+    return blocks
 
 
 def is_bullet(marker: str) -> bool:

@@ -10,24 +10,25 @@ _ALWAYS = r"""
     \\(?=[!-/:-@\[-`{-~]|\s*$) | \$(?=\$) | (?<=\$)\$ | (?<=\])\( | \[(?=\^)
   | &(?=\#?\w{1,32};) | <(?=[A-Za-z/!?]|[^\s<>]{1,64}@)
 """
+_INK = r"(?![ ]++(?!\n))"  # no space follows; a line break may become <br>, which is none
 # On its own, a mark matters only where it could open a pair that a later one closes.
 _ALONE = re.compile(
     _ALWAYS
-    + r"""| `++(?=[^`]*+`) | (?<!\*)\*++(?=\S)(?=[^*]*+\*) | (?<!~)~++(?=\S)(?=[^~]*+~)
-          | (?<!\w)_++(?=\S)(?=[^_]*+_)""",
+    + rf"""| `++(?=[^`]*+`) | (?<!\*)\*++{_INK}(?=[^*]*+\*) | (?<!~)~++{_INK}(?=[^~]*+~)
+          | (?<!\w)_++{_INK}(?=[^_]*+_)""",
     re.VERBOSE | re.MULTILINE,
 )
 # Beside our own markup it could pair with that, or with a mark in another stretch of text.
 _AMID_MARKUP = re.compile(
-    _ALWAYS + r"| ` | [*~](?<![ ].) | [*~](?![ ]) | (?<!\w)_++(?![ ]) | (?:[<&]|\$)\Z",
+    _ALWAYS + rf"| ` | [*~](?<![ ].) | [*~]{_INK} | (?<!\w)_++{_INK} | <(?![ ]) | [&$]\Z",
     re.VERBOSE | re.MULTILINE,
 )
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}  # unlike a backslash, these hold in every dialect
 
 _BLOCK_START = re.compile(
     r"""(?: \d{1,9}(?=[.)](?:\s|$))
-          | (?= \#{1,6}(?:\s|$) | [-+*](?:\s|$) | > | =+$ | [-|:][-|:\s]*$(?<![|:]{2})
-              | [*_][*_\s]{2,}$ | ~~~ | ``` | \[[ xX]\] ) )""",
+          | (?= \#{1,6}(?:\s|$) | [-+*](?:\s|$) | > | =+$ | [|:\s]*+-[-|:\s]*$
+              | [*_][*_\s]{2,}$ | ~~~ | ``` | \[[ xX]\](?!\() ) )""",
     re.VERBOSE,
 )
 _SCHEME = re.compile(r"([^/?#:]*):")
@@ -48,10 +49,10 @@ def escape_line_starts(markdown: str) -> list[str]:
     """The lines of a paragraph, none of which can start a heading, list, quote, rule or table."""
     lines = []
     for line in filter(None, map(str.strip, markdown.splitlines())):
-        if (match := _BLOCK_START.match(line)) and (len(line) > 1 or line not in "|:"):
+        if match := _BLOCK_START.match(line):
             line = f"{match[0]}\\{line[match.end() :]}"
         lines.append(line)
-    if lines and lines[0].startswith("["):  # "[label]: word" would define a link, and vanish
+    if any(line[0] == "[" for line in lines):  # "[label]: word" would define a link, and vanish
         return [line.replace("]:", "]\\:") for line in lines]
     return lines
 

@@ -33,6 +33,8 @@ def _pipe_table(table: Block, inline: Inline) -> str:
                 for column, text in enumerate(row)
             ]
         lines.append(f"| {' | '.join(row)} |" + "  |" * (width - len(row)))
+    if table["source"] == "structure" and table.get("header_rows") == 0:
+        lines.insert(0, "|" + "  |" * width)  # or a row of data would pass for the header
     lines.insert(1, "|" + " --- |" * width)
     return "\n".join(lines)
 

@@ -3,12 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from docparse.readers.excel.cells import Area, Rows, SheetCell
 
 _MAX_GAP = 2  # empty rows inside one table
 _MAX_TITLE_LINES = 5
+_MAX_PREAMBLE_LINES = 10
 _PROSE_LENGTH = 60  # characters in a cell
 _MAX_DEPTH = 4  # of tables beside and under each other
 
@@ -35,6 +36,8 @@ class RegionFinder:
                 yield Region({number: band.pop(number)}, is_table=False)
             pieces = self._side_by_side(band) if depth < _MAX_DEPTH else [band]
             if len(pieces) == 1:
+                if preamble := {number: band.pop(number) for number in self._preamble(band)}:
+                    yield from self.find(preamble, depth + 1)
                 yield Region(band, not _is_text(band, has_wide_table))
                 continue
             for piece in pieces:
@@ -77,6 +80,18 @@ class RegionFinder:
                 break  # a header whose second cell is empty
             titles.append(number)
         return titles
+
+    def _preamble(self, band: Rows) -> list[int]:
+        """Short lines such as `Account | 1234` that stand right above a full header."""
+        columns, numbers = _columns(band), list(islice(band, _MAX_PREAMBLE_LINES + 2))
+        for index, number in enumerate(numbers[:-1]):
+            row = band[number]
+            if len(columns) > 2 and len(row) == len(columns):
+                below = band[numbers[index + 1]]
+                return numbers[:index] if is_header(row, below) and not is_header(below) else []
+            if max(row) > columns[0] + 1 or (len(row) > 1 and self._merges(number, row)):
+                break
+        return []
 
     def _side_by_side(self, band: Rows) -> list[Rows]:
         spans = {(column, column) for column in _columns(band)}

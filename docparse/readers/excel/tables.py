@@ -75,15 +75,16 @@ def _merges(
 
 
 def _header_rows(cells: Rows, merges: list[list[int]]) -> int:
-    """The first row if it reads as a header, and those that its merged cells group or reach."""
+    """The first row if it reads as a header, and the rows of labels that it groups or reaches."""
     rows = list(cells.values())
-    if len(rows) < 2 or not is_header(rows[0], rows[1]):
+    if not is_header(*rows[:2]):
         return 0
     count = 1
     while count < min(_MAX_HEADER_ROWS, len(rows) - 1):
         reaches = any(top < count < top + height for top, _, height, _ in merges)
         groups = any(top == count - 1 and width > 1 for top, _, _, width in merges)
-        if not (reaches or groups) or not is_header(rows[count], rows[count + 1]):
+        is_sparse = count == 1 and len(rows[0]) < len(rows[1]) / 2
+        if not (reaches or groups or is_sparse) or not is_header(rows[count], rows[count + 1]):
             break
         count += 1
     return count

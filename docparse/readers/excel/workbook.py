@@ -21,6 +21,8 @@ _FORMATS: dict[int, str] = BUILTIN_FORMATS | {
     44: '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)',  # openpyxl's lacks the ;
     47: "mm:ss.0",
 }
+# How LibreOffice spells out the two regional formats when it converts a workbook.
+_CONVERTED = {"m/d/yyyy": _FORMATS[14], r"m/d/yyyy\ h:mm": _FORMATS[22]}
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
 _RUN_STYLES: dict[str, SpanStyle] = {
     "b": "bold", "i": "italic", "strike": "strike", "superscript": "sup", "subscript": "sub",
@@ -40,7 +42,7 @@ class Workbook:
         self.root = part.parse()
         self.date1904 = is_true(attribute(self.root, "{*}workbookPr", "date1904"))
         self.plain_style = CellStyle(number_format("General"), False, False)
-        self.styles = self._read_styles(part.tree("styles"))
+        self.styles = self._read_styles(part.tree("styles"), part.package.document["format"])
         self.strings: list[Text] = []
         if strings := part.first("sharedStrings"):
             budget = CellBudget()  # no more strings than there may be cells
@@ -51,7 +53,7 @@ class Workbook:
         people = part.tree("person")
         self.people = {person.get("id"): person.get("displayName") for person in people}
 
-    def _read_styles(self, root: Element) -> dict[str, CellStyle]:
+    def _read_styles(self, root: Element, file_format: str) -> dict[str, CellStyle]:
         """Only formats and boldness are read, so nothing else in a style can stop a workbook."""
         codes = _FORMATS | {
             integer(entry.get("numFmtId")): entry.get("formatCode", "")
@@ -62,6 +64,8 @@ class Workbook:
         styles = {}
         for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
             code = codes.get(integer(style.get("numFmtId")), "General")
+            if file_format not in ("xlsx", "xlsm"):
+                code = _CONVERTED.get(code, code)
             styles[str(index)] = CellStyle(
                 number_format(code, self.date1904),
                 integer(style.get("fontId")) in bold,

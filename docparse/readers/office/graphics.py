@@ -2,6 +2,7 @@
 
 import mimetypes
 import posixpath
+import re
 from collections import defaultdict
 
 from lxml import etree
@@ -14,6 +15,10 @@ from docparse.readers.office.xml import Element, integer, local_name, relationsh
 from docparse.readers.pictures import picture_blocks
 from docparse.readers.rich_text import joined
 
+# Many programs fill in the picture's file name, which describes nothing.
+_FILE_NAME = re.compile(
+    r"(?:[A-Z]:\\.*|\S+)\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)", re.IGNORECASE
+)
 _MEDIA_TYPES = {".emf": "image/x-emf", ".wmf": "image/x-wmf", ".webp": "image/webp"}
 
 
@@ -22,7 +27,9 @@ def alt_text(properties: Element | None) -> str:
     if properties is None:
         return ""
     texts = (properties.get(name, "").strip() for name in ("title", "descr"))
-    return "\n".join(dict.fromkeys(filter(None, texts)))
+    return "\n".join(
+        dict.fromkeys(text for text in texts if text and not _FILE_NAME.fullmatch(text))
+    )
 
 
 def picture(part: Part, image_id: str, description: str) -> list[Block]:

@@ -18,6 +18,7 @@ _COMPARISONS = {
     "<>": operator.ne,
 }  # fmt: skip
 _PADDING = {"0": "0", "?": " ", "#": ""}
+_ZEROS = {"2": "٠", "3": "۰", "4": "०", "5": "০", "d": "๐"}
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
@@ -52,6 +53,7 @@ class NumberFormat:
             show = date_formatter(part, date1904) if is_date else _number_formatter(part.tokens)
             only_negative = condition is not None and condition[0][0] == "<" and condition[1] <= 0
             self._sections.append(_Section(_test(condition), show, is_date, only_negative))
+        self._digits = _native_digits(parts[0].locale) if parts else {}
         self.is_date = any(section.is_date for section in self._sections)
 
     def number(self, value: float) -> str:
@@ -62,8 +64,8 @@ class NumberFormat:
                 except OverflowError:  # Excel shows ##### for a date that cannot be
                     break
                 if value < 0 and not (is_date or has_own_sign) and re.search("[1-9]", text):
-                    return "-" + text
-                return text
+                    text = "-" + text
+                return text.translate(self._digits) if self._digits else text
         return general(value)
 
     def text(self, value: str) -> str:
@@ -77,6 +79,12 @@ class NumberFormat:
 @lru_cache(maxsize=512)
 def number_format(code: str, date1904: bool = False) -> NumberFormat:
     return NumberFormat(code, date1904)
+
+
+def _native_digits(locale: str) -> dict[int, int]:
+    """The highest byte of a long locale code, as in [$-2000401], chooses the digits."""
+    zero = _ZEROS.get(locale[:-6].lstrip("0"))
+    return {ord("0") + digit: ord(zero) + digit for digit in range(10)} if zero else {}
 
 
 def _test(condition: tuple[str, float] | None) -> Callable[[float], bool]:
@@ -192,9 +200,10 @@ def _fraction(above: list[Token], below: list[Token]) -> Formatter:
         over = fixed or exact.limit_denominator(10 ** len(pattern) - 1).denominator
         count = int(exact * over + Fraction(1, 2))
         units, count = divmod(count, over) if places else (0, count)
-        if places and not count:
+        if places and not count and numerator[0].text != "0":
             return _fill_leftwards(whole, str(units)) + tail
-        left = _fill_leftwards(whole, str(units or "")) + (gap if units else " " * len(gap))
+        left = _fill_leftwards(whole, str(units or ""))
+        left += gap if units or (places and whole[-1].text == "0") else " " * len(gap)
         return f"{left}{_fill_leftwards(numerator, str(count))}/{lead}{over}{tail}"
 
     return fraction

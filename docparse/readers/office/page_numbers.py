@@ -2,10 +2,11 @@
 
 import re
 
-_FILLER = re.compile(
-    r"[\W\d_]+|\b(?:page|pages|pg|p|of|seite|von|sur|de|di|página|pagina|van|strona|z|стр|из)\b",
-    re.IGNORECASE,
+_WORDS = (
+    "page pages pg p of seite von sur de di página pagina van strona strana z sida side av af "
+    "sivu oldal sayfa halaman страница стр из σελίδα από 第 页 頁 共 ページ 페이지"
 )
+_FILLER = re.compile(rf"[\W\d_]+|\b(?:{_WORDS.replace(' ', '|')})\b", re.IGNORECASE)
 
 
 def only_numbers_pages(text: str) -> bool:

@@ -1,6 +1,5 @@
 """PowerPoint decks: each slide's title, its shapes in reading order, its notes and comments."""
 
-from collections import Counter
 from functools import cache
 
 from lxml import etree
@@ -48,7 +47,6 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
             blocks.insert(after_title, {**plain("", "note"), "title": "Hidden slide"})
         for block in (*blocks, *_speaker_notes(part), *_comments(part, authors)):
             document["blocks"].append({**block, "page": number})
-    _keep_lone_footers(document["blocks"])
     options.report(len(numbers), len(numbers))
     return document
 
@@ -88,13 +86,3 @@ def _comments(slide: Part, authors: dict[str, str]) -> list[Block]:
             content = content or [plain(comment.findtext("{*}text") or "")]
             blocks += note(comment_title(authors.get(comment.get("authorId"))), content)
     return blocks
-
-
-def _keep_lone_footers(blocks: list[Block]) -> None:
-    """Words in the footer of one slide only are that slide's content, such as a source line."""
-    footers = [block for block in blocks if block["type"] in ("header", "footer")]
-    wording = ["".join(filter(str.isalpha, footer["text"])) for footer in footers]
-    counts = Counter(wording)
-    for footer, words in zip(footers, wording, strict=True):
-        if words and counts[words] == 1:
-            footer["type"] = "paragraph"

@@ -98,7 +98,14 @@ class ShapeReader(NamedTuple):
                 cell.colspan = max(cell.colspan, column - cell.column + 1)
                 cell.blocks += text_blocks(element.find(A + "txBody"), self.part)
                 owners[row, column] = cell
-        return table_blocks(cells, 1, self.part.package.cells)
+        paragraphs = [block for cell in cells for block in cell.blocks]
+        # LibreOffice can put a bullet before every paragraph of a table that it converts.
+        if self.part.package.document["format"] != "pptx" and all(
+            "marker" in p for p in paragraphs
+        ):
+            for paragraph in paragraphs:
+                del paragraph["marker"]
+        return table_blocks(cells, 0, self.part.package.cells)
 
 
 def _in_points(box: Box) -> Box:

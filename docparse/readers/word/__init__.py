@@ -42,11 +42,14 @@ def _margins(kind: str, main: Part, body: Element, definitions: Definitions) -> 
         if not part:
             main.package.warn(f"A {kind} is missing from the file.")
             continue
-        story = Story(part, definitions)
-        for block in story.read(part.parse()):
+        root = part.parse()
+        codes = [code.text or "" for code in root.iter(W + "instrText")]
+        codes += (field.get(W + "instr", "") for field in root.iter(W + "fldSimple"))
+        has_page_number = any("PAGE" in code.upper() for code in codes)
+        for block in Story(part, definitions).read(root):
             if block["type"] != "figure":
                 block = joined([block], "header" if kind == "header" else "footer") or block
-                if story.has_page_number and only_numbers_pages(block["text"]):
+                if has_page_number and only_numbers_pages(block["text"]):
                     continue
             distinct.setdefault(block.get("text") or repr(block), block)
     return list(distinct.values())

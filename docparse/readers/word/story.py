@@ -39,6 +39,7 @@ class _Paragraph:
     style: ParagraphStyle
     text: RichText = field(default_factory=RichText)
     hidden: RichText = field(default_factory=RichText)
+    above: list[Block] = field(default_factory=list)  # drawings anchored before its first word
     done: list[Block] = field(default_factory=list)  # what came before a displayed equation
     anchored: list[Block] = field(default_factory=list)  # pictures, text boxes and comments
 
@@ -47,7 +48,6 @@ class Story:
     def __init__(self, part: Part, definitions: Definitions) -> None:
         self.part = part
         self.definitions = definitions
-        self.has_page_number = False
         self._fields: list[Field] = []  # those now open; one can run over many paragraphs
 
     def read(self, container: Element) -> list[Block]:
@@ -83,9 +83,10 @@ class Story:
         return paragraph
 
     def _leftover(self, paragraph: _Paragraph | None) -> list[Block]:
-        return (
-            self._finish(paragraph) if paragraph and (paragraph.text or paragraph.anchored) else []
-        )
+        """Of a paragraph whose end was deleted, when no other follows it."""
+        if paragraph and not paragraph.text:
+            return [*paragraph.above, *paragraph.done, *paragraph.anchored]
+        return self._finish(paragraph) if paragraph else []
 
     def _finish(self, paragraph: _Paragraph) -> list[Block]:
         style = paragraph.style
@@ -109,7 +110,8 @@ class Story:
         if not block and style.kind == "code":
             block = plain("", "code")
         hidden = note("Hidden text", filter(None, [paragraph.hidden.block()]))
-        return [*paragraph.done, *filter(None, [block]), *paragraph.anchored, *hidden]
+        own = [*paragraph.done, *filter(None, [block])]
+        return [*paragraph.above, *own, *paragraph.anchored, *hidden]
 
     def _inline(self, parent: Element, paragraph: _Paragraph, url: str) -> None:
         for child in parent:
@@ -167,9 +169,7 @@ class Story:
 
     def _end_field(self, paragraph: _Paragraph) -> None:
         if self._fields:
-            ended = self._fields.pop()
-            self.has_page_number |= ended.name == "PAGE"
-            self._add(ended.own_text(), paragraph, RunFormat((), False, None), "", "t")
+            self._add(self._fields.pop().own_text(), paragraph, RunFormat((), False, None), "", "t")
 
     def _note_call(self, reference: Element, paragraph: _Paragraph) -> None:
         notes = self.definitions.notes[local_name(reference).removesuffix("Reference")]
@@ -187,9 +187,8 @@ class Story:
             paragraph.anchored += comment_blocks(call.content, call.part, self.definitions)
 
     def _drawing(self, drawing: Element, paragraph: _Paragraph) -> None:
-        paragraph.anchored += drawing_blocks(
-            drawing, self.part, Story(self.part, self.definitions).read
-        )
+        blocks = drawing_blocks(drawing, self.part, Story(self.part, self.definitions).read)
+        (paragraph.anchored if paragraph.text or paragraph.done else paragraph.above).extend(blocks)
 
     def _ruby(self, ruby: Element, paragraph: _Paragraph) -> None:
         self._inline(ruby.findall(W + "rubyBase"), paragraph, "")

@@ -18,7 +18,8 @@ _KINDS: dict[str, BlockType] = {
     "caption": "caption", "html preformatted": "code", "preformatted text": "code",
     "source code": "code", "code": "code",
 }  # fmt: skip
-_CODE_RUNS = ("html code", "verbatim char", "source text", "inline code")
+_CODE_RUNS = {"html code", "verbatim char", "source text", "inline code"}
+_LINK_RUNS = {"hyperlink", "internet link"}
 
 
 def value(element: Element | None, *path: str) -> str | None:
@@ -74,8 +75,11 @@ class Styles:
         if (position := settings.get(W + "vertAlign")) is not None:
             shifts: dict[str, list[SpanStyle]] = {"superscript": ["sup"], "subscript": ["sub"]}
             styles += shifts.get(position.get(W + "val"), [])
-        if any(_name(style) in _CODE_RUNS for style in self._chain(style_id)):
+        names = {_name(style) for style in self._chain(style_id)}
+        if names & _CODE_RUNS:
             styles.append("code")
+        if names & _LINK_RUNS:
+            styles = [style for style in styles if style != "underline"]
         fonts = settings.get(W + "rFonts")
         font = None if fonts is None else fonts.get(W + "ascii")
         return RunFormat(tuple(dict.fromkeys(styles)), is_on(settings.get(W + "vanish")), font)
@@ -111,7 +115,7 @@ class Styles:
         kind: BlockType = next((_KINDS[name] for name in names if name in _KINDS), "paragraph")
         level, outline = 0, inherited("outlineLvl")
         named = next(filter(None, (re.fullmatch(r"heading ?([1-9])", n) for n in names)), None)
-        if names[0] == "title":
+        if names[0] in ("title", "heading"):  # LibreOffice renames a title to plain Heading
             kind, level = "heading", 1
         elif outline and integer(outline) < _BODY_TEXT:
             kind, level = "heading", integer(outline) + 1

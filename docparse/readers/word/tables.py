@@ -19,7 +19,7 @@ def read_table(
     cells = _cells(rows, read)
     if len(cells) == 1 or (not header_rows and not is_ruled and _is_layout(cells)):
         return [block for cell in cells for block in cell.blocks]
-    return table_blocks(cells, header_rows if 0 < header_rows < len(rows) else 1, budget)
+    return table_blocks(cells, header_rows if header_rows < len(rows) else 0, budget)
 
 
 def _members(parent: Element, name: str) -> Iterator[Element]:

@@ -1,0 +1,114 @@
+import io
+import os
+import tempfile
+import zipfile
+from datetime import date
+
+import docx
+import pptx
+import psutil
+import pytest
+
+from docparse import extract, limits, to_markdown
+from docparse.errors import DamagedFileError, LimitError, MissingProgramError, PasswordError
+from docparse.readers import libreoffice
+from tests.readers.office_files import png, saved, tables, texts, workbook
+
+RTF = rb"{\rtf1 Hello}"
+ODF = "urn:oasis:names:tc:opendocument:xmlns"
+
+
+@pytest.mark.libreoffice
+def test_a_doc_keeps_its_structure():
+    document = docx.Document()
+    document.add_heading("Plan", 2)
+    document.add_paragraph("first", "List Number")
+    result = extract(libreoffice.convert(saved(document), "docx", "doc"))
+    assert (result["format"], to_markdown(result)) == ("doc", "## Plan\n\n1. first\n")
+
+
+@pytest.mark.libreoffice
+def test_an_xls_keeps_its_formats_and_gives_regional_dates_as_iso():
+    book = workbook([["Day", "Share"], [date(2024, 3, 9), 0.25]])
+    book.active["A2"].number_format, book.active["B2"].number_format = "mm-dd-yy", "0%"
+    result = extract(libreoffice.convert(saved(book), "xlsx", "xls"))
+    assert tables(result)[0]["rows"] == [["Day", "Share"], ["2024-03-09", "25%"]]
+
+
+@pytest.mark.libreoffice
+def test_an_odp_keeps_its_slides():
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = "Hello"
+    result = extract(libreoffice.convert(saved(deck), "pptx", "odp"))
+    assert (result["format"], texts(result, "heading"), len(result["pages"])) == (
+        "odp",
+        ["Hello"],
+        1,
+    )
+
+
+@pytest.mark.libreoffice
+def test_an_xml_export_named_xls_is_read(tmp_path):
+    namespace = "urn:schemas-microsoft-com:office:spreadsheet"
+    cells = "".join(f'<Cell><Data ss:Type="String">{text}</Data></Cell>' for text in ("a", "007"))
+    (tmp_path / "a.xls").write_text(
+        f'<?xml version="1.0"?><Workbook xmlns="{namespace}" xmlns:ss="{namespace}">'
+        f'<Worksheet ss:Name="S"><Table><Row>{cells}</Row></Table></Worksheet></Workbook>'
+    )
+    assert tables(extract(tmp_path / "a.xls"))[0]["rows"] == [["a", "007"]]
+
+
+@pytest.mark.libreoffice
+def test_linked_files_are_not_pulled_in(tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("secret")
+    (picture := tmp_path / "secret.png").write_bytes(png().read())
+    prefixes = " ".join(f'xmlns:{name}="{ODF}:{name}:1.0"' for name in ("office", "text"))
+    source = (
+        f'<?xml version="1.0"?><office:document {prefixes} xmlns:draw="{ODF}:drawing:1.0" '
+        'xmlns:xlink="http://www.w3.org/1999/xlink" office:version="1.2" '
+        'office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text>'
+        f'<text:section text:name="s"><text:section-source xlink:href="{secret.as_uri()}" '
+        'text:filter-name="Text"/><text:p>stored</text:p></text:section><text:p><draw:frame>'
+        f'<draw:image xlink:href="{picture.as_uri()}"/></draw:frame></text:p>'
+        "</office:text></office:body></office:document>"
+    )
+    document = extract(source.encode(), images=True)
+    assert texts(document) == ["stored"]
+    assert not any("image" in block for block in document["blocks"])
+
+
+@pytest.mark.libreoffice
+def test_a_conversion_past_its_time_is_stopped_and_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CONVERSION_SECONDS", 0.2)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with pytest.raises(LimitError, match="LibreOffice took more"):
+        extract(RTF)
+    processes = psutil.process_iter(["cmdline"])
+    left = [one for one in processes if str(tmp_path) in " ".join(one.info["cmdline"] or ())]
+    assert not psutil.wait_procs(left, timeout=10)[1]
+    assert not os.listdir(tmp_path)
+
+
+def open_document(manifest):
+    with zipfile.ZipFile(output := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.text")
+        archive.writestr("META-INF/manifest.xml", manifest)
+        archive.writestr("content.xml", "<cut")
+    return output.getvalue()
+
+
+@pytest.mark.libreoffice
+def test_a_file_that_libreoffice_cannot_open_is_called_damaged():
+    with pytest.raises(DamagedFileError, match="could not open"):
+        extract(open_document("<cut"))
+
+
+def test_an_encrypted_open_document_file_is_named_as_such():
+    with pytest.raises(PasswordError, match="OpenDocument"):
+        extract(open_document("<manifest:encryption-data/>"))
+
+
+def test_without_libreoffice_the_error_says_how_to_install_it(monkeypatch):
+    monkeypatch.setattr(libreoffice, "_PROGRAMS", ("no-such-program",))
+    with pytest.raises(MissingProgramError, match="apt install libreoffice"):
+        extract(RTF)

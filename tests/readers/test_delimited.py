@@ -1,0 +1,120 @@
+import csv
+import io
+import random
+
+import pytest
+
+from docparse import extract
+from docparse.errors import OptionError
+from tests.readers.office_files import tables, texts
+
+ROWS = [
+    ["Name", "Straße", "Größe"],
+    ["Müller, Jürgen", "Kölner Weg", "1,50 €"],
+    ["Bär", "NA", "007"],
+]
+
+
+def read(content, name="a.csv", **options):
+    file = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    file.name = name
+    return extract(file, **options)
+
+
+def rows_of(content, **options):
+    return tables(read(content, **options))[0]["rows"]
+
+
+def as_csv(rows, **dialect):
+    output = io.StringIO()
+    csv.writer(output, **dialect).writerows(rows)
+    return output.getvalue()
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_any_common_delimiter_and_encoding_gives_the_same_table(delimiter, encoding):
+    assert rows_of(as_csv(ROWS, delimiter=delimiter).encode(encoding)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("content", "titles"),
+    [
+        ("a,b,c\r1,2,3\r", []),
+        ("\n\na,b,c\n,,\n\n1,2,3\n\n", []),
+        ("a;b;c;\n1;2;3;\n", []),
+        ('a, "b", c\n1, "2" ,3\n', []),
+        ("sep=:\na:b:c\n1:2:3\n", []),
+        ("Sales, by month\n\na;b;c\n1;2;3\n", ["Sales, by month"]),
+        ("Sales,,\nMarch,,\na,b,c\n1,2,3\n", ["Sales", "March"]),
+        ("Account,1234\na,b,c\n1,2,3\n", ["Account 1234"]),
+    ],
+)
+def test_files_as_people_save_them_give_the_same_table(content, titles):
+    document = read(content)
+    assert tables(document)[0]["rows"] == [["a", "b", "c"], ["1", "2", "3"]]
+    assert (texts(document), document["warnings"]) == (titles, [])
+
+
+@pytest.mark.parametrize(
+    "content", ["name\nAda\nBo", "price\n1,5\n2,75", "who\nLee, Ada\nKim, Bo", "a, b\nc\nd\ne; f"]
+)
+def test_one_column_is_a_table_too(content):
+    assert rows_of(content) == [[line] for line in content.splitlines()]
+
+
+def test_a_semicolon_wins_over_decimal_commas():
+    assert rows_of("1,5;2,5\n3,5;4,5\n") == [["1,5", "2,5"], ["3,5", "4,5"]]
+
+
+def test_group_labels_above_the_header_stay_over_their_columns():
+    [table] = tables(read("Who,,Sales,\nid,name,Q1,Q2\n1,Ada,3,4\n2,Bo,5,6\n"))
+    assert (table["rows"][0], table["header_rows"]) == (["Who", "", "Sales", ""], 2)
+
+
+def test_ragged_rows_are_padded_never_cut():
+    document = read("a,b\n1\n1,2,3\n4,5\n")
+    assert tables(document)[0]["rows"] == [
+        ["a", "b", ""],
+        ["1", "", ""],
+        ["1", "2", "3"],
+        ["4", "5", ""],
+    ]
+    assert "more cells than the header" in document["warnings"][0]
+
+
+def test_an_unclosed_quote_does_not_swallow_the_rows_below():
+    document = read('a,b\n"big,1\nsmall,2\n')
+    assert tables(document)[0]["rows"] == [["a", "b"], ['"big', "1"], ["small", "2"]]
+    assert document["warnings"][0].startswith("line 2: ")
+
+
+def test_backslash_escapes_are_honoured_only_where_they_even_the_rows():
+    assert rows_of("a,b\nx\\, y,1\n")[1] == ["x, y", "1"]
+    assert rows_of("a,b\nC:\\tmp\\,1\n")[1] == ["C:\\tmp\\", "1"]
+
+
+def test_whatever_the_csv_module_writes_is_read_back():
+    rng = random.Random(0)
+    pieces = ["x", "1,5", "a;b", "p|q", '"', "two\nlines", "é", "a b", "\\"]
+    for _ in range(300):
+        width = rng.randint(2, 5)
+        rows = [[f"h{column}" for column in range(width)]]
+        rows += [["".join(rng.choices(pieces, k=2)) for _ in range(width)] for _ in range(4)]
+        content = as_csv(
+            rows, delimiter=rng.choice(",;\t|"), quoting=rng.choice([0, csv.QUOTE_ALL])
+        )
+        assert rows_of(content) == rows, content
+
+
+def test_the_delimiter_and_the_encoding_can_be_named():
+    assert rows_of("a;b c\n1;2 3\n", delimiter=" ") == [["a;b", "c"], ["1;2", "3"]]
+    assert rows_of("a\tb\n", name="a.txt", delimiter="tab") == [["a", "b"]]
+    assert rows_of("ж,b\n".encode("koi8-r"), encoding="koi8-r") == [["ж", "b"]]
+    for options in ({"delimiter": "ab"}, {"encoding": "klingon"}, {"encoding": "ascii"}):
+        with pytest.raises(OptionError):
+            read("é,b", **options)
+
+
+def test_a_guessed_encoding_is_named():
+    assert "encoding was guessed" in read(as_csv(ROWS).encode("cp1252"))["warnings"][0]

@@ -84,5 +84,6 @@ class Page:
     is_recognised: bool = False  # the text layer is the invisible result of someone's OCR
     # From this page's frame to the page as a viewer shows it, in the units of the output.
     to_view: Callable[[Box], Box] = lambda box: box
+    to_main: Callable[[Box], Box] | None = None  # of a turned page: to the main page's frame
     confidence: float | None = None
     warnings: list[str] = field(default_factory=list)  # whole sentences: "page 3: …"

@@ -113,7 +113,7 @@ def look_of(lines: Sequence[Segment]) -> Look:
         return sum(count for font, count in fonts.items() if has(font)) / total
 
     return Look(
-        size=usual_size(lines),
+        size=_size_of_capitals(lines) or usual_size(lines),
         font=max(fonts, key=fonts.__getitem__),
         bold=share(lambda font: font.bold),
         italic=share(lambda font: font.italic),
@@ -121,6 +121,13 @@ def look_of(lines: Sequence[Segment]) -> Look:
         math=share(lambda font: font.math),
         tag=max(tags, key=tags.__getitem__),
     )
+
+
+def _size_of_capitals(lines: Sequence[Segment]) -> float | None:
+    """Small capitals are smaller capitals; the full ones give the size."""
+    if len(lines) > 3 or not all(line.text.isupper() for line in lines):
+        return None
+    return round(4 * min(max(word.size for word in lines[0].words), 1.45 * lines[0].size)) / 4
 
 
 def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:

@@ -117,7 +117,8 @@ def _is_backdrop(
     return (
         area(item) > 0.6 * page.width * page.height
         or sum(segment in prose for segment in over) >= 2
-        or sum(shared_area(segment, item) for segment in over) > 0.14 * area(item)
+        or sum(shared_area(segment, item) for segment in over)
+        > (0.14 if isinstance(item, Shape) else 0.05) * area(item)
     )
 
 
@@ -215,6 +216,13 @@ def _add_labels_around(
     page: Page,
 ) -> None:
     """Ticks, then axis titles, then the legend: each lies just outside the last."""
+    around_it = text.touching(*grown(figure.box, 2 * size, 2 * size))
+    if (
+        len(around_it) > 2
+        and not figure.labels
+        and not any(patterns.is_number(s.text) for s in around_it)
+    ):
+        return  # a logo beside an address
     for _ in range(4):
         reach = grown(figure.box, _LABEL_REACH * size, _LABEL_REACH * size)
         near = [segment for segment in text.touching(*reach) if segment in free]

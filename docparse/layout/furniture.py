@@ -18,6 +18,7 @@ def settle_furniture(leaves: list[Leaf], body_size: float) -> None:
         return
     repeated = _repeated(leaves, body_size)
     tops, bottoms = _body_extents(leaves, repeated)
+    regular = _at_regular_heights(leaves)
     for leaf in leaves:
         for draft in leaf.drafts:
             if draft in repeated:
@@ -27,7 +28,8 @@ def settle_furniture(leaves: list[Leaf], body_size: float) -> None:
                 )
             elif draft.kind in _FURNITURE and not draft.is_set_apart and len(leaves) > 2:
                 in_body = tops - 2 < middle(draft) and leaf.height - middle(draft) > bottoms - 2
-                if in_body and not patterns.PAGE_NUMBER.fullmatch(draft.text):
+                is_lone = draft not in regular and not patterns.IMPRINT.search(draft.text)
+                if (in_body or is_lone) and not patterns.PAGE_NUMBER.fullmatch(draft.text):
                     draft.kind = "paragraph"
         leaf.drafts.sort(key=lambda draft: (draft.kind != "header") + (draft.kind == "footer"))
 
@@ -63,6 +65,19 @@ def _repeated(leaves: list[Leaf], body_size: float) -> set[Draft]:
                 if not is_title:
                     repeated.add(draft)
     return repeated
+
+
+def _at_regular_heights(leaves: list[Leaf]) -> set[Draft]:
+    """A header whose words change, as with each chapter, still keeps its place."""
+    guesses = [
+        (draft.top if draft.kind == "header" else draft.bottom - leaf.height, draft, leaf.number)
+        for leaf in leaves
+        for draft in leaf.drafts
+        if draft.kind in _FURNITURE
+    ]
+    levels = runs_of(guesses, lambda guess: guess[0], 2)
+    least = max(2, 0.3 * len(leaves))
+    return {d for level in levels if len({n for *_, n in level}) >= least for _, d, _ in level}
 
 
 def _body_extents(leaves: list[Leaf], repeated: set[Draft]) -> tuple[float, float]:

@@ -145,7 +145,7 @@ def _score(
     ):
         score += 1.0
     if number := patterns.SECTION_NUMBER.match(text):
-        score += 1.1 if number[2] else 0.4
+        score += 1.1 if number[2] else 0.4 if number[1] else 0.6
     elif patterns.DIVISION.match(text):
         score += 0.8
     if _WELL_KNOWN.match(text[number.end() :] if number else text):
@@ -186,6 +186,8 @@ def _score(
         score -= 1.0
     if re.search(r"[a-z]{3}[.:] [A-Z0-9]", text) and ratio < 1.14:
         score -= 0.4
+    if "\n" in text and ratio < 1.35 and not is_upper:
+        score -= 0.8  # lines that end early, as in an address
     limit = 26 if ratio > 1.35 else 15
     return (
         score

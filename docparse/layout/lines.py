@@ -16,7 +16,11 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
         is_drawn_next = b.order == a.order + len(a.words)
         if abs(a.baseline - b.baseline) > 0.5 * size:
             return gap < 0.3
-        if patterns.MARKER.fullmatch(a.text) or patterns.SECTION_NUMBER.fullmatch(a.text):
+        if (
+            not a.text.strip("*†‡")
+            or patterns.MARKER.fullmatch(a.text)
+            or patterns.SECTION_NUMBER.fullmatch(a.text)
+        ):
             if size > 1.8 * b.size and a.text[0].isalnum():
                 return gap < 0.5
             return gap < 4.5 and (a not in prose or gap < 0.8) and not _ends_a_line(a, nearby)

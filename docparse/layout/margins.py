@@ -9,10 +9,6 @@ from docparse.layout.text import shifted
 from docparse.page import Box
 
 _TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16  # of the page's height
-_IMPRINT = re.compile(
-    r"(?i)©|copyright|all rights|https?:|www\.|\bdoi\b|\bissn\b|\bvol(?:ume)?\b|\bjournal\b"
-    r"|\bet al\b|\bpage \d|\bno\. ?\d|downloaded|\.(?:com|org|edu|gov)\b|\bproceedings\b|\brev\b"
-)
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
 _BUSINESS = re.compile(
     r"(?i)\b(?:invoice|rechnung|facture|factuur|factura|fattura|receipt|bill to)\b"
@@ -83,7 +79,7 @@ def _depths(draft: Draft, leaf: Leaf, at_top: bool) -> tuple[float, float]:
 def _strips_from_edge(leaf: Leaf, at_top: bool) -> list[list[Draft]]:
     zone = (_TOP_ZONE if at_top else _BOTTOM_ZONE) * leaf.height
     strips: list[list[Draft]] = []
-    reach = -1.0
+    reach = -float("inf")
     for draft in sorted(leaf.drafts, key=lambda draft: _depths(draft, leaf, at_top)):
         near, far = _depths(draft, leaf, at_top)
         if draft.kind == "header" or (
@@ -155,7 +151,7 @@ def _evidence(strip: list[Draft], size: float, at_top: bool) -> float:
         score += 2.0 if largest < 1.45 else 0.5
     elif _EDGE_NUMBER.search(text) and not patterns.DIVISION.fullmatch(text):
         score += 0.7
-    if _IMPRINT.search(text):
+    if patterns.IMPRINT.search(text):
         score += 1.0
     if all(draft.look.tag == "Artifact" for draft in strip):
         score += 1.5

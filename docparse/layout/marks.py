@@ -1,7 +1,8 @@
-"""Formatting that is drawn, not set in the font: underlines, strike-throughs and highlights."""
+"""Formatting that is drawn, not set in the font: underlines, strikes, highlights, bullets."""
 
 from docparse.document import SpanStyle
-from docparse.layout.geometry import Shelves, centre, height
+from docparse.layout import patterns
+from docparse.layout.geometry import Shelves, centre, height, width
 from docparse.layout.ruling import Ruling
 from docparse.layout.segments import Segment
 from docparse.page import Box, Shape, Word
@@ -27,6 +28,39 @@ def add_marks(segments: Shelves[Segment], ruling: Ruling, shapes: list[Shape]) -
                 ):
                     _mark(_fitted(segment, Box(*shape[:4]), slack=0.5), "highlight")
     return used
+
+
+def add_drawn_bullets(segments: list[Segment], shapes: list[Shape]) -> None:
+    """Browsers and design programs draw their bullets as little discs and squares."""
+    dots = Shelves(
+        s for s in shapes if 1 < height(s) < 9 and abs(width(s) - height(s)) < 0.3 * height(s)
+    )
+    text = Shelves(segments)
+    for segment in segments:
+        size, y = segment.size, segment.baseline - 0.3 * segment.size
+        near = dots.touching(
+            segment.left - 2.2 * size, y - 0.1 * size, segment.left - 0.2 * size, y + 0.1 * size
+        )
+        if (
+            len({round(dot.left) for dot in near}) == 1
+            and height(near[0]) < 0.6 * size
+            and near[0].right < segment.left
+        ):
+            dot = near[0]
+            if not text.touching(
+                dot.left - 0.5 * size, y, segment.left - 0.1, y
+            ) and not patterns.BULLET.match(segment.text):
+                bullet = Word(
+                    "•",
+                    dot.left,
+                    segment.top,
+                    dot.right,
+                    segment.bottom,
+                    segment.baseline,
+                    size,
+                    confidence=segment.words[0].confidence,
+                )
+                segment.prepend(bullet)
 
 
 def _fitted(segment: Segment, box: Box, slack: float) -> list[Word]:

@@ -13,9 +13,10 @@ from docparse.layout.geometry import (
     shared_area,
 )
 from docparse.layout.kinds import draft_paragraph, mark_footnotes
+from docparse.layout.line_numbers import find_line_numbers
 from docparse.layout.lines import find_lines
 from docparse.layout.margins import in_bars, mark_furniture
-from docparse.layout.marks import add_marks
+from docparse.layout.marks import add_drawn_bullets, add_marks
 from docparse.layout.order import in_reading_order
 from docparse.layout.paragraphs import find_paragraphs
 from docparse.layout.prose import find_prose
@@ -23,6 +24,7 @@ from docparse.layout.ruling import Ruling, drawn_ruling, with_shading
 from docparse.layout.segments import Segment, find_segments, link_across, usual_size
 from docparse.layout.tables import TableFinder, find_grids
 from docparse.layout.text import Vocabulary, styled_text
+from docparse.layout.turned_cells import take_turned_cells
 from docparse.page import Page
 
 
@@ -63,7 +65,10 @@ def _own_leaf(page: Page) -> Leaf:
     has_code = not is_recognised and _has_code(segments)
 
     grids = find_grids(page, segments, prose, ruling)
-    in_grids = {segment for grid in grids for segment in grid.segments}
+    if turned_cells := take_turned_cells(page, grids, Shelves(ruling.upright)):
+        segments += turned_cells
+        records += [line_of(cell, page.to_view) for cell in turned_cells]
+    in_grids = {segment for grid in grids for segment in grid.segments}.union(turned_cells)
     boxes = [grid.box for grid in grids]
     figures = find_figures(page, _without(segments, in_grids), prose, drawn, boxes, size)
     segments = _without(segments, (label for figure in figures for label in figure.labels))
@@ -78,6 +83,11 @@ def _own_leaf(page: Page) -> Leaf:
         ]
         drafts.append(table.draft)
 
+    if numbers := find_line_numbers(segments, page.height):
+        segments = _without(segments, numbers)
+        drafts.append(draft := draft_of("header", numbers))
+        draft.text, draft.is_set_apart = " ".join(number.text for number in numbers), True
+
     formulas = find_formulas(segments, prose)
     segments = _without(segments, (part for parts in formulas for part in parts))
     for parts in formulas:
@@ -85,6 +95,8 @@ def _own_leaf(page: Page) -> Leaf:
         draft.text = "\n".join(line.text for line in lines)
         drafts.append(draft)
 
+    if page.shapes:
+        add_drawn_bullets(segments, page.shapes)
     lines = find_lines(segments, prose)
     for paragraph in find_paragraphs(lines, Shelves(drawn.level), is_recognised, has_code):
         drafts.append(draft_paragraph(paragraph, vocabulary, has_code))

@@ -176,7 +176,7 @@ class _Cutter:
             abs(centre(a) - centre(b)) < 0.3 * size
             or (abs(a.right - b.right) < 0.2 * size and abs(shift) > 5)
         ):
-            return ended and ends_early
+            return (ended and ends_early) or (b.text[0] == "(" and b.text[-1] == ")")
         if shift > _INDENT:
             return (
                 len(current.lines) > 1
@@ -253,9 +253,14 @@ class _Cutter:
                 or (len(current.lines) < 3 and not b.text[0].islower())
             )
         ended = ends_early or bool(patterns.SENTENCE_END.search(a.text[-12:]))
-        return (ended and first.font.bold and not last.font.bold and first.text[0].isupper()) or (
-            ends_early and _share(a, "bold") > 0.9 and not first.font.bold
-        )
+        is_entry = a.is_wordy or b.is_wordy  # unlike a few short lines of labels and values
+        return (
+            ended
+            and is_entry
+            and first.font.bold
+            and not last.font.bold
+            and first.text[0].isupper()
+        ) or (ends_early and _share(a, "bold") > 0.9 and not first.font.bold)
 
 
 def _starts_with_script(line: Segment) -> bool:

@@ -33,6 +33,10 @@ PAGE_NUMBER = re.compile(
     rf"(?i)[-–—|\[(\s]*(?:(?:page|p|pag|pág|página|pagina|seite|s)\.?\s*)?(?:[A-Z]-)?"
     rf"(?:\d{{1,4}}|{_ROMAN})(?:\s*(?:of|/|von|de|sur|van|di)\s*\d{{1,4}})?[-–—|\])\s]*"
 )
+IMPRINT = re.compile(
+    r"(?i)©|copyright|all rights|https?:|www\.|\bdoi\b|\bissn\b|\bvol(?:ume)?\b|\bjournal\b"
+    r"|\bet al\b|\bpage \d|\bno\. ?\d|downloaded|\.(?:com|org|edu|gov)\b|\bproceedings\b|\brev\b"
+)
 EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.\-]\d+)*[a-z]?\)")
 LEADERS = re.compile(r"(?:[.·…_]\s?){4,}|…{2,}")
 SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")

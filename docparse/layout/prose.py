@@ -1,5 +1,6 @@
 """Which segments are running text. Tables and figures must leave those alone."""
 
+from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, overlap_across, width
 from docparse.layout.segments import Segment
 
@@ -32,7 +33,11 @@ def find_prose(segments: list[Segment]) -> dict[Segment, int]:
             if after not in passages and _runs_on(line, after):
                 passage.append(after)
                 passages[after] = passage
-        elif after.left < line.left + 0.3 * size and _runs_on(line, after):
+        elif (
+            after.left < line.left + 0.3 * size
+            and _runs_on(line, after)
+            and not patterns.MARKER.fullmatch(after.text)
+        ):
             short_ends[after] = passage
     counts = {line: len(passage) for line, passage in (passages | short_ends).items()}
     return {line: count for line, count in counts.items() if count >= 2}

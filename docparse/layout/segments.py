@@ -42,6 +42,11 @@ class Segment:
         self.text = "".join([w.text if w.glued else " " + w.text for w in words]).lstrip()
         self.is_wordy = self._could_be_prose()
 
+    def prepend(self, word: Word) -> None:
+        self.words[0].glued = False
+        self.words = [word, *self.words]
+        self.left, self.order, self.text = word.left, self.order - 1, f"{word.text} {self.text}"
+
     def __repr__(self) -> str:
         return f"Segment({self.text!r})"
 

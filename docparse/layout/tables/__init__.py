@@ -1,14 +1,13 @@
 """Tables: found by their grid, by their rules or by alignment, then read by one method."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
-from docparse.layout import patterns
 from docparse.layout.draft import Draft, draft_of
 from docparse.layout.geometry import (
     Shelves,
     area,
     around,
-    centre,
     overlap_across,
     overlap_down,
     shared_area,
@@ -19,6 +18,7 @@ from docparse.layout.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
 from docparse.layout.tables.bands import find_banded
 from docparse.layout.tables.grids import find_grids
+from docparse.layout.tables.outer_rows import rows_above, rows_below
 from docparse.layout.tables.plausibility import is_table
 from docparse.layout.tables.region import Evidence, Region, text_rows
 from docparse.layout.tables.structure import grid_of
@@ -61,8 +61,8 @@ class TableFinder:
         }
         for region in find_aligned([s for s in self._segments if s not in in_grids], self._prose):
             self._offer(region.box, "alignment")
-        for table in list(self._tables):
-            self._add_header(table)
+        for table in [table for table in self._tables if table.region.evidence != "alignment"]:
+            self._add_outer_rows(table)
         return self._tables
 
     def _offer(self, box: Box, evidence: Evidence) -> None:
@@ -125,22 +125,26 @@ class TableFinder:
             if is_table(draft, grid, region, self._prose, self._has_code):
                 self._tables = [*others, Table(region, draft)]
 
-    def _add_header(self, table: Table) -> None:
-        """Column headings often stand above a table's top rule."""
-        box, grid, size = table.region.box, table.draft.grid, table.draft.look.size
-        above = self._text.within(Box(box.left, box.top - 2.2 * size, box.right, box.top - 0.01))
-        if not above or not grid or table.region.evidence == "alignment":
+    def _add_outer_rows(self, table: Table) -> None:
+        """Column headings often stand above a table's first rule, and its total below the last."""
+        if not (grid := table.draft.grid) or not grid.boundaries:
             return
-        row = text_rows(above)[-1]
-        columns = {sum(x < centre(segment) for x in grid.boundaries) for segment in row}
-        fits = not any(
-            segment in self._prose
-            or patterns.CAPTION.match(segment.text)
-            or any(segment.left + size < x < segment.right - size for x in grid.boundaries)
-            for segment in row
-        )
-        if fits and len(row) == len(columns) >= max(2, 0.7 * len(grid.boundaries)):
-            self._replace([table], around([box, *row]), table.region.evidence)
+        box, size = table.region.box, table.draft.look.size
+        taken = {segment for other in self._tables for segment in other.region.segments}
+
+        def free_rows(top: float, bottom: float, step: int) -> list[list[Segment]]:
+            rows = text_rows(self._text.within(Box(box.left, top, box.right, bottom)))[::step]
+            return list(takewhile(lambda row: all(map(is_free, row)), rows))
+
+        def is_free(segment: Segment) -> bool:
+            return (
+                segment not in taken and segment not in self._prose and segment.size < 1.25 * size
+            )
+
+        outer = rows_above(free_rows(box.top - 9 * size, box.top, -1), box, grid)
+        outer += rows_below(free_rows(box.bottom, box.bottom + 5 * size, 1), box, grid)
+        if outer:
+            self._replace([table], around([box, *outer]), table.region.evidence)
 
 
 def _are_one(met: list[Table], wide: list[Table], evidence: Evidence) -> bool:

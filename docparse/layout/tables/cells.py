@@ -36,16 +36,18 @@ class Cells:
         centres: list[float],
         level: Shelves[Box],
         upright: Shelves[Box],
+        header_rows: int,
     ) -> None:
         """In a drawn grid, a cell reaches to the next rule."""
         grid, heights = self._grid, [(level_of(row[0]), level_of(row[-1])) for row in self._rows]
         for column, x in enumerate(boundaries):
             drawn = [bool(upright.touching(x - 5, top, x + 5, bottom)) for top, bottom in heights]
-            for slots, is_drawn in zip(grid, drawn, strict=True):
+            is_ruled = sum(drawn) >= 0.4 * len(drawn)
+            for row, (slots, is_drawn) in enumerate(zip(grid, drawn, strict=True)):
                 a, b = slots[column], slots[column + 1]
                 if (
                     not is_drawn
-                    and sum(drawn) >= 0.4 * len(drawn)
+                    and (is_ruled or (row < header_rows - 1 and column))
                     and not (a.segments and b.segments)
                 ):
                     self._merge(a, b)
@@ -54,8 +56,25 @@ class Cells:
             drawn = [bool(level.touching(x, top, x, bottom)) for x in centres]
             for column, is_drawn in enumerate(drawn if any(drawn) else ()):
                 a, b = grid[row][column], grid[row + 1][column]
-                if not is_drawn and not (a.segments and b.segments and _stand_apart(a, b)):
+                if not is_drawn and not (a.segments and b.segments and self._stand_apart(a, b)):
                     self._merge(a, b)
+
+    def _stand_apart(self, a: _Cell, b: _Cell) -> bool:
+        """Two texts that no rule parts, but that are two cells all the same."""
+        upper, lower = a.segments[-1], b.segments[0]
+        if lower.top - upper.bottom > 0.6 * upper.size:
+            return True
+        return (
+            all(
+                any(
+                    abs(s.baseline - own.baseline) < 0.2 * own.size and patterns.is_number(s.text)
+                    for cell in self._grid[row]
+                    for s in cell.segments
+                )
+                for own, row in ((upper, b.row - 1), (lower, b.row))
+            )
+            and not lower.text[0].islower()
+        )
 
     def merge_header_downwards(self, header_rows: int) -> None:
         """A column's heading fills the header's height where nothing spans above it."""
@@ -87,13 +106,6 @@ class Cells:
     def merges(self) -> list[list[int]]:
         cells = dict.fromkeys(cell for slots in self._grid for cell in slots)
         return [[c.row, c.column, c.down, c.across] for c in cells if c.down * c.across > 1]
-
-
-def _stand_apart(a: _Cell, b: _Cell) -> bool:
-    upper, lower = a.segments[-1], b.segments[0]
-    return lower.top - upper.bottom > 0.6 * upper.size or (
-        patterns.is_number(upper.text) and patterns.is_number(lower.text)
-    )
 
 
 def _text(segments: list[Segment], vocabulary: Vocabulary) -> str:

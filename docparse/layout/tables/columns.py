@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -65,6 +65,10 @@ def tidied(row: list[Segment]) -> list[Segment]:
             before += words
         else:
             tidy.append(words)
+    for a, b in (pair for words in tidy for pair in pairwise(words)):
+        b.glued |= (b.text == ")" and a.text[-1].isdigit()) or (
+            a.text == "$" and b.text[0].isdigit()
+        )
     return [Segment(words, row[0].order) for words in tidy]
 
 
@@ -74,6 +78,8 @@ def _between_leaders(segment: Segment) -> list[list[Word]]:
     parts: list[list[Word]] = [[]]
     for word in segment.words:
         if _ONLY_LEADERS.fullmatch(word.text):
+            if parts[-1] and re.search(r"[a-z]{4}\.$", parts[-1][-1].text):  # the first of the dots
+                parts[-1][-1] = replace(parts[-1][-1], text=parts[-1][-1].text[:-1])
             parts.append([])
             continue
         start = 0

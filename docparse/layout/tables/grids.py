@@ -38,7 +38,7 @@ def find_grids(
         inner = [rule for rule in upright if box.left + 6 < rule.left < box.right - 6]
         if not inner and _is_ladder(box, level, upright, text):
             grids.append(Region(box, text.within(box), "grid"))
-        if not inner or len(level) < 2:
+        if not inner or len(level) < 2 or width(box) > 0.98 * page.width > 300:
             continue
         box = _without_captions(box, level, inner, text, prose)
         inside = text.within(box)

@@ -18,6 +18,12 @@ def is_table(
     if has_code and _is_code(draft, rows, figures):
         return False
     if region.evidence == "grid":
+        if (
+            len(grid.rows) < 3
+            and max(s.size for s in region.segments) > 1.35 * min(s.size for s in region.segments)
+            and figures < 0.3
+        ):
+            return False  # a masthead
         return (
             len(grid.rows) > 1
             and (bool(rows) or len(cells) > 3)
@@ -89,7 +95,8 @@ def _is_other_structure(
     if has_header:
         return False
     is_list = _share([row[0] for row in rows], patterns.MARKER, patterns.SECTION_NUMBER) > 0.7
-    return (is_list and max(map(len, rows)) == 2 and figures < 0.6) or _is_contents(rows)
+    is_sparse = sum(len(row) > 2 for row in rows) < (0.5 if len(rows) > 12 else 0.01) * len(rows)
+    return (is_list and is_sparse and figures < 0.6) or _is_contents(rows)
 
 
 def _share(texts: list[str], *forms: re.Pattern[str]) -> float:

@@ -53,7 +53,7 @@ def grid_of(
     finder = RowFinder(lines[count:], is_ruled)
     cells = Cells(head + [row for band in body for row in finder.rows(band)], len(columns))
     if is_drawn:
-        cells.merge_where_rules_are_missing(boundaries, centres, all_level, all_upright)
+        cells.merge_where_rules_are_missing(boundaries, centres, all_level, all_upright, len(head))
     if not (is_drawn and is_ruled):
         cells.merge_header_downwards(len(head))
     return Grid(cells.texts(vocabulary), len(head), cells.merges(), boundaries)

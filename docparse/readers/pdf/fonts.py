@@ -25,6 +25,7 @@ _MATH = re.compile(
     r"(?i)math|^CM(?:MI|SY|EX|BSY)|^MS[AB]M|^MT(?:MI|SY|EX|Extra)|^r?[tp]x(?:mi|sy|ex)|^symbol"
 )
 _DINGBATS = re.compile(r"(?i)wingdings|webdings|dingbats")
+_NAMELESS = re.compile(r"(?:CIDFont\+)?(?:F|TT|Font|T\d_)[\dA-Fa-z_]*\d[\w-]*|")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 
 # Symbol and Wingdings fonts give their own codes, often moved to the private use area.
@@ -43,12 +44,32 @@ _DINGBAT_SIGNS = dict(
 def describe(handle: int) -> Font:
     font = ctypes.cast(handle, raw.FPDF_FONT)
     name = read_string(raw.FPDFFont_GetBaseFontName, font, encoding="utf-8")
-    return _font(name, max(raw.FPDFFont_GetFlags(font), 0), raw.FPDFFont_GetWeight(font))
+    described = _font(name, max(raw.FPDFFont_GetFlags(font), 0), raw.FPDFFont_GetWeight(font))
+    if _NAMELESS.fullmatch(described.name) and (style := _true_type_style(font)) is not None:
+        return described._replace(bold=bool(style & 1), italic=bool(style & 2))
+    return described
+
+
+def _true_type_style(font: raw.FPDF_FONT) -> int | None:
+    """`macStyle` from the `head` table of the embedded font."""
+    size = ctypes.c_size_t()
+    if raw.FPDFFont_GetIsEmbedded(font) != 1 or not raw.FPDFFont_GetFontData(font, None, 0, size):
+        return None
+    buffer = (ctypes.c_uint8 * size.value)()
+    raw.FPDFFont_GetFontData(font, buffer, size.value, size)
+    data = memoryview(buffer).cast("B")
+    entry = bytes(data[:512]).find(b"head")
+    if data[:4] != b"\0\1\0\0" or entry % 16 != 12:
+        return None
+    table = int.from_bytes(data[entry + 8 : entry + 12])
+    return int.from_bytes(data[table + 44 : table + 46])
 
 
 @lru_cache(maxsize=4096)
 def _font(name: str, flags: int, weight: int) -> Font:
-    name = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name)
+    name = re.sub(r"^[A-Z]{6}\+", "", name)
+    if name.startswith("Adv"):  # one typesetter's fonts come in parts, such as AdvTT5235d5a9+fb
+        name = name.partition("+")[0]
     # The weight is derived from a stem width that writers often make up, so the name goes first.
     heavy = (weight >= 600 or bool(flags & _FORCE_BOLD_FLAG)) and not _REGULAR.search(name)
     math = bool(_MATH.search(name))

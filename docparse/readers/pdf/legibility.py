@@ -9,7 +9,7 @@ from docparse.page import Page, Word
 
 _NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
-_VOWEL = re.compile("[aeiouyAEIOUY]")
+_COMMON_LETTER = re.compile("[aeinost]", re.IGNORECASE)
 _FEW_WORDS = 40  # no more than the stamp or the header that gets added to a scan
 _OUTLINES_OF_A_PARAGRAPH = 150
 
@@ -28,11 +28,11 @@ def is_garbled(page: Page) -> bool:
     characters = len(text) - text.count(" ")
     if len(_NO_CHARACTER.findall(text)) > 0.2 * characters > 2:
         return True
-    # Every language in Latin letters has a quarter vowels or more; shifted text has not.
+    # Seven letters make up about half of any text in Latin script; far less once it is shifted.
     letters = "".join(_LATIN_WORD.findall(text[:3000]))
     if len(letters) < max(30, 0.3 * min(characters, 2500)):
         return False
-    return len(_VOWEL.findall(letters)) < 0.21 * len(letters)
+    return len(_COMMON_LETTER.findall(letters)) < 0.27 * len(letters)
 
 
 def may_hide_text(page: Page) -> bool:

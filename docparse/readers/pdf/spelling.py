@@ -22,9 +22,11 @@ _PLAIN = {
     0xAD: "-",
     0xFFFE: "-",
 }
-_ACCENTS = dict(zip(map(ord, "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛"), map(ord, "̧̨̀́̂̂̃̃̄̆̇̈̊̋̌"), strict=True))
-
-
+_ACCENTS = {  # to the combining character
+    ord("`"): 0x300, ord("´"): 0x301, ord("ˆ"): 0x302, ord("^"): 0x302, ord("˜"): 0x303,
+    ord("~"): 0x303, ord("¯"): 0x304, ord("˘"): 0x306, ord("˙"): 0x307, ord("¨"): 0x308,
+    ord("˚"): 0x30A, ord("˝"): 0x30B, ord("ˇ"): 0x30C, ord("¸"): 0x327, ord("˛"): 0x328,
+}  # fmt: skip
 _IS_ACCENT = np.isin(np.arange(0x300), list(_ACCENTS))
 
 
@@ -38,7 +40,7 @@ def spelled(text: str, font: Font) -> str:
         # Within a word, the mapping from logical to visual order is its own inverse.
         text = str(get_display(text, base_dir="R"))
     text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-    return unicodedata.normalize("NFC", text.replace("ı\u0301", "í").replace("ı\u0308", "ï"))
+    return unicodedata.normalize("NFC", re.sub("ı(?=[\u0300-\u036f])", "i", text))
 
 
 def accents_on_letters(codes: NDArray[Any], boxes: NDArray[Any]) -> list[tuple[int, int, int]]:

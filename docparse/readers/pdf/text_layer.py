@@ -39,6 +39,7 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> Page:
             turned = Page(
                 number, *other.size, "text-layer", to_view=partial(other.moved, other=view)
             )
+            turned.to_main = partial(other.moved, other=frame)
             turned.words = find_words(characters.take(directions == turns), other, tags)
             if len(turned.words) >= _WORDS_OF_A_SIDEWAYS_TABLE:
                 turned.rules = [frame.moved(rule, other) for rule in page.rules]

@@ -1,0 +1,25 @@
+"""The numbers down the margin of a manuscript, a bill or a transcript."""
+
+from itertools import pairwise
+
+from docparse.layout.geometry import runs_of
+from docparse.layout.segments import Segment
+
+_FEWEST = 15
+
+
+def find_line_numbers(segments: list[Segment], page_height: float) -> list[Segment]:
+    """Consecutive, evenly spaced, over most of the page, and well clear of the text."""
+    numbers = [s for s in segments if s.text.isdecimal() and len(s.text) < 5]
+    for column in runs_of(numbers, lambda number: number.right, 4):
+        column.sort(key=lambda number: number.baseline)
+        if len(column) < _FEWEST or column[-1].baseline - column[0].baseline < 0.5 * page_height:
+            continue
+        counts_up = all(int(b.text) == int(a.text) + 1 for a, b in pairwise(column))
+        inner = column[0].right + column[0].size
+        others = [
+            s for s in segments if s.left < inner and column[0].top < s.baseline < column[-1].bottom
+        ]
+        if counts_up and len(others) <= len(column):
+            return column
+    return []

@@ -1,0 +1,123 @@
+from docparse import extract, to_markdown
+from tests.pdfs import BOLD, ITALIC, MONO, Pdf, of_type, prose, raw_pdf, texts
+
+
+def outline(document):
+    return [(block["level"], block["text"]) for block in of_type(document, "heading")]
+
+
+def with_sections(headings, pdf=None):
+    pdf, y = pdf or Pdf(), 130
+    for seed, (text, font, size) in enumerate(headings):
+        pdf.text(72, y + 8, text, font, size)
+        y = pdf.paragraph(72, y + 26, prose(40, seed))
+    return pdf
+
+
+def test_numbering_gives_levels_to_headings_of_one_size():
+    titles = ["1 Scope", "1.1 Terms", "1.1.1 Units", "1.2 Limits", "2 Method"]
+    pdf = with_sections([("Field manual", BOLD, 20), *((title, BOLD, 10) for title in titles)])
+    assert outline(pdf.read()) == list(
+        zip([1, 2, 3, 4, 3, 2], ["Field manual", *titles], strict=True)
+    )
+
+
+def test_size_and_weight_give_levels_that_hold_across_pages():
+    pdf = with_sections([("Rivers", BOLD, 16), ("Upper course", BOLD, 12), ("Springs", BOLD, 10)])
+    pdf.next_page()
+    with_sections([("Lower course", BOLD, 12), ("Lakes", BOLD, 16)], pdf)
+    assert [level for level, _ in outline(pdf.read())] == [1, 2, 3, 2, 1]
+
+
+def test_a_bold_sentence_is_no_heading():
+    pdf = with_sections(
+        [("Never leave the engine running while the tank is being filled.", BOLD, 10)]
+    )
+    assert outline(pdf.read()) == []
+
+
+def test_bookmarks_name_headings_that_the_type_does_not_show():
+    titles = [("Harvest", 0), ("Apples", 1), ("Storage", 0)]
+    pdf = with_sections([(title, "Helvetica", 10) for title, _ in titles])
+    for title, level in titles:
+        pdf.canvas.bookmarkPage(title)
+        pdf.canvas.addOutlineEntry(title, title, level)
+    assert outline(pdf.read()) == [(1, "Harvest"), (2, "Apples"), (1, "Storage")]
+
+
+def test_tags_name_headings_that_the_type_does_not_show():
+    parts = [("H1", "Harvest"), ("P", prose(12)), ("H2", "Apples"), ("P", prose(12, 1))]
+    content = " ".join(
+        f"/{tag} << /MCID {index} >> BDC BT /F 10 Tf 72 {600 - 24 * index} Td ({text}) Tj ET EMC"
+        for index, (tag, text) in enumerate(parts)
+    )
+    children = "[7 0 R 8 0 R 9 0 R 10 0 R]"
+    objects = [
+        f"<< /Type /StructTreeRoot /K {children} /ParentTree << /Nums [0 {children}] >> >>",
+        *(f"<< /S /{tag} /P 6 0 R /Pg 3 0 R /K {index} >>" for index, (tag, _) in enumerate(parts)),
+    ]
+    catalog = "/MarkInfo << /Marked true >> /StructTreeRoot 6 0 R"
+    document = extract(raw_pdf(content, "/StructParents 0", catalog, objects))
+    assert outline(document) == [(1, "Harvest"), (2, "Apples")]
+
+
+def test_lists_nest_and_keep_their_markers():
+    pdf = Pdf()
+    items = [
+        (1, "1.", "Mix the dough"),
+        (2, "a)", "Weigh the flour"),
+        (3, "•", "Sift it"),
+        (2, "b)", "Add water"),
+        (1, "2.", "Bake the loaf"),
+    ]
+    for row, (level, marker, text) in enumerate(items):
+        pdf.text(54 + 18 * level, 300 + 14 * row, marker)
+        pdf.text(72 + 18 * level, 300 + 14 * row, text)
+    assert [(b["level"], b["marker"], b["text"]) for b in pdf.read()["blocks"]] == items
+
+
+def test_bullets_that_are_drawn_make_a_list_too():
+    pdf = Pdf()
+    for row, text in enumerate(["Oak", "Ash"]):
+        pdf.canvas.circle(78, 495 - 14 * row, 1.8, stroke=0, fill=1)
+        pdf.text(88, 300 + 14 * row, text)
+    assert to_markdown(pdf.read()) == "- Oak\n- Ash\n"
+
+
+def test_code_keeps_its_indentation_and_blank_lines():
+    pdf, code = Pdf(), "def area(r):\n    if r < 0:\n        return 0\n\n    return r * r"
+    y = pdf.paragraph(72, 150, prose(40))
+    for row, line in enumerate(code.splitlines()):
+        pdf.text(90, y + 12 * row, line, MONO)
+    assert texts(pdf.read(), "code") == [code]
+
+
+def test_a_display_formula_is_one_block_with_its_number():
+    pdf = Pdf()
+    y = pdf.paragraph(72, 150, prose(40))
+    x = pdf.text(pdf.text(260, y + 10, "E", ITALIC), y + 10, " = ")
+    pdf.text(pdf.text(x, y + 10, "mc", ITALIC), y + 6, "2", size=7)
+    pdf.text(540, y + 10, "(1)", right=True)
+    pdf.paragraph(72, y + 40, prose(40, 1))
+    assert texts(pdf.read(), "formula") == ["E = mc2 (1)"]
+
+
+def test_a_table_of_contents_gives_a_line_for_each_entry():
+    pdf, entries = Pdf(), [("Preface", "3"), ("Rivers", "11"), ("Lakes", "24"), ("Index", "60")]
+    for row, (title, page) in enumerate(entries):
+        pdf.text(72, 200 + 14 * row, title, BOLD)
+        pdf.text(540, 200 + 14 * row, page, right=True)
+    assert texts(pdf.read(), "paragraph") == [" ".join(entry) for entry in entries]
+
+
+def test_a_vector_figure_is_one_region_with_its_labels_and_a_caption():
+    pdf = Pdf()
+    pdf.paragraph(72, 120, prose(60))
+    pdf.canvas.circle(250, 480, 60)
+    pdf.canvas.bezier(250, 480, 300, 560, 350, 420, 400, 500)
+    pdf.text(235, 330, "Inlet", size=8)
+    pdf.text(404, 292, "Outlet", size=8)
+    pdf.text(72, 400, "Figure 2: The pump, seen from above.")
+    document = pdf.read()
+    assert [block["type"] for block in document["blocks"]] == ["paragraph", "figure", "caption"]
+    assert set(document["blocks"][1]["text"].split()) == {"Inlet", "Outlet"}

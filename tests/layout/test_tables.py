@@ -1,0 +1,175 @@
+import pytest
+
+from tests.pdfs import BOLD, Pdf, of_type, prose, texts
+
+ROWS = [
+    ["Port", "Ships", "Tonnes"],
+    ["Bergen", "12", "4,100"],
+    ["Kiel", "30", "9,250"],
+    ["Porto", "7", "880"],
+]
+XS = [72, 200, 300, 400]
+
+
+def tables(pdf, **options):
+    return of_type(pdf.read(**options), "table")
+
+
+@pytest.mark.parametrize("style", ["grid", "rules", "shaded", "borderless"])
+def test_a_table_is_the_same_however_it_is_drawn(style):
+    pdf = Pdf()
+    pdf.paragraph(72, 130, prose(60))
+    if style == "shaded":
+        for top in (300, 336):
+            pdf.fill(72, top, 400, top + 18, "lightgrey")
+    for y in (300, 318, 372) if style == "rules" else ():
+        pdf.rule(72, y, 400, y)
+    if style == "grid":
+        pdf.grid(XS, 300, ROWS)
+    else:
+        pdf.rows([x + 4 for x in XS], 313, ROWS, 18)
+    pdf.paragraph(72, 400, prose(60, 1))
+    document = pdf.read()
+    assert [(t["rows"], t["header_rows"]) for t in of_type(document, "table")] == [(ROWS, 1)]
+    assert texts(document) == [prose(60), prose(60, 1)]
+
+
+def test_sparse_rows_and_a_note_between_rows_keep_their_columns():
+    rows = [
+        ["Date", "Details", "Debit", "Credit"],
+        ["2 May", "Rent", "900.00", ""],
+        ["3 May", "Salary", "", "2,400.00"],
+        ["", "Reference 7741", "", ""],
+        ["9 May", "Fuel", "61.20", ""],
+    ]
+    pdf = Pdf()
+    pdf.rows([72, 150, 350, 450], 300, rows)
+    (found,) = [table["rows"] for table in tables(pdf)]
+    assert [row[2:] for row in found if row[0]] == [row[2:] for row in rows if row[0]]
+    assert "Reference 7741" in " ".join(row[1] for row in found)
+
+
+def test_a_financial_statement_joins_its_signs_and_drops_its_leaders():
+    pdf = Pdf()
+    for x, year in ((400, "2025"), (500, "2024")):
+        pdf.text(x, 284, year, BOLD, right=True)
+    lines = [
+        ("Revenue", "7,401", "6,950"),
+        ("Costs", "(5,020", "(4,800"),
+        ("Profit", "2,381", "2,150"),
+    ]
+    for row, (label, *amounts) in enumerate(lines):
+        y = 300 + 14 * row
+        pdf.text(72, y, label + " ." * 35)
+        for x, amount in zip((400, 500), amounts, strict=True):
+            pdf.text(*((x + 2, y, ")") if amount[0] == "(" else (x - 60, y, "$")))
+            pdf.text(x, y, amount, right=True)
+    assert tables(pdf)[0]["rows"] == [
+        ["", "2025", "2024"], ["Revenue", "$7,401", "$6,950"], ["Costs", "(5,020)", "(4,800)"],
+        ["Profit", "$2,381", "$2,150"],
+    ]  # fmt: skip
+
+
+def test_a_heading_over_two_columns_is_a_merged_cell():
+    pdf = Pdf()
+    for y in (286, 322, 375):
+        pdf.rule(72, y, 400, y)
+    pdf.text(255, 298, "Traffic")
+    pdf.rule(200, 303, 345, 303)
+    pdf.rows([76, 204, 304], 317, ROWS, 17)
+    (table,) = tables(pdf)
+    assert table["rows"][:2] == [["Port", "Traffic", ""], ["", "Ships", "Tonnes"]]
+    assert (table["header_rows"], table["merges"]) == (2, [[0, 0, 2, 1], [0, 1, 1, 2]])
+
+
+def test_a_missing_rule_in_a_grid_merges_cells():
+    pdf = Pdf()
+    pdf.rows([76, 204, 304], 313, [ROWS[0], ROWS[1], ["", "30", "9,250"], ROWS[3]], 18)
+    for y in range(300, 373, 18):
+        pdf.rule(200 if y == 336 else 72, y, 400, y)
+    for x in XS:
+        pdf.rule(x, 300, x, 372)
+    assert tables(pdf)[0]["merges"] == [[1, 0, 2, 1]]
+
+
+def test_wrapped_cells_are_one_row_and_stacked_records_are_many():
+    wrapped, stacked = Pdf(), Pdf()
+    for pdf, heights in ((wrapped, (300, 318, 350, 368)), (stacked, (300, 318, 368))):
+        for y in heights:
+            pdf.rule(72, y, 400, y)
+        for x in XS:
+            pdf.rule(x, 300, x, 368)
+    wrapped.rows(
+        [76, 204, 304],
+        313,
+        [ROWS[0], ["Bergen and its", "12", "4,100"], ["Outer Islands"], ROWS[2]],
+        16,
+    )
+    stacked.rows([76, 204, 304], 313, ROWS, 16)
+    assert tables(wrapped)[0]["rows"][1:] == [
+        ["Bergen and its Outer Islands", "12", "4,100"],
+        ROWS[2],
+    ]
+    assert tables(stacked)[0]["rows"] == ROWS
+
+
+def test_two_tables_on_a_page_stay_apart():
+    pdf = Pdf()
+    for y, caption in ((200, "Table 1: Spring"), (290, "Table 2: Autumn")):
+        pdf.text(72, y, caption)
+        pdf.rows(XS, y + 20, ROWS, 15)
+    assert [table["rows"] for table in tables(pdf)] == [ROWS, ROWS]
+
+
+def long_table(second_title=None):
+    pdf = Pdf()
+    pdf.paragraph(72, 130, prose(60))
+    pdf.grid(XS, 650, ROWS)
+    pdf.next_page()
+    if second_title:
+        pdf.text(72, 80, second_title, BOLD, 18)
+    pdf.grid(XS, 100, [ROWS[0], ["Riga", "4", "510"], ["Cork", "2", "95"]])
+    return pdf
+
+
+def test_a_table_that_runs_over_a_page_is_joined_with_its_header_once():
+    (table,) = tables(long_table())
+    assert [row[0] for row in table["rows"]] == ["Port", "Bergen", "Kiel", "Porto", "Riga", "Cork"]
+    assert table["continued"] == [{"page": 2, "bbox": pytest.approx([72, 100, 400, 154], abs=1)}]
+    assert len(tables(long_table(), join_tables=False)) == 2
+
+
+def test_a_like_table_under_a_new_title_is_not_joined():
+    assert len(tables(long_table("Next year"))) == 2
+
+
+@pytest.mark.parametrize("upright_words", [0, 200])
+def test_a_sideways_table_is_turned_and_then_read(upright_words):
+    pdf = Pdf()
+    if upright_words:
+        pdf.paragraph(72, 100, prose(upright_words))
+    pdf.canvas.rotate(90)
+    pdf.grid(XS, 792 + 200, ROWS)
+    (table,) = tables(pdf)
+    assert table["rows"] == ROWS
+    assert table["bbox"] == pytest.approx([200, 392, 272, 720], abs=1)
+
+
+def test_turned_column_headings_land_in_their_cells():
+    pdf = Pdf()
+    pdf.grid(XS, 300, [["Port"], *ROWS[1:]], pitch=50)
+    pdf.canvas.rotate(90)
+    for x, heading in ((250, "Ships"), (350, "Tonnes")):
+        pdf.text(448, 792 + x, heading)
+    assert tables(pdf)[0]["rows"] == ROWS
+
+
+def test_prose_in_ruled_columns_is_never_a_table():
+    pdf = Pdf()
+    for y in (130, 420):
+        pdf.rule(60, y, 550, y)
+    for x in (60, 305, 550):
+        pdf.rule(x, 130, x, 420)
+    pdf.paragraph(72, 150, prose(130, 1), 220)
+    pdf.paragraph(318, 150, prose(130, 2), 220)
+    assert texts(pdf.read(), "paragraph") == [prose(130, 1), prose(130, 2)]

@@ -1,0 +1,163 @@
+import io
+
+import pdfplumber
+import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+
+from docparse import extract, to_markdown
+from tests.pdfs import BOLD, ITALIC, MONO, Pdf, of_type, prose, raw_pdf, texts, unicode_font
+
+
+def shown(operators, **settings):
+    return texts(extract(raw_pdf(f"BT /F 12 Tf 72 400 Td {operators} ET", **settings), ocr="never"))
+
+
+@pytest.mark.parametrize(
+    ("operators", "expected"),
+    [
+        ("[(Tight) -190 (words) -190 (stay) -190 (apart)] TJ", "Tight words stay apart"),
+        ("[(C) -60 (ommon) -280 (sense)] TJ", "Common sense"),
+        ("3 Tc (SPACED OUT) Tj", "SPACED OUT"),
+        ("[(W) -300 (I) -300 (D) -300 (E) -900 (T) -300 (Y) -300 (P) -300 (E)] TJ", "WIDE TYPE"),
+        ("(x y z 1 2 3 4 5 6) Tj", "x y z 1 2 3 4 5 6"),
+    ],
+)
+def test_spaces_are_judged_against_the_font_size(operators, expected):
+    assert shown(operators) == [expected]
+
+
+def test_text_scaled_by_its_matrix_has_its_true_size():
+    (block,) = extract(raw_pdf("BT /F 1 Tf 20 0 0 20 72 400 Tm (Scaled up) Tj ET"))["blocks"]
+    assert (block["text"], block["bbox"][3] - block["bbox"][1]) == ("Scaled up", 20)
+
+
+def test_bold_faked_by_printing_twice_is_read_once():
+    pdf = Pdf()
+    for shift in (0, 0.4):
+        pdf.text(72 + shift, 300, "Statement of account")
+    x = 72
+    for letter in "Billing":
+        pdf.text(x + 0.3, 400, letter)
+        x = pdf.text(x, 400, letter)
+    assert texts(pdf.read()) == ["Statement of account", "Billing"]
+
+
+def test_ligatures_become_letters():
+    pdf = Pdf()
+    pdf.text(72, 300, "veri\ufb01cation of the \ufb02ow", unicode_font())
+    assert texts(pdf.read()) == ["verification of the flow"]
+
+
+def test_a_ligature_without_unicode_is_told_from_its_words():
+    font = "/BaseFont /Helvetica /Encoding << /Differences [28 /g28] >> /FirstChar 28 /Widths [%s]"
+    text = r"(The \034rst signi\034cant result in that \034scal year) Tj"
+    expected = "The first significant result in that fiscal year"
+    assert shown(text, font=font % ("500 " * 100)) == [expected]
+
+
+def test_an_accent_drawn_apart_joins_its_letter():
+    assert shown(r"[(caf) -110 (\302) 443 (e noir)] TJ") == ["café noir"]
+
+
+def test_hyphens_at_line_ends_are_rejoined_but_compounds_keep_theirs():
+    pdf = Pdf()
+    lines = [
+        "The committee has now reviewed the docu-",
+        "ment and it found the present, rather well-",
+        "known argument about the older Franco-",
+        "German treaty to be sound in every part.",
+    ]
+    for index, line in enumerate(lines):
+        pdf.text(72, 300 + 12 * index, line)
+    (text,) = texts(pdf.read())
+    assert {"document", "well-known", "Franco-German"} <= set(text.split())
+
+
+@pytest.mark.parametrize(
+    ("drawn", "logical"),
+    [
+        ("םלוע םולש", "שלום עולם"),
+        ("םויה 2024 תנשב Linux לע דבוע", "עובד על Linux בשנת 2024 היום"),
+        ("\ufee2\ufedf\ufe8e\ufecb 42 \ufee1\ufefc\ufeb3", "سلام 42 عالم"),
+        (".(םלוע) םולש", "שלום (עולם)."),
+    ],
+)
+def test_arabic_and_hebrew_come_in_logical_order(drawn, logical):
+    pdf = Pdf()
+    pdf.text(72, 300, drawn, unicode_font())
+    assert texts(pdf.read()) == [logical]
+
+
+def test_chinese_gains_no_spaces_between_characters_or_lines():
+    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
+    pdf, lines = Pdf(), ["文档解析器把页面转换成结构化", "文本并且保留原来的阅读顺序。"]
+    for row, line in enumerate(lines):
+        for column, character in enumerate(line):
+            pdf.text(72 + 12.5 * column, 300 + 14 * row, character, "STSong-Light")
+    assert texts(pdf.read()) == ["".join(lines)]
+
+
+def test_formatting_becomes_spans_and_markdown():
+    pdf = Pdf()
+    x = pdf.text(72, 300, "Use ")
+    for word, font in (
+        ("bold", BOLD),
+        (" or ", "Helvetica"),
+        ("slant", ITALIC),
+        (" in ", "Helvetica"),
+        ("main", MONO),
+        (" of H", "Helvetica"),
+    ):
+        x = pdf.text(x, 300, word, font)
+    x = pdf.text(pdf.text(x, 302, "2", size=7), 300, "O per m")
+    x = pdf.text(pdf.text(x, 296, "3", size=7), 300, " then ")
+    for word, y in (("under", 301.5), ("gone", 297)):
+        pdf.rule(x, y, end := pdf.text(x, 300, word), y)
+        x = end + 3
+    pdf.fill(x, 291, x + 28, 302, "yellow")
+    pdf.text(x, 300, "noted")
+    document = pdf.read()
+    (block,) = document["blocks"]
+    assert {span["style"]: block["text"][span["start"] : span["end"]] for span in block["spans"]} == {
+        "bold": "bold", "italic": "slant", "code": "main", "sub": "2", "sup": "3",
+        "underline": "under", "strike": "gone", "highlight": "noted",
+    }  # fmt: skip
+    assert "**bold** or *slant* in `main`" in to_markdown(document)
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_boxes_refer_to_the_cropped_and_turned_page(rotation):
+    content = "BT /F 10 Tf 110 580 Td (Inside the crop) Tj 0 150 Td (Outside) Tj ET"
+    document = extract(raw_pdf(content, f"/CropBox [100 200 400 600] /Rotate {rotation}"))
+    (page,), (block,) = document["pages"], document["blocks"]
+    assert block["text"] == "Inside the crop"
+    assert (page["width"], page["height"]) == ((400, 300) if rotation % 180 else (300, 400))
+    corner = {0: (10, 12), 90: (378, 10), 180: (223, 378), 270: (12, 223)}[rotation]
+    assert block["bbox"][:2] == pytest.approx(corner, abs=2)
+
+
+def test_a_watermark_and_a_margin_stamp_stay_out_of_the_text():
+    pdf, rows = Pdf(), [["Part", "Stock"], ["Bolt", "12"], ["Nut", "30"]]
+    pdf.paragraph(72, 300, prose(60))
+    pdf.grid([72, 300, 540], 380, rows)
+    pdf.canvas.rotate(90)
+    pdf.text(300, 792 + 25, "Received by the registry on 3 May")
+    pdf.canvas.rotate(-45)
+    pdf.text(300, 700, "CONFIDENTIAL", size=60)
+    document = pdf.read()
+    assert texts(document, "paragraph") == [prose(60)]
+    assert of_type(document, "table")[0]["rows"] == rows
+    assert set(texts(document, "footer")) == {"CONFIDENTIAL", "Received by the registry on 3 May"}
+
+
+def test_words_and_their_places_agree_with_pdfplumber():
+    pdf = Pdf()
+    pdf.paragraph(72, 200, prose(150), font="Times-Roman")
+    with pdfplumber.open(io.BytesIO(pdf.data())) as other:
+        expected = other.pages[0].extract_text_lines()
+    lines = pdf.read()["pages"][0]["lines"]
+    assert [line["text"] for line in lines] == [line["text"] for line in expected]
+    for ours, theirs in zip(lines, expected, strict=True):
+        sides = [theirs[side] for side in ("x0", "top", "x1", "bottom")]
+        assert ours["bbox"] == pytest.approx(sides, abs=1)

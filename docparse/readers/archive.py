@@ -19,3 +19,9 @@ def open_archive(data: bytes) -> zipfile.ZipFile:
         megabytes = limits.MAX_UNPACKED_BYTES // 1024**2
         raise LimitError(f"The file unpacks to more than {megabytes:,} MB; split it.")
     return archive
+
+
+def read_listing(archive: zipfile.ZipFile, name: str) -> bytes:
+    """A member that lists the others; never more of it than such a list could need."""
+    with archive.open(name) as member:
+        return member.read(16 * 1024**2)

@@ -4,7 +4,7 @@ from docparse.document import Document
 from docparse.errors import PasswordError
 from docparse.options import Options
 from docparse.readers import libreoffice
-from docparse.readers.archive import open_archive
+from docparse.readers.archive import open_archive, read_listing
 
 _TARGETS = {
     **dict.fromkeys(("doc", "rtf", "odt", "fodt", "word-xml"), "docx"),
@@ -30,7 +30,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
 def _refuse_if_encrypted(data: bytes) -> None:
     with open_archive(data) as archive:
         manifest = "META-INF/manifest.xml"
-        if manifest in archive.namelist() and b"encryption-data" in archive.read(manifest):
+        if manifest in archive.namelist() and b"encryption-data" in read_listing(archive, manifest):
             raise PasswordError(
                 "Encrypted OpenDocument files cannot be opened; save a copy without the password."
             )

@@ -65,9 +65,9 @@ def evident_delimiter(sample: str) -> str | None:
     is_prose = dialect.delimiter != "\t" and all(
         line.count(f"{dialect.delimiter} ") for line in lines if str(dialect.delimiter) in line
     )
-    is_indented = not any(row[0] for row in rows[1:])
+    is_sparse = sum(sum(map(bool, row)) > 1 for row in rows) <= len(rows) / 2  # indents, or code
     is_regular = len(rows) > 1 and _regularity(rows) > 1.7
-    return dialect.delimiter if is_regular and not is_prose and not is_indented else None
+    return dialect.delimiter if is_regular and not is_prose and not is_sparse else None
 
 
 def _given_delimiter(name: str | None) -> str | None:

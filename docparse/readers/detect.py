@@ -44,8 +44,8 @@ _MARKUP = {
     "html": rb"(?i)<(?:!doctype\s+html|html|head|body|meta|table|div|p|h1)[\s>]",
 }
 _TEXT_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".md": "md", ".markdown": "md"}
-# These are never plain text, but for exports with rows in them.
-_BINARY_SUFFIXES = {".pdf", ".docx", ".pptx", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}
+# Under these names, text that is neither a table nor markup is what a failed download leaves.
+_BINARY_SUFFIXES = {".pdf", ".docx", ".xlsx", ".pptx", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}
 _CONTROL_BYTES = re.compile(rb"[\0-\x08\x0e-\x19]")
 
 UNSUPPORTED = (
@@ -69,19 +69,19 @@ def detect_format(data: bytes, name: str = "") -> str:
 
 
 def _archive_format(data: bytes) -> str:
-    from docparse.readers.archive import open_archive
+    from docparse.readers.archive import open_archive, read_listing
 
     with open_archive(data) as archive:
         names = {name.lower(): name for name in archive.namelist()}
         if "[content_types].xml" in names:
-            types = archive.read(names["[content_types].xml"])
+            types = read_listing(archive, names["[content_types].xml"])
             overrides = b"".join(re.findall(rb"Override\s[^<>]*", types))
             for declared in (overrides, types):  # a default may be for an embedded file
                 for file_format, pattern in _MAIN_TYPES.items():
                     if re.search(pattern, declared):
                         return file_format
         if "mimetype" in names:
-            media_type = archive.read(names["mimetype"])
+            media_type = read_listing(archive, names["mimetype"])
             for file_format, kind in _OPEN_DOCUMENT.items():
                 if media_type.startswith(b"application/vnd.oasis.opendocument." + kind):
                     return file_format

@@ -14,8 +14,8 @@ _INK = r"(?![ ]++(?!\n))"  # no space follows; a line break may become <br>, whi
 # On its own, a mark matters only where it could open a pair that a later one closes.
 _ALONE = re.compile(
     _ALWAYS
-    + rf"""| `++(?=[^`]*+`) | (?<!\*)\*++{_INK}(?=[^*]*+\*) | (?<!~)~++{_INK}(?=[^~]*+~)
-          | (?<!\w)_++{_INK}(?=[^_]*+_)""",
+    + rf"""| (?<!`)`++(?=[^`]*+`) | (?<!\*)\*++{_INK}(?=[^*]*+\*)
+          | (?<!~)~++{_INK}(?=[^~]*+~) | (?<!\w)_++{_INK}(?=[^_]*+_)""",
     re.VERBOSE | re.MULTILINE,
 )
 # Beside our own markup it could pair with that, or with a mark in another stretch of text.

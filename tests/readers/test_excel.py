@@ -69,6 +69,12 @@ def test_a_formula_shows_its_stored_value_or_else_itself_with_a_warning():
     assert missing["warnings"][0].startswith("sheet Sheet: No value is stored for B1")
 
 
+def test_zeros_that_only_stand_in_for_results_are_not_passed_off_as_values():
+    document = extract(written(lambda book, sheet: sheet.write_row(0, 0, [2, "=A1*2"])))
+    assert tables(document)[0]["rows"] == [["2", "=A1*2"]]
+    assert "No value is stored for B1" in document["warnings"][0]
+
+
 def test_a_shared_formula_is_spelled_out_for_each_cell():
     data = saved(workbook([[1, "=A1*2"], [2, "=0"]]))
     data = replaced(data, SHEET, "<f>A1*2", '<f t="shared" ref="B1:B2" si="0">A1*2')

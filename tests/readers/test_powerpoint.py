@@ -7,7 +7,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Pt
 
 from docparse import extract, to_markdown
-from tests.readers.office_files import edited, elements, replaced, saved, tables, texts
+from tests.readers.office_files import NAMESPACES, edited, elements, replaced, saved, tables, texts
 
 CONTENT, TITLE_ONLY = 1, 5
 
@@ -124,6 +124,23 @@ def test_charts_of_any_kind_give_their_stored_values(deck):
         [["Category", "P", "Q"], ["1.5", "15", ""], ["2", "", "20"]],
         [["Category", "S"], ["2024 / Q1", "3"], ["2024 / Q2", "4"]],
     ]
+
+
+def test_a_waterfall_chart_gives_its_stored_values(deck):
+    chart = f"""<c:chartSpace {NAMESPACES}><c:chartData><c:data id="0">
+        <c:strDim><c:lvl><c:pt idx="0">Start</c:pt><c:pt idx="1">Costs</c:pt></c:lvl></c:strDim>
+        <c:numDim><c:lvl><c:pt idx="0">100</c:pt><c:pt idx="1">-20</c:pt></c:lvl></c:numDim>
+        </c:data></c:chartData><c:chart><c:series><c:tx><c:txData><c:v>Cash</c:v></c:txData></c:tx>
+        <c:dataId val="0"/></c:series></c:chart></c:chartSpace>"""
+    usual = "http://schemas.openxmlformats.org/drawingml/2006/chart"
+    chart = chart.replace(usual, "http://schemas.microsoft.com/office/drawing/2014/chartex")
+    data = CategoryChartData()
+    data.categories = ["x"]
+    data.add_series("x", [1])
+    add_chart(deck, XL_CHART_TYPE.PIE, data)
+    file = edited(saved(deck), lambda name, old: chart if name.startswith("ppt/charts/c") else old)
+    rows = extract(file)["blocks"][-1]["rows"]
+    assert rows == [["Category", "Cash"], ["Start", "100"], ["Costs", "-20"]]
 
 
 def test_a_damaged_slide_is_a_warning_and_the_rest_is_read(deck):

@@ -56,6 +56,7 @@ def test_the_content_decides_the_format_not_the_name(files):
         (b"a;b\n1;2\n", "", "csv"),
         ("a\tb\n1\t2\n".encode("utf-16"), "a.xls", "tsv"),
         (b"BMW,Audi\n1,2\n", "A.CSV", "csv"),
+        (b'{\n"a": 1,\n"b": 2,\n"c": 3,\n"d": 4,\n"e": 5,\n"f": 6,\n"g": 7}', "", "txt"),
         (b"Hello, you.\nBye, now.\n", "", "txt"),
         (b"Files start with %PDF-1.7.", "a.txt", "txt"),
     ],

@@ -1,7 +1,9 @@
 import base64
+import io
 
 import docx
 import pytest
+from PIL import Image, ImageDraw
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
@@ -137,6 +139,11 @@ def test_links_fields_and_special_characters_are_kept():
     )
 
 
+def test_a_field_that_is_never_closed_hides_no_text():
+    opened = '<w:r><w:fldChar w:fldCharType="begin"/><w:instrText>TOC</w:instrText></w:r>'
+    assert markdown(paragraph(opened) + paragraph("Still here")) == "Still here"
+
+
 def test_notes_are_numbered_in_the_order_of_their_calls_and_linked():
     call = '<w:r><w:{}Reference w:id="{}"/></w:r>'.format
     body = paragraph(
@@ -238,6 +245,17 @@ def test_a_picture_has_its_alt_text_and_on_request_its_data():
     ]
     image = extract(saved(document), images=True)["blocks"][0]["image"]
     assert (image["media_type"], base64.b64decode(image["data"])) == ("image/png", png().read())
+
+
+def test_text_in_a_picture_is_read_on_request():
+    picture = Image.new("L", (700, 120), "white")
+    ImageDraw.Draw(picture).text((30, 30), "Total revenue", font_size=48)
+    picture.save(file := io.BytesIO(), "PNG")
+    document = docx.Document()
+    document.add_picture(file)
+    assert "ocr_images" in extract(saved(document))["warnings"][0]
+    found = extract(saved(document), ocr_images=True)["blocks"][1]
+    assert (found["source"], found["text"]) == ("ocr", "Total revenue")
 
 
 def test_imported_html_is_read_in_place():

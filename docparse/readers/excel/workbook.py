@@ -41,6 +41,7 @@ class Workbook:
     def __init__(self, part: Part) -> None:
         self.root = part.parse()
         self.date1904 = is_true(attribute(self.root, "{*}workbookPr", "date1904"))
+        self.awaits_computing = is_true(attribute(self.root, "{*}calcPr", "fullCalcOnLoad"))
         self.plain_style = CellStyle(number_format("General"), False, False)
         self.styles = self._read_styles(part.tree("styles"), part.package.document["format"])
         self.strings: list[Text] = []

@@ -45,6 +45,7 @@ class WorksheetReader:
         self.sheet = Worksheet()
         self._row_number = 0
         self._row_numbers: list[int] = []
+        self._zero_results: list[tuple[int, int]] = []
         self._shared: dict[str, Translator] = {}
 
     def read(self) -> Worksheet:
@@ -52,7 +53,7 @@ class WorksheetReader:
         with self.part.package.open(self.part.name) as file:
             for element in stream(file, *names):
                 match name := local_name(element):
-                    case "row" if element.tag.count("spreadsheetDrawing") == 0:
+                    case "row":
                         self._row(element)
                     case "col":
                         self._column(element)
@@ -62,6 +63,11 @@ class WorksheetReader:
                         self._link(element)
                     case _ if name in _MARGINS:
                         self.sheet.margins.append((name[-6:].lower(), element.text or ""))
+        # Some writers store 0 for every formula, and leave the computing to Excel.
+        if self.workbook.awaits_computing and len(self._zero_results) == len(self.sheet.formulas):
+            for row, column in self._zero_results:
+                cells = self.sheet.rows[row]
+                cells[column] = self._uncomputed(row, column, cells[column].is_bold)
         return self.sheet
 
     def _column(self, element: Element) -> None:
@@ -95,31 +101,32 @@ class WorksheetReader:
         for child in element:
             match child.tag[-2:]:
                 case "}v":
-                    stored = child.text
+                    stored = child.text or ""
                 case "is":
                     text = rich_string(child)
                 case "}f":
                     formula = self._formula(child, address(row, column))
-        if stored is not None and text is None:
-            if kind == "s":
-                text = self.workbook.strings[int(stored)]
-            elif kind == "b":
+        if stored == "0" and formula and kind in (None, "n"):
+            self._zero_results.append((row, column))
+        if stored and text is None:
+            if kind == "b":
                 return SheetCell(str(is_true(stored)).upper(), is_true(stored), True, style.is_bold)
-            elif kind not in ("str", "e", "inlineStr") and (
-                cell := self._number(stored, kind, style)
-            ):
+            if kind in (None, "n", "d") and (cell := self._number(stored, kind, style)):
                 return cell
-            else:
-                text = unescape(stored).strip(), None
+            strings = self.workbook.strings
+            text = strings[int(stored)] if kind == "s" else (unescape(stored).strip(), None)
         if text and text[0]:
             shown = style.format.text(text[0]) or text[0]
-            return SheetCell(
-                shown, text[0], kind == "e", style.is_bold, text[1] if shown == text[0] else None
-            )
-        if formula and text is None and kind != "str":  # an empty "str" is a computed ""
-            self.sheet.uncomputed.append(address(row, column))
-            return SheetCell(formula, None, True, style.is_bold)
+            spans = text[1] if shown == text[0] else None
+            return SheetCell(shown, text[0], kind == "e", style.is_bold, spans)
+        is_empty_result = text is not None or (kind == "str" and stored == "")
+        if formula and not is_empty_result:
+            return self._uncomputed(row, column, style.is_bold)
         return None
+
+    def _uncomputed(self, row: int, column: int, is_bold: bool) -> SheetCell:
+        self.sheet.uncomputed.append(place := address(row, column))
+        return SheetCell(self.sheet.formulas[place], None, True, is_bold)
 
     def _number(self, stored: str, kind: str | None, style: CellStyle) -> SheetCell | None:
         date1904, form = self.workbook.date1904, style.format

@@ -20,6 +20,7 @@ from docparse.readers.word.tables import read_table
 
 # Settings, and what tracked changes have removed. Any other element is searched for text.
 _SKIPPED = {W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "tcPr", "del", "moveFrom")}
+_MAX_OPEN_FIELDS = 20  # Word nests no deeper
 _CHARACTERS = {
     "tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "softHyphen": "",
 }  # fmt: skip
@@ -152,7 +153,8 @@ class Story:
                 handler(self, child, paragraph)
 
     def _add(self, text: str, paragraph: _Paragraph, form: RunFormat, url: str, name: str) -> None:
-        if in_code := [opened for opened in self._fields if not opened.in_result]:
+        in_code = [opened for opened in self._fields if not opened.in_result]
+        if in_code and name != "t":  # ordinary text shows even in a field that is never closed
             in_code[-1].code += text
         elif name != "instrText":
             url = next((opened.url for opened in self._fields if opened.url), url)
@@ -162,6 +164,7 @@ class Story:
         match mark.get(W + "fldCharType"):
             case "begin":
                 self._fields.append(Field(form=mark.find(W + "ffData")))
+                del self._fields[:-_MAX_OPEN_FIELDS]
             case "separate" if self._fields:
                 self._fields[-1].start_result()
             case "end":
@@ -169,7 +172,9 @@ class Story:
 
     def _end_field(self, paragraph: _Paragraph) -> None:
         if self._fields:
-            self._add(self._fields.pop().own_text(), paragraph, RunFormat((), False, None), "", "t")
+            self._add(
+                self._fields.pop().own_text(), paragraph, RunFormat((), False, None), "", "field"
+            )
 
     def _note_call(self, reference: Element, paragraph: _Paragraph) -> None:
         notes = self.definitions.notes[local_name(reference).removesuffix("Reference")]

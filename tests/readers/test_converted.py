@@ -1,6 +1,8 @@
+import http.server
 import io
 import os
 import tempfile
+import threading
 import zipfile
 from datetime import date
 
@@ -12,7 +14,7 @@ import pytest
 from docparse import extract, limits, to_markdown
 from docparse.errors import DamagedFileError, LimitError, MissingProgramError, PasswordError
 from docparse.readers import libreoffice
-from tests.readers.office_files import png, saved, tables, texts, workbook
+from tests.readers.office_files import saved, tables, texts, workbook
 
 RTF = rb"{\rtf1 Hello}"
 ODF = "urn:oasis:names:tc:opendocument:xmlns"
@@ -58,10 +60,23 @@ def test_an_xml_export_named_xls_is_read(tmp_path):
     assert tables(extract(tmp_path / "a.xls"))[0]["rows"] == [["a", "007"]]
 
 
+@pytest.fixture
+def server():
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def log_request(self, *_):
+            self.server.requests.append(self.requestline)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests = []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
 @pytest.mark.libreoffice
-def test_linked_files_are_not_pulled_in(tmp_path):
+def test_linked_files_are_not_pulled_in(tmp_path, server):
     (secret := tmp_path / "secret.txt").write_text("secret")
-    (picture := tmp_path / "secret.png").write_bytes(png().read())
+    picture = f"http://127.0.0.1:{server.server_port}/a.png"
     prefixes = " ".join(f'xmlns:{name}="{ODF}:{name}:1.0"' for name in ("office", "text"))
     source = (
         f'<?xml version="1.0"?><office:document {prefixes} xmlns:draw="{ODF}:drawing:1.0" '
@@ -69,12 +84,12 @@ def test_linked_files_are_not_pulled_in(tmp_path):
         'office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text>'
         f'<text:section text:name="s"><text:section-source xlink:href="{secret.as_uri()}" '
         'text:filter-name="Text"/><text:p>stored</text:p></text:section><text:p><draw:frame>'
-        f'<draw:image xlink:href="{picture.as_uri()}"/></draw:frame></text:p>'
+        f'<draw:image xlink:href="{picture}"/></draw:frame></text:p>'
         "</office:text></office:body></office:document>"
     )
     document = extract(source.encode(), images=True)
     assert texts(document) == ["stored"]
-    assert not any("image" in block for block in document["blocks"])
+    assert server.requests == []
 
 
 @pytest.mark.libreoffice

@@ -70,6 +70,13 @@ def test_bullets_are_inherited_nested_and_numbered(deck):
     )
 
 
+def test_an_impossible_list_level_counts_as_the_deepest(deck):
+    frame = add_slide(deck, "Plan", CONTENT).placeholders[1].text_frame
+    frame.text = "deep"
+    frame.paragraphs[0]._p.get_or_add_pPr().set("lvl", "99999999999")
+    assert extract(saved(deck))["blocks"][1]["level"] == 9
+
+
 def test_notes_follow_their_slide_and_a_hidden_slide_is_labelled(deck):
     add_slide(deck, "One").notes_slide.notes_text_frame.text = "Smile."
     add_slide(deck, "Two").element.set("show", "0")

@@ -8,7 +8,16 @@ from docparse.readers.numerals import numeral
 from docparse.readers.office.equations import to_latex
 from docparse.readers.office.package import Part
 from docparse.readers.office.symbols import bullet, from_symbol_font
-from docparse.readers.office.xml import A, Element, M, attribute, integer, is_true, relationship_id
+from docparse.readers.office.xml import (
+    A,
+    Element,
+    M,
+    attribute,
+    integer,
+    is_true,
+    level_number,
+    relationship_id,
+)
 from docparse.readers.rich_text import RichText, is_equation, plain
 
 _BULLETS = (A + "buNone", A + "buChar", A + "buAutoNum", A + "buBlip")
@@ -29,7 +38,7 @@ def text_blocks(body: Element | None, part: Part, inherited: Sequence[Element] =
     for paragraph in body.iterfind(A + "p"):
         if not (block := _paragraph(paragraph, part)):
             continue
-        level = integer(attribute(paragraph, A + "pPr", "lvl")) + 1
+        level = level_number(attribute(paragraph, A + "pPr", "lvl"))
         sources = paragraph.findall(A + "pPr")
         sources += (one for style in list_styles for one in style.findall(f"{A}lvl{level}pPr"))
         sign = next((sign for one in sources for sign in one.iterchildren(*_BULLETS)), None)

@@ -97,6 +97,6 @@ def _smart_art(part: Part) -> list[Block]:
         if (point := points.pop(key, None)) is None:
             continue
         if item := joined(text_blocks(point.find("{*}t"), part), "list_item"):
-            items.append({**item, "level": level, "marker": "•"})
+            items.append({**item, "level": min(level, 9), "marker": "•"})
         pending += ((child, level + bool(item)) for child in reversed(children[key]))
     return items

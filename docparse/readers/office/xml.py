@@ -75,6 +75,11 @@ def integer(value: str | None, default: int = 0) -> int:
         return default
 
 
+def level_number(value: str | None) -> int:
+    """An outline or list level, stored from 0, as one of Office's nine from 1."""
+    return min(max(integer(value), 0), 8) + 1
+
+
 def _keep_one(alternatives: Element) -> None:
     """The newest form that holds text or a drawing; failing that, the fallback."""
     if not len(alternatives):

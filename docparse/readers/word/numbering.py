@@ -42,7 +42,7 @@ class Numbering:
         levels = definition.levels
         linked = (i for name in style.ids for i in levels if value(levels[i], "pStyle") == name)
         depth = integer(style.list_level) if style.list_level else next(linked, 0)
-        if (level := levels.get(depth)) is None:
+        if (level := levels.get(depth)) is None or not 0 <= depth < 9:
             return None
         counts = self._count(definition, depth)
         pattern = value(level, "lvlText") or ""

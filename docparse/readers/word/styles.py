@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from docparse.document import BlockType, SpanStyle
-from docparse.readers.office.xml import Element, W, attribute, integer
+from docparse.readers.office.xml import Element, W, attribute, integer, level_number
 
 _TOGGLES: dict[str, SpanStyle] = {
     W + "b": "bold", W + "i": "italic", W + "u": "underline", W + "strike": "strike",
@@ -56,7 +56,7 @@ class Styles:
         style = self._paragraph_style(value(properties, "pStyle"))
         if (outline := value(properties, "outlineLvl")) is not None:
             if integer(outline) < _BODY_TEXT:
-                style = style._replace(kind="heading", level=integer(outline) + 1)
+                style = style._replace(kind="heading", level=level_number(outline))
             elif style.kind == "heading" and not style.ids[0].lower().startswith("title"):
                 style = style._replace(kind="paragraph", level=0)
         return style._replace(
@@ -118,7 +118,7 @@ class Styles:
         if names[0] in ("title", "heading"):  # LibreOffice renames a title to plain Heading
             kind, level = "heading", 1
         elif outline and integer(outline) < _BODY_TEXT:
-            kind, level = "heading", integer(outline) + 1
+            kind, level = "heading", level_number(outline)
         elif named and not outline:
             kind, level = "heading", int(named[1])
         elif depth := re.fullmatch(r"list (?:bullet|number) ([2-9])", names[0]):

@@ -2,6 +2,15 @@
 
 from docparse.errors import DocparseError
 from docparse.extract import extract, to_chunks, to_json, to_markdown, to_text
+from docparse.fields import extract_fields
 
 __version__ = "0.1.0"
-__all__ = ["DocparseError", "extract", "to_chunks", "to_json", "to_markdown", "to_text"]
+__all__ = [
+    "DocparseError",
+    "extract",
+    "extract_fields",
+    "to_chunks",
+    "to_json",
+    "to_markdown",
+    "to_text",
+]

@@ -1,0 +1,161 @@
+"""How well extraction agrees with a table that the user typed."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from docparse.errors import DocparseError, FileAccessError, OptionError
+from docparse.extract import extract
+from docparse.fields.columns import Columns, heading_key
+from docparse.fields.currencies import codes_for
+from docparse.fields.dates import DateOrder, evident_order, find_dates
+from docparse.fields.invoice.names import firm_key
+from docparse.fields.numbers import decimal_mark, find_numbers
+from docparse.fields.result import Result
+from docparse.fields.spelling import squeeze
+
+Truth = dict[str, dict[str, list[Any]]]  # file, column, its values down that file's rows
+
+
+@dataclass
+class Accuracy:
+    files: int = 0
+    to_review: int = 0
+    failed: int = 0
+    wrong_but_ok: int = 0
+    compared: Counter[str] = field(default_factory=Counter)
+    right: Counter[str] = field(default_factory=Counter)
+    differences: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        def share(name: str, count: int, of: int) -> str:
+            return f"{name:<{width}} {count / of:6.1%}  {count} of {of}"
+
+        width = max(map(len, [*self.compared, "wrong but ok"]))
+        lines = [share(name, self.right[name], count) for name, count in self.compared.items()]
+        lines += [share("all fields", self.right.total(), self.compared.total()), ""]
+        counts = {
+            "to review": self.to_review,
+            "failed": self.failed,
+            "wrong but ok": self.wrong_but_ok,
+        }
+        lines += [share(name, count, self.files) for name, count in counts.items()]
+        return "\n".join([*lines, "", *self.differences]).rstrip()
+
+
+def read_truth(path: Path, columns: Columns, date_order: DateOrder | None) -> Truth:
+    """An empty cell is not checked. A row without a file goes on with the file above."""
+    rows = [row for block in extract(path)["blocks"] for row in block.get("rows", ())]
+    start = next((i for i, row in enumerate(rows) if "file" in map(heading_key, row)), None)
+    known = {heading_key(name): name for name in columns.with_values}
+    header = list(map(heading_key, rows[start])) if start is not None else []
+    if start is None or not known.keys() & set(header):
+        names = ", ".join(columns.with_values)
+        raise OptionError(f"{path} needs a column named file, and some of these: {names}.")
+    body = [
+        {key: text.strip().removeprefix("'") for key, text in zip(header, row, strict=False)}
+        for row in rows[start + 1 :]
+        if list(map(heading_key, row)) != header
+    ]
+    cells = {key: [row.get(key, "") for row in body] for key in known if key in header}
+    numbers = [text for key in cells if columns.kind(known[key]) == "number" for text in cells[key]]
+    dates = [
+        d
+        for key in cells
+        if columns.kind(known[key]) == "date"
+        for t in cells[key]
+        for d in find_dates(t)
+    ]
+    mark, order = decimal_mark(numbers), evident_order(dates) or date_order
+    truth: Truth = defaultdict(lambda: defaultdict(list))
+    file = ""
+    for row in body:
+        file = row.get("file") or file
+        for key in cells:
+            if file and (text := row.get(key)):
+                try:
+                    truth[file][known[key]].append(
+                        _typed(text, columns.kind(known[key]), mark, order)
+                    )
+                except ValueError as error:
+                    raise OptionError(
+                        f"{path}: {text!r}, the {known[key]} of {file}, {error}."
+                    ) from None
+    if not truth:
+        raise OptionError(f"{path} has no entries; add a row for each file.")
+    return truth
+
+
+def locate(name: str, places: list[Path]) -> Path:
+    """Among the given files, or in the given folders and a watcher's folders inside them."""
+    wanted = Path(name.replace("\\", "/"))
+    for place in places:
+        folders = [place / inner / wanted.parent for inner in (".", "done", "review")]
+        found = (
+            [place] if place.is_file() else [f for d in folders if d.is_dir() for f in d.iterdir()]
+        )
+        alike = [file for file in found if file.name.casefold() == wanted.name.casefold()]
+        if alike:
+            file = min(alike, key=lambda file: file.name != wanted.name)
+            stored = file.with_name(f"{file.name}.json")  # a watcher has parsed it already
+            return stored if stored.is_file() else file
+    raise FileAccessError("It was not found; name its folder after the other arguments.")
+
+
+def measure(
+    truth: Truth, columns: Columns, read: Callable[[str], Result | DocparseError]
+) -> Accuracy:
+    accuracy = Accuracy(files=len(truth))
+    for file, wanted in truth.items():
+        result = read(file)
+        accuracy.compared.update(wanted.keys())
+        if isinstance(result, DocparseError):
+            accuracy.failed += 1
+            accuracy.differences.append(f"{file}: {result}")
+            continue
+        rows, is_wrong = columns.rows(file, result), False
+        for name, values in wanted.items():
+            got = [row[name] for row in rows if row[name] is not None]
+            if name not in columns.of_items:
+                values, got = values[:1], got[:1]
+            if Counter(_gist(name, v) for v in values) == Counter(_gist(name, v) for v in got):
+                accuracy.right[name] += 1
+            else:
+                is_wrong = True
+                given, typed = (" | ".join(map(str, one)) or "nothing" for one in (got, values))
+                accuracy.differences.append(f"{file}: {name} is {given}, not {typed}.")
+        accuracy.to_review += result["status"] == "review"
+        accuracy.wrong_but_ok += is_wrong and result["status"] == "ok"
+    return accuracy
+
+
+def _typed(text: str, kind: str, mark: str | None, order: DateOrder | None) -> Any:
+    if kind == "number":
+        numbers = list(find_numbers(text, mark))
+        if len(numbers) != 1:
+            raise ValueError("is not a number; write it like 1234.50")
+        if not mark and re.search(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])", text):
+            raise ValueError("is ambiguous; write it with two decimals")
+        return float(numbers[0].value)
+    if kind == "date":
+        if not (dates := find_dates(text)):
+            raise ValueError("is not a date; write it like 2025-03-14")
+        if dates[0].is_ambiguous and not order:
+            raise ValueError("is ambiguous; add --date-order dmy or mdy")
+        return dates[0].read(order).isoformat()
+    return text
+
+
+def _gist(column: str, value: Any) -> Any:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return round(value, 6)
+    text = str(value)
+    if column == "vendor":
+        text = firm_key(text)
+    elif column == "currency":
+        text = codes_for(text)[0]
+    # A spreadsheet drops the zeros before a number.
+    return squeeze(text).lstrip("0")

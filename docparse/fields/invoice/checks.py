@@ -1,0 +1,76 @@
+"""Reasons to look at an invoice, beyond those that its single values bring."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from docparse.fields.invoice.figures import Figure, Role
+from docparse.fields.invoice.findings import Doubt
+from docparse.fields.invoice.items import Items
+from docparse.fields.invoice.sums import CENT, agree
+from docparse.fields.invoice.totals import FINAL_ROLES, Totals
+from docparse.fields.invoice.vocabulary import Is
+
+
+def sum_doubts(totals: Totals, items: Items, figures: list[Figure]) -> Iterator[Doubt]:
+    total, subtotal, tax = totals.total, totals.subtotal, totals.tax
+    listed = sum((item.amount.value for item in items.listed), Decimal())
+    if subtotal and not _leads_to_total(subtotal, totals, figures):
+        plus = f" plus the tax {tax}" if tax else ""
+        yield Doubt(f"grand_total: The subtotal {subtotal.value}{plus} is not {total.value}.", True)
+    if items.listed and not items.add_up:
+        printed = (subtotal or total).value
+        yield Doubt(f"line_items: They add up to {listed}, not to {printed}.")
+    elif not items.listed and items.has_header:
+        yield Doubt("line_items: There is a table of items, but its rows could not be read.")
+    is_proven = bool(totals.sums) or items.add_up
+    if not is_proven and (total.role not in FINAL_ROLES or total.vagueness > 1):
+        yield Doubt(f"grand_total: {total.value} has no clear label, and no sum leads to it.")
+    elif total.role in (Role.SUBTOTAL, Role.NET) and not totals.sums and not totals.is_repeated:
+        yield Doubt(f"grand_total: {total.value} is labelled as a subtotal.")
+    elif not is_proven and total.line.confidence is not None and not totals.is_repeated:
+        yield Doubt(f"grand_total: {total.value} was read by OCR, and nothing confirms it.", True)
+    if rival := _rival(totals, figures, is_proven):
+        yield Doubt(f"grand_total: {rival.value} is labelled as a total too.", is_lasting=True)
+
+
+def _leads_to_total(subtotal: Figure, totals: Totals, figures: list[Figure]) -> bool:
+    total, tax = totals.total.value, totals.tax
+    ways = [way for way in totals.sums if way.base.value == subtotal.value]
+    if any(way.taxes for way in ways):
+        return True
+    if not ways and not agree(subtotal.value, total):
+        return False
+    if not tax:
+        return True
+    # The tax was not added, so it has to be inside the prices.
+    if any(f.label.has(Is.INCLUDED | Is.GROSS) for f in (*totals.taxes, subtotal)):
+        return True
+    rates = {f.value for f in figures if f.number.is_percent and f.value > 0}
+    is_added = any(agree(total * rate / 100, tax) for rate in rates)
+    is_inside = any(agree(total * rate / (100 + rate), tax, 2 * CENT) for rate in rates)
+    return is_inside or (not is_added and subtotal.role is not Role.NET and len(rates) > 1)
+
+
+def _rival(totals: Totals, figures: list[Figure], is_proven: bool) -> Figure | None:
+    """Another plain total that is neither a part of this one nor a step on the way to it."""
+    total = totals.total
+    explained = {abs(total.value), *(abs(way.base.value) for way in totals.sums)}
+    explained |= {abs(step.value) for way in totals.sums for step in way.steps}
+    is_named = total.role in (Role.GROSS, Role.TOTAL)
+    has_history = any(f.role is Role.EARLIER for f in totals.amounts)
+    paid = abs(total.value) - abs(totals.due.value) if totals.due else None
+    has_payment = any(f.value and (f.role is Role.PAID or abs(f.value) == paid) for f in figures)
+    for figure in totals.amounts:
+        if abs(figure.value) in explained or not figure.value or not figure.number.is_money:
+            continue
+        if figure.number.sign and total.number.sign and figure.number.sign != total.number.sign:
+            continue
+        is_larger = abs(figure.value) > abs(total.value)
+        if figure.is_plainly(Role.GROSS, Role.TOTAL):
+            if (is_larger and not has_history) or not is_named or not is_proven:
+                return figure
+        elif figure is totals.due and figure.is_plainly(Role.DUE) and not has_history:
+            is_rounded = agree(figure.value, total.value, 50 * CENT)
+            if not is_rounded and (is_larger or not has_payment):
+                return figure
+    return None

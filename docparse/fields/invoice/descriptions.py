@@ -1,0 +1,132 @@
+"""Which lines describe which item, wherever in a wrapped description its figures stand."""
+
+import re
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from docparse.fields.invoice.captions import meaning_of
+from docparse.fields.invoice.figures import Figure
+from docparse.fields.invoice.runs import Table
+from docparse.fields.invoice.vocabulary import Is
+from docparse.fields.lines import Line, Piece, overlap
+
+# In font sizes.
+_WRAP_GAP = 0.75  # lines further apart are not one description
+_CLEARLY_WIDER = 0.15
+_LEVEL, _NEAR = 0.9, 1.6  # between the middles of a line and of an amount
+
+
+class _Stretch(NamedTuple):
+    """The description column's lines around an amount's row. Its neighbours may claim some."""
+
+    above: list[Line]
+    own: list[Line]
+    below: list[Line]
+
+
+def describe(table: Table, amounts: list[Figure]) -> list[list[Piece]]:
+    """For each amount, the pieces of its description."""
+    seeds = [_seed(table, amount) for amount in amounts]
+    if not (usual := next(filter(None, seeds), None)):
+        return [[] for _ in amounts]
+    stretches = [_stretch(table, a, seed or usual) for a, seed in zip(amounts, seeds, strict=True)]
+    described = [[*above, *own, *below] for above, own, below in stretches]
+    for index, (first, second) in enumerate(pairwise(stretches)):
+        if not (shared := [line for line in first.below if line in second.above]):
+            continue
+        if not stretches[0].above:
+            usual_share = len(shared)  # figures stand on a description's first line
+        elif not stretches[-1].below:
+            usual_share = 0  # on its last
+        else:
+            usual_share = sum(line in first.above for line in described[index])  # in its middle
+        keep = _before_widest_gap(first.own, shared, second.own, usual_share)
+        described[index] = [line for line in described[index] if line not in shared[keep:]]
+        described[index + 1] = [line for line in described[index + 1] if line not in shared[:keep]]
+    return [
+        [piece for line in lines if (piece := _without_figures(table, line, amount)).text]
+        for amount, lines in zip(amounts, described, strict=True)
+    ]
+
+
+def _before_widest_gap(
+    first: list[Line], shared: list[Line], second: list[Line], default: int
+) -> int:
+    """How many of the lines between two items go to the first."""
+    gaps = [b.top - a.bottom for a, b in pairwise([*first[-1:], *shared, *second[:1]])]
+    if gaps and max(gaps) - min(gaps) > _CLEARLY_WIDER * shared[0].size:
+        return gaps.index(max(gaps)) + (not first)
+    return default
+
+
+def _seed(table: Table, amount: Figure) -> Line | None:
+    """The line that shows where the descriptions' column is."""
+    header, here = table.header_of(amount), amount.line
+    heads = header.of_kind(Is.DESCRIPTION) if header else []
+    first_row = max(here.row - 2, header.last_row + 1 if header else 0)
+    near = [
+        line
+        for row in table.rows[first_row : here.row + 3]
+        for line in row
+        if line.page == here.page and line.left < amount.piece.left and _is_wordy(line)
+        if abs(line.middle - here.middle) < line.size * _NEAR
+    ]
+
+    def rank(line: Line) -> tuple[bool, bool, int]:
+        is_label = not header and line.row == here.row and meaning_of(line) == amount.label
+        is_headed = any(overlap(line, head) > -line.size for head in heads)
+        is_level = abs(line.middle - here.middle) < line.size * _LEVEL
+        return is_label or is_headed, is_level, sum(map(str.isalpha, line.text))
+
+    return max(near, key=rank, default=None)
+
+
+def _stretch(table: Table, amount: Figure, seed: Line) -> _Stretch:
+    header, here = table.header_of(amount), amount.line
+
+    def in_column(index: int) -> list[Line]:
+        return [
+            line
+            for line in table.rows[index]
+            if overlap(line, seed) > 0 and line.left < amount.piece.left
+            if index != here.row or _is_wordy(line)
+        ]
+
+    def is_part(index: int) -> bool:
+        """Whether the row may belong to the item: it has no amount of its own."""
+        first = table.rows[index][0]
+        amounts = (f for f in table.by_row.get(index, ()) if f.ends_line and f.number.is_money)
+        is_level = abs(first.middle - here.middle) <= _LEVEL * here.size
+        has_amount = any(figure.piece.right > amount.piece.left for figure in amounts)
+        return first.page == here.page and (is_level or not has_amount)
+
+    def walk(indexes: range) -> list[Line]:
+        found: list[Line] = []
+        for line in (line for index in takewhile(is_part, indexes) for line in in_column(index)):
+            last = found[-1] if found else here
+            if max(line.top - last.bottom, last.top - line.bottom) > _WRAP_GAP * line.size:
+                break
+            found.append(line)
+        return found
+
+    own = in_column(here.row)
+    # Without a header, nothing tells a description's earlier lines from a title.
+    top = header.last_row if header else max(here.row - 2, -1) + bool(own)
+    above = walk(range(here.row - 1, top, -1))[::-1]
+    return _Stretch(above, own, walk(range(here.row + 1, len(table.rows))))
+
+
+def _without_figures(table: Table, line: Line, amount: Figure) -> Piece:
+    """A narrow table's description may run on into its quantity and price."""
+    pieces = [f.piece for f in (amount, *(table.factors(amount) or ())) if f.line is line]
+    start, end = 0, len(line.text)
+    for piece in sorted(pieces, key=lambda piece: -piece.start):
+        if piece is amount.piece or not line.text[piece.end : end].strip(" xX×@*"):
+            end = piece.start
+        elif piece.start == 0 and (times := re.match(r" (?:[xX×] )?", line.text[piece.end :])):
+            start = piece.end + times.end()
+    return Piece(line, start, max(start, len(re.sub(r"(?:[ :@]|\.\.+)+$", "", line.text[:end]))))
+
+
+def _is_wordy(line: Line) -> bool:
+    return bool(meaning_of(line)) and bool(re.search(r"[^\W\d]{2}", line.text))

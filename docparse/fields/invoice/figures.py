@@ -1,0 +1,148 @@
+"""Every number on the pages, with the part that its label gives it in the sums."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
+
+from docparse.fields.dates import find_dates
+from docparse.fields.invoice.captions import caption_above, caption_before, meaning_of
+from docparse.fields.invoice.vocabulary import TITLE, Is, Meaning
+from docparse.fields.lines import Line, Piece, Rows
+from docparse.fields.numbers import Number, decimal_mark, find_numbers
+
+
+class Role(Enum):
+    GROSS = auto()
+    TOTAL = auto()
+    DUE = auto()
+    NET = auto()
+    SUBTOTAL = auto()
+    AMOUNT = auto()
+    TAX = auto()
+    DISCOUNT = auto()
+    CHARGE = auto()
+    ROUNDING = auto()
+    PAID = auto()
+    CHANGE = auto()
+    CARRIED = auto()
+    EARLIER = auto()
+    COUNT = auto()
+
+
+@dataclass(eq=False)
+class Figure:
+    piece: Piece
+    number: Number
+    label: Meaning  # the words before it in its row
+    role: Role | None = None
+    vagueness: int = 0  # words of its label that do not fit the role
+    is_headed: bool = False  # its role comes from the head of its column
+
+    @property
+    def value(self) -> Decimal:
+        return self.number.value
+
+    @property
+    def line(self) -> Line:
+        return self.piece.line
+
+    @property
+    def ends_line(self) -> bool:
+        """But for a tax code or a footnote mark."""
+        return len(self.line.text[self.piece.end :].strip(" .*")) <= 3
+
+    def is_plainly(self, *roles: Role) -> bool:
+        return self.role in roles and not self.vagueness and not self.is_headed
+
+
+def find_figures(rows: Rows) -> list[Figure]:
+    """In reading order."""
+    mark = decimal_mark(_mended(line) for row in rows for line in row)
+    figures = []
+    for row in rows:
+        in_row = [
+            Figure(piece, number, caption_before(rows, piece).meaning)
+            for line in row
+            for number in find_numbers(_mended(line), mark)
+            for piece in [Piece(line, number.start, number.end)]
+        ]
+        for index, figure in enumerate(in_row):
+            _cast(rows, figure, in_row[:index], in_row[index + 1 :])
+        figures += in_row
+    return figures
+
+
+def role_of(label: Meaning) -> Role | None:
+    has, sums = label.has, Is.TOTAL | Is.AMOUNT
+    is_gross = has(Is.GROSS) and not has(Is.PRICE)
+    rules = (
+        (has(Is.CARRIED), Role.CARRIED),
+        (has(Is.EARLIER), Role.EARLIER),
+        (has(Is.CHANGE), Role.CHANGE),
+        (has(Is.QUANTITY | Is.LEGAL) or (has(Is.NUMBER) and not has(sums)), Role.COUNT),
+        (has(Is.TAX) and has(Is.INCLUDED), Role.TAX),
+        (has(Is.SUBTOTAL), Role.SUBTOTAL),
+        (has(Is.DUE) and (is_gross or not has(Is.TAX)), Role.DUE),
+        (has(Is.DISCOUNT) and not has(Is.PAID | Is.TOTAL), Role.DISCOUNT),
+        (
+            has(Is.CHARGE) and not has(Is.TOTAL) and (has(Is.GROSS | Is.NET) or not has(Is.TAX)),
+            Role.CHARGE,
+        ),
+        (is_gross, Role.GROSS),
+        (has(Is.NET) and not has(Is.PRICE), Role.NET),
+        (has(Is.DISCOUNT) and not has(Is.PAID), Role.DISCOUNT),
+        (has(Is.ROUNDING), Role.ROUNDING),
+        (has(Is.TAX), Role.TAX),
+        (has(Is.CHARGE), Role.CHARGE),
+        (has(Is.PAID), Role.PAID),
+        (has(Is.TOTAL) or (has(Is.AMOUNT) and has(TITLE)), Role.TOTAL),
+        (has(Is.AMOUNT), Role.AMOUNT),
+    )
+    return next((role for applies, role in rules if applies), None)
+
+
+def _cast(rows: Rows, figure: Figure, earlier: list[Figure], later: list[Figure]) -> None:
+    """Of several amounts after one label, the last is meant; the others go by their columns."""
+    number, label, line = figure.number, figure.label, figure.line
+    if not number.is_money:
+        is_whole_amount = not later and not number.is_percent and number.end == len(line.text)
+        if not is_whole_amount or label.unknown or label.has(Is.DESCRIPTION | Is.OTHER):
+            return
+    fellows = [f for f in earlier if f.number.is_money and f.label == label]
+    is_last = not any(f.number.is_money and f.label == label for f in later)
+    figure.role = role_of(label) if is_last else None
+    figure.vagueness = (
+        label.unknown
+        + label.has(Is.OTHER | Is.PRICE | Is.SELLER | Is.DESCRIPTION)
+        + (not figure.ends_line)
+    )
+    if label.has(Is.TAX) and is_last and _is_rate_of(figure, fellows, earlier):
+        figure.role = Role.TAX
+        return
+    is_unclear = not figure.role or label.unknown > 2
+    if (
+        number.is_money
+        and (is_unclear or fellows)
+        and not meaning_of(line, line.text[: number.start])
+    ):
+        head = caption_above(rows, figure.piece).meaning
+        headed = role_of(head) if head.unknown < 2 else None
+        if headed and (is_unclear or headed is Role.TAX):
+            figure.role, figure.vagueness, figure.is_headed = headed, head.unknown, True
+
+
+def _is_rate_of(figure: Figure, bases: list[Figure], earlier: list[Figure]) -> bool:
+    rates = [f.value / 100 for f in earlier if f.number.is_percent]
+    return any(abs(base.value * rate - figure.value) < 0.02 for base in bases for rate in rates)
+
+
+def _mended(line: Line) -> str:
+    """Without its dates, and without the slips of OCR. Each character keeps its offset."""
+    text = line.text
+    for date in find_dates(text):
+        text = text[: date.start] + " " * (date.end - date.start) + text[date.end :]
+    if line.confidence is None:
+        return text
+    text = re.sub(r"(?<=[\d.,])[Oo](?![A-Za-z]{2})|O(?=[.,] ?\d)", "0", text)
+    return re.sub(r"(?<![\d.,])(\d+)(?: ([.,])|([.,]) )(\d\d)(?![\d.,])", r"\1\2\3\4 ", text)

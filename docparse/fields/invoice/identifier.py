@@ -1,0 +1,141 @@
+"""The invoice's number, and whether the document is a credit note."""
+
+import re
+from collections.abc import Iterator
+
+from docparse.fields.dates import find_dates
+from docparse.fields.invoice.captions import caption_above, caption_before, meaning_of
+from docparse.fields.invoice.findings import Doubt, Found
+from docparse.fields.invoice.vocabulary import TITLE, Is, Meaning
+from docparse.fields.lines import Line, Piece, Rows, neighbours
+from docparse.fields.numbers import find_numbers
+from docparse.fields.spelling import squeeze
+
+_CODE = re.compile(r"(?<![^\W_])(?!(?i:n[or]\.|n[°º]))[^\W_º](?:[\w./-]*[^\W_])?")
+_GROUP = re.compile(r" ?[-/] ?[A-Z\d]*\d[\w/-]*| \d[\d/-]*(?![\w.,:])")
+_PREFIX = re.compile(r"(?:^|(?<=[:#.°] ))(?!NO|NR|ID)[A-Z]{1,4}[-/]? $")
+_SURE = 5
+_TITLE_ROWS = 30
+
+
+def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
+    scored = [
+        (score, piece)
+        for row in rows
+        for line in row
+        for piece in _codes(line)
+        if (score := _score(rows, piece, is_credit)) > 0
+    ]
+    if not scored:
+        return None
+    best, piece = max(scored, key=lambda pair: pair[0])
+    found = Found(piece.text, [piece.line])
+    rivals = [p.text for s, p in scored if s == best and squeeze(p.text) != squeeze(piece.text)]
+    if rivals:
+        text = f"invoice_number: Both {piece.text} and {rivals[0]} are labelled as the number"
+        found.doubts.append(Doubt(f"{text}; the file may hold several invoices.", best >= _SURE))
+    elif best < 2:
+        found.doubts.append(Doubt(f"invoice_number: {piece.text} has no clear label."))
+    return found
+
+
+def is_credit_note(rows: Rows) -> bool:
+    """By its title, or by the label of its number. "Gutschrift 5,00" is a row, not a title."""
+    top = [row for row in rows[:_TITLE_ROWS] if row[0].page == rows[0][0].page]
+    if any(meaning_of(line).has(Is.SELF_BILLED) for row in rows for line in row):
+        return False
+    titles = [
+        (line.size, found.has(Is.CREDIT_NOTE) and not (found.has(Is.INVOICE) and "/" in line.text))
+        for row in top
+        if not any(number.is_money for line in row for number in find_numbers(line.text, None))
+        for line in row
+        if (found := meaning_of(line, re.split(r"\S*\d", line.text)[0])).has(TITLE)
+        and found.is_only(TITLE | Is.NUMBER | Is.DATE)
+    ]
+    credit = max((size for size, is_credit in titles if is_credit), default=0)
+    return credit > 0 and credit * 1.1 >= max(size for size, _ in titles)
+
+
+def _codes(line: Line) -> Iterator[Piece]:
+    text, taken = line.text, 0
+    dates = [(date.start, date.end) for date in find_dates(text)]
+    for found in _CODE.finditer(text):
+        start, end = found.span()
+        if start < taken or not re.search(r"\d", found[0]):
+            continue
+        if any(first <= start and end <= last for first, last in dates):
+            continue
+        if re.match(r",\d| ?%|\)|:\d", text[end:]) or re.fullmatch(r"\d+\.\d\d", found[0]):
+            continue
+        if label := re.match(r"[^\W\d]{2,}\.(?=\w)", found[0]):  # Rechnungsnr.123
+            start += label.end() * meaning_of(line, label[0]).has(Is.NUMBER)
+        while (more := _GROUP.match(text, end)) and all(
+            more.end() <= s or e <= end for s, e in dates
+        ):
+            end = more.end()
+        if (prefix := _PREFIX.search(text[:start])) and not meaning_of(line, prefix[0]).has(
+            Is.NUMBER
+        ):
+            start = prefix.start()
+        taken = end
+        yield Piece(line, start, end)
+
+
+def _score(rows: Rows, code: Piece, is_credit: bool) -> float:
+    line = code.line
+    before = caption_before(rows, code)
+    label = before.meaning if before.is_direct else Meaning()
+    if label.has(Is.NUMBER) and label.is_only(Is.NUMBER):
+        near = [*neighbours(rows, line, -1, 3), *rows[line.row], *rows[max(line.row - 1, 0)]]
+        if any(_is_title(other) for other in near):
+            return 4
+        stands_alone = not meaning_of(line, line.text[code.end :]).unknown
+        is_ours = stands_alone and len(code.text) > 2 and line.page == rows[0][0].page
+        return 1.5 * is_ours
+    score = _label_score(label, is_credit)
+    if score and not label.has(Is.NUMBER):
+        # "Invoice 2 of 3" and "Invoice 30 days" are not numbers.
+        rest = meaning_of(line, re.split(r"\d", line.text[code.end :])[0])
+        score *= len(code.text) > 2 and not rest.unknown
+    score -= 0.75 * bool(score and before.is_far)
+    if (
+        score
+        or code.start > 2
+        or (
+            not before.is_far
+            and label.has(Is.NUMBER | Is.OTHER | Is.LEGAL)
+            and label.is_only(~Is.DATE)
+        )
+    ):
+        return score
+    above = caption_above(rows, code)
+    if not above.is_direct or meaning_of(line, line.text[code.end :]).unknown:
+        return 0
+    is_too_short = not above.meaning.has(Is.NUMBER) and len(code.text) < 4
+    return 0 if is_too_short else _label_score(above.meaning, is_credit) - 0.5
+
+
+def _label_score(label: Meaning, is_credit: bool) -> float:
+    foreign = ~(TITLE | Is.TRANSACTION | Is.NUMBER | Is.FILLER | Is.SELF_BILLED | Is.PAID | Is.TAX)
+    if label.has(Is.NUMBER):
+        foreign &= ~(Is.DATE | Is.GREETING)  # "Invoice No. & Date"
+    if label.has(foreign) or label.unknown > 2 * label.has(Is.NUMBER):
+        return 0
+    if label.has(Is.CREDIT_NOTE):
+        score = 7 if is_credit or label.has(Is.SELF_BILLED) else 3
+    elif label.has(Is.INVOICE):
+        score = 4 if is_credit else 6  # on a credit note, it may be the invoice credited
+    elif label.has(Is.RECEIPT):
+        score = 4
+    elif label.has(Is.TRANSACTION):
+        score = 2
+    else:
+        return 0
+    return score - label.unknown - 0.25 * label.has(Is.PAID) - (not label.has(Is.NUMBER))
+
+
+def _is_title(line: Line) -> bool:
+    found = meaning_of(line)
+    return (
+        found.has(TITLE) and found.is_only(TITLE | Is.GREETING) and not re.search(r"\d", line.text)
+    )

@@ -1,0 +1,133 @@
+"""The line items: their amounts, with the quantity and the description of each."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from docparse.fields.invoice.columns import find_headers
+from docparse.fields.invoice.descriptions import describe
+from docparse.fields.invoice.figures import Figure, Role, role_of
+from docparse.fields.invoice.findings import Doubt, Found
+from docparse.fields.invoice.runs import Table, find_run
+from docparse.fields.invoice.sums import CENT, agree
+from docparse.fields.invoice.totals import Totals
+from docparse.fields.invoice.vocabulary import Is
+from docparse.fields.lines import Rows
+
+_PRICE_BASES = (1, 10, 100, 1000)  # a price may be for so many
+_DETAIL_ROWS = 16
+
+
+@dataclass
+class Item:
+    description: Found[str] | None
+    qty: Found[Decimal] | None
+    amount: Found[Decimal]
+
+
+@dataclass
+class Items:
+    listed: list[Item] = field(default_factory=list)
+    add_up: bool = False
+    has_header: bool = False
+
+
+def find_items(rows: Rows, figures: list[Figure], totals: Totals | None) -> Items:
+    table = Table(rows, figures, find_headers(rows))
+    amounts, adds_up = find_run(table, _targets(totals) if totals else set())
+    items = Items([], adds_up, bool(table.headers))
+    kept: list[Figure] = []
+    values: list[Found[Decimal]] = []
+    for amount in amounts:
+        if kept and _is_discount_on(table, amount, kept[-1]):
+            values[-1] = Found(
+                kept[-1].value - amount.value.copy_sign(kept[-1].value),
+                [kept[-1].line, amount.line],
+            )
+        else:
+            kept.append(amount)
+            values.append(Found(amount.value, [amount.line]))
+    while len(kept) > 1 and _adjusts_the_whole(table, kept[-1], kept[0]):
+        kept.pop()
+    if not kept:
+        return items
+    for index, (amount, value, pieces) in enumerate(
+        zip(kept, values, describe(table, kept), strict=False)
+    ):
+        quantity = _quantity(table, amount)
+        end = kept[index + 1].line.row if kept[index + 1 :] else amount.line.row + _DETAIL_ROWS
+        if quantity and (price := _wrong_price(table, quantity, amount, end)):
+            product = f"{quantity.value} times {price.value} is not {amount.value}"
+            value.doubts.append(Doubt(f"line_items[{index}]: {product}.", is_lasting=True))
+        text = " ".join(piece.text for piece in pieces)
+        description = Found(text, [piece.line for piece in pieces]) if text else None
+        qty = Found(quantity.value, [quantity.line]) if quantity else None
+        items.listed.append(Item(description, qty, value))
+    return items
+
+
+def _targets(totals: Totals) -> set[Decimal]:
+    total = abs(totals.total.value)
+    # An amount in a column may be one item's, or the base of one rate of tax.
+    bases = [way.base for way in totals.sums if way.base.role is not Role.AMOUNT]
+    whole = [
+        b
+        for b in bases
+        if b.line.row == totals.total.line.row or not (b.is_headed or b.vagueness > 1)
+    ]
+    targets = {total, total - abs(totals.tax or Decimal()), *(base.value for base in whole)}
+    return targets | ({totals.subtotal.value} if totals.subtotal else set())
+
+
+def _quantity(table: Table, amount: Figure) -> Figure | None:
+    if headed := table.under(amount, Is.QUANTITY):
+        return headed
+    factors = table.factors(amount)
+    return factors[0] if factors else None
+
+
+def _wrong_price(table: Table, quantity: Figure, amount: Figure, end: int) -> Figure | None:
+    """The unit price, if nothing in the item's rows explains why it does not give the amount."""
+    price = table.under(amount, Is.PRICE)
+    if not price or not price.number.places or not amount.value or table.factors(amount):
+        return None
+    rows = range(amount.line.row + 1, min(end, amount.line.row + _DETAIL_ROWS))
+    details = [
+        f for row in rows for f in table.by_row.get(row, ()) if role_of(f.label) is not Role.TAX
+    ]
+    others = {abs(f.value) for f in (*table.beside(amount), *details) if f not in (price, quantity)}
+    count, product = abs(quantity.value), abs(quantity.value * price.value)
+    slack = CENT + count * Decimal(5).scaleb(-max(price.number.places, 2) - 1)
+    possible = [product / base for base in _PRICE_BASES]
+    reduced = [product, *(product - x for x in others), *(product * (1 - x / 100) for x in others)]
+    for x in others:
+        possible += [count * x, product - count * x, product / (x or 1)]
+        possible += [value + change for value in reduced for change in (x, -x)]
+        possible += [value * (1 + x / 100) for value in reduced]
+    return None if any(agree(value, amount.value, slack) for value in possible + reduced) else price
+
+
+def _is_discount_on(table: Table, figure: Figure, item: Figure) -> bool:
+    """Whether it is the item's own discount: its printed rate of the amount above."""
+    rates = [f.value for f in table.beside(figure) if f.number.is_percent]
+    is_discount = role_of(figure.label) is Role.DISCOUNT or not figure.label
+    is_opposite = figure.value * item.value < 0
+    return (
+        is_discount
+        and is_opposite
+        and any(agree(item.value * rate / 100, figure.value) for rate in rates)
+    )
+
+
+def _adjusts_the_whole(table: Table, figure: Figure, first: Figure) -> bool:
+    """A discount or a charge after the items, without the quantity and the price that they have."""
+    is_adjustment = figure.label.has(Is.DISCOUNT | Is.CHARGE) or any(
+        other.label.has(Is.DISCOUNT | Is.CHARGE) for other in table.beside(figure)
+    )
+    price = table.under(figure, Is.PRICE)
+    is_priced = price is not None and price.piece.start == 0 and price.number.is_money
+    return (
+        is_adjustment
+        and not is_priced
+        and not _quantity(table, figure)
+        and _quantity(table, first) is not None
+    )

@@ -1,0 +1,114 @@
+"""The names of firms and people that a page's lines may hold."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docparse.fields.dates import find_dates
+from docparse.fields.invoice.captions import meaning_of, words_of
+from docparse.fields.invoice.vocabulary import TITLE, Is
+from docparse.fields.lines import Line, Piece
+from docparse.fields.spelling import squeeze
+
+_FORMS = (
+    r"(?i:(?:pvt|pty|pte|private|co)\.?,? (?:ltd|limited)|ltd|limited|llc|l\.l\.c|llp|plc|inc"
+    r"|incorporated|corp|corporation|g?gmbh(?: ?& ?co\.? ?kg)?|mbh|ohg|gbr|e\. ?[kv]"
+    r"|sarl|s\.[aà]\.? ?r\.l"
+    r"|sasu|eurl|b\.v|n\.v|v\.o\.f|bvba|sprl|s\.r\.l|srl|s\.p\.a|s\.n\.c|s\.l(?:\.u)?|s\.a(?:\.[su])?"
+    r"|sdn\.? ?bhd|bhd|berhad|s/b|a/s|sp\. z o\.o|& co)"
+    r"|AG|KG|UG|SE|SA|SAS|SL|BV|NV|VOF|SpA|AB|ApS|Oy|LP|SB"
+)
+LEGAL_FORM = re.compile(rf"(?<=[\w).,] )(?:{_FORMS})(?!\w)\.?")
+_SEPARATOR = re.compile(rf" [-–—·•|*/] |[·•|]|(?:, | ?: ?)(?!(?:{_FORMS})(?!\w))")
+_LEAD = re.compile(r"(?:(?i:for|logo|copyright|t\.n\.v\.?)\s|©|\(c\)|\d{4}\s|[^\w(])*")
+_NOT_A_NAME = re.compile(r"@|www\.|https?:|\d{4}|\d[.,]\d|^\d+\w?,? .*\d|\D \d+ ?\w?$")
+_MOST_WORDS = 8
+
+
+class Name(NamedTuple):
+    piece: Piece
+    has_form: bool  # Ltd, GmbH and the like
+    opens_address: bool  # as in "Name · Street 1 · 12345 Town"
+
+
+def firm_key(name: str) -> str:
+    """The same for "Acme Ltd." and "ACME"."""
+    return squeeze(LEGAL_FORM.split(name)[0])
+
+
+def names_in(line: Line) -> Iterator[Name]:
+    text = line.text
+    start = first = _after_label(line)
+    for separator in [*_SEPARATOR.finditer(text), None]:
+        end = separator.start() if separator else len(text)
+        is_label = separator is not None and ":" in separator[0]
+        lead = _LEAD.match(text, start, end)
+        piece = Piece(line, lead.end() if lead else start, end)
+        form = LEGAL_FORM.search(text, piece.start, end)
+        if form and not re.fullmatch(r" [A-Z][^\W\d]+", text[form.end() : end]):  # "Stahl AG Essen"
+            piece = Piece(line, piece.start, form.end())
+        piece = _trimmed(piece, bool(form))
+        rest = text[end:]
+        if (
+            not is_label
+            and (form or start == first or text[:start].rstrip().endswith(":"))
+            and _is_name(piece, bool(form))
+        ):
+            yield Name(
+                piece,
+                bool(form),
+                start == 0
+                and len(_SEPARATOR.findall(rest)) > 1
+                and bool(re.search(r"\d{2}", rest)),
+            )
+        start = separator.end() if separator else end
+
+
+def _after_label(line: Line) -> int:
+    """Where the name starts in "Sold by Name" and "Make checks payable to Name"."""
+    if meaning_of(line).has(Is.PAYEE | Is.SELLER) and ":" not in line.text:
+        for word in words_of(line)[2:]:
+            lead = meaning_of(line, line.text[: word.start])
+            is_seller = lead.is_only(Is.SELLER) and not line.text[: word.start].isupper()
+            if lead.has(Is.PAYEE) or (lead.has(Is.SELLER) and is_seller):
+                return word.start
+    return 0
+
+
+def _trimmed(piece: Piece, has_form: bool) -> Piece:
+    """Without a registration number after it, or the sentence that leads up to it."""
+    text = re.sub(r"\s*\([^)]*\d[^)]*\)?.*$|[\s,;*-]+$", "", piece.text)
+    start = 0
+    if has_form and len(re.findall(r"\b[a-z]{2,}\b", text)) > 2:
+        start = [*re.finditer(r"\b[a-z]{2,}\b (?=[A-Z])|^", text)][-1].end()
+    return Piece(piece.line, piece.start + start, piece.start + len(text))
+
+
+def _is_name(piece: Piece, has_form: bool) -> bool:
+    text, words = piece.text, meaning_of(piece.line, piece.text)
+    if len(re.findall(r"[^\W\d]", text)) < 3 or len(text.split()) > _MOST_WORDS:
+        return False
+    if _NOT_A_NAME.search(text) or find_dates(text):
+        return False
+    if has_form:
+        return True
+    is_sentence = len(re.findall(r"\b[a-z]{2,}\b", text)) > 2 or text.endswith("!")
+    is_label = words.has(
+        Is.GREETING | Is.LEGAL | Is.NUMBER | Is.BUYER | Is.INVOICE | Is.CREDIT_NOTE
+    )
+    if (words.has(TITLE | Is.TOTAL | Is.STREET | Is.DUE) and words.unknown < 2) or (
+        words.has(Is.SELLER) and words.has(Is.NAME)
+    ):
+        is_label = True
+    return (
+        not is_sentence
+        and not is_label
+        and (
+            words.unknown > 0
+            or (
+                text.isupper()
+                and " " in text
+                and words.is_only(Is.SELLER | Is.DATE | Is.CUSTOMER | Is.OTHER)
+            )
+        )
+    )

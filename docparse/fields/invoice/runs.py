@@ -1,0 +1,228 @@
+"""Which figures are the items' amounts: a run down one column that adds up to a printed sum."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import accumulate, permutations
+from typing import NamedTuple
+
+from docparse.fields.invoice.captions import meaning_of
+from docparse.fields.invoice.columns import Header
+from docparse.fields.invoice.figures import Figure, Role, role_of
+from docparse.fields.invoice.sums import CENT, agree
+from docparse.fields.invoice.vocabulary import Is
+from docparse.fields.lines import Rows, overlap
+
+_SUM_ROLES = (Role.TOTAL, Role.SUBTOTAL, Role.NET, Role.GROSS, Role.DUE, Role.CARRIED)
+_NEVER_ITEMS = (Role.TAX, Role.PAID, Role.CHANGE, Role.EARLIER, Role.ROUNDING, Role.COUNT)
+_MOST_STARTS = 60
+_MOST_COLUMNS = 3
+_MOST_FACTORS = 12
+_MOST_ROWS_APART = 4
+
+
+class Run(NamedTuple):
+    amounts: list[Figure]
+    adds_up: bool
+
+
+class Table:
+    """The figures by row, and the header that each stands under."""
+
+    def __init__(self, rows: Rows, figures: list[Figure], headers: list[Header]) -> None:
+        self.rows, self.headers = rows, headers
+        self._ends = [header.last_row + 0.5 for header in headers]
+        self.by_row: dict[int, list[Figure]] = defaultdict(list)
+        for figure in figures:
+            self.by_row[figure.line.row].append(figure)
+
+    def header_of(self, figure: Figure) -> Header | None:
+        index = bisect(self._ends, figure.line.row)
+        return self.headers[index - 1] if index else None
+
+    def beside(self, amount: Figure) -> list[Figure]:
+        """The other figures of its row, and of rows set less than a line higher or lower."""
+        line = amount.line
+        is_alone = len(self.by_row[line.row]) == 1 and not role_of(amount.label)
+        reach = 1.6 if is_alone and self.header_of(amount) else 0.9
+        return [
+            figure
+            for row in range(line.row - 2, line.row + 3)
+            for figure in self.by_row.get(row, ())
+            if figure is not amount and figure.line.page == line.page
+            if row == line.row
+            or (
+                -0.9 < (line.middle - figure.line.middle) / line.size < reach
+                and not any(overlap(f.piece, amount.piece) > 0 for f in self.by_row[row])
+            )
+        ]
+
+    def under(self, amount: Figure, kind: Is) -> Figure | None:
+        """The figure beside the amount that stands in a column of this kind."""
+        if not (header := self.header_of(amount)):
+            return None
+        found = [
+            f
+            for f in self.beside(amount)
+            if not f.number.is_percent and header.kind_over(f.piece) is kind
+            if not meaning_of(f.line, f.line.text[: f.piece.start]).unknown or f.ends_line
+            if kind is not Is.QUANTITY or not f.number.sign
+        ]
+
+        def fit(figure: Figure) -> tuple[bool, float]:
+            shared = max(overlap(head, figure.piece) for head in header.of_kind(kind))
+            return figure.line.row == amount.line.row, shared
+
+        return max(found, key=fit, default=None)
+
+    def factors(self, amount: Figure) -> tuple[Figure, Figure] | None:
+        """A quantity and a price that give the amount."""
+        others = [f for f in self.beside(amount) if f.value and not f.number.is_percent]
+        pairs = [
+            (quantity, price)
+            for quantity, price in permutations(others[-_MOST_FACTORS:], 2)
+            if (price.number.places >= 2 or price.number.is_money) and not quantity.number.sign
+            if agree(quantity.value * price.value, amount.value)
+        ]
+        return min(
+            pairs, key=lambda pair: (pair[0].value % 1 != 0, -pair[0].piece.left), default=None
+        )
+
+
+def find_run(table: Table, targets: set[Decimal]) -> Run:
+    """If no run adds up, the column under the first header, down to the first sum."""
+    runs = [
+        run
+        for column in _columns(table)
+        for variant in (column, _outermost(table, column))
+        if (run := _run(table, variant, targets)).amounts
+    ]
+
+    def rank(run: Run) -> tuple[bool, bool, int, int]:
+        products = sum(table.factors(amount) is not None for amount in run.amounts[:20])
+        return (
+            run.adds_up,
+            _opens_table(table, run.amounts[0]),
+            products,
+            len(run.amounts) * run.adds_up,
+        )
+
+    credible = [run for run in runs if _is_credible(table, run)]
+    return max(credible, key=rank, default=Run([], False))
+
+
+def _columns(table: Table) -> Iterator[list[Figure]]:
+    figures = [f for row in table.by_row.values() for f in row if not f.number.is_percent]
+    for place in range(_MOST_COLUMNS):
+        headed = _one_a_row([f for f in figures if _is_under_amount(table, f, place)])
+        starts = [i for i, figure in enumerate(headed) if _opens_table(table, figure)]
+        yield from (headed[start:] for start in starts[:_MOST_STARTS])
+    money = [f for f in figures if f.number.is_money and f.ends_line]
+    lasts = _one_a_row(money)
+    for start in lasts[:_MOST_STARTS]:
+        later = (f for f in money if f.line.row >= start.line.row)
+        yield _one_a_row([f for f in later if overlap(f.piece, start.piece) > -start.line.size / 2])
+
+
+def _one_a_row(figures: list[Figure]) -> list[Figure]:
+    return list({figure.line.row: figure for figure in figures}.values())
+
+
+def _is_under_amount(table: Table, figure: Figure, place: int) -> bool:
+    header = table.header_of(figure)
+    is_whole_line = figure.piece.end - figure.piece.start == len(figure.line.text)
+    if not header or not figure.ends_line or not (figure.number.is_money or is_whole_line):
+        return False
+    heads = sorted(header.of_kind(Is.AMOUNT) + header.of_kind(Is.PRICE)[:1], key=lambda h: -h.right)
+    is_price_of_one = (
+        place < len(heads) and heads[place] not in header.of_kind(Is.AMOUNT) and place > 0
+    )
+    return (
+        place < len(heads)
+        and not is_price_of_one
+        and header.head_over(figure.piece) is heads[place]
+    )
+
+
+def _opens_table(table: Table, figure: Figure) -> bool:
+    """Whether it is the first amount in its column under a header."""
+    header = table.header_of(figure)
+    if not header or figure.line.row - header.last_row > 12:
+        return False
+    rows = range(header.last_row + 1, figure.line.row)
+    earlier = (f for row in rows for f in table.by_row.get(row, ()) if f.number.is_money)
+    return not any(overlap(f.piece, figure.piece) > 0 for f in earlier)
+
+
+def _outermost(table: Table, column: list[Figure]) -> list[Figure]:
+    """Without the rows set in under another, which break its amount down."""
+    if not column:
+        return []
+    first = table.rows[column[0].line.row][0]
+    return [f for f in column if table.rows[f.line.row][0].left < first.left + first.size / 3]
+
+
+def _run(table: Table, column: list[Figure], targets: set[Decimal]) -> Run:
+    amounts: list[Figure] = []
+    matched, running = 0, Decimal()
+    for figure in column:
+        is_itemised = _is_itemised(table, figure)
+        if matched and matched == len(amounts):
+            # Once they add up, only a free item, or one that a later row cancels, can follow.
+            is_next = figure.value or figure.line.row - amounts[-1].line.row <= _MOST_ROWS_APART
+            is_itemised = is_itemised and table.header_of(figure) is table.header_of(amounts[-1])
+            is_named = figure.label.unknown and figure.line.row == amounts[-1].line.row + 1
+            if not is_next or figure.label.has(Is.TAX | Is.TOTAL) or not (is_itemised or is_named):
+                break
+        if not is_itemised:
+            if _is_aside(table, figure, amounts):
+                continue
+            if role_of(figure.label) in _SUM_ROLES and _is_plain(figure):
+                break
+        amounts.append(figure)
+        running += figure.value
+        slack = CENT * min(len(amounts) // 2, 3)  # each amount is rounded on its own
+        if running and any(agree(running, target, slack) for target in targets):
+            matched = len(amounts)
+    is_short = any(a.value and table.factors(a) for a in amounts[matched : matched + 1])
+    return Run(amounts[:matched], True) if matched and not is_short else Run(amounts, False)
+
+
+def _is_plain(figure: Figure) -> bool:
+    return not figure.label.unknown and not figure.label.has(Is.DESCRIPTION)
+
+
+def _is_aside(table: Table, figure: Figure, above: list[Figure]) -> bool:
+    """A section's sum, a sum carried over the page, or a tax or a payment among the items."""
+    role = role_of(figure.label)
+    tails = list(accumulate(amount.value for amount in reversed(above)))
+    if role in _SUM_ROLES:
+        return figure.value in tails or (role is Role.CARRIED and _is_plain(figure))
+    if role is Role.TAX and figure.label.unknown == 1:
+        return any(other.number.is_percent for other in table.beside(figure))
+    if role is Role.PAID and figure.value < 0:
+        return True
+    is_carried = _is_plain(figure) and len(tails) > 1 and figure.value == tails[-1]
+    return is_carried or (role in _NEVER_ITEMS and _is_plain(figure))
+
+
+def _is_itemised(table: Table, figure: Figure) -> bool:
+    """Whether its row has a quantity, which no sum has."""
+    if role_of(figure.label) in (*_SUM_ROLES, Role.TAX) and not figure.label.unknown:
+        return False
+    return bool(table.factors(figure) or table.under(figure, Is.QUANTITY))
+
+
+def _is_credible(table: Table, run: Run) -> bool:
+    first = run.amounts[0]
+    if _opens_table(table, first):
+        header = table.header_of(first)
+        return run.adds_up or bool(
+            header and header.kind_over(first.piece) in (Is.AMOUNT, Is.PRICE)
+        )
+    is_named = first.label.unknown > 0 and (first.role is None or first.is_headed)
+    return run.adds_up and (
+        table.factors(first) is not None
+        or (is_named and (len(run.amounts) > 1 or first.piece.start == 0))
+    )

@@ -1,0 +1,81 @@
+"""Whether one amount leads to another through taxes, discounts and charges."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from docparse.fields.invoice.figures import Figure, Role
+
+CENT = Decimal("0.01")
+_MOST_STEPS = 9  # every choice among them is tried, and more would match by chance
+_STEP_ROLES = (Role.TAX, Role.DISCOUNT, Role.CHARGE, Role.ROUNDING)
+_BASE_ROLES = (Role.NET, Role.SUBTOTAL, Role.TOTAL, Role.GROSS, Role.AMOUNT)
+_MOST_BASES = 12
+_MOST_ROWS = 16  # from a subtotal to its total
+
+
+class Sum(NamedTuple):
+    base: Figure
+    steps: tuple[Figure, ...]
+    is_exact: bool  # else a cent off
+
+    @property
+    def taxes(self) -> list[Figure]:
+        return [step for step in self.steps if step.role is Role.TAX]
+
+
+def agree(a: Decimal, b: Decimal, slack: Decimal = CENT) -> bool:
+    """Signs apart: a credit note may print its total alone as negative."""
+    return abs(abs(a) - abs(b)) <= slack
+
+
+def sums_to(total: Figure, amounts: list[Figure]) -> list[Sum]:
+    """For each subtotal that leads to the total, the shortest way."""
+    nearest = sorted(amounts, key=lambda f: (f.is_headed, abs(f.line.row - total.line.row)))
+    bases = [
+        f for f in nearest if f.role in _BASE_ROLES and f.value and abs(f.value) != abs(total.value)
+    ]
+    found = (_way(base, total, nearest) for base in bases[:_MOST_BASES])
+    return [way for way in found if way]
+
+
+def _way(base: Figure, total: Figure, nearest: list[Figure]) -> Sum | None:
+    def is_step(figure: Figure) -> bool:
+        is_between = base.line.row < figure.line.row < total.line.row
+        if not figure.value or figure.value == base.value or abs(figure.value) == abs(total.value):
+            return False
+        if figure.role is Role.TAX:  # it may be listed below a total, but not below a subtotal
+            return figure.line.row <= total.line.row or total.role not in (Role.SUBTOTAL, Role.NET)
+        if base.line.row == figure.line.row == total.line.row:
+            return base.piece.left < figure.piece.left < total.piece.left
+        if figure.role in _STEP_ROLES:
+            is_near = total.line.row - base.line.row <= _MOST_ROWS
+            return is_between and is_near and not (base.is_headed and base.label)
+        # Fees and levies go by many names.
+        is_listed = figure.ends_line and total.line.row - base.line.row <= _MOST_STEPS + 1
+        is_section = figure.role is Role.TOTAL and figure.vagueness > 0
+        is_fee = figure.role in (None, Role.AMOUNT) and bool(figure.label) and not base.is_headed
+        return is_between and is_listed and (is_fee or is_section)
+
+    reached: dict[Decimal, tuple[Figure, ...]] = {base.value: ()}
+    for step in [figure for figure in nearest if is_step(figure)][:_MOST_STEPS]:
+        for value, steps in list(reached.items()):
+            for change in _changes(step, base):
+                if value + change not in reached or len(reached[value + change]) > len(steps) + 1:
+                    reached[value + change] = (*steps, step)
+    ways = [
+        (abs(abs(value) - abs(total.value)), len(steps), steps)
+        for value, steps in reached.items()
+        if steps and agree(value, total.value) and (value > 0) == (base.value > 0)
+    ]
+    if not ways:
+        return None
+    error, _, steps = min(ways, key=lambda way: way[:2])
+    return Sum(base, steps, not error)
+
+
+def _changes(step: Figure, base: Figure) -> list[Decimal]:
+    if step.role is Role.DISCOUNT:
+        return [-step.value.copy_sign(base.value)]
+    if step.role is Role.ROUNDING:
+        return [step.value, -step.value]
+    return [step.value]

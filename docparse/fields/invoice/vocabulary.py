@@ -1,0 +1,176 @@
+"""What a label means, put together from the meanings of its words in labels/*.toml."""
+
+import re
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Flag, auto
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from docparse.fields.currencies import SIGN
+from docparse.fields.spelling import fold
+
+
+class Is(Flag):
+    """The keys of a labels file."""
+
+    INVOICE = auto()
+    CREDIT_NOTE = auto()
+    SELF_BILLED = auto()  # German calls this a Gutschrift too, but its sums are positive
+    RECEIPT = auto()  # or any other name for the document itself
+    TRANSACTION = auto()  # whose number may be the only one on a receipt
+    NUMBER = auto()
+    DATE = auto()
+    ISSUE = auto()
+    DUE = auto()
+    EARLIER = auto()  # of an invoice before this one
+    OTHER = auto()  # things with numbers and dates of their own: an order, a delivery
+    TOTAL = auto()
+    AMOUNT = auto()
+    GROSS = auto()
+    NET = auto()
+    SUBTOTAL = auto()
+    TAX = auto()
+    INCLUDED = auto()
+    DISCOUNT = auto()
+    CHARGE = auto()
+    ROUNDING = auto()
+    PAID = auto()
+    CHANGE = auto()
+    CARRIED = auto()  # from one page to the next
+    DESCRIPTION = auto()
+    QUANTITY = auto()
+    PRICE = auto()
+    CURRENCY = auto()
+    SELLER = auto()
+    PAYEE = auto()
+    BUYER = auto()
+    CUSTOMER = auto()  # the buyer's label when alone, but not in "customer service"
+    NAME = auto()
+    LEGAL = auto()  # tax and register numbers, which stand near a seller's name
+    BANK = auto()
+    GREETING = auto()  # and other words that are no part of a name
+    STREET = auto()
+    FILLER = auto()  # known, and changes nothing
+
+
+NOTHING = Is(0)
+TITLE = Is.INVOICE | Is.CREDIT_NOTE | Is.RECEIPT
+
+_WORD = re.compile(r"[^\W\d_]+|#")
+_SPACED_OUT = re.compile(r"(?<!\w)(?:[^\W\d_] ){3,}[^\W\d_](?!\w)")
+_DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[01](?=[a-z])")
+_LONGEST_PHRASE = 6  # words
+_LONGEST_WORD = 48  # letters
+_SHORTEST_HEAD = 6  # letters in the known end of a compound whose start is unknown
+_SHORT_PARTS = frozenset({"nr", "no", "ust", "btw", "vat", "gst", "tax", "inv", "der", "end"})
+
+
+@dataclass(frozen=True)
+class Meaning:
+    concepts: Is = NOTHING
+    unknown: int = 0  # words
+
+    def __bool__(self) -> bool:
+        return bool(self.concepts or self.unknown)
+
+    def has(self, any_of: Is) -> bool:
+        return bool(self.concepts & any_of)
+
+    def is_only(self, allowed: Is) -> bool:
+        return not self.unknown and not self.concepts & ~(allowed | Is.FILLER)
+
+
+class _Terms(NamedTuple):
+    concepts: dict[str, Is]
+    languages: dict[str, set[str]]
+
+
+@lru_cache(maxsize=4096)
+def meaning(text: str, is_ocr: bool = False) -> Meaning:
+    """After OCR, a word may be one letter off."""
+    concepts, unknown = NOTHING, 0
+    for word in _phrases(text):
+        found = _terms().concepts.get(word) or _compound(word) or (is_ocr and _misread(word))
+        if not found:
+            found = _head(word)
+            # Whatever stands before it, a "…rechnung" is an invoice.
+            unknown += len(word) > 1 and found != Is.INVOICE
+        concepts |= found
+    return Meaning(concepts, unknown)
+
+
+def language_of(texts: Iterable[str]) -> str:
+    terms = _terms()
+    phrases = {phrase for text in texts for phrase in _phrases(text) if len(phrase) > 3}
+    phrases |= {part for phrase in phrases for part in _parts(phrase)}
+    votes = Counter({"en": 1})
+    votes.update(language for phrase in phrases for language in terms.languages.get(phrase, ()))
+    return max(sorted(votes), key=lambda language: (votes[language], language == "en"))
+
+
+def _words(text: str) -> list[str]:
+    folded = fold(SIGN.sub(" ", text)).replace("n°", "no ")
+    folded = _DIGIT_IN_WORD.sub(lambda digit: "ol"[int(digit[0])], folded)
+    return _WORD.findall(_SPACED_OUT.sub(lambda word: word[0].replace(" ", ""), folded))
+
+
+def _phrases(text: str) -> Iterator[str]:
+    """The words, those of a known phrase run together."""
+    words, start = _words(text), 0
+    while start < len(words):
+        ends = range(min(start + _LONGEST_PHRASE, len(words)), start + 1, -1)
+        end = next((e for e in ends if "".join(words[start:e]) in _terms().concepts), start + 1)
+        yield "".join(words[start:end])
+        start = end
+
+
+def _compound(word: str) -> Is:
+    concepts = NOTHING
+    for part in _parts(word):
+        concepts |= _terms().concepts[part]
+    return concepts
+
+
+@lru_cache(maxsize=4096)
+def _parts(word: str) -> tuple[str, ...]:
+    """The known terms that make up all of a word, as in Rechnung-s-nummer; else none."""
+    for cut in range(len(word) if len(word) <= _LONGEST_WORD else 0, 1, -1):
+        first, rest = word[:cut], word[cut:]
+        if first in _terms().concepts and (cut > 3 or first in _SHORT_PARTS):
+            if rest in ("", "s"):
+                return (first,)
+            if others := _parts(rest) or _parts(rest.removeprefix("s")):
+                return (first, *others)
+    return ()
+
+
+def _head(word: str) -> Is:
+    ends = (word[cut:] for cut in range(3, min(len(word), _LONGEST_WORD) - _SHORTEST_HEAD + 1))
+    return next(filter(None, map(_terms().concepts.get, ends)), NOTHING)
+
+
+def _misread(word: str) -> Is:
+    if len(word) < 5:
+        return NOTHING
+    terms = _terms().concepts
+    found = process.extractOne(word, terms.keys(), scorer=Levenshtein.distance, score_cutoff=1)
+    return terms[found[0]] if found else NOTHING
+
+
+@cache
+def _terms() -> _Terms:
+    concepts: dict[str, Is] = {}
+    languages = defaultdict(set)
+    for file in sorted((files(__package__) / "labels").iterdir(), key=lambda file: file.name):
+        for key, listed in tomllib.loads(file.read_text(encoding="utf-8")).items():
+            for term in ("".join(_words(phrase)) for phrase in listed.split(",")):
+                concepts[term] = concepts.get(term, NOTHING) | Is[key.upper()]
+                languages[term].add(file.name.removesuffix(".toml"))
+    return _Terms(concepts, dict(languages))

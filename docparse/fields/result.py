@@ -1,0 +1,48 @@
+"""What `extract_fields` returns: plain dicts that `json.dumps` accepts."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, Required, TypedDict
+
+Method = Literal["einvoice", "rules", "llm", "manual"]
+
+
+class Evidence(TypedDict, total=False):
+    """Where a value stands. Keys that do not apply are absent."""
+
+    text: Required[str]
+    page: int
+    bbox: list[float]
+    sheet: str
+    range: str
+    attachment: str  # the embedded XML file, for a value that the pages do not show
+
+
+class Result(TypedDict):
+    fields: Any  # an object, unless a schema asks for something else
+    evidence: dict[str, Evidence]
+    problems: list[str]
+    status: Literal["ok", "review"]
+    method: Method
+
+
+def new_result(
+    fields: Any, evidence: dict[str, Evidence], problems: Iterable[str], method: Method
+) -> Result:
+    listed = list(dict.fromkeys(problems))
+    status: Literal["ok", "review"] = "review" if listed else "ok"
+    return Result(fields=fields, evidence=evidence, problems=listed, status=status, method=method)
+
+
+def child_path(path: str, key: str | int) -> str:
+    if isinstance(key, int):
+        return f"{path}[{key}]"
+    return f"{path}.{key}" if path else key
+
+
+def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each plain value with its path, such as `line_items[0].amount`."""
+    if isinstance(value, dict | list):
+        for key, child in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(child, child_path(path, key))
+    else:
+        yield path, value

@@ -1,0 +1,30 @@
+"""The instructions for the model: a text file with a version, which users can replace."""
+
+import hashlib
+import json
+import os
+import re
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from docparse.fields.files import read_text
+
+_VERSION = re.compile(r"\s*version *: *(\S+) *\n", re.IGNORECASE)
+
+
+class Prompt(NamedTuple):
+    version: str
+    text: str
+
+    def about(self, schema: dict[str, Any]) -> str:
+        text = self.text if "{schema}" in self.text else self.text + "\n\nSchema:\n{schema}"
+        return text.replace("{schema}", json.dumps(schema, ensure_ascii=False))
+
+
+def load_prompt(path: str | os.PathLike[str] | None = None) -> Prompt:
+    """A file that states no version is known by the hash of its text."""
+    path = path or os.environ.get("DOCPARSE_LLM_PROMPT")
+    text = read_text(path) if path else (files(__package__) / "prompt.txt").read_text("utf-8")
+    if stated := _VERSION.match(text):
+        return Prompt(stated[1], text[stated.end() :].strip())
+    return Prompt(hashlib.sha256(text.encode()).hexdigest()[:8], text.strip())

@@ -1,0 +1,70 @@
+import socket
+
+import pytest
+
+from docparse.errors import OptionError
+from docparse.llm.chat import chat
+from docparse.llm.server import LlmRefusalError, LlmUnavailableError, Server, TooLongError
+from tests.llm.mock_server import CutOff, Failure, MockServer
+
+SCHEMA = {"type": "object"}
+
+
+def ask(url):
+    return chat(Server.from_environment(url, "m"), [{"role": "user", "content": "?"}], SCHEMA, 99)
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/api", "/api/chat", "/api/generate"])
+def test_ollama_is_told_not_to_stream_and_not_to_cut(ending):
+    with MockServer("{}") as server:
+        assert ask(server.url + ending) == "{}"
+    (request,) = server.requests
+    assert (request["path"], request["format"]) == ("/api/chat", SCHEMA)
+    assert request["stream"] is request["truncate"] is request["shift"] is False
+    assert request["options"] == {"temperature": 0, "num_ctx": 4096, "num_predict": 99}
+
+
+@pytest.mark.parametrize("ending", ["/v1", "/v1/", "/v1/chat/completions"])
+def test_an_address_with_v1_gets_the_openai_form(ending, monkeypatch):
+    monkeypatch.setenv("DOCPARSE_LLM_KEY", "secret")
+    with MockServer("{}") as server:
+        assert ask(server.url + ending) == "{}"
+    (request,) = server.requests
+    assert (request["path"], request["temperature"]) == ("/v1/chat/completions", 0)
+    assert request["response_format"]["json_schema"]["schema"] == SCHEMA
+    assert request["authorization"] == "Bearer secret"
+
+
+@pytest.mark.parametrize("ending", ["", "/v1"])
+@pytest.mark.parametrize(
+    ("answer", "error", "words"),
+    [
+        (CutOff("{"), TooLongError, "cut off"),
+        (Failure(400, {"error": {"type": "exceed_context_size_error"}}), TooLongError, "CONTEXT"),
+        (Failure(400, {"error": "bad grammar"}), LlmRefusalError, "bad grammar"),
+        (Failure(404, {"error": "model 'm' not found"}), LlmUnavailableError, "not found"),
+        (Failure(503, {"error": "loading"}), LlmUnavailableError, "503"),
+        (Failure(200, ["no", "chat"]), LlmUnavailableError, "does not answer as one"),
+    ],
+)
+def test_a_failure_says_whose_it_is(ending, answer, error, words):
+    with MockServer(answer) as server, pytest.raises(error, match=words) as raised:
+        ask(server.url + ending)
+    assert type(raised.value) is error
+
+
+def test_an_unreachable_server_is_named_without_its_password():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(LlmUnavailableError, match="cannot be reached") as raised:
+            ask(f"http://user:secret@127.0.0.1:{deaf.getsockname()[1]}")
+    assert "secret" not in str(raised.value)
+
+
+def test_settings_that_make_no_sense_are_named(monkeypatch):
+    monkeypatch.delenv("DOCPARSE_LLM_URL", raising=False)
+    with pytest.raises(OptionError, match="DOCPARSE_LLM_URL"):
+        Server.from_environment()
+    monkeypatch.setenv("DOCPARSE_LLM_CONTEXT", "8k")
+    with pytest.raises(OptionError, match="DOCPARSE_LLM_CONTEXT"):
+        Server.from_environment("http://127.0.0.1")

@@ -5,10 +5,14 @@ import sys
 
 import typer
 
+from docparse.cli.bench import bench
 from docparse.cli.extract import extract
+from docparse.cli.fields import fields
 from docparse.cli.inspect import inspect
+from docparse.cli.report import report
 from docparse.cli.train_ocr import train_ocr
 from docparse.cli.ui import ui
+from docparse.cli.watch import watch
 from docparse.errors import DocparseError
 
 app = typer.Typer(
@@ -18,9 +22,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(extract)
+app.command()(fields)
+app.command()(watch)
+app.command()(report)
 app.command()(inspect)
 app.command()(ui)
 app.command()(train_ocr)
+app.command()(bench)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""Work on many files: the watched folder, its ledger and its report."""

@@ -1,0 +1,99 @@
+"""A watched folder: the files that are ready in it, and their places in done/ and review/."""
+
+import hashlib
+import sys
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from docparse.errors import FileAccessError
+
+MARKDOWN, DOCUMENT, FIELDS, REASON = ".md", ".json", ".fields.json", ".reason.txt"
+COMPANIONS = (MARKDOWN, DOCUMENT, FIELDS, REASON)
+
+_UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp", ".lock")
+_NOT_DOCUMENTS = ("thumbs.db", "desktop.ini")
+_EMPTY_SECONDS = 60  # a copy often starts as an empty file
+_LONGEST_STEM = 200  # bytes; the companions' names must fit too
+
+
+class Stamp(NamedTuple):
+    size: int
+    changed: float
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return Stamp(status.st_size, status.st_mtime)
+
+
+def digest_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def companion(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
+def storable(name: str) -> str:
+    """A name in a legacy encoding, with its stray bytes replaced."""
+    return (
+        name.encode(errors="replace").decode().replace("?", "_") if not name.isprintable() else name
+    )
+
+
+class Inbox:
+    def __init__(self, path: Path) -> None:
+        if not path.is_dir():
+            raise FileAccessError(f"{path} is not a folder; create it, or correct its name.")
+        self.path = path.resolve()
+        self.state = self.path / ".docparse"
+        self.ledger = self.state / "ledger.sqlite"
+
+    def ready(self, seconds: float, ignored: Collection[Path]) -> dict[Path, Stamp]:
+        """The files that stay as they are for that long, and that nothing is writing to."""
+        before = {
+            path: stamp
+            for path in sorted(self.path.iterdir())
+            if path.is_file() and path not in ignored and not path.name.startswith((".", "~$"))
+            if not path.name.lower().endswith(_UNFINISHED)
+            and path.name.lower() not in _NOT_DOCUMENTS
+            if (stamp := stamp_of(path))
+            and (stamp.size or time.time() - stamp.changed > _EMPTY_SECONDS)
+        }
+        if not before:
+            return {}
+        time.sleep(seconds)
+        busy = _open_for_writing()
+        return {
+            p: stamp for p, stamp in before.items() if stamp_of(p) == stamp and str(p) not in busy
+        }
+
+    def free_name(self, folder: str, name: str) -> str:
+        wanted = Path(storable(name))
+        stem = wanted.stem.encode()[:_LONGEST_STEM].decode(errors="ignore")
+        names = (
+            f"{stem}{f' ({number})' * (number > 1)}{wanted.suffix[:16]}" for number in count(1)
+        )
+        place = self.path / folder
+        return next(
+            n for n in names if not any((place / (n + end)).exists() for end in ("", *COMPANIONS))
+        )
+
+
+def _open_for_writing() -> set[str]:
+    """Only Linux tells. Windows refuses to move such a file, which comes to the same."""
+    paths: set[str] = set()
+    for process in psutil.process_iter() if sys.platform == "linux" else ():
+        with suppress(psutil.Error):
+            paths.update(file.path for file in process.open_files() if file.mode != "r")
+    return paths

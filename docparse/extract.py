@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from docparse import limits, readers
 from docparse.document import Document
-from docparse.errors import DamagedFileError, FileAccessError, LimitError
+from docparse.errors import DamagedFileError, FileAccessError, LimitError, OptionError
 from docparse.options import OcrEngine, OcrMode, Options, Progress
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
 
@@ -30,6 +30,8 @@ def extract(
     model: str | os.PathLike[str] | None = None,
     delimiter: str | None = None,
     encoding: str | None = None,
+    vlm: bool = False,
+    transcribe_images: bool | None = None,
 ) -> Document:
     """Reads a path, bytes or a binary file. Raises a `DocparseError` if that cannot be done.
 
@@ -49,8 +51,15 @@ def extract(
         delimiter=delimiter,
         encoding=encoding,
     )
+    if transcribe_images and not vlm:
+        raise OptionError("Describing figures sends them to a vision model; turn on vlm too.")
     name, data = load(source)
-    document = readers.read(data, name, options)
+    if vlm:
+        from docparse.vision.passes import read_with_vision
+
+        document, _ = read_with_vision(data, name, options, transcribe_images)
+    else:
+        document = readers.read(data, name, options)
     document["source"] = name
     return document
 

@@ -5,10 +5,11 @@ import yaml
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
-DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+DEPENDENCIES = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["vlm"]
 
 
-def test_requirements_txt_lists_the_dependencies_of_pyproject_toml():
+def test_requirements_txt_lists_the_dependencies_of_pyproject_toml_and_the_vlm_extra():
     assert sorted((ROOT / "requirements.txt").read_text().splitlines()) == sorted(DEPENDENCIES)
 
 

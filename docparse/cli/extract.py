@@ -92,6 +92,12 @@ def extract(
     join_tables: Annotated[bool, Option(help="Join a table that runs over pages.")] = True,
     delimiter: Annotated[str | None, Option(help="Of a CSV file, such as ';' or tab.")] = None,
     encoding: Annotated[str | None, Option(help="Of a CSV or text file, such as cp1252.")] = None,
+    vlm: Annotated[
+        bool, Option("--vlm", help="Send pages with tables or weak text to a vision model.")
+    ] = False,
+    transcribe_images: Annotated[
+        bool | None, Option(help="With --vlm, describe figures. Default: TRANSCRIBE_IMAGES.")
+    ] = None,
     tables: Annotated[TableForm, Option(help="auto: pipes, and HTML for merged cells.")] = "auto",
     furniture: Annotated[
         bool, Option("--furniture", help="Keep running headers and footers.")
@@ -125,6 +131,8 @@ def extract(
                     model=model,
                     delimiter=delimiter,
                     encoding=encoding,
+                    vlm=vlm,
+                    transcribe_images=transcribe_images,
                 )
             _write(document, form, target, images)
         except DocparseError as error:

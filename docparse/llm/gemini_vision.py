@@ -1,0 +1,58 @@
+"""Gemini, through Google's own SDK."""
+
+import httpx2
+from google import genai
+from google.genai import errors, types
+
+from docparse.llm import vision_client as common
+
+# There is no temperature here: Gemini 3 is tuned for its default, and loops below it.
+_CONFIG = types.GenerateContentConfig(
+    automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True)
+)
+
+
+class GeminiVision:
+    def __init__(self, model: str, key: str) -> None:
+        self._model = model
+        self._client = genai.Client(
+            vertexai=False,  # or a variable meant for another program could choose the service
+            api_key=key,
+            http_options=types.HttpOptions(api_version="v1beta"),  # where previews are served
+        )
+
+    def ask(self, jpeg: bytes, prompt: str, seconds: float) -> str:
+        limit = types.HttpOptions(timeout=max(round(seconds * 1000), 1))
+        picture = types.Part.from_bytes(data=jpeg, mime_type=common.MEDIA_TYPE)
+        try:
+            response = self._client.models.generate_content(
+                model=self._model,
+                contents=types.UserContent([picture, types.Part(text=prompt)]),
+                config=_CONFIG.model_copy(update={"http_options": limit}),
+            )
+        except errors.APIError as error:
+            is_wrong_key = "API_KEY_INVALID" in str(error.details)  # it comes with a 400
+            raise common.refused(401 if is_wrong_key else error.code) from None
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            raise common.unreachable() from None
+        except httpx2.TimeoutException:
+            raise common.timed_out(seconds) from None
+        except httpx2.HTTPError:
+            raise common.hung_up() from None
+        except (ValueError, TypeError, AttributeError):  # the SDK, on a body of another shape
+            raise common.strange_answer() from None
+        return _text(response)
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _text(response: types.GenerateContentResponse) -> str:
+    """A refusal raises nothing in the SDK, and a cut-off answer has text like any other."""
+    if response.prompt_feedback and (block := response.prompt_feedback.block_reason):
+        raise common.stopped(block.name)
+    if not response.candidates or not (reason := response.candidates[0].finish_reason):
+        raise common.strange_answer()
+    if reason != types.FinishReason.STOP:
+        raise common.stopped(reason.name)
+    return response.text or ""

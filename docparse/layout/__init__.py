@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from docparse.document import Block, PageInfo
-from docparse.layout import joins
 from docparse.layout.blocks import block_of, link_footnotes
+from docparse.layout.continued_tables import join_continued_tables
+from docparse.layout.continued_text import join_paragraphs
 from docparse.layout.furniture import settle_furniture
 from docparse.layout.headings import body_look, mark_headings
 from docparse.layout.lists import settle_lists
@@ -37,9 +38,7 @@ def lay_out(
     for leaf in leaves:
         link_footnotes(leaf)
     if join_tables:
-        joins.join_tables(leaves)
+        join_continued_tables(leaves)
     drafts = [draft for leaf in leaves for draft in leaf.drafts]
     settle_lists(drafts)
-    return [
-        block_of(d, by_number[d.places[0]["page"]].source) for d in joins.join_paragraphs(drafts)
-    ]
+    return [block_of(d, by_number[d.places[0]["page"]].source) for d in join_paragraphs(drafts)]

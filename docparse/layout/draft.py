@@ -45,7 +45,7 @@ class Draft:
     bottom: float
     text: str = ""
     spans: list[Span] = field(default_factory=list)
-    look: Look = Look()
+    look: Look = field(default_factory=Look)
     lines: int = 0
     order: int = -1  # in the drawing order; -1 for a figure without text
     indent: float = 0.0  # of the first line, against the others

@@ -22,7 +22,7 @@ from docparse.layout.geometry import (
     runs_of,
     shared_area,
     width,
-)  # fmt: skip
+)
 from docparse.layout.ruling import Ruling, tints
 from docparse.layout.segments import Segment
 from docparse.page import Box, Page, Shape
@@ -64,7 +64,7 @@ def find_figures(
         for box, members in clusters(drawn, gap=size)
     ]
     free = dict.fromkeys(segments)
-    figures = []
+    figures: list[Figure] = []
     photos = set(pictures)
     frames = sorted(
         (
@@ -168,9 +168,11 @@ def _with_frame(
 ) -> Box:
     """A box drawn round a chart holds its title and its legend."""
     for frame in frames:
-        if encloses(frame, figure.box, 3) and area(frame) < 3 * area(figure.box):
-            if not any(s in prose or patterns.CAPTION.match(s.text) for s in text.within(frame)):
-                return around([frame, figure.box])
+        fits = encloses(frame, figure.box, 3) and area(frame) < 3 * area(figure.box)
+        if fits and not any(
+            s in prose or patterns.CAPTION.match(s.text) for s in text.within(frame)
+        ):
+            return around([frame, figure.box])
     return figure.box
 
 
@@ -182,9 +184,11 @@ def _with_axes(
         rules = [
             rule
             for rule in ruling.level + ruling.upright
-            if overlap_down(rule, near) >= 0 and overlap_across(rule, near) >= 0
-            and width(rule) < 2.2 * width(near) and height(rule) < 2.5 * height(near)
-        ]  # fmt: skip
+            if overlap_down(rule, near) >= 0
+            and overlap_across(rule, near) >= 0
+            and width(rule) < 2.2 * width(near)
+            and height(rule) < 2.5 * height(near)
+        ]
         wider = around([box, *rules])
         if any(s in prose or patterns.CAPTION.match(s.text) for s in text.within(wider)):
             break
@@ -202,9 +206,11 @@ def _could_label(segment: Segment, prose: dict[Segment, int], size: float, is_in
         return segment.size < 1.3 * size
     is_small = segment.size < 0.93 * size
     return (is_small and len(segment.text) < 50) or (
-        segment.size < 1.05 * size and len(segment.text) < 25 and not segment.words[0].font.bold
+        segment.size < 1.05 * size
+        and len(segment.text) < 25
+        and not segment.words[0].font.bold
         and not segment.text.endswith(".")
-    )  # fmt: skip
+    )
 
 
 def _add_labels_around(

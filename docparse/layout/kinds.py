@@ -114,8 +114,12 @@ def mark_footnotes(drafts: list[Draft], page_height: float) -> None:
         if not marker or len(marker) > 3 or len(draft.text) < len(marker) + 4:
             continue
         if (is_known or (raised and is_small)) and not any(
-            other.top > draft.top and other.look.size > draft.look.size * 1.05 and other.lines > 1
-            and other.kind == "paragraph" and other.left < draft.right and draft.left < other.right
+            other.top > draft.top
+            and other.look.size > draft.look.size * 1.05
+            and other.lines > 1
+            and other.kind == "paragraph"
+            and other.left < draft.right
+            and draft.left < other.right
             for other in drafts
-        ):  # fmt: skip
+        ):
             draft.kind, draft.marker = "footnote", marker

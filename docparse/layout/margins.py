@@ -1,5 +1,6 @@
 """Headers, footers and page numbers, as far as one page shows them."""
 
+import itertools
 import re
 
 from docparse.layout import patterns
@@ -99,7 +100,7 @@ def _strips_from_edge(leaf: Leaf, at_top: bool) -> list[list[Draft]]:
 def _count_furniture(strips: list[list[Draft]], leaf: Leaf, size: float, at_top: bool) -> int:
     """How many strips, from the edge, are furniture."""
     count, evidence = 0, 0.0
-    for index, (strip, inner) in enumerate(zip(strips[:4], strips[1:], strict=False)):
+    for index, (strip, inner) in enumerate(itertools.pairwise(strips)):
         far = max(_depths(draft, leaf, at_top)[1] for draft in strip)
         depth = far / leaf.height
         gap = (min(_depths(draft, leaf, at_top)[0] for draft in inner) - far) / size
@@ -132,7 +133,7 @@ def _count_furniture(strips: list[list[Draft]], leaf: Leaf, size: float, at_top:
 
 
 def _is_content(draft: Draft, size: float, at_top: bool) -> bool:
-    if draft.kind in ("table", "caption", "formula") or draft.is_entry and draft.lines > 1:
+    if draft.kind in ("table", "caption", "formula") or (draft.is_entry and draft.lines > 1):
         return True
     if draft.kind == "figure":
         return draft.bottom - draft.top > 7 * size

@@ -1,16 +1,17 @@
-"""Lines to paragraphs: stacked by position, then cut where a reader would see a new one start."""
+"""Stacks of lines to paragraphs: cut where a reader would see a new one start."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, centre, overlap_across, width
-from docparse.layout.prose import LONGEST_PITCH
+from docparse.layout.geometry import Shelves, centre, width
 from docparse.layout.segments import Segment
+from docparse.layout.stacks import find_stacks
 from docparse.page import Box
 
 _INDENT = 0.55  # in font sizes
+_USUAL_PITCH = 1.4  # in font sizes, where the page does not show its own
 
 
 @dataclass
@@ -23,55 +24,146 @@ class Paragraph:
 def find_paragraphs(
     lines: list[Segment], level_rules: Shelves[Box], is_recognised: bool, has_code: bool
 ) -> list[Paragraph]:
-    stacks = _stacks(lines, level_rules, size_tolerance=0.2 if is_recognised else 0.06)
+    stacks = find_stacks(lines, level_rules, size_tolerance=0.2 if is_recognised else 0.06)
     pitches = _usual_pitches(stacks)
-    return [part for stack in stacks for part in _Cutter(stack, pitches, has_code).paragraphs()]
-
-
-def _stacks(
-    lines: list[Segment], rules: Shelves[Box], size_tolerance: float
-) -> list[list[Segment]]:
-    nearby = Shelves(lines)
-    below: dict[Segment, Segment] = {}
-    for line in lines:
-        size = line.size
-        near = nearby.touching(
-            line.left - size,
-            line.bottom,
-            line.right + 2 * size,
-            line.baseline + (LONGEST_PITCH - 0.7) * size,
-        )
-        near = [
-            other
-            for other in near
-            if other.baseline > line.baseline + 0.6 * size
-            and (overlap_across(line, other) > 0 or abs(other.left - line.left) < 4 * size)
-        ]
-        if not near:
-            continue
-        after = min(near, key=lambda other: other.baseline)
-        level = [other for other in near if other.baseline < after.baseline + 0.5 * size]
-        if len(level) > 1 or abs(after.size - size) > size_tolerance * size:
-            continue
-        between = rules.touching(
-            line.left, line.baseline + 0.1 * size, line.right, after.top + 0.1 * size
-        )
-        if not any(width(rule) > 0.9 * min(width(line), width(after)) for rule in between):
-            below[line] = after
-    above: dict[Segment, list[Segment]] = {}
-    for line, after in below.items():
-        above.setdefault(after, []).append(line)
-    onward = {}
-    for after, uppers in above.items():
-        uppers.sort(key=lambda line: -line.baseline)
-        if len(uppers) == 1 or uppers[0].baseline > uppers[1].baseline + 0.5 * after.size:
-            onward[uppers[0]] = after
-    continuing = set(onward.values())
-    stacks = [[line] for line in lines if line not in continuing]
+    found = []
     for stack in stacks:
-        while stack[-1] in onward:
-            stack.append(onward[stack[-1]])
-    return stacks
+        found.append(current := Paragraph([stack[0]], _right_edge(stack, 0)))
+        for index, line in enumerate(stack[1:], 1):
+            seam = _Seam(stack, index, current)
+            if seam.starts_paragraph(pitches, has_code):
+                found.append(current := Paragraph([line], seam.right))
+                continue
+            if seam.is_hard_break():
+                current.hard_breaks.append(len(current.lines))
+            current.lines.append(line)
+            current.column_right = seam.right
+    return found
+
+
+class _Seam:
+    """The place between line `a`, which ends `paragraph` so far, and line `b` below it."""
+
+    def __init__(self, stack: list[Segment], index: int, paragraph: Paragraph) -> None:
+        self.stack, self.index, self.lines = stack, index, paragraph.lines
+        self.a, self.b = a, b = stack[index - 1], stack[index]
+        self.right = _right_edge(stack, index)
+        self.ends_early = self.right - a.right > width(b.words[0]) + 1.2 * a.size
+        self.ends_sentence = bool(patterns.SENTENCE_END.search(a.text[-12:]))
+        self.is_finished = self.ends_early or self.ends_sentence
+        self.runs_on = _runs_on(a, b)
+        self.shift = (b.left - a.left) / a.size
+
+    def is_hard_break(self) -> bool:
+        is_short = self.right - self.a.right > 0.3 * (self.right - self.a.left)
+        return self.ends_early and is_short and not self.b.text[0].islower()
+
+    def starts_paragraph(self, pitches: dict[int, float], has_code: bool) -> bool:
+        if has_code and (verdict := self._starts_or_ends_code()) is not None:
+            return verdict
+        if self._is_spaced(pitches) or _ends_entry(self.a) or self._starts_with_bullet():
+            return True
+        if self.runs_on and not self.ends_early:
+            return False
+        return self._changes_type() or self._starts_with_label() or self._changes_shape()
+
+    def _starts_or_ends_code(self) -> bool | None:
+        if not (self.lines[0].words[-1].font.mono or self.b.words[-1].font.mono):
+            return None
+        first, a, b = (
+            _share(line, "mono") > 0.9 or line.text.isdigit()
+            for line in (self.lines[0], self.a, self.b)
+        )
+        if first:
+            return not (a and b)
+        return True if b and (self.ends_early or self.a.text.endswith(":")) else None
+
+    def _is_spaced(self, pitches: dict[int, float]) -> bool:
+        a, pitch = self.a, self.b.baseline - self.a.baseline
+        near = pairwise(self.stack[max(self.index - 2, 0) : self.index + 2])
+        beside = [y.baseline - x.baseline for x, y in near if x is not a]
+        if self.runs_on:
+            return pitch > 1.6 * min(beside, default=pitch)
+        if beside and pitch > min(beside) * 1.15 + 0.1 * a.size:
+            return True
+        if pitch <= pitches.get(round(a.size), _USUAL_PITCH * a.size) * 1.15 + 0.1 * a.size:
+            return False
+        is_full = a.right > self.right - 3 * a.size and a.is_wordy
+        return not (is_full and beside and not self.ends_sentence)
+
+    def _starts_with_bullet(self) -> bool:
+        if not patterns.BULLET.match(self.b.text):
+            return False
+        could_be_text = self.b.text[0] in "–—-o"
+        return (
+            not could_be_text or self.is_finished or bool(patterns.BULLET.match(self.lines[0].text))
+        )
+
+    def _starts_with_label(self) -> bool:
+        """A number or a "Table 2" can also just happen to open a line."""
+        text = self.b.text
+        if patterns.CAPTION.match(text) or patterns.SOURCE_NOTE.match(text):
+            return self.is_finished
+        if not (patterns.ENUMERATOR.match(text) or _starts_with_script(self.b)):
+            return False
+        follows_item = self._is_item() and len(self.lines) == 1 and self.shift < _INDENT
+        return (
+            follows_item
+            or self.ends_early
+            or self.shift < -_INDENT
+            or (self.ends_sentence and not text[0].isupper())
+        )
+
+    def _is_item(self) -> bool:
+        text = self.lines[0].text
+        return bool(patterns.ENUMERATOR.match(text) or patterns.BULLET.match(text))
+
+    def _changes_type(self) -> bool:
+        a, b, is_short = self.a, self.b, len(self.lines) < 3
+        last, first = a.words[-1], b.words[0]
+        if last.tag != first.tag and "H" in (last.tag[:1], first.tag[:1]):
+            return True
+        if last.font == first.font:
+            leaves_capitals = a.text.isupper() and not b.text.isupper()
+            return leaves_capitals and is_short and self.ends_early and b.is_wordy
+        fonts_a, fonts_b = ({w.font for w in line.words if w.text[0].isalpha()} for line in (a, b))
+        a_is_bold = _share(a, "bold") > 0.9
+        if fonts_a and fonts_b and not fonts_a & fonts_b:
+            stands_out = (
+                a_is_bold or _share(b, "bold") > 0.9 or last.font.colour != first.font.colour
+            )
+            return stands_out or self.ends_early or (is_short and not b.text[0].islower())
+        if a_is_bold and not first.font.bold:
+            return self.ends_early
+        # The bold term of a glossary's entry; a few short labels and values stay together.
+        has_term = first.font.bold and not last.font.bold and first.text[0].isupper()
+        return has_term and self.is_finished and (a.is_wordy or b.is_wordy)
+
+    def _changes_shape(self) -> bool:
+        a, b, lines = self.a, self.b, self.lines
+        starts_fresh = self.ends_early and not b.text[0].islower()
+        if abs(self.shift) <= _INDENT:
+            follows_title = len(lines) == 1 and b.is_wordy and width(b) > 1.5 * width(a)
+            return (self.ends_early and self.ends_sentence) or (starts_fresh and follows_title)
+        is_centred = abs(centre(a) - centre(b)) < 0.3 * a.size
+        if is_centred or (abs(a.right - b.right) < 0.2 * a.size and abs(self.shift) > 5):
+            return (self.ends_early and self.ends_sentence) or (b.text[0], b.text[-1]) == ("(", ")")
+        if self.shift > 0:
+            return len(lines) > 1 or starts_fresh or self._is_first_line_indent()
+        hangs = len(lines) > 1 and lines[1].left > lines[0].left + _INDENT * a.size
+        return (
+            hangs or self.ends_early or (self.ends_sentence and (len(lines) > 1 or self._is_item()))
+        )
+
+    def _is_first_line_indent(self) -> bool:
+        b, later = self.b, self.stack[self.index + 1 : self.index + 2]
+        if not later or not self.ends_sentence or self._is_item():
+            return False
+        return later[0].left < b.left - _INDENT * b.size and b.right > later[0].right - b.size
+
+
+def _right_edge(stack: list[Segment], index: int) -> float:
+    return max([line.right for line in stack[max(index - 3, 0) : index + 3]])
 
 
 def _usual_pitches(stacks: list[list[Segment]]) -> dict[int, float]:
@@ -103,175 +195,16 @@ def _share(line: Segment, trait: str) -> float:
     return sum(len(word.text) for word in words if getattr(word.font, trait)) / max(total, 1)
 
 
-class _Cutter:
-    def __init__(self, stack: list[Segment], pitches: dict[int, float], has_code: bool) -> None:
-        self._stack, self._pitches, self._has_code = stack, pitches, has_code
-
-    def paragraphs(self) -> list[Paragraph]:
-        stack = self._stack
-        found = [Paragraph([stack[0]], self._right_edge(0))]
-        for index, (a, b) in enumerate(pairwise(stack), 1):
-            current, right = found[-1], self._right_edge(index)
-            ends_early = right - a.right > width(b.words[0]) + 1.2 * a.size
-            if self._starts_paragraph(index, current, ends_early):
-                found.append(Paragraph([b], right))
-                continue
-            if ends_early and not b.text[0].islower() and right - a.right > 0.3 * (right - a.left):
-                current.hard_breaks.append(len(current.lines))
-            current.lines.append(b)
-            current.column_right = right
-        return found
-
-    def _right_edge(self, index: int) -> float:
-        return max([line.right for line in self._stack[max(index - 3, 0) : index + 3]])
-
-    def _starts_paragraph(self, index: int, current: Paragraph, ends_early: bool) -> bool:
-        a, b = self._stack[index - 1], self._stack[index]
-        size = a.size
-        if self._has_code and (current.lines[0].words[-1].font.mono or b.words[-1].font.mono):
-            in_code = [
-                _share(line, "mono") > 0.9 or line.text.isdigit()
-                for line in (current.lines[0], a, b)
-            ]
-            if all(in_code):
-                return False
-            if in_code[0] or (in_code[2] and (ends_early or a.text.endswith(":"))):
-                return True
-        if (
-            self._is_spaced(index)
-            or patterns.LEADERS.search(a.text[-24:])
-            or _ends_in_page_number(a)
-        ):
-            return True
-        ended = bool(patterns.SENTENCE_END.search(a.text[-12:]))
-        if patterns.BULLET.match(b.text) and (
-            b.text[0] not in "–—-o"
-            or ended
-            or ends_early
-            or patterns.BULLET.match(current.lines[0].text)
-        ):
-            return True
-        if _runs_on(a, b) and not ends_early:
-            return False
-        if self._changes_type(a, b, current, ends_early):
-            return True
-        hangs = patterns.ENUMERATOR.match(current.lines[0].text) or patterns.BULLET.match(
-            current.lines[0].text
-        )
-        if patterns.ENUMERATOR.match(b.text) or _starts_with_script(b):
-            outdented = b.left < a.left - _INDENT * size
-            if (
-                outdented
-                or ends_early
-                or (ended and not b.text[0].isupper())
-                or (hangs and len(current.lines) == 1 and b.left < a.left + _INDENT * size)
-            ):
-                return True
-        if (patterns.CAPTION.match(b.text) or patterns.SOURCE_NOTE.match(b.text)) and (
-            ended or ends_early
-        ):
-            return True
-        shift = (b.left - a.left) / size
-        if abs(shift) > _INDENT and (
-            abs(centre(a) - centre(b)) < 0.3 * size
-            or (abs(a.right - b.right) < 0.2 * size and abs(shift) > 5)
-        ):
-            return (ended and ends_early) or (b.text[0] == "(" and b.text[-1] == ")")
-        if shift > _INDENT:
-            return (
-                len(current.lines) > 1
-                or (ends_early and not b.text[0].islower())
-                or (ended and not hangs and self._is_first_line_indent(index))
-            )
-        if shift < -_INDENT:
-            return (
-                (len(current.lines) > 1 and (ended or ends_early or self._hangs(current)))
-                or ends_early
-                or bool(hangs and ended)
-            )
-        return ends_early and (
-            ended
-            or (
-                width(b) > 1.5 * width(a)
-                and b.is_wordy
-                and len(current.lines) == 1
-                and not b.text[0].islower()
-            )
-        )
-
-    @staticmethod
-    def _hangs(current: Paragraph) -> bool:
-        return current.lines[1].left > current.lines[0].left + _INDENT * current.lines[0].size
-
-    def _is_first_line_indent(self, index: int) -> bool:
-        b, after = self._stack[index], self._stack[index + 1 : index + 2]
-        return (
-            bool(after)
-            and after[0].left < b.left - _INDENT * b.size
-            and b.right > after[0].right - b.size
-        )
-
-    def _is_spaced(self, index: int) -> bool:
-        stack = self._stack
-        a, b = stack[index - 1], stack[index]
-        pitch = b.baseline - a.baseline
-        beside = [
-            y.baseline - x.baseline
-            for x, y in pairwise(stack[max(index - 2, 0) : index + 2])
-            if x is not a
-        ]
-        if _runs_on(a, b):
-            return pitch > 1.6 * min(beside, default=pitch)
-        if beside and pitch > min(beside) * 1.15 + 0.1 * a.size:
-            return True
-        usual = self._pitches.get(round(a.size), 1.4 * a.size)
-        if pitch <= usual * 1.15 + 0.1 * a.size:
-            return False
-        is_full = a.right > self._right_edge(index) - 3 * a.size and a.is_wordy
-        return not (is_full and beside and not patterns.SENTENCE_END.search(a.text[-12:]))
-
-    @staticmethod
-    def _changes_type(a: Segment, b: Segment, current: Paragraph, ends_early: bool) -> bool:
-        last, first = a.words[-1], b.words[0]
-        if last.tag != first.tag and "H" in (last.tag[:1], first.tag[:1]):
-            return True
-        if last.font == first.font:
-            return (
-                ends_early
-                and a.text.isupper()
-                and not b.text.isupper()
-                and b.is_wordy
-                and len(current.lines) < 3
-            )
-        fonts_a, fonts_b = ({w.font for w in line.words if w.text[0].isalpha()} for line in (a, b))
-        if fonts_a and fonts_b and not fonts_a & fonts_b:
-            return (
-                ends_early
-                or _share(a, "bold") > 0.9
-                or _share(b, "bold") > 0.9
-                or last.font.colour != first.font.colour
-                or (len(current.lines) < 3 and not b.text[0].islower())
-            )
-        ended = ends_early or bool(patterns.SENTENCE_END.search(a.text[-12:]))
-        is_entry = a.is_wordy or b.is_wordy  # unlike a few short lines of labels and values
-        return (
-            ended
-            and is_entry
-            and first.font.bold
-            and not last.font.bold
-            and first.text[0].isupper()
-        ) or (ends_early and _share(a, "bold") > 0.9 and not first.font.bold)
-
-
 def _starts_with_script(line: Segment) -> bool:
     first = line.words[0]
     return first.size < 0.88 * line.size and first.baseline < line.baseline - 0.15 * line.size
 
 
-def _ends_in_page_number(line: Segment) -> bool:
+def _ends_entry(line: Segment) -> bool:
+    """Of a table of contents: dot leaders, or a page number well apart."""
     words = line.words
-    return (
-        len(words) > 1
-        and words[-1].left - words[-2].right > 1.5 * line.size
-        and patterns.PAGE_NUMBER.fullmatch(words[-1].text) is not None
+    is_apart = len(words) > 1 and words[-1].left - words[-2].right > 1.5 * line.size
+    return bool(
+        patterns.LEADERS.search(line.text[-24:])
+        or (is_apart and patterns.PAGE_NUMBER.fullmatch(words[-1].text))
     )

@@ -45,7 +45,12 @@ def find_prose(segments: list[Segment]) -> dict[Segment, int]:
 
 def _runs_on(line: Segment, after: Segment) -> bool:
     """A column of long labels is no passage: its lines start with capitals and end anywhere."""
-    return not after.text[0].isupper() or abs(line.right - after.right) < 0.3 * line.size or (
-        width(line) > 18 * line.size and line.right + width(after.words[0]) > after.right
-        and (line.following is None or line.following.is_wordy)
-    )  # fmt: skip
+    return (
+        not after.text[0].isupper()
+        or abs(line.right - after.right) < 0.3 * line.size
+        or (
+            width(line) > 18 * line.size
+            and line.right + width(after.words[0]) > after.right
+            and (line.following is None or line.following.is_wordy)
+        )
+    )

@@ -1,5 +1,6 @@
 """A page's rules, with the pieces of each joined, and the edges of shaded cells beside them."""
 
+import itertools
 from dataclasses import dataclass
 
 from docparse.layout.geometry import Shelves, area, centre, encloses, height, middle, runs_of, width
@@ -29,7 +30,7 @@ def with_shading(drawn: Ruling, page: Page) -> Ruling:
     upright = []
     for row in runs_of(tiles, middle, 1):
         row.sort(key=centre)
-        for a, b in zip(row, row[1:], strict=False):
+        for a, b in itertools.pairwise(row):
             if abs(b.left - a.right) < _JOINED and abs(a.top - b.top) < 1:
                 x = (a.right + b.left) / 2
                 upright.append(Box(x, a.top, x, a.bottom))
@@ -51,11 +52,13 @@ def tints(page: Page) -> list[Shape]:
         tile
         for tile in tiles
         if not any(
-            other is not tile and other.fill == tile.fill and encloses(other, tile, 0.5)
+            other is not tile
+            and other.fill == tile.fill
+            and encloses(other, tile, 0.5)
             and area(other) > area(tile)
             for other in shelves.touching(centre(tile), middle(tile), centre(tile), middle(tile))
         )
-    ]  # fmt: skip
+    ]
 
 
 def _ruling(level: list[Box], upright: list[Box]) -> Ruling:

@@ -18,7 +18,8 @@ _PROSE_LETTERS, _PROSE_WIDTH = 22, 10
 
 class Segment:
     __slots__ = (
-        "baseline", "bottom", "following", "is_wordy", "left", "order", "right", "size", "text", "top", "words",
+        "baseline", "bottom", "following", "is_wordy", "left", "order", "right",
+        "size", "text", "top", "words",
     )  # fmt: skip
 
     def __init__(self, words: list[Word], order: int) -> None:

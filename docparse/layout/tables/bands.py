@@ -88,8 +88,7 @@ def _content(
     rows = text_rows(inside)
     if any(
         patterns.CAPTION.match(row[0].text)
-        or patterns.SOURCE_NOTE.match(row[0].text)
-        and len(row) == 1
+        or (patterns.SOURCE_NOTE.match(row[0].text) and len(row) == 1)
         for row in rows
     ):
         return "text"

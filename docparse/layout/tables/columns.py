@@ -45,10 +45,7 @@ def tidied(row: list[Segment]) -> list[Segment]:
             len(before) == 1
             and _CURRENCY.fullmatch(before[0].text)
             and patterns.is_number(words[0].text)
-        ):
-            words[0].glued = True
-            before += words
-        elif (
+        ) or (
             len(words) == 1
             and _TRAILER.fullmatch(words[0].text)
             and gap < 1.2

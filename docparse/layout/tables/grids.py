@@ -87,10 +87,12 @@ def _without_captions(
 
     def is_text(top: float, bottom: float) -> bool:
         return any(
-            segment in prose or patterns.CAPTION.match(segment.text) or patterns.SOURCE_NOTE.match(segment.text)
+            segment in prose
+            or patterns.CAPTION.match(segment.text)
+            or patterns.SOURCE_NOTE.match(segment.text)
             or width(segment) > 0.8 * width(box)
             for segment in text.within(Box(box.left, top, box.right, bottom))
-        )  # fmt: skip
+        )
 
     top = columns.top if is_text(box.top, columns.top) else box.top
     bottom = columns.bottom if is_text(columns.bottom, box.bottom) else box.bottom
@@ -100,7 +102,7 @@ def _without_captions(
 def _is_filled(
     box: Box, level: list[Box], inner: list[Box], inside: list[Segment], prose: dict[Segment, int]
 ) -> bool:
-    """Unlike a chart's grid, most rows and columns have text; unlike a page's frame, little prose."""
+    """Unlike a chart's grid it is mostly filled, and unlike a page's frame, not with prose."""
     xs = [run[0].left for run in runs_of(inner, centre, 4)]
     ys = [
         run[0].top for run in runs_of(level, middle, 4) if box.top + 4 < run[0].top < box.bottom - 4

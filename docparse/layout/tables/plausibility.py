@@ -13,7 +13,7 @@ def is_table(
     draft: Draft, grid: Grid, region: Region, prose: dict[Segment, int], has_code: bool
 ) -> bool:
     cells = [cell for row in grid.rows for cell in row if cell]
-    rows = [filled for row in grid.rows if len(filled := [cell for cell in row if cell]) > 1]
+    rows = [texts for row in grid.rows if len(texts := [cell for cell in row if cell]) > 1]
     figures = sum(map(patterns.is_number, cells)) / len(cells)
     if has_code and _is_code(draft, rows, figures):
         return False
@@ -24,10 +24,8 @@ def is_table(
             and figures < 0.3
         ):
             return False  # a masthead
-        return (
-            len(grid.rows) > 1
-            and (bool(rows) or len(cells) > 3)
-            or (len(cells) > 2 and figures > 0)
+        return (len(grid.rows) > 1 and (bool(rows) or len(cells) > 3)) or (
+            len(cells) > 2 and figures > 0
         )
     has_header = region.evidence == "rules" and grid.header_rows > 0
     if len(rows) < 2 - (has_header and len(grid.rows) > 3) or _is_other_structure(
@@ -44,10 +42,8 @@ def is_table(
     if figures > 0.85 and filled < 0.65 and len(rows) < 8:
         return False  # the ticks and labels of a chart
     if region.evidence == "rules":
-        if (
-            figures < 0.3
-            and (has_display_type or (by_column and not has_header))
-            or (in_prose > 0.3 and not has_header and filled < 0.9)
+        if (figures < 0.3 and (has_display_type or (by_column and not has_header))) or (
+            in_prose > 0.3 and not has_header and filled < 0.9
         ):
             return False
         return len(rows) > 2 or columns > 2 or figures > 0.2 or has_header

@@ -43,8 +43,8 @@ def grid_of(
     count = count_header_lines(lines, full_rules)
     is_drawn = is_grid and len(upright) > 0 and len(bands_of(lines, row_rules)) > 1
     body = bands_of(lines[count:], row_rules)
-    is_ruled = (
-        len(body) >= 3 and (is_grid or len(body) * 8 > len(lines)) or (is_grid and len(body) > 1)
+    is_ruled = (len(body) >= 3 and (is_grid or len(body) * 8 > len(lines))) or (
+        is_grid and len(body) > 1
     )
     if is_drawn and is_ruled:
         head = bands_of(lines[:count], row_rules)

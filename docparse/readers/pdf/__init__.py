@@ -107,17 +107,23 @@ class _Reader:
         try:
             with open_page(self.pdf, number) as source:
                 with LOCK:
-                    page, view = read_text_layer(source, number), Box(0, 0, *source.get_size())
+                    page, lacks_text = read_text_layer(source, number)
+                    view = Box(0, 0, *source.get_size())
+                # PDFium passes over glyphs that no installed font can draw, such as Chinese.
+                if lacks_text and (spare := self._spare_page(number)):
+                    page.words += spare.words
                 return best_reading(page, source, view, self._options)
         except pdfium.PdfiumError:
             return None
 
     def _second_reading(self, number: int) -> Page | None:
-        if number > len(self._spare()):
-            return None
-        if page := second_reader.read_page(self._spare()[number - 1], number):
+        if page := self._spare_page(number):
             page.warnings.append(f"page {number}: it is damaged, and some of it may be missing.")
         return page
+
+    def _spare_page(self, number: int) -> Page | None:
+        pages = self._spare()
+        return second_reader.read_page(pages[number - 1], number) if number <= len(pages) else None
 
     def _spare(self) -> list[Any]:
         if self._spare_pages is None:

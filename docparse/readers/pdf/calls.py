@@ -85,7 +85,7 @@ def outputs(
 ) -> NDArray[Any]:
     """A row of what `call` writes through its last `pointers` arguments, for each input."""
     table = np.empty(shape, dtype)
-    scratch = np.frombuffer(_SCRATCH, dtype).reshape(_ROWS, -1)[:, : shape[1]]
+    scratch = np.frombuffer(memoryview(_SCRATCH), dtype).reshape(_ROWS, -1)[:, : shape[1]]
     targets = [_references(column * table.itemsize) for column in range(pointers)]
     remaining = list(map(iter, inputs))
     for start in range(0, shape[0], _ROWS):
@@ -96,7 +96,7 @@ def outputs(
     return table
 
 
-def read_string(function: Call, *arguments: Any, encoding: str = "utf-16-le") -> str:
+def read_string(function: Any, *arguments: Any, encoding: str = "utf-16-le") -> str:
     """PDFium's string getters give the size in bytes first, and fill a buffer when asked again."""
     size = function(*arguments, None, 0)
     buffer = ctypes.create_string_buffer(size)

@@ -73,7 +73,7 @@ def _read(text_page: Handle, count: int) -> Characters | None:
     guessed = calls.results(calls.character_is_generated, text_page, spaces.tolist(), np.int32)
 
     def follows(positions: NDArray[Any]) -> NDArray[Any]:
-        return np.diff(np.searchsorted(positions, inked), prepend=0) > 0
+        return np.asarray(np.diff(np.searchsorted(positions, inked), prepend=0) > 0)
 
     starts = np.concatenate([[True], handles[1:] != handles[:-1]])
     inputs: list[Iterable[Any]] = [repeat(text_page), inked.tolist()]

@@ -25,6 +25,7 @@ class Drawings:
     rules: list[Box] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
+    text_objects: int = 0
 
 
 def read_drawings(page: pdfium.PdfPage, frame: Frame) -> Drawings:
@@ -41,6 +42,7 @@ def _add_objects(
     paths = []
     for handle, kind in zip(objects, map(calls.object_type, objects), strict=True):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
+            drawings.text_objects += 1
             continue
         if kind == raw.FPDF_PAGEOBJ_PATH:
             paths.append(handle)

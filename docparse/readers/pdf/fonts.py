@@ -59,7 +59,7 @@ def _true_type_style(font: raw.FPDF_FONT) -> int | None:
     raw.FPDFFont_GetFontData(font, buffer, size.value, size)
     data = memoryview(buffer).cast("B")
     entry = bytes(data[:512]).find(b"head")
-    if data[:4] != b"\0\1\0\0" or entry % 16 != 12:
+    if bytes(data[:4]) != b"\0\1\0\0" or entry % 16 != 12:
         return None
     table = int.from_bytes(data[entry + 8 : entry + 12])
     return int.from_bytes(data[table + 44 : table + 46])

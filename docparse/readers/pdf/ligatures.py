@@ -8,7 +8,8 @@ from docparse.page import Word
 _UNNAMED = re.compile("[\0\1\3-\x1f\x7f-\x9f\ue000-\uefff\uf100-\uf8ff\ufffd]")
 # `_` stands for the glyph. Each pattern fits one ligature and no other.
 _CLUES = {
-    "fi": r"_rst|_nd|_eld|_lte?r|_nal|_nan|_gur|_ve\b|_rm|_xe|[nclr]i_c|i_e[ds]\b|de_[nc]|ne_[tc]|pro_[lt]",
+    "fi": r"_rst|_nd|_eld|_lte?r|_nal|_nan|_gur|_ve\b|_rm|_xe"
+    r"|[nclr]i_c|i_e[ds]\b|de_[nc]|ne_[tc]|pro_[lt]",
     "fl": r"_ow|_u[oxie]|_ex|_ag|_at\b|_[oa]sh|_oa|re_e[cx]|con_i[c]|brie_y",
     "ff": r"\b[ea]_[eo]|[diu]{2}_[eu]|\bo_(?:er|set|\b)|sta_\b|su_er|bu_er",
     "ffi": r"[eu]_cien|di_cul|\bo_c|a_[nl]i|tra_c|e_cac",

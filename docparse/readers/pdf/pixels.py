@@ -20,7 +20,8 @@ def render(page: pdfium.PdfPage, scale: float, bbox: list[float] | None = None) 
         scale = min(scale, (_MOST_PIXELS / ((right - left) * (bottom - top))) ** 0.5)
         bitmap = page.render(scale, crop=(left, height - bottom, width - right, top))
         try:
-            return bitmap.to_pil().convert("RGB")
+            image: Image.Image = bitmap.to_pil().convert("RGB")
+            return image
         finally:
             bitmap.close()
 

@@ -1,6 +1,7 @@
 """pdfplumber reads what PDFium refuses. It is slower, and gives words and rules only."""
 
 import io
+from itertools import pairwise
 from typing import Any
 
 from docparse.page import DESCENT, Box, Font, Page, Word
@@ -23,6 +24,9 @@ def read_page(source: Any, number: int) -> Page | None:
             x_tolerance_ratio=0.15, use_text_flow=True, extra_attrs=["fontname", "size"]
         )
         page.words = [_word(word) for word in found if word["size"] > 0]
+        for before, word in pairwise(page.words):
+            is_unspaced = min(before.text[-1], word.text[0]) >= "\u2e80"  # Chinese or Japanese
+            word.glued = is_unspaced and 0 <= word.left - before.right < 0.6 * word.size
         page.rules = [_box(edge) for edge in source.edges]
         page.pictures = [_box(image) for image in source.images]
     except Exception:

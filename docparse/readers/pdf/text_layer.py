@@ -17,8 +17,9 @@ from docparse.readers.pdf.words import find_words
 _WORDS_OF_A_SIDEWAYS_TABLE = 12  # fewer are labels, for which the rules don't matter
 
 
-def read_text_layer(source: pdfium.PdfPage, number: int) -> Page:
-    view = Frame(*source.get_bbox(), turns=source.get_rotation() // 90)
+def read_text_layer(source: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
+    """The page, and whether it draws text of which PDFium gives nothing."""
+    view = Frame._make((*source.get_bbox(), source.get_rotation() // 90))
     characters = read_characters(source)
     main = _main_direction(characters, view.turns) if characters else view.turns
     if main != view.turns:
@@ -28,7 +29,8 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> Page:
         source.set_rotation(90 * view.turns)
     frame = view._replace(turns=main)
     page = Page(number, *frame.size, "text-layer", to_view=partial(frame.moved, other=view))
-    _add_drawings(page, source, frame)
+    drawings = read_drawings(source, frame)
+    page.rules, page.shapes, page.pictures = drawings.rules, drawings.shapes, drawings.pictures
     if characters:
         characters = _without_hidden_copy(characters)
         tags = read_tags(source, characters.runs.handles)
@@ -47,12 +49,7 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> Page:
         page.slanted = _slanted_phrases(characters.take(directions == SLANTED), frame)
         page.is_recognised = bool(characters.runs.invisible[characters.run].mean() > 0.5)
     add_annotations(page, source, frame)
-    return page
-
-
-def _add_drawings(page: Page, source: pdfium.PdfPage, frame: Frame) -> None:
-    drawings = read_drawings(source, frame)
-    page.rules, page.shapes, page.pictures = drawings.rules, drawings.shapes, drawings.pictures
+    return page, not characters and drawings.text_objects > 0
 
 
 def _main_direction(characters: Characters, shown: int) -> int:

@@ -1,5 +1,6 @@
 """Characters to words. Gaps are judged against the font size."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,7 +44,7 @@ def find_words(characters: Characters, frame: Frame, tags: Sequence[str] = ()) -
     words = list(
         map(
             Word,
-            [text[start:end] for start, end in zip(edges, edges[1:], strict=False)],
+            [text[start:end] for start, end in itertools.pairwise(edges)],
             np.minimum.reduceat(left, starts).tolist(),
             (baseline - ASCENT * size).tolist(),
             np.maximum.reduceat(right, starts).tolist(),
@@ -76,7 +77,7 @@ def _spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> N
     seen = np.where(guessed, extra > _LIKELY_SPACE, extra > _SURE_SPACE)
     # A typed space with no width is the padding that some writers put after a ligature.
     typed = typed & ((extra > 0.03) | (gap < -0.03))
-    return np.where(ideograph[1:] & ideograph[:-1], (gap > _CJK_SPACE) | typed, seen | typed)
+    return np.asarray(np.where(ideograph[1:] & ideograph[:-1], gap > _CJK_SPACE, seen) | typed)
 
 
 def _letter_spacing(codes: NDArray[Any], gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:

@@ -89,12 +89,13 @@ def test_arabic_and_hebrew_come_in_logical_order(drawn, logical):
     assert texts(pdf.read()) == [logical]
 
 
-def test_chinese_gains_no_spaces_between_characters_or_lines():
+@pytest.mark.parametrize("step", [1, 2])
+def test_chinese_gains_no_spaces_between_characters_or_lines(step):
     pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
     pdf, lines = Pdf(), ["文档解析器把页面转换成结构化", "文本并且保留原来的阅读顺序。"]
     for row, line in enumerate(lines):
-        for column, character in enumerate(line):
-            pdf.text(72 + 12.5 * column, 300 + 14 * row, character, "STSong-Light")
+        for at in range(0, len(line), step):
+            pdf.text(72 + 11.5 * at, 300 + 14 * row, line[at : at + step], "STSong-Light")
     assert texts(pdf.read()) == ["".join(lines)]
 
 
@@ -119,7 +120,8 @@ def test_formatting_becomes_spans_and_markdown():
     pdf.text(x, 300, "noted")
     document = pdf.read()
     (block,) = document["blocks"]
-    assert {span["style"]: block["text"][span["start"] : span["end"]] for span in block["spans"]} == {
+    styled = {s["style"]: block["text"][s["start"] : s["end"]] for s in block["spans"]}
+    assert styled == {
         "bold": "bold", "italic": "slant", "code": "main", "sub": "2", "sup": "3",
         "underline": "under", "strike": "gone", "highlight": "noted",
     }  # fmt: skip

@@ -1,0 +1,63 @@
+"""Paragraphs that run on over a column or page break."""
+
+from docparse.layout import patterns
+from docparse.layout.draft import Draft
+from docparse.layout.geometry import overlap_across, width
+from docparse.layout.text import Vocabulary, shifted
+
+_FLOATING = ("header", "footer", "footnote", "figure", "caption", "table", "note")
+
+
+def join_paragraphs(drafts: list[Draft]) -> list[Draft]:
+    kept: list[Draft] = []
+    open_draft: Draft | None = None
+    end: Draft | None = None  # the latest part of `open_draft`
+    for draft in drafts:
+        if open_draft and end and _continues(end, draft):
+            dropped, glue = Vocabulary().glue(open_draft.text, draft.text)
+            start = open_draft.text[: len(open_draft.text) - dropped]
+            for span in open_draft.spans:
+                span["end"] = min(span["end"], len(start))
+            open_draft.spans += shifted(draft.spans, len(start + glue))
+            open_draft.text = start + glue + draft.text
+            open_draft.places += draft.places
+            end = draft
+            continue
+        kept.append(draft)
+        if (
+            draft.kind not in _FLOATING
+            and not draft.is_set_apart
+            and not (
+                open_draft
+                and draft.look.size < 0.93 * open_draft.look.size
+                and draft.kind == "paragraph"
+            )
+        ):
+            open_draft = end = draft
+    return kept
+
+
+def _continues(end: Draft, draft: Draft) -> bool:
+    if (
+        draft.kind != "paragraph"
+        or end.kind not in ("paragraph", "list_item")
+        or draft.is_set_apart
+    ):
+        return False
+    size = end.look.size
+    pages = draft.places[0]["page"] - end.places[0]["page"]
+    is_next_column = pages == 0 and overlap_across(end, draft) < 0 and draft.top < end.bottom
+    if not (is_next_column or pages == 1) or abs(draft.look.size - size) > 0.08 * size:
+        return False
+    if (
+        end.is_entry
+        or draft.is_entry
+        or width(end) < 9 * size
+        or patterns.SENTENCE_END.search(end.text[-12:])
+    ):
+        return False
+    if draft.text[0].islower():
+        return end.shortfall < 8 * size and (end.lines > 1 or width(end) > 0.8 * width(draft))
+    are_full = min(end.lines, draft.lines) > 1 and end.shortfall < size
+    are_alike = abs(width(end) - width(draft)) < 2 * size and end.look.font == draft.look.font
+    return are_full and are_alike and abs(draft.indent) < 0.3 * size

@@ -1,0 +1,52 @@
+"""Lines of one size that stand one below the other, with nothing between them."""
+
+from docparse.layout.geometry import Shelves, overlap_across, width
+from docparse.layout.prose import LONGEST_PITCH
+from docparse.layout.segments import Segment
+from docparse.page import Box
+
+
+def find_stacks(
+    lines: list[Segment], rules: Shelves[Box], size_tolerance: float
+) -> list[list[Segment]]:
+    nearby = Shelves(lines)
+    below: dict[Segment, Segment] = {}
+    for line in lines:
+        size = line.size
+        near = nearby.touching(
+            line.left - size,
+            line.bottom,
+            line.right + 2 * size,
+            line.baseline + (LONGEST_PITCH - 0.7) * size,
+        )
+        near = [
+            other
+            for other in near
+            if other.baseline > line.baseline + 0.6 * size
+            and (overlap_across(line, other) > 0 or abs(other.left - line.left) < 4 * size)
+        ]
+        if not near:
+            continue
+        after = min(near, key=lambda other: other.baseline)
+        level = [other for other in near if other.baseline < after.baseline + 0.5 * size]
+        if len(level) > 1 or abs(after.size - size) > size_tolerance * size:
+            continue
+        between = rules.touching(
+            line.left, line.baseline + 0.1 * size, line.right, after.top + 0.1 * size
+        )
+        if not any(width(rule) > 0.9 * min(width(line), width(after)) for rule in between):
+            below[line] = after
+    above: dict[Segment, list[Segment]] = {}
+    for line, after in below.items():
+        above.setdefault(after, []).append(line)
+    onward = {}
+    for after, uppers in above.items():
+        uppers.sort(key=lambda line: -line.baseline)
+        if len(uppers) == 1 or uppers[0].baseline > uppers[1].baseline + 0.5 * after.size:
+            onward[uppers[0]] = after
+    continuing = set(onward.values())
+    stacks = [[line] for line in lines if line not in continuing]
+    for stack in stacks:
+        while stack[-1] in onward:
+            stack.append(onward[stack[-1]])
+    return stacks

@@ -62,6 +62,8 @@ def running_app(folder: Path, command: tuple[str, ...] = APP, **settings: str) -
         "PYTHONUNBUFFERED": "1",
         "API_TOKEN": TOKEN,
         "DOCPARSE_ALLOWED_NETWORK": "127.0.0.1/32",
+        "GEMINI_API_KEY": "",  # a developer's own must not send these files out
+        "DOCPARSE_VLM_URL": "",
         **settings,
     }
     arguments = [part.replace("{port}", port) for part in command]

@@ -83,7 +83,7 @@ def _replace_blocks(document: Document, readings: dict[int, Rereading]) -> None:
     starting.update({number: reading.blocks(readings) for number, reading in readings.items()})
     blocks = [block for number in sorted(starting) for block in starting[number]]
     free = set(map(id, blocks))
-    joined = set()
+    joined: set[int] = set()
     for block in document["blocks"]:
         numbers = sorted({place["page"] for place in places(block)})
         if len(numbers) == 1 or not is_replaced(block, readings):

@@ -9,6 +9,8 @@ from docparse.vision.words import block_words, words
 
 Bbox = Sequence[float]
 
+_LEAST_SHARED = 0.4  # of a line's words; poor OCR gets the others wrong
+
 
 @dataclass(eq=False)
 class Placed:
@@ -53,7 +55,7 @@ def lies_in(line: Line, boxes: Iterable[Bbox]) -> bool:
 def _best_fits(found: Counter[str], placed: list[Placed]) -> list[Placed]:
     shared = [(found & one.unmatched).total() for one in placed]
     most = max(shared, default=0)
-    if not most or most < found.total() / 2:
+    if not most or most < _LEAST_SHARED * found.total():
         return []
     return [one for one, count in zip(placed, shared, strict=True) if count == most]
 

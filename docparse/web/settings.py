@@ -1,9 +1,13 @@
 """The server's settings, read from the environment. docs/space.md describes them."""
 
+import logging
+from functools import cached_property
+
 from pydantic import Field, IPvAnyNetwork, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from docparse.errors import LimitError, OptionError
+from docparse.errors import LimitError, MissingProgramError, OptionError
+from docparse.vision.settings import read_vision_settings
 
 
 class Settings(BaseSettings):
@@ -20,6 +24,24 @@ class Settings(BaseSettings):
     memory_mb: int = Field(default=4096, gt=0, alias="DOCPARSE_MEMORY_MB")
     keep_seconds: float = Field(default=900, gt=0, alias="DOCPARSE_KEEP_SECONDS")
     allowed_network: IPvAnyNetwork | None = Field(default=None, alias="DOCPARSE_ALLOWED_NETWORK")
+    vlm_on_page: bool = Field(default=False, alias="DOCPARSE_VLM_ON_PAGE")
+
+    @cached_property
+    def vision_model(self) -> str | None:
+        try:
+            return read_vision_settings().model
+        except MissingProgramError as error:  # the key may be meant for another program
+            logging.getLogger(__name__).warning("No vision model is used: %s", error)
+            return None
+
+    @property
+    def page_vision_model(self) -> str | None:
+        return self.vision_model if self.vlm_on_page else None
+
+    @property
+    def vision_seconds(self) -> float:
+        """Less than the worker's limit, so that a slow model does not cost the local reading."""
+        return 0.8 * self.timeout_seconds
 
     @property
     def max_file_bytes(self) -> int:
@@ -33,8 +55,10 @@ class Settings(BaseSettings):
 
 def read_settings() -> Settings:
     try:
-        return Settings()
+        settings = Settings()
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0]).upper()
         raise OptionError(f"The setting {name} is wrong: {problem['msg']}.") from None
+    _ = settings.vision_model  # a wrong setting of its own stops the start too
+    return settings

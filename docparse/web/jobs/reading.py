@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from docparse.assets import asset
 from docparse.document import Document
 from docparse.errors import DocparseError
-from docparse.extract import extract, to_json, to_markdown, to_text
-from docparse.options import OcrMode
+from docparse.extract import extract, load, to_json, to_markdown, to_text
+from docparse.options import OcrMode, Options
+from docparse.vision.passes import Report, read_with_vision
 from docparse.web.log import Work
 from docparse.workers import report_progress
 
@@ -29,6 +31,8 @@ class Order:
     password: str | None = None
     images: bool = False
     image_scale: float = 2.0
+    vision_seconds: float | None = None  # None: no vision model is asked
+    transcribe_images: bool | None = None
 
 
 class Stopwatch:
@@ -52,18 +56,30 @@ def warm_up() -> None:
 
 
 def read(order: Order, watch: Stopwatch) -> Document:
+    return read_with_report(order, watch)[0]
+
+
+def read_with_report(order: Order, watch: Stopwatch) -> tuple[Document, Report]:
     file = io.BytesIO(order.path.read_bytes())
     file.name = order.name
+    options: dict[str, Any] = {
+        "ocr": order.ocr,
+        "pages": order.pages,
+        "password": order.password or None,
+        "progress": report_progress,
+        "images": order.images,
+        "image_scale": order.image_scale,
+    }
     with watch.stage("read"):
-        return extract(
-            file,
-            ocr=order.ocr,
-            pages=order.pages,
-            password=order.password,
-            progress=report_progress,
-            images=order.images,
-            image_scale=order.image_scale,
+        if order.vision_seconds is None:
+            return extract(file, **options), Report()
+        name, data = load(file)
+        document, report = read_with_vision(
+            data, name, Options(**options), order.transcribe_images, order.vision_seconds
         )
+    document["source"] = name
+    watch.seconds |= report.seconds
+    return document, report
 
 
 def read_all_forms(order: Order) -> tuple[tuple[str, str, str, list[str]], Work]:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from docparse.extract import to_markdown
 from docparse.web.jobs.bundle import write_bundle
-from docparse.web.jobs.reading import Order, Stopwatch, read
+from docparse.web.jobs.reading import Order, Stopwatch, read_with_report
 from docparse.web.log import Work
 from docparse.writers.images import save_images
 
@@ -37,19 +37,25 @@ class Reply(BaseModel):
 
 def write_reply(order: Order, with_json: bool, folder: Path) -> tuple[bytes, Work]:
     watch = Stopwatch()
-    document = read(order, watch)
+    document, vision = read_with_report(order, watch)
     work = Work.on(document, watch.seconds)
     with watch.stage("write"):
         document = save_images(document, folder / "images", folder)
         is_workbook = document["format"] in WORKBOOKS
         markdown = to_markdown(document, tables="html" if is_workbook else "auto")
         sources = sorted({part["source"] for part in [*document["pages"], *document["blocks"]]})
+        label = f"docparse ({', '.join(sources or ['structure'])})"
         reply = Reply(
             success=True,
             markdown=markdown,
             json_content=dict(document) if with_json else None,
             pages_processed=work.pages,
-            vlm_model=f"docparse ({', '.join(sources or ['structure'])})",
+            vlm_model=f"{label} + {vision.model}" if "vlm" in sources else label,
+            gemini_page_count=len(vision.pages),
+            gemini_pages=vision.pages,
+            images_detected=vision.figures.detected,
+            images_considered=vision.figures.considered,
+            images_transcribed=vision.figures.described,
             warnings=document["warnings"],
         )
         if (folder / "images").exists():

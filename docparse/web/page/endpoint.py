@@ -40,4 +40,7 @@ def add_endpoint(intake: Intake) -> None:
         log.done(work, job.waited)
         return forms
 
+    if intake.settings.page_vision_model:  # callers and MCP clients see only this text
+        notice = "into text. Pages and figures may be sent out to a vision model."
+        extract.__doc__ = str(extract.__doc__).replace("into text.", notice)
     api(extract, api_name="extract", concurrency_limit=None)  # the pool is the limit

@@ -66,10 +66,11 @@ async def parse_url(request: Request, fields: UrlFields) -> Response:
     return await _answer(request, fields, *await fetch(fields.url, request.app.state.settings))
 
 
-def health() -> Health:
+def health(request: Request) -> Health:
     """What this server can do. It needs no token."""
     has_libreoffice = any(map(shutil.which, libreoffice._PROGRAMS))
-    return Health(ocr_model=_ocr_model(), libreoffice=has_libreoffice)
+    vision_model = request.app.state.settings.vision_model
+    return Health(ocr_model=_ocr_model(), libreoffice=has_libreoffice, vision_model=vision_model)
 
 
 @cache
@@ -89,6 +90,8 @@ async def _answer(request: Request, fields: ParseFields, name: str, data: bytes)
         password=fields.password,
         images=fields.include_images,
         image_scale=fields.images_scale or settings.images_scale,
+        vision_seconds=settings.vision_seconds if settings.vision_model else None,
+        transcribe_images=fields.transcribe_images,
     )
     request.state.log.received(len(data), order.pages)
     await asyncio.to_thread(order.path.write_bytes, data)

@@ -4,6 +4,8 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from heapq import nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,8 @@ from docparse.ocr.spelling import EDGE, ORDER, Spelling
 
 _SURE = 0.97  # a word, or a space, that is this likely stands as read
 _CONSIDERED = 0.002  # a symbol less likely than this is no candidate
-_BEAM, _LONGEST_SEARCH = 8, 80
+_HOPELESS = 0.002  # nor is a text less likely than this, compared with the best
+_BEAM, _LONGEST_SEARCH = 6, 80
 _SPELLING_WEIGHT = 0.35
 _USUAL_COST = 2.0  # of a character; it is given back, or short readings would always win
 _DEAREST = 8.0  # names and codes are spelled in no language
@@ -29,7 +32,7 @@ class Decoded(NamedTuple):
     text: str
     first: int  # the steps of its first and last symbols
     last: int
-    confidence: float
+    likelihood: float
 
 
 class Decoder:
@@ -39,16 +42,16 @@ class Decoder:
     def words(self, chances: Floats) -> list[Decoded]:
         """`chances` has a row for each step of a line: the blank, then each symbol."""
         words: list[Decoded] = []
-        text, steps, confidence, begin = "", list[int](), 1.0, 0
+        text, steps, likelihood, begin = "", list[int](), 1.0, 0
         for step, symbol, sureness in [*self._likeliest_path(chances), (len(chances), " ", 1.0)]:
             if symbol == " " and sureness >= _SURE:
-                if confidence < _SURE and len(text) < _LONGEST_SEARCH:
+                if likelihood < _SURE and len(text) < _LONGEST_SEARCH:
                     prior = self._prior_for(text, words[-1].text if words else "")
-                    text, steps, confidence = _search(self._options(chances, begin, step), prior)
-                words += _split(text, steps, confidence)
-                text, steps, confidence, begin = "", [], 1.0, step
+                    text, steps, likelihood = _search(self._options(chances, begin, step), prior)
+                words += _split(text, steps, likelihood)
+                text, steps, likelihood, begin = "", [], 1.0, step
             else:
-                confidence *= sureness
+                likelihood *= sureness
                 text += symbol
                 steps += [step] if symbol else []
         return words
@@ -69,12 +72,12 @@ class Decoder:
 
     def _options(self, chances: Floats, begin: int, end: int) -> Options:
         window = chances[begin:end]
-        where = np.nonzero(window >= np.minimum(_CONSIDERED, window.max(axis=1, keepdims=True)))
+        where = np.nonzero(window >= _CONSIDERED)
         options: Options = defaultdict(list)
         steps, indices = (axis.tolist() for axis in where)
         for step, index, chance in zip(steps, indices, window[where].tolist(), strict=True):
             options[begin + step].append((self._symbols[index], chance))
-        return options
+        return {step: nlargest(_BEAM, some, itemgetter(1)) for step, some in options.items()}
 
     def _prior_for(self, seen: str, word_before: str) -> Prior:
         """Numbers and codes have no spelling: they stand as the pixels show them."""
@@ -102,6 +105,7 @@ def _search(options: Options, prior: Prior) -> tuple[str, list[int], float]:
     """CTC prefix beam search: the best text, the steps of its symbols, and its chance."""
     beam = {EDGE: [1.0, 0.0]}  # each text's chances of ending in a blank, and in a symbol
     known: dict[str, tuple[float, list[int]]] = {EDGE: (1.0, [])}  # its prior, and its steps
+    floor = 0.0
     for step, symbols in options.items():
         grown: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
         for text, (after_blank, after_symbol) in beam.items():
@@ -113,23 +117,28 @@ def _search(options: Options, prior: Prior) -> tuple[str, list[int], float]:
                 if character == text[-1]:
                     grown[text][1] += after_symbol * chance
                     fresh = after_blank
+                if fresh * chance * known[text][0] < floor and text + character not in beam:
+                    continue
                 if (longer := text + character) not in known:
                     known[longer] = known[text][0] * prior(longer), [*known[text][1], step]
                 grown[longer][1] += fresh * chance
-        ranked = sorted(grown.items(), key=lambda item: -sum(item[1]) * known[item[0]][0])
-        beam = dict(ranked[:_BEAM])
+        ranked = sorted([((a + b) * known[text][0], text) for text, (a, b) in grown.items()])
+        floor = _HOPELESS * ranked[-1][0]
+        beam = {text: grown[text] for score, text in ranked[-_BEAM:] if score >= floor}
     scores: defaultdict[str, float] = defaultdict(float)
     for text, ends in beam.items():
         ending = 1 if text.endswith(EDGE) else prior(text + EDGE)
         scores[text.rstrip() or EDGE] += sum(ends) * known[text][0] * ending
     winner = max(scores, key=scores.__getitem__)
-    covered = min(sum(map(sum, beam.values())), 1)
+    # On a patterned ground every blank step is a little doubtful, which says nothing of the word.
+    symbols_alone = math.prod(max(c for _, c in options[step]) for step in known[winner][1])
+    covered = min(max(sum(map(sum, beam.values())), 0.3 * symbols_alone**2), 1)
     return winner[1:], known[winner][1], scores[winner] / (sum(scores.values()) or 1) * covered
 
 
-def _split(text: str, steps: list[int], confidence: float) -> Iterator[Decoded]:
+def _split(text: str, steps: list[int], likelihood: float) -> Iterator[Decoded]:
     """Words that were read together share the doubt, by their length."""
     for word in re.finditer("[^ ]+", text):
         share = len(word[0]) / len(text.replace(" ", ""))
-        own = 0 if UNREADABLE in word[0] else confidence**share
+        own = 0 if UNREADABLE in word[0] else likelihood**share
         yield Decoded(word[0], steps[word.start()], steps[word.end() - 1], own)

@@ -1,11 +1,22 @@
 """Which readings to believe, and what to tell the user about the rest."""
 
+import re
+from statistics import fmean
+
 from docparse.ocr.networks import UNREADABLE
 from docparse.ocr.recognition import Reading
 
 _NOISE = 0.4  # less legibility than this is a guess at something that is no print
-_DOUBTFUL_PAGE = 0.85
+_DOUBTFUL_PAGE = 0.75
+_GREEK_WORD = re.compile("[Α-ω]{3,}")  # RapidOCR knows the letters only as symbols, unaccented
 _LINE = 4  # cap heights; what is shorter and unreadable is a speck or a mark
+
+
+def is_writing(reading: Reading) -> bool:
+    """Beyond doubt, even inside a picture: it reads well, or it is long and clearly a line."""
+    line = reading.line
+    reads_well = reading.legibility * line.score > 0.6 + 0.3 / max(reading.letters, 1)
+    return reads_well or (line.score > 0.97 and line.length > 1.5 * _LINE * line.cap)
 
 
 def is_believable(reading: Reading) -> bool:
@@ -16,16 +27,22 @@ def is_believable(reading: Reading) -> bool:
     return reading.legibility * reading.line.score > _NOISE + 0.25 / reading.letters
 
 
+def confidence(readings: list[Reading]) -> float:
+    """The share of the words that are expected to be right."""
+    return fmean([token.confidence for reading in readings for token in reading.tokens] or [0])
+
+
 def page_doubts(kept: list[Reading], unread: list[Reading], has_ink: bool) -> list[str]:
     lost = [reading for reading in unread if reading.line.length > _LINE * reading.line.cap]
     foreign = [r for r in kept + lost if any(UNREADABLE in token.text for token in r.tokens)]
-    letters = sum(reading.letters for reading in kept)
     if foreign and _extent(foreign) > 0.1 * _extent(kept + lost):
         return [
             "some text is handwritten or in a script that this OCR model cannot read; "
-            "for Chinese, Japanese or Greek, try the OCR engine rapidocr."
+            "for Chinese or Japanese, try the OCR engine rapidocr."
         ]
-    if letters and sum(r.sure_letters for r in kept) < _DOUBTFUL_PAGE * letters:
+    if len(_GREEK_WORD.findall(" ".join(t.text for r in kept for t in r.tokens))) > 2:
+        return ["it has Greek text, of which OCR drops many letters; check it against the page."]
+    if kept and confidence(kept) < _DOUBTFUL_PAGE:
         return [
             "the text is hard to read, so expect errors; handwriting is not supported, "
             "and print reads better from a sharper scan."

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from docparse.ocr.crops import Pixels
 from docparse.ocr.detection import Line
-from docparse.page import Box, Shape
+from docparse.page import Box
 
 # Lengths are in cap heights of the page's ordinary text, and shades in levels of grey.
 _RULE_CONTRAST = 24
@@ -18,6 +19,29 @@ _SHORTEST_LEVEL_RULE, _SHORTEST_UPRIGHT_RULE = 3.0, 1.7
 _LIGHTEST_SHADE = 243
 _SMALLEST_PICTURE = 4.5
 _MOST_TEXT_IN_PICTURE = 0.06  # of its area; with more, it is a frame or a background
+
+
+class Drawing(NamedTuple):
+    rules: list[Box]
+    shades: list[tuple[Box, int]]  # with their grey
+    pictures: list[Box]
+
+    def covers(self, box: Box) -> bool:
+        return any(_holds(picture, box) for picture in self.pictures)
+
+
+def find_drawing(
+    page: Pixels, lines: list[Line], rules: list[Box], other_text: list[Box], cap: float
+) -> Drawing:
+    """What looks like a rule or a shade within a picture is part of that picture."""
+    shades = _find_shades(page, lines, cap)
+    pictures = _find_pictures(page, lines, [*rules, *other_text, *(box for box, _ in shades)], cap)
+    covers = Drawing([], [], pictures).covers
+    return Drawing(
+        [rule for rule in rules if not covers(rule)],
+        [shade for shade in shades if not covers(shade[0])],
+        [picture for picture in pictures if not covers(picture)],
+    )
 
 
 def find_rules(page: Pixels, lines: list[Line], cap: float) -> list[Box]:
@@ -71,7 +95,7 @@ def cut_at_rules(lines: list[Line], rules: list[Box]) -> list[Line]:
     return pieces
 
 
-def find_shades(page: Pixels, lines: list[Line], cap: float) -> list[Shape]:
+def _find_shades(page: Pixels, lines: list[Line], cap: float) -> list[tuple[Box, int]]:
     """Evenly filled rectangles: the header of a table, a panel, a bar."""
     behind = cv2.morphologyEx(page, cv2.MORPH_CLOSE, _window(0.7 * cap, 0.7 * cap))
     shaded = _u8(
@@ -85,11 +109,11 @@ def find_shades(page: Pixels, lines: list[Line], cap: float) -> list[Shape]:
         if (inside | text[window]).mean() > 0.9 and bare.size > 0.15 * inside.size:
             dark, shade, light = np.percentile(bare, (15, 50, 85))
             if light - dark < 24:
-                shapes.append(Shape(left, top, right, bottom, True, int(shade) * 0x010101))
+                shapes.append((Box(left, top, right, bottom), int(shade)))
     return shapes
 
 
-def find_pictures(page: Pixels, lines: list[Line], drawn: Iterable[Box], cap: float) -> list[Box]:
+def _find_pictures(page: Pixels, lines: list[Line], drawn: Iterable[Box], cap: float) -> list[Box]:
     """Ink that is neither one of the `lines` nor `drawn` as a rule or a shade."""
     text = text_mask(page, lines, 0.45, 0.45)
     ink = (page < 190).view(np.uint8) & ~text
@@ -107,12 +131,20 @@ def find_pictures(page: Pixels, lines: list[Line], drawn: Iterable[Box], cap: fl
         box = Box(left * across, top * down, right * across, bottom * down)
         window = np.s_[int(box.top) : int(box.bottom), int(box.left) : int(box.right)]
         filled = (inked[top:bottom, left:right] & inside).mean()
-        if filled > 0.12 and text[window].mean() < _MOST_TEXT_IN_PICTURE:
+        # A desk, or a scanner's lid, lies around the text and not behind it.
+        is_surround = inside.mean() < 0.75 and _edges_near(box, page) >= 2 and text[window].any()
+        if filled > 0.12 and text[window].mean() < _MOST_TEXT_IN_PICTURE and not is_surround:
             pictures.append(box)
-    return [box for box in pictures if not any(o != box and holds(o, box) for o in pictures)]
+    return pictures
 
 
-def holds(outer: Box, inner: Box) -> bool:
+def _edges_near(box: Box, page: Pixels) -> int:
+    height, width = page.shape
+    gaps = box.left / width, box.top / height, 1 - box.right / width, 1 - box.bottom / height
+    return sum(gap < 0.04 for gap in gaps)
+
+
+def _holds(outer: Box, inner: Box) -> bool:
     """Whether the middle of `inner` is in `outer`, and it is the smaller."""
     x, y = (inner.left + inner.right) / 2, (inner.top + inner.bottom) / 2
     return (

@@ -38,6 +38,18 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     return bool(cv2.norm(lighter) > 1.2 * cv2.norm(darker) and np.median(small) < 170)
 
 
+def brightened(page: Pixels) -> Pixels:
+    """Lifts a dim page and its deep shadows, but never so far that light letters fade into it."""
+    height, width = page.shape
+    size = (-(-width // 8), -(-height // 8))
+    peaks = cv2.resize(
+        cv2.dilate(page, np.ones((8, 8), np.uint8)), size, interpolation=cv2.INTER_NEAREST
+    )
+    lightest = cv2.blur(cv2.dilate(peaks, np.ones((13, 13), np.uint8)), (9, 9))
+    lightest = np.maximum(lightest, np.uint8(max(0.4 * lightest.max(), 1)))
+    return np.asarray(cv2.divide(page, cv2.resize(lightest, (width, height)), scale=255), np.uint8)
+
+
 def evenly_lit(page: Pixels, reach: int = 96) -> Pixels:
     """Divides out shadows and the paper's tone. What is narrower than `reach` stays as dark."""
     height, width = page.shape
@@ -47,3 +59,18 @@ def evenly_lit(page: Pixels, reach: int = 96) -> Pixels:
     # A photograph or a dark panel is not a shadow.
     paper = np.maximum(paper, np.uint8(max(0.4 * np.percentile(paper, 90), 1)))
     return np.asarray(cv2.divide(page, cv2.resize(paper, (width, height)), scale=255), np.uint8)
+
+
+def unshadowed(line: Pixels) -> Pixels:
+    """The same for the crop of one line, which the edge of a shadow may cross."""
+    height, width = line.shape
+    if width < 2 * height:
+        return line
+    small = cv2.resize(line, (width // 4, height // 4), interpolation=cv2.INTER_AREA)
+    paper = cv2.morphologyEx(small.max(axis=0)[None], cv2.MORPH_CLOSE, np.ones((1, 13), np.uint8))
+    if paper.min() > 0.88 * paper.max():
+        return line
+    detail = line - cv2.blur(line.astype(np.float32), (2 * height, 2 * height))
+    if (detail * detail * detail).mean() > 0:  # light letters
+        return line
+    return np.asarray(cv2.divide(line, cv2.resize(paper, (width, height)), scale=235), np.uint8)

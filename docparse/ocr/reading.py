@@ -1,14 +1,12 @@
 """One image to one page: straighten it, read its lines, and find what else is on it."""
 
-from statistics import fmean
-
 import numpy as np
 from PIL import Image
 
 from docparse.ocr import graphics
 from docparse.ocr.bullets import with_bullets
 from docparse.ocr.detection import Line, usual_cap
-from docparse.ocr.doubts import is_believable, page_doubts
+from docparse.ocr.doubts import confidence, is_believable, is_writing, page_doubts
 from docparse.ocr.light import grey_pixels
 from docparse.ocr.model import Model, load_model
 from docparse.ocr.rapid import read_with_rapidocr
@@ -22,7 +20,6 @@ from docparse.options import Options
 from docparse.page import Box, Page, Shape
 
 _BODY_SIZE = 10
-_DEFAULT_CAP = 10.0  # pixels, for a page with no text
 _POSTER_CAP = 32  # pixels; the detector sees larger type whole only from farther away
 
 
@@ -34,38 +31,30 @@ def read_page(
     found = straightened(model, View.of(grey_pixels(image)))
     if options.ocr_engine == "rapidocr":
         found, readings = _read_by_rapidocr(model, found)
-    cap = usual_cap(found.lines) if found.lines else _DEFAULT_CAP
-    rules = graphics.find_rules(found.pixels, found.lines, cap)
-    if options.ocr_engine == "docparse":
+        rules = graphics.find_rules(found.pixels, found.lines, found.cap)
+    else:
+        rules = graphics.find_rules(found.pixels, found.lines, found.cap)
         readings = read_carefully(model, found.view, graphics.cut_at_rules(found.lines, rules))
         readings = _with_poster_type(model, found.view, readings)
     readings = with_bullets(found.pixels, readings)
     sideways = read_sideways(model, found)
-
-    sure = [r.line for r in readings if _is_plain(r)]
-    shades = graphics.find_shades(found.pixels, found.lines, cap)
-    drawn = [*rules, *(Box(*shade[:4]) for shade in shades)]
-    drawn += [_seen_in(found.view, view, r.line) for view, some in sideways for r in some]
-    pictures = graphics.find_pictures(found.pixels, sure, drawn, cap)
-
-    def in_picture(box: Box) -> bool:
-        return any(graphics.holds(picture, box) for picture in pictures)
+    taken = [_seen_in(found.view, view, r.line) for view, some in sideways for r in some]
+    writing = [reading.line for reading in readings if is_writing(reading)]
+    drawing = graphics.find_drawing(found.pixels, writing, rules, taken, found.cap)
 
     # The grain of a picture can look like a few letters.
-    readings = [r for r in readings if _is_plain(r) or not in_picture(r.line.box)]
+    readings = [r for r in readings if is_writing(r) or not drawing.covers(r.line.box)]
     kept = [reading for reading in readings if is_believable(reading)]
     unread = [reading for reading in readings if not is_believable(reading)]
-    scale = _BODY_SIZE * CAP_SHARE / (usual_cap([r.line for r in kept]) if kept else cap)
+    scale = _BODY_SIZE * CAP_SHARE / (usual_cap([r.line for r in kept]) if kept else found.cap)
     page = _page(number, found.view, kept, scale, units_per_pixel)
     page.turned = [_page(number, view, some, scale, units_per_pixel) for view, some in sideways]
-    page.rules = [_times(rule, scale) for rule in rules if not in_picture(rule)]
-    page.pictures = [_times(picture, scale) for picture in pictures]
+    page.rules = [_times(rule, scale) for rule in drawing.rules]
+    page.pictures = [_times(picture, scale) for picture in drawing.pictures]
     page.shapes = [
-        Shape(*_times(box, scale), True, shade.fill)
-        for shade in shades
-        if not in_picture(box := Box(*shade[:4]))
+        Shape(*_times(box, scale), True, grey * 0x010101) for box, grey in drawing.shades
     ]
-    has_ink = bool(found.lines or pictures) or (found.pixels < 128).mean() > 0.002
+    has_ink = bool(found.lines or drawing.pictures or (found.pixels < 128).mean() > 0.002)
     kept += [reading for _, some in sideways for reading in some]
     page.warnings = [f"page {number}: {doubt}" for doubt in page_doubts(kept, unread, has_ink)]
     return page
@@ -74,7 +63,7 @@ def read_page(
 def _read_by_rapidocr(model: Model, found: Survey) -> tuple[Survey, list[Reading]]:
     """Our recogniser cannot tell which way up another script is, so this engine checks too."""
     readings = read_with_rapidocr(found.view)
-    if _confidence(readings) < 0.9:
+    if confidence(readings) < 0.9:
         flipped = read_with_rapidocr(view := found.view.turned(180))
         if sum(r.sure_letters for r in flipped) > 1.1 * sum(r.sure_letters for r in readings):
             found, readings = survey(model, view), flipped
@@ -100,17 +89,8 @@ def _page(number: int, view: View, readings: list[Reading], scale: float, units:
     )
     if readings:
         page.words = set_words(in_sequence(readings), scale)
-        page.confidence = _confidence(readings)
+        page.confidence = confidence(readings)
     return page
-
-
-def _confidence(readings: list[Reading]) -> float:
-    """The share of the words that are expected to be right."""
-    return fmean([token.confidence for reading in readings for token in reading.tokens] or [0])
-
-
-def _is_plain(reading: Reading) -> bool:
-    return reading.legibility * reading.line.score > 0.6 + 0.3 / max(reading.letters, 1)
 
 
 def _seen_in(view: View, turned: View, line: Line) -> Box:

@@ -11,15 +11,16 @@ from docparse.ocr import crops
 from docparse.ocr.crops import Floats
 from docparse.ocr.decoding import Decoded
 from docparse.ocr.detection import Line
+from docparse.ocr.light import unshadowed
 from docparse.ocr.model import Model
 from docparse.ocr.networks import PIXELS_PER_STEP
-from docparse.ocr.view import View
+from docparse.ocr.view import LONGEST_SIDE, View
 
 _MARGIN = 0.5  # in cap heights, at both ends of a crop
 _DOUBTFUL = 0.7  # a line with a word less sure than this is worth a second reading
 _NOTHING_THERE = 0.6  # a word that only the second reading sees must be surer than this
 _NARROW_PITCH, _WIDE_PITCH = 0.5, 0.9  # the width of a letter, in cap heights
-_WIDEST_CROP = 32_000  # OpenCV's limit
+_LINES_AT_ONCE = 150
 _BASELINE_ROW = round(crops.ABOVE_BASELINE * crops.CAP_HEIGHT)
 _CAP_ROWS = slice(_BASELINE_ROW - round(crops.CAP_HEIGHT), _BASELINE_ROW)
 
@@ -28,8 +29,13 @@ class Token(NamedTuple):
     text: str
     left: float
     right: float
-    confidence: float  # the chance that the whole word is right
+    likelihood: float  # of this reading of the whole word, as the decoder sees it
     stroke: float = 0.0  # the width of its strokes, in the view's pixels
+
+    @property
+    def confidence(self) -> float:
+        """The chance that it is right. On real scans, the decoder is too modest by this much."""
+        return math.sqrt(self.likelihood)
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Reading:
     @property
     def sure_letters(self) -> float:
         """How many are expected to be right. A long word is doubtful for one letter's sake."""
-        return sum(len(t.text) * math.pow(t.confidence, 1 / len(t.text)) for t in self.tokens)
+        return sum(len(t.text) * math.pow(t.likelihood, 1 / len(t.text)) for t in self.tokens)
 
     @property
     def legibility(self) -> float:
@@ -54,14 +60,14 @@ class Reading:
 def read_lines(
     model: Model, view: View, lines: list[Line], stretches: list[float] | None = None
 ) -> list[Reading]:
-    inputs = [
-        crops.line_input(_crop(view, line, stretch))
-        for line, stretch in zip(lines, stretches or [1] * len(lines), strict=True)
-    ]
-    return [
-        Reading(line, _tokens(line, ink, model.decoder.words(chances)))
-        for line, ink, chances in zip(lines, inputs, model.recognise(inputs), strict=True)
-    ]
+    tasks = list(zip(lines, stretches or [1] * len(lines), strict=True))
+    readings = []
+    for start in range(0, len(tasks), _LINES_AT_ONCE):
+        batch = tasks[start : start + _LINES_AT_ONCE]
+        inputs = [crops.line_input(_crop(view, line, stretch)) for line, stretch in batch]
+        for (line, _), ink, chances in zip(batch, inputs, model.recognise(inputs), strict=True):
+            readings.append(Reading(line, _tokens(line, ink, model.decoder.words(chances))))
+    return readings
 
 
 def read_carefully(model: Model, view: View, lines: list[Line]) -> list[Reading]:
@@ -70,7 +76,7 @@ def read_carefully(model: Model, view: View, lines: list[Line]) -> list[Reading]
     doubtful = [
         index
         for index, reading in enumerate(readings)
-        if min((token.confidence for token in reading.tokens), default=0) < _DOUBTFUL
+        if min((token.likelihood for token in reading.tokens), default=0) < _DOUBTFUL
     ]
     stretches = [_other_stretch(readings[index]) for index in doubtful]
     again = read_lines(model, view, [lines[index] for index in doubtful], stretches)
@@ -98,7 +104,7 @@ def _surer(first: list[Token], second: list[Token]) -> list[Token]:
         end = max(end, token.right - inset)
 
     def chance(tokens: list[Token]) -> float:
-        return math.prod(token.confidence for token in tokens) if tokens else _NOTHING_THERE
+        return math.prod(token.likelihood for token in tokens) if tokens else _NOTHING_THERE
 
     # Only the first reading may say that a place is empty.
     return [t for a, b in places for t in (b if b and chance(b) > chance(a) else a)]
@@ -107,14 +113,14 @@ def _surer(first: list[Token], second: list[Token]) -> list[Token]:
 def _crop(view: View, line: Line, stretch: float) -> crops.Pixels:
     step = line.cap / crops.CAP_HEIGHT
     span = line.length + 2 * _MARGIN * line.cap
-    width = min(round(span / step * stretch), _WIDEST_CROP)
+    width = min(round(span / step * stretch), LONGEST_SIDE)
     xs = line.left - _MARGIN * line.cap + (np.arange(width) + 0.5) * span / width
     rows = (np.arange(crops.LINE_HEIGHT) + 0.5) * step - crops.ABOVE_BASELINE * line.cap
     ys = np.interp(xs, line.xs, line.ys) + rows[:, None]
     crop = view.sample(xs.astype(np.float32), ys.astype(np.float32), step)
     if (beyond := (xs < line.walls[0]) | (xs > line.walls[1])).any():
         crop[:, beyond] = np.median(crop)
-    return crop
+    return unshadowed(crop)
 
 
 def _tokens(line: Line, ink: Floats, words: list[Decoded]) -> list[Token]:
@@ -127,9 +133,9 @@ def _tokens(line: Line, ink: Floats, words: list[Decoded]) -> list[Token]:
     inked = ink[_CAP_ROWS.start : _CAP_ROWS.stop + 1].max(axis=0) > 0.7 * level
     edges = _word_edges(inked, [(w.first, w.last) for w in words], _MARGIN * line.cap / step)
     tokens = []
-    for (text, _, _, confidence), (left, right) in zip(words, edges, strict=True):
+    for (text, _, _, likelihood), (left, right) in zip(words, edges, strict=True):
         stroke = _stroke_width(band[:, left:right], level) * step
-        tokens.append(Token(text, origin + left * step, origin + right * step, confidence, stroke))
+        tokens.append(Token(text, origin + left * step, origin + right * step, likelihood, stroke))
     return tokens
 
 

@@ -3,20 +3,24 @@
 import math
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from docparse.ocr import networks
 from docparse.ocr.crops import Floats, Pixels
 from docparse.ocr.detection import Line, find_lines, usual_cap
-from docparse.ocr.light import evenly_lit
+from docparse.ocr.graphics import text_mask
+from docparse.ocr.light import brightened, evenly_lit
 from docparse.ocr.model import Model
 from docparse.ocr.perspective import coarse_skew, levelling
 from docparse.ocr.recognition import read_lines
-from docparse.ocr.view import View, mapped_points
+from docparse.ocr.view import LONGEST_SIDE, View, mapped_points
+from docparse.page import Box
 
 _FIRST_LOOK_PIXELS = 600_000
 _NARROWEST_LOOK = 400  # pixels; a long receipt is not shrunk to a thread
-_MOST_PIXELS, _LONGEST_SIDE = 30_000_000, 32_000  # of any view; OpenCV sets the second
+_MOST_PIXELS = 30_000_000  # of any view
+_PATCH, _PATCH_ZOOM = 128, 3  # a sample of the page, looked at closely for small print
 # Cap heights in pixels. The detector is at its best on the first, and copes with the others.
 _BEST_CAP, _LARGE_CAP, _SMALL_CAP = 10.0, 13.0, 7.0
 _DETECTOR_SKEW = 5  # degrees that it copes with
@@ -29,6 +33,10 @@ class Survey(NamedTuple):
     lines: list[Line]
 
     @property
+    def cap(self) -> float:
+        return usual_cap(self.lines) if self.lines else _BEST_CAP
+
+    @property
     def letters(self) -> float:
         """About how many were found. Stubs, which noise also gives, do not count."""
         return sum(max(line.length / line.cap - 2, 0) * line.score for line in self.lines)
@@ -36,14 +44,15 @@ class Survey(NamedTuple):
 
 def survey(model: Model, view: View) -> Survey:
     most = math.sqrt(_MOST_PIXELS / (view.width * view.height))
-    view = view.scaled(min(1, most, _LONGEST_SIDE / max(view.width, view.height)))
-    pixels = evenly_lit(view.pixels)
-    maps = model.detect(pixels)
-    return Survey(view, pixels, maps, find_lines(maps))
+    view = view.scaled(min(1, most, LONGEST_SIDE / max(view.width, view.height)))
+    maps = model.detect(brightened(view.pixels))
+    return Survey(view, evenly_lit(view.pixels), maps, find_lines(maps))
 
 
 def straightened(model: Model, view: View) -> Survey:
     found = _first_look(model, view)
+    if zoom := _zoom_for_small_print(model, found):
+        found = survey(model, found.view.scaled(zoom))
     # A look at a better scale may show smaller text, or a slope that was missed.
     for tolerance in (0.3, 1.5):
         if not found.lines or not (better := _better_view(found, tolerance)):
@@ -63,6 +72,24 @@ def _first_look(model: Model, view: View) -> Survey:
             other = _across(model, view.scaled(zoom))
             found = other if other.letters > 1.5 * found.letters + 1 or not found.lines else found
     return found if found.lines else survey(model, view)
+
+
+def _zoom_for_small_print(model: Model, found: Survey) -> float | None:
+    """From afar, the body of a newspaper or a poster is only a grey texture between headlines."""
+    rows, columns = (side // _PATCH for side in found.pixels.shape)
+    if found.view.coarseness < 1.5 or not rows * columns:
+        return None
+    texture = cv2.absdiff(found.pixels, np.roll(found.pixels, 1, axis=0)) > 10
+    texture &= text_mask(found.pixels, found.lines, 0.5, 0.5) == 0
+    patches = texture[: rows * _PATCH, : columns * _PATCH].reshape(rows, _PATCH, columns, _PATCH)
+    density = patches.mean(axis=(1, 3)).ravel()
+    for index in np.argsort(-density)[: min(3, (density > 0.15).sum())].tolist():
+        top, left = (place * _PATCH for place in divmod(index, columns))
+        patch = found.view.cut(Box(left, top, left + _PATCH, top + _PATCH))
+        close = survey(model, patch.scaled(_PATCH_ZOOM))
+        if close.letters > 40 and close.cap < _PATCH_ZOOM * _SMALL_CAP:
+            return _BEST_CAP * _PATCH_ZOOM / close.cap
+    return None
 
 
 def _across(model: Model, view: View) -> Survey:

@@ -12,6 +12,7 @@ from docparse.ocr.crops import Floats, Pixels
 from docparse.page import Box
 
 Matrix = NDArray[np.float64]  # 3 × 3. In all coordinates, a pixel's centre is at one half.
+LONGEST_SIDE = 32_000  # pixels; OpenCV resamples nothing much longer
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ class View:
 
     @cached_property
     def pixels(self) -> Pixels:
-        source, to_source = self._reduced(self.coarseness / 1.2)
+        source, to_source = self._reduced(
+            max(self.coarseness / 1.2, 2 * max(self.source.shape) / LONGEST_SIDE)
+        )
         if (excess := self.coarseness * source.shape[1] / self.source.shape[1]) > 1.2:
             source = np.asarray(cv2.GaussianBlur(source, (0, 0), 0.35 * excess))
         drawn = cv2.warpPerspective(
@@ -69,6 +72,11 @@ class View:
         """The grey at a grid of points that lie `step` apart."""
         source, to_source = self._reduced(step * self.coarseness * 1.25)
         points = cv2.perspectiveTransform(np.dstack(np.broadcast_arrays(xs, ys)), to_source)
+        if max(source.shape) > LONGEST_SIDE:
+            last = np.array(source.shape[::-1]) - 1
+            left, top = points.min(axis=(0, 1)).clip(0, last).astype(int)
+            source = source[top : top + LONGEST_SIDE, left : left + LONGEST_SIDE]
+            points = points - np.array([left, top], np.float32)
         drawn = cv2.remap(source, points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(drawn, np.uint8)
 

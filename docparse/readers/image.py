@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 import pi_heif
 from PIL import Image, ImageOps
 
@@ -107,7 +108,8 @@ def _frame(file: Image.Image, number: int) -> Image.Image:
             raise Image.DecompressionBombError
         file.load()
         across, down = map(float, file.info.get("dpi") or (1, 1))
-        image: Image.Image = ImageOps.exif_transpose(file)
+        ImageOps.exif_transpose(file, in_place=True)
+        image = file.copy() if file.format in _PAGED else file  # the next frame takes its place
         # A fax in standard mode has half as many rows to the inch as columns.
         if file.format == "TIFF" and down > 0 and 1.5 < across / down < 2.5:
             return image.resize((image.width, round(image.height * across / down)))
@@ -133,9 +135,8 @@ def _decoding() -> Iterator[None]:
 def _displayable(image: Image.Image) -> Image.Image:
     """In a mode that PNG can hold."""
     if image.mode.startswith(("I", "F")):
-        deep = image.convert("F")
-        brightest = max(deep.getextrema()[1], 1e-6)  # type: ignore[type-var]
-        return deep.point(lambda value: value * (255 / brightest)).convert("L")
+        deep = np.nan_to_num(np.asarray(image, np.float32)).clip(min=0)
+        return Image.fromarray((deep * (255 / (deep.max() or 1))).astype(np.uint8))
     if image.mode in ("1", "L", "RGB") and not image.has_transparency_data:
         return image
     return image.convert("RGBA" if image.has_transparency_data else "RGB")

@@ -47,7 +47,7 @@ class Damage:
         for _ in range(rng.choice((0, 0, 2, 6))):
             column = rng.randrange(ink.shape[1])
             ink[:, column : column + max(round(cap * rng.uniform(0.03, 0.1)), 1)] *= 0.15
-        return ink
+        return np.asarray(ink, np.float32)
 
     def thresholded(self, ink: Floats) -> Floats:
         rng = self._rng

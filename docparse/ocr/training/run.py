@@ -185,7 +185,7 @@ class _Trainer:
         self._optimiser.step(rate)
         self._record["steps"] += 1
         self._steps_since_start += 1
-        if self._record["steps"] % _AVERAGE_EVERY == 0:
+        if self._record["steps"] % _AVERAGE_EVERY == 1:
             self._update_average()
         return loss.item()
 

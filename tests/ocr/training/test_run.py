@@ -1,0 +1,69 @@
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from typer.testing import CliRunner
+
+from docparse.assets import asset
+from docparse.cli import app
+from docparse.errors import OptionError
+from docparse.ocr.spelling import Spelling
+from docparse.ocr.training import fonts, lines, run, text
+from docparse.ocr.weights import load_weights
+from tests.ocr.printing import font, printed, read, score, text_of
+
+
+@pytest.fixture(autouse=True)
+def small_world(monkeypatch):
+    """One family, one language and small batches keep these runs short."""
+    folder = Path(font(10, "LiberationSans-Regular").path).parent
+    monkeypatch.setattr(fonts, "SYSTEM_FOLDERS", [folder])
+    monkeypatch.setattr(text, "_LANGUAGE_SHARES", {"ms": 1})
+    monkeypatch.setattr(text, "_LOCALES", ["en_US"])
+    monkeypatch.setattr(lines, "_COLUMNS_PER_BATCH", 2000)
+    monkeypatch.setattr(lines, "_LINES_SORTED_TOGETHER", 30)
+
+
+def train(folder, *arguments):
+    command = ["train-ocr", "--run", folder, "--steps", 2, *arguments]
+    CliRunner().invoke(app, list(map(str, command)), catch_exceptions=False)
+    return load_weights(folder / "ocr.pt")
+
+
+def test_fine_tuning_starts_from_the_shipped_model_and_can_be_resumed(tmp_path):
+    shipped = load_weights(asset("ocr.pt"))
+    first = train(tmp_path, "--rounds", 1)
+    for part in run.PARTS:
+        assert first["training"][part][:-1] == shipped["training"][part]
+        assert not torch.equal(first[part]["head.bias"], shipped[part]["head.bias"])
+    assert score(text_of(read(printed(), model=tmp_path / "ocr.pt"))) > 0.95
+
+    with pytest.raises(OptionError, match="--resume"):
+        train(tmp_path, "--rounds", 2)
+    second = train(tmp_path, "--rounds", 2, "--resume", "--part", "recogniser")
+    assert [second["training"][part][-1]["steps"] for part in run.PARTS] == [4, 2]
+
+
+def test_own_fonts_and_text_are_learned_from(tmp_path):
+    (folder := tmp_path / "fonts").mkdir()
+    shutil.copy(font(10).path, folder)
+    (folder / "broken.ttf").write_bytes(b"no font")
+    (words := tmp_path / "words.txt").write_text("zyxomma qwghlm\n", encoding="utf-8")
+    own = ["--fonts", folder, "--text", words, "--part", "recogniser", "--rounds", 1]
+    weights = train(tmp_path / "run", *own)
+    assert weights["training"]["recogniser"][-1]["faces"] == len(fonts.system_faces()) + 1
+    assert Spelling(weights["spelling"].numpy()).cost(" qwghl") < 0.1
+
+
+def test_a_folder_without_fonts_is_refused(tmp_path):
+    with pytest.raises(OptionError, match="holds no"):
+        train(tmp_path / "run", "--fonts", tmp_path)
+
+
+def test_training_from_scratch_lowers_the_loss(tmp_path):
+    losses = []
+    plan = run.Plan(tmp_path, rounds=3, steps_per_round=7, parts=("recogniser",))
+    model = run.train(plan, lambda _part, _done, _total, loss: losses.append(loss))
+    assert losses[-1] < 0.9 * losses[6]
+    assert load_weights(model)["training"]["detector"] == []

@@ -46,7 +46,10 @@ class Clients:
     def send(self, number: int, case: Case) -> Outcome:
         if not hasattr(self.own, "rest"):
             headers = {"Authorization": f"Bearer {TOKEN}"}
-            self.own.rest = httpx.Client(base_url=self.app.url, headers=headers, timeout=600)
+            limits = httpx.Limits(keepalive_expiry=1)  # well before the server closes an idle one
+            self.own.rest = httpx.Client(
+                base_url=self.app.url, headers=headers, timeout=600, limits=limits
+            )
             self.own.gradio = Client(self.app.url, verbose=False, analytics_enabled=False)
         began = time.perf_counter()
         call = self._gradio if case.route == "/extract" else self._rest

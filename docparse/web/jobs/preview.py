@@ -5,6 +5,7 @@ from pathlib import Path
 
 from docparse.document import Document, PageInfo
 from docparse.extract import to_json, to_markdown, to_text
+from docparse.web.fields_tab import FieldsTab, prepare_fields
 from docparse.web.jobs.bundle import write_bundle
 from docparse.web.jobs.reading import Order, Stopwatch, read
 from docparse.web.jobs.safe_html import safe_html
@@ -40,6 +41,7 @@ class Preview:
     text: Excerpt
     tables: Tables
     drawn: list[DrawnPage]
+    fields: FieldsTab
 
 
 def prepare_preview(order: Order, folder: Path, base_url: str) -> Preview:
@@ -59,6 +61,7 @@ def prepare_preview(order: Order, folder: Path, base_url: str) -> Preview:
         tables = write_tables(document, folder)
     with watch.stage("draw"):
         drawn = draw_pages(order, document, folder)
+        fields = prepare_fields(order, document, folder, base_url)
     return Preview(
         name=order.name,
         work=Work.on(document, watch.seconds),
@@ -72,6 +75,7 @@ def prepare_preview(order: Order, folder: Path, base_url: str) -> Preview:
         text=excerpt(forms["txt"]),
         tables=tables,
         drawn=drawn,
+        fields=fields,
     )
 
 

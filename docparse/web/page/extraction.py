@@ -37,6 +37,7 @@ class Outputs(NamedTuple):
     text_notice: gr.HTML
     text: gr.Code
     tables: gr.HTML
+    fields: gr.HTML
 
 
 class Extraction:
@@ -94,7 +95,7 @@ class Extraction:
         return self._state(fragment("result", preview, summarise(preview), url, stem)) | {
             out.result: gr.update(visible=True),
             out.viewer_column: gr.update(visible=bool(preview.drawn)),
-            out.viewer: fragment("viewer", preview, WAYS, url),
+            out.viewer: fragment("viewer", preview, WAYS, url) + preview.fields.pages,
             out.rendered: fragment("rendered", preview),
             out.source_notice: fragment("cut", preview.markdown),
             out.source: preview.markdown.text,
@@ -103,6 +104,7 @@ class Extraction:
             out.text_notice: fragment("cut", preview.text),
             out.text: preview.text.text,
             out.tables: fragment("tables", preview.tables, url, stem),
+            out.fields: preview.fields.values,
         }
 
 

@@ -48,6 +48,10 @@ class Intake:
                 name = str(file.get("orig_name") or path.name)[-255:]
                 source = path.rename(job.folder / "upload") if is_upload else path
                 yield job, Order(source, name, ocr, pages or None, password or None)
+        except OSError as error:
+            raise FileAccessError(
+                f"The server could not store the file: {error.strerror}."
+            ) from None
         finally:
             if is_upload:
                 remove(path.parent)

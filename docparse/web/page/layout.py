@@ -11,6 +11,7 @@ from docparse.web.page.look import fragment
 
 EXAMPLE_LABELS = {
     "report.pdf": "Report",
+    "invoice.pdf": "Invoice",
     "scan.jpg": "Scan",
     "handbook.docx": "Word",
     "budget.xlsx": "Excel",
@@ -98,6 +99,19 @@ def _outputs(run: gr.Button, cancel: gr.Button) -> Outputs:
                 text = Html(), Code(elem_id="text")
             with gr.Tab("Tables"):
                 tables = Html(elem_id="tables")
+            with gr.Tab("Fields", elem_id="fields-tab"):
+                fields = Html(elem_id="fields")
     return Outputs(
-        run, cancel, status, result, viewer_column, viewer, rendered, *source, *json, *text, tables
+        run,
+        cancel,
+        status,
+        result,
+        viewer_column,
+        viewer,
+        rendered,
+        *source,
+        *json,
+        *text,
+        tables,
+        fields,
     )

@@ -30,7 +30,8 @@ AUTHORISED = {"Authorization": f"Bearer {TOKEN}"}
 
 @pytest.fixture(scope="module")
 def client(app):
-    with httpx.Client(base_url=app.url, timeout=120) as client:
+    fresh = httpx.Limits(max_keepalive_connections=0)  # the server closes idle ones at any time
+    with httpx.Client(base_url=app.url, timeout=120, limits=fresh) as client:
         yield client
 
 

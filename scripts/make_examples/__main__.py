@@ -3,11 +3,12 @@
 import sys
 from pathlib import Path
 
-from scripts.make_examples import office, report, scan
+from scripts.make_examples import invoice, office, report, scan
 
 folder = Path(sys.argv[1])
 folder.mkdir(parents=True, exist_ok=True)
 report.write(folder / "report.pdf")
+invoice.write(folder / "invoice.pdf")
 scan.write(folder / "scan.jpg")
 office.write_handbook(folder / "handbook.docx")
 office.write_budget(folder / "budget.xlsx")

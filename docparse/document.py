@@ -60,6 +60,7 @@ class Block(TypedDict, total=False):
     cells: list[Cell]
     values: list[list[Value]]  # of a sheet's table or text: as stored, where `rows` is as shown
     title: str  # of a chart; of a note: what kind it is, such as "Speaker notes"
+    estimated: bool  # of a chart: some of its values were measured from the drawing
     hidden: bool  # on the heading of a hidden sheet
     sheet: str
     range: str

@@ -60,6 +60,20 @@ class Shape(NamedTuple):
     fill: int | None  # 0xRRGGBB
 
 
+class Ink(NamedTuple):
+    """A path with its colours and its points, which is what a chart is read from."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    is_rectangle: bool
+    fill: int | None
+    stroke: int | None
+    points: tuple[tuple[float, float], ...] = ()  # none for a plain rule or a speck
+    controls: tuple[bool, ...] = ()  # which points only steer a curve
+
+
 class Bookmark(NamedTuple):
     title: str
     level: int
@@ -76,6 +90,7 @@ class Page:
     rules: list[Box] = field(default_factory=list)  # thin, and level or upright
     shapes: list[Shape] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
+    inks: list[Ink] = field(default_factory=list)
     # Text that runs another way, each direction on a page of its own, turned so that it reads.
     turned: list["Page"] = field(default_factory=list)
     insets: list["Page"] = field(default_factory=list)  # pictures on it that were read by OCR

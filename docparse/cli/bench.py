@@ -2,8 +2,9 @@
 
 import json
 import platform
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -20,22 +21,35 @@ def bench(
     ] = None,
     lines: Annotated[int, Option(min=1, help="Lines in each test of lines.")] = 2000,
     pages: Annotated[int, Option(min=1, help="Pages in each test of pages.")] = 40,
+    charts: Annotated[int, Option(min=1, help="Charts in the test of charts.")] = 210,
+    only: Annotated[Literal["ocr", "charts"] | None, Option(help="Run just this part.")] = None,
 ) -> None:
-    """Measure OCR on generated lines and pages, in fonts that it was not trained on."""
-    from docparse.bench.ocr import measure_ocr
+    """Measure OCR and the reading of charts, on generated lines, pages and charts."""
 
     report: dict[str, Any] = {
         "docparse": __version__,
         "python": platform.python_version(),
         "model": model.name if model else "shipped",
-        "ocr": {},
     }
     try:
         output.mkdir(parents=True, exist_ok=True)
-        for name, result in measure_ocr(model, lines, pages, pdfs):
-            report["ocr"][name] = result
-            figures = (f"{k} {v:.4g}" for k, v in result.items() if isinstance(v, int | float))
-            print(f"{name}: {', '.join(figures)}".replace("_", " "), flush=True)
+        if only != "charts":
+            from docparse.bench.ocr import measure_ocr
+
+            report["ocr"] = _printed(measure_ocr(model, lines, pages, pdfs))
+        if only != "ocr":
+            from docparse.bench.charts import measure_charts
+
+            report["charts"] = _printed(measure_charts(charts))
         (output / "report.json").write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
     except OSError as error:
         raise FileAccessError(f"Cannot write to {output}: {error.strerror}.") from error
+
+
+def _printed(results: Iterable[tuple[str, dict[str, Any]]]) -> dict[str, Any]:
+    kept = {}
+    for name, result in results:
+        kept[name] = result
+        figures = (f"{k} {v:.4g}" for k, v in result.items() if isinstance(v, int | float))
+        print(f"{name}: {', '.join(figures)}".replace("_", " "), flush=True)
+    return kept

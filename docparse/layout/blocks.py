@@ -34,6 +34,12 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
         block["text"], spans = _content(draft)
         if spans:
             block["spans"] = spans
+    if draft.chart:
+        block["rows"] = draft.chart.rows
+        if draft.chart.title:
+            block["title"] = draft.chart.title
+        if draft.chart.is_estimated:
+            block["estimated"] = True
     block["page"], block["bbox"] = draft.places[0]["page"], draft.places[0]["bbox"]
     if len(draft.places) > 1:
         block["continued"] = draft.places[1:]

@@ -36,6 +36,12 @@ class Grid:
     boundaries: list[float]  # between the columns
 
 
+class ChartData(NamedTuple):
+    title: str
+    rows: list[list[str]]
+    is_estimated: bool
+
+
 @dataclass(eq=False, slots=True)
 class Draft:
     kind: BlockType
@@ -55,6 +61,7 @@ class Draft:
     marker: str = ""
     footnote_id: str = ""
     grid: Grid | None = None
+    chart: ChartData | None = None
     confidence: float | None = None
     is_entry: bool = False  # of a table of contents
     is_set_apart: bool = False  # outside the page's flow: turned, slanted or in a picture

@@ -109,6 +109,11 @@ def _is_backdrop(
 ) -> bool:
     if height(item) < 8:
         return width(item) > 0.5 * page.width
+    if (
+        width(item) < 0.07 * page.width < height(item)
+        and min(item.left, page.width - item.right) < width(item) + 5
+    ):
+        return True  # a stripe down the margin
     over = text.within(item)
     if not over:
         return max(width(item) / page.width, height(item) / page.height) > 0.9 and (

@@ -88,6 +88,7 @@ class Candidate:
         elif patterns.DIVISION.match(text):
             score += 0.8
         score += 1.2 * bool(WELL_KNOWN.match(text[number.end() :] if number else text))
+        text = re.sub(r"(?<=[a-z]\.)\d{1,3}$", "", text)  # the call of a footnote
         if text[-1] in ".,;" and not text.endswith("..."):
             score -= 1.4 if words > 6 or text[-1] != "." else 0.7
         elif text[-1] == ":":

@@ -136,7 +136,7 @@ def _is_content(draft: Draft, size: float, at_top: bool) -> bool:
     if draft.kind in ("table", "caption", "formula") or (draft.is_entry and draft.lines > 1):
         return True
     if draft.kind == "figure":
-        return draft.bottom - draft.top > 7 * size
+        return bool(draft.chart) or draft.bottom - draft.top > 7 * size
     if draft.look.tag[:1] == "H" or patterns.SOURCE_NOTE.match(draft.text):
         return True
     is_note = any(span["style"] == "sup" and not span["start"] for span in draft.spans)

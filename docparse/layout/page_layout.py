@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 
 from docparse.layout.asides import add_asides
-from docparse.layout.draft import Draft, Leaf, draft_of, line_of, place
+from docparse.layout.charts import Chart, find_charts
+from docparse.layout.draft import ChartData, Draft, Leaf, draft_of, line_of, place
 from docparse.layout.figures import Figure, find_figures
 from docparse.layout.formulas import find_formulas, formula_lines
 from docparse.layout.geometry import (
     Shelves,
     area,
+    around,
+    grown,
     runs_of,
     shared_area,
 )
@@ -64,22 +67,27 @@ def _own_leaf(page: Page) -> Leaf:
     size, prose, vocabulary = usual_size(segments), find_prose(segments), Vocabulary(segments)
     has_code = not is_recognised and _has_code(segments)
 
+    charts = find_charts(page, segments, prose)
+    segments = _without(segments, (s for c in charts for s in (*c.segments, c.title) if s))
     grids = find_grids(page, segments, prose, ruling)
     if turned_cells := take_turned_cells(page, grids, Shelves(ruling.upright)):
         segments += turned_cells
         records += [line_of(cell, page.to_view) for cell in turned_cells]
     in_grids = {segment for grid in grids for segment in grid.segments}.union(turned_cells)
-    boxes = [grid.box for grid in grids]
+    boxes = [grid.box for grid in grids] + [grown(chart.box, 12, 12) for chart in charts]
     figures = find_figures(page, _without(segments, in_grids), prose, drawn, boxes, size)
     segments = _without(segments, (label for figure in figures for label in figure.labels))
     drafts = [_draft_figure(figure, vocabulary) for figure in figures]
+    drafts += [_draft_chart(chart, vocabulary) for chart in charts]
 
     finder = TableFinder(segments, prose, ruling, vocabulary, has_code)
-    tables = finder.find(grids, [figure.box for figure in figures])
+    tables = finder.find(grids, [around([draft]) for draft in drafts])
     segments = _without(segments, (used for table in tables for used in table.region.segments))
     for table in tables:
         drafts = [
-            d for d in drafts if d.text or d.grid or shared_area(d, table.draft) < 0.8 * area(d)
+            d
+            for d in drafts
+            if d.text or d.grid or d.chart or shared_area(d, table.draft) < 0.8 * area(d)
         ]
         drafts.append(table.draft)
 
@@ -127,6 +135,12 @@ def _has_code(segments: list[Segment]) -> bool:
     text = "".join(mono)
     other = sum(len(segment.text) for segment in segments) - len(text)
     return other > 0.3 * len(text) or sum(map(text.count, "{}=_;#<>[]")) > 0.015 * len(text)
+
+
+def _draft_chart(chart: Chart, vocabulary: Vocabulary) -> Draft:
+    draft = _draft_figure(Figure(chart.box, chart.segments), vocabulary)
+    draft.chart = ChartData(chart.title.text if chart.title else "", chart.rows, chart.is_estimated)
+    return draft
 
 
 def _draft_figure(figure: Figure, vocabulary: Vocabulary) -> Draft:

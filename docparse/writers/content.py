@@ -20,6 +20,22 @@ def body(document: Document, furniture: bool = False) -> list[Block]:
     return blocks
 
 
+def figure_text(figure: Block, chart_data: bool) -> str:
+    """Beside a drawn chart's table, only the lines that say more than its ticks and labels."""
+    text = figure.get("text", "")
+    if not chart_data or "rows" not in figure or figure["source"] == "structure":
+        return text
+    known = {word for row in figure["rows"] for cell in row for word in cell.split()}
+    lines = (
+        line
+        for line in text.splitlines()
+        if any(word not in known and sum(map(str.isalpha, word)) > 2 for word in line.split())
+    )
+    return "\n".join(
+        [*lines, *["Values are estimated from the drawing."] * figure.get("estimated", False)]
+    )
+
+
 def is_bullet(marker: str) -> bool:
     """Whether a list item's marker says nothing but that it is one."""
     return marker == "o" or not any(char.isalnum() or char in _TICKS for char in marker)

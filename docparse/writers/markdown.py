@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from docparse.document import Block, Document, Picture
 from docparse.errors import OptionError
-from docparse.writers.content import body, is_bullet
+from docparse.writers.content import body, figure_text, is_bullet
 from docparse.writers.escaping import escape, escape_line_starts, inert_latex
 from docparse.writers.inline import Inline, footnote_label
 from docparse.writers.markdown_tables import TableForm, table_markdown
@@ -142,7 +142,8 @@ class MarkdownWriter:
         if "image" in block:
             parts.append(_image(block["image"], block.get("text", "") if is_alt_text else ""))
         if not is_alt_text:
-            parts.append(_LINE_BREAK.join(self._lines(block)))
+            shown: Block = {**block, "text": figure_text(block, self.chart_data)}
+            parts.append(_LINE_BREAK.join(self._lines(shown)))
         if self.chart_data and "rows" in block:
             parts.append(table_markdown({"header_rows": 1, **block}, self.tables, self.inline))
         return "\n\n".join(filter(None, parts))

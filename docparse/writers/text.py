@@ -1,7 +1,7 @@
 """Plain text: no markup, a blank line between blocks, tabs between cells."""
 
 from docparse.document import Block, Document
-from docparse.writers.content import body, is_bullet
+from docparse.writers.content import body, figure_text, is_bullet
 
 
 def to_text(document: Document, *, furniture: bool = False, chart_data: bool = True) -> str:
@@ -32,7 +32,9 @@ def _block_text(block: Block, chart_data: bool) -> str:
             return _grid(block["rows"])
         case "figure":
             data = _grid(block.get("rows", [])) if chart_data else ""
-            return "\n".join(filter(None, [block.get("title"), text, data]))
+            return "\n".join(
+                filter(None, [block.get("title"), figure_text(block, chart_data), data])
+            )
     return text
 
 

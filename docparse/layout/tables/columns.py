@@ -152,7 +152,9 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
 
 def _is_mostly_crossed(x: float, texts: np.ndarray, gaps: np.ndarray) -> bool:
     crossed = np.count_nonzero((texts[:, 0] < x - 2) & (texts[:, 1] > x + 2))
-    return bool(crossed > 3 * np.count_nonzero((gaps[:, 0] < x + 2) & (gaps[:, 1] > x - 2)))
+    return bool(
+        crossed > 2 and crossed > 3 * np.count_nonzero((gaps[:, 0] < x + 2) & (gaps[:, 1] > x - 2))
+    )
 
 
 def _solid_parts(cell: Segment, weight: float) -> list[tuple[float, float, float]]:

@@ -3,13 +3,15 @@
 import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise, repeat
+from itertools import accumulate, pairwise, repeat
+from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
-from docparse.page import Box, Shape
+from docparse.page import Box, Ink, Shape
 from docparse.readers.pdf import calls
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.frame import Frame, Matrix
@@ -25,6 +27,7 @@ class Drawings:
     rules: list[Box] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
+    inks: list[Ink] = field(default_factory=list)
     text_objects: int = 0
 
 
@@ -69,27 +72,24 @@ def _add_paths(drawings: Drawings, paths: list[Handle], matrix: Matrix, clip: Bo
     modes = calls.outputs(calls.path_draw_mode, [paths], (count, 2), np.int32, pointers=2) != 0
     fills = calls.outputs(calls.object_fill, [paths], (count, 4), np.uint32, pointers=4)
     strokes = calls.outputs(calls.object_stroke, [paths], (count, 4), np.uint32, pointers=4)
-    colours = (fills[:, 0] << 16 | fills[:, 1] << 8 | fills[:, 2]).tolist()
-    filled = (modes[:, 0] & (fills[:, 3] > 0)).tolist()
-    stroked = (modes[:, 1] & (strokes[:, 3] > 0)).tolist()
+    colours = _colours(fills, modes[:, 0]), _colours(strokes, modes[:, 1])
     boxes = _bounds(paths, matrix)
-    for handle, bounds, colour, is_filled, is_stroked in zip(
-        paths, boxes, colours, filled, stroked, strict=True
-    ):
-        if not (is_filled or is_stroked) or not (box := _common(bounds, clip)):
+    for handle, bounds, fill, stroke in zip(paths, boxes, *colours, strict=True):
+        if (fill is None and stroke is None) or not (box := _common(bounds, clip)):
             continue
-        fill = colour if is_filled else None
         segments = calls.path_segment_count(handle)
         width, height = box.right - box.left, box.bottom - box.top
-        if segments <= 6 and _is_thin(box):
+        if segments <= 6 and _is_thin(box) and (fill is None or stroke is None):
             drawings.rules.append(box)
+            drawings.inks.append(Ink(*box, True, fill, stroke))
         elif max(width, height) < 7 or segments > _MOST_SEGMENTS:
+            drawings.inks.append(Ink(*box, segments == 5, fill, stroke))
             drawings.shapes.append(Shape(*box, segments == 5, fill))
         else:
-            if min(width, height) > 60:
+            if max(width, height) > 60:
                 box = _clipped(box, handle, matrix) or box
             for points, curved in _subpaths(handle, segments, matrix):
-                _add_subpath(drawings, points, curved, fill, is_stroked, box)
+                _add_subpath(drawings, points, curved, fill, stroke, box)
 
 
 def _add_subpath(
@@ -97,7 +97,7 @@ def _add_subpath(
     points: list[Point],
     curved: list[bool],
     fill: int | None,
-    stroked: bool,
+    stroke: int | None,
     clip: Box,
 ) -> None:
     xs, ys = zip(*points, strict=True)
@@ -105,6 +105,9 @@ def _add_subpath(
         return
     if _is_thin(box):
         drawings.rules.append(box)
+        drawings.inks.append(
+            Ink(*box, len(points) > 3, fill, stroke, tuple(points), _controls(curved))
+        )
         return
     sides = [
         Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
@@ -115,10 +118,37 @@ def _add_subpath(
     square = len(sides) == len(points) - 1
     # Mostly straight all the way round: a rectangle with rounded corners.
     boxy = straight > 1.3 * (box.right - box.left + box.bottom - box.top) and len(points) < 24
-    if stroked and (square or boxy):
+    is_rectangle = (
+        square and len(points) <= 6 and (fill is not None or points[0] == points[-1])
+    ) or boxy
+    is_plain = square and len(set(points)) <= 5
+    drawings.inks.append(
+        Ink(
+            *box,
+            is_rectangle and (is_plain or any(curved)),
+            fill,
+            stroke,
+            tuple(points),
+            _controls(curved),
+        )
+    )
+    if stroke is not None and (square or boxy):
         drawings.rules += [shown for side in sides if (shown := _common(side, clip))]
     if fill is not None or not (square or boxy):
         drawings.shapes.append(Shape(*box, (square and len(points) <= 6) or boxy, fill))
+
+
+def _colours(rgba: NDArray[Any], is_drawn: NDArray[Any]) -> list[int | None]:
+    packed = (rgba[:, 0] << 16 | rgba[:, 1] << 8 | rgba[:, 2]).tolist()
+    shown = (is_drawn & (rgba[:, 3] > 0)).tolist()
+    return [colour if is_shown else None for colour, is_shown in zip(packed, shown, strict=True)]
+
+
+def _controls(curved: list[bool]) -> tuple[bool, ...]:
+    """A curve is three points, of which the last lies on it."""
+    return tuple(
+        bent and count % 3 > 0 for bent, count in zip(curved, accumulate(curved), strict=True)
+    )
 
 
 def _subpaths(path: Handle, count: int, matrix: Matrix) -> Iterator[tuple[list[Point], list[bool]]]:

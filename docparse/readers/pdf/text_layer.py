@@ -31,6 +31,7 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
     page = Page(number, *frame.size, "text-layer", to_view=partial(frame.moved, other=view))
     drawings = read_drawings(source, frame)
     page.rules, page.shapes, page.pictures = drawings.rules, drawings.shapes, drawings.pictures
+    page.inks = drawings.inks
     if characters:
         characters = _without_hidden_copy(characters)
         tags = read_tags(source, characters.runs.handles)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +47,10 @@ class Intake:
             with self.pool.admit() as job:
                 name = str(file.get("orig_name") or path.name)[-255:]
                 source = path.rename(job.folder / "upload") if is_upload else path
-                yield job, Order(source, name, ocr, pages or None, password or None)
+                order = Order(source, name, ocr, pages or None, password or None)
+                if self.settings.page_vision_model:
+                    order = replace(order, vision_seconds=self.settings.vision_seconds)
+                yield job, order
         except OSError as error:
             raise FileAccessError(
                 f"The server could not store the file: {error.strerror}."

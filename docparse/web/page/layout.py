@@ -50,7 +50,8 @@ def build_page(intake: Intake) -> gr.Blocks:
                     )
                 run = gr.Button("Extract", variant="primary", elem_id="extract")
                 cancel = gr.Button("Cancel", variant="stop", visible=False)
-                Html(fragment("privacy", intake.settings.keep_seconds))
+                settings = intake.settings
+                Html(fragment("privacy", settings.keep_seconds, settings.page_vision_model))
             with gr.Column(elem_id="stage", min_width=320):
                 outputs = _outputs(run, cancel)
 

@@ -16,7 +16,7 @@ _UNKNOWN_TAG = re.compile(
     re.IGNORECASE,
 )
 _PIPE_TABLE = re.compile(
-    r"^( *\|.*)\n *\|[-:| ]*-[-:| ]*\n((?: *\|.*\n?)*)",
+    r"^( *\|.*)\n *\|[:| ]*+-[-:| ]*+\n((?: *\|.*\n?)*)",
     re.MULTILINE,
 )
 _CELL_END = re.compile(r"(?<!\\)\|")

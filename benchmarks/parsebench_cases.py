@@ -149,11 +149,15 @@ def bars(sheet: Sheet) -> Iterator[Case]:
 
 def pie(sheet: Sheet) -> Iterator[Case]:
     shares = {"Fuel": 45, "Wages": 35, "Repairs": 20}
-    chart = Pie()
+    chart, legend, fills = Pie(), Legend(), [colors.teal, colors.orange, colors.pink]
     chart.x, chart.y, chart.width, chart.height = 120, 30, 150, 150
-    chart.data, chart.sideLabels = list(shares.values()), True
-    chart.labels = [f"{name} {share}%" for name, share in shares.items()]
-    _draw(sheet, "Running costs", chart)
+    chart.data, chart.slices.labelRadius = list(shares.values()), 0.6
+    chart.labels = [f"{share}%" for share in shares.values()]
+    for index, fill in enumerate(fills):
+        chart.slices[index].fillColor = fill
+    legend.x, legend.y, legend.alignment = 300, 130, "right"
+    legend.colorNamePairs = list(zip(fills, shares, strict=True))
+    _draw(sheet, "Running costs", chart, legend)
     for name, share in shares.items():
         yield "chart", "chart_data_point", {"value": f"{share}%", "labels": [name, "Running costs"]}
 

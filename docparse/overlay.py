@@ -1,6 +1,8 @@
 """Draws a page's blocks on its image: a coloured box for each, numbered in reading order."""
 
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from functools import cache
+
+from PIL import Image, ImageColor, ImageDraw, ImageFont, ImageOps
 
 from docparse.document import Block, BlockType, PageInfo, Place
 
@@ -22,14 +24,42 @@ def draw_blocks(image: Image.Image, page: PageInfo, blocks: list[Block]) -> Imag
     drawn = image.convert("RGB")
     pen = ImageDraw.Draw(drawn, "RGBA")
     scale = drawn.width / page["width"]
-    font = ImageFont.load_default(max(round(max(drawn.size) / 95), 9))
+    text_size = max(round(max(drawn.size) / 95), 9)
     shown = [(b, p) for b in blocks for p in places_of(b) if p["page"] == page["number"]]
     for number, (block, place) in enumerate(shown, 1):
         colour = ImageColor.getrgb(COLOURS[block["type"]])
         left, top, right, bottom = (side * scale for side in place["bbox"])
         pen.rectangle((left - 1, top - 1, right + 1, bottom + 1), (*colour, 24), colour)
-        label = f"{number} {block['type'].replace('_', ' ')} {block.get('level', '')}".strip()
-        corner = (left, max(top - 1, font.size))  # type: ignore[union-attr]
-        pen.rectangle(pen.textbbox(corner, label, font, anchor="ld"), (*colour, 215))
-        pen.text(corner, label, "white", font, anchor="ld")
+        badge = (max(left - 3, 1.5 * text_size), top)
+        _label(pen, badge, str(number), "ra", colour, text_size)
     return drawn
+
+
+def draw_legend(image: Image.Image) -> Image.Image:
+    """The image, under a strip that names the colours."""
+    text_size = max(image.width // 70, 8)
+    framed = ImageOps.expand(image, (0, 2 * text_size, 0, 0), "white")
+    pen, x = ImageDraw.Draw(framed, "RGBA"), float(text_size)
+    for kind, colour in COLOURS.items():
+        corner = (x, text_size / 3)
+        x = _label(pen, corner, kind, "la", ImageColor.getrgb(colour), text_size) + text_size
+    return framed
+
+
+def _label(
+    pen: ImageDraw.ImageDraw,
+    at: tuple[float, float],
+    text: str,
+    anchor: str,
+    colour: tuple[int, ...],
+    size: int,
+) -> float:
+    """Returns its right edge."""
+    font = _font(size)
+    left, top, right, bottom = pen.textbbox(at, text, font, anchor)
+    pen.rounded_rectangle((left - 2, top - 2, right + 1, bottom + 1), 2, (*colour, 225))
+    pen.text(at, text, "white", font, anchor)
+    return right
+
+
+_font = cache(ImageFont.load_default)

@@ -21,7 +21,7 @@ def inspect(
     size: Annotated[int, Option(min=200, max=6000, help="Longest side, in pixels.")] = 1600,
 ) -> None:
     """Draw the blocks, their types and their reading order on each page."""
-    from docparse.overlay import draw_blocks
+    from docparse.overlay import draw_blocks, draw_legend
     from docparse.readers.render import page_images
 
     document = extract(file, ocr=ocr, pages=pages, password=password)
@@ -32,7 +32,7 @@ def inspect(
         target = output / f"{file.stem}-{number:04}.png"
         try:
             output.mkdir(parents=True, exist_ok=True)
-            draw_blocks(image, known[number], document["blocks"]).save(target)
+            draw_legend(draw_blocks(image, known[number], document["blocks"])).save(target)
         except OSError as error:
             raise FileAccessError(f"Cannot write {target}: {error.strerror}.") from error
         print(target)

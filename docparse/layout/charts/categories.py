@@ -3,7 +3,7 @@
 from itertools import pairwise
 from statistics import median
 
-from docparse.layout.charts.labels import Label, words_of
+from docparse.layout.charts.labels import Label, text_of, words_of
 from docparse.layout.geometry import centre, height, middle, runs_of, width
 
 Named = list[tuple[float, list[Label]]]  # a place along the axis, and the words of its name
@@ -77,6 +77,26 @@ def _by_nearest(places: list[float], row: list[Label], pitch: float) -> Named | 
 def _snapped(x: float, places: list[float]) -> float:
     nearest = min(places, key=lambda place: abs(place - x))
     return nearest if abs(nearest - x) < 2.5 else x
+
+
+def told_apart(named: Named, labels: list[Label], is_sideways: bool) -> Named:
+    """Repeated names get their group's name, from the line below. Nothing if they still repeat."""
+    texts = [text_of(words) for _, words in named]
+    if len(set(texts)) == len(texts) or all(len(text) == 1 for text in texts):  # J, F, M, A, M, J
+        return named
+    last = max((word for _, words in named for word in words), key=lambda word: word.bottom)
+    below = [
+        g
+        for g in labels
+        if 0 < g.top - last.bottom < 2 * last.size and named[0][0] < centre(g) < named[-1][0]
+    ]
+    if is_sideways or len(below) < 2:
+        return []
+    grouped = [
+        (place, [*words, min(below, key=lambda g: abs(centre(g) - place))])
+        for place, words in named
+    ]
+    return grouped if len({text_of(words) for _, words in grouped}) == len(named) else []
 
 
 def names_beside(places: list[float], wall: float, labels: list[Label]) -> Named:

@@ -9,7 +9,7 @@ Names = dict[int, list[Label]]
 
 def is_same_colour(a: int | None, b: int) -> bool:
     return a is not None and all(
-        abs(x - y) < 14 for x, y in zip(a.to_bytes(3), b.to_bytes(3), strict=True)
+        abs(x - y) < 20 for x, y in zip(a.to_bytes(3), b.to_bytes(3), strict=True)
     )
 
 

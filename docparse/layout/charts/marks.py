@@ -62,7 +62,7 @@ class Plot:
 
 def find_plots(inks: list[Ink]) -> list[Plot]:
     boxes = [ink for ink in dict.fromkeys(inks) if ink.is_rectangle and ink.fill is not None]
-    plots = [plot for is_sideways in (False, True) for plot in _bar_plots(boxes, is_sideways)]
+    plots = [plot for is_sideways in (False, True) for plot in _bar_plots(boxes, inks, is_sideways)]
     for box, trace in _traces(inks):
         for plot in plots:
             is_beside = max(plot.box.top - box.bottom, box.top - plot.box.bottom) < 0.5 * width(box)
@@ -101,7 +101,7 @@ def _axis_between(a: Box, b: Box, inks: list[Ink]) -> bool:
     return not steps or not crossing or max(crossing) > 1.2 * median(steps)
 
 
-def _bar_plots(boxes: list[Ink], is_sideways: bool) -> list[Plot]:
+def _bar_plots(boxes: list[Ink], inks: list[Ink], is_sideways: bool) -> list[Plot]:
     bars = [
         Bar(ink, (ink.top + ink.bottom) / 2, height(ink), ink.left, ink.right)
         if is_sideways
@@ -121,7 +121,7 @@ def _bar_plots(boxes: list[Ink], is_sideways: bool) -> list[Plot]:
             piles = [pile for pile in piles if not any(pile is other for other in standing)]
             plots += [
                 _plot(stacks, base, is_sideways, painted)
-                for stacks in _side_by_side(standing)
+                for stacks in _side_by_side(standing, _baselines(inks, base, is_sideways))
                 if _vary(stacks)
             ]
     return plots
@@ -163,14 +163,30 @@ def _on_one_base(piles: list[list[Bar]]) -> tuple[float, list[list[Bar]]] | None
     )
 
 
-def _side_by_side(piles: list[list[Bar]]) -> list[list[list[Bar]]]:
+def _baselines(inks: list[Ink], base: float, is_sideways: bool) -> list[tuple[float, float]]:
+    if is_sideways:
+        return [(i.top, i.bottom) for i in inks if abs(i.left - base) < 2 and width(i) < 2.5]
+    return [(i.left, i.right) for i in inks if abs(i.top - base) < 2 and height(i) < 2.5]
+
+
+def _side_by_side(
+    piles: list[list[Bar]], baselines: list[tuple[float, float]]
+) -> list[list[list[Bar]]]:
     """Charts in a row share their base, but stand further apart than their own groups of bars."""
     places = sorted(pile[0].place for pile in piles)
     steps = sorted(b - a for a, b in pairwise(places))
     colours = Counter(pile[0].colour for pile in piles)
     per_group = len(colours) if max(colours.values()) > 1 else 1
     usual = steps[min(int(len(steps) * (1 - 0.6 / per_group)), len(steps) - 1)]
-    return runs_of(piles, lambda pile: pile[0].place, max(1.6 * usual, usual + 12))
+    charts: list[list[list[Bar]]] = []
+    for run in runs_of(piles, lambda pile: pile[0].place, max(1.6 * usual, usual + 12)):
+        if charts and any(
+            a < charts[-1][-1][0].place and b > run[0][0].place for a, b in baselines
+        ):
+            charts[-1] += run  # one drawn axis runs under both
+        else:
+            charts.append(run)
+    return charts
 
 
 def _vary(stacks: list[list[Bar]]) -> bool:

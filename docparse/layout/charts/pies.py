@@ -2,6 +2,7 @@
 
 import math
 from itertools import pairwise
+from statistics import median_low
 
 from docparse.layout.charts.labels import Label, Quantity, quantity_of, text_of, words_of
 from docparse.layout.charts.legends import find_names
@@ -91,7 +92,11 @@ def _read(
         names = {}
     keyed = {label for name in names.values() for label in name}
     hole = min(math.dist(p, (centre(box), middle(box))) for piece in slices for p in piece.points)
-    for label in labels.touching(*grown(box, 0.3 * width(box) + 10, 0.2 * width(box) + 10)):
+    near = labels.touching(*grown(box, 0.4 * width(box) + 10, 0.2 * width(box) + 10))
+    usual = median_low([label.size for label in near] or [0])
+    for label in (
+        label for label in near if label.size < 1.15 * usual or label.quantity
+    ):  # no title
         # The side that faces the pie shows which slice a long label belongs to.
         x = (
             min(max(centre(box), label.left), label.right)
@@ -102,7 +107,7 @@ def _read(
         if (
             label not in keyed
             and label.segment
-            and 0.8 * hole < away < 0.68 * width(box) + label.size
+            and 0.8 * hole < away < 0.85 * width(box) + label.size
         ):
             min(slices, key=lambda piece: piece.miss(_angle(box, x, middle(label)))).labels.append(
                 label
@@ -122,9 +127,7 @@ def _read(
     )
     rows = [["Category", "Value" if any(printed) else "Share"]]
     for piece, share, own, value in zip(slices, shares, words, printed, strict=True):
-        name = text_of(
-            names.get(piece.colour) or _nearest_lines([w for w in own if w is not value], box)
-        ).strip(",;: ")
+        name = text_of(names.get(piece.colour) or _name_among(own, value)).strip(",;: ")
         if not name:
             return None
         rows.append(
@@ -139,14 +142,15 @@ def _read(
     return Reading(box, rows, not all(printed), [*keyed, *used])
 
 
-def _nearest_lines(words: list[Label], pie: Box) -> list[Label]:
-    """A title above the pie is not part of the name of the slice under it."""
-    if not words:
-        return []
-    nearest = min(
-        words, key=lambda w: math.dist((centre(w), middle(w)), (centre(pie), middle(pie)))
-    )
-    return [word for word in words if abs(word.size - nearest.size) < 0.3]
+def _name_among(words: list[Label], value: Label | None) -> list[Label]:
+    """The text that stands with the slice's value, or else the only text that faces the slice."""
+    phrases = [members for _, members in clusters(words, gap=0.6 * words[0].size)] if words else []
+    names = [[word for word in phrase if word is not value] for phrase in phrases]
+    with_value = [
+        name for name, phrase in zip(names, phrases, strict=True) if name and value in phrase
+    ]
+    candidates = with_value or list(filter(None, names))
+    return candidates[0] if len(candidates) == 1 else []
 
 
 def _printed(numbers: list[list[Label]], shares: list[float]) -> list[Label | None]:

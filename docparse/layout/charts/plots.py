@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from docparse.layout.charts import values
 from docparse.layout.charts.axes import Axis
-from docparse.layout.charts.categories import Named, names_below, names_beside
+from docparse.layout.charts.categories import Named, names_below, names_beside, told_apart
 from docparse.layout.charts.labels import Label, text_of
 from docparse.layout.charts.legends import find_names, name_at_end
 from docparse.layout.charts.marks import Bar, Plot
@@ -43,6 +43,8 @@ def read_plot(
         and any(words[0].text.isdigit() and len(words[0].text) < 4 for _, words in named)
     ):
         return None  # two boxes of a diagram can fit any scale
+    if not (named := told_apart(named, near, plot.is_sideways)):
+        return None
     used = ticks | {label for _, words in named for label in words}
     used |= {
         label

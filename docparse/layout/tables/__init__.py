@@ -26,12 +26,14 @@ from docparse.layout.text import Vocabulary
 from docparse.page import Box
 
 __all__ = ["TableFinder", "find_grids"]
+_MOST_EXTENSIONS = 6  # each reads the whole table again
 
 
 @dataclass(eq=False)
 class Table:
     region: Region
     draft: Draft
+    extensions: int
 
 
 class TableFinder:
@@ -76,6 +78,8 @@ class TableFinder:
         ]
         if not met:
             self._replace([], box, evidence)
+            return
+        if any(table.extensions >= _MOST_EXTENSIONS for table in met):
             return
         whole = around([box, *(table.region.box for table in met)])
         used = {segment for table in met for segment in table.region.segments}
@@ -123,7 +127,10 @@ class TableFinder:
             draft.left, draft.top, draft.right, draft.bottom = around([draft, box])
             draft.grid = grid
             if is_table(draft, grid, region, self._prose, self._has_code):
-                self._tables = [*others, Table(region, draft)]
+                self._tables = [
+                    *others,
+                    Table(region, draft, max((table.extensions + 1 for table in old), default=0)),
+                ]
 
     def _add_outer_rows(self, table: Table) -> None:
         """Column headings often stand above a table's first rule, and its total below the last."""

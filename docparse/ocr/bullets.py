@@ -33,12 +33,14 @@ def _bullet_before(reading: Reading, page: Pixels, text: Pixels) -> Reading | No
     ]
     if not page[window].size or text[window].mean() > 0.05:
         return None
-    ink = (page[window] < 140).view(np.uint8)
+    darkest = int(page[window].min())
+    ink = (page[window] < min((darkest + 255) / 2, 190)).view(np.uint8)
     x, y, width, height = cv2.boundingRect(ink)
     is_dot = (
-        _SMALLEST_BULLET * cap <= min(width, height)
+        darkest < 160
+        and _SMALLEST_BULLET * cap <= min(width, height) + 0.5
         and max(width, height) <= min(_LARGEST_BULLET * cap, 1.2 * min(width, height) + 1)
-        and ink.sum() > 0.65 * width * height
+        and ink.sum() > 0.5 * width * height
         and 0.22 < (line.ys[0] - top - y - height / 2) / cap < 0.68
     )
     if not is_dot or x == 0 or reading.tokens[0].text == "•":

@@ -1,5 +1,6 @@
 """Which readings to believe, and what to tell the user about the rest."""
 
+import math
 import re
 from statistics import fmean
 
@@ -24,7 +25,8 @@ def is_believable(reading: Reading) -> bool:
     foreign = sum(token.right - token.left for token in reading.tokens if UNREADABLE in token.text)
     if not reading.letters or foreign > 0.6 * reading.line.length:
         return False
-    return reading.legibility * reading.line.score > _NOISE + 0.25 / reading.letters
+    in_a_cell = all(map(math.isfinite, reading.line.walls))
+    return reading.legibility > _NOISE + (0 if in_a_cell else 0.3 / reading.letters)
 
 
 def confidence(readings: list[Reading]) -> float:

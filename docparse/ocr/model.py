@@ -22,7 +22,8 @@ from docparse.ocr.weights import Weights, load_weights
 # Inputs are cut into pieces, which bounds the memory; pieces overlap by what a network sees.
 _TILE, _TILE_OVERLAP = 1536, 96
 _STRIP, _STRIP_OVERLAP = 3072, 96
-_BETWEEN_LINES = 32
+# In steps: paper after a line, as in training; then a gap that no kernel reaches across.
+_AFTER_LINE, _BETWEEN_LINES = 3, 8
 
 
 class Model:
@@ -58,21 +59,24 @@ class Model:
         Lines are laid end to end: torch compiles its kernels anew for each shape of input.
         """
         steps = [-(-line.shape[1] // PIXELS_PER_STEP) for line in lines]
-        starts = np.cumsum([0] + [count + _BETWEEN_LINES // PIXELS_PER_STEP for count in steps])
+        starts = np.cumsum([0] + [count + _AFTER_LINE + _BETWEEN_LINES for count in steps])
         width = -(-int(starts[-1]) * PIXELS_PER_STEP // 512) * 512
         strip = np.zeros((LINE_HEIGHT, width), np.float32)
-        for line, start in zip(lines, starts * PIXELS_PER_STEP, strict=False):
-            strip[:, start : start + line.shape[1]] = line
+        in_line = torch.zeros(width // PIXELS_PER_STEP, dtype=self._dtype)
+        for line, start, count in zip(lines, starts, steps, strict=False):
+            strip[:, start * PIXELS_PER_STEP :][:, : line.shape[1]] = line
+            in_line[start : start + count + _AFTER_LINE] = 1
         chances = np.empty((width // PIXELS_PER_STEP, len(self.alphabet) + 1), np.float32)
         with _inference():
             for columns, kept, out in _pieces(width, _STRIP, _STRIP_OVERLAP, PIXELS_PER_STEP):
-                scores = self._run(self._recogniser, strip[:, columns])
+                mask = in_line[columns.start // PIXELS_PER_STEP : columns.stop // PIXELS_PER_STEP]
+                scores = self._run(self._recogniser, strip[:, columns], mask)
                 chances[out] = scores[kept].softmax(1).numpy()
         return [chances[start : start + count] for start, count in zip(starts, steps, strict=False)]
 
-    def _run(self, network: nn.Module, pixels: Floats) -> Tensor:
+    def _run(self, network: nn.Module, pixels: Floats, *more: Tensor) -> Tensor:
         batch = torch.from_numpy(pixels)[None, None]
-        output: Tensor = network(batch.to(self._dtype, memory_format=torch.channels_last))
+        output: Tensor = network(batch.to(self._dtype, memory_format=torch.channels_last), *more)
         return output[0].float()
 
     def _ready(self, network: nn.Module, state: dict[str, Tensor]) -> nn.Module:

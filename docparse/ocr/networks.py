@@ -42,9 +42,12 @@ class Recogniser(nn.Module):
         )
         self.head = nn.Linear(256, symbols + 1)
 
-    def forward(self, lines: Tensor) -> Tensor:
+    def forward(self, lines: Tensor, in_line: Tensor | None = None) -> Tensor:
+        """`in_line` is 0 at the steps between lines laid end to end, so that none sees the next."""
         features = self.stem(lines)
         for unit in self.context:
+            if in_line is not None:
+                features = features * in_line
             features = features + unit(features)
         scores: Tensor = self.head(features.squeeze(2).transpose(1, 2))
         return scores

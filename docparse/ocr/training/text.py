@@ -32,6 +32,7 @@ _DATE_FORMS = (
     "%b. %d", "%H:%M", "%H:%M:%S", "%I:%M %p", "%d/%m/%Y %H:%M", "%Y", "(%Y)",
 )  # fmt: skip
 _MARKERS = ("•", "•", "•", "-", "–", "*", "·", "□", "☑", "→", "a)", "(b)", "(iv)", "II.", "A.")
+_LONE_SIGNS = f"{string.ascii_uppercase}aX-–—$%#*"
 _UNITS = ("%", "%", " %", " kg", "mm", " mg", "g", "ml", "°C", "°", " µm", "x", "th", "M", "k", "½")
 _CURRENCIES = ("$", "$", "$", "$ ", "€", "€ ", "£", "¥", "RM", "RM ", "USD ", "Rs. ", "-", "+", "@")
 _BRACKETS = ("()", "()", "()", "[]", "“”", "“”", '""', "‘’", "''", "«»", "„“", "<>", "{}")
@@ -89,8 +90,9 @@ class TextSource:
         if self._own_lines and rng.random() < 0.5:
             words = rng.choice(self._own_lines).split()
             return " ".join(words[rng.randrange(len(words)) :])[:length].strip()
-        if length < 3 and rng.random() < 0.3:
-            return self.marker()
+        if length < 4 and rng.random() < 0.7:  # what stands alone in a cell or a margin
+            count = str(rng.randrange(10 ** rng.choice((1, 1, 2, 3))))
+            return rng.choice((self.marker(), count, count, rng.choice(_LONE_SIGNS)))
         vocabulary = rng.choices(self._vocabularies, list(_LANGUAGE_SHARES.values()))[0]
         data_share = rng.choice((0.02, 0.02, 0.05, 0.3, 0.5, 0.9))
         case: Callable[[str], str] = rng.choices((str, str.capitalize, str.upper), (58, 18, 24))[0]

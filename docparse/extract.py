@@ -32,6 +32,7 @@ def extract(
     encoding: str | None = None,
     vlm: bool = False,
     transcribe_images: bool | None = None,
+    jobs: int | None = 1,
 ) -> Document:
     """Reads a path, bytes or a binary file. Raises a `DocparseError` if that cannot be done.
 
@@ -50,6 +51,7 @@ def extract(
         model=Path(model) if model else None,
         delimiter=delimiter,
         encoding=encoding,
+        jobs=jobs,
     )
     if transcribe_images and not vlm:
         raise OptionError("Describing figures sends them to a vision model; turn on vlm too.")

@@ -29,6 +29,7 @@ class Options:
     model: Path | None = None
     delimiter: str | None = None
     encoding: str | None = None
+    jobs: int | None = 1  # None is every core
 
     def __post_init__(self) -> None:
         for name, choices in (("ocr", get_args(OcrMode)), ("ocr_engine", get_args(OcrEngine))):
@@ -36,6 +37,8 @@ class Options:
                 raise OptionError(f"{name} is {value!r}; use one of {', '.join(choices)}.")
         if not 0 < self.image_scale <= 10:
             raise OptionError(f"The image scale is {self.image_scale}; use more than 0, up to 10.")
+        if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs >= 1):
+            raise OptionError(f"jobs is {self.jobs!r}; use 1 or more, or None for every core.")
         self._ranges()
 
     def chosen_pages(self, count: int, unit: str = "page") -> list[int]:

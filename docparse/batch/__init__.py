@@ -1,1 +1,1 @@
-"""Work on many files: the watched folder, its ledger and its report."""
+"""Work on many files: a folder at once, here or on a cluster, and the watched inbox."""

@@ -6,6 +6,7 @@ from docparse.document import Block, PageInfo
 from docparse.layout.blocks import block_of, link_footnotes
 from docparse.layout.continued_tables import join_continued_tables
 from docparse.layout.continued_text import join_paragraphs
+from docparse.layout.draft import Leaf
 from docparse.layout.furniture import settle_furniture
 from docparse.layout.headings import body_look, mark_headings
 from docparse.layout.lists import settle_lists
@@ -13,19 +14,21 @@ from docparse.layout.outline import apply_bookmarks, set_levels
 from docparse.layout.page_layout import lay_out_page
 from docparse.page import Bookmark, Page
 
+__all__ = ["Leaf", "bind", "lay_out", "lay_out_page"]
 
-def lay_out(
-    pages: Iterable[Page],
+
+def lay_out(pages: Iterable[Page]) -> list[Block]:
+    return bind([lay_out_page(page) for page in pages])
+
+
+def bind(
+    leaves: list[Leaf],
     records: Sequence[PageInfo] = (),
     *,
     join_tables: bool = True,
     bookmarks: Sequence[Bookmark] = (),
 ) -> list[Block]:
-    """Each page is let go once it is read; only its drafts wait for the whole document.
-
-    `records` may fill up while `pages` is read. Each gets its page's `lines`.
-    """
-    leaves = [lay_out_page(page) for page in pages]
+    """The steps that need the whole document. Each of the `records` gets its page's `lines`."""
     by_number = {leaf.number: leaf for leaf in leaves}
     for record in records:
         if record["number"] in by_number:

@@ -3,8 +3,9 @@
 import base64
 import io
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import pi_heif
@@ -14,7 +15,8 @@ from docparse import limits
 from docparse.document import Block, Document, PageInfo, Picture, new_document
 from docparse.errors import DamagedFileError, DocparseError, LimitError
 from docparse.options import Options
-from docparse.page import Page
+from docparse.readers.paged import PageReading, add_readings, reading_of
+from docparse.readers.spreading import read_pages
 
 pi_heif.register_heif_opener()
 # Pillow's own guard would refuse the photos of some phones; `_frame` applies ours.
@@ -23,6 +25,7 @@ Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, 
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF", "HEIF")
 _PAGED = ("TIFF", "HEIF")  # the frames of the others are animations or previews
 _ANIMATED = ("GIF", "WEBP", "PNG")
+_DAMAGED = "The image is damaged or cut short; save or copy it again."
 _PILLOW_ERRORS = (
     OSError, ValueError, EOFError, SyntaxError, TypeError, LookupError, RuntimeError,
     OverflowError, struct.error,
@@ -30,12 +33,14 @@ _PILLOW_ERRORS = (
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
-    from docparse.layout import lay_out
-
     document = new_document(file_format)
     file, count = _opened(data, document["warnings"])
-    pages = _pages(file, options.chosen_pages(count), options, document)
-    document["blocks"] = lay_out(pages, document["pages"], join_tables=options.join_tables)
+    numbers = options.chosen_pages(count)
+    options.report(0, len(numbers))
+    readings = read_pages(partial(_read_frame, file, options), numbers, _reopen, data, options)
+    add_readings(document, readings, options)
+    if not document["pages"]:
+        raise DamagedFileError(_DAMAGED)
     if options.images:
         _attach_pictures(file, document["blocks"])
     return document
@@ -48,35 +53,25 @@ def page_images(data: bytes, options: Options) -> Iterator[tuple[int, Image.Imag
         yield number, _displayable(_frame(file, number))
 
 
-def _pages(
-    file: Image.Image, numbers: list[int], options: Options, document: Document
-) -> Iterator[Page]:
+def _read_frame(file: Image.Image, options: Options, number: int) -> PageReading:
     if not options.images:
         file.draft("L", None)  # a JPEG decodes twice as fast without its colours
-    for done, number in enumerate(numbers):
-        options.report(done, len(numbers))
-        try:
-            image = _frame(file, number)
-        except DamagedFileError:
-            if number == numbers[-1] and not document["pages"]:
-                raise
-            document["warnings"].append(f"page {number}: its pixels are damaged and were not read.")
-            continue
-        info = PageInfo(number=number, width=image.width, height=image.height, source="ocr")
-        document["pages"].append(info)
-        if options.ocr == "never":
-            document["warnings"].append(
-                f"page {number}: an image has no text to read without OCR; set OCR to auto."
-            )
-            continue
-        from docparse.ocr import read_page
+    try:
+        image = _frame(file, number)
+    except DamagedFileError:
+        return PageReading([f"page {number}: its pixels are damaged and were not read."])
+    if options.ocr == "never":
+        return PageReading(
+            [f"page {number}: an image has no text to read without OCR; set OCR to auto."],
+            PageInfo(number=number, width=image.width, height=image.height, source="ocr"),
+        )
+    from docparse.ocr import read_page
 
-        page = read_page(image, number, options)
-        if page.confidence is not None:
-            info["confidence"] = round(page.confidence, 3)
-        document["warnings"] += page.warnings
-        yield page
-    options.report(len(numbers), len(numbers))
+    return reading_of(read_page(image, number, options), image.width, image.height)
+
+
+def _reopen(data: bytes, options: Options) -> Callable[[int], PageReading]:
+    return partial(_read_frame, _opened(data, [])[0], options)
 
 
 def _opened(data: bytes, warnings: list[str]) -> tuple[Image.Image, int]:
@@ -127,9 +122,7 @@ def _decoding() -> Iterator[None]:
             f"The image has more than {limits.MAX_PIXELS // 10**6} million pixels; scale it down."
         ) from error
     except _PILLOW_ERRORS as error:
-        raise DamagedFileError(
-            "The image is damaged or cut short; save or copy it again."
-        ) from error
+        raise DamagedFileError(_DAMAGED) from error
 
 
 def _displayable(image: Image.Image) -> Image.Image:

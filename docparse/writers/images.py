@@ -11,21 +11,29 @@ from docparse.document import Block, Document
 _SUFFIXES = {"image/x-emf": ".emf", "image/x-wmf": ".wmf", "image/webp": ".webp"}
 
 
-def save_images(document: Document, folder: Path, relative_to: Path) -> Document:
-    """A copy of the document whose pictures are paths into `folder`, as seen from `relative_to`.
+def link_images(document: Document, folder: str) -> tuple[Document, dict[str, bytes]]:
+    """A copy of the document whose pictures are paths into `folder`, and the files to put there.
 
     Files are named by their content, so documents can share a folder and a logo is saved once.
     """
+    files = {}
 
-    def saved(block: Block) -> Block:
+    def linked(block: Block) -> Block:
         if "data" not in block.get("image", {}):
             return block
         data, media_type = base64.b64decode(block["image"]["data"]), block["image"]["media_type"]
         suffix = _SUFFIXES.get(media_type) or mimetypes.guess_extension(media_type) or ".bin"
-        file = folder / (hashlib.sha256(data).hexdigest()[:16] + suffix)
-        folder.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(data)
-        path = Path(os.path.relpath(file, relative_to)).as_posix()
-        return {**block, "image": {"media_type": media_type, "path": path}}
+        name = hashlib.sha256(data).hexdigest()[:16] + suffix
+        files[name] = data
+        return {**block, "image": {"media_type": media_type, "path": Path(folder, name).as_posix()}}
 
-    return {**document, "blocks": [saved(block) for block in document["blocks"]]}
+    return {**document, "blocks": [linked(block) for block in document["blocks"]]}, files
+
+
+def save_images(document: Document, folder: Path, relative_to: Path) -> Document:
+    """Writes the pictures to `folder`, and links them as seen from `relative_to`."""
+    document, files = link_images(document, os.path.relpath(folder, relative_to))
+    for name, data in files.items():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return document

@@ -1,0 +1,112 @@
+"""One file of a folder: read in a worker process, and written by the process that watches it."""
+
+import inspect
+import math
+import os
+import posixpath
+import time
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from docparse.batch.folders.places import Place
+from docparse.batch.folders.record import Entry
+from docparse.cores import serve_parent
+from docparse.errors import DocparseError, OptionError
+from docparse.extract import extract
+from docparse.options import Options
+from docparse.workers import Limits, WorkerPool
+from docparse.writers.images import link_images
+from docparse.writers.output import Output
+
+FILES_PER_WORKER = 2  # one is read while another is fetched or written
+_SHARE_OF_MEMORY = 0.75
+_NOT_RECORDED = ("password", "jobs")
+
+
+@dataclass(frozen=True)
+class Conversion:
+    source: Place
+    target: Place
+    output: Output = field(default_factory=Output)
+    keywords: dict[str, Any] = field(default_factory=dict, repr=False)  # of `extract`
+    images: Place | None = None
+
+    def check(self) -> None:
+        """Raises once what would otherwise fail every file."""
+        Options(**{key: value for key, value in self.keywords.items() if hasattr(Options, key)})
+        if not self.source.is_folder():
+            raise OptionError(f"{self.source.path} is not a folder; check the address.")
+        for place in filter(None, (self.target, self.images)):
+            if place.holds(self.source) and self.source.holds(place):
+                raise OptionError("Results would mix with their sources; name another folder.")
+        if self.images and self.images.system.protocol != self.target.system.protocol:
+            raise OptionError("Results cannot link pictures in another store; move --images there.")
+
+    def settings(self) -> dict[str, Any]:
+        """What shapes a result. Defaults are left out, so that a new option undoes no old work."""
+        defaults = {name: p.default for name, p in inspect.signature(extract).parameters.items()}
+        defaults |= asdict(Output())
+        given = self.keywords | asdict(self.output) | {"images": self._images_from("") or False}
+        return {
+            name: str(value) if isinstance(value, Path) else value
+            for name, value in given.items()
+            if name not in _NOT_RECORDED and value != defaults[name]
+        }
+
+    def carry_out(self, entry: Entry, pool: WorkerPool) -> Entry:
+        """A worker that is killed has written nothing, since only this process writes."""
+        link = self._images_from(posixpath.dirname(entry.output))
+        try:
+            with pool.admit() as job:
+                file = (self.source / entry.file).as_local_file(job.folder)
+                result = job.start(_convert, file, self.keywords, self.output, link).result()
+            if self.images:
+                for name, picture in result.pictures.items():
+                    (self.images / name).write(picture)
+            (self.target / entry.output).write(result.content)
+        except DocparseError as error:
+            return entry.failed(error)
+        return replace(
+            entry,
+            status="done",
+            pages=result.pages,
+            warnings=result.warnings,
+            seconds=result.seconds,
+        )
+
+    def _images_from(self, folder: str) -> str | None:
+        if not self.images:
+            return None
+        return posixpath.relpath(f"/{self.images.path}", f"/{(self.target / folder).path}")
+
+
+def open_pool(workers: int, timeout: float | None) -> WorkerPool:
+    megabytes = int(psutil.virtual_memory().total * _SHARE_OF_MEMORY / 1024**2)
+    return WorkerPool(
+        workers,
+        queue_size=workers * (FILES_PER_WORKER - 1),
+        limits=Limits(timeout or math.inf, megabytes),
+        cores=workers,
+        warm_up=partial(serve_parent, os.getpid()),
+    )
+
+
+class _Result(NamedTuple):
+    content: bytes
+    pictures: dict[str, bytes]
+    pages: int
+    warnings: list[str]
+    seconds: float
+
+
+def _convert(file: Path, keywords: dict[str, Any], output: Output, link: str | None) -> _Result:
+    began = time.perf_counter()
+    document = extract(file, **keywords | {"images": link is not None})
+    document, pictures = link_images(document, link) if link else (document, {})
+    content = output.render(document)
+    seconds = round(time.perf_counter() - began, 3)
+    return _Result(content, pictures, len(document["pages"]), output.warnings(document), seconds)

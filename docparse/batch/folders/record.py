@@ -1,0 +1,118 @@
+"""The report, in JSON Lines. It is only ever added to, and is also what a run resumes from."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO, Literal
+
+from docparse import __version__
+from docparse.batch.folders.places import Place
+from docparse.errors import DocparseError, FileAccessError
+
+REPORT_NAME = "docparse-report.jsonl"
+VERSION = 1  # keys may be added within it; docs/batch.md describes them
+_UPLOAD_SECONDS = 60  # an object store cannot append, so a copy is sent this often
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """Paths are relative to the two folders, with forward slashes."""
+
+    file: str
+    status: Literal["waiting", "skipped", "done", "failed", "ignored"] = "waiting"
+    output: str = ""
+    size: int | None = None
+    stamp: str = ""
+    pages: int | None = None
+    seconds: float | None = None
+    warnings: list[str] | None = None
+    reason: str = ""
+    exit_code: int | None = None
+
+    def failed(self, error: DocparseError) -> "Entry":
+        return replace(self, status="failed", reason=str(error), exit_code=error.exit_code)
+
+
+class Record:
+    def __init__(self, place: Place, file: BinaryIO, settings: dict[str, Any]) -> None:
+        self._place, self._file, self._settings = place, file, settings
+        self._uploaded = time.monotonic()
+        self._done: dict[str, Entry] = {}  # by output, which another file may have taken since
+        self._ignored: set[str] = set()
+        file.seek(0)
+        line = b"\n"
+        for line in file:
+            self._recall(line)
+        if not line.endswith(b"\n"):  # a kill cut it short
+            file.write(b"\n")
+
+    def earlier(self, entry: Entry) -> Entry | None:
+        """As skipped, if this very file was last done with these very settings."""
+        done = self._done.get(entry.output)
+        if done and (done.file, done.size, done.stamp) == (entry.file, entry.size, entry.stamp):
+            return done
+        return None
+
+    def add(self, entry: Entry) -> None:
+        if entry.status == "skipped" or (entry.status == "ignored" and entry.file in self._ignored):
+            return
+        facts = {key: getattr(entry, key) for key in Entry.__slots__}
+        line = {
+            "version": VERSION,
+            **{key: value for key, value in facts.items() if value not in (None, "")},
+            "options": self._settings,
+            "time": datetime.now(UTC).isoformat(timespec="seconds"),
+            "docparse": __version__,
+        }
+        # The stray bytes of a name in a legacy encoding become JSON escapes.
+        self._file.write(json.dumps(line, ensure_ascii=False).encode(errors="backslashreplace"))
+        self._file.write(b"\n")
+        self._file.flush()
+        if time.monotonic() - self._uploaded > _UPLOAD_SECONDS:
+            self.upload()
+
+    def upload(self) -> None:
+        if not self._place.is_local:
+            self._file.seek(0)
+            self._place.write(self._file.read())
+            self._uploaded = time.monotonic()
+
+    def _recall(self, text: bytes) -> None:
+        try:
+            line = json.loads(text)
+            if line["status"] == "ignored":
+                self._ignored.add(line["file"])
+                return
+            self._done.pop(line["output"], None)
+            if (line["version"], line["status"], line["options"]) == (1, "done", self._settings):
+                facts = {key: line.get(key) for key in ("output", "size", "stamp", "warnings")}
+                self._done[line["output"]] = Entry(line["file"], "skipped", **facts)
+        except (ValueError, KeyError, TypeError):
+            return  # at worst, a file is done again
+
+
+@contextmanager
+def open_record(folder: Place, settings: dict[str, Any]) -> Iterator[Record]:
+    place = folder / REPORT_NAME
+    folder.make_folder()
+    try:
+        with TemporaryDirectory(prefix="docparse-") as scratch:
+            is_new_upload = not place.is_local and not place.exists()
+            path = (
+                Path(scratch, REPORT_NAME) if is_new_upload else place.as_local_file(Path(scratch))
+            )
+            with path.open("a+b") as file:
+                record = Record(place, file, settings)
+                try:
+                    yield record
+                finally:
+                    record.upload()
+    except OSError as error:
+        raise FileAccessError(
+            f"Cannot write {error.filename or place.path}: {error.strerror}."
+        ) from error

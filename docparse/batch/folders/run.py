@@ -1,0 +1,85 @@
+"""A whole run: survey, hand out a bounded number of files at a time, and record each."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from docparse.batch.folders.conversion import FILES_PER_WORKER, Conversion, open_pool
+from docparse.batch.folders.record import Entry, open_record
+from docparse.batch.folders.survey import survey
+from docparse.cores import usable_cores
+from docparse.errors import DocparseError
+from docparse.options import Progress
+
+_LOOK_AGAIN_SECONDS = 2  # for workers that have joined
+
+
+class Crew(NamedTuple):
+    """Whoever does the files: this machine's processes, or a cluster."""
+
+    submit: Callable[[Entry], Future[Entry]]
+    workers: Callable[[], int]
+
+
+Hire = Callable[[Conversion, int], AbstractContextManager[Crew]]  # told how many files wait
+
+
+def run_folder(
+    conversion: Conversion, hire: Hire, progress: Progress | None = None
+) -> Generator[Entry, None, None]:
+    """Yields everything in the source once, as soon as its outcome is on record."""
+    conversion.check()
+    with open_record(conversion.target, conversion.settings()) as record:
+        waiting = []
+        for entry in survey(conversion, record):
+            if entry.status == "waiting":
+                waiting.append(entry)
+            else:
+                record.add(entry)
+                yield entry
+        if not waiting:
+            return
+        report = progress or (lambda *_: None)
+        report(0, len(waiting))
+        with hire(conversion, len(waiting)) as crew:
+            for done, entry in enumerate(as_finished(waiting, crew), 1):
+                record.add(entry)
+                report(done, len(waiting))
+                yield entry
+
+
+def as_finished(entries: Iterable[Entry], crew: Crew) -> Iterator[Entry]:
+    waiting = deque(entries)
+    in_flight: dict[Future[Entry], Entry] = {}
+    while waiting or in_flight:
+        while waiting and len(in_flight) < FILES_PER_WORKER * max(1, crew.workers()):
+            entry = waiting.popleft()
+            in_flight[crew.submit(entry)] = entry
+        for future in wait(in_flight, _LOOK_AGAIN_SECONDS, FIRST_COMPLETED).done:
+            entry = in_flight.pop(future)
+            if future.cancelled():
+                raise DocparseError("The workers were lost; run the command again to resume.")
+            if error := future.exception():
+                detail = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+                yield entry.failed(DocparseError(f"Its worker failed ({detail}); try it again."))
+            else:
+                yield future.result()
+
+
+@contextmanager
+def local_crew(
+    conversion: Conversion, files: int, jobs: int | None = None, timeout: float | None = None
+) -> Iterator[Crew]:
+    cores = jobs or usable_cores()
+    workers = min(cores, files)
+    # Cores for which there is no file share the pages of those that there are.
+    conversion = replace(conversion, keywords=conversion.keywords | {"jobs": cores // workers})
+    # The pool closes first, which frees the threads that wait for it.
+    with (
+        ThreadPoolExecutor(FILES_PER_WORKER * workers) as threads,
+        open_pool(workers, timeout) as pool,
+    ):
+        yield Crew(lambda entry: threads.submit(conversion.carry_out, entry, pool), lambda: workers)

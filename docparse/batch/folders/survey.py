@@ -1,0 +1,61 @@
+"""Walks the source, and says of everything in it what is to be done."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from docparse.batch.folders.conversion import Conversion
+from docparse.batch.folders.names import result_names
+from docparse.batch.folders.places import Place
+from docparse.batch.folders.record import REPORT_NAME, Entry, Record
+from docparse.errors import DocparseError, FileAccessError, OptionError
+from docparse.writers.output import SUFFIXES
+
+_LEFT_BY_PROGRAMS = ("thumbs.db", "desktop.ini", REPORT_NAME)
+
+
+def survey(conversion: Conversion, record: Record, folder: str = "") -> Iterator[Entry]:
+    source, target = conversion.source / folder, conversion.target / folder
+    try:
+        if conversion.source.holds(target) and not conversion.source.holds(conversion.target):
+            raise OptionError("Its results would land among the sources; change -o.")
+        entries = source.entries()
+        written = target.entries() if target.is_folder() else {}
+    except DocparseError as error:
+        yield Entry(folder or ".").failed(error)
+        return
+    files, folders = [], []
+    for name, facts in entries.items():
+        if source / name in (conversion.target, conversion.images):
+            continue
+        if reason := _why_ignored(name, facts, source / name):
+            yield Entry(posixpath.join(folder, name), "ignored", reason=reason)
+        else:
+            (folders if facts["type"] == "directory" else files).append(name)
+    results = result_names(files, SUFFIXES[conversion.output.format], [*folders, REPORT_NAME])
+    for name, result in zip(files, results, strict=True):
+        file, output = posixpath.join(folder, name), posixpath.join(folder, result)
+        entry = Entry(file, output=output, size=entries[name].get("size"))
+        try:
+            entry = replace(entry, stamp=(source / name).stamp())
+        except FileAccessError as error:
+            yield entry.failed(error)
+        else:
+            yield (result in written and record.earlier(entry)) or entry
+    for name in folders:
+        yield from survey(conversion, record, posixpath.join(folder, name))
+
+
+def _why_ignored(name: str, facts: dict[str, Any], place: Place) -> str:
+    if name.startswith((".", "~$")) or name.lower() in _LEFT_BY_PROGRAMS:
+        return "It is hidden, or a program's own."
+    if place.is_local and facts["type"] == "other":
+        if os.path.isdir(place.path):
+            return "It is a link to a folder, and those are not followed."
+        if os.path.exists(place.path) and not os.path.isfile(
+            place.path
+        ):  # reading a pipe might never end
+            return "It is not an ordinary file."
+    return ""

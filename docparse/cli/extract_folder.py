@@ -1,0 +1,64 @@
+"""`docparse extract` on a folder."""
+
+import signal
+from collections import Counter
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from docparse.batch.folders.conversion import Conversion
+from docparse.batch.folders.places import Place
+from docparse.batch.folders.record import REPORT_NAME
+from docparse.batch.folders.run import Hire, local_crew, run_folder
+from docparse.cli.terminal import progress_bar, tell
+from docparse.errors import OptionError
+from docparse.writers.output import Output
+
+_OUTCOMES = {"done": "done", "skipped": "done before", "failed": "failed", "ignored": "ignored"}
+
+
+def extract_folder(
+    folder: str,
+    output: str | None,
+    form: Output,
+    keywords: dict[str, Any],
+    images: str | None,
+    timeout: float | None,
+    scheduler: str | None,
+) -> tuple[int, bool]:
+    """Returns the first failure's exit code, and whether any result has warnings."""
+    if not output or output == "-":
+        raise OptionError("A folder's results cannot be printed; name a folder for them with -o.")
+    hire = _hire(keywords["jobs"], timeout, scheduler)
+    pictures = Place.of(images) if images else None
+    conversion = Conversion(Place.of(folder), Place.of(output), form, keywords, pictures)
+    exit_code, warned, counts = 0, False, Counter[str]()
+    handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # to tidy up as for Ctrl-C
+    try:
+        with progress_bar(folder) as bar, closing(run_folder(conversion, hire, bar)) as entries:
+            for entry in entries:
+                counts[entry.status] += 1
+                exit_code = exit_code or entry.exit_code or 0
+                warned = warned or bool(entry.warnings)
+                if entry.status == "failed":
+                    tell(f"error: {entry.file}: {entry.reason}")
+                elif entry.status == "done":
+                    for warning in entry.warnings or ():
+                        tell(f"warning: {entry.file}: {warning}")
+    finally:
+        signal.signal(signal.SIGTERM, handler)
+    summary = ", ".join(f"{counts[key]:,} {word}" for key, word in _OUTCOMES.items() if counts[key])
+    tell(f"{summary or 'No files'}; see {(conversion.target / REPORT_NAME).path}")
+    return exit_code, warned
+
+
+def _hire(jobs: int | None, timeout: float | None, scheduler: str | None) -> Hire:
+    if timeout is not None and not timeout > 0:
+        raise OptionError(f"The timeout is {timeout:g}; give more than 0 seconds.")
+    if not scheduler:
+        return partial(local_crew, jobs=jobs, timeout=timeout)
+    if jobs:
+        raise OptionError("A cluster reads as many files as it has threads; leave out --jobs.")
+    from docparse.batch.folders.cluster import cluster_crew
+
+    return partial(cluster_crew, address=scheduler, timeout=timeout)

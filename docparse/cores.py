@@ -1,0 +1,28 @@
+"""What every user of several processes needs."""
+
+import os
+import signal
+import threading
+from contextlib import suppress
+from functools import cache
+
+
+@cache
+def usable_cores() -> int:
+    """Within this process's affinity and its container's quota."""
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
+def serve_parent(pid: int) -> None:
+    """In a child: leaves Ctrl-C to the parent, and ends when the parent does, even by a kill."""
+    import psutil
+
+    def wait() -> None:
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(pid).wait()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()

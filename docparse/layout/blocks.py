@@ -2,8 +2,8 @@
 
 import re
 
-from docparse.document import Block, Span
-from docparse.layout.draft import Draft, Leaf
+from docparse.document import Block, Cell, Span
+from docparse.layout.draft import Draft, Leaf, Look
 from docparse.layout.text import without_start
 
 _UNNAMED_BULLET = re.compile("[\ue000-\uf8ff\ufffdo§]")
@@ -30,6 +30,8 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
         block["rows"], block["header_rows"] = draft.grid.rows, draft.grid.header_rows
         if draft.grid.merges:
             block["merges"] = draft.grid.merges
+        if cells := _emphasised(draft.grid.cells, draft.look):
+            block["cells"] = cells
     elif draft.text:
         block["text"], spans = _content(draft)
         if spans:
@@ -56,6 +58,16 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
     if draft.confidence is not None:
         block["confidence"] = round(draft.confidence, 3)
     return block
+
+
+def _emphasised(cells: list[Cell], look: Look) -> list[Cell]:
+    """Bold or italic type that most of a table is set in stresses nothing."""
+    usual = {
+        style for style, share in (("bold", look.bold), ("italic", look.italic)) if share > 0.6
+    }
+    for cell in cells if usual else ():
+        cell["spans"] = [span for span in cell["spans"] if span["style"] not in usual]
+    return [cell for cell in cells if cell["spans"]]
 
 
 def _content(draft: Draft) -> tuple[str, list[Span]]:

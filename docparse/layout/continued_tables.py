@@ -77,4 +77,5 @@ def _append(grid: Grid, more: Grid) -> None:
         repeated += 1
     offset = len(grid.rows) - repeated
     grid.merges += [[row + offset, *rest] for row, *rest in more.merges if row >= repeated]
+    grid.cells += [{**c, "row": c["row"] + offset} for c in more.cells if c["row"] >= repeated]
     grid.rows += more.rows[repeated:]

@@ -8,7 +8,7 @@ from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
-from docparse.document import BlockType, Line, Place, Source, Span
+from docparse.document import BlockType, Cell, Line, Place, Source, Span
 from docparse.layout.geometry import around
 from docparse.layout.segments import Segment, usual_size
 from docparse.page import Box, Font
@@ -33,6 +33,7 @@ class Grid:
     rows: list[list[str]]
     header_rows: int
     merges: list[list[int]]
+    cells: list[Cell]
     boundaries: list[float]  # between the columns
 
 

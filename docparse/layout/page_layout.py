@@ -15,6 +15,7 @@ from docparse.layout.geometry import (
     runs_of,
     shared_area,
 )
+from docparse.layout.key_figures import with_key_figures
 from docparse.layout.kinds import draft_paragraph, mark_footnotes
 from docparse.layout.line_numbers import find_line_numbers
 from docparse.layout.lines import find_lines
@@ -68,7 +69,7 @@ def _own_leaf(page: Page) -> Leaf:
     has_code = not is_recognised and _has_code(segments)
 
     charts = find_charts(page, segments, prose)
-    segments = _without(segments, (s for c in charts for s in (*c.segments, c.title) if s))
+    segments = _without(segments, (s for c in charts for s in c.title + c.segments))
     grids = find_grids(page, segments, prose, ruling)
     if turned_cells := take_turned_cells(page, grids, Shelves(ruling.upright)):
         segments += turned_cells
@@ -106,7 +107,8 @@ def _own_leaf(page: Page) -> Leaf:
     if page.shapes:
         add_drawn_bullets(segments, page.shapes)
     lines = find_lines(segments, prose)
-    for paragraph in find_paragraphs(lines, Shelves(drawn.level), is_recognised, has_code):
+    paragraphs = find_paragraphs(lines, Shelves(drawn.level), is_recognised, has_code)
+    for paragraph in with_key_figures(paragraphs, size):
         drafts.append(draft_paragraph(paragraph, vocabulary, has_code))
     for draft in drafts:
         place(draft, page.number, page.to_view)
@@ -139,7 +141,9 @@ def _has_code(segments: list[Segment]) -> bool:
 
 def _draft_chart(chart: Chart, vocabulary: Vocabulary) -> Draft:
     draft = _draft_figure(Figure(chart.box, chart.segments), vocabulary)
-    draft.chart = ChartData(chart.title.text if chart.title else "", chart.rows, chart.is_estimated)
+    draft.chart = ChartData(
+        " ".join(line.text for line in chart.title), chart.rows, chart.is_estimated
+    )
     return draft
 
 

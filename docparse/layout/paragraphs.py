@@ -14,7 +14,7 @@ _INDENT = 0.55  # in font sizes
 _USUAL_PITCH = 1.4  # in font sizes, where the page does not show its own
 
 
-@dataclass
+@dataclass(eq=False)
 class Paragraph:
     lines: list[Segment]
     column_right: float
@@ -86,7 +86,13 @@ class _Seam:
             return pitch > 1.6 * min(beside, default=pitch)
         if beside and pitch > min(beside) * 1.15 + 0.1 * a.size:
             return True
-        if pitch <= pitches.get(round(a.size), _USUAL_PITCH * a.size) * 1.15 + 0.1 * a.size:
+        # A title's lines often stand further apart than the body's.
+        is_title = not a.is_wordy or a.text.isupper()
+        is_title &= (
+            abs(centre(a) - centre(self.b)) < 1 and abs(self.shift) > 0.1 and not self.ends_sentence
+        )
+        usual = 1.55 * a.size if is_title else pitches.get(round(a.size), _USUAL_PITCH * a.size)
+        if pitch <= usual * 1.15 + 0.1 * a.size:
             return False
         is_full = a.right > self.right - 3 * a.size and a.is_wordy
         return not (is_full and beside and not self.ends_sentence)
@@ -181,6 +187,7 @@ def _runs_on(a: Segment, b: Segment) -> bool:
     first = b.text[0]
     return (
         (first.islower() or bool(patterns.IDEOGRAPH.match(first)))
+        and not (a.text.isupper() and first.islower())
         and width(a) > 0.8 * width(b)
         and width(a) > 8 * a.size
         and not patterns.SENTENCE_END.search(a.text[-12:])

@@ -25,7 +25,7 @@ CAPTION = re.compile(
 )
 SOURCE_NOTE = re.compile(r"(?i)(?:data )?(?:sources?|notes?|quelle|fuente|fonte|bron)\s*[:.]")
 NUMBER = re.compile(
-    r"[(\[]?\s*[<>≤≥~≈±+\-−–]?\s*(?:[$€£¥₹]|RM|Rs\.?|US\$)?\s*[(\-−–]?\s*[.,]?\d[\d\s.,'’/:]*"
+    r"[(\[]?\s*[<>≤≥~≈±+\-−–]?\s*(?:[A-Z]{0,2}[$€£¥₹]|RM|Rs\.?)?\s*[(\-−–]?\s*[.,]?\d[\d\s.,'’/:]*"
     r"(?:[%$€£¢)\]*†‡a-zKMB]|\s|bn|[(\[±\-−–,;]\s*[-−]?[\d.,]+|EUR|USD){0,12}"
     r"|[$€£]?\s*(?:[-–—−]{1,3}|[nN][./]?[aAdDsS]\.?|NM)\s*%?"
 )

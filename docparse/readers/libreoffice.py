@@ -28,10 +28,13 @@ _SETTINGS = [
 ]
 
 
+def find_program() -> str | None:
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+
+
 def convert(data: bytes, suffix: str, target: str) -> bytes:
     """The file in the `target` format. Each call has a profile of its own, so calls can overlap."""
-    program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
-    if not program:
+    if not (program := find_program()):
         raise MissingProgramError(
             f"Reading .{suffix} files needs LibreOffice; install it (apt install libreoffice, "
             f"brew install --cask libreoffice, or libreoffice.org), or save the file as .{target}."

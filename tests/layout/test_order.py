@@ -1,7 +1,7 @@
 import pytest
 
 from docparse import to_markdown
-from tests.pdfs import BOLD, Pdf, of_type, prose, texts
+from tests.pdfs import BOLD, Pdf, of_type, prose, texts, unicode_font
 
 
 @pytest.mark.parametrize("columns", [2, 3, 4])
@@ -67,3 +67,11 @@ def test_line_numbers_in_the_margin_stay_out_of_the_text():
         pdf.text(80, 110 + 24 * line, str(line + 1), right=True)
         pdf.text(110, 110 + 24 * line, "and the witness went on to describe the evening")
     assert not any(character.isdigit() for character in to_markdown(pdf.read()))
+
+
+def test_hebrew_columns_are_read_from_the_right():
+    pdf = Pdf()
+    for right, word in ((280, "לאמש"), (540, "ןימי")):
+        for line in range(5):
+            pdf.text(right, 200 + 13 * line, " ".join([word] * 7), unicode_font(), right=True)
+    assert list(dict.fromkeys(" ".join(texts(pdf.read())).split())) == ["ימין", "שמאל"]

@@ -1,5 +1,6 @@
 import pytest
 
+from docparse import to_markdown
 from tests.pdfs import BOLD, Pdf, of_type, prose, texts
 
 ROWS = [
@@ -173,3 +174,10 @@ def test_prose_in_ruled_columns_is_never_a_table():
     pdf.paragraph(72, 150, prose(130, 1), 220)
     pdf.paragraph(318, 150, prose(130, 2), 220)
     assert texts(pdf.read(), "paragraph") == [prose(130, 1), prose(130, 2)]
+
+
+def test_a_raised_note_number_in_a_cell_does_not_become_a_digit():
+    pdf = Pdf()
+    pdf.grid(XS, 300, [ROWS[0], ["Bergen", "", "4,100"], ROWS[2]])
+    pdf.text(pdf.text(204, 331, "12") + 0.2, 327, "3", size=6)
+    assert "12<sup>3</sup>" in to_markdown(pdf.read())

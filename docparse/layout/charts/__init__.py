@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from docparse.layout import patterns
 from docparse.layout.charts.axes import find_axes
-from docparse.layout.charts.labels import Label, find_labels
+from docparse.layout.charts.labels import find_labels
 from docparse.layout.charts.marks import find_plots
 from docparse.layout.charts.pies import read_pies
 from docparse.layout.charts.plots import read_plot
 from docparse.layout.charts.reading import Reading
-from docparse.layout.geometry import Shelves, area, around, centre, shared_area, width
+from docparse.layout.geometry import Shelves, area, around, centre, overlap_down, shared_area, width
 from docparse.layout.segments import Segment
 from docparse.page import Box, Page
 
@@ -20,7 +20,7 @@ _MOST_PLOTS = 40
 @dataclass
 class Chart:
     box: Box
-    title: Segment | None
+    title: list[Segment]
     rows: list[list[str]]
     is_estimated: bool
     segments: list[Segment]
@@ -53,46 +53,46 @@ def find_charts(page: Page, segments: list[Segment], prose: dict[Segment, int]) 
 
 
 def _chart(reading: Reading, text: Shelves[Segment], taken: set[Segment]) -> Chart:
-    own: list[Label] = [label for label in reading.labels if label.segment not in taken]
-    box = around([reading.box, *own])
+    own = {label.segment for label in reading.labels if label.segment} - taken
+    box = around([reading.box, *(label for label in reading.labels if label.segment not in taken)])
+    top = Box(box.left, box.top, box.right, min(reading.box.top, box.bottom))
+    title = _centred_lines(reading.box, top, text, taken | own, upwards=True)[::-1]
+    below = _centred_lines(reading.box, box, text, taken | own, upwards=False)
     inside = [s for s in text.within(box) if not patterns.CAPTION.match(s.text)]
-    inside += [
-        s
-        for s in text.touching(
-            centre(reading.box), box.bottom, centre(reading.box), box.bottom + 14
-        )
-        if _is_axis_title(s, reading.box)
-    ]
-    segments = {*inside, *(label.segment for label in own if label.segment)} - taken
-    title = _title(
-        reading.box, box, text, taken | {label.segment for label in own if label.segment}
+    segments = sorted({*own, *inside, *below} - taken - set(title), key=lambda s: s.order)
+    taken.update(segments, title)
+    return Chart(
+        around([box, *segments, *title]), title, reading.rows, reading.is_estimated, segments
     )
-    taken |= segments | ({title} if title else set())
-    box = around([box, *segments, *([title] if title else [])])
-    ordered = sorted(segments - {title}, key=lambda segment: segment.order)
-    return Chart(box, title, reading.rows, reading.is_estimated, ordered)
 
 
-def _is_axis_title(segment: Segment, drawing: Box) -> bool:
-    is_centred = abs(centre(segment) - centre(drawing)) < 0.06 * width(drawing)
-    is_note = patterns.CAPTION.match(segment.text) or patterns.SOURCE_NOTE.match(segment.text)
-    return is_centred and width(segment) < 0.8 * width(drawing) and not is_note
-
-
-def _title(drawing: Box, box: Box, text: Shelves[Segment], taken: set[Segment]) -> Segment | None:
-    """The nearest line centred above it. A caption stays a block of its own."""
-    above = text.touching(box.left, box.top - 45, box.right, drawing.top)
-    for segment in sorted(above, key=lambda segment: -segment.baseline):
-        if segment in taken or patterns.is_number(segment.text):
+def _centred_lines(
+    drawing: Box, box: Box, text: Shelves[Segment], taken: set[Segment], upwards: bool
+) -> list[Segment]:
+    """A title above, or an axis's name below, nearest line first. A caption stays a block."""
+    top, bottom = (box.top - 70, box.bottom) if upwards else (box.bottom, box.bottom + 45)
+    near = [
+        s
+        for s in text.touching(box.left, top, box.right, bottom)
+        if s not in taken and not patterns.is_number(s.text)
+    ]
+    lines: list[Segment] = []
+    for segment in sorted(near, key=lambda segment: segment.baseline, reverse=upwards):
+        if min(abs(centre(segment) - centre(b)) for b in (drawing, box)) > 0.12 * width(box):
             continue
-        is_centred = min(abs(centre(segment) - centre(b)) for b in (drawing, box)) < 0.12 * width(
-            box
+        gap = -overlap_down(segment, lines[-1] if lines else box) / segment.size
+        is_text = (
+            patterns.CAPTION.match(segment.text)
+            or patterns.SOURCE_NOTE.match(segment.text)
+            or segment.text.endswith((".", ":"))
         )
-        is_title = (
-            not patterns.CAPTION.match(segment.text)
-            and not segment.text.endswith((".", ":"))
-            and not segment.text[0].islower()
-        )
-        if is_centred and is_title and box.top - segment.bottom < 3 * segment.size:
-            return segment
-    return None
+        if is_text and lines and gap < 0.5:
+            return []  # they were its later lines
+        if (
+            is_text
+            or gap > (0.9 if lines else 4 if upwards else 1.6)
+            or width(segment) > 1.4 * width(box)
+        ):
+            break
+        lines.append(segment)
+    return lines

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from docparse.document import Cell
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves
 from docparse.layout.segments import Segment, joined
@@ -9,6 +10,8 @@ from docparse.layout.tables.region import text_rows
 from docparse.layout.tables.rows import Row, level_of
 from docparse.layout.text import Vocabulary, styled_text
 from docparse.page import Box
+
+_CELL_STYLES = ("bold", "italic", "strike", "highlight", "sup", "sub", "link")
 
 
 @dataclass(eq=False)
@@ -94,21 +97,17 @@ class Cells:
         for row in range(b.row, b.row + b.down):
             self._grid[row][b.column : b.column + b.across] = [a] * b.across
 
-    def texts(self, vocabulary: Vocabulary) -> list[list[str]]:
-        return [
-            [
-                _text(cell.segments, vocabulary) if (cell.row, cell.column) == (r, c) else ""
-                for c, cell in enumerate(slots)
-            ]
-            for r, slots in enumerate(self._grid)
-        ]
+    def contents(self, vocabulary: Vocabulary) -> tuple[list[list[str]], list[Cell]]:
+        """The grid of texts, and the formatting of the cells that have any."""
+        rows = [[""] * len(slots) for slots in self._grid]
+        formatted = []
+        for cell in dict.fromkeys(cell for slots in self._grid for cell in slots if cell.segments):
+            lines = [joined(row) for row in text_rows(cell.segments)]
+            rows[cell.row][cell.column], spans = styled_text(lines, vocabulary)
+            if spans := [span for span in spans if span["style"] in _CELL_STYLES]:
+                formatted.append(Cell(row=cell.row, column=cell.column, spans=spans))
+        return rows, formatted
 
     def merges(self) -> list[list[int]]:
         cells = dict.fromkeys(cell for slots in self._grid for cell in slots)
         return [[c.row, c.column, c.down, c.across] for c in cells if c.down * c.across > 1]
-
-
-def _text(segments: list[Segment], vocabulary: Vocabulary) -> str:
-    if not segments:
-        return ""
-    return styled_text([joined(row) for row in text_rows(segments)], vocabulary)[0]

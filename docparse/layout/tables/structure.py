@@ -56,7 +56,8 @@ def grid_of(
         cells.merge_where_rules_are_missing(boundaries, centres, all_level, all_upright, len(head))
     if not (is_drawn and is_ruled):
         cells.merge_header_downwards(len(head))
-    return Grid(cells.texts(vocabulary), len(head), cells.merges(), boundaries)
+    texts, formatted = cells.contents(vocabulary)
+    return Grid(texts, len(head), cells.merges(), formatted, boundaries)
 
 
 def _under_each(y: float, level: list[Box], centres: list[float]) -> bool:

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -16,9 +16,14 @@ _PROPERTIES = {
     "Creator": "creator", "Producer": "producer", "CreationDate": "created", "ModDate": "modified",
 }  # fmt: skip
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)(?:(Z)|([+-]\d\d)'?(\d\d))?)?")
-_ROLES = re.compile(r"H[1-6]?|Title|TOCI|Caption|Note|Code|Formula")
+_ROLES = re.compile(r"H[1-6]?|Title")
 _DEEPEST_TAG = 60
 _LARGEST_ATTACHMENT = 20 * 1024**2
+
+
+class Tag(NamedTuple):
+    role: str
+    rank: int  # in the reading order that the structure gives
 
 
 def read_metadata(pdf: pdfium.PdfDocument) -> dict[str, str]:
@@ -65,11 +70,11 @@ def read_bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:
     return bookmarks
 
 
-def read_tags(page: pdfium.PdfPage, text_objects: list[calls.Handle]) -> list[str]:
-    """The role of each text object, or "Artifact" for one outside the structure."""
+def read_tags(page: pdfium.PdfPage, text_objects: list[calls.Handle]) -> list[Tag]:
+    """A tag for each text object; none at all if the page has no structure."""
     if not page.pdf.is_tagged() or not (tree := raw.FPDF_StructTree_GetForPage(page.raw)):
         return []
-    roles: dict[int, str] = {}
+    roles: dict[int, Tag] = {}
     try:
         for index in range(raw.FPDF_StructTree_CountChildren(tree)):
             if element := raw.FPDF_StructTree_GetChildAtIndex(tree, index):
@@ -79,10 +84,11 @@ def read_tags(page: pdfium.PdfPage, text_objects: list[calls.Handle]) -> list[st
     if not roles:
         return []
     ids = map(calls.object_content_id, text_objects)
-    return ["Artifact" if content_id < 0 else roles.get(content_id, "") for content_id in ids]
+    artifact, unlisted = Tag("Artifact", len(roles)), Tag("", len(roles))
+    return [artifact if content_id < 0 else roles.get(content_id, unlisted) for content_id in ids]
 
 
-def _collect(element: Any, role: str, roles: dict[int, str], depth: int) -> None:
+def _collect(element: Any, role: str, roles: dict[int, Tag], depth: int) -> None:
     if _ROLES.fullmatch(own := calls.read_string(raw.FPDF_StructElement_GetType, element)):
         role = own
     for index in range(raw.FPDF_StructElement_CountChildren(element)):
@@ -90,4 +96,4 @@ def _collect(element: Any, role: str, roles: dict[int, str], depth: int) -> None
             if depth < _DEEPEST_TAG:
                 _collect(child, role, roles, depth + 1)
         elif (content_id := raw.FPDF_StructElement_GetChildMarkedContentID(element, index)) >= 0:
-            roles[content_id] = role
+            roles.setdefault(content_id, Tag(role, len(roles)))

@@ -34,7 +34,11 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
     page.inks = drawings.inks
     if characters:
         characters = _without_hidden_copy(characters)
-        tags = read_tags(source, characters.runs.handles)
+        found = read_tags(source, characters.runs.handles)
+        tags = [tag.role for tag in found]
+        if found and tags.count("") < 0.1 * len(tags):  # its order then stands for drawing order
+            ranks = np.array([tag.rank for tag in found])
+            characters = characters.take(np.argsort(ranks[characters.run], kind="stable"))
         directions = characters.runs.direction[characters.run]
         page.words = find_words(characters.take(directions == main), frame, tags)
         for turns in sorted(set(directions.tolist()) - {main, SLANTED}):

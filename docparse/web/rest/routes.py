@@ -1,7 +1,6 @@
 """The routes, as an app of their own, so that /docs lists nothing of Gradio's."""
 
 import asyncio
-import shutil
 from functools import cache
 from hashlib import sha256
 from typing import Annotated, Any
@@ -68,7 +67,7 @@ async def parse_url(request: Request, fields: UrlFields) -> Response:
 
 def health(request: Request) -> Health:
     """What this server can do. It needs no token."""
-    has_libreoffice = any(map(shutil.which, libreoffice._PROGRAMS))
+    has_libreoffice = libreoffice.find_program() is not None
     vision_model = request.app.state.settings.vision_model
     return Health(ocr_model=_ocr_model(), libreoffice=has_libreoffice, vision_model=vision_model)
 

@@ -1,0 +1,56 @@
+"""A number in display type and the words that say what it is, kept together as one block."""
+
+from docparse.layout import patterns
+from docparse.layout.geometry import Shelves, around, centre
+from docparse.layout.paragraphs import Paragraph
+from docparse.page import Box
+
+_DISPLAY = 1.6  # times the size of its label
+
+
+def with_key_figures(paragraphs: list[Paragraph], size: float) -> list[Paragraph]:
+    figures = [p for p in paragraphs if len(p.lines) == 1 and _is_key_figure(p, size)]
+    if not figures:
+        return paragraphs
+    labels = {around(p.lines): p for p in paragraphs if len(p.lines) < 5 and p not in figures}
+    nearby, used = Shelves(labels), []
+    for figure in figures:
+        for downwards in (True, False):
+            for _ in range(1 if downwards else 2):
+                box = _label_beside(figure, nearby, labels, downwards)
+                if box:
+                    used.append(label := labels.pop(box))
+                    _join(figure, label, downwards)
+            if len(figure.lines) > 1 and len(figure.lines[-1].text) > 12:
+                break
+    return [paragraph for paragraph in paragraphs if paragraph not in used]
+
+
+def _is_key_figure(paragraph: Paragraph, size: float) -> bool:
+    line = paragraph.lines[0]
+    is_chapter_number = line.text.rstrip(".").isdigit() and len(line.text) < 3
+    return line.size > _DISPLAY * size and not is_chapter_number and patterns.is_number(line.text)
+
+
+def _label_beside(
+    figure: Paragraph, nearby: Shelves[Box], labels: dict[Box, Paragraph], downwards: bool
+) -> Box | None:
+    own, size = around(figure.lines), max(line.size for line in figure.lines)
+    edge = own.bottom if downwards else own.top
+    for box in nearby.touching(own.left, edge - 0.4 * size, own.right, edge + 0.4 * size):
+        is_aligned = abs(box.left - own.left) < 3 or abs(centre(box) - centre(own)) < 3
+        if (
+            box in labels
+            and is_aligned
+            and labels[box].lines[0].size * _DISPLAY < size
+            and (box.top > own.top) == downwards
+        ):
+            return box
+    return None
+
+
+def _join(figure: Paragraph, label: Paragraph, downwards: bool) -> None:
+    first, second = (figure, label) if downwards else (label, figure)
+    count = len(first.lines)
+    figure.hard_breaks = [*first.hard_breaks, count, *(count + i for i in second.hard_breaks)]
+    figure.lines = first.lines + second.lines

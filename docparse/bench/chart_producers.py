@@ -34,7 +34,7 @@ def with_matplotlib(cases: list[Case]) -> bytes:
             with rc_context({"font.size": 8 + case.variant % 3}):
                 figure = Figure(((6.4, 4.4), (7.5, 3.8))[case.variant % 2], layout="constrained")
                 _plot(figure.subplots(), case)
-                pdf.savefig(figure)  # type: ignore[no-untyped-call]
+                pdf.savefig(figure)
     return file.getvalue()
 
 
@@ -96,8 +96,8 @@ def _plot(axes: Any, case: Case) -> None:
         value_axis.set_major_formatter(lambda value, _: _shown(round(value, 6), case.unit))
     value_axis.grid(case.has_grid)
     if len(handles) > 1:
-        place = ("outside lower center", "outside right upper")[case.variant % 2]
-        axes.figure.legend(handles=handles, loc=place, ncols=1 if case.variant % 2 else 3)
+        side = ("outside lower center", "outside right upper")[case.variant % 2]
+        axes.figure.legend(handles=handles, loc=side, ncols=1 if case.variant % 2 else 3)
 
 
 def with_reportlab(cases: list[Case]) -> bytes:

@@ -62,9 +62,8 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
 
 def _emphasised(cells: list[Cell], look: Look) -> list[Cell]:
     """Bold or italic type that most of a table is set in stresses nothing."""
-    usual = {
-        style for style, share in (("bold", look.bold), ("italic", look.italic)) if share > 0.6
-    }
+    shares = {"bold": look.bold, "italic": look.italic}
+    usual = {style for style, share in shares.items() if share > 0.6}
     for cell in cells if usual else ():
         cell["spans"] = [span for span in cell["spans"] if span["style"] not in usual]
     return [cell for cell in cells if cell["spans"]]

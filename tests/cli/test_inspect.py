@@ -14,7 +14,9 @@ def test_inspect_draws_each_block_where_it_is(tmp_path):
     arguments = ["inspect", str(tmp_path / "ports.pdf"), "-o", str(tmp_path), "--size", "792"]
     assert CliRunner().invoke(app, arguments).exit_code == 0
     image = Image.open(tmp_path / "ports-0001.png")
-    assert ImageColor.getrgb(COLOURS["table"]) in [image.getpixel((x, 345)) for x in range(399, 404)]
+    assert ImageColor.getrgb(COLOURS["table"]) in [
+        image.getpixel((x, 345)) for x in range(399, 404)
+    ]
     assert image.getpixel((500, 345)) == (255, 255, 255)
 
 

@@ -82,7 +82,7 @@ def find_plots(inks: list[Ink]) -> list[Plot]:
 
 
 def _axis_between(a: Box, b: Box, inks: list[Ink]) -> bool:
-    """Two plots, one above the other, are parted by a stretch that no upright rule or frame spans."""
+    """Of two plots one above the other, no upright rule and no even grid spans the gap."""
     top, bottom = min(a.bottom, b.bottom), max(a.top, b.top)
     if bottom - top < 20:
         return False
@@ -192,7 +192,7 @@ def _side_by_side(
 def _vary(stacks: list[list[Bar]]) -> bool:
     """The cells of a shaded table, and the keys of a legend, are all alike."""
     shapes = {
-        tuple(round(abs(bar.end - bar.start)) for bar in stack) + (round(stack[0].end),)
+        (round(stack[0].end), *(round(abs(bar.end - bar.start)) for bar in stack))
         for stack in stacks
     }
     bars = [bar for stack in stacks for bar in stack]

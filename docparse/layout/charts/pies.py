@@ -70,7 +70,7 @@ def _is_pie(box: Box, slices: list[_Slice]) -> bool:
     reaches = [max(math.dist(point, origin) for point in piece.points) / radius for piece in slices]
     covered = sum(piece.area for piece in slices) / (math.pi * radius**2)
     return (
-        0.88 < min(reaches)
+        min(reaches) > 0.88
         and max(reaches) < 1.08
         and 0.15 < covered < 1.03
         and len({s.colour for s in slices}) > 1

@@ -105,11 +105,10 @@ def _fit(
     fits = [(median(ratios), 0.0)] if ratios else []
     if may_be_cut and len(known) > 2:  # an axis that does not start at zero
         try:
-            fits.append(
-                tuple(linear_regression([e for e, _ in known], [q.value for _, q in known]))
-            )  # type: ignore[arg-type]
+            line = linear_regression([e for e, _ in known], [q.value for _, q in known])
         except StatisticsError:
             return None
+        fits.append((line.slope, line.intercept))
     for slope, intercept in fits:
         grows_outwards = slope > 0 if is_sideways else slope < 0
         if grows_outwards and all(

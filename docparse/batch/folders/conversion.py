@@ -105,7 +105,7 @@ class _Result(NamedTuple):
 
 def _convert(file: Path, keywords: dict[str, Any], output: Output, link: str | None) -> _Result:
     began = time.perf_counter()
-    document = extract(file, **keywords | {"images": link is not None})
+    document = extract(file, **keywords, images=link is not None)
     document, pictures = link_images(document, link) if link else (document, {})
     content = output.render(document)
     seconds = round(time.perf_counter() - began, 3)

@@ -26,7 +26,7 @@ def survey(conversion: Conversion, record: Record, folder: str = "") -> Iterator
     except DocparseError as error:
         yield Entry(folder or ".").failed(error)
         return
-    files, folders = [], []
+    files, folders = list[str](), list[str]()
     for name, facts in entries.items():
         if source / name in (conversion.target, conversion.images):
             continue

@@ -13,6 +13,7 @@ CAP_SHARE = 0.7  # of the font size
 _BOLD_STROKE = 1.2  # times the stroke of the page's ordinary text
 # Evidence for bold type is the log of a word's stroke over that, once for each of its letters.
 _TO_START_BOLD, _TO_CHANGE_WEIGHT = 0.25, 0.35
+_MARGIN_ERROR = 1.8  # in units of the page
 _SPACE = 0.28  # in font sizes, between the boxes of two words in a text layer
 
 
@@ -22,7 +23,8 @@ def set_words(readings: list[Reading], scale: float) -> list[Word]:
     strokes = [token.stroke / cap for reading, cap in lines for token in reading.tokens]
     usual_stroke = float(np.quantile(strokes, 0.4))
     bearing = _side_bearing(lines)
-    words = []
+    words: list[Word] = []
+    firsts = []
     for reading, cap in lines:
         size = round(cap * scale / CAP_SHARE, 1)
         weights = _bold_words(reading.tokens, _BOLD_STROKE * usual_stroke * cap)
@@ -37,7 +39,23 @@ def set_words(readings: list[Reading], scale: float) -> list[Word]:
             word = Word(token.text, left, top, right, bottom, baseline, size, Font(bold=bold))
             word.confidence = token.confidence
             words.append(word)
+        firsts.append(words[-len(reading.tokens)])
+    _align(firsts)
     return words
+
+
+def _align(firsts: list[Word]) -> None:
+    """Lines that start at one margin get exactly the same left edge, as in a text layer."""
+    firsts = sorted(firsts, key=lambda word: word.left)
+    lefts = np.array([word.left for word in firsts])
+    free = np.ones(len(lefts), bool)
+    ends = np.searchsorted(lefts, lefts + _MARGIN_ERROR)
+    for start in np.argsort(np.arange(len(lefts)) - ends, kind="stable").tolist():
+        members = start + np.flatnonzero(free[start : ends[start]])
+        free[members] = False
+        for index in members:
+            margin = float(lefts[members[len(members) // 2]])
+            firsts[index].left = min(margin, firsts[index].right - 0.5)
 
 
 def steady_caps(readings: list[Reading]) -> list[float]:

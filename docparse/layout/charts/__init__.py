@@ -9,7 +9,16 @@ from docparse.layout.charts.marks import find_plots
 from docparse.layout.charts.pies import read_pies
 from docparse.layout.charts.plots import read_plot
 from docparse.layout.charts.reading import Reading
-from docparse.layout.geometry import Shelves, area, around, centre, overlap_down, shared_area, width
+from docparse.layout.geometry import (
+    Shelves,
+    area,
+    around,
+    centre,
+    grown,
+    overlap_down,
+    shared_area,
+    width,
+)
 from docparse.layout.segments import Segment
 from docparse.page import Box, Page
 
@@ -58,11 +67,17 @@ def _chart(reading: Reading, text: Shelves[Segment], taken: set[Segment]) -> Cha
     top = Box(box.left, box.top, box.right, min(reading.box.top, box.bottom))
     title = _centred_lines(reading.box, top, text, taken | own, upwards=True)[::-1]
     below = _centred_lines(reading.box, box, text, taken | own, upwards=False)
+    if below and title and box.top - title[-1].bottom > 2.5 * title[-1].size:
+        title = []  # it stands under the chart above, as this one's does
     inside = [s for s in text.within(box) if not patterns.CAPTION.match(s.text)]
     segments = sorted({*own, *inside, *below} - taken - set(title), key=lambda s: s.order)
     taken.update(segments, title)
     return Chart(
-        around([box, *segments, *title]), title, reading.rows, reading.is_estimated, segments
+        grown(around([box, *segments, *title]), 2, 2),
+        title,
+        reading.rows,
+        reading.is_estimated,
+        segments,
     )
 
 

@@ -1,22 +1,23 @@
 """The drawing that carries a chart's data: bars, lines and areas, gathered into plots."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from statistics import median
 
+from docparse.layout.charts.curves import Point, flattened
 from docparse.layout.geometry import (
     area,
     around,
     height,
     overlap_across,
+    overlap_down,
     runs_of,
     shared_area,
     width,
 )
 from docparse.page import Box, Ink
 
-Point = tuple[float, float]
 _TOUCHING = 0.7
 _SHORTEST_LINE = 35.0
 
@@ -40,10 +41,11 @@ class Bar:
 class Trace:
     colour: int
     points: list[Point]
+    path: list[Point]  # through those points, following any curves
     is_area: bool = False
 
     def crossings(self, x: float) -> list[float]:
-        edges = pairwise([*self.points, self.points[0]] if self.is_area else self.points)
+        edges = pairwise([*self.path, self.path[0]] if self.is_area else self.path)
         return [
             y0 + (y1 - y0) * min(max((x - x0) / (x1 - x0), 0), 1)
             for (x0, y0), (x1, y1) in edges
@@ -63,10 +65,14 @@ class Plot:
 def find_plots(inks: list[Ink]) -> list[Plot]:
     boxes = [ink for ink in dict.fromkeys(inks) if ink.is_rectangle and ink.fill is not None]
     plots = [plot for is_sideways in (False, True) for plot in _bar_plots(boxes, inks, is_sideways)]
-    for box, trace in _traces(inks):
+    for box, trace in sorted(_traces(inks), key=lambda found: -width(found[0])):
         for plot in plots:
             is_beside = max(plot.box.top - box.bottom, box.top - plot.box.bottom) < 0.5 * width(box)
             is_over = overlap_across(plot.box, box) > 0.6 * max(width(box), width(plot.box))
+            if plot.traces and overlap_across(plot.box, box) > 0.95 * width(
+                box
+            ):  # a shorter series
+                is_over, is_beside = True, is_beside or overlap_down(plot.box, box) > -15
             if (
                 is_over
                 and is_beside
@@ -77,7 +83,8 @@ def find_plots(inks: list[Ink]) -> list[Plot]:
                 plot.box = around([plot.box, box])
                 break
         else:
-            plots.append(Plot(box, traces=[trace]))
+            if width(box) > _SHORTEST_LINE:
+                plots.append(Plot(box, traces=[trace]))
     return plots
 
 
@@ -207,16 +214,27 @@ def _plot(stacks: list[list[Bar]], base: float, is_sideways: bool, painted: dict
             if abs(bar.start - base) > abs(bar.end - base):
                 bar.start, bar.end = bar.end, bar.start
         stack.sort(key=lambda bar: abs(bar.end - base))
-        # Where parts overlap, a reader sees the one painted last.
-        for inner, outer in pairwise(stack):
-            if (inner.end - base) * (outer.end - base) > 0 and abs(outer.start - base) < abs(
-                inner.end - base
-            ):
-                if painted[inner.ink] > painted[outer.ink]:
-                    outer.start = inner.end
-                elif abs(outer.start - inner.start) > _TOUCHING:
-                    inner.end = outer.start
+        stack[:] = _as_seen(stack, base, painted)
     return Plot(around(bar.ink for stack in stacks for bar in stack), is_sideways, base, stacks)
+
+
+def _as_seen(stack: list[Bar], base: float, painted: dict[Ink, int]) -> list[Bar]:
+    """Where parts overlap, a reader sees the one painted last."""
+    seen: list[Bar] = []
+    for side in (1, -1):
+        own = [bar for bar in stack if (bar.end - base) * side > 0]
+        edges = sorted({(edge - base) * side for bar in own for edge in (bar.start, bar.end)})
+        for low, high in pairwise(edges):
+            level = base + side * (low + high) / 2
+            over = [bar for bar in own if min(bar.start, bar.end) < level < max(bar.start, bar.end)]
+            if not over:
+                continue
+            top = max(over, key=lambda bar: painted[bar.ink])
+            if seen and seen[-1].ink is top.ink:
+                seen[-1].end = base + side * high
+            else:
+                seen.append(replace(top, start=base + side * low, end=base + side * high))
+    return [bar for bar in seen if abs(bar.end - bar.start) > 0.05] or stack[:1]
 
 
 def _traces(inks: list[Ink]) -> list[tuple[Box, Trace]]:
@@ -232,23 +250,24 @@ def _traces(inks: list[Ink]) -> list[tuple[Box, Trace]]:
         ]
         if ink.fill is not None:
             if ink.fill != 0xFFFFFF and _is_area(ink, points):
-                traces.append(Trace(ink.fill, points, is_area=True))
-        elif ink.stroke is not None and all(a[0] <= b[0] + 0.01 for a, b in pairwise(points)):
+                traces.append(Trace(ink.fill, points, flattened(ink), is_area=True))
+        elif ink.stroke is not None and all(a[0] <= b[0] + 0.5 for a, b in pairwise(points)):
             # Some writers draw each stretch of a line by itself.
             trace = open_ends.pop((ink.stroke, *map(round, points[0])), None)  # type: ignore[arg-type]
             if trace:
                 trace.points += points[1:]
+                trace.path += flattened(ink)[1:]
             else:
-                traces.append(trace := Trace(ink.stroke, points))
+                traces.append(trace := Trace(ink.stroke, points, flattened(ink)))
             open_ends[ink.stroke, round(points[-1][0]), round(points[-1][1])] = trace
     found = []
     for trace in traces:
-        xs, ys = zip(*trace.points, strict=True)
+        xs, ys = zip(*trace.path, strict=True)
         box = Box(min(xs), min(ys), max(xs), max(ys))
         is_axis = all(
             min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 0.1 for a, b in pairwise(trace.points)
         )
-        if len(xs) > 2 and width(box) > _SHORTEST_LINE and not is_axis:
+        if len(trace.points) > 2 and width(box) > _SHORTEST_LINE / 2 and not is_axis:
             found.append((box, trace))
     outlines = [box for box, trace in found if trace.is_area]
     return [

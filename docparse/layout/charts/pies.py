@@ -4,6 +4,7 @@ import math
 from itertools import pairwise
 from statistics import median_low
 
+from docparse.layout.charts.curves import flattened
 from docparse.layout.charts.labels import Label, Quantity, quantity_of, text_of, words_of
 from docparse.layout.charts.legends import find_names
 from docparse.layout.charts.reading import Reading
@@ -11,14 +12,13 @@ from docparse.layout.charts.values import estimate
 from docparse.layout.geometry import Shelves, centre, clusters, grown, height, middle, width
 from docparse.page import Box, Ink
 
-Point = tuple[float, float]
 _SMALLEST = 30.0
 _AGREEMENT = 0.015  # of the whole
 
 
 class _Slice:
     def __init__(self, ink: Ink) -> None:
-        self.ink, self.colour, self.points = ink, ink.fill or 0, _flattened(ink)
+        self.ink, self.colour, self.points = ink, ink.fill or 0, flattened(ink)
         xs, ys = zip(*self.points, strict=True)
         self.left, self.top, self.right, self.bottom = min(xs), min(ys), max(xs), max(ys)
         edges = pairwise([*self.points, self.points[0]])
@@ -182,21 +182,3 @@ def _printed(numbers: list[list[Label]], shares: list[float]) -> list[Label | No
 
 def _angle(pie: Box, x: float, y: float) -> float:
     return math.atan2(y - middle(pie), x - centre(pie)) % math.tau
-
-
-def _flattened(ink: Ink) -> list[Point]:
-    points: list[Point] = []
-    for index, point in enumerate(ink.points):
-        if ink.controls[index]:
-            continue
-        if index >= 3 and ink.controls[index - 1]:
-            a, b, c = ink.points[index - 3 : index]
-            for t in (step / 8 for step in range(1, 8)):
-                weights = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3
-                x, y = (
-                    sum(w * p[axis] for w, p in zip(weights, (a, b, c, point), strict=True))
-                    for axis in (0, 1)
-                )
-                points.append((x, y))
-        points.append(point)
-    return points

@@ -6,6 +6,7 @@ import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from warnings import filterwarnings
 
 import numpy as np
 import pi_heif
@@ -21,6 +22,8 @@ from docparse.readers.spreading import read_pages
 pi_heif.register_heif_opener()
 # Pillow's own guard would refuse the photos of some phones; `_frame` applies ours.
 Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, limits.MAX_PIXELS)
+# Pillow's remarks on damaged tags would show as Python warnings, with a line of its source.
+filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF", "HEIF")
 _PAGED = ("TIFF", "HEIF")  # the frames of the others are animations or previews

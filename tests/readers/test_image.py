@@ -2,6 +2,7 @@ import base64
 import io
 import struct
 import zlib
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -45,7 +46,8 @@ def test_each_format_is_read_into_traceable_blocks(file_format):
 
 
 def test_heic_is_read():
-    assert text(extract(base64.b64decode(HEIC))) == "Ferry tickets"
+    # A stored file, since the HEIC library that docparse uses can only decode.
+    assert text(extract(Path(__file__).with_name("ferry.heic"))) == "Ferry tickets"
 
 
 def test_every_frame_of_a_tiff_is_a_page():
@@ -147,22 +149,3 @@ def test_too_many_pages_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_PAGES", 2)
     with pytest.raises(LimitError, match="more than 2 pages"):
         extract(tiff())
-
-
-# "Ferry tickets" in Carlito. The HEIC library that docparse uses can only decode.
-HEIC = """
-AAAAHGZ0eXBoZWl4AAAAAG1pZjFoZWl4bWlhZgAAAU9tZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAAAAAA
-AAAAACJpbG9jAAAAAERAAAEAAQAAAAABcwABAAAAAAAAAmgAAAAjaWluZgAAAAAAAQAAABVpbmZlAgAAAAABAABodmMxAAAA
-AA5waXRtAAAAAAABAAAAz2lwcnAAAACwaXBjbwAAAHNodmNDAQQIAAAAn/gAAAAAHvAA/Pz4+AAADwNgAAEAF0ABDAH//wQI
-AAADAJ/4AAADAAAeugJAYQABACdCAQEECAAAAwCf+AAAAwAAHsBAgQWW6kkprmwIAAADAMgAAAMACEBiAAEAB0QBwXKwIkAA
-AAATY29scm5jbHgAAQANAAaAAAAAFGlzcGUAAAAAAAAAgAAAAEAAAAAOcGl4aQAAAAABCAAAABdpcG1hAAAAAAAAAAEAAQSB
-AgMEAAACcG1kYXQAAAJkKAGuEMAx+bTbZQ1VyEokrtOH52W+OzJFgemG9M4GnY38Xga1YfM2XADio2gmiC0Eo9uvCejhO3uw
-Psqws/pPcy7+ZZ6sLGYVj+0hCsJ3uhAhsrV/ZdgMOlArZMGGDY8FtRGZqp0vU3G1cZKvns+71hbvRSKXjsC1EOFHEF15308N
-7fGgq57sq0N69Eke6YrxzC9RUcu2kqjXwbvFnIk9DjyOZM0kCdkjU0x9rlx4t3OqrqHVJttAYuYELvIvMvzqMrshR4lbDx5a
-0cBImC/bK3CAXOEVZ2asJJQ2dv1qnFI5/VBCnIBae5xzm7b1At2cmBAwm4sLUX6Uy9MaiG9PUgwC5OhAroCPrdrHAVoLkFgG
-lr6jtAY6pDY9StVGRatGoXIcf4pF2GMnsI6MYlvORItqsXU/yWedIBD2RmbAmU4SLOM+UCGBhDj+5K33KbEvYMM06fNOMj1Z
-gxWb7PkzZrkHUEVvTwMtwx37B2FWjrscG4Tv8uXVt6AFVqxEvOQk8+o4qD6tpHScjT8eO7zEXLheDDO6BP5N9EDTZOoW6/y2
-rMU5AyjCfweKeBuMDoaLg7zSrWwtz3I04cR5h0U9LMQR8f43uNYb23uPWjdtFw6e6kClMeHJOgt9LGGC1Ssg9PW2DQs4Xxqu
-PmE6faeCprNmrpq2UVgpLjZS4vOk2oNjwrnCUd7456EtPpGW2QLu27ItOMlAFcIXgtLQ7fpv7nEAKa/LAIHJqy2lxmE6wzc2
-hzK5iSGgjjLzk4JmefM8+tewVF7xnMN2zQNW9rKGCr4tYDSrUn+kmGcOowKIJtoRJxHc
-"""

@@ -1,10 +1,14 @@
 """pdfplumber reads what PDFium refuses. It is slower, and gives words and rules only."""
 
 import io
+import logging
 from itertools import pairwise
 from typing import Any
 
 from docparse.page import DESCENT, Box, Font, Page, Word
+
+# With no handler at all, Python prints its remarks on each fault among our own warnings.
+logging.getLogger("pdfminer").addHandler(logging.NullHandler())
 
 
 def find_pages(data: bytes, password: str | None) -> list[Any]:

@@ -13,6 +13,18 @@ def test_importing_docparse_loads_neither_torch_nor_gradio():
     assert heavy_modules_after("import docparse, docparse.cli") == []
 
 
+def test_a_short_text_pdf_loads_nothing_that_is_for_other_files_or_for_many():
+    others = "PIL cv2 lxml pdfplumber openpyxl fsspec loky pebble psutil rich httpx".split()
+    program = (
+        "import sys; from docparse.cli import app; "
+        "app(['extract', sys.argv[1], '--pages', '1'], standalone_mode=False); "
+        f"sys.exit(' '.join(set({others}) & sys.modules.keys()) or 0)"
+    )
+    command = [sys.executable, "-c", program, asset("examples") / "invoice.pdf"]
+    result = subprocess.run(command, capture_output=True)
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
 def test_born_digital_files_never_load_torch_even_in_a_web_worker():
     files = [str(path) for path in asset("examples").iterdir() if path.stem != "scan"]
     assert len(files) >= 5

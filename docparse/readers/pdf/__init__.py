@@ -1,9 +1,9 @@
 """PDF: each page from its text layer or by OCR, then all of them through layout."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
-from PIL import Image
 
 from docparse.document import Document, new_document
 from docparse.errors import DamagedFileError
@@ -15,6 +15,9 @@ from docparse.readers.pdf.pages import PageReader
 from docparse.readers.pdf.pixels import as_picture, render
 from docparse.readers.pdf.structure import add_attachments, read_bookmarks, read_metadata
 from docparse.readers.spreading import read_pages
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 
 def read(data: bytes, options: Options) -> Document:
@@ -39,7 +42,7 @@ def read(data: bytes, options: Options) -> Document:
 
 def page_images(
     data: bytes, options: Options, longest_side: int
-) -> Iterator[tuple[int, Image.Image]]:
+) -> Iterator[tuple[int, "Image.Image"]]:
     with open_pdf(data, options.password) as pdf:
         for number in options.chosen_pages(page_count(pdf)):
             try:

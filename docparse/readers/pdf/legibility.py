@@ -1,11 +1,14 @@
 """Whether a page's text layer says what the page shows."""
 
 import re
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
 
 from docparse.page import Page, Word
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
@@ -56,7 +59,7 @@ def _outlined_letters(page: Page) -> int:
     )
 
 
-def looks_like_paper(thumbnail: Image.Image) -> bool:
+def looks_like_paper(thumbnail: "Image.Image") -> bool:
     """Mostly one light tone, which tells a scan from a photograph behind a title."""
     grey = np.asarray(thumbnail.convert("L"), np.int16)
     paper = np.percentile(grey, 75)

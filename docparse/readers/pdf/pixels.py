@@ -2,17 +2,20 @@
 
 import base64
 import io
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
-from PIL import Image
 
 from docparse.document import Picture
 from docparse.readers.pdf.calls import LOCK
 
+if TYPE_CHECKING:
+    from PIL import Image
+
 _MOST_PIXELS = 40_000_000  # a poster is rendered coarser than asked
 
 
-def render(page: pdfium.PdfPage, scale: float, bbox: list[float] | None = None) -> Image.Image:
+def render(page: pdfium.PdfPage, scale: float, bbox: list[float] | None = None) -> "Image.Image":
     """The page as a viewer shows it, or the part in `bbox`, at up to `scale` pixels a point."""
     with LOCK:
         width, height = page.get_size()
@@ -26,7 +29,7 @@ def render(page: pdfium.PdfPage, scale: float, bbox: list[float] | None = None) 
             bitmap.close()
 
 
-def as_picture(image: Image.Image) -> Picture:
+def as_picture(image: "Image.Image") -> Picture:
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=3)
     return Picture(media_type="image/png", data=base64.b64encode(file.getvalue()).decode())

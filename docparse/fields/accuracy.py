@@ -1,6 +1,7 @@
 """How well extraction agrees with a table that the user typed."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from docparse.fields.columns import Columns, heading_key
 from docparse.fields.currencies import codes_for
 from docparse.fields.dates import DateOrder, evident_order, find_dates
 from docparse.fields.invoice.names import firm_key
+from docparse.fields.invoice.vocabulary import Is, meaning
 from docparse.fields.numbers import decimal_mark, find_numbers
 from docparse.fields.result import Result
 from docparse.fields.spelling import squeeze
@@ -56,7 +58,7 @@ def read_truth(path: Path, columns: Columns, date_order: DateOrder | None) -> Tr
         names = ", ".join(columns.with_values)
         raise OptionError(f"{path} needs a column named file, and some of these: {names}.")
     body = [
-        {key: text.strip().removeprefix("'") for key, text in zip(header, row, strict=False)}
+        {key: _plain(text).removeprefix("'") for key, text in zip(header, row, strict=False)}
         for row in rows[start + 1 :]
         if list(map(heading_key, row)) != header
     ]
@@ -71,9 +73,11 @@ def read_truth(path: Path, columns: Columns, date_order: DateOrder | None) -> Tr
     ]
     mark, order = decimal_mark(numbers), evident_order(dates) or date_order
     truth: Truth = defaultdict(lambda: defaultdict(list))
-    file = ""
+    file, spellings = "", dict[str, str]()
     for row in body:
-        file = row.get("file") or file
+        file = spellings.setdefault(named.casefold(), named) if (named := row.get("file")) else file
+        if meaning(file).has(Is.TOTAL) and "." not in file:
+            continue  # the table's own sum
         for key in cells:
             if file and (text := row.get(key)):
                 try:
@@ -97,7 +101,7 @@ def locate(name: str, places: list[Path]) -> Path:
         found = (
             [place] if place.is_file() else [f for d in folders if d.is_dir() for f in d.iterdir()]
         )
-        alike = [file for file in found if file.name.casefold() == wanted.name.casefold()]
+        alike = [file for file in found if _plain(file.name).casefold() == wanted.name.casefold()]
         if alike:
             file = min(alike, key=lambda file: file.name != wanted.name)
             stored = file.with_name(f"{file.name}.json")  # a watcher has parsed it already
@@ -130,6 +134,10 @@ def measure(
         accuracy.to_review += result["status"] == "review"
         accuracy.wrong_but_ok += is_wrong and result["status"] == "ok"
     return accuracy
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
 def _typed(text: str, kind: str, mark: str | None, order: DateOrder | None) -> Any:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, groupby, pairwise
 
 from docparse.document import Block, Document
 from docparse.fields.result import Evidence
@@ -11,6 +11,7 @@ from docparse.fields.result import Evidence
 WEAK_PAGE, WEAK_LINE = 0.8, 0.85  # OCR confidence below which a person should look
 # Files without positions are set on a grid, so that the same rules read them.
 _GRID_SIZE, _GRID_PITCH, _GRID_COLUMN = 10.0, 12.0, 200.0
+_SLOPES = [step / 500 for step in range(-45, 46)]  # up to five degrees
 _SAME_BASELINE = 0.45  # of the smaller height, between two middles
 
 
@@ -25,6 +26,16 @@ class Line:
     confidence: float | None = None  # OCR only
     block: Block | None = None  # set where the box is from the grid, and means nothing to a user
     row: int = field(default=0, init=False)
+    shift: tuple[float, float] = field(default=(0, 0), init=False)  # by which it was levelled
+
+    @property
+    def bbox(self) -> list[float]:
+        """On the page as it is shown."""
+        x, y = self.shift
+        return [
+            round(side, 2)
+            for side in (self.left - x, self.top - y, self.right - x, self.bottom - y)
+        ]
 
     @property
     def size(self) -> float:
@@ -72,6 +83,8 @@ def rows_of(document: Document) -> Rows:
         if (text := " ".join(line["text"].split()))
         if len(text) < 8 or right - left > bottom - top  # else it runs up the margin
     ]
+    for _, on_page in groupby(lines, lambda line: line.page):
+        _level([line for line in on_page if line.confidence is not None])
     rows: Rows = []
     for line in sorted(lines or _on_a_grid(document), key=lambda line: (line.page, line.middle)):
         if not rows or not _belongs(line, rows[-1]):
@@ -106,13 +119,10 @@ def evidence_of(lines: Sequence[Line]) -> Evidence:
     text, first = " ".join(line.text for line in lines), lines[0]
     if first.block is not None:
         return evidence_in(first.block, text)
-    here = [line for line in lines if line.page == first.page]
-    lefts, tops, rights, bottoms = zip(
-        *((n.left, n.top, n.right, n.bottom) for n in here), strict=True
-    )
-    return Evidence(
-        page=first.page, bbox=[min(lefts), min(tops), max(rights), max(bottoms)], text=text
-    )
+    boxes = [line.bbox for line in lines if line.page == first.page]
+    left, top, right, bottom = zip(*boxes, strict=True)
+    bbox = [min(left), min(top), max(right), max(bottom)]
+    return Evidence(page=first.page, bbox=bbox, text=text)
 
 
 def evidence_in(block: Block, text: str) -> Evidence:
@@ -121,6 +131,22 @@ def evidence_in(block: Block, text: str) -> Evidence:
         if key in block:
             evidence[key] = block[key]
     return evidence
+
+
+def _level(lines: list[Line]) -> None:
+    """Turns a tilted scan's lines by the slope that puts most of them in rows."""
+
+    def alignment(slope: float) -> float:
+        levels = sorted((n.middle - slope * (n.left + n.right) / 2, n.size) for n in lines)
+        return sum(max(1 - 4 * (b - a) / size, 0) for (a, size), (b, _) in pairwise(levels))
+
+    slope = max(sorted(_SLOPES, key=abs), key=alignment)
+    if alignment(slope) < 1.1 * alignment(0) + 2:  # no better than chance would make it
+        return
+    for line in lines:
+        x, y = line.shift = slope * line.middle, -slope * (line.left + line.right) / 2
+        line.left, line.right = line.left + x, line.right + x
+        line.top, line.bottom = line.top + y, line.bottom + y
 
 
 def _belongs(line: Line, row: list[Line]) -> bool:

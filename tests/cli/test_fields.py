@@ -18,7 +18,8 @@ FILE;Invoice Number;Invoice Date;Vendor;Grand Total;Amount
 A.PDF;a-1001;14.03.25;CAFÉ MÜLLER LTD;120;80,00 €
 ;;;;;20
 ;;;;;
-b.pdf;A-1002;04.03.25;;1.200,5;
+b.pdf;A-1002;04.03.25;;1\u00a0200,5;
+Summe;;;;1.320,50;
 """
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from docparse.fields.dates import find_dates
@@ -10,6 +11,7 @@ from docparse.fields.lines import Line, Piece, Rows, neighbours, overlap
 
 _WORD_GAP = 1.3  # font sizes; lines closer than this may be one label in a wide font
 _ABOVE_REACH = 2.2
+_ABOVE_LINES = 8
 _FAR = 3
 _COUNT = re.compile(r"-?\d[\d.,]* ?[^\W\d]{1,6}\.? ?")
 # An earlier value in the line ends the label. Rates and codes in brackets are part of it.
@@ -51,7 +53,7 @@ def caption_before(rows: Rows, value: Piece) -> Caption:
 def caption_above(rows: Rows, value: Piece) -> Caption:
     """The head of the value's column, which may take two lines."""
     is_direct = True
-    for line in neighbours(rows, value, -1, _ABOVE_REACH):
+    for line in islice(neighbours(rows, value, -1, _ABOVE_REACH), _ABOVE_LINES):
         if not meaning_of(line):
             is_direct = False
             continue

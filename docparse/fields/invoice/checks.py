@@ -23,12 +23,26 @@ def sum_doubts(totals: Totals, items: Items, figures: list[Figure]) -> Iterator[
     elif not items.listed and items.has_header:
         yield Doubt("line_items: There is a table of items, but its rows could not be read.")
     is_proven = bool(totals.sums) or items.add_up
-    if not is_proven and (total.role not in FINAL_ROLES or total.vagueness > 1):
+    if any(total.line in item.amount.lines for item in items.listed) or (
+        total.is_headed and total.role not in FINAL_ROLES and (total.label or not items.add_up)
+    ):
+        yield Doubt(f"grand_total: {total.value} may be the amount of one row only.")
+    elif not is_proven and (total.role not in FINAL_ROLES or total.vagueness > 1):
         yield Doubt(f"grand_total: {total.value} has no clear label, and no sum leads to it.")
-    elif total.role in (Role.SUBTOTAL, Role.NET) and not totals.sums and not totals.is_repeated:
+    elif (
+        total.role in (Role.SUBTOTAL, Role.NET)
+        and not totals.sums
+        and (tax or not totals.is_repeated)
+    ):
         yield Doubt(f"grand_total: {total.value} is labelled as a subtotal.")
     elif not is_proven and total.line.confidence is not None and not totals.is_repeated:
         yield Doubt(f"grand_total: {total.value} was read by OCR, and nothing confirms it.", True)
+    elif (
+        total.role is Role.DUE
+        and not is_proven
+        and any(f.role is Role.EARLIER and f.value for f in figures)
+    ):
+        yield Doubt(f"grand_total: {total.value} may include an earlier balance.")
     if rival := _rival(totals, figures, is_proven):
         yield Doubt(f"grand_total: {rival.value} is labelled as a total too.", is_lasting=True)
 

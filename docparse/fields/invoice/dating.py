@@ -128,6 +128,8 @@ def _label_scores(label: Meaning) -> tuple[float, float] | None:
     if label.has(Is.ISSUE) or (label.has(Is.DATE) and label.has(TITLE)):
         score = 6 if label.has(Is.CREDIT_NOTE) else 5.5 if label.has(Is.INVOICE | Is.ISSUE) else 5
         return max(score - 2 * label.unknown, 0.5), 0
+    if label.has(Is.PAID) and label.unknown + label.has(Is.DATE) != 1:
+        return 0.5, 0
     if label.has(Is.DATE) and label.is_only(Is.DATE | Is.NUMBER):
         return _LABELLED, 0
     if label.has(Is.DATE):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
+from functools import lru_cache
 
 from docparse.fields.dates import find_dates
 from docparse.fields.invoice.captions import caption_above, caption_before, meaning_of
@@ -73,6 +74,7 @@ def find_figures(rows: Rows) -> list[Figure]:
     return figures
 
 
+@lru_cache(maxsize=1024)
 def role_of(label: Meaning) -> Role | None:
     has, sums = label.has, Is.TOTAL | Is.AMOUNT
     is_gross = has(Is.GROSS) and not has(Is.PRICE)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from docparse.fields.dates import find_dates
 from docparse.fields.invoice.captions import caption_above, caption_before, meaning_of
@@ -86,7 +87,11 @@ def _score(rows: Rows, code: Piece, is_credit: bool) -> float:
     before = caption_before(rows, code)
     label = before.meaning if before.is_direct else Meaning()
     if label.has(Is.NUMBER) and label.is_only(Is.NUMBER):
-        near = [*neighbours(rows, line, -1, 3), *rows[line.row], *rows[max(line.row - 1, 0)]]
+        near = [
+            *islice(neighbours(rows, line, -1, 3), 4),
+            *rows[line.row],
+            *rows[max(line.row - 1, 0)],
+        ]
         if any(_is_title(other) for other in near):
             return 4
         stands_alone = not meaning_of(line, line.text[code.end :]).unknown

@@ -68,7 +68,7 @@ def find_items(rows: Rows, figures: list[Figure], totals: Totals | None) -> Item
 def _targets(totals: Totals) -> set[Decimal]:
     total = abs(totals.total.value)
     # An amount in a column may be one item's, or the base of one rate of tax.
-    bases = [way.base for way in totals.sums if way.base.role is not Role.AMOUNT]
+    bases = [way.base for way in totals.sums if way.base.role is not Role.AMOUNT and way.is_plain]
     whole = [
         b
         for b in bases

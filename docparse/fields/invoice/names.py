@@ -38,6 +38,8 @@ def firm_key(name: str) -> str:
 
 def names_in(line: Line) -> Iterator[Name]:
     text = line.text
+    if re.match(r"\d+\w? [^,]+,.*\d{3}", text) and not LEGAL_FORM.search(text):
+        return  # an address
     start = first = _after_label(line)
     for separator in [*_SEPARATOR.finditer(text), None]:
         end = separator.start() if separator else len(text)

@@ -4,6 +4,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from itertools import accumulate, permutations
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _NEVER_ITEMS = (Role.TAX, Role.PAID, Role.CHANGE, Role.EARLIER, Role.ROUNDING, R
 _MOST_STARTS = 60
 _MOST_COLUMNS = 3
 _MOST_FACTORS = 12
+_TELLING_ROWS = 20
 _MOST_ROWS_APART = 4
 
 
@@ -36,6 +38,8 @@ class Table:
         self.by_row: dict[int, list[Figure]] = defaultdict(list)
         for figure in figures:
             self.by_row[figure.line.row].append(figure)
+        # Each of many runs asks the same of the same figures.
+        self.under, self.factors = cache(self._under), cache(self._factors)
 
     def header_of(self, figure: Figure) -> Header | None:
         index = bisect(self._ends, figure.line.row)
@@ -58,7 +62,7 @@ class Table:
             )
         ]
 
-    def under(self, amount: Figure, kind: Is) -> Figure | None:
+    def _under(self, amount: Figure, kind: Is) -> Figure | None:
         """The figure beside the amount that stands in a column of this kind."""
         if not (header := self.header_of(amount)):
             return None
@@ -76,7 +80,7 @@ class Table:
 
         return max(found, key=fit, default=None)
 
-    def factors(self, amount: Figure) -> tuple[Figure, Figure] | None:
+    def _factors(self, amount: Figure) -> tuple[Figure, Figure] | None:
         """A quantity and a price that give the amount."""
         others = [f for f in self.beside(amount) if f.value and not f.number.is_percent]
         pairs = [
@@ -92,23 +96,19 @@ class Table:
 
 def find_run(table: Table, targets: set[Decimal]) -> Run:
     """If no run adds up, the column under the first header, down to the first sum."""
-    runs = [
-        run
-        for column in _columns(table)
-        for variant in (column, _outermost(table, column))
-        if (run := _run(table, variant, targets)).amounts
-    ]
 
     def rank(run: Run) -> tuple[bool, bool, int, int]:
-        products = sum(table.factors(amount) is not None for amount in run.amounts[:20])
-        return (
-            run.adds_up,
-            _opens_table(table, run.amounts[0]),
-            products,
-            len(run.amounts) * run.adds_up,
-        )
+        products = sum(table.factors(amount) is not None for amount in run.amounts[:_TELLING_ROWS])
+        opens = _opens_table(table, run.amounts[0])
+        return run.adds_up, opens, products, len(run.amounts) * run.adds_up
 
-    credible = [run for run in runs if _is_credible(table, run)]
+    credible = []
+    for column in _columns(table):
+        for variant in (column, _outermost(table, column)):
+            if (run := _run(table, variant, targets)).amounts and _is_credible(table, run):
+                if run.adds_up and len(run.amounts) > _TELLING_ROWS:
+                    return run  # so many do not add up by chance
+                credible.append(run)
     return max(credible, key=rank, default=Run([], False))
 
 
@@ -196,6 +196,8 @@ def _is_plain(figure: Figure) -> bool:
 def _is_aside(table: Table, figure: Figure, above: list[Figure]) -> bool:
     """A section's sum, a sum carried over the page, or a tax or a payment among the items."""
     role = role_of(figure.label)
+    if role is None and not _is_plain(figure):
+        return False
     tails = list(accumulate(amount.value for amount in reversed(above)))
     if role in _SUM_ROLES:
         return figure.value in tails or (role is Role.CARRIED and _is_plain(figure))
@@ -221,7 +223,10 @@ def _is_credible(table: Table, run: Run) -> bool:
         return run.adds_up or bool(
             header and header.kind_over(first.piece) in (Is.AMOUNT, Is.PRICE)
         )
-    is_named = first.label.unknown > 0 and (first.role is None or first.is_headed)
+    row_start = meaning_of(table.rows[first.line.row][0])
+    is_named = (first.label.unknown > 0 or row_start.unknown > 0) and (
+        first.role is None or first.is_headed
+    )
     return run.adds_up and (
         table.factors(first) is not None
         or (is_named and (len(run.amounts) > 1 or first.piece.start == 0))

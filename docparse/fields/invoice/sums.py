@@ -22,6 +22,12 @@ class Sum(NamedTuple):
     def taxes(self) -> list[Figure]:
         return [step for step in self.steps if step.role is Role.TAX]
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether every step is known for what it is, and none may be an item or a section."""
+        is_a_row = all(step.line.row == self.base.line.row for step in self.steps)
+        return is_a_row or all(step.role in _STEP_ROLES for step in self.steps)
+
 
 def agree(a: Decimal, b: Decimal, slack: Decimal = CENT) -> bool:
     """Signs apart: a credit note may print its total alone as negative."""

@@ -101,7 +101,8 @@ def _supersedes(later: list[Figure], way: Sum) -> bool:
         return any(
             f.label.has(Is.GROSS | Is.TOTAL) and f.line.row > way.base.line.row for f in later
         )
-    return is_final or (bool(way.taxes) and way.base.role is not Role.GROSS)
+    is_taxed = len(way.taxes) == len(way.steps) and way.base.role is not Role.GROSS
+    return is_final or is_taxed or (bool(way.taxes) and way.base.role in (Role.NET, Role.SUBTOTAL))
 
 
 def _is_settled(total: Figure, amounts: list[Figure]) -> bool:

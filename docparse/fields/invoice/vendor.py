@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import median
 
+from rapidfuzz.fuzz import partial_ratio
+
 from docparse.fields.invoice.captions import meaning_of
 from docparse.fields.invoice.findings import Doubt, Found
 from docparse.fields.invoice.names import LEGAL_FORM, Name, firm_key, names_in
-from docparse.fields.invoice.vocabulary import Is, Meaning
+from docparse.fields.invoice.vocabulary import Is, Meaning, meaning
 from docparse.fields.lines import Line, Rows, neighbours
 from docparse.fields.spelling import fold, squeeze
 
@@ -18,7 +20,8 @@ _CONTACT = re.compile(r"@|www\.|\b(?:tel|phone|fax|telefon|telefoon)\b|\+\d\d")
 _BLOCK_LINES = 6
 _BLOCK_GAP = 1.6  # font sizes
 _AT_THE_TOP = (2.75, 1.5, 1, 0.5)  # for the first names on the first page
-_SURE = 3
+_SAME_FIRM = 85  # percent of the shorter name
+_SURE, _CLOSE = 3, 0.3
 
 
 def find_vendor(rows: Rows, item_rows: range) -> Found[str] | None:
@@ -95,18 +98,28 @@ def find_vendor(rows: Rows, item_rows: range) -> Found[str] | None:
         return (
             scores[0]
             + 1.5 * (len(places) > 1 and scores[1] > 0)
-            + 3.5 * is_domain
+            + 4 * is_domain
             - 5 * (key in buyers)
         )
 
     key = max(by_key, key=overall)
     if overall(key) <= 0:
         return None
-    name = max(by_key[key], key=lambda pair: (pair[1].has_form, pair[0]))[1]
+    # A logo gives the brand, and the small print the firm behind it.
+    kin = [other for other in by_key if other.startswith(key) and other not in buyers]
+    forms = [pair for other in kin for pair in by_key[other] if pair[1].has_form and pair[0] > 0]
+    own_forms = [pair for pair in by_key[key] if pair[1].has_form]
+    name = max(own_forms or forms or by_key[key], key=lambda pair: pair[0])[1]
+    rivals = (other for other in by_key if partial_ratio(key, other) < _SAME_FIRM)
+    rival = next((other for other in rivals if overall(other) > overall(key) - _CLOSE), None)
     found_name = Found(name.piece.text, [name.piece.line])
     if overall(key) < _SURE:
         found_name.doubts.append(
             Doubt(f"vendor: Little shows that {name.piece.text} is the seller.")
+        )
+    elif rival:
+        found_name.doubts.append(
+            Doubt(f"vendor: It could also be {by_key[rival][0][1].piece.text}.")
         )
     return found_name
 
@@ -175,6 +188,10 @@ def _is_named_by(name: Name, domain: str) -> bool:
     key, first = _key(name), squeeze(name.piece.text.split()[0])
     return (
         key == domain
-        or first == domain
-        or (min(len(key), len(domain)) >= 5 and (key.startswith(domain) or domain.startswith(key)))
+        or (first == domain and meaning(first).unknown > 0)
+        or (
+            min(len(key), len(domain)) >= 5
+            and meaning(domain).unknown > 0
+            and (key.startswith(domain) or domain.startswith(key))
+        )
     )

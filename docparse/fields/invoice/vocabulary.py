@@ -135,7 +135,8 @@ def _compound(word: str) -> Is:
     concepts = NOTHING
     for part in _parts(word):
         concepts |= _terms().concepts[part]
-    return concepts
+    # No label is both a date and a sum, but a data-base is a word.
+    return NOTHING if concepts & Is.DATE and concepts & (Is.NET | Is.TOTAL) else concepts
 
 
 @lru_cache(maxsize=4096)

@@ -11,6 +11,7 @@ from docparse.page import Box
 
 _TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16  # of the page's height
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
+_AMOUNT = re.compile(r"(?<![\d.,:])\d+(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£]|EUR|USD)?$")
 _BUSINESS = re.compile(
     r"(?i)\b(?:invoice|rechnung|facture|factuur|factura|fattura|receipt|bill to)\b"
 )
@@ -139,6 +140,12 @@ def _is_content(draft: Draft, size: float, at_top: bool) -> bool:
         return bool(draft.chart) or draft.bottom - draft.top > 7 * size
     if draft.look.tag[:1] == "H" or patterns.SOURCE_NOTE.match(draft.text):
         return True
+    if (
+        _AMOUNT.search(draft.text)
+        and len(draft.text) < 70
+        and not patterns.IMPRINT.search(draft.text)
+    ):
+        return True  # the last item or the total of a bill
     is_note = any(span["style"] == "sup" and not span["start"] for span in draft.spans)
     return is_note or draft.lines > (3 if at_top else 5)
 

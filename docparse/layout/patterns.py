@@ -7,7 +7,8 @@ _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _COUNTER = rf"(?:\d{{1,3}}|[a-zA-Zа-я]|{_ROMAN}|{_ROMAN.upper()})"
 
 BULLET = re.compile(rf"(?:[{BULLETS}]\s*|[-–—*o§]\s+)(?=\S)")
-ENUMERATOR = re.compile(rf"(?:\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\])\s+(?=\S)")
+_CLAUSE = r"\d{1,2}(?:\.\d{1,2})+(?:\.|(?=\s+[A-ZÀ-Ý][a-zà-ÿ ]))"  # 2.3.1, but not 2.3 kg
+ENUMERATOR = re.compile(rf"(?:\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\]|{_CLAUSE})\s+(?=\S)")
 MARKER = re.compile(rf"[{BULLETS}\-–*o§]|\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\]")
 SECTION_NUMBER = re.compile(
     rf"(?:(\d{{1,2}}|[A-Z](?=\.\d))((?:\.\d{{1,2}})*)\.?|({_ROMAN.upper()})\.|([A-Z])\.)(?:\s+|$)"

@@ -121,3 +121,10 @@ def test_a_vector_figure_is_one_region_with_its_labels_and_a_caption():
     document = pdf.read()
     assert [block["type"] for block in document["blocks"]] == ["paragraph", "figure", "caption"]
     assert set(document["blocks"][1]["text"].split()) == {"Inlet", "Outlet"}
+
+
+def test_numbered_clauses_are_items_of_their_own():
+    pdf, numbers = Pdf(), ["2.3.1", "2.3.2", "2.3.3"]
+    for row, number in enumerate(numbers):
+        pdf.text(72, 300 + 12 * row, f"{number} The tenant keeps the rooms in good repair")
+    assert [block.get("marker") for block in pdf.read()["blocks"]] == numbers

@@ -44,3 +44,15 @@ def test_the_letterhead_of_an_invoice_is_content():
     pdf.text(72, 120, "Invoice 2041", BOLD, 16)
     pdf.paragraph(72, 160, prose(40))
     assert to_markdown(pdf.read()).startswith("Nordic Tools AB")
+
+
+def test_titles_and_totals_that_differ_only_in_their_numbers_are_content():
+    pdf = Pdf()
+    for number, total in enumerate(("12.50", "80.00", "7.25", "41.10"), 1):
+        pdf.text(72, 90, f"Lesson {number}", BOLD, 18)
+        pdf.paragraph(72, 130, prose(560, number))
+        pdf.text(72, 680, f"Amount due {total}")
+        pdf.text(300, 760, str(number))
+        pdf.next_page()
+    document = pdf.read()
+    assert texts(document, "header", "footer") == ["1", "2", "3", "4"]

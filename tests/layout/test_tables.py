@@ -181,3 +181,13 @@ def test_a_raised_note_number_in_a_cell_does_not_become_a_digit():
     pdf.grid(XS, 300, [ROWS[0], ["Bergen", "", "4,100"], ROWS[2]])
     pdf.text(pdf.text(204, 331, "12") + 0.2, 327, "3", size=6)
     assert "12<sup>3</sup>" in to_markdown(pdf.read())
+
+
+def test_headings_set_left_stay_over_figures_set_right():
+    pdf = Pdf()
+    pdf.rows([72, 172, 272], 300, [["Year", "Ships", "Crew"]])
+    rows = [["2023", "12", "410"], ["2024", "30", "925"], ["2025", "7", "88"]]
+    for index, row in enumerate(rows, 1):
+        for right, cell in zip((162, 262, 362), row, strict=True):
+            pdf.text(right, 300 + 14 * index, cell, right=True)
+    assert tables(pdf)[0]["rows"] == [["Year", "Ships", "Crew"], *rows]

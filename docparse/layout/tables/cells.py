@@ -45,7 +45,15 @@ class Cells:
         grid, heights = self._grid, [(level_of(row[0]), level_of(row[-1])) for row in self._rows]
         for column, x in enumerate(boundaries):
             drawn = [bool(upright.touching(x - 5, top, x + 5, bottom)) for top, bottom in heights]
-            is_ruled = sum(drawn) >= 0.4 * len(drawn)
+            parted = [
+                slots[column].segments
+                and slots[column + 1].segments
+                and slots[column] is not slots[column + 1]
+                for slots in grid
+            ]
+            is_ruled = sum(drawn) >= 0.4 * len(drawn) or (
+                any(drawn) and all(d for d, p in zip(drawn, parted, strict=True) if p)
+            )
             for row, (slots, is_drawn) in enumerate(zip(grid, drawn, strict=True)):
                 a, b = slots[column], slots[column + 1]
                 if (

@@ -53,15 +53,14 @@ def is_table(
         or has_display_type
     ):
         return False
+    items = sum(bool(patterns.BULLET.match(c) or patterns.ENUMERATOR.match(c)) for c in cells)
+    if items > 0.4 * len(cells):
+        return False  # lists side by side
     if figures > 0.3:
         return (len(rows) > 2 or (columns > 2 and figures >= 0.4)) and not (
             by_column and filled < 0.75
         )
-    if (
-        len(rows) < 3
-        or by_column
-        or sum(bool(patterns.BULLET.match(cell)) for cell in cells) > 0.4 * len(cells)
-    ):
+    if len(rows) < 3 or by_column:
         return False
     return columns > 2 or (
         len(rows) > 3 and sum(len(row[0]) > 40 for row in rows) < 0.3 * len(rows)

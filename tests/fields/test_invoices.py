@@ -206,3 +206,18 @@ def test_any_jumble_gives_a_result_that_json_accepts(words):
     result = extract_fields(typed(" ".join(words), confidence=0.9))
     assert json.loads(json.dumps(result, allow_nan=False)) == result
     assert (result["status"] == "ok") == (not result["problems"])
+
+
+def test_the_rows_of_a_tilted_scan_stay_together():
+    document = typed(invoice(), confidence=0.98)
+    for line in document["pages"][0]["lines"]:
+        left, top, right, bottom = line["bbox"]
+        drop = round(0.03 * (left + right) / 2, 2)
+        line["bbox"] = [left, top + drop, right, bottom + drop]
+    result = extract_fields(document)
+    assert (result["fields"], result["status"]) == (read(invoice())["fields"], "ok")
+    assert result["evidence"]["grand_total"]["bbox"] == pytest.approx(line["bbox"], abs=0.01)
+
+
+def test_without_a_labelled_total_an_items_amount_does_not_pass_for_it():
+    assert "one row only" in problems(invoice().partition("Paper cups")[0])

@@ -147,4 +147,5 @@ def _mended(line: Line) -> str:
     if line.confidence is None:
         return text
     text = re.sub(r"(?<=[\d.,])[Oo](?![A-Za-z]{2})|O(?=[.,] ?\d)", "0", text)
+    text = re.sub(r"(?<!\S)[A-Za-z](?=\d+[.,]\d\d(?!\S))", " ", text)  # a misread currency sign
     return re.sub(r"(?<![\d.,])(\d+)(?: ([.,])|([.,]) )(\d\d)(?![\d.,])", r"\1\2\3\4 ", text)

@@ -56,6 +56,8 @@ def find_totals(figures: list[Figure]) -> Totals | None:
     # In a column, an amount below the total is one row's, however well its row adds up.
     superseded |= {abs(f.value) for f in candidates if f.is_headed and abs(f.value) < largest}
 
+    superseded |= _section_totals(amounts)
+
     def score(figure: Figure) -> float:
         roles = {other.role for other in candidates[figure]} - {None}
         return (
@@ -103,6 +105,18 @@ def _supersedes(later: list[Figure], way: Sum) -> bool:
         )
     is_taxed = len(way.taxes) == len(way.steps) and way.base.role is not Role.GROSS
     return is_final or is_taxed or (bool(way.taxes) and way.base.role in (Role.NET, Role.SUBTOTAL))
+
+
+def _section_totals(amounts: list[Figure]) -> set[Decimal]:
+    """A "total of this or that" above a plain one, unless payments may lie between the two."""
+    plain = [f for f in amounts if f.is_plainly(*FINAL_ROLES) and f.label.has(Is.TOTAL) and f.value]
+    if not plain:
+        return set()
+    above = [f for f in amounts if f.line.row < plain[-1].line.row]
+    if any(f.role in (Role.PAID, Role.EARLIER, Role.DISCOUNT) and f.value for f in above):
+        return set()
+    sections = {abs(f.value) for f in above if f.role in FINAL_ROLES and f.vagueness}
+    return sections - {abs(f.value) for f in plain}
 
 
 def _is_settled(total: Figure, amounts: list[Figure]) -> bool:

@@ -11,6 +11,8 @@ _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC | charde
 
 def decode(data: bytes, encoding: str | None, document: Document) -> str:
     """The text with its line ends as `\\n`. A guess at a legacy encoding is named in a warning."""
+    if not data:
+        return ""
     name = encoding or chardet.detect(data, encoding_era=_ERAS, max_bytes=len(data))["encoding"]
     try:
         text = data.decode(name or "utf-8")

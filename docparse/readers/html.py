@@ -59,6 +59,8 @@ def html_blocks(text: str, options: Options, document: Document | None = None) -
     root = etree.fromstring(f"{text}<p>".encode(), parser)
     if any("depth" in error.message for error in parser.error_log):
         raise LimitError("The file's HTML is nested too deeply; simplify it or export a PDF.")
+    if root is None:  # all of it is one unclosed comment or declaration
+        return []
     if document and (title := (root.findtext("head/title") or "").strip()):
         document["metadata"].setdefault("title", title)
     return _Flow(options, CellBudget()).read(root)

@@ -78,7 +78,8 @@ class WorksheetReader:
             self.sheet.spacers.append(span)
 
     def _row(self, element: Element) -> None:
-        number = self._row_number = integer(element.get("r"), self._row_number + 1)
+        stated = integer(element.get("r"))
+        number = self._row_number = stated if stated > 0 else self._row_number + 1
         cells, column = {}, 0
         for child in element:
             reference = child.get("r")
@@ -114,7 +115,12 @@ class WorksheetReader:
             if kind in (None, "n", "d") and (cell := self._number(stored, kind, style)):
                 return cell
             strings = self.workbook.strings
-            text = strings[int(stored)] if kind == "s" else (unescape(stored).strip(), None)
+            if kind != "s":
+                text = (unescape(stored).strip(), None)
+            elif stored.strip().isdecimal() and int(stored) < len(strings):
+                text = strings[int(stored)]
+            else:
+                self.part.package.warn("The text of some cells is missing from the file.")
         if text and text[0]:
             shown = style.format.text(text[0]) or text[0]
             spans = text[1] if shown == text[0] else None

@@ -23,7 +23,8 @@ def find_pages(data: bytes, password: str | None) -> list[Any]:
 
 def read_page(source: Any, number: int) -> Page | None:
     try:
-        page = Page(number, float(source.width), float(source.height), "text-layer")
+        # A damaged page may have no size; PDFium then takes it for US Letter too.
+        page = Page(number, float(source.width or 612), float(source.height or 792), "text-layer")
         found = source.dedupe_chars().extract_words(
             x_tolerance_ratio=0.15, use_text_flow=True, extra_attrs=["fontname", "size"]
         )

@@ -27,11 +27,12 @@ def extract_folder(
     scheduler: str | None,
 ) -> tuple[int, bool]:
     """Returns the first failure's exit code, and whether any result has warnings."""
+    source = Place.of(folder)
     if not output or output == "-":
         raise OptionError("A folder's results cannot be printed; name a folder for them with -o.")
     hire = _hire(keywords["jobs"], timeout, scheduler)
     pictures = Place.of(images) if images else None
-    conversion = Conversion(Place.of(folder), Place.of(output), form, keywords, pictures)
+    conversion = Conversion(source, Place.of(output), form, keywords, pictures)
     exit_code, warned, counts = 0, False, Counter[str]()
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # to tidy up as for Ctrl-C
     try:

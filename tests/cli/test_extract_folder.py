@@ -50,6 +50,7 @@ def test_a_tree_is_mirrored_and_a_bad_file_is_named(run):
         ("in -o out --jobs 2 --scheduler inproc://", 2, "leave out --jobs"),
         ("in/y.txt --timeout 5", 2, "need a folder"),
         ("nonesuch://in -o out", 2, "Cannot use nonesuch://in"),
+        ("http://127.0.0.1/a.pdf", 2, "download it first"),
         ("memory://nothing -o out", 2, "not a folder"),
         ("in -o in/y.txt", 8, "Cannot write"),
     ],

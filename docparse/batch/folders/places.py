@@ -1,7 +1,8 @@
 """A folder on this machine, or on any file system that fsspec knows."""
 
+import fnmatch
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from fsspec.implementations.local import LocalFileSystem
 from docparse.batch.storage import write_through
 from docparse.errors import DocparseError, FileAccessError, MissingProgramError, OptionError
 
+_DRAFT = ".docparse-{}.tmp"
+
 
 @dataclass(frozen=True)
 class Place:
@@ -24,6 +27,8 @@ class Place:
 
     @classmethod
     def of(cls, address: str) -> Self:
+        if address.lower().startswith(("http://", "https://")):
+            raise OptionError("A web address is neither a file nor a folder; download it first.")
         try:
             system, path = url_to_fs(address) if "://" in address else (LocalFileSystem(), address)
         except ImportError as error:
@@ -88,12 +93,18 @@ class Place:
             if not self.is_local:
                 self.system.pipe_file(self.path, content)
                 return
-            draft = Path(self.path).with_name(f".docparse-{uuid4().hex}.tmp")
+            draft = Path(self.path).with_name(_DRAFT.format(uuid4().hex))
             try:
                 write_through(draft, content)
                 draft.replace(self.path)
             finally:
                 draft.unlink(missing_ok=True)
+
+    def remove_drafts(self, names: Iterable[str]) -> None:
+        """Of these files in the folder, those that a killed run was writing."""
+        for name in fnmatch.filter(names, _DRAFT.format("?" * 32)) if self.is_local else ():
+            with self._explained("write"):
+                Path(self.path, name).unlink(missing_ok=True)
 
     @contextmanager
     def _explained(self, verb: str) -> Iterator[None]:

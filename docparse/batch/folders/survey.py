@@ -23,6 +23,7 @@ def survey(conversion: Conversion, record: Record, folder: str = "") -> Iterator
             raise OptionError("Its results would land among the sources; change -o.")
         entries = source.entries()
         written = target.entries() if target.is_folder() else {}
+        target.remove_drafts(written)
     except DocparseError as error:
         yield Entry(folder or ".").failed(error)
         return

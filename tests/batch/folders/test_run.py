@@ -122,6 +122,12 @@ def test_a_result_that_cannot_be_written_fails_alone_and_leaves_no_draft():
     assert read_tree("out") == {"a.md/blocker": "x", "b.md": "b"}
 
 
+def test_the_draft_that_a_kill_left_is_removed():
+    write_tree(".", {"in/a.txt": "a", f"out/.docparse-{uuid4().hex}.tmp": "", "out/.mine.tmp": "b"})
+    run()
+    assert read_tree("out") == {"a.md": "a", ".mine.tmp": "b"}
+
+
 def test_pictures_are_linked_from_where_each_result_is():
     Path("in/deep").mkdir(parents=True)
     document = docx.Document()

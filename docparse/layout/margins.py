@@ -11,7 +11,7 @@ from docparse.page import Box
 
 _TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16  # of the page's height
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
-_AMOUNT = re.compile(r"(?<![\d.,:])\d+(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£]|EUR|USD)?$")
+_AMOUNT = re.compile(r"(?<!\S)[$€£]?\d+(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£]|EUR|USD)?$")
 _BUSINESS = re.compile(
     r"(?i)\b(?:invoice|rechnung|facture|factuur|factura|fattura|receipt|bill to)\b"
 )

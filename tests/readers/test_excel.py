@@ -30,6 +30,12 @@ def written(fill):
     return output.getvalue()
 
 
+def test_a_picture_inside_a_cell_is_a_warning():
+    picture = {"image_data": io.BytesIO(png())}
+    document = extract(written(lambda _, sheet: sheet.embed_image("A1", "logo.png", picture)))
+    assert "inside cells were not read" in document["warnings"][0]
+
+
 @pytest.mark.parametrize("date1904", [False, True])
 def test_values_are_shown_as_in_excel_and_kept_as_stored(date1904):
     cases = [

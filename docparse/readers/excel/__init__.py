@@ -30,6 +30,10 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     if not entries:
         raise DamagedFileError("The workbook has no sheets; save or download it again.")
     numbers = options.chosen_pages(len(entries), "sheet")
+    if reader.main.first("rdRichValue"):
+        reader.package.warn(
+            "Pictures or linked data types inside cells were not read; those cells show #VALUE!."
+        )
     for done, number in enumerate(numbers):
         options.report(done, len(numbers))
         entry = entries[number - 1]

@@ -31,7 +31,7 @@ def written(fill):
 
 
 def test_a_picture_inside_a_cell_is_a_warning():
-    picture = {"image_data": io.BytesIO(png())}
+    picture = {"image_data": png()}
     document = extract(written(lambda _, sheet: sheet.embed_image("A1", "logo.png", picture)))
     assert "inside cells were not read" in document["warnings"][0]
 

@@ -117,6 +117,8 @@ def _bar_plots(boxes: list[Ink], inks: list[Ink], is_sideways: bool) -> list[Plo
     ]
     plots = []
     painted = {ink: index for index, ink in enumerate(boxes)}
+    if all(ink.fill == 0xFFFFFF for ink in boxes):
+        return []
     for alike in runs_of(
         (bar for bar in bars if bar.thickness > 1.5), lambda bar: bar.thickness, 0.35
     ):

@@ -46,17 +46,14 @@ class _Slice:
 
 def read_pies(inks: list[Ink], labels: Shelves[Label]) -> list[Reading]:
     filled = (i for i in inks if i.fill not in (None, 0xFFFFFF) and not i.is_rectangle)
-    slices = [
-        _Slice(ink)
-        for ink in filled
-        if 3 <= len(ink.points) < 1500 and max(width(ink), height(ink)) > 9
-    ]
-    found = (
-        _read(box, members, inks, labels)
-        for box, members in clusters(slices, gap=0)
-        if _is_pie(box, members)
-    )
-    return [reading for reading in found if reading]
+    pieces = [i for i in filled if 3 <= len(i.points) < 1500 and max(width(i), height(i)) > 9]
+    readings = []
+    for extent, members in clusters(pieces, gap=0):
+        if min(width(extent), height(extent)) > _SMALLEST and len({i.fill for i in members}) > 1:
+            for box, slices in clusters(list(map(_Slice, members)), gap=0):
+                if _is_pie(box, slices) and (reading := _read(box, slices, inks, labels)):
+                    readings.append(reading)
+    return readings
 
 
 def _is_pie(box: Box, slices: list[_Slice]) -> bool:

@@ -20,6 +20,8 @@ def read_plot(
 ) -> Reading | None:
     """None unless every part is accounted for: a wrong number is worse than none."""
     axis, second = _axes_of(plot, axes)
+    if not axis and sum(bool(n.quantity) for n in labels.touching(*grown(plot.box, 40, 25))) < 2:
+        return None
     ticks = {tick for found in (axis, second) if found for tick in found.ticks}
     near = [
         label

@@ -19,6 +19,7 @@ _SPACE, _ZERO_WIDTH = 1, 2
 _KINDS = np.zeros(0x10000, np.uint8)
 _KINDS[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
 _KINDS[[0x200B, 0x200E, 0x200F, 0xFEFF]] = _ZERO_WIDTH
+_STRIDE = 6
 _OUTLINED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
 
@@ -65,7 +66,7 @@ def _read(text_page: Handle, count: int) -> Characters | None:
     codes = calls.results(calls.character_code, text_page, range(count), np.uint32)
     kinds = _KINDS[np.minimum(codes, 0xFFFF)]
     inked = np.flatnonzero(kinds == 0)
-    handles = calls.results(calls.character_object, text_page, inked.tolist(), np.uint64)
+    handles = _text_objects(text_page, inked, codes[inked])
     inked, handles = inked[handles != 0], handles[handles != 0]
     if not len(inked):
         return None
@@ -86,6 +87,22 @@ def _read(text_page: Handle, count: int) -> Characters | None:
         gap_before=follows(spaces),
         runs=_runs(text_page, inked[starts].tolist(), list(map(Handle, handles[starts].tolist()))),
     )
+
+
+def _text_objects(text_page: Handle, indexes: NDArray[Any], codes: NDArray[Any]) -> NDArray[Any]:
+    """Each character's object. Between two samples in one object, the rest are in it too."""
+
+    def look_up(chosen: NDArray[Any]) -> NDArray[Any]:
+        return calls.results(calls.character_object, text_page, chosen.tolist(), np.uint64)
+
+    if len(indexes) < 100 or np.any((codes >= 0x590) & (codes < 0x900)):  # PDFium reorders these
+        return look_up(indexes)
+    samples = look_up(indexes[::_STRIDE])
+    handles = samples.repeat(_STRIDE)[: len(indexes)]
+    unsure = np.append(samples[1:] != samples[:-1], True).repeat(_STRIDE)[: len(indexes)]
+    unsure[::_STRIDE] = False
+    handles[unsure] = look_up(indexes[unsure])
+    return handles
 
 
 def _runs(text_page: Handle, firsts: list[int], handles: list[Handle]) -> Runs:

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 _NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
-_COMMON_LETTER = re.compile("[aeinost]", re.IGNORECASE)
 _FEW_WORDS = 40  # no more than the stamp or the header that gets added to a scan
 _OUTLINES_OF_A_PARAGRAPH = 150
 
@@ -35,7 +34,7 @@ def is_garbled(page: Page) -> bool:
     letters = "".join(_LATIN_WORD.findall(text[:3000]))
     if len(letters) < max(30, 0.3 * min(characters, 2500)):
         return False
-    return len(_COMMON_LETTER.findall(letters)) < 0.27 * len(letters)
+    return sum(map(letters.lower().count, "aeinost")) < 0.27 * len(letters)
 
 
 def may_hide_text(page: Page) -> bool:

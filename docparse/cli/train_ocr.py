@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import FileText, Option
 
-from docparse.errors import MissingProgramError
+from docparse.errors import FileAccessError, MissingProgramError
 
 
 class Part(StrEnum):
@@ -66,5 +66,8 @@ def train_ocr(
             if done % steps == 0:
                 print(f"{name}: step {done} of {total}, loss {loss:.4f}", file=sys.stderr)
 
-        model = train(plan, report)
+        try:
+            model = train(plan, report)
+        except OSError as error:
+            raise FileAccessError(f"Cannot write to {run}: {error.strerror}.") from error
     print(model)

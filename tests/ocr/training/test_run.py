@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from docparse.assets import asset
 from docparse.cli import app
-from docparse.errors import OptionError
+from docparse.errors import FileAccessError, OptionError
 from docparse.ocr.spelling import Spelling
 from docparse.ocr.training import fonts, lines, run, text
 from docparse.ocr.weights import load_weights
@@ -59,6 +59,12 @@ def test_own_fonts_and_text_are_learned_from(tmp_path):
 def test_a_folder_without_fonts_is_refused(tmp_path):
     with pytest.raises(OptionError, match="holds no"):
         train(tmp_path / "run", "--fonts", tmp_path)
+
+
+def test_a_run_folder_that_cannot_be_made_is_refused(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(FileAccessError, match="Cannot write"):
+        train(tmp_path / "file/run")
 
 
 def test_training_from_scratch_lowers_the_loss(tmp_path):

@@ -7,6 +7,7 @@ from docparse import DocparseError, extract, to_text
 from tests.readers.office_files import replaced, saved, tables, workbook
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL.TiffImagePlugin")  # pytest drops our filter
 @pytest.mark.parametrize("kind", NATIVE + IMAGES)
 def test_a_damaged_file_gives_a_result_or_one_line(kind):
     read_and_write(kind, sound_file(kind), "never")

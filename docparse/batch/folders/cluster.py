@@ -19,7 +19,9 @@ from docparse.errors import DocparseError, MissingProgramError
 try:
     import distributed
 except ImportError as error:
-    raise MissingProgramError("A cluster needs Dask; pip install 'docparse[cluster]'.") from error
+    raise MissingProgramError(
+        "A cluster needs Dask; install docparse with its `cluster` extra."
+    ) from error
 
 _dask: Any = distributed  # few of its functions are annotated
 _COUNT_SECONDS = 2

@@ -19,7 +19,9 @@ def test_the_report_shows_a_trained_model_far_ahead_of_the_control(tmp_path):
     canvas.save()
     (tmp_path / "broken.pdf").write_bytes(b"%PDF-")
     arguments = ["--output", tmp_path / "out", "--pdfs", tmp_path, "--lines", 20, "--pages", 1]
-    result = CliRunner().invoke(app, ["bench", "--only", "ocr", *map(str, arguments)], catch_exceptions=False)
+    result = CliRunner().invoke(
+        app, ["bench", "--only", "ocr", *map(str, arguments)], catch_exceptions=False
+    )
     report = json.loads((tmp_path / "out/report.json").read_text())["ocr"]
     assert "clean lines" in result.stdout
     for test in ("clean_lines", "degraded_lines", "clean_pages", "scanned_pages"):

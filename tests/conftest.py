@@ -3,6 +3,9 @@ import shutil
 
 import pytest
 
+# On a busy machine torch's threads spin waiting for one another, and tests take minutes.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 PROGRAMS = {"libreoffice": ("soffice", "libreoffice"), "chromium": ("chromium", "chromium-browser")}
 
 

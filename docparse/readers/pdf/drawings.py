@@ -82,7 +82,7 @@ def _add_paths(drawings: Drawings, paths: list[Handle], matrix: Matrix, clip: Bo
         if segments <= 6 and _is_thin(box) and (fill is None or stroke is None):
             drawings.rules.append(box)
             drawings.inks.append(Ink(*box, True, fill, stroke))
-        elif max(width, height) < 7 or segments > _MOST_SEGMENTS:
+        elif _is_speck(max(width, height), segments, fill) or segments > _MOST_SEGMENTS:
             drawings.inks.append(Ink(*box, segments == 5, fill, stroke))
             drawings.shapes.append(Shape(*box, segments == 5, fill))
         else:
@@ -136,6 +136,11 @@ def _add_subpath(
         drawings.rules += [shown for side in sides if (shown := _common(side, clip))]
     if fill is not None or not (square or boxy):
         drawings.shapes.append(Shape(*box, (square and len(points) <= 6) or boxy, fill))
+
+
+def _is_speck(extent: float, segments: int, fill: int | None) -> bool:
+    """A marker, or a letter drawn in outline: its box says enough."""
+    return extent < (14 if fill is not None and segments > 6 else 7)
 
 
 def _colours(rgba: NDArray[Any], is_drawn: NDArray[Any]) -> list[int | None]:

@@ -10,6 +10,7 @@ from docparse.readers.pdf import legibility
 from docparse.readers.pdf.pixels import render
 
 _SCALE = 200 / 72
+_TRUSTED = 0.6  # OCR's confidence in a page
 _SMALLEST_PICTURE_WITH_TEXT = 24
 
 
@@ -30,6 +31,12 @@ def best_reading(page: Page, source: pdfium.PdfPage, view: Box, options: Options
         read = _recognised(page, source, view, options)
         if garbled and options.ocr == "auto":
             if _agreement(page, read) > 0.5:  # odd text, such as a gene sequence, but right
+                return page
+            if (read.confidence or 0) < _TRUSTED:  # another script: OCR would only invent letters
+                page.warnings.append(
+                    f"{place} the text layer is garbled, and OCR cannot read the page either; "
+                    "try a vision model, or export the PDF again."
+                )
                 return page
             read.warnings.append(f"{place} the text layer is garbled, so it was read by OCR.")
         return read

@@ -87,7 +87,9 @@ def _zoom_for_small_print(model: Model, found: Survey) -> float | None:
         top, left = (place * _PATCH for place in divmod(index, columns))
         patch = found.view.cut(Box(left, top, left + _PATCH, top + _PATCH))
         close = survey(model, patch.scaled(_PATCH_ZOOM))
-        if close.letters > 40 and close.cap < _PATCH_ZOOM * _SMALL_CAP:
+        is_small_print = close.letters > 100 and close.cap < _PATCH_ZOOM * _SMALL_CAP
+        # The rows of a halftone look like small print too, until they are read.
+        if is_small_print and _sureness(model, _right_way_up(model, close)) > 0.7:
             return _BEST_CAP * _PATCH_ZOOM / close.cap
     return None
 

@@ -167,7 +167,8 @@ class _Trainer:
 
     def _rate(self, last_step: int) -> float:
         """Up quickly, level for a third of the run, then straight down."""
-        peak = 6e-4 if len(self._runs) > 1 else 2e-3
+        # A short run must not undo what longer ones learned.
+        peak = 6e-4 if last_step < sum(run["steps"] for run in self._runs[:-1]) else 2e-3
         warm = min((self._steps_since_start + 1) / _WARM_UP_STEPS, 1)
         return peak * warm * min(1.5 * (1 - float(self._record["steps"]) / last_step), 1)
 

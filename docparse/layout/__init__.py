@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from docparse.document import Block, PageInfo
+from docparse.layout.bars import join_bars
 from docparse.layout.blocks import block_of, link_footnotes
 from docparse.layout.continued_tables import join_continued_tables
 from docparse.layout.continued_text import join_paragraphs
@@ -35,6 +36,8 @@ def bind(
             record["lines"] = by_number[record["number"]].lines
     body = body_look(leaves)
     settle_furniture(leaves, body.size)
+    for leaf in leaves:
+        join_bars(leaf)
     mark_headings(leaves, body)
     apply_bookmarks(leaves, bookmarks)
     set_levels(leaves)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from docparse.document import BlockType, Cell, Line, Place, Source, Span
 from docparse.layout.geometry import around
 from docparse.layout.segments import Segment, usual_size
+from docparse.layout.text import shifted
 from docparse.page import Box, Font
 
 _FONT, _TEXT = attrgetter("font"), attrgetter("text")
@@ -136,6 +137,14 @@ def _size_of_capitals(lines: Sequence[Segment]) -> float | None:
     if len(lines) > 3 or not all(line.text.isupper() for line in lines):
         return None
     return round(4 * min(max(word.size for word in lines[0].words), 1.45 * lines[0].size)) / 4
+
+
+def append(draft: Draft, other: Draft, glue: str) -> None:
+    """Adds the text and the box of `other`, which is on the same page."""
+    draft.spans += shifted(other.spans, len(draft.text + glue))
+    draft.text += glue + other.text
+    draft.left, draft.top, draft.right, draft.bottom = around([draft, other])
+    draft.places[0]["bbox"] = list(around(Box(*d.places[0]["bbox"]) for d in (draft, other)))
 
 
 def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:

@@ -83,7 +83,7 @@ def find_figures(
         if (
             height(box) < 3 * size
             and width(box) > 14 * height(box)
-            and not photos.issuperset(members)
+            and (not photos.issuperset(members) or width(box) > 35 * height(box))
         ):
             continue  # an ornamental rule
         inside = [segment for segment in text.within(box) if segment in free]

@@ -8,6 +8,7 @@ from docparse.layout.geometry import overlap_across
 
 THRESHOLD = 2.0
 _LARGER, _MUCH_LARGER = 1.14, 1.35  # against the body's size
+_MEDIUM = re.compile(r"(?:Medium|Med|Md)$")
 
 WELL_KNOWN = re.compile(
     r"(?i)(?:abstract|introduction|background|methods?|results|discussion|conclusions?|references"
@@ -69,6 +70,8 @@ class Candidate:
         score = 0.0
         if look.bold > 0.85 and not body.font.bold:
             score += 1.8
+        elif _MEDIUM.search(look.font.name) and not (_MEDIUM.search(body.font.name) or body.bold):
+            score += 1.3
         elif look.italic > 0.85 and not body.font.italic:
             score += 0.9
         elif look.font.name not in (body.font.name, self._beside.font.name):

@@ -26,8 +26,9 @@ def body_look(leaves: Sequence[Leaf]) -> Look:
     for leaf in leaves:
         for draft in leaf.drafts:
             if draft.kind in ("paragraph", "list_item"):
-                # Running text counts for more than labels and reference lists.
+                # Running text counts for more than labels, reference lists and bold type.
                 weight = (2 if draft.lines > 1 else 1) * (0.5 if draft.kind == "list_item" else 1)
+                weight *= 0.3 if draft.look.font.bold else 1
                 weights[draft.look.size, draft.look.font] += int(len(draft.text) * weight) + 1
     if not weights:
         return Look()
@@ -46,6 +47,8 @@ def body_look(leaves: Sequence[Leaf]) -> Look:
         ]
         if (usual := median_low(sizes)) < size / 1.14:
             size, font = usual, Font(font.name)
+        elif font.bold and any(d.grid and d.look.bold < 0.5 for f in leaves for d in f.drafts):
+            font = Font(font.name)  # the titles of tables
     return Look(size, font, bold=float(font.bold), italic=float(font.italic))
 
 

@@ -47,7 +47,8 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
             and a.words[-1].font == b.words[0].font
         ):
             return True
-        return gap < 2.5 and not _starts_a_column(b, nearby)
+        is_drawn_nearby = abs(b.order - a.order) < 60
+        return gap < (2.5 if is_drawn_nearby else 1) and not _starts_a_column(b, nearby)
 
     return join_across(segments, belong_together)
 

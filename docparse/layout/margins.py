@@ -5,9 +5,7 @@ import re
 
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, Leaf
-from docparse.layout.geometry import around, middle, runs_of, width
-from docparse.layout.text import shifted
-from docparse.page import Box
+from docparse.layout.geometry import around, centre, width
 
 _TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16  # of the page's height
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
@@ -35,28 +33,6 @@ def mark_furniture(leaf: Leaf) -> None:
                     and kind == "header"
                 ):
                     draft.kind, draft.marker = kind, ""
-
-
-def in_bars(furniture: list[Draft]) -> list[Draft]:
-    """In order, with the many tabs of a navigation bar as one draft."""
-    kept: list[Draft] = []
-    for row in runs_of(furniture, middle, 6):
-        row.sort(key=lambda draft: draft.left)
-        kept.append(row[0])
-        for draft in row[1:]:
-            bar = kept[-1]
-            if (
-                len(row) < 3
-                or draft.left - bar.right > 9 * draft.look.size
-                or any(patterns.PAGE_NUMBER.fullmatch(d.text) for d in (bar, draft))
-            ):
-                kept.append(draft)
-                continue
-            bar.spans += shifted(draft.spans, len(bar.text) + 1)
-            bar.text += " " + draft.text
-            bar.left, bar.top, bar.right, bar.bottom = around([bar, draft])
-            bar.places[0]["bbox"] = list(around(Box(*d.places[0]["bbox"]) for d in (bar, draft)))
-    return kept
 
 
 def _body_size(drafts: list[Draft]) -> float:
@@ -109,6 +85,8 @@ def _count_furniture(strips: list[list[Draft]], leaf: Leaf, size: float, at_top:
         zone = _TOP_ZONE if at_top else _BOTTOM_ZONE
         if any(patterns.PAGE_NUMBER.fullmatch(draft.text) for draft in strip) and not index:
             zone = 0.25 if is_number else 0.17
+            if is_number and not at_top and _is_under_short_page(strip, leaf, gap, size):
+                return 1
         if depth > zone or any(_is_content(d, size, at_top) for d in strip):
             break
         score = _evidence(strip, size, at_top)
@@ -124,6 +102,8 @@ def _count_furniture(strips: list[list[Draft]], leaf: Leaf, size: float, at_top:
             for rule in leaf.level_rules
         ):
             score += 0.8
+        if depth < 0.05 and strip[0].left > 0.8 * leaf.width and len(strip) == 1:
+            score += 1.0  # a label in the corner
         if count:
             score -= 0.9
         if score + min(evidence, 0) > 0.3:
@@ -131,6 +111,19 @@ def _count_furniture(strips: list[list[Draft]], leaf: Leaf, size: float, at_top:
         else:
             evidence += _evidence(strip, size, at_top)
     return count
+
+
+def _is_under_short_page(number: list[Draft], leaf: Leaf, gap: float, size: float) -> bool:
+    """Printed from a web page, the number follows the last line, wherever that is."""
+    draft = number[0]
+    return (
+        len(number) == 1
+        and len(draft.text) < 4
+        and draft.look.size < 1.2 * size
+        and abs(centre(draft) - leaf.width / 2) < size < leaf.width / 40
+        and gap > 0.6
+        and sum(other.lines for other in leaf.drafts) > 12
+    )
 
 
 def _is_content(draft: Draft, size: float, at_top: bool) -> bool:
@@ -147,6 +140,7 @@ def _is_content(draft: Draft, size: float, at_top: bool) -> bool:
     ):
         return True  # the last item or the total of a bill
     is_note = any(span["style"] == "sup" and not span["start"] for span in draft.spans)
+    is_note |= not at_top and draft.marker.endswith(")") and len(draft.text) > 80
     return is_note or draft.lines > (3 if at_top else 5)
 
 

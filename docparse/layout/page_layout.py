@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from docparse.layout.asides import add_asides
+from docparse.layout.bars import in_rows
 from docparse.layout.charts import Chart, find_charts
 from docparse.layout.draft import ChartData, Draft, Leaf, draft_of, line_of, place
 from docparse.layout.figures import Figure, find_figures
@@ -19,7 +20,7 @@ from docparse.layout.key_figures import with_key_figures
 from docparse.layout.kinds import draft_paragraph, mark_footnotes
 from docparse.layout.line_numbers import find_line_numbers
 from docparse.layout.lines import find_lines
-from docparse.layout.margins import in_bars, mark_furniture
+from docparse.layout.margins import mark_furniture
 from docparse.layout.marks import add_drawn_bullets, add_marks
 from docparse.layout.order import in_reading_order
 from docparse.layout.paragraphs import find_paragraphs
@@ -38,9 +39,9 @@ def lay_out_page(page: Page) -> Leaf:
     body = [draft for draft in leaf.drafts if draft.kind not in ("header", "footer")]
     mark_footnotes(body, page.height)
     leaf.drafts = [
-        *in_bars([draft for draft in leaf.drafts if draft.kind == "header"]),
+        *in_rows(draft for draft in leaf.drafts if draft.kind == "header"),
         *_with_footnotes_last(body, page),
-        *in_bars([draft for draft in leaf.drafts if draft.kind == "footer"]),
+        *in_rows(draft for draft in leaf.drafts if draft.kind == "footer"),
     ]
     others = []
     for other in map(_own_leaf, page.turned + page.insets):
@@ -82,7 +83,7 @@ def _own_leaf(page: Page) -> Leaf:
     drafts += [_draft_chart(chart, vocabulary) for chart in charts]
 
     finder = TableFinder(segments, prose, ruling, vocabulary, has_code)
-    tables = finder.find(grids, [around([draft]) for draft in drafts])
+    tables = finder.find(grids, [around([draft]) for draft in drafts], page)
     segments = _without(segments, (used for table in tables for used in table.region.segments))
     for table in tables:
         drafts = [

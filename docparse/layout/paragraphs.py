@@ -1,5 +1,6 @@
 """Stacks of lines to paragraphs: cut where a reader would see a new one start."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -12,6 +13,7 @@ from docparse.page import Box
 
 _INDENT = 0.55  # in font sizes
 _USUAL_PITCH = 1.4  # in font sizes, where the page does not show its own
+_LABELLED = re.compile(r"[A-ZÀ-Ý][^\d:.]{1,28}: \S")
 
 
 @dataclass(eq=False)
@@ -55,17 +57,33 @@ class _Seam:
         self.shift = (b.left - a.left) / a.size
 
     def is_hard_break(self) -> bool:
+        if self._lists_values():
+            return True
         is_short = self.right - self.a.right > 0.3 * (self.right - self.a.left)
         return self.ends_early and is_short and not self.b.text[0].islower()
 
     def starts_paragraph(self, pitches: dict[int, float], has_code: bool) -> bool:
         if has_code and (verdict := self._starts_or_ends_code()) is not None:
             return verdict
+        if self._lists_values():
+            return False
         if self._is_spaced(pitches) or _ends_entry(self.a) or self._starts_with_bullet():
             return True
         if self.runs_on and not self.ends_early:
             return False
         return self._changes_type() or self._starts_with_label() or self._changes_shape()
+
+    def _lists_values(self) -> bool:
+        """Short lines of `Label: value` stay together."""
+        is_close = self.b.baseline - self.a.baseline < 1.6 * self.a.size
+        return (
+            is_close
+            and abs(self.shift) < _INDENT
+            and all(
+                len(line.text) < 48 and _LABELLED.match(line.text) and not line.text.endswith(".")
+                for line in (self.a, self.b)
+            )
+        )
 
     def _starts_or_ends_code(self) -> bool | None:
         if not (self.lines[0].words[-1].font.mono or self.b.words[-1].font.mono):
@@ -132,6 +150,8 @@ class _Seam:
         if last.font == first.font:
             leaves_capitals = a.text.isupper() and not b.text.isupper()
             return leaves_capitals and is_short and self.ends_early and b.is_wordy
+        if self._is_only_tinted():
+            return False
         fonts_a, fonts_b = ({w.font for w in line.words if w.text[0].isalpha()} for line in (a, b))
         a_is_bold = _share(a, "bold") > 0.9
         if fonts_a and fonts_b and not fonts_a & fonts_b:
@@ -145,12 +165,20 @@ class _Seam:
         has_term = first.font.bold and not last.font.bold and first.text[0].isupper()
         return has_term and self.is_finished and (a.is_wordy or b.is_wordy)
 
+    def _is_only_tinted(self) -> bool:
+        """A sentence goes on in another colour: a link, or the stressed words of a title."""
+        last, first = self.a.words[-1], self.b.words[0]
+        goes_on = bool(first.url) or first.text[0].islower()
+        return goes_on and not self.ends_sentence and last.font[:3] == first.font[:3]
+
     def _changes_shape(self) -> bool:
         a, b, lines = self.a, self.b, self.lines
-        starts_fresh = self.ends_early and not b.text[0].islower()
+        starts_fresh = self.ends_early and not (b.text[0].islower() or b.text[0] == "(")
         if abs(self.shift) <= _INDENT:
             follows_title = len(lines) == 1 and b.is_wordy and width(b) > 1.5 * width(a)
             return (self.ends_early and self.ends_sentence) or (starts_fresh and follows_title)
+        if self._hangs_under_item() and not self.ends_sentence:
+            return False
         is_centred = abs(centre(a) - centre(b)) < 0.3 * a.size
         if is_centred or (abs(a.right - b.right) < 0.2 * a.size and abs(self.shift) > 5):
             return (self.ends_early and self.ends_sentence) or (b.text[0], b.text[-1]) == ("(", ")")
@@ -160,6 +188,11 @@ class _Seam:
         return (
             hangs or self.ends_early or (self.ends_sentence and (len(lines) > 1 or self._is_item()))
         )
+
+    def _hangs_under_item(self) -> bool:
+        words = self.a.words
+        is_under_text = len(words) > 1 and abs(words[1].left - self.b.left) < 0.2 * self.a.size
+        return is_under_text and bool(patterns.BULLET.match(self.a.text))
 
     def _is_first_line_indent(self) -> bool:
         b, later = self.b, self.stack[self.index + 1 : self.index + 2]

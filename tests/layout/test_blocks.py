@@ -128,3 +128,37 @@ def test_numbered_clauses_are_items_of_their_own():
     for row, number in enumerate(numbers):
         pdf.text(72, 300 + 12 * row, f"{number} The tenant keeps the rooms in good repair")
     assert [block.get("marker") for block in pdf.read()["blocks"]] == numbers
+
+
+def test_short_lines_of_labels_and_values_stay_together():
+    pdf, lines = Pdf(), ["Flag: Norway", "Built: 1956", "Home port and operator: Bergen Line"]
+    y = pdf.paragraph(72, 130, prose(80))
+    for index, line in enumerate(lines):
+        pdf.text(72, y + 20 + 15.7 * index, line)
+    assert texts(pdf.read())[1:] == ["\n".join(lines)]
+
+
+def test_a_title_goes_on_in_another_colour():
+    pdf = Pdf()
+    for y, line, colour in ((130, "Creating", "navy"), (156, "lasting value", "orange")):
+        pdf.canvas.setFillColor(colour)
+        pdf.text(72, y, line, BOLD, 24)
+    pdf.canvas.setFillColor("black")
+    pdf.paragraph(72, 200, prose(150))
+    assert texts(pdf.read(), "heading") == ["Creating lasting value"]
+
+
+def test_a_wrapped_list_item_may_go_on_with_a_capital_or_a_bracket():
+    pdf = Pdf()
+    pdf.text(72, 200, "•")
+    pdf.text(82, 200, "Rules for pilots")
+    pdf.text(82, 212, "(Harbour Ordinance, second edition)")
+    assert texts(pdf.read()) == ["Rules for pilots\n(Harbour Ordinance, second edition)"]
+
+
+def test_bold_titles_over_tables_are_headings_on_a_page_without_prose():
+    pdf = Pdf()
+    for top, title in ((150, "Arrivals"), (400, "Departures")):
+        pdf.text(72, top - 8, title, BOLD)
+        pdf.grid([72, 200, 300], top, [["Port", "Ships"], ["Bergen", "12"], ["Kiel", "30"]])
+    assert texts(pdf.read(), "heading") == ["Arrivals", "Departures"]

@@ -56,3 +56,31 @@ def test_titles_and_totals_that_differ_only_in_their_numbers_are_content():
         pdf.next_page()
     document = pdf.read()
     assert texts(document, "header", "footer") == ["1", "2", "3", "4"]
+
+
+def test_a_navigation_bar_and_a_side_menu_are_one_block_each():
+    pdf = Pdf((842, 595))
+    tabs = ["Overview", "Strategy", "Governance", "Accounts", "17"]
+    entries = ["About us", "Markets", "People", "Climate", "Risks", "Outlook", "Glossary"]
+    for index, tab in enumerate(tabs):
+        pdf.text(300 + 80 * index, 28, tab, size=7)
+    for index, entry in enumerate(entries):
+        pdf.text(20, 150 + 30 * index, entry, size=7)
+    pdf.paragraph(200, 150, prose(200))
+    document = pdf.read()
+    assert texts(document, "header") == [" ".join(tabs)]
+    assert "\n".join(entries) in texts(document, "paragraph")
+
+
+def test_a_page_number_under_the_last_line_of_a_short_page_is_a_footer_but_a_year_is_not():
+    for last, footers in (("96", ["96"]), ("2024", [])):
+        pdf = Pdf()
+        pdf.text(298, pdf.paragraph(72, 130, prose(220)) + 10, last)
+        assert texts(pdf.read(), "footer") == footers
+
+
+def test_a_note_with_a_bracketed_number_at_the_foot_is_content():
+    pdf, note = Pdf(), prose(30, 1)
+    pdf.paragraph(72, 130, prose(400))
+    pdf.paragraph(72, 750, f"(1) {note}", size=7)
+    assert note in to_markdown(pdf.read())

@@ -191,3 +191,26 @@ def test_headings_set_left_stay_over_figures_set_right():
         for right, cell in zip((162, 262, 362), row, strict=True):
             pdf.text(right, 300 + 14 * index, cell, right=True)
     assert tables(pdf)[0]["rows"] == [["Year", "Ships", "Crew"], *rows]
+
+
+def test_a_heading_between_rules_of_one_length_parts_two_tables():
+    pdf = Pdf()
+    pdf.paragraph(72, 130, prose(60))
+    for top in (300, 400):
+        pdf.rows(XS, top + 13, ROWS, 18)
+        for y in range(top, top + 73, 18):
+            pdf.rule(72, y, 400, y)
+    pdf.text(72, 393, "Departures", BOLD, 13)
+    document = pdf.read()
+    assert [table["rows"] for table in of_type(document, "table")] == [ROWS, ROWS]
+    assert texts(document, "heading") == ["Departures"]
+
+
+def test_rules_that_run_off_the_page_do_not_make_it_a_table():
+    pdf = Pdf()
+    pdf.rule(0, 280, 612, 280)
+    pdf.text(72, 296, "In thousands of tonnes")
+    pdf.rows(XS, 330, ROWS)
+    pdf.text(72, 408, "Kiel includes the canal.")
+    pdf.rule(0, 420, 612, 420)
+    assert [table["rows"] for table in tables(pdf)] == [ROWS]

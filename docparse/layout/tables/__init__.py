@@ -23,9 +23,10 @@ from docparse.layout.tables.plausibility import is_table
 from docparse.layout.tables.region import Evidence, Region, text_rows
 from docparse.layout.tables.structure import grid_of
 from docparse.layout.text import Vocabulary
-from docparse.page import Box
+from docparse.page import Box, Page
 
 __all__ = ["TableFinder", "find_grids"]
+_WIDEST_PAGE = 1050  # in points; a wider sheet is two pages side by side
 _MOST_EXTENSIONS = 6  # each reads the whole table again
 
 
@@ -51,7 +52,7 @@ class TableFinder:
         self._level, self._upright = Shelves(ruling.level), Shelves(ruling.upright)
         self._tables: list[Table] = []
 
-    def find(self, grids: list[Region], figures: list[Box]) -> list[Table]:
+    def find(self, grids: list[Region], figures: list[Box], page: Page) -> list[Table]:
         """Strong evidence first. No segment is in two tables."""
         for grid in grids:
             self._offer(grid.box, "grid")
@@ -61,7 +62,9 @@ class TableFinder:
         in_grids = {
             s for t in self._tables if t.region.evidence == "grid" for s in t.region.segments
         }
-        for region in find_aligned([s for s in self._segments if s not in in_grids], self._prose):
+        free = [segment for segment in self._segments if segment not in in_grids]
+        fold = page.width / 2 if page.width > _WIDEST_PAGE > page.height else 0
+        for region in find_aligned(free, self._prose, fold):
             self._offer(region.box, "alignment")
         for table in [table for table in self._tables if table.region.evidence != "alignment"]:
             self._add_outer_rows(table)

@@ -69,7 +69,7 @@ class _Candidate:
             self.gaps = row.gaps
 
 
-def find_aligned(segments: list[Segment], prose: dict[Segment, int]) -> list[Region]:
+def find_aligned(segments: list[Segment], prose: dict[Segment, int], fold: float) -> list[Region]:
     link_across(segments)
     gutters = _gutters(segments, prose)
 
@@ -81,7 +81,7 @@ def find_aligned(segments: list[Segment], prose: dict[Segment, int]) -> list[Reg
         if a in prose and b in prose:
             return False
         is_next = b.order == a.order + len(a.words)
-        return (
+        return not _are_strangers(a, b, fold) and (
             is_next
             or not any(a.right <= x <= b.left for x in gutters)
             or (patterns.is_number(b.text) and not a.is_wordy and b.order - a.order in range(12))
@@ -101,6 +101,16 @@ def find_aligned(segments: list[Segment], prose: dict[Segment, int]) -> list[Reg
             Region(around(members), [c for row in members for c in row.cells], "alignment")
         )
     return regions
+
+
+def _are_strangers(a: Segment, b: Segment, fold: float) -> bool:
+    """Far apart and drawn far apart; not quite level, or on the facing pages of a spread."""
+    return (
+        b.left - a.right > 8 * b.size
+        and abs(b.order - a.order) > 200
+        and (abs(a.baseline - b.baseline) > 0.01 * b.size or a.right < fold < b.left)
+        and not patterns.is_number(b.text)
+    )
 
 
 def _gutters(segments: list[Segment], prose: dict[Segment, int]) -> list[float]:

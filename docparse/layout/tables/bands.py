@@ -28,20 +28,30 @@ def find_banded(
 def _regions(
     rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int], figures: list[Box]
 ) -> list[Region]:
-    left, _, right, _ = around(rules)
+    left, top, right, bottom = around(rules)
+    if left < 0.5 and not text.touching(0, top, 0.04 * right, bottom):
+        return []  # they run off the page, far past its text
     runs: list[list[tuple[Box, Content]]] = [[]]
-    for upper, lower in pairwise(rules):
-        band = Box(left, upper.top, right, lower.top)
+    bands = [Box(left, upper.top, right, lower.top) for upper, lower in pairwise(rules)]
+    for index, band in enumerate(bands):
         has_header = bool(runs[-1]) and any(content == "cells" for _, content in runs[-1][:3])
         content = _content(band, text, prose, has_header)
         if content == "text" and has_header and _is_record(band, runs[-1][-1][0], text):
             content = "cells"
-        if content == "text" or any(
+        has_figure = any(
             shared_area(band, f) > 0.5 * area(f) and min(width(f), height(f)) > 60 for f in figures
-        ):
+        )
+        if content == "text" or has_figure or _opens_section(band, runs[-1], text):
             runs.append([])
-        else:
-            runs[-1].append((band, content))
+            continue
+        if (
+            index
+            and not runs[-1]
+            and content == "cells"
+            and _is_record(bands[index - 1], band, text)
+        ):
+            runs[-1].append((bands[index - 1], "cells"))
+        runs[-1].append((band, content))
     regions = []
     for run in runs:
         filled = [index for index, (_, content) in enumerate(run) if content == "cells"]
@@ -54,6 +64,22 @@ def _regions(
             box = around(band for band, _ in run[first : last + 1])
             regions.append(Region(box, text.within(box), "rules"))
     return regions
+
+
+def _opens_section(band: Box, run: list[tuple[Box, Content]], text: Shelves[Segment]) -> bool:
+    """A heading, larger than all the rows above it, stands between two tables."""
+    if len(run) < 2:
+        return False
+    rows = [s.size for box, _ in (run[0], *run[-2:]) for s in text.within(box)]
+    return bool(rows) and any(
+        s.size > 1.15 * max(rows)
+        and s.left < band.left + 3 * s.size
+        and not any(
+            patterns.is_number(other.text)
+            for other in text.within(Box(band.left, s.top, band.right, s.bottom))
+        )
+        for s in text.within(band)
+    )
 
 
 def _is_record(band: Box, above: Box, text: Shelves[Segment]) -> bool:

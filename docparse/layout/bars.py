@@ -1,0 +1,54 @@
+"""Navigation along a page's edge: its many tabs or entries become one draft."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+from docparse.layout.draft import Draft, Leaf, append
+from docparse.layout.geometry import around, centre, height, middle, runs_of
+
+_MENU_ZONE = 0.14  # of the page's width
+_FEWEST_ENTRIES = 6
+
+
+def in_rows(drafts: Iterable[Draft]) -> list[Draft]:
+    return [draft for row in _rows(drafts) for draft in row]
+
+
+def join_bars(leaf: Leaf) -> None:
+    own = [draft for draft in leaf.drafts if not draft.is_set_apart]
+    bars = filter(_is_bar, _rows(d for d in own if d.kind in ("header", "footer")))
+    body = [draft for draft in own if draft.kind not in ("header", "footer", "figure")]
+    absorbed = set()
+    for glue, groups in ((" ", bars), ("\n", _side_menus(body, leaf))):
+        for first, *rest in groups:
+            for draft in rest:
+                append(first, draft, glue)
+            absorbed.update(rest)
+    leaf.drafts = [draft for draft in leaf.drafts if draft not in absorbed]
+
+
+def _rows(drafts: Iterable[Draft]) -> list[list[Draft]]:
+    return [sorted(row, key=lambda draft: draft.left) for row in runs_of(drafts, middle, 6)]
+
+
+def _is_bar(row: list[Draft]) -> bool:
+    return len(row) > 2 and any(b.left - a.right < 9 * b.look.size for a, b in pairwise(row))
+
+
+def _side_menus(body: list[Draft], leaf: Leaf) -> list[list[Draft]]:
+    """Short entries down the side of a wide page, clear of everything else on it."""
+    menus = []
+    for near, far in ((0, _MENU_ZONE), (1 - _MENU_ZONE, 1)) if leaf.width > leaf.height else ():
+        entries = [d for d in body if near < centre(d) / leaf.width < far]
+        if len(entries) < _FEWEST_ENTRIES:
+            continue
+        box, others = around(entries), set(body).difference(entries)
+        if (
+            box.right - box.left < _MENU_ZONE * leaf.width
+            and all(d.kind == "paragraph" and len(d.text) < 90 for d in entries)
+            and height(box) < 6 * sum(map(height, entries))
+            and others
+            and not any(d.left < box.right + 8 and d.right > box.left - 8 for d in others)
+        ):
+            menus.append(sorted(entries, key=middle))
+    return menus

@@ -4,6 +4,7 @@ import copy
 import itertools
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -56,9 +57,20 @@ def train(plan: Plan, report: Report) -> Path:
     spelling = _spelling(plan)
     while unfinished := [trainer for trainer in trainers if trainer.rounds_done < plan.rounds]:
         for trainer in unfinished:
-            trainer.train_round(report)
+            with _tiny_numbers_as_zero():
+                trainer.train_round(report)
             _export(plan, spelling)
     return _export(plan, spelling)
+
+
+@contextmanager
+def _tiny_numbers_as_zero() -> Iterator[None]:
+    """The gradients of unlikely symbols are subnormal floats, which slow some CPUs down."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 def _faces(own_folder: Path | None) -> tuple[list[Face], list[Face]]:

@@ -1,14 +1,12 @@
 """The networks of an ocr.pt, made ready to run."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from docparse.assets import asset
 from docparse.errors import DamagedFileError
@@ -16,6 +14,7 @@ from docparse.ocr import networks
 from docparse.ocr.crops import LINE_HEIGHT, Floats, Pixels, page_input
 from docparse.ocr.decoding import Decoder
 from docparse.ocr.networks import DETECTOR_MULTIPLE, DETECTOR_STRIDE, PIXELS_PER_STEP
+from docparse.ocr.speed import one_thread, sped_up
 from docparse.ocr.spelling import Spelling
 from docparse.ocr.weights import Weights, load_weights
 
@@ -30,11 +29,8 @@ class Model:
     def __init__(self, weights: Weights) -> None:
         self.alphabet = weights["alphabet"]
         self.decoder = Decoder(self.alphabet, Spelling(weights["spelling"].numpy()))
-        self._dtype = torch.bfloat16 if networks.cpu_has_bfloat16() else torch.float32
-        self._detector = self._ready(networks.Detector(), weights["detector"])
-        self._recogniser = self._ready(
-            networks.Recogniser(len(self.alphabet)), weights["recogniser"]
-        )
+        self._detector = _ready(networks.Detector(), weights["detector"])
+        self._recogniser = _ready(networks.Recogniser(len(self.alphabet)), weights["recogniser"])
 
     def detect(self, page: Pixels) -> Floats:
         """The detector's maps (4, height / 2, width / 2), with the cores as probabilities."""
@@ -44,10 +40,10 @@ class Model:
         down, across = (
             list(_pieces(side, _TILE, _TILE_OVERLAP, DETECTOR_STRIDE)) for side in padded.shape
         )
-        with _inference():
+        with one_thread(), torch.inference_mode():
             for rows, kept_rows, rows_out in down:
                 for columns, kept_columns, columns_out in across:
-                    found = self._run(self._detector, page_input(padded[rows, columns]))
+                    found = _run(self._detector, page_input(padded[rows, columns]))
                     found[[networks.CORE, networks.SIDEWAYS_CORE]] = found[:2].sigmoid()
                     maps[:, rows_out, columns_out] = found[:, kept_rows, kept_columns].numpy()
         height, width = (-(-side // DETECTOR_STRIDE) for side in page.shape)
@@ -62,31 +58,17 @@ class Model:
         starts = np.cumsum([0] + [count + _AFTER_LINE + _BETWEEN_LINES for count in steps])
         width = -(-int(starts[-1]) * PIXELS_PER_STEP // 512) * 512
         strip = np.zeros((LINE_HEIGHT, width), np.float32)
-        in_line = torch.zeros(width // PIXELS_PER_STEP, dtype=self._dtype)
+        in_line = torch.zeros(width // PIXELS_PER_STEP)
         for line, start, count in zip(lines, starts, steps, strict=False):
             strip[:, start * PIXELS_PER_STEP :][:, : line.shape[1]] = line
             in_line[start : start + count + _AFTER_LINE] = 1
         chances = np.empty((width // PIXELS_PER_STEP, len(self.alphabet) + 1), np.float32)
-        with _inference():
+        with one_thread(), torch.inference_mode():
             for columns, kept, out in _pieces(width, _STRIP, _STRIP_OVERLAP, PIXELS_PER_STEP):
                 mask = in_line[columns.start // PIXELS_PER_STEP : columns.stop // PIXELS_PER_STEP]
-                scores = self._run(self._recogniser, strip[:, columns], mask)
+                scores = _run(self._recogniser, strip[:, columns], mask)
                 chances[out] = scores[kept].softmax(1).numpy()
         return [chances[start : start + count] for start, count in zip(starts, steps, strict=False)]
-
-    def _run(self, network: nn.Module, pixels: Floats, *more: Tensor) -> Tensor:
-        batch = torch.from_numpy(pixels)[None, None]
-        output: Tensor = network(batch.to(self._dtype, memory_format=torch.channels_last), *more)
-        return output[0].float()
-
-    def _ready(self, network: nn.Module, state: dict[str, Tensor]) -> nn.Module:
-        network.load_state_dict(state)
-        network.eval().requires_grad_(False)
-        for unit in list(network.modules()):
-            if isinstance(unit, nn.Sequential) and isinstance(unit[0], nn.Conv2d):
-                assert isinstance(unit[1], nn.BatchNorm2d)
-                unit[0], unit[1] = fuse_conv_bn_eval(unit[0], unit[1]), nn.Identity()
-        return network.to(self._dtype, memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
 
 
 def load_model(path: Path | None = None) -> Model:
@@ -106,6 +88,17 @@ def _load(path: Path, _changed: int) -> Model:
         ) from error
 
 
+def _ready(network: nn.Module, state: dict[str, Tensor]) -> nn.Module:
+    network.load_state_dict(state)
+    return sped_up(network)
+
+
+def _run(network: nn.Module, pixels: Floats, *more: Tensor) -> Tensor:
+    batch = torch.from_numpy(pixels)[None, None]
+    output: Tensor = network(batch.to(memory_format=torch.channels_last), *more)
+    return output[0]
+
+
 def _pieces(length: int, size: int, overlap: int, stride: int) -> Iterator[tuple[slice, ...]]:
     """What to feed a network, what to keep of its output, and where that belongs."""
     done = 0
@@ -118,15 +111,3 @@ def _pieces(length: int, size: int, overlap: int, stride: int) -> Iterator[tuple
             slice(done // stride, end // stride),
         )
         done = end
-
-
-@contextmanager
-def _inference() -> Iterator[None]:
-    """On one thread: with networks this small, further threads mostly wait, and burn CPU time."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.inference_mode():
-            yield
-    finally:
-        torch.set_num_threads(threads)

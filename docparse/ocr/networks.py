@@ -1,6 +1,5 @@
 """The two small networks in ocr.pt: one finds lines of text, the other reads them."""
 
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -79,8 +78,3 @@ class Detector(nn.Module):
 
 def _doubled(features: Tensor) -> Tensor:
     return functional.interpolate(features, scale_factor=2.0)
-
-
-def cpu_has_bfloat16() -> bool:
-    """bfloat16 doubles the speed where the CPU has it, and quarters it elsewhere."""
-    return bool(torch.cpu._is_avx512_bf16_supported())

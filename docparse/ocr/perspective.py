@@ -19,14 +19,14 @@ Array = NDArray[np.float64]
 def coarse_skew(page: Pixels) -> float:
     """Degrees clockwise, within 45 of level: where ink falls into the sharpest rows."""
     edges = np.abs(page[1:, 1:].astype(np.int16) - page[:-1, :-1]) > 48
-    points = np.argwhere(edges).astype(np.float64)
-    if len(points) < 100:
+    if len(places := np.flatnonzero(edges)) < 100:
         return 0.0
     rng = np.random.default_rng(0)
+    ys, xs = np.divmod(rng.choice(places, 4000), edges.shape[1])
     # Jitter hides the pixel grid, whose own rows are sharpest of all.
-    points = rng.choice(points, 4000) + rng.random((4000, 2))
-    angles = np.radians(np.arange(-45, 135))
-    rows = np.column_stack([np.cos(angles), -np.sin(angles)]) @ points.T / 2
+    ys, xs = ((np.array([ys, xs]) + rng.random((4000, 2)).T) / 2).astype(np.float32)
+    angles = np.radians(np.arange(-45, 135, dtype=np.float32))[:, None]
+    rows = np.cos(angles) * ys - np.sin(angles) * xs
     sharpness = (np.diff(_histograms(rows), 1, axis=1) ** 2).sum(axis=1)
     return float(sharpness.argmax() % 90 - 45)
 

@@ -13,6 +13,7 @@ from docparse.ocr.rapid import read_with_rapidocr
 from docparse.ocr.recognition import Reading, read_carefully
 from docparse.ocr.sequence import in_sequence
 from docparse.ocr.sideways import read_sideways
+from docparse.ocr.speed import one_thread
 from docparse.ocr.straighten import Survey, straightened, survey
 from docparse.ocr.typography import CAP_SHARE, set_words
 from docparse.ocr.view import View, mapped_box
@@ -23,6 +24,7 @@ _BODY_SIZE = 10
 _POSTER_CAP = 32  # pixels; the detector sees larger type whole only from farther away
 
 
+@one_thread()
 def read_page(
     image: Image.Image, number: int, options: Options, units_per_pixel: float = 1.0
 ) -> Page:

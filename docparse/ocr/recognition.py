@@ -165,7 +165,8 @@ def _stroke_width(ink: Floats, level: float) -> float:
     """Area over half the outline."""
     if ink.shape[1] < 2:
         return 0.0
-    strokes = (ink > level).view(np.uint8)
+    # With paper all round, or a stem at the edge would lose half its outline and look bold.
+    strokes = cv2.copyMakeBorder((ink > level).view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     outline = cv2.norm(strokes[:, 1:], strokes[:, :-1], cv2.NORM_L1)
     outline += cv2.norm(strokes[1:], strokes[:-1], cv2.NORM_L1)
     return 2 * cv2.countNonZero(strokes) / max(outline, 1)

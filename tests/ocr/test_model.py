@@ -1,10 +1,11 @@
+import cv2
 import numpy as np
 import pytest
 import torch
 
 from docparse.assets import asset
 from docparse.errors import DamagedFileError, FileAccessError, UnsupportedFormatError
-from docparse.ocr import model, networks
+from docparse.ocr import model, networks, speed
 from docparse.ocr.weights import FORMAT_VERSION, load_weights
 from tests.ocr.printing import LETTER, printed, read, text_of
 
@@ -46,10 +47,18 @@ def test_a_model_that_does_not_fit_is_refused(tmp_path, change, error):
         read(printed(), model=path)
 
 
-def test_a_cpu_without_bfloat16_reads_the_same(tmp_path, monkeypatch):
-    monkeypatch.setattr(networks, "cpu_has_bfloat16", lambda: False)
+def test_a_cpu_without_int8_reads_the_same(tmp_path, monkeypatch):
+    monkeypatch.setattr(speed, "cpu_has_int8", lambda: False)
     (path := tmp_path / "copy.pt").write_bytes(asset("ocr.pt").read_bytes())
     assert text_of(read(printed(), model=path)) == " ".join(LETTER)
+
+
+def test_eight_bits_find_the_same_lines_as_floats(monkeypatch):
+    weights, pixels = load_weights(asset("ocr.pt")), np.asarray(printed())
+    chosen = model.Model(weights).detect(pixels)[networks.CORE] > 0.5
+    monkeypatch.setattr(speed, "cpu_has_int8", lambda: False)
+    exact = model.Model(weights).detect(pixels)[networks.CORE] > 0.5
+    assert (chosen != exact).sum() < 0.02 * exact.sum()
 
 
 def test_cutting_a_page_into_tiles_leaves_no_seam(monkeypatch):
@@ -61,10 +70,12 @@ def test_cutting_a_page_into_tiles_leaves_no_seam(monkeypatch):
 
 
 def test_the_callers_thread_count_is_left_alone():
-    before = torch.get_num_threads()
+    before = torch.get_num_threads(), cv2.getNumThreads()
     torch.set_num_threads(3)
+    cv2.setNumThreads(3)
     try:
         read(printed(["Hello"]))
-        assert torch.get_num_threads() == 3
+        assert torch.get_num_threads() == cv2.getNumThreads() == 3
     finally:
-        torch.set_num_threads(before)
+        torch.set_num_threads(before[0])
+        cv2.setNumThreads(before[1])

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from docparse.errors import MissingProgramError, OptionError
 from docparse.ocr import weights
-from docparse.ocr.networks import Detector, Recogniser, cpu_has_bfloat16
+from docparse.ocr.networks import Detector, Recogniser
 from docparse.ocr.training.fonts import Face, font_files, read_faces, system_faces
 from docparse.ocr.training.lines import LineMaker
 from docparse.ocr.training.losses import detector_loss, recogniser_loss
@@ -109,6 +109,14 @@ def _network(part: str) -> nn.Module:
     return Recogniser(len(ALPHABET)) if part == "recogniser" else Detector()
 
 
+def _fastest_floats(device: str) -> torch.dtype:
+    """bfloat16 doubles the speed where the processor has it, and quarters it elsewhere."""
+    has_it = (
+        torch.cuda.is_bf16_supported if device == "cuda" else torch.cpu._is_avx512_bf16_supported
+    )
+    return torch.bfloat16 if has_it() else torch.float32
+
+
 def _spelling(plan: Plan) -> Tensor:
     if plan.start_from and not plan.text:
         return weights.load_weights(plan.start_from)["spelling"]
@@ -133,8 +141,7 @@ class _Trainer:
     def __init__(self, part: str, plan: Plan, faces: list[Face], own_faces: list[Face]) -> None:
         self._part, self._plan = part, plan
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        fast = torch.cuda.is_bf16_supported() if self._device == "cuda" else cpu_has_bfloat16()
-        self._dtype = torch.bfloat16 if fast else torch.float32
+        self._dtype = _fastest_floats(self._device)
         latest = _latest(plan, part)
         self._network = _network(part).to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._average = copy.deepcopy(self._network)

@@ -37,6 +37,7 @@ def find_prose(segments: list[Segment]) -> dict[Segment, int]:
             after.left < line.left + 0.3 * size
             and _runs_on(line, after)
             and not patterns.MARKER.fullmatch(after.text)
+            and after.words[0].font.bold <= line.words[-1].font.bold
         ):
             short_ends[after] = passage
     counts = {line: len(passage) for line, passage in (passages | short_ends).items()}

@@ -57,5 +57,9 @@ def _gutter(readings: list[Reading]) -> float | None:
     cap = float(np.median([line.cap for line in prose]))
     starting = np.searchsorted(lefts, lefts + cap) - np.arange(len(lefts))
     support = np.minimum(starting, np.searchsorted(rights, lefts))
-    best = int(support.argmax())
-    return float(lefts[best] - 0.6 * cap) if support[best] >= _LINES_IN_A_COLUMN else None
+    places = lefts - 0.6 * cap
+    # The items of a list start together too, but the column's other lines cross their indent.
+    crossing = np.searchsorted(lefts, places) - np.searchsorted(rights, places)
+    is_enough = support >= _LINES_IN_A_COLUMN
+    best = int(np.where(is_enough, support - 3 * crossing, -np.inf).argmax())
+    return float(places[best]) if is_enough[best] else None

@@ -214,3 +214,29 @@ def test_rules_that_run_off_the_page_do_not_make_it_a_table():
     pdf.text(72, 408, "Kiel includes the canal.")
     pdf.rule(0, 420, 612, 420)
     assert [table["rows"] for table in tables(pdf)] == [ROWS]
+
+
+PAIRS = [["Customer", "Harbour Foods"], ["Order", "AB-1042"], ["Crates", "12"], ["Net", "410.00"]]
+
+
+def set_pairs(pdf, x, y, font="Helvetica"):
+    for index, (key, value) in enumerate(PAIRS):
+        pdf.text(x, y + 15 * index, key, font)
+        pdf.text(x + 100, y + 15 * index, value)
+
+
+@pytest.mark.parametrize("font", ["Helvetica", BOLD])
+def test_keys_whose_values_are_words_do_not_become_a_header(font):
+    pdf = Pdf()
+    pdf.paragraph(72, 130, prose(60))
+    set_pairs(pdf, 72, 300, font)
+    assert [(table["rows"], table["header_rows"]) for table in tables(pdf)] == [(PAIRS, 0)]
+
+
+def test_tables_level_with_each_other_stay_in_their_columns_of_the_page():
+    pdf = Pdf()
+    for x in (72, 320):
+        for y in (100, 240, 380):
+            pdf.paragraph(x, y, prose(17, x + y), 220)
+            set_pairs(pdf, x, y + 50, BOLD)
+    assert [table["rows"] for table in tables(pdf)] == [PAIRS] * 6

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
+from docparse.bench import scores
+from docparse.bench.pages import read_sheet
 from docparse.bench.scores import all_text
 from docparse.layout import lay_out
 from docparse.ocr import read_page
@@ -226,3 +228,8 @@ def test_an_image_longer_than_opencv_can_warp_is_read_to_its_end():
     for top, word in ((0, "First"), (33_800, "Last")):
         ImageDraw.Draw(image).text((20, top + 50), word, 0, font(40))
     assert text_of(read(image)) == "First Last"
+
+
+def test_bullets_in_the_second_column_stay_with_their_items():
+    sheet, blocks = read_sheet(Options(), seed=53, as_scan=False)
+    assert scores.error_rate([(" ".join(sheet.passages), scores.all_text(blocks))]) < 0.01

@@ -1,16 +1,18 @@
 """Tables without rules: lines whose gaps fall one below the other."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, permutations
+from statistics import median
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around, overlap_across, width
+from docparse.layout.geometry import Shelves, around, overlap_across, overlap_down, runs_of, width
 from docparse.layout.segments import Segment, chains, link_across
 from docparse.layout.tables.region import Region
 from docparse.page import Box
 
 _LONGEST_SKIP = 2.6  # of blank space between rows, in font sizes
 _MOST_LINES_BETWEEN_ROWS = 5
+_MOST_COLUMNS = 24
 Gap = tuple[float, float]
 
 
@@ -123,7 +125,23 @@ def _gutters(segments: list[Segment], prose: dict[Segment, int]) -> list[float]:
             and not _leads_in(segment, after)
         ):
             starts[round(after.left / 2)] = starts.get(round(after.left / 2), 0) + 1
-    return [2 * x - 3 for x, count in starts.items() if count >= 5]
+    return [2 * x - 3 for x, count in starts.items() if count >= 5] + _between_passages(prose)
+
+
+def _between_passages(prose: dict[Segment, int]) -> list[float]:
+    """The same where passages are short, or do not stand level with each other."""
+    columns = [run for run in runs_of(prose, lambda line: line.left, 1) if len(run) >= 5]
+    return [
+        after.left - 3
+        for before, after in permutations(map(_usual_extent, columns[:_MOST_COLUMNS]), 2)
+        if before.right < after.left and overlap_down(before, after) > 0
+    ]
+
+
+def _usual_extent(lines: list[Segment]) -> Box:
+    """An abstract across the page starts at the first column's margin too."""
+    right = median(line.right for line in lines)
+    return around(line for line in lines if line.right < right + 5 * line.size)
 
 
 def _grow(rows: list[_Row], prose: dict[Segment, int]) -> list[_Candidate]:

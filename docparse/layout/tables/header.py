@@ -33,10 +33,23 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
     if first_data <= min(_MOST_LINES - 3, len(lines) - 1):
         while first_data and all(piece.first == 0 for piece in lines[first_data - 1]):
             first_data -= 1
-        if sum(line[0].first == 0 and len(line) > 1 for line in lines[:first_data]) <= 2:
-            return first_data
+        labelled = [line for line in lines[:first_data] if line[0].first == 0 and len(line) > 1]
+        if len(labelled) <= 2:
+            return 0 if _are_keys_and_values(labelled, lines) else first_data
     is_bold = [all(piece.segment.words[0].font.bold for piece in line) for line in lines[:4]]
     return is_bold.index(False) if is_bold[0] and not all(is_bold) else 0
+
+
+def _are_keys_and_values(top: list[Line], lines: list[Line]) -> bool:
+    """The lines above the first figure may be rows like any other, whose values are words."""
+    if not top or any(piece.last > 1 for line in lines for piece in line):
+        return False
+    pairs = [(line[0].segment, line[1].segment) for line in top]
+    if any(value.words[0].font.bold for _, value in pairs):
+        return False
+    if all(key.words[0].font.bold or key.text.endswith(":") for key, _ in pairs):
+        return True
+    return len(pairs) > 1 and all(key.text[0].isupper() for key, _ in pairs)
 
 
 def header_rows(

@@ -24,17 +24,20 @@ def join_paragraphs(drafts: list[Draft]) -> list[Draft]:
             end = draft
             continue
         kept.append(draft)
-        if (
-            draft.kind not in _FLOATING
-            and not draft.is_set_apart
-            and not (
-                open_draft
-                and draft.look.size < 0.93 * open_draft.look.size
-                and draft.kind == "paragraph"
-            )
-        ):
+        if not (draft.kind in _FLOATING or draft.is_set_apart or _is_small_print(draft, end)):
             open_draft = end = draft
     return kept
+
+
+def _is_small_print(draft: Draft, end: Draft | None) -> bool:
+    """A note in smaller type may stand between the two parts of an unfinished paragraph."""
+    return (
+        end is not None
+        and end.kind != "heading"
+        and not patterns.SENTENCE_END.search(end.text[-12:])
+        and draft.kind == "paragraph"
+        and draft.look.size < 0.93 * end.look.size
+    )
 
 
 def _continues(end: Draft, draft: Draft) -> bool:

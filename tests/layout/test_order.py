@@ -41,6 +41,15 @@ def test_a_sentence_runs_on_over_a_column_and_a_page_break():
     assert [place["page"] for place in block["continued"]] == [1, 2]
 
 
+def test_the_first_paragraph_under_a_heading_runs_on_too():
+    pdf = Pdf()
+    pdf.text(72, 580, "Arrivals", BOLD, 15)
+    pdf.paragraph(72, 600, "The " + "harbour " * 29, 220)
+    pdf.next_page()
+    pdf.paragraph(72, 100, "harbour " * 12 + "ends.", 220)
+    assert texts(pdf.read(), "paragraph") == [f"The {'harbour ' * 41}ends."]
+
+
 def test_a_tinted_sidebar_stays_whole_and_is_no_table():
     pdf = Pdf()
     y = pdf.paragraph(72, 150, prose(90, 1), 290)

@@ -240,3 +240,41 @@ def test_tables_level_with_each_other_stay_in_their_columns_of_the_page():
             pdf.paragraph(x, y, prose(17, x + y), 220)
             set_pairs(pdf, x, y + 50, BOLD)
     assert [table["rows"] for table in tables(pdf)] == [PAIRS] * 6
+
+
+WORDY = [
+    ["Risk", "What may happen", "What we do"],
+    *(
+        [name, prose(18 + 4 * n, n), prose(26 - 5 * n, 9 + n)]
+        for n, name in enumerate(["Fog", "Ice", "Fuel"])
+    ),
+]
+
+
+def test_a_table_of_long_texts_needs_no_rules_if_it_is_drawn_cell_by_cell():
+    pdf = Pdf()
+    pdf.paragraph(72, 130, prose(60))
+    for top, row in zip((240, 260, 330, 400), WORDY, strict=True):
+        for x, cell in zip((72, 150, 350), row, strict=True):
+            pdf.paragraph(x, top, cell, 180, BOLD if row is WORDY[0] else "Helvetica")
+    assert [(table["rows"], table["header_rows"]) for table in tables(pdf)] == [(WORDY, 1)]
+
+
+def test_columns_of_prose_drawn_in_turns_are_no_table():
+    pdf = Pdf()
+    for top in (100, 170, 240, 310):
+        for x in (72, 320):
+            pdf.paragraph(x, top, prose(30, x + top), 220)
+    assert tables(pdf) == []
+
+
+def test_a_sentence_between_two_ruled_tables_parts_them():
+    pdf = Pdf()
+    for top in (200, 310):
+        pdf.rows(XS, top + 13, ROWS, 18)
+        for y in range(top + 18, top + 73, 18):
+            pdf.rule(72, y, 400, y)
+    pdf.text(72, 295, sentence := "The same ports are counted again below.")
+    document = pdf.read()
+    assert [table["rows"] for table in of_type(document, "table")] == [ROWS, ROWS]
+    assert texts(document) == [sentence]

@@ -1,4 +1,4 @@
-"""Tables: found by their grid, by their rules or by alignment, then read by one method."""
+"""Tables: found by their grid, drawing order, rules or alignment, then read by one method."""
 
 from dataclasses import dataclass
 from itertools import takewhile
@@ -20,6 +20,7 @@ from docparse.layout.tables.bands import find_banded
 from docparse.layout.tables.grids import find_grids
 from docparse.layout.tables.outer_rows import rows_above, rows_below
 from docparse.layout.tables.plausibility import is_table
+from docparse.layout.tables.records import find_records
 from docparse.layout.tables.region import Evidence, Region, text_rows
 from docparse.layout.tables.structure import grid_of
 from docparse.layout.text import Vocabulary
@@ -51,24 +52,31 @@ class TableFinder:
         self._text = Shelves(segments)
         self._level, self._upright = Shelves(ruling.level), Shelves(ruling.upright)
         self._tables: list[Table] = []
+        self._records: list[Box] = []
 
     def find(self, grids: list[Region], figures: list[Box], page: Page) -> list[Table]:
         """Strong evidence first. No segment is in two tables."""
         for grid in grids:
             self._offer(grid.box, "grid")
+        is_drawn = page.source == "text-layer" and not page.is_recognised
+        drawn = find_records(self._outside_grids()) if is_drawn else []
+        self._records = [row for rows in drawn for row in rows]
         banded = find_banded(self._text, self._prose, self._ruling.level, figures)
         for region in sorted(banded, key=lambda region: -area(region.box)):
             self._offer(region.box, "rules")
-        in_grids = {
-            s for t in self._tables if t.region.evidence == "grid" for s in t.region.segments
-        }
-        free = [segment for segment in self._segments if segment not in in_grids]
         fold = page.width / 2 if page.width > _WIDEST_PAGE > page.height else 0
-        for region in find_aligned(free, self._prose, fold):
+        for region in find_aligned(self._outside_grids(), self._prose, fold):
             self._offer(region.box, "alignment")
+        for rows in drawn:
+            self._offer(around(rows), "order")
         for table in [table for table in self._tables if table.region.evidence != "alignment"]:
             self._add_outer_rows(table)
         return self._tables
+
+    def _outside_grids(self) -> list[Segment]:
+        grids = (table.region for table in self._tables if table.region.evidence == "grid")
+        taken = {segment for grid in grids for segment in grid.segments}
+        return [segment for segment in self._segments if segment not in taken]
 
     def _offer(self, box: Box, evidence: Evidence) -> None:
         """A region makes a new table, extends one, or takes in the scraps of one."""
@@ -90,6 +98,11 @@ class TableFinder:
         if evidence == "grid" or not (added or len(met) > 1):
             return
         if evidence == "alignment" and not self._may_extend(met, added):
+            return
+        if evidence == "order":
+            is_own = set(added) <= set(self._text.within(box))
+            if is_own and all(table.region.evidence != "grid" for table in met):
+                self._replace(met, whole, evidence)
             return
         wide = [table for table in met if width(table.region.box) > 0.7 * width(whole)]
         if len(met) == 1 and met[0].region.evidence == "grid":
@@ -123,6 +136,9 @@ class TableFinder:
         ]
         taken = {segment for table in near for segment in table.region.segments}
         region = Region(box, [s for s in self._text.within(box) if s not in taken], evidence)
+        records = [row for row in self._records if shared_area(row, box) > 0.9 * area(row)]
+        if records and width(around(records)) > 0.7 * width(box):
+            region.records = records
         if len(region.segments) < 2:
             return
         if grid := grid_of(region, self._level, self._upright, self._vocabulary):

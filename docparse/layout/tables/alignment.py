@@ -7,7 +7,7 @@ from statistics import median
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, around, overlap_across, overlap_down, runs_of, width
 from docparse.layout.segments import Segment, chains, link_across
-from docparse.layout.tables.region import Region
+from docparse.layout.tables.region import Region, is_sentence
 from docparse.page import Box
 
 _LONGEST_SKIP = 2.6  # of blank space between rows, in font sizes
@@ -54,7 +54,9 @@ class _Candidate:
             return False
         if not row.gaps:
             is_short = not self.crossed(row) or width(row) < 0.62 * width(self.box)
-            starts_over = patterns.CAPTION.match(row.cells[0].text)
+            starts_over = patterns.CAPTION.match(row.cells[0].text) or (
+                skip > 0.8 and is_sentence(row.cells, self.box)
+            )
             lone = sum(other.left < self.gaps[0][0] for other in self.waiting) if self.gaps else 0
             return is_short and not starts_over and lone < _MOST_LINES_BETWEEN_ROWS
         shared = any(min(b, d) - max(a, c) > 1 for a, b in row.gaps for c, d in self.gaps)

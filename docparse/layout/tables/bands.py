@@ -6,7 +6,7 @@ from typing import Literal
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, area, around, height, runs_of, shared_area, width
 from docparse.layout.segments import Segment
-from docparse.layout.tables.region import Region, text_rows
+from docparse.layout.tables.region import Region, is_sentence, text_rows
 from docparse.page import Box
 
 _SAME_END = 5.0
@@ -131,6 +131,8 @@ def _content(
         for row in rows
         if len(row) > 1 and not (len(row) == 2 and patterns.MARKER.fullmatch(row[0].text))
     ]
+    if with_cells and any(is_sentence(row, band) for row in rows[: rows.index(with_cells[0])]):
+        return "text"  # and then the first row of another table
     longest = max(prose.get(segment, 0) for segment in inside)
     if wide > 1 or (longest >= 7 and (not has_header or len(rows) > 20)):
         return "text"

@@ -27,17 +27,22 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
     first_cells = next((i for i, line in enumerate(lines) if len(line) > 1), 0)
     for count in range(first_cells + 1, len(levels)):
         if any(levels[count - 1] < y < levels[count] for y in full_rules):
+            if count > 1 and _are_keys_and_values(_labelled(lines[:count]), lines):
+                return 0
             if count <= first_data + 1 and count < max(0.75 * len(lines), 2):
                 return count
             break
     if first_data <= min(_MOST_LINES - 3, len(lines) - 1):
         while first_data and all(piece.first == 0 for piece in lines[first_data - 1]):
             first_data -= 1
-        labelled = [line for line in lines[:first_data] if line[0].first == 0 and len(line) > 1]
-        if len(labelled) <= 2:
+        if len(labelled := _labelled(lines[:first_data])) <= 2:
             return 0 if _are_keys_and_values(labelled, lines) else first_data
     is_bold = [all(piece.segment.words[0].font.bold for piece in line) for line in lines[:4]]
     return is_bold.index(False) if is_bold[0] and not all(is_bold) else 0
+
+
+def _labelled(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if line[0].first == 0 and len(line) > 1]
 
 
 def _are_keys_and_values(top: list[Line], lines: list[Line]) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, Grid
 from docparse.layout.segments import Segment
-from docparse.layout.tables.region import Region
+from docparse.layout.tables.region import Region, text_rows
 
 
 def is_table(
@@ -41,6 +41,8 @@ def is_table(
     columns = max(map(len, rows))
     if figures > 0.85 and filled < 0.65 and len(rows) < 8:
         return False  # the ticks and labels of a chart
+    if region.evidence == "order":
+        return not has_display_type and len(rows) > 2
     if region.evidence == "rules":
         if (figures < 0.3 and (has_display_type or (by_column and not has_header))) or (
             in_prose > 0.3 and not has_header and filled < 0.9
@@ -62,8 +64,10 @@ def is_table(
         )
     if len(rows) < 3 or by_column:
         return False
+    firsts = [row[0].words[0].font.bold for row in text_rows(segments) if len(row) > 1]
+    is_keyed = all(firsts) and draft.look.bold < 0.8
     return columns > 2 or (
-        len(rows) > 3 and sum(len(row[0]) > 40 for row in rows) < 0.3 * len(rows)
+        (len(rows) > 3 or is_keyed) and sum(len(row[0]) > 40 for row in rows) < 0.3 * len(rows)
     )
 
 

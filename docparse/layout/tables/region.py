@@ -1,12 +1,12 @@
 """A part of the page that may be a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from docparse.layout.segments import Segment
 from docparse.page import Box
 
-Evidence = Literal["grid", "rules", "alignment"]  # from the strongest to the weakest
+Evidence = Literal["grid", "order", "rules", "alignment"]  # from the strongest to the weakest
 
 
 @dataclass(eq=False)
@@ -14,6 +14,7 @@ class Region:
     box: Box
     segments: list[Segment]
     evidence: Evidence
+    records: list[Box] = field(default_factory=list)  # rows known from the drawing order
 
 
 def text_rows(segments: list[Segment]) -> list[list[Segment]]:
@@ -26,3 +27,14 @@ def text_rows(segments: list[Segment]) -> list[list[Segment]]:
             baseline, size = segment.baseline, segment.size
         rows[-1].append(segment)
     return [sorted(row, key=lambda segment: segment.left) for row in rows]
+
+
+def is_sentence(row: list[Segment], table: Box) -> bool:
+    """Running text at the table's margin, unlike a label or a cell's next line."""
+    line = row[0]
+    return (
+        len(row) == 1
+        and len(line.words) > 5
+        and line.text.endswith(".")
+        and line.left < table.left + line.size
+    )

@@ -5,6 +5,7 @@ from docparse.layout.geometry import Shelves, grown, height, middle, runs_of
 from docparse.layout.tables.cells import Cells
 from docparse.layout.tables.columns import find_boundaries, needless_boundaries, pieces_of, tidied
 from docparse.layout.tables.header import count_header_lines, header_rows
+from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region, text_rows
 from docparse.layout.tables.rows import Line, RowFinder, bands_of
 from docparse.layout.text import Vocabulary
@@ -41,6 +42,7 @@ def grid_of(
     ]
     row_rules = [y for y, share in shares.items() if share >= (0.01 if is_grid else 0.5)]
     count = count_header_lines(lines, full_rules)
+    count = header_in_records(count, lines, region.records)
     is_drawn = is_grid and len(upright) > 0 and len(bands_of(lines, row_rules)) > 1
     body = bands_of(lines[count:], row_rules)
     is_ruled = (len(body) >= 3 and (is_grid or len(body) * 8 > len(lines))) or (
@@ -51,7 +53,10 @@ def grid_of(
     else:
         head = header_rows(lines[:count], level, columns)
     finder = RowFinder(lines[count:], is_ruled)
-    cells = Cells(head + [row for band in body for row in finder.rows(band)], len(columns))
+    found = [row for band in body for row in finder.rows(band)]
+    if region.records:
+        head, found = (by_records(rows, region.records) for rows in (head, found))
+    cells = Cells(head + found, len(columns))
     if is_drawn:
         cells.merge_where_rules_are_missing(boundaries, centres, all_level, all_upright, len(head))
     if not (is_drawn and is_ruled):

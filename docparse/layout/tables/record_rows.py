@@ -1,0 +1,40 @@
+"""Corrects a table's rows by the records that its drawing order shows."""
+
+from docparse.layout.geometry import height
+from docparse.layout.tables.rows import Line, Row, level_of
+from docparse.page import Box
+
+
+def header_in_records(count: int, lines: list[Line], records: list[Box]) -> int:
+    """How many lines the header has, given that it ends with the first record that has a label."""
+    head = lines[:count]
+    for line in [line for line in head if line[0].first == 0] + head[-1:]:
+        if record := _record_of(line, records):
+            return sum(level_of(other) < record.bottom for other in lines)
+    return count
+
+
+def by_records(rows: list[Row], records: list[Box]) -> list[Row]:
+    corrected: list[Row] = []
+    above: Box | None = None
+    for row in rows:
+        for line in row:
+            starts_row = line is row[0]
+            record = _record_of(line, records)
+            # Records of one line prove nothing: the table may be drawn line by line.
+            if above and record and max(height(above), height(record)) > 1.7 * line[0].segment.size:
+                starts_row = record is not above and (starts_row or not _runs_on(line))
+            if starts_row:
+                corrected.append([])
+            corrected[-1].append(line)
+            above = record
+    return corrected
+
+
+def _record_of(line: Line, records: list[Box]) -> Box | None:
+    level = level_of(line)
+    return next((record for record in records if record.top < level < record.bottom), None)
+
+
+def _runs_on(line: Line) -> bool:
+    return all(piece.segment.text[0].islower() or piece.segment.text[0] == "(" for piece in line)

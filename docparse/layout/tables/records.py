@@ -1,0 +1,143 @@
+"""Tables that are drawn cell by cell: down a wrapped cell, up to the next, and back to the left.
+
+Columns of running text are drawn to their end, so this tells the two apart where looks cannot.
+"""
+
+from itertools import pairwise
+
+from docparse.layout import patterns
+from docparse.layout.geometry import around, centre, overlap_across, overlap_down, width
+from docparse.layout.segments import Segment
+from docparse.page import Box
+
+_WRAP_PITCH = 1.75  # in font sizes
+_LONGEST_SKIP = 2.6
+_WIDEST_LABEL = 16
+_FEWEST_ROWS = 3
+
+Cell = list[Segment]  # its lines
+Row = list[Cell]
+
+
+def find_records(segments: list[Segment]) -> list[list[Box]]:
+    """The boxes of the rows of each such table."""
+    tables: list[list[Row]] = [[]]
+    columns: list[Box] = []
+    for row in _rows(sorted(segments, key=lambda segment: segment.order)):
+        if len(row) == 1:
+            tables.append([])
+            continue
+        cells = list(map(around, row))
+        if tables[-1] and _follows(tables[-1][-1], row) and (wider := _widened(columns, cells)):
+            tables[-1].append(row)
+            columns = wider
+        else:
+            tables.append([row])
+            columns = cells
+    return [
+        [around(line for cell in row for line in cell) for row in table]
+        for table in tables
+        if len(table) >= _FEWEST_ROWS and _is_wordy(table) and not _is_running_text(table)
+    ]
+
+
+def _is_wordy(table: list[Row]) -> bool:
+    """A cell wraps, or sentences stand under a bold header. Alignment finds the other tables."""
+    if any(len(cell) > 1 for row in table for cell in row):
+        return True
+    has_header = _is_bold(table[0]) and not _is_bold(table[1])
+    return has_header and sum(row[-1][0].is_wordy for row in table) > 1
+
+
+def _is_running_text(table: list[Row]) -> bool:
+    """Some programs draw a page's columns in turns, a few lines at a time."""
+    if sum(map(_is_level, table)) < 0.8 * len(table):
+        return True
+    is_wide = any(width(line) > _WIDEST_LABEL * line.size for row in table for line in row[0])
+    return is_wide and not _is_bold(table[0])
+
+
+def _is_level(row: Row) -> bool:
+    """Its cells share their first baseline, their middle or their last baseline."""
+    heights = [(c[0].baseline, (c[0].baseline + c[-1].baseline) / 2, c[-1].baseline) for c in row]
+    return any(max(ys) - min(ys) < 0.4 * row[0][0].size for ys in zip(*heights, strict=True))
+
+
+def _is_bold(row: Row) -> bool:
+    return all(cell[0].words[0].font.bold for cell in row)
+
+
+def _rows(drawn: list[Segment]) -> list[Row]:
+    rows: list[Row] = []
+    for segment in drawn:
+        row = rows[-1] if rows else []
+        if row and _wraps(row, segment):
+            row[-1].append(segment)
+        elif row and len(row) == 1 and (own := _lines_left_of(row[0], segment)):
+            # Running text just above a table looks like the start of its first cell.
+            rows[-1] = [row[0][:-own]] if own < len(row[0]) else []
+            rows.append([row[0][-own:], [segment]])
+        elif len(row) > 1 and _is_next_cell(row, segment):
+            row.append([segment])
+        else:
+            rows.append([[segment]])
+    return [row for row in rows if row]
+
+
+def _wraps(row: Row, line: Segment) -> bool:
+    above, size = row[-1][-1], line.size
+    return (
+        0.8 * size < line.baseline - above.baseline < _WRAP_PITCH * size
+        and not (patterns.is_number(above.text) and patterns.is_number(line.text))
+        and abs(above.size - size) < 0.1 * size
+        and min(
+            abs(line.left - above.left) - size,
+            abs(line.right - above.right),
+            abs(centre(line) - centre(above)),
+        )
+        < 0.5 * size
+        and (len(row) == 1 or line.left > max(other.right for other in row[-2]))
+    )
+
+
+def _lines_left_of(cell: Cell, following: Segment) -> int:
+    """How many of the cell's last lines make a cell beside `following`."""
+    if cell[-1].bottom < following.top:
+        return 0
+    hangs_below = cell[-1].baseline > following.baseline + 0.3 * following.size
+    own: list[Segment] = []
+    for line in reversed(cell):
+        # A line above the figures may be a label of its own, over a group of rows.
+        is_above = line.bottom < following.top + 0.3 * line.size
+        runs_on = bool(own) and own[-1].text[0].islower()
+        if line.right > following.left or (is_above and not (runs_on or hangs_below)):
+            break
+        own.append(line)
+    return len(own) if own and own[-1].top < following.top + 6 * following.size else 0
+
+
+def _is_next_cell(row: Row, line: Segment) -> bool:
+    """It may start some lines higher than its neighbours, where cells are centred."""
+    before, first = around(row[-1]), around(row[0])
+    reach = Box(line.left, line.top, line.right, line.bottom + 6 * line.size)
+    return line.left > before.right and any(overlap_down(reach, c) > 0 for c in (before, first))
+
+
+def _follows(above: Row, row: Row) -> bool:
+    sizes = above[0][0].size, row[0][0].size
+    skip = min(cell[0].top for cell in row) - max(cell[-1].bottom for cell in above)
+    return -0.2 * sizes[1] < skip < _LONGEST_SKIP * sizes[1] and max(sizes) < 1.25 * min(sizes)
+
+
+def _widened(columns: list[Box], cells: list[Box]) -> list[Box] | None:
+    """The columns with these cells in them, if each cell has one to itself."""
+    few, many = sorted((cells, columns), key=len)
+    if len(few) == len(many):
+        places = list(range(len(few)))
+    else:
+        places = [max(range(len(many)), key=lambda i: overlap_across(many[i], c)) for c in few]
+    wider = list(many)
+    for place, cell in zip(places, few, strict=True):
+        wider[place] = around([wider[place], cell])
+    is_apart = all(a.right < b.left for a, b in pairwise(wider))
+    return wider if is_apart and len(set(places)) == len(few) else None

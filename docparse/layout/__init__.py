@@ -13,6 +13,7 @@ from docparse.layout.headings import body_look, mark_headings
 from docparse.layout.lists import settle_lists
 from docparse.layout.outline import apply_bookmarks, set_levels
 from docparse.layout.page_layout import lay_out_page
+from docparse.layout.table_stubs import find_table_stubs
 from docparse.page import Bookmark, Page
 
 __all__ = ["Leaf", "bind", "lay_out", "lay_out_page"]
@@ -38,6 +39,7 @@ def bind(
     settle_furniture(leaves, body.size)
     for leaf in leaves:
         join_bars(leaf)
+    find_table_stubs(leaves)
     mark_headings(leaves, body)
     apply_bookmarks(leaves, bookmarks)
     set_levels(leaves)

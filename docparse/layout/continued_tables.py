@@ -57,15 +57,23 @@ def _same_table(old_leaf: Leaf, end: Draft, leaf: Leaf, start: Draft, whole: Dra
         return True
     shift = start.left - end.left
     pairs = zip(end.grid.boundaries, start.grid.boundaries, strict=True)
-    if abs(width(start) - width(end)) > 0.1 * width(end) or any(
-        abs(a + shift - b) > 0.04 * width(end) for a, b in pairs
+    if abs(width(start) - width(end)) > 0.2 * width(end) or any(
+        abs(a + shift - b) > 0.06 * width(end) for a, b in pairs
     ):
         return False
-    return start.grid.header_rows == 0 or (
-        [patterns.is_number(cell) for cell in start.grid.rows[0]]
-        == [patterns.is_number(cell) for cell in end.grid.rows[-1]]
-        and start.look.bold < 0.02
-    )
+    return start.grid.header_rows == 0 or _starts_with_data(start.grid, end.grid)
+
+
+def _starts_with_data(grid: Grid, before: Grid) -> bool:
+    """What was taken for its header is in plain type, with figures where other rows have them."""
+    bold = [
+        cell
+        for cell in grid.cells
+        if cell["row"] == 0 and cell["column"] and any(s["style"] == "bold" for s in cell["spans"])
+    ]
+    like = grid if len(before.rows) == before.header_rows else before
+    first, other = ([*map(patterns.is_number, row)] for row in (grid.rows[0], like.rows[-1]))
+    return not bold and first == other
 
 
 def _append(grid: Grid, more: Grid) -> None:

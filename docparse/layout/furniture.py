@@ -37,9 +37,12 @@ def settle_furniture(leaves: list[Leaf], body_size: float) -> None:
                 in_body = tops - 2 < middle(draft) and leaf.height - middle(draft) > bottoms - 2
                 is_lone = draft not in regular and not patterns.IMPRINT.search(draft.text)
                 is_title = draft.lines > 1 and draft.look.size > 0.95 * body_size
-                if (in_body or is_lone or is_title) and not patterns.PAGE_NUMBER.fullmatch(
-                    draft.text
-                ):
+                if patterns.PAGE_NUMBER.fullmatch(draft.text):
+                    in_a_row = sum(d.top < middle(draft) < d.bottom for d in leaf.drafts) > 1
+                    is_content = in_body and is_lone and in_a_row  # a table's last figures
+                else:
+                    is_content = in_body or is_lone or is_title
+                if is_content:
                     draft.kind = "paragraph"
         leaf.drafts.sort(key=lambda draft: (draft.kind != "header") + (draft.kind == "footer"))
 

@@ -33,9 +33,11 @@ def _nested(open_items: list[Draft], item: Draft) -> list[Draft]:
         return [item]
     last = open_items[-1]
     if last.places[-1]["page"] != item.places[0]["page"] or item.top < last.top:
-        # Indents cannot be compared across a break, so the kind of marker decides.
+        # Margins may change at a break, so an indent counts only if it fits; else the marker does.
         alike = [i for i, other in enumerate(open_items) if _family(other) == _family(item)]
-        return [*open_items[: alike[0] if alike else 0], item]
+        level = [i for i in alike if abs(open_items[i].left - item.left) < 1]
+        is_deeper = 0.7 < (item.left - last.left) / item.look.size < 4 and not alike
+        return [*open_items[: len(open_items) if is_deeper else (level or alike or [0])[0]], item]
     step = 0.7 * item.look.size
     return [
         *(

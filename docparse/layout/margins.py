@@ -10,6 +10,7 @@ from docparse.layout.geometry import around, centre, width
 _TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16  # of the page's height
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
 _AMOUNT = re.compile(r"(?<!\S)[$€£]?\d+(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£]|EUR|USD)?$")
+_FIGURE = re.compile(r"[($€£-]*\d{1,3}(?:,\d{3})+\)?|-?[\d.,]+ ?%")
 _BUSINESS = re.compile(
     r"(?i)\b(?:invoice|rechnung|facture|factuur|factura|fattura|receipt|bill to)\b"
 )
@@ -139,6 +140,8 @@ def _is_content(draft: Draft, size: float, at_top: bool) -> bool:
         and not patterns.IMPRINT.search(draft.text)
     ):
         return True  # the last item or the total of a bill
+    if _FIGURE.fullmatch(draft.text):
+        return True  # a table's row, alone beyond a page break
     is_note = any(span["style"] == "sup" and not span["start"] for span in draft.spans)
     is_note |= not at_top and draft.marker.endswith(")") and len(draft.text) > 80
     return is_note or draft.lines > (3 if at_top else 5)

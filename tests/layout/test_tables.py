@@ -140,6 +140,22 @@ def test_a_table_that_runs_over_a_page_is_joined_with_its_header_once():
     assert len(tables(long_table(), join_tables=False)) == 2
 
 
+@pytest.mark.parametrize("before_the_break", [1, 2, 5, 6])
+def test_a_row_or_two_beyond_a_page_break_belong_to_the_table(before_the_break):
+    rows = [*ROWS, ["Riga", "41", "2,300"], ["Cork", "9", "615"], ["Oslo", "33", "7,020"]]
+    pdf = Pdf()
+    pdf.paragraph(72, 72, prose(200))
+    pdf.rows(XS, 720 - 16 * before_the_break, rows[:before_the_break])
+    pdf.next_page()
+    for index, row in enumerate(rows[before_the_break:]):
+        for x, cell in zip(XS, row, strict=False):
+            pdf.text(x, 72 + 16 * index, cell)
+    pdf.paragraph(72, 220, prose(200, 1))
+    pdf.next_page()
+    pdf.paragraph(72, 72, prose(200, 2))
+    assert [(table["rows"], table["header_rows"]) for table in tables(pdf)] == [(rows, 1)]
+
+
 def test_a_like_table_under_a_new_title_is_not_joined():
     assert len(tables(long_table("Next year"))) == 2
 

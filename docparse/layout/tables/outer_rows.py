@@ -19,9 +19,10 @@ def rows_above(rows: list[Row], table: Box, grid: Grid) -> list[Segment]:
     for row in rows:
         first, gap = row[0], (top - row[0].bottom) / row[0].size
         is_label = len(row) == 1 and _column(first, grid) == 0
-        is_spanning = _crosses(row, grid)
+        is_full = len(row) > 2 and [_column(s, grid) for s in row] == [*range(len(grid.rows[0]))]
+        is_spanning = _crosses(row, grid) and not is_full
         if (
-            gap > (0.9 if seen else 1.6)
+            gap > (0.9 if seen else 2.2 if is_full else 1.6)
             or patterns.CAPTION.match(first.text)
             or (is_label and kept and gap > 0)
         ):

@@ -221,3 +221,31 @@ def test_the_rows_of_a_tilted_scan_stay_together():
 
 def test_without_a_labelled_total_an_items_amount_does_not_pass_for_it():
     assert "one row only" in problems(invoice().partition("Paper cups")[0])
+
+
+def test_a_route_is_no_seller_and_a_column_with_tax_is_no_tax():
+    fields = read("""
+    Skylark Aviation Limited
+    GSTIN : 29AABCS2726B1ZY
+
+    From : Delhi        To : Pune
+
+    Description       Taxable       Total       Tax Amount     Total(Incl
+                                                                   Taxes)
+    Air Travel       5,000.00    5,000.00           250.00       5,250.00
+    Grand Total      5,000.00    5,000.00           250.00       5,250.00
+    """)["fields"]
+    assert (fields["vendor"], fields["grand_total"]) == ("Skylark Aviation Limited", 5250)
+
+
+def test_a_folio_without_a_total_takes_the_payment_of_its_charges():
+    result = read("""
+    Harborview Suites Boston
+
+    DATE       REFERENCE            CHARGES          CREDITS
+    02/18      ROOM                  239.00
+    02/19      ROOM                  239.00
+    02/19      PARKING                40.00
+    02/20      CCARD-VS                              $518.00
+    """)
+    assert (result["fields"]["grand_total"], result["status"]) == (518, "review")

@@ -130,7 +130,9 @@ def _cast(rows: Rows, figure: Figure, earlier: list[Figure], later: list[Figure]
     ):
         head = caption_above(rows, figure.piece).meaning
         headed = role_of(head) if head.unknown < 2 else None
-        if headed and (is_unclear or headed is Role.TAX):
+        # A column "with tax" may be taken for the tax's own, but it holds the row's largest amount.
+        is_largest = all(abs(figure.value) > abs(fellow.value) for fellow in fellows)
+        if headed and (is_unclear or (headed is Role.TAX and not is_largest)):
             figure.role, figure.vagueness, figure.is_headed = headed, head.unknown, True
 
 

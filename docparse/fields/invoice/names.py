@@ -80,6 +80,7 @@ def _after_label(line: Line) -> int:
 def _trimmed(piece: Piece, has_form: bool) -> Piece:
     """Without a registration number after it, or the sentence that leads up to it."""
     text = re.sub(r"\s*\([^)]*\d[^)]*\)?.*$|[\s,;*-]+$", "", piece.text)
+    text = re.sub(r"(?i)\b(limited|incorporated|corporation|berhad)\.$", r"\1", text)
     start = 0
     if has_form and len(re.findall(r"\b[a-z]{2,}\b", text)) > 2:
         start = [*re.finditer(r"\b[a-z]{2,}\b (?=[A-Z])|^", text)][-1].end()

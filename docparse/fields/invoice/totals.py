@@ -7,6 +7,7 @@ from decimal import Decimal
 from docparse.fields.invoice.figures import Figure, Role
 from docparse.fields.invoice.sums import Sum, agree, sums_to
 from docparse.fields.invoice.vocabulary import Is
+from docparse.fields.lines import overlap
 
 _WEIGHTS: dict[Role | None, float] = {
     Role.GROSS: 4, Role.TOTAL: 3.5, Role.DUE: 3, Role.PAID: 1, Role.NET: 1, Role.SUBTOTAL: 1,
@@ -73,17 +74,29 @@ def find_totals(figures: list[Figure]) -> Totals | None:
     if not eligible:
         return None
     total = max(eligible, key=lambda figure: (score(figure), abs(figure.value)))
+    if total.is_headed and total.role not in FINAL_ROLES:
+        total = _payment_of_column(total, figures) or total
     dues = [f for f in amounts if f.role is Role.DUE and f.vagueness < 2]
-    taxes = _taxes(total, sums[total], amounts)
+    ways = sums.get(total, [])
+    taxes = _taxes(total, ways, amounts)
     return Totals(
         total=total,
-        sums=sums[total],
-        subtotal=_subtotal(total, sums[total], amounts),
+        sums=ways,
+        subtotal=_subtotal(total, ways, amounts),
         taxes=taxes,
         due=max(reversed(dues), key=_weight, default=None),
-        is_repeated=len(candidates[total]) > 1 or _is_settled(total, amounts),
+        is_repeated=len(candidates.get(total, ())) > 1 or _is_settled(total, amounts),
         amounts=amounts,
     )
+
+
+def _payment_of_column(charge: Figure, figures: list[Figure]) -> Figure | None:
+    """A hotel's folio may print no total: only its charges, and a payment of their sum."""
+    money = [f for f in figures if f.number.is_money and f.line.page == charge.line.page]
+    column = [f for f in money if overlap(f.piece, charge.piece) > 0 and f.role is not None]
+    owed = sum(figure.value for figure in column)
+    later = (f for f in money if f.line.row > column[-1].line.row and abs(f.value) == owed)
+    return next(later, None) if len(column) > 1 else None
 
 
 def _weight(figure: Figure) -> float:

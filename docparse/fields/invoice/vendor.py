@@ -64,10 +64,13 @@ def find_vendor(rows: Rows, item_rows: range) -> Found[str] | None:
         below = list(islice(neighbours(rows, line, 1, _BLOCK_GAP), _BLOCK_LINES))
         near = [line, *below]
         is_bank = meaning_of(line).has(Is.BANK) and name not in labelled[Is.PAYEE]
+        is_one_word = name.piece.start > 0 and " " not in name.piece.text  # as in "From: Delhi"
+        above = islice(neighbours(rows, line, -1, _BLOCK_GAP), 1)
+        is_its_address = any(n.has_form for other in above for n in names.get(other, ()))
         return (
             1.75 * name.has_form
-            + 3 * name.opens_address
-            + 7 * (name in labelled[Is.SELLER])
+            + 3 * (name.opens_address and (name.has_form or not is_its_address))
+            + (3 if is_one_word else 7) * (name in labelled[Is.SELLER])
             + 2 * (name in labelled[Is.PAYEE])
             + (_AT_THE_TOP[first.index(line)] if line in first and line.row < 12 else 0)
             + 1.5 * (line.size > 1.25 * usual_size and line.page == lines[0].page)

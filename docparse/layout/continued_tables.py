@@ -1,4 +1,4 @@
-"""Tables that run on over a page break."""
+"""Tables that run on over a page or column break."""
 
 from collections.abc import Sequence
 
@@ -8,33 +8,39 @@ from docparse.layout.geometry import width
 
 
 def join_continued_tables(leaves: Sequence[Leaf]) -> None:
-    """A table that ends a page takes in one that opens the next with the same columns."""
-    open_table: Draft | None = None
-    last: tuple[Leaf, Draft] | None = None
+    """A table that ends a page or a column takes in one that opens the next with its columns."""
+    whole: Draft | None = None
+    last: tuple[Leaf, Draft] | None = None  # the latest part of `whole`
     for leaf in leaves:
-        body = [
-            d
-            for d in leaf.drafts
-            if d.kind not in ("header", "footer", "footnote") and (d.text or d.grid)
-        ]
-        first = next((d for d in body if d.grid or not _says_continued(d)), None)
-        if (
-            open_table
-            and last
-            and first
-            and last[0].number + 1 == leaf.number
-            and _same_table(*last, leaf, first, open_table)
-        ):
-            assert open_table.grid and first.grid
-            _append(open_table.grid, first.grid)
-            open_table.places += first.places
-            leaf.drafts.remove(first)
-        else:
-            first = None
-        final = next((d for d in reversed(body) if d.grid or not _says_continued(d)), None)
-        if final is not first:
-            open_table = final if final and final.grid else None
-        last = (leaf, final) if final else None
+        for draft in [draft for draft in leaf.drafts if _is_in_the_flow(draft)]:
+            if (
+                whole
+                and last
+                and _is_across_a_break(*last, leaf, draft)
+                and _same_table(last[1], draft, whole)
+            ):
+                assert whole.grid and draft.grid
+                _append(whole.grid, draft.grid)
+                whole.places += draft.places
+                leaf.drafts.remove(draft)
+            else:
+                whole = draft if draft.grid else None
+            last = leaf, draft
+
+
+def _is_in_the_flow(draft: Draft) -> bool:
+    is_marginal = draft.kind in ("header", "footer", "footnote")
+    return bool(draft.grid or (draft.text and not is_marginal and not _says_continued(draft)))
+
+
+def _is_across_a_break(old_leaf: Leaf, end: Draft, leaf: Leaf, start: Draft) -> bool:
+    if start.top > 0.3 * leaf.height:
+        return False
+    ends_low = end.bottom > 0.7 * old_leaf.height
+    if leaf is old_leaf:
+        # Tables that start level with each other are more often a pair than one.
+        return ends_low and start.left > end.right and end.top > start.top + 3 * end.look.size
+    return old_leaf.number + 1 == leaf.number and (ends_low or end.is_set_apart)
 
 
 def _says_continued(draft: Draft) -> bool:
@@ -44,14 +50,10 @@ def _says_continued(draft: Draft) -> bool:
     )
 
 
-def _same_table(old_leaf: Leaf, end: Draft, leaf: Leaf, start: Draft, whole: Draft) -> bool:
+def _same_table(end: Draft, start: Draft, whole: Draft) -> bool:
     if not (end.grid and start.grid and whole.grid) or len(end.grid.rows[0]) != len(
         start.grid.rows[0]
     ):
-        return False
-    if (
-        end.bottom < 0.7 * old_leaf.height and not end.is_set_apart
-    ) or start.top > 0.3 * leaf.height:
         return False
     if start.grid.rows[0] == whole.grid.rows[0]:
         return True

@@ -156,6 +156,16 @@ def test_a_row_or_two_beyond_a_page_break_belong_to_the_table(before_the_break):
     assert [(table["rows"], table["header_rows"]) for table in tables(pdf)] == [(rows, 1)]
 
 
+def test_a_table_that_runs_into_the_next_column_is_joined():
+    more = [["Riga", "41", "2,300"], ["Cork", "9", "615"]]
+    pdf = Pdf()
+    pdf.paragraph(72, 100, prose(260), 220)
+    pdf.grid([72, 150, 220, 292], 640, ROWS)
+    pdf.grid([320, 398, 468, 540], 90, [ROWS[0], *more])
+    pdf.paragraph(320, 170, prose(200, 1), 220)
+    assert [table["rows"] for table in tables(pdf)] == [ROWS + more]
+
+
 def test_a_like_table_under_a_new_title_is_not_joined():
     assert len(tables(long_table("Next year"))) == 2
 

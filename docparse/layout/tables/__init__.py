@@ -52,7 +52,7 @@ class TableFinder:
         self._text = Shelves(segments)
         self._level, self._upright = Shelves(ruling.level), Shelves(ruling.upright)
         self._tables: list[Table] = []
-        self._records: list[Box] = []
+        self._records: Shelves[Box] = Shelves([])
 
     def find(self, grids: list[Region], figures: list[Box], page: Page) -> list[Table]:
         """Strong evidence first. No segment is in two tables."""
@@ -60,7 +60,7 @@ class TableFinder:
             self._offer(grid.box, "grid")
         is_drawn = page.source == "text-layer" and not page.is_recognised
         drawn = find_records(self._outside_grids()) if is_drawn else []
-        self._records = [row for rows in drawn for row in rows]
+        self._records = Shelves(row for rows in drawn for row in rows)
         banded = find_banded(self._text, self._prose, self._ruling.level, figures)
         for region in sorted(banded, key=lambda region: -area(region.box)):
             self._offer(region.box, "rules")
@@ -136,9 +136,9 @@ class TableFinder:
         ]
         taken = {segment for table in near for segment in table.region.segments}
         region = Region(box, [s for s in self._text.within(box) if s not in taken], evidence)
-        records = [row for row in self._records if shared_area(row, box) > 0.9 * area(row)]
+        records = [r for r in self._records.touching(*box) if shared_area(r, box) > 0.9 * area(r)]
         if records and width(around(records)) > 0.7 * width(box):
-            region.records = records
+            region.records = sorted(records, key=lambda record: record.top)
         if len(region.segments) < 2:
             return
         if grid := grid_of(region, self._level, self._upright, self._vocabulary):

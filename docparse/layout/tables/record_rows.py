@@ -1,5 +1,7 @@
 """Corrects a table's rows by the records that its drawing order shows."""
 
+from bisect import bisect
+
 from docparse.layout.geometry import height
 from docparse.layout.tables.rows import Line, Row, level_of
 from docparse.page import Box
@@ -33,7 +35,8 @@ def by_records(rows: list[Row], records: list[Box]) -> list[Row]:
 
 def _record_of(line: Line, records: list[Box]) -> Box | None:
     level = level_of(line)
-    return next((record for record in records if record.top < level < record.bottom), None)
+    index = bisect(records, level, key=lambda record: record.top) - 1
+    return records[index] if index >= 0 and level < records[index].bottom else None
 
 
 def _runs_on(line: Line) -> bool:

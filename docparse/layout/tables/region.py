@@ -14,7 +14,7 @@ class Region:
     box: Box
     segments: list[Segment]
     evidence: Evidence
-    records: list[Box] = field(default_factory=list)  # rows known from the drawing order
+    records: list[Box] = field(default_factory=list)  # rows that drawing shows, top down
 
 
 def text_rows(segments: list[Segment]) -> list[list[Segment]]:

@@ -23,7 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scan", action="store_true", help="scanned pages in place of text")
     is_scan = parser.parse_args().scan
-    write, short, long = (write_scan, 3, 30) if is_scan else (write_text_pdf, 100, 1000)
+    write, short, long = (write_scan, 10, 100) if is_scan else (write_text_pdf, 100, 1000)
     cpu = {}
     with tempfile.TemporaryDirectory() as folder:
         for pages in (1, short, long):

@@ -134,7 +134,7 @@ def _tokens(line: Line, ink: Floats, words: list[Decoded]) -> list[Token]:
     edges = _word_edges(inked, [(w.first, w.last) for w in words], _MARGIN * line.cap / step)
     tokens = []
     for (text, _, _, likelihood), (left, right) in zip(words, edges, strict=True):
-        stroke = _stroke_width(band[:, left:right], level) * step
+        stroke = _stroke_width(band[:, left:right], level, step, line.cap / crops.CAP_HEIGHT)
         tokens.append(Token(text, origin + left * step, origin + right * step, likelihood, stroke))
     return tokens
 
@@ -161,12 +161,12 @@ def _word_edges(
     ]
 
 
-def _stroke_width(ink: Floats, level: float) -> float:
-    """Area over half the outline."""
+def _stroke_width(ink: Floats, level: float, across: float, down: float) -> float:
+    """Area over half the outline. The pixels of a stretched crop are not square."""
     if ink.shape[1] < 2:
         return 0.0
     # With paper all round, or a stem at the edge would lose half its outline and look bold.
     strokes = cv2.copyMakeBorder((ink > level).view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    outline = cv2.norm(strokes[:, 1:], strokes[:, :-1], cv2.NORM_L1)
-    outline += cv2.norm(strokes[1:], strokes[:-1], cv2.NORM_L1)
-    return 2 * cv2.countNonZero(strokes) / max(outline, 1)
+    outline = cv2.norm(strokes[:, 1:], strokes[:, :-1], cv2.NORM_L1) * down
+    outline += cv2.norm(strokes[1:], strokes[:-1], cv2.NORM_L1) * across
+    return 2 * cv2.countNonZero(strokes) * across * down / outline if outline else 0.0

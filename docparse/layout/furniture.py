@@ -51,12 +51,13 @@ def _repeated(leaves: list[Leaf], body_size: float) -> set[Draft]:
     alike: dict[str, list[_Sighting]] = defaultdict(list)
     for leaf in leaves:
         for draft in leaf.drafts:
+            at_top = draft.bottom < _ZONE * leaf.height
+            if not (at_top or draft.top > (1 - _ZONE) * leaf.height):
+                continue
             if draft.text and not draft.is_set_apart and draft.kind != "caption":
                 key = re.sub(r"\W+", "", re.sub(r"\d+", "0", draft.text.casefold()))
-                if draft.bottom < _ZONE * leaf.height:
-                    alike[key].append(_Sighting(draft.top, draft, leaf.number))
-                elif draft.top > (1 - _ZONE) * leaf.height:
-                    alike[key].append(_Sighting(draft.bottom - leaf.height, draft, leaf.number))
+                y = draft.top if at_top else draft.bottom - leaf.height
+                alike[key].append(_Sighting(y, draft, leaf.number))
     repeated = set()
     for found in alike.values():
         for level in runs_of(found, lambda sighting: sighting.y, 4):

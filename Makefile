@@ -9,7 +9,7 @@ run: .venv/run.done
 	$(BIN)/python app.py
 
 test: .venv/dev.done
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .

@@ -6,6 +6,10 @@ from docparse.layout import patterns
 from docparse.layout.draft import Draft, Grid, Leaf
 from docparse.layout.geometry import width
 
+MARGINAL = ("header", "footer", "footnote")
+# Of the page's height: a table's parts end below the first, and start again above the second.
+LOW_END, HIGH_START = 0.7, 0.3
+
 
 def join_continued_tables(leaves: Sequence[Leaf]) -> None:
     """A table that ends a page or a column takes in one that opens the next with its columns."""
@@ -29,14 +33,14 @@ def join_continued_tables(leaves: Sequence[Leaf]) -> None:
 
 
 def _is_in_the_flow(draft: Draft) -> bool:
-    is_marginal = draft.kind in ("header", "footer", "footnote")
+    is_marginal = draft.kind in MARGINAL
     return bool(draft.grid or (draft.text and not is_marginal and not _says_continued(draft)))
 
 
 def _is_across_a_break(old_leaf: Leaf, end: Draft, leaf: Leaf, start: Draft) -> bool:
-    if start.top > 0.3 * leaf.height:
+    if start.top > HIGH_START * leaf.height:
         return False
-    ends_low = end.bottom > 0.7 * old_leaf.height
+    ends_low = end.bottom > LOW_END * old_leaf.height
     if leaf is old_leaf:
         # Tables that start level with each other are more often a pair than one.
         return ends_low and start.left > end.right and end.top > start.top + 3 * end.look.size

@@ -35,9 +35,11 @@ def _nested(open_items: list[Draft], item: Draft) -> list[Draft]:
     if last.places[-1]["page"] != item.places[0]["page"] or item.top < last.top:
         # Margins may change at a break, so an indent counts only if it fits; else the marker does.
         alike = [i for i, other in enumerate(open_items) if _family(other) == _family(item)]
-        level = [i for i in alike if abs(open_items[i].left - item.left) < 1]
-        is_deeper = 0.7 < (item.left - last.left) / item.look.size < 4 and not alike
-        return [*open_items[: len(open_items) if is_deeper else (level or alike or [0])[0]], item]
+        if alike:
+            level = (i for i in alike if abs(open_items[i].left - item.left) < 1)
+            return [*open_items[: next(level, alike[0])], item]
+        is_deeper = 0.7 < (item.left - last.left) / item.look.size < 4
+        return [*open_items, item] if is_deeper else [item]
     step = 0.7 * item.look.size
     return [
         *(

@@ -5,27 +5,27 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from docparse.document import Line, Place
+from docparse.layout.continued_tables import HIGH_START, LOW_END, MARGINAL
 from docparse.layout.draft import Draft, Grid, Leaf
 from docparse.layout.geometry import around, centre, encloses, middle, runs_of
 from docparse.layout.text import Vocabulary
 from docparse.page import Box
 
 _MOST_LINES = 8  # from top to bottom
-_MARGINAL = ("header", "footer", "footnote")
 
 
 def find_table_stubs(leaves: Sequence[Leaf]) -> None:
     """Each becomes a table with the columns of the one across the break."""
     for earlier, later in pairwise(leaves):
         end, start = (
-            [d for d in leaf.drafts if d.kind not in _MARGINAL and (d.text or d.grid)]
+            [d for d in leaf.drafts if d.kind not in MARGINAL and (d.text or d.grid)]
             for leaf in (earlier, later)
         )
         if not (end and start) or earlier.number + 1 != later.number:
             continue
         end.sort(key=lambda draft: -draft.bottom)
         start.sort(key=lambda draft: draft.top)
-        if end[0].bottom < 0.7 * earlier.height or start[0].top > 0.3 * later.height:
+        if end[0].bottom < LOW_END * earlier.height or start[0].top > HIGH_START * later.height:
             continue
         if start[0].grid and not end[0].grid:
             _make_stub(earlier, end, start[0], opens=True)

@@ -16,6 +16,7 @@ def test_the_shipped_model_is_small_and_records_its_training():
     assert set("äçłőřș“”–—•€£¥°©®§±×") <= set(weights["alphabet"])
     for runs in weights["training"].values():
         assert runs[0]["faces"] >= 150
+        assert runs[0]["seconds"] > 30 * 60
     assert sum(run["seconds"] for run in weights["training"]["recogniser"]) > 3 * 3600
 
 

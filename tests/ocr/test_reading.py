@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
-from docparse.bench import scores
 from docparse.bench.pages import read_sheet
-from docparse.bench.scores import all_text
+from docparse.bench.scores import all_text, error_rate
 from docparse.layout import lay_out
 from docparse.ocr import read_page
 from docparse.options import Options
@@ -232,4 +231,4 @@ def test_an_image_longer_than_opencv_can_warp_is_read_to_its_end():
 
 def test_bullets_in_the_second_column_stay_with_their_items():
     sheet, blocks = read_sheet(Options(), seed=53, as_scan=False)
-    assert scores.error_rate([(" ".join(sheet.passages), scores.all_text(blocks))]) < 0.01
+    assert error_rate([(" ".join(sheet.passages), all_text(blocks))]) < 0.01

@@ -64,11 +64,11 @@ def is_table(
         )
     if len(rows) < 3 or by_column:
         return False
+    if columns > 2:
+        return True
     firsts = [row[0].words[0].font.bold for row in text_rows(segments) if len(row) > 1]
     is_keyed = all(firsts) and draft.look.bold < 0.8
-    return columns > 2 or (
-        (len(rows) > 3 or is_keyed) and sum(len(row[0]) > 40 for row in rows) < 0.3 * len(rows)
-    )
+    return (len(rows) > 3 or is_keyed) and sum(len(row[0]) > 40 for row in rows) < 0.3 * len(rows)
 
 
 def _is_code(draft: Draft, rows: list[list[str]], figures: float) -> bool:

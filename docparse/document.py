@@ -21,6 +21,7 @@ class Span(TypedDict):
     style: SpanStyle
     url: NotRequired[str]
     footnote: NotRequired[str]  # on a `sup` span: the `id` of the footnote that it calls
+    latex: NotRequired[str]  # on a `math` span over plain characters: the formula
 
 
 class Place(TypedDict):
@@ -48,6 +49,7 @@ class Block(TypedDict, total=False):
     source: Required[Source]
     text: str  # of a figure: its labels or its alt text; of a table: absent
     spans: list[Span]
+    latex: str  # of a formula whose `text` is plain characters
     page: int
     bbox: list[float]  # left, top, right, bottom on the page as a viewer shows it
     continued: list[Place]  # the later parts of a block that runs over a column or page break
@@ -58,6 +60,7 @@ class Block(TypedDict, total=False):
     header_rows: int
     merges: list[list[int]]  # row, column, rowspan, colspan
     cells: list[Cell]
+    doubts: list[str]  # of a table: the checks that it failed
     values: list[list[Value]]  # of a sheet's table or text: as stored, where `rows` is as shown
     title: str  # of a chart; of a note: what kind it is, such as "Speaker notes"
     estimated: bool  # of a chart: some of its values were measured from the drawing
@@ -90,6 +93,7 @@ class PageInfo(TypedDict):
     confidence: NotRequired[float]
     hidden: NotRequired[bool]  # of a slide
     lines: NotRequired[list[Line]]  # of a PDF or an image
+    words: NotRequired[list[Line]]  # only when `extract` was asked for words
 
 
 class Sheet(TypedDict):

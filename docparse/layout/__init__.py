@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from docparse.document import Block, PageInfo
-from docparse.layout.bars import join_bars
-from docparse.layout.blocks import block_of, link_footnotes
-from docparse.layout.continued_tables import join_continued_tables
-from docparse.layout.continued_text import join_paragraphs
+from docparse.layout.document.bars import join_bars
+from docparse.layout.document.blocks import block_of, link_footnotes
+from docparse.layout.document.continued_tables import join_continued_tables
+from docparse.layout.document.continued_text import join_paragraphs
+from docparse.layout.document.furniture import settle_furniture
+from docparse.layout.document.headings import body_look, mark_headings
+from docparse.layout.document.lists import settle_lists
+from docparse.layout.document.outline import apply_bookmarks, set_levels
+from docparse.layout.document.table_stubs import find_table_stubs
 from docparse.layout.draft import Leaf
-from docparse.layout.furniture import settle_furniture
-from docparse.layout.headings import body_look, mark_headings
-from docparse.layout.lists import settle_lists
-from docparse.layout.outline import apply_bookmarks, set_levels
 from docparse.layout.page_layout import lay_out_page
-from docparse.layout.table_stubs import find_table_stubs
 from docparse.page import Bookmark, Page
 
 __all__ = ["Leaf", "bind", "lay_out", "lay_out_page"]

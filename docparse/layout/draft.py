@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from docparse.document import BlockType, Cell, Line, Place, Source, Span
 from docparse.layout.geometry import around
-from docparse.layout.segments import Segment, usual_size
-from docparse.layout.text import shifted
+from docparse.layout.survey.segments import Segment, usual_size
+from docparse.layout.text.spans import shifted
 from docparse.page import Box, Font
 
 _FONT, _TEXT = attrgetter("font"), attrgetter("text")
@@ -53,6 +53,8 @@ class Draft:
     bottom: float
     text: str = ""
     spans: list[Span] = field(default_factory=list)
+    latex: str = ""
+    doubts: list[str] = field(default_factory=list)
     look: Look = field(default_factory=Look)
     lines: int = 0
     order: int = -1  # in the drawing order; -1 for a figure without text

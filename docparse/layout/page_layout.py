@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from docparse.layout.asides import add_asides
-from docparse.layout.bars import in_rows
+from docparse.layout import maths
+from docparse.layout.candidate import Finding
 from docparse.layout.charts import Chart, find_charts
+from docparse.layout.document.bars import in_rows
+from docparse.layout.document.margins import mark_furniture
 from docparse.layout.draft import ChartData, Draft, Leaf, draft_of, line_of, place
 from docparse.layout.figures import Figure, find_figures
-from docparse.layout.formulas import find_formulas, formula_lines
 from docparse.layout.geometry import (
     Shelves,
     area,
@@ -16,20 +17,19 @@ from docparse.layout.geometry import (
     runs_of,
     shared_area,
 )
-from docparse.layout.key_figures import with_key_figures
-from docparse.layout.kinds import draft_paragraph, mark_footnotes
-from docparse.layout.line_numbers import find_line_numbers
-from docparse.layout.lines import find_lines
-from docparse.layout.margins import mark_furniture
-from docparse.layout.marks import add_drawn_bullets, add_marks
-from docparse.layout.order import in_reading_order
-from docparse.layout.paragraphs import find_paragraphs
-from docparse.layout.prose import find_prose
-from docparse.layout.ruling import Ruling, drawn_ruling, with_shading
-from docparse.layout.segments import Segment, find_segments, link_across, usual_size
+from docparse.layout.survey import Survey
+from docparse.layout.survey.marks import add_drawn_bullets
+from docparse.layout.survey.segments import Segment
 from docparse.layout.tables import TableFinder, find_grids
-from docparse.layout.text import Vocabulary, styled_text
-from docparse.layout.turned_cells import take_turned_cells
+from docparse.layout.tables.turned_cells import take_turned_cells
+from docparse.layout.text.asides import add_asides
+from docparse.layout.text.key_figures import with_key_figures
+from docparse.layout.text.kinds import draft_paragraph, mark_footnotes
+from docparse.layout.text.line_numbers import find_line_numbers
+from docparse.layout.text.lines import find_lines
+from docparse.layout.text.order import in_reading_order
+from docparse.layout.text.paragraphs import find_paragraphs
+from docparse.layout.text.spans import Vocabulary, styled_text
 from docparse.page import Page
 
 
@@ -57,17 +57,16 @@ def _with_footnotes_last(body: list[Draft], page: Page) -> list[Draft]:
 
 
 def _own_leaf(page: Page) -> Leaf:
-    is_recognised = page.is_recognised or page.source == "ocr"
-    drawn = drawn_ruling(page)
-    words = [word for word in page.words if word.text.strip() and word.size > 0]
-    segments = find_segments(words, Shelves(drawn.upright))
-    marks = add_marks(Shelves(segments), drawn, page.shapes) if page.rules or page.shapes else set()
-    drawn = Ruling([rule for rule in drawn.level if rule not in marks], drawn.upright)
-    ruling = with_shading(drawn, page)
-    link_across(segments)
+    survey = Survey(page := maths.read_formulas(page))
+    segments, prose, size, vocabulary = (
+        survey.segments,
+        survey.prose,
+        survey.size,
+        survey.vocabulary,
+    )
+    drawn, ruling, has_code = survey.drawn, survey.ruling, survey.has_code
+    is_recognised = survey.is_recognised
     records = [line_of(segment, page.to_view) for segment in segments]
-    size, prose, vocabulary = usual_size(segments), find_prose(segments), Vocabulary(segments)
-    has_code = not is_recognised and _has_code(segments)
 
     charts = find_charts(page, segments, prose)
     segments = _without(segments, (s for c in charts for s in c.title + c.segments))
@@ -98,12 +97,12 @@ def _own_leaf(page: Page) -> Leaf:
         drafts.append(draft := draft_of("header", numbers))
         draft.text, draft.is_set_apart = " ".join(number.text for number in numbers), True
 
-    formulas = find_formulas(segments, prose)
-    segments = _without(segments, (part for parts in formulas for part in parts))
-    for parts in formulas:
-        draft, lines = draft_of("formula", parts), formula_lines(parts)
-        draft.text = "\n".join(line.text for line in lines)
-        drafts.append(draft)
+    for formula in list(maths.propose(survey)):
+        if set(formula.segments) <= set(segments) and isinstance(
+            found := formula.examine(formula.segments), Finding
+        ):
+            segments = _without(segments, formula.segments)
+            drafts.append(found.draft)
 
     if page.shapes:
         add_drawn_bullets(segments, page.shapes)
@@ -128,16 +127,6 @@ def _own_leaf(page: Page) -> Leaf:
 def _without(segments: list[Segment], taken: Iterable[Segment]) -> list[Segment]:
     gone = set(taken)
     return [segment for segment in segments if segment not in gone]
-
-
-def _has_code(segments: list[Segment]) -> bool:
-    """Fixed-width type means code only where the page has other type, or looks like a program."""
-    mono = [segment.text for segment in segments if segment.words[0].font.mono]
-    if not mono:
-        return False
-    text = "".join(mono)
-    other = sum(len(segment.text) for segment in segments) - len(text)
-    return other > 0.3 * len(text) or sum(map(text.count, "{}=_;#<>[]")) > 0.015 * len(text)
 
 
 def _draft_chart(chart: Chart, vocabulary: Vocabulary) -> Draft:

@@ -19,7 +19,7 @@ from docparse.layout.geometry import (
     shared_area,
     width,
 )
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 from docparse.page import Box, Page
 
 _MOST_INKS = 20_000  # beyond this the page is a map or a scatter plot

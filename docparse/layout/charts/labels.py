@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from docparse.layout.geometry import Shelves, around
-from docparse.layout.segments import Segment, find_segments
+from docparse.layout.survey.segments import Segment, find_segments
 from docparse.page import Page
 
 _QUANTITY = re.compile(

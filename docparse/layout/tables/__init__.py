@@ -13,8 +13,8 @@ from docparse.layout.geometry import (
     shared_area,
     width,
 )
-from docparse.layout.ruling import Ruling
-from docparse.layout.segments import Segment
+from docparse.layout.survey.ruling import Ruling
+from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
 from docparse.layout.tables.bands import find_banded
 from docparse.layout.tables.grids import find_grids
@@ -23,7 +23,7 @@ from docparse.layout.tables.plausibility import is_table
 from docparse.layout.tables.records import find_records
 from docparse.layout.tables.region import Evidence, Region, text_rows
 from docparse.layout.tables.structure import grid_of
-from docparse.layout.text import Vocabulary
+from docparse.layout.text.spans import Vocabulary
 from docparse.page import Box, Page
 
 __all__ = ["TableFinder", "find_grids"]

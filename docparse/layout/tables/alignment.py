@@ -6,7 +6,7 @@ from statistics import median
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, around, overlap_across, overlap_down, runs_of, width
-from docparse.layout.segments import Segment, chains, link_across
+from docparse.layout.survey.segments import Segment, chains, link_across
 from docparse.layout.tables.region import Region, is_sentence
 from docparse.page import Box
 

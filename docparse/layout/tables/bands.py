@@ -5,7 +5,7 @@ from typing import Literal
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, area, around, height, runs_of, shared_area, width
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.region import Region, is_sentence, text_rows
 from docparse.page import Box
 

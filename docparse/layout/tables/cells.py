@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from docparse.document import Cell
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves
-from docparse.layout.segments import Segment, joined
+from docparse.layout.survey.segments import Segment, joined
 from docparse.layout.tables.region import text_rows
 from docparse.layout.tables.rows import Row, level_of
-from docparse.layout.text import Vocabulary, styled_text
+from docparse.layout.text.spans import Vocabulary, styled_text
 from docparse.page import Box
 
-_CELL_STYLES = ("bold", "italic", "strike", "highlight", "sup", "sub", "link")
+_CELL_STYLES = ("bold", "italic", "strike", "highlight", "sup", "sub", "link", "math")
 
 
 @dataclass(eq=False)

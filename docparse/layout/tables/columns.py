@@ -10,7 +10,7 @@ import numpy as np
 
 from docparse.layout import patterns
 from docparse.layout.geometry import centre, runs_of
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 from docparse.page import Box, Word
 
 _CURRENCY = re.compile(r"[$€£¥(]{1,2}|US\$")

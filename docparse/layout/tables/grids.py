@@ -15,8 +15,8 @@ from docparse.layout.geometry import (
     runs_of,
     width,
 )
-from docparse.layout.ruling import Ruling
-from docparse.layout.segments import Segment
+from docparse.layout.survey.ruling import Ruling
+from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.region import Region
 from docparse.page import Box, Page
 

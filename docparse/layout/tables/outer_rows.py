@@ -5,7 +5,7 @@ from bisect import bisect
 from docparse.layout import patterns
 from docparse.layout.draft import Grid
 from docparse.layout.geometry import centre
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
 Row = list[Segment]

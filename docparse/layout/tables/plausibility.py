@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, Grid
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.region import Region, text_rows
 
 

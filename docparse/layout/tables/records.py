@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.geometry import around, centre, overlap_across, overlap_down, width
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
 _WRAP_PITCH = 1.75  # in font sizes

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
 Evidence = Literal["grid", "order", "rules", "alignment"]  # from the strongest to the weakest

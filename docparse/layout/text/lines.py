@@ -2,7 +2,7 @@
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, width
-from docparse.layout.segments import Segment, join_across, joined, link_across
+from docparse.layout.survey.segments import Segment, join_across, joined, link_across
 
 
 def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segment]:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from docparse.document import Span, SpanStyle
 from docparse.layout import patterns
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 from docparse.page import Word
 
 _LAST_WORD = re.compile(r"([^\W\d_]+)[-‐]$")

@@ -4,7 +4,7 @@ import re
 
 from docparse.document import Block, Cell, Span
 from docparse.layout.draft import Draft, Leaf, Look
-from docparse.layout.text import without_start
+from docparse.layout.text.spans import without_start
 
 _UNNAMED_BULLET = re.compile("[\ue000-\uf8ff\ufffdo§]")
 
@@ -36,6 +36,10 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
         block["text"], spans = _content(draft)
         if spans:
             block["spans"] = spans
+    if draft.latex:
+        block["latex"] = draft.latex
+    if draft.doubts:
+        block["doubts"] = draft.doubts
     if draft.chart:
         block["rows"] = draft.chart.rows
         if draft.chart.title:

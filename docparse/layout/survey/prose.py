@@ -2,7 +2,7 @@
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, overlap_across, width
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 
 LONGEST_PITCH = 2.5  # in font sizes: double spacing
 

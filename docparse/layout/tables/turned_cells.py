@@ -1,7 +1,7 @@
 """Text that runs up or down inside a table's cells, as narrow columns' headings often do."""
 
 from docparse.layout.geometry import Shelves, around, centre, holds_centre, middle, overlap_down
-from docparse.layout.segments import Segment, find_segments
+from docparse.layout.survey.segments import Segment, find_segments
 from docparse.layout.tables.region import Region
 from docparse.page import Box, Page, Word
 

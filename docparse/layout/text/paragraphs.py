@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, centre, width
-from docparse.layout.segments import Segment
-from docparse.layout.stacks import find_stacks
+from docparse.layout.survey.segments import Segment
+from docparse.layout.text.stacks import find_stacks
 from docparse.page import Box
 
 _INDENT = 0.55  # in font sizes

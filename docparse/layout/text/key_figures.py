@@ -2,7 +2,7 @@
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, around, centre
-from docparse.layout.paragraphs import Paragraph
+from docparse.layout.text.paragraphs import Paragraph
 from docparse.page import Box
 
 _DISPLAY = 1.6  # times the size of its label

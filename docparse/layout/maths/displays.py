@@ -4,14 +4,14 @@ import re
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, around, clusters, grown, overlap_down, runs_of
-from docparse.layout.segments import Segment, joined
+from docparse.layout.survey.segments import Segment, joined
 
 _RELATION = re.compile("[=≤≥≈≡∼∝<>→∑∫∈]")
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _FUNCTIONS = frozenset("sinh cosh tanh argmax argmin where with otherwise const diag".split())
 
 
-def find_formulas(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
+def find_displays(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
     pieces = [s for s in segments if s not in prose and _could_be_mathematics(s)]
     if not any(_RELATION.search(piece.text) for piece in pieces):
         return []

@@ -23,8 +23,8 @@ from docparse.layout.geometry import (
     shared_area,
     width,
 )
-from docparse.layout.ruling import Ruling, tints
-from docparse.layout.segments import Segment
+from docparse.layout.survey.ruling import Ruling, tints
+from docparse.layout.survey.segments import Segment
 from docparse.page import Box, Page, Shape
 
 _SMALLEST = 1.7  # in font sizes; a smaller one is a bullet or an icon

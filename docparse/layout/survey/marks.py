@@ -3,8 +3,8 @@
 from docparse.document import SpanStyle
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, centre, height, width
-from docparse.layout.ruling import Ruling
-from docparse.layout.segments import Segment
+from docparse.layout.survey.ruling import Ruling
+from docparse.layout.survey.segments import Segment
 from docparse.page import Box, Shape, Word
 
 

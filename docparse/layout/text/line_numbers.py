@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from docparse.layout.geometry import runs_of
-from docparse.layout.segments import Segment
+from docparse.layout.survey.segments import Segment
 
 _FEWEST = 15
 

@@ -1,8 +1,8 @@
 """Lines of one size that stand one below the other, with nothing between them."""
 
 from docparse.layout.geometry import Shelves, overlap_across, width
-from docparse.layout.prose import LONGEST_PITCH
-from docparse.layout.segments import Segment
+from docparse.layout.survey.prose import LONGEST_PITCH
+from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
 

@@ -9,10 +9,10 @@ from statistics import median_low
 
 from docparse.document import Place
 from docparse.layout import patterns
+from docparse.layout.document.heading_score import THRESHOLD, WELL_KNOWN, Candidate, gap_between
 from docparse.layout.draft import Draft, Leaf, Look
 from docparse.layout.geometry import around
-from docparse.layout.heading_score import THRESHOLD, WELL_KNOWN, Candidate, gap_between
-from docparse.layout.text import shifted, without_start
+from docparse.layout.text.spans import shifted, without_start
 from docparse.page import Box, Font
 
 _NOT_A_TITLE = re.compile(

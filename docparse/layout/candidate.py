@@ -1,0 +1,41 @@
+"""What a finder proposes to the judge."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from docparse.document import BlockType
+from docparse.layout.draft import Draft
+from docparse.layout.survey.segments import Segment
+from docparse.page import Box
+
+
+class Worth:
+    """What it is worth to have one segment in each kind of block; in a loose paragraph, nothing."""
+
+    LABEL = 1.0  # of a figure: ink is the weakest evidence
+    FORMULA = 1.5
+    TABLE = 2.0
+    CHART = 3.0  # its labels were matched to its marks
+
+
+class Finding(NamedTuple):
+    """A candidate, built and checked."""
+
+    draft: Draft
+    credit: float = 1.0  # the share of its promised worth that it keeps
+
+
+class Refusal(NamedTuple):
+    reason: str
+
+
+@dataclass(eq=False)
+class Candidate:
+    kind: BlockType
+    evidence: str  # what suggested it, in a word or two
+    box: Box
+    segments: list[Segment]
+    worth: float  # of each segment, at best
+    examine: Callable[[list[Segment]], Finding | Refusal]  # is given the segments that it gets
+    is_yielding: bool = False  # it stands without the segments that others win

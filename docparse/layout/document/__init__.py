@@ -1,0 +1,1 @@
+"""The passes that see every page."""

@@ -29,7 +29,8 @@ from docparse.layout.text.line_numbers import find_line_numbers
 from docparse.layout.text.lines import find_lines
 from docparse.layout.text.order import in_reading_order
 from docparse.layout.text.paragraphs import find_paragraphs
-from docparse.layout.text.spans import Vocabulary, styled_text
+from docparse.layout.text.spans import styled_text
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Page
 
 

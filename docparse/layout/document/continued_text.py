@@ -3,7 +3,8 @@
 from docparse.layout import patterns
 from docparse.layout.draft import Draft
 from docparse.layout.geometry import overlap_across, width
-from docparse.layout.text.spans import Vocabulary, shifted
+from docparse.layout.text.spans import shifted
+from docparse.layout.text.vocabulary import Vocabulary
 
 _FLOATING = ("header", "footer", "footnote", "figure", "caption", "table", "note")
 

@@ -8,7 +8,7 @@ from docparse.document import Line, Place
 from docparse.layout.document.continued_tables import HIGH_START, LOW_END, MARGINAL
 from docparse.layout.draft import Draft, Grid, Leaf
 from docparse.layout.geometry import around, centre, encloses, middle, runs_of
-from docparse.layout.text.spans import Vocabulary
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
 
 _MOST_LINES = 8  # from top to bottom

@@ -7,7 +7,7 @@ from docparse.layout.survey.marks import add_marks
 from docparse.layout.survey.prose import find_prose
 from docparse.layout.survey.ruling import Ruling, drawn_ruling, with_shading
 from docparse.layout.survey.segments import find_segments, link_across, usual_size
-from docparse.layout.text.spans import Vocabulary
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Page
 
 _CODE_SIGNS = "{}=_;#<>[]"

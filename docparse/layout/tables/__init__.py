@@ -23,7 +23,7 @@ from docparse.layout.tables.plausibility import is_table
 from docparse.layout.tables.records import find_records
 from docparse.layout.tables.region import Evidence, Region, text_rows
 from docparse.layout.tables.structure import grid_of
-from docparse.layout.text.spans import Vocabulary
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box, Page
 
 __all__ = ["TableFinder", "find_grids"]

@@ -8,7 +8,8 @@ from docparse.layout.geometry import Shelves
 from docparse.layout.survey.segments import Segment, joined
 from docparse.layout.tables.region import text_rows
 from docparse.layout.tables.rows import Row, level_of
-from docparse.layout.text.spans import Vocabulary, styled_text
+from docparse.layout.text.spans import styled_text
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
 
 _CELL_STYLES = ("bold", "italic", "strike", "highlight", "sup", "sub", "link", "math")

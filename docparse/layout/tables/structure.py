@@ -8,7 +8,7 @@ from docparse.layout.tables.header import count_header_lines, header_rows
 from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region, text_rows
 from docparse.layout.tables.rows import Line, RowFinder, bands_of
-from docparse.layout.text.spans import Vocabulary
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
 
 

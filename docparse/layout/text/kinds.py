@@ -9,7 +9,8 @@ from docparse.layout.draft import Draft, draft_of
 from docparse.layout.geometry import width
 from docparse.layout.survey.segments import Segment
 from docparse.layout.text.paragraphs import Paragraph
-from docparse.layout.text.spans import Vocabulary, styled_text
+from docparse.layout.text.spans import styled_text
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Word
 
 _ABSTRACT = re.compile(r"A(?:bstract|BSTRACT)(?:[.:—]| [—–-])(?=\s*\w)")

@@ -7,7 +7,7 @@ from typing import Any, cast
 from docparse.document import SCHEMA_VERSION, Document, new_document
 from docparse.errors import DamagedFileError, UnsupportedFormatError
 from docparse.extract import extract, load
-from docparse.readers.decoding import decode
+from docparse.readers.text.decoding import decode
 
 Path = str | os.PathLike[str]
 

@@ -12,13 +12,13 @@ IMAGE_FORMATS = ("png", "jpeg", "tiff", "bmp", "webp", "gif", "heic")
 # Each has `read(data, file_format, options)`, and is imported when a file needs it.
 _READERS = {
     "image": IMAGE_FORMATS,
-    "word": ("docx",),
-    "excel": ("xlsx", "xlsm"),
-    "powerpoint": ("pptx",),
-    "delimited": ("csv", "tsv"),
-    "text": ("txt",),
-    "markdown": ("md",),
-    "html": ("html", "mhtml"),
+    "office.word": ("docx",),
+    "office.excel": ("xlsx", "xlsm"),
+    "office.powerpoint": ("pptx",),
+    "text.delimited": ("csv", "tsv"),
+    "text.plain": ("txt",),
+    "text.markdown": ("md",),
+    "text.html": ("html", "mhtml"),
 }
 
 
@@ -46,7 +46,7 @@ def read(data: bytes, name: str, options: Options) -> Document:
 def _read(data: bytes, name: str, options: Options) -> Document:
     file_format = detect_format(data, name)
     if file_format in ("encrypted", "doc", "xls", "ppt"):
-        from docparse.readers.encryption import decrypt
+        from docparse.readers.office.encryption import decrypt
 
         data = decrypt(data, options.password, surely_encrypted=file_format == "encrypted")
         file_format = detect_format(data, name)
@@ -56,7 +56,7 @@ def _read(data: bytes, name: str, options: Options) -> Document:
         from docparse.readers import pdf
 
         return pdf.read(data, options)
-    reader = next((key for key in _READERS if file_format in _READERS[key]), "converted")
+    reader = next((key for key in _READERS if file_format in _READERS[key]), "office.converted")
     document: Document = import_module(f"docparse.readers.{reader}").read(
         data, file_format, options
     )

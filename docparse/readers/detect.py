@@ -69,7 +69,7 @@ def detect_format(data: bytes, name: str = "") -> str:
 
 
 def _archive_format(data: bytes) -> str:
-    from docparse.readers.archive import open_archive, read_listing
+    from docparse.readers.office.archive import open_archive, read_listing
 
     with open_archive(data) as archive:
         names = {name.lower(): name for name in archive.namelist()}
@@ -124,7 +124,7 @@ def _text_format(data: bytes, suffix: str) -> str:
         return "mhtml"
     if suffix in _TEXT_SUFFIXES:
         return _TEXT_SUFFIXES[suffix]
-    from docparse.readers.delimited import evident_delimiter
+    from docparse.readers.text.delimited import evident_delimiter
 
     if delimiter := evident_delimiter(head.decode("latin-1")):
         return "tsv" if delimiter == "\t" else "csv"

@@ -7,7 +7,7 @@ from markdown_it.token import Token
 
 from docparse.document import Block, Cell
 from docparse.options import Options
-from docparse.readers.html import html_blocks
+from docparse.readers.text.html import html_blocks
 
 _FENCE = re.compile(r"^ *(`{3,}|~{3,}) *([\w-]*) *\n(.*?)(?:^ *\1 *$|\Z)", re.DOTALL | re.MULTILINE)
 _UNKNOWN_TAG = re.compile(

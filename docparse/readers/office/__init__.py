@@ -1,1 +1,1 @@
-"""What Word, Excel and PowerPoint files share: the package, drawings, charts and equations."""
+"""Word, Excel and PowerPoint, and what they share: the package, drawings, charts, equations."""

@@ -14,8 +14,8 @@ from docparse import limits
 from docparse.document import Document
 from docparse.errors import DamagedFileError, LimitError
 from docparse.options import Options
-from docparse.readers.archive import open_archive
 from docparse.readers.grid import CellBudget
+from docparse.readers.office.archive import open_archive
 from docparse.readers.office.xml import Element, parse
 
 _PROPERTIES = (

@@ -12,12 +12,12 @@ from lxml import etree
 from docparse.document import Block, BlockType, Document, SpanStyle, new_document
 from docparse.errors import LimitError
 from docparse.options import Options
-from docparse.readers.decoding import decode
 from docparse.readers.grid import CellBudget, GridCell, table_blocks
 from docparse.readers.numerals import numeral
 from docparse.readers.office.xml import Element, integer
 from docparse.readers.pictures import picture_blocks
 from docparse.readers.rich_text import RichText
+from docparse.readers.text.decoding import decode
 
 _STYLES: dict[str, SpanStyle] = {
     "b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underline", "s": "strike",

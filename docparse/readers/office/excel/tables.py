@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from docparse.document import Block, Cell, Value
-from docparse.readers.excel.cells import Area, Rows, address
-from docparse.readers.excel.regions import Region, is_header
 from docparse.readers.grid import CellBudget, span_among
+from docparse.readers.office.excel.cells import Area, Rows, address
+from docparse.readers.office.excel.regions import Region, is_header
 from docparse.readers.rich_text import plain
 
 _MAX_HEADER_ROWS = 4

@@ -8,9 +8,9 @@ from docparse.readers.grid import GridCell, table_blocks
 from docparse.readers.office.drawing_text import text_blocks
 from docparse.readers.office.graphics import alt_text, graphic, picture, warn_of_object
 from docparse.readers.office.package import Part
+from docparse.readers.office.powerpoint.layouts import FURNITURE, TITLES, Layout, role
+from docparse.readers.office.powerpoint.order import Box, reading_order
 from docparse.readers.office.xml import A, Element, P, attribute, integer, is_true, relationship_id
-from docparse.readers.powerpoint.layouts import FURNITURE, TITLES, Layout, role
-from docparse.readers.powerpoint.order import Box, reading_order
 from docparse.readers.rich_text import joined, note
 
 EMU_PER_POINT = 12_700

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from docparse.readers.excel.cells import Area, Rows, SheetCell
+from docparse.readers.office.excel.cells import Area, Rows, SheetCell
 
 _MAX_GAP = 2  # empty rows inside one table
 _MAX_TITLE_LINES = 5

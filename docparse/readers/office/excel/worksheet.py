@@ -8,9 +8,9 @@ from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 
 from docparse.document import Span
-from docparse.readers.excel.cells import Area, Rows, SheetCell, address, area, column_number
-from docparse.readers.excel.workbook import CellStyle, Workbook, rich_string, unescape
 from docparse.readers.office.date_formats import iso_value, serial_of
+from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area, column_number
+from docparse.readers.office.excel.workbook import CellStyle, Workbook, rich_string, unescape
 from docparse.readers.office.number_formats import general, number_format
 from docparse.readers.office.package import Part
 from docparse.readers.office.xml import (

@@ -8,13 +8,13 @@ from openpyxl.utils import get_column_letter
 from docparse.document import Block, Document, Sheet, new_document
 from docparse.errors import DamagedFileError
 from docparse.options import Options
-from docparse.readers.excel.annotations import comment_blocks, drawing_blocks, margin_blocks
-from docparse.readers.excel.cells import area
-from docparse.readers.excel.regions import RegionFinder
-from docparse.readers.excel.tables import region_blocks
-from docparse.readers.excel.workbook import Workbook
-from docparse.readers.excel.worksheet import Worksheet, WorksheetReader
 from docparse.readers.office.charts import Points
+from docparse.readers.office.excel.annotations import comment_blocks, drawing_blocks, margin_blocks
+from docparse.readers.office.excel.cells import area
+from docparse.readers.office.excel.regions import RegionFinder
+from docparse.readers.office.excel.tables import region_blocks
+from docparse.readers.office.excel.workbook import Workbook
+from docparse.readers.office.excel.worksheet import Worksheet, WorksheetReader
 from docparse.readers.office.number_formats import general
 from docparse.readers.office.package import Package, Part
 from docparse.readers.office.xml import relationship_id

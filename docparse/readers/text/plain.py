@@ -4,8 +4,8 @@ import re
 
 from docparse.document import Document, new_document
 from docparse.options import Options
-from docparse.readers.decoding import decode
 from docparse.readers.rich_text import plain
+from docparse.readers.text.decoding import decode
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:

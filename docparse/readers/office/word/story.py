@@ -8,15 +8,15 @@ from docparse.document import Block
 from docparse.readers.office.equations import to_latex
 from docparse.readers.office.package import Part
 from docparse.readers.office.symbols import from_symbol_font
+from docparse.readers.office.word.drawings import drawing_blocks
+from docparse.readers.office.word.fields import Field
+from docparse.readers.office.word.imported import imported_blocks
+from docparse.readers.office.word.notes import Notes
+from docparse.readers.office.word.numbering import Numbering
+from docparse.readers.office.word.styles import ParagraphStyle, RunFormat, Styles
+from docparse.readers.office.word.tables import read_table
 from docparse.readers.office.xml import Element, M, W, local_name, relationship_id
 from docparse.readers.rich_text import RichText, comment_title, is_equation, note, plain
-from docparse.readers.word.drawings import drawing_blocks
-from docparse.readers.word.fields import Field
-from docparse.readers.word.imported import imported_blocks
-from docparse.readers.word.notes import Notes
-from docparse.readers.word.numbering import Numbering
-from docparse.readers.word.styles import ParagraphStyle, RunFormat, Styles
-from docparse.readers.word.tables import read_table
 
 # Settings, and what tracked changes have removed. Any other element is searched for text.
 _SKIPPED = {W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "tcPr", "del", "moveFrom")}

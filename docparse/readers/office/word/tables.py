@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from docparse.document import Block
 from docparse.readers.grid import CellBudget, GridCell, table_blocks
+from docparse.readers.office.word.styles import is_on, value
 from docparse.readers.office.xml import Element, W, integer
-from docparse.readers.word.styles import is_on, value
 
 _MAX_LAYOUT_COLUMNS = 3
 

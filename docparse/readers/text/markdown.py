@@ -9,8 +9,8 @@ from markdown_it.token import Token
 
 from docparse.document import Document, new_document
 from docparse.options import Options
-from docparse.readers.decoding import decode
-from docparse.readers.html import html_blocks
+from docparse.readers.text.decoding import decode
+from docparse.readers.text.html import html_blocks
 
 _HARMLESS_TAG = re.compile(
     r"<!--[^<>]*-->|</?(?:b|i|u|s|em|strong|del|mark|sup|sub|code|kbd|br|p|details|summary"

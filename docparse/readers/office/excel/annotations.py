@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from docparse.document import Block, Sheet
-from docparse.readers.excel.cells import address
-from docparse.readers.excel.workbook import Workbook, rich_string
 from docparse.readers.office.charts import Lookup
 from docparse.readers.office.drawing_text import text_blocks
+from docparse.readers.office.excel.cells import address
+from docparse.readers.office.excel.workbook import Workbook, rich_string
 from docparse.readers.office.graphics import alt_text, graphic, picture, warn_of_object
 from docparse.readers.office.package import Part
 from docparse.readers.office.page_numbers import only_numbers_pages

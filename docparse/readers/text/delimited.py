@@ -11,9 +11,9 @@ from docparse import limits
 from docparse.document import Block, Document, new_document
 from docparse.errors import OptionError
 from docparse.options import Options
-from docparse.readers.decoding import decode
 from docparse.readers.grid import CellBudget
 from docparse.readers.rich_text import plain
+from docparse.readers.text.decoding import decode
 
 _DELIMITERS = "\t;|,"  # rarest in ordinary text first, since the first wins a tie
 _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}

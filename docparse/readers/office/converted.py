@@ -4,7 +4,7 @@ from docparse.document import Document
 from docparse.errors import PasswordError
 from docparse.options import Options
 from docparse.readers import libreoffice
-from docparse.readers.archive import open_archive, read_listing
+from docparse.readers.office.archive import open_archive, read_listing
 
 _TARGETS = {
     **dict.fromkeys(("doc", "rtf", "odt", "fodt", "word-xml"), "docx"),
@@ -19,11 +19,11 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     target = _TARGETS[file_format]
     modern = libreoffice.convert(data, file_format.rpartition("-")[2], target)
     if target == "docx":
-        from docparse.readers.word import read as read_modern
+        from docparse.readers.office.word import read as read_modern
     elif target == "xlsx":
-        from docparse.readers.excel import read as read_modern
+        from docparse.readers.office.excel import read as read_modern
     else:
-        from docparse.readers.powerpoint import read as read_modern
+        from docparse.readers.office.powerpoint import read as read_modern
     return read_modern(modern, file_format, options)
 
 

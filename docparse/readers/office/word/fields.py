@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from docparse.readers.office.symbols import from_symbol_font
+from docparse.readers.office.word.styles import is_on, value
 from docparse.readers.office.xml import Element, W, integer
-from docparse.readers.word.styles import is_on, value
 
 
 @dataclass

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from docparse.readers.numerals import numeral
 from docparse.readers.office.symbols import bullet
+from docparse.readers.office.word.styles import ParagraphStyle, Styles, is_on, value
 from docparse.readers.office.xml import Element, W, attribute, integer
-from docparse.readers.word.styles import ParagraphStyle, Styles, is_on, value
 
 _CUSTOM = {"α": "lowerGreek", "Α": "upperGreek", "а": "russianLower", "А": "russianUpper"}
 

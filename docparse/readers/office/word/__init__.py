@@ -4,12 +4,12 @@ from docparse.document import Block, Document, new_document
 from docparse.options import Options
 from docparse.readers.office.package import Package, Part
 from docparse.readers.office.page_numbers import only_numbers_pages
+from docparse.readers.office.word.notes import Notes
+from docparse.readers.office.word.numbering import Numbering
+from docparse.readers.office.word.story import Definitions, Story, comment_blocks
+from docparse.readers.office.word.styles import Styles
 from docparse.readers.office.xml import Element, W, relationship_id
 from docparse.readers.rich_text import joined, plain
-from docparse.readers.word.notes import Notes
-from docparse.readers.word.numbering import Numbering
-from docparse.readers.word.story import Definitions, Story, comment_blocks
-from docparse.readers.word.styles import Styles
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:

@@ -10,9 +10,9 @@ from docparse.errors import LimitError
 from docparse.options import Options
 from docparse.readers.office.drawing_text import text_blocks
 from docparse.readers.office.package import Package, Part
+from docparse.readers.office.powerpoint.layouts import FURNITURE, Layout, role
+from docparse.readers.office.powerpoint.shapes import EMU_PER_POINT, ShapeReader
 from docparse.readers.office.xml import Element, P, attribute, integer, is_true, relationship_id
-from docparse.readers.powerpoint.layouts import FURNITURE, Layout, role
-from docparse.readers.powerpoint.shapes import EMU_PER_POINT, ShapeReader
 from docparse.readers.rich_text import comment_title, note, plain
 
 

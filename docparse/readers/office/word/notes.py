@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from docparse.readers.numerals import numeral
 from docparse.readers.office.package import Part
+from docparse.readers.office.word.styles import value
 from docparse.readers.office.xml import Element, W, integer
-from docparse.readers.word.styles import value
 
 _DEFAULT_NUMERALS = {"footnote": "decimal", "endnote": "lowerRoman"}
 

@@ -1,0 +1,1 @@
+"""Formats that are text: CSV, HTML, Markdown and plain text."""

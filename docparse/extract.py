@@ -7,7 +7,7 @@ from typing import BinaryIO
 from docparse import limits, readers
 from docparse.document import Document
 from docparse.errors import DamagedFileError, FileAccessError, LimitError, OptionError
-from docparse.options import OcrEngine, OcrMode, Options, Progress
+from docparse.options import OcrEngine, OcrMode, Options, PageChoice, Progress, page_ranges
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
 
 __all__ = ["extract", "to_chunks", "to_json", "to_markdown", "to_text"]
@@ -20,7 +20,7 @@ def extract(
     *,
     ocr: OcrMode = "auto",
     ocr_images: bool = False,
-    pages: str | None = None,
+    pages: PageChoice = None,
     password: str | None = None,
     progress: Progress | None = None,
     images: bool = False,
@@ -41,7 +41,7 @@ def extract(
     options = Options(
         ocr=ocr,
         ocr_images=ocr_images,
-        pages=pages,
+        pages=page_ranges(pages),
         password=password or None,
         progress=progress,
         images=images,
@@ -62,7 +62,7 @@ def extract(
         document, _ = read_with_vision(data, name, options, transcribe_images)
     else:
         document = readers.read(data, name, options)
-    document["source"] = name
+    document["source"] = document["source"] or name  # a stored result names its own
     return document
 
 

@@ -1,7 +1,7 @@
 """What the caller of `extract` asked for, as the readers see it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -12,7 +12,10 @@ OcrMode = Literal["auto", "always", "never"]
 OcrEngine = Literal["docparse", "rapidocr"]
 Progress = Callable[[int, int], object]  # pages done, pages in all
 
-_RANGE = re.compile(r"(\d{1,9})?\s*([-–—])?\s*(\d{1,9})?")
+PageChoice = str | int | Iterable[str | int] | None
+
+_DASH = re.compile(r"\s*(?:[-–—]|\.\.|\bto\b)\s*(?:(?:end|last)\b)?", re.IGNORECASE)
+_RANGE = re.compile(r"(\d{1,9})?(-)?(\d{1,9})?")
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,30 @@ class Options:
         spans = (range(first, min(last or count, count) + 1) for first, last in ranges)
         return sorted({number for span in spans for number in span})
 
+    @property
+    def chooses_pages(self) -> bool:
+        return bool(self._ranges())
+
     def report(self, done: int, total: int) -> None:
         if self.progress:
             self.progress(done, total)
 
     def _ranges(self) -> list[tuple[int, int | None]]:
-        parts = (part.strip() for part in re.split("[,;]", self.pages or ""))
-        return [_page_range(part) for part in parts if part]
+        if (text := self.pages or "").strip().lower() == "all":
+            return []
+        parts = (part for some in re.split("[,;]", text) for part in _DASH.sub("-", some).split())
+        return list(map(_page_range, parts))
+
+
+def page_ranges(choice: PageChoice) -> str | None:
+    """Numbers, alone or in a list, as the text that `Options` holds."""
+    if choice is None or isinstance(choice, str):
+        return choice
+    parts = list(choice) if isinstance(choice, Iterable) else [choice]
+    for part in parts:
+        if not isinstance(part, str) and not str(part).isdecimal():
+            raise OptionError(f"{part!r} is not a page; count from 1, in whole numbers.")
+    return ",".join(map(str, parts))
 
 
 def _page_range(text: str) -> tuple[int, int | None]:

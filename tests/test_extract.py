@@ -4,7 +4,8 @@ import pytest
 
 from docparse import extract, limits
 from docparse.errors import FileAccessError, LimitError, OptionError
-from docparse.options import Options
+from docparse.options import Options, page_ranges
+from tests.pdfs import Pdf
 
 
 def test_a_path_bytes_and_a_file_give_the_same_blocks(tmp_path):
@@ -24,13 +25,21 @@ def test_a_folder_and_an_oversized_file_are_refused(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("pages", "numbers"),
-    [("1-2, 4", [1, 2, 4]), ("3–", [3, 4]), ("4;2-9", [2, 3, 4]), (" ", [1, 2, 3, 4])],
-)
+    [
+        ("1-2, 4", [1, 2, 4]), ("3–", [3, 4]), ("4;2-9", [2, 3, 4]), (" ", [1, 2, 3, 4]),
+        ("All", [1, 2, 3, 4]), ("1 2", [1, 2]), ("1 - 2 4", [1, 2, 4]), ("2 to 3", [2, 3]),
+        ("3-end", [3, 4]), (2, [2]), ([4, 1], [1, 4]), (range(2, 4), [2, 3]),
+        ((1, "3-"), [1, 3, 4]),
+    ],
+)  # fmt: skip
 def test_page_ranges_are_read_as_people_type_them(pages, numbers):
-    assert Options(pages=pages).chosen_pages(4) == numbers
+    pdf = Pdf()
+    for _ in range(4):
+        pdf.next_page()
+    assert [page["number"] for page in pdf.read(pages=pages)["pages"]] == numbers
 
 
-@pytest.mark.parametrize("pages", ["0", "3-1", "1 2", "five", "5"])
+@pytest.mark.parametrize("pages", ["0", "3-1", "five", "5", "-", 0, -1, 1.5, True, [[1]]])
 def test_a_range_that_makes_no_sense_is_refused(pages):
     with pytest.raises(OptionError):
-        Options(pages=pages).chosen_pages(4)
+        Options(pages=page_ranges(pages)).chosen_pages(4)

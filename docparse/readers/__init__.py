@@ -60,7 +60,7 @@ def _read(data: bytes, name: str, options: Options) -> Document:
     document: Document = import_module(f"docparse.readers.{reader}").read(
         data, file_format, options
     )
-    if options.pages and options.pages.strip() and not (document["pages"] or document["sheets"]):
+    if options.chooses_pages and not (document["pages"] or document["sheets"]):
         document["warnings"].append("file: It has no fixed pages, so all of it was read.")
     if reader != "image" and not any(b.get("text") or "rows" in b for b in document["blocks"]):
         hint = "; the ocr_images option reads text in pictures" if document["blocks"] else ""

@@ -6,12 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from docparse.cli.extract_files import extract_files
+from docparse.cli.extract_files import extract_files, names_folder
 from docparse.errors import OptionError
 from docparse.options import OcrEngine, OcrMode
 from docparse.writers.chunks import MIN_CHARS
 from docparse.writers.markdown_tables import TableForm
-from docparse.writers.output import SUFFIXES, Format, Output
+from docparse.writers.output import Format, Output, format_named_by
 
 WARNINGS_EXIT_CODE = 9
 
@@ -72,8 +72,14 @@ def extract(
     ] = None,
 ) -> None:
     """Turn documents into Markdown, JSON, text, chunks or tables."""
-    chosen = output_format or _format_named_by(output)
-    form = Output(chosen, tables, furniture, page_markers, chart_data, chunk_size)
+    form = Output(
+        format=output_format or _default_format(output),
+        tables=tables,
+        furniture=furniture,
+        page_markers=page_markers,
+        chart_data=chart_data,
+        chunk_size=chunk_size,
+    )
     keywords = {
         "ocr": ocr,
         "ocr_images": ocr_images,
@@ -104,6 +110,10 @@ def extract(
     raise Exit(exit_code or (WARNINGS_EXIT_CODE if strict and warned else 0))
 
 
-def _format_named_by(output: str | None) -> Format:
-    suffix = Path(output or "").suffix.lower()
-    return next((name for name, known in SUFFIXES.items() if known == suffix), "md")
+def _default_format(output: str | None) -> Format:
+    try:
+        return format_named_by(output or "")
+    except OptionError:
+        if names_folder(output or ""):
+            return "md"
+        raise

@@ -1,15 +1,17 @@
 """`docparse extract` on files named one by one."""
 
+import os
 import sys
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from docparse.cli.terminal import progress_bar, tell
+from docparse.cli.terminal import print_result, progress_bar, tell
 from docparse.document import Document
-from docparse.errors import DocparseError, FileAccessError, OptionError
+from docparse.errors import DocparseError, OptionError
 from docparse.extract import extract
-from docparse.writers.output import SUFFIXES, Format, Output
+from docparse.saving import save
+from docparse.writers.output import Output
 
 STDIN = Path("-")
 
@@ -23,7 +25,7 @@ def extract_files(
 ) -> tuple[int, bool]:
     """Returns the first failure's exit code, and whether there were warnings."""
     exit_code, warned = 0, False
-    for file, target in zip(files, _targets(files, output, form.format), strict=True):
+    for file, target in zip(files, _targets(files, output, form), strict=True):
         prefix = f"{file}: " if len(files) > 1 else ""
         try:
             with progress_bar(file.name) as progress:
@@ -35,21 +37,27 @@ def extract_files(
             exit_code = exit_code or error.exit_code
             continue
         if len(files) > 1 and not target and form.format not in ("json", "chunks"):
-            print(flush=True)
+            print_result("\n")
         for warning in form.warnings(document):
             tell(f"warning: {prefix}{warning}")
             warned = True
     return exit_code, warned
 
 
-def _targets(files: list[Path], output: str | None, chosen: Format) -> list[Path | None]:
+def names_folder(output: str) -> bool:
+    return output.endswith(("/", "\\")) or os.path.isdir(output)
+
+
+def _targets(files: list[Path], output: str | None, form: Output) -> list[Path | None]:
     """Where each file's result goes; None is standard output."""
     if output in (None, "-"):
-        if chosen == "xlsx" and (len(files) > 1 or sys.stdout.isatty()):
-            raise OptionError("A workbook cannot be printed; name a file or folder with -o.")
+        if form.writer.is_binary and (len(files) > 1 or sys.stdout.isatty()):
+            raise OptionError(
+                f"{form.format.upper()} cannot be printed; name a file or folder with -o."
+            )
         return [None] * len(files)
-    path, suffix = Path(output or ""), SUFFIXES[chosen]
-    if len(files) == 1 and not path.is_dir() and not str(output).endswith(("/", "\\")):
+    path, suffix = Path(output or ""), form.writer.suffix
+    if len(files) == 1 and not names_folder(output or ""):
         targets = [path]
     elif path.suffix.lower() == suffix and not path.is_dir():
         raise OptionError(f"Several files cannot share {output}; give -o a folder.")
@@ -66,18 +74,11 @@ def _targets(files: list[Path], output: str | None, chosen: Format) -> list[Path
 
 
 def _write(document: Document, form: Output, target: Path | None, images: str | None) -> None:
-    try:
-        if images:
-            from docparse.writers.images import save_images
+    if images:
+        from docparse.writers.images import save_images
 
-            document = save_images(document, Path(images), target.parent if target else Path.cwd())
-        content = form.render(document)
-        if target:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(content)
-    except OSError as error:
-        place = error.filename or target
-        raise FileAccessError(f"Cannot write {place}: {error.strerror}.") from error
-    if not target:
-        sys.stdout.buffer.write(content)
-        sys.stdout.buffer.flush()
+        document = save_images(document, Path(images), target.parent if target else Path.cwd())
+    if target:
+        save(target, form.render(document))
+    else:
+        print_result(form.render(document))

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from docparse.cli.terminal import print_result
 from docparse.errors import OptionError
 
 _DAY = ["%Y-%m-%d"]
@@ -29,4 +30,4 @@ def report(
     start = since or end - timedelta(days=days) + timedelta.resolution
     if start > end:
         raise OptionError("The period ends before it starts; check --since and --until.")
-    print(summary(Inbox(inbox), start.astimezone(), end.astimezone()))
+    print_result(summary(Inbox(inbox), start.astimezone(), end.astimezone()) + "\n")

@@ -1,10 +1,27 @@
-"""What the person at the terminal is told, on standard error."""
+"""Results on standard output, and what the person is told on standard error."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from docparse.errors import FileAccessError
 from docparse.options import Progress
+from docparse.saving import writing
+
+
+def print_result(content: str | bytes) -> None:
+    """Adds no line end. A full disk is a `FileAccessError`."""
+    rest = memoryview(content if isinstance(content, bytes) else content.encode(errors="replace"))
+    try:
+        with writing("to standard output"):
+            while rest:  # under `python -u`, a write may take only a part
+                rest = rest[sys.stdout.buffer.write(rest) :]
+            sys.stdout.buffer.flush()
+    except FileAccessError:
+        # Python would try again as it exits, and fail in its own words.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def tell(line: str) -> None:

@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 
 from docparse.document import Block, Document
+from docparse.saving import save
 
 _SUFFIXES = {"image/x-emf": ".emf", "image/x-wmf": ".wmf", "image/webp": ".webp"}
 
@@ -34,6 +35,5 @@ def save_images(document: Document, folder: Path, relative_to: Path) -> Document
     """Writes the pictures to `folder`, and links them as seen from `relative_to`."""
     document, files = link_images(document, os.path.relpath(folder, relative_to))
     for name, data in files.items():
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        save(folder / name, data)
     return document

@@ -1,19 +1,23 @@
-"""A document as the bytes of a file, in the format chosen by name."""
+"""The table of output formats: a document as the bytes of a file.
+
+A new format takes a name in `Format` and a row in `WRITERS`. A new option takes a field of `Output`
+and a flag in cli/extract.py; folder runs record it by themselves.
+"""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from pathlib import PurePath
+from typing import Literal, NamedTuple
 
 from docparse.document import Document
+from docparse.errors import OptionError
+from docparse.saving import writing
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
 from docparse.writers.markdown_tables import TableForm
 from docparse.writers.spreadsheet import tables_of, to_csv, to_xlsx
 
 Format = Literal["md", "json", "text", "chunks", "csv", "xlsx"]
-SUFFIXES: dict[Format, str] = {
-    "md": ".md", "json": ".json", "text": ".txt", "chunks": ".jsonl", "csv": ".csv",
-    "xlsx": ".xlsx",
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -25,31 +29,86 @@ class Output:
     chart_data: bool = True
     chunk_size: int = 2000
 
+    @property
+    def writer(self) -> "Writer":
+        return WRITERS[self.format]
+
     def render(self, document: Document) -> bytes:
-        match self.format:
-            case "xlsx":
-                return to_xlsx(document)
-            case "csv":
-                text = to_csv(document)
-            case "json":
-                text = to_json(document)
-            case "text":
-                text = to_text(document, furniture=self.furniture, chart_data=self.chart_data)
-            case "chunks":
-                chunks = to_chunks(document, max_chars=self.chunk_size, chart_data=self.chart_data)
-                text = "".join(json.dumps(chunk, ensure_ascii=False) + "\n" for chunk in chunks)
-            case "md":
-                text = to_markdown(
-                    document,
-                    tables=self.tables,
-                    furniture=self.furniture,
-                    page_markers=self.page_markers,
-                    chart_data=self.chart_data,
-                )
-        return text.encode(errors="replace")
+        with writing("a temporary file"):
+            content = self.writer.write(document, self)
+        return content if isinstance(content, bytes) else content.encode(errors="replace")
 
     def warnings(self, document: Document) -> list[str]:
         """The document's own, and those of writing it this way."""
-        if self.format in ("csv", "xlsx") and not tables_of(document):
+        if self.writer.holds_only_tables and not tables_of(document):
             return [*document["warnings"], "file: It has no tables, so the output is empty."]
         return document["warnings"]
+
+
+class Writer(NamedTuple):
+    suffix: str
+    write: Callable[[Document, Output], str | bytes]
+    other_suffixes: tuple[str, ...] = ()
+    is_binary: bool = False  # so neither for a terminal, nor to follow another in one stream
+    holds_only_tables: bool = False
+
+
+def _markdown(document: Document, output: Output) -> str:
+    return to_markdown(
+        document,
+        tables=output.tables,
+        furniture=output.furniture,
+        page_markers=output.page_markers,
+        chart_data=output.chart_data,
+    )
+
+
+def _json(document: Document, _output: Output) -> str:
+    return to_json(document)
+
+
+def _text(document: Document, output: Output) -> str:
+    return to_text(document, furniture=output.furniture, chart_data=output.chart_data)
+
+
+def _chunks(document: Document, output: Output) -> str:
+    chunks = to_chunks(document, max_chars=output.chunk_size, chart_data=output.chart_data)
+    return "".join(json.dumps(chunk, ensure_ascii=False) + "\n" for chunk in chunks)
+
+
+def _csv(document: Document, _output: Output) -> str:
+    return to_csv(document)
+
+
+def _xlsx(document: Document, _output: Output) -> bytes:
+    return to_xlsx(document)
+
+
+WRITERS: dict[Format, Writer] = {
+    "md": Writer(".md", _markdown),
+    "json": Writer(".json", _json),
+    "text": Writer(".txt", _text),
+    "chunks": Writer(".jsonl", _chunks, (".ndjson",)),
+    "csv": Writer(".csv", _csv, holds_only_tables=True),
+    "xlsx": Writer(".xlsx", _xlsx, is_binary=True, holds_only_tables=True),
+}
+# Markdown under one of these names would not open. Other suffixes, as in `notes.v2`, say nothing.
+_OTHER_FORMATS = (
+    ".doc .docx .docm .odt .rtf .pages .xls .xlsm .xlsb .ods .numbers .tsv .parquet .ppt .pptx "
+    ".odp .epub .xml .alto .xhtml .mhtml .yaml .yml .toml .tex .rst .adoc .ipynb .sqlite .zip .gz "
+    ".png .jpg .jpeg .tif .tiff .gif .bmp .webp .heic .svg .ps .djvu .htm .html .pdf .hocr"
+).split()
+
+
+def format_named_by(path: str) -> Format:
+    suffix = PurePath(path).suffix.lower()
+    for name, writer in WRITERS.items():
+        if suffix in (writer.suffix, *writer.other_suffixes):
+            return name
+    if suffix in _OTHER_FORMATS:
+        suffixes = ", ".join(writer.suffix for writer in WRITERS.values())
+        raise OptionError(
+            f"docparse cannot write {suffix} files; end the name in one of {suffixes}, "
+            "or choose a format with -f."
+        )
+    return "md"

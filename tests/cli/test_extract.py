@@ -1,6 +1,7 @@
 import inspect
 import json
 import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -55,6 +56,30 @@ def test_each_format_is_written(run):
     assert list(openpyxl.load_workbook("new/b.XLSX").active.values) == [("a", "b"), ("é", -2)]
 
 
+def test_a_foreign_suffix_is_taken_if_a_format_is_named_or_it_is_a_folders(run):
+    assert run("a.csv", "-o", "a.docx", "-f", "md")[0] == run("a.csv", "-o", "b.xml/")[0] == 0
+    assert Path("a.docx").read_text() == Path("b.xml/a.md").read_text() == TABLE
+
+
+@pytest.mark.parametrize("arguments", [["-o", "old.md"], []])
+def test_a_full_disk_is_one_line_and_costs_no_earlier_result(run, arguments):
+    Path("long.csv").write_text("a,b\n" + "words,12\n" * 3000)
+    for name in ("old.md", "old.xlsx"):
+        Path(name).write_text("earlier")
+    with open("printed", "wb") as printed:
+        result = subprocess.run(
+            [sys.executable, "-m", "docparse", "extract", "long.csv", *arguments],
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)),
+            env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
+            stdout=printed,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    assert (result.returncode, result.stderr.count("\n")) == (8, 1), result.stderr
+    assert Path("old.md").read_text() == Path("old.xlsx").read_text() == "earlier"
+    assert sorted(os.listdir()) == ["a.csv", "long.csv", "old.md", "old.xlsx", "printed"]
+
+
 def test_a_bad_file_is_named_and_the_others_go_on(run):
     Path("a.txt").write_text("Hello")
     Path("empty.pdf").touch()
@@ -71,6 +96,7 @@ def test_a_bad_file_is_named_and_the_others_go_on(run):
         (["a.csv", "--pages", "x"], 2, "not a page range"),
         (["a.csv", "-f", "csv", "-o", "."], 2, "would replace an input"),
         (["a.csv", "b.csv", "-o", "all.md"], 2, "give -o a folder"),
+        (["a.csv", "-o", "a.DOCX"], 2, "cannot write .docx"),
         (["a.csv", "-o", "a.csv/x.md"], 8, "Cannot write"),
     ],
 )

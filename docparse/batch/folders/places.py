@@ -7,15 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
-from uuid import uuid4
 
 from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
-from docparse.batch.storage import write_through
 from docparse.errors import DocparseError, FileAccessError, MissingProgramError, OptionError
-
-_DRAFT = ".docparse-{}.tmp"
+from docparse.saving import DRAFTS, save
 
 
 @dataclass(frozen=True)
@@ -88,21 +85,16 @@ class Place:
 
     def write(self, content: bytes) -> None:
         """The file appears whole or not at all, which an object store sees to by itself."""
+        if self.is_local:
+            save(Path(self.path), content)
+            return
         with self._explained("write"):
             self.system.makedirs(posixpath.dirname(self.path), exist_ok=True)
-            if not self.is_local:
-                self.system.pipe_file(self.path, content)
-                return
-            draft = Path(self.path).with_name(_DRAFT.format(uuid4().hex))
-            try:
-                write_through(draft, content)
-                draft.replace(self.path)
-            finally:
-                draft.unlink(missing_ok=True)
+            self.system.pipe_file(self.path, content)
 
     def remove_drafts(self, names: Iterable[str]) -> None:
         """Of these files in the folder, those that a killed run was writing."""
-        for name in fnmatch.filter(names, _DRAFT.format("?" * 32)) if self.is_local else ():
+        for name in fnmatch.filter(names, DRAFTS) if self.is_local else ():
             with self._explained("write"):
                 Path(self.path, name).unlink(missing_ok=True)
 

@@ -11,7 +11,6 @@ from docparse.batch.folders.names import result_names
 from docparse.batch.folders.places import Place
 from docparse.batch.folders.record import REPORT_NAME, Entry, Record
 from docparse.errors import DocparseError, FileAccessError, OptionError
-from docparse.writers.output import SUFFIXES
 
 _LEFT_BY_PROGRAMS = ("thumbs.db", "desktop.ini", REPORT_NAME)
 
@@ -35,7 +34,7 @@ def survey(conversion: Conversion, record: Record, folder: str = "") -> Iterator
             yield Entry(posixpath.join(folder, name), "ignored", reason=reason)
         else:
             (folders if facts["type"] == "directory" else files).append(name)
-    results = result_names(files, SUFFIXES[conversion.output.format], [*folders, REPORT_NAME])
+    results = result_names(files, conversion.output.writer.suffix, [*folders, REPORT_NAME])
     for name, result in zip(files, results, strict=True):
         file, output = posixpath.join(folder, name), posixpath.join(folder, result)
         entry = Entry(file, output=output, size=entries[name].get("size"))

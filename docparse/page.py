@@ -30,6 +30,27 @@ class Font(NamedTuple):
     colour: int = 0  # 0xRRGGBB
 
 
+class Glyph(NamedTuple):
+    """One character as it is drawn. In a maths font, `top` and `bottom` are those of its ink."""
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    baseline: float
+    size: float
+    font: Font
+    order: int  # of its text object, among those of the page
+
+
+class Formula(NamedTuple):
+    """What a word that is a formula, or a part of one, has beside its plain characters."""
+
+    latex: str
+    scripts: tuple[tuple[int, int, SpanStyle], ...] = ()  # where the text is raised or lowered
+
+
 @dataclass(slots=True, eq=False)
 class Word:
     """A word, or the part of one that is in one font."""
@@ -47,6 +68,7 @@ class Word:
     marks: tuple[SpanStyle, ...] = ()  # underline, strike, highlight, sup, sub
     url: str | None = None
     tag: str = ""  # its role in a tagged PDF: H1, Artifact and the like
+    formula: Formula | None = None
 
 
 class Shape(NamedTuple):
@@ -102,3 +124,4 @@ class Page:
     to_main: Callable[[Box], Box] | None = None  # of a turned page: to the main page's frame
     confidence: float | None = None
     warnings: list[str] = field(default_factory=list)  # whole sentences: "page 3: …"
+    glyphs_of: Callable[[Word], list[Glyph]] | None = None  # only where it has a maths font

@@ -10,6 +10,7 @@ from docparse.cli.extract_files import extract_files, names_folder
 from docparse.errors import OptionError
 from docparse.options import OcrEngine, OcrMode
 from docparse.writers.chunks import MIN_CHARS
+from docparse.writers.inline import MathForm
 from docparse.writers.markdown_tables import TableForm
 from docparse.writers.output import Format, Output, format_named_by
 
@@ -52,6 +53,9 @@ def extract(
         bool | None, Option(help="With --vlm, describe figures. Default: TRANSCRIBE_IMAGES.")
     ] = None,
     tables: Annotated[TableForm, Option(help="auto: pipes, and HTML for merged cells.")] = "auto",
+    math: Annotated[
+        MathForm, Option(case_sensitive=False, help="text keeps a PDF's formulas as characters.")
+    ] = "latex",
     furniture: Annotated[
         bool, Option("--furniture", help="Keep running headers and footers.")
     ] = False,
@@ -79,6 +83,7 @@ def extract(
         page_markers=page_markers,
         chart_data=chart_data,
         chunk_size=chunk_size,
+        math=math,
     )
     keywords = {
         "ocr": ocr,

@@ -1,6 +1,8 @@
 """Choices that every writer makes the same way."""
 
-from docparse.document import Block, Document
+from collections.abc import Sequence
+
+from docparse.document import Block, Document, Span
 
 _TICKS = frozenset("☐☑☒✓✔✗✘")
 
@@ -34,6 +36,23 @@ def figure_text(figure: Block, chart_data: bool) -> str:
     return "\n".join(
         [*lines, *["Values are estimated from the drawing."] * figure.get("estimated", False)]
     )
+
+
+def with_latex(text: str, spans: Sequence[Span]) -> tuple[str, list[Span]]:
+    """Each formula's LaTeX in place of its plain characters, as an Office file gives it."""
+    kept = [span.copy() for span in spans]
+    formulas = [span for span in kept if span["style"] == "math" and "latex" in span]
+    for formula in sorted(formulas, key=lambda span: -span["start"]):
+        start, end, latex = formula["start"], formula["end"], formula.pop("latex")
+        text, growth = text[:start] + latex + text[end:], len(latex) - (end - start)
+        for span in kept:
+            if span is formula:
+                span["end"] += growth
+            elif span["end"] > start:  # a style within the formula is left with no length
+                if span["start"] >= start:
+                    span["start"] = max(span["start"], end) + growth
+                span["end"] = span["end"] + growth if span["end"] >= end else start
+    return text, [span for span in kept if span["end"] > span["start"]]
 
 
 def is_bullet(marker: str) -> bool:

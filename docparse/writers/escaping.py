@@ -23,6 +23,8 @@ _AMID_MARKUP = re.compile(
     _ALWAYS + rf"| ` | [*~](?<![ ].) | [*~]{_INK} | (?<!\w)_++{_INK} | <(?![ ]) | [&$]\Z",
     re.VERBOSE | re.MULTILINE,
 )
+# Pandoc's rule, which GitHub's is close to: so "$5 or $10" holds no formula.
+_DOLLAR_PAIR = re.compile(r"\$(?=[^\s$])[^$]*+(?<=\S)\$(?!\d)")
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}  # unlike a backslash, these hold in every dialect
 
 _BLOCK_START = re.compile(
@@ -35,10 +37,18 @@ _SCHEME = re.compile(r"([^/?#:]*):")
 _SAFE_SCHEMES = frozenset({"http", "https", "mailto", "ftp", "tel"})
 
 
-def escape(text: str, amid_markup: bool = False) -> str:
+def escape(text: str, amid_markup: bool = False, dollars: bool = False) -> str:
+    """`dollars`: the text is part of a longer one, in which any `$` might pair with another."""
     if not SPECIAL.search(text):
         return text
-    return (_AMID_MARKUP if amid_markup else _ALONE).sub(_escaped, text)
+    escaped = (_AMID_MARKUP if amid_markup else _ALONE).sub(_escaped, text)
+    if dollars or has_dollar_pair(text):
+        return re.sub(r"(\\.)|\$", lambda match: match[1] or "\\$", escaped)
+    return escaped
+
+
+def has_dollar_pair(text: str) -> bool:
+    return "$" in text and bool(_DOLLAR_PAIR.search(text))
 
 
 def _escaped(match: re.Match[str]) -> str:

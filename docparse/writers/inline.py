@@ -7,10 +7,13 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from docparse.document import Span
-from docparse.writers.escaping import escape, inert_latex, safe_url
+from docparse.writers.content import with_latex
+from docparse.writers.escaping import escape, has_dollar_pair, inert_latex, safe_url
+
+MathForm = Literal["latex", "text"]
 
 _TAGS = {
     "bold": "b", "italic": "i", "underline": "u", "strike": "s", "highlight": "mark",
@@ -37,25 +40,38 @@ class Node:
 class Inline:
     """Writes the styled text of one document, and notes which footnotes it has called."""
 
-    def __init__(self, footnotes: Collection[str] = ()) -> None:
-        self.footnotes = footnotes
+    def __init__(self, footnotes: Collection[str] = (), math: MathForm = "latex") -> None:
+        self.footnotes, self.math = footnotes, math
+        self._escapes_dollars = False
         self.called: set[str] = set()
 
     def markdown(self, text: str, spans: Sequence[Span] = ()) -> str:
+        text, spans = self._with_formulas(text, spans)
         if not spans or not (stretches := _stretches(text, spans, self.footnotes)):
             return escape(text)
+        self._escapes_dollars = "$" in text and (
+            has_dollar_pair(text) or any(style.name == "math" for *_, style in stretches)
+        )
         return self._children(_tree(text, stretches), in_marks=False, in_link=False)
 
     def html(self, text: str, spans: Sequence[Span] = ()) -> str:
+        text, spans = self._with_formulas(text, spans)
         content = _html(_tree(text, _stretches(text, spans, ())) if spans else text)
         return "<br>".join(content.splitlines())
+
+    def _with_formulas(self, text: str, spans: Sequence[Span]) -> tuple[str, Sequence[Span]]:
+        if not any("latex" in span for span in spans):
+            return text, spans
+        if self.math == "text":
+            return text, [span for span in spans if "latex" not in span]
+        return with_latex(text, spans)
 
     def _children(self, node: Node, in_marks: bool, in_link: bool) -> str:
         parts: list[str] = []
         for child, following in pairwise([*node.children, ""]):
             before = parts[-1][-1] if parts else ""
             if isinstance(child, str):
-                part = escape(child, amid_markup=True)
+                part = escape(child, amid_markup=True, dollars=self._escapes_dollars)
                 if in_link:
                     part = re.sub(r"(\\.)|([\[\]])", lambda m: m[1] or f"\\{m[2]}", part)
                 if before == "]" and part[0] == "(":

@@ -10,7 +10,7 @@ from docparse.document import Block, Document, Picture
 from docparse.errors import OptionError
 from docparse.writers.content import body, figure_text, is_bullet
 from docparse.writers.escaping import escape, escape_line_starts, inert_latex
-from docparse.writers.inline import Inline, footnote_label
+from docparse.writers.inline import Inline, MathForm, footnote_label
 from docparse.writers.markdown_tables import TableForm, table_markdown
 
 _LINE_BREAK = "  \n"
@@ -26,26 +26,36 @@ def to_markdown(
     furniture: bool = False,
     page_markers: bool = False,
     chart_data: bool = True,
+    math: MathForm = "latex",
 ) -> str:
     """The document as Markdown. docs/python.md describes the options."""
     if "markdown" in document and tables == "auto":
         return document["markdown"]
-    writer = MarkdownWriter(tables, chart_data, page_markers)
+    writer = MarkdownWriter(tables, chart_data, page_markers, math)
     markdown = writer.write(body(document, furniture))
     return markdown + "\n" if markdown else ""
 
 
 class MarkdownWriter:
-    def __init__(self, tables: TableForm, chart_data: bool, page_markers: bool = False) -> None:
+    def __init__(
+        self,
+        tables: TableForm,
+        chart_data: bool,
+        page_markers: bool = False,
+        math: MathForm = "latex",
+    ) -> None:
         if tables not in get_args(TableForm):
             raise OptionError(f"tables is {tables!r}; use one of {', '.join(get_args(TableForm))}.")
+        if math not in get_args(MathForm):
+            raise OptionError(f"math is {math!r}; use one of {', '.join(get_args(MathForm))}.")
         self.tables = tables
+        self.math = math
         self.chart_data = chart_data
         self.page_markers = page_markers
-        self.inline = Inline()
+        self.inline = Inline(math=math)
 
     def write(self, blocks: Sequence[Block]) -> str:
-        self.inline = Inline({block["id"] for block in blocks if "id" in block})
+        self.inline = Inline({block["id"] for block in blocks if "id" in block}, self.math)
         parts: list[str] = []
         footnotes: dict[int, Block] = {}
         marked_page = 0
@@ -80,6 +90,8 @@ class MarkdownWriter:
                 return _code(block.get("text", ""))
             case "formula" if block["source"] == "structure":
                 return f"$${inert_latex(block.get('text', ''))}$$"
+            case "formula" if "latex" in block and self.math == "latex":
+                return f"$${inert_latex(block['latex'])}$$"
             case "note":
                 return self._note(block)
         return _LINE_BREAK.join(self._lines(block))

@@ -14,6 +14,7 @@ from docparse.document import Document
 from docparse.errors import OptionError
 from docparse.saving import writing
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
+from docparse.writers.inline import MathForm
 from docparse.writers.markdown_tables import TableForm
 from docparse.writers.spreadsheet import tables_of, to_csv, to_xlsx
 
@@ -28,6 +29,7 @@ class Output:
     page_markers: bool = False
     chart_data: bool = True
     chunk_size: int = 2000
+    math: MathForm = "latex"
 
     @property
     def writer(self) -> "Writer":
@@ -59,6 +61,7 @@ def _markdown(document: Document, output: Output) -> str:
         tables=output.tables,
         furniture=output.furniture,
         page_markers=output.page_markers,
+        math=output.math,
         chart_data=output.chart_data,
     )
 

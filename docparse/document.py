@@ -1,5 +1,7 @@
 """The output model: plain dicts that `json.dumps` accepts. Keys that do not apply are absent."""
 
+import hashlib
+import json
 from typing import Literal, NotRequired, Required, TypedDict
 
 SCHEMA_VERSION = 1
@@ -118,6 +120,7 @@ class Document(TypedDict):
     warnings: list[str]
     attachments: NotRequired[list[Attachment]]  # XML files in a PDF, such as an e-invoice
     markdown: NotRequired[str]  # of a Markdown file that is safe to pass on: its source
+    blocks_digest: NotRequired[str]  # beside `markdown`: of the blocks as they were read from it
 
 
 def new_document(file_format: str) -> Document:
@@ -131,3 +134,18 @@ def new_document(file_format: str) -> Document:
         sheets=[],
         warnings=[],
     )
+
+
+def keep_source(document: Document, markdown: str) -> None:
+    document["markdown"], document["blocks_digest"] = markdown, _digest(document["blocks"])
+
+
+def unedited_source(document: Document) -> str | None:
+    """A Markdown file's source, unless its blocks were changed after it was read."""
+    digest = document.get("blocks_digest")
+    return None if digest and digest != _digest(document["blocks"]) else document.get("markdown")
+
+
+def _digest(blocks: list[Block]) -> str:
+    content = [{**block, "image": None} for block in blocks]  # saving a picture is no edit
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()

@@ -30,7 +30,7 @@ class App:
         return [
             child
             for child in self.process.children()
-            if child.status() != psutil.STATUS_ZOMBIE and "spawn_main" in " ".join(child.cmdline())
+            if child.status() != psutil.STATUS_ZOMBIE and "popen_loky" in " ".join(child.cmdline())
         ]
 
     def leftovers(self) -> list[str]:

@@ -5,6 +5,13 @@ class DocparseError(Exception):
     """The base of every error that docparse raises on purpose."""
 
     exit_code = 1
+    trace = ""  # of the unforeseen exception behind it; as text, to pass between processes
+
+
+class InternalError(DocparseError):
+    """A bug in docparse, and no fault of the file."""
+
+    where = ""  # fit for a log: it names code, and quotes nothing from the document
 
 
 class OptionError(DocparseError, ValueError):

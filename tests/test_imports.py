@@ -14,7 +14,7 @@ def test_importing_docparse_loads_neither_torch_nor_gradio():
 
 
 def test_a_short_text_pdf_loads_nothing_that_is_for_other_files_or_for_many():
-    others = "PIL cv2 lxml pdfplumber openpyxl fsspec loky pebble psutil rich httpx".split()
+    others = "PIL cv2 lxml pdfplumber openpyxl fsspec loky psutil rich httpx".split()
     program = (
         "import sys; from docparse.cli import app; "
         "app(['extract', sys.argv[1], '--pages', '1'], standalone_mode=False); "

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -10,6 +11,7 @@ from docparse.cli.extract import extract
 from docparse.cli.fields import fields
 from docparse.cli.inspect import inspect
 from docparse.cli.report import report
+from docparse.cli.terminal import Terminal, tell_error
 from docparse.cli.train_ocr import train_ocr
 from docparse.cli.ui import ui
 from docparse.cli.watch import watch
@@ -21,6 +23,20 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+@app.callback()
+def _before_any_command(
+    traceback: Annotated[
+        bool,
+        typer.Option(
+            "--traceback", envvar="DOCPARSE_TRACEBACK", help="After an error, show where it arose."
+        ),
+    ] = False,
+) -> None:
+    Terminal.shows_tracebacks = traceback
+
+
 app.command()(extract)
 app.command()(fields)
 app.command()(watch)
@@ -39,5 +55,5 @@ def main() -> None:
     try:
         app(prog_name="docparse")
     except DocparseError as error:
-        print(f"error: {error}", file=sys.stderr)
+        tell_error(error)
         sys.exit(error.exit_code)

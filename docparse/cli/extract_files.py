@@ -6,7 +6,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from docparse.cli.terminal import print_result, progress_bar, tell
+from docparse.blame import explaining
+from docparse.cli.terminal import print_result, progress_bar, tell, tell_error
 from docparse.document import Document
 from docparse.errors import DocparseError, OptionError
 from docparse.extract import extract
@@ -28,12 +29,13 @@ def extract_files(
     for file, target in zip(files, _targets(files, output, form), strict=True):
         prefix = f"{file}: " if len(files) > 1 else ""
         try:
-            with progress_bar(file.name) as progress:
+            with explaining(), progress_bar(file.name) as progress:
                 source = sys.stdin.buffer if file == STDIN else file
                 document = extract(source, **keywords, images=bool(images), progress=progress)
-            _write(document, form, target, images)
+            with explaining():
+                _write(document, form, target, images)
         except DocparseError as error:
-            tell(f"error: {prefix}{error}")
+            tell_error(error, prefix)
             exit_code = exit_code or error.exit_code
             continue
         if len(files) > 1 and not target and form.format not in ("json", "chunks"):

@@ -9,8 +9,8 @@ from typing import Any
 from docparse.batch.folders.conversion import Conversion
 from docparse.batch.folders.places import Place
 from docparse.batch.folders.record import REPORT_NAME
-from docparse.batch.folders.run import Hire, local_crew, run_folder
-from docparse.cli.terminal import progress_bar, tell
+from docparse.batch.folders.run import StartWorkers, local_workers, run_folder
+from docparse.cli.terminal import progress_bar, tell, tell_trace
 from docparse.errors import OptionError
 from docparse.writers.output import Output
 
@@ -30,19 +30,23 @@ def extract_folder(
     source = Place.of(folder)
     if not output or output == "-":
         raise OptionError("A folder's results cannot be printed; name a folder for them with -o.")
-    hire = _hire(keywords["jobs"], timeout, scheduler)
+    start_workers = _chosen_workers(keywords["jobs"], timeout, scheduler)
     pictures = Place.of(images) if images else None
     conversion = Conversion(source, Place.of(output), form, keywords, pictures)
     exit_code, warned, counts = 0, False, Counter[str]()
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # to tidy up as for Ctrl-C
     try:
-        with progress_bar(folder) as bar, closing(run_folder(conversion, hire, bar)) as entries:
+        with (
+            progress_bar(folder) as bar,
+            closing(run_folder(conversion, start_workers, bar)) as entries,
+        ):
             for entry in entries:
                 counts[entry.status] += 1
                 exit_code = exit_code or entry.exit_code or 0
                 warned = warned or bool(entry.warnings)
                 if entry.status == "failed":
                     tell(f"error: {entry.file}: {entry.reason}")
+                    tell_trace(entry.traceback)
                 elif entry.status == "done":
                     for warning in entry.warnings or ():
                         tell(f"warning: {entry.file}: {warning}")
@@ -53,13 +57,13 @@ def extract_folder(
     return exit_code, warned
 
 
-def _hire(jobs: int | None, timeout: float | None, scheduler: str | None) -> Hire:
+def _chosen_workers(jobs: int | None, timeout: float | None, scheduler: str | None) -> StartWorkers:
     if timeout is not None and not timeout > 0:
         raise OptionError(f"The timeout is {timeout:g}; give more than 0 seconds.")
     if not scheduler:
-        return partial(local_crew, jobs=jobs, timeout=timeout)
+        return partial(local_workers, jobs=jobs, timeout=timeout)
     if jobs:
         raise OptionError("A cluster reads as many files as it has threads; leave out --jobs.")
-    from docparse.batch.folders.cluster import cluster_crew
+    from docparse.batch.folders.cluster import cluster_workers
 
-    return partial(cluster_crew, address=scheduler, timeout=timeout)
+    return partial(cluster_workers, address=scheduler, timeout=timeout)

@@ -2,12 +2,17 @@
 
 import os
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from docparse.errors import FileAccessError
+from docparse.errors import DocparseError, FileAccessError
 from docparse.options import Progress
 from docparse.saving import writing
+
+
+class Terminal:
+    shows_tracebacks = False
 
 
 def print_result(content: str | bytes) -> None:
@@ -27,6 +32,16 @@ def print_result(content: str | bytes) -> None:
 def tell(line: str) -> None:
     """Escaped, so that a file's name can neither start a line nor steer the terminal."""
     print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), file=sys.stderr)
+
+
+def tell_error(error: DocparseError, prefix: str = "") -> None:
+    tell(f"error: {prefix}{error}")
+    tell_trace(error.trace or "".join(traceback.format_exception(error)))
+
+
+def tell_trace(trace: str) -> None:
+    for line in trace.splitlines() if Terminal.shows_tracebacks else ():
+        tell(line)
 
 
 @contextmanager

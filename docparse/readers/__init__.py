@@ -3,8 +3,9 @@
 from dataclasses import replace
 from importlib import import_module
 
+from docparse.blame import explained
 from docparse.document import Document
-from docparse.errors import DamagedFileError, DocparseError, LimitError, MissingProgramError
+from docparse.errors import DocparseError
 from docparse.options import Options
 from docparse.readers.detect import detect_format
 
@@ -40,7 +41,7 @@ def read(data: bytes, name: str, options: Options) -> Document:
             raise callback_errors[0] from None
         if isinstance(error, DocparseError):
             raise
-        raise _explained(error) from error
+        raise explained(error) from error
 
 
 def _read(data: bytes, name: str, options: Options) -> Document:
@@ -66,14 +67,3 @@ def _read(data: bytes, name: str, options: Options) -> Document:
         hint = "; the ocr_images option reads text in pictures" if document["blocks"] else ""
         document["warnings"].append(f"file: No text was found in it{hint}.")
     return document
-
-
-def _explained(error: Exception) -> DocparseError:
-    if isinstance(error, RecursionError):
-        return LimitError("The file's content is nested too deeply; simplify it or export a PDF.")
-    if isinstance(error, MemoryError):
-        return LimitError("The file needs more memory than there is; split it into smaller ones.")
-    if isinstance(error, ImportError):
-        return MissingProgramError(f"Reading this file needs {error.name}; reinstall docparse.")
-    detail = " ".join(f"{type(error).__name__}: {error}".split())[:160]
-    return DamagedFileError(f"The file seems damaged ({detail}); save or download it again.")

@@ -1,54 +1,62 @@
 """The code that runs inside a worker process."""
 
-import ctypes
 import os
+import pickle
+import struct
 import tempfile
-import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from docparse.errors import DocparseError
+from docparse.blame import explained
+from docparse.cores import serve_parent
+from docparse.errors import DocparseError, InternalError
+from docparse.saving import writing
 from docparse.workers.errors import CrashError, MemoryLimitError
 
-T = TypeVar("T")
+# A job speaks to the parent through two files in its folder. A worker that is killed halfway
+# through a message would leave a pipe's reader waiting for ever, or take a lock to its grave.
+STATUS_NAME, OUTCOME_NAME = ".status", ".outcome"
+STATUS = struct.Struct("3q")  # the process, then the steps done and in all
 
-
-class Status(ctypes.Structure):
-    """Shared with the parent. It has no lock, which a killed worker could take to its grave."""
-
-    _fields_ = (("pid", ctypes.c_int64), ("done", ctypes.c_int64), ("total", ctypes.c_int64))
-
-
-_status = Status()
+_status_file: Path | None = None
 
 
 def report_progress(done: int, total: int) -> None:
     """Called by a job's function; the parent reads it as `Job.progress`."""
-    _status.done, _status.total = done, total
+    if _status_file:
+        with _status_file.open("r+b") as file:
+            file.write(STATUS.pack(os.getpid(), done, total))
 
 
-def start(status: Status, threads: int, warm_up: Callable[[], object] | None) -> None:
-    global _status
-    _status = status
-    status.pid = os.getpid()
-    os.environ.setdefault("OMP_NUM_THREADS", str(threads))  # torch would take every core
+def start(parent: int, warm_up: Callable[[], object] | None) -> None:
+    serve_parent(parent)
     if warm_up:
         warm_up()
 
 
-def call(folder: Path, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+def call(folder: Path, function: Callable[..., object], arguments: tuple[Any, ...]) -> int:
+    """Returns this process's id."""
+    global _status_file
+    _status_file = folder / STATUS_NAME
+    report_progress(0, 0)
     # Temporary files land in the job's folder, also those of the programs that it starts.
     tempfile.tempdir = os.environ["TMPDIR"] = str(folder)
     try:
-        return function(*arguments)
-    except DocparseError:
-        raise
-    except MemoryError:
-        raise MemoryLimitError("The memory ran out; choose fewer pages.") from None
+        outcome = pickle.dumps(function(*arguments))
     except Exception as error:
-        kind = type(error).__name__
-        crash = CrashError(f"docparse failed on this file ({kind}); please report it as a bug.")
-        frames = reversed(traceback.extract_tb(error.__traceback__)[-5:])
-        crash.where = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-        raise crash from None
+        outcome = pickle.dumps(_as_our_error(error))
+    with writing("a temporary file"):
+        (folder / OUTCOME_NAME).write_bytes(outcome)
+    return os.getpid()
+
+
+def _as_our_error(error: Exception) -> DocparseError:
+    if isinstance(error, MemoryError):
+        return MemoryLimitError("The memory ran out; choose fewer pages.")
+    found = error if isinstance(error, DocparseError) else explained(error)
+    if isinstance(found, InternalError):
+        crash = CrashError(str(found))
+        crash.where, crash.trace = found.where, found.trace
+        return crash
+    return found

@@ -1,6 +1,6 @@
 """Why a job gave no result, when the cause is not one that a reader names."""
 
-from docparse.errors import DocparseError, LimitError
+from docparse.errors import DocparseError, InternalError, LimitError
 
 
 class BusyError(DocparseError):
@@ -19,7 +19,5 @@ class MemoryLimitError(LimitError):
     """The job took too much memory."""
 
 
-class CrashError(DocparseError):
+class CrashError(InternalError):
     """The worker died, or raised what no reader raises on purpose."""
-
-    where = ""  # fit for a log: it names code, and quotes nothing from the document

@@ -7,10 +7,12 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from queue import LifoQueue
 from typing import Any, Self, TypeVar
 
+from docparse.scratch import scratch_folder
 from docparse.workers.errors import BusyError, JobCancelledError
 from docparse.workers.worker import Limits, Worker
 
@@ -34,7 +36,8 @@ class WorkerPool:
         folder: Path | None = None,
         warm_up: Callable[[], object] | None = None,
     ) -> None:
-        self._folder = folder
+        self._stack = ExitStack()
+        self._folder = folder or self._stack.enter_context(scratch_folder())
         self._places = threading.BoundedSemaphore(workers + queue_size)
         self._closing = threading.Event()
         self._watchers = ThreadPoolExecutor(workers, thread_name_prefix="docparse-job")
@@ -48,7 +51,7 @@ class WorkerPool:
         if not self._places.acquire(blocking=False):
             raise BusyError("The server is busy with other documents; try again in a moment.")
         try:
-            return Job(self, Path(tempfile.mkdtemp(prefix="docparse-job-", dir=self._folder)))
+            return Job(self, Path(tempfile.mkdtemp(prefix="job-", dir=self._folder)))
         except OSError:
             self._places.release()
             raise
@@ -61,6 +64,7 @@ class WorkerPool:
         self._watchers.shutdown(cancel_futures=True)
         while not self._idle.empty():
             self._idle.get().stop()
+        self._stack.close()
 
 
 class Job:

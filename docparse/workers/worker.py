@@ -1,6 +1,7 @@
 """One worker process, as its parent sees it."""
 
-import multiprocessing
+import os
+import pickle
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, wait
@@ -10,15 +11,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
-from pebble import ProcessExpired, ProcessPool
+from loky import ProcessPoolExecutor
 
+from docparse.errors import DocparseError
+from docparse.saving import writing
 from docparse.workers import child
 from docparse.workers.errors import CrashError, MemoryLimitError, TimeLimitError
 
 T = TypeVar("T")
+Watch = Callable[[int, int], None]
 
 WATCH_SECONDS = 0.1
-SPAWN = multiprocessing.get_context("spawn")  # a fork would copy the locks of the parent's threads
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,13 @@ class Limits:
 
 
 class Worker:
-    """A pebble pool of one. In a shared pool, a worker killed at the wrong moment holds the
-    common pipe's lock or marks the whole pool broken, and so fails other people's jobs."""
+    """A loky pool of one. In a shared pool, a worker that dies marks the whole pool broken, and
+    so fails other people's jobs."""
 
     def __init__(self, limits: Limits, threads: int, warm_up: Callable[[], object] | None) -> None:
-        self._limits = limits
-        self._setup = (threads, warm_up)
+        self._limits, self._warm_up = limits, warm_up
+        # Left alone, each worker's numeric libraries would take every core.
+        self._environment = {"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(threads))}
         self._start()
 
     def run(
@@ -43,70 +47,83 @@ class Worker:
         function: Callable[..., T],
         arguments: tuple[Any, ...],
         folder: Path,
-        watch: Callable[[int, int], None],
+        watch: Watch,
     ) -> T:
         """`watch` is told the progress several times a second, and ends the job by raising."""
-        if not self._pool.active or self._has_died():
-            self._replace()
-        self._status.done = self._status.total = 0
-        began = time.time()
-        future: Future[T] = self._pool.schedule(
-            child.call, (folder, function, arguments), timeout=self._limits.seconds
-        )
-        try:
-            while not wait([future], WATCH_SECONDS).done:
-                watch(self._status.done, self._status.total)
-                if self._megabytes() > self._limits.memory_mb:
-                    raise MemoryLimitError(
-                        f"Reading needed more than {self._limits.memory_mb:,} MB of memory; "
-                        "choose fewer pages or a smaller file."
-                    )
-            return future.result()
-        except TimeoutError:
-            raise TimeLimitError(
-                f"Reading took more than {self._limits.seconds:g} seconds; "
-                "choose fewer pages or a smaller file."
-            ) from None
-        except (ProcessExpired, BrokenExecutor):
-            raise CrashError(
-                "The process that read this file crashed; try again, or save the file anew."
-            ) from None
-        finally:
-            # Pebble reports a time-out and a death as kinds of OSError.
-            if not future.done() or isinstance(future.exception(), OSError | BrokenExecutor):
-                self._replace()
-                _kill_programs_of(folder, began)
-            elif self._megabytes() > self._limits.memory_mb / 2:
-                self._replace()  # what one job left in the heap must not count against the next
+        status, outcome = folder / child.STATUS_NAME, folder / child.OUTCOME_NAME
+        with writing("a temporary file"):
+            status.write_bytes(child.STATUS.pack(0, 0, 0))
+        for may_try_again in (True, False):
+            try:
+                self._attempt(function, arguments, folder, watch)
+                break
+            except BrokenExecutor:
+                has_begun = child.STATUS.unpack(status.read_bytes())[0]  # else it died while idle
+                if has_begun or not may_try_again:
+                    raise CrashError(
+                        "The process that read this file crashed; try again, or save the file anew."
+                    ) from None
+        result: T | DocparseError = pickle.loads(outcome.read_bytes())
+        status.unlink()
+        outcome.unlink()
+        if isinstance(result, DocparseError):
+            raise result
+        return result
 
     def stop(self) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+        self._pool.shutdown(kill_workers=True)
+
+    def _attempt(
+        self, function: Callable[..., T], arguments: tuple[Any, ...], folder: Path, watch: Watch
+    ) -> None:
+        began = time.time()
+        try:
+            future = self._pool.submit(child.call, folder, function, arguments)
+            pid = self._wait_for(future, folder / child.STATUS_NAME, watch)
+        except BaseException:
+            self._replace()
+            _kill_programs_of(folder, began)
+            raise
+        if _megabytes(pid) > self._limits.memory_mb / 2:
+            self._replace()  # what one job left in the heap must not count against the next
+
+    def _wait_for(self, future: Future[int], status: Path, watch: Watch) -> int:
+        began = time.monotonic()
+        while not wait([future], WATCH_SECONDS).done:
+            pid, done, total = child.STATUS.unpack(status.read_bytes())
+            watch(done, total)
+            if not pid:  # starting up is not the job's time
+                began = time.monotonic()
+            elif time.monotonic() - began > self._limits.seconds:
+                raise TimeLimitError(
+                    f"Reading took more than {self._limits.seconds:g} seconds; "
+                    "choose fewer pages or a smaller file."
+                )
+            elif _megabytes(pid) > self._limits.memory_mb:
+                raise MemoryLimitError(
+                    f"Reading needed more than {self._limits.memory_mb:,} MB of memory; "
+                    "choose fewer pages or a smaller file."
+                )
+        return future.result()
 
     def _start(self) -> None:
-        self._status = SPAWN.RawValue(child.Status)
-        self._pool = ProcessPool(1, 0, child.start, (self._status, *self._setup), SPAWN)
-        self._pool.schedule(int)  # pebble starts its process with the first task
+        self._pool = ProcessPoolExecutor(
+            1, initializer=child.start, initargs=(os.getpid(), self._warm_up), env=self._environment
+        )
+        self._pool.submit(int)  # loky starts its process with the first task
 
     def _replace(self) -> None:
         self.stop()
         self._start()
 
-    def _has_died(self) -> bool:
-        try:
-            pid = self._status.pid
-            return bool(pid) and psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
 
-    def _megabytes(self) -> float:
-        size = 0
-        if pid := self._status.pid:
-            with suppress(psutil.Error):
-                worker = psutil.Process(pid)
-                for process in (worker, *worker.children(recursive=True)):
-                    size += process.memory_info().rss
-        return size / 1024**2
+def _megabytes(pid: int) -> float:
+    size = 0
+    with suppress(psutil.Error):
+        worker = psutil.Process(pid)
+        for process in (worker, *worker.children(recursive=True)):
+            size += process.memory_info().rss
+    return size / 1024**2
 
 
 def _kill_programs_of(folder: Path, began: float) -> None:

@@ -106,6 +106,18 @@ def test_a_failure_is_one_line_and_an_exit_code(run, arguments, code, cause):
     assert cause in errors
 
 
+@pytest.mark.parametrize(
+    "stage", ["docparse.readers.detect_format", "docparse.cli.extract_files.save"]
+)
+def test_a_bug_is_not_blamed_on_the_file_and_its_traceback_can_be_had(run, monkeypatch, stage):
+    monkeypatch.setattr(stage, lambda *_: {}["oops"])
+    code, _, errors = run("a.csv", "-o", "a.md")
+    assert (code, errors.count("\n")) == (1, 1)
+    assert "bug" in errors and "damaged" not in errors
+    monkeypatch.setenv("DOCPARSE_TRACEBACK", "1")
+    assert "in <lambda>" in run("a.csv", "-o", "a.md")[2]
+
+
 def test_warnings_go_to_standard_error_and_fail_only_a_strict_run(run):
     code, output, errors = run("a.csv", "--pages", "1")
     assert (code, output, errors[:15]) == (0, TABLE, "warning: file: ")

@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 from contextlib import suppress
 
 import psutil
@@ -7,6 +9,7 @@ import pytest
 
 from docparse import extract
 from docparse.errors import PasswordError
+from docparse.scratch import scratch_folder
 from docparse.workers import (
     BusyError,
     CrashError,
@@ -122,6 +125,24 @@ def test_libreoffice_does_not_outlive_a_crashed_worker(pool):
         assert isinstance(answer.exception(), CrashError)
     assert programs
     assert all(is_gone(program.pid) for program in programs)
+
+
+def test_a_killed_run_leaves_no_worker_and_the_next_one_removes_its_folder(tmp_path):
+    program = (
+        "import os; from docparse.workers import *\n"
+        "with WorkerPool(1, queue_size=0, limits=Limits(60, 400)) as pool, pool.admit() as job:\n"
+        "    print(job.start(os.getpid).result(), flush=True); input()"
+    )
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    environment = {**os.environ, "TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", program], env=environment, **pipes) as killed:
+        worker = int(killed.stdout.readline())
+        with scratch_folder(tmp_path):
+            assert len(list(tmp_path.glob("docparse-*"))) == 2  # one in use is left alone
+        killed.kill()
+    eventually(lambda: is_gone(worker))
+    with scratch_folder(tmp_path) as own:
+        assert list(tmp_path.glob("docparse-*")) == [own]
 
 
 def test_a_worker_killed_while_idle_costs_no_job(pool):

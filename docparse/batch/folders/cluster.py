@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from docparse.batch.folders.conversion import Conversion, open_pool
 from docparse.batch.folders.record import Entry
-from docparse.batch.folders.run import Crew
+from docparse.batch.folders.run import Workers
 from docparse.errors import DocparseError, MissingProgramError
 
 try:
@@ -28,9 +28,9 @@ _COUNT_SECONDS = 2
 
 
 @contextmanager
-def cluster_crew(
+def cluster_workers(
     conversion: Conversion, _files: int, address: str, timeout: float | None = None
-) -> Iterator[Crew]:
+) -> Iterator[Workers]:
     conversion = replace(conversion, keywords=conversion.keywords | {"jobs": 1})
     name = f"docparse-{uuid4().hex}"  # runs may share a cluster
     with _explained(f"Cannot reach the scheduler at {address}", "check the address"):
@@ -51,7 +51,7 @@ def cluster_crew(
     try:
         with _explained("The workers cannot start docparse", "install this version on each"):
             client.register_plugin(_Pool(timeout), name=name)
-        yield Crew(submit, lambda: threads(time.monotonic() // _COUNT_SECONDS))
+        yield Workers(submit, lambda: threads(time.monotonic() // _COUNT_SECONDS))
     finally:
         with suppress(Exception):  # the scheduler may be gone
             executor.shutdown(wait=False)

@@ -2,11 +2,9 @@
 
 import inspect
 import math
-import os
 import posixpath
 import time
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +12,6 @@ import psutil
 
 from docparse.batch.folders.places import Place
 from docparse.batch.folders.record import Entry
-from docparse.cores import serve_parent
 from docparse.errors import DocparseError, OptionError
 from docparse.extract import extract
 from docparse.options import Options
@@ -91,7 +88,6 @@ def open_pool(workers: int, timeout: float | None) -> WorkerPool:
         queue_size=workers * (FILES_PER_WORKER - 1),
         limits=Limits(timeout or math.inf, megabytes),
         cores=workers,
-        warm_up=partial(serve_parent, os.getpid()),
     )
 
 

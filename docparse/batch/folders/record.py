@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, Literal
 
 from docparse import __version__
 from docparse.batch.folders.places import Place
-from docparse.errors import DocparseError, FileAccessError
+from docparse.errors import DocparseError
+from docparse.saving import writing
+from docparse.scratch import scratch_folder
 
 REPORT_NAME = "docparse-report.jsonl"
 VERSION = 1  # keys may be added within it; docs/batch.md describes them
@@ -33,9 +33,11 @@ class Entry:
     warnings: list[str] | None = None
     reason: str = ""
     exit_code: int | None = None
+    traceback: str = ""
 
     def failed(self, error: DocparseError) -> "Entry":
-        return replace(self, status="failed", reason=str(error), exit_code=error.exit_code)
+        failed = replace(self, status="failed", reason=str(error), exit_code=error.exit_code)
+        return replace(failed, traceback=error.trace)
 
 
 class Record:
@@ -100,19 +102,12 @@ class Record:
 def open_record(folder: Place, settings: dict[str, Any]) -> Iterator[Record]:
     place = folder / REPORT_NAME
     folder.make_folder()
-    try:
-        with TemporaryDirectory(prefix="docparse-") as scratch:
-            is_new_upload = not place.is_local and not place.exists()
-            path = (
-                Path(scratch, REPORT_NAME) if is_new_upload else place.as_local_file(Path(scratch))
-            )
-            with path.open("a+b") as file:
-                record = Record(place, file, settings)
-                try:
-                    yield record
-                finally:
-                    record.upload()
-    except OSError as error:
-        raise FileAccessError(
-            f"Cannot write {error.filename or place.path}: {error.strerror}."
-        ) from error
+    with scratch_folder() as scratch, writing(place.path):
+        is_new_upload = not place.is_local and not place.exists()
+        path = scratch / REPORT_NAME if is_new_upload else place.as_local_file(scratch)
+        with path.open("a+b") as file:
+            record = Record(place, file, settings)
+            try:
+                yield record
+            finally:
+                record.upload()

@@ -17,18 +17,19 @@ from docparse.options import Progress
 _LOOK_AGAIN_SECONDS = 2  # for workers that have joined
 
 
-class Crew(NamedTuple):
+class Workers(NamedTuple):
     """Whoever does the files: this machine's processes, or a cluster."""
 
     submit: Callable[[Entry], Future[Entry]]
-    workers: Callable[[], int]
+    how_many: Callable[[], int]
 
 
-Hire = Callable[[Conversion, int], AbstractContextManager[Crew]]  # told how many files wait
+# Its number is that of the files that wait.
+StartWorkers = Callable[[Conversion, int], AbstractContextManager[Workers]]
 
 
 def run_folder(
-    conversion: Conversion, hire: Hire, progress: Progress | None = None
+    conversion: Conversion, start_workers: StartWorkers, progress: Progress | None = None
 ) -> Generator[Entry, None, None]:
     """Yields everything in the source once, as soon as its outcome is on record."""
     conversion.check()
@@ -44,20 +45,20 @@ def run_folder(
             return
         report = progress or (lambda *_: None)
         report(0, len(waiting))
-        with hire(conversion, len(waiting)) as crew:
-            for done, entry in enumerate(as_finished(waiting, crew), 1):
+        with start_workers(conversion, len(waiting)) as workers:
+            for done, entry in enumerate(as_finished(waiting, workers), 1):
                 record.add(entry)
                 report(done, len(waiting))
                 yield entry
 
 
-def as_finished(entries: Iterable[Entry], crew: Crew) -> Iterator[Entry]:
+def as_finished(entries: Iterable[Entry], workers: Workers) -> Iterator[Entry]:
     waiting = deque(entries)
     in_flight: dict[Future[Entry], Entry] = {}
     while waiting or in_flight:
-        while waiting and len(in_flight) < FILES_PER_WORKER * max(1, crew.workers()):
+        while waiting and len(in_flight) < FILES_PER_WORKER * max(1, workers.how_many()):
             entry = waiting.popleft()
-            in_flight[crew.submit(entry)] = entry
+            in_flight[workers.submit(entry)] = entry
         for future in wait(in_flight, _LOOK_AGAIN_SECONDS, FIRST_COMPLETED).done:
             entry = in_flight.pop(future)
             if future.cancelled():
@@ -70,9 +71,9 @@ def as_finished(entries: Iterable[Entry], crew: Crew) -> Iterator[Entry]:
 
 
 @contextmanager
-def local_crew(
+def local_workers(
     conversion: Conversion, files: int, jobs: int | None = None, timeout: float | None = None
-) -> Iterator[Crew]:
+) -> Iterator[Workers]:
     cores = jobs or usable_cores()
     workers = min(cores, files)
     # Cores for which there is no file share the pages of those that there are.
@@ -82,4 +83,6 @@ def local_crew(
         ThreadPoolExecutor(FILES_PER_WORKER * workers) as threads,
         open_pool(workers, timeout) as pool,
     ):
-        yield Crew(lambda entry: threads.submit(conversion.carry_out, entry, pool), lambda: workers)
+        yield Workers(
+            lambda entry: threads.submit(conversion.carry_out, entry, pool), lambda: workers
+        )

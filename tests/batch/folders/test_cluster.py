@@ -9,7 +9,7 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from docparse.batch.folders.cluster import cluster_crew
+from docparse.batch.folders.cluster import cluster_workers
 from docparse.batch.folders.conversion import Conversion
 from docparse.batch.folders.places import Place
 from docparse.batch.folders.run import run_folder
@@ -20,7 +20,7 @@ from tests.waiting import eventually
 
 def run(folder, address):
     conversion = Conversion(Place.of(f"{folder}/in"), Place.of(f"{folder}/out"), Misbehaving())
-    return list(run_folder(conversion, partial(cluster_crew, address=address)))
+    return list(run_folder(conversion, partial(cluster_workers, address=address)))
 
 
 def has_ended(pid):

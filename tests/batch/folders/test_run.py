@@ -13,7 +13,7 @@ import pytest
 from docparse.batch.folders.conversion import Conversion
 from docparse.batch.folders.places import Place
 from docparse.batch.folders.record import Entry
-from docparse.batch.folders.run import Crew, as_finished, local_crew, run_folder
+from docparse.batch.folders.run import Workers, as_finished, local_workers, run_folder
 from docparse.errors import DocparseError
 from docparse.writers.output import Output
 from tests.batch.folders.trees import Misbehaving, read_tree, report, write_tree
@@ -37,12 +37,12 @@ def in_this_process(conversion, _files):
     Path("scratch").mkdir(exist_ok=True)
     job = SimpleNamespace(folder=Path("scratch"), start=lambda call, *given: finished(call(*given)))
     pool = SimpleNamespace(admit=lambda: nullcontext(job))
-    yield Crew(lambda entry: finished(conversion.carry_out(entry, pool)), lambda: 1)
+    yield Workers(lambda entry: finished(conversion.carry_out(entry, pool)), lambda: 1)
 
 
-def run(source="in", target="out", hire=in_this_process, **settings):
+def run(source="in", target="out", start_workers=in_this_process, **settings):
     conversion = Conversion(Place.of(source), Place.of(target), **settings)
-    entries = list(run_folder(conversion, hire))
+    entries = list(run_folder(conversion, start_workers))
     assert len({entry.file for entry in entries}) == len(entries)
     return {entry.file: entry.status for entry in entries}
 
@@ -152,7 +152,7 @@ def test_both_folders_may_be_in_a_store():
 
 def test_a_crash_costs_one_file():
     write_tree("in", {"a.txt": "crash", "b.txt": "fine"})
-    assert run(hire=partial(local_crew, jobs=1), output=Misbehaving()) == {
+    assert run(start_workers=partial(local_workers, jobs=1), output=Misbehaving()) == {
         "a.txt": "failed", "b.txt": "done",
     }  # fmt: skip
     assert read_tree("out") == {"b.md": "fine"}
@@ -160,15 +160,15 @@ def test_a_crash_costs_one_file():
 
 def test_a_file_that_takes_too_long_is_given_up():
     write_tree("in", {"a.txt": "hang"})
-    run(hire=partial(local_crew, timeout=0.2), output=Misbehaving())
+    run(start_workers=partial(local_workers, timeout=0.2), output=Misbehaving())
     [line] = report("out")
     assert (line["exit_code"], line["reason"][:34]) == (6, "Reading took more than 0.2 seconds")
 
 
 def test_only_a_few_files_are_in_flight():
     submitted = []
-    crew = Crew(lambda entry: submitted.append(entry) or finished(entry), lambda: 3)
-    entries = as_finished((Entry(str(number)) for number in range(100)), crew)
+    workers = Workers(lambda entry: submitted.append(entry) or finished(entry), lambda: 3)
+    entries = as_finished((Entry(str(number)) for number in range(100)), workers)
     assert max(len(submitted) - done for done, _ in enumerate(entries)) == 6
     assert len(submitted) == 100
 
@@ -178,4 +178,4 @@ def test_losing_the_workers_ends_the_run():
     lost.cancel()
     lost.set_running_or_notify_cancel()
     with pytest.raises(DocparseError, match="again to resume"):
-        list(as_finished([Entry("a")], Crew(lambda _: lost, lambda: 1)))
+        list(as_finished([Entry("a")], Workers(lambda _: lost, lambda: 1)))

@@ -3,6 +3,7 @@
 from docparse.errors import DocparseError
 from docparse.extract import extract, to_chunks, to_json, to_markdown, to_text
 from docparse.fields import extract_fields
+from docparse.writers.dataframes import to_dataframes
 
 __version__ = "0.1.0"
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "extract",
     "extract_fields",
     "to_chunks",
+    "to_dataframes",
     "to_json",
     "to_markdown",
     "to_text",

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from typing import Literal, NotRequired, Required, TypedDict
+from typing import Literal, NotRequired, Required
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 SCHEMA_VERSION = 1
 
@@ -44,6 +46,7 @@ class Cell(TypedDict):
     column: int
     spans: NotRequired[list[Span]]
     blocks: NotRequired[list["Block"]]  # its whole content, where that includes a table
+    estimated: NotRequired[bool]  # of a chart's value: it was measured from the drawing
 
 
 class Block(TypedDict, total=False):
@@ -63,8 +66,9 @@ class Block(TypedDict, total=False):
     merges: list[list[int]]  # row, column, rowspan, colspan
     cells: list[Cell]
     doubts: list[str]  # of a table: the checks that it failed
-    values: list[list[Value]]  # of a sheet's table or text: as stored, where `rows` is as shown
-    title: str  # of a chart; of a note: what kind it is, such as "Speaker notes"
+    values: list[list[Value]]  # numbers as numbers, where `rows` is as shown
+    title: str  # of a table or chart; of a note: what kind it is, such as "Speaker notes"
+    unit: str  # of a table or chart, as printed: "in millions, except per share data"
     estimated: bool  # of a chart: some of its values were measured from the drawing
     hidden: bool  # on the heading of a hidden sheet
     sheet: str
@@ -147,5 +151,6 @@ def unedited_source(document: Document) -> str | None:
 
 
 def _digest(blocks: list[Block]) -> str:
-    content = [{**block, "image": None} for block in blocks]  # saving a picture is no edit
+    added = dict.fromkeys(["image", "values", "title", "unit"])  # after reading, and no edit
+    content = [{**block, **added} for block in blocks]
     return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()

@@ -8,6 +8,7 @@ from docparse import limits, readers
 from docparse.document import Document
 from docparse.errors import DamagedFileError, FileAccessError, LimitError, OptionError
 from docparse.options import OcrEngine, OcrMode, Options, PageChoice, Progress, page_ranges
+from docparse.values import describe_tables
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
 
 __all__ = ["extract", "to_chunks", "to_json", "to_markdown", "to_text"]
@@ -62,6 +63,7 @@ def extract(
         document, _ = read_with_vision(data, name, options, transcribe_images)
     else:
         document = readers.read(data, name, options)
+        describe_tables(document)
     document["source"] = document["source"] or name  # a stored result names its own
     return document
 

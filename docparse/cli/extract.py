@@ -64,6 +64,9 @@ def extract(
     ] = False,
     chart_data: Annotated[bool, Option(help="Write each chart's data as a table.")] = True,
     chunk_size: Annotated[int, Option(min=MIN_CHARS, help="Most characters in a chunk.")] = 2000,
+    numbers: Annotated[
+        bool, Option("--numbers", help="In CSV, write -1234.5 for (1,234.5).")
+    ] = False,
     strict: Annotated[bool, Option("--strict", help="Exit with 9 after any warning.")] = False,
     jobs: Annotated[
         int | None, Option("--jobs", "-j", min=1, help="Most cores to use. Default: all.")
@@ -84,6 +87,7 @@ def extract(
         chart_data=chart_data,
         chunk_size=chunk_size,
         math=math,
+        numbers=numbers,
     )
     keywords = {
         "ocr": ocr,

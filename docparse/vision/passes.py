@@ -10,6 +10,7 @@ from docparse.document import Document
 from docparse.errors import OptionError
 from docparse.options import Options
 from docparse.readers.detect import detect_format
+from docparse.values import describe_tables
 from docparse.vision.figure_pass import FigureCounts, describe_figures
 from docparse.vision.model import Model
 from docparse.vision.page_pass import reread_pages
@@ -58,6 +59,7 @@ def read_with_vision(
         document.pop("markdown", None)  # a Markdown file's source lacks the descriptions
     for block in document["blocks"] if borrows_images else ():
         block.pop("image", None)
+    describe_tables(document)
     return document, report
 
 

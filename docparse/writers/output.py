@@ -30,6 +30,7 @@ class Output:
     chart_data: bool = True
     chunk_size: int = 2000
     math: MathForm = "latex"
+    numbers: bool = False
 
     @property
     def writer(self) -> "Writer":
@@ -79,8 +80,8 @@ def _chunks(document: Document, output: Output) -> str:
     return "".join(json.dumps(chunk, ensure_ascii=False) + "\n" for chunk in chunks)
 
 
-def _csv(document: Document, _output: Output) -> str:
-    return to_csv(document)
+def _csv(document: Document, output: Output) -> str:
+    return to_csv(document, numbers=output.numbers)
 
 
 def _xlsx(document: Document, _output: Output) -> bytes:

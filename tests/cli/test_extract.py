@@ -61,7 +61,7 @@ def test_a_foreign_suffix_is_taken_if_a_format_is_named_or_it_is_a_folders(run):
     assert Path("a.docx").read_text() == Path("b.xml/a.md").read_text() == TABLE
 
 
-@pytest.mark.parametrize("arguments", [["-o", "old.md"], []])
+@pytest.mark.parametrize("arguments", [["-o", "old.md"], ["-o", "old.xlsx"], []])
 def test_a_full_disk_is_one_line_and_costs_no_earlier_result(run, arguments):
     Path("long.csv").write_text("a,b\n" + "words,12\n" * 3000)
     for name in ("old.md", "old.xlsx"):

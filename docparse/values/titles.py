@@ -1,0 +1,224 @@
+"""A table's title and unit, from the lines that lead into it and from its own first rows."""
+
+import re
+from collections.abc import Sequence
+
+from docparse.document import Block
+from docparse.values.amounts import CURRENCY, amount_of
+
+_LONGEST_LINE = 160  # characters in a title or a line under it
+_LONGEST_LEAD = 400  # in a sentence that announces a table
+_MOST_LINES = 5
+_OWN_ROWS = 4
+
+_SCALE = (
+    r"(?:thousands?|millions?|billions?|[mb]n|lakhs?|crores?|tausend|tsd\.?|mio\.?|mrd\.?"
+    r"|millionen|milliarden|milliers|milliards|miles|millones|migliaia|milioni|duizenden"
+    r"|miljoenen|['’]?000['’]?s?)"
+)
+_MONEY = rf"(?:(?-i:{CURRENCY})|(?:U\.?S\.? )?dollars|euros?|pounds|yen)"
+_UNIT = re.compile(
+    rf"""(?<![\w,.])(?:
+        (?:in|en|em)\ (?:{_MONEY}\ ?)?{_SCALE}(?!\w) | {_MONEY}\ ?(?:{_SCALE}|[mk]|bn)(?!\w)
+      | in\ (?:{_MONEY}|per\ ?cent|%|(?-i:T€|TEUR|k€))(?!\w)
+      | ^(?:thousands|millions|billions)(?=$|,|\ of\ |\ except)
+      | ^(?:per\ ?cent(?:age)?|{_MONEY})$ | ^units?:\ ?\S | x\ ?{_MONEY}?\ ?1[.,]000$ )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_BRACKETED = re.compile(r"[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]")
+_OPENS_A_UNIT = re.compile(
+    rf"(?i)(?<!\w)(?:(?:all |dollar |{_MONEY} and )?"
+    r"(?:amounts|figures|values|shares|angaben|beträge|montants)"
+    rf"(?: (?:are|and \w+))?(?: (?:stated|expressed|shown))? |{_MONEY} )?$"
+)
+_SPEAKS_OF_ALL = re.compile(r"(?i)\b(?:dollars|amounts|except)\b")
+_ASIDE = re.compile(
+    r"""^\(.*\)$ | ^unaudited$ | ^(?:for\ (?:each\ of\ )?the\ |as\ (?:of|at)\ |at\ )?
+        (?:(?:three|six|nine|twelve|fiscal)\ )?(?:years?|months|quarters?|periods?)\ end(?:ed|ing)\b
+      | ^(?:as\ (?:of|at)|at)\ \w+\ \d | ^\w+\ \d\d?,(?:\ \d{4})?(?:\ and\ .*)?$
+      | \b(?:inc|corp(?:oration)?|company|plc|ltd|limited|gmbh|subsidiar(?:y|ies)|companies)\.?$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_OWNER = re.compile(  # a statement is headed by the company's name
+    r"(?i)^.{2,50}\b(?:subsidiaries|subsidiary companies|corporation|company|inc\.|plc) "
+    r"(?=(?:condensed|consolidated) )"
+)
+_NAMES_A_TABLE = re.compile(r"(?i)(?:supplementary )?(?:tab(?:le|leau|elle|ella|la|ela|el)?)\b")
+_NAMES_A_FIGURE = re.compile(r"(?i)(?:fig|abb|chart|graph|gr[aá]fico|photo|diagram)")
+_NAMES_A_SOURCE = re.compile(r"(?i)(?:data )?(?:sources?|notes?|quelle|fuente|fonte)\s*[:.]")
+_ANNOUNCES = re.compile(r"(?i)\b(?:following|below|follows|table)\b")
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z0-9)%]{2}[.!?])\s+(?=[A-Z])")
+
+
+def unit_in(text: str) -> str:
+    """The unit as printed, without its brackets: "in millions, except per share data"."""
+    text = " ".join(text.split())
+    for found in _BRACKETED.finditer(text):
+        if _UNIT.search(found[1]):
+            return found[1].strip()
+    if len(text) > _LONGEST_LINE or not (unit := _UNIT.search(text)):
+        return ""
+    if (
+        amount_of(text)
+        or len(text) == 1
+        or (unit.start() and text[: unit.start()].rstrip()[-1:].isdigit())
+    ):
+        return ""
+    opening = _OPENS_A_UNIT.search(text, 0, unit.start())
+    start = opening.start() if opening else unit.start()
+    rest = text[unit.end() :].strip(" .:)")
+    goes_on = rest and not re.match(rf"(?i),|of |d[e']|except|unless|and |{_MONEY}", rest)
+    return text[start : unit.end()] if goes_on and start else text[start:].rstrip(" :)")
+
+
+def is_unit_line(text: str) -> bool:
+    unit = unit_in(text)
+    return bool(unit) and len(text) - len(unit) < len("(Unaudited) ()") + 1
+
+
+def leads_in(block: Block) -> bool:
+    """Whether the block says nothing without what follows it."""
+    if block["type"] in ("heading", "caption"):
+        return not _NAMES_A_SOURCE.match(block.get("text", ""))
+    text = block.get("text", "").rstrip()
+    if block["type"] != "paragraph" or not text or _NAMES_A_SOURCE.match(text):
+        return False
+    if text.endswith(":"):
+        return len(text) <= _LONGEST_LEAD
+    is_line = len(text) <= _LONGEST_LINE
+    return is_line and (text[-1] not in ".!?" or _is_bold(block) or bool(_ASIDE.search(text)))
+
+
+def title_and_unit(blocks: Sequence[Block], index: int) -> tuple[str, str]:
+    """Of the table or chart at `index`, among blocks without running heads."""
+    table = blocks[index]
+    lines = _lead_in(blocks, index)
+    own = [text for row in table["rows"][:_OWN_ROWS] for text in _stub_or_span(row)]
+    title = table.get("title") or _caption(blocks, index, lines)
+    if not title and table["type"] == "table":
+        title = _own_title(table) or _title_among(lines)
+    texts = [*own, title, *(_last_sentence(line) for line in lines)]
+    if table["type"] == "figure":
+        texts = [title, *table.get("text", "").splitlines()]
+    unit = next(filter(None, map(unit_in, texts)), "")
+    if unit and table["type"] == "table":
+        title = re.sub(rf",? ?[(\[]{re.escape(unit)}[)\]]", "", title)
+    return title.strip(), unit
+
+
+def _lead_in(blocks: Sequence[Block], index: int) -> list[Block]:
+    """Nearest first, up to a heading that names the table or the end of a paragraph."""
+    lines: list[Block] = []
+    table = blocks[index]
+    for block in reversed(blocks[max(index - _MOST_LINES, 0) : index]):
+        if block["type"] not in ("heading", "caption", "paragraph") or not block.get("text"):
+            break
+        is_slide = table["source"] == "structure" and block.get("page") != table.get("page")
+        if is_slide or block.get("sheet") != table.get("sheet"):
+            break
+        if _NAMES_A_FIGURE.match(block["text"]) and block["type"] == "caption" and lines:
+            break
+        lines.append(block)
+        if not leads_in(block) or (block["type"] == "heading" and _is_name(block["text"])):
+            break
+    return lines
+
+
+def _caption(blocks: Sequence[Block], index: int, lines: list[Block]) -> str:
+    """The one above, or else the one below unless that heads the next table."""
+    is_table = blocks[index]["type"] == "table"
+    unwanted = _NAMES_A_FIGURE if is_table else _NAMES_A_TABLE
+
+    def fits(block: Block) -> bool:
+        text = block.get("text", "")
+        return (
+            block["type"] == "caption"
+            and not (unwanted.match(text) or _NAMES_A_SOURCE.match(text))
+            and not is_unit_line(text)
+        )
+
+    above = next((at for at, line in enumerate(lines) if fits(line)), None)
+    if above is not None and not _stand_below(blocks, index - above - 1):
+        names = [line["text"] for line in reversed(lines[:above]) if _is_name(line["text"])]
+        is_only_a_number = len(lines[above]["text"].split()) <= 2
+        return _one_line(" ".join([lines[above]["text"], *names[: int(is_only_a_number)]]))
+    after = blocks[index + 1 : index + 2]
+    if after and fits(after[0]) and _stand_below(blocks, index + 1):
+        return _one_line(after[0]["text"])
+    return ""
+
+
+def _stand_below(blocks: Sequence[Block], index: int) -> bool:
+    """Whether a caption is that of the block before it, in a run of grids and captions."""
+    if not index or blocks[index - 1]["type"] not in ("table", "figure"):
+        return False
+    for start in range(index - 1, max(index - 4 * _MOST_LINES, -1), -2):
+        if not start or blocks[start - 1]["type"] != "caption":
+            following = blocks[index + 1 : index + 2]
+            is_last = not following or following[0]["type"] not in ("table", "figure")
+            return is_last or _ends_in_a_caption(blocks, index)
+        if start < 2 or blocks[start - 2]["type"] not in ("table", "figure"):
+            break
+    return False
+
+
+def _ends_in_a_caption(blocks: Sequence[Block], index: int) -> bool:
+    kinds = [block["type"] for block in blocks[index + 1 : index + 3]]
+    return kinds[-1:] == ["caption"]
+
+
+def _own_title(table: Block) -> str:
+    """A first row that is one cell across the whole table."""
+    first, width = table["rows"][0], len(table["rows"][0])
+    spans = any(merge[:2] == [0, 0] and merge[3] == width > 1 for merge in table.get("merges", ()))
+    is_title = spans and len(first[0]) <= _LONGEST_LINE and _is_name(first[0])
+    return _one_line(first[0]) if is_title else ""
+
+
+def _title_among(lines: list[Block]) -> str:
+    """A name if one stands right above the table, else the sentence that announces it."""
+    for line in lines:
+        text = _last_sentence(line)
+        is_sentence = line["type"] == "paragraph" and (
+            text.endswith(":") or (text.endswith(".") and not _is_bold(line))
+        )
+        if is_sentence and not _ASIDE.search(text):
+            if text.endswith(":") or _ANNOUNCES.search(text):
+                return text.rstrip(":.") if len(text) <= _LONGEST_LEAD else ""
+            return ""
+        if leads_in(line) and line["type"] != "caption":
+            names = [part for part in line["text"].splitlines() if _is_name(part)]
+            if names:
+                return _OWNER.sub("", _one_line(" ".join(names)))
+    return ""
+
+
+def _is_name(text: str) -> bool:
+    text = _one_line(text)
+    has_words = sum(map(str.isalpha, text)) > len(text) / 2
+    return has_words and not is_unit_line(text) and not _ASIDE.search(text)
+
+
+def _stub_or_span(row: list[str]) -> list[str]:
+    """The cells that can give the whole table's unit: not one column's among several."""
+    units = {unit for text in row[1:] if (unit := unit_in(text))}
+    filled = list(filter(None, row[1:]))
+    shared = [t for t in filled if is_unit_line(t) and _SPEAKS_OF_ALL.search(t)]
+    if len(units) == 1 and all(map(unit_in, filled)):
+        shared = filled
+    has_amounts = any(a.has_currency or not a.is_bare for a in filter(None, map(amount_of, filled)))
+    return [*row[: not has_amounts or is_unit_line(row[0])], *shared]
+
+
+def _last_sentence(block: Block) -> str:
+    text = _one_line(block["text"][-2 * _LONGEST_LEAD :])
+    return _SENTENCE_BREAK.split(text)[-1] if block["type"] == "paragraph" else text
+
+
+def _is_bold(block: Block) -> bool:
+    bold = sum(s["end"] - s["start"] for s in block.get("spans", ()) if s["style"] == "bold")
+    return bold > 0.9 * len(block["text"])
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -4,7 +4,9 @@ import httpx2
 from google import genai
 from google.genai import errors, types
 
-from docparse.llm import vision_client as common
+from docparse.llm import failures
+from docparse.llm.patience import retry_after
+from docparse.llm.vision_client import MEDIA_TYPE
 
 # There is no temperature here: Gemini 3 is tuned for its default, and loops below it.
 _CONFIG = types.GenerateContentConfig(
@@ -23,7 +25,7 @@ class GeminiVision:
 
     def ask(self, jpeg: bytes, prompt: str, seconds: float) -> str:
         limit = types.HttpOptions(timeout=max(round(seconds * 1000), 1))
-        picture = types.Part.from_bytes(data=jpeg, mime_type=common.MEDIA_TYPE)
+        picture = types.Part.from_bytes(data=jpeg, mime_type=MEDIA_TYPE)
         try:
             response = self._client.models.generate_content(
                 model=self._model,
@@ -32,27 +34,39 @@ class GeminiVision:
             )
         except errors.APIError as error:
             is_wrong_key = "API_KEY_INVALID" in str(error.details)  # it comes with a 400
-            raise common.refused(401 if is_wrong_key else error.code) from None
+            raise failures.RefusedError(
+                401 if is_wrong_key else error.code, wait=_wait(error)
+            ) from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout):
-            raise common.unreachable() from None
+            raise failures.UnreachableError from None
         except httpx2.TimeoutException:
-            raise common.timed_out(seconds) from None
+            raise failures.TimedOutError(seconds) from None
         except httpx2.HTTPError:
-            raise common.hung_up() from None
+            raise failures.HungUpError from None
         except (ValueError, TypeError, AttributeError):  # the SDK, on a body of another shape
-            raise common.strange_answer() from None
+            raise failures.StrangeAnswerError from None
         return _text(response)
 
     def close(self) -> None:
         self._client.close()
 
 
+def _wait(error: errors.APIError) -> float | None:
+    """Gemini gives it in the body, as a `google.rpc.RetryInfo`; a gateway, in the header."""
+    match error.details:
+        case {"error": {"details": list(details)}}:
+            for detail in details:
+                if isinstance(detail, dict) and "retryDelay" in detail:
+                    return retry_after(str(detail["retryDelay"]).removesuffix("s"))
+    return retry_after(getattr(error.response, "headers", {}).get("Retry-After"))
+
+
 def _text(response: types.GenerateContentResponse) -> str:
     """A refusal raises nothing in the SDK, and a cut-off answer has text like any other."""
     if response.prompt_feedback and (block := response.prompt_feedback.block_reason):
-        raise common.stopped(block.name)
+        raise failures.StoppedError(block.name)
     if not response.candidates or not (reason := response.candidates[0].finish_reason):
-        raise common.strange_answer()
+        raise failures.StrangeAnswerError
     if reason != types.FinishReason.STOP:
-        raise common.stopped(reason.name)
+        raise failures.StoppedError(reason.name)
     return response.text or ""

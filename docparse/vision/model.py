@@ -6,16 +6,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
 
-import tenacity
-
-from docparse.llm.vision_client import BusyError, NoAnswerError, UnusableError, VisionClient
+from docparse.llm.failures import NoAnswerError
+from docparse.llm.patience import Patience
+from docparse.llm.vision_client import VisionClient
 from docparse.options import Progress
 from docparse.vision.settings import VisionSettings
 
 T = TypeVar("T")
 
-ATTEMPTS = 3
-PAUSE = tenacity.wait_exponential(multiplier=2) + tenacity.wait_random(0, 1)
 _LEAST_SECONDS = 10  # with less time left, an answer would be paid for and not waited for
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)  # local models leave them in
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -26,7 +24,8 @@ class Model:
         """`deadline` is on the clock of `time.monotonic`."""
         self._settings, self._deadline = settings, deadline
         self._client: VisionClient | None = None
-        self._unusable: UnusableError | None = None
+        self._unusable: NoAnswerError | None = None
+        self._patience = Patience(deadline - _LEAST_SECONDS)
 
     def ask_about(
         self,
@@ -46,7 +45,7 @@ class Model:
                 self._seconds_left()
                 return self._ask(client, picture(subject), prompt)
             except NoAnswerError as error:
-                if isinstance(error, UnusableError):
+                if error.is_lasting:
                     self._unusable = error
                 return error.with_traceback(None)  # which would keep the picture in memory
 
@@ -61,18 +60,16 @@ class Model:
             pool.shutdown(wait=False, cancel_futures=True)  # a caller who cancels sends no more
 
     def close(self) -> None:
-        self._unusable = UnusableError("the work was stopped")
+        self._unusable = NoAnswerError("the work was stopped")
+        self._patience.end()
         if self._client:
             self._client.close()
 
     def _ask(self, client: VisionClient, jpeg: bytes, prompt: str) -> str:
-        retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(BusyError),
-            stop=tenacity.stop_after_attempt(ATTEMPTS),
-            wait=PAUSE,
-            reraise=True,
+        text = self._patience.ask(
+            lambda: client.ask(jpeg, prompt, self._seconds_left()),
+            worth_retrying=lambda error: error.is_passing,
         )
-        text = retrying(lambda: client.ask(jpeg, prompt, self._seconds_left()))
         if not (text := _NOT_TEXT.sub("", _THOUGHTS.sub("", text)).strip()):
             raise NoAnswerError("the answer was empty")
         return text
@@ -88,7 +85,7 @@ class Model:
 def _connect(settings: VisionSettings) -> VisionClient:
     assert settings.model
     if settings.server_url:
-        from docparse.llm.openai_vision import OpenAiVision
+        from docparse.llm.openai import OpenAiVision
 
         key = settings.server_key.get_secret_value() if settings.server_key else None
         return OpenAiVision(settings.model, key, str(settings.server_url))

@@ -55,8 +55,9 @@ def read_with_vision(
             began = time.perf_counter()
             report.figures = describe_figures(document, pictures, model, settings, options.report)
             report.seconds["vlm_figures"] = time.perf_counter() - began
-    if report.figures.described:
-        document.pop("markdown", None)  # a Markdown file's source lacks the descriptions
+    if report.figures.described:  # a Markdown file's source lacks the descriptions
+        document.pop("markdown", None)
+        document.pop("blocks_digest", None)
     for block in document["blocks"] if borrows_images else ():
         block.pop("image", None)
     describe_tables(document)

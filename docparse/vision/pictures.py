@@ -8,7 +8,7 @@ from PIL import Image
 
 from docparse.document import Block, Document
 from docparse.errors import DocparseError
-from docparse.llm.vision_client import NoAnswerError
+from docparse.llm.failures import NoAnswerError
 from docparse.options import Options
 from docparse.readers import IMAGE_FORMATS
 from docparse.readers.render import page_images

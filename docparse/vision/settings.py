@@ -1,27 +1,14 @@
 """The vision model's settings, read from the environment. docs/vision.md describes them."""
 
 from importlib.util import find_spec
-from typing import Annotated
 
-from pydantic import AfterValidator, AnyHttpUrl, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AnyHttpUrl, Field
 
 from docparse.errors import MissingProgramError, OptionError
+from docparse.llm.settings import Key, Settings, read_settings
 
 
-def _fit_for_a_header(key: SecretStr) -> SecretStr:
-    text = key.get_secret_value().strip()
-    if not (text and text.isascii() and text.isprintable()):
-        raise ValueError("a key is one line of ASCII")
-    return SecretStr(text)
-
-
-Key = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
-
-
-class VisionSettings(BaseSettings):
-    model_config = SettingsConfigDict(env_ignore_empty=True, allow_inf_nan=False)
-
+class VisionSettings(Settings):
     gemini_api_key: Key | None = None
     gemini_model: str = "gemini-3-flash-preview"
     server_url: AnyHttpUrl | None = Field(default=None, alias="DOCPARSE_VLM_URL", repr=False)
@@ -46,12 +33,7 @@ class VisionSettings(BaseSettings):
 
 def read_vision_settings() -> VisionSettings:
     """They may name no model; if they do name one, nothing is missing to ask it."""
-    try:
-        settings = VisionSettings()
-    except ValidationError as error:
-        problem = error.errors()[0]
-        name = str(problem["loc"][0]).upper()
-        raise OptionError(f"The setting {name} is wrong: {problem['msg']}.") from None
+    settings = read_settings(VisionSettings)
     if settings.server_url and not settings.server_model:
         raise OptionError("DOCPARSE_VLM_URL is set; set DOCPARSE_VLM_MODEL to a model it serves.")
     if settings.model and not settings.server_url and not _has_sdk():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 class Failure(NamedTuple):
     status: int
     body: object
+    retry_after: str | None = None
 
 
 class CutOff(str):
@@ -45,10 +46,13 @@ class _Handler(BaseHTTPRequestHandler):
         answers = self.server.answers
         answer = answers.pop(0) if answers[1:] else answers[0]
         answer = answer(body["messages"][-1]["content"]) if callable(answer) else answer
-        status, reply = answer if isinstance(answer, Failure) else (200, self._wrapped(answer))
+        is_failure = isinstance(answer, Failure)
+        status, reply, wait = answer if is_failure else (200, self._wrapped(answer), None)
         content = json.dumps(reply).encode()
         self.send_response(status)
         self.send_header("Content-Length", str(len(content)))
+        if wait:
+            self.send_header("Retry-After", wait)
         self.end_headers()
         self.wfile.write(content)
 

@@ -1,9 +1,13 @@
 import socket
+import time
+from email.utils import formatdate
 
 import pytest
+import tenacity
 
 from docparse.errors import OptionError
 from docparse.llm.chat import chat
+from docparse.llm.patience import retry_after
 from docparse.llm.server import LlmRefusalError, LlmUnavailableError, Server, TooLongError
 from tests.llm.mock_server import CutOff, Failure, MockServer
 
@@ -15,12 +19,12 @@ def ask(url):
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/api", "/api/chat", "/api/generate"])
-def test_ollama_is_told_not_to_stream_and_not_to_cut(ending):
+def test_ollama_is_told_not_to_stream_cut_or_think(ending):
     with MockServer("{}") as server:
         assert ask(server.url + ending) == "{}"
     (request,) = server.requests
     assert (request["path"], request["format"]) == ("/api/chat", SCHEMA)
-    assert request["stream"] is request["truncate"] is request["shift"] is False
+    assert request["stream"] is request["truncate"] is request["shift"] is request["think"] is False
     assert request["options"] == {"temperature": 0, "num_ctx": 4096, "num_predict": 99}
 
 
@@ -44,6 +48,7 @@ def test_an_address_with_v1_gets_the_openai_form(ending, monkeypatch):
         (Failure(400, {"error": "bad grammar"}), LlmRefusalError, "bad grammar"),
         (Failure(404, {"error": "model 'm' not found"}), LlmUnavailableError, "not found"),
         (Failure(503, {"error": "loading"}), LlmUnavailableError, "503"),
+        (Failure(429, "quota", "86400"), LlmUnavailableError, "try again in 86,400 s"),
         (Failure(200, ["no", "chat"]), LlmUnavailableError, "does not answer as one"),
     ],
 )
@@ -68,3 +73,31 @@ def test_settings_that_make_no_sense_are_named(monkeypatch):
     monkeypatch.setenv("DOCPARSE_LLM_CONTEXT", "8k")
     with pytest.raises(OptionError, match="DOCPARSE_LLM_CONTEXT"):
         Server.from_environment("http://127.0.0.1")
+
+
+def test_blank_settings_are_unset_and_padded_ones_are_trimmed(monkeypatch):
+    monkeypatch.setenv("DOCPARSE_LLM_URL", " 127.0.0.1:1 ")
+    monkeypatch.setenv("DOCPARSE_LLM_KEY", " ")
+    monkeypatch.setenv("DOCPARSE_LLM_CONTEXT", "8192\n")
+    server = Server.from_environment()
+    assert (str(server.url), server.key, server.context) == ("http://127.0.0.1:1", None, 8192)
+
+
+@pytest.mark.parametrize(("ending", "status"), [("", 503), ("/v1", 429)])
+def test_a_server_that_names_a_pause_is_asked_again_after_it(ending, status, monkeypatch):
+    monkeypatch.setattr("docparse.llm.patience.PAUSE", tenacity.wait_none())
+    times = []
+
+    def answer(question):
+        times.append(time.monotonic())
+        return "{}" if times[1:] else Failure(status, "busy", "0.3")
+
+    with MockServer(answer) as server:
+        assert ask(server.url + ending) == "{}"
+    assert times[1] - times[0] >= 0.3
+
+
+def test_a_pause_is_a_number_or_a_date():
+    assert retry_after(formatdate(time.time() + 90, usegmt=True)) == pytest.approx(90, abs=10)
+    headers = ["7", "Sun Nov  6 08:49:37 1994", "soon", "-1", "nan", None]
+    assert list(map(retry_after, headers)) == [7, 0, None, None, None, None]

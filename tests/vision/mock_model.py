@@ -27,6 +27,7 @@ class Request:
 class Raw:
     status: int
     body: object = None
+    retry_after: str | None = None
 
 
 @dataclass
@@ -95,6 +96,8 @@ def running_model():
                 self.send_response(status)
                 self.send_header("Content-Type", "application/json")
                 self.send_header("Content-Length", str(len(data)))
+                if wait := getattr(answer, "retry_after", None):
+                    self.send_header("Retry-After", wait)
                 self.end_headers()
                 self.wfile.write(data)
 

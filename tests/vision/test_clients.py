@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import time
 
 import pytest
 
@@ -104,3 +105,25 @@ def test_a_blocked_prompt_is_named(model):
     model.answers(Raw(200, {"promptFeedback": {"blockReason": "SAFETY"}}))
     [warning] = table_page().read(vlm=True)["warnings"]
     assert warning.endswith("the answer was blocked (SAFETY).")
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_the_pause_that_a_server_asks_for_is_kept(model, status):
+    times = []
+
+    def answer(request):
+        times.append(time.monotonic())
+        return FAITHFUL if times[1:] else Raw(status, retry_after="0.3")
+
+    model.answer = answer
+    assert table_page().read(vlm=True)["warnings"] == []
+    assert times[1] - times[0] >= 0.3
+
+
+def test_after_a_pause_too_long_to_wait_for_no_more_pages_are_sent(model, api, monkeypatch):
+    monkeypatch.setenv("GEMINI_CONCURRENCY", "1")
+    quota = {"error": {"code": 429, "details": [{"retryDelay": "3600.25s"}]}}
+    model.answers(Raw(429, quota) if api == "gemini" else Raw(429, retry_after="3600"))
+    warnings = three_tables().read(vlm=True)["warnings"]
+    assert len(model.requests) == 1
+    assert [warning.endswith("a pause of 3,600 s.") for warning in warnings] == [True] * 3

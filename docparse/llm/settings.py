@@ -1,0 +1,38 @@
+"""Settings for a model, read from the environment."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from docparse.errors import OptionError
+
+
+def _fit_for_a_header(key: SecretStr) -> SecretStr:
+    if not (key.get_secret_value().isascii() and key.get_secret_value().isprintable()):
+        raise ValueError("a key is one line of ASCII")
+    return key
+
+
+Key = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, values: dict[str, Any]) -> dict[str, str]:
+        return {name: text for name, value in values.items() if (text := str(value).strip())}
+
+
+T = TypeVar("T", bound=Settings)
+
+
+def read_settings(kind: type[T]) -> T:
+    try:
+        return kind()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0]).upper()
+        raise OptionError(f"The setting {name} is wrong: {problem['msg']}.") from None

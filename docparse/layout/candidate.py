@@ -1,6 +1,6 @@
 """What a finder proposes to the judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ class Worth:
 
     LABEL = 1.0  # of a figure: ink is the weakest evidence
     FORMULA = 1.5
+    LINE_NUMBER = 1.5
     TABLE = 2.0
     CHART = 3.0  # its labels were matched to its marks
 
@@ -37,5 +38,7 @@ class Candidate:
     box: Box
     segments: list[Segment]
     worth: float  # of each segment, at best
-    examine: Callable[[list[Segment]], Finding | Refusal]  # is given the segments that it gets
-    is_yielding: bool = False  # it stands without the segments that others win
+    examine: Callable[[list[Segment]], Finding | Refusal]  # is given its segments
+    is_yielding: bool = False  # it is mere ink: it loses to whatever covers its box
+    # Beaten by another kind, it proposes again, given its free segments and the winners' boxes.
+    retreat: Callable[[list[Segment], list[Box]], Iterable["Candidate"]] | None = None

@@ -36,12 +36,18 @@ class Grid:
     merges: list[list[int]]
     cells: list[Cell]
     boundaries: list[float]  # between the columns
+    row_boxes: list[Box] = field(default_factory=list)
+    row_places: list[Place] = field(default_factory=list)
+    indents: list[int] = field(default_factory=list)
+    is_drawn: bool = False  # rules show its cells
+    flaws: list[str] = field(default_factory=list)  # doubts that only its page could raise
 
 
 class ChartData(NamedTuple):
     title: str
     rows: list[list[str]]
     is_estimated: bool
+    measured: Sequence[tuple[int, int]] = ()  # the rows and columns of the estimates
 
 
 @dataclass(eq=False, slots=True)
@@ -152,3 +158,6 @@ def append(draft: Draft, other: Draft, glue: str) -> None:
 def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:
     box = to_view(Box(draft.left, draft.top, draft.right, draft.bottom))
     draft.places = [Place(page=number, bbox=_rounded(box))]
+    if draft.grid:
+        boxes = map(to_view, draft.grid.row_boxes)
+        draft.grid.row_places = [Place(page=number, bbox=_rounded(box)) for box in boxes]

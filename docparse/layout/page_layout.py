@@ -1,37 +1,27 @@
-"""One page to its drafts. Each stage takes segments from the rest, so none is lost or repeated."""
+"""One page to its drafts. What no candidate wins becomes paragraphs, so no word is lost."""
 
-from collections.abc import Iterable
-
-from docparse.layout import maths
-from docparse.layout.candidate import Finding
-from docparse.layout.charts import Chart, find_charts
+from docparse.layout import charts, figures, maths, tables
 from docparse.layout.document.bars import in_rows
 from docparse.layout.document.margins import mark_furniture
-from docparse.layout.draft import ChartData, Draft, Leaf, draft_of, line_of, place
-from docparse.layout.figures import Figure, find_figures
-from docparse.layout.geometry import (
-    Shelves,
-    area,
-    around,
-    grown,
-    runs_of,
-    shared_area,
-)
+from docparse.layout.draft import Draft, Leaf, line_of, place
+from docparse.layout.geometry import Shelves
+from docparse.layout.judge import judge
+from docparse.layout.losers import note_losers
 from docparse.layout.survey import Survey
 from docparse.layout.survey.marks import add_drawn_bullets
 from docparse.layout.survey.segments import Segment
-from docparse.layout.tables import TableFinder, find_grids
-from docparse.layout.tables.turned_cells import take_turned_cells
+from docparse.layout.tables.placement import amounts_left_outside, has_rows_of_amounts
+from docparse.layout.tables.turned_cells import take_from_turned_pages
+from docparse.layout.text import line_numbers
 from docparse.layout.text.asides import add_asides
 from docparse.layout.text.key_figures import with_key_figures
 from docparse.layout.text.kinds import draft_paragraph, mark_footnotes
-from docparse.layout.text.line_numbers import find_line_numbers
 from docparse.layout.text.lines import find_lines
 from docparse.layout.text.order import in_reading_order
 from docparse.layout.text.paragraphs import find_paragraphs
-from docparse.layout.text.spans import styled_text
-from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Page
+
+_FINDERS = charts, figures, line_numbers, maths, tables
 
 
 def lay_out_page(page: Page) -> Leaf:
@@ -59,93 +49,40 @@ def _with_footnotes_last(body: list[Draft], page: Page) -> list[Draft]:
 
 def _own_leaf(page: Page) -> Leaf:
     survey = Survey(page := maths.read_formulas(page))
-    segments, prose, size, vocabulary = (
-        survey.segments,
-        survey.prose,
-        survey.size,
-        survey.vocabulary,
-    )
-    drawn, ruling, has_code = survey.drawn, survey.ruling, survey.has_code
-    is_recognised = survey.is_recognised
-    records = [line_of(segment, page.to_view) for segment in segments]
-
-    charts = find_charts(page, segments, prose)
-    segments = _without(segments, (s for c in charts for s in c.title + c.segments))
-    grids = find_grids(page, segments, prose, ruling)
-    if turned_cells := take_turned_cells(page, grids, Shelves(ruling.upright)):
-        segments += turned_cells
-        records += [line_of(cell, page.to_view) for cell in turned_cells]
-    in_grids = {segment for grid in grids for segment in grid.segments}.union(turned_cells)
-    boxes = [grid.box for grid in grids] + [grown(chart.box, 12, 12) for chart in charts]
-    figures = find_figures(page, _without(segments, in_grids), prose, drawn, boxes, size)
-    segments = _without(segments, (label for figure in figures for label in figure.labels))
-    drafts = [_draft_figure(figure, vocabulary) for figure in figures]
-    drafts += [_draft_chart(chart, vocabulary) for chart in charts]
-
-    finder = TableFinder(segments, prose, ruling, vocabulary, has_code)
-    tables = finder.find(grids, [around([draft]) for draft in drafts], page)
-    segments = _without(segments, (used for table in tables for used in table.region.segments))
-    for table in tables:
-        drafts = [
-            d
-            for d in drafts
-            if d.text or d.grid or d.chart or shared_area(d, table.draft) < 0.8 * area(d)
-        ]
-        drafts.append(table.draft)
-
-    if numbers := find_line_numbers(segments, page.height):
-        segments = _without(segments, numbers)
-        drafts.append(draft := draft_of("header", numbers))
-        draft.text, draft.is_set_apart = " ".join(number.text for number in numbers), True
-
-    for formula in list(maths.propose(survey)):
-        if set(formula.segments) <= set(segments) and isinstance(
-            found := formula.examine(formula.segments), Finding
-        ):
-            segments = _without(segments, formula.segments)
-            drafts.append(found.draft)
-
-    if page.shapes:
-        add_drawn_bullets(segments, page.shapes)
-    lines = find_lines(segments, prose)
-    paragraphs = find_paragraphs(lines, Shelves(drawn.level), is_recognised, has_code)
-    for paragraph in with_key_figures(paragraphs, size):
-        drafts.append(draft_paragraph(paragraph, vocabulary, has_code))
+    records = [line_of(segment, page.to_view) for segment in survey.segments]
+    winners, losers = judge(c for finder in _FINDERS for c in finder.propose(survey))
+    note_losers(page, losers)
+    won = {segment: draft for candidate, draft in winners for segment in candidate.segments}
+    records += [line_of(cell, page.to_view) for cell in take_from_turned_pages(page, won)]
+    loose = [segment for segment in survey.segments if segment not in won]
+    drafts = [winner.draft for winner in winners]
+    _check_leftovers(drafts, loose, page)
+    drafts += _paragraphs(loose, survey)
     for draft in drafts:
         place(draft, page.number, page.to_view)
+    size = page.width, page.height
     return Leaf(
-        page.number,
-        page.width,
-        page.height,
-        page.source,
-        drafts,
-        records,
-        drawn.level,
-        is_recognised,
+        page.number, *size, page.source, drafts, records, survey.drawn.level, survey.is_recognised
     )
 
 
-def _without(segments: list[Segment], taken: Iterable[Segment]) -> list[Segment]:
-    gone = set(taken)
-    return [segment for segment in segments if segment not in gone]
+def _check_leftovers(drafts: list[Draft], loose: list[Segment], page: Page) -> None:
+    nearby = Shelves(loose)
+    for draft in drafts:
+        if draft.grid and (strays := amounts_left_outside(draft, nearby)):
+            draft.grid.flaws += strays
+            draft.doubts += strays
+    if has_rows_of_amounts(loose):
+        page.warnings.append(f"page {page.number}: rows of amounts could not be read as a table.")
 
 
-def _draft_chart(chart: Chart, vocabulary: Vocabulary) -> Draft:
-    draft = _draft_figure(Figure(chart.box, chart.segments), vocabulary)
-    draft.chart = ChartData(
-        " ".join(line.text for line in chart.title), chart.rows, chart.is_estimated
-    )
-    return draft
-
-
-def _draft_figure(figure: Figure, vocabulary: Vocabulary) -> Draft:
-    if not figure.labels:
-        return Draft("figure", *figure.box)
-    draft = draft_of("figure", figure.labels)
-    draft.left, draft.top, draft.right, draft.bottom = figure.box
-    rows = runs_of(figure.labels, lambda label: label.baseline, 2)
-    draft.text = "\n".join(
-        " ".join(styled_text([label], vocabulary)[0] for label in sorted(row, key=lambda s: s.left))
-        for row in rows
-    )
-    return draft
+def _paragraphs(segments: list[Segment], survey: Survey) -> list[Draft]:
+    if survey.page.shapes:
+        add_drawn_bullets(segments, survey.page.shapes)
+    lines = find_lines(segments, survey.prose)
+    rules = Shelves(survey.drawn.level)
+    paragraphs = find_paragraphs(lines, rules, survey.is_recognised, survey.has_code)
+    return [
+        draft_paragraph(paragraph, survey.vocabulary, survey.has_code)
+        for paragraph in with_key_figures(paragraphs, survey.size)
+    ]

@@ -36,3 +36,9 @@ def add_readings(
     document["blocks"] = bind(
         leaves, document["pages"], join_tables=options.join_tables, bookmarks=bookmarks
     )
+    document["warnings"] += [
+        f"page {block['page']}: a {'chart' if block['type'] == 'figure' else 'table'} may be misread. "
+        + block["doubts"][0]
+        for block in document["blocks"]
+        if "doubts" in block
+    ]

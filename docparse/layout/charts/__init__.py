@@ -1,14 +1,19 @@
 """Vector charts to tables. Their numbers are on the page, as geometry."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from docparse.layout import patterns
+from docparse.layout.candidate import Candidate, Finding, Worth
 from docparse.layout.charts.axes import find_axes
 from docparse.layout.charts.labels import find_labels
 from docparse.layout.charts.marks import find_plots
 from docparse.layout.charts.pies import read_pies
 from docparse.layout.charts.plots import read_plot
 from docparse.layout.charts.reading import Reading
+from docparse.layout.draft import ChartData
+from docparse.layout.figures import draft_figure
 from docparse.layout.geometry import (
     Shelves,
     area,
@@ -19,7 +24,9 @@ from docparse.layout.geometry import (
     shared_area,
     width,
 )
+from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box, Page
 
 _MOST_INKS = 20_000  # beyond this the page is a map or a scatter plot
@@ -35,7 +42,27 @@ class Chart:
     segments: list[Segment]
 
 
-def find_charts(page: Page, segments: list[Segment], prose: dict[Segment, int]) -> list[Chart]:
+def propose(survey: Survey) -> Iterator[Candidate]:
+    for chart in _find_charts(survey.page, survey.segments, survey.prose):
+        examine = partial(_examine, chart, survey.vocabulary)
+        yield Candidate(
+            "figure",
+            "a chart's marks",
+            chart.box,
+            chart.title + chart.segments,
+            Worth.CHART,
+            examine,
+        )
+
+
+def _examine(chart: Chart, vocabulary: Vocabulary, _segments: list[Segment]) -> Finding:
+    draft = draft_figure(chart.box, chart.segments, vocabulary)
+    title = " ".join(line.text for line in chart.title)
+    draft.chart = ChartData(title, chart.rows, chart.is_estimated)
+    return Finding(draft)
+
+
+def _find_charts(page: Page, segments: list[Segment], prose: dict[Segment, int]) -> list[Chart]:
     if not 1 < len(page.inks) < _MOST_INKS:
         return []
     plots = find_plots(page.inks)

@@ -32,6 +32,9 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
             block["merges"] = draft.grid.merges
         if cells := _emphasised(draft.grid.cells, draft.look):
             block["cells"] = cells
+        if any(draft.grid.indents):
+            block["indents"] = draft.grid.indents
+        block["row_boxes"] = draft.grid.row_places
     elif draft.text:
         block["text"], spans = _content(draft)
         if spans:
@@ -41,7 +44,9 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
     if draft.doubts:
         block["doubts"] = draft.doubts
     if draft.chart:
-        block["rows"] = draft.chart.rows
+        block["rows"], block["header_rows"] = draft.chart.rows, 1
+        if measured := draft.chart.measured:
+            block["cells"] = [Cell(row=r, column=c, estimated=True) for r, c in measured]
         if draft.chart.title:
             block["title"] = draft.chart.title
         if draft.chart.is_estimated:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, Grid, Leaf
 from docparse.layout.geometry import width
+from docparse.layout.tables.checks import doubts_of
 
 MARGINAL = ("header", "footer", "footnote")
 # Of the page's height: a table's parts end below the first, and start again above the second.
@@ -25,6 +26,7 @@ def join_continued_tables(leaves: Sequence[Leaf]) -> None:
             ):
                 assert whole.grid and draft.grid
                 _append(whole.grid, draft.grid)
+                whole.doubts = doubts_of(whole.grid)
                 whole.places += draft.places
                 leaf.drafts.remove(draft)
             else:
@@ -93,3 +95,6 @@ def _append(grid: Grid, more: Grid) -> None:
     grid.merges += [[row + offset, *rest] for row, *rest in more.merges if row >= repeated]
     grid.cells += [{**c, "row": c["row"] + offset} for c in more.cells if c["row"] >= repeated]
     grid.rows += more.rows[repeated:]
+    grid.row_places += more.row_places[repeated:]
+    grid.indents += more.indents[repeated:]
+    grid.flaws += more.flaws

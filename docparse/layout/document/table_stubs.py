@@ -52,6 +52,7 @@ def _make_stub(leaf: Leaf, nearest_first: list[Draft], table: Draft, opens: bool
             stub.places = [
                 Place(page=leaf.number, bbox=[round(side, 2) for side in around([stub])])
             ]
+            stub.grid.row_places, stub.grid.indents = stub.places * len(rows), [0] * len(rows)
             leaf.drafts[leaf.drafts.index(drafts[0])] = stub
             leaf.drafts = [draft for draft in leaf.drafts if draft not in drafts]
             return

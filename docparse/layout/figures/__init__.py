@@ -1,11 +1,14 @@
 """Pictures and clusters of drawing, each as one region with its labels."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
 from docparse.layout import patterns
+from docparse.layout.candidate import Candidate, Finding, Worth
+from docparse.layout.draft import Draft, draft_of
 from docparse.layout.geometry import (
     Placed,
     Shelves,
@@ -23,12 +26,17 @@ from docparse.layout.geometry import (
     shared_area,
     width,
 )
-from docparse.layout.survey.ruling import Ruling, tints
+from docparse.layout.survey import Survey
+from docparse.layout.survey.rows import text_rows
+from docparse.layout.survey.ruling import Ruling
 from docparse.layout.survey.segments import Segment
+from docparse.layout.text.spans import styled_text
+from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box, Page, Shape
 
 _SMALLEST = 1.7  # in font sizes; a smaller one is a bullet or an icon
 _LABEL_REACH = 1.9
+_FRINGE = 8  # in points: ink this near a table or a chart is its own
 
 
 @dataclass
@@ -37,17 +45,45 @@ class Figure:
     labels: list[Segment]
 
 
-def find_figures(
-    page: Page,
-    segments: list[Segment],
-    prose: dict[Segment, int],
-    ruling: Ruling,
-    tables: list[Box],
-    size: float,
-) -> list[Figure]:
+def propose(survey: Survey, taken: Sequence[Box] = ()) -> Iterator[Candidate]:
+    for figure in _find_figures(survey, [grown(box, _FRINGE, _FRINGE) for box in taken]):
+        examine = partial(_examine, figure.box, survey.vocabulary)
+        retreat = partial(_retreat, survey, figure.box)
+        yield Candidate(
+            "figure", "ink", figure.box, figure.labels, Worth.LABEL, examine, True, retreat
+        )
+
+
+def _retreat(survey: Survey, own: Box, labels: list[Segment], taken: list[Box]) -> list[Candidate]:
+    """The same figure without the ink that a table or a chart accounts for."""
+    rest = survey.of_only(labels)
+    inside = partial(encloses, own)
+    pictures, shapes = filter(inside, survey.page.pictures), filter(inside, survey.page.shapes)
+    rest.page = replace(survey.page, pictures=list(pictures), shapes=list(shapes))
+    rest.text, rest.shades = survey.text, list(filter(inside, survey.shades))
+    return list(propose(rest, taken))
+
+
+def _examine(box: Box, vocabulary: Vocabulary, labels: list[Segment]) -> Finding:
+    return Finding(draft_figure(box, labels, vocabulary))
+
+
+def draft_figure(box: Box, labels: list[Segment], vocabulary: Vocabulary) -> Draft:
+    if not labels:
+        return Draft("figure", *box)
+    draft = draft_of("figure", labels)
+    draft.left, draft.top, draft.right, draft.bottom = box
+    draft.text = "\n".join(
+        " ".join(styled_text([label], vocabulary)[0] for label in row) for row in text_rows(labels)
+    )
+    return draft
+
+
+def _find_figures(survey: Survey, tables: list[Box]) -> list[Figure]:
+    page, segments, text = survey.page, survey.segments, survey.text
+    prose, ruling, size = survey.prose, survey.drawn, survey.size
     if not page.pictures and not page.shapes:
         return []
-    text = Shelves(segments)
 
     def is_ink(item: Box | Shape) -> bool:
         return not _is_backdrop(item, text, prose, page) and not any(
@@ -56,7 +92,7 @@ def find_figures(
 
     pictures = [box for box, _ in clusters([p for p in page.pictures if is_ink(p)], gap=1)]
     curves = [s for s in page.shapes if not s.is_rectangle and s.fill != 0xFFFFFF]
-    drawn = [Box(*shape[:4]) for shape in [*curves, *_bars(page, text)] if is_ink(shape)]
+    drawn = [Box(*shape[:4]) for shape in [*curves, *_bars(survey.shades, text)] if is_ink(shape)]
     parts = [
         _with_axes(box, ruling, text, prose, size)
         if len(members) > 1 or min(width(box), height(box)) > 4 * size
@@ -127,9 +163,8 @@ def _is_backdrop(
     )
 
 
-def _bars(page: Page, text: Shelves[Segment]) -> list[Shape]:
+def _bars(tiles: list[Shape], text: Shelves[Segment]) -> list[Shape]:
     """Rectangles of one thickness that stand on one line and differ in length."""
-    tiles = tints(page)
     bars: list[Shape] = []
     for base, thickness, length, along in (
         (lambda tile: tile.bottom, width, height, centre),

@@ -1,14 +1,17 @@
 """What a page shows, worked out once. Later steps read it and never work out their own."""
 
+from copy import copy
 from functools import cached_property
 
-from docparse.layout.geometry import Shelves
+from docparse.layout.geometry import Shelves, around
+from docparse.layout.survey.gutters import find_gutters
 from docparse.layout.survey.marks import add_marks
 from docparse.layout.survey.prose import find_prose
 from docparse.layout.survey.ruling import Ruling, drawn_ruling, with_shading
-from docparse.layout.survey.segments import find_segments, link_across, usual_size
+from docparse.layout.survey.segments import Segment, find_segments, link_across, usual_size
+from docparse.layout.survey.shading import find_shades
 from docparse.layout.text.vocabulary import Vocabulary
-from docparse.page import Page
+from docparse.page import Box, Page
 
 _CODE_SIGNS = "{}=_;#<>[]"
 _LEAST_OTHER_TYPE, _LEAST_CODE_SIGNS = 0.3, 0.015  # against the fixed-width characters
@@ -24,11 +27,31 @@ class Survey:
         self.text = Shelves(self.segments)
         marks = add_marks(self.text, drawn, page.shapes)
         self.drawn = Ruling([rule for rule in drawn.level if rule not in marks], drawn.upright)
-        self.ruling = with_shading(self.drawn, page)
+        self.shades = find_shades(page)
+        self.ruling = with_shading(self.drawn, self.shades)
+        self.level, self.upright = Shelves(self.ruling.level), Shelves(self.ruling.upright)
         link_across(self.segments)
         self.size = usual_size(self.segments)
         self.prose = find_prose(self.segments)
         self.vocabulary = Vocabulary(self.segments)
+        self.gutters = find_gutters(self.prose)
+
+    def of_only(self, segments: list[Segment]) -> "Survey":
+        """The same page, for a second look at what the first winners left."""
+        rest = copy(self)
+        rest.segments, rest.text = segments, Shelves(segments)
+        link_across(segments)
+        return rest
+
+    @cached_property
+    def turned_lines(self) -> list[tuple[Box, Segment]]:
+        """Those that run up or down, each with its place on this page."""
+        return [
+            (turned.to_main(around([line])), line)
+            for turned in self.page.turned
+            if turned.to_main
+            for line in sorted(find_segments(turned.words, Shelves([])), key=lambda s: s.baseline)
+        ]
 
     @cached_property
     def has_code(self) -> bool:

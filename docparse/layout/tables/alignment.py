@@ -1,18 +1,18 @@
 """Tables without rules: lines whose gaps fall one below the other."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise, permutations
-from statistics import median
+from itertools import pairwise
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around, overlap_across, overlap_down, runs_of, width
-from docparse.layout.survey.segments import Segment, chains, link_across
+from docparse.layout.geometry import around, overlap_across, width
+from docparse.layout.survey import Survey
+from docparse.layout.survey.segments import Segment, chains
 from docparse.layout.tables.region import Region, is_sentence
 from docparse.page import Box
 
 _LONGEST_SKIP = 2.6  # of blank space between rows, in font sizes
 _MOST_LINES_BETWEEN_ROWS = 5
-_MOST_COLUMNS = 24
+_WIDEST_PAGE = 1050  # in points; a wider sheet is two pages side by side
 Gap = tuple[float, float]
 
 
@@ -73,9 +73,9 @@ class _Candidate:
             self.gaps = row.gaps
 
 
-def find_aligned(segments: list[Segment], prose: dict[Segment, int], fold: float) -> list[Region]:
-    link_across(segments)
-    gutters = _gutters(segments, prose)
+def find_aligned(survey: Survey) -> list[Region]:
+    segments, prose, gutters, page = survey.segments, survey.prose, survey.gutters, survey.page
+    fold = page.width / 2 if page.width > _WIDEST_PAGE > page.height else 0
 
     def share_a_row(a: Segment, b: Segment) -> bool:
         if max(prose.get(a, 0), prose.get(b, 0)) >= 5 and not (
@@ -94,17 +94,11 @@ def find_aligned(segments: list[Segment], prose: dict[Segment, int], fold: float
     rows = sorted(map(_Row, chains(segments, share_a_row)), key=lambda row: row.top)
     if sum(bool(row.gaps) for row in rows) < 2:
         return []
-    candidates = _grow(rows, prose)
-    free = Shelves(rows)
-    used = {row for candidate in candidates for row in candidate.rows}
-    regions = []
-    for candidate in candidates:
-        members = [*_header_above(candidate, free, used, prose), *candidate.rows, *_tail(candidate)]
-        used.update(members)
-        regions.append(
-            Region(around(members), [c for row in members for c in row.cells], "alignment")
-        )
-    return regions
+    found = ([*candidate.rows, *_tail(candidate)] for candidate in _grow(rows, prose))
+    return [
+        Region(around(rows), [cell for row in rows for cell in row.cells], "alignment")
+        for rows in found
+    ]
 
 
 def _are_strangers(a: Segment, b: Segment, fold: float) -> bool:
@@ -115,35 +109,6 @@ def _are_strangers(a: Segment, b: Segment, fold: float) -> bool:
         and (abs(a.baseline - b.baseline) > 0.01 * b.size or a.right < fold < b.left)
         and not patterns.is_number(b.text)
     )
-
-
-def _gutters(segments: list[Segment], prose: dict[Segment, int]) -> list[float]:
-    """Where a column of the page starts: many lines of prose do, with text to their left."""
-    starts: dict[int, int] = {}
-    for segment in segments:
-        if (
-            (after := segment.following)
-            and prose.get(after, 0) >= 3
-            and not _leads_in(segment, after)
-        ):
-            starts[round(after.left / 2)] = starts.get(round(after.left / 2), 0) + 1
-    return [2 * x - 3 for x, count in starts.items() if count >= 5] + _between_passages(prose)
-
-
-def _between_passages(prose: dict[Segment, int]) -> list[float]:
-    """The same where passages are short, or do not stand level with each other."""
-    columns = [run for run in runs_of(prose, lambda line: line.left, 1) if len(run) >= 5]
-    return [
-        after.left - 3
-        for before, after in permutations(map(_usual_extent, columns[:_MOST_COLUMNS]), 2)
-        if before.right < after.left and overlap_down(before, after) > 0
-    ]
-
-
-def _usual_extent(lines: list[Segment]) -> Box:
-    """An abstract across the page starts at the first column's margin too."""
-    right = median(line.right for line in lines)
-    return around(line for line in lines if line.right < right + 5 * line.size)
 
 
 def _grow(rows: list[_Row], prose: dict[Segment, int]) -> list[_Candidate]:
@@ -180,44 +145,3 @@ def _tail(candidate: _Candidate) -> list[_Row]:
         tail.append(row)
         bottom = row.bottom
     return tail
-
-
-def _header_above(
-    candidate: _Candidate, rows: Shelves[_Row], used: set[_Row], prose: dict[Segment, int]
-) -> list[_Row]:
-    """Lines just above the first row that stand over the columns of values."""
-    header: list[_Row] = []
-    box, size = candidate.box, candidate.rows[0].size
-    top, stub_right = box.top, candidate.gaps[0][0]
-    above = rows.touching(box.left, box.top - 9 * size, box.right, box.top + 0.5 * size)
-    labels: list[_Row] = []
-    for row in sorted((r for r in above if r not in candidate.rows), key=lambda row: -row.bottom):
-        first = row.cells[0]
-        if (
-            row in used
-            or top - row.bottom > 1.3 * size
-            or row.size > 1.15 * size
-            or first in prose
-            or patterns.CAPTION.match(first.text)
-        ):
-            break
-        top = min(top, row.top)
-        is_centred_title = (
-            not row.gaps
-            and abs(row.left - box.left - (box.right - row.right)) < 2 * size
-            and len(candidate.gaps) > 1
-            and candidate.crossed(row)
-        )
-        if is_centred_title or row.right > box.right + 3 * size:
-            break
-        if row.gaps or row.left > stub_right:
-            header += [*labels, row]
-            labels = []
-        elif not header and not labels and not candidate.crossed(row):
-            labels.append(row)
-        else:
-            break
-    # The last line of a wrapped caption can stand over the columns too.
-    while header and not header[-1].gaps and header[-1].cells[0].text[0].islower():
-        header.pop()
-    return header

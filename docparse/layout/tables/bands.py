@@ -4,30 +4,30 @@ from itertools import pairwise
 from typing import Literal
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, area, around, height, runs_of, shared_area, width
+from docparse.layout.geometry import Shelves, around, runs_of, width
+from docparse.layout.survey import Survey
+from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
-from docparse.layout.tables.region import Region, is_sentence, text_rows
+from docparse.layout.tables.region import Region, is_sentence
 from docparse.page import Box
 
 _SAME_END = 5.0
 Content = Literal["cells", "label", "nothing", "text"]
 
 
-def find_banded(
-    text: Shelves[Segment], prose: dict[Segment, int], level_rules: list[Box], figures: list[Box]
-) -> list[Region]:
+def find_banded(survey: Survey) -> list[Region]:
     regions = []
-    long_rules = [rule for rule in level_rules if width(rule) > 70]
+    long_rules = [rule for rule in survey.ruling.level if width(rule) > 70]
     for same_left in runs_of(long_rules, lambda rule: rule.left, _SAME_END):
         for rules in runs_of(same_left, lambda rule: rule.right, _SAME_END):
             if len(rules) > 1:
-                regions += _regions(sorted(rules, key=lambda rule: rule.top), text, prose, figures)
+                regions += _regions(
+                    sorted(rules, key=lambda rule: rule.top), survey.text, survey.prose
+                )
     return regions
 
 
-def _regions(
-    rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int], figures: list[Box]
-) -> list[Region]:
+def _regions(rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int]) -> list[Region]:
     left, top, right, bottom = around(rules)
     if left < 0.5 and not text.touching(0, top, 0.04 * right, bottom):
         return []  # they run off the page, far past its text
@@ -38,10 +38,7 @@ def _regions(
         content = _content(band, text, prose, has_header)
         if content == "text" and has_header and _is_record(band, runs[-1][-1][0], text):
             content = "cells"
-        has_figure = any(
-            shared_area(band, f) > 0.5 * area(f) and min(width(f), height(f)) > 60 for f in figures
-        )
-        if content == "text" or has_figure or _opens_section(band, runs[-1], text):
+        if content == "text" or _opens_section(band, runs[-1], text):
             runs.append([])
             continue
         if (

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from docparse.document import Cell
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves
+from docparse.layout.geometry import Shelves, around
+from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
-from docparse.layout.tables.region import text_rows
 from docparse.layout.tables.rows import Row, level_of
 from docparse.layout.text.spans import styled_text
 from docparse.layout.text.vocabulary import Vocabulary
@@ -120,3 +120,7 @@ class Cells:
     def merges(self) -> list[list[int]]:
         cells = dict.fromkeys(cell for slots in self._grid for cell in slots)
         return [[c.row, c.column, c.down, c.across] for c in cells if c.down * c.across > 1]
+
+    def places(self) -> dict[tuple[int, int], Box]:
+        cells = dict.fromkeys(cell for slots in self._grid for cell in slots if cell.segments)
+        return {(cell.row, cell.column): around(cell.segments) for cell in cells}

@@ -1,9 +1,8 @@
 """Where a table's columns part, and which columns each piece of text lies in."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +10,7 @@ import numpy as np
 from docparse.layout import patterns
 from docparse.layout.geometry import centre, runs_of
 from docparse.layout.survey.segments import Segment
-from docparse.page import Box, Word
-
-_CURRENCY = re.compile(r"[$€£¥(]{1,2}|US\$")
-_TRAILER = re.compile(r"[)%*]{1,3}")
-_ONLY_LEADERS = re.compile(r"[.·…_ ]+")
+from docparse.page import Box
 
 
 @dataclass(eq=False)
@@ -25,89 +20,6 @@ class Piece:
     segment: Segment
     first: int
     last: int
-
-
-def tidied(row: list[Segment]) -> list[Segment]:
-    """Without dot leaders, and with signs and bullets joined to what they belong to."""
-    parts = [part for segment in row for part in _between_leaders(segment)]
-    tidy: list[list[Word]] = []
-    for words in parts:
-        before = tidy[-1] if tidy else []
-        if (
-            len(before) > 1
-            and _CURRENCY.fullmatch(before[-1].text)
-            and before[-1].left - before[-2].right > 2
-            and words[0].text[0] in "0123456789(—–-."
-        ):
-            tidy.append(before := [before.pop()])
-        gap = (words[0].left - before[-1].right) / words[0].size if before else 99
-        if (
-            len(before) == 1
-            and _CURRENCY.fullmatch(before[0].text)
-            and patterns.is_number(words[0].text)
-        ) or (
-            len(words) == 1
-            and _TRAILER.fullmatch(words[0].text)
-            and gap < 1.2
-            and patterns.is_number(before[-1].text)
-        ):
-            words[0].glued = True
-            before += words
-        elif (
-            len(before) == 1
-            and gap < 2.5
-            and re.fullmatch(f"[{patterns.BULLETS}]", before[0].text)
-            and len(words[0].text) > 1
-        ):
-            before += words
-        else:
-            tidy.append(words)
-    for a, b in (pair for words in tidy for pair in pairwise(words)):
-        b.glued |= (b.text == ")" and a.text[-1].isdigit()) or (
-            a.text == "$" and b.text[0].isdigit()
-        )
-    return [Segment(words, row[0].order) for words in tidy]
-
-
-def _between_leaders(segment: Segment) -> list[list[Word]]:
-    if not patterns.LEADERS.search(segment.text):
-        return [list(segment.words)]
-    parts: list[list[Word]] = [[]]
-    for word in segment.words:
-        if _ONLY_LEADERS.fullmatch(word.text):
-            if parts[-1] and re.search(r"[a-z]{4}\.$", parts[-1][-1].text):  # the first of the dots
-                parts[-1][-1] = replace(parts[-1][-1], text=parts[-1][-1].text[:-1])
-            parts.append([])
-            continue
-        start = 0
-        advance = min((word.right - word.left) / len(word.text), 0.3 * word.size)
-        for leaders in [*patterns.LEADERS.finditer(word.text), None]:
-            end = leaders.start() if leaders else len(word.text)
-            if end > start:
-                left = (
-                    word.left
-                    if not start
-                    else word.right - (len(word.text) - start) * 0.5 * word.size
-                )
-                right = word.right - (len(word.text) - end) * advance
-                parts[-1].append(
-                    Word(
-                        word.text[start:end],
-                        left,
-                        word.top,
-                        max(right, left + 1),
-                        word.bottom,
-                        word.baseline,
-                        word.size,
-                        word.font,
-                        word.glued and not start,
-                        word.confidence,
-                    )
-                )
-            if leaders:
-                parts.append([])
-                start = leaders.end()
-    return [part for part in parts if part]
 
 
 def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool) -> list[float]:

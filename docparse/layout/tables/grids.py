@@ -15,20 +15,20 @@ from docparse.layout.geometry import (
     runs_of,
     width,
 )
+from docparse.layout.survey import Survey
 from docparse.layout.survey.ruling import Ruling
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.region import Region
-from docparse.page import Box, Page
+from docparse.page import Box
 
 _MEETS = 3.0
 
 
-def find_grids(
-    page: Page, segments: list[Segment], prose: dict[Segment, int], ruling: Ruling
-) -> list[Region]:
+def find_grids(survey: Survey) -> list[Region]:
+    page, prose, ruling, text = survey.page, survey.prose, survey.ruling, survey.text
     if not ruling.upright or len(ruling.level) < 2:
         return []
-    text, curves = Shelves(segments), Shelves(s for s in page.shapes if not s.is_rectangle)
+    curves = Shelves(s for s in page.shapes if not s.is_rectangle)
     grids: list[Region] = []
     taken: set[Segment] = set()
     for level, upright in sorted(

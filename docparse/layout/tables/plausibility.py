@@ -5,8 +5,26 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, Grid
+from docparse.layout.survey import Survey
+from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
-from docparse.layout.tables.region import Region, text_rows
+from docparse.layout.tables.checks import amount_columns
+from docparse.layout.tables.region import Region
+
+
+def objection(draft: Draft, grid: Grid, region: Region, survey: Survey) -> str:
+    return "" if is_table(draft, grid, region, survey.prose, survey.has_code) else "No table."
+
+
+def outranks_ink(grid: Grid, region: Region) -> bool:
+    """Words in a diagram line up too; amounts in columns beside their labels are a table."""
+    if region.evidence == "grid" or (region.evidence == "rules" and grid.header_rows):
+        return True
+    columns = amount_columns(grid)
+    full = sum(
+        bool(row[0]) and 2 * sum(bool(row[c]) for c in columns) > len(columns) for row in grid.rows
+    )
+    return full * len(columns) >= 4 and 2 * full > len(grid.rows)
 
 
 def is_table(

@@ -1,24 +1,29 @@
 """A region to its grid of cells."""
 
 from docparse.layout.draft import Grid
-from docparse.layout.geometry import Shelves, grown, height, middle, runs_of
+from docparse.layout.geometry import around, centre, grown, height, middle, runs_of
+from docparse.layout.survey import Survey
+from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.cells import Cells
-from docparse.layout.tables.columns import find_boundaries, needless_boundaries, pieces_of, tidied
+from docparse.layout.tables.columns import find_boundaries, needless_boundaries, pieces_of
 from docparse.layout.tables.header import count_header_lines, header_rows
+from docparse.layout.tables.lines import TextLine
+from docparse.layout.tables.placement import misplaced_values
 from docparse.layout.tables.record_rows import by_records, header_in_records
-from docparse.layout.tables.region import Region, text_rows
-from docparse.layout.tables.rows import Line, RowFinder, bands_of
-from docparse.layout.text.vocabulary import Vocabulary
+from docparse.layout.tables.region import Region
+from docparse.layout.tables.rows import Line, Row, RowFinder, bands_of
 from docparse.page import Box
 
+_INDENT = 0.3  # in font sizes
+_DEEPEST_INDENT = 8
 
-def grid_of(
-    region: Region, all_level: Shelves[Box], all_upright: Shelves[Box], vocabulary: Vocabulary
-) -> Grid | None:
+
+def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid | None:
     box, is_grid = region.box, region.evidence == "grid"
+    all_level, all_upright = survey.level, survey.upright
     level = all_level.touching(*grown(box, -2, 2))
     upright = [r for r in all_upright.touching(*grown(box, -4, -2)) if height(r) > 6]
-    rows = [tidy for row in text_rows(region.segments) if (tidy := tidied(row))]
+    rows = [line.cells for line in text_lines if line.cells]
     if not rows:
         return None
     boundaries = find_boundaries(rows, upright, is_grid)
@@ -61,8 +66,31 @@ def grid_of(
         cells.merge_where_rules_are_missing(boundaries, centres, all_level, all_upright, len(head))
     if not (is_drawn and is_ruled):
         cells.merge_header_downwards(len(head))
-    texts, formatted = cells.contents(vocabulary)
-    return Grid(texts, len(head), cells.merges(), formatted, boundaries)
+    texts, formatted = cells.contents(survey.vocabulary)
+    grid = Grid(texts, len(head), cells.merges(), formatted, boundaries, is_drawn=is_drawn)
+    spans = (around(piece.segment for line in row for piece in line) for row in head + found)
+    grid.row_boxes = [Box(box.left, span.top, box.right, span.bottom) for span in spans]
+    grid.indents = [0] * len(head) + _indents(found)
+    grid.flaws = misplaced_values(grid, cells.places())
+    return grid
+
+
+def _indents(rows: list[Row]) -> list[int]:
+    """Each row's level, by where its label starts. Centred labels and numbers have none."""
+    labels = {
+        index: label
+        for index, row in enumerate(rows)
+        if (label := next((line[0].segment for line in row if line[0].first == 0), None))
+    }
+    if not labels or 2 * sum(is_amount(label.text) for label in labels.values()) > len(labels):
+        return [0] * len(rows)
+    step = _INDENT * labels[min(labels)].size
+    margins = runs_of(labels, lambda index: labels[index].left, step)
+    centres = runs_of(labels.values(), centre, step)
+    if len(margins) > _DEEPEST_INDENT or len(centres) < len(margins):
+        return [0] * len(rows)
+    levels = {index: level for level, margin in enumerate(margins) for index in margin}
+    return [levels.get(index, 0) for index in range(len(rows))]
 
 
 def _under_each(y: float, level: list[Box], centres: list[float]) -> bool:

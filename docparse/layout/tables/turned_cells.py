@@ -1,57 +1,55 @@
 """Text that runs up or down inside a table's cells, as narrow columns' headings often do."""
 
+from collections.abc import Iterable
+
 from docparse.layout.geometry import Shelves, around, centre, holds_centre, middle, overlap_down
-from docparse.layout.survey.segments import Segment, find_segments
-from docparse.layout.tables.region import Region
-from docparse.page import Box, Page, Word
+from docparse.layout.survey import Survey
+from docparse.layout.survey.segments import Segment
+from docparse.page import ASCENT, Box, Page, Word
+
+_LINE_GAP = 0.7  # between the lines of one cell, in font sizes
 
 
-def take_turned_cells(page: Page, grids: list[Region], upright: Shelves[Box]) -> list[Segment]:
-    """Moves such text from the turned pages to this one, as a level word for each cell."""
+class TurnedCell(Segment):
+    """The text of one cell, as a level word in its middle."""
+
+    __slots__ = ("lines",)
+
+    def __init__(self, box: Box, lines: list[Segment]) -> None:
+        first = lines[0].words[0]
+        top = middle(box) - first.size / 2
+        baseline, text = top + ASCENT * first.size, " ".join(line.text for line in lines)
+        place = box.left, top, box.right, top + first.size, baseline
+        super().__init__([Word(text, *place, first.size, first.font, False, first.confidence)], 0)
+        self.lines = lines
+
+
+def find_turned_cells(survey: Survey, grid: Box) -> list[Segment]:
     cells: list[tuple[Box, list[Segment]]] = []
-    for turned in page.turned if grids else ():
-        if not turned.to_main:
+    for box, line in survey.turned_lines:
+        if not holds_centre(grid, box):
             continue
-        lines = sorted(find_segments(turned.words, Shelves([])), key=lambda s: (s.baseline, s.left))
-        moved: set[Word] = set()
-        for line in lines:
-            box = turned.to_main(around([line]))
-            if any(holds_centre(grid.box, box) for grid in grids):
-                moved.update(line.words)
-                same = (
-                    i for i, (other, _) in enumerate(cells) if _share_a_cell(other, box, upright)
-                )
-                if (index := next(same, None)) is None:
-                    cells.append((box, [line]))
-                else:
-                    cells[index] = around([cells[index][0], box]), [*cells[index][1], line]
+        same = (i for i, cell in enumerate(cells) if _share_a_cell(cell[0], box, survey.upright))
+        if (index := next(same, None)) is None:
+            cells.append((box, [line]))
+        else:
+            cells[index] = around([cells[index][0], box]), [*cells[index][1], line]
+    return [TurnedCell(box, lines) for box, lines in cells]
+
+
+def take_from_turned_pages(page: Page, won: Iterable[Segment]) -> list[Segment]:
+    cells = [segment for segment in won if isinstance(segment, TurnedCell)]
+    moved = {word for cell in cells for line in cell.lines for word in line.words}
+    for turned in page.turned if moved else ():
         turned.words = [word for word in turned.words if word not in moved]
-    return [_levelled(box, lines) for box, lines in cells]
+    return [*cells]
 
 
 def _share_a_cell(a: Box, b: Box, upright: Shelves[Box]) -> bool:
     left, right = sorted((centre(a), centre(b)))
-    is_near = max(a.left, b.left) - min(a.right, b.right) < 0.7 * (b.right - b.left)
+    is_near = max(a.left, b.left) - min(a.right, b.right) < _LINE_GAP * (b.right - b.left)
     return (
         is_near
         and overlap_down(a, b) > 0
         and not upright.touching(left, middle(b), right, middle(b))
     )
-
-
-def _levelled(box: Box, lines: list[Segment]) -> Segment:
-    first, y = lines[0].words[0], middle(box)
-    text = " ".join(line.text for line in lines)
-    half = first.size / 2
-    word = Word(
-        text,
-        box.left,
-        y - half,
-        box.right,
-        y + half,
-        y + 0.6 * half,
-        first.size,
-        first.font,
-        confidence=first.confidence,
-    )
-    return Segment([word], 0)

@@ -1,14 +1,31 @@
 """The numbers down the margin of a manuscript, a bill or a transcript."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
-from docparse.layout.geometry import runs_of
+from docparse.layout.candidate import Candidate, Finding, Worth
+from docparse.layout.draft import draft_of
+from docparse.layout.geometry import around, runs_of
+from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 
 _FEWEST = 15
 
 
-def find_line_numbers(segments: list[Segment], page_height: float) -> list[Segment]:
+def propose(survey: Survey) -> Iterator[Candidate]:
+    if numbers := _line_numbers(survey.segments, survey.page.height):
+        yield Candidate(
+            "header", "line numbers", around(numbers), numbers, Worth.LINE_NUMBER, _draft
+        )
+
+
+def _draft(numbers: list[Segment]) -> Finding:
+    draft = draft_of("header", numbers)
+    draft.text, draft.is_set_apart = " ".join(number.text for number in numbers), True
+    return Finding(draft)
+
+
+def _line_numbers(segments: list[Segment], page_height: float) -> list[Segment]:
     """Consecutive, evenly spaced, over most of the page, and well clear of the text."""
     numbers = [s for s in segments if s.text.isdecimal() and len(s.text) < 5]
     for column in runs_of(numbers, lambda number: number.right, 4):

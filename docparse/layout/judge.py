@@ -1,0 +1,174 @@
+"""Chooses among candidates: those that share no segment, and together are worth the most.
+
+A candidate is built and checked only once it would win. If it then proves worth less than it
+promised, the choice is made again, so the next candidate gets its turn.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from docparse.layout.candidate import Candidate, Finding, Refusal
+from docparse.layout.draft import Draft
+from docparse.layout.geometry import Shelves, area, shared_area
+from docparse.layout.survey.segments import Segment
+
+_COVERED = 0.6  # of a box's area
+_LEAST_MERIT = 0.01  # of a figure without labels
+_MOST_ROUNDS = 3
+_DEEPEST_SEARCH = 12  # choices within choices; below this the best single candidate is taken
+
+
+class Winner(NamedTuple):
+    candidate: Candidate
+    draft: Draft
+
+
+class Loser(NamedTuple):
+    candidate: Candidate
+    reason: str
+
+
+class Verdict(NamedTuple):
+    winners: list[Winner]
+    losers: list[Loser]
+
+
+def judge(candidates: Iterable[Candidate]) -> Verdict:
+    verdict = Verdict([], [])
+    waiting = list(candidates)
+    for _ in range(_MOST_ROUNDS):
+        if not waiting:
+            break
+        contest = _Contest(waiting)
+        chosen = contest.settle()
+        verdict.winners.extend(contest.winners(chosen))
+        verdict.losers.extend(contest.losers(chosen))
+        waiting = list(_second_thoughts(contest.beaten_by_other_kinds(chosen), verdict.winners))
+    return verdict
+
+
+def _second_thoughts(beaten: list[Candidate], winners: list[Winner]) -> Iterator[Candidate]:
+    """A table that reached into a chart is still a table without the chart's labels."""
+    taken = {segment for winner in winners for segment in winner.candidate.segments}
+    boxes = [winner.candidate.box for winner in winners]
+    for candidate in beaten:
+        if candidate.retreat:
+            free = [segment for segment in candidate.segments if segment not in taken]
+            yield from (c for c in candidate.retreat(free, boxes) if taken.isdisjoint(c.segments))
+
+
+class _Contest:
+    """Candidates are known by their places in the list, so that ties always end alike."""
+
+    def __init__(self, candidates: list[Candidate]) -> None:
+        self._candidates = candidates
+        self._rivals = _rivalries(candidates)
+        self._merits = [c.worth * len(c.segments) + _LEAST_MERIT for c in candidates]
+        self._results: dict[int, Finding | Refusal] = {}
+
+    def settle(self) -> set[int]:
+        everyone = frozenset(range(len(self._candidates)))
+        return {index for group in self._groups(everyone) for index in self._settle(group)}
+
+    def _settle(self, group: frozenset[int]) -> list[int]:
+        while True:
+            chosen = self._best(frozenset(i for i in group if self._merits[i] > 0), depth=0)
+            disappointments = [self._examine(i) < 1 for i in chosen if i not in self._results]
+            if not any(disappointments):
+                return chosen
+
+    def _examine(self, index: int) -> float:
+        candidate = self._candidates[index]
+        result = self._results[index] = candidate.examine(candidate.segments)
+        credit = result.credit if isinstance(result, Finding) else 0
+        self._merits[index] *= credit
+        return credit
+
+    def _best(self, field: frozenset[int], depth: int) -> list[int]:
+        chosen = []
+        for group in self._groups(field):
+            if len(group) == 1:
+                chosen += group
+            elif depth >= _DEEPEST_SEARCH:
+                chosen += self._greedy(group)
+            else:
+                pivot = max(group, key=lambda i: (len(self._rivals[i] & group), -i))
+                apart = group - self._rivals[pivot] - {pivot}
+                with_it = [pivot, *self._best(apart, depth + 1)]
+                without = self._best(group - {pivot}, depth + bool(apart))
+                chosen += max(with_it, without, key=self._total)
+        return chosen
+
+    def _greedy(self, group: frozenset[int]) -> list[int]:
+        chosen: list[int] = []
+        for index in sorted(group, key=lambda i: (-self._merits[i], i)):
+            if self._rivals[index].isdisjoint(chosen):
+                chosen.append(index)
+        return chosen
+
+    def _total(self, chosen: list[int]) -> float:
+        return sum(self._merits[index] for index in chosen)
+
+    def _groups(self, field: frozenset[int]) -> Iterator[frozenset[int]]:
+        """Those whose choice bears on each other's."""
+        unseen = set(field)
+        for first in sorted(field):
+            if first in unseen:
+                unseen.remove(first)
+                group = [first]
+                for index in group:
+                    met = self._rivals[index] & unseen
+                    unseen -= met
+                    group += met
+                yield frozenset(group)
+
+    def winners(self, chosen: set[int]) -> Iterator[Winner]:
+        for index in sorted(chosen):
+            if isinstance(result := self._results[index], Finding):
+                yield Winner(self._candidates[index], result.draft)
+
+    def losers(self, chosen: set[int]) -> Iterator[Loser]:
+        for index, candidate in enumerate(self._candidates):
+            if index in chosen:
+                continue
+            result = self._results.get(index)
+            if isinstance(result, Refusal):
+                yield Loser(candidate, result.reason)
+                continue
+            victors = (self._candidates[i] for i in sorted(self._rivals[index] & chosen))
+            names = " and ".join(dict.fromkeys(f"a {c.kind} by {c.evidence}" for c in victors))
+            doubts = result.draft.doubts if result else []
+            yield Loser(candidate, " ".join([f"It lost to {names}.", *doubts]))
+
+    def beaten_by_other_kinds(self, chosen: set[int]) -> list[Candidate]:
+        return [
+            candidate
+            for index, candidate in enumerate(self._candidates)
+            if any(
+                (other.kind, other.is_yielding) != (candidate.kind, candidate.is_yielding)
+                for other in map(self._candidates.__getitem__, self._rivals[index] & chosen)
+            )
+        ]
+
+
+def _rivalries(candidates: list[Candidate]) -> list[set[int]]:
+    claims: dict[Segment, list[int]] = defaultdict(list)
+    for index, candidate in enumerate(candidates):
+        for segment in candidate.segments:
+            claims[segment].append(index)
+    pairs = set(map(tuple, claims.values()))
+    solid = defaultdict(list)
+    for index, candidate in enumerate(candidates):
+        if not candidate.is_yielding:
+            solid[candidate.box].append(index)
+    nearby = Shelves(solid)
+    for index, candidate in enumerate(candidates):
+        for box in nearby.touching(*candidate.box) if candidate.is_yielding else ():
+            if shared_area(box, candidate.box) > _COVERED * area(candidate.box):
+                pairs.update((index, other) for other in solid[box])
+    rivals: list[set[int]] = [set() for _ in candidates]
+    for together in pairs:
+        for index in together:
+            rivals[index].update(together)
+    return [others - {index} for index, others in enumerate(rivals)]

@@ -1,0 +1,25 @@
+"""Which segments stand on one line."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+
+from docparse.layout.survey.segments import Segment
+
+_SAME_LINE = 0.42  # between baselines, in font sizes
+_BASELINE, _LEFT = attrgetter("baseline"), attrgetter("left")
+
+
+def text_rows(segments: Iterable[Segment]) -> list[list[Segment]]:
+    """Top to bottom, and left to right."""
+    rows: list[list[Segment]] = []
+    baseline = size = 0.0
+    for segment in sorted(segments, key=_BASELINE):
+        if not rows or segment.baseline - baseline > _SAME_LINE * max(size, segment.size):
+            rows.append([])
+            baseline, size = segment.baseline, segment.size
+        elif segment.size > size:  # the line began with a raised mark
+            baseline, size = segment.baseline, segment.size
+        rows[-1].append(segment)
+    for row in rows:
+        row.sort(key=_LEFT)
+    return rows

@@ -1,0 +1,41 @@
+"""The coloured rectangles that a reader sees, however many tiles each was painted with."""
+
+from collections import defaultdict
+
+from docparse.layout.geometry import Shelves, area, centre, encloses, height, middle
+from docparse.page import Page, Shape
+
+_WHITE = 0xFFFFFF
+_THINNEST = 5  # in points; a thinner one is a heavy rule
+_PAGE_TINT = 0.7  # of the page's area
+_SEAM = 0.3  # a gap this narrow does not show
+
+
+def find_shades(page: Page) -> list[Shape]:
+    rows: dict[tuple[int | None, int, int], list[Shape]] = defaultdict(list)
+    for shape in page.shapes:
+        if shape.is_rectangle and shape.fill not in (None, _WHITE) and height(shape) > _THINNEST:
+            rows[shape.fill, round(shape.top), round(shape.bottom)].append(shape)
+    largest = _PAGE_TINT * page.width * page.height
+    shades = [shade for row in rows.values() for shade in _seamless(row) if area(shade) < largest]
+    nearby = Shelves(shades)
+    return [shade for shade in shades if not _vanishes(shade, nearby)]
+
+
+def _seamless(row: list[Shape]) -> list[Shape]:
+    whole: list[Shape] = []
+    for tile in sorted(row):
+        if not whole or tile.left > whole[-1].right + _SEAM:
+            whole.append(tile)
+        elif tile.right > whole[-1].right:
+            whole[-1] = whole[-1]._replace(right=tile.right)
+    return whole
+
+
+def _vanishes(shade: Shape, nearby: Shelves[Shape]) -> bool:
+    """On a larger one of its colour."""
+    x, y = centre(shade), middle(shade)
+    return any(
+        other.fill == shade.fill and encloses(other, shade, 0.5) and area(other) > area(shade)
+        for other in nearby.touching(x, y, x, y)
+    )

@@ -1,0 +1,104 @@
+"""What may be wrong with a table, in sentences that name the row or the column."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from docparse.layout.draft import Grid
+from docparse.layout.tables.amounts import SIGNS, is_amount, is_nil
+from docparse.layout.tables.arithmetic import mismatches
+
+_MOST_OF_A_KIND = 3
+_LONGEST_NAME = 40
+_FEWEST_AMOUNTS = 2  # of a column of amounts
+_SHARE_OF_AMOUNTS = 0.6
+_FEWEST_ROWS_UNDER_HEADER = 3
+_ONE = rf"[{SIGNS}]?\s?\(?[{SIGNS}]?[-−]?\d[\d,.]*\)?\s?%?|[{SIGNS}]?\s?—"
+_TWO_AMOUNTS = re.compile(rf"(?:{_ONE})(?:\s+(?:{_ONE}))+")
+_WITH_BRACKETED = re.compile(
+    r"[^()]+\s\([^()]+\)"
+)  # a mean and its deviation, a count and its share
+_MEASURED = re.compile(rf"[{SIGNS}]|\d[,.]\d")
+
+
+def doubts_of(grid: Grid) -> list[str]:
+    columns = amount_columns(grid)
+    if not columns:
+        return list(grid.flaws)
+    checks = _two_in_a_cell, _header_of_amounts, _missing_header, _wrong_totals
+    return grid.flaws + [doubt for check in checks for doubt in some(check(grid, columns))]
+
+
+def some(doubts: Iterable[str]) -> list[str]:
+    return list(islice(doubts, _MOST_OF_A_KIND))
+
+
+def amount_columns(grid: Grid) -> list[int]:
+    columns = []
+    for index, column in enumerate(zip(*grid.rows[grid.header_rows :], strict=True)):
+        cells = [cell for cell in column if cell and not is_nil(cell)]
+        amounts = sum(is_amount(cell) or bool(_TWO_AMOUNTS.fullmatch(cell)) for cell in cells)
+        if index and amounts >= max(
+            min(_FEWEST_AMOUNTS, len(column)), _SHARE_OF_AMOUNTS * len(cells)
+        ):
+            columns.append(index)
+    return columns
+
+
+def row_name(grid: Grid, row: int) -> str:
+    return _named("row", grid.rows[row][0], row)
+
+
+def column_name(grid: Grid, column: int) -> str:
+    return _named("column", _heading(grid, column), column)
+
+
+def _named(kind: str, text: str, index: int) -> str:
+    text = " ".join(text.split())
+    if len(text) > _LONGEST_NAME:
+        text = text[: _LONGEST_NAME - 1] + "…"
+    return f'{kind} "{text}"' if text else f"{kind} {index + 1}"
+
+
+def _heading(grid: Grid, column: int) -> str:
+    texts = {row: grid.rows[row][column] for row in range(grid.header_rows)}
+    for row, first, _, across in grid.merges:
+        if row < grid.header_rows and first <= column < first + across:
+            texts[row] = grid.rows[row][first]
+    return " ".join(filter(None, texts.values()))
+
+
+def _two_in_a_cell(grid: Grid, columns: list[int]) -> Iterator[str]:
+    for index, row in enumerate(grid.rows[grid.header_rows :], grid.header_rows):
+        for column in columns:
+            cell = row[column]
+            if is_amount(cell) or not _TWO_AMOUNTS.fullmatch(cell):
+                continue
+            if not _WITH_BRACKETED.fullmatch(cell):
+                yield f"Two amounts share a cell in {row_name(grid, index)}: {cell}."
+                break
+
+
+def _header_of_amounts(grid: Grid, columns: list[int]) -> Iterator[str]:
+    """Doses or ages can head columns too, but not where the only header is set like the body."""
+    for index, row in enumerate(grid.rows[: grid.header_rows]):
+        measured = sum(is_amount(row[c]) and bool(_MEASURED.search(row[c])) for c in columns)
+        if 2 * measured > len(columns) and row[0]:
+            yield f"The header is made of amounts in {row_name(grid, index)}."
+
+
+def _missing_header(grid: Grid, columns: list[int]) -> Iterator[str]:
+    if len(columns) < 2 or len(grid.rows) < _FEWEST_ROWS_UNDER_HEADER:
+        return
+    bare = [column for column in columns if not _heading(grid, column)]
+    if len(bare) == len(columns):
+        yield "No header stands over the columns of amounts."
+    elif bare:
+        yield f"No header stands over the amounts of {column_name(grid, bare[0])}."
+
+
+def _wrong_totals(grid: Grid, columns: list[int]) -> Iterator[str]:
+    header = [_heading(grid, column) for column in range(len(grid.rows[0]))]
+    for label, column in mismatches(header, grid.rows[grid.header_rows :]):
+        where = "any column" if column is None else column_name(grid, column)
+        yield f"The amounts above {_named('row', label, 0)} do not add up to it in {where}."

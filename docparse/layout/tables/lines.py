@@ -1,0 +1,161 @@
+"""A table's lines as a reader parts them: each sign with its amount, and no dot leaders."""
+
+import re
+from copy import copy
+from dataclasses import replace
+from itertools import pairwise
+
+from docparse.layout import patterns
+from docparse.layout.geometry import around
+from docparse.layout.survey.rows import text_rows
+from docparse.layout.survey.segments import Segment
+from docparse.layout.tables.amounts import SIGNS, is_amount
+from docparse.page import Word
+
+_OPENER = re.compile(rf"[{SIGNS}(]{{1,2}}|[A-Z]{{1,2}}\$")
+_PRICED = re.compile(rf"\(?[{SIGNS}]")
+_CLOSER = re.compile(r"[)%*]{1,3}|pts|bps")
+_BULLET = re.compile(f"[{patterns.BULLETS}]")
+_ONLY_LEADERS = re.compile(r"[.·…_ ]+")
+_STARTS_AMOUNT = "0123456789(—–-−."
+_CLOSER_REACH, _BULLET_REACH = 1.2, 2.5  # in font sizes
+_SPACE = 2  # in points
+_MARK_SIZE, _MARK_RISE = 0.88, 0.15  # of the size of what it marks
+_LONGEST_MARK = 12
+_DOT_WIDTH, _LETTER_WIDTH = 0.3, 0.5  # in font sizes
+
+
+class TextLine:
+    def __init__(self, segments: list[Segment]) -> None:
+        self.segments = segments
+        self.cells = _tidied(segments)
+        self.left, self.top, self.right, self.bottom = around(segments)
+        self.size = max(segment.size for segment in segments)
+        is_labelled = len(self.cells) > 1 and not is_amount(self.cells[0].text)
+        self.amounts = [cell for cell in self.cells[is_labelled:] if is_amount(cell.text)]
+
+
+class TextLines:
+    """Several readings of a table have most of their lines in common."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[Segment, ...], TextLine] = {}
+
+    def of(self, segments: list[Segment]) -> list[TextLine]:
+        lines = []
+        for row in text_rows(segments):
+            if (key := tuple(row)) not in self._known:
+                self._known[key] = TextLine(row)
+            lines.append(self._known[key])
+        return lines
+
+
+def _tidied(row: list[Segment]) -> list[Segment]:
+    cells: list[list[Word]] = []
+    for segment in row:
+        for words in _between_leaders(segment):
+            for part in _between_amounts(words):
+                _add(cells, part)
+    unchanged = {segment.words[0]: segment for segment in row}
+    return [
+        same
+        if (same := unchanged.get(words[0])) and same.words == words
+        else Segment(_closed_up(words), row[0].order)
+        for words in cells
+    ]
+
+
+def _between_amounts(words: list[Word]) -> list[list[Word]]:
+    """A currency sign opens a new amount, however closely it follows the last."""
+    if len(words) < 2 or any(len(word.text) > 2 and word.text.isalpha() for word in words):
+        return [words]
+    cuts = [
+        index
+        for index, (a, b) in enumerate(pairwise(words), 1)
+        if _PRICED.match(b.text)
+        and a.text[-1] in "0123456789)%—–"
+        and len(a.text) + index > 2  # "– $5" may be a range's end, and "5 $" one amount
+        and (len(b.text) > 1 or index + 1 < len(words))
+    ]
+    return [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
+
+
+def _add(cells: list[list[Word]], words: list[Word]) -> None:
+    if not cells:
+        cells.append(list(words))
+        return
+    before, first = cells[-1], words[0]
+    last = before[-1]
+    gap = (first.left - last.right) / last.size
+    if _OPENER.fullmatch(last.text) and first.text[0] in _STARTS_AMOUNT:
+        if len(before) > 1 and last.left - before[-2].right > _SPACE:
+            cells.append(before := [before.pop()])
+        if len(before) == 1 and patterns.is_number(first.text):
+            before += [_glued(first), *words[1:]]
+            return
+    if gap < _CLOSER_REACH and _CLOSER.fullmatch(first.text) and patterns.is_number(last.text):
+        before.append(first if first.text.isalpha() else _glued(first))
+        if len(words) > 1:
+            cells.append(words[1:])
+    elif (gap < _CLOSER_REACH and _is_mark(words, last)) or (
+        gap < _BULLET_REACH and len(before) == 1 and _BULLET.fullmatch(last.text) and first.text[1:]
+    ):
+        before += words
+    else:
+        cells.append(list(words))
+
+
+def _is_mark(words: list[Word], marked: Word) -> bool:
+    return (
+        words[0].size < _MARK_SIZE * marked.size
+        and words[0].baseline < marked.baseline - _MARK_RISE * marked.size
+        and sum(len(word.text) for word in words) < _LONGEST_MARK
+    )
+
+
+def _glued(word: Word) -> Word:
+    """A copy, since the word may yet go to a paragraph."""
+    word = copy(word)
+    word.glued = True
+    return word
+
+
+def _closed_up(words: list[Word]) -> list[Word]:
+    return words[:1] + [
+        _glued(b)
+        if (b.text in (")", ")%") and a.text[-1].isdigit())
+        or (a.text in SIGNS and b.text[0] in _STARTS_AMOUNT)
+        else b
+        for a, b in pairwise(words)
+    ]
+
+
+def _between_leaders(segment: Segment) -> list[list[Word]]:
+    if not patterns.LEADERS.search(segment.text):
+        return [segment.words]
+    parts: list[list[Word]] = [[]]
+    for word in segment.words:
+        if _ONLY_LEADERS.fullmatch(word.text):
+            if parts[-1] and re.search(r"[a-z]{4}\.$", parts[-1][-1].text):  # the first of the dots
+                parts[-1][-1] = replace(parts[-1][-1], text=parts[-1][-1].text[:-1])
+            parts.append([])
+            continue
+        start = 0
+        for leaders in patterns.LEADERS.finditer(word.text):
+            parts[-1] += _stretch(word, start, leaders.start())
+            parts.append([])
+            start = leaders.end()
+        parts[-1] += _stretch(word, start, len(word.text))
+    return [part for part in parts if part]
+
+
+def _stretch(word: Word, start: int, end: int) -> list[Word]:
+    """The part of a word between its dots, at about its place."""
+    if end <= start:
+        return []
+    count = len(word.text)
+    dot = min((word.right - word.left) / count, _DOT_WIDTH * word.size)
+    left = word.right - (count - start) * _LETTER_WIDTH * word.size if start else word.left
+    right = max(word.right - (count - end) * dot, left + 1)
+    text, glued = word.text[start:end], word.glued and not start
+    return [replace(word, text=text, left=left, right=right, glued=glued)]

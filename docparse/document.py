@@ -65,7 +65,9 @@ class Block(TypedDict, total=False):
     header_rows: int
     merges: list[list[int]]  # row, column, rowspan, colspan
     cells: list[Cell]
-    doubts: list[str]  # of a table: the checks that it failed
+    doubts: list[str]  # of a table or a chart: the checks that it failed
+    indents: list[int]  # of a table on a page: each row's level, from 0
+    row_boxes: list[Place]  # of a table on a page: where each row is
     values: list[list[Value]]  # numbers as numbers, where `rows` is as shown
     title: str  # of a table or chart; of a note: what kind it is, such as "Speaker notes"
     unit: str  # of a table or chart, as printed: "in millions, except per share data"
@@ -98,6 +100,7 @@ class PageInfo(TypedDict):
     source: Source
     confidence: NotRequired[float]
     hidden: NotRequired[bool]  # of a slide
+    label: NotRequired[str]  # its number as printed
     lines: NotRequired[list[Line]]  # of a PDF or an image
     words: NotRequired[list[Line]]  # only when `extract` was asked for words
 

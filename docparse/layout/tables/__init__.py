@@ -5,7 +5,7 @@ from functools import partial
 
 from docparse.layout.candidate import Candidate, Finding, Refusal, Worth
 from docparse.layout.draft import draft_of
-from docparse.layout.geometry import Shelves, area, around, shared_area, width
+from docparse.layout.geometry import Shelves, area, around, grown, holds_centre, shared_area, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
@@ -13,7 +13,7 @@ from docparse.layout.tables.bands import find_banded
 from docparse.layout.tables.checks import doubts_of
 from docparse.layout.tables.extent import readings
 from docparse.layout.tables.grids import find_grids
-from docparse.layout.tables.lines import TextLines
+from docparse.layout.tables.lines import TextLines, are_of_figures
 from docparse.layout.tables.plausibility import objection, outranks_ink
 from docparse.layout.tables.records import find_records
 from docparse.layout.tables.region import Evidence, Region
@@ -23,9 +23,10 @@ from docparse.layout.tables.unions import with_unions
 from docparse.page import Box
 
 _WEIGHTS: dict[Evidence, float] = {"grid": 1, "rules": 0.95, "order": 0.95, "alignment": 0.9}
-_AS_FOUND = 0.97  # the weight of a region that `readings` would have cut or extended
+_UNCUT = 0.75  # the weight of a region that holds a sentence or a second header
 _PER_DOUBT, _MOST_DOUBTS_COUNTED = 0.88, 3
 _BELOW_INK = 0.95 * Worth.LABEL / Worth.TABLE
+_FRAME = 6  # in points
 _FEWEST_SEGMENTS = 2
 _FEWEST_LEFT = 6  # segments, for a second look at what another kind left of a table
 _HOLDS_RECORD, _RECORDS_FILL = 0.9, 0.7  # of a record's area; of the table's width
@@ -45,7 +46,7 @@ class _Proposals:
         survey = self._survey
         boxes = map(around, self._drawn)
         seeds = [
-            *find_grids(survey),
+            *map(self._as_drawn, find_grids(survey)),
             *sorted(find_banded(survey), key=lambda region: -area(region.box)),
             *(Region(box, survey.text.within(box), "order") for box in boxes),
             *find_aligned(survey),
@@ -53,10 +54,20 @@ class _Proposals:
         offered: set[tuple[frozenset[Segment], bool]] = set()
         for seed in with_unions([s for s in seeds if len(s.segments) >= _FEWEST_SEGMENTS], survey):
             found = [*readings(seed, survey, self._lines)]
+            kept = {segment for region in found for segment in region.segments}
+            is_cut = len(found) > 1 or (found and not kept.issuperset(seed.segments))
             for region in [*found, seed]:
                 if (key := (frozenset(region.segments), region.evidence == "grid")) not in offered:
                     offered.add(key)
-                    yield self._candidate(region, _AS_FOUND if found and region is seed else 1)
+                    yield self._candidate(region, _UNCUT if is_cut and region is seed else 1)
+
+    def _as_drawn(self, grid: Region) -> Region:
+        """In a statement, shading stresses a row or a column. It does not draw the cells."""
+        inner = grown(grid.box, -_FRAME, 0)
+        is_ruled = any(holds_centre(inner, rule) for rule in self._survey.drawn.upright)
+        if not is_ruled and are_of_figures(self._lines.of(grid.segments)):
+            grid.evidence = "rules"
+        return grid
 
     def _candidate(self, region: Region, weight: float) -> Candidate:
         if region.evidence == "grid":

@@ -12,6 +12,7 @@ _AMOUNT = re.compile(
 )
 _NIL = re.compile(rf"[{SIGNS}]?\s*(?:[-–—−]{{1,3}}|[nN]/?[aAmM])\s*%?")
 _YEAR = re.compile(r"\(?(?:19|20)\d\d\)?\s?(?:\(\w\)|\*+)?")
+_MEASURED = re.compile(rf"[{SIGNS}]|\d[,.]\d")
 _DECIMALS = re.compile(r"[.,](\d{1,2}|\d{4,})$")
 
 
@@ -24,6 +25,11 @@ class Amount(NamedTuple):
 def is_amount(text: str) -> bool:
     """A year is none: it names a column or a row."""
     return bool((_AMOUNT.fullmatch(text) and not _YEAR.fullmatch(text)) or _NIL.fullmatch(text))
+
+
+def is_measured(text: str) -> bool:
+    """With a currency, or with thousands or decimals."""
+    return is_amount(text) and bool(_MEASURED.search(text))
 
 
 def is_nil(text: str) -> bool:

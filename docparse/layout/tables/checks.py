@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from docparse.layout.draft import Grid
-from docparse.layout.tables.amounts import SIGNS, is_amount, is_nil
+from docparse.layout.tables.amounts import SIGNS, is_amount, is_measured, is_nil
 from docparse.layout.tables.arithmetic import mismatches
 
 _MOST_OF_A_KIND = 3
@@ -18,7 +18,6 @@ _TWO_AMOUNTS = re.compile(rf"(?:{_ONE})(?:\s+(?:{_ONE}))+")
 _WITH_BRACKETED = re.compile(
     r"[^()]+\s\([^()]+\)"
 )  # a mean and its deviation, a count and its share
-_MEASURED = re.compile(rf"[{SIGNS}]|\d[,.]\d")
 
 
 def doubts_of(grid: Grid) -> list[str]:
@@ -82,7 +81,7 @@ def _two_in_a_cell(grid: Grid, columns: list[int]) -> Iterator[str]:
 def _header_of_amounts(grid: Grid, columns: list[int]) -> Iterator[str]:
     """Doses or ages can head columns too, but not where the only header is set like the body."""
     for index, row in enumerate(grid.rows[: grid.header_rows]):
-        measured = sum(is_amount(row[c]) and bool(_MEASURED.search(row[c])) for c in columns)
+        measured = sum(is_measured(row[c]) for c in columns)
         if 2 * measured > len(columns) and row[0]:
             yield f"The header is made of amounts in {row_name(grid, index)}."
 

@@ -10,7 +10,10 @@ import numpy as np
 from docparse.layout import patterns
 from docparse.layout.geometry import centre, runs_of
 from docparse.layout.survey.segments import Segment
+from docparse.layout.tables.amounts import is_amount
 from docparse.page import Box
+
+_DEEPEST_HEADER = 10
 
 
 @dataclass(eq=False)
@@ -34,19 +37,22 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
     if not len(gaps):
         return boundaries
     # A heading that spans columns, or a lone line, says little against a channel.
+    body = next((i for i, row in enumerate(rows) if sum(is_amount(c.text) for c in row[1:]) > 1), 0)
+    body = max(body if body < _DEEPEST_HEADER else 0, min(2, len(rows) - 2))
+    is_of_amounts = 2 * sum(is_amount(cell.text) for cell in cells) > len(cells) - len(rows)
     solid = [
         piece
         for index, row in enumerate(rows)
         for cell in row
-        for piece in _solid_parts(
-            cell, 0.25 if len(row) == 1 or index < min(2, len(rows) - 2) else 1
-        )
+        for piece in _solid_parts(cell, 0.25 if len(row) == 1 or index < body else 1)
     ]
     spans, weights = np.array(solid)[:, :2], np.array(solid)[:, 2]
     edges = np.unique(np.concatenate([gaps.ravel(), spans.ravel()]))
     crossing = _coverage(edges, spans, weights)
     middles, widths = (edges[1:] + edges[:-1]) / 2, np.diff(edges)
     support = _coverage(edges, gaps, np.ones(len(gaps)))
+    # A heading stands anywhere over its cell, and an amount at the right of it.
+    liking = -middles * (widths > 1) - 1e3 * (widths <= 1) if is_of_amounts else widths
     least = max(2.5, 0.4 * len(rows)) if is_grid and boundaries else 0.6
     # Shading can part a currency sign from its amount, where a reader sees no edge.
     boundaries = [x for x in boundaries if not _is_mostly_crossed(x, spans, gaps)]
@@ -59,7 +65,7 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
         gaps = gaps[(gaps[:, 0] > x + 2) | (gaps[:, 1] < x - 2)]
     while len(gaps):
         merit = _coverage(edges, gaps, np.ones(len(gaps))) - 1.5 * crossing
-        best = int(np.argmax(merit + 1e-3 * support + 1e-5 * widths))
+        best = int(np.argmax(merit + 1e-3 * support + 1e-7 * liking))
         if merit[best] < least:
             break
         boundaries.append(x := float(middles[best]))

@@ -11,13 +11,14 @@ from docparse.layout import patterns
 from docparse.layout.geometry import around, centre, width
 from docparse.layout.survey import Survey
 from docparse.layout.tables.columns import find_boundaries
-from docparse.layout.tables.lines import TextLine, TextLines
+from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
 from docparse.layout.tables.region import Region
 from docparse.page import Box
 
 Role = Literal["figures", "headings", "label", "text"]
 
 _PERIOD = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.]\d)")
+_INTRODUCES = re.compile(r"(?i)\b(?:follow(?:s|ing)|below|were|was|are|is)\b.*:$")
 _LARGER = 1.2  # type this much larger than the table's is a heading's
 # In font sizes:
 _REACH = 18  # how far up or down to look at a time
@@ -26,18 +27,18 @@ _OVERHANG = 3  # of a heading or a label, beyond the table's sides
 _CENTRED = 2
 _ALIGNED = 0.9
 _MOST_LABELS = 5  # in a row, between rows of figures
-_LONGEST_LABEL = 11  # in words, of one that runs into the columns of figures
+_FEWEST_WORDS = 5  # of a sentence
 _FILLED = 0.7  # of the columns
-_SHARE_OF_FIGURES = 0.3  # of the lines of a table of figures
 
 
 def readings(seed: Region, survey: Survey, text_lines: TextLines) -> Iterator[Region]:
     lines = text_lines.of(seed.segments)
-    parts = [lines] if seed.evidence == "grid" else _parts(lines, survey)
+    evidence = seed.evidence
+    parts = [lines] if evidence == "grid" else _parts(lines, survey)
     for part in parts:
         if not (table := _Table(part, seed.box, survey, text_lines)).boundaries:
             continue
-        if seed.evidence != "grid":
+        if evidence != "grid":
             table.trim()
         table.grow_upwards()
         table.grow_downwards()
@@ -46,29 +47,20 @@ def readings(seed: Region, survey: Survey, text_lines: TextLines) -> Iterator[Re
         top = seed.box.top if lines[0] in table.lines else top
         bottom = seed.box.bottom if lines[-1] in table.lines else bottom
         box = around([text, Box(seed.box.left, top, seed.box.right, bottom)])
-        yield Region(box, segments, seed.evidence)
-
-
-def _has_figures(line: TextLine) -> bool:
-    return len(line.cells) > 1 and 2 * len(line.amounts) >= min(len(line.cells) - 1, 4) > 0
+        yield Region(box, segments, evidence)
 
 
 def _parts(lines: list[TextLine], survey: Survey) -> list[list[TextLine]]:
     """Between two rows of figures, a sentence or a new header starts another table."""
-    figures = [index for index, line in enumerate(lines) if _has_figures(line)]
-    if len(figures) < _SHARE_OF_FIGURES * len(lines) and len(figures) < _MOST_LABELS:
+    figures = [index for index, line in enumerate(lines) if line.has_figures]
+    if not are_of_figures(lines) and len(figures) < _MOST_LABELS:
         return [lines]
     headings = {cell.text for line in lines[: figures[0]] for cell in line.cells[1:]}
     parts, start = [], 0
     for above, below in pairwise(figures):
         between = lines[above + 1 : below]
         values_left = max(lines[above].amounts[0].left, lines[below].amounts[0].left)
-        breaks = [
-            index
-            for index, line in enumerate(between, above + 1)
-            if _is_text(line, values_left, survey) or _is_new_header(line, headings)
-        ]
-        if breaks:
+        if any(_is_text(x, values_left, survey) or _is_new_header(x, headings) for x in between):
             parts.append(lines[start : above + 1])
             start = below
     return [*parts, lines[start:]]
@@ -87,15 +79,12 @@ def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
     first = line.cells[0]
     if patterns.CAPTION.match(first.text) or patterns.SOURCE_NOTE.match(first.text):
         return len(line.cells) < 3 and not line.amounts
-    return (
-        first.left < values_left - _REACH * first.size / 2
-        and first.right > values_left
-        and (
-            line.segments[0] in survey.prose
-            or len(first.words) > _LONGEST_LABEL
-            or first.text.endswith((".", "follows:"))
-        )
-    )
+    if len(line.cells) > 2 or line.amounts or len(line.cells[-1].words) < _FEWEST_WORDS:
+        return False
+    last = line.cells[-1]
+    runs_past = last.left < values_left - _REACH * last.size / 2 and last.right > values_left
+    is_prose = line.segments[-1] in survey.prose and not last.words[0].font.bold
+    return bool(_INTRODUCES.search(last.text)) or (runs_past and (is_prose or last.text[-1] == "."))
 
 
 class _Table:
@@ -105,8 +94,8 @@ class _Table:
         self.lines, self._survey, self._text_lines = list(lines), survey, text_lines
         self._left, self._right = seed.left, seed.right
         self._size = median(line.size for line in lines)
-        self._figures = [line for line in lines if _has_figures(line)]
-        self._is_of_figures = len(self._figures) >= _SHARE_OF_FIGURES * len(lines)
+        self._figures = [line for line in lines if line.has_figures]
+        self._is_of_figures = are_of_figures(lines)
         body = [line.cells for line in (self._figures if self._is_of_figures else lines)]
         self.boundaries = (
             find_boundaries(rows, [], False) if (rows := [*filter(None, body)]) else []
@@ -194,7 +183,7 @@ class _Table:
         ):
             return "text"
         if any(cell.right > stub_right for cell in line.amounts) and (
-            _has_figures(line) or len(line.cells) == 1
+            line.has_figures or len(line.cells) == 1
         ):
             return "figures"
         if len(line.cells) > 1:

@@ -4,6 +4,7 @@ import re
 
 from docparse.layout import patterns
 from docparse.layout.geometry import centre, overlap_across, width
+from docparse.layout.tables.amounts import is_measured
 from docparse.layout.tables.columns import Piece
 from docparse.layout.tables.rows import Line, Row, level_of
 from docparse.page import Box
@@ -18,6 +19,11 @@ def _has_data(line: Line) -> bool:
     return figures > 0.4 * len(values) and figures > 0
 
 
+def _is_priced(line: Line) -> bool:
+    """Bare numbers can head columns; sums of money do not."""
+    return 2 * sum(is_measured(piece.segment.text) for piece in line) >= len(line)
+
+
 def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
     """Up to the first rule across the table, or else up to the first figures."""
     levels = [level_of(line) for line in lines[: _MOST_LINES + 1]]
@@ -29,7 +35,9 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
         if any(levels[count - 1] < y < levels[count] for y in full_rules):
             if count > 1 and _are_keys_and_values(_labelled(lines[:count]), lines):
                 return 0
-            if count <= first_data + 1 and count < max(0.75 * len(lines), 2):
+            if count <= first_data + (not _is_priced(lines[count - 1])) and count < max(
+                0.75 * len(lines), 2
+            ):
                 return count
             break
     if first_data <= min(_MOST_LINES - 3, len(lines) - 1):

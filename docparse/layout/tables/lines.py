@@ -19,6 +19,8 @@ _BULLET = re.compile(f"[{patterns.BULLETS}]")
 _ONLY_LEADERS = re.compile(r"[.·…_ ]+")
 _STARTS_AMOUNT = "0123456789(—–-−."
 _CLOSER_REACH, _BULLET_REACH = 1.2, 2.5  # in font sizes
+_ENOUGH_AMOUNTS = 2  # to make a row of figures, whatever else it holds
+_SHARE_OF_FIGURES = 0.3  # of the lines
 _SPACE = 2  # in points
 _MARK_SIZE, _MARK_RISE = 0.88, 0.15  # of the size of what it marks
 _LONGEST_MARK = 12
@@ -33,6 +35,13 @@ class TextLine:
         self.size = max(segment.size for segment in segments)
         is_labelled = len(self.cells) > 1 and not is_amount(self.cells[0].text)
         self.amounts = [cell for cell in self.cells[is_labelled:] if is_amount(cell.text)]
+        values = min(len(self.cells) - 1, 2 * _ENOUGH_AMOUNTS)
+        self.has_figures = 2 * len(self.amounts) >= values > 0
+
+
+def are_of_figures(lines: list[TextLine]) -> bool:
+    """A statement, as against a table of words."""
+    return sum(line.has_figures for line in lines) >= _SHARE_OF_FIGURES * len(lines) > 0
 
 
 class TextLines:
@@ -60,8 +69,8 @@ def _tidied(row: list[Segment]) -> list[Segment]:
     return [
         same
         if (same := unchanged.get(words[0])) and same.words == words
-        else Segment(_closed_up(words), row[0].order)
-        for words in cells
+        else Segment(words, row[0].order)
+        for words in map(_closed_up, cells)
     ]
 
 
@@ -97,7 +106,7 @@ def _add(cells: list[list[Word]], words: list[Word]) -> None:
         before.append(first if first.text.isalpha() else _glued(first))
         if len(words) > 1:
             cells.append(words[1:])
-    elif (gap < _CLOSER_REACH and _is_mark(words, last)) or (
+    elif (gap < _BULLET_REACH and _is_mark(words, last)) or (
         gap < _BULLET_REACH and len(before) == 1 and _BULLET.fullmatch(last.text) and first.text[1:]
     ):
         before += words
@@ -122,12 +131,13 @@ def _glued(word: Word) -> Word:
 
 def _closed_up(words: list[Word]) -> list[Word]:
     return words[:1] + [
-        _glued(b)
-        if (b.text in (")", ")%") and a.text[-1].isdigit())
-        or (a.text in SIGNS and b.text[0] in _STARTS_AMOUNT)
-        else b
+        _glued(b) if not b.glued and _are_one_amount(a.text, b.text) else b
         for a, b in pairwise(words)
     ]
+
+
+def _are_one_amount(a: str, b: str) -> bool:
+    return (b in (")", ")%") and a[-1].isdigit()) or (a in SIGNS and b[0] in _STARTS_AMOUNT)
 
 
 def _between_leaders(segment: Segment) -> list[list[Word]]:

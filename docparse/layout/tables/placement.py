@@ -26,9 +26,9 @@ def _spanning_values(grid: Grid) -> Iterator[str]:
     columns = set(amount_columns(grid))
     for row, column, _, across in grid.merges:
         covered = columns.intersection(range(column, column + across))
-        if row >= grid.header_rows and len(covered) > 1 and not grid.is_drawn:
-            if is_amount(grid.rows[row][column]):
-                yield f"An amount spans two columns in {row_name(grid, row)}."
+        is_value = row >= grid.header_rows and is_amount(grid.rows[row][column])
+        if is_value and len(covered) > 1 and not grid.is_drawn:
+            yield f"An amount spans two columns in {row_name(grid, row)}."
 
 
 def _values_under_other_headers(grid: Grid, places: Places) -> Iterator[str]:

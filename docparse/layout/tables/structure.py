@@ -7,7 +7,7 @@ from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.cells import Cells
 from docparse.layout.tables.columns import find_boundaries, needless_boundaries, pieces_of
 from docparse.layout.tables.header import count_header_lines, header_rows
-from docparse.layout.tables.lines import TextLine
+from docparse.layout.tables.lines import TextLine, are_of_figures
 from docparse.layout.tables.placement import misplaced_values
 from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region
@@ -23,6 +23,9 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     all_level, all_upright = survey.level, survey.upright
     level = all_level.touching(*grown(box, -2, 2))
     upright = [r for r in all_upright.touching(*grown(box, -4, -2)) if height(r) > 6]
+    is_statement = not is_grid and are_of_figures(text_lines)
+    if is_statement:
+        upright = [rule for rule in upright if rule in survey.drawn.upright]
     rows = [line.cells for line in text_lines if line.cells]
     if not rows:
         return None
@@ -53,6 +56,7 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     is_ruled = (len(body) >= 3 and (is_grid or len(body) * 8 > len(lines))) or (
         is_grid and len(body) > 1
     )
+    is_ruled &= not is_statement
     if is_drawn and is_ruled:
         head = bands_of(lines[:count], row_rules)
     else:

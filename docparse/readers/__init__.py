@@ -17,6 +17,7 @@ _READERS = {
     "office.excel": ("xlsx", "xlsm"),
     "office.powerpoint": ("pptx",),
     "text.delimited": ("csv", "tsv"),
+    "stored": ("json",),
     "text.plain": ("txt",),
     "text.markdown": ("md",),
     "text.html": ("html", "mhtml"),
@@ -63,7 +64,9 @@ def _read(data: bytes, name: str, options: Options) -> Document:
     )
     if options.chooses_pages and not (document["pages"] or document["sheets"]):
         document["warnings"].append("file: It has no fixed pages, so all of it was read.")
-    if reader != "image" and not any(b.get("text") or "rows" in b for b in document["blocks"]):
+    if reader not in ("image", "stored") and not any(
+        b.get("text") or "rows" in b for b in document["blocks"]
+    ):
         hint = "; the ocr_images option reads text in pictures" if document["blocks"] else ""
         document["warnings"].append(f"file: No text was found in it{hint}.")
     return document

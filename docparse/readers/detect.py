@@ -116,6 +116,8 @@ def _text_format(data: bytes, suffix: str) -> str:
     if _TEXT_SUFFIXES.get(suffix) == "md":
         return "md"
     head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if head.startswith(b"{") and _is_our_json(data):
+        return "json"
     if head.startswith(b"<"):
         for file_format, pattern in _MARKUP.items():
             if re.search(pattern, head):
@@ -131,6 +133,15 @@ def _text_format(data: bytes, suffix: str) -> str:
     if suffix in _BINARY_SUFFIXES:
         raise _not_what_it_says(suffix)
     return "txt"
+
+
+def _is_our_json(data: bytes) -> bool:
+    """By its keys, in any order and in UTF-8 or UTF-16, even if it is cut short."""
+    keys = ("schema_version", "format", "metadata", "pages", "blocks")
+    return any(
+        all(f'"{key}":'.encode(encoding) in data for key in keys)
+        for encoding in ("utf-8", "utf-16-le")
+    )
 
 
 def _not_what_it_says(suffix: str) -> DamagedFileError:

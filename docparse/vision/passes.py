@@ -41,6 +41,8 @@ def read_with_vision(
     with_figures = settings.transcribe_images if transcribe_images is None else transcribe_images
     borrows_images = with_figures and not options.images and not _has_drawn_pages(data, name)
     document = readers.read(data, name, replace(options, images=options.images or borrows_images))
+    if detect_format(data, name) == "json":
+        raise OptionError("A stored result has no pages to show a model; give the original file.")
 
     pictures = Pictures(data, document, options, settings.render_dpi)
     report = Report(settings.model)

@@ -4,6 +4,7 @@ from docparse.errors import DocparseError
 from docparse.extract import extract, to_chunks, to_json, to_markdown, to_text
 from docparse.fields import extract_fields
 from docparse.writers.dataframes import to_dataframes
+from docparse.writers.html import to_html
 
 __version__ = "0.1.0"
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "extract_fields",
     "to_chunks",
     "to_dataframes",
+    "to_html",
     "to_json",
     "to_markdown",
     "to_text",

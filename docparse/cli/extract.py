@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from docparse.cli.extract_files import extract_files, names_folder
 from docparse.errors import OptionError
 from docparse.options import OcrEngine, OcrMode
-from docparse.writers.chunks import MIN_CHARS
+from docparse.writers.chunks import MIN_CHARS, check_sizes
 from docparse.writers.inline import MathForm
 from docparse.writers.markdown_tables import TableForm
 from docparse.writers.output import Format, Output, format_named_by
@@ -64,6 +64,12 @@ def extract(
     ] = False,
     chart_data: Annotated[bool, Option(help="Write each chart's data as a table.")] = True,
     chunk_size: Annotated[int, Option(min=MIN_CHARS, help="Most characters in a chunk.")] = 2000,
+    chunk_overlap: Annotated[
+        int, Option(min=0, help="Most characters that a chunk repeats from the one before.")
+    ] = 0,
+    chunk_min: Annotated[
+        int | None, Option(min=0, help="A shorter section joins a neighbour. Default: size / 20.")
+    ] = None,
     numbers: Annotated[
         bool, Option("--numbers", help="In CSV, write -1234.5 for (1,234.5).")
     ] = False,
@@ -79,6 +85,7 @@ def extract(
     ] = None,
 ) -> None:
     """Turn documents into Markdown, JSON, text, chunks or tables."""
+    check_sizes(chunk_size, chunk_overlap, chunk_min or 0)
     form = Output(
         format=output_format or _default_format(output),
         tables=tables,
@@ -88,6 +95,8 @@ def extract(
         chunk_size=chunk_size,
         math=math,
         numbers=numbers,
+        chunk_overlap=chunk_overlap,
+        chunk_min=chunk_min,
     )
     keywords = {
         "ocr": ocr,

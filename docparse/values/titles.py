@@ -72,7 +72,7 @@ def unit_in(text: str) -> str:
 
 
 def is_unit_line(text: str) -> bool:
-    unit = unit_in(text)
+    unit = unit_in(text) if len(text) <= _LONGEST_LINE else ""
     return bool(unit) and len(text) - len(unit) < len("(Unaudited) ()") + 1
 
 

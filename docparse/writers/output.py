@@ -14,11 +14,12 @@ from docparse.document import Document
 from docparse.errors import OptionError
 from docparse.saving import writing
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
+from docparse.writers.html import to_html
 from docparse.writers.inline import MathForm
 from docparse.writers.markdown_tables import TableForm
 from docparse.writers.spreadsheet import tables_of, to_csv, to_xlsx
 
-Format = Literal["md", "json", "text", "chunks", "csv", "xlsx"]
+Format = Literal["md", "json", "text", "chunks", "csv", "xlsx", "html"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Output:
     chunk_size: int = 2000
     math: MathForm = "latex"
     numbers: bool = False
+    chunk_overlap: int = 0
+    chunk_min: int | None = None
 
     @property
     def writer(self) -> "Writer":
@@ -76,8 +79,21 @@ def _text(document: Document, output: Output) -> str:
 
 
 def _chunks(document: Document, output: Output) -> str:
-    chunks = to_chunks(document, max_chars=output.chunk_size, chart_data=output.chart_data)
+    chunks = to_chunks(
+        document,
+        max_chars=output.chunk_size,
+        chart_data=output.chart_data,
+        overlap=output.chunk_overlap,
+        min_chars=output.chunk_min,
+        math=output.math,
+    )
     return "".join(json.dumps(chunk, ensure_ascii=False) + "\n" for chunk in chunks)
+
+
+def _html(document: Document, output: Output) -> str:
+    return to_html(
+        document, furniture=output.furniture, chart_data=output.chart_data, math=output.math
+    )
 
 
 def _csv(document: Document, output: Output) -> str:
@@ -93,6 +109,7 @@ WRITERS: dict[Format, Writer] = {
     "json": Writer(".json", _json),
     "text": Writer(".txt", _text),
     "chunks": Writer(".jsonl", _chunks, (".ndjson",)),
+    "html": Writer(".html", _html, (".htm",)),
     "csv": Writer(".csv", _csv, holds_only_tables=True),
     "xlsx": Writer(".xlsx", _xlsx, is_binary=True, holds_only_tables=True),
 }
@@ -100,7 +117,7 @@ WRITERS: dict[Format, Writer] = {
 _OTHER_FORMATS = (
     ".doc .docx .docm .odt .rtf .pages .xls .xlsm .xlsb .ods .numbers .tsv .parquet .ppt .pptx "
     ".odp .epub .xml .alto .xhtml .mhtml .yaml .yml .toml .tex .rst .adoc .ipynb .sqlite .zip .gz "
-    ".png .jpg .jpeg .tif .tiff .gif .bmp .webp .heic .svg .ps .djvu .htm .html .pdf .hocr"
+    ".png .jpg .jpeg .tif .tiff .gif .bmp .webp .heic .svg .ps .djvu .pdf .hocr"
 ).split()
 
 

@@ -156,7 +156,9 @@ class Packer:
         if main["type"] == "table":
             cutter = TableCutter(main, group.notes, ruler)
             return list(cutter.parts(context_of(main, lead), first_room, room))
-        if "rows" in main and ruler.writer.chart_data and ruler.size([main]) > first_room:
+        if "rows" in main and ruler.writer.chart_data:
+            if ruler.size([main]) <= first_room:
+                return [[main]]
             labels = paragraph(main, figure_text(main, chart_data=True))
             cutter = TableCutter(main, {}, ruler)
             parts = list(cutter.parts(context_of(main, lead), first_room, room))

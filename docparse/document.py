@@ -87,6 +87,12 @@ class Line(TypedDict):
     confidence: NotRequired[float]
 
 
+class PlacedWord(Line):
+    # Of a word that OCR read: [x, y] of its top left, top right, bottom right and bottom left, as
+    # it reads. On a turned or tilted page they say more than its box.
+    corners: NotRequired[list[list[float]]]
+
+
 class Attachment(TypedDict):
     name: str
     media_type: str
@@ -102,7 +108,7 @@ class PageInfo(TypedDict):
     hidden: NotRequired[bool]  # of a slide
     label: NotRequired[str]  # its number as printed
     lines: NotRequired[list[Line]]  # of a PDF or an image
-    words: NotRequired[list[Line]]  # only when `extract` was asked for words
+    words: NotRequired[list[PlacedWord]]  # only when `extract` was asked for words
 
 
 class Sheet(TypedDict):

@@ -7,7 +7,15 @@ from typing import BinaryIO
 from docparse import limits, readers
 from docparse.document import Document
 from docparse.errors import DamagedFileError, FileAccessError, LimitError, OptionError
-from docparse.options import OcrEngine, OcrMode, Options, PageChoice, Progress, page_ranges
+from docparse.options import (
+    OcrEngine,
+    OcrMode,
+    Options,
+    PageChoice,
+    Progress,
+    WordChoice,
+    page_ranges,
+)
 from docparse.values import describe_tables
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
 
@@ -20,7 +28,7 @@ def extract(
     source: FileSource,
     *,
     ocr: OcrMode = "auto",
-    ocr_images: bool = False,
+    ocr_images: bool | None = None,
     pages: PageChoice = None,
     password: str | None = None,
     progress: Progress | None = None,
@@ -34,6 +42,7 @@ def extract(
     vlm: bool = False,
     transcribe_images: bool | None = None,
     jobs: int | None = 1,
+    words: WordChoice = False,
 ) -> Document:
     """Reads a path, bytes or a binary file. Raises a `DocparseError` if that cannot be done.
 
@@ -53,6 +62,7 @@ def extract(
         delimiter=delimiter,
         encoding=encoding,
         jobs=jobs,
+        words=words,
     )
     if transcribe_images and not vlm:
         raise OptionError("Describing figures sends them to a vision model; turn on vlm too.")

@@ -10,6 +10,7 @@ from docparse.errors import OptionError
 
 OcrMode = Literal["auto", "always", "never"]
 OcrEngine = Literal["docparse", "rapidocr"]
+WordChoice = bool | Literal["ocr"]
 Progress = Callable[[int, int], object]  # pages done, pages in all
 
 PageChoice = str | int | Iterable[str | int] | None
@@ -21,7 +22,7 @@ _RANGE = re.compile(r"(\d{1,9})?(-)?(\d{1,9})?")
 @dataclass(frozen=True)
 class Options:
     ocr: OcrMode = "auto"
-    ocr_images: bool = False
+    ocr_images: bool | None = None  # None is those that look like print
     pages: str | None = None
     password: str | None = None
     progress: Progress | None = None
@@ -33,6 +34,7 @@ class Options:
     delimiter: str | None = None
     encoding: str | None = None
     jobs: int | None = 1  # None is every core
+    words: WordChoice = False
 
     def __post_init__(self) -> None:
         for name, choices in (("ocr", get_args(OcrMode)), ("ocr_engine", get_args(OcrEngine))):
@@ -42,6 +44,8 @@ class Options:
             raise OptionError(f"The image scale is {self.image_scale}; use more than 0, up to 10.")
         if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs >= 1):
             raise OptionError(f"jobs is {self.jobs!r}; use 1 or more, or None for every core.")
+        if self.words not in (True, False, "ocr"):
+            raise OptionError(f"words is {self.words!r}; use True, False or 'ocr'.")
         self._ranges()
 
     def chosen_pages(self, count: int, unit: str = "page") -> list[int]:

@@ -35,8 +35,8 @@ def extract(
     ] = None,
     ocr: Annotated[OcrMode, Option(case_sensitive=False, help="auto decides per page.")] = "auto",
     ocr_images: Annotated[
-        bool, Option("--ocr-images", help="Also read the text in embedded pictures.")
-    ] = False,
+        bool | None, Option(help="Read all pictures, or none. Default: those that look like text.")
+    ] = None,
     ocr_engine: Annotated[OcrEngine, Option(help="Which OCR reads scans.")] = "docparse",
     model: Annotated[Path | None, Option(help="OCR weights from `docparse train-ocr`.")] = None,
     images: Annotated[
@@ -73,6 +73,7 @@ def extract(
     numbers: Annotated[
         bool, Option("--numbers", help="In CSV, write -1234.5 for (1,234.5).")
     ] = False,
+    words: Annotated[bool, Option("--words", help="Give each word's box in the JSON.")] = False,
     strict: Annotated[bool, Option("--strict", help="Exit with 9 after any warning.")] = False,
     jobs: Annotated[
         int | None, Option("--jobs", "-j", min=1, help="Most cores to use. Default: all.")
@@ -112,6 +113,7 @@ def extract(
         "vlm": vlm,
         "transcribe_images": transcribe_images,
         "jobs": jobs,
+        "words": words,
     }
     if not any(file != "-" and ("://" in file or os.path.isdir(file)) for file in files):
         if timeout is not None or scheduler or "://" in f"{output} {images}":

@@ -3,11 +3,14 @@
 import mimetypes
 import posixpath
 import re
+import zlib
 from collections import defaultdict
+from zipfile import BadZipFile
 
 from lxml import etree
 
 from docparse.document import Block
+from docparse.errors import LimitError
 from docparse.readers.office.charts import Lookup, chart_block
 from docparse.readers.office.drawing_text import text_blocks
 from docparse.readers.office.package import Part
@@ -36,11 +39,16 @@ def picture(part: Part, image_id: str, description: str) -> list[Block]:
     """A linked picture is never fetched; it keeps its place and its alt text."""
     package, options = part.package, part.package.options
     image = part.related(image_id)
-    if not image or not (options.images or options.ocr_images):
+    if not image:
         return picture_blocks(b"", "", description, options)
     suffix = posixpath.splitext(image.name)[1]
     media_type = _MEDIA_TYPES.get(suffix) or mimetypes.guess_type(image.name)[0] or ""
-    return picture_blocks(package.read(image.name), media_type, description, options)
+    try:
+        data = package.read(image.name)
+    except (BadZipFile, zlib.error, LimitError):
+        package.warn("A picture is damaged or too large, and was left out.")
+        data = b""
+    return picture_blocks(data, media_type, description, options, package.warn)
 
 
 def graphic(

@@ -8,18 +8,21 @@ import pypdfium2 as pdfium
 from docparse.errors import DamagedFileError
 from docparse.options import Options
 from docparse.page import Box, Page
-from docparse.readers.paged import PageReading, reading_of
+from docparse.readers.paged import PageReading
 from docparse.readers.pdf import second_reader
 from docparse.readers.pdf.calls import LOCK
 from docparse.readers.pdf.opening import open_page, open_pdf, page_count
+from docparse.readers.pdf.pictures import Verdicts
 from docparse.readers.pdf.recognition import best_reading
 from docparse.readers.pdf.text_layer import read_text_layer
+from docparse.readers.words import reading_with_words
 
 
 class PageReader(ExitStack):
     def __init__(self, data: bytes, options: Options) -> None:
         super().__init__()
         self._data, self._options = data, options
+        self._verdicts: Verdicts = {}
         self._spare_pages: list[Any] | None = None
         self.pdf: pdfium.PdfDocument | None = None
         try:
@@ -37,7 +40,7 @@ class PageReader(ExitStack):
             return PageReading([f"page {number}: it is damaged and could not be read."])
         shown = page.to_view(Box(0, 0, page.width, page.height))
         width, height = self._size(number) or (shown.right, shown.bottom)
-        return reading_of(page, round(width, 2), round(height, 2))
+        return reading_with_words(page, round(width, 2), round(height, 2), self._options)
 
     def _size(self, number: int) -> tuple[float, float] | None:
         try:
@@ -57,7 +60,7 @@ class PageReader(ExitStack):
                 # PDFium passes over glyphs that no installed font can draw, such as Chinese.
                 if lacks_text and (spare := self._spare_page(number)):
                     page.words += spare.words
-                return best_reading(page, source, view, self._options)
+                return best_reading(page, source, view, self._options, self._verdicts)
         except pdfium.PdfiumError:
             return None
 

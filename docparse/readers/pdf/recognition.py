@@ -1,101 +1,109 @@
-"""Decides, page by page, between the text layer and OCR."""
+"""Decides, page by page and picture by picture, between the text layer and OCR."""
 
+import math
 from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
 from docparse.options import Options
-from docparse.page import Box, Page, Word
+from docparse.page import Box, Page
 from docparse.readers.pdf import legibility
+from docparse.readers.pdf.merging import add_inset, with_typed_words
+from docparse.readers.pdf.pictures import Pictures, Verdicts, area, holds
 from docparse.readers.pdf.pixels import render
 
-_SCALE = 200 / 72
-_TRUSTED = 0.6  # OCR's confidence in a page
-_SMALLEST_PICTURE_WITH_TEXT = 24
+if TYPE_CHECKING:
+    from PIL import Image
+
+_SCALE, _FINEST_SCALE = 200 / 72, 300 / 72  # a page's; that of a page shrunk into a picture
+_THUMBNAIL_SCALE = 0.25
+_FILLS_THE_PAGE = 0.8  # of its area
+_AGREES = 0.5  # of a text layer's words, that OCR finds too
+_STRAY_WORDS = 5  # as many as OCR finds in a logo or a pattern
 
 
-def best_reading(page: Page, source: pdfium.PdfPage, view: Box, options: Options) -> Page:
+def best_reading(
+    page: Page, source: pdfium.PdfPage, view: Box, options: Options, verdicts: Verdicts
+) -> Page:
     """`page`, which holds the text layer, or what OCR makes of it where that is needed."""
-    place = f"page {page.number}:"
     garbled = legibility.is_garbled(page)
     has_text = bool(legibility.all_words(page))
     scanned = legibility.may_hide_text(page) and (
-        not has_text or legibility.looks_like_paper(render(source, 0.25))
+        not has_text or legibility.looks_like_paper(render(source, _THUMBNAIL_SCALE))
     )
-    if options.ocr == "never":
-        if garbled or scanned:
-            fault = "the text layer is garbled" if garbled else "it has little or no text layer"
-            page.warnings.append(f"{place} {fault}, and OCR is off; turn OCR on to read it.")
+    if options.ocr == "never" and (garbled or scanned):
+        fault = "the text layer is garbled" if garbled else "it has little or no text layer"
+        _warn(page, f"{fault}, and OCR is off; turn OCR on to read it.")
         return page
-    if options.ocr == "always" or garbled or (scanned and not has_text):
-        read = _recognised(page, source, view, options)
-        if garbled and options.ocr == "auto":
-            if _agreement(page, read) > 0.5:  # odd text, such as a gene sequence, but right
-                return page
-            if (read.confidence or 0) < _TRUSTED:  # another script: OCR would only invent letters
-                page.warnings.append(
-                    f"{place} the text layer is garbled, and OCR cannot read the page either; "
-                    "try a vision model, or export the PDF again."
-                )
-                return page
-            read.warnings.append(f"{place} the text layer is garbled, so it was read by OCR.")
-        return read
-    if scanned:
-        read = _recognised(page, source, view, options)
-        if len(read.words) > 1.3 * len(legibility.all_words(page)) + 5:
-            return read
-    elif options.ocr_images and not page.is_recognised:
-        _add_text_of_pictures(page, source, view, options)
+    if options.ocr == "always" or (scanned and not has_text):
+        return _recognised(page, render(source, _SCALE), view, options)
+    if garbled:
+        return _less_garbled(page, _recognised(page, render(source, _SCALE), view, options))
     if unmapped := legibility.unmapped_characters(page):
-        page.warnings.append(
-            f"{place} {unmapped} of its characters have no Unicode value and are shown as \ufffd."
-        )
-    return page
+        _warn(page, f"{unmapped} of its characters have no Unicode value and are shown as \ufffd.")
+    if not scanned and (page.is_recognised or not page.pictures):
+        return page
+    pictures = Pictures(page, source, verdicts)
+    if scanned and not pictures.is_blank(view):
+        read = _recognised(page, pictures.render(view, _SCALE), view, options)
+        if len(read.words) > _STRAY_WORDS:
+            return with_typed_words(read, page)
+    return _with_pictures(page, pictures, view, options)
 
 
-def _recognised(page: Page, source: pdfium.PdfPage, view: Box, options: Options) -> Page:
+def _recognised(page: Page, image: "Image.Image", view: Box, options: Options) -> Page:
     from docparse.ocr import read_page
 
-    image = render(source, _SCALE)
-    read = read_page(image, page.number, options, units_per_pixel=view.right / image.width)
+    return _in_place_of(page, read_page(image, page.number, options, view.right / image.width))
+
+
+def _in_place_of(page: Page, read: Page) -> Page:
     read.warnings[:0] = page.warnings
     read.comments = [(Box(0, 0, read.width, read.height), text) for _, text in page.comments]
     return read
 
 
-def _agreement(layer: Page, read: Page) -> float:
-    stated, seen = (Counter(word.text for word in page.words) for page in (layer, read))
-    return (stated & seen).total() / max(stated.total(), 1)
+def _less_garbled(page: Page, read: Page) -> Page:
+    from docparse.readers.pictures.reading import TRUSTED
+
+    stated, seen = (Counter(word.text for word in one.words) for one in (page, read))
+    if (stated & seen).total() > _AGREES * stated.total():  # odd, as a gene sequence is, but right
+        return page
+    if (read.confidence or 0) < TRUSTED:
+        _warn(
+            page,
+            "the text layer is garbled, and OCR cannot read the page either; "
+            "try a vision model, or export the PDF again.",
+        )
+        return page
+    _warn(read, "the text layer is garbled, so it was read by OCR.")
+    return read
 
 
-def _add_text_of_pictures(page: Page, source: pdfium.PdfPage, view: Box, options: Options) -> None:
-    """Each picture becomes an inset: a small page of its own, less what the text layer has."""
-    from docparse.ocr import read_page
-
-    for picture in dict.fromkeys(page.pictures):
-        left, top, right, bottom = shown = page.to_view(picture)
-        if min(right - left, bottom - top) < _SMALLEST_PICTURE_WITH_TEXT:
+def _with_pictures(page: Page, pictures: Pictures, view: Box, options: Options) -> Page:
+    done: list[Box] = []
+    for region in pictures.regions(even_logos=bool(options.ocr_images)):
+        if any(holds(larger, region) for larger in done):
             continue
-        image = render(source, _SCALE, list(shown))
-        inset = read_page(image, page.number, options, (right - left) / image.width)
+        from docparse.readers.pictures.reading import read_picture
 
-        def to_view(box: Box, own=inset.to_view, x: float = left, y: float = top) -> Box:  # type: ignore[no-untyped-def]
-            box = own(box)
-            return Box(box.left + x, box.top + y, box.right + x, box.bottom + y)
-
-        inset.to_view = to_view
-        known = [page.to_view(_box(word)) for word in page.words]
-        inset.words = [w for w in inset.words if not _is_within(to_view(_box(w)), known)]
-        inset.pictures = []
-        page.insets.append(inset)
-
-
-def _box(word: Word) -> Box:
-    return Box(word.left, word.top, word.right, word.bottom)
+        if is_print := pictures.is_print(region):
+            done.append(region)
+        if is_page := is_print and area(region) > _FILLS_THE_PAGE * area(view):
+            region = view
+        scale = min(_SCALE * math.sqrt(area(view) / area(region)), _FINEST_SCALE)
+        pixels, width = partial(pictures.render, region, scale), region.right - region.left
+        read = read_picture(pixels, is_print, options, partial(_warn, page), page.number, width)
+        if read and is_page and len(read.words) > len(page.words) / 2:
+            return with_typed_words(_in_place_of(page, read), page)
+        if read:
+            add_inset(page, read, region)
+    return page
 
 
-def _is_within(box: Box, others: list[Box]) -> bool:
-    x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
-    return any(
-        other.left <= x <= other.right and other.top <= y <= other.bottom for other in others
-    )
+def _warn(page: Page, sentence: str) -> None:
+    warning = f"page {page.number}: {sentence[0].lower()}{sentence[1:]}"
+    if warning not in page.warnings:
+        page.warnings.append(warning)

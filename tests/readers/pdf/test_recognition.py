@@ -2,7 +2,7 @@ import pypdfium2 as pdfium
 from reportlab.lib.utils import ImageReader
 
 from docparse import extract
-from tests.pdfs import HEIGHT, WIDTH, Pdf, of_type, prose, raw_pdf, stream, texts
+from tests.pdfs import HEIGHT, WIDTH, Pdf, raw_pdf, stream, texts
 
 SENTENCE = "The quarterly report shows steady growth in every region"
 
@@ -76,14 +76,3 @@ def test_odd_text_that_the_page_really_shows_is_kept():
     pdf.text(72, 300, odd, size=14)
     document = pdf.read()
     assert (texts(document), document["pages"][0]["source"]) == ([odd], "text-layer")
-
-
-def test_text_in_a_picture_is_read_only_on_request():
-    pdf = Pdf()
-    pdf.paragraph(72, 150, prose(80))
-    strip = scan_of(SENTENCE).crop((120, 540, 960, 640))
-    pdf.canvas.drawImage(ImageReader(strip), 72, 342, 420, 50)
-    assert texts(pdf.read()) == [prose(80)]
-    _, read = of_type(pdf.read(ocr_images=True), "paragraph")
-    assert (read["text"], read["source"]) == (SENTENCE, "ocr")
-    assert 400 < read["bbox"][1] < read["bbox"][3] < 450

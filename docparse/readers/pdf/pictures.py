@@ -1,0 +1,165 @@
+"""The pictures on a typed page, and which of them look like print."""
+
+import math
+import zlib
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pypdfium2 as pdfium
+
+from docparse import limits
+from docparse.document import Block, Document
+from docparse.errors import DamagedFileError, LimitError
+from docparse.page import Box, Page
+from docparse.readers.pdf.calls import LOCK
+from docparse.readers.pdf.objects import hide_text, images_of
+from docparse.readers.pdf.pixels import render
+from docparse.readers.words import placed_words
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from docparse.readers.pictures.likeness import Grey
+
+Verdicts = dict[tuple[int, int], bool]  # by an image's bytes: whether it may be print
+
+_SHORTEST_SIDE = 24  # points
+_AREA_OF_A_LOGO, _WIDTH_OF_A_LOGO = 12_000, 250  # past either, a picture is sizeable
+_SEAM = 1.5  # points, between the strips that one picture is stored in
+_MOST_PIECES = 2000  # more are a pattern, or letters drawn as images
+_SHOWN_WHOLE = 0.7  # of an image's area; with less, its own pixels say little of the page
+_LOOKING_SCALES = (100 / 72, 200 / 72)  # the least and the most
+_MARGIN = 0.15  # of a page's height
+_AROUND_A_WORD = 0.25  # of its height; an earlier OCR's boxes are no more exact
+
+
+class Pictures:
+    def __init__(self, page: Page, source: pdfium.PdfPage, verdicts: Verdicts) -> None:
+        self._page, self._source, self._verdicts = page, source, verdicts
+        self._shows_text = True
+
+    def regions(self, even_logos: bool) -> list[Box]:
+        """As the page is shown, the largest first."""
+        pieces = sorted(map(self._page.to_view, set(self._page.pictures)), key=area, reverse=True)
+        whole = _joined(_joined(pieces[:_MOST_PIECES], along=1), along=0)
+        return [
+            box
+            for box in sorted(whole, key=area, reverse=True)
+            if min(box.right - box.left, box.bottom - box.top) >= _SHORTEST_SIDE
+            and (
+                even_logos or area(box) > _AREA_OF_A_LOGO or box.right - box.left > _WIDTH_OF_A_LOGO
+            )
+        ]
+
+    def is_print(self, region: Box) -> bool:
+        """Apart from what the text layer holds. Most photographs are told without rendering."""
+        from docparse.readers.pictures.likeness import looks_like_print
+
+        return self._may_be_print(region) and looks_like_print(self._untyped(region))
+
+    def is_blank(self, region: Box) -> bool:
+        from docparse.readers.pictures.likeness import is_blank
+
+        return is_blank(self._untyped(region))
+
+    def render(self, region: Box, scale: float) -> "Image.Image":
+        """Without the text layer, which is known exactly and would only be in the way."""
+        if self._shows_text:
+            with LOCK:
+                hide_text(self._source)
+            self._shows_text = False
+        return render(self._source, scale, list(region))
+
+    @cached_property
+    def _images(self) -> list[tuple[pdfium.PdfImage, Box]]:
+        with LOCK:
+            return images_of(self._source)
+
+    def _may_be_print(self, region: Box) -> bool:
+        from docparse.readers.pictures.likeness import is_blank, looks_like_print
+
+        inside = [(image, box) for image, box in self._images if holds(region, box)]
+        covering = [
+            image
+            for image, box in self._images
+            if holds(box, region) and area(region) > _SHOWN_WHOLE * area(box)
+        ]
+        if len(covering) != 1 or any(image is not covering[0] for image, _ in inside):
+            return True  # it is made of layers or pieces
+        with LOCK:
+            stored = bytes(covering[0].get_data())
+        if (key := (len(stored), zlib.crc32(stored))) not in self._verdicts:
+            grey = _own_pixels(covering[0], stored)
+            # A blank dark image may be the ink of a mask that is stored apart.
+            self._verdicts[key] = grey is None or (
+                bool(grey.mean() < 128) if is_blank(grey) else looks_like_print(grey)
+            )
+        return self._verdicts[key]
+
+    def _untyped(self, region: Box) -> "Grey":
+        from docparse.readers.pictures.likeness import WORKING_PIXELS
+
+        scale = float(np.clip(math.sqrt(WORKING_PIXELS / area(region)), *_LOOKING_SCALES))
+        grey = np.array(self.render(region, scale).convert("L"))
+        scale, paper = grey.shape[1] / (region.right - region.left), np.median(grey[::9, ::9])
+        for word, part in placed_words(self._page):
+            box = np.array(part.to_view(Box(word.left, word.top, word.right, word.bottom)))
+            box += _AROUND_A_WORD * word.size * np.array([-1, -1, 1, 1])
+            left, top, right, bottom = ((box - region[:2] * 2) * scale).clip(0).astype(int)
+            grey[top:bottom, left:right] = paper
+        return grey
+
+
+def mark_letterheads(document: Document) -> None:
+    """What a picture says again and again in a page's margin is a running header or footer."""
+    heights = {p["number"]: p["height"] for p in document["pages"] if p["source"] == "text-layer"}
+    repeats: dict[tuple[bool, str], list[Block]] = {}
+    for block in document["blocks"]:
+        if block["source"] == "ocr" and "text" in block and block["page"] in heights:
+            top, bottom = (side / heights[block["page"]] for side in block["bbox"][1::2])
+            if bottom < _MARGIN or top > 1 - _MARGIN:
+                repeats.setdefault((bottom < _MARGIN, block["text"]), []).append(block)
+    for (is_above, _), blocks in repeats.items():
+        for block in blocks if len({block["page"] for block in blocks}) > 1 else ():
+            block["type"] = "header" if is_above else "footer"
+            block.pop("level", None)
+
+
+def _own_pixels(image: pdfium.PdfImage, stored: bytes) -> "Grey | None":
+    from docparse.readers.pictures.frames import decoding, open_image
+    from docparse.readers.pictures.likeness import working_copy
+
+    try:
+        with LOCK:
+            if math.prod(image.get_px_size()) > limits.MAX_PIXELS:
+                return np.full((1, 1), 255, np.uint8)
+            if image.get_filters() != ["DCTDecode"]:
+                return working_copy(image.get_bitmap().to_pil())
+        with decoding():  # Pillow can decode a JPEG small and grey, several times as fast
+            return working_copy(open_image(stored))
+    except (pdfium.PdfiumError, DamagedFileError, LimitError):
+        return None
+
+
+def _joined(pieces: list[Box], along: int) -> list[Box]:
+    """Pieces of equal breadth that abut, downwards (1) or across (0), as one."""
+    breadth = (1 - along, 3 - along)
+    runs: dict[tuple[int, ...], list[Box]] = {}
+    for piece in sorted(pieces, key=lambda piece: piece[along]):
+        run = runs.setdefault(tuple(round(piece[side] / _SEAM) for side in breadth), [])
+        if run and piece[along] - run[-1][along + 2] < _SEAM:
+            last = run.pop()
+            piece = Box(*map(min, last[:2], piece[:2]), *map(max, last[2:], piece[2:]))
+        run.append(piece)
+    return [box for run in runs.values() for box in run]
+
+
+def area(box: Box) -> float:
+    return (box.right - box.left) * (box.bottom - box.top)
+
+
+def holds(outer: Box, inner: Box) -> bool:
+    return all(
+        outer[s] - _SEAM <= inner[s] and inner[s + 2] <= outer[s + 2] + _SEAM for s in (0, 1)
+    )

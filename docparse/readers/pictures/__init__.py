@@ -1,0 +1,33 @@
+"""A picture inside a document: its figure, the text in it, and on request its data."""
+
+import base64
+from collections.abc import Callable
+
+from docparse.document import Block
+from docparse.options import Options
+
+Crop = tuple[float, float, float, float]  # the shares cut off at the left, top, right and bottom
+Warn = Callable[[str], object]  # takes a sentence, and adds the place
+
+
+def picture_blocks(
+    data: bytes,
+    media_type: str,
+    alt_text: str,
+    options: Options,
+    warn: Warn = lambda _: None,
+    crop: Crop = (0, 0, 0, 0),
+) -> list[Block]:
+    figure = Block(type="figure", source="structure")
+    if alt_text:
+        figure["text"] = alt_text
+    if not data:
+        return [figure]
+    if options.images:
+        figure["image"] = {
+            "media_type": media_type if media_type.startswith("image/") else "image/unknown",
+            "data": base64.b64encode(data).decode(),
+        }
+    from docparse.readers.pictures.embedded import picture_text
+
+    return [figure, *picture_text(data, options, warn, crop)]

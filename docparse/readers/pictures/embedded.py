@@ -1,0 +1,94 @@
+"""The text in a picture file that another document holds."""
+
+import hashlib
+import struct
+from functools import partial
+
+from PIL import Image
+
+from docparse.document import Block
+from docparse.errors import DamagedFileError, LimitError
+from docparse.options import Options
+from docparse.readers.pictures import Crop, Warn
+from docparse.readers.pictures.frames import decoding, displayable, frame_of, open_image
+from docparse.readers.pictures.likeness import (
+    LETTERS_OF_A_LOGO,
+    looks_like_print,
+    working_copy,
+    working_size,
+)
+from docparse.readers.pictures.reading import read_picture
+
+_FEWEST_PIXELS = 4000  # of a line of small print
+_MOST_VERDICTS = 1000
+_verdicts: dict[tuple[bytes, Crop], bool] = {}  # a deck shows one picture on every slide
+# [MS-EMF]: the header's signature, the two records that draw text, and where they count it
+_EMF_SIGNATURE, _EMF_TEXT_RECORDS, _EMF_LENGTH_AT = b" EMF", (83, 84), 44
+
+
+def picture_text(
+    data: bytes, options: Options, warn: Warn = lambda _: None, crop: Crop = (0, 0, 0, 0)
+) -> list[Block]:
+    """Blocks without page or box; none if the picture is not read or cannot be decoded."""
+    if data[40:44] == _EMF_SIGNATURE and _letters_in_metafile(data) > LETTERS_OF_A_LOGO:
+        warn("An EMF drawing holds text that was not read; export the file as a PDF to read it.")
+    try:
+        page = read_picture(partial(_pixels, data, crop), _is_print(data, crop), options, warn)
+    except (_UndecodableError, LimitError):
+        return []
+    if not page:
+        return []
+    from docparse.layout import lay_out
+
+    blocks = []
+    for block in lay_out([page]):
+        block.pop("page", None)
+        block.pop("bbox", None)
+        block.pop("continued", None)
+        # A picture has no margins, and its headings are not the document's.
+        if block["type"] in ("heading", "header", "footer", "figure"):
+            block["type"] = "paragraph"
+            block.pop("level", None)
+        if block.get("text") or block.get("rows"):
+            blocks.append(block)
+    return blocks
+
+
+class _UndecodableError(Exception):
+    """Unlike a damaged OCR model, this is no reason to refuse the document."""
+
+
+def _is_print(data: bytes, crop: Crop) -> bool:
+    key = hashlib.sha256(data).digest(), crop
+    if (verdict := _verdicts.get(key)) is None:
+        if len(_verdicts) > _MOST_VERDICTS:
+            _verdicts.clear()
+        image = _pixels(data, crop, is_for_a_look=True)
+        is_sizeable = image.width * image.height >= _FEWEST_PIXELS
+        verdict = _verdicts[key] = is_sizeable and looks_like_print(working_copy(image))
+    return verdict
+
+
+def _pixels(data: bytes, crop: Crop, is_for_a_look: bool = False) -> Image.Image:
+    try:
+        file = open_image(data)
+        if is_for_a_look and not any(crop):
+            with decoding():
+                file.draft("L", working_size(file))
+        image = displayable(frame_of(file, 1))
+    except DamagedFileError as error:
+        raise _UndecodableError from error
+    left, top, right, bottom = (min(max(share, 0), 1) for share in crop)
+    x, y = int(left * image.width), int(top * image.height)
+    ends = round((1 - right) * image.width), round((1 - bottom) * image.height)
+    return image.crop((x, y, max(ends[0], x + 1), max(ends[1], y + 1))) if any(crop) else image
+
+
+def _letters_in_metafile(data: bytes) -> int:
+    letters = start = 0
+    while start + _EMF_LENGTH_AT + 4 <= len(data):
+        kind, size = struct.unpack_from("<II", data, start)
+        if kind in _EMF_TEXT_RECORDS:
+            letters += struct.unpack_from("<I", data, start + _EMF_LENGTH_AT)[0]
+        start += size or len(data)
+    return letters

@@ -1,0 +1,113 @@
+"""Whether a picture looks like print, told in milliseconds and without a model.
+
+Print is upright strokes that stand close together in low, wide runs. A photograph's edges make no
+such runs, a logo has few, and a chart's labels leave most of it bare.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Grey = NDArray[np.uint8]
+
+WORKING_PIXELS = 700_000  # a page of 8-point type still has its strokes apart at this size
+_CONTRAST = 36  # of a stroke against its paper, in grey levels
+_PAPER_TONES = 48  # the range of grey in which most of a page lies, shadows included
+_LEAST_PAPER = 0.4  # of the pixels
+_LOWEST_WORD, _HIGHEST_WORD, _LETTER_GAP = 3, 24, 7  # pixels; a taller stroke is a rule
+_SHORTEST_WORD, _LONG_RUN = 1.2, 3  # times its height
+_LEAST_INK = 0.25  # of a word's box, that the edges of its strokes fill
+_LETTERS_PER_SQUARE = 1.5  # of a word's box
+LETTERS_OF_A_LOGO, _LETTERS_OF_A_NOTE, _LETTERS_OF_A_PAGE = 40, 150, 600
+_PAPER_OF_A_SHEET, _UPRIGHT_SHEET = 0.92, 1.2  # a scanned form may be mostly bare
+_LEAST_SHARE, _LEAST_SHARE_ON_A_PAGE = 0.7, 0.5  # of the strokes, that are in words
+_LEAST_COVER = 0.075  # of the box around all words, that they fill
+
+
+class _Words(NamedTuple):
+    letters: float = 0
+    share: float = 0
+    cover: float = 0
+
+    @property
+    def are_print(self) -> bool:
+        if self.letters > _LETTERS_OF_A_PAGE:
+            return self.share > _LEAST_SHARE_ON_A_PAGE
+        is_dense = self.share > _LEAST_SHARE and self.cover > _LEAST_COVER
+        return is_dense and self.letters > LETTERS_OF_A_LOGO
+
+
+def working_size(image: Image.Image) -> tuple[int, int]:
+    scale = min(1, math.sqrt(WORKING_PIXELS / (image.width * image.height)))
+    return math.ceil(image.width * scale), math.ceil(image.height * scale)
+
+
+def working_copy(image: Image.Image) -> Grey:
+    """Small and grey. A JPEG that is not yet loaded is decoded no larger than that."""
+    image.draft("L", size := working_size(image))
+    if not image.has_transparency_data:
+        return np.array(image.convert("L").resize(size, Image.Resampling.BOX))
+    grey, alpha = image.convert("RGBA").resize(size, Image.Resampling.BOX).convert("LA").split()
+    return np.array(Image.composite(grey, Image.new("L", size, 255), alpha))
+
+
+def is_blank(grey: Grey) -> bool:
+    return int(grey.max()) - int(grey.min()) < _CONTRAST
+
+
+def looks_like_print(grey: Grey) -> bool:
+    if is_blank(grey) or (paper := _paper_share(grey)) < _LEAST_PAPER:
+        return False
+    import cv2
+
+    is_sheet = paper > _PAPER_OF_A_SHEET and grey.shape[0] > _UPRIGHT_SHEET * grey.shape[1]
+    while min(grey.shape) > 4 * _LOWEST_WORD:
+        if (level := _words(grey)).are_print or (is_sheet and level.letters > _LETTERS_OF_A_NOTE):
+            return True
+        if level.share < _LEAST_SHARE:
+            sideways = _words(np.asarray(cv2.transpose(grey), np.uint8))
+            if sideways.are_print and sideways.letters > _LETTERS_OF_A_NOTE:
+                return True
+        size = (grey.shape[1] // 2, grey.shape[0] // 2)  # for larger type
+        grey = np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_LINEAR), np.uint8)
+    return False
+
+
+def _paper_share(grey: Grey) -> float:
+    tones = np.bincount(grey[::5, ::5].ravel(), minlength=256)
+    return float(np.convolve(tones, np.ones(_PAPER_TONES), "valid").max() / tones.sum())
+
+
+def _words(grey: Grey) -> _Words:
+    import cv2
+
+    edges = (cv2.absdiff(grey[:, 2:], grey[:, :-2]) > _CONTRAST).view(np.uint8)
+    rules = cv2.morphologyEx(edges, cv2.MORPH_OPEN, np.ones((_HIGHEST_WORD + 1, 1), np.uint8))
+    strokes = cv2.subtract(edges, cv2.dilate(rules, np.ones((3, 3), np.uint8)))
+    runs = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((1, _LETTER_GAP), np.uint8))
+    outlines, _ = cv2.findContours(runs, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not outlines:
+        return _Words()
+    left, top, width, height = np.array(list(map(cv2.boundingRect, outlines))).T
+    right, bottom, sums = left + width, top + height, cv2.integral(strokes)
+    inked = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    for index in np.flatnonzero((width > _LONG_RUN * height) & (height > _LOWEST_WORD)).tolist():
+        height[index] = round(min(cv2.minAreaRect(outlines[index])[1])) + 1  # it may be tilted
+    inked = np.minimum(inked, width * height)
+    is_word = (
+        (height > _LOWEST_WORD) & (height <= _HIGHEST_WORD) & (width > _SHORTEST_WORD * height)
+    )
+    is_word &= inked > _LEAST_INK * width * height
+    if not is_word.any():
+        return _Words()
+    around = (right[is_word].max() - left[is_word].min()) * (
+        bottom[is_word].max() - top[is_word].min()
+    )
+    return _Words(
+        letters=float((width / height)[is_word].sum()) * _LETTERS_PER_SQUARE,
+        share=float(inked[is_word].sum() / sums[-1, -1]),
+        cover=float((width * height)[is_word].sum() / around),
+    )

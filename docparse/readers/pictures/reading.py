@@ -1,0 +1,41 @@
+"""Which pictures are read, and what is said of the others; the same in every format."""
+
+from collections.abc import Callable
+
+from PIL import Image
+
+from docparse.options import Options
+from docparse.page import Page
+from docparse.readers.pictures import Warn
+
+TRUSTED = 0.6  # OCR's confidence in a page; below it, it invents letters for what it cannot read
+
+
+def read_picture(
+    pixels: Callable[[], Image.Image],
+    is_print: bool,
+    options: Options,
+    warn: Warn,
+    number: int = 1,
+    width: float | None = None,
+) -> Page | None:
+    """What OCR finds, in units of which the picture is `width` wide; None if it is not read."""
+    if options.ocr == "never" or options.ocr_images is False:
+        if is_print:
+            switch = "OCR" if options.ocr == "never" else "ocr_images"
+            warn(f"A picture that looks like text was not read, since {switch} is off.")
+        return None
+    if not (is_print or options.ocr_images):
+        return None
+    from docparse.ocr import read_page
+
+    image = pixels()
+    page = read_page(image, number, options, (width or image.width) / image.width)
+    is_unsure = (page.confidence or 0) < TRUSTED
+    if is_print and is_unsure:
+        warn("A picture looks like text that OCR cannot read; try a vision model.")
+    elif is_print:
+        for warning in page.warnings:
+            warn(f"In a picture, {warning.partition(': ')[2]}")
+    page.warnings = []
+    return None if is_unsure and not options.ocr_images else page

@@ -1,0 +1,51 @@
+"""A page's words with their boxes, for a caller who asked for them."""
+
+from collections.abc import Iterator
+
+from docparse.document import PlacedWord
+from docparse.options import Options
+from docparse.page import Box, Page, Word
+from docparse.readers.paged import PageReading, reading_of
+
+
+def placed_words(page: Page) -> Iterator[tuple[Word, Page]]:
+    """Every word that runs straight, with the part of the page whose frame it is in."""
+    for word in page.words:
+        yield word, page
+    for part in page.turned + page.insets:
+        yield from placed_words(part)
+
+
+def reading_with_words(page: Page, width: float, height: float, options: Options) -> PageReading:
+    words = _words_of(page, options)  # before layout, which may change them
+    reading = reading_of(page, width, height)
+    if reading.info and words is not None:
+        reading.info["words"] = words
+    return reading
+
+
+def _words_of(page: Page, options: Options) -> list[PlacedWord] | None:
+    if not options.words or (options.words == "ocr" and page.source != "ocr" and not page.insets):
+        return None
+    whole: list[tuple[str, Box, float | None, Page]] = []
+    for word, part in [*placed_words(page), *((word, page) for word in page.slanted)]:
+        text, box = word.text, Box(word.left, word.top, word.right, word.bottom)
+        if word.glued and whole and whole[-1][3] is part and _touch(last := whole[-1][1], box):
+            text = whole.pop()[0] + text  # a change of font parts no word
+            box = Box(*map(min, last[:2], box[:2]), *map(max, last[2:], box[2:]))
+        whole.append((text, box, word.confidence, part))
+    return [_placed(*word) for word in whole if options.words != "ocr" or word[2] is not None]
+
+
+def _touch(a: Box, b: Box) -> bool:
+    return abs(b.left - a.right) < b.bottom - b.top and a.top < b.bottom and b.top < a.bottom
+
+
+def _placed(text: str, box: Box, confidence: float | None, part: Page) -> PlacedWord:
+    word = PlacedWord(text=text, bbox=[round(side, 2) for side in part.to_view(box)])
+    if confidence is not None:
+        left, top, right, bottom = box
+        corners = (left, top), (right, top), (right, bottom), (left, bottom)
+        word["confidence"] = round(confidence, 3)
+        word["corners"] = [[round(v, 2) for v in part.to_view(Box(*p, *p))[:2]] for p in corners]
+    return word

@@ -1,0 +1,159 @@
+"""Pictures on typed pages: those that look like print are read, and no others."""
+
+import pypdfium2 as pdfium
+import pytest
+from PIL import Image, ImageOps
+from reportlab.lib.utils import ImageReader
+
+from docparse import to_markdown
+from docparse.readers.pictures.likeness import looks_like_print, working_copy
+from tests.ocr.printing import photograph_like
+from tests.pdfs import HEIGHT, WIDTH, Pdf, prose, texts
+
+NOTICE = prose(40, seed=3)
+ROWS = [["Room", "Bookings", "Income"], ["Main hall", "48", "2,160"], ["Reading room", "31", "620"]]
+ROWS += [["Kitchen", "12", "300"]]
+
+
+def pixels_of(pdf):
+    return pdfium.PdfDocument(pdf.data())[0].render(2).to_pil().convert("RGB")
+
+
+def notice(size=(400, 80), text=NOTICE, type_size=11):
+    pdf = Pdf(size)
+    pdf.paragraph(10, min(size[1] / 4, 150) + type_size / 2, text, size[0] - 20, size=type_size)
+    return pixels_of(pdf)
+
+
+def table():
+    pdf = Pdf((400, 90))
+    pdf.grid([5, 160, 280, 395], 5, ROWS, pitch=20)
+    return pixels_of(pdf)
+
+
+def bar_chart():
+    pdf = Pdf((400, 300))
+    for index in range(8):
+        pdf.text(5, 270 - 35 * index, f"{index * 10},000", size=8)
+        pdf.text(52 + 42 * index, 290, f"{2010 + index}", size=8)
+        pdf.fill(50 + 42 * index, 220 - 25 * index, 80 + 42 * index, 275, "navy")
+    return pixels_of(pdf)
+
+
+def place(pdf, image, left, top, width=None):
+    width = width or image.width / 2
+    height = width * image.height / image.width
+    pdf.canvas.drawImage(
+        ImageReader(image), left, HEIGHT - top - height, width, height, mask="auto"
+    )
+
+
+def around(*images):
+    pdf, top = Pdf(), 250
+    pdf.paragraph(72, 150, prose(50))
+    for image in images:
+        place(pdf, image, 72, top)
+        top += image.height / 2
+    pdf.paragraph(72, top + 40, prose(50, seed=1))
+    return pdf
+
+
+@pytest.mark.parametrize(
+    ("make", "is_print"),
+    [
+        (notice, True),
+        (table, True),
+        (lambda: ImageOps.invert(notice()), True),
+        (lambda: notice().rotate(90, expand=True), True),
+        (lambda: notice().rotate(3, Image.BICUBIC, expand=True, fillcolor="white"), True),
+        (lambda: notice((500, 400), prose(20), type_size=30), True),
+        (lambda: notice((400, 30), prose(11)), True),
+        (lambda: notice((200, 60), "Harbour & Sons", type_size=24), False),
+        (lambda: photograph_like(600, 400), False),
+        (bar_chart, False),
+    ],
+    ids="notice table dark sideways tilted large line logo photograph chart".split(),
+)
+def test_print_is_told_from_other_pictures(make, is_print):
+    assert looks_like_print(working_copy(make())) == is_print
+
+
+def test_a_pasted_table_is_read_in_its_place():
+    blocks = [block for block in around(table()).read()["blocks"] if block["type"] != "figure"]
+    assert [block["source"] for block in blocks] == ["text-layer", "ocr", "text-layer"]
+    assert blocks[1]["rows"] == ROWS
+    assert 245 < blocks[1]["bbox"][1] < blocks[1]["bbox"][3] < 345
+
+
+def test_a_picture_stored_in_strips_is_read_as_one():
+    image = notice()
+    strips = [image.crop((0, top, image.width, top + 20)) for top in range(0, image.height, 20)]
+    assert NOTICE in texts(around(*strips).read())
+
+
+def test_letters_that_lie_in_a_pictures_mask_are_read():
+    ink = Image.new("RGBA", notice().size, "black")
+    ink.putalpha(ImageOps.invert(notice().convert("L")))
+    assert NOTICE in texts(around(ink).read())
+
+
+@pytest.mark.parametrize("off", [{"ocr": "never"}, {"ocr_images": False}])
+def test_with_reading_off_a_warning_names_print_but_no_photograph(off):
+    document = around(notice()).read(**off)
+    assert NOTICE not in texts(document)
+    assert document["warnings"][0].startswith("page 1: a picture that looks like text was not read")
+    assert around(photograph_like(600, 400)).read(**off)["warnings"] == []
+
+
+def test_a_logo_is_read_only_on_request():
+    pdf = around(notice((200, 60), "Harbour Lights", type_size=24))
+    assert "Harbour Lights" not in texts(pdf.read())
+    assert "Harbour Lights" in texts(pdf.read(ocr_images=True))
+
+
+def test_typed_text_on_a_background_costs_no_ocr(monkeypatch):
+    monkeypatch.setattr("docparse.ocr.read_page", None)
+    background = Image.new("RGB", (WIDTH, HEIGHT), "ivory")
+    pdf = Pdf()
+    for words in (20, 200):
+        place(pdf, background, 0, 0, WIDTH)
+        pdf.paragraph(72, 300, prose(words))
+        pdf.next_page()
+    assert texts(pdf.read()) == [prose(20), prose(200)]
+
+
+def test_text_that_is_typed_under_its_picture_is_not_repeated():
+    pdf = around()
+    pdf.paragraph(82, 425.5, NOTICE, 380, size=11)
+    place(pdf, notice(), 72, 400)
+    assert to_markdown(pdf.read(ocr_images=True)).count(NOTICE[:30]) == 1
+
+
+def test_a_long_stamp_on_a_tilted_scan_is_kept_letter_for_letter():
+    pdf, stamp = Pdf(), f"Il1-O0O/l1I {prose(45, seed=5)}"
+    scan = notice((WIDTH, HEIGHT)).rotate(2, Image.BICUBIC, fillcolor="white")
+    place(pdf, scan, 0, 0)
+    pdf.paragraph(72, 600, stamp, size=6)
+    document = pdf.read()
+    assert (texts(document), document["pages"][0]["source"]) == ([NOTICE, stamp], "ocr")
+
+
+def test_a_letterhead_picture_is_furniture():
+    pdf, address = Pdf(), "Harbour Office, 12 Orchard Lane, Winterbridge, telephone 555 0142"
+    for page in range(2):
+        pdf.paragraph(72, 150, prose(60, page))
+        place(pdf, notice((400, 30), address), 72, 740)
+        pdf.next_page()
+    assert texts(pdf.read(), "footer") == [address, address]
+
+
+def test_words_have_boxes_on_request():
+    pdf = around(notice())
+    pdf.text(pdf.text(72, 700, "half", "Helvetica-Bold"), 700, "bold")
+    assert "words" not in pdf.read(ocr="never")["pages"][0]
+    words = pdf.read(words=True)["pages"][0]["words"]
+    [joined] = [word for word in words if word["text"] == "halfbold"]
+    assert joined["bbox"][:2] == pytest.approx([72, 692], abs=1)
+    read = pdf.read(words="ocr")["pages"][0]["words"]
+    assert read == [word for word in words if "corners" in word]
+    assert " ".join(word["text"] for word in read) == NOTICE

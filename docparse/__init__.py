@@ -1,9 +1,11 @@
 """Any document to Markdown, JSON and text, offline, on a CPU."""
 
+from docparse.converting import to_searchable_pdf
 from docparse.errors import DocparseError
 from docparse.extract import extract, to_chunks, to_json, to_markdown, to_text
 from docparse.fields import extract_fields
 from docparse.writers.dataframes import to_dataframes
+from docparse.writers.hocr import to_hocr
 from docparse.writers.html import to_html
 
 __version__ = "0.1.0"
@@ -13,8 +15,10 @@ __all__ = [
     "extract_fields",
     "to_chunks",
     "to_dataframes",
+    "to_hocr",
     "to_html",
     "to_json",
     "to_markdown",
+    "to_searchable_pdf",
     "to_text",
 ]

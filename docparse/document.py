@@ -88,8 +88,8 @@ class Line(TypedDict):
 
 
 class PlacedWord(Line):
-    # Of a word that OCR read: [x, y] of its top left, top right, bottom right and bottom left, as
-    # it reads. On a turned or tilted page they say more than its box.
+    # Of a word that OCR read, or that is turned: [x, y] of its top left, top right, bottom right
+    # and bottom left, as it reads.
     corners: NotRequired[list[list[float]]]
 
 

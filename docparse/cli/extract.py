@@ -74,6 +74,7 @@ def extract(
         bool, Option("--numbers", help="In CSV, write -1234.5 for (1,234.5).")
     ] = False,
     words: Annotated[bool, Option("--words", help="Give each word's box in the JSON.")] = False,
+    lines: Annotated[bool, Option(help="Give each page's lines in the JSON.")] = True,
     strict: Annotated[bool, Option("--strict", help="Exit with 9 after any warning.")] = False,
     jobs: Annotated[
         int | None, Option("--jobs", "-j", min=1, help="Most cores to use. Default: all.")
@@ -85,7 +86,7 @@ def extract(
         str | None, Option(metavar="ADDRESS", help="Do a folder on this Dask cluster.")
     ] = None,
 ) -> None:
-    """Turn documents into Markdown, JSON, text, chunks or tables."""
+    """Turn documents into Markdown, JSON, text, chunks, tables or searchable PDFs."""
     check_sizes(chunk_size, chunk_overlap, chunk_min or 0)
     form = Output(
         format=output_format or _default_format(output),
@@ -94,6 +95,7 @@ def extract(
         page_markers=page_markers,
         chart_data=chart_data,
         chunk_size=chunk_size,
+        lines=lines,
         math=math,
         numbers=numbers,
         chunk_overlap=chunk_overlap,

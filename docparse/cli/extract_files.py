@@ -8,9 +8,9 @@ from typing import Any
 
 from docparse.blame import explaining
 from docparse.cli.terminal import print_result, progress_bar, tell, tell_error
+from docparse.converting import read_for
 from docparse.document import Document
 from docparse.errors import DocparseError, OptionError
-from docparse.extract import extract
 from docparse.saving import save
 from docparse.writers.output import Output
 
@@ -31,9 +31,11 @@ def extract_files(
         try:
             with explaining(), progress_bar(file.name) as progress:
                 source = sys.stdin.buffer if file == STDIN else file
-                document = extract(source, **keywords, images=bool(images), progress=progress)
+                document, ready = read_for(
+                    form, source, **keywords, images=bool(images), progress=progress
+                )
             with explaining():
-                _write(document, form, target, images)
+                _write(document, ready, target, images)
         except DocparseError as error:
             tell_error(error, prefix)
             exit_code = exit_code or error.exit_code

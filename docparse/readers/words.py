@@ -43,9 +43,11 @@ def _touch(a: Box, b: Box) -> bool:
 
 def _placed(text: str, box: Box, confidence: float | None, part: Page) -> PlacedWord:
     word = PlacedWord(text=text, bbox=[round(side, 2) for side in part.to_view(box)])
+    left, top, right, bottom = box
     if confidence is not None:
-        left, top, right, bottom = box
-        corners = (left, top), (right, top), (right, bottom), (left, bottom)
         word["confidence"] = round(confidence, 3)
-        word["corners"] = [[round(v, 2) for v in part.to_view(Box(*p, *p))[:2]] for p in corners]
+    elif part.to_view(Box(left, top, left, top))[:2] == part.to_view(box)[:2]:
+        return word  # it is upright, so its box says it all
+    corners = (left, top), (right, top), (right, bottom), (left, bottom)
+    word["corners"] = [[round(v, 2) for v in part.to_view(Box(*p, *p))[:2]] for p in corners]
     return word

@@ -5,16 +5,24 @@ import json
 from docparse.document import Document
 
 
-def to_json(document: Document) -> str:
+def to_json(document: Document, *, lines: bool = True) -> str:
     """One line per page, block, sheet and warning: easy to read and to diff, and still compact."""
     members = []
-    for key, value in document.items():
+    for key, value in (document if lines else without_lines(document)).items():
         if value and isinstance(value, list):
             items = ",\n".join(f"    {_dump(item)}" for item in value)
             members.append(f'  "{key}": [\n{items}\n  ]')
         else:
             members.append(f'  "{key}": {_dump(value)}')
     return "{\n" + ",\n".join(members) + "\n}\n"
+
+
+def without_lines(document: Document) -> Document:
+    """A copy without `pages[].lines`, which are half of a PDF's JSON."""
+    pages = [page.copy() for page in document["pages"]]
+    for page in pages:
+        page.pop("lines", None)
+    return {**document, "pages": pages}
 
 
 _dump = json.JSONEncoder(ensure_ascii=False).encode

@@ -6,20 +6,29 @@ and a flag in cli/extract.py; folder runs record it by themselves.
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from docparse.document import Document
 from docparse.errors import OptionError
+from docparse.options import WordChoice
 from docparse.saving import writing
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
+from docparse.writers.hocr import to_hocr
 from docparse.writers.html import to_html
 from docparse.writers.inline import MathForm
 from docparse.writers.markdown_tables import TableForm
 from docparse.writers.spreadsheet import tables_of, to_csv, to_xlsx
 
-Format = Literal["md", "json", "text", "chunks", "csv", "xlsx", "html"]
+Format = Literal["md", "json", "text", "chunks", "csv", "xlsx", "html", "pdf", "hocr"]
+
+
+class Original(NamedTuple):
+    """The file that was read, as a PDF."""
+
+    pdf: bytes
+    password: str | None = None
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,8 @@ class Output:
     numbers: bool = False
     chunk_overlap: int = 0
     chunk_min: int | None = None
+    lines: bool = True
+    original: Original | None = field(default=None, repr=False)  # `converting.read_for` adds it
 
     @property
     def writer(self) -> "Writer":
@@ -57,6 +68,8 @@ class Writer(NamedTuple):
     other_suffixes: tuple[str, ...] = ()
     is_binary: bool = False  # so neither for a terminal, nor to follow another in one stream
     holds_only_tables: bool = False
+    needs_words: WordChoice = False
+    needs_original: bool = False
 
 
 def _markdown(document: Document, output: Output) -> str:
@@ -70,8 +83,8 @@ def _markdown(document: Document, output: Output) -> str:
     )
 
 
-def _json(document: Document, _output: Output) -> str:
-    return to_json(document)
+def _json(document: Document, output: Output) -> str:
+    return to_json(document, lines=output.lines)
 
 
 def _text(document: Document, output: Output) -> str:
@@ -104,6 +117,18 @@ def _xlsx(document: Document, _output: Output) -> bytes:
     return to_xlsx(document)
 
 
+def _pdf(document: Document, output: Output) -> bytes:
+    from docparse.writers.searchable import with_text
+
+    if not output.original:
+        raise OptionError("A searchable PDF needs the file itself; call to_searchable_pdf.")
+    return with_text(document, *output.original)
+
+
+def _hocr(document: Document, _output: Output) -> str:
+    return to_hocr(document)
+
+
 WRITERS: dict[Format, Writer] = {
     "md": Writer(".md", _markdown),
     "json": Writer(".json", _json),
@@ -112,12 +137,14 @@ WRITERS: dict[Format, Writer] = {
     "html": Writer(".html", _html, (".htm",)),
     "csv": Writer(".csv", _csv, holds_only_tables=True),
     "xlsx": Writer(".xlsx", _xlsx, is_binary=True, holds_only_tables=True),
+    "pdf": Writer(".pdf", _pdf, is_binary=True, needs_words="ocr", needs_original=True),
+    "hocr": Writer(".hocr", _hocr, needs_words=True),
 }
 # Markdown under one of these names would not open. Other suffixes, as in `notes.v2`, say nothing.
 _OTHER_FORMATS = (
     ".doc .docx .docm .odt .rtf .pages .xls .xlsm .xlsb .ods .numbers .tsv .parquet .ppt .pptx "
     ".odp .epub .xml .alto .xhtml .mhtml .yaml .yml .toml .tex .rst .adoc .ipynb .sqlite .zip .gz "
-    ".png .jpg .jpeg .tif .tiff .gif .bmp .webp .heic .svg .ps .djvu .pdf .hocr"
+    ".png .jpg .jpeg .tif .tiff .gif .bmp .webp .heic .svg .ps .djvu"
 ).split()
 
 

@@ -12,6 +12,7 @@ import psutil
 
 from docparse.batch.folders.places import Place
 from docparse.batch.folders.record import Entry
+from docparse.converting import read_for
 from docparse.errors import DocparseError, OptionError
 from docparse.extract import extract
 from docparse.options import Options
@@ -101,7 +102,7 @@ class _Result(NamedTuple):
 
 def _convert(file: Path, keywords: dict[str, Any], output: Output, link: str | None) -> _Result:
     began = time.perf_counter()
-    document = extract(file, **keywords, images=link is not None)
+    document, output = read_for(output, file, **keywords, images=link is not None)
     document, pictures = link_images(document, link) if link else (document, {})
     content = output.render(document)
     seconds = round(time.perf_counter() - began, 3)

@@ -7,7 +7,7 @@ import numpy as np
 from docparse.page import Box, Page, Word
 from docparse.readers.words import placed_words
 
-_SAME_WORD = 60  # per cent of its letters
+_SAME_WORD = 0.6  # of its letters
 _MOST_TILT = 0.2  # the tangent of the angle up to which both kinds of text are laid out as one
 _ROW_GAP = 2  # font sizes
 
@@ -40,6 +40,13 @@ def with_typed_words(scan: Page, typed: Page) -> Page:
     above = [word for word in words if word.top < scan.height / 2]
     scan.words = [*above, *scan.words, *(word for word in words if word.top >= scan.height / 2)]
     return scan
+
+
+def holds_word(text: str, word: str) -> bool:
+    """Give or take the errors of OCR."""
+    from rapidfuzz.fuzz import partial_ratio
+
+    return len(text) >= _SAME_WORD * len(word) and partial_ratio(word, text) >= 100 * _SAME_WORD
 
 
 def _follows(before: Word, word: Word) -> bool:
@@ -76,8 +83,6 @@ def _move(part: Page, x: float, y: float) -> None:
 
 def _drop_typed_words(read: Page, typed: Page) -> None:
     """Those that the text layer has in the same place: under the picture, or in a form's field."""
-    from rapidfuzz.fuzz import partial_ratio
-
     known = list(placed_words(typed))
     left, top, right, bottom = np.array([_shown(*pair) for pair in known]).reshape(-1, 4).T
 
@@ -86,7 +91,7 @@ def _drop_typed_words(read: Page, typed: Page) -> None:
         middle = (box.top + box.bottom) / 2
         near = (left < box.right) & (box.left < right) & (top <= middle) & (middle <= bottom)
         text = "".join(known[index][0].text for index in np.flatnonzero(near))
-        return partial_ratio(word.text, text) >= _SAME_WORD
+        return holds_word(text, word.text)
 
     for part in (read, *read.turned):
         part.words = [word for word in part.words if not is_typed(word, part)]

@@ -1,0 +1,69 @@
+"""From a file to an output that needs more of it than an ordinary reading: its words, its pages."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+from docparse.blame import explaining
+from docparse.document import Document
+from docparse.errors import OptionError, UnsupportedFormatError
+from docparse.extract import FileSource, extract, load
+from docparse.readers import IMAGE_FORMATS
+from docparse.readers.detect import detect_format
+from docparse.writers.output import Original, Output
+
+
+def read_for(output: Output, source: FileSource, **keywords: Any) -> tuple[Document, Output]:
+    """The document as `output` needs it, and an `Output` that is ready to render it."""
+    if output.writer.needs_words:
+        keywords["words"] = output.writer.needs_words
+    if not output.writer.needs_original:
+        return extract(source, **keywords), output
+    name, data = load(source)
+    _is_pdf(data, name)  # another format is refused before it is read
+    file = io.BytesIO(data)
+    file.name = name
+    return _with_original(extract(file, **keywords), output, data, keywords.get("password"))
+
+
+def to_searchable_pdf(
+    document: Document, source: FileSource, *, password: str | None = None
+) -> bytes:
+    """The PDF or image `source`, with invisible text wherever OCR read some.
+
+    `document` is what `extract` made of it with `words=True` or `words="ocr"`.
+    """
+    is_read = any(block["source"] == "ocr" for block in document["blocks"])
+    _is_pdf(data := load(source)[1], "")
+    if is_read and not any("words" in page for page in document["pages"]):
+        raise OptionError("The document has no word boxes; read it again with words=True.")
+    document, output = _with_original(document, Output("pdf"), data, password)
+    with explaining():
+        return output.render(document)
+
+
+def _is_pdf(data: bytes, name: str) -> bool:
+    """Or else an image."""
+    if (file_format := detect_format(data, name)) not in ("pdf", *IMAGE_FORMATS):
+        raise UnsupportedFormatError(
+            "Only a PDF or an image can become a searchable PDF; choose another output format."
+        )
+    return file_format == "pdf"
+
+
+def _with_original(
+    document: Document, output: Output, data: bytes, password: str | None
+) -> tuple[Document, Output]:
+    with explaining():
+        if not _is_pdf(data, ""):
+            from docparse.readers.image.as_pdf import as_pdf
+
+            return document, replace(output, original=Original(as_pdf(data)))
+        from docparse.readers.pdf.typed import is_signed, without_typed_words
+
+        if any(page.get("words") for page in document["pages"]):
+            document = without_typed_words(document, data, password)
+        if any(page.get("words") for page in document["pages"]) and is_signed(data, password):
+            voided = "file: Adding text voids its digital signature; keep the original too."
+            document["warnings"] = [*document["warnings"], voided]
+    return document, replace(output, original=Original(data, password))

@@ -1,0 +1,105 @@
+"""A PDF as it was, plus invisible text wherever OCR read some."""
+
+import io
+from collections.abc import Iterator
+
+import pikepdf
+from pikepdf import Matrix, Name
+
+from docparse.document import Document, PageInfo
+from docparse.errors import DamagedFileError
+from docparse.page import DESCENT
+from docparse.writers.searchable.font import EM, NAME, WIDTH, add_font
+from docparse.writers.word_lines import Quad, WordLine, blocks_of_words
+
+_INVISIBLE = 3  # a text rendering mode
+_NARROWEST_SPACE = 0.1  # of a word's height
+
+
+def with_text(document: Document, original: bytes, password: str | None) -> bytes:
+    """`original` is a PDF. It comes back byte for byte if there is nothing to add."""
+    pages = [
+        {**page, "words": words}
+        for page in document["pages"]
+        if (words := [word for word in page.get("words", ()) if "confidence" in word])
+    ]
+    if not pages:
+        return original
+    try:
+        with _opened(original, password) as pdf:
+            font = add_font(pdf)
+            for page, blocks in blocks_of_words({**document, "pages": pages}):  # type: ignore[typeddict-item]
+                target = pdf.pages[page["number"] - 1]
+                target.add_resource(font, Name.Font, Name(f"/{NAME}"))
+                lines = [line for _, lines in blocks for line in lines]
+                # It goes first, where no state that the page leaves behind can move or clip it.
+                target.contents_add(_layer(lines, _from_view(target, page)), prepend=True)
+            pdf.save(
+                file := io.BytesIO(),
+                encryption=pdf.is_encrypted,
+                stream_decode_level=pikepdf.StreamDecodeLevel.none
+                if not pdf.is_encrypted
+                else None,
+                fix_metadata_version=False,
+            )
+    except (pikepdf.PdfError, IndexError) as error:
+        raise DamagedFileError(
+            "The PDF is too damaged to add text to; print or export it to a new PDF first."
+        ) from error
+    return file.getvalue()
+
+
+def _opened(data: bytes, password: str | None) -> pikepdf.Pdf:
+    try:
+        return pikepdf.open(io.BytesIO(data))  # it may be locked only against editing
+    except pikepdf.PasswordError:
+        return pikepdf.open(io.BytesIO(data), password=password or "")
+
+
+def _from_view(target: pikepdf.Page, page: PageInfo) -> Matrix:
+    """From the page as a viewer shows it, in the document's units, to the PDF's own space."""
+    media, crop = (_ordered(box) for box in (target.mediabox, target.cropbox))
+    left, bottom = map(max, media[:2], crop[:2])
+    right, top = map(min, media[2:], crop[2:])
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    turns = int(target.obj.get(Name.Rotate, 0)) // 90
+    (x, y), (right_x, right_y), (down_x, down_y) = (corners[(n - turns) % 4] for n in (0, 1, 3))
+    width, height = page["width"], page["height"]
+    across, down = (right_x - x, right_y - y), (down_x - x, down_y - y)
+    return Matrix(across[0] / width, across[1] / width, down[0] / height, down[1] / height, x, y)
+
+
+def _ordered(box: pikepdf.Object) -> list[float]:
+    x0, y0, x1, y1 = (float(box[index]) for index in range(4))
+    return [min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)]
+
+
+def _layer(lines: list[WordLine], from_view: Matrix) -> bytes:
+    steps = [step for line in lines for step in _line(line, from_view)]
+    return "\n".join(["q BT", f"{_INVISIBLE} Tr", *steps, "ET Q\n"]).encode()
+
+
+def _line(line: WordLine, from_view: Matrix) -> Iterator[str]:
+    """Each word is stretched to its printed width, and each space to its gap."""
+    quads = [
+        Quad(*(complex(*from_view.transform((p.real, p.imag))) for p in Quad.of(word)))
+        for word in line
+    ]
+    if not (length := abs(span := quads[-1].bottom_right - quads[0].bottom_left)):
+        return
+    way = span / length
+    turn = f"{way.real:.5f} {way.imag:.5f} {-way.imag:.5f} {way.real:.5f}"
+    for word, quad, following in zip(line, quads, [*quads[1:], None], strict=True):
+        if not (size := quad.height):
+            continue
+        start = quad.bottom_left + DESCENT * (quad.top_left - quad.bottom_left)
+        yield f"/{NAME} {size:.2f} Tf {turn} {start.real:.2f} {start.imag:.2f} Tm"
+        yield _stretched(word["text"], quad.width / size)
+        if following:
+            gap = ((following.bottom_left - quad.bottom_right) / way).real
+            yield _stretched(" ", max(gap / size, _NARROWEST_SPACE))
+
+
+def _stretched(text: str, ems: float) -> str:
+    codes = text.encode("utf-16-be", "replace")
+    return f"{100 * ems / (len(codes) / 2 * WIDTH / EM):.2f} Tz <{codes.hex()}> Tj"

@@ -1,0 +1,63 @@
+"""A font in which every character is the same blank, and its code is its UTF-16 value."""
+
+from pathlib import Path
+
+from pikepdf import Dictionary, Name, Object, Pdf
+
+from docparse.page import ASCENT, DESCENT
+
+NAME = "DocparseBlank"
+FILE = Path(__file__).with_name("blank.ttf")  # from scripts/make_blank_font.py
+EM, WIDTH = 1000, 500
+ABOVE, BELOW = round(ASCENT * EM), round(DESCENT * EM)
+_SYMBOLIC = 4  # the descriptor's flag for a font that is not only Latin
+_RANGES_AT_ONCE = 64  # a CMap allows 100, and lets only a range's last byte vary
+
+
+def add_font(pdf: Pdf) -> Object:
+    program = FILE.read_bytes()
+    descriptor = Dictionary(
+        Type=Name.FontDescriptor,
+        FontName=Name(f"/{NAME}"),
+        Flags=_SYMBOLIC,
+        FontBBox=[0, -BELOW, WIDTH, ABOVE],
+        Ascent=ABOVE,
+        Descent=-BELOW,
+        CapHeight=ABOVE,
+        ItalicAngle=0,
+        StemV=80,
+        FontFile2=pdf.make_stream(program, Length1=len(program)),
+    )
+    glyphs = Dictionary(
+        Type=Name.Font,
+        Subtype=Name.CIDFontType2,
+        BaseFont=Name(f"/{NAME}"),
+        CIDSystemInfo=Dictionary(Registry="Adobe", Ordering="Identity", Supplement=0),
+        FontDescriptor=pdf.make_indirect(descriptor),
+        CIDToGIDMap=pdf.make_stream(b"\0\1" * 0x10000),
+        DW=WIDTH,
+    )
+    font = Dictionary(
+        Type=Name.Font,
+        Subtype=Name.Type0,
+        BaseFont=Name(f"/{NAME}"),
+        Encoding=Name("/Identity-H"),
+        DescendantFonts=[pdf.make_indirect(glyphs)],
+        ToUnicode=pdf.make_stream(_identity_map()),
+    )
+    return pdf.make_indirect(font)
+
+
+def _identity_map() -> bytes:
+    lines = [
+        "/CIDInit /ProcSet findresource begin 12 dict begin begincmap",
+        "/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def",
+        "/CMapName /Adobe-Identity-UCS def /CMapType 2 def",
+        "1 begincodespacerange <0000> <FFFF> endcodespacerange",
+    ]
+    for first in range(0, 256, _RANGES_AT_ONCE):
+        highs = range(first, first + _RANGES_AT_ONCE)
+        ranges = (f"<{high:02X}00> <{high:02X}FF> <{high:02X}00>" for high in highs)
+        lines += [f"{_RANGES_AT_ONCE} beginbfrange", *ranges, "endbfrange"]
+    lines.append("endcmap CMapName currentdict /CMap defineresource pop end end")
+    return "\n".join(lines).encode()

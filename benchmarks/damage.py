@@ -158,4 +158,5 @@ def read_and_write(kind: str, data: bytes, ocr: OcrMode = "auto") -> None:
     file.name = f"damaged.{kind}"
     document = extract(file, ocr=ocr, images=True, password=_PASSWORD)
     for name in get_args(Format):
-        Output(name).render(document)
+        if not Output(name).writer.needs_words:
+            Output(name).render(document)

@@ -36,7 +36,8 @@ class DocparseReader(BaseReader):
         extra_info: dict[str, Any] | None = None,
         fs: AbstractFileSystem | None = None,
     ) -> Iterator[Document]:
-        for path in map(os.fspath, [file] if isinstance(file, str | os.PathLike) else file):
+        files: Iterable[Path] = [file] if isinstance(file, str | os.PathLike) else file
+        for path in (os.fspath(one) for one in files):
             for record in records_of(_fetched(fs, path), path, self.chunks, self.options):
                 yield Document(
                     id_=record.id,

@@ -46,7 +46,8 @@ def records_of(
         yield Record(whole, to_markdown(document, **forms), shared)
         return
     for chunk in to_chunks(document, **{key: options[key] for key in options.keys() & _FOR_CHUNKS}):
-        metadata = shared | {"index": chunk["index"], "headings": " > ".join(chunk["headings"])}
+        metadata = shared.copy()
+        metadata["index"], metadata["headings"] = chunk["index"], " > ".join(chunk["headings"])
         if pages := chunk["pages"]:
             metadata["page_number"] = pages[0]
             metadata["page_label"] = chunk.get("page_labels", [""])[0] or str(pages[0])

@@ -7,3 +7,5 @@ MAX_UNPACKED_BYTES = 2 * 1024**3  # of all the parts of an Office file
 MAX_PART_BYTES = 256 * 1024**2  # of one part that is held in memory as a tree; sheets are streamed
 MAX_CELLS = 20_000_000  # of all the tables in a file, empty cells included
 MAX_CONVERSION_SECONDS = 180  # for LibreOffice
+MAX_HTML_DEPTH = 10_000  # elements within elements; unclosed tags count
+MAX_REOPENED_TAGS = 2_000_000  # an unclosed <font> or <b> counts for each paragraph after it

@@ -1,4 +1,4 @@
-"""Tells a file's format from its content. The name only decides between kinds of plain text."""
+"""Tells a file's format from its content, and from its name where the content leaves doubt."""
 
 import io
 import re
@@ -41,9 +41,21 @@ _MARKUP = {
     "fodt": rb"office:mimetype=.application/vnd\.oasis\.opendocument\.text",
     "fods": rb"office:mimetype=.application/vnd\.oasis\.opendocument\.spreadsheet",
     "fodp": rb"office:mimetype=.application/vnd\.oasis\.opendocument\.presentation",
-    "html": rb"(?i)<(?:!doctype\s+html|html|head|body|meta|table|div|p|h1)[\s>]",
 }
-_TEXT_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".md": "md", ".markdown": "md"}
+_HTML_TAG = re.compile(
+    rb"(?i)<(?:!doctype\s+html|html|head|body|meta|style|table|div|p|h[1-6]|[uo]l|br|font|center)[\s/>]"
+)
+_PAGE_START = re.compile(
+    rb"(?is)(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+"
+    rb"<(?:!doctype\s+html|html|head|body|meta|style|table)\b[^>]*+>\s*+<"
+)
+_TEXT_SUFFIXES = {
+    ".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".md": "md", ".markdown": "md", ".html": "html",
+    ".htm": "html", ".xhtml": "html", ".shtml": "html", ".mht": "html", ".mhtml": "html",
+}  # fmt: skip
+_NEVER_TABLES = """.log .json .jsonl .yaml .yml .toml .ini .cfg .conf .rst .tex .srt .sql .py .js
+    .css .sh""".split()
+_TEXT_SUFFIXES |= dict.fromkeys(_NEVER_TABLES, "txt")
 # Under these names, text that is neither a table nor markup is what a failed download leaves.
 _BINARY_SUFFIXES = {".pdf", ".docx", ".xlsx", ".pptx", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}
 _CONTROL_BYTES = re.compile(rb"[\0-\x08\x0e-\x19]")
@@ -56,16 +68,21 @@ UNSUPPORTED = (
 
 def detect_format(data: bytes, name: str = "") -> str:
     """A short name such as `pdf` or `docx`; `encrypted` for Office files that hide even that."""
+    suffix = PurePath(re.sub(r"(?i)(?<=\.log)[-._\d]+$", "", name)).suffix.lower()  # app.log.1
+    # A text may well mention a signature, or start with one.
+    is_text = suffix in (".txt", *_TEXT_SUFFIXES) and not _CONTROL_BYTES.search(data, 0, 8192)
     for file_format, signature in _SIGNATURES.items():
-        if re.match(signature, data[:1024], re.DOTALL):
+        if re.match(signature, data[:1024], re.DOTALL) and (
+            not is_text or file_format == "rtf" or b"endobj" in data
+        ):
             return file_format
     if data.startswith(_ZIP):
         return _archive_format(data)
     if data.startswith(_COMPOUND_FILE):
         return _compound_format(data)
-    if b"%PDF-" in data[:1024] and b"endobj" in data:  # viewers allow junk before the header
-        return "pdf"
-    return _text_format(data, PurePath(name).suffix.lower())
+    if not is_text and b"%PDF-" in data[:1024] and b"endobj" in data:
+        return "pdf"  # viewers allow junk before the header
+    return _text_format(data, suffix)
 
 
 def _archive_format(data: bytes) -> str:
@@ -113,7 +130,7 @@ def _text_format(data: bytes, suffix: str) -> str:
         if suffix in _BINARY_SUFFIXES:
             raise _not_what_it_says(suffix)
         raise UnsupportedFormatError(UNSUPPORTED)
-    if _TEXT_SUFFIXES.get(suffix) == "md":
+    if (named := _TEXT_SUFFIXES.get(suffix)) == "md":
         return "md"
     head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if head.startswith(b"{") and _is_our_json(data):
@@ -122,11 +139,18 @@ def _text_format(data: bytes, suffix: str) -> str:
         for file_format, pattern in _MARKUP.items():
             if re.search(pattern, head):
                 return file_format
-    if re.match(rb"[\w-]+:", head) and re.search(rb"(?im)^content-type:\s*multipart/related", head):
+        # Under a name for plain text, a tag is text. Only a whole page is HTML all the same.
+        if _PAGE_START.match(head) if named or suffix == ".txt" else _HTML_TAG.search(head):
+            return "html"
+    archived = (
+        rb"multipart/related|text/html" if suffix.startswith(".mht") else rb"multipart/related"
+    )
+    is_message = named in (None, "html") and re.match(rb"[\w-]+:", head)
+    if is_message and re.search(rb"(?im)^content-type:\s*(?:%b)" % archived, head):
         return "mhtml"
-    if suffix in _TEXT_SUFFIXES:
-        return _TEXT_SUFFIXES[suffix]
-    from docparse.readers.text.delimited import evident_delimiter
+    if named:
+        return named
+    from docparse.readers.text.delimited.dialects import evident_delimiter
 
     if delimiter := evident_delimiter(head.decode("latin-1")):
         return "tsv" if delimiter == "\t" else "csv"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from docparse import limits
 from docparse.document import Block, Cell
 from docparse.errors import LimitError
-from docparse.readers.rich_text import joined
+from docparse.readers.rich_text import joined, plain
 
 
 class CellBudget:
@@ -16,8 +16,11 @@ class CellBudget:
         self._left = limits.MAX_CELLS
 
     def spend(self, cells: int) -> None:
+        self.check(cells)
         self._left -= cells
-        if self._left < 0:
+
+    def check(self, cells: int) -> None:
+        if cells > self._left:
             raise LimitError(f"The file has more than {limits.MAX_CELLS:,} table cells; split it.")
 
 
@@ -47,7 +50,7 @@ def table_blocks(cells: list[GridCell], header_rows: int, budget: CellBudget) ->
             merges.append([row, column, height, width])
         after += (block for block in cell.blocks if block["type"] in ("figure", "note"))
         inside = [block for block in cell.blocks if block["type"] not in ("figure", "note")]
-        if content := joined(inside):
+        if content := joined(inside or _alt_texts(cell)):
             rows[row][column] = content["text"]
             detail = Cell(row=row, column=column)
             if "spans" in content:
@@ -65,6 +68,12 @@ def table_blocks(cells: list[GridCell], header_rows: int, budget: CellBudget) ->
     if details:
         table["cells"] = details
     return [table, *after]
+
+
+def _alt_texts(cell: GridCell) -> list[Block]:
+    """Moved from its figures: a picture alone in a cell, such as a tick, is that cell's value."""
+    pictures = (b for b in cell.blocks if b["type"] == "figure" and "rows" not in b)
+    return [plain(picture.pop("text")) for picture in pictures if "text" in picture]
 
 
 def _header_rows(rows: list[list[str]], merges: list[list[int]]) -> int:

@@ -1,14 +1,19 @@
 """Builds a block's text and spans, one run at a time."""
 
+import math
 from collections.abc import Iterable
 
 from docparse.document import Block, BlockType, Span, SpanStyle
+
+HIDDEN = "Hidden text"
+MAX_ICON_POINTS = 36  # a picture in a line that is no higher stands for a word
 
 
 class RichText:
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._length = 0
+        self.size = math.inf  # of its smallest letters, where the runs give theirs
         self._spans: list[Span] = []
         self._latest: dict[tuple[SpanStyle, str], Span] = {}
 
@@ -19,9 +24,14 @@ class RichText:
     def text(self) -> str:
         return "".join(self._parts)
 
-    def add(self, text: str, styles: Iterable[SpanStyle] = (), url: str = "") -> None:
+    def add(
+        self, text: str, styles: Iterable[SpanStyle] = (), url: str = "", size: float = math.inf
+    ) -> None:
         if not text:
             return
+        styles = tuple(styles)
+        if size < self.size and text.strip() and "sup" not in styles and "sub" not in styles:
+            self.size = size
         start, self._length = self._length, self._length + len(text)
         self._parts.append(text)
         for style in styles:
@@ -36,7 +46,7 @@ class RichText:
         self._spans.append(Span(start=start, end=self._length, style="sup", footnote=footnote_id))
 
     def add_block(self, block: Block) -> None:
-        self._spans += _moved(block.get("spans", []), self._length)
+        self._spans += moved(block.get("spans", []), self._length)
         self.add(block.get("text", ""))
 
     def block(self, kind: BlockType = "paragraph") -> Block | None:
@@ -46,7 +56,7 @@ class RichText:
         if not trimmed:
             return None
         block = Block(type=kind, source="structure", text=trimmed)
-        spans = _moved(self._spans, len(trimmed) - len(text))
+        spans = moved(self._spans, len(trimmed) - len(text))
         for span in spans:
             span["start"], span["end"] = max(span["start"], 0), min(span["end"], len(trimmed))
         spans = [s for s in spans if s["end"] > 0 and trimmed[s["start"] : s["end"]].strip()]
@@ -65,7 +75,7 @@ class RichText:
         self._spans.append(span)
 
 
-def _moved(spans: list[Span], by: int) -> list[Span]:
+def moved(spans: list[Span], by: int) -> list[Span]:
     return [{**span, "start": span["start"] + by, "end": span["end"] + by} for span in spans]
 
 
@@ -97,6 +107,11 @@ def joined(blocks: Iterable[Block], kind: BlockType = "paragraph") -> Block | No
 def note(title: str, blocks: Iterable[Block]) -> list[Block]:
     block = joined(blocks, "note")
     return [{**block, "title": title}] if block else []
+
+
+def as_hidden(blocks: list[Block]) -> list[Block]:
+    """What a viewer is not shown, as one labelled note."""
+    return note(HIDDEN, ({**b, "title": ""} if b.get("title") == HIDDEN else b for b in blocks))
 
 
 def comment_title(author: str | None, place: str = "") -> str:

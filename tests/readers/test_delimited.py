@@ -118,3 +118,75 @@ def test_the_delimiter_and_the_encoding_can_be_named():
 
 def test_a_guessed_encoding_is_named():
     assert "encoding was guessed" in read(as_csv(ROWS).encode("cp1252"))["warnings"][0]
+
+
+ROOMS = [["Room", "Seats"], ["Hall", "120"], ["Kitchen", "6"]]
+HIRES = [["Hirer", "Date", "Paid"], ["Choir", "2025-03-04", "yes"], ["Yoga", "2025-03-07", "no"]]
+FEES = [["Class", "Fee"], ["Pottery", "12.50"]]
+ROLES = [["Name", "Role", "Town"], ["Ada", "Chair", "Ely"]]
+
+
+@pytest.mark.parametrize("padded", [False, True])
+@pytest.mark.parametrize("between", [[[]], [[], [], ["Next"]], [[], ["Next"], []]])
+@pytest.mark.parametrize(
+    ("first", "second"), [(ROOMS, HIRES), (HIRES, ROOMS), (ROOMS, FEES), (ROOMS, ROLES)]
+)
+def test_tables_with_headers_of_their_own_are_kept_apart(first, second, between, padded):
+    rows = [*first, *between, *second, [], ["Source: the diary"]]
+    document = read(as_csv(row + [""] * (3 - len(row)) * padded for row in rows))
+    assert [table["rows"] for table in tables(document)] == [first, second]
+    assert texts(document) == ["Next"] * (len(between) > 1) + ["Source: the diary"]
+    assert document["warnings"] == []
+
+
+def test_tables_are_also_parted_by_a_title_alone_or_an_empty_column():
+    beside = "Room,Seats,,Class,Fee\nHall,120,,Pottery,12.50\nKitchen,6,,,\n"
+    for content in (as_csv([*ROOMS, ["Fees"], *FEES]), beside):
+        assert [table["rows"] for table in tables(read(content))] == [ROOMS, FEES]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a,b\nx,1\ny,2\n\nz,3\nw,4",
+        "a,b\nx,1\ny,2\n\nz,n/a\nw,4",
+        "a,b\nx,1\n\nNorth\nz,3\nw,4",
+        "a,b,c\np,q,r\ns,t,u\n\nv,w,\nx,y,",
+        "a,b\nx,1\ny,pending\nw,4",
+        "Bank,Acme\nAccount,1234\n\nDate,Text,Sum\n2025-01-02,Rent,5",
+    ],
+)
+def test_empty_rows_and_odd_values_do_not_cut_one_table(content):
+    assert len(tables(read(content))) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "cells"),
+    [
+        (r'C:\new\t,"say \"hi\""', [r"C:\new\t", 'say "hi"']),
+        (r'\\host\a,"5\" nail"', [r"\\host\a", '5" nail']),
+        (r'C:\\new,"say \"hi\""', [r"C:\new", 'say "hi"']),
+        (r'"C:\new\",x', ["C:\\new\\", "x"]),
+    ],
+)
+def test_a_backslash_that_escapes_nothing_survives(line, cells):
+    assert rows_of(f"a,b\n{line}\n")[1] == cells
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "first"),
+    [
+        ("a.csv", "a;b;c,Sales,3\nd;e;f,Stores,4", ["a;b;c", "Sales", "3"]),
+        ("a.csv", "red|blue,Tea,3\nblue|grey,Jam,4", ["red|blue", "Tea", "3"]),
+        ("a.csv", "Lee, Ada;1,50\nKim, Bo;2,75", ["Lee, Ada", "1,50"]),
+        ("a.csv", "x;a,b,c;5\ny;d,e,f;6", ["x", "a,b,c", "5"]),
+        ("a.tsv", "a,b\t1\nc,d\t2\ne,f\t3\t", ["a,b", "1"]),
+    ],
+)
+def test_without_a_header_the_real_separator_is_found(name, content, first):
+    [table] = tables(read(content, name))
+    assert (table["rows"][0], table["header_rows"]) == (first, 0)
+
+
+def test_a_separator_chosen_by_the_name_alone_is_named():
+    assert "if ';' parts its columns" in read("a;b,c\nd;e,f")["warnings"][0]

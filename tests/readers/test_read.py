@@ -58,6 +58,17 @@ def test_the_content_decides_the_format_not_the_name(files):
         (b"BMW,Audi\n1,2\n", "A.CSV", "csv"),
         (b'{\n"a": 1,\n"b": 2,\n"c": 3,\n"d": 4,\n"e": 5,\n"f": 6,\n"g": 7}', "", "txt"),
         (b"Hello, you.\nBye, now.\n", "", "txt"),
+        (b"Sales rose to 1,200 units.\nCosts fell to 2,400 pounds, at last.\n", "a.txt", "txt"),
+        (b"12:00:00,001 INFO up\n12:00:01,002 WARN down\n", "", "txt"),
+        (b"1;INFO;up\n2;WARN;down\n", "app.LOG.1", "txt"),
+        (b"Full name,Units sold\nAda Lee,200\nBo Kim,300\n", "a.txt", "csv"),
+        (b"<p>,paragraph\n<b>,bold\n", "a.csv", "csv"),
+        (b"<html>,root\n<table>,grid\n", "a.csv", "csv"),
+        (b"<div> starts a block.\n", "a.txt", "txt"),
+        (b"<html>\n<body><table><tr><td>1", "a.csv", "html"),
+        (b"Plain words, then <b>bold</b>", "a.HTM", "html"),
+        (b"GIF89a,1989\nPNG,1996\n", "a.csv", "csv"),
+        (b"A PDF has %PDF-1.7 and endobj.", "a.md", "md"),
         (b"Files start with %PDF-1.7.", "a.txt", "txt"),
     ],
 )
@@ -139,7 +150,7 @@ def test_a_file_past_a_limit_is_refused(files, monkeypatch, limit, file_format, 
 
 def test_deep_nesting_is_refused(files):
     deep = replaced(files["docx"], BODY, "<w:body>", f"<w:body>{'<w:sdt>' * 300}{'</w:sdt>' * 300}")
-    for data in (deep, b"<html>" + b"<div>" * 5000 + b"x"):
+    for data in (deep, b"<html>" + b"<div>" * 20_000 + b"x"):
         with pytest.raises(LimitError, match="nested"):
             extract(data)
 

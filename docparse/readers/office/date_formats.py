@@ -13,6 +13,7 @@ _MONTHS = [
 _WEEKDAYS = ["Saturday", "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
 _DAY = 86_400
 _DAYS_FROM_1900_TO_1904 = 1462
+_BUDDHIST_YEARS_AHEAD = 543
 _EPOCH = datetime(1899, 12, 30)
 # A Windows locale id holds its language in the low ten bits, and English is 9.
 _ENGLISH = re.compile(r"|en.*|[0-9a-f]*[048c]09|0?9")
@@ -33,7 +34,7 @@ def date_formatter(section: Section, date1904: bool) -> Callable[[float], str]:
         for kind, text in tokens:
             if kind == "fraction":
                 text = f"{fraction:0{decimals}}"
-            elif kind == "date" and text[0] in "ymd":
+            elif kind == "date" and text[0] in "ymdb":
                 text = _calendar_part(text, day_number)
             elif kind == "date":
                 text = _clock_part(text, seconds, twelve_hours)
@@ -68,9 +69,9 @@ def _independent_of_locale(section: Section) -> list[Token]:
     if section.locale in ("f400", "x-systime"):
         return sections("hh:mm:ss")[0].tokens
     has_names = any(code.startswith(("mmm", "ddd")) for code in codes)
-    has_era = any(token.kind in ("e", "g") for token in section.tokens) and section.locale
+    is_regional = any(code[0] in "aegrn" and "/" not in code for code in codes)  # weekday or era
     is_foreign = has_names and not _ENGLISH.fullmatch(section.locale)
-    if is_foreign or has_era or section.locale in ("f800", "x-sysdate"):
+    if is_foreign or is_regional or section.locale in ("f800", "x-sysdate"):
         has_time = any(code[0] == "h" for code in codes)
         return sections("yyyy-mm-dd hh:mm:ss" if has_time else "yyyy-mm-dd")[0].tokens
     return section.tokens
@@ -101,7 +102,8 @@ def _calendar_part(code: str, day_number: int) -> str:
     else:
         moment = date(1899, 12, 30) + timedelta(days=day_number + (day_number < 60))
         year, month, day = moment.year, moment.month, moment.day
-    if code[0] == "y":
+    if code[0] in "yb":
+        year += _BUDDHIST_YEARS_AHEAD if code[0] == "b" else 0
         return str(year) if len(code) > 2 else f"{year % 100:02}"
     if len(code) <= 2:
         return f"{month if code[0] == 'm' else day:0{len(code)}}"

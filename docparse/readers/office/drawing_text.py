@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from docparse.document import Block, SpanStyle
+from docparse.readers.headings import Look, Looks
 from docparse.readers.numerals import numeral
 from docparse.readers.office.equations import to_latex
 from docparse.readers.office.package import Part
@@ -20,6 +21,7 @@ from docparse.readers.office.xml import (
 )
 from docparse.readers.rich_text import RichText, is_equation, plain
 
+_UNSTATED_SIZE = 1800  # hundredths of a point
 _BULLETS = (A + "buNone", A + "buChar", A + "buAutoNum", A + "buBlip")
 _NUMERALS = {
     "alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman",
@@ -28,7 +30,9 @@ _NUMERALS = {
 _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 
 
-def text_blocks(body: Element | None, part: Part, inherited: Sequence[Element] = ()) -> list[Block]:
+def text_blocks(
+    body: Element | None, part: Part, inherited: Sequence[Element] = (), looks: Looks | None = None
+) -> list[Block]:
     """A text body's paragraphs. `inherited` holds the list styles behind it, nearest first."""
     if body is None:
         return []
@@ -36,11 +40,17 @@ def text_blocks(body: Element | None, part: Part, inherited: Sequence[Element] =
     counts: dict[int, tuple[tuple[str, int], int]] = {}
     blocks = []
     for paragraph in body.iterfind(A + "p"):
-        if not (block := _paragraph(paragraph, part)):
-            continue
         level = level_number(attribute(paragraph, A + "pPr", "lvl"))
         sources = paragraph.findall(A + "pPr")
         sources += (one for style in list_styles for one in style.findall(f"{A}lvl{level}pPr"))
+        defaults = [one for source in reversed(sources) for one in source.iterfind(A + "defRPr")]
+        block, look = _paragraph(
+            paragraph, part, {k: v for one in defaults for k, v in one.items()}
+        )
+        if not block:
+            continue
+        if looks is not None:
+            looks.note(block, *look)
         sign = next((sign for one in sources for sign in one.iterchildren(*_BULLETS)), None)
         previous = counts.get(level)
         counts = {above: count for above, count in counts.items() if above < level}
@@ -64,31 +74,38 @@ def _label(number: int, scheme: str) -> str:
     return pattern.format(numeral(number, style) or number)
 
 
-def _paragraph(paragraph: Element, part: Part) -> Block | None:
-    rich = RichText()
+def _paragraph(
+    paragraph: Element, part: Part, defaults: dict[str, str]
+) -> tuple[Block | None, Look]:
+    rich, are_bold = RichText(), []
     for child in paragraph:
         if child.tag == A + "br":
             rich.add("\n")
         elif child.tag in (A + "r", A + "fld"):
-            _add_run(rich, child, part)
+            settings = defaults | {
+                k: v for one in child.iterfind(A + "rPr") for k, v in one.items()
+            }
+            _add_run(rich, child, part, settings)
+            are_bold += [is_true(settings.get("b"))] if child.findtext(A + "t", "").strip() else []
         else:
             for equation in child.iter(M + "oMath"):
                 rich.add(to_latex(equation), ["math"])
     block = rich.block()
-    return plain(block["text"], "formula") if block and is_equation(block) else block
+    block = plain(block["text"], "formula") if block and is_equation(block) else block
+    return block, Look(rich.size, all(are_bold))
 
 
-def _add_run(rich: RichText, run: Element, part: Part) -> None:
+def _add_run(rich: RichText, run: Element, part: Part, settings: dict[str, str]) -> None:
+    """Emphasis is the run's own; a strike counts wherever it comes from."""
     text = re.sub("_x000[AB]_", "\n", run.findtext(A + "t") or "")
     if (properties := run.find(A + "rPr")) is None:
-        rich.add(text)
-        return
+        properties = run.makeelement(A + "rPr")
     baseline = integer(properties.get("baseline", "").rstrip("%"))
     styles: dict[SpanStyle, bool] = {
         "bold": is_true(properties.get("b")),
         "italic": is_true(properties.get("i")),
         "underline": properties.get("u", "none") != "none",
-        "strike": properties.get("strike", "noStrike") != "noStrike",
+        "strike": settings.get("strike", "noStrike") != "noStrike",
         "highlight": properties.find(A + "highlight") is not None,
         "sup": baseline > 0,
         "sub": baseline < 0,
@@ -97,4 +114,9 @@ def _add_run(rich: RichText, run: Element, part: Part) -> None:
     text = from_symbol_font(text, attribute(properties, A + "latin", "typeface"))
     text = from_symbol_font(text, attribute(properties, A + "sym", "typeface"), private_only=True)
     url = "" if link is None else part.url(relationship_id(link))
-    rich.add(text, (style for style in styles if styles[style]), url)
+    rich.add(
+        text,
+        (style for style in styles if styles[style]),
+        url,
+        integer(settings.get("sz"), _UNSTATED_SIZE) / 100,
+    )

@@ -10,12 +10,14 @@ _TOKEN = re.compile(
       "(?P<literal>[^"]*)"? | \\(?P<escaped>.) | (?P<space>_.) | (?P<fill>\*.)
     | \[(?P<comparison><>|[<>]=?|=)\s*(?P<bound>[-+]?\d*\.?\d+)\]
     | \[\$(?P<currency>[^\]-]*)(?:-(?P<locale>[^\]]*))?\]
-    | (?P<general>General) | (?P<exponent>E[-+])
-    | (?P<date>\[(?:h+|m+|s+)\] | AM/PM | A/P | y+ | m+ | d+ | h+ | s+)
+    | (?P<general>General|Standard|G/標準|G/通用格式|G/표준) | (?P<exponent>E[-+])
+    | (?P<date>\[(?:h+|m+|s+)\] | AM/PM | A/P | 上午/下午 | 午前/午後 | y+ | m+ | d+ | h+ | s+)
+    | (?P<calendar>B[12]) | (?P<regional>a{3,4} | b+ | e+ | g+ | r+ | n{2,4} | [วดปชนท]+)
     | (?P<colour>\[[^\]]*\]) | (?P<digit>[0\#?]) | (?P<figure>[1-9]) | (?P<text>@) | (?P<sign>.)
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_THAI = str.maketrans("วดปชนท", "dmbhms")
 
 
 class Token(NamedTuple):
@@ -50,4 +52,19 @@ def sections(code: str) -> list[Section]:
                 pass
             case _:
                 section.tokens.append(Token(kind, match[kind]))
+    for section in found:
+        _settle_regional_codes(section)
     return found
+
+
+def _settle_regional_codes(section: Section) -> None:
+    """Weekdays, eras and Thai codes are dates, but letters beside a number are its unit."""
+    kinds = {token.kind for token in section.tokens}
+    is_date = "date" in kinds or not kinds & {"digit", "general", "text"}
+    for index, (kind, text) in enumerate(section.tokens):
+        if kind in ("regional", "calendar") and not is_date:
+            section.tokens[index] = Token("literal", text)
+        elif kind == "calendar":
+            section.tokens[index] = Token("literal", "")
+        elif kind == "regional":
+            section.tokens[index] = Token("date", text.lower().translate(_THAI))

@@ -14,7 +14,7 @@ from docparse.errors import LimitError
 from docparse.readers.office.charts import Lookup, chart_block
 from docparse.readers.office.drawing_text import text_blocks
 from docparse.readers.office.package import Part
-from docparse.readers.office.xml import Element, integer, local_name, relationship_id
+from docparse.readers.office.xml import Element, integer, is_true, local_name, relationship_id
 from docparse.readers.pictures import picture_blocks
 from docparse.readers.rich_text import joined
 
@@ -33,6 +33,15 @@ def alt_text(properties: Element | None) -> str:
     return "\n".join(
         dict.fromkeys(text for text in texts if text and not _FILE_NAME.fullmatch(text))
     )
+
+
+def is_hidden(shape: Element) -> bool:
+    """Of a shape or a group, in DrawingML or VML."""
+    if re.search(r"visibility: *hidden", shape.get("style", "")):
+        return True
+    owners = [shape, *(child for child in shape if local_name(child).startswith("nv"))]
+    properties = (one for owner in owners for one in owner.iterchildren("{*}docPr", "{*}cNvPr"))
+    return any(is_true(one.get("hidden")) for one in properties)
 
 
 def picture(part: Part, image_id: str, description: str) -> list[Block]:

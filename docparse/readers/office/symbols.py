@@ -16,6 +16,8 @@ _DINGBATS = {
         0xE7: "←", 0xE8: "→", 0xEF: "⇦", 0xF0: "⇨", 0xFB: "✗", 0xFC: "✓", 0xFD: "☒", 0xFE: "☑",
     },
     "wingdings 2": {0x4F: "✗", 0x50: "✓", 0x51: "☒", 0x52: "☑", 0x53: "☒", 0x54: "☒", 0xA3: "☐"},
+    "webdings": {0x61: "✓", 0x63: "☐", 0x72: "✗"},
+    "marlett": {0x61: "✓", 0x62: "✓", 0x72: "✗"},
 }  # fmt: skip
 _PRIVATE = 0xF000  # Office stores such a font's codes here, or as they are
 _ASCII = {code: chr(code) for code in range(0x20, 0x7F)}

@@ -19,16 +19,19 @@ C = _BASE + "drawingml/2006/chart}"
 M = _BASE + "officeDocument/2006/math}"
 R = _BASE + "officeDocument/2006/relationships}"
 MC = _BASE + "markup-compatibility/2006}"
+EMU_PER_POINT = 12_700
 
 _STRICT_NAMESPACE = re.compile(rb"""(=\s*["'])http://purl\.oclc\.org/ooxml/(\w+)/(\w+["'])""")
 _SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
 
 
-def parse(data: bytes) -> Element:
+def parse(data: bytes, recover: bool = False) -> Element:
     """A part's tree, with the usual namespaces for Strict ones, and one of each alternative."""
     data = _STRICT_NAMESPACE.sub(rb"\1http://schemas.openxmlformats.org/\2/2006/\3", data)
     with _limits_explained():
-        root = etree.fromstring(data.lstrip(), etree.XMLParser(**_SAFE))
+        root = etree.fromstring(data.lstrip(), etree.XMLParser(recover=recover, **_SAFE))
+    if root is None:  # nothing could be recovered
+        return etree.Element("missing")
     _refuse_doctype(root)
     for alternatives in list(root.iter(MC + "AlternateContent")):
         _keep_one(alternatives)

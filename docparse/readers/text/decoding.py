@@ -5,15 +5,19 @@ import chardet
 from docparse.document import Document
 from docparse.errors import OptionError
 
-# What spreadsheets and editors write. Rarer encodings would only win wrong guesses.
-_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC | chardet.EncodingEra.DOS
+# What spreadsheets and editors write, and web pages declare. Rarer ones would win wrong guesses.
+_ERAS = (
+    chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
+)
+_RARE = ["mac-cyrillic", "mac-greek", "mac-iceland", "mac-latin2", "mac-turkish"]
+_RARE += ["iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16"]
 
 
 def decode(data: bytes, encoding: str | None, document: Document) -> str:
     """The text with its line ends as `\\n`. A guess at a legacy encoding is named in a warning."""
     if not data:
         return ""
-    name = encoding or chardet.detect(data, encoding_era=_ERAS, max_bytes=len(data))["encoding"]
+    name, is_guess = (encoding, False) if encoding else _detected(data)
     try:
         text = data.decode(name or "utf-8")
     except LookupError as error:
@@ -22,8 +26,16 @@ def decode(data: bytes, encoding: str | None, document: Document) -> str:
         raise OptionError(
             f"The file is not valid {name or 'text'}; name its encoding, such as utf-8 or cp1252."
         ) from error
-    if not (encoding or text.isascii() or str(name).lower().startswith("utf")):
+    if is_guess and not (text.isascii() or str(name).lower().startswith("utf")):
         document["warnings"].append(
             f"file: Its encoding was guessed as {name}; if letters look wrong, name the encoding."
         )
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+
+
+def _detected(data: bytes) -> tuple[str | None, bool]:
+    """The encoding, and whether it is a guess: markup that declares one has another media type."""
+    found = chardet.detect(
+        data, encoding_era=_ERAS, exclude_encodings=_RARE, prefer_superset=True, max_bytes=len(data)
+    )
+    return found["encoding"], found["mime_type"] == "text/plain"

@@ -8,9 +8,11 @@ from openpyxl.utils import get_column_letter
 from docparse.document import Block, Document, Sheet, new_document
 from docparse.errors import DamagedFileError
 from docparse.options import Options
+from docparse.readers.headings import Looks
 from docparse.readers.office.charts import Points
 from docparse.readers.office.excel.annotations import comment_blocks, drawing_blocks, margin_blocks
 from docparse.readers.office.excel.cells import area
+from docparse.readers.office.excel.controls import place_controls
 from docparse.readers.office.excel.regions import RegionFinder
 from docparse.readers.office.excel.tables import region_blocks
 from docparse.readers.office.excel.workbook import Workbook
@@ -72,10 +74,16 @@ class _Reader:
             )
         yield from margin_blocks(content.margins, "header")
         merged = sorted(content.merged)
-        for region in RegionFinder(merged, content.spacers).find(content.rows):
-            yield from region_blocks(region, merged, self.package.cells)
+        labels = place_controls(part, content, sheet["name"], self._lookup)
+        looks = Looks(self.workbook.usual_size)
+        regions = RegionFinder(merged, content.spacers).find(content.rows)
+        blocks = [
+            b for one in regions for b in region_blocks(one, merged, self.package.cells, looks)
+        ]
+        looks.promote(blocks, top_level=2)
+        yield from blocks
         yield from _hidden_parts(content, sheet)
-        yield from drawing_blocks(part, sheet, self._lookup)
+        yield from drawing_blocks(part, sheet, self._lookup, labels)
         yield from comment_blocks(part, self.workbook)
         yield from margin_blocks(content.margins, "footer")
 
@@ -100,10 +108,12 @@ class _Reader:
 
 
 def _hidden_parts(content: Worksheet, sheet: Sheet) -> Iterator[Block]:
-    """Hidden rows and columns stay in their tables; a note says which they are."""
+    """Hidden rows, columns and cells stay in their tables; a note says which they are."""
     if content.hidden_rows:
         sheet["hidden_rows"] = [f"{first}:{last}" for first, last in content.hidden_rows]
         yield from note("Hidden rows, included above", [plain(_listed(sheet["hidden_rows"]))])
+    if content.hidden_cells:
+        yield from note("Hidden cells, included above", [plain(_listed(content.hidden_cells))])
     filled = set().union(*content.rows.values()) if content.hidden_columns else set()
     spans = [
         span for span in content.hidden_columns if any(span[0] <= c <= span[1] for c in filled)

@@ -8,17 +8,19 @@ from docparse.readers.office.charts import Lookup
 from docparse.readers.office.drawing_text import text_blocks
 from docparse.readers.office.excel.cells import address
 from docparse.readers.office.excel.workbook import Workbook, rich_string
-from docparse.readers.office.graphics import alt_text, graphic, picture, warn_of_object
+from docparse.readers.office.graphics import alt_text, graphic, is_hidden, picture, warn_of_object
 from docparse.readers.office.package import Part
 from docparse.readers.office.page_numbers import only_numbers_pages
 from docparse.readers.office.xml import A, Element, integer, local_name, relationship_id
-from docparse.readers.rich_text import comment_title, note, plain
+from docparse.readers.rich_text import as_hidden, comment_title, note, plain
 
 # After an ampersand: a font, a colour, a size, or one letter for a style or a field.
 _MARGIN_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|[A-Za-z]|(&))')
 
 
-def drawing_blocks(sheet_part: Part, sheet: Sheet, lookup: Lookup) -> Iterator[Block]:
+def drawing_blocks(
+    sheet_part: Part, sheet: Sheet, lookup: Lookup, control_labels: set[str]
+) -> Iterator[Block]:
     """Charts, pictures and text boxes from the top down; also counts them in `sheet`."""
     if any(found.kind in ("oleObject", "package") for found in sheet_part.relationships.values()):
         warn_of_object(sheet_part, None)
@@ -36,6 +38,13 @@ def drawing_blocks(sheet_part: Part, sheet: Sheet, lookup: Lookup) -> Iterator[B
             for data in shape.iter(A + "graphicData"):
                 sheet["charts"] += data.find("{*}chart") is not None
                 blocks = graphic(data, part, description, lookup)
+            if " ".join(" ".join(b.get("text", "") for b in blocks).split()) in control_labels:
+                continue
+            # A form control's shape is marked hidden only because its VML twin is drawn.
+            is_twin = shape.find("*/{*}cNvPr//{*}compatExt") is not None
+            groups = shape.iterancestors("{*}grpSp")
+            if (is_hidden(shape) and not is_twin) or any(map(is_hidden, groups)):
+                blocks = as_hidden(blocks)
             for block in blocks:
                 yield {**block, "range": place} if place else block
 

@@ -20,6 +20,7 @@ class SheetCell(NamedTuple):
     is_number: bool  # or a date: data, where text could be a label
     is_bold: bool
     spans: list[Span] | None = None
+    size: float = 0  # of its font
 
 
 Rows = dict[int, dict[int, SheetCell]]

@@ -5,17 +5,23 @@ from collections.abc import Iterator
 
 from docparse.document import Block, Cell, Value
 from docparse.readers.grid import CellBudget, span_among
+from docparse.readers.headings import Looks
 from docparse.readers.office.excel.cells import Area, Rows, address
 from docparse.readers.office.excel.regions import Region, is_header
 from docparse.readers.rich_text import plain
 
 _MAX_HEADER_ROWS = 4
+_ROW_LETTERS = 40  # about; enough to tell which size most of a sheet is in
 
 
-def region_blocks(region: Region, merged: list[Area], budget: CellBudget) -> Iterator[Block]:
+def region_blocks(
+    region: Region, merged: list[Area], budget: CellBudget, looks: Looks
+) -> Iterator[Block]:
     """`merged` is sorted."""
     if region.is_table:
-        yield _table(region.rows, merged, budget)
+        yield (table := _table(region.rows, merged, budget))
+        last = next(reversed(region.rows.values()))
+        looks.count(min(cell.size for cell in last.values()), len(table["rows"]) * _ROW_LETTERS)
         return
     for number, row in region.rows.items():
         for column, cell in row.items():
@@ -25,6 +31,7 @@ def region_blocks(region: Region, merged: list[Area], budget: CellBudget) -> Ite
             if cell.value != cell.text:
                 block["values"] = [[cell.value]]
             if cell.text:
+                looks.note(block, cell.size, cell.is_bold)
                 yield block
 
 
@@ -62,14 +69,14 @@ def _merges(
 ) -> list[list[int]]:
     """A merge that would hide another cell's text, or overlap an earlier one, is not applied."""
     merges = []
-    taken: set[tuple[int, int]] = set()
+    taken = [bytearray(map(bool, row)) for row in rows] if areas else []  # 1 filled, 2 merged
     for area in areas:
         top, height = span_among(numbers, area.top, area.bottom - area.top + 1)
         left, width = span_among(columns, area.left, area.right - area.left + 1)
-
-        covered = ((top + y, left + x) for y in range(height) for x in range(width) if x or y)
-        if height * width > 1 and not any(rows[y][x] or (y, x) in taken for y, x in covered):
-            taken.update((top + y, left + x) for y in range(height) for x in range(width))
+        covered = (taken[y][left + (y == top) : left + width] for y in range(top, top + height))
+        if height * width > 1 and taken[top][left] < 2 and not any(p.strip(b"\0") for p in covered):
+            for row in taken[top : top + height]:
+                row[left : left + width] = b"\2" * width
             merges.append([top, left, height, width])
     return merges
 

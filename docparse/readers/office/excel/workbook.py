@@ -9,6 +9,7 @@ from docparse.document import Span, SpanStyle
 from docparse.readers.grid import CellBudget
 from docparse.readers.office.number_formats import NumberFormat, number_format
 from docparse.readers.office.package import Part
+from docparse.readers.office.symbols import from_symbol_font
 from docparse.readers.office.xml import Element, attribute, integer, is_true, local_name, stream
 from docparse.readers.rich_text import RichText
 
@@ -17,9 +18,12 @@ _ISO_DATE = "yyyy-mm-dd"
 _FORMATS: dict[int, str] = BUILTIN_FORMATS | {
     **dict.fromkeys([14, *range(27, 32), 36, *range(50, 59), *range(71, 75), 81], _ISO_DATE),
     **dict.fromkeys([*range(32, 36), 75, 76], "hh:mm:ss"),
-    22: _ISO_DATE + " hh:mm",
+    **dict.fromkeys([22, 77], _ISO_DATE + " hh:mm"),
+    **{thai: BUILTIN_FORMATS[thai - 58] for thai in (59, 60, 61, 62, 67, 68, 69, 70)},
     44: '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)',  # openpyxl's lacks the ;
-    47: "mm:ss.0",
+    **dict.fromkeys([47, 80], "mm:ss.0"),
+    78: "mm:ss",
+    79: "[h]:mm:ss",
 }
 # How LibreOffice spells out the two regional formats when it converts a workbook.
 _CONVERTED = {"m/d/yyyy": _FORMATS[14], r"m/d/yyyy\ h:mm": _FORMATS[22]}
@@ -28,13 +32,25 @@ _RUN_STYLES: dict[str, SpanStyle] = {
     "b": "bold", "i": "italic", "strike": "strike", "superscript": "sup", "subscript": "sub",
 }  # fmt: skip
 
-Text = tuple[str, list[Span] | None]
+
+class Text(NamedTuple):
+    text: str
+    spans: list[Span] | None = None
+    in_own_font: tuple[tuple[int, int], ...] = ()  # where the cell's font does not apply
+
+
+class Font(NamedTuple):
+    name: str | None = None
+    size: float = 0
+    is_bold: bool = False
+    is_struck: bool = False
 
 
 class CellStyle(NamedTuple):
     format: NumberFormat
-    is_bold: bool
-    is_duration: bool
+    font: Font = Font()
+    is_duration: bool = False
+    is_check_box: bool = False
 
 
 class Workbook:
@@ -42,8 +58,12 @@ class Workbook:
         self.root = part.parse()
         self.date1904 = is_true(attribute(self.root, "{*}workbookPr", "date1904"))
         self.awaits_computing = is_true(attribute(self.root, "{*}calcPr", "fullCalcOnLoad"))
-        self.plain_style = CellStyle(number_format("General"), False, False)
-        self.styles = self._read_styles(part.tree("styles"), part.package.document["format"])
+        styles = part.tree("styles")
+        self.styles = self._read_styles(styles, part.package.document["format"])
+        self.plain_style = CellStyle(number_format("General"))
+        self.usual_size = self.styles.get("0", self.plain_style).font.size
+        differences = enumerate(styles.iterfind("{*}dxfs/{*}dxf"))
+        self.striking = {str(i) for i, one in differences if _font(one.find("{*}font")).is_struck}
         self.strings: list[Text] = []
         if strings := part.first("sharedStrings"):
             budget = CellBudget()  # no more strings than there may be cells
@@ -55,13 +75,12 @@ class Workbook:
         self.people = {person.get("id"): person.get("displayName") for person in people}
 
     def _read_styles(self, root: Element, file_format: str) -> dict[str, CellStyle]:
-        """Only formats and boldness are read, so nothing else in a style can stop a workbook."""
+        """Only formats and fonts are read, so nothing else in a style can stop a workbook."""
         codes = _FORMATS | {
             integer(entry.get("numFmtId")): entry.get("formatCode", "")
             for entry in root.iterfind("{*}numFmts/{*}numFmt")
         }
-        fonts = enumerate(root.iterfind("{*}fonts/{*}font"))
-        bold = {i for i, font in fonts for b in font.iterfind("{*}b") if is_true(b.get("val", "1"))}
+        fonts = dict(enumerate(map(_font, root.iterfind("{*}fonts/{*}font"))))
         styles = {}
         for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
             code = codes.get(integer(style.get("numFmtId")), "General")
@@ -69,17 +88,26 @@ class Workbook:
                 code = _CONVERTED.get(code, code)
             styles[str(index)] = CellStyle(
                 number_format(code, self.date1904),
-                integer(style.get("fontId")) in bold,
+                fonts.get(integer(style.get("fontId")), Font()),
                 bool(re.search(r"\[(h+|m+|s+)\]", code, re.IGNORECASE)),
+                style.find("{*}extLst/{*}ext/{*}xfComplement") is not None,
             )
         return styles
 
 
+def _font(font: Element | None) -> Font:
+    values = {local_name(mark): mark.get("val", "1") for mark in (() if font is None else font)}
+    name = values.get("name") or values.get("rFont")
+    return Font(
+        name, integer(values.get("sz")), is_true(values.get("b")), is_true(values.get("strike"))
+    )
+
+
 def rich_string(item: Element) -> Text:
-    """A string's text and spans, without the phonetic guide that Japanese ones carry."""
+    """Without the phonetic guide that Japanese strings carry."""
     if len(item) == 1 and not len(item[0]):
-        return unescape(item[0].text or "").strip(), None
-    rich = RichText()
+        return Text(unescape(item[0].text or "").strip())
+    rich, in_own_font = RichText(), []
     for child in item:
         if local_name(child) == "t":
             rich.add(unescape(child.text or ""))
@@ -87,9 +115,16 @@ def rich_string(item: Element) -> Text:
             marks = ((local_name(m), m.get("val", "1")) for m in child.iterfind("{*}rPr/*"))
             names = (name if is_true(value) else value for name, value in marks)
             styles = [_RUN_STYLES[name] for name in names if name in _RUN_STYLES]
-            rich.add(unescape(child.findtext("{*}t") or ""), styles)
-    block = rich.block()
-    return (block["text"], block.get("spans")) if block else ("", None)
+            font, start = child.find("{*}rPr"), len(rich)
+            rich.add(
+                from_symbol_font(unescape(child.findtext("{*}t") or ""), _font(font).name), styles
+            )
+            in_own_font += [] if font is None else [(start, len(rich))]
+    if not (block := rich.block()):
+        return Text("")
+    cut = len(rich) - len(rich.text.lstrip())
+    stretches = tuple((max(start - cut, 0), max(end - cut, 0)) for start, end in in_own_font)
+    return Text(block["text"], block.get("spans"), stretches)
 
 
 def unescape(text: str) -> str:

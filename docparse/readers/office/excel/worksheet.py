@@ -7,12 +7,20 @@ from dataclasses import dataclass, field
 from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 
-from docparse.document import Span
+from docparse.document import Span, Value
 from docparse.readers.office.date_formats import iso_value, serial_of
 from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area, column_number
-from docparse.readers.office.excel.workbook import CellStyle, Workbook, rich_string, unescape
+from docparse.readers.office.excel.workbook import (
+    CellStyle,
+    Font,
+    Text,
+    Workbook,
+    rich_string,
+    unescape,
+)
 from docparse.readers.office.number_formats import general, number_format
 from docparse.readers.office.package import Part
+from docparse.readers.office.symbols import from_symbol_font
 from docparse.readers.office.xml import (
     Element,
     integer,
@@ -22,6 +30,8 @@ from docparse.readers.office.xml import (
     stream,
 )
 
+USUAL_WIDTH = 9  # in characters
+_NOTHING = ("0", "0.0")
 _SPACER_WIDTH = 4  # in characters; a column this narrow is padding inside a table
 _MARGINS = [when + what for when in ("odd", "even", "first") for what in ("Header", "Footer")]
 
@@ -34,6 +44,9 @@ class Worksheet:
     merged: list[Area] = field(default_factory=list)
     hidden_rows: list[tuple[int, int]] = field(default_factory=list)
     hidden_columns: list[tuple[int, int]] = field(default_factory=list)
+    hidden_cells: list[str] = field(default_factory=list)  # whose format shows nothing
+    controls: dict[str, str] = field(default_factory=dict)  # a shape's id to its relationship's
+    widths: list[tuple[int, int, int]] = field(default_factory=list)  # first, last, characters
     spacers: list[tuple[int, int]] = field(default_factory=list)
     margins: list[tuple[str, str]] = field(default_factory=list)  # header or footer, and its code
 
@@ -49,7 +62,15 @@ class WorksheetReader:
         self._shared: dict[str, Translator] = {}
 
     def read(self) -> Worksheet:
-        names = ("row", "col", "mergeCell", "hyperlink", *_MARGINS)
+        names = (
+            "row",
+            "col",
+            "mergeCell",
+            "hyperlink",
+            "control",
+            "conditionalFormatting",
+            *_MARGINS,
+        )
         with self.part.package.open(self.part.name) as file:
             for element in stream(file, *names):
                 match name := local_name(element):
@@ -61,6 +82,10 @@ class WorksheetReader:
                         self.sheet.merged += filter(None, [area(element.get("ref", ""))])
                     case "hyperlink":
                         self._link(element)
+                    case "control":
+                        self.sheet.controls[element.get("shapeId", "")] = relationship_id(element)
+                    case "conditionalFormatting":
+                        self._conditions(element)
                     case _ if name in _MARGINS:
                         self.sheet.margins.append((name[-6:].lower(), element.text or ""))
         # Some writers store 0 for every formula, and leave the computing to Excel.
@@ -72,10 +97,19 @@ class WorksheetReader:
 
     def _column(self, element: Element) -> None:
         span = max(integer(element.get("min")), 1), min(integer(element.get("max"), 1), 16_384)
-        if is_true(element.get("hidden")):
+        width = integer(element.get("width"), USUAL_WIDTH)
+        self.sheet.widths.append((*span, width))
+        if is_hidden := is_true(element.get("hidden")) or element.get("width") in _NOTHING:
             self.sheet.hidden_columns.append(span)
-        if is_true(element.get("hidden")) or integer(element.get("width"), 9) < _SPACER_WIDTH:
+        if is_hidden or width < _SPACER_WIDTH:
             self.sheet.spacers.append(span)
+
+    def _conditions(self, element: Element) -> None:
+        if any(rule.get("dxfId") in self.workbook.striking for rule in element):
+            self.part.package.warn(
+                f"A conditional format may strike out cells in {element.get('sqref', '')[:40]}; "
+                "it was not computed."
+            )
 
     def _row(self, element: Element) -> None:
         stated = integer(element.get("r"))
@@ -90,7 +124,7 @@ class WorksheetReader:
             return
         self.part.package.filled_cells.spend(len(cells))
         self.sheet.rows.setdefault(number, {}).update(cells)
-        if is_true(element.get("hidden")):
+        if is_true(element.get("hidden")) or element.get("ht") in _NOTHING:
             hidden = self.sheet.hidden_rows
             hidden.append(
                 (hidden.pop()[0] if hidden and hidden[-1][1] == number - 1 else number, number)
@@ -111,30 +145,44 @@ class WorksheetReader:
             self._zero_results.append((row, column))
         if stored and text is None:
             if kind == "b":
-                return SheetCell(str(is_true(stored)).upper(), is_true(stored), True, style.is_bold)
-            if kind in (None, "n", "d") and (cell := self._number(stored, kind, style)):
-                return cell
+                shown = (
+                    "☐☒"[is_true(stored)] if style.is_check_box else str(is_true(stored)).upper()
+                )
+                return _in_font(Text(shown), is_true(stored), True, style.font)
+            if kind in (None, "n", "d") and (number := self._number(stored, kind, style)):
+                shown, value = number
+                # A format can blank a value out; a zero may go, but anything else would be lost.
+                if not shown and value:
+                    shown = value if isinstance(value, str) else general(value)
+                    self.sheet.hidden_cells.append(address(row, column))
+                return _in_font(Text(shown), value, True, style.font)
             strings = self.workbook.strings
             if kind != "s":
-                text = (unescape(stored).strip(), None)
+                text = Text(unescape(stored).strip())
             elif stored.strip().isdecimal() and int(stored) < len(strings):
                 text = strings[int(stored)]
             else:
                 self.part.package.warn("The text of some cells is missing from the file.")
-        if text and text[0]:
-            shown = style.format.text(text[0]) or text[0]
-            spans = text[1] if shown == text[0] else None
-            return SheetCell(shown, text[0], kind == "e", style.is_bold, spans)
+        if text and text.text:
+            if not (shown := style.format.text(text.text)):
+                self.sheet.hidden_cells.append(address(row, column))
+            seen = Text(shown) if shown and shown != text.text else text
+            if not seen.in_own_font:
+                seen = Text(from_symbol_font(seen.text, style.font.name), seen.spans)
+            return _in_font(seen, text.text, kind == "e", style.font)
         is_empty_result = text is not None or (kind == "str" and stored == "")
         if formula and not is_empty_result:
-            return self._uncomputed(row, column, style.is_bold)
+            return self._uncomputed(row, column, style.font.is_bold)
         return None
 
     def _uncomputed(self, row: int, column: int, is_bold: bool) -> SheetCell:
         self.sheet.uncomputed.append(place := address(row, column))
         return SheetCell(self.sheet.formulas[place], None, True, is_bold)
 
-    def _number(self, stored: str, kind: str | None, style: CellStyle) -> SheetCell | None:
+    def _number(
+        self, stored: str, kind: str | None, style: CellStyle
+    ) -> tuple[str, str | float] | None:
+        """As shown, and as stored."""
         date1904, form = self.workbook.date1904, style.format
         try:
             number = serial_of(stored, date1904) if kind == "d" else float(stored)
@@ -148,8 +196,7 @@ class WorksheetReader:
         text = form.number(value if isinstance(value, int) else number)
         if form.is_date and not style.is_duration:
             value = iso_value(number, date1904) or value
-        # A format can blank a value out; a zero may go, but anything else would be lost.
-        return SheetCell(text or (general(number) if number else ""), value, True, style.is_bold)
+        return text, value
 
     def _formula(self, element: Element, place: str) -> str | None:
         formula = "=" + element.text if element.text else None
@@ -179,3 +226,13 @@ class WorksheetReader:
                 if place.left <= column <= place.right:
                     link = Span(start=0, end=len(cell.text), style="link", url=url)
                     cells[column] = cell._replace(spans=[*(cell.spans or ()), link])
+
+
+def _in_font(shown: Text, value: Value, is_number: bool, font: Font) -> SheetCell:
+    text, spans, in_own_font = shown
+    if font.is_struck:
+        edges = [0, *(edge for stretch in in_own_font for edge in stretch), len(text)]
+        rest = zip(edges[::2], edges[1::2], strict=True)
+        struck = [Span(start=start, end=end, style="strike") for start, end in rest if start < end]
+        spans = [*(spans or ()), *struck]
+    return SheetCell(text, value, is_number, font.is_bold, spans, font.size)

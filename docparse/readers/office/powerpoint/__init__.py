@@ -8,11 +8,21 @@ from docparse import limits
 from docparse.document import Block, Document, PageInfo, new_document
 from docparse.errors import LimitError
 from docparse.options import Options
+from docparse.readers.headings import Looks
 from docparse.readers.office.drawing_text import text_blocks
 from docparse.readers.office.package import Package, Part
 from docparse.readers.office.powerpoint.layouts import FURNITURE, Layout, role
-from docparse.readers.office.powerpoint.shapes import EMU_PER_POINT, ShapeReader
-from docparse.readers.office.xml import Element, P, attribute, integer, is_true, relationship_id
+from docparse.readers.office.powerpoint.shapes import ShapeReader
+from docparse.readers.office.powerpoint.titles import with_title
+from docparse.readers.office.xml import (
+    EMU_PER_POINT,
+    Element,
+    P,
+    attribute,
+    integer,
+    is_true,
+    relationship_id,
+)
 from docparse.readers.rich_text import comment_title, note, plain
 
 
@@ -40,7 +50,9 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
         if not part or (slide := _parsed(part)) is None:
             package.warn("It is missing or damaged, and was left out.")
             continue
-        blocks = _shown(slide, part, layout_of(part.first("slideLayout")))
+        blocks = _shown(
+            slide, part, layout_of(part.first("slideLayout")), (width, height), number == 1
+        )
         if not is_true(slide.get("show", "1")):
             page["hidden"] = True
             after_title = int(bool(blocks) and blocks[0]["type"] == "heading")
@@ -58,13 +70,18 @@ def _parsed(part: Part) -> Element | None:
         return None
 
 
-def _shown(slide: Element, part: Part, layout: Layout) -> list[Block]:
-    blocks = ShapeReader(part, layout).read(slide)
+def _shown(
+    slide: Element, part: Part, layout: Layout, size: tuple[float, float], is_first: bool
+) -> list[Block]:
+    looks = Looks()
+    blocks = with_title(
+        ShapeReader(part, layout, size, looks).read(slide), looks, size[1], is_first
+    )
     above = slide
     for source, template in layout.sources:
         if not is_true(above.get("showMasterSp", "1")):
             break
-        blocks += ShapeReader(source, layout, is_template=True).read(template)
+        blocks += ShapeReader(source, layout, size, is_template=True).read(template)
         above = template
     return blocks
 

@@ -5,20 +5,30 @@ from typing import NamedTuple
 
 from docparse.document import Block
 from docparse.readers.grid import GridCell, table_blocks
+from docparse.readers.headings import Looks
+from docparse.readers.office.activex import control_text
 from docparse.readers.office.drawing_text import text_blocks
-from docparse.readers.office.graphics import alt_text, graphic, picture, warn_of_object
+from docparse.readers.office.graphics import alt_text, graphic, is_hidden, picture, warn_of_object
 from docparse.readers.office.package import Part
 from docparse.readers.office.powerpoint.layouts import FURNITURE, TITLES, Layout, role
 from docparse.readers.office.powerpoint.order import Box, reading_order
-from docparse.readers.office.xml import A, Element, P, attribute, integer, is_true, relationship_id
-from docparse.readers.rich_text import joined, note
+from docparse.readers.office.xml import (
+    EMU_PER_POINT,
+    A,
+    Element,
+    P,
+    attribute,
+    integer,
+    is_true,
+    relationship_id,
+)
+from docparse.readers.rich_text import as_hidden, joined, plain
 
-EMU_PER_POINT = 12_700
 Transform = Callable[[Box], Box]
 
 
 class _Item(NamedTuple):
-    rank: int  # titles, then content, then furniture
+    rank: int  # titles, then content, then furniture and what is hidden
     box: Box
     blocks: list[Block]
 
@@ -26,10 +36,12 @@ class _Item(NamedTuple):
 class ShapeReader(NamedTuple):
     part: Part
     layout: Layout
+    size: tuple[float, float]  # the slide's, in points
+    looks: Looks | None = None
     is_template: bool = False  # of a layout or master only the text of free shapes shows
 
     def read(self, slide: Element) -> list[Block]:
-        shapes = slide.findall(f"{P}cSld/{P}spTree/*")
+        shapes = slide.findall(f"{P}cSld/{P}spTree/*") + slide.findall(f"{P}cSld/{P}controls/*")
         return self._group(shapes, _in_points).blocks
 
     def _group(self, shapes: list[Element], transform: Transform) -> _Item:
@@ -43,14 +55,24 @@ class ShapeReader(NamedTuple):
         return _Item(1, (min(lefts), min(tops), max(rights), max(bottoms)), blocks)
 
     def _item(self, shape: Element, transform: Transform) -> _Item:
+        item = self._shape(shape, transform)
+        left, top, right, bottom = item.box
+        width, height = self.size
+        is_beside = all(self.size) and (right < 0 or bottom < 0 or left > width or top > height)
+        if not (is_hidden(shape) or is_beside):
+            return item
+        notes = [] if self.is_template else as_hidden(item.blocks)
+        for note in notes if any(item.box) else ():
+            note["bbox"] = [round(edge, 1) for edge in item.box]
+        return _Item(2, item.box, notes)
+
+    def _shape(self, shape: Element, transform: Transform) -> _Item:
         if shape.tag == P + "grpSp":
             inner = _group_transform(shape.find(f"{P}grpSpPr/{A}xfrm"))
             return self._group(list(shape), lambda box: transform(inner(box)))
         kind = role(shape)
         blocks = [] if self.is_template and (kind or shape.tag != P + "sp") else self._blocks(shape)
-        if is_true(attribute(shape, f"*/{P}cNvPr", "hidden")):
-            blocks = [] if self.is_template else note("Hidden text", blocks)
-        owners = [shape, *self.layout.ancestors(shape)]
+        owners = [shape, *shape.iterfind(P + "pic"), *self.layout.ancestors(shape)]
         frames = (one.find(path) for one in owners for path in (f"{P}spPr/{A}xfrm", P + "xfrm"))
         box = next(filter(None, map(_box, frames)), None) if blocks else None
         if box:
@@ -62,6 +84,10 @@ class ShapeReader(NamedTuple):
 
     def _blocks(self, shape: Element) -> list[Block]:
         description = alt_text(shape.find(f"*/{P}cNvPr"))
+        if shape.tag == P + "control":
+            return (
+                [plain(text)] if (text := control_text(self.part, relationship_id(shape))) else []
+            )
         if shape.tag == P + "pic":
             image_id = "".join(relationship_id(blip, "embed") for blip in shape.iter(A + "blip"))
             return picture(self.part, image_id, description)
@@ -76,7 +102,9 @@ class ShapeReader(NamedTuple):
 
     def _text(self, shape: Element) -> list[Block]:
         kind = role(shape)
-        blocks = text_blocks(shape.find(P + "txBody"), self.part, self.layout.list_styles(shape))
+        blocks = text_blocks(
+            shape.find(P + "txBody"), self.part, self.layout.list_styles(shape), self.looks
+        )
         if kind in TITLES and (title := joined(blocks, "heading")):
             title["text"] = title["text"].replace("\n", " ")
             return [{**title, "level": 1 if kind == "ctrTitle" else 2}]

@@ -2,6 +2,7 @@
 
 from docparse.document import Block, Document, new_document
 from docparse.options import Options
+from docparse.readers.headings import Looks
 from docparse.readers.office.package import Package, Part
 from docparse.readers.office.page_numbers import only_numbers_pages
 from docparse.readers.office.word.notes import Notes
@@ -22,9 +23,11 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
         styles,
         Numbering(main.tree("numbering"), styles, package.warn),
         {kind: Notes(kind, main, body) for kind in ("footnote", "endnote", "comment")},
+        Looks(styles.usual_size),
     )
     options.report(0, 1)
     text = Story(main, definitions).read(body)
+    definitions.looks.promote(text)
     comments = definitions.notes["comment"]
     for comment in list(comments.uncalled.values()):
         text += comment_blocks(comment, comments.part, definitions)

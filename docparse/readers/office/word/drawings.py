@@ -1,13 +1,21 @@
 """What is anchored in a paragraph: pictures, text boxes, charts, SmartArt and WordArt."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from docparse.document import Block
 from docparse.readers.office.drawing_text import text_blocks
-from docparse.readers.office.graphics import alt_text, graphic, picture, warn_of_object
+from docparse.readers.office.graphics import alt_text, graphic, is_hidden, picture, warn_of_object
 from docparse.readers.office.package import Part
-from docparse.readers.office.xml import A, Element, local_name, relationship_id
-from docparse.readers.rich_text import plain
+from docparse.readers.office.xml import (
+    EMU_PER_POINT,
+    A,
+    Element,
+    attribute,
+    integer,
+    local_name,
+    relationship_id,
+)
+from docparse.readers.rich_text import MAX_ICON_POINTS, as_hidden, plain
 
 
 def drawing_blocks(
@@ -19,7 +27,14 @@ def drawing_blocks(
     def description(own: str = "") -> str:
         return (descriptions.pop() if descriptions else "") or own
 
-    def walk(element: Element) -> Iterator[Block]:
+    def walk(element: Element) -> Iterable[Block]:
+        if not is_hidden(element):
+            return shown(element)
+        blocks = list(shown(element))
+        descriptions.clear()
+        return as_hidden(blocks)
+
+    def shown(element: Element) -> Iterator[Block]:
         match local_name(element):
             case "txbxContent":
                 yield from read_story(element)
@@ -44,3 +59,9 @@ def drawing_blocks(
 
     blocks = list(walk(drawing))
     return blocks or (picture(part, "", descriptions[0]) if any(descriptions) else [])
+
+
+def is_icon(drawing: Element) -> bool:
+    """Whether it stands in the line, about as high as a letter."""
+    height = integer(attribute(drawing, "{*}inline/{*}extent", "cy"))
+    return 0 < height <= MAX_ICON_POINTS * EMU_PER_POINT

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from docparse.document import Block
+from docparse.readers.headings import Looks
+from docparse.readers.office.activex import control_text
 from docparse.readers.office.equations import to_latex
 from docparse.readers.office.package import Part
 from docparse.readers.office.symbols import from_symbol_font
-from docparse.readers.office.word.drawings import drawing_blocks
+from docparse.readers.office.word.drawings import drawing_blocks, is_icon
 from docparse.readers.office.word.fields import Field
 from docparse.readers.office.word.imported import imported_blocks
 from docparse.readers.office.word.notes import Notes
@@ -16,7 +18,7 @@ from docparse.readers.office.word.numbering import Numbering
 from docparse.readers.office.word.styles import ParagraphStyle, RunFormat, Styles
 from docparse.readers.office.word.tables import read_table
 from docparse.readers.office.xml import Element, M, W, local_name, relationship_id
-from docparse.readers.rich_text import RichText, comment_title, is_equation, note, plain
+from docparse.readers.rich_text import RichText, as_hidden, comment_title, is_equation, note, plain
 
 # Settings, and what tracked changes have removed. Any other element is searched for text.
 _SKIPPED = {W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "tcPr", "del", "moveFrom")}
@@ -33,6 +35,7 @@ class Definitions:
     styles: Styles
     numbering: Numbering
     notes: dict[str, Notes]
+    looks: Looks
 
 
 @dataclass
@@ -43,6 +46,9 @@ class _Paragraph:
     above: list[Block] = field(default_factory=list)  # drawings anchored before its first word
     done: list[Block] = field(default_factory=list)  # what came before a displayed equation
     anchored: list[Block] = field(default_factory=list)  # pictures, text boxes and comments
+
+    def line(self, form: RunFormat) -> RichText:
+        return self.hidden if form.hidden else self.text
 
 
 class Story:
@@ -68,7 +74,9 @@ class Story:
     def _other(self, element: Element) -> list[Block]:
         if element.tag == W + "tbl":
             is_ruled = self.definitions.styles.is_ruled(element)
-            return read_table(element, is_ruled, self.read, self.part.package.cells)
+            return read_table(
+                element, is_ruled, self.read, self.part.package.cells, self.definitions.looks
+            )
         if element.tag == W + "altChunk":
             return imported_blocks(self.part, relationship_id(element))
         if element.tag in (W + "r", M + "oMathPara", M + "oMath"):  # out of place, but shown
@@ -91,8 +99,9 @@ class Story:
 
     def _finish(self, paragraph: _Paragraph) -> list[Block]:
         style = paragraph.style
-        label = self.definitions.numbering.next_label(style)
         block = paragraph.text.block(style.kind)
+        is_all_hidden = paragraph.hidden and not (block or paragraph.done)
+        label = None if is_all_hidden else self.definitions.numbering.next_label(style)
         if label and not label.is_bullet and style.kind in ("heading", "caption"):
             numbered = RichText()
             numbered.add(label.text + " ")
@@ -110,7 +119,9 @@ class Story:
             block["level"] = style.level
         if not block and style.kind == "code":
             block = plain("", "code")
-        hidden = note("Hidden text", filter(None, [paragraph.hidden.block()]))
+        if block and block["text"] and style.may_head:
+            self.definitions.looks.note(block, paragraph.text.size)
+        hidden = as_hidden(list(filter(None, [paragraph.hidden.block()])))
         own = [*paragraph.done, *filter(None, [block])]
         return [*paragraph.above, *own, *paragraph.anchored, *hidden]
 
@@ -128,7 +139,7 @@ class Story:
                 if len(child):
                     self._fields[-1].start_result()
                 self._inline(child, paragraph, url)
-                self._end_field(paragraph)
+                self._end_field(paragraph, self.definitions.styles.run(None, paragraph.style))
             elif child.tag == M + "oMath":
                 paragraph.text.add(to_latex(child), ["math"])
             elif child.tag == M + "oMathPara":
@@ -150,7 +161,7 @@ class Story:
                 char = chr(int(child.get(W + "char", "20"), 16))
                 self._add(from_symbol_font(char, child.get(W + "font")), paragraph, form, url, name)
             elif handler := _HANDLERS.get(name):
-                handler(self, child, paragraph)
+                handler(self, child, paragraph, form)
 
     def _add(self, text: str, paragraph: _Paragraph, form: RunFormat, url: str, name: str) -> None:
         in_code = [opened for opened in self._fields if not opened.in_result]
@@ -158,9 +169,9 @@ class Story:
             in_code[-1].code += text
         elif name != "instrText":
             url = next((opened.url for opened in self._fields if opened.url), url)
-            (paragraph.hidden if form.hidden else paragraph.text).add(text, form.styles, url)
+            paragraph.line(form).add(text, form.styles, url, form.size)
 
-    def _field_mark(self, mark: Element, paragraph: _Paragraph) -> None:
+    def _field_mark(self, mark: Element, paragraph: _Paragraph, form: RunFormat) -> None:
         match mark.get(W + "fldCharType"):
             case "begin":
                 self._fields.append(Field(form=mark.find(W + "ffData")))
@@ -168,40 +179,49 @@ class Story:
             case "separate" if self._fields:
                 self._fields[-1].start_result()
             case "end":
-                self._end_field(paragraph)
+                self._end_field(paragraph, form)
 
-    def _end_field(self, paragraph: _Paragraph) -> None:
+    def _end_field(self, paragraph: _Paragraph, form: RunFormat) -> None:
         if self._fields:
             self._add(
-                self._fields.pop().own_text(), paragraph, RunFormat((), False, None), "", "field"
+                self._fields.pop().own_text(), paragraph, form._replace(styles=()), "", "field"
             )
 
-    def _note_call(self, reference: Element, paragraph: _Paragraph) -> None:
+    def _note_call(self, reference: Element, paragraph: _Paragraph, form: RunFormat) -> None:
         notes = self.definitions.notes[local_name(reference).removesuffix("Reference")]
         own_marker = ""
         if reference.get(W + "customMarkFollows") in ("1", "true"):
             for mark in list(reference.itersiblings(W + "t")):
                 own_marker, mark.text = own_marker + (mark.text or ""), ""
         if call := notes.call(reference.get(W + "id"), own_marker):
-            paragraph.text.add_call(call.marker, call.id)
+            paragraph.line(form).add_call(call.marker, call.id)
         else:
-            paragraph.text.add(own_marker)
+            paragraph.line(form).add(own_marker)
 
-    def _comment(self, reference: Element, paragraph: _Paragraph) -> None:
+    def _comment(self, reference: Element, paragraph: _Paragraph, form: RunFormat) -> None:
         if call := self.definitions.notes["comment"].call(reference.get(W + "id")):
             paragraph.anchored += comment_blocks(call.content, call.part, self.definitions)
 
-    def _drawing(self, drawing: Element, paragraph: _Paragraph) -> None:
+    def _drawing(self, drawing: Element, paragraph: _Paragraph, form: RunFormat) -> None:
+        controls = map(relationship_id, drawing.iterfind(W + "control"))
+        if (shown := control_text(self.part, next(controls, ""))) is not None:
+            paragraph.line(form).add(shown + " ")
+            return
         blocks = drawing_blocks(drawing, self.part, Story(self.part, self.definitions).read)
+        if form.hidden:
+            blocks = as_hidden(blocks)
+        elif paragraph.text and is_icon(drawing) and blocks and blocks[0]["type"] == "figure":
+            # It stands for a word. Word's own descriptions end in a paragraph that says so.
+            paragraph.text.add(" ".join(blocks[0].pop("text", "").partition("\n\n")[0].split()))
         (paragraph.anchored if paragraph.text or paragraph.done else paragraph.above).extend(blocks)
 
-    def _ruby(self, ruby: Element, paragraph: _Paragraph) -> None:
+    def _ruby(self, ruby: Element, paragraph: _Paragraph, form: RunFormat) -> None:
         self._inline(ruby.findall(W + "rubyBase"), paragraph, "")
         if reading := "".join(text.text or "" for text in ruby.iterfind(f"{W}rt//{W}t")):
-            paragraph.text.add(f"({reading})")
+            paragraph.line(form).add(f"({reading})")
 
 
-_HANDLERS: dict[str, Callable[[Story, Element, _Paragraph], None]] = {
+_HANDLERS: dict[str, Callable[[Story, Element, _Paragraph, RunFormat], None]] = {
     "fldChar": Story._field_mark,
     "footnoteReference": Story._note_call,
     "endnoteReference": Story._note_call,

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from docparse.document import BlockType, SpanStyle
-from docparse.readers.office.xml import Element, W, attribute, integer, level_number
+from docparse.readers.office.xml import Element, W, attribute, integer, is_true, level_number
 
 _TOGGLES: dict[str, SpanStyle] = {
     W + "b": "bold", W + "i": "italic", W + "u": "underline", W + "strike": "strike",
@@ -18,6 +18,10 @@ _KINDS: dict[str, BlockType] = {
     "caption": "caption", "html preformatted": "code", "preformatted text": "code",
     "source code": "code", "code": "code",
 }  # fmt: skip
+_NEVER_HEADINGS = re.compile(r"subtitle|(?:toc|contents) \d|(?:intense )?quote")
+# A heading's or caption's own look is not emphasis, but these change what it says.
+_ALWAYS_INHERITED = {W + name for name in ("strike", "dstrike", "vanish", "sz")}
+_UNSTATED_SIZE = 20  # half points
 _CODE_RUNS = {"html code", "verbatim char", "source text", "inline code"}
 _LINK_RUNS = {"hyperlink", "internet link"}
 
@@ -37,12 +41,14 @@ class ParagraphStyle(NamedTuple):
     list_id: str | None
     list_level: str | None
     ids: tuple[str, ...]  # its own, then those it is based on
+    may_head: bool  # if it looks like a heading
 
 
 class RunFormat(NamedTuple):
     styles: tuple[SpanStyle, ...]
     hidden: bool
     font: str | None
+    size: int  # half points
 
 
 class Styles:
@@ -51,6 +57,14 @@ class Styles:
         self._chain = cache(self._find_chain)
         self._paragraph_style = cache(self._resolve_paragraph_style)
         self._run_properties = cache(self._find_run_properties)
+        defaults = (s for s in self._styles.values() if is_true(s.get(W + "default")))
+        normal = next(
+            (s.get(W + "styleId") for s in defaults if s.get(W + "type") == "paragraph"), None
+        )
+        self._default_size = integer(
+            value(root, "docDefaults", "rPrDefault", "rPr", "sz"), _UNSTATED_SIZE
+        )
+        self.usual_size = _size(self._run_properties(normal), self._default_size)
 
     def paragraph(self, properties: Element | None) -> ParagraphStyle:
         style = self._paragraph_style(value(properties, "pStyle"))
@@ -65,9 +79,9 @@ class Styles:
         )
 
     def run(self, properties: Element | None, paragraph: ParagraphStyle) -> RunFormat:
-        """A heading's or caption's own look is not emphasis, so only body text inherits it."""
-        inherits = paragraph.ids and paragraph.kind == "paragraph"
-        settings = dict(self._run_properties(paragraph.ids[0])) if inherits else {}
+        settings = dict(self._run_properties(paragraph.ids[0]))
+        if paragraph.kind != "paragraph":
+            settings = {tag: settings[tag] for tag in settings if tag in _ALWAYS_INHERITED}
         own = {} if properties is None else {child.tag: child for child in properties}
         style_id = own[W + "rStyle"].get(W + "val") if W + "rStyle" in own else None
         settings |= self._run_properties(style_id) | own
@@ -82,7 +96,10 @@ class Styles:
             styles = [style for style in styles if style != "underline"]
         fonts = settings.get(W + "rFonts")
         font = None if fonts is None else fonts.get(W + "ascii")
-        return RunFormat(tuple(dict.fromkeys(styles)), is_on(settings.get(W + "vanish")), font)
+        size = _size(settings, self._default_size if paragraph.ids[0] else self.usual_size)
+        return RunFormat(
+            tuple(dict.fromkeys(styles)), is_on(settings.get(W + "vanish")), font, size
+        )
 
     def is_ruled(self, table: Element) -> bool:
         """Whether a table draws any line, by itself or through its style."""
@@ -124,9 +141,12 @@ class Styles:
         elif depth := re.fullmatch(r"list (?:bullet|number) ([2-9])", names[0]):
             level = int(depth[1])
         ids = tuple(style.get(W + "styleId") for style in chain) or (style_id or "",)
-        return ParagraphStyle(
-            kind, level, inherited("numPr", "numId"), inherited("numPr", "ilvl"), ids
-        )
+        numbering = inherited("numPr", "numId"), inherited("numPr", "ilvl")
+        return ParagraphStyle(kind, level, *numbering, ids, not _NEVER_HEADINGS.fullmatch(names[0]))
+
+
+def _size(settings: dict[str, Element], default: int) -> int:
+    return integer(settings[W + "sz"].get(W + "val"), default) if W + "sz" in settings else default
 
 
 def _name(style: Element) -> str:

@@ -4,20 +4,24 @@ from collections.abc import Callable, Iterator
 
 from docparse.document import Block
 from docparse.readers.grid import CellBudget, GridCell, table_blocks
+from docparse.readers.headings import Looks
+from docparse.readers.layout_tables import is_layout
 from docparse.readers.office.word.styles import is_on, value
 from docparse.readers.office.xml import Element, W, integer
 
-_MAX_LAYOUT_COLUMNS = 3
-
 
 def read_table(
-    table: Element, is_ruled: bool, read: Callable[[Element], list[Block]], budget: CellBudget
+    table: Element,
+    is_ruled: bool,
+    read: Callable[[Element], list[Block]],
+    budget: CellBudget,
+    looks: Looks,
 ) -> list[Block]:
     rows = [row for row in _members(table, "tr") if row.find(f"{W}trPr/{W}del") is None]
     marked = [is_on(row.find(f"{W}trPr/{W}tblHeader")) for row in rows]
     header_rows = [*marked, False].index(False)
     cells = _cells(rows, read)
-    if len(cells) == 1 or (not header_rows and not is_ruled and _is_layout(cells)):
+    if len(cells) == 1 or (not header_rows and not is_ruled and is_layout(cells, looks)):
         return [block for cell in cells for block in cell.blocks]
     return table_blocks(cells, header_rows if header_rows < len(rows) else 0, budget)
 
@@ -60,15 +64,3 @@ def _cells(rows: list[Element], read: Callable[[Element], list[Block]]) -> list[
 def _continues(cell: Element, merge: str) -> bool:
     mark = cell.find(f"{W}tcPr/{W}{merge}")
     return mark is not None and mark.get(W + "val") != "restart"
-
-
-def _is_layout(cells: list[GridCell]) -> bool:
-    """Whether a table without lines holds stretches of a document, where data would hold values."""
-    filled = [cell for cell in cells if cell.blocks]
-    rows, columns = {cell.row for cell in filled}, {cell.column for cell in filled}
-    kinds = {block["type"] for cell in filled for block in cell.blocks}
-    if len(filled) <= 1:
-        return True
-    if len(columns) > _MAX_LAYOUT_COLUMNS or all(len(cell.blocks) == 1 for cell in filled):
-        return False
-    return len(rows) == 1 or len(columns) == 1 or bool(kinds & {"heading", "table"})

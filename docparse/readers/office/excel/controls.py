@@ -1,0 +1,91 @@
+"""Check boxes, option buttons and lists, each put into the cell that it lies on."""
+
+import re
+from collections.abc import Callable
+
+from docparse.readers.office.activex import control_text
+from docparse.readers.office.charts import Lookup
+from docparse.readers.office.excel.cells import SheetCell
+from docparse.readers.office.excel.worksheet import USUAL_WIDTH, Worksheet
+from docparse.readers.office.graphics import is_hidden
+from docparse.readers.office.package import Part
+from docparse.readers.office.xml import Element, integer, parse
+from docparse.readers.rich_text import moved
+
+_HAS_CONTROLS = re.compile(rb"""ObjectType=["'](?:Checkbox|Radio|Drop|List|Pict)""")
+_ROW_PIXELS, _CHARACTER_PIXELS, _BOX_PIXELS = 20, 7, 12
+_SHAPE_ID = "{urn:schemas-microsoft-com:office:office}spid"
+_LAST_COLUMN = 16_384
+
+
+def place_controls(part: Part, sheet: Worksheet, sheet_name: str, lookup: Lookup) -> set[str]:
+    """Also gives their labels, of which the sheet's drawing has a second copy."""
+
+    def entries(reference: str) -> dict[int, str]:
+        is_local = "!" not in reference and ":" in reference
+        return dict(lookup(f"{sheet_name}!{reference}" if is_local else reference, True))
+
+    labels = set()
+    placed: dict[tuple[int, int], list[tuple[list[int], str]]] = {}
+    for shape in _shapes(part):
+        label = " ".join(
+            " ".join(t for box in shape.iter("{*}textbox") for t in box.itertext()).split()
+        )
+        anchor = [int(n) for n in re.findall(r"\d{1,7}", shape.findtext("*/{*}Anchor") or "")]
+        control = sheet.controls.get(
+            shape.get(_SHAPE_ID, shape.get("id", "")).rpartition("_s")[2], ""
+        )
+        text = _shown(shape.find("{*}ClientData"), label, entries) or control_text(part, control)
+        if text and len(anchor) == 8 and not is_hidden(shape):
+            labels.add(label)
+            placed.setdefault(_cell_under(anchor, sheet), []).append((anchor, text))
+    for (row, column), controls in placed.items():
+        cells = sheet.rows.get(row, {})
+        cells[column] = _with_text(
+            cells.get(column), " ".join(text for _, text in sorted(controls))
+        )
+        sheet.rows[row] = dict(sorted(cells.items()))
+    return labels - {""}
+
+
+def _shapes(part: Part) -> list[Element]:
+    shapes = []
+    for drawing in part.all("vmlDrawing"):
+        if _HAS_CONTROLS.search(data := part.package.read(drawing.name)):
+            # Excel writes HTML's <br> into this XML.
+            shapes += parse(re.sub(rb"(?i)<br>", b" ", data), recover=True).iter("{*}shape")
+    return [shape for shape in shapes if shape.find("{*}ClientData") is not None]
+
+
+def _shown(data: Element, label: str, entries: Callable[[str], dict[int, str]]) -> str:
+    match data.get("ObjectType"):
+        case "Checkbox" | "Radio":
+            return f"{'☒' if integer(data.findtext('{*}Checked')) == 1 else '☐'} {label}".strip()
+        case "Drop" | "List":
+            numbers = data.findtext("{*}MultiSel") or data.findtext("{*}Sel") or ""
+            own = dict(enumerate(item.text or "" for item in data.iterfind("{*}ListItem")))
+            choices = own or entries((data.findtext("{*}FmlaRange") or "").strip())
+            chosen = (choices.get(integer(number) - 1) for number in numbers.split(","))
+            return ", ".join(filter(None, chosen))
+    return ""
+
+
+def _cell_under(anchor: list[int], sheet: Worksheet) -> tuple[int, int]:
+    """Under the box, which is at the control's left and half way down. Offsets are in pixels."""
+    left, left_offset, top, top_offset, _, _, bottom, bottom_offset = anchor
+    offsets = (min(offset / _ROW_PIXELS, 0.99) for offset in (top_offset, bottom_offset))
+    row = int((top + bottom + sum(offsets)) / 2) + 1
+    widths = (width for first, last, width in sheet.widths if first <= left + 1 <= last)
+    is_past = left_offset + _BOX_PIXELS > (next(widths, USUAL_WIDTH) + 1) * _CHARACTER_PIXELS
+    column = min(left + 1 + is_past, _LAST_COLUMN)
+    merge = (a for a in sheet.merged if a.top <= row <= a.bottom and a.left <= column <= a.right)
+    return next(((area.top, area.left) for area in merge), (row, column))
+
+
+def _with_text(cell: SheetCell | None, text: str) -> SheetCell:
+    """A control often lies on the cell that it is linked to, whose TRUE then says nothing more."""
+    if not cell or isinstance(cell.value, bool):
+        return SheetCell(text, cell.value if cell else text, text[0] in "☒☐", False)
+    if len(text) == 1:  # the cell is its label
+        return cell._replace(text=f"{text} {cell.text}", spans=moved(cell.spans or [], 2))
+    return cell._replace(text=f"{cell.text} {text}".strip())

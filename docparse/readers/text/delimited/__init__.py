@@ -1,0 +1,36 @@
+"""CSV and TSV. Every value stays the text that was typed."""
+
+from docparse.document import Document, new_document
+from docparse.options import Options
+from docparse.readers.grid import CellBudget
+from docparse.readers.text.decoding import decode
+from docparse.readers.text.delimited import dialects
+from docparse.readers.text.delimited.tables import row_blocks
+
+
+def read(data: bytes, file_format: str, options: Options) -> Document:
+    document = new_document(file_format)
+    warn = document["warnings"].append
+    text = decode(data, options.encoding, document)
+    declared = dialects.DECLARATION.match(text)
+    lines = dialects.split_lines(text[declared.end() :] if declared else text)
+    given = dialects.given_delimiter(options.delimiter) or (declared[1] if declared else None)
+    dialect, rival = dialects.best_dialect(lines, given, "\t" if file_format == "tsv" else ",")
+    misquoted: list[int] = []
+    budget, rows = CellBudget(), []
+    for row in dialects.records(lines, dialect, misquoted):
+        budget.spend(len(row))
+        rows.append(row if any(row) else [])
+    if misquoted:
+        more = f" (and on {len(misquoted) - 1:,} more lines)" if misquoted[1:] else ""
+        warn(f"line {misquoted[0] + bool(declared)}: A quote out of place{more} was kept as text.")
+    if rival:
+        warn(
+            f"file: It was split on {dialect.delimiter!r}; "
+            f"if {rival!r} parts its columns, name the delimiter."
+        )
+    body = [] if dialect.delimiter else list(filter(None, rows))[1:]
+    if body and all("," in row[0] for row in body):
+        warn("file: It was read as one column; if its commas part columns, name the delimiter.")
+    document["blocks"] = row_blocks(rows, document["warnings"])
+    return document

@@ -1,0 +1,183 @@
+"""How a CSV file parts its cells and escapes its quotes."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import dropwhile
+from typing import NamedTuple
+
+from docparse import limits
+from docparse.errors import OptionError
+from docparse.readers.text.delimited.boundaries import MAX_TITLE_ROWS
+
+_DELIMITERS = "\t;|,"  # rarest in ordinary text first, since the first wins a tie
+_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
+_SAMPLE_LINES = 200
+_MAX_NAME_WORDS = 6  # in a column's name
+DECLARATION = re.compile(r'"?sep=(.)"?[^\w\n]*\n', re.IGNORECASE)  # Excel's hint
+# A delimiter as prose or a number has it: "Lee, Ada", 1,5 and 1,200,000.
+_PUNCTUATION = re.compile(
+    r"[,;|](?= |$)|(?<![\d,])\d++(?:(?:,\d{3})++|,\d++)(?![,\d])", re.MULTILINE
+)
+
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
+
+
+class Dialect(NamedTuple):
+    delimiter: str | None  # None: one column
+    escaped: str = ""  # the characters that a backslash escapes; before any other it is itself
+
+
+def evident_delimiter(sample: str) -> str | None:
+    """For text that is not named as a table: the delimiter, if its lines plainly have columns."""
+    lines = split_lines(re.sub("\r\n?", "\n", sample))[:_SAMPLE_LINES]
+    if lines and (declared := DECLARATION.match(lines[0])):
+        return declared[1]
+    dialect, _ = best_dialect(lines, None, ",")
+    rows = [row for row in records(lines, dialect, []) if any(row)]
+    if not dialect.delimiter or len(rows) < 2 or _regularity(rows) <= 1.7:
+        return None
+    is_sparse = sum(sum(map(bool, row)) > 1 for row in rows) <= len(rows) / 2  # indents, or code
+    return None if is_sparse or _is_prose(lines, rows, dialect.delimiter) else dialect.delimiter
+
+
+def _is_prose(lines: list[str], rows: list[list[str]], delimiter: str) -> bool:
+    """Sentences and logs: their commas are punctuation, or stand in numbers amid words."""
+    if delimiter == "\t":
+        return False
+    parted = [line for line in lines if delimiter in line]
+    are_punctuated = [
+        delimiter not in _PUNCTUATION.sub("", line)
+        and (f"{delimiter} " in line or (bool(re.search(r"[^\W\d]", line)) and " " in line))
+        for line in parted
+    ]
+    first = next(row for row in rows if len(row) > 1)
+    has_names = all(
+        len(cell.split()) <= _MAX_NAME_WORDS and not cell.endswith(".") for cell in first
+    )
+    if has_names and not are_punctuated[0]:
+        return False
+    return sum(are_punctuated) > len(parted) / 2 or all(
+        line.rstrip().endswith((".", "!", "?")) for line in parted
+    )
+
+
+def given_delimiter(name: str | None) -> str | None:
+    delimiter = _NAMES.get((name or "").lower(), name)
+    if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
+        raise OptionError(f"{name!r} cannot be a delimiter; give one character, or the word tab.")
+    return delimiter
+
+
+def split_lines(text: str) -> list[str]:
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def records(lines: list[str], dialect: Dialect, misquoted: list[int]) -> Iterator[list[str]]:
+    """A record whose quotes do not pair up is taken as one line, so it cannot swallow the rest."""
+    delimiter, start = dialect.delimiter or "\0", 0
+    mark = re.escape(delimiter)
+    field = re.compile(f'(?:^|{mark})(?: *"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))')
+    sources = lines
+    if dialect.escaped:  # the csv module would drop every backslash
+        backslash = re.compile(rf"(\\[{re.escape(dialect.escaped)}])|\\")
+        sources = [backslash.sub(lambda found: found[1] or "\\\\", line) for line in lines]
+    while start < len(lines):
+        reader = csv.reader(
+            map(sources.__getitem__, range(start, len(lines))),
+            delimiter=delimiter,
+            escapechar="\\" if dialect.escaped else None,
+            skipinitialspace=True,
+            strict=True,
+        )
+        done = 0
+        try:
+            for row in reader:
+                done = reader.line_num
+                yield [cell.strip() for cell in row]
+            return
+        except csv.Error:
+            start += done + 1
+        line = lines[start - 1].rstrip("\n")
+        cells = field.findall(line if line[0] != delimiter else '""' + line)
+        if any(bare.lstrip().startswith('"') for _, bare in cells):
+            misquoted.append(start)
+        yield [(quoted.replace('""', '"') or bare).strip() for quoted, bare in cells]
+
+
+def best_dialect(lines: list[str], given: str | None, usual: str) -> tuple[Dialect, str | None]:
+    """The one that gives rows of the most even length, and leaves no quote inside a cell.
+
+    Of equals, the one that leaves the fewest other delimiters in the cells, and then the `usual`
+    one for the file's name. Also gives a delimiter that lost only by that.
+    """
+    lines = lines[:_SAMPLE_LINES]
+    sample = "".join(lines)
+    ranked = []
+    for delimiter in given or (one for one in _DELIMITERS if one in sample):
+        for dialect in _dialects(delimiter, sample):
+            misquoted: list[int] = []
+            rows = [row for row in records(lines, dialect, misquoted) if any(row)]
+            if not rows or (not given and _is_one_column(rows, delimiter, sample)):
+                continue
+            quoted = sum(any(cell[:1] == '"' or cell[-1:] == '"' for cell in row) for row in rows)
+            doubt = len(misquoted) / 2 + quoted / 50  # a cell may well end in a quote: 12"
+            if (score := _regularity(rows) - doubt / len(rows)) > (0 if given else 1):
+                is_tab = delimiter == "\t"  # which hardly ever stands in a cell
+                ranked.append(
+                    (
+                        (score + (is_tab and usual == "\t"), is_tab, -_leftovers(rows, delimiter)),
+                        dialect,
+                    )
+                )
+    if not ranked:
+        return Dialect(given), None
+    top = max(rank for rank, _ in ranked)
+    equals = [dialect for rank, dialect in ranked if rank == top]
+    best = next((dialect for dialect in equals if dialect.delimiter == usual), equals[0])
+    if not top[2]:  # no reading leaves a doubt, as in 1,5;2,5 with its decimal commas
+        return equals[0], None
+    return best, next((one.delimiter for one in equals if one.delimiter != best.delimiter), None)
+
+
+def _dialects(delimiter: str, sample: str) -> list[Dialect]:
+    """A writer that escapes with backslashes may double its own, or leave them as they are."""
+    if delimiter == "\\":
+        return [Dialect(delimiter)]
+    lone = re.sub(rf'\\[\\"{re.escape(delimiter)}]', "", sample).count("\\")
+    found = "".join(mark for mark in ('"', delimiter) if f"\\{mark}" in sample)
+    escapes = [found[: count + 1] + ("" if lone else "\\") for count in range(len(found))]
+    return [Dialect(delimiter, escaped) for escaped in ("", *escapes)]
+
+
+def _leftovers(rows: list[list[str]], delimiter: str) -> int:
+    """How many cells hold another delimiter, other than as punctuation."""
+    others = set(_DELIMITERS) - {delimiter}
+    doubtful = (cell for row in rows for cell in row if not others.isdisjoint(cell))
+    return sum(not others.isdisjoint(_PUNCTUATION.sub("", cell)) for cell in doubtful)
+
+
+def _regularity(rows: list[list[str]]) -> float:
+    """Up to 2: the share of rows that have several cells, plus the share with the usual number.
+
+    Titles above the table count for little.
+    """
+    widths = list(dropwhile(lambda width: width == 1, map(len, rows)))
+    several = Counter(width for width in widths if width > 1)
+    titles = len(rows) - len(widths)
+    weight = len(widths) + (titles / 8 if titles <= MAX_TITLE_ROWS else titles)
+    if not several or (len(widths) == 1 and titles):
+        return 0.0
+    return (several.total() + max(several.values())) / weight
+
+
+def _is_one_column(rows: list[list[str]], delimiter: str, sample: str) -> bool:
+    """Under a header without one, a comma is part of the value: 1,5 or "Smith, John"."""
+    if delimiter != "," or len(rows[0]) > 1:
+        return False
+    split = [row for row in rows if len(row) > 1]
+    is_prose = sample.count(",") == sample.count(", ") and max(map(len, rows)) == 2
+    return is_prose or all(
+        re.fullmatch(r"[-+$]?[\d.]+(,\d+|(,\d{3})+\.?\d*)", ",".join(r)) for r in split
+    )

@@ -1,0 +1,144 @@
+"""How an element's text looks, from its tag, its CSS and its ancestors."""
+
+import re
+from typing import NamedTuple
+
+from docparse.document import SpanStyle
+from docparse.readers.text.html.css import Style
+
+Attributes = dict[str, str | None]
+
+USUAL_SIZE = 16.0  # pixels
+_OFF_SCREEN = -900  # pixels
+_BLOCKS = """p div blockquote section article main header footer nav aside address figure center
+    form dl dt dd hr details summary caption figcaption fieldset legend hgroup menu dir search
+    dialog ul ol li pre xmp listing plaintext h1 h2 h3 h4 h5 h6""".split()
+# A browser's own style sheet, as far as it bears on the text.
+_DEFAULTS: dict[str, Style] = {tag: {"display": "block"} for tag in _BLOCKS}
+for _tags, _style in [
+    ("b strong", {"font-weight": "bold"}),
+    ("i em", {"font-style": "italic"}),
+    ("u", {"text-decoration": "underline"}),
+    ("s del strike", {"text-decoration": "line-through"}),
+    ("sup", {"vertical-align": "super"}),
+    ("sub", {"vertical-align": "sub"}),
+    ("big", {"font-size": "larger"}),
+    ("small", {"font-size": "smaller"}),
+    ("h1", {"font-size": "2em"}),
+    ("h2", {"font-size": "1.5em"}),
+    ("h3", {"font-size": "1.17em"}),
+    ("pre xmp listing plaintext", {"white-space": "pre"}),
+    ("noscript", {"display": "none"}),
+    ("button text", {"display": "inline-block"}),
+]:
+    for _tag in _tags.split():
+        _DEFAULTS[_tag] = _DEFAULTS.get(_tag, {}) | _style
+_BY_TAG: dict[str, SpanStyle] = {"mark": "highlight", "code": "code"}
+_FONT_SIZES = ["x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large"]  # 1 to 7
+_KEYWORDS = dict(
+    zip(_FONT_SIZES, ["10px", "13px", "16px", "18px", "24px", "32px", "48px"], strict=True)
+)
+_KEYWORDS |= {"xx-small": "9px", "larger": "120%", "smaller": "83%"}
+_LENGTH = re.compile(r"(-?(?:\d{1,9}\.?\d*|\.\d+))(px|pt|em|rem|%|in|cm|mm|)")
+_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "rem": USUAL_SIZE, "in": 96, "cm": 37.8, "mm": 3.78}
+_CLIPPED_AWAY = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+
+
+class Appearance(NamedTuple):
+    """What an element passes on to its content."""
+
+    styles: tuple[SpanStyle, ...] = ()
+    url: str = ""
+    size: float = USUAL_SIZE
+    font: str = ""
+    white_space: str = "normal"
+    is_visible: bool = True  # a descendant can turn this on again
+    is_removed: bool = False  # but not this off
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.is_removed or not self.is_visible or not self.size
+
+
+def default_style(tag: str, attributes: Attributes) -> Style:
+    style = _DEFAULTS.get(tag, {})
+    is_closed = tag == "dialog" and "open" not in attributes
+    if is_closed or ("hidden" in attributes and attributes["hidden"] != "until-found"):
+        return style | {"display": "none"}
+    if tag != "font":
+        return style
+    style = {"font-family": face.lower()} if (face := attributes.get("face")) else {}
+    if size := re.match(r"\s*([-+]?)\d{1,3}", attributes.get("size") or ""):
+        step = int(size[0]) + (3 if size[1] else 0)
+        style["font-size"] = _FONT_SIZES[min(max(step, 1), 7) - 1]
+    return style
+
+
+def appearance_of(tag: str, attributes: Attributes, style: Style, outer: Appearance) -> Appearance:
+    if tag == "a":
+        outer = outer._replace(url=(attributes.get("href") or "").strip())
+    if not (style or tag in _BY_TAG):
+        return outer
+    size = pixels(_KEYWORDS.get(size_text := style.get("font-size", ""), size_text), outer.size)
+    family = style.get("font-family")
+    visibility = style.get("visibility", "inherit")
+    is_page = tag in ("html", "body")  # hidden only until its scripts have loaded
+    return Appearance(
+        _span_styles(tag, style, outer.styles),
+        outer.url,
+        outer.size if size is None or size < 0 else round(size, 1),
+        family.partition(",")[0].strip(" '\"") if family else outer.font,
+        style.get("white-space", outer.white_space),
+        is_page
+        or visibility == "visible"
+        or (outer.is_visible and visibility not in ("hidden", "collapse")),
+        outer.is_removed or (not is_page and _is_removed(style)),
+    )
+
+
+def pixels(length: str | None, font_size: float = USUAL_SIZE) -> float | None:
+    if not length or not (match := _LENGTH.fullmatch(length)):
+        return None
+    return float(match[1]) * _PIXELS.get(match[2], font_size / (100 if match[2] == "%" else 1))
+
+
+def _span_styles(tag: str, style: Style, outer: tuple[SpanStyle, ...]) -> tuple[SpanStyle, ...]:
+    switches = dict.fromkeys(outer, True)
+    if tag in _BY_TAG:
+        switches[_BY_TAG[tag]] = True
+    if (weight := style.get("font-weight", "inherit")) != "inherit":
+        switches["bold"] = bool(re.match("bold|[6-9]00", weight))
+    if (slant := style.get("font-style", "inherit")) != "inherit":
+        switches["italic"] = slant.startswith(("italic", "oblique"))
+    lines, position = style.get("text-decoration", ""), style.get("vertical-align")
+    # A line drawn through an ancestor runs through all its text, whatever that text asks for.
+    added: dict[SpanStyle, bool] = {
+        "strike": "line-through" in lines,
+        "underline": "underline" in lines and tag != "a",
+        "sup": position == "super" or tag == "sup",
+        "sub": position == "sub" or tag == "sub",
+    }
+    switches |= {name: True for name in added if added[name]}
+    return tuple(name for name in switches if switches[name])
+
+
+def _is_removed(style: Style) -> bool:
+    """Not drawn, drawn in nothing, clipped to nothing, or moved off the screen."""
+    if style.get("display") == "none":
+        return True
+    if len(style) == 1 and "display" in style:
+        return False
+
+    def is_at_most(limit: float, *names: str) -> bool:
+        lengths = (pixels(style.get(name)) for name in names)
+        return any(length is not None and length <= limit for length in lengths)
+
+    fades_in = "animation" in style or "transition" in style
+    is_placed = style.get("position") in ("absolute", "fixed", "relative")
+    return (
+        (is_at_most(0, "opacity") and not fades_in)
+        or bool(_CLIPPED_AWAY.match(style.get("clip") or style.get("clip-path") or ""))
+        or (style.get("overflow") == "hidden" and is_at_most(1, "width", "height", "max-height"))
+        or (is_placed and is_at_most(_OFF_SCREEN, "left", "top", "right"))
+        or is_at_most(_OFF_SCREEN, "text-indent")
+    )

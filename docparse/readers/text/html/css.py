@@ -1,0 +1,125 @@
+"""The cascade: which of a page's CSS declarations hold for an element."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import Any
+
+import tinycss2
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+Style = dict[str, str]
+Declarations = tuple[Style, Style]  # the usual ones, and those marked !important
+Token = Any  # tinycss2 ships no types
+
+_PROPERTIES = set(
+    """display visibility opacity position left top right clip clip-path width height max-height
+    overflow float transition animation font-size font-weight font-style font-family
+    text-decoration text-indent vertical-align white-space list-style""".split()
+)
+_ALIASES = {
+    "text-decoration-line": "text-decoration", "list-style-type": "list-style",
+    "overflow-y": "overflow", "animation-name": "animation",
+}  # fmt: skip
+_FONT = re.compile(r"(?P<face>.*?)(?<![\w.])(?P<size>[\d.]+(?:px|pt|r?em|%))\S*(?P<family>.*)")
+_WINDOW_WIDTH = 1280  # pixels
+_MAX_COMPARISONS = 200_000_000  # of a selector with an element; they take a few seconds
+
+
+class Styles:
+    def __init__(self, tree: LexborHTMLParser, sheets: list[tuple[str, str]]) -> None:
+        """Each sheet is its media query and its text."""
+        self.warnings: list[str] = []
+        self._matched: dict[int, list[Declarations]] = defaultdict(list)
+        texts = [text for media, text in sheets if _is_for_the_screen(media)]
+        rules = [rule for text in texts for rule in _rules(tinycss2.parse_stylesheet(text))]
+        elements = tree.css("*") if rules else []
+        names = {
+            n for e in elements for a in ("class", "id") for n in e.attrs.sget(a).lower().split()
+        }
+        rules = [rule for rule in rules if names.issuperset(_names(rule[0]))]
+        if len(rules) * len(elements) > _MAX_COMPARISONS:
+            self.warnings.append("file: Its style sheets are too large, so hidden text may show.")
+            rules = []
+        for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
+            try:
+                for element in tree.css(tinycss2.serialize(selector).strip()):
+                    self._matched[element.mem_id].append(declarations)
+            except SelectolaxError:  # a browser too skips a selector that it does not know
+                continue
+
+    def of(self, element: LexborNode, inline: str | None) -> Style:
+        found = self._matched.get(element.mem_id, [])
+        found = [*found, _inline(inline)] if inline else found
+        return {key: value for rank in (0, 1) for one in found for key, value in one[rank].items()}
+
+
+@lru_cache(maxsize=1024)
+def _inline(text: str) -> Declarations:
+    return _declarations(text)
+
+
+def _declarations(content: str | list[Token]) -> Declarations:
+    found: Declarations = {}, {}
+    for item in tinycss2.parse_blocks_contents(content, skip_comments=True):
+        if item.type != "declaration":
+            continue
+        name = _ALIASES.get(item.lower_name, item.lower_name)
+        value = tinycss2.serialize(item.value).strip().lower()
+        if name in _PROPERTIES:
+            found[item.important][name] = value
+        elif name == "font" and (font := _FONT.match(value[:200])):
+            found[item.important].update(
+                {
+                    "font-weight": "bold" if re.search("bold|[6-9]00", font["face"]) else "normal",
+                    "font-style": "italic" if "italic" in font["face"] else "normal",
+                    "font-size": font["size"],
+                    "font-family": font["family"],
+                }
+            )
+    return found
+
+
+def _rules(items: list[Token]) -> Iterator[tuple[list[Token], Declarations]]:
+    """One for each selector, in the sheet's order."""
+    for item in items:
+        if item.type == "qualified-rule" and any(declarations := _declarations(item.content)):
+            for is_comma, selector in groupby(item.prelude, lambda token: token == ","):
+                if not is_comma:
+                    yield [token for token in selector if token.type != "comment"], declarations
+        elif item.type == "at-rule" and item.content:
+            kind, condition = item.lower_at_keyword, tinycss2.serialize(item.prelude).strip()
+            is_supported = kind in ("layer", "supports") and not condition.startswith("not")
+            if is_supported or (kind == "media" and _is_for_the_screen(condition)):
+                yield from _rules(tinycss2.parse_rule_list(item.content))
+
+
+def _is_for_the_screen(queries: str) -> bool:
+    """Of a desktop, with no preferences set."""
+
+    def holds(term: str) -> bool:
+        if width := re.fullmatch(r"\((min|max)-(?:device-)?width: ?(\d+)[\d.]*(px|r?em)\)", term):
+            pixels = float(width[2]) * (1 if width[3] == "px" else 16)
+            return pixels <= _WINDOW_WIDTH if width[1] == "min" else pixels >= _WINDOW_WIDTH
+        return term in ("", "all", "screen", "only screen", "not print")
+
+    each = (" ".join(query.split()) for query in queries.lower().split(","))
+    return any(all(map(holds, query.split(" and "))) for query in each)
+
+
+def _names(selector: list[Token]) -> Iterator[str]:
+    """The classes and ids that it cannot match without."""
+    for before, token in pairwise([None, *selector]):
+        if token.type == "hash" or (before == "." and token.type == "ident"):
+            yield token.value.lower()
+
+
+def _specificity(selector: list[Token]) -> tuple[int, int, int]:
+    pairs = list(pairwise([None, *selector]))
+    return (
+        sum(token.type == "hash" for token in selector),
+        sum(token in (".", ":") or token.type == "[] block" for token in selector),
+        sum(token.type == "ident" and before not in (".", ":") for before, token in pairs),
+    )

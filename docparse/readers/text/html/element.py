@@ -1,0 +1,34 @@
+"""An element with its styles worked out."""
+
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from docparse.readers.text.html.appearance import (
+    Appearance,
+    Attributes,
+    appearance_of,
+    default_style,
+)
+from docparse.readers.text.html.css import Style, Styles
+
+
+class Element(NamedTuple):
+    node: LexborNode
+    tag: str
+    attributes: Attributes
+    style: Style
+    appearance: Appearance
+
+    def get(self, attribute: str) -> str:
+        return (self.attributes.get(attribute) or "").strip()
+
+    @property
+    def display(self) -> str:
+        return self.style.get("display", "inline")
+
+
+def styled(node: LexborNode, outer: Appearance, styles: Styles) -> Element:
+    tag, attributes = node.tag or "", node.attributes
+    style = default_style(tag, attributes) | styles.of(node, attributes.get("style"))
+    return Element(node, tag, attributes, style, appearance_of(tag, attributes, style, outer))

@@ -1,0 +1,229 @@
+"""Gathers the blocks of a page, or of one table cell."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from selectolax.lexbor import LexborNode
+
+from docparse.document import Block, BlockType
+from docparse.readers.grid import GridCell, table_blocks
+from docparse.readers.headings import LARGER
+from docparse.readers.layout_tables import is_layout
+from docparse.readers.office.xml import integer
+from docparse.readers.pictures import picture_blocks
+from docparse.readers.rich_text import MAX_ICON_POINTS, plain
+from docparse.readers.text.html.appearance import Appearance, pixels
+from docparse.readers.text.html.element import Element, styled
+from docparse.readers.text.html.forms import CONTROLS, shown_value, tick
+from docparse.readers.text.html.lists import LISTS, Numbering
+from docparse.readers.text.html.page import Page
+from docparse.readers.text.html.paragraph import Paragraph
+from docparse.readers.text.html.tables import Table, table_part
+
+# A step yields the steps to take before it goes on. Unclosed tags nest deeper than Python's stack.
+Step = Iterator["Step"]
+
+_KINDS: dict[str, BlockType] = {"pre": "code", "caption": "caption", "figcaption": "caption"}
+_KINDS |= {f"h{level}": "heading" for level in range(1, 7)}
+_UNSEEN = set(
+    """head title script style template xml datalist iframe noembed noframes video audio rp
+    desc defs metadata symbol""".split()
+)
+_BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "flow-root", "table", "table-row")
+_BOX_DISPLAYS = ("inline-block", "inline-flex", "inline-grid", "inline-table", "table-cell")
+_ROW_DISPLAYS = ("flex", "grid", "inline-flex", "inline-grid")  # each child is a box
+_PLAIN = Appearance()
+
+
+class Flow:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._blocks: list[Block] = []
+        self._paragraph = Paragraph()
+        self._kind: BlockType = "paragraph"
+        self._heading_level = 1
+        self._lists: list[Numbering] = []
+        self._marker: str | None = None  # for the next block
+
+    def read(self, nodes: Iterable[LexborNode], outer: Appearance = _PLAIN) -> list[Block]:
+        return self._run(self._nodes((node, outer) for node in nodes))
+
+    def _run(self, first: Step) -> list[Block]:
+        steps = [first]
+        while steps:
+            if (step := next(steps[-1], None)) is None:
+                steps.pop()
+            else:
+                steps.append(step)
+        self._flush()
+        return self._blocks
+
+    def _nodes(self, nodes: Iterable[tuple[LexborNode, Appearance]], apart: bool = False) -> Step:
+        for node, outer in nodes:
+            if apart:
+                self._paragraph.line(outer).keep_apart()
+            if node.is_text_node:
+                self._add(node.text_content or "", outer)
+            elif node.is_element_node and node.tag not in _UNSEEN:
+                yield self._element(styled(node, outer, self._page.styles), outer)
+
+    def _content(self, element: Element) -> Step:
+        nodes = ((node, element.appearance) for node in element.node.iter(include_text=True))
+        return self._nodes(nodes, element.display in _ROW_DISPLAYS)
+
+    def _element(self, element: Element, outer: Appearance) -> Step:
+        tag, appearance = element.tag, element.appearance
+        if mark := tick(element):  # a page that draws its own box hides the real one
+            self._add_box(mark, outer._replace(font=""))
+        if tag == "br":
+            self._paragraph.line(appearance).end_line()
+        elif tag == "img":
+            self._picture(element)
+        elif tag == "math":
+            self._formula(element)
+        elif tag in CONTROLS:
+            self._add_box(
+                "" if mark else shown_value(element), appearance._replace(white_space="pre-line")
+            )
+        elif appearance.is_removed:
+            yield self._removed(element, outer)
+        elif table := self._as_table(element):
+            self._flush()
+            self._blocks += self._table(element, table)
+        elif element.display in _BLOCK_DISPLAYS or tag in ("li", *LISTS, *_KINDS):
+            yield self._block(element)
+        else:
+            yield self._inline(element)
+
+    def _inline(self, element: Element) -> Step:
+        before, after = {"rt": "()", "q": "“”"}.get(element.tag, ("", ""))
+        for text, content in ((before, self._content(element)), (after, iter(()))):
+            if element.display in _BOX_DISPLAYS or "float" in element.style:
+                self._paragraph.line(element.appearance).keep_apart()
+            self._add(text, element.appearance)
+            yield content
+
+    def _removed(self, element: Element, outer: Appearance) -> Step:
+        """Its text goes to a note, a line for each block, and the visible text runs on past it."""
+        hidden = self._paragraph.line(element.appearance)
+        if element.display in _BLOCK_DISPLAYS or element.tag == "tr" or not outer.is_removed:
+            hidden.end_line(even_if_empty=False)
+        elif table_part(element) == "cell":
+            hidden.keep_apart()
+        yield self._content(element)
+
+    def _block(self, element: Element) -> Step:
+        self._flush()
+        outer = self._kind
+        self._kind = _KINDS.get(element.tag, outer)
+        if element.get("role") == "heading":
+            self._kind = "heading"
+            self._heading_level = min(max(integer(element.get("aria-level"), 2), 1), 6)
+        elif _KINDS.get(element.tag) == "heading":
+            self._heading_level = int(element.tag[1])
+        elif element.tag in LISTS:
+            self._lists.append(Numbering(element))
+        elif element.tag == "li":
+            self._marker = self._lists[-1].label(element) if self._lists else "•"
+        yield self._content(element)
+        self._flush()
+        self._kind = outer
+        if element.tag == "li":
+            self._marker = None
+        elif element.tag in LISTS and self._lists:
+            self._lists.pop()
+
+    def _add(self, text: str, appearance: Appearance) -> None:
+        shown = self._paragraph.shown
+        if shown.breaks and text.strip() and not appearance.is_hidden and self._page.is_laid_out:
+            # An empty line, or a drop from a title's size, is a paragraph's end made by hand.
+            is_end = shown.breaks > 1 or shown.rich.size >= appearance.size * LARGER
+            if is_end and self._kind == "paragraph" and not self._marker:
+                self._flush()
+        self._paragraph.add(text, appearance)
+
+    def _add_box(self, text: str, appearance: Appearance) -> None:
+        if text:
+            self._paragraph.line(appearance).keep_apart()
+            self._add(text, appearance)
+            self._paragraph.line(appearance).keep_apart()
+
+    def _flush(self) -> None:
+        paragraph, self._paragraph = self._paragraph, Paragraph()
+        if block := paragraph.block(self._kind):
+            if self._kind == "heading":
+                block["level"] = self._heading_level
+            elif self._marker and self._kind == "paragraph":
+                block["type"], block["marker"] = "list_item", self._marker
+                block["level"] = max(len(self._lists), 1)
+            if not self._lists:
+                self._page.looks.note(block, paragraph.shown.rich.size)
+            self._blocks.append(block)
+            self._marker = None
+        self._blocks += paragraph.asides()
+
+    def _formula(self, element: Element) -> None:
+        from docparse.readers.mathml import to_latex
+
+        latex, appearance = to_latex(element.node.html or ""), element.appearance
+        if latex and element.get("display") == "block" and not appearance.is_hidden:
+            self._flush()
+            self._blocks.append(plain(latex, "formula"))
+        else:
+            self._add(latex, appearance._replace(styles=(*appearance.styles, "math"), font=""))
+
+    def _picture(self, image: Element) -> None:
+        """One in a sentence leaves its alt text there, and its figure follows the paragraph."""
+        alt_text, shown = " ".join(image.get("alt").split()), self._paragraph.shown
+        if image.appearance.is_removed or not image.appearance.is_visible:
+            self._add_box(alt_text, image.appearance)
+            return
+        sizes = (pixels(image.style.get(side) or image.get(side)) for side in ("height", "width"))
+        size = next((size for size in sizes if size and "%" not in image.get("width")), None)
+        is_in_a_sentence = bool(shown.last) and not shown.breaks and shown.last not in ".!?"
+        is_beside = image.get("align").lower() in ("left", "right") or "float" in image.style
+        is_word = size * 3 / 4 <= MAX_ICON_POINTS if size else is_in_a_sentence and not is_beside
+        if is_word:
+            self._add_box(alt_text, image.appearance._replace(font=""))
+        elif shown.breaks:
+            self._flush()
+        data, media_type = self._page.resource(image.get("src"))
+        figure = picture_blocks(data, media_type, "" if is_word else alt_text, self._page.options)
+        (self._paragraph.figures if self._paragraph.shown.last else self._blocks).extend(figure)
+
+    def _as_table(self, element: Element) -> Table | None:
+        if table_part(element) != "table":
+            return None
+        table = Table(self._page.styles).gather(element)
+        return table if element.tag == "table" or sum(map(bool, table.rows)) > 1 else None
+
+    def _table(self, element: Element, table: Table) -> list[Block]:
+        page, cells, header_rows = self._page, [], table.header_rows
+        placed = table.placed(page.cells)
+        page.cells.check(len({c.row for c, _ in placed}) * len({c.column for c, _ in placed}))
+        for cell, content in placed:
+            flow = Flow(page)
+            cell.blocks = flow._run(flow._content(content))
+            cells.append(cell)
+        flow = Flow(page)
+        loose = flow._run(flow._nodes(table.loose))
+        is_data = any(content.tag == "th" for _, content in placed) or header_rows
+        is_data = is_data or any(block["type"] == "caption" for block in loose)
+        lays_out = page.is_laid_out and (
+            (element.get("role") in ("presentation", "none") and not _is_plain_grid(cells))
+            or (not is_data and is_layout(cells, page.looks))
+        )
+        if len(cells) == 1 or lays_out:
+            content_blocks = [block for cell in cells for block in cell.blocks]
+        else:
+            content_blocks = table_blocks(cells, header_rows, page.cells)
+        notes = [block for block in loose if block["type"] == "note"]
+        return [*(block for block in loose if block["type"] != "note"), *content_blocks, *notes]
+
+
+def _is_plain_grid(cells: list[GridCell]) -> bool:
+    """Rows of several values each. E-mails call every table a presentation, even an order's."""
+    filled = [cell for cell in cells if cell.blocks]
+    widths = Counter(cell.row for cell in filled).values()
+    are_values = all([block["type"] for block in cell.blocks] == ["paragraph"] for cell in filled)
+    return are_values and sum(width > 1 for width in widths) > 1

@@ -1,0 +1,117 @@
+"""One web page: its tree as a browser builds it, its styles, and what came packed with it."""
+
+import base64
+import re
+from collections import Counter
+from itertools import islice
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from docparse import limits
+from docparse.errors import LimitError
+from docparse.options import Options
+from docparse.readers.grid import CellBudget
+from docparse.readers.headings import Looks
+from docparse.readers.text.html.appearance import USUAL_SIZE
+from docparse.readers.text.html.css import Styles
+
+_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)([^<>]*+)>")
+_XHTML = re.compile(r"<\?xml\s|xmlns\s*=\s*.http://www\.w3\.org/1999/xhtml")
+_VOID = set("area base br col embed hr img input link meta param source track wbr".split())
+_ENDED_BY_THE_NEXT = set("p li dd dt td th tr option optgroup a rt rp".split())
+_REOPENED = set("b big code em font i s small strike strong tt u".split())
+_REOPENED_ALIKE = 3  # the parser forgets any more that have the same attributes
+_DATA_ADDRESS = re.compile(r"\s*data:(image/[\w.+-]+)([^,]*),", re.IGNORECASE)
+
+
+class Resource(NamedTuple):
+    data: bytes
+    media_type: str
+
+
+class Page:
+    def __init__(
+        self, text: str, options: Options, resources: dict[str, Resource], is_laid_out: bool = True
+    ) -> None:
+        if _XHTML.search(text, 0, 2000):  # in HTML, <script/> would take the rest of the page
+            text = _TAG.sub(_with_end_tag, text)
+        _refuse_deep_nesting(text)
+        tree = LexborHTMLParser(text)
+        assert tree.root
+        self.root, self.options, self.is_laid_out = tree.root, options, is_laid_out
+        self._resources = resources
+        title = tree.css_first("head > title")
+        self.title = " ".join(title.text().split()) if title else ""
+        for formula in tree.css("math"):
+            _drop_drawn_copy(formula)
+        sheets = tree.css("style, link[rel=stylesheet]")
+        self.styles = Styles(tree, [(s.attrs.sget("media"), self._style_text(s)) for s in sheets])
+        self.cells = CellBudget()
+        self.looks = Looks(USUAL_SIZE)
+
+    def resource(self, address: str) -> Resource:
+        """Only what the file itself holds; nothing is fetched."""
+        if not (match := _DATA_ADDRESS.match(address)):
+            packed = self._resources.get(address) or self._resources.get(address.rpartition("/")[2])
+            return packed or Resource(b"", "")
+        data = unquote_to_bytes(address[match.end() :])
+        try:
+            is_base64 = "base64" in match[2].lower()
+            return Resource(base64.b64decode(data + b"==") if is_base64 else data, match[1].lower())
+        except ValueError:
+            return Resource(b"", "")
+
+    def _style_text(self, sheet: LexborNode) -> str:
+        return sheet.text() or self.resource(sheet.attrs.sget("href")).data.decode(errors="replace")
+
+
+def _with_end_tag(tag: re.Match[str]) -> str:
+    is_empty = tag[3].endswith("/") and tag[2].lower() not in _VOID
+    return f"<{tag[2]}{tag[3][:-1]}></{tag[2]}>" if is_empty else tag[0]
+
+
+def _refuse_deep_nesting(text: str) -> None:
+    """The parser takes time by the square of the depth, and opens each unclosed `<font>` or `<b>`
+    again in every later paragraph. So both are estimated before it runs."""
+    path: list[tuple[str, str]] = []
+    opened: Counter[str] = Counter()
+    unclosed: Counter[tuple[str, str]] = Counter()
+    reopened = 0
+    for match in _TAG.finditer(text):
+        is_end, name = match[1], match[2].lower()
+        if opened[name] and (is_end or name in _ENDED_BY_THE_NEXT):
+            closed = ""
+            while closed != name:
+                closed, _ = element = path.pop()
+                opened[closed] -= 1
+                if closed in _REOPENED and closed != name:
+                    unclosed[element] = min(unclosed[element] + 1, _REOPENED_ALIKE)
+        if name in ("td", "th"):
+            unclosed.clear()
+        elif not is_end and name in _ENDED_BY_THE_NEXT | {"div"}:
+            reopened += len(unclosed)
+        if not (is_end or name in _VOID or match[3].endswith("/")):
+            path.append((name, match[3]))
+            opened[name] += 1
+        if len(path) > limits.MAX_HTML_DEPTH or reopened > limits.MAX_REOPENED_TAGS:
+            raise LimitError("The file's HTML is nested too deeply; simplify it or export a PDF.")
+
+
+def _drop_drawn_copy(formula: LexborNode) -> None:
+    """KaTeX, MathJax and Wikipedia hide a formula's MathML beside a drawing of it."""
+    wrapper = formula.parent
+    if not wrapper or wrapper.tag not in ("span", "mjx-assistive-mml"):
+        return
+    if sum(not node.is_empty_text_node for node in islice(wrapper.iter(include_text=True), 4)) > 1:
+        return
+    for step in ("next", "prev"):
+        copy = getattr(wrapper, step)
+        while copy and copy.is_empty_text_node:
+            copy = getattr(copy, step)
+        if copy and copy.is_element_node and copy.attrs.get("aria-hidden") == "true":
+            if not copy.css_first("math"):
+                copy.decompose(recursive=False)
+                wrapper.unwrap()
+            return

@@ -1,0 +1,65 @@
+"""The text of one block, with its spaces collapsed as a browser collapses them."""
+
+import re
+
+from docparse.document import Block, BlockType
+from docparse.readers.office.symbols import from_symbol_font
+from docparse.readers.rich_text import RichText, as_hidden
+from docparse.readers.text.html.appearance import Appearance
+
+_SPACES = re.compile(r"[ \t\n\f]+")
+_SPACES_IN_A_LINE = re.compile(r"[ \t\f]+")
+_KEEPS_SPACES = ("pre", "pre-wrap", "break-spaces")
+_NEEDS_NO_SPACE = tuple(" \n.,;:!?)")
+
+
+class Paragraph:
+    def __init__(self) -> None:
+        self.shown, self._hidden = _Line(), _Line()
+        self.figures: list[Block] = []  # that stand in it, and come after it
+
+    def line(self, appearance: Appearance) -> "_Line":
+        return self._hidden if appearance.is_hidden else self.shown
+
+    def add(self, text: str, appearance: Appearance) -> None:
+        self.line(appearance).add(text, appearance)
+
+    def block(self, kind: BlockType) -> Block | None:
+        return self.shown.rich.block(kind)
+
+    def asides(self) -> list[Block]:
+        hidden = self._hidden.rich.block() if self._hidden.rich else None
+        return self.figures + (as_hidden([hidden]) if hidden else [])
+
+
+class _Line:
+    def __init__(self) -> None:
+        self.rich = RichText()
+        self.last = ""  # its last character that is no space
+        self.breaks = 0  # line breaks since then
+        self._after_space = True
+        self._wants_space = False
+
+    def add(self, text: str, appearance: Appearance) -> None:
+        if appearance.white_space not in _KEEPS_SPACES:
+            spaces = _SPACES_IN_A_LINE if appearance.white_space == "pre-line" else _SPACES
+            text = spaces.sub(" ", text).lstrip(" " if self._after_space else "")
+        if not text:
+            return
+        if self._wants_space and not self._after_space and not text.startswith(_NEEDS_NO_SPACE):
+            self.rich.add(" ")
+        text = from_symbol_font(text, appearance.font)
+        self.rich.add(text, appearance.styles, appearance.url, appearance.size)
+        self._after_space, self._wants_space = text[-1] in " \n", False
+        if ink := text.rstrip():
+            self.last, self.breaks = ink[-1], 0
+
+    def keep_apart(self) -> None:
+        """At the edge of a box, such as a control, which no word runs across."""
+        self._wants_space = self.last != "("
+
+    def end_line(self, even_if_empty: bool = True) -> None:
+        if even_if_empty or not self.breaks:
+            self.rich.add("\n")
+            self.breaks += 1
+            self._after_space = True

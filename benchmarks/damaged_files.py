@@ -1,4 +1,4 @@
-"""Each damaged file must give a result or a DocparseError, in time, and never end its process.
+"""Each damaged file must give a result or a refusal, in time: no bug, and no end of its process.
 
 python -m benchmarks.damaged_files [--cases 2000] [--kinds pdf docx] [--keep FOLDER]
 """
@@ -13,6 +13,7 @@ from random import Random
 
 from benchmarks.damage import IMAGES, NATIVE, SLOW, damaged, read_and_write, sound_file
 from docparse import DocparseError
+from docparse.errors import InternalError
 from docparse.workers import CrashError, Limits, WorkerPool
 
 WEIGHTS = dict.fromkeys(NATIVE, 50) | dict.fromkeys(IMAGES, 20) | dict.fromkeys(SLOW, 1)
@@ -23,6 +24,8 @@ def attempt(kind: str, data: bytes) -> tuple[str, float, str]:
     began, outcome, place = time.process_time(), "read", ""
     try:
         read_and_write(kind, data)
+    except InternalError as error:
+        outcome, place = "FAILED", f"{error.__cause__!r} at {error.where}"
     except DocparseError as error:
         outcome = "refused"
         if "seems damaged (" in str(error) and (cause := error.__cause__):

@@ -68,7 +68,8 @@ class Looks:
 
     def _headings(self, blocks: list[Block], body: float) -> list[tuple[Block, Look]]:
         runs = [(look, list(run)) for look, run in groupby(blocks, self._heading_look)]
-        larger, bold = [], []
+        larger: list[tuple[Block, Look]] = []
+        bold: list[tuple[Block, Look]] = []
         for (look, run), (_, below) in pairwise([*runs, (None, [])]):
             if not look or not below or len(run) > _MAX_IN_A_ROW:
                 continue

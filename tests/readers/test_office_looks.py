@@ -136,7 +136,7 @@ def slide_of(*boxes):
         ([(1, 3, (PROSE, 18)), (1, 0.4, ("Roof", 32))], [("Roof", 2)]),
         ([(1, 0.4, ("Roof", 32), (PROSE, 18))], [("Roof", 2)]),
         ([(1, 0.4, ("Roof", 28)), (1, 3, ("Half leaks", 60), *[(PROSE, 18)] * 2)],
-        , [("Roof", 2)]),
+         [("Roof", 2)]),
         ([(1, 3, ("Roof", 44)), (1, 5, ("March", 20))], [("Roof", 1)]),
         ([(1, 0.4, ("Roof", 18)), (1, 3, (PROSE, 18))], []),
         ([(0, 1, ("For", 24), (PROSE, 18)), (5, 1, ("Against", 24), (PROSE, 18))], []),
@@ -151,6 +151,17 @@ def test_a_hidden_group_and_a_shape_beside_the_slide_are_notes():
     shapes.add_group_shape([shapes[0]])._element.nvGrpSpPr.cNvPr.set("hidden", "1")
     document = extract(saved(deck))
     assert (texts(document)[0], sorted(texts(document, "note"))) == (PROSE, ["Old plan", "Spare"])
+
+
+def test_what_is_cropped_from_a_picture_is_not_read(monkeypatch):
+    crops = []
+    reader = "docparse.readers.pictures.embedded.picture_text"
+    monkeypatch.setattr(reader, lambda data, options, warn, crop: crops.append(crop) or [])
+    deck, shapes = slide_of()
+    picture = shapes.add_picture(png(), 0, 0)
+    picture.crop_left, picture.crop_bottom, picture.crop_top = 0.25, 0.5, -0.1
+    extract(saved(deck))
+    assert crops == [(0.25, 0, 0, 0.5)]
 
 
 def test_a_cells_font_strikes_numbers_and_the_runs_without_a_font_of_their_own():
@@ -185,7 +196,7 @@ def test_a_sheets_controls_stand_in_the_cells_that_they_lie_on(tmp_path):
         sheet.insert_checkbox(4, 1, True)
         sheet.insert_button(9, 9, {})  # for its VML part
     shape = '<v:shape><v:textbox>{}</v:textbox><x:ClientData ObjectType="{}">'
-    shape += '<x:Anchor>{}</x:Anchor>{}</x:ClientData></v:shape>'
+    shape += "<x:Anchor>{}</x:Anchor>{}</x:ClientData></v:shape>"
     shapes = [
         ("Handed<br>in", "Checkbox", "1, 2, 0, 17, 2, 0, 2, 1", "<x:Checked>1</x:Checked>"),
         ("Lost", "Radio", "0, 63, 2, 0, 2, 0, 3, 0", ""),

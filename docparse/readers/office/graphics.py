@@ -14,14 +14,23 @@ from docparse.errors import LimitError
 from docparse.readers.office.charts import Lookup, chart_block
 from docparse.readers.office.drawing_text import text_blocks
 from docparse.readers.office.package import Part
-from docparse.readers.office.xml import Element, integer, is_true, local_name, relationship_id
-from docparse.readers.pictures import picture_blocks
+from docparse.readers.office.xml import (
+    A,
+    Element,
+    attribute,
+    integer,
+    is_true,
+    local_name,
+    relationship_id,
+)
+from docparse.readers.pictures import Crop, picture_blocks
 from docparse.readers.rich_text import joined
 
 # Many programs fill in the picture's file name, which describes nothing.
 _FILE_NAME = re.compile(
     r"(?:[A-Z]:\\.*|\S+)\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg)", re.IGNORECASE
 )
+_SIDES = ("left", "top", "right", "bottom")
 _MEDIA_TYPES = {".emf": "image/x-emf", ".wmf": "image/x-wmf", ".webp": "image/webp"}
 
 
@@ -44,7 +53,26 @@ def is_hidden(shape: Element) -> bool:
     return any(is_true(one.get("hidden")) for one in properties)
 
 
-def picture(part: Part, image_id: str, description: str) -> list[Block]:
+def drawn_picture(part: Part, shape: Element, description: str) -> list[Block]:
+    """Of a `pic` element, or of VML's `imagedata`."""
+    if local_name(shape) == "imagedata":
+        shares = (_share(shape.get("crop" + side, ""), 1) for side in _SIDES)
+        image_id = relationship_id(shape)
+    else:
+        cuts = (attribute(shape, f"*/{A}srcRect", side[0]) or "" for side in _SIDES)
+        shares = (_share(cut, 100_000) for cut in cuts)
+        image_id = "".join(relationship_id(blip, "embed") for blip in shape.iter(A + "blip"))
+    left, top, right, bottom = shares
+    return picture(part, image_id, description, (left, top, right, bottom))
+
+
+def _share(text: str, whole: int) -> float:
+    """Strict files count in percent, and VML may count in 65,536ths."""
+    number = re.fullmatch(r"(\d{0,9}\.?\d{1,9})([%f]?)", text)
+    return min(float(number[1]) / {"%": 100, "f": 65_536}.get(number[2], whole), 1) if number else 0
+
+
+def picture(part: Part, image_id: str, description: str, crop: Crop = (0, 0, 0, 0)) -> list[Block]:
     """A linked picture is never fetched; it keeps its place and its alt text."""
     package, options = part.package, part.package.options
     image = part.related(image_id)
@@ -57,7 +85,7 @@ def picture(part: Part, image_id: str, description: str) -> list[Block]:
     except (BadZipFile, zlib.error, LimitError):
         package.warn("A picture is damaged or too large, and was left out.")
         data = b""
-    return picture_blocks(data, media_type, description, options, package.warn)
+    return picture_blocks(data, media_type, description, options, package.warn, crop)
 
 
 def graphic(

@@ -8,10 +8,16 @@ from docparse.readers.office.charts import Lookup
 from docparse.readers.office.drawing_text import text_blocks
 from docparse.readers.office.excel.cells import address
 from docparse.readers.office.excel.workbook import Workbook, rich_string
-from docparse.readers.office.graphics import alt_text, graphic, is_hidden, picture, warn_of_object
+from docparse.readers.office.graphics import (
+    alt_text,
+    drawn_picture,
+    graphic,
+    is_hidden,
+    warn_of_object,
+)
 from docparse.readers.office.package import Part
 from docparse.readers.office.page_numbers import only_numbers_pages
-from docparse.readers.office.xml import A, Element, integer, local_name, relationship_id
+from docparse.readers.office.xml import A, Element, integer, local_name
 from docparse.readers.rich_text import as_hidden, comment_title, note, plain
 
 # After an ampersand: a font, a colour, a size, or one letter for a style or a field.
@@ -33,8 +39,7 @@ def drawing_blocks(
             blocks = text_blocks(shape.find("{*}txBody"), part)
             if local_name(shape) == "pic":
                 sheet["images"] += 1
-                image_id = "".join(relationship_id(b, "embed") for b in shape.iter(A + "blip"))
-                blocks = picture(part, image_id, description)
+                blocks = drawn_picture(part, shape, description)
             for data in shape.iter(A + "graphicData"):
                 sheet["charts"] += data.find("{*}chart") is not None
                 blocks = graphic(data, part, description, lookup)

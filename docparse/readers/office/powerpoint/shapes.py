@@ -8,7 +8,13 @@ from docparse.readers.grid import GridCell, table_blocks
 from docparse.readers.headings import Looks
 from docparse.readers.office.activex import control_text
 from docparse.readers.office.drawing_text import text_blocks
-from docparse.readers.office.graphics import alt_text, graphic, is_hidden, picture, warn_of_object
+from docparse.readers.office.graphics import (
+    alt_text,
+    drawn_picture,
+    graphic,
+    is_hidden,
+    warn_of_object,
+)
 from docparse.readers.office.package import Part
 from docparse.readers.office.powerpoint.layouts import FURNITURE, TITLES, Layout, role
 from docparse.readers.office.powerpoint.order import Box, reading_order
@@ -89,8 +95,7 @@ class ShapeReader(NamedTuple):
                 [plain(text)] if (text := control_text(self.part, relationship_id(shape))) else []
             )
         if shape.tag == P + "pic":
-            image_id = "".join(relationship_id(blip, "embed") for blip in shape.iter(A + "blip"))
-            return picture(self.part, image_id, description)
+            return drawn_picture(self.part, shape, description)
         if (data := shape.find(f"{A}graphic/{A}graphicData")) is not None:
             if (table := data.find(A + "tbl")) is not None:
                 return self._table(table)

@@ -4,16 +4,21 @@ from collections.abc import Callable, Iterable, Iterator
 
 from docparse.document import Block
 from docparse.readers.office.drawing_text import text_blocks
-from docparse.readers.office.graphics import alt_text, graphic, is_hidden, picture, warn_of_object
+from docparse.readers.office.graphics import (
+    alt_text,
+    drawn_picture,
+    graphic,
+    is_hidden,
+    picture,
+    warn_of_object,
+)
 from docparse.readers.office.package import Part
 from docparse.readers.office.xml import (
     EMU_PER_POINT,
-    A,
     Element,
     attribute,
     integer,
     local_name,
-    relationship_id,
 )
 from docparse.readers.rich_text import MAX_ICON_POINTS, as_hidden, plain
 
@@ -42,11 +47,10 @@ def drawing_blocks(
                 yield from text_blocks(element, part)
             case "pic":
                 own = alt_text(element.find("*/{*}cNvPr"))
-                image_id = "".join(relationship_id(b, "embed") for b in element.iter(A + "blip"))
-                yield from picture(part, image_id, description(own))
+                yield from drawn_picture(part, element, description(own))
             case "imagedata":
                 own = element.getparent().get("alt", "")
-                yield from picture(part, relationship_id(element), description(own))
+                yield from drawn_picture(part, element, description(own))
             case "textpath" if text := element.get("string", "").strip():
                 yield plain(text)
             case "OLEObject":

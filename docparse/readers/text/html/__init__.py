@@ -20,7 +20,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
         blocks = Flow(page).read([page.root])
         page.looks.promote(blocks)
         document["blocks"] += blocks
-        document["warnings"] += page.styles.warnings
+        document["warnings"] += page.warnings
     return document
 
 

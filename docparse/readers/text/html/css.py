@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 import tinycss2
@@ -111,13 +111,13 @@ def _is_for_the_screen(queries: str) -> bool:
 
 def _names(selector: list[Token]) -> Iterator[str]:
     """The classes and ids that it cannot match without."""
-    for before, token in pairwise([None, *selector]):
+    for before, token in zip([None, *selector], selector, strict=False):
         if token.type == "hash" or (before == "." and token.type == "ident"):
             yield token.value.lower()
 
 
 def _specificity(selector: list[Token]) -> tuple[int, int, int]:
-    pairs = list(pairwise([None, *selector]))
+    pairs = list(zip([None, *selector], selector, strict=False))
     return (
         sum(token.type == "hash" for token in selector),
         sum(token in (".", ":") or token.type == "[] block" for token in selector),

@@ -32,6 +32,7 @@ _UNSEEN = set(
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "flow-root", "table", "table-row")
 _BOX_DISPLAYS = ("inline-block", "inline-flex", "inline-grid", "inline-table", "table-cell")
 _ROW_DISPLAYS = ("flex", "grid", "inline-flex", "inline-grid")  # each child is a box
+_AROUND = {"rt": ("(", ")"), "q": ("“", "”")}
 _PLAIN = Appearance()
 
 
@@ -96,12 +97,12 @@ class Flow:
             yield self._inline(element)
 
     def _inline(self, element: Element) -> Step:
-        before, after = {"rt": "()", "q": "“”"}.get(element.tag, ("", ""))
-        for text, content in ((before, self._content(element)), (after, iter(()))):
-            if element.display in _BOX_DISPLAYS or "float" in element.style:
-                self._paragraph.line(element.appearance).keep_apart()
-            self._add(text, element.appearance)
-            yield content
+        is_box = element.display in _BOX_DISPLAYS or "float" in element.style
+        add = self._add_box if is_box else self._add
+        before, after = _AROUND.get(element.tag, ("", ""))
+        add(before, element.appearance)
+        yield self._content(element)
+        add(after, element.appearance)
 
     def _removed(self, element: Element, outer: Appearance) -> Step:
         """Its text goes to a note, a line for each block, and the visible text runs on past it."""
@@ -143,10 +144,9 @@ class Flow:
         self._paragraph.add(text, appearance)
 
     def _add_box(self, text: str, appearance: Appearance) -> None:
-        if text:
-            self._paragraph.line(appearance).keep_apart()
-            self._add(text, appearance)
-            self._paragraph.line(appearance).keep_apart()
+        self._paragraph.line(appearance).keep_apart()
+        self._add(text, appearance)
+        self._paragraph.line(appearance).keep_apart()
 
     def _flush(self) -> None:
         paragraph, self._paragraph = self._paragraph, Paragraph()
@@ -188,7 +188,9 @@ class Flow:
         elif shown.breaks:
             self._flush()
         data, media_type = self._page.resource(image.get("src"))
-        figure = picture_blocks(data, media_type, "" if is_word else alt_text, self._page.options)
+        figure = picture_blocks(
+            data, media_type, "" if is_word else alt_text, self._page.options, self._page.warn
+        )
         (self._paragraph.figures if self._paragraph.shown.last else self._blocks).extend(figure)
 
     def _as_table(self, element: Element) -> Table | None:

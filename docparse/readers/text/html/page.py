@@ -48,8 +48,13 @@ class Page:
             _drop_drawn_copy(formula)
         sheets = tree.css("style, link[rel=stylesheet]")
         self.styles = Styles(tree, [(s.attrs.sget("media"), self._style_text(s)) for s in sheets])
+        self.warnings = self.styles.warnings
         self.cells = CellBudget()
         self.looks = Looks(USUAL_SIZE)
+
+    def warn(self, sentence: str) -> None:
+        if f"file: {sentence}" not in self.warnings:
+            self.warnings.append(f"file: {sentence}")
 
     def resource(self, address: str) -> Resource:
         """Only what the file itself holds; nothing is fetched."""

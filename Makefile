@@ -20,20 +20,19 @@ lint: .venv/dev.done
 examples: .venv/dev.done
 	$(BIN)/python -m scripts.make_examples examples
 
-# On Linux, PyPI's torch brings gigabytes of CUDA that docparse never uses. The CPU build is taken
-# from pip's own sources, else from PyTorch's index; failing both, the next step takes PyPI's.
-.venv/base.done:
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
+
+.venv/run.done: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -e .
+	touch $@
+
+# Training needs torch, and on Linux PyPI's brings gigabytes of CUDA. The CPU build is taken from
+# pip's own sources, else from PyTorch's index; failing both, the next step takes PyPI's.
+.venv/dev.done: pyproject.toml | $(BIN)/pip
 ifeq ($(shell uname -s),Linux)
 	-$(BIN)/pip install $(CPU_TORCH) 2>/dev/null \
 		|| $(BIN)/pip install $(CPU_TORCH) --retries 1 --index-url https://download.pytorch.org/whl/cpu
 endif
-	touch $@
-
-.venv/run.done: .venv/base.done pyproject.toml
-	$(BIN)/pip install -e .
-	touch $@
-
-.venv/dev.done: .venv/base.done pyproject.toml
 	$(BIN)/pip install -e '.[dev]'
 	touch $@ .venv/run.done

@@ -118,6 +118,7 @@ class Page:
     insets: list["Page"] = field(default_factory=list)  # pictures on it that were read by OCR
     slanted: list[Word] = field(default_factory=list)  # whole phrases: watermarks, tilted labels
     comments: list[tuple[Box, str]] = field(default_factory=list)
+    fold: float | None = None  # of an open book: how far from the left its two pages meet
     is_recognised: bool = False  # the text layer is the invisible result of someone's OCR
     # From this page's frame to the page as a viewer shows it, in the units of the output.
     to_view: Callable[[Box], Box] = lambda box: box

@@ -9,8 +9,11 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 DEPENDENCIES = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["vlm"]
 
 
-def test_requirements_txt_lists_the_dependencies_of_pyproject_toml_and_the_vlm_extra():
-    assert sorted((ROOT / "requirements.txt").read_text().splitlines()) == sorted(DEPENDENCIES)
+def test_requirements_txt_lists_the_dependencies_of_pyproject_toml_the_vlm_extra_and_torch():
+    [torch] = (line for line in PROJECT["optional-dependencies"]["train"] if "torch" in line)
+    listed = (ROOT / "requirements.txt").read_text().splitlines()
+    assert sorted(listed) == sorted([*DEPENDENCIES, torch])
+    assert "2.9.1" not in Requirement(torch).specifier  # its `weights_only` could run code
 
 
 def test_the_front_matter_describes_a_space_that_can_be_built():

@@ -1,20 +1,19 @@
 """The OCR part of the report: each test, and an untrained model as the control."""
 
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import torch
+import numpy as np
 
 from docparse.assets import asset
+from docparse.bench.languages import LANGUAGES, measure_language
 from docparse.bench.lines import measure_lines
 from docparse.bench.pages import measure_pdfs, measure_sheets
-from docparse.ocr.model import load_model
-from docparse.ocr.networks import Detector, Recogniser
-from docparse.ocr.weights import load_weights, save_tensors
+from docparse.ocr.model import Model, load_model
+from docparse.ocr.weights import load_weights
 from docparse.options import Options
 
 Result = dict[str, Any]
@@ -30,6 +29,10 @@ def measure_ocr(
         "degraded_lines": partial(measure_lines, loaded, lines, degraded=True),
         "clean_pages": partial(measure_sheets, options, pages, as_scans=False),
         "scanned_pages": partial(measure_sheets, options, pages, as_scans=True),
+        **{
+            f"scanned_{language}": partial(measure_language, options, language, -(-pages // 4))
+            for language in LANGUAGES
+        },
         "untrained_control": partial(_control, min(lines, 50)),
     }
     if pdfs:
@@ -40,13 +43,13 @@ def measure_ocr(
 
 
 def _control(lines: int) -> Result:
-    """Clean lines and a clean page, read with random weights."""
-    weights = load_weights(asset("ocr.pt"))
-    with torch.random.fork_rng(), tempfile.TemporaryDirectory() as folder:
-        torch.manual_seed(0)
-        weights["recogniser"] = Recogniser(len(weights["alphabet"])).state_dict()
-        weights["detector"] = Detector().state_dict()
-        save_tensors(weights, path := Path(folder, "untrained.pt"))
-        of_lines = measure_lines(load_model(path), lines, degraded=False)
-        of_page = measure_sheets(Options(model=path), 1, as_scans=False)
+    """Clean lines and a clean page, read with each kernel's weights shuffled."""
+    weights, rng = load_weights(asset("ocr.pt")), np.random.default_rng(0)
+    for state in (weights["recogniser"], weights["detector"]):
+        for name, tensor in state.items():
+            if tensor.ndim > 1:
+                state[name] = rng.permutation(tensor.ravel()).reshape(tensor.shape)
+    model = Model(weights)
+    of_lines = measure_lines(model, lines, degraded=False)
+    of_page = measure_sheets(Options(), 1, as_scans=False, model=model)
     return of_page | {"lines": lines, "line_error_rate": of_lines["character_error_rate"]}

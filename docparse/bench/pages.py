@@ -6,7 +6,6 @@ from statistics import median
 from typing import Any
 
 import pypdfium2
-from PIL import Image
 
 from docparse.bench import press, scores
 from docparse.bench.sheet import Sheet, make_sheet
@@ -14,6 +13,7 @@ from docparse.document import Block
 from docparse.errors import OptionError
 from docparse.layout import lay_out
 from docparse.ocr import read_page
+from docparse.ocr.model import Model
 from docparse.options import Options
 
 _PDF_DPI, _PAGES_PER_PDF = 150, 3
@@ -21,10 +21,12 @@ _FEWEST_WORDS = 20  # a page with fewer has no text layer to speak of
 _LONGEST_SIDE = 5000  # pixels
 
 
-def measure_sheets(options: Options, count: int, as_scans: bool) -> dict[str, float]:
+def measure_sheets(
+    options: Options, count: int, as_scans: bool, model: Model | None = None
+) -> dict[str, float]:
     pairs, headings, found, cells, exact = [], 0, 0, 0, 0
     for seed in range(count):
-        sheet, blocks = read_sheet(options, seed, as_scans)
+        sheet, blocks = read_sheet(options, seed, as_scans, model)
         pairs.append((" ".join(sheet.passages), scores.all_text(blocks)))
         headings += len(sheet.headings)
         found += scores.headings_found(sheet.headings, blocks)
@@ -38,13 +40,13 @@ def measure_sheets(options: Options, count: int, as_scans: bool) -> dict[str, fl
     }
 
 
-def read_sheet(options: Options, seed: int, as_scan: bool) -> tuple[Sheet, list[Block]]:
+def read_sheet(
+    options: Options, seed: int, as_scan: bool, model: Model | None = None
+) -> tuple[Sheet, list[Block]]:
     sheet = make_sheet(seed)
     if as_scan:
-        rng = Random(f"scan {seed}")
-        tilted = sheet.image.rotate(rng.uniform(-2, 2), Image.Resampling.BICUBIC, fillcolor=255)
-        sheet.image = press.scanned(tilted, rng, blur=rng.uniform(0.5, 1.2))
-    return sheet, lay_out([read_page(sheet.image, 1, options)])
+        sheet.image = press.scanned_page(sheet.image, Random(f"scan {seed}"))
+    return sheet, lay_out([read_page(sheet.image, 1, options, model=model)])
 
 
 def measure_pdfs(options: Options, folder: Path) -> dict[str, Any]:

@@ -23,6 +23,11 @@ def font(family: str, style: str, pixels: int) -> ImageFont.FreeTypeFont:
         ) from error
 
 
+def scanned_page(image: Image.Image, rng: Random) -> Image.Image:
+    tilted = image.rotate(rng.uniform(-2, 2), Image.Resampling.BICUBIC, fillcolor=255)
+    return scanned(tilted, rng, blur=rng.uniform(0.5, 1.2))
+
+
 def scanned(image: Image.Image, rng: Random, blur: float) -> Image.Image:
     """Blurred by `blur` pixels, unevenly lit, noisy, and saved as a poor JPEG."""
     pixels = np.asarray(image.filter(ImageFilter.GaussianBlur(blur)), np.float32)

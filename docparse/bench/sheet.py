@@ -1,5 +1,6 @@
 """Made-up A4 pages whose text, headings and tables are known."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -36,6 +37,16 @@ def make_sheet(seed: int) -> Sheet:
             pen.heading(f"{section}. {text.phrase(rng, 2)}", 1.3)
             pen.paragraph(" ".join(text.sentence(rng) for _ in range(4 - columns)))
             rng.choice((pen.list, pen.ruled_table, pen.key_values))()
+    return pen.sheet
+
+
+def make_prose_sheet(rng: Random, family: str, sentences: Sequence[str]) -> Sheet:
+    """Each sentence once, in paragraphs under headings."""
+    pen = _Pen(rng, family)
+    shuffled = rng.sample(sentences, len(sentences))
+    for start in range(0, len(shuffled), 4):
+        pen.heading(" ".join(shuffled[start].split()[:3]).rstrip(",:"), 1.3)
+        pen.paragraph(" ".join(shuffled[start : start + 4]))
     return pen.sheet
 
 

@@ -10,6 +10,7 @@ from typer import Option
 
 from docparse import __version__
 from docparse.errors import FileAccessError
+from docparse.saving import save
 
 
 def bench(
@@ -41,7 +42,7 @@ def bench(
             from docparse.bench.charts import measure_charts
 
             report["charts"] = _printed(measure_charts(charts))
-        (output / "report.json").write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
+        save(output / "report.json", f"{json.dumps(report, indent=2)}\n".encode())
     except OSError as error:
         raise FileAccessError(f"Cannot write to {output}: {error.strerror}.") from error
 

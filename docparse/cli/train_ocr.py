@@ -33,6 +33,9 @@ def train_ocr(
     part: Annotated[Part, Option(help="Which network to train.")] = Part.both,
     steps: Annotated[int, Option(min=1, help="Batches in a round.")] = 500,
     seed: Annotated[int, Option(help="Seed for the weights and the generated text.")] = 0,
+    minutes: Annotated[
+        float | None, Option(min=0.001, help="Train each network this long, not for --rounds.")
+    ] = None,
 ) -> None:
     """Train the OCR model on generated text."""
     from rich.console import Console
@@ -57,6 +60,7 @@ def train_ocr(
         fonts=fonts,
         text=tuple(text or ()),
         seed=seed,
+        minutes=minutes,
     )
     with Progress(console=Console(stderr=True)) as bars:
         tasks = {name: bars.add_task(name, total=None) for name in plan.parts}

@@ -1,4 +1,4 @@
-"""Image in, words and rules out. Importing this loads torch."""
+"""Image in, words and rules out. Importing this loads onnxruntime."""
 
 from docparse.ocr.reading import read_page
 

@@ -15,16 +15,21 @@ CAP_HEIGHT = LINE_HEIGHT / (ABOVE_BASELINE + BELOW_BASELINE)
 
 def line_input(crop: Pixels) -> Floats:
     """Paper near 0 and ink near 1, whatever the contrast and whichever is the darker."""
-    paper = float(np.median(crop[::2, ::3]))
+    paper = median_grey(crop[::2, ::3])
     mean, deviation = (float(value[0, 0]) for value in cv2.meanStdDev(crop))
     ink_is_dark = mean <= paper
     scale = (-1 if ink_is_dark else 1) / (2.5 * deviation + 8)
     return (crop.astype(np.float32) - np.float32(paper)) * np.float32(scale)
 
 
+def median_grey(pixels: Pixels) -> float:
+    """A tenth of the cost of numpy's median."""
+    return float(np.bincount(pixels.ravel()).cumsum().searchsorted(pixels.size / 2))
+
+
 def page_input(page: Pixels) -> Floats:
     """White at 0 and black at 1."""
-    return 1 - page.astype(np.float32) / np.float32(255)
+    return np.multiply(~page, np.float32(1 / 255))
 
 
 def stacked(lines: list[Floats], multiple: int = 32) -> Floats:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,6 +12,7 @@ import numpy as np
 
 from docparse.ocr.crops import Floats
 from docparse.ocr.networks import UNREADABLE
+from docparse.ocr.scripts import LATIN, LETTERS, Mix, in_script, mixes
 from docparse.ocr.spelling import EDGE, ORDER, Spelling
 
 _SURE = 0.97  # a word, or a space, that is this likely stands as read
@@ -23,6 +24,8 @@ _USUAL_COST = 2.0  # of a character; it is given back, or short readings would a
 _DEAREST = 8.0  # names and codes are spelled in no language
 # A digit beside a letter, or a capital amid small letters: in many faces I and l are the same.
 _ODD_COST = 3.0
+_SCRIPT_WEIGHT, _MIXED_COST = 0.7, 12.0
+_LAST_LETTERS = re.compile(f"({LETTERS.pattern})(.?)$")  # and what ends them
 
 Options = dict[int, list[tuple[str, float]]]  # for each step, its likely symbols and their chances
 Prior = Callable[[str], float]  # how much spelling favours a text's last character
@@ -39,14 +42,21 @@ class Decoder:
     def __init__(self, alphabet: str, spelling: Spelling) -> None:
         self._symbols, self._spelling = ["", *alphabet], spelling
 
-    def words(self, chances: Floats) -> list[Decoded]:
-        """`chances` has a row for each step of a line: the blank, then each symbol."""
+    def lines(self, lines: list[Floats], known: Sequence[str] = ()) -> list[list[Decoded]]:
+        """Each has a row for each step: the chance of the blank, then of each symbol."""
+        paths = [list(self._likeliest_path(chances)) for chances in lines]
+        mixed = mixes(["".join(symbol for _, symbol, _ in path) for path in paths], known)
+        return list(map(self._words, lines, paths, mixed))
+
+    def _words(
+        self, chances: Floats, path: list[tuple[int, str, float]], mix: Mix
+    ) -> list[Decoded]:
         words: list[Decoded] = []
         text, steps, likelihood, begin = "", list[int](), 1.0, 0
-        for step, symbol, sureness in [*self._likeliest_path(chances), (len(chances), " ", 1.0)]:
+        for step, symbol, sureness in [*path, (len(chances), " ", 1.0)]:
             if symbol == " " and sureness >= _SURE:
-                if likelihood < _SURE and len(text) < _LONGEST_SEARCH:
-                    prior = self._prior_for(text, words[-1].text if words else "")
+                if (likelihood < _SURE or not mix.is_usual(text)) and len(text) < _LONGEST_SEARCH:
+                    prior = self._prior_for(text, words[-1].text if words else "", mix)
                     text, steps, likelihood = _search(self._options(chances, begin, step), prior)
                 words += _split(text, steps, likelihood)
                 text, steps, likelihood, begin = "", [], 1.0, step
@@ -54,7 +64,10 @@ class Decoder:
                 likelihood *= sureness
                 text += symbol
                 steps += [step] if symbol else []
-        return words
+        line = " ".join(word.text for word in words)
+        if (written := mix.settled(line, self._word_cost)) == line:
+            return words
+        return [w._replace(text=text) for w, text in zip(words, written.split(" "), strict=True)]
 
     def _likeliest_path(self, chances: Floats) -> Iterator[tuple[int, str, float]]:
         """Each run of one symbol, or of blanks: where it starts, and how sure it is."""
@@ -65,40 +78,61 @@ class Decoder:
         blank = chances[:, 0].copy()
         for beside in (np.append(0, best[:-1]), np.append(best[1:], 0)):
             blank += chances[np.arange(len(best)), beside] * (beside > 0)
-        peaks = np.maximum.reduceat(chances.max(axis=1), starts)
+        peaks = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
         sureness = np.where(best[starts], peaks, np.minimum.reduceat(blank, starts).clip(max=1))
         symbols = (self._symbols[index] for index in best[starts].tolist())
         return zip(starts.tolist(), symbols, sureness.tolist(), strict=True)
 
     def _options(self, chances: Floats, begin: int, end: int) -> Options:
         window = chances[begin:end]
-        where = np.nonzero(window >= _CONSIDERED)
+        places = np.flatnonzero(window >= _CONSIDERED)
         options: Options = defaultdict(list)
-        steps, indices = (axis.tolist() for axis in where)
-        for step, index, chance in zip(steps, indices, window[where].tolist(), strict=True):
+        for place, chance in zip(places.tolist(), window.take(places).tolist(), strict=True):
+            step, index = divmod(place, len(self._symbols))
             options[begin + step].append((self._symbols[index], chance))
-        return {step: nlargest(_BEAM, some, itemgetter(1)) for step, some in options.items()}
+        return {
+            step: some if len(some) <= _BEAM else nlargest(_BEAM, some, itemgetter(1))
+            for step, some in options.items()
+        }
 
-    def _prior_for(self, seen: str, word_before: str) -> Prior:
+    def _prior_for(self, seen: str, word_before: str, mix: Mix) -> Prior:
         """Numbers and codes have no spelling: they stand as the pixels show them."""
         if sum(map(str.isalpha, seen)) <= 2 * sum(map(str.isdigit, seen)):
-            return lambda _: 1.0
+            return lambda text: math.exp(-_script_cost(text, mix))
         in_sentence = word_before.rstrip(",").isalpha() and word_before.islower()
-        return lambda text: math.exp(-_SPELLING_WEIGHT * self._cost(text, in_sentence))
+        return lambda text: math.exp(-self._cost(text, in_sentence, mix))
 
-    def _cost(self, text: str, in_sentence: bool) -> float:
+    def _cost(self, text: str, in_sentence: bool, mix: Mix) -> float:
         """Of the last character of `text`, which starts with EDGE."""
         before, character = text[-2], text[-1]
-        if not (before.isalpha() or character.isalpha()):
+        if not (tail := _LAST_LETTERS.search(text)):
             return 0.0
-        start = len(text) - 1
-        while text[start - 1].isalpha() and len(text) - start < ORDER:
-            start -= 1
-        gram = EDGE + text[start:-1] + (character if character.isalpha() else EDGE)
-        cost = min(self._spelling.cost(gram.lower()[-ORDER:]), _DEAREST) - _USUAL_COST
+        spelled, is_letter, rarity = tail[1], not tail[2], 0.0
+        if not mix.is_plain(spelled):
+            rarity = _script_cost(text, mix)
+            spelled = in_script(spelled, (*mix.writers(spelled), LATIN)[0])
+        gram = EDGE + spelled.lower() + ("" if is_letter else EDGE)
+        cost = min(self._spelling.cost(gram[-ORDER:]), _DEAREST) - _USUAL_COST
         odd_capital = character.isupper() and (before.islower() or (in_sentence and len(text) == 2))
-        is_odd = odd_capital or before.isdigit() or character.isdigit()
-        return cost + _ODD_COST * is_odd
+        is_odd = odd_capital or before.isdecimal() or character.isdecimal()
+        return _SPELLING_WEIGHT * (cost + _ODD_COST * is_odd) + rarity
+
+    def _word_cost(self, letters: str) -> float:
+        edged = EDGE + letters.lower() + EDGE
+        grams = (edged[:end][-ORDER:] for end in range(2, len(edged) + 1))
+        return _SPELLING_WEIGHT * sum(min(self._spelling.cost(gram), _DEAREST) for gram in grams)
+
+
+def _script_cost(text: str, mix: Mix) -> float:
+    """What the last character adds: it may call for a script that is rare here, or fit none."""
+    if mix.is_plain(text) or not (tail := _LAST_LETTERS.search(text)) or tail[2]:
+        return 0.0
+    letters = tail[1]
+    before, after = (
+        mix.costs[writers[0]] if (writers := mix.writers(run)) else _MIXED_COST
+        for run in (letters[:-1], letters)
+    )
+    return _SCRIPT_WEIGHT * (after - before)
 
 
 def _search(options: Options, prior: Prior) -> tuple[str, list[int], float]:
@@ -107,6 +141,9 @@ def _search(options: Options, prior: Prior) -> tuple[str, list[int], float]:
     known: dict[str, tuple[float, list[int]]] = {EDGE: (1.0, [])}  # its prior, and its steps
     floor = 0.0
     for step, symbols in options.items():
+        if len(symbols) == 1 and not symbols[0][0]:  # surely a blank, as most steps are
+            beam = {text: [(a + b) * symbols[0][1], 0.0] for text, (a, b) in beam.items()}
+            continue
         grown: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
         for text, (after_blank, after_symbol) in beam.items():
             for character, chance in symbols:

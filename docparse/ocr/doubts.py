@@ -2,11 +2,15 @@
 
 import math
 import re
+from dataclasses import replace
+from itertools import groupby
 from statistics import fmean
 
 from docparse.ocr.networks import UNREADABLE
-from docparse.ocr.recognition import Reading
+from docparse.ocr.recognition import Reading, Token
 
+GAP = f"[{UNREADABLE}]"  # stands for a line that could not be read
+_MOST_GAPS_IN_A_ROW = 3
 _NOISE = 0.4  # less legibility than this is a guess at something that is no print
 _DOUBTFUL_PAGE = 0.75
 _GREEK_WORD = re.compile("[Α-ω]{3,}")  # RapidOCR knows the letters only as symbols, unaccented
@@ -34,30 +38,49 @@ def confidence(readings: list[Reading]) -> float:
     return fmean([token.confidence for reading in readings for token in reading.tokens] or [0])
 
 
-def page_doubts(kept: list[Reading], unread: list[Reading], has_ink: bool) -> list[str]:
-    lost = [reading for reading in unread if reading.line.length > _LINE * reading.line.cap]
+def lost_lines(unread: list[Reading]) -> list[Reading]:
+    return [reading for reading in unread if reading.line.length > _LINE * reading.line.cap]
+
+
+def gap_for(lost: Reading, cap: float) -> Reading:
+    """At the size of ordinary text, so that it passes for no heading."""
+    line = replace(lost.line, cap=min(cap, lost.line.cap))
+    return Reading(line, [Token(GAP, line.left, line.right, 0)])
+
+
+def with_long_gaps_as_one(readings: list[Reading]) -> list[Reading]:
+    kept = []
+    for is_gap, group in groupby(readings, lambda reading: reading.tokens[0].text == GAP):
+        run = list(group)
+        kept += run[:1] if is_gap and len(run) > _MOST_GAPS_IN_A_ROW else run
+    return kept
+
+
+def page_doubts(kept: list[Reading], lost: list[Reading], has_ink: bool, engine: str) -> list[str]:
     foreign = [r for r in kept + lost if any(UNREADABLE in token.text for token in r.tokens)]
     if foreign and _extent(foreign) > 0.1 * _extent(kept + lost):
         return [
-            "some text is handwritten or in a script that this OCR model cannot read; "
-            "for Chinese or Japanese, try the OCR engine rapidocr."
+            "some text is handwritten or in a script that this OCR model cannot read; try a "
+            "vision model (--vlm), or for Chinese or Japanese the OCR engine rapidocr."
         ]
-    if len(_GREEK_WORD.findall(" ".join(t.text for r in kept for t in r.tokens))) > 2:
-        return ["it has Greek text, of which OCR drops many letters; check it against the page."]
+    text = " ".join(token.text for reading in kept for token in reading.tokens)
+    if engine == "rapidocr" and len(_GREEK_WORD.findall(text)) > 2:
+        return ["it has Greek text, of which rapidocr drops many letters; use the built-in OCR."]
     if kept and confidence(kept) < _DOUBTFUL_PAGE:
         return [
-            "the text is hard to read, so expect errors; handwriting is not supported, "
-            "and print reads better from a sharper scan."
+            "the text is hard to read, so expect errors; handwriting needs a vision model "
+            "(--vlm), and print reads better from a sharper scan."
         ]
     if lost:
         count = "1 line" if len(lost) == 1 else f"{len(lost)} lines"
         return [
             f"{count} could not be read, perhaps handwriting or another script; "
-            "try a sharper scan, or the OCR engine rapidocr."
+            "try a sharper scan, or a vision model (--vlm)."
         ]
     if has_ink and not kept:
         return [
-            "it is not blank, but no printed text was found; if it has some, try a sharper scan."
+            "it is not blank, but no printed text was found; if it has some, try a sharper scan, "
+            "and for handwriting a vision model (--vlm)."
         ]
     return []
 

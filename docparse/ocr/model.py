@@ -1,20 +1,21 @@
 """The networks of an ocr.pt, made ready to run."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+import cv2
 import numpy as np
-import torch
-from torch import Tensor, nn
+import onnxruntime
 
 from docparse.assets import asset
 from docparse.errors import DamagedFileError
-from docparse.ocr import networks
+from docparse.ocr import graphs
 from docparse.ocr.crops import LINE_HEIGHT, Floats, Pixels, page_input
 from docparse.ocr.decoding import Decoder
 from docparse.ocr.networks import DETECTOR_MULTIPLE, DETECTOR_STRIDE, PIXELS_PER_STEP
-from docparse.ocr.speed import one_thread, sped_up
 from docparse.ocr.spelling import Spelling
 from docparse.ocr.weights import Weights, load_weights
 
@@ -23,14 +24,22 @@ _TILE, _TILE_OVERLAP = 1536, 96
 _STRIP, _STRIP_OVERLAP = 3072, 96
 # In steps: paper after a line, as in training; then a gap that no kernel reaches across.
 _AFTER_LINE, _BETWEEN_LINES = 3, 8
+_ONLY_FATAL = 4
+
+
+class Seen(NamedTuple):
+    """A line, with a row for each step."""
+
+    chances: Floats  # of the blank, and of each symbol
+    italic: Floats  # the log of the odds
 
 
 class Model:
     def __init__(self, weights: Weights) -> None:
         self.alphabet = weights["alphabet"]
-        self.decoder = Decoder(self.alphabet, Spelling(weights["spelling"].numpy()))
-        self._detector = _ready(networks.Detector(), weights["detector"])
-        self._recogniser = _ready(networks.Recogniser(len(self.alphabet)), weights["recogniser"])
+        self.decoder = Decoder(self.alphabet, Spelling(weights["spelling"]))
+        self._detector = _session(graphs.detector(weights["detector"]))
+        self._recogniser = _session(graphs.recogniser(weights["recogniser"]))
 
     def detect(self, page: Pixels) -> Floats:
         """The detector's maps (4, height / 2, width / 2), with the cores as probabilities."""
@@ -40,35 +49,33 @@ class Model:
         down, across = (
             list(_pieces(side, _TILE, _TILE_OVERLAP, DETECTOR_STRIDE)) for side in padded.shape
         )
-        with one_thread(), torch.inference_mode():
-            for rows, kept_rows, rows_out in down:
-                for columns, kept_columns, columns_out in across:
-                    found = _run(self._detector, page_input(padded[rows, columns]))
-                    found[[networks.CORE, networks.SIDEWAYS_CORE]] = found[:2].sigmoid()
-                    maps[:, rows_out, columns_out] = found[:, kept_rows, kept_columns].numpy()
+        for rows, kept_rows, rows_out in down:
+            for columns, kept_columns, columns_out in across:
+                tile = page_input(padded[rows, columns])
+                [cells] = self._detector.run(None, {"page": tile[None, None]})
+                found = _unpacked(cells, len(tile) // DETECTOR_STRIDE)
+                maps[:, rows_out, columns_out] = found[:, kept_rows, kept_columns]
+        maps[:2] = 0.5 + 0.5 * np.tanh(maps[:2] / 2)  # the sigmoid, with no overflow
         height, width = (-(-side // DETECTOR_STRIDE) for side in page.shape)
         return maps[:, :height, :width]
 
-    def recognise(self, lines: list[Floats]) -> list[Floats]:
-        """For each line, the probability of the blank and of each symbol at every step.
-
-        Lines are laid end to end: torch compiles its kernels anew for each shape of input.
-        """
+    def recognise(self, lines: list[Floats]) -> list[Seen]:
         steps = [-(-line.shape[1] // PIXELS_PER_STEP) for line in lines]
         starts = np.cumsum([0] + [count + _AFTER_LINE + _BETWEEN_LINES for count in steps])
-        width = -(-int(starts[-1]) * PIXELS_PER_STEP // 512) * 512
+        width = int(starts[-1]) * PIXELS_PER_STEP
         strip = np.zeros((LINE_HEIGHT, width), np.float32)
-        in_line = torch.zeros(width // PIXELS_PER_STEP)
+        in_line = np.zeros(width // PIXELS_PER_STEP, np.float32)
         for line, start, count in zip(lines, starts, steps, strict=False):
             strip[:, start * PIXELS_PER_STEP :][:, : line.shape[1]] = line
             in_line[start : start + count + _AFTER_LINE] = 1
         chances = np.empty((width // PIXELS_PER_STEP, len(self.alphabet) + 1), np.float32)
-        with one_thread(), torch.inference_mode():
-            for columns, kept, out in _pieces(width, _STRIP, _STRIP_OVERLAP, PIXELS_PER_STEP):
-                mask = in_line[columns.start // PIXELS_PER_STEP : columns.stop // PIXELS_PER_STEP]
-                scores = _run(self._recogniser, strip[:, columns], mask)
-                chances[out] = scores[kept].softmax(1).numpy()
-        return [chances[start : start + count] for start, count in zip(starts, steps, strict=False)]
+        italic = np.empty((len(chances), 1), np.float32)
+        for columns, kept, out in _pieces(width, _STRIP, _STRIP_OVERLAP, PIXELS_PER_STEP):
+            mask = in_line[columns.start // PIXELS_PER_STEP : columns.stop // PIXELS_PER_STEP]
+            inputs = {"lines": strip[None, None, :, columns], "in_line": mask[None, None, :, None]}
+            chances[out], italic[out] = (part[kept] for part in self._recogniser.run(None, inputs))
+        spans = (slice(start, start + count) for start, count in zip(starts, steps, strict=False))
+        return [Seen(chances[span], italic[span, 0]) for span in spans]
 
 
 def load_model(path: Path | None = None) -> Model:
@@ -81,22 +88,42 @@ def load_model(path: Path | None = None) -> Model:
 def _load(path: Path, _changed: int) -> Model:
     weights = load_weights(path)
     try:
-        return Model(weights)
-    except (RuntimeError, TypeError) as error:
+        model = Model(weights)
+        model.detect(np.zeros((1, 1), np.uint8))
+        model.recognise([np.zeros((LINE_HEIGHT, 1), np.float32)])
+    except Exception as error:  # onnxruntime's errors have no narrower base
         raise DamagedFileError(
             f"{path.name} does not fit this version's networks; train it again."
         ) from error
+    return model
 
 
-def _ready(network: nn.Module, state: dict[str, Tensor]) -> nn.Module:
-    network.load_state_dict(state)
-    return sped_up(network)
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """With work this small, OpenCV's further threads mostly wait, and burn CPU time."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
 
 
-def _run(network: nn.Module, pixels: Floats, *more: Tensor) -> Tensor:
-    batch = torch.from_numpy(pixels)[None, None]
-    output: Tensor = network(batch.to(memory_format=torch.channels_last), *more)
-    return output[0]
+def _session(graph: bytes) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    settings = onnxruntime.SessionOptions()
+    settings.intra_op_num_threads = 1
+    settings.log_severity_level = _ONLY_FATAL
+    return onnxruntime.InferenceSession(graph, settings, providers=["CPUExecutionProvider"])
+
+
+def _unpacked(cells: Floats, height: int) -> Floats:
+    """Each of the detector's cells holds 2 × 2 places of each map."""
+    cells = cells.reshape(4, 2, 2, height // 2, -1)
+    maps = np.empty((4, height, 2 * cells.shape[-1]), np.float32)
+    for down, across in np.ndindex(2, 2):
+        maps[:, down::2, across::2] = cells[:, down, across]
+    return maps
 
 
 def _pieces(length: int, size: int, overlap: int, stride: int) -> Iterator[tuple[slice, ...]]:

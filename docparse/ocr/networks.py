@@ -1,11 +1,7 @@
-"""The two small networks in ocr.pt: one finds lines of text, the other reads them."""
-
-from torch import Tensor, nn
-from torch.nn import functional
-
-Pair = int | tuple[int, int]
+"""What the two networks take and give: one finds lines of text, the other reads them."""
 
 PIXELS_PER_STEP = 4  # the recogniser gives one symbol, or a blank, for each 4 columns
+CONTEXT_GAPS = (1, 2, 4, 8, 3, 1)  # in steps, between the taps of its last layers
 DETECTOR_STRIDE = 2  # the detector's maps are half the size of its input
 DETECTOR_MULTIPLE = 16  # and the sides of that input are multiples of this
 UNREADABLE = "\ufffd"  # its symbol for a whole word in another script, or upside down
@@ -14,67 +10,3 @@ UNREADABLE = "\ufffd"  # its symbol for a whole word in another script, or upsid
 CORE, SIDEWAYS_CORE, LOG_CAP_HEIGHT, CAPS_TO_BASELINE = range(4)
 CORE_TOP, CORE_BOTTOM = 0.85, 0.12  # in cap heights above the baseline
 TYPICAL_CAP_HEIGHT = 10.0  # LOG_CAP_HEIGHT is relative to this many pixels
-
-
-def _unit(
-    inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, padding: Pair = 1, gap: Pair = 1
-) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, gap, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-class Recogniser(nn.Module):
-    """Lines (batch, 1, 32, width) to CTC scores (batch, width / 4, symbols + blank)."""
-
-    def __init__(self, symbols: int) -> None:
-        super().__init__()
-        self.stem = nn.Sequential(
-            _unit(1, 16, kernel=4, stride=2),
-            _unit(16, 48, stride=2),
-            _unit(48, 64),
-            _unit(64, 96, stride=(2, 1)),
-            _unit(96, 256, kernel=(4, 1), padding=0),
-        )
-        self.context = nn.ModuleList(
-            _unit(256, 256, kernel=(1, 3), padding=(0, gap), gap=(1, gap))
-            for gap in (1, 2, 4, 8, 3, 1)
-        )
-        self.head = nn.Linear(256, symbols + 1)
-
-    def forward(self, lines: Tensor, in_line: Tensor | None = None) -> Tensor:
-        """`in_line` is 0 at the steps between lines laid end to end, so that none sees the next."""
-        features = self.stem(lines)
-        for unit in self.context:
-            if in_line is not None:
-                features = features * in_line
-            features = features + unit(features)
-        scores: Tensor = self.head(features.squeeze(2).transpose(1, 2))
-        return scores
-
-
-class Detector(nn.Module):
-    """Pages (batch, 1, height, width) to the four maps above: a small U-Net."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.quarter = nn.Sequential(
-            _unit(1, 16, kernel=4, stride=2), _unit(16, 32, stride=2), _unit(32, 32)
-        )
-        self.eighth = nn.Sequential(_unit(32, 48, stride=2), _unit(48, 48))
-        self.sixteenth = nn.Sequential(
-            _unit(48, 64, stride=2), _unit(64, 64, padding=2, gap=2), _unit(64, 48)
-        )
-        self.eighth_again = _unit(48, 32)
-        self.quarter_again = nn.Sequential(_unit(32, 32), _unit(32, 32))
-        self.head = nn.Conv2d(32, 4 * 4, 1)
-
-    def forward(self, pages: Tensor) -> Tensor:
-        quarter = self.quarter(pages)
-        eighth = self.eighth(quarter)
-        eighth = self.eighth_again(eighth + _doubled(self.sixteenth(eighth)))
-        quarter = self.quarter_again(quarter + _doubled(eighth))
-        return functional.pixel_shuffle(self.head(quarter), 2)
-
-
-def _doubled(features: Tensor) -> Tensor:
-    return functional.interpolate(features, scale_factor=2.0)

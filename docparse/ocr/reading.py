@@ -1,19 +1,30 @@
 """One image to one page: straighten it, read its lines, and find what else is on it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PIL import Image
 
 from docparse.ocr import graphics
 from docparse.ocr.bullets import with_bullets
+from docparse.ocr.dashes import with_dashes
 from docparse.ocr.detection import Line, usual_cap
-from docparse.ocr.doubts import confidence, is_believable, is_writing, page_doubts
+from docparse.ocr.doubts import (
+    confidence,
+    gap_for,
+    is_believable,
+    is_writing,
+    lost_lines,
+    page_doubts,
+    with_long_gaps_as_one,
+)
 from docparse.ocr.light import grey_pixels
-from docparse.ocr.model import Model, load_model
+from docparse.ocr.model import Model, load_model, one_thread
 from docparse.ocr.rapid import read_with_rapidocr
 from docparse.ocr.recognition import Reading, read_carefully
 from docparse.ocr.sequence import in_sequence
 from docparse.ocr.sideways import read_sideways
-from docparse.ocr.speed import one_thread
+from docparse.ocr.spreads import find_fold
 from docparse.ocr.straighten import Survey, straightened, survey
 from docparse.ocr.typography import CAP_SHARE, set_words
 from docparse.ocr.view import View, mapped_box
@@ -26,10 +37,15 @@ _POSTER_CAP = 32  # pixels; the detector sees larger type whole only from farthe
 
 @one_thread()
 def read_page(
-    image: Image.Image, number: int, options: Options, units_per_pixel: float = 1.0
+    image: Image.Image,
+    number: int,
+    options: Options,
+    units_per_pixel: float = 1.0,
+    *,
+    model: Model | None = None,
 ) -> Page:
     """The page is straightened and upright; its `to_view` leads back to the image."""
-    model = load_model(options.model)
+    model = model or load_model(options.model)
     found = straightened(model, View.of(grey_pixels(image)))
     if options.ocr_engine == "rapidocr":
         found, readings = _read_by_rapidocr(model, found)
@@ -38,7 +54,7 @@ def read_page(
         rules = graphics.find_rules(found.pixels, found.lines, found.cap)
         readings = read_carefully(model, found.view, graphics.cut_at_rules(found.lines, rules))
         readings = _with_poster_type(model, found.view, readings)
-    readings = with_bullets(found.pixels, readings)
+    readings = with_dashes(found.pixels, with_bullets(found.pixels, readings), rules, found.cap)
     sideways = read_sideways(model, found)
     taken = [_seen_in(found.view, view, r.line) for view, some in sideways for r in some]
     writing = [reading.line for reading in readings if is_writing(reading)]
@@ -47,9 +63,13 @@ def read_page(
     # The grain of a picture can look like a few letters.
     readings = [r for r in readings if is_writing(r) or not drawing.covers(r.line.box)]
     kept = [reading for reading in readings if is_believable(reading)]
-    unread = [reading for reading in readings if not is_believable(reading)]
-    scale = _BODY_SIZE * CAP_SHARE / (usual_cap([r.line for r in kept]) if kept else found.cap)
-    page = _page(number, found.view, kept, scale, units_per_pixel)
+    lost = lost_lines([reading for reading in readings if not is_believable(reading)])
+    cap = usual_cap([reading.line for reading in kept]) if kept else found.cap
+    scale = _BODY_SIZE * CAP_SHARE / cap
+    gaps = [gap_for(reading, cap) for reading in lost]
+    page = _page(number, found.view, kept, scale, units_per_pixel, gaps)
+    if fold := find_fold([r.line for r in kept], found.view.width, found.view.height):
+        page.fold = fold * scale
     page.turned = [_page(number, view, some, scale, units_per_pixel) for view, some in sideways]
     page.rules = [_times(rule, scale) for rule in drawing.rules]
     page.pictures = [_times(picture, scale) for picture in drawing.pictures]
@@ -58,7 +78,8 @@ def read_page(
     ]
     has_ink = bool(found.lines or drawing.pictures or (found.pixels < 128).mean() > 0.002)
     kept += [reading for _, some in sideways for reading in some]
-    page.warnings = [f"page {number}: {doubt}" for doubt in page_doubts(kept, unread, has_ink)]
+    doubts = page_doubts(kept, lost, has_ink, options.ocr_engine)
+    page.warnings = [f"page {number}: {doubt}" for doubt in doubts]
     return page
 
 
@@ -83,14 +104,21 @@ def _with_poster_type(model: Model, view: View, readings: list[Reading]) -> list
     return readings
 
 
-def _page(number: int, view: View, readings: list[Reading], scale: float, units: float) -> Page:
+def _page(
+    number: int,
+    view: View,
+    readings: list[Reading],
+    scale: float,
+    units: float,
+    gaps: Sequence[Reading] = (),
+) -> Page:
     to_source, limits = view.scaled(scale).to_source, view.source.shape[::-1] * 2
     page = Page(number, view.width * scale, view.height * scale, "ocr")
     page.to_view = lambda box: Box(
         *(np.clip(mapped_box(to_source, box), 0, limits) * units).tolist()
     )
     if readings:
-        page.words = set_words(in_sequence(readings), scale)
+        page.words = set_words(with_long_gaps_as_one(in_sequence([*readings, *gaps])), scale)
         page.confidence = confidence(readings)
     return page
 

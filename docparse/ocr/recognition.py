@@ -1,7 +1,8 @@
 """From lines on a view to their words."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import cv2
@@ -31,6 +32,7 @@ class Token(NamedTuple):
     right: float
     likelihood: float  # of this reading of the whole word, as the decoder sees it
     stroke: float = 0.0  # the width of its strokes, in the view's pixels
+    italic: float = -5.0  # the log of the odds that it is
 
     @property
     def confidence(self) -> float:
@@ -58,31 +60,57 @@ class Reading:
 
 
 def read_lines(
-    model: Model, view: View, lines: list[Line], stretches: list[float] | None = None
+    model: Model,
+    view: View,
+    lines: list[Line],
+    stretches: list[float] | None = None,
+    known: Sequence[str] = (),
 ) -> list[Reading]:
+    """`known` is text already read from the page, which tells its scripts."""
     tasks = list(zip(lines, stretches or [1] * len(lines), strict=True))
     readings = []
     for start in range(0, len(tasks), _LINES_AT_ONCE):
         batch = tasks[start : start + _LINES_AT_ONCE]
         inputs = [crops.line_input(_crop(view, line, stretch)) for line, stretch in batch]
-        for (line, _), ink, chances in zip(batch, inputs, model.recognise(inputs), strict=True):
-            readings.append(Reading(line, _tokens(line, ink, model.decoder.words(chances))))
+        seen = model.recognise(inputs)
+        decoded = model.decoder.lines([chances for chances, _ in seen], known)
+        for (line, _), ink, (_, italic), words in zip(batch, inputs, seen, decoded, strict=True):
+            readings.append(Reading(line, _tokens(line, ink, italic, words)))
     return readings
 
 
 def read_carefully(model: Model, view: View, lines: list[Line]) -> list[Reading]:
-    """Doubtful lines are read again, stretched, or squeezed if their letters are wide already."""
+    """Doubtful words are read again, stretched, or squeezed if their letters are wide already."""
     readings = read_lines(model, view, lines)
-    doubtful = [
-        index
-        for index, reading in enumerate(readings)
-        if min((token.likelihood for token in reading.tokens), default=0) < _DOUBTFUL
-    ]
-    stretches = [_other_stretch(readings[index]) for index in doubtful]
-    again = read_lines(model, view, [lines[index] for index in doubtful], stretches)
-    for index, second in zip(doubtful, again, strict=True):
-        readings[index] = Reading(second.line, _surer(readings[index].tokens, second.tokens))
+    doubtful = [(i, span) for i, r in enumerate(readings) if (span := _doubtful_span(r.tokens))]
+    parts = [_part(readings[index], span) for index, span in doubtful]
+    stretches = [_other_stretch(readings[index]) for index, _ in doubtful]
+    known = [" ".join(token.text for token in reading.tokens) for reading in readings]
+    again = read_lines(model, view, parts, stretches, known)
+    for (index, span), second in zip(doubtful, again, strict=True):
+        tokens = readings[index].tokens
+        tokens[span] = _surer(tokens[span], second.tokens)
     return readings
+
+
+def _doubtful_span(tokens: list[Token]) -> slice | None:
+    """From a word before the first doubtful one to a word after the last."""
+    places = [index for index, token in enumerate(tokens) if token.likelihood < _DOUBTFUL]
+    if not places:
+        return None if tokens else slice(0, 0)
+    return slice(max(places[0] - 1, 0), places[-1] + 2)
+
+
+def _part(reading: Reading, span: slice) -> Line:
+    line, tokens = reading.line, reading.tokens
+    (left, right), (left_wall, right_wall) = (line.left, line.right), line.walls
+    if span.start:
+        left = tokens[span.start].left
+        left_wall = (tokens[span.start - 1].right + left) / 2
+    if span.stop < len(tokens):
+        right = tokens[span.stop - 1].right
+        right_wall = (tokens[span.stop].left + right) / 2
+    return replace(line.part(left, right), walls=(left_wall, right_wall))
 
 
 def _other_stretch(reading: Reading) -> float:
@@ -119,11 +147,11 @@ def _crop(view: View, line: Line, stretch: float) -> crops.Pixels:
     ys = np.interp(xs, line.xs, line.ys) + rows[:, None]
     crop = view.sample(xs.astype(np.float32), ys.astype(np.float32), step)
     if (beyond := (xs < line.walls[0]) | (xs > line.walls[1])).any():
-        crop[:, beyond] = np.median(crop)
+        crop[:, beyond] = crops.median_grey(crop)
     return unshadowed(crop)
 
 
-def _tokens(line: Line, ink: Floats, words: list[Decoded]) -> list[Token]:
+def _tokens(line: Line, ink: Floats, italic: Floats, words: list[Decoded]) -> list[Token]:
     if not words:
         return []
     step = (line.length + 2 * _MARGIN * line.cap) / ink.shape[1]
@@ -133,9 +161,11 @@ def _tokens(line: Line, ink: Floats, words: list[Decoded]) -> list[Token]:
     inked = ink[_CAP_ROWS.start : _CAP_ROWS.stop + 1].max(axis=0) > 0.7 * level
     edges = _word_edges(inked, [(w.first, w.last) for w in words], _MARGIN * line.cap / step)
     tokens = []
-    for (text, _, _, likelihood), (left, right) in zip(words, edges, strict=True):
+    for (text, first, last, likelihood), (left, right) in zip(words, edges, strict=True):
         stroke = _stroke_width(band[:, left:right], level, step, line.cap / crops.CAP_HEIGHT)
-        tokens.append(Token(text, origin + left * step, origin + right * step, likelihood, stroke))
+        slant = float(italic[first : last + 1].sum()) / (last + 1 - first)
+        place = origin + left * step, origin + right * step
+        tokens.append(Token(text, *place, likelihood, stroke, slant))
     return tokens
 
 

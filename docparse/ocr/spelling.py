@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 ORDER = 6
 EDGE = " "  # stands before a word's first letter and after its last
 _COST_UNIT = 0.05  # costs are negative log probabilities, stored in one byte
+_REMEMBERED = 50_000
 _BACK_OFF, _UNSEEN = 1.2, 9.0
 
 Table = NDArray[np.uint8]  # (buckets, 4): twice a fingerprint and its cost
@@ -16,9 +18,12 @@ Table = NDArray[np.uint8]  # (buckets, 4): twice a fingerprint and its cost
 
 class Spelling:
     def __init__(self, table: Table) -> None:
+        if table.dtype != np.uint8 or not 0 < table.size == 4 * len(table):
+            raise ValueError("not a table of n-grams")
         self._buckets, self._table = len(table), table.tobytes()
+        self.cost = lru_cache(_REMEMBERED)(self._cost)
 
-    def cost(self, gram: str) -> float:
+    def _cost(self, gram: str) -> float:
         """Of the last character of `gram`, which is in lower case and at most ORDER long."""
         table = self._table
         for dropped in range(len(gram)):

@@ -115,16 +115,15 @@ def _better_view(found: Survey, tolerance: float) -> View | None:
 
 
 def _right_way_up(model: Model, found: Survey) -> Survey:
-    sureness = _sureness(model, found)
-    if sureness > 0.85:
+    if _sureness(model, found, count=2) > 0.93 or (sureness := _sureness(model, found)) > 0.85:
         return found
     turned = survey(model, found.view.turned(180))
     return turned if _sureness(model, turned) > max(sureness + 0.1, 0.6) else found
 
 
-def _sureness(model: Model, found: Survey) -> float:
+def _sureness(model: Model, found: Survey, count: int = 6) -> float:
     """Of a few lines, of a length that tells much and costs little."""
-    sample = sorted(found.lines, key=lambda line: abs(line.length / line.cap - 20))[:6]
+    sample = sorted(found.lines, key=lambda line: abs(line.length / line.cap - 20))[:count]
     readings = read_lines(model, found.view, sample)
     lengths = [line.length / line.cap for line in sample]
     sure = sum(r.legibility * length for r, length in zip(readings, lengths, strict=True))

@@ -1,18 +1,23 @@
-"""The size, weight and spacing of type, steadied across a page so that layout can compare them."""
+"""The size, style and spacing of type, steadied across a page so that layout can compare them."""
 
 import math
+import re
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
 import numpy as np
 
 from docparse.ocr.recognition import Reading, Token
+from docparse.ocr.scripts import RAISED_PART, TO_LEVEL
 from docparse.page import ASCENT, DESCENT, Font, Word
 
 CAP_SHARE = 0.7  # of the font size
 _BOLD_STROKE = 1.2  # times the stroke of the page's ordinary text
 # Evidence for bold type is the log of a word's stroke over that, once for each of its letters.
-_TO_START_BOLD, _TO_CHANGE_WEIGHT = 0.25, 0.35
+_TO_START_STYLE, _TO_CHANGE_STYLE = 0.25, 0.35
+_ITALIC_WEIGHT = 0.09  # brings the log of the odds of italics to that scale
+_RAISED_WIDTH = 0.7  # of a letter on the baseline
 _MARGIN_ERROR = 1.8  # in units of the page
 _SPACE = 0.28  # in font sizes, between the boxes of two words in a text layer
 
@@ -21,7 +26,7 @@ def set_words(readings: list[Reading], scale: float) -> list[Word]:
     """In units of `scale` per pixel."""
     lines = list(zip(readings, steady_caps(readings), strict=True))
     strokes = [token.stroke / cap for reading, cap in lines for token in reading.tokens]
-    usual_stroke = float(np.quantile(strokes, 0.4))
+    usual_stroke = float(np.quantile([stroke for stroke in strokes if stroke] or [0], 0.4))
     bearing = _side_bearing(lines)
     words: list[Word] = []
     firsts = []
@@ -30,17 +35,39 @@ def set_words(readings: list[Reading], scale: float) -> list[Word]:
         weights = _bold_words(reading.tokens, _BOLD_STROKE * usual_stroke * cap)
         gaps = [b.left - a.right for a, b in pairwise(reading.tokens)]
         rooms = [min(bearing * size, 0.3 * gap * scale) for gap in (math.inf, *gaps, math.inf)]
-        for token, bold, (before, after) in zip(
-            reading.tokens, weights, pairwise(rooms), strict=True
+        slants = _italic_words(reading.tokens)
+        first = len(words)
+        for token, bold, italic, (before, after) in zip(
+            reading.tokens, weights, slants, pairwise(rooms), strict=True
         ):
             baseline = reading.line.baseline_at((token.left + token.right) / 2) * scale
             left, right = token.left * scale - before, token.right * scale + after
             top, bottom = baseline - ASCENT * size, baseline + DESCENT * size
-            word = Word(token.text, left, top, right, bottom, baseline, size, Font(bold=bold))
+            font = Font(bold=bold, italic=italic)
+            word = Word(token.text, left, top, right, bottom, baseline, size, font)
             word.confidence = token.confidence
-            words.append(word)
-        firsts.append(words[-len(reading.tokens)])
+            words += _cut_at_superscripts(word, stands_alone=len(reading.tokens) == 1)
+        firsts.append(words[first])
     _align(firsts)
+    return words
+
+
+def _cut_at_superscripts(word: Word, stands_alone: bool) -> list[Word]:
+    """Its parts share its width by their letters. Alone on a line, nothing is raised."""
+    parts = re.split(f"({RAISED_PART.pattern})", word.text)  # every other one is raised
+    if len(parts) == 1 or (stands_alone and not any(parts[::2])):
+        word.text = word.text.translate(TO_LEVEL)
+        return [word]
+    widths = [len(part) * (_RAISED_WIDTH if index % 2 else 1) for index, part in enumerate(parts)]
+    edges = word.left + np.cumsum([0, *widths]) * (word.right - word.left) / sum(widths)
+    words: list[Word] = []
+    for index, (part, (left, right)) in enumerate(
+        zip(parts, pairwise(edges.tolist()), strict=True)
+    ):
+        if part:
+            piece = replace(word, text=part.translate(TO_LEVEL), left=left, right=right)
+            piece.glued, piece.marks = bool(words), ("sup",) if index % 2 else ()
+            words.append(piece)
     return words
 
 
@@ -86,14 +113,22 @@ def _side_bearing(lines: list[tuple[Reading, float]]) -> float:
 
 
 def _bold_words(tokens: list[Token], bold_stroke: float) -> list[bool]:
-    """The likeliest runs of plain and bold words. One short word alone proves little."""
+    ratios = (token.stroke / bold_stroke if bold_stroke else 0 for token in tokens)
+    return _styled(tokens, [math.log(min(max(ratio, 0.8), 1.25)) for ratio in ratios])
+
+
+def _italic_words(tokens: list[Token]) -> list[bool]:
+    return _styled(tokens, [_ITALIC_WEIGHT * min(max(t.italic, -4), 4) for t in tokens])
+
+
+def _styled(tokens: list[Token], evidence_per_letter: list[float]) -> list[bool]:
+    """The likeliest runs of plain and styled words. One short word alone proves little."""
     plain: tuple[float, list[bool]] = (0.0, [])
-    bold: tuple[float, list[bool]] = (-_TO_START_BOLD, [])
-    for token in tokens:
-        ratio = token.stroke / bold_stroke if bold_stroke else 0
-        evidence = math.log(min(max(ratio, 0.8), 1.25)) * min(sum(map(str.isalnum, token.text)), 7)
-        to_plain = max(plain, (bold[0] - _TO_CHANGE_WEIGHT, bold[1]))
-        to_bold = max(bold, (plain[0] - _TO_CHANGE_WEIGHT, plain[1]))
+    styled: tuple[float, list[bool]] = (-_TO_START_STYLE, [])
+    for token, per_letter in zip(tokens, evidence_per_letter, strict=True):
+        evidence = per_letter * min(sum(map(str.isalnum, token.text)), 7)
+        to_plain = max(plain, (styled[0] - _TO_CHANGE_STYLE, styled[1]))
+        to_styled = max(styled, (plain[0] - _TO_CHANGE_STYLE, plain[1]))
         plain = to_plain[0], [*to_plain[1], False]
-        bold = to_bold[0] + evidence, [*to_bold[1], True]
-    return max(plain, bold)[1]
+        styled = to_styled[0] + evidence, [*to_styled[1], True]
+    return max(plain, styled)[1]

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from docparse.ocr.crops import Floats, Pixels
+from docparse.ocr.crops import Floats, Pixels, median_grey
 from docparse.page import Box
 
 Matrix = NDArray[np.float64]  # 3 × 3. In all coordinates, a pixel's centre is at one half.
@@ -64,7 +64,7 @@ class View:
             to_source @ shift(0.5, 0.5),
             (max(round(self.width), 1), max(round(self.height), 1)),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderValue=(float(np.median(source[::7, ::7])),),
+            borderValue=(median_grey(source[::7, ::7]),),
         )
         return np.asarray(drawn, np.uint8)
 

@@ -1,60 +1,60 @@
 """The ocr.pt file: both networks, the alphabet, letter statistics and a record of training."""
 
-import pickle
 from pathlib import Path
 from typing import Any, TypedDict
 
-import torch
-from torch import Tensor
+import numpy as np
 
 from docparse.errors import DamagedFileError, FileAccessError, UnsupportedFormatError
+from docparse.ocr.torch_files import read_torch_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_NOT_ITALIC = -3.0  # a score that reads as upright, and that training can still move
+
+State = dict[str, np.ndarray]  # a network's tensors, under torch's names for them
 
 
 class Weights(TypedDict):
     format_version: int
     alphabet: str
-    recogniser: dict[str, Tensor]
-    detector: dict[str, Tensor]
-    spelling: Tensor
+    recogniser: State
+    detector: State
+    spelling: np.ndarray
     training: dict[str, list[dict[str, Any]]]  # per network, one entry for each run
 
 
-def load_tensors(path: Path) -> Any:
-    """Always on the CPU, and never running code from the file."""
-    try:
-        return torch.load(path, map_location="cpu", weights_only=True)
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        raise FileAccessError(f"Cannot open the model {path}: {error.strerror}.") from error
-    except (pickle.UnpicklingError, RuntimeError, EOFError, OSError, LookupError) as error:
-        raise DamagedFileError(
-            f"{path.name} is not an OCR model; use a file written by `docparse train-ocr`."
-        ) from error
-
-
-def save_tensors(content: Any, path: Path, writer: str = "") -> None:
-    """A reader, or a crash, never meets half a file."""
-    partial = path.with_name(f".{path.name}.{writer}partial")
-    with partial.open("wb") as file:
-        torch.save(content, file)
-    partial.replace(path)
-
-
 def load_weights(path: Path) -> Weights:
-    weights: Weights = load_tensors(path)
-    if not isinstance(weights, dict) or not Weights.__required_keys__ <= weights.keys():
-        raise DamagedFileError(
-            f"{path.name} is not an OCR model; use the ocr.pt written by `docparse train-ocr`."
-        )
-    if weights["format_version"] > FORMAT_VERSION:
-        raise UnsupportedFormatError(f"{path.name} needs a newer docparse; upgrade it.")
+    """In today's format, whichever the file has."""
+    weights: Weights = load_file(path, Weights.__required_keys__)
+    if weights["format_version"] == 1 and isinstance(weights["recogniser"], dict):
+        weights["recogniser"] = with_italic_head(weights["recogniser"])
     return weights
 
 
-def halved(state: dict[str, Tensor]) -> dict[str, Tensor]:
-    """Kernels in 16 bits, which halves the file; small vectors keep their range."""
+def load_file(path: Path, keys: frozenset[str]) -> Any:
+    """A model or a checkpoint. No code from the file is ever run."""
+    no_model = DamagedFileError(
+        f"{path.name} is not an OCR model; use the ocr.pt written by `docparse train-ocr`."
+    )
+    try:
+        content = read_torch_file(path)
+    except OSError as error:
+        raise FileAccessError(f"Cannot open the model {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise no_model from error
+    if not isinstance(content, dict) or not isinstance(content.get("format_version"), int):
+        raise no_model
+    if content["format_version"] > FORMAT_VERSION:
+        raise UnsupportedFormatError(f"{path.name} needs a newer docparse; upgrade it.")
+    if not keys <= content.keys():
+        raise no_model
+    return content
+
+
+def with_italic_head(recogniser: State) -> State:
+    """Format 1 had none, so its recogniser finds every word upright."""
     return {
-        name: (tensor.half() if tensor.dim() > 1 else tensor).cpu().contiguous()
-        for name, tensor in state.items()
+        "italic_head.weight": np.zeros((1, 256), np.float32),
+        "italic_head.bias": np.full(1, _NOT_ITALIC, np.float32),
+        **recogniser,
     }

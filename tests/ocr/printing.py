@@ -1,6 +1,8 @@
 """Pictures of text for the tests, and what the OCR makes of them."""
 
 import io
+import lzma
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -57,6 +59,13 @@ def photograph_like(width, height):
 def encoded(image, file_format="PNG", **settings):
     image.save(file := io.BytesIO(), file_format, **settings)
     return file.getvalue()
+
+
+def released(name, folder):
+    """A file written by c26b576, with most of its numbers set to 0 so that it packs well."""
+    packed = Path(__file__).with_name("format_1") / f"{name}.xz"
+    (folder / name).write_bytes(lzma.decompress(packed.read_bytes()))
+    return folder / name
 
 
 def read(image, **options):

@@ -1,3 +1,6 @@
+import os
+import zipfile
+
 import cv2
 import numpy as np
 import pytest
@@ -5,13 +8,17 @@ import torch
 
 from docparse.assets import asset
 from docparse.errors import DamagedFileError, FileAccessError, UnsupportedFormatError
-from docparse.ocr import model, networks, speed
+from docparse.ocr import model, networks
+from docparse.ocr.crops import line_input, page_input
+from docparse.ocr.training import files
+from docparse.ocr.training.alphabet import ALPHABET
+from docparse.ocr.training.networks import Detector, Recogniser
 from docparse.ocr.weights import FORMAT_VERSION, load_weights
-from tests.ocr.printing import LETTER, printed, read, text_of
+from tests.ocr.printing import printed, read, released
 
 
 def test_the_shipped_model_is_small_and_records_its_training():
-    assert asset("ocr.pt").stat().st_size <= 6_000_000
+    assert asset("ocr.pt").stat().st_size <= 10_000_000
     weights = load_weights(asset("ocr.pt"))
     assert set("äçłőřș“”–—•€£¥°©®§±×") <= set(weights["alphabet"])
     for runs in weights["training"].values():
@@ -40,26 +47,73 @@ def test_a_missing_model_is_named(tmp_path):
         ({"format_version": FORMAT_VERSION + 1}, UnsupportedFormatError),
         ({"alphabet": "abc "}, DamagedFileError),
         ({"detector": {}}, DamagedFileError),
+        ({"recogniser": 7}, DamagedFileError),
+        ({"spelling": torch.zeros(0, 4, dtype=torch.uint8)}, DamagedFileError),
     ],
 )
 def test_a_model_that_does_not_fit_is_refused(tmp_path, change, error):
-    torch.save(load_weights(asset("ocr.pt")) | change, path := tmp_path / "other.pt")
+    torch.save(
+        torch.load(asset("ocr.pt"), weights_only=True) | change, path := tmp_path / "other.pt"
+    )
     with pytest.raises(error):
         read(printed(), model=path)
 
 
-def test_a_cpu_without_int8_reads_the_same(tmp_path, monkeypatch):
-    monkeypatch.setattr(speed, "cpu_has_int8", lambda: False)
-    (path := tmp_path / "copy.pt").write_bytes(asset("ocr.pt").read_bytes())
-    assert text_of(read(printed(), model=path)) == " ".join(LETTER)
+def test_a_file_that_would_run_code_is_refused(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "sprung"),)
+
+    torch.save({"format_version": 1, "alphabet": Trap()}, path := tmp_path / "trap.pt")
+    with pytest.raises(DamagedFileError, match="not an OCR model"):
+        load_weights(path)
+    assert not (tmp_path / "sprung").exists()
 
 
-def test_eight_bits_find_the_same_lines_as_floats(monkeypatch):
-    weights, pixels = load_weights(asset("ocr.pt")), np.asarray(printed())
-    chosen = model.Model(weights).detect(pixels)[networks.CORE] > 0.5
-    monkeypatch.setattr(speed, "cpu_has_int8", lambda: False)
-    exact = model.Model(weights).detect(pixels)[networks.CORE] > 0.5
-    assert (chosen != exact).sum() < 0.02 * exact.sum()
+def test_a_tensor_that_reaches_beyond_its_bytes_is_refused(tmp_path):
+    with (
+        zipfile.ZipFile(asset("ocr.pt")) as whole,
+        zipfile.ZipFile(tmp_path / "cut.pt", "w") as cut,
+    ):
+        for name in whole.namelist():
+            cut.writestr(name, whole.read(name)[: 2 if name.endswith("/data/0") else None])
+    with pytest.raises(DamagedFileError, match="not an OCR model"):
+        load_weights(tmp_path / "cut.pt")
+
+
+def test_weights_of_format_1_open_whole_and_mark_no_italics(tmp_path):
+    path = released("ocr.pt", tmp_path)
+    ours, torchs = load_weights(path), torch.load(path, weights_only=True)
+    assert torchs["format_version"] == 1
+    assert (ours["alphabet"], ours["training"]) == (torchs["alphabet"], torchs["training"])
+    assert np.array_equal(ours["spelling"], torchs["spelling"])
+    for part in ("recogniser", "detector"):
+        assert all(np.array_equal(ours[part][name], t) for name, t in torchs[part].items())
+    [seen] = model.load_model(path).recognise([np.ones((32, 40), np.float32)])
+    assert seen.chances.shape == (10, len(torchs["alphabet"]) + 1)
+    assert (seen.italic < 0).all()
+
+
+def in_torch(network, part, pixels):
+    weights = load_weights(asset("ocr.pt"))
+    network.load_state_dict(files.trainable(weights[part], part, weights["alphabet"]))
+    with torch.no_grad():
+        return network.eval()(torch.from_numpy(pixels)[None, None])[0]
+
+
+def test_eight_bits_find_the_lines_that_torch_finds():
+    pixels = np.asarray(printed())[:320, :512]
+    exact = in_torch(Detector(), "detector", page_input(pixels))[networks.CORE].numpy() > 0
+    found = model.load_model().detect(pixels)[networks.CORE] > 0.5
+    assert (found != exact).sum() < 0.02 * exact.sum()
+
+
+def test_eight_bits_see_the_symbols_that_torch_sees():
+    line = line_input(np.asarray(printed(size=27))[54:86, 48:560])
+    exact = in_torch(Recogniser(len(ALPHABET)), "recogniser", line)[:, :-1].argmax(1).numpy()
+    _, seen = model.load_model().recognise([line, line])
+    assert (exact > 0).sum() > 30
+    assert (seen.chances.argmax(1) == exact).mean() > 0.96
 
 
 def test_cutting_a_page_into_tiles_leaves_no_seam(monkeypatch):
@@ -71,12 +125,10 @@ def test_cutting_a_page_into_tiles_leaves_no_seam(monkeypatch):
 
 
 def test_the_callers_thread_count_is_left_alone():
-    before = torch.get_num_threads(), cv2.getNumThreads()
-    torch.set_num_threads(3)
+    before = cv2.getNumThreads()
     cv2.setNumThreads(3)
     try:
         read(printed(["Hello"]))
-        assert torch.get_num_threads() == cv2.getNumThreads() == 3
+        assert cv2.getNumThreads() == 3
     finally:
-        torch.set_num_threads(before[0])
-        cv2.setNumThreads(before[1])
+        cv2.setNumThreads(before)

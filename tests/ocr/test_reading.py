@@ -193,13 +193,66 @@ def test_confidence_falls_as_errors_rise():
     assert confidences == pytest.approx(scores, abs=0.45)
 
 
+HEBREW = "משרד הנמל נפתח בשעה שבע בבוקר ונסגר בערב"
+
+
 def test_another_script_gives_a_warning_and_no_garbage():
-    lines = ["Портовая контора открывается утром", "и закрывается после ухода парома"]
-    page = read(printed(lines, name="DejaVuSans"))
+    page = read(printed([HEBREW, HEBREW[9:]], name="DejaVuSans"))
     assert len(text_of(page)) < 10
     [warning] = page.warnings
     assert warning.startswith("page 1: ")
     assert "rapidocr" in warning
+    assert "--vlm" in warning
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_lines_that_cannot_be_read_leave_one_gap_in_their_place(count):
+    page = read(printed([*LETTER[:3], *[HEBREW] * count, *LETTER[3:]], name="DejaVuSans"))
+    assert text_of(page) == " ".join([*LETTER[:3], "[\ufffd]", *LETTER[3:]])
+    assert page.warnings
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_minus_before_1_and_a_dash_alone_in_a_cell_are_values(ruled):
+    rows = [
+        ["Station", "January", "March", "October"],
+        ["Hilltop", "-1.5", "—", "3.4"],
+        ["Valley", "-", "2.6", "-1"],
+        ["Harbour", "4.1", "-17.3", "—"],
+        ["Airfield", "-14.2", "-11", "6.5"],
+    ]
+    image = printed(room=(100, 230))
+    pen = ImageDraw.Draw(image)
+    for y, row in enumerate(rows):
+        for x, cell in enumerate(row):
+            box = (48 + 140 * x, 350 + 40 * y, 188 + 140 * x, 390 + 40 * y)
+            pen.rectangle(box, outline=0 if ruled else 255)
+            place, anchor = (box[2] - 12, "rm") if x else (box[0] + 12, "lm")
+            pen.text((place, box[1] + 20), cell, 0, font(24), anchor=anchor)
+    assert [b["rows"] for b in lay_out([read(image)]) if b["type"] == "table"] == [rows]
+
+
+def test_a_dashed_rule_and_a_stray_stroke_are_no_values():
+    image = printed(room=(200, 0))
+    pen = ImageDraw.Draw(image)
+    for x in range(580, 760, 16):
+        pen.line((x, 96, x + 8, 96), 0, 2)
+    pen.line((700, 230, 712, 230), 0, 2)
+    assert text_of(read(image)) == " ".join(LETTER)
+
+
+def test_an_open_book_has_a_fold_and_a_wide_table_has_none():
+    left = printed(LETTER, size=20)
+    book = Image.new("L", (2 * left.width, left.height))
+    book.paste(left)
+    book.paste(left, (left.width, 0))
+    page = read(book)
+    assert page.fold == pytest.approx(page.width / 2, rel=0.03)
+    book.paste(
+        printed([f"{n}00.00      {n}50.00" for n in range(1, 9)], 20, room=(400, 0)),
+        (left.width, 0),
+    )
+    assert read(book).fold is None
 
 
 def test_ink_without_text_gives_a_warning_and_a_blank_page_gives_none():

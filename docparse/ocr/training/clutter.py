@@ -11,13 +11,24 @@ from docparse.ocr.training.damage import Damage
 
 def draw_rule(ink: Floats, y: float, left: float, right: float, cap: float, rng: Random) -> None:
     """Solid, dashed or dotted. Draw on `ink.T` for an upright rule."""
-    top, thickness = max(round(y), 0), max(round(cap * rng.uniform(0.03, 0.14)), 1)
+    top, thickness = max(round(y), 0), max(round(cap * rng.uniform(0.03, 0.17)), 1)
     band = ink[top : top + thickness, max(round(left), 0) : max(round(right), 0)]
     pattern = np.full(band.shape[1], rng.choice((1, 1, rng.uniform(0.3, 1))), np.float32)
     if rng.random() < 0.15:
         period = max(round(cap * rng.uniform(0.2, 0.8)), 3)
         pattern *= np.arange(band.shape[1]) % period < period * rng.uniform(0.3, 0.7)
     np.maximum(band, pattern, out=band)
+
+
+def draw_pen_stroke(ink: Floats, cap: float, rng: Random) -> None:
+    """Part of a signature, a ring or a stamp's frame that strays over the print."""
+    height, width = ink.shape
+    centre = rng.randrange(width), rng.randint(-height // 2, height * 3 // 2)
+    axes = round(cap * rng.uniform(1, 8)), round(cap * rng.uniform(0.6, 3))
+    stroke = np.zeros_like(ink)
+    shade, thickness = rng.uniform(0.5, 1), max(round(cap * rng.uniform(0.04, 0.11)), 1)
+    cv2.ellipse(stroke, centre, axes, rng.gauss(0, 30), 0, rng.uniform(150, 360), shade, thickness)
+    np.maximum(ink, stroke, out=ink)
 
 
 def draw_blot(ink: Floats, x: int, y: int, radius: float, rng: Random) -> None:

@@ -55,6 +55,24 @@ class Damage:
         noise = self.noise(ink.shape) * level * rng.uniform(0, 0.2)
         return np.asarray(ink + noise > level, np.float32)
 
+    def faxed(self, ink: Floats) -> Floats:
+        """Black and white on a coarse grid, with rows that slip sideways or are sent twice."""
+        rng = self._rng
+        fineness = rng.uniform(0.5, 0.8)
+        sent = self.thresholded(resized(ink, fineness, fineness * rng.choice((1, 1, 0.7, 0.55))))
+        for _ in range(rng.choice((0, 0, 1, 3))):
+            row = rng.randrange(1, len(sent))
+            sent[row] = rng.choice((sent[row - 1], np.roll(sent[row], rng.choice((-1, 1)))))
+        return np.asarray(cv2.resize(sent, ink.shape[::-1]), np.float32)
+
+    def stamped(self, ink: Floats, cap: float) -> Floats:
+        """Rubber pressed unevenly: fat here, starved there, and grainy all over."""
+        rng = self._rng
+        pressure = self.noise(ink.shape, cap * rng.uniform(1, 3)) * rng.uniform(0.04, 0.12)
+        grain = self.noise(ink.shape, cap * rng.uniform(0.05, 0.12)) * rng.uniform(0.1, 0.3)
+        soft = blurred(ink, cap * 0.05) * (1 + grain)
+        return np.asarray(np.clip((soft + pressure - 0.4) * 4 + 0.5, 0, 1), np.float32)
+
     def speckled(self, ink: Floats, cap: float) -> Floats:
         specks = self.noise(ink.shape, cap * self._rng.uniform(0.05, 0.2))
         return np.asarray(np.maximum(ink, specks > self._rng.uniform(1.7, 3)), np.float32)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from fontTools.ttLib import TTFont, TTLibError
@@ -17,7 +17,7 @@ HELD_OUT = re.compile("carlito|caladea", re.IGNORECASE)  # kept for testing
 _MISLEADING = re.compile(
     r"symbol|d050000l|dingbat|math|initials|SC\d|AllSC|smallcaps|-SC|Libertine_[IK]|Biolinum_K"
     r"|hairline|thin|outline|keyboard|unifont_|STIX(?!General)|Alternates|ocrb[a-z]*x|OCRB[EFX]"
-    r"|EBGaramond12-Bold|caps10|dunh|bebas",
+    r"|EBGaramond12-Bold|caps10|dunh|bebas|Noto(?!(Sans|Serif)(Mono|Display)?-)",
     re.IGNORECASE,
 )
 # Look-alikes of Times, Arial and Courier, in which most real documents are set.
@@ -25,7 +25,8 @@ _EVERYDAY = re.compile("liberation|nimbus|termes|heros|cursor|courier|free(serif
 _TYPED = re.compile(
     "mono|courier|cursor|typewriter|terminus|dotgothic|spleen|ipagothic|vl gothic", re.IGNORECASE
 )
-_SLANTED = re.compile("italic|oblique", re.IGNORECASE)
+_SLANTED = re.compile("italic|oblique|slanted", re.IGNORECASE)
+_BLACKLETTER = re.compile("fraktur|blankenburg|gamaliel", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,15 @@ class Face:
     path: Path
     family: str
     style: str
-    characters: frozenset[str]
+    characters: frozenset[str] = field(compare=False)
+
+    @property
+    def is_italic(self) -> bool:
+        return bool(_SLANTED.search(f"{self.family} {self.style}"))
+
+    @property
+    def is_blackletter(self) -> bool:
+        return bool(_BLACKLETTER.search(self.path.name))
 
 
 def system_faces() -> list[Face]:
@@ -44,7 +53,7 @@ def system_faces() -> list[Face]:
 
 
 def font_files(folder: Path) -> list[Path]:
-    return sorted(folder.rglob("*.[oOtT][tT][fF]"))
+    return sorted(p for p in folder.rglob("*") if p.suffix.lower() in (".ttf", ".otf", ".woff"))
 
 
 def read_faces(paths: Iterable[Path]) -> list[Face]:
@@ -71,7 +80,8 @@ def face_shares(faces: list[Face]) -> list[float]:
         sizes[face.family.split()[0]] ** -0.6
         * (4 if _EVERYDAY.search(face.path.name) else 1)
         * (1.6 if _TYPED.search(face.family) else 1)
-        * (0.2 if _SLANTED.search(face.style) else 1)
+        * (0.25 if face.is_italic else 1)
+        * (1.5 if face.is_blackletter else 1)
         * (0.6 if re.search("bold|black|heavy|light", face.style, re.IGNORECASE) else 1)
         for face in faces
     ]

@@ -1,22 +1,32 @@
 """Training examples for the recogniser: damaged lines, cut as the detector cuts them."""
 
+import re
 from collections.abc import Iterator
 from random import Random
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from docparse.ocr import crops
 from docparse.ocr.crops import Floats, Pixels
-from docparse.ocr.networks import UNREADABLE
-from docparse.ocr.training.clutter import draw_rule, picture
+from docparse.ocr.networks import PIXELS_PER_STEP, UNREADABLE
+from docparse.ocr.scripts import shapes
+from docparse.ocr.training.clutter import draw_pen_stroke, draw_rule, picture
 from docparse.ocr.training.damage import Damage, blurred, resized
 from docparse.ocr.training.text import TextSource
 from docparse.ocr.training.typeset import BASELINE, CAP, STRIP_HEIGHT, Strip, Typesetter
 
 _SIDE = CAP  # paper to the left and right of the text, before the crop
-_COLUMNS_PER_BATCH = 11000
+_FINE_MARKS = re.compile("[Ạ-ỹ]")  # Vietnamese tones, which small print would only guess at
+_LEAST_CAP_FOR_MARKS = 9
+_COLUMNS_PER_BATCH = 9000
 _LINES_SORTED_TOGETHER = 400
+
+
+class Label(NamedTuple):
+    symbols: str
+    italic: Floats  # for each step: 1, 0, or NaN where there is no telling
 
 
 class LineMaker:
@@ -25,9 +35,9 @@ class LineMaker:
         self._damage = Damage(rng)
         self._neighbour = np.zeros((STRIP_HEIGHT, 1), np.float32)
 
-    def batches(self) -> Iterator[tuple[Floats, list[str]]]:
+    def batches(self) -> Iterator[tuple[Floats, list[Label]]]:
         """Lines of like width go together, so that little of a batch is padding."""
-        waiting: list[tuple[Pixels, str]] = []
+        waiting: list[tuple[Pixels, Label]] = []
         while True:
             waiting += [self.example() for _ in range(_LINES_SORTED_TOGETHER)]
             waiting.sort(key=lambda example: example[0].shape[1])
@@ -37,13 +47,13 @@ class LineMaker:
             self._rng.shuffle(groups)
             for group in groups:
                 inputs = crops.stacked([crops.line_input(crop) for crop, _ in group])
-                yield inputs, [text for _, text in group]
+                yield inputs, [label for _, label in group]
 
     @staticmethod
     def _batch_size(widest: Pixels) -> int:
         return min(_COLUMNS_PER_BATCH // (-(-widest.shape[1] // 32) * 32), 64)
 
-    def example(self) -> tuple[Pixels, str]:
+    def example(self) -> tuple[Pixels, Label]:
         rng = self._rng
         length = rng.choice((rng.randint(1, 8), rng.randint(6, 30), rng.randint(16, 30)))
         strip = self._strip(length)
@@ -55,24 +65,30 @@ class LineMaker:
         self._add_surroundings(ink)
         if text:
             self._neighbour = bare
-        pixels = self._scanned(ink)
+        pixels = self._scanned(ink, has_fine_marks=bool(_FINE_MARKS.search(text)))
         side = _SIDE * pixels.shape[1] / ink.shape[1]
-        return self._cropped(255 - pixels if rng.random() < 0.04 else pixels, side), text
+        crop, columns = self._cropped(255 - pixels if rng.random() < 0.03 else pixels, side)
+        columns = columns[PIXELS_PER_STEP // 2 :: PIXELS_PER_STEP] * _SIDE / side - _SIDE
+        italic = np.interp(columns, np.arange(len(strip.italic)), strip.italic, np.nan, np.nan)
+        if not text or UNREADABLE in text:
+            italic[:] = np.nan
+        return crop, Label(shapes(text), italic.astype(np.float32))
 
     def _strip(self, length: int) -> Strip:
         """Now and then one that cannot be read, so that the network says so and does not guess."""
         typesetter, chance = self._typesetter, self._rng.random()
-        if chance < 0.015 and (
+        if chance < 0.012 and (
             face := typesetter.face_for(text := self._text.foreign_line(length))
         ):
             strip = typesetter.strip(text, face)
         else:
-            strip = typesetter.strip(self._text.line(length), typesetter.face())
+            text = self._text.line(length)
+            strip = typesetter.strip(text, typesetter.face_for(text) or typesetter.face())
             if chance < 0.985 or len(strip.text) < 12:
                 return strip
             lowered = np.roll(strip.ink[::-1, ::-1], 2 * BASELINE - CAP - STRIP_HEIGHT + 3, axis=0)
-            strip = Strip(strip.text, lowered)
-        return Strip(" ".join(UNREADABLE for _ in strip.text.split()), strip.ink)
+            strip = Strip(strip.text, lowered, strip.italic)
+        return Strip(" ".join(UNREADABLE for _ in strip.text.split()), strip.ink, strip.italic)
 
     def _add_surroundings(self, ink: Floats) -> None:
         rng, width = self._rng, ink.shape[1]
@@ -85,19 +101,23 @@ class LineMaker:
                 np.maximum(ink[pitch:], other[:-pitch], out=ink[pitch:])
             if rng.random() < 0.08:  # the back of the sheet shows through
                 np.maximum(ink, other[::-1, ::-1] * rng.uniform(0.05, 0.25), out=ink)
-        if rng.random() < 0.2:
+        if rng.random() < 0.035:
+            draw_pen_stroke(ink, CAP, rng)
+        if rng.random() < 0.22:
             start = rng.choice((0, _SIDE, rng.uniform(0, width / 2)))
-            draw_rule(ink, BASELINE + CAP * rng.uniform(-0.02, 0.4), start, width, CAP, rng)
+            draw_rule(ink, BASELINE + CAP * rng.uniform(-0.1, 0.4), start, width, CAP, rng)
         if rng.random() < 0.07:
             draw_rule(ink, BASELINE - CAP * rng.uniform(1.15, 1.5), 0, width, CAP, rng)
         for edge, outwards in ((_SIDE - 3, -1), (width - _SIDE, 1)):
             if rng.random() < 0.06:
                 draw_rule(ink.T, edge + outwards * rng.uniform(2, 14), 0, STRIP_HEIGHT, CAP, rng)
 
-    def _scanned(self, ink: Floats) -> Pixels:
+    def _scanned(self, ink: Floats, has_fine_marks: bool) -> Pixels:
         rng, damage = self._rng, self._damage
         stretch = rng.choices((1, rng.uniform(0.82, 1.2), rng.uniform(0.55, 1.5)), (5, 4, 2))[0]
         cap = rng.choice((rng.uniform(4.6, 9), rng.uniform(7, 14), rng.uniform(12, CAP)))
+        if has_fine_marks and cap < _LEAST_CAP_FOR_MARKS:
+            cap = rng.uniform(_LEAST_CAP_FOR_MARKS - 1, 16)
         if cap * stretch < 4.6:
             stretch = 1
         if rng.random() < 0.17:
@@ -111,12 +131,12 @@ class LineMaker:
             ink = damage.broken(ink, CAP)
         if rng.random() < 0.1:
             ink = damage.speckled(ink, CAP)
-        elif rng.random() < 0.035:
+        elif rng.random() < 0.045:
             ink = damage.screened(ink, CAP)
-        if cap < 12 and rng.random() < 0.3:  # a fax, shown smaller than it was sent
-            fax = rng.uniform(0.5, 0.8)
-            ink = damage.thresholded(resized(ink, fax, fax * rng.choice((1, 1, 0.7))))
-            ink = np.asarray(cv2.resize(ink, (round(ink.shape[1] / fax), STRIP_HEIGHT)), np.float32)
+        if cap < 12 and rng.random() < 0.35:  # shown smaller than it was sent
+            ink = damage.faxed(ink)
+        elif rng.random() < 0.03:
+            ink = damage.stamped(ink, CAP)
         ink = resized(ink, stretch * cap / CAP, cap / CAP)
         if cap > 6.5 and rng.random() < 0.33:
             ink = blurred(ink, rng.uniform(0.3, 0.3 + cap * 0.055))
@@ -124,8 +144,8 @@ class LineMaker:
             ink = damage.thresholded(ink)
         return damage.captured(ink, cap)
 
-    def _cropped(self, pixels: Pixels, side: float) -> Pixels:
-        """Cut with the errors that the detector makes in size, baseline and slope."""
+    def _cropped(self, pixels: Pixels, side: float) -> tuple[Pixels, Floats]:
+        """Cut with the detector's errors in size, baseline and slope; and where each column was."""
         rng = self._rng
         scale = pixels.shape[0] / STRIP_HEIGHT
         cap = CAP * scale
@@ -133,7 +153,7 @@ class LineMaker:
         left, right = (side - cap * rng.uniform(0.15, 0.8) for _ in range(2))
         width = max(round((pixels.shape[1] - left - right) / step), 16)
         slope = rng.gauss(0, 0.08) * cap / max(width, 100)
-        slant = rng.gauss(0, 0.02) if rng.random() < 0.93 else rng.uniform(-0.05, 0.25)
+        slant = rng.gauss(0, 0.025)
         baseline = BASELINE * scale + rng.gauss(0, 0.055) * cap
         top = baseline - crops.ABOVE_BASELINE * crops.CAP_HEIGHT * step - slope * width / 2
         to_source = np.array(
@@ -146,4 +166,4 @@ class LineMaker:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        return np.asarray(crop, np.uint8)
+        return np.asarray(crop, np.uint8), (left + step * np.arange(width)).astype(np.float32)

@@ -11,12 +11,18 @@ _ITERATION = (3.4445, -4.7750, 2.0315)  # the published Newton-Schulz coefficien
 class Optimiser:
     """Hidden kernels take orthogonalised steps; the first layer, the head and vectors, AdamW's."""
 
-    def __init__(self, network: nn.Module, dtype: torch.dtype) -> None:
+    def __init__(self, network: nn.Module, dtype: torch.dtype, kinship: Tensor | None) -> None:
+        """With `kinship`, rows of the head that have a trait in common also step together."""
         self._kernels: list[Tensor] = []
         others: list[Tensor] = []
         for name, parameter in network.named_parameters():
             hidden = parameter.dim() == 4 and parameter.shape[1] > 1 and "head" not in name
             (self._kernels if hidden else others).append(parameter)
+        self._head = network.get_parameter("head.weight")
+        self._kinship = None if kinship is None else kinship.to(self._head.device)
+        if self._kinship is not None:
+            self._traits = self._head.new_zeros(self._kinship.shape[1], self._head.shape[1])
+            others.append(self._traits)
         self._adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0)
         self._velocities = [torch.zeros_like(kernel) for kernel in self._kernels]
         self._dtype = dtype
@@ -24,7 +30,11 @@ class Optimiser:
     @torch.no_grad()
     def step(self, rate: float) -> None:
         self._adam.param_groups[0]["lr"] = rate
+        if self._kinship is not None and self._head.grad is not None:
+            self._traits.zero_().grad = self._kinship.T @ self._head.grad
         self._adam.step()
+        if self._kinship is not None:
+            self._head.addmm_(self._kinship, self._traits)
         for kernel, velocity in zip(self._kernels, self._velocities, strict=True):
             assert kernel.grad is not None
             velocity.lerp_(kernel.grad, 1 - _MOMENTUM)

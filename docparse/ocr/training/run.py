@@ -16,18 +16,22 @@ from torch import Tensor, nn
 
 from docparse.errors import MissingProgramError, OptionError
 from docparse.ocr import weights
-from docparse.ocr.networks import Detector, Recogniser
+from docparse.ocr.training import files
+from docparse.ocr.training.alphabet import ALPHABET, kinship
 from docparse.ocr.training.fonts import Face, font_files, read_faces, system_faces
 from docparse.ocr.training.lines import LineMaker
 from docparse.ocr.training.losses import detector_loss, recogniser_loss
+from docparse.ocr.training.networks import Detector, Recogniser
 from docparse.ocr.training.optimiser import Optimiser
 from docparse.ocr.training.spelling import spelling_table
-from docparse.ocr.training.text import ALPHABET, TextSource, word_shares
+from docparse.ocr.training.text import TextSource, word_shares
 from docparse.ocr.training.tiles import TileMaker
 from docparse.ocr.training.typeset import Typesetter
 
 PARTS = ("recogniser", "detector")
-_WARM_UP_STEPS = 100
+_RATE, _RATE_GOING_ON = 2e-3, 8e-4  # a later run must not undo what earlier ones learned
+_SHORT_RUN = 600  # steps; fewer leave no time to recover from a high rate
+_WARM_UP_STEPS = 50
 _AVERAGE_EVERY, _AVERAGE_SHARE = 5, 0.02
 
 Report = Callable[[str, int, int, float], None]  # network, steps done, steps in all, loss
@@ -44,6 +48,7 @@ class Plan:
     fonts: Path | None = None
     text: tuple[str, ...] = ()
     seed: int = 0
+    minutes: float | None = None  # for each network; if given, the clock ends the run
 
 
 def train(plan: Plan, report: Report) -> Path:
@@ -55,7 +60,7 @@ def train(plan: Plan, report: Report) -> Path:
     plan.folder.mkdir(parents=True, exist_ok=True)
     trainers = [_Trainer(part, plan, faces, own_faces) for part in plan.parts]
     spelling = _spelling(plan)
-    while unfinished := [trainer for trainer in trainers if trainer.rounds_done < plan.rounds]:
+    while unfinished := [trainer for trainer in trainers if trainer.progress < 1]:
         for trainer in unfinished:
             with _tiny_numbers_as_zero():
                 trainer.train_round(report)
@@ -92,12 +97,11 @@ def _checkpoint(plan: Plan, part: str) -> Path:
 def _latest(plan: Plan, part: str) -> dict[str, Any]:
     """The network's checkpoint, or else its starting point in the same shape."""
     if _checkpoint(plan, part).exists():
-        return dict(weights.load_tensors(_checkpoint(plan, part)))
+        return files.load_checkpoint(_checkpoint(plan, part), part)
     if plan.start_from:
         start: Any = weights.load_weights(plan.start_from)
-        if start["alphabet"] != ALPHABET:
-            raise OptionError(f"{plan.start_from.name} has another alphabet; train from scratch.")
-        state, earlier = start[part], start["training"][part]
+        state = files.trainable(start[part], part, start["alphabet"])
+        earlier = start["training"][part]
     else:
         torch.manual_seed(plan.seed)
         state, earlier = _network(part).state_dict(), []
@@ -119,21 +123,23 @@ def _fastest_floats(device: str) -> torch.dtype:
 
 def _spelling(plan: Plan) -> Tensor:
     if plan.start_from and not plan.text:
-        return weights.load_weights(plan.start_from)["spelling"]
+        start = weights.load_weights(plan.start_from)
+        if start["alphabet"] == ALPHABET:
+            return torch.tensor(start["spelling"])
     return torch.from_numpy(spelling_table(word_shares(plan.text)))
 
 
 def _export(plan: Plan, spelling: Tensor) -> Path:
     latest = {part: _latest(plan, part) for part in PARTS}
-    model = weights.Weights(
-        format_version=weights.FORMAT_VERSION,
-        alphabet=ALPHABET,
-        recogniser=weights.halved(latest["recogniser"]["average"]),
-        detector=weights.halved(latest["detector"]["average"]),
-        spelling=spelling,
-        training={part: [run for run in latest[part]["runs"] if run["steps"]] for part in PARTS},
-    )
-    weights.save_tensors(model, plan.folder / "ocr.pt", writer=plan.parts[0])
+    model = {
+        "format_version": weights.FORMAT_VERSION,
+        "alphabet": ALPHABET,
+        "recogniser": files.halved(latest["recogniser"]["average"]),
+        "detector": files.halved(latest["detector"]["average"]),
+        "spelling": spelling,
+        "training": {part: [run for run in latest[part]["runs"] if run["steps"]] for part in PARTS},
+    }
+    files.save_tensors(model, plan.folder / "ocr.pt")
     return plan.folder / "ocr.pt"
 
 
@@ -150,7 +156,9 @@ class _Trainer:
         self._runs = latest["runs"]
         self._record = self._runs[-1]
         self._record.update(faces=len(faces) + len(own_faces), device=self._device)
-        self._optimiser = Optimiser(self._network, self._dtype)
+        self._optimiser = Optimiser(
+            self._network, self._dtype, kinship() if part == "recogniser" else None
+        )
         self._steps_since_start = 0
         # A resumed run goes on with fresh examples.
         rng = Random(f"{part} {plan.seed} {len(self._runs)} {self._record['steps']}")
@@ -161,35 +169,47 @@ class _Trainer:
         ).batches()
 
     @property
-    def rounds_done(self) -> int:
-        return int(self._record["rounds"])
+    def progress(self) -> float:
+        """From 0 to 1, between rounds."""
+        plan, record = self._plan, self._record
+        if plan.minutes:
+            return float(record["seconds"] / (60 * plan.minutes))
+        return float(record["rounds"] / plan.rounds) if plan.rounds else 1.0
 
     def train_round(self, report: Report) -> None:
-        started, total_loss = time.monotonic(), 0.0
         plan, record = self._plan, self._record
-        last_step = record["steps"] + (plan.rounds - self.rounds_done) * plan.steps_per_round
+        started, total_loss = time.monotonic() - record["seconds"], 0.0
+        last_step = record["steps"] + (plan.rounds - record["rounds"]) * plan.steps_per_round
         batches = itertools.islice(self._batches, plan.steps_per_round)
         for done, (inputs, wanted) in enumerate(batches, 1):
-            total_loss += self._step(torch.from_numpy(inputs), wanted, self._rate(last_step))
+            progress = self.progress if plan.minutes else record["steps"] / last_step
+            total_loss += self._step(
+                torch.from_numpy(inputs), wanted, self._rate(progress, last_step)
+            )
             record["examples"] += len(inputs)
-            report(self._part, record["steps"], last_step, total_loss / done)
+            record.update(seconds=time.monotonic() - started, loss=total_loss / done)
+            if plan.minutes:  # at the pace so far
+                last_step = max(round(record["steps"] / self.progress), record["steps"])
+            report(self._part, record["steps"], last_step, record["loss"])
+            if self.progress >= 1:
+                break
         record["rounds"] += 1
-        record["seconds"] += time.monotonic() - started
-        record["loss"] = total_loss / plan.steps_per_round
         checkpoint = {
             "format_version": weights.FORMAT_VERSION,
+            "alphabet": ALPHABET,
             "current": self._network.state_dict(),
             "average": self._average.state_dict(),
             "runs": self._runs,
         }
-        weights.save_tensors(checkpoint, _checkpoint(plan, self._part))
+        files.save_tensors(checkpoint, _checkpoint(plan, self._part))
 
-    def _rate(self, last_step: int) -> float:
+    def _rate(self, progress: float, last_step: int) -> float:
         """Up quickly, level for a third of the run, then straight down."""
-        # A short run must not undo what longer ones learned.
-        peak = 6e-4 if last_step < sum(run["steps"] for run in self._runs[:-1]) else 2e-3
+        peak = _RATE
+        if any(run["steps"] for run in self._runs[:-1]):
+            peak = _RATE_GOING_ON * min(last_step / _SHORT_RUN, 1) ** 0.5
         warm = min((self._steps_since_start + 1) / _WARM_UP_STEPS, 1)
-        return peak * warm * min(1.5 * (1 - float(self._record["steps"]) / last_step), 1)
+        return peak * warm * min(1.5 * (1 - progress), 1)
 
     def _step(self, inputs: Tensor, wanted: Any, rate: float) -> float:
         inputs = inputs.to(self._device, memory_format=torch.channels_last)

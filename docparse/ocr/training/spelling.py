@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from docparse.ocr.spelling import EDGE, ORDER, Table, packed
 
-_BUCKETS = 400_009
+_BUCKETS = 750_019
 
 
 def spelling_table(words: Iterable[tuple[str, float]]) -> Table:

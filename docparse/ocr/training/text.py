@@ -2,6 +2,7 @@
 
 import itertools
 import string
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
@@ -9,19 +10,38 @@ import wordfreq
 from faker import Faker
 
 from docparse.ocr.networks import UNREADABLE
-
-_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿœăąćčďđęěğłľĺńňőŕřśşšșťțůűźżž"
-_SIGNS = "‘’“”„«»–—•·…€£¥¢°©®™§¶†‡±×÷≤≥½¼¾¿¡µαβ→□☑"
-ALPHABET = (
-    f" {string.digits}{string.ascii_letters}{string.punctuation}"
-    f"{_ACCENTED}{_ACCENTED.upper()}ßıİ{_SIGNS}{UNREADABLE}"
-)
+from docparse.ocr.scripts import LATIN, LEVEL, RAISED, script_of
+from docparse.ocr.training.alphabet import ALPHABET, CHARACTERS
 
 _LANGUAGE_SHARES = {
-    "en": 56, "fr": 12, "de": 7, "es": 4, "it": 3, "pt": 3, "nl": 2, "pl": 2, "cs": 2,
+    "en": 66, "fr": 12, "de": 7, "es": 4, "it": 3, "pt": 3, "nl": 2, "pl": 2, "cs": 2,
     "ms": 1, "hu": 1, "ro": 1, "sv": 1, "da": 1, "tr": 1, "sk": 1, "sh": 1, "fi": 1,
+    "vi": 34, "el": 16, "ru": 14, "uk": 9, "bg": 1, "mk": 1,
 }  # fmt: skip
-_OTHER_SCRIPTS = ("ru", "ru", "el", "he", "ar", "ja", "ja")
+# Names, addresses and English endings are rare amid these.
+_FAR_FROM_ENGLISH = ("vi", "el", "ru", "uk", "bg", "mk")
+_OTHER_SCRIPTS = ("he", "ar", "ja", "ja")
+_SUPERSCRIPTS = (
+    "a",
+    "b",
+    "c",
+    "d",
+    "e",
+    "er",
+    "re",
+    "o",
+    "n",
+    "-1",
+    "-2",
+    "+",
+    "2",
+    "3",
+    "(1)",
+    "(a)",
+)
+_RAISE = str.maketrans(LEVEL, RAISED)
+_SYMBOLS = [c for c in ALPHABET if c not in f" {UNREADABLE}{RAISED}" and script_of(c) is None]
+_SYMBOLS += [c for c in ALPHABET if script_of(c) == LATIN and c < "\u0250"] + list("αβγδλπσΔΩ")
 _LOCALES = ("en_US", "en_US", "en_US", "en_GB", "en_IN", "fr_FR", "de_DE", "es_ES", "nl_NL")
 _FAKES = (
     "name", "name", "company", "company", "street_address", "city", "postcode", "phone_number",
@@ -34,29 +54,77 @@ _DATE_FORMS = (
 _MARKERS = ("•", "•", "•", "-", "–", "*", "·", "□", "☑", "→", "a)", "(b)", "(iv)", "II.", "A.")
 _LONE_SIGNS = f"{string.ascii_uppercase}aX-–—$%#*"
 _UNITS = ("%", "%", " %", " kg", "mm", " mg", "g", "ml", "°C", "°", " µm", "x", "th", "M", "k", "½")
-_CURRENCIES = ("$", "$", "$", "$ ", "€", "€ ", "£", "¥", "RM", "RM ", "USD ", "Rs. ", "-", "+", "@")
+_CURRENCIES = (
+    "$",
+    "$",
+    "$",
+    "$ ",
+    "€",
+    "€ ",
+    "£",
+    "¥",
+    "RM",
+    "RM ",
+    "USD ",
+    "Rs. ",
+    "#",
+    "+",
+    "@",
+    "№ ",
+    "№",
+)
 _BRACKETS = ("()", "()", "()", "[]", "“”", "“”", '""', "‘’", "''", "«»", "„“", "<>", "{}")
+_WITHOUT_TONOS = str.maketrans("άέήίόύώΐΆΈΉΊΌΎΏ", "αεηιουωϊΑΕΗΙΟΥΩ")
 _AFTER_WORDS = ",,,,,,,,,.......::;?!"
 
 
 class Vocabulary:
     """One language's words, drawn so that rare ones come up more often than in real text."""
 
-    def __init__(self, language: str, known: frozenset[str]) -> None:
+    def __init__(self, language: str) -> None:
+        self.language = language
         size = 60_000 if language == "en" else 25_000
         listed = wordfreq.top_n_list(language, size)
-        self.words = [word for word in listed if known.issuperset(word + word.upper())]
-        ranks = range(len(self.words))
-        self._shares = list(itertools.accumulate((rank + 5) ** -0.85 for rank in ranks))
+        if language == "el":  # the list is case-folded, which loses the final sigma
+            listed = [word.removesuffix("σ") + "ς" if word[-1] == "σ" else word for word in listed]
+        self.words = [word for word in listed if CHARACTERS.issuperset(word + _capitals(word))]
+        if language in _FAR_FROM_ENGLISH:  # their lists hold much English
+            self.words = [w for rank, w in enumerate(self.words) if rank < 1500 or not w.isascii()]
+        self._letters = sorted({c for word in self.words for c in word if c.isalpha()})
+        if language == "mk":  # no list has the letters that only Serbian and Belarusian use
+            self._letters += "ђћђћђћўўў"
+        own = script_of(self.words[0][0])
+        self._letters = [c for c in self._letters if script_of(c) == own]
+        shares = [(rank + 5) ** -0.85 for rank in range(len(self.words))]
+        if language in _FAR_FROM_ENGLISH:
+            shares = _with_rare_letters_favoured(self.words, shares)
+        self._shares = list(itertools.accumulate(shares))
 
     def draw(self, rng: Random) -> str:
+        if self.language in _FAR_FROM_ENGLISH and rng.random() < 0.04:  # rare letters, too
+            return "".join(rng.choices(self._letters, k=rng.randint(1, 5)))
         return rng.choices(self.words, cum_weights=self._shares)[0]
+
+
+def _with_rare_letters_favoured(words: list[str], shares: list[float]) -> list[float]:
+    letters: defaultdict[str, float] = defaultdict(float)
+    for word, share in zip(words, shares, strict=True):
+        for letter in word:
+            letters[letter] += share
+    # A letter that is rarer still is a foreigner's, or a slip.
+    floor = 0.002 * sum(letters.values())
+    return [
+        share * max(min(map(letters.__getitem__, word)), floor) ** -0.5
+        for word, share in zip(words, shares, strict=True)
+    ]
 
 
 def word_shares(own_lines: Sequence[str] = ()) -> Iterator[tuple[str, float]]:
     """Every word that lines are made from, with its part of all text."""
     for language, share in _LANGUAGE_SHARES.items():
-        for rank, word in enumerate(Vocabulary(language, frozenset(ALPHABET)).words):
+        if language in _FAR_FROM_ENGLISH:  # their lines are many because their letters are
+            share = min(share, 5)
+        for rank, word in enumerate(Vocabulary(language).words):
             yield word, share * (rank + 5) ** -0.85
     own = [word for line in own_lines for word in line.split()]
     for word in own:  # together, about as much as English
@@ -66,9 +134,9 @@ def word_shares(own_lines: Sequence[str] = ()) -> Iterator[tuple[str, float]]:
 class TextSource:
     def __init__(self, rng: Random, own_lines: Sequence[str] = (), fakes: int = 3000) -> None:
         self._rng = rng
-        known = frozenset(ALPHABET)
+        known = CHARACTERS
         self._own_lines = [kept for line in own_lines if (kept := _known_words(line, known))]
-        self._vocabularies = [Vocabulary(language, known) for language in _LANGUAGE_SHARES]
+        self._vocabularies = [Vocabulary(language) for language in _LANGUAGE_SHARES]
         self._foreign = {
             language: [
                 word
@@ -84,7 +152,7 @@ class TextSource:
             made = (getattr(self._faker, rng.choice(_FAKES))() for _ in range(fakes))
             self._fakes += [kept for text in made if (kept := _known_words(text, known))]
 
-    def line(self, length: int) -> str:
+    def line(self, length: int, language: str = "") -> str:
         """About `length` characters, cut between words where it can be."""
         rng = self._rng
         if self._own_lines and rng.random() < 0.5:
@@ -94,14 +162,32 @@ class TextSource:
             count = str(rng.randrange(10 ** rng.choice((1, 1, 2, 3))))
             return rng.choice((self.marker(), count, count, rng.choice(_LONE_SIGNS)))
         vocabulary = rng.choices(self._vocabularies, list(_LANGUAGE_SHARES.values()))[0]
+        vocabulary = next((v for v in self._vocabularies if v.language == language), vocabulary)
         data_share = rng.choice((0.02, 0.02, 0.05, 0.3, 0.5, 0.9))
-        case: Callable[[str], str] = rng.choices((str, str.capitalize, str.upper), (58, 18, 24))[0]
+        if vocabulary.language in _FAR_FROM_ENGLISH:
+            data_share = min(data_share, 0.15)
+        case: Callable[[str], str] = rng.choices((str, str.capitalize, _capitals), (58, 18, 24))[0]
         text = self.marker() if rng.random() < 0.08 else ""
         while len(text) < length:
             is_data = rng.random() < data_share
             piece = self._datum() if is_data else case(self._word(vocabulary))
-            text += " " + self._punctuated(piece.upper() if case is str.upper else piece)
-        return _known_words(text[: length + 9], frozenset(ALPHABET)) or "0"
+            text += " " + self._punctuated(piece.upper() if case is _capitals else piece)
+            if rng.random() < 0.035:
+                text = self._with_superscript(text)
+        return _known_words(text[: length + 9], CHARACTERS) or "0"
+
+    def _with_superscript(self, text: str) -> str:
+        """A note's number, a power, or the ending of an ordinal."""
+        rng = self._rng
+        number = str(rng.randrange(10 ** rng.choice((1, 1, 2, 2, 3))))
+        if (chance := rng.random()) < 0.15:
+            return number.translate(_RAISE) + rng.choice(("", " ")) + text.lstrip()
+        if chance < 0.3:
+            ending = rng.choice(("th", "th", "st", "nd", "rd", "e", "er"))
+            return f"{text} {number}{ending.translate(_RAISE)}"
+        several = f"{number}{rng.choice(',,-')}{rng.randint(1, 40)}"
+        raised = rng.choices((number, several, rng.choice(_SUPERSCRIPTS)), (6, 1, 3))[0]
+        return text + raised.translate(_RAISE)
 
     def foreign_line(self, length: int) -> str:
         """Words in a script that the alphabet lacks."""
@@ -122,9 +208,11 @@ class TextSource:
         if chance < 0.12:
             word = word.capitalize()
         elif chance < 0.14:
-            word = word[: rng.randint(2, 5)].upper()
+            word = _capitals(word[: rng.randint(2, 5)])
         elif chance < 0.18:
             word += rng.choice("------//—–_&.@") + vocabulary.draw(rng)
+        elif vocabulary.language in _FAR_FROM_ENGLISH:
+            word = word[0].upper() + "." if chance < 0.195 else word
         elif chance < 0.19:
             word = rng.choice(("l'", "d'", "L'", "qu'", "O'", "n'")) + word
         elif chance < 0.2:
@@ -162,7 +250,7 @@ class TextSource:
         if chance < 0.58:
             return "".join(rng.choices(string.ascii_letters, k=rng.randint(1, 6)))
         if chance < 0.65:
-            return "".join(rng.choices(ALPHABET[1:-1], k=rng.randint(1, 3)))
+            return "".join(rng.choices(_SYMBOLS, k=rng.randint(1, 3)))
         return self._number()
 
     def _number(self) -> str:
@@ -173,9 +261,16 @@ class TextSource:
         text = f"{value:{rng.choice((',', ',', ''))}.{rng.choice((0, 0, 0, 1, 2, 2, 2, 3))}f}"
         if rng.random() < 0.15:
             text = text.translate(str.maketrans(",.", rng.choice((".,", " ,"))))
+        if rng.random() < 0.12:  # a minus all but touches the flag of a 1
+            text = "-" + rng.choice((text, text, "1" + text[1:]))
         if (chance := rng.random()) < 0.2:
             return rng.choice(_CURRENCIES) + text
         return text + rng.choice((*_UNITS, " €", " €")) if chance < 0.38 else text
+
+
+def _capitals(text: str) -> str:
+    """Greek capitals drop their accents."""
+    return text.translate(_WITHOUT_TONOS).upper()
 
 
 def _known_words(text: str, known: frozenset[str]) -> str:

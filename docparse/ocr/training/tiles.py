@@ -18,6 +18,7 @@ from docparse.ocr.training.typeset import BASELINE, CAP, Typesetter
 
 SIDE = 256
 _TILES_PER_BATCH = 8
+_RUSSIAN_SHARE = 0.25  # its small letters pass for capitals, which makes a line seem too low
 
 
 class _Region:
@@ -150,9 +151,10 @@ class TileMaker:
     def _line(self, room: float, cap: float, face: Face, stretch: float) -> Floats:
         """A line at most `room` pixels wide, ending after a whole letter."""
         length = max(round(room / (cap * 0.68 * stretch)), 1)
-        text = self._text.line(length)
+        text = self._text.line(length, "ru" if self._rng.random() < _RUSSIAN_SHARE else "")
         if self._rng.random() < 0.015:
             text = self._text.foreign_line(length)
+        if not face.characters.issuperset(text):
             face = self._typesetter.face_for(text) or face
         ink = self._typesetter.strip(text, face).ink
         if ink.shape[1] > (limit := max(round(room * CAP / cap / stretch), CAP)):

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -11,6 +12,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from docparse.ocr.crops import Pixels
+from docparse.ocr.scripts import RAISED_PART, TO_LEVEL
 from docparse.ocr.training.fonts import Face, face_shares
 
 CAP = 24  # every strip is drawn at this cap height, and scaled afterwards
@@ -27,6 +29,7 @@ class Strip:
 
     text: str
     ink: Pixels
+    italic: Pixels  # for each column: 1 in an italic word, else 0
 
 
 class _Glyphs:
@@ -36,6 +39,7 @@ class _Glyphs:
         probe = ImageFont.truetype(face.path, 100)
         size = 100 * cap / -probe.getbbox("H", anchor="ls")[1]
         self._font = ImageFont.truetype(face.path, size, layout_engine=ImageFont.Layout.BASIC)
+        self.face = face
         self._zoom, self._dotted = CAP / cap, dotted
         self._drawn: dict[str, tuple[Pixels, int, float]] = {}
 
@@ -66,69 +70,111 @@ class Typesetter:
         own_shares = [(sum(shares) or 1) / len(own_faces) for _ in own_faces]
         self._shares = list(itertools.accumulate(shares + own_shares))
         self._glyphs: dict[tuple[Face, int, bool], _Glyphs] = {}
+        self._families: defaultdict[str, list[Face]] = defaultdict(list)
+        for face in self._faces:
+            self._families[face.family].append(face)
 
     def face(self) -> Face:
         return self._rng.choices(self._faces, cum_weights=self._shares)[0]
 
     def face_for(self, text: str) -> Face | None:
-        able = [face for face in self._faces if face.characters.issuperset(text)]
+        """One that can show all of it. Blackletter is not set in capitals."""
+        needed = set(text.translate(TO_LEVEL))
+        for _ in range(40):
+            face = self.face()
+            if face.characters >= needed and not (face.is_blackletter and text.isupper()):
+                return face
+        able = [face for face in self._faces if face.characters >= needed]
         return self._rng.choice(able) if able else None
 
     def strip(self, text: str, face: Face) -> Strip:
         """Words that the face cannot show are left out, of the label too."""
         rng = self._rng
-        text = " ".join(word for word in text.split() if face.characters.issuperset(word)) or "1"
-        printer = rng.choices(("press", "typewriter", "screen", "matrix"), (76, 12, 5, 7))[0]
+        words = [w for w in text.split() if face.characters.issuperset(w.translate(TO_LEVEL))] or [
+            "1"
+        ]
+        printer = rng.choices(("press", "typewriter", "screen", "matrix"), (78, 12, 4, 6))[0]
         cap = {"screen": rng.choice((8, 10, 12)), "matrix": rng.choice((8, 12))}.get(printer, CAP)
-        if printer == "matrix" and ("Light" in face.style or "Italic" in face.style):
-            printer, cap = "press", CAP  # hairlines vanish on a coarse grid
-        key = (face, cap, printer == "matrix")
-        if key not in self._glyphs:
-            self._glyphs[key] = _Glyphs(*key)
-        shown = text
-        if printer == "press" and rng.random() < 0.5:
-            for letters, ligature in _LIGATURES.items():
-                shown = shown.replace(letters, ligature) if ligature in face.characters else shown
-        ink = self._set(shown, self._glyphs[key], uneven=printer == "typewriter")
+        text = " ".join(words)
+        # Hairlines vanish on a coarse grid, and so do stacked accents.
+        is_fine = "Light" in face.style or face.is_italic or face.is_blackletter
+        if (printer == "matrix" and is_fine) or (cap < 12 and max(text) > "\u1e00"):
+            printer, cap = "press", CAP
+        faces = self._faces_of(words, face) if printer == "press" else [face] * len(words)
+        runs = []
+        has_ligatures = printer == "press" and rng.random() < 0.5
+        for word, own in zip(words, faces, strict=True):
+            key = (own, cap, printer == "matrix")
+            if key not in self._glyphs:
+                self._glyphs[key] = _Glyphs(*key)
+            runs.append((self._as_printed(word, own, has_ligatures), self._glyphs[key]))
+        ink, italic = self._set(runs, uneven=printer == "typewriter")
         if printer == "matrix" and rng.random() < 0.6:
             ink = _between_pins(ink, CAP // cap, rng)
         if printer != "matrix" and rng.random() < 0.3:
             ink = _reshaped(ink, rng)
         left, _, width, _ = cv2.boundingRect(ink)
-        return Strip(text, ink[:, left : left + max(width, 2)])
+        inked = slice(left, left + max(width, 2))
+        return Strip(text, ink[:, inked], italic[inked])
 
-    def _set(self, text: str, glyphs: _Glyphs, uneven: bool) -> Pixels:
-        rng = self._rng
-        trackings = (0, rng.uniform(-1.4, 1.5), rng.uniform(1, 5), rng.uniform(4, 13))
+    def _faces_of(self, words: list[str], face: Face) -> list[Face]:
+        """Now and then some words are emphasised, or filled into a form in other type."""
+        rng, faces = self._rng, [face] * len(words)
+        if len(words) > 1 and (chance := rng.random()) < 0.14:
+            kin = [f for f in self._families[face.family] if f.is_italic != face.is_italic]
+            other = rng.choice(kin) if kin and chance < 0.09 else self.face()
+            start = rng.randrange(len(words))
+            for index in range(start, min(start + rng.randint(1, 3), len(words))):
+                if other.characters.issuperset(words[index].translate(TO_LEVEL)):
+                    faces[index] = other
+        return faces
+
+    def _as_printed(self, word: str, face: Face, has_ligatures: bool) -> str:
+        for letters, ligature in _LIGATURES.items() if has_ligatures else ():
+            word = word.replace(letters, ligature) if ligature in face.characters else word
+        if "−" in face.characters and self._rng.random() < 0.3:
+            word = re.sub(r"^-(?=\d)", "−", word)
+        return word
+
+    def _set(self, runs: list[tuple[str, _Glyphs]], uneven: bool) -> tuple[Pixels, Pixels]:
+        """The ink, and which of its columns are italic."""
+        rng, first = self._rng, runs[0][1]
+        text = " ".join(word for word, _ in runs)
+        trackings = (0, rng.uniform(-1.6, 1.5), rng.uniform(1, 5), rng.uniform(4, 13))
         tracking = rng.choices(trackings, (55, 39, 5, 3 * text.isupper()))[0]
-        space = max(glyphs[" "][2] * rng.choice((0.7, 0.85, 1, 1, 1, 1.2, 1.6)), 5.5)
+        space = max(first[" "][2] * rng.choice((0.7, 0.85, 1, 1, 1, 1.2, 1.6)), 5.5)
         space += abs(tracking)
-        kerning = rng.uniform(0, 4) if glyphs["i"][2] < glyphs["m"][2] and rng.random() < 0.6 else 0
+        kerning = rng.uniform(0, 4) if first["i"][2] < first["m"][2] and rng.random() < 0.6 else 0
         small_caps = rng.random() < 0.015
+        small = rng.uniform(0.56, 0.74)
+        rise = round(CAP * (rng.uniform(1, 1.25) - small))
         ink = np.zeros((STRIP_HEIGHT, len(text) * 4 * CAP + 2 * _MARGIN + 100), np.uint8)
+        italic = np.zeros(ink.shape[1], np.uint8)
         pen = float(_MARGIN)
-        for before, character in zip(" " + text, text, strict=False):
-            if character == " ":
-                pen += tracking + (space if rng.random() < 0.94 else space + rng.uniform(0, CAP))
-                continue
-            glyph, offset, advance = glyphs[character]
-            if kerning and _KERNED.match(before + character):
-                pen -= kerning * (
-                    0.35 if (before + character).isalpha() and before.islower() else 1
-                )
-            if small_caps and character.isupper() and before != " ":
-                glyph, advance = _shrunk(glyph, 0.78, rise=0), advance * 0.8
-            elif character in "0123456789®™" and before.islower() and rng.random() < 0.4:
-                glyph, advance = _shrunk(glyph, 0.65, rise=12), advance * 0.65
-            if uneven:
-                glyph = np.roll(glyph, round(rng.gauss(0, 0.8)), axis=0)
-                glyph = (glyph * rng.uniform(0.55, 1)).astype(np.uint8)
-                offset += round(rng.gauss(0, 0.7))
-            left = max(round(pen) + offset, 0)
-            place = ink[:, left : left + glyph.shape[1]]
-            np.maximum(place, glyph[:, : place.shape[1]], out=place)
-            pen += advance + tracking
-        return ink[:, : round(pen) + _MARGIN]
+        for word, glyphs in runs:
+            italic[round(pen - space / 2) if pen > _MARGIN else 0 :] = glyphs.face.is_italic
+            raised = {i for part in RAISED_PART.finditer(word) for i in range(*part.span())}
+            for index, (before, character) in enumerate(zip(" " + word, word, strict=False)):
+                glyph, offset, advance = glyphs[character.translate(TO_LEVEL)]
+                if kerning and _KERNED.match(before + character):
+                    is_slight = (before + character).isalpha() and before.islower()
+                    pen -= kerning * (0.35 if is_slight else 1)
+                if index in raised or (character in "®™" and rng.random() < 0.4):
+                    glyph, advance = _shrunk(glyph, small, rise), advance * small
+                elif small_caps and character.isupper() and index:
+                    glyph, advance = _shrunk(glyph, 0.78, rise=0), advance * 0.8
+                elif character.isdigit() and before.isalpha() and rng.random() < 0.1:  # as in CO2
+                    glyph, advance = _shrunk(glyph, small, rise=-5), advance * small
+                if uneven:
+                    glyph = np.roll(glyph, round(rng.gauss(0, 0.8)), axis=0)
+                    glyph = (glyph * rng.uniform(0.55, 1)).astype(np.uint8)
+                    offset += round(rng.gauss(0, 0.7))
+                left = max(round(pen) + offset, 0)
+                place = ink[:, left : left + glyph.shape[1]]
+                np.maximum(place, glyph[:, : place.shape[1]], out=place)
+                pen += advance + tracking
+            pen += tracking + (space if rng.random() < 0.94 else space + rng.uniform(0, CAP))
+        return ink[:, : round(pen) + _MARGIN], italic[: round(pen) + _MARGIN]
 
 
 def _shrunk(glyph: Pixels, scale: float, rise: int) -> Pixels:

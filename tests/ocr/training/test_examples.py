@@ -6,9 +6,11 @@ import pytest
 from docparse.ocr import networks
 from docparse.ocr.crops import line_input
 from docparse.ocr.model import load_model
-from docparse.ocr.training import fonts
+from docparse.ocr.scripts import shapes
+from docparse.ocr.training import fonts, text
+from docparse.ocr.training.alphabet import ALPHABET
 from docparse.ocr.training.lines import LineMaker
-from docparse.ocr.training.text import ALPHABET, TextSource
+from docparse.ocr.training.text import TextSource
 from docparse.ocr.training.tiles import TileMaker
 from docparse.ocr.training.typeset import Typesetter
 from tests.ocr.printing import font
@@ -21,21 +23,28 @@ def faces(*names):
 @pytest.fixture(scope="module")
 def sources():
     rng = Random(0)
-    chosen = faces("DejaVuSans", "LiberationSerif-Regular", "LiberationMono-Regular")
-    return TextSource(rng, fakes=20), Typesetter(chosen, rng), rng
+    chosen = faces(
+        "DejaVuSans", "LiberationSerif-Regular", "LiberationMono-Regular", "LiberationSerif-Italic"
+    )
+    with pytest.MonkeyPatch.context() as patch:  # each further language takes time to load
+        patch.setattr(text, "_LANGUAGE_SHARES", {"ms": 1})
+        patch.setattr(text, "_LOCALES", ["en_US"])
+        yield TextSource(rng, fakes=20), Typesetter(chosen, rng), rng
 
 
 def test_the_shipped_model_has_the_trainers_alphabet():
-    assert load_model().alphabet == ALPHABET
+    assert ALPHABET.startswith(load_model().alphabet)
 
 
 def test_labels_say_what_the_lines_show(sources):
     maker, model = LineMaker(*sources), load_model()
     crops, labels = zip(*(maker.example() for _ in range(200)), strict=True)
-    assert set("".join(labels)) <= set(ALPHABET)
-    chances = model.recognise([line_input(crop) for crop in crops])
-    read = [" ".join(word.text for word in model.decoder.words(line)) for line in chances]
-    assert sum(map(str.__eq__, labels, read)) > 0.4 * len(labels)
+    symbols = [label.symbols for label in labels]
+    assert set("".join(symbols)) <= set(ALPHABET)
+    seen = model.recognise([line_input(crop) for crop in crops])
+    lines = model.decoder.lines([line.chances for line in seen])
+    read = [shapes(" ".join(word.text for word in words)) for words in lines]
+    assert sum(map(str.__eq__, symbols, read)) > 0.4 * len(labels)
 
 
 def test_maps_say_where_the_tiles_have_lines(sources):
@@ -53,7 +62,7 @@ def test_own_fonts_get_half_of_the_lines():
     assert sum(typesetter.face() == own for _ in range(1000)) == pytest.approx(500, abs=50)
 
 
-def test_own_text_gets_half_of_the_lines():
+def test_own_text_gets_half_of_the_lines(sources):
     source = TextSource(Random(0), ["zyxomma zyxomma\n", "漢字\n", "\n"], fakes=5)
     assert sum("zyxomma" in source.line(20) for _ in range(400)) == pytest.approx(200, abs=40)
 

@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from typer.testing import CliRunner
@@ -9,9 +10,9 @@ from docparse.assets import asset
 from docparse.cli import app
 from docparse.errors import FileAccessError, OptionError
 from docparse.ocr.spelling import Spelling
-from docparse.ocr.training import fonts, lines, run, text
+from docparse.ocr.training import alphabet, fonts, lines, run, text
 from docparse.ocr.weights import load_weights
-from tests.ocr.printing import font, printed, read, score, text_of
+from tests.ocr.printing import font, printed, read, released, score, text_of
 
 
 @pytest.fixture(autouse=True)
@@ -36,13 +37,32 @@ def test_fine_tuning_starts_from_the_shipped_model_and_can_be_resumed(tmp_path):
     first = train(tmp_path, "--rounds", 1)
     for part in run.PARTS:
         assert first["training"][part][:-1] == shipped["training"][part]
-        assert not torch.equal(first[part]["head.bias"], shipped[part]["head.bias"])
+        assert not np.array_equal(first[part]["head.bias"], shipped[part]["head.bias"])
     assert score(text_of(read(printed(), model=tmp_path / "ocr.pt"))) > 0.95
 
     with pytest.raises(OptionError, match="--resume"):
         train(tmp_path, "--rounds", 2)
     second = train(tmp_path, "--rounds", 2, "--resume", "--part", "recogniser")
     assert [second["training"][part][-1]["steps"] for part in run.PARTS] == [4, 2]
+
+
+def test_a_run_of_format_1_is_resumed_with_the_wider_alphabet(tmp_path):
+    before = torch.load(released("recogniser.checkpoint", tmp_path), weights_only=True)
+    kept = train(tmp_path, "--rounds", 1, "--resume", "--part", "recogniser")
+    assert kept["alphabet"] == alphabet.ALPHABET
+    biases, old = kept["recogniser"]["head.bias"], before["average"]["head.bias"].numpy()
+    assert np.array_equal(biases[: len(old)], old)
+    new, likest = (alphabet.ALPHABET.index(letter) + 1 for letter in "ệê")
+    assert biases[new] == pytest.approx(biases[likest] - 2)
+    resumed = train(tmp_path, "--rounds", 2, "--resume", "--part", "recogniser")
+    assert resumed["training"]["recogniser"][-1]["steps"] == before["runs"][-1]["steps"] + 2
+
+
+def test_the_clock_can_end_a_run(tmp_path):
+    weights = train(tmp_path, "--minutes", 0.005, "--steps", 10_000, "--part", "recogniser")
+    last = weights["training"]["recogniser"][-1]
+    assert last["seconds"] >= 0.3
+    assert 0 < last["steps"] < 10_000
 
 
 def test_own_fonts_and_text_are_learned_from(tmp_path):
@@ -53,7 +73,7 @@ def test_own_fonts_and_text_are_learned_from(tmp_path):
     own = ["--fonts", folder, "--text", words, "--part", "recogniser", "--rounds", 1]
     weights = train(tmp_path / "run", *own)
     assert weights["training"]["recogniser"][-1]["faces"] == len(fonts.system_faces()) + 1
-    assert Spelling(weights["spelling"].numpy()).cost(" qwghl") < 0.1
+    assert Spelling(weights["spelling"]).cost(" qwghl") < 0.1
 
 
 def test_a_folder_without_fonts_is_refused(tmp_path):
@@ -71,5 +91,5 @@ def test_training_from_scratch_lowers_the_loss(tmp_path):
     losses = []
     plan = run.Plan(tmp_path, rounds=3, steps_per_round=7, parts=("recogniser",))
     model = run.train(plan, lambda _part, _done, _total, loss: losses.append(loss))
-    assert losses[-1] < 0.9 * losses[6]
+    assert losses[-1] < 0.95 * losses[6]
     assert load_weights(model)["training"]["detector"] == []

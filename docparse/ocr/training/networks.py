@@ -1,0 +1,72 @@
+"""The two networks as torch trains them. `ocr.graphs` has the same two, for reading."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+Pair = int | tuple[int, int]
+
+
+def _unit(
+    inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, padding: Pair = 1, gap: Pair = 1
+) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, gap, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Recogniser(nn.Module):
+    """Lines (batch, 1, 32, width) to scores (batch, width / 4, blank + symbols + italic)."""
+
+    def __init__(self, symbols: int) -> None:
+        super().__init__()
+        self.stem = nn.Sequential(
+            _unit(1, 16, kernel=4, stride=2),
+            _unit(16, 48, stride=2),
+            _unit(48, 64),
+            _unit(64, 96, stride=(2, 1)),
+            _unit(96, 256, kernel=(4, 1), padding=0),
+        )
+        self.context = nn.ModuleList(
+            _unit(256, 256, kernel=(1, 3), padding=(0, gap), gap=(1, gap))
+            for gap in (1, 2, 4, 8, 3, 1)
+        )
+        self.head = nn.Linear(256, symbols + 1)
+        self.italic_head = nn.Linear(256, 1)
+
+    def forward(self, lines: Tensor, in_line: Tensor | None = None) -> Tensor:
+        """`in_line` is 0 at the steps between lines laid end to end, so that none sees the next."""
+        features = self.stem(lines)
+        for unit in self.context:
+            if in_line is not None:
+                features = features * in_line
+            features = features + unit(features)
+        steps = features.squeeze(2).transpose(1, 2)
+        return torch.cat([self.head(steps), self.italic_head(steps)], dim=2)
+
+
+class Detector(nn.Module):
+    """Pages (batch, 1, height, width) to the four maps above: a small U-Net."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.quarter = nn.Sequential(
+            _unit(1, 16, kernel=4, stride=2), _unit(16, 32, stride=2), _unit(32, 32)
+        )
+        self.eighth = nn.Sequential(_unit(32, 48, stride=2), _unit(48, 48))
+        self.sixteenth = nn.Sequential(
+            _unit(48, 64, stride=2), _unit(64, 64, padding=2, gap=2), _unit(64, 48)
+        )
+        self.eighth_again = _unit(48, 32)
+        self.quarter_again = nn.Sequential(_unit(32, 32), _unit(32, 32))
+        self.head = nn.Conv2d(32, 4 * 4, 1)
+
+    def forward(self, pages: Tensor) -> Tensor:
+        quarter = self.quarter(pages)
+        eighth = self.eighth(quarter)
+        eighth = self.eighth_again(eighth + _doubled(self.sixteenth(eighth)))
+        quarter = self.quarter_again(quarter + _doubled(eighth))
+        return functional.pixel_shuffle(self.head(quarter), 2)
+
+
+def _doubled(features: Tensor) -> Tensor:
+    return functional.interpolate(features, scale_factor=2.0)

@@ -23,7 +23,7 @@ def read_for(output: Output, source: FileSource, **keywords: Any) -> tuple[Docum
     _is_pdf(data, name)  # another format is refused before it is read
     file = io.BytesIO(data)
     file.name = name
-    return _with_original(extract(file, **keywords), output, data, keywords.get("password"))
+    return with_original(extract(file, **keywords), output, data, keywords.get("password"))
 
 
 def to_searchable_pdf(
@@ -37,7 +37,7 @@ def to_searchable_pdf(
     _is_pdf(data := load(source)[1], "")
     if is_read and not any("words" in page for page in document["pages"]):
         raise OptionError("The document has no word boxes; read it again with words=True.")
-    document, output = _with_original(document, Output("pdf"), data, password)
+    document, output = with_original(document, Output("pdf"), data, password)
     with explaining():
         return output.render(document)
 
@@ -51,9 +51,10 @@ def _is_pdf(data: bytes, name: str) -> bool:
     return file_format == "pdf"
 
 
-def _with_original(
+def with_original(
     document: Document, output: Output, data: bytes, password: str | None
 ) -> tuple[Document, Output]:
+    """For a searchable PDF: the file as a PDF, and only the words that it lacks."""
     with explaining():
         if not _is_pdf(data, ""):
             from docparse.readers.image.as_pdf import as_pdf

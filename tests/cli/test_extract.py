@@ -13,6 +13,7 @@ import pytest
 from docparse import extract, to_markdown
 from docparse.cli import main
 from docparse.cli.extract import extract as command
+from tests.ocr.printing import LETTER, printed
 from tests.readers.office_files import png
 
 TABLE = "| a | b |\n| --- | --- |\n| é | -2 |\n"
@@ -56,6 +57,16 @@ def test_each_format_is_written(run):
     assert list(openpyxl.load_workbook("new/b.XLSX").active.values) == [("a", "b"), ("é", -2)]
 
 
+def test_a_searchable_pdf_is_made_of_a_file_and_of_a_folder(run):
+    Path("scans").mkdir()
+    printed(LETTER[:2]).save("scans/a.png")
+    assert run("scans/a.png", "-o", "a.pdf")[0] == run("scans", "-f", "pdf", "-o", "out")[0] == 0
+    for name in ("a.pdf", "out/a.pdf"):
+        assert LETTER[0] in run(name, "--ocr", "never")[1]
+    [page] = json.loads(run("a.pdf", "-f", "json", "--words", "--no-lines")[1])["pages"]
+    assert (page["words"][0]["text"], "lines" in page) == ("The", False)
+
+
 def test_a_foreign_suffix_is_taken_if_a_format_is_named_or_it_is_a_folders(run):
     assert run("a.csv", "-o", "a.docx", "-f", "md")[0] == run("a.csv", "-o", "b.xml/")[0] == 0
     assert Path("a.docx").read_text() == Path("b.xml/a.md").read_text() == TABLE
@@ -66,12 +77,12 @@ def test_a_full_disk_is_one_line_and_costs_no_earlier_result(run, arguments):
     Path("long.csv").write_text("a,b\n" + "words,12\n" * 3000)
     for name in ("old.md", "old.xlsx"):
         Path(name).write_text("earlier")
-    with open("printed", "wb") as printed:
+    with open("printed", "wb") as file:
         result = subprocess.run(
             [sys.executable, "-m", "docparse", "extract", "long.csv", *arguments],
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)),
             env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
-            stdout=printed,
+            stdout=file,
             stderr=subprocess.PIPE,
             text=True,
         )

@@ -4,9 +4,9 @@ import io
 import logging
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,7 @@ class Order:
     image_scale: float = 2.0
     vision_seconds: float | None = None  # None: no vision model is asked
     transcribe_images: bool | None = None
+    more: Mapping[str, Any] = field(default_factory=dict)  # further options of `extract`
 
 
 class Stopwatch:
@@ -69,6 +70,7 @@ def read_with_report(order: Order, watch: Stopwatch) -> tuple[Document, Report]:
         "progress": report_progress,
         "images": order.images,
         "image_scale": order.image_scale,
+        **order.more,
     }
     with watch.stage("read"):
         if order.vision_seconds is None:

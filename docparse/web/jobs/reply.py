@@ -1,17 +1,22 @@
 """The REST reply. A worker writes it whole, so a large one never holds up the server."""
 
 import base64
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from docparse.converting import with_original
 from docparse.extract import to_markdown
 from docparse.web.jobs.bundle import write_bundle
 from docparse.web.jobs.reading import Order, Stopwatch, read_with_report
 from docparse.web.log import Work
 from docparse.writers.images import save_images
+from docparse.writers.json import without_lines
+from docparse.writers.output import Output
 
+ReplyFormat = Literal["markdown", "json", "pdf", "hocr"]
 WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 
 
@@ -35,20 +40,48 @@ class Reply(BaseModel):
     warnings: list[str] = []
 
 
-def write_reply(order: Order, with_json: bool, folder: Path) -> tuple[bytes, Work]:
+class FullReply(Reply):
+    """These keys are there only when `output_format` names them."""
+
+    pdf: str | None = None  # base64
+    hocr: str | None = None
+
+
+@dataclass(frozen=True)
+class Wanted:
+    format: ReplyFormat = "markdown"
+    words: bool = False
+    lines: bool = True
+    is_bare: bool = False  # the PDF itself, in place of a reply that holds it
+
+
+def write_reply(order: Order, wanted: Wanted, folder: Path) -> tuple[bytes, Work]:
     watch = Stopwatch()
+    output = Output("md" if wanted.format == "markdown" else wanted.format)
+    order = replace(order, more={"words": output.writer.needs_words or wanted.words})
     document, vision = read_with_report(order, watch)
     work = Work.on(document, watch.seconds)
     with watch.stage("write"):
+        added = {}
+        if wanted.format == "pdf":
+            document, output = with_original(
+                document, output, order.path.read_bytes(), order.password
+            )
+            if wanted.is_bare:
+                return output.render(document), work
+            added["pdf"] = base64.b64encode(output.render(document)).decode()
+        elif wanted.format == "hocr":
+            added["hocr"] = output.render(document).decode()
         document = save_images(document, folder / "images", folder)
         is_workbook = document["format"] in WORKBOOKS
         markdown = to_markdown(document, tables="html" if is_workbook else "auto")
         sources = sorted({part["source"] for part in [*document["pages"], *document["blocks"]]})
         label = f"docparse ({', '.join(sources or ['structure'])})"
-        reply = Reply(
+        content = document if wanted.lines else without_lines(document)
+        reply = FullReply(
             success=True,
             markdown=markdown,
-            json_content=dict(document) if with_json else None,
+            json_content=dict(content) if wanted.format == "json" else None,
             pages_processed=work.pages,
             vlm_model=f"{label} + {vision.model}" if "vlm" in sources else label,
             gemini_page_count=len(vision.pages),
@@ -61,5 +94,6 @@ def write_reply(order: Order, with_json: bool, folder: Path) -> tuple[bytes, Wor
         if (folder / "images").exists():
             reply.image_count = write_bundle(folder / "images.zip", markdown, folder / "images")
             reply.images_zip = base64.b64encode((folder / "images.zip").read_bytes()).decode()
-        body = reply.model_dump_json().encode()
+        unasked = {"pdf", "hocr"} - added.keys()
+        body = reply.model_copy(update=added).model_dump_json(exclude=unasked).encode()
     return body, work

@@ -1,16 +1,15 @@
 """What a caller may send."""
 
-from typing import Literal
-
 from fastapi import UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from docparse.errors import OptionError
+from docparse.web.jobs.reply import ReplyFormat
 
 
 class ParseFields(BaseModel):
-    output_format: Literal["markdown", "json"] = Field(
-        "markdown", description="`json` also fills `json_content`."
+    output_format: ReplyFormat = Field(
+        "markdown", description="`json` also fills `json_content`; `pdf` and `hocr` add that key."
     )
     start_page: int = Field(0, ge=0, lt=10**8, description="Counted from 0.")
     end_page: int | None = Field(None, ge=0, lt=10**8, description="From 0, inclusive.")
@@ -18,6 +17,14 @@ class ParseFields(BaseModel):
     images_scale: float | None = Field(None, gt=0, le=10, description="Pixels per point.")
     transcribe_images: bool | None = Field(None, description="Needs a vision model.")
     password: str | None = Field(None, description="For an encrypted file.")
+    include_words: bool = Field(False, description="Give each word's box in `json_content`.")
+    include_lines: bool = Field(True, description="Give each page's lines in `json_content`.")
+
+    @field_validator("output_format", mode="before")
+    @classmethod
+    def _as_people_type_it(cls, name: object) -> object:
+        spelled = name.strip().lower() if isinstance(name, str) else name
+        return "markdown" if spelled == "md" else spelled
 
     def page_range(self) -> str | None:
         """As `extract` wants it: counted from 1."""

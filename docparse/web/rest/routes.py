@@ -15,11 +15,13 @@ from docparse.assets import asset
 from docparse.readers import libreoffice
 from docparse.web.fetch import fetch
 from docparse.web.jobs.reading import Order
-from docparse.web.jobs.reply import Reply, write_reply
+from docparse.web.jobs.reply import FullReply, Reply, Wanted, write_reply
 from docparse.web.rest.fields import ParseFields, UploadFields, UrlFields
 from docparse.web.rest.gate import STATUSES, GatedRoute
 from docparse.web.settings import Settings
 from docparse.workers import Job, JobCancelledError, WorkerPool
+
+_PDF = "application/pdf"
 
 
 class Health(BaseModel):
@@ -39,7 +41,7 @@ def build_api(settings: Settings, pool: WorkerPool) -> FastAPI:
     gated: dict[str, Any] = {
         "methods": ["POST"],
         "route_class_override": GatedRoute,
-        "response_model": Reply,
+        "response_model": FullReply,
         "responses": {status: {"model": Reply} for status in sorted(STATUSES.values())},
         # These only describe the two headers in /docs; the gate checks them.
         "dependencies": [
@@ -96,12 +98,13 @@ async def _answer(request: Request, fields: ParseFields, name: str, data: bytes)
     await asyncio.to_thread(order.path.write_bytes, data)
     del data  # a queue of waiting files belongs on disk
 
-    with_json = fields.output_format == "json"
-    answer = asyncio.wrap_future(job.start(write_reply, order, with_json, job.folder))
+    is_bare = fields.output_format == "pdf" and _PDF in request.headers.get("accept", "")
+    wanted = Wanted(fields.output_format, fields.include_words, fields.include_lines, is_bare)
+    answer = asyncio.wrap_future(job.start(write_reply, order, wanted, job.folder))
     while not (await asyncio.wait([answer], timeout=0.5))[0]:
         if await request.is_disconnected():
             answer.cancel()
             raise JobCancelledError("The caller went away.")
     body, work = answer.result()
     request.state.log.done(work, job.waited)
-    return Response(body, media_type="application/json")
+    return Response(body, media_type=_PDF if is_bare else "application/json")

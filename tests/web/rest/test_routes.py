@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import httpx
 import psutil
+import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
@@ -17,6 +18,7 @@ from benchmarks.load_cases import pdf
 from benchmarks.local_server import TOKEN
 from docparse import __version__
 from docparse.assets import asset
+from tests.ocr.printing import LETTER, encoded, printed
 from tests.waiting import eventually
 
 KEYS = {
@@ -56,6 +58,24 @@ def test_the_default_reply_has_markdown_and_every_key(client):
     assert (reply["success"], reply["pages_processed"], reply["device_used"]) == (True, 3, "cpu")
     assert (reply["json_content"], reply["images_zip"], reply["error"]) == (None, None, None)
     assert reply["vlm_model"] == "docparse (text-layer)"
+
+
+def test_json_may_be_asked_for_in_capitals_with_words_and_without_lines(client):
+    fields = {"output_format": "JSON", "include_words": "true", "include_lines": "false"}
+    page = parse(client, THREE_PAGES, **fields).json()["json_content"]["pages"][0]
+    assert [word["text"] for word in page["words"]] == ["Apples", "are", "red."]
+    assert "lines" not in page
+
+
+def test_a_searchable_pdf_comes_in_the_reply_or_by_itself(client):
+    scan = encoded(printed(LETTER[:2]))
+    inside = base64.b64decode(parse(client, scan, output_format="pdf").json()["pdf"])
+    assert LETTER[0] in pdfium.PdfDocument(inside)[0].get_textpage().get_text_range()
+    headers = AUTHORISED | {"Accept": "application/pdf"}
+    bare = parse(client, THREE_PAGES, headers=headers, output_format="pdf")
+    assert (bare.headers["content-type"], bare.content) == ("application/pdf", THREE_PAGES)
+    assert ">Lemons</span>" in parse(client, THREE_PAGES, output_format="hocr").json()["hocr"]
+    assert parse(client, b"a,b\n1,2\n", "a.csv", output_format="pdf").status_code == 400
 
 
 @pytest.mark.parametrize(

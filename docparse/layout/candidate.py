@@ -25,6 +25,7 @@ class Finding(NamedTuple):
 
     draft: Draft
     credit: float = 1.0  # the share of its promised worth that it keeps
+    is_weak: bool = False  # a drawing's labels could look like this
 
 
 class Refusal(NamedTuple):

@@ -15,6 +15,7 @@ from docparse.layout.survey.segments import Segment
 
 _COVERED = 0.6  # of a box's area
 _LEAST_MERIT = 0.01  # of a figure without labels
+_SHARE_OF_LABELS, _ON_INK = 0.25, 0.1  # a weak finding with so many labels keeps this credit
 _MOST_ROUNDS = 3
 _DEEPEST_SEARCH = 12  # choices within choices; below this the best single candidate is taken
 
@@ -82,8 +83,16 @@ class _Contest:
         candidate = self._candidates[index]
         result = self._results[index] = candidate.examine(candidate.segments)
         credit = result.credit if isinstance(result, Finding) else 0
+        if isinstance(result, Finding) and result.is_weak and self._is_on_ink(index):
+            credit *= _ON_INK
         self._merits[index] *= credit
         return credit
+
+    def _is_on_ink(self, index: int) -> bool:
+        own = set(self._candidates[index].segments)
+        rivals = (self._candidates[rival] for rival in self._rivals[index])
+        labels = sum(len(own.intersection(c.segments)) for c in rivals if c.is_yielding)
+        return labels > _SHARE_OF_LABELS * len(own)
 
     def _best(self, field: frozenset[int], depth: int) -> list[int]:
         chosen = []

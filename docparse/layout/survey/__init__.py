@@ -9,7 +9,7 @@ from docparse.layout.survey.marks import add_marks
 from docparse.layout.survey.prose import find_prose
 from docparse.layout.survey.ruling import Ruling, drawn_ruling, with_shading
 from docparse.layout.survey.segments import Segment, find_segments, link_across, usual_size
-from docparse.layout.survey.shading import find_shades
+from docparse.layout.survey.shading import find_shading
 from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box, Page
 
@@ -21,13 +21,13 @@ class Survey:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.is_recognised = page.is_recognised or page.source == "ocr"
-        drawn = drawn_ruling(page)
+        self.shades, slivers = find_shading(page)
+        drawn = drawn_ruling([rule for rule in page.rules if rule not in slivers])
         words = [word for word in page.words if word.text.strip() and word.size > 0]
         self.segments = find_segments(words, Shelves(drawn.upright))
         self.text = Shelves(self.segments)
         marks = add_marks(self.text, drawn, page.shapes)
         self.drawn = Ruling([rule for rule in drawn.level if rule not in marks], drawn.upright)
-        self.shades = find_shades(page)
         self.ruling = with_shading(self.drawn, self.shades)
         self.level, self.upright = Shelves(self.ruling.level), Shelves(self.ruling.upright)
         link_across(self.segments)

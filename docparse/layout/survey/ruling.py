@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass
 
 from docparse.layout.geometry import centre, height, middle, runs_of, width
-from docparse.page import Box, Page, Shape
+from docparse.page import Box, Shape
 
 _SAME_LINE = 1.3  # rules this close run along one line
 _JOINED = 3.5  # and a break this short in a line is none
@@ -18,9 +18,9 @@ class Ruling:
     upright: list[Box]
 
 
-def drawn_ruling(page: Page) -> Ruling:
-    level = [rule for rule in page.rules if width(rule) >= height(rule)]
-    return _ruling(level, [rule for rule in page.rules if width(rule) < height(rule)])
+def drawn_ruling(rules: list[Box]) -> Ruling:
+    level = [rule for rule in rules if width(rule) >= height(rule)]
+    return _ruling(level, [rule for rule in rules if width(rule) < height(rule)])
 
 
 def with_shading(drawn: Ruling, shades: list[Shape]) -> Ruling:

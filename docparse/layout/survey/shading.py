@@ -1,9 +1,10 @@
 """The coloured rectangles that a reader sees, however many tiles each was painted with."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from docparse.layout.geometry import Shelves, area, centre, encloses, height, middle
-from docparse.page import Page, Shape
+from docparse.page import Box, Page, Shape
 
 _WHITE = 0xFFFFFF
 _THINNEST = 5  # in points; a thinner one is a heavy rule
@@ -11,15 +12,26 @@ _PAGE_TINT = 0.7  # of the page's area
 _SEAM = 0.3  # a gap this narrow does not show
 
 
-def find_shades(page: Page) -> list[Shape]:
+class Shading(NamedTuple):
+    shades: list[Shape]
+    slivers: set[Box]  # tiles so narrow that they were taken for rules
+
+
+def find_shading(page: Page) -> Shading:
     rows: dict[tuple[int | None, int, int], list[Shape]] = defaultdict(list)
     for shape in page.shapes:
         if shape.is_rectangle and shape.fill not in (None, _WHITE) and height(shape) > _THINNEST:
             rows[shape.fill, round(shape.top), round(shape.bottom)].append(shape)
+    slivers = set()
+    upright = {rule for rule in page.rules if height(rule) > _THINNEST} if rows else set()
+    for ink in page.inks if upright else ():
+        if ink[:4] in upright and (row := rows.get((ink.fill, round(ink.top), round(ink.bottom)))):
+            row.append(Shape(*ink[:4], True, ink.fill))
+            slivers.add(Box(*ink[:4]))
     largest = _PAGE_TINT * page.width * page.height
     shades = [shade for row in rows.values() for shade in _seamless(row) if area(shade) < largest]
     nearby = Shelves(shades)
-    return [shade for shade in shades if not _vanishes(shade, nearby)]
+    return Shading([shade for shade in shades if not _vanishes(shade, nearby)], slivers)
 
 
 def _seamless(row: list[Shape]) -> list[Shape]:

@@ -5,7 +5,18 @@ from functools import partial
 
 from docparse.layout.candidate import Candidate, Finding, Refusal, Worth
 from docparse.layout.draft import draft_of
-from docparse.layout.geometry import Shelves, area, around, grown, holds_centre, shared_area, width
+from docparse.layout.geometry import (
+    Shelves,
+    area,
+    around,
+    centre,
+    grown,
+    height,
+    overlap_down,
+    runs_of,
+    shared_area,
+    width,
+)
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
@@ -25,8 +36,8 @@ from docparse.page import Box
 _WEIGHTS: dict[Evidence, float] = {"grid": 1, "rules": 0.95, "order": 0.95, "alignment": 0.9}
 _UNCUT = 0.75  # the weight of a region that holds a sentence or a second header
 _PER_DOUBT, _MOST_DOUBTS_COUNTED = 0.88, 3
-_BELOW_INK = 0.95 * Worth.LABEL / Worth.TABLE
 _FRAME = 6  # in points
+_RULED = 0.6  # of a grid's height, by one of its upright rules
 _FEWEST_SEGMENTS = 2
 _FEWEST_LEFT = 6  # segments, for a second look at what another kind left of a table
 _HOLDS_RECORD, _RECORDS_FILL = 0.9, 0.7  # of a record's area; of the table's width
@@ -40,6 +51,7 @@ class _Proposals:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._lines = survey, TextLines()
         self._drawn = [] if survey.is_recognised else find_records(survey.segments)
+        self._uprights = Shelves(survey.drawn.upright)
         self._records = Shelves(row for rows in self._drawn for row in rows)
 
     def candidates(self) -> Iterator[Candidate]:
@@ -53,7 +65,7 @@ class _Proposals:
         ]
         offered: set[tuple[frozenset[Segment], bool]] = set()
         for seed in with_unions([s for s in seeds if len(s.segments) >= _FEWEST_SEGMENTS], survey):
-            found = [*readings(seed, survey, self._lines)]
+            found = [*readings(self._as_drawn(seed), survey, self._lines)]
             kept = {segment for region in found for segment in region.segments}
             is_cut = len(found) > 1 or (found and not kept.issuperset(seed.segments))
             for region in [*found, seed]:
@@ -61,13 +73,19 @@ class _Proposals:
                     offered.add(key)
                     yield self._candidate(region, _UNCUT if is_cut and region is seed else 1)
 
-    def _as_drawn(self, grid: Region) -> Region:
+    def _as_drawn(self, region: Region) -> Region:
         """In a statement, shading stresses a row or a column. It does not draw the cells."""
-        inner = grown(grid.box, -_FRAME, 0)
-        is_ruled = any(holds_centre(inner, rule) for rule in self._survey.drawn.upright)
-        if not is_ruled and are_of_figures(self._lines.of(grid.segments)):
-            grid.evidence = "rules"
-        return grid
+        if region.evidence == "grid":
+            inner = self._uprights.touching(*grown(region.box, -_FRAME, 0))
+            columns = runs_of(inner, centre, _FRAME)
+            drawn = max(
+                (sum(overlap_down(r, region.box) for r in rules) for rules in columns), default=0
+            )
+            if drawn < _RULED * height(region.box) and are_of_figures(
+                self._lines.of(region.segments)
+            ):
+                region.evidence = "rules"
+        return region
 
     def _candidate(self, region: Region, weight: float) -> Candidate:
         if region.evidence == "grid":
@@ -102,4 +120,4 @@ class _Proposals:
             return Refusal(reason)
         draft.doubts = doubts_of(grid)
         credit = _PER_DOUBT ** min(len(draft.doubts), _MOST_DOUBTS_COUNTED)
-        return Finding(draft, credit if outranks_ink(grid, region) else credit * _BELOW_INK)
+        return Finding(draft, credit, is_weak=not outranks_ink(grid, region))

@@ -13,6 +13,7 @@ _AMOUNT = re.compile(
 _NIL = re.compile(rf"[{SIGNS}]?\s*(?:[-–—−]{{1,3}}|[nN]/?[aAmM])\s*%?")
 _YEAR = re.compile(r"\(?(?:19|20)\d\d\)?\s?(?:\(\w\)|\*+)?")
 _MEASURED = re.compile(rf"[{SIGNS}]|\d[,.]\d")
+_GROUPED = re.compile(rf"[{SIGNS}]|\d,\d\d\d")
 _DECIMALS = re.compile(r"[.,](\d{1,2}|\d{4,})$")
 
 
@@ -30,6 +31,11 @@ def is_amount(text: str) -> bool:
 def is_measured(text: str) -> bool:
     """With a currency, or with thousands or decimals."""
     return is_amount(text) and bool(_MEASURED.search(text))
+
+
+def is_grouped(text: str) -> bool:
+    """With a currency or with thousands, unlike the number of a section or a version."""
+    return bool(_GROUPED.search(text))
 
 
 def is_nil(text: str) -> bool:

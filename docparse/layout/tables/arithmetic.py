@@ -24,9 +24,9 @@ class Mismatch(NamedTuple):
     column: int | None  # None if no column adds up
 
 
-def mismatches(header: list[str], body: list[list[str]]) -> Iterator[Mismatch]:
+def mismatches(header: dict[int, str], body: list[list[str]]) -> Iterator[Mismatch]:
     """A sum takes the place of its parts, so that a grand total meets the subtotals."""
-    columns = [c for c, name in enumerate(header) if c and not _NOT_ADDITIVE.search(name)]
+    columns = [column for column, name in header.items() if not _NOT_ADDITIVE.search(name)]
     rows = [
         Row(row[0], [None if "%" in row[c] else amount_of(row[c]) for c in columns]) for row in body
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from docparse.layout.draft import Grid
-from docparse.layout.tables.amounts import SIGNS, is_amount, is_measured, is_nil
+from docparse.layout.tables.amounts import SIGNS, is_amount, is_grouped, is_measured, is_nil
 from docparse.layout.tables.arithmetic import mismatches
 
 _MOST_OF_A_KIND = 3
@@ -24,7 +24,7 @@ def doubts_of(grid: Grid) -> list[str]:
     columns = amount_columns(grid)
     if not columns:
         return list(grid.flaws)
-    checks = _two_in_a_cell, _header_of_amounts, _missing_header, _wrong_totals
+    checks = _two_in_a_cell, _amount_in_label, _header_of_amounts, _missing_header, _wrong_totals
     return grid.flaws + [doubt for check in checks for doubt in some(check(grid, columns))]
 
 
@@ -78,6 +78,15 @@ def _two_in_a_cell(grid: Grid, columns: list[int]) -> Iterator[str]:
                 break
 
 
+def _amount_in_label(grid: Grid, columns: list[int]) -> Iterator[str]:
+    """A label may end with a sum, but not most of a table's."""
+    rows = [i for i, row in enumerate(grid.rows) if i >= grid.header_rows and row[columns[0]]]
+    ends = {i: words[-1] for i in rows if len(words := grid.rows[i][0].split()) > 1}
+    fused = [index for index, end in ends.items() if is_amount(end)]
+    if 2 * len(fused) > len(rows) and any(is_grouped(ends[index]) for index in fused):
+        yield f"An amount has run into the label of {row_name(grid, fused[0])}."
+
+
 def _header_of_amounts(grid: Grid, columns: list[int]) -> Iterator[str]:
     """Doses or ages can head columns too, but not where the only header is set like the body."""
     for index, row in enumerate(grid.rows[: grid.header_rows]):
@@ -97,7 +106,7 @@ def _missing_header(grid: Grid, columns: list[int]) -> Iterator[str]:
 
 
 def _wrong_totals(grid: Grid, columns: list[int]) -> Iterator[str]:
-    header = [_heading(grid, column) for column in range(len(grid.rows[0]))]
+    header = {column: _heading(grid, column) for column in columns}
     for label, column in mismatches(header, grid.rows[grid.header_rows :]):
         where = "any column" if column is None else column_name(grid, column)
         yield f"The amounts above {_named('row', label, 0)} do not add up to it in {where}."

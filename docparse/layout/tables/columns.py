@@ -143,7 +143,7 @@ def _cut_at(segment: Segment, boundaries: list[float]) -> list[Segment]:
         and any(a.right - 0.3 * a.size < x < b.left + 0.3 * a.size for x in crossed)
         and (
             b.left - a.right > min(0.6 * a.size, max(1.5 * usual, 0.35 * a.size))
-            or (patterns.is_number(a.text) and patterns.is_number(b.text))
+            or (patterns.is_number(a.text) and patterns.is_number(b.text) and a.text[-1] != ",")
         )
     ]
     edges = [0, *cuts, len(words)]

@@ -22,7 +22,7 @@ _INTRODUCES = re.compile(r"(?i)\b(?:follow(?:s|ing)|below|were|was|are|is)\b.*:$
 _LARGER = 1.2  # type this much larger than the table's is a heading's
 # In font sizes:
 _REACH = 18  # how far up or down to look at a time
-_SKIP_TO_HEADER, _SKIP_IN_HEADER, _SKIP_TO_ROW = 2.8, 1.3, 2.4
+_SKIP_TO_HEADER, _SKIP_IN_HEADER, _SKIP_TO_ROW = 2.8, 1.3, 3.0
 _OVERHANG = 3  # of a heading or a label, beyond the table's sides
 _CENTRED = 2
 _ALIGNED = 0.9
@@ -121,7 +121,11 @@ class _Table:
         waiting: list[TextLine] = []
         for line in self._lines_beyond(upwards=True):
             role, skip = self._role(line), (waiting or self.lines)[0].top - line.bottom
-            if skip > (_SKIP_TO_HEADER if lacks_header else _SKIP_IN_HEADER) * self._size:
+            is_full = len(line.cells) > max(2, len(self.boundaries) - 1) and not self._is_of_figures
+            if (
+                skip
+                > (_SKIP_TO_HEADER if lacks_header or is_full else _SKIP_IN_HEADER) * self._size
+            ):
                 return
             if role == "text" and not (lacks_header and self._is_centred(line)):
                 return

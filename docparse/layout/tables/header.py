@@ -31,22 +31,44 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
         (i for i, line in enumerate(lines) if _has_data(line) and line[0].first == 0), len(lines)
     )
     first_cells = next((i for i, line in enumerate(lines) if len(line) > 1), 0)
-    for count in range(first_cells + 1, len(levels)):
-        if any(levels[count - 1] < y < levels[count] for y in full_rules):
-            if count > 1 and _are_keys_and_values(_labelled(lines[:count]), lines):
-                return 0
-            if count <= first_data + (not _is_priced(lines[count - 1])) and count < max(
-                0.75 * len(lines), 2
+    ruled = [
+        count
+        for count in range(first_cells + 1, len(levels))
+        if any(levels[count - 1] < y < levels[count] for y in full_rules)
+    ]
+    if ruled:
+        count = ruled[0]
+        if count > 1 and _are_keys_and_values(_labelled(lines[:count]), lines):
+            return 0
+        if count <= first_data + (not _is_priced(lines[count - 1])) and count < max(
+            0.75 * len(lines), 2
+        ):
+            if first_data >= min(len(lines), _MOST_LINES) or _heads_all(
+                lines[:count], lines[first_data]
             ):
                 return count
-            break
+            for later in [*ruled, first_data]:
+                if count < later <= first_data and _heads_all(lines[:later], lines[first_data]):
+                    return _without_labels(lines, later)
+            return count
     if first_data <= min(_MOST_LINES - 3, len(lines) - 1):
-        while first_data and all(piece.first == 0 for piece in lines[first_data - 1]):
-            first_data -= 1
+        first_data = _without_labels(lines, first_data)
         if len(labelled := _labelled(lines[:first_data])) <= 2:
             return 0 if _are_keys_and_values(labelled, lines) else first_data
     is_bold = [all(piece.segment.words[0].font.bold for piece in line) for line in lines[:4]]
     return is_bold.index(False) if is_bold[0] and not all(is_bold) else 0
+
+
+def _heads_all(header: list[Line], data: Line) -> bool:
+    headed = {piece.first for line in header for piece in line if piece.first == piece.last}
+    return all(piece.first in headed for piece in data[1:])
+
+
+def _without_labels(lines: list[Line], count: int) -> int:
+    """A label just above the first figures opens their section."""
+    while count and all(piece.first == 0 for piece in lines[count - 1]):
+        count -= 1
+    return count
 
 
 def _labelled(lines: list[Line]) -> list[Line]:

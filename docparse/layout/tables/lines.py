@@ -95,7 +95,7 @@ def _add(cells: list[list[Word]], words: list[Word]) -> None:
         return
     before, first = cells[-1], words[0]
     last = before[-1]
-    gap = (first.left - last.right) / last.size
+    gap = (first.left - last.right) / max(last.size, first.size)
     if _OPENER.fullmatch(last.text) and first.text[0] in _STARTS_AMOUNT:
         if len(before) > 1 and last.left - before[-2].right > _SPACE:
             cells.append(before := [before.pop()])
@@ -106,7 +106,9 @@ def _add(cells: list[list[Word]], words: list[Word]) -> None:
         before.append(first if first.text.isalpha() else _glued(first))
         if len(words) > 1:
             cells.append(words[1:])
-    elif (gap < _BULLET_REACH and _is_mark(words, last)) or (
+    elif gap < _BULLET_REACH and _is_mark(words, last):
+        before += [replace(word, glued=True, marks=(*word.marks, "sup")) for word in words]
+    elif (
         gap < _BULLET_REACH and len(before) == 1 and _BULLET.fullmatch(last.text) and first.text[1:]
     ):
         before += words
@@ -115,10 +117,14 @@ def _add(cells: list[list[Word]], words: list[Word]) -> None:
 
 
 def _is_mark(words: list[Word], marked: Word) -> bool:
+    """Small and raised; or small and in brackets, in a narrow cell of its own."""
+    text = "".join(word.text for word in words)
+    rise = (marked.baseline - words[0].baseline) / marked.size
+    is_small = all(word.size < _MARK_SIZE * marked.size for word in words)
     return (
-        words[0].size < _MARK_SIZE * marked.size
-        and words[0].baseline < marked.baseline - _MARK_RISE * marked.size
-        and sum(len(word.text) for word in words) < _LONGEST_MARK
+        is_small
+        and len(text) < _LONGEST_MARK
+        and rise > (-_MARK_RISE if text[0] == "(" else _MARK_RISE)
     )
 
 

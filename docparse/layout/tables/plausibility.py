@@ -11,6 +11,8 @@ from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.checks import amount_columns
 from docparse.layout.tables.region import Region
 
+_FEWEST_ROWS_ON_INK, _FILLED_ON_INK = 3, 0.8
+
 
 def objection(draft: Draft, grid: Grid, region: Region, survey: Survey) -> str:
     return "" if is_table(draft, grid, region, survey.prose, survey.has_code) else "No table."
@@ -18,13 +20,17 @@ def objection(draft: Draft, grid: Grid, region: Region, survey: Survey) -> str:
 
 def outranks_ink(grid: Grid, region: Region) -> bool:
     """Words in a diagram line up too; amounts in columns beside their labels are a table."""
-    if region.evidence == "grid" or (region.evidence == "rules" and grid.header_rows):
+    if region.evidence == "grid" and grid.is_drawn:
         return True
-    columns = amount_columns(grid)
-    full = sum(
-        bool(row[0]) and 2 * sum(bool(row[c]) for c in columns) > len(columns) for row in grid.rows
+    body = [row for row in grid.rows[grid.header_rows :] if any(row[1:])]
+    filled = sum(bool(cell) for row in body for cell in row)
+    labelled = sum(any(map(str.isalpha, row[0])) for row in body)
+    return (
+        len(body) >= _FEWEST_ROWS_ON_INK
+        and filled > _FILLED_ON_INK * len(body) * len(body[0])
+        and (2 * labelled > len(body) or grid.header_rows > 0)
+        and (bool(amount_columns(grid)) or (region.evidence == "rules" and grid.header_rows > 0))
     )
-    return full * len(columns) >= 4 and 2 * full > len(grid.rows)
 
 
 def is_table(

@@ -21,7 +21,7 @@ CAPTION = re.compile(
     r"(?i)(?:supplementary |appendix )?"
     r"(fig(?:ure|ura|uur)?|tab(?:le|leau|elle|ella|la|ela|el)?|chart|exhibit|diagram|graph|scheme"
     r"|plate|photo|listing|abb(?:ildung)?|gr[aá]fico|graphique|cuadro|gambar|рис(?:унок)?|таблица"
-    r"|[图図表])\.?\s*(?:[A-Z]{0,3}[.-]?\d+(?:[.\-–]\d+)*[a-z]?|(?-i:[IVX]+\b))"
+    r"|[图図表])\.?\s*(?:[A-Z]{0,3}[.-]?\d+(?:[.\-–]\d+)*[a-z]?|\(\d+\)(?=:)|(?-i:[IVX]+\b))"
     r"(?:\s*[.:|–—-]|\s*$|\s+(?-i:[^a-z,)]))"
 )
 SOURCE_NOTE = re.compile(r"(?i)(?:data )?(?:sources?|notes?|quelle|fuente|fonte|bron)\s*[:.]")

@@ -20,7 +20,7 @@ class Shading(NamedTuple):
 def find_shading(page: Page) -> Shading:
     rows: dict[tuple[int | None, int, int], list[Shape]] = defaultdict(list)
     for shape in page.shapes:
-        if shape.is_rectangle and shape.fill not in (None, _WHITE) and height(shape) > _THINNEST:
+        if shape.is_rectangle and shape.fill is not None and height(shape) > _THINNEST:
             rows[shape.fill, round(shape.top), round(shape.bottom)].append(shape)
     slivers = set()
     upright = {rule for rule in page.rules if height(rule) > _THINNEST} if rows else set()
@@ -29,7 +29,8 @@ def find_shading(page: Page) -> Shading:
             row.append(Shape(*ink[:4], True, ink.fill))
             slivers.add(Box(*ink[:4]))
     largest = _PAGE_TINT * page.width * page.height
-    shades = [shade for row in rows.values() for shade in _seamless(row) if area(shade) < largest]
+    tinted = (row for row in rows.values() if row[0].fill != _WHITE)
+    shades = [shade for row in tinted for shade in _seamless(row) if area(shade) < largest]
     nearby = Shelves(shades)
     return Shading([shade for shade in shades if not _vanishes(shade, nearby)], slivers)
 

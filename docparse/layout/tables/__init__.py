@@ -5,18 +5,7 @@ from functools import partial
 
 from docparse.layout.candidate import Candidate, Finding, Refusal, Worth
 from docparse.layout.draft import draft_of
-from docparse.layout.geometry import (
-    Shelves,
-    area,
-    around,
-    centre,
-    grown,
-    height,
-    overlap_down,
-    runs_of,
-    shared_area,
-    width,
-)
+from docparse.layout.geometry import Shelves, area, around, middle, shared_area, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
@@ -25,7 +14,7 @@ from docparse.layout.tables.checks import doubts_of
 from docparse.layout.tables.extent import readings
 from docparse.layout.tables.grids import find_grids
 from docparse.layout.tables.lines import TextLines, are_of_figures
-from docparse.layout.tables.plausibility import objection, outranks_ink
+from docparse.layout.tables.plausibility import Traits
 from docparse.layout.tables.records import find_records
 from docparse.layout.tables.region import Evidence, Region
 from docparse.layout.tables.structure import grid_of
@@ -37,7 +26,7 @@ _WEIGHTS: dict[Evidence, float] = {"grid": 1, "rules": 0.95, "order": 0.95, "ali
 _UNCUT = 0.75  # the weight of a region that holds a sentence or a second header
 _PER_DOUBT, _MOST_DOUBTS_COUNTED = 0.88, 3
 _FRAME = 6  # in points
-_RULED = 0.6  # of a grid's height, by one of its upright rules
+_RULED = 0.6  # of a grid's rows of figures
 _FEWEST_SEGMENTS = 2
 _FEWEST_LEFT = 6  # segments, for a second look at what another kind left of a table
 _HOLDS_RECORD, _RECORDS_FILL = 0.9, 0.7  # of a record's area; of the table's width
@@ -75,15 +64,11 @@ class _Proposals:
 
     def _as_drawn(self, region: Region) -> Region:
         """In a statement, shading stresses a row or a column. It does not draw the cells."""
-        if region.evidence == "grid":
-            inner = self._uprights.touching(*grown(region.box, -_FRAME, 0))
-            columns = runs_of(inner, centre, _FRAME)
-            drawn = max(
-                (sum(overlap_down(r, region.box) for r in rules) for rules in columns), default=0
-            )
-            if drawn < _RULED * height(region.box) and are_of_figures(
-                self._lines.of(region.segments)
-            ):
+        if region.evidence == "grid" and are_of_figures(lines := self._lines.of(region.segments)):
+            left, right = region.box.left + _FRAME, region.box.right - _FRAME
+            rows = [(middle(line), len(line.amounts)) for line in lines if line.has_figures]
+            ruled = sum(2 * len(self._uprights.touching(left, y, right, y)) >= n for y, n in rows)
+            if ruled < _RULED * len(rows):
                 region.evidence = "rules"
         return region
 
@@ -116,8 +101,9 @@ class _Proposals:
         draft = draft_of("table", segments)
         draft.left, draft.top, draft.right, draft.bottom = around([draft, box])
         draft.grid = grid
-        if reason := objection(draft, grid, region, self._survey):
+        traits = Traits(draft, grid, region, self._survey)
+        if reason := traits.objection():
             return Refusal(reason)
         draft.doubts = doubts_of(grid)
         credit = _PER_DOUBT ** min(len(draft.doubts), _MOST_DOUBTS_COUNTED)
-        return Finding(draft, credit, is_weak=not outranks_ink(grid, region))
+        return Finding(draft, credit, is_weak=not traits.outranks_ink())

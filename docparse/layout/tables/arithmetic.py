@@ -86,7 +86,7 @@ _CHANCE = 10  # times the rounding
 def _is_average(parts: list[Row], total: Row, index: int) -> bool:
     values = [amount.value for part in parts if (amount := part.amounts[index])]
     amount = total.amounts[index]
-    return not amount or 0 <= min(values) <= amount.value <= max(values)
+    return not amount or not any(values) or 0 <= min(values) <= amount.value <= max(values)
 
 
 def _lacks_a_part(above: list[Row], total: Row, count: int) -> bool:

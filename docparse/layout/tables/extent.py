@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 from typing import Literal
 
@@ -15,19 +15,23 @@ from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
 from docparse.layout.tables.region import Region
 from docparse.page import Box
 
-Role = Literal["figures", "headings", "label", "text"]
+# A title stands out by its place or its size, and may yet head a section of the table.
+Role = Literal["figures", "headings", "label", "title", "text"]
 
+_NO_ROWS = "title", "text"
 _PERIOD = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.]\d)")
 _INTRODUCES = re.compile(r"(?i)\b(?:follow(?:s|ing)|below|were|was|are|is)\b.*:$")
-_LARGER = 1.2  # type this much larger than the table's is a heading's
+_LARGER, _MUCH_LARGER = 1.2, 1.7  # than the table's type
 # In font sizes:
 _REACH = 18  # how far up or down to look at a time
-_SKIP_TO_HEADER, _SKIP_IN_HEADER, _SKIP_TO_ROW = 2.8, 1.3, 3.0
+_SKIP_TO_HEADER, _SKIP_IN_HEADER, _SKIP_TO_ROW = 2.8, 1.6, 3.0
 _OVERHANG = 3  # of a heading or a label, beyond the table's sides
 _CENTRED = 2
 _ALIGNED = 0.9
 _MOST_LABELS = 5  # in a row, between rows of figures
+_LONGEST_LABEL = 16  # in words
 _FEWEST_WORDS = 5  # of a sentence
+_FOOT = 0.9  # of the page's height
 _FILLED = 0.7  # of the columns
 
 
@@ -38,6 +42,7 @@ def readings(seed: Region, survey: Survey, text_lines: TextLines) -> Iterator[Re
     for part in parts:
         if not (table := _Table(part, seed.box, survey, text_lines)).boundaries:
             continue
+        table.drop_caption()
         if evidence != "grid":
             table.trim()
         table.grow_upwards()
@@ -69,22 +74,32 @@ def _parts(lines: list[TextLine], survey: Survey) -> list[list[TextLine]]:
 def _is_new_header(line: TextLine, headings: set[str]) -> bool:
     heads = line.cells[1:] if len(line.cells) > 2 else line.cells
     known = sum(bool(_PERIOD.search(cell.text)) or cell.text in headings for cell in heads)
-    return known >= 2 and not line.amounts
+    is_bold = len(heads) > 2 and all(cell.words[0].font.bold for cell in heads)
+    return (known >= 2 or is_bold) and not line.amounts
+
+
+def _is_caption(line: TextLine) -> bool:
+    text = line.segments[0].text
+    is_named = patterns.CAPTION.match(text) or patterns.SOURCE_NOTE.match(text)
+    return bool(is_named) and len(line.cells) < 3 and not line.amounts
 
 
 def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
     """A caption, or a sentence that runs on past the labels."""
     if not line.cells:
         return False
-    first = line.cells[0]
-    if patterns.CAPTION.match(first.text) or patterns.SOURCE_NOTE.match(first.text):
-        return len(line.cells) < 3 and not line.amounts
+    if _is_caption(line):
+        return True
     if len(line.cells) > 2 or line.amounts or len(line.cells[-1].words) < _FEWEST_WORDS:
         return False
     last = line.cells[-1]
     runs_past = last.left < values_left - _REACH * last.size / 2 and last.right > values_left
-    is_prose = line.segments[-1] in survey.prose and not last.words[0].font.bold
-    return bool(_INTRODUCES.search(last.text)) or (runs_past and (is_prose or last.text[-1] == "."))
+    is_plain = not last.words[0].font.bold
+    is_prose = is_plain and line.segments[-1] in survey.prose
+    is_long = is_plain and len(last.words) > _LONGEST_LABEL
+    return bool(_INTRODUCES.search(last.text)) or (
+        runs_past and (is_prose or is_long or last.text[-1] == ".")
+    )
 
 
 class _Table:
@@ -101,23 +116,41 @@ class _Table:
             find_boundaries(rows, [], False) if (rows := [*filter(None, body)]) else []
         )
 
+    def drop_caption(self) -> None:
+        head = takewhile(
+            lambda line: not line.has_figures, self.lines[: min(len(self.lines) - 2, _MOST_LABELS)]
+        )
+        if captions := [index for index, line in enumerate(head) if _is_caption(line)]:
+            caption, self.lines = self.lines[captions[-1]], self.lines[captions[-1] + 1 :]
+            self._drop_lines_of(caption)
+
+    def _drop_lines_of(self, caption: TextLine) -> None:
+        while len(self.lines) > 2 and len((line := self.lines[0]).cells) == 1:
+            is_aligned = min(abs(line.left - caption.left), abs(centre(line) - centre(caption)))
+            if max(is_aligned, line.top - caption.bottom) > _ALIGNED * self._size:
+                return
+            caption = self.lines.pop(0)
+
     def trim(self) -> None:
         """A title or a closing sentence between the same rules is no row."""
         while len(self.lines) > 1 and self._is_loose(self.lines[-1], self.lines[-2]):
             self.lines.pop()
-        while len(self.lines) > 1 and self._is_of_figures and self._role(self.lines[0]) == "text":
+        while len(self.lines) > 1 and self._is_of_figures and self._role(self.lines[0]) in _NO_ROWS:
             self.lines.pop(0)
 
     def _is_loose(self, last: TextLine, before: TextLine) -> bool:
         if not self._is_of_figures or len(last.cells) != 1:
             return False
         is_apart = last.top - before.bottom > _ALIGNED * self._size
-        return self._role(last) == "text" or (is_apart and not self._is_aligned(last))
+        is_folio = last.top > _FOOT * self._survey.page.height and last.cells[0].text.isdigit()
+        return self._role(last) in _NO_ROWS or (
+            is_apart and (is_folio or not self._is_aligned(last))
+        )
 
     def grow_upwards(self) -> None:
         first = next((i for i, line in enumerate(self.lines) if line in self._figures), 1)
-        heads = [line for line in self.lines[:first] if self._role(line) == "headings"]
-        lacks_header = self._is_of_figures and not heads
+        lacks_header = self._is_of_figures and not any(map(self._names_columns, self.lines[:first]))
+        start = self.lines[0]
         waiting: list[TextLine] = []
         for line in self._lines_beyond(upwards=True):
             role, skip = self._role(line), (waiting or self.lines)[0].top - line.bottom
@@ -127,14 +160,24 @@ class _Table:
                 > (_SKIP_TO_HEADER if lacks_header or is_full else _SKIP_IN_HEADER) * self._size
             ):
                 return
-            if role == "text" and not (lacks_header and self._is_centred(line)):
+            if _is_caption(line):
+                if not waiting and self.lines[0] is not start:
+                    self._drop_lines_of(line)
+                return
+            if (
+                role == "title"
+                and line.left > self.boundaries[0] - self._size
+                and (lacks_header or line.size <= self.lines[0].size)
+            ):
+                role = "headings"
+            if role == "text" or (role == "title" and not lacks_header):
                 return
             if role == "figures" and not (lacks_header and self._is_aligned(line)):
                 return
             waiting.insert(0, line)
             if role == "figures" or (role == "headings" and self._heads_columns(waiting)):
                 self.lines[:0], waiting = waiting, []
-                lacks_header = role == "figures"
+                lacks_header &= not self._names_columns(line)
             elif (role != "headings" and not lacks_header and skip > 0 and len(waiting) > 1) or len(
                 waiting
             ) > _MOST_LABELS:
@@ -179,13 +222,13 @@ class _Table:
         if not line.cells:
             return "label"
         first, stub_right, slack = line.cells[0], self.boundaries[0], _OVERHANG * self._size
-        if (
-            (line.size > _LARGER * self._size and len(line.cells) < 3)
-            or line.left < self._left - slack
-            or line.right > self._right + slack
-            or _is_text(line, stub_right, self._survey)
-        ):
+        if line.left < self._left - slack or line.right > self._right + slack:
             return "text"
+        if _is_text(line, stub_right, self._survey):
+            is_shared = len(self.boundaries) > 1 and line.cells[-1].text.endswith(":")
+            return "title" if is_shared else "text"
+        if line.size > _LARGER * self._size and len(line.cells) < 3 and not line.has_figures:
+            return "title" if line.size < _MUCH_LARGER * self._size else "text"
         if any(cell.right > stub_right for cell in line.amounts) and (
             line.has_figures or len(line.cells) == 1
         ):
@@ -196,7 +239,7 @@ class _Table:
             values_centre = (stub_right + self._right) / 2
             table_centre = (self._left + self._right) / 2
             if abs(centre(first) - table_centre) < abs(centre(first) - values_centre):
-                return "text"
+                return "title"
         if first.left > stub_right or centre(first) > stub_right + width(first) / 4:
             return "headings"
         return "text" if self._survey.prose.get(line.segments[0], 0) > 2 else "label"
@@ -205,6 +248,11 @@ class _Table:
         offset = abs(centre(line) - (self._left + self._right) / 2)
         return offset < _CENTRED * self._size and line.left > self._left + _OVERHANG * self._size
 
+    def _names_columns(self, line: TextLine) -> bool:
+        """A unit or a heading over all columns is not yet the header."""
+        heads = sum(cell.right > self.boundaries[0] for cell in line.cells)
+        return heads >= min(2, len(self.boundaries)) and not line.has_figures
+
     def _heads_columns(self, lines: list[TextLine]) -> bool:
         """Headings wrap unevenly, so over words they count once together they fill the columns."""
         first = lines[0].cells[0]
@@ -212,6 +260,9 @@ class _Table:
             return False  # the last line of a caption
         cells = [cell for line in lines for cell in line.cells]
         columns = {bisect(self.boundaries, centre(cell)) for cell in cells}
+        spans = first.left > self.boundaries[0] and len(lines) == len(cells) == 1
+        if spans and any(first.left < x < first.right for x in self.boundaries):
+            return True
         return self._is_of_figures or len(columns) >= max(2, _FILLED * len(self.boundaries))
 
     def _is_aligned(self, line: TextLine) -> bool:

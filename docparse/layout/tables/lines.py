@@ -102,7 +102,8 @@ def _add(cells: list[list[Word]], words: list[Word]) -> None:
         if len(before) == 1 and patterns.is_number(first.text):
             before += [_glued(first), *words[1:]]
             return
-    if gap < _CLOSER_REACH and _CLOSER.fullmatch(first.text) and patterns.is_number(last.text):
+    reach = _CLOSER_REACH if len(words) > 1 else _BULLET_REACH
+    if gap < reach and _CLOSER.fullmatch(first.text) and patterns.is_number(last.text):
         before.append(first if first.text.isalpha() else _glued(first))
         if len(words) > 1:
             cells.append(words[1:])

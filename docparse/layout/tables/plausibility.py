@@ -7,141 +7,161 @@ from docparse.layout import patterns
 from docparse.layout.draft import Draft, Grid
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
-from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.checks import amount_columns
 from docparse.layout.tables.region import Region
 
-_FEWEST_ROWS_ON_INK, _FILLED_ON_INK = 3, 0.8
+# Shares of a table's cells, rows or letters:
+_FEW, _HALF, _MOST, _NEARLY_ALL = 0.3, 0.5, 0.7, 0.85
+_SOME_MATHEMATICS = 0.12
+_FEWEST_ROWS = 3
+_SHORT_TABLE = 8  # in rows
+_LONG_LIST = 12
+_LONG_PASSAGE = 3  # in lines
+_LONG_KEY, _SHORT_KEY = 40, 12  # in characters
+_MIXED_TYPE, _DISPLAY_TYPE = 1.35, 1.6  # ratios of sizes
+_RETURNS = 0.4  # of the rows
+_ROW_RISE = 3  # in font sizes
 
 
-def objection(draft: Draft, grid: Grid, region: Region, survey: Survey) -> str:
-    return "" if is_table(draft, grid, region, survey.prose, survey.has_code) else "No table."
+class Traits:
+    def __init__(self, draft: Draft, grid: Grid, region: Region, survey: Survey) -> None:
+        self._draft, self._grid, self._region, self._survey = draft, grid, region, survey
+        self._cells = cells = [cell for row in grid.rows for cell in row if cell]
+        self._rows = [texts for row in grid.rows if len(texts := [*filter(None, row)]) > 1]
+        self._columns = max(map(len, self._rows), default=1)
+        self._figures = sum(map(patterns.is_number, cells)) / len(cells)
+        self._filled = len(cells) / len(grid.rows) / len(grid.rows[0])
+        self._has_ruled_header = region.evidence == "rules" and grid.header_rows > 0
 
+    def objection(self) -> str:
+        """Why it is no table, if it is none."""
+        if self._survey.has_code and self._is_code():
+            return "It is a listing."
+        if self._region.evidence == "grid":
+            return self._against_a_grid()
+        is_form = self._has_ruled_header and len(self._grid.rows) > _FEWEST_ROWS
+        if len(self._rows) < 2 - is_form:
+            return "It has too few rows."
+        if self._is_mathematics():
+            return "It is a set of formulas."
+        if not self._has_ruled_header and (self._is_list() or self._is_contents()):
+            return "It is a list."
+        if self._figures > _NEARLY_ALL and self._filled < 0.65 and len(self._rows) < _SHORT_TABLE:
+            return "It is the scale of a chart."
+        if self._is_dense() and len(amount_columns(self._grid)) > 1:
+            return ""
+        if self._is_page_text():
+            return "It is text in columns."
+        return "" if self._is_large_enough() else "It has too few cells."
 
-def outranks_ink(grid: Grid, region: Region) -> bool:
-    """Words in a diagram line up too; amounts in columns beside their labels are a table."""
-    if region.evidence == "grid" and grid.is_drawn:
-        return True
-    body = [row for row in grid.rows[grid.header_rows :] if any(row[1:])]
-    filled = sum(bool(cell) for row in body for cell in row)
-    labelled = sum(any(map(str.isalpha, row[0])) for row in body)
-    return (
-        len(body) >= _FEWEST_ROWS_ON_INK
-        and filled > _FILLED_ON_INK * len(body) * len(body[0])
-        and (2 * labelled > len(body) or grid.header_rows > 0)
-        and (bool(amount_columns(grid)) or (region.evidence == "rules" and grid.header_rows > 0))
-    )
-
-
-def is_table(
-    draft: Draft, grid: Grid, region: Region, prose: dict[Segment, int], has_code: bool
-) -> bool:
-    cells = [cell for row in grid.rows for cell in row if cell]
-    rows = [texts for row in grid.rows if len(texts := [cell for cell in row if cell]) > 1]
-    figures = sum(map(patterns.is_number, cells)) / len(cells)
-    if has_code and _is_code(draft, rows, figures):
-        return False
-    if region.evidence == "grid":
-        if (
-            len(grid.rows) < 3
-            and max(s.size for s in region.segments) > 1.35 * min(s.size for s in region.segments)
-            and figures < 0.3
-        ):
-            return False  # a masthead
-        return (len(grid.rows) > 1 and (bool(rows) or len(cells) > 3)) or (
-            len(cells) > 2 and figures > 0
+    def outranks_ink(self) -> bool:
+        """Words in a diagram line up too; amounts in columns beside their labels are a table."""
+        return self._grid.is_drawn or (
+            self._is_dense() and (self._has_ruled_header or bool(amount_columns(self._grid)))
         )
-    has_header = region.evidence == "rules" and grid.header_rows > 0
-    if len(rows) < 2 - (has_header and len(grid.rows) > 3) or _is_other_structure(
-        draft, rows, figures, has_header
-    ):
-        return False
-    segments = region.segments
-    letters = sum(len(segment.text) for segment in segments)
-    in_prose = sum(len(s.text) for s in segments if prose.get(s, 0) >= 3) / letters
-    filled = len(cells) / len(grid.rows) / len(grid.rows[0])
-    by_column = _returns(segments) < 0.4 * (len(rows) - 1)
-    has_display_type = max(segment.size for segment in segments) > 1.6 * draft.look.size
-    columns = max(map(len, rows))
-    if figures > 0.85 and filled < 0.65 and len(rows) < 8:
-        return False  # the ticks and labels of a chart
-    if region.evidence == "order":
-        return not has_display_type and len(rows) > 2
-    if region.evidence == "rules":
-        if (figures < 0.3 and (has_display_type or (by_column and not has_header))) or (
-            in_prose > 0.3 and not has_header and filled < 0.9
-        ):
-            return False
-        return len(rows) > 2 or columns > 2 or figures > 0.2 or has_header
-    if (
-        len(rows) < 0.35 * len(grid.rows)
-        or in_prose > (0.3 if by_column or filled < 0.95 else 0.6)
-        or has_display_type
-    ):
-        return False
-    items = sum(bool(patterns.BULLET.match(c) or patterns.ENUMERATOR.match(c)) for c in cells)
-    if items > 0.4 * len(cells):
-        return False  # lists side by side
-    if figures > 0.3:
-        return (len(rows) > 2 or (columns > 2 and figures >= 0.4)) and not (
-            by_column and filled < 0.75
+
+    def _is_dense(self) -> bool:
+        grid = self._grid
+        body = [row for row in grid.rows[grid.header_rows :] if any(row[1:])]
+        labelled = sum(any(map(str.isalpha, row[0])) for row in body)
+        return (
+            len(body) >= _FEWEST_ROWS
+            and sum(bool(cell) for row in body for cell in row) > 0.8 * len(body) * len(body[0])
+            and (labelled > _HALF * len(body) or grid.header_rows > 0)
         )
-    if len(rows) < 3 or by_column:
-        return False
-    if columns > 2:
-        return True
-    firsts = [row[0].words[0].font.bold for row in text_rows(segments) if len(row) > 1]
-    is_keyed = all(firsts) and draft.look.bold < 0.8
-    return (len(rows) > 3 or is_keyed) and sum(len(row[0]) > 40 for row in rows) < 0.3 * len(rows)
 
+    def _against_a_grid(self) -> str:
+        sizes, count = [segment.size for segment in self._region.segments], len(self._grid.rows)
+        if count < _FEWEST_ROWS and max(sizes) > _MIXED_TYPE * min(sizes) and self._figures < _FEW:
+            return "It is a masthead."
+        has_rows = count > 1 and (self._rows or len(self._cells) > _FEWEST_ROWS)
+        return "" if has_rows or (len(self._cells) > 2 and self._figures) else "It is a mere frame."
 
-def _is_code(draft: Draft, rows: list[list[str]], figures: float) -> bool:
-    has_line_numbers = all(len(row) <= 3 and row[0].isdigit() for row in rows)
-    return draft.look.mono > 0.7 and (
-        has_line_numbers or (figures < 0.4 and not (draft.grid and draft.grid.header_rows))
-    )
+    def _is_code(self) -> bool:
+        has_line_numbers = all(len(row) <= 3 and row[0].isdigit() for row in self._rows)
+        is_unheaded_text = self._figures < 0.4 and not self._grid.header_rows
+        return self._draft.look.mono > _MOST and (has_line_numbers or is_unheaded_text)
 
+    def _is_mathematics(self) -> bool:
+        equations = sum("=" in cell for cell in self._cells)
+        if equations and self._share(-1, patterns.EQUATION_NUMBER) > _HALF:
+            return True
+        return (
+            self._draft.look.math > _SOME_MATHEMATICS
+            and self._figures < _HALF
+            and (not self._has_ruled_header or equations > _HALF * len(self._rows))
+        )
 
-def _is_other_structure(
-    draft: Draft, rows: list[list[str]], figures: float, has_header: bool
-) -> bool:
-    if _share([row[-1] for row in rows], patterns.EQUATION_NUMBER) > 0.5 and any(
-        "=" in cell for row in rows for cell in row
-    ):
-        return True
-    if (
-        draft.look.math > 0.12
-        and figures < 0.5
-        and (not has_header or sum("=" in cell for row in rows for cell in row) > 0.5 * len(rows))
-    ):
-        return True
-    if has_header:
-        return False
-    is_list = _share([row[0] for row in rows], patterns.MARKER, patterns.SECTION_NUMBER) > 0.7
-    is_sparse = sum(len(row) > 2 for row in rows) < (0.5 if len(rows) > 12 else 0.01) * len(rows)
-    return (is_list and is_sparse and figures < 0.6) or _is_contents(rows)
+    def _is_list(self) -> bool:
+        wide, count = sum(len(row) > 2 for row in self._rows), len(self._rows)
+        return (
+            self._share(0, patterns.MARKER, patterns.SECTION_NUMBER) > _MOST
+            and (not wide or (count > _LONG_LIST and wide < _HALF * count))
+            and self._figures < 0.6
+        )
 
+    def _is_contents(self) -> bool:
+        rows = self._rows
+        pages = [int(row[-1]) for row in rows if row[-1].isdecimal() and len(row[-1]) < 5]
+        titled = sum(
+            len(row) == 2 or (len(row) == 3 and len(row[0]) < _SHORT_KEY)
+            for row in rows
+            if not patterns.is_number(row[-2])
+        )
+        return (
+            len(pages) >= max(_FEWEST_ROWS, 0.6 * len(rows))
+            and titled > 0.8 * len(rows)
+            and sum(a <= b for a, b in pairwise(pages)) >= _NEARLY_ALL * (len(pages) - 1)
+        )
 
-def _share(texts: list[str], *forms: re.Pattern[str]) -> float:
-    return sum(any(form.fullmatch(text) for form in forms) for text in texts) / len(texts)
+    def _is_page_text(self) -> bool:
+        segments, evidence, prose = self._region.segments, self._region.evidence, self._survey.prose
+        has_display_type = max(s.size for s in segments) > _DISPLAY_TYPE * self._draft.look.size
+        if evidence == "order":
+            return has_display_type
+        in_prose = sum(len(s.text) for s in segments if prose.get(s, 0) >= _LONG_PASSAGE)
+        in_prose_share = in_prose / sum(len(segment.text) for segment in segments)
+        by_column, is_wordy = self._is_drawn_by_column(), self._figures < _FEW
+        if evidence == "rules":
+            is_prose = (is_wordy and by_column) or (in_prose_share > _FEW and self._filled < 0.9)
+            return (is_wordy and has_display_type) or (is_prose and not self._has_ruled_header)
+        items = sum(
+            bool(patterns.BULLET.match(c) or patterns.ENUMERATOR.match(c)) for c in self._cells
+        )
+        return (
+            has_display_type
+            or len(self._rows) < 0.35 * len(self._grid.rows)
+            or in_prose_share > (_FEW if by_column or self._filled < 0.95 else 0.6)
+            or items > 0.4 * len(self._cells)
+            or (by_column and (is_wordy or self._filled < 0.75))
+        )
 
+    def _is_large_enough(self) -> bool:
+        """The weaker the evidence, the more it takes."""
+        is_long, is_wide = len(self._rows) >= _FEWEST_ROWS, self._columns > 2
+        if self._region.evidence == "order":
+            return is_long
+        if self._region.evidence == "rules":
+            return is_long or is_wide or self._figures > 0.2 or self._has_ruled_header
+        if self._figures > _FEW:
+            return is_long or (is_wide and self._figures >= 0.4)
+        return is_long and (is_wide or self._are_keys_and_values())
 
-def _is_contents(rows: list[list[str]]) -> bool:
-    pages = [int(row[-1]) for row in rows if row[-1].isdecimal() and len(row[-1]) < 5]
-    titled = sum(
-        len(row) == 2 or (len(row) == 3 and len(row[0]) < 12)
-        for row in rows
-        if not patterns.is_number(row[-2])
-    )
-    rising = sum(a <= b for a, b in pairwise(pages))
-    return (
-        len(pages) >= max(3, 0.6 * len(rows))
-        and titled > 0.8 * len(rows)
-        and rising >= 0.9 * (len(pages) - 1)
-    )
+    def _are_keys_and_values(self) -> bool:
+        rows = (row for row in text_rows(self._region.segments) if len(row) > 1)
+        is_keyed = all(row[0].words[0].font.bold for row in rows) and self._draft.look.bold < 0.8
+        long_keys = sum(len(row[0]) > _LONG_KEY for row in self._rows)
+        return (len(self._rows) > _FEWEST_ROWS or is_keyed) and long_keys < _FEW * len(self._rows)
 
+    def _is_drawn_by_column(self) -> bool:
+        """Drawing goes back to the left after each row of a table, but not in an index."""
+        drawn = sorted(self._region.segments, key=lambda segment: segment.order)
+        returns = sum(
+            b.right < a.left + a.size and b.top > a.top - _ROW_RISE * a.size
+            for a, b in pairwise(drawn)
+        )
+        return returns < _RETURNS * (len(self._rows) - 1)
 
-def _returns(segments: list[Segment]) -> int:
-    """How often drawing goes back to the left: after each row of a table, but not in an index."""
-    drawn = sorted(segments, key=lambda segment: segment.order)
-    return sum(b.right < a.left + a.size and b.top > a.top - 3 * a.size for a, b in pairwise(drawn))
+    def _share(self, column: int, *forms: re.Pattern[str]) -> float:
+        fitting = sum(any(form.fullmatch(row[column]) for form in forms) for row in self._rows)
+        return fitting / len(self._rows)

@@ -92,7 +92,7 @@ class _Proposals:
 
     def _examine(self, region: Region, segments: list[Segment]) -> Finding | Refusal:
         box = region.box
-        near = self._records.touching(*box)
+        near = self._records.touching(*box) if region.evidence != "grid" else []
         records = [row for row in near if shared_area(row, box) > _HOLDS_RECORD * area(row)]
         if records and width(around(records)) > _RECORDS_FILL * width(box):
             region.records = sorted(records, key=lambda record: record.top)

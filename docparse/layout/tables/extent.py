@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise, takewhile
 from statistics import median
 from typing import Literal
@@ -116,6 +117,11 @@ class _Table:
             find_boundaries(rows, [], False) if (rows := [*filter(None, body)]) else []
         )
 
+    @cached_property
+    def _values_left(self) -> float:
+        values = [cell.left for line in self._figures for cell in line.cells[1:]]
+        return max(min(values, default=0), self.boundaries[0])
+
     def drop_caption(self) -> None:
         head = takewhile(
             lambda line: not line.has_figures, self.lines[: min(len(self.lines) - 2, _MOST_LABELS)]
@@ -142,10 +148,14 @@ class _Table:
         if not self._is_of_figures or len(last.cells) != 1:
             return False
         is_apart = last.top - before.bottom > _ALIGNED * self._size
-        is_folio = last.top > _FOOT * self._survey.page.height and last.cells[0].text.isdigit()
+        is_folio = self._may_be_folio(last)
         return self._role(last) in _NO_ROWS or (
             is_apart and (is_folio or not self._is_aligned(last))
         )
+
+    def _may_be_folio(self, line: TextLine) -> bool:
+        is_low = line.top > _FOOT * self._survey.page.height
+        return is_low and len(line.amounts) == 1 and line.amounts[0].text.isdigit()
 
     def grow_upwards(self) -> None:
         first = next((i for i, line in enumerate(self.lines) if line in self._figures), 1)
@@ -191,7 +201,7 @@ class _Table:
                 return
             waiting.append(line)
             if role == "figures":
-                if not self._is_aligned(line):
+                if not self._is_aligned(line) or (self._may_be_folio(line) and skip > self._size):
                     return
                 self.lines, waiting = self.lines + waiting, []
             elif len(waiting) > _MOST_LABELS:
@@ -224,7 +234,7 @@ class _Table:
         first, stub_right, slack = line.cells[0], self.boundaries[0], _OVERHANG * self._size
         if line.left < self._left - slack or line.right > self._right + slack:
             return "text"
-        if _is_text(line, stub_right, self._survey):
+        if _is_text(line, self._values_left, self._survey):
             is_shared = len(self.boundaries) > 1 and line.cells[-1].text.endswith(":")
             return "title" if is_shared else "text"
         if line.size > _LARGER * self._size and len(line.cells) < 3 and not line.has_figures:
@@ -242,7 +252,8 @@ class _Table:
                 return "title"
         if first.left > stub_right or centre(first) > stub_right + width(first) / 4:
             return "headings"
-        return "text" if self._survey.prose.get(line.segments[0], 0) > 2 else "label"
+        is_prose = self._survey.prose.get(line.segments[0], 0) > 2
+        return "text" if is_prose and not first.text.endswith(":") else "label"
 
     def _is_centred(self, line: TextLine) -> bool:
         offset = abs(centre(line) - (self._left + self._right) / 2)

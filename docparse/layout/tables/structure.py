@@ -6,12 +6,13 @@ from docparse.layout.survey import Survey
 from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.cells import Cells
 from docparse.layout.tables.columns import find_boundaries, needless_boundaries, pieces_of
-from docparse.layout.tables.header import count_header_lines, header_rows, part_headings
+from docparse.layout.tables.header import count_header_lines
+from docparse.layout.tables.headings import header_rows, part_headings
 from docparse.layout.tables.lines import TextLine, are_of_figures
 from docparse.layout.tables.placement import misplaced_values
 from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region
-from docparse.layout.tables.rows import Line, Row, RowFinder, bands_of, level_of
+from docparse.layout.tables.rows import Line, Row, RowFinder, bands_of
 from docparse.page import Box
 
 _INDENT = 0.3  # in font sizes
@@ -38,7 +39,7 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
         return None
     columns = _extents(lines, boundaries, box)
     if is_statement:
-        lines = part_headings(lines, level, columns)
+        lines = part_headings(lines, columns)
     centres = [(left + right) / 2 for left, right in columns]
     shares = {
         run[0].top: sum(any(rule.left <= x <= rule.right for rule in run) for x in centres)
@@ -62,9 +63,7 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     if is_drawn and is_ruled:
         head = bands_of(lines[:count], row_rules)
     else:
-        head = header_rows(
-            lines[:count], level_of(lines[min(count, len(lines) - 1)]), level, columns
-        )
+        head = header_rows(lines[:count], level, columns)
     finder = RowFinder(lines[count:], is_ruled)
     found = [row for band in body for row in finder.rows(band)]
     if region.records:

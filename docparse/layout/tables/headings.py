@@ -1,0 +1,156 @@
+"""Which columns each heading stands over, and the rows that the headings make."""
+
+from itertools import pairwise, takewhile
+
+from docparse.layout.geometry import centre, overlap_across, width
+from docparse.layout.survey.segments import Segment
+from docparse.layout.tables.columns import Piece
+from docparse.layout.tables.header import has_data
+from docparse.layout.tables.rows import Line, Row, level_of
+from docparse.page import Box
+
+Columns = list[tuple[float, float]]  # the left and right of each one's text
+
+_FAR_RIGHT = 0.6  # of the labels' width
+_OFF_CENTRE = 0.2  # of a group's width
+_RULE_REACH = 2.4  # in font sizes, below a heading
+_WHOLE, _UNDERLINES = 0.97, 0.8  # of the table's width; of the heading's
+_MOST_WIDENED = 8  # columns on each side
+
+
+def part_headings(lines: list[Line], columns: Columns) -> list[Line]:
+    """Just above the figures, the headings of two columns can stand a mere space apart."""
+    head = list(takewhile(lambda line: not has_data(line), lines))
+    last = next((line for line in reversed(head) if line[-1].first), None)
+    if last and len(head) < len(lines):
+        last[:] = [part for piece in last for part in _parted(piece, columns)]
+    return lines
+
+
+def _parted(piece: Piece, columns: Columns) -> list[Piece]:
+    words, spanned = piece.segment.words, range(piece.first, piece.last + 1)
+    if len(spanned) == 1 or piece.first == 0:
+        return [piece]
+    cuts = [sum(centre(word) < columns[column][1] for word in words) for column in spanned[:-1]]
+    parts = [words[start:end] for start, end in pairwise([0, *cuts, len(words)])]
+    if not all(part and part[0].text[0].isupper() for part in parts):
+        return [piece]
+    segments = [Segment(part, piece.segment.order) for part in parts]
+    if any(s.right > columns[c][1] + s.size for s, c in zip(segments, spanned, strict=True)):
+        return [piece]
+    return [Piece(segment, c, c) for segment, c in zip(segments, spanned, strict=True)]
+
+
+def header_rows(lines: list[Line], rules: list[Box], columns: Columns) -> list[Row]:
+    """Lines make one row until a piece spans the columns of those below it."""
+    for line in lines:
+        _move_off_the_labels(line, columns)
+    for index, line in enumerate(lines[:-1]):
+        if not _span_equal_groups(line, lines[-1], columns):
+            for piece in line:
+                _widen(piece, line, lines[index + 1 :], rules, columns)
+    _cover_bare_columns(lines, columns)
+    rows: list[Row] = []
+    for line in lines:
+        above = [piece for earlier in (rows[-1] if rows else ()) for piece in earlier]
+        if not rows or any(
+            a.first <= b.last and b.first <= a.last and (a.first, a.last) != (b.first, b.last)
+            for a in above
+            for b in line
+        ):
+            rows.append([])
+        rows[-1].append(line)
+    return rows
+
+
+def _move_off_the_labels(line: Line, columns: Columns) -> None:
+    """Long labels can reach under the first column's heading."""
+    first, (left, right) = line[0], columns[0]
+    is_far_right = first.segment.left > left + _FAR_RIGHT * (right - left)
+    if first.first == 0 and is_far_right and len(line) > 1 and line[1].first > 1:
+        first.first, first.last = 1, max(first.last, 1)
+
+
+def _span_equal_groups(line: Line, last: Line, columns: Columns) -> bool:
+    """Headings that repeat, as years do, form groups; each of these stands over one."""
+    groups, below = ([piece for piece in one if piece.first] for one in (line, last))
+    if not groups or len(below) % len(groups) or len(below) < 2 * len(groups):
+        return False
+    step = len(below) // len(groups)
+    texts = [piece.segment.text for piece in below]
+    spans = [(below[i].first, below[i + step - 1].last) for i in range(0, len(below), step)]
+    extents = [Box(columns[first][0], 0, columns[end][1], 0) for first, end in spans]
+    fits = all(
+        abs(centre(piece.segment) - centre(extent)) < _OFF_CENTRE * width(extent)
+        for piece, extent in zip(groups, extents, strict=True)
+    )
+    if len(groups) < 2 or texts[step:] != texts[:-step] or not fits:
+        return False
+    for piece, span in zip(groups, spans, strict=True):
+        piece.first, piece.last = span
+    return True
+
+
+def _cover_bare_columns(lines: list[Line], columns: Columns) -> None:
+    """One heading can serve two columns, such as a change and its percentage."""
+    pieces = [piece for line in lines for piece in line]
+    for bare in range(2, len(columns)):
+        if any(piece.first <= bare <= piece.last for piece in pieces):
+            continue
+        neighbours = [piece for piece in pieces if piece.first == piece.last == bare - 1]
+        left, right = columns[bare - 1]
+        if neighbours and all(centre(p.segment) > (left + 2 * right) / 3 for p in neighbours):
+            for piece in neighbours:
+                piece.last = bare
+
+
+def _widen(
+    piece: Piece,
+    line: Line,
+    below: list[Line],
+    rules: list[Box],
+    columns: Columns,
+) -> None:
+    """A heading spans the columns that its own short rule covers, or that it is centred over."""
+    segment = piece.segment
+    others = [other for other in line if other is not piece]
+    low = max(
+        (other.last + 1 for other in others if other.last < piece.first),
+        default=min(piece.first, 1),
+    )
+    high = min(
+        (other.first - 1 for other in others if other.first > piece.last), default=len(columns) - 1
+    )
+    whole = columns[-1][1] - columns[0][0]
+    for rule in rules:
+        if (
+            segment.baseline < rule.top < segment.baseline + _RULE_REACH * segment.size
+            and rule.top < level_of(below[-1])
+            and width(rule) < _WHOLE * whole
+            and overlap_across(rule, segment) > _UNDERLINES * width(segment)
+        ):
+            covered = [
+                i
+                for i, (left, right) in enumerate(columns)
+                if rule.left < (left + right) / 2 < rule.right
+            ]
+            between = (other for other in below if level_of(other) < rule.top)
+            is_own = all(sum(p.first in covered for p in other) < 2 for other in between)
+            if covered and is_own and low <= covered[0] and covered[-1] <= high:
+                piece.first, piece.last = min(covered[0], piece.first), max(covered[-1], piece.last)
+                return
+    if piece.first in (0, piece.last):
+        return
+    options = [
+        (first, last)
+        for first in range(max(low, piece.first - _MOST_WIDENED), piece.first + 1)
+        for last in range(piece.last, min(high, piece.last + _MOST_WIDENED) + 1)
+    ]
+    if options:
+        piece.first, piece.last = min(
+            options,
+            key=lambda span: (
+                abs((columns[span[0]][0] + columns[span[1]][1]) / 2 - centre(segment))
+                + 0.1 * segment.size * (span[0] - span[1])
+            ),
+        )

@@ -18,6 +18,13 @@ from tests.readers.office_files import saved, tables, texts, workbook
 
 RTF = rb"{\rtf1 Hello}"
 ODF = "urn:oasis:names:tc:opendocument:xmlns"
+FORM = """<office:forms><form:form><form:text form:id="b" form:value="Choir"/>
+    <form:checkbox form:id="a" form:label="Keys" form:state="checked" form:current-state="checked"/>
+    </form:form></office:forms>"""
+CONTROL = """<draw:control draw:control="{}" text:anchor-type="as-char" svg:x="0cm" svg:y="0cm"
+    svg:width="2cm" svg:height="0.4cm"/>"""
+SHEET = f"<table:table>{FORM}<table:shapes>{CONTROL.format('a')}</table:shapes></table:table>"
+PARAGRAPH = f"{FORM}<text:p>{CONTROL.format('a')}{CONTROL.format('b')}</text:p>"
 
 
 @pytest.mark.libreoffice
@@ -127,3 +134,21 @@ def test_without_libreoffice_the_error_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr(libreoffice, "_PROGRAMS", ("no-such-program",))
     with pytest.raises(MissingProgramError, match="apt install libreoffice"):
         extract(RTF)
+
+
+@pytest.mark.libreoffice
+@pytest.mark.parametrize(
+    ("kind", "body"), [("spreadsheet", SHEET), ("text", PARAGRAPH)], ids=["ods", "odt"]
+)
+def test_an_open_document_form_keeps_its_ticks_and_values(kind, body):
+    prefixes = ("office", "form", "table", "text")
+    names = " ".join(f'xmlns:{prefix}="{ODF}:{prefix}:1.0"' for prefix in prefixes)
+    source = (
+        f'<office:document {names} xmlns:draw="{ODF}:drawing:1.0" '
+        f'xmlns:svg="{ODF}:svg-compatible:1.0" office:version="1.2" '
+        f'office:mimetype="application/vnd.oasis.opendocument.{kind}">'
+        f"<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document>"
+    )
+    markdown = to_markdown(extract(source.encode()))
+    assert "☒ Keys" in markdown
+    assert kind != "text" or "Choir" in markdown

@@ -1,10 +1,11 @@
+import json
 import random
 
 import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from docparse import extract, to_chunks, to_markdown, to_text
+from docparse import extract, to_chunks, to_json, to_markdown, to_text
 from tests.readers.office_files import tables, texts
 from tests.writers.blocks import rendered
 
@@ -76,6 +77,14 @@ def test_front_matter_is_no_heading_and_tasks_are_ticks(tmp_path):
     document = read(tmp_path, "a.md", "---\ntitle: Notes\n---\n\n- [x] done\n- [ ] to do\n")
     assert texts(document, "code") == ["title: Notes"]
     assert texts(document, "list_item") == ["☒ done", "☐ to do"]
+
+
+def test_edits_to_a_markdown_files_blocks_are_written(tmp_path):
+    source = "Title\n=====\n\nSecret\n"
+    document = json.loads(to_json(read(tmp_path, "a.md", source)))
+    assert to_markdown(document) == source
+    document["blocks"][1]["text"] = "Redacted"
+    assert to_markdown(document) == "# Title\n\nRedacted\n"
 
 
 @pytest.mark.parametrize(

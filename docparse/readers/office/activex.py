@@ -8,7 +8,8 @@ from docparse.readers.office.xml import Element
 
 # The first part of a class id.
 _TICKED = ("8BD21D40", "8BD21D50", "8BD21D60")  # check box, option button, toggle button
-_FILLED = ("8BD21D10", "8BD21D20", "8BD21D30")  # text box, list box, combo box
+_LIST_BOX = "8BD21D20"
+_FILLED = ("8BD21D10", "8BD21D30", _LIST_BOX)  # text box, combo box
 # Bytes that each property takes in the data block, by its bit in the mask.
 _SIZES = [4, 4, 4, 4, 1, 1, 1, 1, 0, 2, 4, 2, 2, 2, 2, 2, 1, 1, 1, 0, 1, 1, 4, 4, 4, 4, 4, 2, 2, 2]
 _SIZES += [0, 0, 4]
@@ -32,6 +33,8 @@ def control_text(owner: Part, relationship_id: str) -> str | None:
         except (OSError, struct.error):
             owner.package.warn("A form control is damaged, so its value is missing.")
             return None
+    if kind == _LIST_BOX and not values.get("Value"):
+        owner.package.warn("A list box stores no choice, so none is given.")
     if kind in _FILLED:
         return "" if values.get("PasswordChar") else values.get("Value", "").replace("\r", "")
     return f"{'☒' if values.get('Value') == '1' else '☐'} {values.get('Caption', '')}".strip()
@@ -53,15 +56,16 @@ def _contents(data: bytes) -> bytes:
 def _properties(data: bytes) -> dict[str, str]:
     """The strings' lengths stand among the other properties, and their characters after them."""
     [mask] = struct.unpack_from("<Q", data, 4)
-    position, lengths = _HEADER_BYTES, {}
+    position, lengths, values = _HEADER_BYTES, {}, {}
     for bit, size in enumerate(_SIZES):
         if size and mask >> bit & 1:
             position += -position % size
             if bit in _TEXT_BITS:
                 [lengths[_TEXT_BITS[bit]]] = struct.unpack_from("<I", data, position)
+            elif bit == _PASSWORD_BIT and any(data[position : position + size]):
+                values["PasswordChar"] = "*"
             position += size
     position += -position % 4 + 8 * (mask >> _SIZE_BIT & 1)
-    values = {"PasswordChar": "*"} if mask >> _PASSWORD_BIT & 1 else {}
     for name, length in lengths.items():
         encoding = "latin-1" if length & _ONE_BYTE_EACH else "utf-16-le"
         length &= ~_ONE_BYTE_EACH

@@ -9,7 +9,7 @@ from docparse.readers.office.excel.cells import SheetCell
 from docparse.readers.office.excel.worksheet import USUAL_WIDTH, Worksheet
 from docparse.readers.office.graphics import is_hidden
 from docparse.readers.office.package import Part
-from docparse.readers.office.xml import Element, integer, parse
+from docparse.readers.office.xml import Element, attribute, integer, parse
 from docparse.readers.rich_text import moved
 
 _HAS_CONTROLS = re.compile(rb"""ObjectType=["'](?:Checkbox|Radio|Drop|List|Pict)""")
@@ -27,15 +27,13 @@ def place_controls(part: Part, sheet: Worksheet, sheet_name: str, lookup: Lookup
 
     labels = set()
     placed: dict[tuple[int, int], list[tuple[list[int], str]]] = {}
-    for shape in _shapes(part):
-        label = " ".join(
-            " ".join(t for box in shape.iter("{*}textbox") for t in box.itertext()).split()
-        )
+    for shape, control in _paired(_shapes(part), sheet.controls):
+        boxes = shape.iter("{*}textbox")
+        label = " ".join("".join(text for box in boxes for text in box.itertext()).split())
         anchor = [int(n) for n in re.findall(r"\d{1,7}", shape.findtext("*/{*}Anchor") or "")]
-        control = sheet.controls.get(
-            shape.get(_SHAPE_ID, shape.get("id", "")).rpartition("_s")[2], ""
-        )
-        text = _shown(shape.find("{*}ClientData"), label, entries) or control_text(part, control)
+        properties = found.parse() if (found := part.related(control)) else {}
+        text = _shown(shape.find("{*}ClientData"), properties.get("checked"), label, entries)
+        text = text or control_text(part, control) or ""
         if text and len(anchor) == 8 and not is_hidden(shape):
             labels.add(label)
             placed.setdefault(_cell_under(anchor, sheet), []).append((anchor, text))
@@ -53,14 +51,28 @@ def _shapes(part: Part) -> list[Element]:
     for drawing in part.all("vmlDrawing"):
         if _HAS_CONTROLS.search(data := part.package.read(drawing.name)):
             # Excel writes HTML's <br> into this XML.
-            shapes += parse(re.sub(rb"(?i)<br>", b" ", data), recover=True).iter("{*}shape")
-    return [shape for shape in shapes if shape.find("{*}ClientData") is not None]
+            shapes += parse(re.sub(rb"(?i)<br ?/?>|(?=<div)", b" ", data), recover=True).iter(
+                "{*}shape"
+            )
+    kinds = (attribute(shape, "{*}ClientData", "ObjectType") for shape in shapes)
+    return [shape for shape, kind in zip(shapes, kinds, strict=True) if kind not in (None, "Note")]
 
 
-def _shown(data: Element, label: str, entries: Callable[[str], dict[int, str]]) -> str:
+def _paired(shapes: list[Element], controls: dict[str, str]) -> list[tuple[Element, str]]:
+    """Each shape with the relationship to its control. LibreOffice gives no ids, only the order."""
+    ids = [shape.get(_SHAPE_ID, shape.get("id", "")).rpartition("_s")[2] for shape in shapes]
+    if len(ids) == len(controls) and controls.keys().isdisjoint(ids):
+        ids = list(controls)
+    return [(shape, controls.get(key, "")) for shape, key in zip(shapes, ids, strict=True)]
+
+
+def _shown(
+    data: Element, state: str | None, label: str, entries: Callable[[str], dict[int, str]]
+) -> str:
     match data.get("ObjectType"):
         case "Checkbox" | "Radio":
-            return f"{'☒' if integer(data.findtext('{*}Checked')) == 1 else '☐'} {label}".strip()
+            is_ticked = state == "Checked" or integer(data.findtext("{*}Checked")) == 1
+            return f"{'☒' if is_ticked else '☐'} {label}".strip()
         case "Drop" | "List":
             numbers = data.findtext("{*}MultiSel") or data.findtext("{*}Sel") or ""
             own = dict(enumerate(item.text or "" for item in data.iterfind("{*}ListItem")))

@@ -205,7 +205,7 @@ class Story:
     def _drawing(self, drawing: Element, paragraph: _Paragraph, form: RunFormat) -> None:
         controls = map(relationship_id, drawing.iterfind(W + "control"))
         if (shown := control_text(self.part, next(controls, ""))) is not None:
-            paragraph.line(form).add(shown + " ")
+            paragraph.line(form).add(shown + " " * (len(shown) > 1))
             return
         blocks = drawing_blocks(drawing, self.part, Story(self.part, self.definitions).read)
         if form.hidden:

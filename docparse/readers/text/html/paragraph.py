@@ -28,7 +28,8 @@ class Paragraph:
         return self.shown.rich.block(kind)
 
     def asides(self) -> list[Block]:
-        hidden = self._hidden.rich.block() if self._hidden.rich else None
+        has_words = any(map(str.isalnum, self._hidden.rich.text))  # and not just an anchor's ¶
+        hidden = self._hidden.rich.block() if has_words else None
         return self.figures + (as_hidden([hidden]) if hidden else [])
 
 

@@ -5,11 +5,11 @@ that is not ready, or on which a helper failed, it reads itself.
 """
 
 import os
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any, TypeVar
 
 from docparse.cores import serve_parent, usable_cores
@@ -19,6 +19,8 @@ T = TypeVar("T")
 Opener = Callable[[bytes, Options], Callable[[int], T]]  # picklable, as is what it reads
 
 SECONDS_WORTH_A_HELPER = 1.0  # of work ahead; starting one takes about half of that
+# Each message waits for this process's interpreter lock, so a page at a time would starve a helper.
+SECONDS_OF_A_BATCH = 0.25
 _read: Callable[[int], Any]  # in a helper
 
 
@@ -33,7 +35,7 @@ def read_pages(
             results[number] = read(number)
         options.report(len(results), len(numbers))
 
-    began, helpers = 0.0, 0
+    began, seconds_a_page, helpers = 0.0, 0.0, 0
     for index, number in enumerate(numbers):
         read_here(number)
         if not index:
@@ -44,7 +46,9 @@ def read_pages(
             break
     if helpers:
         rest = numbers[len(results) :]
-        with _helping(helpers, rest[::-1], results, reopen, data, options):
+        size = max(1, min(int(SECONDS_OF_A_BATCH / seconds_a_page), len(rest) // (helpers + 1)))
+        batches = [rest[max(end - size, 0) : end] for end in range(len(rest), 0, -size)]
+        with _helping(helpers, batches, results, reopen, data, options):
             for number in rest:
                 read_here(number)
     return [results[number] for number in numbers]
@@ -64,7 +68,7 @@ def _helpers_for(pages: int, seconds_a_page: float, jobs: int | None) -> int:
 @contextmanager
 def _helping(
     count: int,
-    numbers: list[int],
+    batches: list[list[int]],
     results: dict[int, T],
     reopen: Opener[T],
     data: bytes,
@@ -74,20 +78,26 @@ def _helping(
     # Unlike multiprocessing, loky does not run the caller's script again in each process.
     from loky import ProcessPoolExecutor
 
-    def keep(number: int, future: Any) -> None:
-        if not future.exception():
-            results.setdefault(number, future.result())
-
     setup = (os.getpid(), data, replace(options, progress=None), reopen)
-    pool = None
-    try:
+    pools = []
+
+    def keep(future: Any) -> None:
+        if not future.exception():
+            results.update(future.result())
+
+    def hand_out() -> None:
         with suppress(OSError, RuntimeError):  # no processes to be had, or one has already died
-            pool = ProcessPoolExecutor(count, initializer=_start_helper, initargs=setup)
-            for number in numbers:
-                pool.submit(_read_in_helper, number).add_done_callback(partial(keep, number))
+            pools.append(ProcessPoolExecutor(count, initializer=_start_helper, initargs=setup))
+            for batch in batches:
+                pools[0].submit(_read_in_helper, batch).add_done_callback(keep)
+
+    # Starting a process blocks until it has taken the file.
+    (starter := threading.Thread(target=hand_out)).start()
+    try:
         yield
     finally:
-        if pool:
+        starter.join()
+        for pool in pools:
             pool.shutdown(kill_workers=True)
 
 
@@ -97,5 +107,5 @@ def _start_helper(parent: int, data: bytes, options: Options, reopen: Opener[Any
     _read = reopen(data, options)
 
 
-def _read_in_helper(number: int) -> Any:
-    return _read(number)
+def _read_in_helper(numbers: list[int]) -> dict[int, Any]:
+    return {number: _read(number) for number in numbers}

@@ -23,8 +23,9 @@ def helpers_first(monkeypatch):
     helping, helped = spreading._helping, []
 
     @spreading.contextmanager
-    def held_back(count, numbers, results, *rest):
-        with helping(count, numbers, results, *rest):
+    def held_back(count, batches, results, *rest):
+        numbers = [number for batch in batches for number in reversed(batch)]
+        with helping(count, batches, results, *rest):
             eventually(lambda: set(numbers) <= set(results))
             helped.extend(numbers)
             yield

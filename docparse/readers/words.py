@@ -7,6 +7,12 @@ from docparse.options import Options
 from docparse.page import Box, Page, Word
 from docparse.readers.paged import PageReading, reading_of
 
+_GAP = "[\ufffd]"  # stands for a line that OCR could not read
+
+
+def count_read(page: Page) -> int:
+    return sum(word.text != _GAP for word in page.words)
+
 
 def placed_words(page: Page) -> Iterator[tuple[Word, Page]]:
     """Every word that runs straight, with the part of the page whose frame it is in."""
@@ -34,7 +40,11 @@ def _words_of(page: Page, options: Options) -> list[PlacedWord] | None:
             text = whole.pop()[0] + text  # a change of font parts no word
             box = Box(*map(min, last[:2], box[:2]), *map(max, last[2:], box[2:]))
         whole.append((text, box, word.confidence, part))
-    return [_placed(*word) for word in whole if options.words != "ocr" or word[2] is not None]
+    return [
+        _placed(*word)
+        for word in whole
+        if word[0] != _GAP and (options.words != "ocr" or word[2] is not None)
+    ]
 
 
 def _touch(a: Box, b: Box) -> bool:

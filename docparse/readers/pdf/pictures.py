@@ -22,14 +22,15 @@ if TYPE_CHECKING:
 
     from docparse.readers.pictures.likeness import Grey
 
-Verdicts = dict[tuple[int, int], bool]  # by an image's bytes: whether it may be print
+Verdicts = dict[tuple[int, int], bool]  # by an image's bytes: whether it is print
 
 _SHORTEST_SIDE = 24  # points
 _AREA_OF_A_LOGO, _WIDTH_OF_A_LOGO = 12_000, 250  # past either, a picture is sizeable
 _SEAM = 1.5  # points, between the strips that one picture is stored in
 _MOST_PIECES = 2000  # more are a pattern, or letters drawn as images
 _SHOWN_WHOLE = 0.7  # of an image's area; with less, its own pixels say little of the page
-_LOOKING_SCALES = (100 / 72, 200 / 72)  # the least and the most
+_LOOKING_SCALE = 130 / 72  # enough for type of 5 points
+_MID_GREY = 128
 _MARGIN = 0.15  # of a page's height
 _AROUND_A_WORD = 0.25  # of its height; an earlier OCR's boxes are no more exact
 
@@ -56,7 +57,10 @@ class Pictures:
         """Apart from what the text layer holds. Most photographs are told without rendering."""
         from docparse.readers.pictures.likeness import looks_like_print
 
-        return self._may_be_print(region) and looks_like_print(self._untyped(region))
+        verdict = self._is_print_by_itself(region)
+        if verdict is None or (verdict and len(self._typed_boxes(region))):
+            return looks_like_print(self._untyped(region))
+        return verdict
 
     def is_blank(self, region: Box) -> bool:
         from docparse.readers.pictures.likeness import is_blank
@@ -76,7 +80,8 @@ class Pictures:
         with LOCK:
             return images_of(self._source)
 
-    def _may_be_print(self, region: Box) -> bool:
+    def _is_print_by_itself(self, region: Box) -> bool | None:
+        """None if no one image's own pixels can tell."""
         from docparse.readers.pictures.likeness import is_blank, looks_like_print
 
         inside = [(image, box) for image, box in self._images if holds(region, box)]
@@ -86,29 +91,40 @@ class Pictures:
             if holds(box, region) and area(region) > _SHOWN_WHOLE * area(box)
         ]
         if len(covering) != 1 or any(image is not covering[0] for image, _ in inside):
-            return True  # it is made of layers or pieces
+            return None  # it is made of layers or pieces
         with LOCK:
             stored = bytes(covering[0].get_data())
         if (key := (len(stored), zlib.crc32(stored))) not in self._verdicts:
-            grey = _own_pixels(covering[0], stored)
+            grey = _own_pixels(covering[0], stored, area(region) * _scale_for(region) ** 2)
             # A blank dark image may be the ink of a mask that is stored apart.
-            self._verdicts[key] = grey is None or (
-                bool(grey.mean() < 128) if is_blank(grey) else looks_like_print(grey)
-            )
+            if grey is None or (is_blank(grey) and grey.mean() < _MID_GREY):
+                return None
+            self._verdicts[key] = looks_like_print(grey)
         return self._verdicts[key]
 
     def _untyped(self, region: Box) -> "Grey":
-        from docparse.readers.pictures.likeness import WORKING_PIXELS
-
-        scale = float(np.clip(math.sqrt(WORKING_PIXELS / area(region)), *_LOOKING_SCALES))
-        grey = np.array(self.render(region, scale).convert("L"))
+        grey = np.array(self.render(region, _scale_for(region)).convert("L"))
         scale, paper = grey.shape[1] / (region.right - region.left), np.median(grey[::9, ::9])
-        for word, part in placed_words(self._page):
-            box = np.array(part.to_view(Box(word.left, word.top, word.right, word.bottom)))
-            box += _AROUND_A_WORD * word.size * np.array([-1, -1, 1, 1])
-            left, top, right, bottom = ((box - region[:2] * 2) * scale).clip(0).astype(int)
+        for left, top, right, bottom in (self._typed_boxes(region) * scale).clip(0).astype(int):
             grey[top:bottom, left:right] = paper
         return grey
+
+    def _typed_boxes(self, region: Box) -> np.ndarray:
+        """Of the words that lie on the region, from its own corner."""
+        words = placed_words(self._page)
+        shown = [part.to_view(Box(w.left, w.top, w.right, w.bottom)) for w, part in words]
+        boxes = np.array(shown).reshape(-1, 4) - region[:2] * 2
+        size = region.right - region.left, region.bottom - region.top
+        boxes = boxes[(boxes[:, 2:] > 0).all(1) & (boxes[:, :2] < size).all(1)]
+        room = _AROUND_A_WORD * (boxes[:, 2:] - boxes[:, :2]).min(1, keepdims=True)
+        grown: np.ndarray = boxes + room * np.array([-1, -1, 1, 1])
+        return grown
+
+
+def _scale_for(region: Box) -> float:
+    from docparse.readers.pictures.likeness import WORKING_PIXELS
+
+    return min(_LOOKING_SCALE, math.sqrt(WORKING_PIXELS / area(region)))
 
 
 def mark_letterheads(document: Document) -> None:
@@ -126,7 +142,7 @@ def mark_letterheads(document: Document) -> None:
             block.pop("level", None)
 
 
-def _own_pixels(image: pdfium.PdfImage, stored: bytes) -> "Grey | None":
+def _own_pixels(image: pdfium.PdfImage, stored: bytes, pixels: float) -> "Grey | None":
     from docparse.readers.pictures.frames import decoding, open_image
     from docparse.readers.pictures.likeness import working_copy
 
@@ -135,9 +151,9 @@ def _own_pixels(image: pdfium.PdfImage, stored: bytes) -> "Grey | None":
             if math.prod(image.get_px_size()) > limits.MAX_PIXELS:
                 return np.full((1, 1), 255, np.uint8)
             if image.get_filters() != ["DCTDecode"]:
-                return working_copy(image.get_bitmap().to_pil())
+                return working_copy(image.get_bitmap().to_pil(), pixels)
         with decoding():  # Pillow can decode a JPEG small and grey, several times as fast
-            return working_copy(open_image(stored))
+            return working_copy(open_image(stored), pixels)
     except (pdfium.PdfiumError, DamagedFileError, LimitError):
         return None
 

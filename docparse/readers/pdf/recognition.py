@@ -13,6 +13,7 @@ from docparse.readers.pdf import legibility
 from docparse.readers.pdf.merging import add_inset, with_typed_words
 from docparse.readers.pdf.pictures import Pictures, Verdicts, area, holds
 from docparse.readers.pdf.pixels import render
+from docparse.readers.words import count_read
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -48,7 +49,7 @@ def best_reading(
     pictures = Pictures(page, source, verdicts)
     if scanned and not pictures.is_blank(view):
         read = _recognised(page, pictures.render(view, _SCALE), view, options)
-        if len(read.words) > _STRAY_WORDS:
+        if count_read(read) > _STRAY_WORDS:
             return with_typed_words(read, page)
     return _with_pictures(page, pictures, view, options)
 
@@ -96,7 +97,7 @@ def _with_pictures(page: Page, pictures: Pictures, view: Box, options: Options) 
         scale = min(_SCALE * math.sqrt(area(view) / area(region)), _FINEST_SCALE)
         pixels, width = partial(pictures.render, region, scale), region.right - region.left
         read = read_picture(pixels, is_print, options, partial(_warn, page), page.number, width)
-        if read and is_page and len(read.words) > len(page.words) / 2:
+        if read and is_page and count_read(read) > len(page.words) / 2:
             return with_typed_words(_in_place_of(page, read), page)
         if read:
             add_inset(page, read, region)

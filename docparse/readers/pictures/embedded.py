@@ -19,7 +19,6 @@ from docparse.readers.pictures.likeness import (
 )
 from docparse.readers.pictures.reading import read_picture
 
-_FEWEST_PIXELS = 4000  # of a line of small print
 _MOST_VERDICTS = 1000
 _verdicts: dict[tuple[bytes, Crop], bool] = {}  # a deck shows one picture on every slide
 # [MS-EMF]: the header's signature, the two records that draw text, and where they count it
@@ -64,8 +63,7 @@ def _is_print(data: bytes, crop: Crop) -> bool:
         if len(_verdicts) > _MOST_VERDICTS:
             _verdicts.clear()
         image = _pixels(data, crop, is_for_a_look=True)
-        is_sizeable = image.width * image.height >= _FEWEST_PIXELS
-        verdict = _verdicts[key] = is_sizeable and looks_like_print(working_copy(image))
+        verdict = _verdicts[key] = looks_like_print(working_copy(image))
     return verdict
 
 

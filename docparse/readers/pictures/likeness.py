@@ -14,9 +14,10 @@ from PIL import Image
 Grey = NDArray[np.uint8]
 
 WORKING_PIXELS = 700_000  # a page of 8-point type still has its strokes apart at this size
+FEWEST_PIXELS = 4000  # of a line of small print
 _CONTRAST = 36  # of a stroke against its paper, in grey levels
 _PAPER_TONES = 48  # the range of grey in which most of a page lies, shadows included
-_LEAST_PAPER = 0.4  # of the pixels
+_LEAST_PAPER = 0.45  # of the pixels
 _LOWEST_WORD, _HIGHEST_WORD, _LETTER_GAP = 3, 24, 7  # pixels; a taller stroke is a rule
 _SHORTEST_WORD, _LONG_RUN = 1.2, 3  # times its height
 _LEAST_INK = 0.25  # of a word's box, that the edges of its strokes fill
@@ -24,6 +25,7 @@ _LETTERS_PER_SQUARE = 1.5  # of a word's box
 LETTERS_OF_A_LOGO, _LETTERS_OF_A_NOTE, _LETTERS_OF_A_PAGE = 40, 150, 600
 _PAPER_OF_A_SHEET, _UPRIGHT_SHEET = 0.92, 1.2  # a scanned form may be mostly bare
 _LEAST_SHARE, _LEAST_SHARE_ON_A_PAGE = 0.7, 0.5  # of the strokes, that are in words
+_SHARE_AT_THE_RIGHT_SIZE = 0.65
 _LEAST_COVER = 0.075  # of the box around all words, that they fill
 
 
@@ -40,16 +42,16 @@ class _Words(NamedTuple):
         return is_dense and self.letters > LETTERS_OF_A_LOGO
 
 
-def working_size(image: Image.Image) -> tuple[int, int]:
-    scale = min(1, math.sqrt(WORKING_PIXELS / (image.width * image.height)))
+def working_size(image: Image.Image, pixels: float = WORKING_PIXELS) -> tuple[int, int]:
+    scale = min(1, math.sqrt(pixels / (image.width * image.height)))
     return math.ceil(image.width * scale), math.ceil(image.height * scale)
 
 
-def working_copy(image: Image.Image) -> Grey:
+def working_copy(image: Image.Image, pixels: float = WORKING_PIXELS) -> Grey:
     """Small and grey. A JPEG that is not yet loaded is decoded no larger than that."""
-    image.draft("L", size := working_size(image))
+    image.draft("L", size := working_size(image, pixels))
     if not image.has_transparency_data:
-        return np.array(image.convert("L").resize(size, Image.Resampling.BOX))
+        return np.array(image.convert("L").resize(size, Image.Resampling.BOX, reducing_gap=1))
     grey, alpha = image.convert("RGBA").resize(size, Image.Resampling.BOX).convert("LA").split()
     return np.array(Image.composite(grey, Image.new("L", size, 255), alpha))
 
@@ -64,13 +66,14 @@ def looks_like_print(grey: Grey) -> bool:
     import cv2
 
     is_sheet = paper > _PAPER_OF_A_SHEET and grey.shape[0] > _UPRIGHT_SHEET * grey.shape[1]
-    while min(grey.shape) > 4 * _LOWEST_WORD:
+    while min(grey.shape) > 4 * _LOWEST_WORD and grey.size > FEWEST_PIXELS:
         if (level := _words(grey)).are_print or (is_sheet and level.letters > _LETTERS_OF_A_NOTE):
             return True
-        if level.share < _LEAST_SHARE:
-            sideways = _words(np.asarray(cv2.transpose(grey), np.uint8))
-            if sideways.are_print and sideways.letters > _LETTERS_OF_A_NOTE:
-                return True
+        if level.share > _SHARE_AT_THE_RIGHT_SIZE:  # these are its words, and they are not print
+            return False
+        sideways = _words(np.asarray(cv2.transpose(grey), np.uint8))
+        if sideways.are_print and sideways.letters > _LETTERS_OF_A_NOTE:
+            return True
         size = (grey.shape[1] // 2, grey.shape[0] // 2)  # for larger type
         grey = np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_LINEAR), np.uint8)
     return False

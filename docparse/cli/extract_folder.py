@@ -6,10 +6,10 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from docparse.batch.folders.conversion import Conversion
-from docparse.batch.folders.places import Place
-from docparse.batch.folders.record import REPORT_NAME
-from docparse.batch.folders.run import StartWorkers, local_workers, run_folder
+from docparse.batch.conversion import Conversion
+from docparse.batch.places import Place
+from docparse.batch.record import REPORT_NAME
+from docparse.batch.run import StartWorkers, local_workers, run_folder
 from docparse.cli.terminal import progress_bar, tell, tell_trace
 from docparse.errors import OptionError
 from docparse.writers.output import Output
@@ -64,6 +64,6 @@ def _chosen_workers(jobs: int | None, timeout: float | None, scheduler: str | No
         return partial(local_workers, jobs=jobs, timeout=timeout)
     if jobs:
         raise OptionError("A cluster reads as many files as it has threads; leave out --jobs.")
-    from docparse.batch.folders.cluster import cluster_workers
+    from docparse.batch.cluster import cluster_workers
 
     return partial(cluster_workers, address=scheduler, timeout=timeout)

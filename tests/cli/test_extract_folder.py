@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from docparse.cli import main
-from tests.batch.folders.trees import read_tree, report, write_tree
+from tests.batch.trees import read_tree, report, write_tree
 
 
 @pytest.fixture

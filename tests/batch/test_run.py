@@ -10,13 +10,13 @@ from uuid import uuid4
 import docx
 import pytest
 
-from docparse.batch.folders.conversion import Conversion
-from docparse.batch.folders.places import Place
-from docparse.batch.folders.record import Entry
-from docparse.batch.folders.run import Workers, as_finished, local_workers, run_folder
+from docparse.batch.conversion import Conversion
+from docparse.batch.places import Place
+from docparse.batch.record import Entry
+from docparse.batch.run import Workers, as_finished, local_workers, run_folder
 from docparse.errors import DocparseError
 from docparse.writers.output import Output
-from tests.batch.folders.trees import Misbehaving, read_tree, report, write_tree
+from tests.batch.trees import Misbehaving, read_tree, report, write_tree
 from tests.readers.office_files import png
 
 

@@ -9,12 +9,12 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from docparse.batch.folders.cluster import cluster_workers
-from docparse.batch.folders.conversion import Conversion
-from docparse.batch.folders.places import Place
-from docparse.batch.folders.run import run_folder
+from docparse.batch.cluster import cluster_workers
+from docparse.batch.conversion import Conversion
+from docparse.batch.places import Place
+from docparse.batch.run import run_folder
 from docparse.errors import DocparseError
-from tests.batch.folders.trees import Misbehaving, read_tree, report, write_tree
+from tests.batch.trees import Misbehaving, read_tree, report, write_tree
 from tests.waiting import eventually
 
 

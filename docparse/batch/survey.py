@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from docparse.batch.folders.conversion import Conversion
-from docparse.batch.folders.names import result_names
-from docparse.batch.folders.places import Place
-from docparse.batch.folders.record import REPORT_NAME, Entry, Record
+from docparse.batch.conversion import Conversion
+from docparse.batch.names import result_names
+from docparse.batch.places import Place
+from docparse.batch.record import REPORT_NAME, Entry, Record
 from docparse.errors import DocparseError, FileAccessError, OptionError
 
 _LEFT_BY_PROGRAMS = ("thumbs.db", "desktop.ini", REPORT_NAME)

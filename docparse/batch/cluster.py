@@ -11,9 +11,9 @@ from functools import lru_cache, partial
 from typing import Any
 from uuid import uuid4
 
-from docparse.batch.folders.conversion import Conversion, open_pool
-from docparse.batch.folders.record import Entry
-from docparse.batch.folders.run import Workers
+from docparse.batch.conversion import Conversion, open_pool
+from docparse.batch.record import Entry
+from docparse.batch.run import Workers
 from docparse.errors import DocparseError, MissingProgramError
 
 try:

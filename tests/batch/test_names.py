@@ -1,6 +1,6 @@
 import pytest
 
-from docparse.batch.folders.names import result_names
+from docparse.batch.names import result_names
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any, BinaryIO, Literal
 
 from docparse import __version__
-from docparse.batch.folders.places import Place
+from docparse.batch.places import Place
 from docparse.errors import DocparseError
 from docparse.saving import writing
 from docparse.scratch import scratch_folder

@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from docparse.batch.folders.conversion import FILES_PER_WORKER, Conversion, open_pool
-from docparse.batch.folders.record import Entry, open_record
-from docparse.batch.folders.survey import survey
+from docparse.batch.conversion import FILES_PER_WORKER, Conversion, open_pool
+from docparse.batch.record import Entry, open_record
+from docparse.batch.survey import survey
 from docparse.cores import usable_cores
 from docparse.errors import DocparseError
 from docparse.options import Progress

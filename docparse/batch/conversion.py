@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from docparse.batch.folders.places import Place
-from docparse.batch.folders.record import Entry
+from docparse.batch.places import Place
+from docparse.batch.record import Entry
 from docparse.converting import read_for
 from docparse.errors import DocparseError, OptionError
 from docparse.extract import extract

@@ -8,8 +8,13 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from docparse.fields.files import read_text
+from docparse.settings import Settings, read_settings
 
 _VERSION = re.compile(r"\s*version *: *(\S+) *\n", re.IGNORECASE)
+
+
+class _PromptSettings(Settings):
+    docparse_llm_prompt: str = ""
 
 
 class Prompt(NamedTuple):
@@ -23,7 +28,7 @@ class Prompt(NamedTuple):
 
 def load_prompt(path: str | os.PathLike[str] | None = None) -> Prompt:
     """A file that states no version is known by the hash of its text."""
-    path = path or os.environ.get("DOCPARSE_LLM_PROMPT")
+    path = path or read_settings(_PromptSettings).docparse_llm_prompt
     text = read_text(path) if path else (files(__package__) / "prompt.txt").read_text("utf-8")
     if stated := _VERSION.match(text):
         return Prompt(stated[1], text[stated.end() :].strip())

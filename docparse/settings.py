@@ -1,4 +1,4 @@
-"""Settings for a model, read from the environment."""
+"""How settings are read from the environment. Each part declares its own."""
 
 from typing import Annotated, Any, TypeVar
 

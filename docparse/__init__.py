@@ -3,7 +3,7 @@
 from docparse.converting import to_searchable_pdf
 from docparse.errors import DocparseError
 from docparse.extract import extract, to_chunks, to_json, to_markdown, to_text
-from docparse.fields import extract_fields
+from docparse.fields import extract_fields, extract_invoices
 from docparse.writers.dataframes import to_dataframes
 from docparse.writers.hocr import to_hocr
 from docparse.writers.html import to_html
@@ -13,6 +13,7 @@ __all__ = [
     "DocparseError",
     "extract",
     "extract_fields",
+    "extract_invoices",
     "to_chunks",
     "to_dataframes",
     "to_hocr",

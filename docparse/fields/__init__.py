@@ -17,6 +17,7 @@ def extract_fields(
     llm_url: str | None = None,
     llm_model: str | None = None,
     prompt: str | os.PathLike[str] | None = None,
+    currency: str | None = None,
 ) -> Result:
     """An invoice's or a receipt's fields, offline; or a JSON Schema's, through a language model.
 
@@ -25,4 +26,22 @@ def extract_fields(
     """
     from docparse.fields.extraction import Extraction  # keeps `import docparse` quick
 
-    return Extraction.of(schema, date_order, llm, llm_url, llm_model, prompt).apply(doc)
+    options = (date_order, llm, llm_url, llm_model, prompt)
+    return Extraction.of(schema, *options, currency=currency).apply(doc)
+
+
+def extract_invoices(
+    document: Document,
+    *,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    currency: str | None = None,
+    llm: bool = False,
+    llm_url: str | None = None,
+    llm_model: str | None = None,
+    prompt: str | os.PathLike[str] | None = None,
+) -> list[Result]:
+    """A result for each invoice in the document, with its `pages`. The list is never empty."""
+    from docparse.fields.extraction import Extraction
+
+    options = (date_order, llm, llm_url, llm_model, prompt)
+    return Extraction.of(None, *options, currency=currency).apply_to_each(document)

@@ -12,7 +12,7 @@ from docparse.fields.spelling import fold
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
-_LOCALES = ("en", "en_GB", "de", "de_AT", "fr", "nl", "es", "it")
+LOCALES = ("en", "en_GB", "de", "de_AT", "fr", "nl", "es", "it")
 _YEARS = range(1900, 2100)
 _PIVOT = 70  # a two-digit year from here on is in the 1900s
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|er|°)?"
@@ -93,7 +93,7 @@ def _date(year: str, month: str, day: str) -> date | None:
 @cache
 def _months() -> dict[str, int]:
     names = {"mrz": 3, "maerz": 3, "fev": 2}
-    for locale in _LOCALES:
+    for locale in LOCALES:
         for width in ("wide", "abbreviated"):
             for number, name in get_month_names(width, locale=locale).items():
                 names[fold(name).rstrip(".")] = number

@@ -10,11 +10,20 @@ from lxml import etree
 
 from docparse.document import Attachment
 from docparse.errors import DamagedFileError
-from docparse.fields.numbers import as_json
+from docparse.fields.invoice.vocabulary import Is, meaning
+from docparse.fields.invoice_form import AMOUNTS, completed
+from docparse.fields.numbers import as_json, exact
 
 _STANDARD_NAMES = ("factur-x.xml", "zugferd-invoice.xml", "xrechnung.xml")
-_CREDIT_NOTE_CODES = {"81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "532"}
-_AMOUNTS = ("subtotal", "tax", "grand_total", "amount_due")
+# UNTDID 1001, as rule BR-CL-01 of EN 16931 lists them for a credit note.
+_CREDIT_NOTE_CODES = "81 83 261 262 296 308 381 396 420 458 502 503 532".split()
+_FREIGHT_CODE = "FC"  # UNTDID 7161
+_NUMBERS = (*AMOUNTS, "qty", "amount", "unit_price", "per", "rate", "base")
+
+
+class _List(NamedTuple):
+    entry: str
+    fields: dict[str, str]
 
 
 class _Syntax(NamedTuple):
@@ -22,13 +31,14 @@ class _Syntax(NamedTuple):
 
     kind: str
     fields: dict[str, str]
-    item: str
-    item_fields: dict[str, str]
+    items: _List
+    taxes: _List
+    charges: _List
 
 
 def _cii() -> _Syntax:
-    def under(parents: str, path: str) -> str:
-        return "|".join(f"{parent}/{path}" for parent in parents.split("|"))
+    def under(parents: str, paths: str) -> str:
+        return "|".join(f"{a}/{b}" for a in parents.split("|") for b in paths.split("|"))
 
     head = "ExchangedDocument|HeaderExchangedDocument"
     terms = "*/ApplicableHeaderTradeSettlement|*/ApplicableSupplyChainTradeSettlement"
@@ -38,19 +48,46 @@ def _cii() -> _Syntax:
             "invoice_number": under(head, "ID"),
             "invoice_date": under(head, "IssueDateTime/DateTimeString"),
             "due_date": under(terms, "SpecifiedTradePaymentTerms/DueDateDateTime/DateTimeString"),
+            "order_number": under("*/*/BuyerOrderReferencedDocument", "IssuerAssignedID|ID"),
             "vendor": "*/*/SellerTradeParty/Name",
+            "vendor_tax_id": "*/*/SellerTradeParty/SpecifiedTaxRegistration/ID",
+            "iban": under(terms, "*/PayeePartyCreditorFinancialAccount/IBANID"),
             "currency": under(terms, "InvoiceCurrencyCode"),
             "subtotal": under(terms, "*/TaxBasisTotalAmount"),
+            "discount": under(terms, "*/AllowanceTotalAmount"),
+            "charges": under(terms, "*/ChargeTotalAmount"),
             "tax": under(terms, "*/TaxTotalAmount"),
             "grand_total": under(terms, "*/GrandTotalAmount"),
             "amount_due": under(terms, "*/DuePayableAmount"),
         },
-        "*/IncludedSupplyChainTradeLineItem",
-        {
-            "description": "SpecifiedTradeProduct/Name",
-            "qty": "*/BilledQuantity",
-            "amount": "*/*/LineTotalAmount",
-        },
+        _List(
+            "*/IncludedSupplyChainTradeLineItem",
+            {
+                "description": "SpecifiedTradeProduct/Name",
+                "qty": "*/BilledQuantity",
+                "unit_price": "*/NetPriceProductTradePrice/ChargeAmount",
+                "per": "*/NetPriceProductTradePrice/BasisQuantity",
+                "amount": "*/*/LineTotalAmount",
+                "status": "*/LineStatusReasonCode",
+            },
+        ),
+        _List(
+            under(terms, "ApplicableTradeTax"),
+            {
+                "rate": "RateApplicablePercent|ApplicablePercent",
+                "base": "BasisAmount",
+                "amount": "CalculatedAmount",
+            },
+        ),
+        _List(
+            under(terms, "SpecifiedTradeAllowanceCharge|SpecifiedLogisticsServiceCharge"),
+            {
+                "is_charge": "ChargeIndicator/Indicator",
+                "code": "ReasonCode",
+                "reason": "Reason|Description",
+                "amount": "ActualAmount|AppliedAmount",
+            },
+        ),
     )
 
 
@@ -60,20 +97,42 @@ _UBL = _Syntax(
         "invoice_number": "ID",
         "invoice_date": "IssueDate",
         "due_date": "DueDate|PaymentMeans/PaymentDueDate",
+        "order_number": "OrderReference/ID",
         "vendor": "AccountingSupplierParty/Party/PartyLegalEntity/RegistrationName"
         "|AccountingSupplierParty/Party/PartyName/Name",
+        "vendor_tax_id": "AccountingSupplierParty/Party/PartyTaxScheme/CompanyID",
+        "iban": "PaymentMeans/PayeeFinancialAccount/ID",
         "currency": "DocumentCurrencyCode",
         "subtotal": "LegalMonetaryTotal/TaxExclusiveAmount",
+        "discount": "LegalMonetaryTotal/AllowanceTotalAmount",
+        "charges": "LegalMonetaryTotal/ChargeTotalAmount",
         "tax": "TaxTotal/TaxAmount",
         "grand_total": "LegalMonetaryTotal/TaxInclusiveAmount",
         "amount_due": "LegalMonetaryTotal/PayableAmount",
     },
-    "InvoiceLine|CreditNoteLine",
-    {
-        "description": "Item/Name",
-        "qty": "InvoicedQuantity|CreditedQuantity",
-        "amount": "LineExtensionAmount",
-    },
+    _List(
+        "InvoiceLine|CreditNoteLine",
+        {
+            "description": "Item/Name",
+            "qty": "InvoicedQuantity|CreditedQuantity",
+            "unit_price": "Price/PriceAmount",
+            "per": "Price/BaseQuantity",
+            "amount": "LineExtensionAmount",
+        },
+    ),
+    _List(
+        "TaxTotal/TaxSubtotal",
+        {"rate": "TaxCategory/Percent", "base": "TaxableAmount", "amount": "TaxAmount"},
+    ),
+    _List(
+        "AllowanceCharge",
+        {
+            "is_charge": "ChargeIndicator",
+            "code": "AllowanceChargeReasonCode",
+            "reason": "AllowanceChargeReason",
+            "amount": "Amount",
+        },
+    ),
 )
 _SYNTAXES = {
     "CrossIndustryInvoice": _cii(),
@@ -96,30 +155,50 @@ def read_einvoice(attachment: Attachment) -> dict[str, Any] | None:
     kind = str(root.tag).rpartition("}")[2]
     if not (syntax := _SYNTAXES.get(kind)) or not _all(root, syntax.fields["invoice_number"]):
         return None
-    currency = _text(root, syntax.fields["currency"], None)
     try:
-        fields = {
-            key: _value(key, _text(root, path, currency)) for key, path in syntax.fields.items()
-        }
-        items = [
-            {
-                key: _value(key, _text(item, path, currency))
-                for key, path in syntax.item_fields.items()
-            }
-            for item in _all(root, syntax.item)
-            # Extended invoices may group their lines, or break them down for information.
-            if _text(item, "*/LineStatusReasonCode", None) not in ("GROUP", "INFORMATION")
-        ]
+        fields = _fields(root, syntax)
     except ValueError as error:
         raise DamagedFileError(
             f"{name}: It has a malformed value, so the pages were read."
         ) from error
-    items = [item for item in items if item["amount"] is not None or item["description"]]
     is_credit = kind == "CreditNote" or _text(root, syntax.kind, None) in _CREDIT_NOTE_CODES
     if is_credit and (fields["grand_total"] or 0) > 0:
-        for record, key in [*((fields, key) for key in _AMOUNTS), *((i, "amount") for i in items)]:
-            record[key] = record[key] and -record[key]
-    return {**fields, "line_items": items}
+        for record in (fields, *fields["line_items"], *fields["taxes"]):
+            for key in record.keys() & {*AMOUNTS, "amount", "base"}:
+                record[key] = record[key] and -record[key]
+    return fields
+
+
+def _fields(root: Any, syntax: _Syntax) -> dict[str, Any]:
+    currency = _text(root, syntax.fields["currency"], None)
+
+    def record(element: Any, paths: dict[str, str]) -> dict[str, Any]:
+        return {key: _value(key, _text(element, path, currency)) for key, path in paths.items()}
+
+    items, taxes, charges = (
+        [record(entry, listed.fields) for entry in _all(root, listed.entry)]
+        for listed in (syntax.items, syntax.taxes, syntax.charges)
+    )
+    fields = record(root, syntax.fields)
+    shipping = sum((exact(one["amount"]) for one in charges if _is_freight(one)), Decimal())
+    fields["shipping"] = as_json(shipping) or None
+    fields["charges"] = (fields["charges"] and as_json(exact(fields["charges"]) - shipping)) or None
+    fields["discount"] = as_json(-exact(fields["discount"])) or None
+    fields["taxes"] = [one for one in taxes if one["amount"] is not None]
+    fields["line_items"] = []
+    for item in items:
+        if (per := item.pop("per")) and item["unit_price"]:
+            item["unit_price"] = as_json(exact(item["unit_price"]) / exact(per))
+        # Extended invoices may group their lines, or break them down for information.
+        is_billed = item.pop("status", None) not in ("GROUP", "INFORMATION")
+        if is_billed and (item["amount"] is not None or item["description"]):
+            fields["line_items"].append(item)
+    return completed(fields)
+
+
+def _is_freight(charge: dict[str, Any]) -> bool:
+    is_named = charge["code"] == _FREIGHT_CODE or meaning(charge["reason"] or "").has(Is.SHIPPING)
+    return is_named and charge["is_charge"] not in ("false", "0")
 
 
 def _all(element: Any, paths: str) -> list[Any]:
@@ -131,9 +210,10 @@ def _all(element: Any, paths: str) -> list[Any]:
 
 
 def _text(element: Any, paths: str, currency: str | None) -> str | None:
-    """The tax may be given a second time, in the currency of the seller's books."""
+    """The tax may be given again in another currency, and a local tax number beside a VAT id."""
     found = sorted(
-        _all(element, paths), key=lambda one: one.get("currencyID", currency) != currency
+        _all(element, paths),
+        key=lambda one: one.get("currencyID", currency) != currency or one.get("schemeID") == "FC",
     )
     return next(filter(None, (" ".join((one.text or "").split()) for one in found)), None)
 
@@ -143,7 +223,7 @@ def _value(key: str, text: str | None) -> Any:
         return None
     if key.endswith("_date"):
         return date.fromisoformat(text.replace("-", "")[:8]).isoformat()
-    if key in (*_AMOUNTS, "qty", "amount"):
+    if key in _NUMBERS:
         if not re.fullmatch(r"[-+]?(?:\d{1,18}\.?\d*|\.\d+)", text):
             raise ValueError(text)
         return as_json(Decimal(text))

@@ -1,17 +1,23 @@
 """What to extract and how, checked once and then used for any number of documents."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, get_args
 
 from docparse.document import Document
 from docparse.errors import OptionError
+from docparse.fields.currencies import currency_code
 from docparse.fields.dates import DateOrder
+from docparse.fields.invoice import Defaults
+from docparse.fields.invoice.splitting import split
 from docparse.fields.invoices import invoice_fields
 from docparse.fields.result import Result
 from docparse.fields.schema import Model, fill_in
 from docparse.fields.schema.prompt import load_prompt
 from docparse.fields.schema.shapes import Schema, SchemaSource, load_schema
+from docparse.fields.vendors import Vendor
+from docparse.fields.verdict import with_problems
 from docparse.llm.server import Server
 
 
@@ -20,6 +26,8 @@ class Extraction:
     schema: Schema | None = None  # None: invoices and receipts
     date_order: DateOrder | None = None
     model: Model | None = None
+    currency: str | None = None
+    vendors: Sequence[Vendor] = ()
 
     @classmethod
     def of(
@@ -30,18 +38,42 @@ class Extraction:
         llm_url: str | None = None,
         llm_model: str | None = None,
         prompt: str | os.PathLike[str] | None = None,
+        *,
+        currency: str | None = None,
     ) -> Self:
         if date_order not in (None, *get_args(DateOrder)):
             raise OptionError(f"{date_order!r} is not a date order; use dmy, mdy or ymd.")
+        code = currency_code(currency) if currency else None
+        if currency and not code:
+            raise OptionError(f"{currency!r} is not a currency; give its code, such as EUR.")
         if schema is None and not llm:
-            return cls(date_order=date_order)
+            return cls(date_order=date_order, currency=code)
         loaded = None if schema is None else load_schema(schema)
         model = Model(Server.from_environment(llm_url, llm_model), load_prompt(prompt))
-        return cls(loaded, date_order, model)
+        return cls(loaded, date_order, model, code)
 
     def apply(self, document: Document) -> Result:
+        """Of a file with several invoices, the first, for review."""
+        first, *others = self._parts(document)
+        result = self._apply(first)
+        if not others:
+            return result
+        starts = ", ".join(str(part["pages"][0]["number"]) for part in (first, *others))
+        problem = (
+            f"file: It holds several invoices, from pages {starts}; these are the first one's."
+        )
+        return with_problems(result, problem)
+
+    def apply_to_each(self, document: Document) -> list[Result]:
+        return list(map(self._apply, self._parts(document)))
+
+    def _parts(self, document: Document) -> list[Document]:
         if not isinstance(document, dict) or not document.keys() >= {"pages", "blocks"}:
             raise OptionError("Fields come from a parsed document; pass the result of extract().")
+        return [document] if self.schema else split(document)
+
+    def _apply(self, document: Document) -> Result:
         if self.schema and self.model:
             return fill_in(document, self.schema, self.model, self.date_order)
-        return invoice_fields(document, self.date_order, self.model)
+        defaults = Defaults(self.date_order, self.currency)
+        return invoice_fields(document, defaults, self.vendors, self.model)

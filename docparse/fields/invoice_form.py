@@ -1,8 +1,46 @@
 """The fields of an invoice, whichever way they are read."""
 
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
+
+class Field(NamedTuple):
+    label: str
+    kind: Literal["text", "date", "amount", "number"]
+
+
+FIELDS = {
+    "invoice_number": Field("Invoice number", "text"),
+    "invoice_date": Field("Invoice date", "date"),
+    "due_date": Field("Due date", "date"),
+    "order_number": Field("Order number", "text"),
+    "vendor": Field("Vendor", "text"),
+    "vendor_tax_id": Field("Vendor's tax id", "text"),
+    "iban": Field("IBAN", "text"),
+    "currency": Field("Currency", "text"),
+    "subtotal": Field("Subtotal", "amount"),
+    "discount": Field("Discount", "amount"),
+    "shipping": Field("Shipping", "amount"),
+    "charges": Field("Other charges", "amount"),
+    "tax": Field("Tax", "amount"),
+    "rounding": Field("Rounding", "amount"),
+    "grand_total": Field("Total", "amount"),
+    "amount_due": Field("Amount due", "amount"),
+}
+TAX_FIELDS = {
+    "rate": Field("Rate in %", "number"),
+    "base": Field("Taxed amount", "amount"),
+    "amount": Field("Tax", "amount"),
+}
+ITEM_FIELDS = {
+    "description": Field("Item", "text"),
+    "qty": Field("Quantity", "number"),
+    "unit_price": Field("Unit price", "amount"),
+    "amount": Field("Amount", "amount"),
+}
+LISTS = {"taxes": TAX_FIELDS, "line_items": ITEM_FIELDS}
 KEY_FIELDS = ("invoice_number", "invoice_date", "vendor", "currency", "grand_total")
+AMOUNTS = tuple(name for name, field in FIELDS.items() if field.kind == "amount")
+ADJUSTMENTS = ("discount", "shipping", "charges")  # each with the sign that it has in the total
 
 
 def _field(kind: str, description: str, **more: str) -> dict[str, Any]:
@@ -19,6 +57,7 @@ def _object(**properties: Any) -> dict[str, Any]:
     }
 
 
+# What a language model is asked for.
 INVOICE_SCHEMA = _object(
     invoice_number=_field("string", "The number of this invoice, receipt or credit note"),
     invoice_date=_field("string", "The day of issue, as YYYY-MM-DD", format="date"),
@@ -45,9 +84,9 @@ def missing(name: str) -> str:
 
 
 def completed(fields: dict[str, Any]) -> dict[str, Any]:
-    """With null, or no items, for whatever is left out."""
-    items = fields.get("line_items") or []
-    if isinstance(items, list):
-        blank = dict.fromkeys(("description", "qty", "amount"))
-        items = [blank | item if isinstance(item, dict) else item for item in items]
-    return dict.fromkeys(INVOICE_SCHEMA["properties"]) | fields | {"line_items": items}
+    """With null, or an empty list, for whatever is left out."""
+    lists = {
+        name: [dict.fromkeys(form) | entry for entry in fields.get(name) or ()]
+        for name, form in LISTS.items()
+    }
+    return {name: fields.get(name) for name in FIELDS} | lists

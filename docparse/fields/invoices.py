@@ -1,51 +1,94 @@
 """An invoice by the surest way there is: its XML, then the rules, then perhaps a model."""
 
-import math
+from collections.abc import Sequence
 from typing import Any
+
+from stdnum import iban
 
 from docparse.document import Document
 from docparse.errors import DamagedFileError
+from docparse.fields.balance import balance, sum_problems
 from docparse.fields.dates import DateOrder
 from docparse.fields.einvoice import read_einvoice
-from docparse.fields.invoice import Reading, read_invoice
-from docparse.fields.invoice_form import INVOICE_SCHEMA, KEY_FIELDS, completed, missing
+from docparse.fields.invoice import Defaults, Reading, read_invoice
+from docparse.fields.invoice.registration import is_valid_tax_id
+from docparse.fields.invoice_form import ADJUSTMENTS, INVOICE_SCHEMA, KEY_FIELDS, completed, missing
+from docparse.fields.lines import all_text
 from docparse.fields.lookup import Lookup
-from docparse.fields.result import Evidence, Result, leaves, new_result
+from docparse.fields.result import Evidence, Result, leaves
 from docparse.fields.schema import Model, fill_in
+from docparse.fields.vendors import Vendor, recognised
+from docparse.fields.verdict import grounds_for_all, invoice_result, with_problems, with_value
 
-_SLACK = 0.025  # for amounts that are rounded one by one
+
+def invoice_fields(
+    document: Document, defaults: Defaults, vendors: Sequence[Vendor], model: Model | None
+) -> Result:
+    reading = read_invoice(document, defaults)
+    exact, damage = _einvoice(document, reading.result)
+    fields = (exact or reading.result)["fields"]
+    vendor = recognised(vendors, fields, all_text(document)) if vendors else None
+    if exact:
+        return _as_settled(exact, vendor)
+    if vendor:
+        order, currency = vendor.date_order or defaults.date_order, vendor.currency
+        defaults = Defaults(order, currency or defaults.currency)
+        reading = read_invoice(document, defaults)
+    printed = _as_settled(reading.result, vendor)
+    if damage:
+        return with_problems(printed, *damage)
+    if model and set(printed["problems"]) - set(reading.lasting):
+        second = _as_settled(_from_model(document, defaults.date_order, model, reading), vendor)
+        is_better = len(second["problems"]) < len(printed["problems"])
+        if is_better or (printed["kind"] == "none" and second["fields"]["grand_total"]):
+            return second
+    return printed
 
 
-def invoice_fields(document: Document, date_order: DateOrder | None, model: Model | None) -> Result:
-    reading = read_invoice(document, date_order)
-    printed, damage = reading.result, []
+def _as_settled(result: Result, vendor: Vendor | None) -> Result:
+    if not vendor or result["kind"] == "none":
+        return result
+    result = with_value(result, "vendor", vendor.name, "You settled this vendor's name.")
+    read = result["fields"]["currency"]
+    if vendor.currency in (None, read) or result["method"] == "einvoice":
+        return result
+    return with_problems(result, f"currency: It is {read}, but you settled {vendor.currency}.")
+
+
+def _einvoice(document: Document, printed: Result) -> tuple[Result | None, list[str]]:
+    damage = []
     for attachment in document.get("attachments", ()):
         try:
             if fields := read_einvoice(attachment):
-                return _from_xml(document, fields, attachment["name"], printed)
+                return _from_xml(document, fields, attachment["name"], printed), []
         except DamagedFileError as error:
             damage.append(str(error))
-    if damage:
-        return new_result(
-            printed["fields"], printed["evidence"], damage + printed["problems"], "rules"
-        )
-    if model and set(printed["problems"]) - set(reading.lasting):
-        second = _from_model(document, date_order, model, reading)
-        if len(second["problems"]) < len(printed["problems"]):
-            return second
-    return printed
+    return None, damage
 
 
 def _from_xml(document: Document, fields: dict[str, Any], name: str, printed: Result) -> Result:
     """The values are the XML's. The pages give their places, and must not contradict the total."""
     on_page = dict(leaves(printed["fields"]))
     total, shown = fields["grand_total"], on_page["grand_total"]
+    failed = [
+        key
+        for key, is_valid in (("iban", iban.is_valid), ("vendor_tax_id", is_valid_tax_id))
+        if fields[key] and is_valid(fields[key]) is False
+    ]
+    grounds = {key: f"{fields[key]} is given, but fails its check digits." for key in failed}
+    fields |= dict.fromkeys(failed)
+    fields["iban"] = fields["iban"] and iban.compact(fields["iban"])
+    grounds |= grounds_for_all(fields, f"It is in the embedded e-invoice, {name}.")
     if not fields["line_items"] and total == shown and printed["status"] == "ok":
-        fields["line_items"] = printed["fields"]["line_items"]  # the small profiles list none
+        # The small profiles list none.
+        listed = fields | {key: printed["fields"][key] for key in ("line_items", *ADJUSTMENTS)}
+        if balance(listed).is_even:
+            fields = listed
+            grounds = grounds_for_all(fields, "The page has it, and it adds up.") | grounds
     found = Lookup(document).find_all(fields)
     evidence = {
         path: printed["evidence"][path]
-        if on_page.get(path) == value
+        if on_page.get(path) == value and path in printed["evidence"]
         else found.get(path, Evidence(attachment=name, text=str(value)))
         for path, value in leaves(fields)
         if value is not None
@@ -53,37 +96,29 @@ def _from_xml(document: Document, fields: dict[str, Any], name: str, printed: Re
     problems = [missing(key) for key in KEY_FIELDS if fields[key] is None]
     if None not in (total, shown) and "grand_total" not in found:
         problems.append(f"grand_total: {name} says {total:.2f}, but the page shows {shown:.2f}.")
-    if not _tax_adds_up(fields):
-        problems.append(f"grand_total: In {name}, the subtotal plus the tax is not {total:.2f}.")
-    return new_result(fields, evidence, problems, "einvoice")
+    problems += sum_problems(fields)
+    return invoice_result(fields, evidence, problems, "einvoice", grounds, printed["pages"])
 
 
 def _from_model(
     document: Document, date_order: DateOrder | None, model: Model, first: Reading
 ) -> Result:
     """A printed number may still be the wrong one, so the sums or the rules have to agree."""
-    answer = fill_in(document, INVOICE_SCHEMA, model, date_order)
-    fields = completed(answer["fields"])
-    items = fields["line_items"]
+    answer, ruled = fill_in(document, INVOICE_SCHEMA, model, date_order), first.result
+    fields, evidence = completed(answer["fields"]), answer["evidence"]
     problems = [*first.lasting, *answer["problems"]]
     problems += [missing(key) for key in KEY_FIELDS if fields[key] in (None, "")]
-    total, listed = fields["grand_total"] or 0, sum(item["amount"] or 0 for item in items)
-    sums = (total, fields["subtotal"] or 0, total - (fields["tax"] or 0))
-    if items and not any(math.isclose(listed, one, abs_tol=_SLACK) for one in sums):
-        problems.append(f"line_items: They add up to {listed:.2f}, not to the subtotal or total.")
-    if not _tax_adds_up(fields):
-        problems.append(f"grand_total: The subtotal plus the tax is not {total:.2f}.")
-    doubted = {problem.partition(":")[0] for problem in first.result["problems"]}
+    doubted = {key for key, check in ruled["checks"].items() if check["status"] != "ok"}
+    grounds = grounds_for_all(fields, "The model read it, and the document prints it.")
+    for key in fields.keys() - INVOICE_SCHEMA["properties"].keys() - doubted - {"taxes"}:
+        fields[key], evidence[key] = ruled["fields"][key], ruled["evidence"][key]
+        grounds[key] = ruled["checks"][key]["reason"]
+    problems += sum_problems(fields)
     for key in ("invoice_number", "invoice_date", "grand_total"):
-        if key not in doubted and fields[key] != (ruled := first.result["fields"][key]):
-            problems.append(f"{key}: The model reads {fields[key]!r}, the rules {ruled!r}.")
-    if not items and (
-        first.result["fields"]["line_items"] or ("grand_total" in doubted and not fields["tax"])
+        if key not in doubted and fields[key] != (value := ruled["fields"][key]):
+            problems.append(f"{key}: The model reads {fields[key]!r}, the rules {value!r}.")
+    if not fields["line_items"] and (
+        ruled["fields"]["line_items"] or ("grand_total" in doubted and not fields["tax"])
     ):
         problems.append("line_items: The model found none, so no sum confirms the total.")
-    return new_result(fields, answer["evidence"], problems, "llm")
-
-
-def _tax_adds_up(fields: dict[str, Any]) -> bool:
-    subtotal, tax, total = fields["subtotal"], fields["tax"], fields["grand_total"]
-    return None in (subtotal, tax, total) or math.isclose(subtotal + tax, total, abs_tol=_SLACK)
+    return invoice_result(fields, evidence, problems, "llm", grounds, ruled["pages"])

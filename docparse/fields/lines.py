@@ -7,8 +7,10 @@ from itertools import accumulate, groupby, pairwise
 
 from docparse.document import Block, Document
 from docparse.fields.result import Evidence
+from docparse.fields.spelling import squeeze
 
 WEAK_PAGE, WEAK_LINE = 0.8, 0.85  # OCR confidence below which a person should look
+SURE_LINE = 0.95  # and from which a code is taken that nothing can check
 # Files without positions are set on a grid, so that the same rules read them.
 _GRID_SIZE, _GRID_PITCH, _GRID_COLUMN = 10.0, 12.0, 200.0
 _SLOPES = [step / 500 for step in range(-45, 46)]  # up to five degrees
@@ -92,6 +94,18 @@ def rows_of(document: Document) -> Rows:
         line.row = len(rows) - 1
         rows[-1].append(line)
     return [_phrases(sorted(row, key=lambda line: line.left)) for row in rows]
+
+
+def is_legible(line: Line, text: str, rows: Rows) -> bool:
+    """Whether the OCR is sure of the line, or has read the same text in another."""
+    if (line.confidence or 1) >= WEAK_LINE:
+        return True
+    others = (other for row in rows for other in row if other is not line)
+    return len(squeeze(text)) > 3 and any(squeeze(text) in squeeze(other.text) for other in others)
+
+
+def all_text(document: Document) -> str:
+    return "\n".join(line.text for row in rows_of(document) for line in row)
 
 
 def overlap(a: Line | Piece, b: Line | Piece) -> float:

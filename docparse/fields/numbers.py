@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from docparse.fields.currencies import SIGN_PATTERN
 
+CENT = Decimal("0.01")
+
 _GROUPED = (
     r"[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+(?:,\d+)?"
     r"|(?:['’]\d{3})+(?:[.,]\d+)?|(?: \d{3})+(?:[.,]\d+|(?= ?(?:" + SIGN_PATTERN + r")|$)))"
@@ -61,6 +63,11 @@ def find_numbers(text: str, mark: str | None) -> Iterator[Number]:
         if value and (minus or bracketed or found["credit"]):
             value = -value
         yield Number(start, end, value, len(fraction), sign, bool(found["percent"]), is_money)
+
+
+def exact(value: float | None) -> Decimal:
+    """A field's amount as it was printed. An empty one counts as zero."""
+    return Decimal(str(value or 0))
 
 
 def as_json(value: Decimal | None) -> float | None:

@@ -1,9 +1,10 @@
 """What `extract_fields` returns: plain dicts that `json.dumps` accepts."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal, Required, TypedDict
+from typing import Any, Literal, NotRequired, Required, TypedDict
 
 Method = Literal["einvoice", "rules", "llm", "manual"]
+Kind = Literal["invoice", "credit_note", "none"]
 
 
 class Evidence(TypedDict, total=False):
@@ -17,12 +18,21 @@ class Evidence(TypedDict, total=False):
     attachment: str  # the embedded XML file, for a value that the pages do not show
 
 
+class Check(TypedDict):
+    status: Literal["ok", "review", "empty", "invalid"]  # invalid: typed, and no such value
+    reason: str
+
+
 class Result(TypedDict):
     fields: Any  # an object, unless a schema asks for something else
     evidence: dict[str, Evidence]
     problems: list[str]
     status: Literal["ok", "review"]
     method: Method
+    # Of an invoice, and not of a schema's values:
+    kind: NotRequired[Kind]
+    pages: NotRequired[list[int]]
+    checks: NotRequired[dict[str, Check]]  # for each field, and each item as `line_items[0]`
 
 
 def new_result(

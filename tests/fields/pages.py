@@ -72,3 +72,9 @@ def invoice(number="A-1001", date="14 March 2025", vendor="Café Müller Ltd", p
                                            VAT 20%         {net * 0.2:10.2f}
                                            Total GBP       {net * 1.2:10.2f}
     """
+
+
+def ambiguous(number="A-1001", date="03/04/2025", **details):
+    """Nothing in it tells the order of day and month."""
+    text = invoice(number, date, **details)
+    return text.replace("Leeds LS1 4AB", "Northbury").replace("GBP", "EUR")

@@ -3,6 +3,7 @@ import base64
 import pytest
 
 from docparse import extract_fields
+from docparse.fields.invoice_form import completed
 from tests.fields.pages import invoice, typed
 
 CII = """<?xml version="1.0"?>
@@ -48,12 +49,12 @@ def read(xml, name="factur-x.xml", page=None):
 def test_the_xml_is_read_exactly(xml):
     result = read(xml)
     assert (result["method"], result["status"]) == ("einvoice", "ok")
-    assert result["fields"] == {
+    assert result["fields"] == completed({
         "invoice_number": "X-7", "invoice_date": "2025-04-03", "due_date": None,
         "vendor": "Café Müller Ltd", "currency": "GBP", "subtotal": 100, "tax": 20,
         "grand_total": 120, "amount_due": None,
         "line_items": [{"description": "Beans", "qty": 2.5, "amount": 100}],
-    }  # fmt: skip
+    })  # fmt: skip
     assert result["evidence"]["grand_total"]["page"] == 1
     assert result["evidence"]["invoice_number"] == {"attachment": "factur-x.xml", "text": "X-7"}
 

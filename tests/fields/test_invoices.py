@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from docparse import extract, extract_fields, to_json
 from docparse.fields.invoice.names import firm_key
 from docparse.fields.result import leaves
-from tests.fields.pages import as_pdf, invoice, typed
+from tests.fields.pages import ambiguous, as_pdf, invoice, typed
 
 # The first line of each: number | date | vendor | currency | total | the items' amounts.
 LAYOUTS = sorted(Path(__file__).with_name("layouts").glob("*.txt"))
@@ -58,7 +58,7 @@ def test_evidence_quotes_the_line_and_boxes_it():
         ("A-1001", "", "invoice_number: It was not found"),
         ("Invoice number:", "Order number:  ", "invoice_number: It was not found"),
         ("Invoice date: ", "Delivery date:", "invoice_date: It was not found"),
-        ("GBP", "   ", "currency: It was not found"),
+        ("GBP", "   ", "currency: None is named"),
     ],
 )
 def test_a_fault_means_review_with_its_reason(right, wrong, words):
@@ -96,7 +96,7 @@ def test_the_slips_of_ocr_are_forgiven():
     ],
 )
 def test_an_ambiguous_date_is_settled_by_the_document_or_the_caller(more, order, date):
-    text = invoice(date="03/04/2025")
+    text = ambiguous()
     assert "03/04/2025 is ambiguous" in problems(text)
     result = read(text + more, date_order=order)
     assert (result["fields"]["invoice_date"], result["status"]) == (date, "ok")
@@ -141,7 +141,12 @@ def test_word_and_excel_files_are_read_from_their_blocks():
         result = extract_fields(extract(content.getvalue()))
         fields = result["fields"]
         assert (fields["vendor"], fields["invoice_number"]) == ("Fjord Design Ltd", "77-120")
-        assert fields["line_items"][1] == {"description": "Cards", "qty": 2, "amount": 50}
+        assert fields["line_items"][1] == {
+            "description": "Cards",
+            "qty": 2,
+            "unit_price": None,
+            "amount": 50,
+        }
         assert result["status"] == "ok"
     assert result["evidence"]["grand_total"].keys() == {"text", "sheet", "range"}
 
@@ -187,7 +192,12 @@ def test_random_invoices_in_six_languages_over_several_pages(seed):
         (net + tax) / 100,
     )
     assert result["fields"]["line_items"] == [
-        {"description": f"Rope {index} mm", "qty": qty, "amount": qty * price / 100}
+        {
+            "description": f"Rope {index} mm",
+            "qty": qty,
+            "unit_price": price / 100,
+            "amount": qty * price / 100,
+        }
         for index, (qty, price) in enumerate(items)
     ]
 

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from docparse import extract, extract_fields
 from docparse.errors import DocparseError, OptionError
+from docparse.fields.invoice_form import completed
 from docparse.fields.schema.parts import in_parts, tokens_in
 from docparse.fields.schema.prompt import load_prompt
-from tests.fields.pages import as_pdf, invoice
+from tests.fields.pages import ambiguous, as_pdf, invoice
 from tests.llm.mock_server import CutOff, Failure, MockServer
 
 SCHEMA = {
@@ -186,11 +187,8 @@ class TestInvoicesInDoubt:
 
     def test_the_model_may_settle_them(self, unlabelled):
         result, _ = filled(unlabelled, self.answer(), schema=None, llm=True)
-        assert (result["method"], result["status"], result["fields"]) == (
-            "llm",
-            "ok",
-            self.answer(),
-        )
+        assert (result["method"], result["status"]) == ("llm", "ok")
+        assert result["fields"] == completed(self.answer())
 
     def test_a_printed_but_wrong_total_does_not_pass(self, unlabelled):
         result, _ = filled(
@@ -199,7 +197,7 @@ class TestInvoicesInDoubt:
         assert (result["status"], result["fields"]["grand_total"]) == ("review", 120)
 
     def test_nothing_is_sent_unless_it_is_asked_for_and_could_help(self, unlabelled):
-        ambiguous = extract(as_pdf(invoice(date="03/04/2025")))
+        undated = extract(as_pdf(ambiguous()))
         assert not filled(unlabelled, "", schema=None)[1].requests
         assert not filled(extract(as_pdf(invoice())), "", schema=None, llm=True)[1].requests
-        assert not filled(ambiguous, "", schema=None, llm=True)[1].requests
+        assert not filled(undated, "", schema=None, llm=True)[1].requests

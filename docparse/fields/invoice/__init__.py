@@ -6,21 +6,39 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from docparse.document import Document
+from docparse.fields.balance import balance, sum_problems
 from docparse.fields.dates import DateOrder
+from docparse.fields.invoice.amounts import find_amounts, tax_doubts
 from docparse.fields.invoice.checks import sum_doubts
-from docparse.fields.invoice.currency import find_currency, is_american
+from docparse.fields.invoice.currency import find_currency
 from docparse.fields.invoice.dating import Habits, find_dating
 from docparse.fields.invoice.figures import Figure, find_figures
-from docparse.fields.invoice.findings import Doubt, Found
-from docparse.fields.invoice.identifier import find_number, is_credit_note
+from docparse.fields.invoice.findings import Doubt, Found, LeftOut
+from docparse.fields.invoice.identifier import find_number, find_order_number
 from docparse.fields.invoice.items import Items, find_items
-from docparse.fields.invoice.totals import Totals, find_totals
+from docparse.fields.invoice.nature import is_credit_note, is_from_a_till, other_title, titles
+from docparse.fields.invoice.origin import find_origin
+from docparse.fields.invoice.parties import Parties
+from docparse.fields.invoice.registration import clues_from, find_iban, find_tax_ids, sellers_tax_id
+from docparse.fields.invoice.totals import FINAL_ROLES, Totals, find_totals
 from docparse.fields.invoice.vendor import find_vendor
-from docparse.fields.invoice.vocabulary import language_of
-from docparse.fields.invoice_form import KEY_FIELDS, missing
-from docparse.fields.lines import WEAK_LINE, WEAK_PAGE, evidence_of, rows_of
+from docparse.fields.invoice.vocabulary import Is, language_of
+from docparse.fields.invoice_form import KEY_FIELDS, completed, missing
+from docparse.fields.lines import WEAK_PAGE, Rows, evidence_of, rows_of
 from docparse.fields.numbers import as_json
-from docparse.fields.result import Result, leaves, new_result
+from docparse.fields.result import Result, child_path
+from docparse.fields.verdict import invoice_result, no_invoice, with_problems
+
+_NO_INVOICE = "It is no invoice or receipt"
+_MOST_UNNAMED_AMOUNTS = 40
+_OPENING_PAGES = 3  # a longer document that names no invoice in these is not read further
+
+
+class Defaults(NamedTuple):
+    """For what the document leaves open."""
+
+    date_order: DateOrder | None = None
+    currency: str | None = None
 
 
 class Reading(NamedTuple):
@@ -28,73 +46,134 @@ class Reading(NamedTuple):
     lasting: list[str]  # those of its problems that a second reader cannot settle
 
 
-def read_invoice(document: Document, date_order: DateOrder | None) -> Reading:
+def read_invoice(document: Document, defaults: Defaults) -> Reading:
     rows = rows_of(document)
+    pages = [page["number"] for page in document["pages"]]
     is_credit = is_credit_note(rows)
+    opening = [row for row in rows if row[0].page in pages[:_OPENING_PAGES]]
+    if pages[_OPENING_PAGES:] and not _is_named(opening, find_number(opening, is_credit)):
+        return _none(document, pages)
     number = find_number(rows, is_credit)
-    language = language_of(line.text for row in rows for line in row)
-    habits = Habits(date_order, language, is_american(rows))
-    issued, due = find_dating(rows, number.lines[0] if number else None, habits)
     figures = find_figures(rows)
     totals = find_totals(figures)
-    items = find_items(rows, figures, totals)
-    item_rows = [item.amount.lines[0].row for item in items.listed] or [0, -1]
-    found: dict[str, Any] = {
+    is_till = is_from_a_till(rows, figures)
+    items = find_items(rows, figures, totals, is_till)
+    if not (_is_named(rows, number) or is_till or _bills(totals, items, figures)):
+        return _none(document, pages)
+    found = _head(rows, number, totals, items, is_till, defaults)
+    found |= find_amounts(rows, figures, totals, items, is_credit) if totals else {}
+    found["line_items"] = [vars(item) for item in items.listed]
+    if is_till and not number:
+        found["invoice_number"] = LeftOut("This till's receipt labels none.")
+    fields = completed(_as_json(found))
+    adds_up = bool(totals and items.listed) and balance(fields).is_even
+    doubts = list(_reading_doubts(document, adds_up))
+    doubts += [Doubt(missing(name)) for name in KEY_FIELDS if not found.get(name)]
+    doubts += [doubt for _, one in _findings(found) for doubt in one.doubts]
+    if totals:
+        doubts += sum_doubts(totals, items, figures, adds_up, fields["subtotal"] is not None)
+        doubts += () if found["tax"] else tax_doubts(figures, totals)
+        named = {doubt.text.partition(":")[0] for doubt in doubts}
+        doubts += [Doubt(p) for p in sum_problems(fields) if p.partition(":")[0] not in named]
+    evidence = {path: evidence_of(one.lines) for path, one in _findings(found) if one.lines}
+    problems = (doubt.text for doubt in doubts)
+    result = invoice_result(fields, evidence, problems, "rules", _grounds(found, adds_up), pages)
+    lasting = [doubt.text for doubt in doubts if doubt.is_lasting]
+    if title := other_title(rows):
+        lasting.append(f"file: {_NO_INVOICE}: its title is {title.text}.")
+        result = {**with_problems(result, lasting[-1]), "kind": "none"}
+    return Reading(result, lasting)
+
+
+def _head(
+    rows: Rows,
+    number: Found[str] | None,
+    totals: Totals | None,
+    items: Items,
+    is_till: bool,
+    defaults: Defaults,
+) -> dict[str, Any]:
+    """Who billed, when, and in which money."""
+    listed = [item.amount.lines[0].row for item in items.listed] or [0, -1]
+    item_rows = range(listed[0], listed[-1] + 1)
+    total = totals.total.line if totals else None
+    vendor = find_vendor(rows, item_rows, is_till)
+    parties = Parties(rows, item_rows, vendor, total, is_till)
+    tax_ids, iban = find_tax_ids(parties), find_iban(parties)
+    origin = find_origin(parties, clues_from(tax_ids, iban))
+    currency = find_currency(rows, total, origin, defaults.currency)
+    language = language_of(line.text for row in rows for line in row)
+    printed = currency.value if currency and currency.lines and not currency.doubts else None
+    habits = Habits(defaults.date_order, language, origin, printed)
+    issued, due = find_dating(rows, number.lines[0] if number else None, habits)
+    return {
         "invoice_number": number,
         "invoice_date": issued,
-        "due_date": due,
-        "vendor": find_vendor(rows, range(item_rows[0], item_rows[-1] + 1)),
-        "currency": find_currency(rows, totals.total.line if totals else None),
-        **_amounts(totals),
-        "line_items": [vars(item) for item in items.listed],
-    }
-    doubts = [Doubt(missing(name)) for name in KEY_FIELDS if not found[name]]
-    doubts += [doubt for _, one in leaves(found) if one for doubt in one.doubts]
-    doubts += sum_doubts(totals, items, figures) if totals else []
-    doubts += _reading_doubts(document, found, items.add_up)
-    if totals and (is_credit or totals.total.value < 0):
-        _make_negative(found, items)
-    evidence = {path: evidence_of(one.lines) for path, one in leaves(found) if one}
-    result = new_result(_as_json(found), evidence, (doubt.text for doubt in doubts), "rules")
-    return Reading(result, [doubt.text for doubt in doubts if doubt.is_lasting])
-
-
-def _amounts(totals: Totals | None) -> dict[str, Found[Decimal] | None]:
-    def found(*figures: Figure | None) -> Found[Decimal] | None:
-        if not (present := [figure for figure in figures if figure]):
-            return None
-        return Found(sum((f.value for f in present), Decimal()), [f.line for f in present])
-
-    if not totals:
-        return dict.fromkeys(("subtotal", "tax", "grand_total", "amount_due"))
-    return {
-        "subtotal": found(totals.subtotal),
-        "tax": found(*totals.taxes),
-        "grand_total": found(totals.total),
-        "amount_due": found(totals.due),
+        "due_date": None if is_till else due,
+        "order_number": find_order_number(rows),
+        "vendor": vendor,
+        "vendor_tax_id": sellers_tax_id(tax_ids, origin.country),
+        "iban": iban,
+        "currency": currency,
     }
 
 
-def _make_negative(found: dict[str, Any], items: Items) -> None:
-    for name in ("subtotal", "tax", "grand_total", "amount_due"):
-        if found[name]:
-            found[name].value = -abs(found[name].value)
-    if sum(item.amount.value for item in items.listed) > 0:
-        for item in items.listed:
-            item.amount.value *= -1
+def _is_named(rows: Rows, number: Found[str] | None) -> bool:
+    """A bank and a company make statements too, so that word alone is not enough."""
+    is_titled = any(
+        title.meaning.has(Is.INVOICE | Is.CREDIT_NOTE | Is.NO_INVOICE) for title in titles(rows)
+    )
+    return is_titled or bool(number and number.ground)
 
 
-def _reading_doubts(document: Document, found: dict[str, Any], adds_up: bool) -> Iterator[Doubt]:
+def _bills(totals: Totals | None, items: Items, figures: list[Figure]) -> bool:
+    """Whether its sums are those of a sale, whatever it is called and in whatever language."""
+    in_cents = sum(figure.number.places == 2 and figure.number.is_money for figure in figures)
+    if max(len(figures) / 3, 2) < in_cents < _MOST_UNNAMED_AMOUNTS:
+        return True
+    if any(item.qty and item.unit_price for item in items.listed) or (totals and totals.due):
+        return True
+    is_taxed = bool(totals and any(way.taxes for way in totals.sums))
+    is_final = bool(totals and totals.total.is_plainly(*FINAL_ROLES))
+    return is_taxed or (bool(items.listed) and (items.has_header or (is_final and items.add_up)))
+
+
+def _none(document: Document, pages: list[int]) -> Reading:
+    reason = f"{_NO_INVOICE}: it has no such title or number, and no items with a total."
+    result = no_invoice(reason, pages)
+    result["problems"] += document["warnings"][:1] if len(pages) <= _OPENING_PAGES else []
+    return Reading(result, [])
+
+
+def _reading_doubts(document: Document, adds_up: bool) -> Iterator[Doubt]:
     for page in document["pages"]:
         if (confidence := page.get("confidence", 1)) < WEAK_PAGE and page.get("lines"):
             yield Doubt(f"page {page['number']}: The OCR is weak ({confidence:.0%}).", True)
-    # No sum checks these two.
-    for name in ("invoice_number", "invoice_date"):
-        confidence = found[name] and found[name].lines[0].confidence
-        if confidence is not None and confidence < WEAK_LINE:
-            yield Doubt(f"{name}: The OCR is unsure of it ({confidence:.0%}).", is_lasting=True)
     if not adds_up:  # else nothing that counts can be in what was not read
-        yield from (Doubt(warning, is_lasting=True) for warning in document["warnings"])
+        # The rules read lines, so a doubt about how they were cut into a table is none of theirs.
+        unread = (warning for warning in document["warnings"] if " table" not in warning)
+        yield from (Doubt(warning, is_lasting=True) for warning in unread)
+
+
+def _grounds(found: dict[str, Any], adds_up: bool) -> dict[str, str]:
+    grounds = {name: one.reason for name, one in found.items() if isinstance(one, LeftOut)}
+    grounds |= {path: one.ground for path, one in _findings(found) if one.ground}
+    if found.get("taxes"):
+        grounds["taxes"] = "They add up to the tax."
+    if adds_up:
+        grounds["line_items"] = "They add up to the total."
+        for index, item in enumerate(found["line_items"]):
+            ground = item["amount"].ground or "It is part of the sum that gives the total."
+            grounds[child_path("line_items", index)] = ground
+    return grounds
+
+
+def _findings(node: Any, path: str = "") -> Iterator[tuple[str, Found[Any]]]:
+    if isinstance(node, Found):
+        yield path, node
+    elif isinstance(node, dict | list):
+        for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+            yield from _findings(child, child_path(path, key))
 
 
 def _as_json(node: Any) -> Any:
@@ -102,7 +181,7 @@ def _as_json(node: Any) -> Any:
         return {key: _as_json(child) for key, child in node.items()}
     if isinstance(node, list):
         return list(map(_as_json, node))
-    value = node and node.value
+    value = node.value if isinstance(node, Found) else None
     if isinstance(value, date):
         return value.isoformat()
     return as_json(value) if isinstance(value, Decimal) else value

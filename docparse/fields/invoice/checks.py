@@ -6,23 +6,26 @@ from decimal import Decimal
 from docparse.fields.invoice.figures import Figure, Role
 from docparse.fields.invoice.findings import Doubt
 from docparse.fields.invoice.items import Items
-from docparse.fields.invoice.sums import CENT, agree
+from docparse.fields.invoice.sums import agree
 from docparse.fields.invoice.totals import FINAL_ROLES, Totals
 from docparse.fields.invoice.vocabulary import Is
+from docparse.fields.numbers import CENT
 
 
-def sum_doubts(totals: Totals, items: Items, figures: list[Figure]) -> Iterator[Doubt]:
+def sum_doubts(
+    totals: Totals, items: Items, figures: list[Figure], is_even: bool, has_subtotal: bool
+) -> Iterator[Doubt]:
     total, subtotal, tax = totals.total, totals.subtotal, totals.tax
     listed = sum((item.amount.value for item in items.listed), Decimal())
-    if subtotal and not _leads_to_total(subtotal, totals, figures):
+    if subtotal and has_subtotal and not _leads_to_total(subtotal, totals, figures):
         plus = f" plus the tax {tax}" if tax else ""
         yield Doubt(f"grand_total: The subtotal {subtotal.value}{plus} is not {total.value}.", True)
-    if items.listed and not items.add_up:
+    if items.listed and not (items.add_up or is_even):
         printed = (subtotal or total).value
         yield Doubt(f"line_items: They add up to {listed}, not to {printed}.")
     elif not items.listed and items.has_header:
         yield Doubt("line_items: There is a table of items, but its rows could not be read.")
-    is_proven = bool(totals.sums) or items.add_up
+    is_proven = bool(totals.sums) or items.add_up or totals.is_paid
     if any(total.line in item.amount.lines for item in items.listed) or (
         total.is_headed and total.role not in FINAL_ROLES and (total.label or not items.add_up)
     ):
@@ -31,7 +34,7 @@ def sum_doubts(totals: Totals, items: Items, figures: list[Figure]) -> Iterator[
         yield Doubt(f"grand_total: {total.value} has no clear label, and no sum leads to it.")
     elif (
         total.role in (Role.SUBTOTAL, Role.NET)
-        and not totals.sums
+        and not (totals.sums or totals.is_paid)
         and (tax or not totals.is_repeated)
     ):
         yield Doubt(f"grand_total: {total.value} is labelled as a subtotal.")
@@ -50,7 +53,7 @@ def sum_doubts(totals: Totals, items: Items, figures: list[Figure]) -> Iterator[
 def _leads_to_total(subtotal: Figure, totals: Totals, figures: list[Figure]) -> bool:
     total, tax = totals.total.value, totals.tax
     ways = [way for way in totals.sums if way.base.value == subtotal.value]
-    if any(way.taxes for way in ways):
+    if any(way.taxes for way in ways) or (tax and agree(abs(subtotal.value) + abs(tax), total)):
         return True
     if not ways and not agree(subtotal.value, total):
         return False

@@ -55,6 +55,12 @@ def find_headers(rows: Rows) -> list[Header]:
     return headers
 
 
+def is_heading(line: Line) -> bool:
+    """Whether it is made of the heads of several columns."""
+    words = meaning_of(line)
+    return words.unknown < 2 and (words.concepts & _KINDS).value.bit_count() > 1
+
+
 def _is_wordy(row: list[Line]) -> bool:
     return not any(_FIGURE.search(line.text) for line in row)
 
@@ -81,8 +87,10 @@ def _heads(line: Line) -> list[tuple[Piece, Is]]:
     whole = meaning_of(line)
     if whole.unknown > 3:
         return [(Piece(line, 0, len(line.text)), NOTHING)]
-    if (whole.has(Is.QUANTITY) and whole.has(_KINDS & ~Is.QUANTITY | Is.TOTAL)) or (
-        "%" in line.text[:-2] and whole.has(Is.AMOUNT)
+    if (
+        (whole.has(Is.PRICE) and whole.has(Is.AMOUNT) and len(line.text.split()) > 1)
+        or (whole.has(Is.QUANTITY) and whole.has(_KINDS & ~Is.QUANTITY | Is.TOTAL))
+        or ("%" in line.text[:-2] and whole.has(Is.AMOUNT))
     ):
         return [(word, _kind(meaning_of(line, word.text))) for word in words_of(line)]
     return [(Piece(line, 0, len(line.text)), _kind(whole))]

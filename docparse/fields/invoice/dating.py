@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from docparse.fields.dates import Date, DateOrder, evident_order, find_dates
 from docparse.fields.invoice.captions import caption_above, caption_before, meaning_of
-from docparse.fields.invoice.findings import Doubt, Found
+from docparse.fields.invoice.findings import Doubt, Found, LeftOut, unsure
+from docparse.fields.invoice.nature import has_time, titles
+from docparse.fields.invoice.origin import Origin
 from docparse.fields.invoice.vocabulary import TITLE, Is, Meaning
-from docparse.fields.lines import Line, Piece, Rows
+from docparse.fields.lines import Line, Piece, Rows, is_legible, neighbours
 from docparse.fields.numbers import find_numbers
 from docparse.fields.spelling import fold
 
@@ -17,7 +19,13 @@ _TERM = re.compile(
     r"\bnet ?(\d{1,3})\b(?![.,]\d)|\b(\d{1,3}) ?(?:days|tage|jours|dagen|dias|giorni)"
 )
 _RANGE = re.compile(r"\s*(?:[-–—]|to|through|bis|au|t/m|tot|al?)\s*")
-_LABELLED = 3
+# Scores as the day of issue: a date by itself, after "Date", and after "Invoice date".
+_BARE, _LABELLED, _NAMED = 2, 3, 4.5
+_CLEARLY_DUE = 2
+_TIED = Is.OTHER | Is.EARLIER | Is.DUE | Is.PAID | Is.ISSUE | TITLE
+_HEAD_ROWS = 2
+_DATELINE = re.compile(r"[A-ZÀ-Ý][^\d:,]{2,30}, ?(?:den|le|am|il|a|li)?")  # "Paris, le"
+_UNPADDED_WITH_AM = re.compile(r"(?<!\d)(?:\d/\d\d?|\d\d/\d)/\d+ .*[AP]M")
 
 
 class _Dated(NamedTuple):
@@ -26,18 +34,26 @@ class _Dated(NamedTuple):
     as_issued: float
     as_due: float
 
+    @property
+    def text(self) -> str:
+        return self.line.text[self.date.start : self.date.end]
+
+    def agrees_with(self, other: "_Dated") -> bool:
+        return bool({*self.date.readings.values()} & {*other.date.readings.values()})
+
 
 class Habits(NamedTuple):
     """What is known of the order of day and month, apart from the dates themselves."""
 
     asked: DateOrder | None
     language: str
-    is_american: bool
+    origin: Origin
+    currency: str | None
 
 
 def find_dating(
     rows: Rows, number_line: Line | None, habits: Habits
-) -> tuple[Found[date] | None, Found[date] | None]:
+) -> tuple[Found[date] | None, Found[date] | LeftOut | None]:
     dated = [
         _Dated(found, line, *_scores(rows, Piece(line, found.start, found.end), number_line))
         for row in rows
@@ -46,29 +62,71 @@ def find_dating(
     ]
     issued = max((d for d in dated if d.as_issued > 0), key=lambda d: d.as_issued, default=None)
     due = max((d for d in dated if d.as_due > 0), key=lambda d: d.as_due, default=None)
-    texts = [line.text for row in rows for line in row]
 
-    def read(one: _Dated, name: str) -> Found[date]:
-        order = _order(one.date, issued, due, texts, habits)
-        found = Found(one.date.read(order or ("mdy" if habits.is_american else "dmy")), [one.line])
+    def read(one: _Dated, name: str, ground: str) -> Found[date]:
+        order, why = _order(one, issued, due, rows, habits)
+        guess: DateOrder = "mdy" if habits.origin.country == "US" else "dmy"
+        found = Found(one.date.read(order or guess), [one.line], ground=ground)
         if one.date.is_ambiguous and not order:
-            printed = one.line.text[one.date.start : one.date.end]
             either = f"{one.date.read('dmy')} or {one.date.read('mdy')}"
-            text = f"{name}: {printed} is ambiguous, {either}; set the date order to dmy or mdy."
+            text = f"{name}: {one.text} is ambiguous, {either}; set the date order to dmy or mdy."
             found.doubts.append(Doubt(text, is_lasting=True))
+        elif one.date.is_ambiguous and ground:
+            found.ground += f" Its order of day and month is {why}."
         return found
 
-    if not issued:
-        return None, due and read(due, "due_date")
-    found = read(issued, "invoice_date")
-    margin = 0 if issued.as_issued > 2 else 0.5
-    rivals = (d for d in dated if d.as_issued > 0 and d.as_issued >= issued.as_issued - margin)
-    if rival := next((d for d in rivals if found.value not in d.date.readings.values()), None):
-        other = rival.line.text[rival.date.start : rival.date.end]
-        found.doubts.append(Doubt(f"invoice_date: It could also be {other}."))
-    elif issued.as_issued < 1:
-        found.doubts.append(Doubt(f"invoice_date: {found.value} has no clear label."))
-    return found, due and read(due, "due_date")
+    day = None
+    if issued:
+        day = read(issued, "invoice_date", _ground(issued, dated, rows, number_line))
+        if rival := _rival(issued, dated, rows, number_line):
+            day.doubts.append(Doubt(f"invoice_date: It could also be {rival.text}."))
+        elif not day.ground:
+            day.doubts.append(Doubt(f"invoice_date: {day.value} has no clear label."))
+        elif not is_legible(issued.line, issued.text, rows):
+            day.doubts.append(unsure("invoice_date", issued.line))
+    if not due:
+        return day, None
+    if due.as_due < _CLEARLY_DUE or not is_legible(due.line, due.text, rows):
+        return day, LeftOut(f"It may be {due.text}, but that is not clear.")
+    deadline = read(due, "due_date", "It is labelled as the day to pay by.")
+    if day and not day.doubts and deadline.value < day.value:
+        day.doubts.append(Doubt(f"invoice_date: It is after the due date, {deadline.value}."))
+    return day, deadline
+
+
+def _ground(issued: _Dated, dated: list[_Dated], rows: Rows, number_line: Line | None) -> str:
+    if issued.as_issued >= _NAMED:
+        return "It is labelled as the day of issue."
+    is_alone = all(one.agrees_with(issued) for one in dated)
+    timed = dated if is_alone else [issued] * (issued.as_issued >= 1)
+    if any(has_time(rows[one.line.row]) for one in timed):
+        return "It is the time of the sale."
+    if issued.line.page != rows[0][0].page:
+        return ""
+    if issued.as_issued >= _BARE and _is_by_the_head(issued, rows, number_line):
+        return "It stands by the document's title or number."
+    if issued.as_issued >= _LABELLED - 0.5:
+        return "It is given as the date, and no other is."
+    return "It is the only date." if is_alone and issued.as_issued >= 1 else ""
+
+
+def _rival(
+    issued: _Dated, dated: list[_Dated], rows: Rows, number_line: Line | None
+) -> _Dated | None:
+    """Unless it is named as the invoice's own, any date that nothing else claims is one."""
+    if issued.as_issued >= _NAMED:
+        least = issued.as_issued
+    elif issued.as_issued > _BARE and _is_by_the_head(issued, rows, number_line):
+        least = min(issued.as_issued, _LABELLED)
+    else:
+        least = min(issued.as_issued - 0.5, 1)
+    rivals = (d for d in dated if d.as_issued > 0 and d.as_issued >= least)
+    return next((one for one in rivals if not one.agrees_with(issued)), None)
+
+
+def _is_by_the_head(one: _Dated, rows: Rows, number_line: Line | None) -> bool:
+    heads = [title.line for title in titles(rows)] + ([number_line] if number_line else [])
+    return any(abs(head.row - one.line.row) <= _HEAD_ROWS for head in heads)
 
 
 def _outside_ranges(text: str) -> list[Date]:
@@ -88,6 +146,8 @@ def _scores(rows: Rows, value: Piece, number_line: Line | None) -> tuple[float, 
     is_ours = before.meaning.is_only(Is.DATE | Is.NUMBER | Is.ISSUE | TITLE)
     if beside_number and is_ours and (before.meaning.has(Is.DATE) or number_line is line):
         return 5, 0  # "Invoice 12 of 3 May 2025"
+    if _DATELINE.fullmatch(lead) and value.end >= len(line.text) - 1 and not words.has(_TIED):
+        return _LABELLED, 0
     is_headed = not lead and above.is_direct and above.meaning.has(Is.DATE | Is.DUE)
     if beside_number and is_headed and above.meaning.is_only(Is.DATE):
         return 5, 0
@@ -98,7 +158,7 @@ def _scores(rows: Rows, value: Piece, number_line: Line | None) -> tuple[float, 
     ):
         # In "order 12 of 3 May", the little word ties the date to something else.
         is_passing = not lead.endswith(":") and (
-            words.unknown > 3 or words.has(Is.OTHER | Is.EARLIER)
+            words.unknown > 3 or words.has(Is.OTHER | Is.EARLIER) or _ends_sentence(rows, value)
         )
         issued, due = (score - 0.5 * (before.is_far and score > 1) for score in scores)
         return (min(issued, 0.5) if is_passing and issued <= _LABELLED else issued), due
@@ -114,6 +174,13 @@ def _scores(rows: Rows, value: Piece, number_line: Line | None) -> tuple[float, 
     if is_item or words.unknown > 2 or any(label.endswith(":") for label in labels[-1:]):
         return 0.5, 0
     return (2 if line.page == rows[0][0].page else 1) - words.unknown * 0.25, 0
+
+
+def _ends_sentence(rows: Rows, value: Piece) -> bool:
+    """As "vom 1. März." does, when the line before it was full."""
+    above = next(neighbours(rows, value.line, -1, 0.6), None)
+    is_prose = above is not None and len(above.text.split()) > 3
+    return is_prose and value.start > 0 and value.line.text[0].islower()
 
 
 def _label_scores(label: Meaning) -> tuple[float, float] | None:
@@ -142,14 +209,16 @@ def _label_scores(label: Meaning) -> tuple[float, float] | None:
 
 
 def _order(
-    of: Date, issued: _Dated | None, due: _Dated | None, texts: list[str], habits: Habits
-) -> DateOrder | None:
+    of: _Dated, issued: _Dated | None, due: _Dated | None, rows: Rows, habits: Habits
+) -> tuple[DateOrder | None, str]:
     """The document's own dates count first, then the caller's word, then custom."""
-    if habits.asked == "ymd" and "ymd" in of.readings:
-        return "ymd"
-    alike = (d for text in texts for d in find_dates(text) if d.mark == of.mark)
-    if order := evident_order(alike) or (habits.asked if habits.asked != "ymd" else None):
-        return order
+    texts = [line.text for row in rows for line in row]
+    if habits.asked == "ymd" and "ymd" in of.date.readings:
+        return "ymd", "as you set it"
+    if order := evident_order(d for t in texts for d in find_dates(t) if d.mark == of.date.mark):
+        return order, "that of the other dates"
+    if habits.asked in ("dmy", "mdy"):
+        return habits.asked, "as you set it"
     if issued and due:
         terms = {int(a or b) for text in texts for a, b in _TERM.findall(fold(text))}
         orders: tuple[DateOrder, ...] = ("dmy", "mdy")
@@ -159,6 +228,20 @@ def _order(
             [o for o in orders if days[o] >= 0],
         ):
             if len(fitting) == 1:
-                return fitting[0]
-    is_european = habits.language != "en" or (of.mark == "." and not habits.is_american)
-    return "dmy" if is_european else None
+                return fitting[0], "the one that fits the due date"
+    return _customary_order(of, rows, habits), "the usual one where it comes from"
+
+
+def _customary_order(of: _Dated, rows: Rows, habits: Habits) -> DateOrder | None:
+    order = habits.origin.date_order(habits.currency)
+    if order == "ymd":
+        return order if order in of.date.readings and of.date.mark != "." else None
+    if habits.language != "en" or of.date.mark == ".":
+        return None if order == "mdy" or habits.origin.country == "US" else "dmy"
+    # Abroad, these are the marks of software that was left set to the United States.
+    is_english_abroad = habits.origin.is_continental or (
+        habits.currency == "EUR" and not habits.origin.seller
+    )
+    row = " ".join(line.text for line in rows[of.line.row])
+    is_left_american = of.date.mark == "/" and (is_english_abroad or _UNPADDED_WITH_AM.search(row))
+    return None if order == "dmy" and is_left_american else order

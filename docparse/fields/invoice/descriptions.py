@@ -4,16 +4,20 @@ import re
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from docparse.fields.dates import find_dates
 from docparse.fields.invoice.captions import meaning_of
+from docparse.fields.invoice.columns import is_heading
 from docparse.fields.invoice.figures import Figure
 from docparse.fields.invoice.runs import Table
-from docparse.fields.invoice.vocabulary import Is
+from docparse.fields.invoice.vocabulary import TITLE, Is
 from docparse.fields.lines import Line, Piece, overlap
 
 # In font sizes.
 _WRAP_GAP = 0.75  # lines further apart are not one description
 _CLEARLY_WIDER = 0.15
 _LEVEL, _NEAR = 0.9, 1.6  # between the middles of a line and of an amount
+_MOST_NAME_ROWS = 2
+_TAX_CODE = r"[\d.,* ]*[A-Z]{1,3}"  # "2.10 ZRL", or a unit as in "1 PCS"
 
 
 class _Stretch(NamedTuple):
@@ -47,6 +51,47 @@ def describe(table: Table, amounts: list[Figure]) -> list[list[Piece]]:
         [piece for line in lines if (piece := _without_figures(table, line, amount)).text]
         for amount, lines in zip(amounts, described, strict=True)
     ]
+
+
+def describe_stacked(table: Table, amounts: list[Figure]) -> list[list[Piece]] | None:
+    """A till prints an item's name on rows of its own, all above its figures or all below."""
+
+    def is_between_items(index: int) -> bool:
+        if not 0 <= index < len(table.rows):
+            return False
+        has_amount = any(f.number.is_money and f.ends_line for f in table.by_row.get(index, ()))
+        return not has_amount and not any(
+            is_heading(line)
+            or ":" in line.text
+            or meaning_of(line).has(TITLE)
+            or find_dates(line.text)
+            for line in table.rows[index]
+        )
+
+    def block(start: int, step: int, most: int) -> list[Line]:
+        indexes = takewhile(is_between_items, range(start + step, start + step * (most + 1), step))
+        return [line for i in sorted(indexes) for line in table.rows[i] if _is_a_name(line)]
+
+    rows = [amount.line.row for amount in amounts]
+    if any(_is_a_name(line) for row in rows for line in table.rows[row]):
+        return None
+    header = table.header_of(amounts[0])
+    most = max((b - a - 1 for a, b in pairwise(rows)), default=_MOST_NAME_ROWS)
+    most_before = min(most, rows[0] - header.last_row - 1) if header else most
+    if not header and not block(rows[0], -1, most_before):
+        most_before = _MOST_NAME_ROWS  # a row of codes may part the first name from its figures
+    is_above = bool(block(rows[0], -1, most_before))
+    if is_above and not header and block(rows[-1], 1, 1):
+        return [[] for _ in rows]  # either would fit
+    blocks = [
+        block(row, -1, most if index else most_before) if is_above else block(row, 1, most)
+        for index, row in enumerate(rows)
+    ]
+    return [[Piece(line, 0, len(line.text)) for line in lines] for lines in blocks]
+
+
+def _is_a_name(line: Line) -> bool:
+    return bool(re.search(r"[^\W\d]{3}", line.text)) and not re.fullmatch(_TAX_CODE, line.text)
 
 
 def _before_widest_gap(
@@ -129,4 +174,5 @@ def _without_figures(table: Table, line: Line, amount: Figure) -> Piece:
 
 
 def _is_wordy(line: Line) -> bool:
-    return bool(meaning_of(line)) and bool(re.search(r"[^\W\d]{2}", line.text))
+    is_head = is_heading(line) and not meaning_of(line).unknown
+    return bool(meaning_of(line) and re.search(r"[^\W\d]{2}", line.text)) and not is_head

@@ -1,22 +1,23 @@
-"""The invoice's number, and whether the document is a credit note."""
+"""The invoice's number, and that of the order."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
+from docparse.fields.currencies import SIGN
 from docparse.fields.dates import find_dates
 from docparse.fields.invoice.captions import caption_above, caption_before, meaning_of
-from docparse.fields.invoice.findings import Doubt, Found
-from docparse.fields.invoice.vocabulary import TITLE, Is, Meaning
-from docparse.fields.lines import Line, Piece, Rows, neighbours
-from docparse.fields.numbers import find_numbers
+from docparse.fields.invoice.findings import Doubt, Found, LeftOut, unsure
+from docparse.fields.invoice.vocabulary import NEUTRAL, TITLE, Is, Meaning
+from docparse.fields.lines import Line, Piece, Rows, is_legible, neighbours
 from docparse.fields.spelling import squeeze
 
 _CODE = re.compile(r"(?<![^\W_])(?!(?i:n[or]\.|n[°º]))[^\W_º](?:[\w./-]*[^\W_])?")
 _GROUP = re.compile(r" ?[-/] ?[A-Z\d]*\d[\w/-]*| \d[\d/-]*(?![\w.,:])")
 _PREFIX = re.compile(r"(?:^|(?<=[:#.°] ))(?!NO|NR|ID)[A-Z]{1,4}[-/]? $")
-_SURE = 5
-_TITLE_ROWS = 30
+_SUFFIX = re.compile(r"(?: [A-Z\d][A-Z\d/-]{0,7})+$")
+_LABELLED, _SURE = 2, 5
+_SHORTEST_CODE = 3
 
 
 def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
@@ -32,29 +33,47 @@ def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
     best, piece = max(scored, key=lambda pair: pair[0])
     found = Found(piece.text, [piece.line])
     rivals = [p.text for s, p in scored if s == best and squeeze(p.text) != squeeze(piece.text)]
+    if best >= _LABELLED:
+        found.ground = "It is labelled as the document's number."
     if rivals:
         text = f"invoice_number: Both {piece.text} and {rivals[0]} are labelled as the number"
         found.doubts.append(Doubt(f"{text}; the file may hold several invoices.", best >= _SURE))
-    elif best < 2:
+    elif not found.ground:
         found.doubts.append(Doubt(f"invoice_number: {piece.text} has no clear label."))
+    elif not is_legible(piece.line, piece.text, rows):
+        found.doubts.append(unsure("invoice_number", piece.line))
     return found
 
 
-def is_credit_note(rows: Rows) -> bool:
-    """By its title, or by the label of its number. "Gutschrift 5,00" is a row, not a title."""
-    top = [row for row in rows[:_TITLE_ROWS] if row[0].page == rows[0][0].page]
-    if any(meaning_of(line).has(Is.SELF_BILLED) for row in rows for line in row):
+def find_order_number(rows: Rows) -> Found[str] | LeftOut | None:
+    codes = [code for row in rows for line in row for code in _codes(line) if _is_order(rows, code)]
+    if not codes:
+        return None
+    first = codes[0]
+    if rival := next((code for code in codes if squeeze(code.text) != squeeze(first.text)), None):
+        return LeftOut(f"There are several, such as {first.text} and {rival.text}.")
+    if not is_legible(first.line, first.text, rows):
+        return LeftOut(f"The OCR is unsure of {first.text}.")
+    return Found(first.text, [first.line], ground="It is labelled as the order's number.")
+
+
+def _is_order(rows: Rows, code: Piece) -> bool:
+    def names_order(label: Meaning) -> bool:
+        allowed = Is.OTHER | Is.NUMBER | Is.NO_INVOICE | Is.CUSTOMER | Is.BUYER
+        return label.has(Is.ORDER) and label.is_only(allowed)
+
+    words = code.line.text[: code.start].split()
+    if len(code.text) < _SHORTEST_CODE or SIGN.match(code.line.text[code.end :].lstrip()):
         return False
-    titles = [
-        (line.size, found.has(Is.CREDIT_NOTE) and not (found.has(Is.INVOICE) and "/" in line.text))
-        for row in top
-        if not any(number.is_money for line in row for number in find_numbers(line.text, None))
-        for line in row
-        if (found := meaning_of(line, re.split(r"\S*\d", line.text)[0])).has(TITLE)
-        and found.is_only(TITLE | Is.NUMBER | Is.DATE)
-    ]
-    credit = max((size for size, is_credit in titles if is_credit), default=0)
-    return credit > 0 and credit * 1.1 >= max(size for size, _ in titles)
+    if any(map(str.isalpha, "".join(words))):  # it may stand in a sentence
+        ends = (" ".join(words[-count:]) for count in range(1, 6))
+        return any(
+            names_order(meaning_of(code.line, end)) for end in ends if not re.search(r"\d", end)
+        )
+    before, above = caption_before(rows, code), caption_above(rows, code)
+    if before.is_direct and before.meaning and not (before.is_far and names_order(above.meaning)):
+        return names_order(before.meaning)
+    return above.is_direct and names_order(above.meaning)
 
 
 def _codes(line: Line) -> Iterator[Piece]:
@@ -74,10 +93,20 @@ def _codes(line: Line) -> Iterator[Piece]:
             more.end() <= s or e <= end for s, e in dates
         ):
             end = more.end()
-        if (prefix := _PREFIX.search(text[:start])) and not meaning_of(line, prefix[0]).has(
-            Is.NUMBER
+        prefix = _PREFIX.search(text[:start])
+        # At the start of a line, "BILL" is the label.
+        if prefix and not meaning_of(line, prefix[0]).has(
+            Is.NUMBER if prefix.start() else Is.NUMBER | Is.RECEIPT
         ):
             start = prefix.start()
+        suffix = _SUFFIX.match(text, end)
+        if (
+            suffix
+            and start
+            and not meaning_of(line, suffix[0]).concepts
+            and not find_dates(suffix[0])
+        ):
+            end = suffix.end()  # "PS 4172 KD"
         taken = end
         yield Piece(line, start, end)
 
@@ -92,9 +121,11 @@ def _score(rows: Rows, code: Piece, is_credit: bool) -> float:
             *rows[line.row],
             *rows[max(line.row - 1, 0)],
         ]
-        if any(_is_title(other) for other in near):
+        # "No. 1 Mill Road" is an address, wherever it stands.
+        rest = meaning_of(line, re.split(r"\w+ ?:", line.text[code.end :])[0])
+        stands_alone = not rest.unknown and not meaning_of(line).has(Is.STREET)
+        if stands_alone and any(_is_title(other) for other in near):
             return 4
-        stands_alone = not meaning_of(line, line.text[code.end :]).unknown
         is_ours = stands_alone and len(code.text) > 2 and line.page == rows[0][0].page
         return 1.5 * is_ours
     score = _label_score(label, is_credit)
@@ -121,7 +152,8 @@ def _score(rows: Rows, code: Piece, is_credit: bool) -> float:
 
 
 def _label_score(label: Meaning, is_credit: bool) -> float:
-    foreign = ~(TITLE | Is.TRANSACTION | Is.NUMBER | Is.FILLER | Is.SELF_BILLED | Is.PAID | Is.TAX)
+    foreign = ~(TITLE | Is.TRANSACTION | Is.NUMBER | NEUTRAL | Is.SELF_BILLED | Is.PAID | Is.TAX)
+    foreign &= ~Is.NO_INVOICE if label.has(Is.INVOICE) else foreign
     if label.has(Is.NUMBER):
         foreign &= ~(Is.DATE | Is.GREETING)  # "Invoice No. & Date"
     if label.has(foreign) or label.unknown > 2 * label.has(Is.NUMBER):

@@ -1,17 +1,18 @@
 """The line items: their amounts, with the quantity and the description of each."""
 
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import ROUND_DOWN, Decimal
 
 from docparse.fields.invoice.columns import find_headers
-from docparse.fields.invoice.descriptions import describe
+from docparse.fields.invoice.descriptions import describe, describe_stacked
 from docparse.fields.invoice.figures import Figure, Role, role_of
 from docparse.fields.invoice.findings import Doubt, Found
 from docparse.fields.invoice.runs import Table, find_run
-from docparse.fields.invoice.sums import CENT, agree
+from docparse.fields.invoice.sums import agree
 from docparse.fields.invoice.totals import Totals
 from docparse.fields.invoice.vocabulary import Is
-from docparse.fields.lines import Rows
+from docparse.fields.lines import SURE_LINE, Piece, Rows
+from docparse.fields.numbers import CENT
 
 _PRICE_BASES = (1, 10, 100, 1000)  # a price may be for so many
 _DETAIL_ROWS = 16
@@ -21,6 +22,7 @@ _DETAIL_ROWS = 16
 class Item:
     description: Found[str] | None
     qty: Found[Decimal] | None
+    unit_price: Found[Decimal] | None
     amount: Found[Decimal]
 
 
@@ -31,7 +33,7 @@ class Items:
     has_header: bool = False
 
 
-def find_items(rows: Rows, figures: list[Figure], totals: Totals | None) -> Items:
+def find_items(rows: Rows, figures: list[Figure], totals: Totals | None, is_till: bool) -> Items:
     table = Table(rows, figures, find_headers(rows))
     amounts, adds_up = find_run(table, _targets(totals) if totals else set())
     items = Items([], adds_up, bool(table.headers))
@@ -45,24 +47,60 @@ def find_items(rows: Rows, figures: list[Figure], totals: Totals | None) -> Item
             )
         else:
             kept.append(amount)
-            values.append(Found(amount.value, [amount.line]))
+            values.append(Found(_without_mark(amount, totals), [amount.line]))
     while len(kept) > 1 and _adjusts_the_whole(table, kept[-1], kept[0]):
         kept.pop()
     if not kept:
         return items
-    for index, (amount, value, pieces) in enumerate(
-        zip(kept, values, describe(table, kept), strict=False)
-    ):
-        quantity = _quantity(table, amount)
+    described = (is_till and describe_stacked(table, kept)) or describe(table, kept)
+    for index, (amount, value, pieces) in enumerate(zip(kept, values, described, strict=False)):
         end = kept[index + 1].line.row if kept[index + 1 :] else amount.line.row + _DETAIL_ROWS
-        if quantity and (price := _wrong_price(table, quantity, amount, end)):
-            product = f"{quantity.value} times {price.value} is not {amount.value}"
-            value.doubts.append(Doubt(f"line_items[{index}]: {product}.", is_lasting=True))
-        text = " ".join(piece.text for piece in pieces)
-        description = Found(text, [piece.line for piece in pieces]) if text else None
-        qty = Found(quantity.value, [quantity.line]) if quantity else None
-        items.listed.append(Item(description, qty, value))
+        items.listed.append(_item(table, amount, value, pieces, end, f"line_items[{index}]"))
     return items
+
+
+def _item(
+    table: Table, amount: Figure, value: Found[Decimal], pieces: list[Piece], end: int, path: str
+) -> Item:
+    quantity, factors = _quantity(table, amount), table.factors(amount)
+    price = table.under(amount, Is.PRICE) if quantity else None
+    is_scanned = amount.line.confidence is not None
+    if (
+        factors
+        and quantity
+        and (is_scanned or abs(quantity.value) in {abs(f.value) for f in factors})
+    ):
+        quantity, price = factors
+        value.ground = "Its quantity times its price gives it, and the items add up."
+        if table.may_be_swapped(amount):
+            text = (
+                f"{path}: Nothing shows which of {quantity.value} and {price.value} is the price."
+            )
+            value.doubts.append(Doubt(text))
+    elif is_scanned:  # no product checks them, and OCR places columns roughly
+        is_sure = quantity and (quantity.line.confidence or 0) >= SURE_LINE
+        quantity, price = (
+            quantity if quantity and is_sure and not quantity.number.places else None,
+            None,
+        )
+    elif quantity and (wrong := _wrong_price(table, quantity, amount, end)):
+        product = f"{quantity.value} times {wrong.value} is not {amount.value}"
+        value.doubts.append(Doubt(f"{path}: {product}.", is_lasting=True))
+    text = " ".join(piece.text for piece in pieces)
+    if not text:
+        value.doubts.append(Doubt(f"{path}: No description was found for {amount.value}."))
+    return Item(
+        Found(text, [piece.line for piece in pieces]) if text else None,
+        Found(quantity.value, [quantity.line]) if quantity else None,
+        Found(price.value, [price.line]) if price else None,
+        value,
+    )
+
+
+def _without_mark(amount: Figure, totals: Totals | None) -> Decimal:
+    """OCR takes a tax code or a tick after the cents for a third decimal."""
+    is_marked = amount.line.confidence and totals and totals.total.number.places == 2
+    return amount.value.quantize(CENT, ROUND_DOWN) if is_marked else amount.value
 
 
 def _targets(totals: Totals) -> set[Decimal]:

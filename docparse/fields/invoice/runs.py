@@ -1,5 +1,6 @@
 """Which figures are the items' amounts: a run down one column that adds up to a printed sum."""
 
+import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,12 +12,14 @@ from typing import NamedTuple
 from docparse.fields.invoice.captions import meaning_of
 from docparse.fields.invoice.columns import Header
 from docparse.fields.invoice.figures import Figure, Role, role_of
-from docparse.fields.invoice.sums import CENT, agree
+from docparse.fields.invoice.sums import agree
 from docparse.fields.invoice.vocabulary import Is
 from docparse.fields.lines import Rows, overlap
+from docparse.fields.numbers import CENT
 
 _SUM_ROLES = (Role.TOTAL, Role.SUBTOTAL, Role.NET, Role.GROSS, Role.DUE, Role.CARRIED)
 _NEVER_ITEMS = (Role.TAX, Role.PAID, Role.CHANGE, Role.EARLIER, Role.ROUNDING, Role.COUNT)
+_UNIT = re.compile(r" ?(?:[x×@*]|[^\W\d]{1,6}\b)", re.IGNORECASE)
 _MOST_STARTS = 60
 _MOST_COLUMNS = 3
 _MOST_FACTORS = 12
@@ -72,6 +75,7 @@ class Table:
             if not f.number.is_percent and header.kind_over(f.piece) is kind
             if not meaning_of(f.line, f.line.text[: f.piece.start]).unknown or f.ends_line
             if kind is not Is.QUANTITY or not f.number.sign
+            if not meaning_of(f.line, f.line.text[: f.piece.start]).has(Is.DISCOUNT)
         ]
 
         def fit(figure: Figure) -> tuple[bool, float]:
@@ -89,8 +93,35 @@ class Table:
             if (price.number.places >= 2 or price.number.is_money) and not quantity.number.sign
             if agree(quantity.value * price.value, amount.value)
         ]
-        return min(
-            pairs, key=lambda pair: (pair[0].value % 1 != 0, -pair[0].piece.left), default=None
+        return min(pairs, key=lambda pair: self._oddness(amount, *pair), default=None)
+
+    def may_be_swapped(self, amount: Figure) -> bool:
+        """Whether only their order tells its quantity from its price, and it is an odd quantity."""
+        if not (pair := self.factors(amount)):
+            return False
+        quantity, price = pair
+        is_unmarked = self._oddness(amount, *pair)[:2] == self._oddness(amount, price, quantity)[:2]
+        is_alike = quantity.number.places == price.number.places and not price.number.sign
+        return is_unmarked and is_alike and quantity.value % 1 != 0 and price.value % 1 == 0
+
+    def _oddness(self, amount: Figure, quantity: Figure, price: Figure) -> tuple[float, ...]:
+        """Of this reading: by the columns' heads, then by "2 x" or "2 kg", then by their order."""
+        header = self.header_of(amount)
+        kinds = [header.kind_over(one.piece) if header else None for one in (quantity, price)]
+        is_headed = kinds[0] is Is.QUANTITY or kinds[1] is Is.PRICE
+        if quantity.line.confidence is not None and price.value == 1:
+            is_headed = False  # on a scan, a head may seem to stand over its neighbour's column
+        has_unit = quantity.piece.left < amount.piece.left and _UNIT.match(
+            quantity.line.text, quantity.piece.end
+        )
+        is_after = (quantity.line.row, quantity.piece.left) > (price.line.row, price.piece.left)
+        return (
+            not is_headed,
+            not has_unit,
+            quantity.number.is_money,
+            price.value == 1,
+            is_after,
+            -quantity.piece.left,
         )
 
 

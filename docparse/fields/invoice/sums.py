@@ -4,8 +4,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from docparse.fields.invoice.figures import Figure, Role
+from docparse.fields.numbers import CENT
 
-CENT = Decimal("0.01")
 _MOST_STEPS = 9  # every choice among them is tried, and more would match by chance
 _STEP_ROLES = (Role.TAX, Role.DISCOUNT, Role.CHARGE, Role.ROUNDING)
 _BASE_ROLES = (Role.NET, Role.SUBTOTAL, Role.TOTAL, Role.GROSS, Role.AMOUNT)

@@ -26,6 +26,7 @@ class Totals:
     due: Figure | None
     is_repeated: bool  # printed twice, or shown by a payment
     amounts: list[Figure]
+    is_paid: bool  # a payment less the change comes to it
 
     @property
     def tax(self) -> Decimal | None:
@@ -87,6 +88,7 @@ def find_totals(figures: list[Figure]) -> Totals | None:
         due=max(reversed(dues), key=_weight, default=None),
         is_repeated=len(candidates.get(total, ())) > 1 or _is_settled(total, amounts),
         amounts=amounts,
+        is_paid=_is_settled(total, [f for f in amounts if f.role is not Role.DUE]),
     )
 
 

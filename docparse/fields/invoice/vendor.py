@@ -2,29 +2,34 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import islice
 from statistics import median
 
 from rapidfuzz.fuzz import partial_ratio
 
 from docparse.fields.invoice.captions import meaning_of
-from docparse.fields.invoice.findings import Doubt, Found
+from docparse.fields.invoice.findings import Doubt, Found, unsure
 from docparse.fields.invoice.names import LEGAL_FORM, Name, firm_key, names_in
-from docparse.fields.invoice.vocabulary import Is, Meaning, meaning
-from docparse.fields.lines import Line, Rows, neighbours
+from docparse.fields.invoice.parties import (
+    BLOCK_GAP,
+    BLOCK_LINES,
+    block_of,
+    is_name_label,
+    party_of,
+)
+from docparse.fields.invoice.vocabulary import Is, meaning
+from docparse.fields.lines import Line, Rows, is_legible, neighbours
 from docparse.fields.spelling import fold, squeeze
 
 _DOMAIN = re.compile(r"(?<![\w-])([a-z\d-]{3,})\.(?:com?\.)?[a-z]{2,}\b(?![@-]|\.\w)")
 _CONTACT = re.compile(r"@|www\.|\b(?:tel|phone|fax|telefon|telefoon)\b|\+\d\d")
-_BLOCK_LINES = 6
-_BLOCK_GAP = 1.6  # font sizes
 _AT_THE_TOP = (2.75, 1.5, 1, 0.5)  # for the first names on the first page
 _SAME_FIRM = 85  # percent of the shorter name
+_LETTERHEAD = 8  # font sizes from the top of the page; a window envelope shows what is lower
 _SURE, _CLOSE = 3, 0.3
 
 
-def find_vendor(rows: Rows, item_rows: range) -> Found[str] | None:
+def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | None:
     lines = [
         line
         for row in rows
@@ -37,8 +42,8 @@ def find_vendor(rows: Rows, item_rows: range) -> Found[str] | None:
     labelled: dict[Is, list[Name]] = defaultdict(list)
     in_buyers_block: set[Line] = set()
     for line in lines:
-        if party := _party(line):
-            block = list(islice(_block(rows, line), _BLOCK_LINES))
+        if party := party_of(line):
+            block = list(islice(block_of(rows, line), BLOCK_LINES))
             found = [
                 name
                 for member in block
@@ -61,11 +66,11 @@ def find_vendor(rows: Rows, item_rows: range) -> Found[str] | None:
 
     def local(name: Name) -> float:
         line = name.piece.line
-        below = list(islice(neighbours(rows, line, 1, _BLOCK_GAP), _BLOCK_LINES))
+        below = list(islice(neighbours(rows, line, 1, BLOCK_GAP), BLOCK_LINES))
         near = [line, *below]
         is_bank = meaning_of(line).has(Is.BANK) and name not in labelled[Is.PAYEE]
         is_one_word = name.piece.start > 0 and " " not in name.piece.text  # as in "From: Delhi"
-        above = islice(neighbours(rows, line, -1, _BLOCK_GAP), 1)
+        above = islice(neighbours(rows, line, -1, BLOCK_GAP), 1)
         is_its_address = any(n.has_form for other in above for n in names.get(other, ()))
         return (
             1.75 * name.has_form
@@ -113,66 +118,57 @@ def find_vendor(rows: Rows, item_rows: range) -> Found[str] | None:
     forms = [pair for other in kin for pair in by_key[other] if pair[1].has_form and pair[0] > 0]
     own_forms = [pair for pair in by_key[key] if pair[1].has_form]
     name = max(own_forms or forms or by_key[key], key=lambda pair: pair[0])[1]
-    rivals = (other for other in by_key if partial_ratio(key, other) < _SAME_FIRM)
+    # A factor or a bank may take the payment. It is no rival of a firm that is named as well.
+    payees = {_key(one) for one in labelled[Is.PAYEE] if len(by_key[_key(one)]) == 1}
+    rivals = (k for k in by_key if k not in payees and partial_ratio(key, k) < _SAME_FIRM)
     rival = next((other for other in rivals if overall(other) > overall(key) - _CLOSE), None)
-    found_name = Found(name.piece.text, [name.piece.line])
-    if overall(key) < _SURE:
-        found_name.doubts.append(
-            Doubt(f"vendor: Little shows that {name.piece.text} is the seller.")
+    line = name.piece.line
+    own = [one for other in {key, *kin} for _, one in by_key[other]]
+    heads_page = any(one.piece.line in first[:2] for one in own)
+    blocks = [
+        other
+        for one in own
+        for other in (
+            one.piece.line,
+            *islice(neighbours(rows, one.piece.line, 1, BLOCK_GAP), 2 * BLOCK_LINES),
         )
+        if other not in in_buyers_block
+    ]
+    has_contact = any(_CONTACT.search(fold(other.text)) for other in blocks)
+    is_registered = any(meaning_of(other).has(Is.LEGAL) for other in blocks)
+    is_at_foot = any(item_rows and one.piece.line.row > item_rows[-1] for one in own)
+    addressed = [one for one in first if _has_address(rows, one)]
+    is_above_another = addressed[1:] and addressed[0].row < addressed[1].row
+    grounds = {
+        "It is labelled as the seller.": any(one in labelled[Is.SELLER] for one in own),
+        "Payment goes to it.": any(one in labelled[Is.PAYEE] for one in own),
+        "A web address bears its name.": any(_is_named_by(name, domain) for domain in domains),
+        "It is the sender of the letter.": any(one.opens_address for one in own),
+        "It heads the receipt.": is_till and heads_page,
+        "It heads the page, and the buyer is another.": heads_page and bool(buyers),
+        "It heads the page, with its contact.": heads_page and has_contact,
+        "It stands with its registration.": is_registered and (heads_page or is_at_foot),
+        "It stands at the foot, with its contact.": is_at_foot and has_contact,
+        "It heads the page, above another's address.": is_above_another and addressed[0] is line,
+        "It is the letterhead.": line in first[:2]
+        and line.row < 2
+        and line.top < _LETTERHEAD * line.size,
+        "It heads the page, and signs it.": heads_page and is_at_foot,
+    }
+    vendor = Found(name.piece.text, [line])
+    vendor.ground = next((ground for ground, holds in grounds.items() if holds), "")
+    if overall(key) < _SURE or not vendor.ground:
+        vendor.doubts.append(Doubt(f"vendor: Little shows that {vendor.value} is the seller."))
     elif rival:
-        found_name.doubts.append(
-            Doubt(f"vendor: It could also be {by_key[rival][0][1].piece.text}.")
-        )
-    return found_name
+        vendor.doubts.append(Doubt(f"vendor: It could also be {by_key[rival][0][1].piece.text}."))
+    elif not is_legible(line, vendor.value, rows):
+        vendor.doubts.append(unsure("vendor", line))
+    return vendor
 
 
-def _party(line: Line) -> Is | None:
-    """Whose name the line announces, if anyone's."""
-    label, colon, _ = line.text.partition(":")
-    words = meaning_of(line, label)
-    if words.has(Is.PAYEE) and not words.has(Is.BUYER):
-        return Is.PAYEE
-    if re.search(r"\d", label) or (label.isupper() and not colon and words.has(Is.DATE)):
-        return None
-    if words.has(Is.BUYER | Is.CUSTOMER) and words.is_only(
-        Is.BUYER | Is.CUSTOMER | Is.OTHER | Is.NAME | Is.DESCRIPTION | Is.INVOICE
-    ):
-        return Is.BUYER
-    if words.has(Is.SELLER) and words.is_only(Is.SELLER | Is.NAME | Is.DESCRIPTION):
-        return Is.SELLER
-    return None
-
-
-def _block(rows: Rows, label: Line) -> Iterator[Line]:
-    """The label's line, and the lines of the address that follows it."""
-    yield label
-    row = rows[label.row]
-    after = next(iter(row[row.index(label) + 1 :]), None)
-    below = next(neighbours(rows, label, 1, _BLOCK_GAP), None)
-    is_bare = not label.text.partition(":")[2].strip()
-    goes_right = (
-        is_bare and after and not _party(after) and not meaning_of(after).is_only(~Is.FILLER)
-    )
-    if (
-        after
-        and goes_right
-        and (not below or below.text.endswith(":"))
-        and after.left - label.right < 12 * label.size
-    ):
-        yield after
-        label = after
-    for line in neighbours(rows, label, 1, _BLOCK_GAP):
-        if _party(line) and not line.text.partition(":")[2].strip():
-            return
-        if _is_name_label(meaning_of(line)):
-            yield from rows[line.row][rows[line.row].index(line) + 1 :][:1]
-        else:
-            yield line
-
-
-def _is_name_label(words: Meaning) -> bool:
-    return words.has(Is.NAME) and words.is_only(Is.NAME)
+def _has_address(rows: Rows, line: Line) -> bool:
+    below = islice(neighbours(rows, line, 1, BLOCK_GAP), 3)
+    return any(re.search(r"\d", other.text) and meaning_of(other).unknown for other in below)
 
 
 def _may_be_meant(rows: Rows, name: Name, label: Line) -> bool:
@@ -180,7 +176,7 @@ def _may_be_meant(rows: Rows, name: Name, label: Line) -> bool:
     line, before = name.piece.line, name.piece.line.text[: name.piece.start]
     if line is label:
         return bool(before)
-    return ":" not in before or _is_name_label(meaning_of(line, before))
+    return ":" not in before or is_name_label(meaning_of(line, before))
 
 
 def _key(name: Name) -> str:

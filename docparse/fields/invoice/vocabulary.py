@@ -24,6 +24,7 @@ class Is(Flag):
     CREDIT_NOTE = auto()
     SELF_BILLED = auto()  # German calls this a Gutschrift too, but its sums are positive
     RECEIPT = auto()  # or any other name for the document itself
+    NO_INVOICE = auto()  # documents that look like one, such as a quotation
     TRANSACTION = auto()  # whose number may be the only one on a receipt
     NUMBER = auto()
     DATE = auto()
@@ -58,10 +59,16 @@ class Is(Flag):
     GREETING = auto()  # and other words that are no part of a name
     STREET = auto()
     FILLER = auto()  # known, and changes nothing
+    # These only refine what a word means by the keys above.
+    ORDER = auto()  # the buyer's
+    SHIPPING = auto()
+    YOURS = auto()
+    DEBITED = auto()  # from the buyer's account
 
 
 NOTHING = Is(0)
 TITLE = Is.INVOICE | Is.CREDIT_NOTE | Is.RECEIPT
+NEUTRAL = Is.FILLER | Is.ORDER | Is.SHIPPING | Is.YOURS | Is.DEBITED
 
 _WORD = re.compile(r"[^\W\d_]+|#")
 _SPACED_OUT = re.compile(r"(?<!\w)(?:[^\W\d_] ){3,}[^\W\d_](?!\w)")
@@ -84,7 +91,7 @@ class Meaning:
         return bool(self.concepts & any_of)
 
     def is_only(self, allowed: Is) -> bool:
-        return not self.unknown and not self.concepts & ~(allowed | Is.FILLER)
+        return not self.unknown and not self.concepts & ~(allowed | NEUTRAL)
 
 
 class _Terms(NamedTuple):

@@ -1,0 +1,93 @@
+"""What kind of document it is: an invoice, a credit note, a till's receipt, or none of them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docparse.fields.invoice.captions import meaning_of
+from docparse.fields.invoice.figures import Figure, Role
+from docparse.fields.invoice.vocabulary import TITLE, Is, Meaning
+from docparse.fields.lines import Line, Rows
+from docparse.fields.numbers import find_numbers
+
+_TITLE_ROWS = 30
+_SAME_SIZE = 1.1
+_TIME = re.compile(r"(?<![\d:])[012]?\d:[0-5]\d(?!\d)")
+_SLIM = 1.7  # of height to width; what is printed on a sheet of paper is less so
+_WIDEST_TILL = 64  # characters, at the usual width of one
+
+
+class Title(NamedTuple):
+    line: Line
+    meaning: Meaning
+
+
+def titles(rows: Rows) -> Iterator[Title]:
+    """Of the first page, with the labels of its number. "Gutschrift 5,00" is a row, not a title."""
+    for row in rows[:_TITLE_ROWS]:
+        if row[0].page != rows[0][0].page:
+            return
+        if any(number.is_money for line in row for number in find_numbers(line.text, None)):
+            continue
+        for line in row:
+            found = meaning_of(line, re.split(r"\S*\d", line.text)[0])
+            names = TITLE | Is.NO_INVOICE
+            beside = (
+                Is.NUMBER
+                | Is.DATE
+                | Is.GREETING
+                | (Is.OTHER if found.has(Is.NO_INVOICE) else names)
+            )
+            if found.has(names) and found.is_only(names | beside):
+                yield Title(line, found)
+
+
+def is_credit_note(rows: Rows) -> bool:
+    if any(meaning_of(line).has(Is.SELF_BILLED) for row in rows for line in row):
+        return False
+    sizes = [
+        (line.size, found.has(Is.CREDIT_NOTE) and not (found.has(Is.INVOICE) and "/" in line.text))
+        for line, found in titles(rows)
+        if found.has(TITLE)
+    ]
+    credit = max((size for size, is_credit in sizes if is_credit), default=0)
+    return credit > 0 and credit * _SAME_SIZE >= max(size for size, _ in sizes)
+
+
+def other_title(rows: Rows) -> Line | None:
+    """Such as "Quotation", on a page that is set out like an invoice and may name one."""
+    found = list(titles(rows))
+    others = [t for t in found if t.meaning.has(Is.NO_INVOICE) and not t.meaning.has(Is.DATE)]
+    own = [t for t in found if not t.meaning.has(Is.NO_INVOICE)]
+    if not any(title.meaning.has(Is.INVOICE | Is.CREDIT_NOTE) or _is_bare(title) for title in own):
+        return next((title.line for title in others if _is_bare(title) or not own), None)
+    # An invoice's "Delivery note" may head a column, so it must stand out or stand first.
+    largest = max(title.line.size for title in own)
+    for title in filter(_is_bare, others):
+        is_first = title is found[0] and not any(map(_is_bare, own))
+        if title.line.size > largest * _SAME_SIZE or (
+            is_first and title.line.size >= largest / _SAME_SIZE
+        ):
+            return title.line
+    return None
+
+
+def is_from_a_till(rows: Rows, figures: list[Figure]) -> bool:
+    """A narrow slip, with the time of day or with change."""
+    lines = [line for row in rows for line in row]
+    if not lines or lines[0].page != lines[-1].page:
+        return False
+    letter = sum(line.right - line.left for line in lines) / sum(len(line.text) for line in lines)
+    width = max(line.right for line in lines) - min(line.left for line in lines)
+    is_long = lines[-1].bottom - lines[0].top > _SLIM * width
+    is_of_a_sale = has_time(lines) or any(figure.role is Role.CHANGE for figure in figures)
+    has_amounts = any(figure.role and figure.number.is_money for figure in figures)
+    return (is_long or width <= letter * _WIDEST_TILL) and is_of_a_sale and has_amounts
+
+
+def has_time(row: list[Line]) -> bool:
+    return any(_TIME.search(line.text) for line in row)
+
+
+def _is_bare(title: Title) -> bool:
+    return not title.meaning.has(Is.NUMBER | Is.DATE)

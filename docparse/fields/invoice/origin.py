@@ -1,0 +1,163 @@
+"""The country that an invoice comes from, and what is customary there."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import phonenumbers
+from babel import Locale, UnknownLocaleError
+from babel.numbers import get_territory_currencies
+from stdnum.eu.vat import MEMBER_STATES
+
+from docparse.fields.dates import LOCALES, DateOrder
+from docparse.fields.invoice.parties import Parties, Side
+from docparse.fields.lines import Line
+from docparse.fields.spelling import squeeze
+
+_PHONE = re.compile(r"\+ ?\d[\d ()./-]{7,18}\d")
+_WEB = re.compile(r"(?:@|www\.|//)[\w.-]+\.([a-z]{2})\b(?![.\w])")
+_OTHER_USE = frozenset("ai io co me tv cc ly fm to gg eu".split())  # domains that anybody takes
+# Software that is set to English there is most often set to American English.
+_CONTINENT = frozenset({*map(str.upper, MEMBER_STATES), "CH", "NO"} - {"IE", "MT", "CY", "XI"})
+_MIXED_ORDER = frozenset({"CA", "PH", "ZA", "KE"})
+
+
+class Clue(NamedTuple):
+    countries: frozenset[str]  # any of these
+    kind: str  # address, phone, tax and so on
+    line: Line
+    side: Side | None
+
+
+@dataclass
+class Origin:
+    seller: frozenset[str]  # the countries that fit what is known of the seller
+    clues: list[Clue]  # of anybody on the invoice
+
+    @property
+    def country(self) -> str | None:
+        return next(iter(self.seller)) if len(self.seller) == 1 else None
+
+    @property
+    def support(self) -> list[Clue]:
+        """One clue of each kind for the seller's country."""
+        fitting = (c for c in self.clues if c.countries & self.seller and c.side is not Side.BUYER)
+        return list({clue.kind: clue for clue in fitting}.values())
+
+    @property
+    def is_domestic(self) -> bool:
+        return all(clue.countries & self.seller for clue in self.clues)
+
+    @property
+    def is_continental(self) -> bool:
+        return bool(self.seller & _CONTINENT)
+
+    def date_order(self, currency: str | None) -> DateOrder | None:
+        """The seller's, unless the buyer has another and the bill is not in the seller's money."""
+        countries = self.seller or frozenset(_countries_of(currency))
+        orders = set(map(_order_in, countries))
+        if len(orders) != 1:
+            return None
+        is_own_money = currency is None or currency in map(currency_in, countries)
+        if not is_own_money and orders != set(map(_order_in, _countries_of(currency))):
+            return None
+        is_shared = all(orders & set(map(_order_in, clue.countries)) for clue in self.clues)
+        return orders.pop() if is_shared or (currency and self.seller) else None
+
+
+def find_origin(parties: Parties, known: list[Clue]) -> Origin:
+    clues = [*known]
+    for line in parties.lines:
+        clues += [Clue(*found, line, parties.side_of(line)) for found in _clues_in(line.text)]
+    own = [c for c in clues if c.side is Side.SELLER] or [c for c in clues if c.side is None]
+    # Each kind of clue votes once for a country, however often it is printed.
+    votes = Counter(country for _, country in {(c.kind, k) for c in own for k in c.countries})
+    most = max(votes.values(), default=0)
+    return Origin(frozenset(country for country in votes if votes[country] == most), clues)
+
+
+def name_of(country: str) -> str:
+    return str(Locale("en").territories.get(country, country))
+
+
+@cache
+def currency_in(country: str) -> str | None:
+    return next(iter(get_territory_currencies(country)), None)
+
+
+def _clues_in(text: str) -> Iterator[tuple[frozenset[str], str]]:
+    for pattern, countries, kind in _patterns():
+        if pattern.search(text):
+            yield countries, kind
+    for part in re.split(r"[,·•|]| [-–] ", text):
+        if country := _names().get(squeeze(part)):
+            yield frozenset([country]), "country"
+    for found in _PHONE.finditer(text):
+        if country := _country_of_phone(found[0]):
+            yield frozenset([country]), "phone"
+    for ending in _WEB.findall(text.lower()):
+        country = "GB" if ending == "uk" else ending.upper()
+        if ending not in _OTHER_USE and country in phonenumbers.SUPPORTED_REGIONS:
+            yield frozenset([country]), "web"
+
+
+def _country_of_phone(text: str) -> str | None:
+    try:
+        number = phonenumbers.parse(text)
+    except phonenumbers.NumberParseException:
+        return None
+    if phonenumbers.is_valid_number(number):
+        return phonenumbers.region_code_for_number(number)
+    is_possible = phonenumbers.is_possible_number(number) and number.country_code != 1
+    return (
+        phonenumbers.region_code_for_country_code(number.country_code or 0) if is_possible else None
+    )
+
+
+@cache
+def _order_in(country: str) -> DateOrder | None:
+    try:
+        pattern = Locale.parse(f"und_{country}").date_formats["short"].pattern
+    except (UnknownLocaleError, ValueError):
+        return None
+    letters = "".join(dict.fromkeys(re.findall("[dMy]", pattern))).lower()
+    orders: dict[str, DateOrder] = {"dmy": "dmy", "mdy": "mdy", "ymd": "ymd"}
+    return None if country in _MIXED_ORDER else orders.get(letters)
+
+
+@cache
+def _countries_of(currency: str | None) -> list[str]:
+    """The one that issues it. The euro stands for the continent, and the US dollar for nothing."""
+    if currency == "EUR":
+        return ["FR"]
+    is_national = currency and currency != "USD" and currency_in(currency[:2]) == currency
+    return [currency[:2]] if currency and is_national else []
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], frozenset[str], str]]:
+    table = tomllib.loads((files(__package__) / "countries.toml").read_text(encoding="utf-8"))
+    return [
+        (re.compile(pattern), frozenset(countries.split()), kind)
+        for kind, patterns in table.items()
+        for countries, pattern in patterns.items()
+    ]
+
+
+@cache
+def _names() -> dict[str, str]:
+    names = {
+        squeeze(name): country
+        for locale in LOCALES
+        for country, name in Locale.parse(locale).territories.items()
+        if country in phonenumbers.SUPPORTED_REGIONS
+    }
+    # These are also a state, a person, a garment and a dish.
+    for word in ("georgia", "jordan", "chad", "jersey", "turkey", "chili"):
+        names.pop(word, None)
+    return names | {"unitedstatesofamerica": "US", "thenetherlands": "NL", "hongkong": "HK"}

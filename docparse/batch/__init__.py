@@ -1,1 +1,1 @@
-"""Work on many files: a folder at once, here or on a cluster, and the watched inbox."""
+"""A folder of files at once, here or on a cluster."""

@@ -14,6 +14,7 @@ from docparse.cli.report import report
 from docparse.cli.terminal import Terminal, tell_error
 from docparse.cli.train_ocr import train_ocr
 from docparse.cli.ui import ui
+from docparse.cli.vendors import vendors
 from docparse.cli.watch import watch
 from docparse.errors import DocparseError
 
@@ -41,6 +42,7 @@ app.command()(extract)
 app.command()(fields)
 app.command()(watch)
 app.command()(report)
+app.command()(vendors)
 app.command()(inspect)
 app.command()(ui)
 app.command()(train_ocr)

@@ -23,8 +23,8 @@ def report(
     ] = None,
 ) -> None:
     """Summarise a watcher's work, for a daily mail."""
-    from docparse.batch.inbox import Inbox
-    from docparse.batch.report import report as summary
+    from docparse.fields.inbox.folder import Inbox
+    from docparse.fields.inbox.report import report as summary
 
     end = datetime.combine(until, time.max) if until else datetime.now()
     start = since or end - timedelta(days=days) + timedelta.resolution

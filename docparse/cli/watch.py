@@ -4,17 +4,27 @@ import logging
 import signal
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from docparse.cli.fields import (
+    ColumnsOption,
+    CurrencyOption,
     DateOrderOption,
     LlmOption,
     PasswordOption,
     PromptOption,
+    RowsOption,
     SchemaOption,
+    columns_of,
 )
+from docparse.cli.terminal import tell
+from docparse.errors import OptionError
+
+if TYPE_CHECKING:
+    from docparse.fields.inbox.books import Books
+    from docparse.fields.inbox.watcher import Watcher
 
 _POLL_SECONDS = 2  # polling, since network shares send no word of changes
 _RETRY_SECONDS = 15
@@ -28,40 +38,81 @@ def watch(
         list[str] | None,
         Option(metavar="NAME", help="Add this file from review/, as corrected, then stop."),
     ] = None,
+    correct: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Change the rows of this file from done/, then stop."),
+    ] = None,
+    withdraw: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Remove this file's rows and set it aside, then stop."),
+    ] = None,
+    changes: Annotated[
+        list[str] | None,
+        Option("--set", metavar="FIELD=VALUE", help="A value for --accept or --correct."),
+    ] = None,
+    force: Annotated[
+        bool, Option("--force", help="Accept or correct it even if its checks fail.")
+    ] = False,
+    rows: RowsOption = None,
+    columns: ColumnsOption = None,
+    encoding: Annotated[
+        str | None, Option(help="Of a table that is not in UTF-8, such as cp1252.")
+    ] = None,
     schema: SchemaOption = None,
     date_order: DateOrderOption = None,
+    currency: CurrencyOption = None,
     llm: LlmOption = False,
     prompt: PromptOption = None,
     password: PasswordOption = None,
     settle: Annotated[float, Option(min=0, help="Seconds that a file must stay unchanged.")] = 2,
 ) -> None:
     """Turn the invoices that arrive in a folder into rows of a CSV file."""
-    from docparse.batch.inbox import Inbox
-    from docparse.batch.parser import Parser
-    from docparse.batch.table import Table
-    from docparse.batch.watcher import Watcher, log
-    from docparse.fields.columns import Columns
     from docparse.fields.extraction import Extraction
+    from docparse.fields.inbox.books import Books
+    from docparse.fields.inbox.folder import Inbox
+    from docparse.fields.inbox.parser import Parser
+    from docparse.fields.inbox.table import Table
+    from docparse.fields.inbox.watcher import Watcher, log
 
-    extraction = Extraction.of(schema, date_order, llm, prompt=prompt)
-    table = Table(csv, Columns.of(extraction.schema))
-    ignored = [path.resolve() for path in (schema, prompt) if path]
+    extraction = Extraction.of(schema, date_order, llm, prompt=prompt, currency=currency)
+    table = Table(csv, columns_of(extraction, rows, columns), encoding=encoding)
+    if (changes or force) and not (accept or correct):
+        raise OptionError("--set and --force go with --accept or --correct; name a file.")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
     log.setLevel(logging.INFO)
+    if accept or correct or withdraw:
+        books = Books(Inbox(inbox), table, extraction)
+        for name in withdraw or ():
+            tell(f"Withdrew {name}, and removed {books.withdraw(name)} rows.")
+        for name in correct or ():
+            books.correct(name, _changed(books, name, changes, "done"), force=force)
+        for name in accept or ():
+            books.accept(name, _changed(books, name, changes, "review", "withdrawn"), force=force)
+        return
+    ignored = [path.resolve() for path in (schema, prompt) if path]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the worker is ended too
     with Parser(password) as parse:
-        watcher = Watcher(Inbox(inbox), table, extraction, parse, settle, ignored)
-        for name in accept or ():
-            watcher.accept(name)
-        told: set[str] = set()
-        while not accept:
-            waiting = watcher.run_once()
-            if once and waiting:
-                raise waiting[0]
-            if once:
-                return
-            reasons = set(map(str, waiting))
-            for reason in sorted(reasons - told):
-                log.warning("waiting: %r", reason)
-            told = reasons
-            time.sleep(_RETRY_SECONDS if waiting else _POLL_SECONDS)
+        _keep_watch(Watcher(Inbox(inbox), table, extraction, parse, settle, ignored), once)
+
+
+def _changed(books: "Books", name: str, changes: list[str] | None, *folders: str) -> Any:
+    from docparse.fields.corrections import with_changes
+
+    return with_changes(books.find(name, *folders).stored_fields(), changes) if changes else None
+
+
+def _keep_watch(watcher: "Watcher", once: bool) -> None:
+    from docparse.fields.inbox.watcher import log
+
+    told: set[str] = set()
+    while True:
+        waiting = watcher.run_once()
+        if once and waiting:
+            raise waiting[0]
+        if once:
+            return
+        reasons = set(map(str, waiting))
+        for reason in sorted(reasons - told):
+            log.warning("waiting: %r", reason)
+        told = reasons
+        time.sleep(_RETRY_SECONDS if waiting else _POLL_SECONDS)

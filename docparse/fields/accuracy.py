@@ -1,10 +1,9 @@
 """How well extraction agrees with a table that the user typed."""
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +14,14 @@ from docparse.fields.currencies import codes_for
 from docparse.fields.dates import DateOrder, evident_order, find_dates
 from docparse.fields.invoice.names import firm_key
 from docparse.fields.invoice.vocabulary import Is, meaning
-from docparse.fields.numbers import decimal_mark, find_numbers
+from docparse.fields.numbers import decimal_mark
 from docparse.fields.result import Result
 from docparse.fields.spelling import squeeze
+from docparse.fields.typed import typed_date, typed_number
 
 Truth = dict[str, dict[str, list[Any]]]  # file, column, its values down that file's rows
+
+_NUMERIC = ("amount", "number")
 
 
 @dataclass
@@ -52,10 +54,11 @@ def read_truth(path: Path, columns: Columns, date_order: DateOrder | None) -> Tr
     """An empty cell is not checked. A row without a file goes on with the file above."""
     rows = [row for block in extract(path)["blocks"] for row in block.get("rows", ())]
     start = next((i for i, row in enumerate(rows) if "file" in map(heading_key, row)), None)
-    known = {heading_key(name): name for name in columns.with_values}
     header = list(map(heading_key, rows[start])) if start is not None else []
-    if start is None or not known.keys() & set(header):
-        names = ", ".join(columns.with_values)
+    names = ", ".join(columns.with_values)
+    columns = replace(columns, header=[name for key in header if (name := columns.named(key))])
+    known = {heading_key(name): name for name in columns.with_values}
+    if start is None or not known:
         raise OptionError(f"{path} needs a column named file, and some of these: {names}.")
     body = [
         {key: _plain(text).removeprefix("'") for key, text in zip(header, row, strict=False)}
@@ -63,7 +66,7 @@ def read_truth(path: Path, columns: Columns, date_order: DateOrder | None) -> Tr
         if list(map(heading_key, row)) != header
     ]
     cells = {key: [row.get(key, "") for row in body] for key in known if key in header}
-    numbers = [text for key in cells if columns.kind(known[key]) == "number" for text in cells[key]]
+    numbers = [text for key in cells if columns.kind(known[key]) in _NUMERIC for text in cells[key]]
     dates = [
         d
         for key in cells
@@ -110,29 +113,32 @@ def locate(name: str, places: list[Path]) -> Path:
 
 
 def measure(
-    truth: Truth, columns: Columns, read: Callable[[str], Result | DocparseError]
+    truth: Truth, columns: Columns, read: Callable[[str], list[Result] | DocparseError]
 ) -> Accuracy:
     accuracy = Accuracy(files=len(truth))
+    columns = replace(columns, header=list({name: 0 for one in truth.values() for name in one}))
     for file, wanted in truth.items():
-        result = read(file)
+        results = read(file)
         accuracy.compared.update(wanted.keys())
-        if isinstance(result, DocparseError):
+        if isinstance(results, DocparseError):
             accuracy.failed += 1
-            accuracy.differences.append(f"{file}: {result}")
+            accuracy.differences.append(f"{file}: {results}")
             continue
-        rows, is_wrong = columns.rows(file, result), False
+        rows, is_wrong = [row for result in results for row in columns.rows(file, result)], False
         for name, values in wanted.items():
             got = [row[name] for row in rows if row[name] is not None]
             if name not in columns.of_items:
-                values, got = values[:1], got[:1]
-            if Counter(_gist(name, v) for v in values) == Counter(_gist(name, v) for v in got):
+                values, got = list(dict.fromkeys(values)), list(dict.fromkeys(got))
+            bag = Counter if name in columns.of_items else set
+            if bag(_gist(name, v) for v in values) == bag(_gist(name, v) for v in got):
                 accuracy.right[name] += 1
             else:
                 is_wrong = True
                 given, typed = (" | ".join(map(str, one)) or "nothing" for one in (got, values))
                 accuracy.differences.append(f"{file}: {name} is {given}, not {typed}.")
-        accuracy.to_review += result["status"] == "review"
-        accuracy.wrong_but_ok += is_wrong and result["status"] == "ok"
+        is_ok = all(result["status"] == "ok" for result in results)
+        accuracy.to_review += not is_ok
+        accuracy.wrong_but_ok += is_wrong and is_ok
     return accuracy
 
 
@@ -141,20 +147,9 @@ def _plain(text: str) -> str:
 
 
 def _typed(text: str, kind: str, mark: str | None, order: DateOrder | None) -> Any:
-    if kind == "number":
-        numbers = list(find_numbers(text, mark))
-        if len(numbers) != 1:
-            raise ValueError("is not a number; write it like 1234.50")
-        if not mark and re.search(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])", text):
-            raise ValueError("is ambiguous; write it with two decimals")
-        return float(numbers[0].value)
-    if kind == "date":
-        if not (dates := find_dates(text)):
-            raise ValueError("is not a date; write it like 2025-03-14")
-        if dates[0].is_ambiguous and not order:
-            raise ValueError("is ambiguous; add --date-order dmy or mdy")
-        return dates[0].read(order).isoformat()
-    return text
+    if kind in _NUMERIC:
+        return typed_number(text, mark)
+    return typed_date(text, order) if kind == "date" else text
 
 
 def _gist(column: str, value: Any) -> Any:

@@ -1,126 +1,138 @@
-"""A result as rows of a table: one for each line item, or one if there is none."""
+"""Which columns a table of results has, and a result's rows in them."""
 
-import json
-from dataclasses import dataclass
-from typing import Any, Self
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Literal, Self
 
-from docparse.fields.invoice_form import INVOICE_SCHEMA, KEY_FIELDS
+from docparse.errors import OptionError
+from docparse.fields import posting
+from docparse.fields.invoice_form import INVOICE_SCHEMA, KEY_FIELDS, completed
+from docparse.fields.posting import Row
 from docparse.fields.result import Result
-from docparse.fields.spelling import squeeze
+from docparse.fields.schema.rows import SchemaRows
+from docparse.writers.spreadsheet import inert
 
-Row = dict[str, Any]
-Steps = tuple[str, ...]
-_DEEPEST = 3  # objects inside this many others stay in one cell
+RowsOf = Literal["items", "invoices"]
+
+_OF_RESULT = ("file", "pages", "method", "status", "problems")
+# Excel would drop zeros or digits from these, or take them for a power or a date.
+_NOT_KEPT = re.compile(
+    r"0\d+|\d{12,}|\d+[eE]\d+|\d\d?[-/](?:\d\d?|(?:19|20)\d\d)|(?:19|20)\d\d[-/]\d\d?"
+)
 
 
 def heading_key(heading: str) -> str:
-    """ "Invoice Number" is the column invoice_number."""
-    return squeeze(heading)
+    """ "Invoice Number" is the column invoice_number, but "Item #" is not item."""
+    return re.sub(r"[\s_-]+", "", heading.casefold())
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Users' tables outlive releases, so the invoice's columns never change."""
-
-    schema: dict[str, Any]
-    of_document: dict[str, Steps]
-    items: Steps | None  # the list that gives a row for each of its entries
-    of_items: dict[str, Steps]
+    header: list[str]
+    schema: dict[str, Any] | None = None  # None: invoices
+    choice: RowsOf | Literal["columns"] | None = None  # what the user asked for, if anything
 
     @classmethod
-    def of(cls, schema: dict[str, Any] | None) -> Self:
-        names = set((schema or INVOICE_SCHEMA).get("properties", ()))
-        if schema is None or {*KEY_FIELDS, "line_items"} <= names <= set(
-            INVOICE_SCHEMA["properties"]
-        ):
-            of_items: dict[str, Steps] = {
-                "item": ("description",),
-                "qty": ("qty",),
-                "amount": ("amount",),
-            }
-            return cls(
-                INVOICE_SCHEMA, {key: (key,) for key in KEY_FIELDS}, ("line_items",), of_items
-            )
-        paths = _paths(schema, schema)
-        items = next((p for p in paths if _at(schema, (*p, "[]")).get("properties")), None)
-        inner = _paths(_at(schema, (*items, "[]")), schema) if items is not None else []
+    def of(
+        cls,
+        schema: dict[str, Any] | None,
+        *,
+        rows: RowsOf | None = None,
+        names: Sequence[str] | None = None,
+        with_status: bool = False,
+    ) -> Self:
+        properties = set((schema or {}).get("properties", ()))
+        if schema is None:
+            usual = cls(posting.BY_INVOICE if rows == "invoices" else posting.BY_ITEM)
+        elif {*KEY_FIELDS, "line_items"} <= properties <= set(INVOICE_SCHEMA["properties"]):
+            usual = cls(posting.FIRST_RELEASE)
+        else:
+            own = SchemaRows(schema)
+            usual = cls(["file", *own.of_document, *own.of_items, "method"], schema)
+        if names is not None:
+            return usual._chosen(names, rows)
+        header = [name for name in usual.header if rows != "invoices" or name not in usual.of_items]
+        status = [name for name in ("status", "problems") if with_status and name not in header]
+        return replace(usual, header=[*header, *status], choice=rows)
 
-        def name(*steps: str) -> str:
-            joined = ".".join(steps) or "value"
-            return f"fields.{joined}" if heading_key(joined) in ("file", "method") else joined
-
-        of_document = {name(*path): path for path in paths if path != items}
-        return cls(
-            schema, of_document, items, {name(*(items or ()), *path): path for path in inner}
+    def named(self, heading: str) -> str | None:
+        """The column that a heading stands for, whether or not the header has it."""
+        own = self._own
+        known = (
+            [*own.of_document, *own.of_items] if own else [*posting.OF_INVOICE, *posting.OF_ITEMS]
         )
+        key = heading_key(heading)
+        by_rate = re.sub(r"^(net|tax)", r"\1_", key)
+        if not own and posting.BY_RATE.fullmatch(by_rate):
+            return by_rate
+        return next((name for name in [*known, *_OF_RESULT] if heading_key(name) == key), None)
 
     @property
     def with_values(self) -> list[str]:
-        return [*self.of_document, *self.of_items]
+        return [name for name in self.header if name not in _OF_RESULT or self._is_own(name)]
 
     @property
-    def header(self) -> list[str]:
-        return ["file", *self.with_values, "method"]
+    def of_items(self) -> list[str]:
+        known = self._own.of_items if self._own else posting.OF_ITEMS
+        return [name for name in self.header if name in known]
 
     def kind(self, column: str) -> str:
-        """number, date or text."""
-        steps = self.of_document.get(column)
-        shape = _at(
-            self.schema,
-            (*(self.items or ()), "[]", *self.of_items[column]) if steps is None else steps,
-        )
-        types = shape.get("type", "")
-        if "number" in types or "integer" in types:
-            return "number"
-        return "date" if shape.get("format") == "date" else "text"
+        """amount, number, date or text."""
+        return self._own.kind(column) if self._own else posting.kind_of(column)
 
     def rows(self, file: str, result: Result) -> list[Row]:
-        fields = result["fields"]
-        shared = {name: _cell(_get(fields, steps)) for name, steps in self.of_document.items()}
-        items = _get(fields, self.items) if self.items is not None else None
-        return [
-            {"file": file, **shared}
-            | {name: _cell(_get(item, steps)) for name, steps in self.of_items.items()}
-            | {"method": result["method"]}
-            for item in items or [None]
-        ]
+        pages = result.get("pages", [])
+        about = {
+            "file": file,
+            "pages": "-".join(map(str, dict.fromkeys(pages[:1] + pages[-1:]))) or None,
+            "method": result["method"],
+            "status": result["status"],
+            "problems": " ".join(result["problems"]) or None,
+        }
+        if self._own:
+            rows = [about | row for row in self._own.rows(result["fields"])]
+        else:
+            fields = completed(result["fields"])
+            rows = [row | about for row in posting.invoice_rows(fields, self.header)]
+        return [{name: row[name] for name in self.header} for row in rows[: self._most_rows]]
 
+    def cell(self, column: str, value: Any, decimal_mark: str = ".") -> str:
+        """As CSV text that a spreadsheet will neither run nor change."""
+        if value is None:
+            return ""
+        if isinstance(value, str):
+            text = re.sub(r"[\s\0]+", " ", value).strip()
+            return "'" + text if _NOT_KEPT.fullmatch(text) else inert(text)
+        number = Decimal(str(value)).normalize()
+        is_amount = self.kind(column) == "amount" or column in ("grand_total", "amount")
+        is_in_cents = is_amount and int(number.as_tuple().exponent) >= -2
+        return format(number, ".2f" if is_in_cents else "f").replace(".", decimal_mark)
 
-def _resolved(shape: Any, root: dict[str, Any]) -> dict[str, Any]:
-    """Follows a $ref inside the schema, and takes "this or null" as this."""
-    for _ in range(_DEEPEST):
-        if not isinstance(shape, dict):
-            return {}
-        if str(shape.get("$ref")).startswith("#"):
-            shape = _get(root, tuple(shape["$ref"].split("/")[1:]))
-        elif len(others := [one for one in shape.get("anyOf", ()) if one != {"type": "null"}]) == 1:
-            shape = others[0]
-    return shape if isinstance(shape, dict) else {}
+    @cached_property
+    def _own(self) -> SchemaRows | None:
+        return None if self.schema is None else SchemaRows(self.schema)
 
+    @property
+    def _most_rows(self) -> int | None:
+        return None if self.of_items else 1
 
-def _at(schema: dict[str, Any], steps: Steps) -> dict[str, Any]:
-    shape = _resolved(schema, schema)
-    for step in steps:
-        shape = _resolved(_get(shape, ("items",) if step == "[]" else ("properties", step)), schema)
-    return shape
+    def _is_own(self, name: str) -> bool:
+        return self._own is not None and name in self._own.of_document
 
-
-def _paths(shape: Any, root: dict[str, Any], depth: int = 0) -> list[Steps]:
-    properties = _resolved(shape, root).get("properties") if depth < _DEEPEST else None
-    if not properties:
-        return [()]
-    return [
-        (key, *rest) for key, one in properties.items() for rest in _paths(one, root, depth + 1)
-    ]
-
-
-def _get(value: Any, steps: Steps) -> Any:
-    for step in steps:
-        value = value.get(step) if isinstance(value, dict) else None
-    return value
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, list) and all(isinstance(one, str) for one in value):
-        return "; ".join(value) or None
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list | bool) else value
+    def _chosen(self, names: Sequence[str], rows: RowsOf | None) -> Self:
+        header = []
+        for name in filter(str.strip, names or ()):
+            if not (known := self.named(name)):
+                others = [] if self._own else [*posting.OF_INVOICE, "net_19", "tax_19"]
+                listed = ", ".join(dict.fromkeys([*self.header, *others, *_OF_RESULT]))
+                raise OptionError(f"{name.strip()!r} is not a column; choose from {listed}.")
+            header.append(known)
+        if not header:
+            raise OptionError("--columns is empty; name some, such as file,vendor,grand_total.")
+        chosen = replace(self, header=list(dict.fromkeys(header)), choice="columns")
+        if rows == "invoices" and chosen.of_items:
+            raise OptionError(f"{chosen.of_items[0]} is an item's column; drop it or --rows.")
+        return chosen

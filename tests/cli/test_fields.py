@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from docparse import extract, to_json
 from docparse.cli import app
-from tests.fields.pages import as_pdf, invoice
+from tests.fields.pages import ambiguous, as_pdf, invoice
 
 TRUTH = """file,invoice_number,invoice_date,vendor,grand_total,amount
 a.pdf,A-1001,2025-03-14,Café Müller,120.00,80
@@ -27,7 +27,7 @@ Summe;;;;1.320,50;
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.pdf").write_bytes(as_pdf(invoice()))
-    (tmp_path / "b.pdf").write_bytes(as_pdf(invoice("A-1002", "03/04/2025")))
+    (tmp_path / "b.pdf").write_bytes(as_pdf(ambiguous("A-1002")))
     return tmp_path
 
 
@@ -43,7 +43,7 @@ def check(folder, text, encoding="utf-8"):
 def test_a_file_and_its_stored_json_give_the_same(folder):
     (folder / "a.json").write_text(to_json(extract("a.pdf")), encoding="utf-8")
     result = json.loads(fields("a.pdf").stdout)
-    assert list(result) == ["fields", "evidence", "problems", "status", "method"]
+    assert list(result)[:5] == ["fields", "evidence", "problems", "status", "method"]
     assert result["fields"]["grand_total"] == 120
     assert json.loads(fields("a.json").stdout) == result
 

@@ -6,7 +6,8 @@ import psutil
 from typer.testing import CliRunner
 
 from docparse.cli import app
-from tests.batch.desk import Desk
+from tests.fields.inbox.desk import Desk
+from tests.fields.pages import ambiguous
 from tests.waiting import eventually
 
 
@@ -37,7 +38,7 @@ def test_the_report_counts_and_names_what_needs_a_look(tmp_path):
     desk = Desk(tmp_path)
     for number, price in enumerate([40, 42, 39, 41, 400]):
         desk.drop(f"{number}.pdf", number=f"A-{number}00", price=price)
-    desk.drop("doubt.pdf", date="03/04/2025")
+    desk.drop("doubt.pdf", text=ambiguous())
     for name in ("x.pdf", "y.pdf"):
         (desk.inbox / name).write_bytes(b"%PDF-1.7 " + name.encode())
     desk.run()

@@ -1,27 +1,23 @@
-import json
 import logging
-import sqlite3
 import sys
-from contextlib import closing
 from itertools import count
 from pathlib import Path
+from shutil import copytree
+from textwrap import dedent
 
 import pytest
 from filelock import FileLock
 
-from docparse.batch import inbox
-from docparse.batch.ledger import Ledger
 from docparse.errors import DocparseError
-from tests.batch.desk import Desk
-from tests.fields.pages import as_pdf, invoice
+from docparse.fields.extraction import Extraction
+from docparse.fields.inbox import folder
+from docparse.fields.inbox.ledger import Ledger
+from docparse.fields.inbox.table import Table
+from tests.fields.inbox.desk import Desk
+from tests.fields.pages import ambiguous, as_pdf, invoice
 from tests.llm.mock_server import Failure, MockServer
 
 FILED = ["a.pdf", "a.pdf.fields.json", "a.pdf.json", "a.pdf.md"]
-
-
-@pytest.fixture
-def desk(tmp_path):
-    return Desk(tmp_path)
 
 
 def reason(desk, name):
@@ -32,16 +28,18 @@ def test_a_finished_file_gives_a_row_for_each_item_and_moves_to_done(desk, caplo
     desk.drop()
     with caplog.at_level(logging.INFO):
         assert desk.run() == desk.run() == []
+    head = "a.pdf,1,A-1001,2025-03-14,,,Café Müller Ltd,,,GBP"
     assert desk.csv.read_text(encoding="utf-8-sig").splitlines()[1:] == [
-        "a.pdf,A-1001,2025-03-14,Café Müller Ltd,GBP,120.00,Coffee beans,2,80.00,rules",
-        "a.pdf,A-1001,2025-03-14,Café Müller Ltd,GBP,120.00,Paper cups,4,20.00,rules",
+        f"{head},100.00,20.00,120.00,item,Coffee beans,2,40.00,,80.00,rules",
+        f"{head},,,,item,Paper cups,4,5.00,,20.00,rules",
+        f"{head},,,,tax,Tax 20% of 100.00,,,20,20.00,rules",
     ]
     assert (desk.files(), desk.files("done")) == ([], FILED)
     assert all(word in caplog.text for word in ("seconds=", 'method="rules"', "total=120.0"))
 
 
 def test_doubtful_and_broken_files_go_to_review_with_the_reason(desk):
-    desk.drop(date="03/04/2025")
+    desk.drop(text=ambiguous())
     (desk.inbox / "b.pdf").write_bytes(b"%PDF-1.7 and no more")
     desk.run()
     assert "ambiguous" in reason(desk, "a.pdf")
@@ -50,7 +48,7 @@ def test_doubtful_and_broken_files_go_to_review_with_the_reason(desk):
 
 
 def test_a_file_moved_back_from_review_is_tried_again(desk):
-    desk.drop(date="03/04/2025")
+    desk.drop(text=ambiguous())
     desk.run()
     (desk.inbox / "review/a.pdf").rename(desk.inbox / "a.pdf")
     desk.run(date_order="dmy")
@@ -58,12 +56,12 @@ def test_a_file_moved_back_from_review_is_tried_again(desk):
 
 
 def test_a_corrected_file_is_accepted_once(desk):
-    desk.drop(date="03/04/2025")
+    desk.drop(text=ambiguous())
     desk.run()
     path = desk.inbox / "review/a.pdf.fields.json"
     stored = path.read_text(encoding="utf-8")
-    path.write_text(stored.replace("2025-04-03", "4 March"), encoding="utf-8")
-    with pytest.raises(DocparseError, match=r"invoice_date: .* Correct it in"):
+    path.write_text(stored.replace("2025-04-03", "soon"), encoding="utf-8")
+    with pytest.raises(DocparseError, match=r"invoice_date: .* is not a date"):
         desk.watcher().accept("a.pdf")
     path.write_text(stored.replace("2025-04-03", "2025-03-04"), encoding="utf-8-sig")
     desk.watcher().accept("a.pdf")
@@ -98,7 +96,7 @@ def test_a_file_that_grows_is_left_alone(desk, monkeypatch):
     (desk.inbox / "b.pdf.crdownload").write_bytes(content)
     (desk.inbox / "c.pdf").touch()
     with monkeypatch.context() as patch:
-        patch.setattr(inbox.time, "sleep", lambda _: (desk.inbox / "a.pdf").write_bytes(content))
+        patch.setattr(folder.time, "sleep", lambda _: (desk.inbox / "a.pdf").write_bytes(content))
         desk.run()
     assert desk.parsed == []
     desk.run()
@@ -106,7 +104,7 @@ def test_a_file_that_grows_is_left_alone(desk, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who writes to a file")
-def test_a_stalled_copy_is_left_alone(desk):
+def test_a_stalled_copy_that_is_open_for_writing_is_left_alone(desk):
     with (desk.inbox / "a.pdf").open("wb", buffering=0) as file:
         file.write(b"%PDF-1.7")
         desk.run()
@@ -141,16 +139,64 @@ def test_a_second_watcher_stands_back(desk):
         assert (desk.run(), desk.files()) == ([], ["a.pdf"])
 
 
+def batch():
+    return "--- page ---\n".join(map(dedent, [invoice("A-1"), ambiguous("A-2"), invoice("A-3")]))
+
+
+def test_each_invoice_of_a_file_goes_its_own_way(desk):
+    desk.drop("scan.pdf", batch())
+    desk.run()
+    assert desk.rows("file", "pages", "invoice_number")[::2] == ["scan.pdf 1 A-1", "scan.pdf 3 A-3"]
+    assert [filed.name for filed in desk.books.waiting()] == ["review/scan.pdf#2"]
+    assert "ambiguous" in reason(desk, "scan.pdf.2") and "scan.pdf" in desk.files("done")
+    desk.books.accept("scan.pdf")
+    assert desk.rows("file", "pages")[4:] == ["scan.pdf 2"] * 2
+    assert desk.files("review") == [] and len(desk.files("done")) == 6
+    with pytest.raises(DocparseError, match=r"may be done/scan\.pdf#1 or"):
+        desk.books.withdraw("scan.pdf")
+    desk.books.withdraw("scan.pdf#3")
+    assert desk.rows("invoice_number")[::2] == ["A-1", "A-2"]
+    assert "scan.pdf" in desk.files("done") and "scan.pdf" in desk.files("withdrawn")
+
+
+def test_a_file_of_several_that_is_moved_back_adds_only_what_it_lacked(desk):
+    desk.drop("scan.pdf", batch())
+    desk.run()
+    (desk.inbox / "review/scan.pdf").rename(desk.inbox / "scan.pdf")
+    desk.run(date_order="dmy")
+    assert desk.rows("invoice_number")[::2] == ["A-1", "A-3", "A-2"]
+    assert desk.rows("file") == ["scan.pdf"] * 6
+    assert (desk.files(), desk.books.waiting()) == ([], [])
+
+
 class Killed(BaseException):
     pass
 
 
-@pytest.mark.parametrize("accepts", [False, True])
-def test_stopped_at_any_step_it_loses_and_repeats_no_row(tmp_path, monkeypatch, accepts):
-    monkeypatch.setattr(inbox, "_open_for_writing", set)
-    monkeypatch.setattr("os.fsync", lambda _: None)
+def _corrects(desk):
+    desk.books.correct("a.pdf", desk.fields("done/a.pdf", invoice_number="B-7"))
+
+
+JOBS = {
+    "reads": (None, Desk.run, ["A-1001"] * 2),
+    "splits": (None, Desk.run, ["A-1", "A-1", "A-3", "A-3"]),
+    "accepts": (ambiguous(), lambda desk: desk.books.accept("a.pdf"), ["A-1001"] * 2),
+    "corrects": (invoice(), _corrects, ["B-7"] * 2),
+    "withdraws": (invoice(), lambda desk: desk.books.withdraw("a.pdf"), []),
+}
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_stopped_at_any_step_it_loses_and_repeats_no_row(tmp_path, monkeypatch, job):
+    earlier, act, numbers = JOBS[job]
+    first = Desk(tmp_path / "first")
+    first.drop(text=batch() if job == "splits" else earlier)
+    if earlier:
+        first.run()
+    monkeypatch.setattr(Extraction, "apply_to_each", _remembered(Extraction.apply_to_each))
+    states = []
     for step in count():
-        desk, steps = Desk(tmp_path / str(step)), count()
+        desk, steps = Desk(copytree(tmp_path / "first", tmp_path / str(step))), count()
 
         def fatal(function, steps=steps, step=step):
             def call(*arguments, **options):
@@ -161,50 +207,48 @@ def test_stopped_at_any_step_it_loses_and_repeats_no_row(tmp_path, monkeypatch, 
 
             return call
 
-        desk.drop(date="03/04/2025" if accepts else "3 May 2025")
-        if accepts:
-            desk.run()
         with monkeypatch.context() as patch:
-            for owner, name in (
-                (Ledger, "save"),
-                (Path, "replace"),
-                (Path, "rename"),
-                (Path, "unlink"),
-            ):
-                patch.setattr(owner, name, fatal(getattr(owner, name)))
+            for owner, names in ((Ledger, "save"), (Table, "append"), (Path, "replace rename")):
+                for name in names.split():
+                    patch.setattr(owner, name, fatal(getattr(owner, name)))
             try:
-                desk.watcher().accept("a.pdf") if accepts else desk.run()
+                act(desk)
                 break
             except Killed:
                 pass
         if desk.csv.exists():  # meanwhile, the user saves it in another form
-            desk.csv.write_text(
-                desk.csv.read_text(encoding="utf-8-sig").replace(".00", ""), "utf-8"
-            )
+            text = desk.csv.read_text(encoding="utf-8-sig")
+            desk.csv.write_text(text.replace(".00", ""), "utf-8")
         desk.run()
-        assert desk.rows("item") == ["Coffee beans", "Paper cups"], step
-        assert (desk.files(), desk.files("review"), desk.files("done")) == ([], [], FILED), step
-    assert step > 8
+        if earlier and desk.rows("method") == first.rows("method"):  # it had not begun
+            act(desk)
+        states.append(_state(desk))
+    assert desk.rows("invoice_number") == numbers
+    assert states == [_state(desk)] * step and step > 4
 
 
-def test_a_ledger_of_version_1_is_read_and_a_later_one_refused(desk):
+def _state(desk):
+    return desk.rows("invoice_number", "row_type", "qty", of=None), [
+        desk.files(folder) for folder in (".", "done", "review", "withdrawn")
+    ]
+
+
+def _remembered(read):
+    results = []
+    return lambda *arguments: results or results.extend(read(*arguments)) or results
+
+
+def test_a_write_that_was_torn_is_completed(desk, monkeypatch):
     desk.drop()
-    (desk.inbox / ".docparse").mkdir()
-    result = json.dumps(
-        {"fields": {}, "evidence": {}, "problems": [], "status": "ok", "method": "rules"}
-    )
-    with closing(
-        sqlite3.connect(desk.inbox / ".docparse/ledger.sqlite", isolation_level=None)
-    ) as old:
-        old.executescript(
-            f"""CREATE TABLE files (id INTEGER PRIMARY KEY, time, origin, name, sha256, outcome,
-                step, result, identity, seconds, model, prompt, draft);
-            INSERT INTO files VALUES (1, '2026-01-05T09:00:00+00:00', 'old.pdf', 'old.pdf', 'ab',
-                'done', 'filed', '{result}', 'cafemuller a1001', 0.1, NULL, NULL, NULL);
-            PRAGMA user_version = 1;"""
-        )
+    desk.run()
+    desk.drop("b.pdf", number="A-1002")
+
+    def torn(table, content, append=Table.append):
+        append(table, content[:150])
+        raise Killed
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(Table, "append", torn)
         desk.run()
-        assert "done/old.pdf has the same vendor and number" in reason(desk, "a.pdf")
-        old.execute("PRAGMA user_version = 2")
-    with pytest.raises(DocparseError, match="later release"):
-        desk.run()
+    desk.run()
+    assert desk.rows("file", "amount", of=None)[3:] == ["b.pdf 80.00", "b.pdf 20.00", "b.pdf 20.00"]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from statistics import median
 
-from docparse.batch.inbox import Inbox
-from docparse.batch.ledger import Entry, open_ledger
 from docparse.errors import FileAccessError
+from docparse.fields.inbox.folder import Inbox
+from docparse.fields.inbox.ledger import Entry, open_ledger
 from docparse.fields.invoice.names import firm_key
 
 _FEWEST_EARLIER = 3  # invoices, for a vendor to have a usual total
@@ -19,16 +19,27 @@ _STRAY_SHARE = 0.5  # of the usual total; a vendor whose total never varies has 
 def report(inbox: Inbox, since: datetime, until: datetime) -> str:
     if not inbox.ledger.exists():
         raise FileAccessError(f"{inbox.path} has no ledger; run `docparse watch` on it first.")
-    with open_ledger(inbox.ledger) as ledger:
-        entries = ledger.entries()
-    period = [e for e in entries if since <= datetime.fromisoformat(e.time) <= until]
+    with open_ledger(inbox.ledger, to_read=True) as ledger:
+        entries = {entry.id: entry for entry in ledger.entries()}
+
+    def is_in_period(entry: Entry) -> bool:
+        return since <= datetime.fromisoformat(entry.time) <= until
+
+    def first_listed(entry: Entry) -> Entry:
+        while entry.outcome == "corrected":
+            entry = entries[entry.replaces]
+        return entry
+
+    period = list(filter(is_in_period, entries.values()))
     counts = Counter(entry.outcome for entry in period)
-    processed = counts.total() - counts["accepted"]
+    processed = counts.total() - counts["accepted"] - counts["corrected"] - counts["withdrawn"]
+    current = [entry for entry in entries.values() if entry.is_current]
     open_ones = {
-        e.name: e for e in entries if not e.has_rows and (inbox.path / "review" / e.name).exists()
+        e.label: e for e in current if e.folder == "review" and (inbox.path / e.place).exists()
     }
+    added = [entry for entry in current if is_in_period(first_listed(entry))]
     totals: defaultdict[str, float] = defaultdict(float)
-    for entry in period:
+    for entry in added:
         if sale := _sale(entry):
             totals[sale[1]] += sale[2]
     lines = [
@@ -46,7 +57,17 @@ def report(inbox: Inbox, since: datetime, until: datetime) -> str:
         "Added to the table": [
             f"{currency} {total:,.2f}" for currency, total in sorted(totals.items())
         ],
-        "Unusual totals": list(_strays(entries, {entry.id for entry in period})),
+        "Corrected or withdrawn": [
+            f"{entry.label}: {_total(earlier)}, now {_total(entry)}"
+            for entry in period
+            if (earlier := entries.get(entry.replaces)) and earlier.has_rows
+        ],
+        "Accepted although its checks failed": [
+            f"{entry.label}: {entry.result['problems'][0]}"
+            for entry in added
+            if entry.has_rows and entry.result["problems"]
+        ],
+        "Unusual totals": list(_strays(current, {entry.id for entry in added})),
         "In review/ now": [f"{name}: {e.result['problems'][0]}" for name, e in open_ones.items()],
     }
     for title, listed in sections.items():
@@ -62,6 +83,11 @@ def _sale(entry: Entry) -> tuple[str, str, float] | None:
     return None
 
 
+def _total(entry: Entry) -> str:
+    sale = _sale(entry)
+    return f"{sale[1]} {sale[2]:,.2f}" if sale else entry.outcome
+
+
 def _strays(entries: list[Entry], wanted: set[int | None]) -> Iterator[str]:
     """Each total is set against the vendor's others. Credit notes are no measure."""
     by_vendor: dict[tuple[str, str], list[tuple[Entry, str, float]]] = defaultdict(list)
@@ -75,7 +101,7 @@ def _strays(entries: list[Entry], wanted: set[int | None]) -> Iterator[str]:
                 usual = median(others)
                 spread = median(abs(amount - usual) for amount in others)
                 if abs(total - usual) > max(_STRAY_DEVIATIONS * spread, _STRAY_SHARE * usual):
-                    yield f"{entry.name}: {vendor}, {currency} {total:,.2f}; usually {usual:,.2f}"
+                    yield f"{entry.label}: {vendor}, {currency} {total:,.2f}; usually {usual:,.2f}"
 
 
 def _one_line(text: str) -> str:

@@ -1,4 +1,4 @@
-"""A watched folder: the files that are ready in it, and their places in done/ and review/."""
+"""A watched folder: the files that are ready in it, and their places once they are read."""
 
 import hashlib
 import sys
@@ -40,8 +40,9 @@ def digest_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def companion(path: Path, ending: str) -> Path:
-    return path.with_name(path.name + ending)
+def companion(path: Path, ending: str, part: int | None = None) -> Path:
+    """Each of several invoices in a file has its own fields and reason: a.pdf.2.fields.json."""
+    return path.with_name(path.name + (f".{part}" if part else "") + ending)
 
 
 def storable(name: str) -> str:
@@ -73,7 +74,7 @@ class Inbox:
         if not before:
             return {}
         time.sleep(seconds)
-        busy = _open_for_writing()
+        busy = open_for_writing()
         return {
             p: stamp for p, stamp in before.items() if stamp_of(p) == stamp and str(p) not in busy
         }
@@ -90,7 +91,7 @@ class Inbox:
         )
 
 
-def _open_for_writing() -> set[str]:
+def open_for_writing() -> set[str]:
     """Only Linux tells. Windows refuses to move such a file, which comes to the same."""
     paths: set[str] = set()
     for process in psutil.process_iter() if sys.platform == "linux" else ():

@@ -1,0 +1,1 @@
+"""The watched folder: its files, its ledger and the CSV that it adds to."""

@@ -1,0 +1,109 @@
+"""Finds one invoice's rows among the user's, and changes those alone."""
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from docparse.errors import OptionError
+from docparse.fields.inbox.table_form import Form
+from docparse.fields.posting import Row
+from docparse.fields.spelling import squeeze
+
+
+class _Record(NamedTuple):
+    text: str  # as it stands in the file, in the form's transparent encoding
+    cells: list[str]
+
+
+class OwnRows:
+    """Rows are known by file and number, so they may be sorted, and their other cells edited."""
+
+    def __init__(self, content: bytes, form: Form, *versions: Row, shares_file: bool) -> None:
+        self._form, self._codec = form, form.encoding.transparent
+        self.size = len(content)
+        text = content.decode(self._codec, "surrogatepass")
+        self._records = list(_records(text, form.delimiter))
+        names = ["file" if "file" in form.places else "vendor", "invoice_number"]
+        self._keys = [name for name in names + ["pages"] * shares_file if name in form.places]
+        if not {"file", "invoice_number"} & {*self._keys}:
+            raise OptionError("has neither file nor invoice_number, so its rows cannot be told")
+        keyed = [dict.fromkeys(row) | {key: row[key] for key in self._keys} for row in versions]
+        wanted = [self._key(self._stored(form.cells(row))) for row in keyed]
+        self.indexes = [
+            index
+            for index, record in enumerate(self._records)
+            if any(record.cells) and self._key(record.cells) in wanted
+        ]
+
+    @property
+    def text(self) -> str:
+        own = "".join(self._records[index].text for index in self.indexes)
+        return self._form.encoding.decode(own.encode(self._codec, "surrogatepass"))
+
+    def changed(self, old: list[Row], new: list[Row]) -> bytes:
+        """The whole file. A cell that is the same in `old` and `new` stays as the user left it."""
+        texts = [record.text for record in self._records]
+        if new and not texts[-1].endswith(("\n", "\r")):
+            texts[-1] += self._form.newline
+        before = [self._stored(self._form.cells(row)) for row in old] if new else []
+        after = [self._stored(self._form.cells(row)) for row in new]
+        found = [self._records[index].cells for index in self.indexes]
+        sources, targets = self._paired(found, before), self._paired(found, after)
+        for place, index in enumerate(self.indexes):
+            if place not in targets:
+                texts[index] = ""
+                continue
+            was = before[sources[place]] if place in sources else None
+            cells = self._merged(found[place], was, after[targets[place]])
+            texts[index] = texts[index] if cells == found[place] else self._form.lines([cells])
+        added = [cells for number, cells in enumerate(after) if number not in targets.values()]
+        texts[self.indexes[-1]] += self._form.lines(added)
+        return "".join(texts).encode(self._codec, "surrogatepass")
+
+    def _merged(self, found: list[str], was: list[str] | None, now: list[str]) -> list[str]:
+        cells = list(found)
+        for place in self._form.places.values():
+            if was is None or was[place] != now[place]:
+                cells += [""] * (place + 1 - len(cells))
+                cells[place] = now[place]
+        return cells
+
+    def _paired(self, found: list[list[str]], ours: list[list[str]]) -> dict[int, int]:
+        """Which of our rows each found one is: by its item, else the next of its type."""
+        pairs: dict[int, int] = {}
+        free = dict(enumerate(ours))
+        for names in (["item", "amount"], ["item"], ["row_type"]):
+            waiting: dict[tuple[str, ...], list[int]] = {}
+            for number, cells in free.items():
+                waiting.setdefault(self._cells(cells, names), []).append(number)
+            for place, cells in enumerate(found):
+                if place not in pairs and (alike := waiting.get(self._cells(cells, names))):
+                    pairs[place] = alike.pop(0)
+                    del free[pairs[place]]
+        return pairs
+
+    def _cells(self, cells: list[str], names: list[str]) -> tuple[str, ...]:
+        places = (self._form.places.get(name, len(cells)) for name in names)
+        return tuple(
+            cells[at].strip().removeprefix("'") if at < len(cells) else "" for at in places
+        )
+
+    def _key(self, cells: list[str]) -> tuple[str, ...]:
+        """A spreadsheet drops the zeros before a number."""
+        found = zip(self._keys, self._cells(cells, self._keys), strict=True)
+        return tuple(text if name == "file" else squeeze(text).lstrip("0") for name, text in found)
+
+    def _stored(self, cells: list[str]) -> list[str]:
+        return [self._form.encoding.encode(cell).decode(self._codec) for cell in cells]
+
+
+def _records(text: str, delimiter: str) -> Iterator[_Record]:
+    lines = io.StringIO(text, newline="").readlines()
+    reader, start = csv.reader(lines, delimiter=delimiter), 0
+    try:
+        for cells in reader:
+            yield _Record("".join(lines[start : reader.line_num]), cells)
+            start = reader.line_num
+    except csv.Error as error:
+        raise OptionError(f"cannot be read from line {start + 1} on; mend it") from error

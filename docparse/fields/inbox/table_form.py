@@ -1,0 +1,138 @@
+"""The form in which the user's CSV was last saved. Only its start and its end are looked at."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from docparse.errors import OptionError
+from docparse.fields.columns import Columns, heading_key
+from docparse.fields.inbox.table_encoding import Encoding, marked_encoding
+from docparse.fields.numbers import decimal_mark
+from docparse.fields.posting import Row
+
+_DELIMITERS = ",;\t|"
+_SAMPLE = 16_384  # bytes
+_CHUNK = 1 << 20
+
+
+@dataclass
+class Form:
+    columns: Columns
+    places: dict[str, int]  # of our columns, among the user's
+    width: int
+    delimiter: str
+    decimal_mark: str
+    newline: str
+    encoding: Encoding
+    size: int  # bytes
+    is_closed: bool  # the last row has its line end
+
+    def cells(self, row: Row) -> list[str]:
+        cells = [""] * self.width
+        for name, place in self.places.items():
+            cells[place] = self.columns.cell(name, row[name], self.decimal_mark)
+        return cells
+
+    def lines(self, rows: Iterable[Sequence[str]]) -> str:
+        output = io.StringIO()
+        csv.writer(output, delimiter=self.delimiter, lineterminator=self.newline).writerows(rows)
+        return output.getvalue()
+
+
+def records(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+
+
+def survey(
+    file: BinaryIO,
+    layouts: Sequence[Columns],
+    named_encoding: str | None,
+    written_before: Callable[[], Iterable[str]],
+) -> Form | None:
+    """None if it is blank. Of the layouts, it has the one that fits its header best."""
+    size = file.seek(0, io.SEEK_END)
+    head, tail = _read(file, 0, _SAMPLE), _read(file, max(size - _SAMPLE, 0), _SAMPLE)
+    encoding = Encoding(
+        marked_encoding(head) or named_encoding,
+        lambda: _unusual_lines(file, head, tail),
+        written_before,
+    )
+    start, end = (encoding.decode(part).removeprefix("\ufeff") for part in (head, tail))
+    if size <= _SAMPLE and not start.strip():
+        return None
+    lacking, delimiter, headings, columns = _header(start, layouts)
+    if lacking and size > _SAMPLE:  # sorting may have moved it down
+        whole = encoding.decode(_read(file, 0, size)).removeprefix("\ufeff")
+        lacking, delimiter, headings, columns = _header(whole, layouts)
+    if lacking:
+        raise OptionError(
+            f"lacks some of the columns ({', '.join(lacking)}); put them back,"
+            " list those that it has with --columns, or name a new file"
+        )
+    if "".join(end.splitlines()[-1:]).count('"') % 2:
+        _check_quotes(encoding.decode(_read(file, 0, size)), delimiter)
+    keys = list(map(heading_key, headings))
+    places = {
+        name: headings.index(name) if name in headings else keys.index(heading_key(name))
+        for name in columns.header
+    }
+    numeric = [at for name, at in places.items() if columns.kind(name) in ("amount", "number")]
+    rows = [*records(start, delimiter), *list(records(end, delimiter))[1:]]
+    mark = decimal_mark({row[at] for row in rows for at in numeric if at < len(row)})
+    return Form(
+        columns,
+        places,
+        len(headings),
+        delimiter,
+        mark or ".,"[delimiter == ";"],
+        next((one for one in ("\r\n", "\n", "\r") if one in start), "\r\n"),
+        encoding,
+        size,
+        end.endswith(("\n", "\r")),
+    )
+
+
+def _read(file: BinaryIO, offset: int, size: int) -> bytes:
+    file.seek(offset)
+    return file.read(size)
+
+
+def _header(text: str, layouts: Sequence[Columns]) -> tuple[list[str], str, list[str], Columns]:
+    """The columns that it lacks, its delimiter, its cells and its layout."""
+    wanted = [set(map(heading_key, layout.header)) for layout in layouts]
+    best = 0, _DELIMITERS[0], list[str](), layouts[0]
+    for delimiter in _DELIMITERS:
+        with suppress(csv.Error):  # under a wrong delimiter, a quote may never close
+            for record in records(text, delimiter):
+                keys = set(map(heading_key, record))
+                for layout, own in zip(layouts, wanted, strict=True):
+                    if (fit := len(own & keys) - len(own - keys)) > best[0]:
+                        best = fit, delimiter, record, layout
+                if best[2] is record and {*map(heading_key, best[3].header)} <= keys:
+                    return [], *best[1:]
+    keys = set(map(heading_key, best[2]))
+    return [name for name in best[3].header if heading_key(name) not in keys], *best[1:]
+
+
+def _unusual_lines(file: BinaryIO, head: bytes, tail: bytes) -> bytes:
+    def unusual(lines: list[bytes]) -> bytes:
+        return b"\n".join(line for line in lines if not line.isascii())
+
+    is_whole = len(head) < _SAMPLE
+    lines = head.splitlines() if is_whole else head.splitlines()[:-1] + tail.splitlines()[1:]
+    found = unusual(lines)
+    file.seek(0)
+    while not found and not is_whole and (chunk := file.read(_CHUNK) + file.readline()):
+        found = b"" if chunk.isascii() else unusual(chunk.splitlines())
+    return found
+
+
+def _check_quotes(text: str, delimiter: str) -> None:
+    """A quote that is left open would swallow the new rows."""
+    with suppress(csv.Error):
+        if list(records(f"{text}\nend", delimiter))[-1] == ["end"]:
+            return
+    raise OptionError("has a quotation mark that is never closed; close it")

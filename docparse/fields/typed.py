@@ -1,0 +1,27 @@
+"""A number or a date as a person typed it. A ValueError finishes a sentence about the text."""
+
+import re
+
+from docparse.fields.currencies import SIGN
+from docparse.fields.dates import DateOrder, find_dates
+from docparse.fields.numbers import find_numbers
+
+_THOUSANDS_OR_DECIMALS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,])")
+
+
+def typed_number(text: str, mark: str | None) -> float:
+    numbers = list(find_numbers(text, mark))
+    around = text[: numbers[0].start] + text[numbers[0].end :] if numbers else ""
+    if len(numbers) != 1 or re.search(r"\d", SIGN.sub("", around)):
+        raise ValueError("is not a number; write it like 1234.50")
+    if not mark and _THOUSANDS_OR_DECIMALS.search(text):
+        raise ValueError("is ambiguous; write it with two or four decimals")
+    return float(numbers[0].value)
+
+
+def typed_date(text: str, order: DateOrder | None) -> str:
+    if not (dates := find_dates(text)):
+        raise ValueError("is not a date; write it like 2025-03-14")
+    if dates[0].is_ambiguous and not order and dates[0].mark != ".":
+        raise ValueError("is ambiguous; write it like 2025-03-14, or set the date order")
+    return dates[0].read(order).isoformat()

@@ -1,0 +1,72 @@
+"""released/ is an inbox and its table as commit c26b576 wrote them."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from shutil import copytree
+
+import pytest
+
+from docparse.errors import DocparseError
+from docparse.fields.inbox.report import report
+from tests.fields.inbox.desk import Desk
+
+EVER = datetime(2000, 1, 1, tzinfo=UTC), datetime(2999, 1, 1, tzinfo=UTC)
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return Desk(copytree(Path(__file__).with_name("released"), tmp_path / "old"))
+
+
+def in_ledger(desk, statement, *values):
+    path = desk.inbox / ".docparse/ledger.sqlite"
+    with closing(sqlite3.connect(path, isolation_level=None)) as ledger:
+        return ledger.execute(statement, values).fetchall()
+
+
+def test_its_table_goes_on_in_its_own_columns_and_its_repeats_are_known(desk):
+    before = desk.csv.read_bytes().replace(b"method", b"method,Tax,Due date")
+    desk.csv.write_bytes(before)
+    desk.drop("new.pdf", number="A-2000")
+    desk.drop("repeat.pdf", number="A-1002")
+    desk.run()
+    head = "new.pdf,A-2000,2025-03-14,Café Müller Ltd,GBP,120.00"
+    added = f"{head},Coffee beans,2,80.00,rules,,\r\n{head},Paper cups,4,20.00,rules,,\r\n"
+    assert desk.csv.read_bytes() == before + added.encode()
+    assert "done/accepted.pdf has the same" in desk.books.find("repeat.pdf").result["problems"][0]
+
+
+def test_its_invoices_can_be_accepted_corrected_and_withdrawn(desk):
+    (waiting,) = desk.books.waiting()
+    assert waiting.result["checks"]["invoice_date"]["status"] == "review"
+    desk.books.accept("waiting.pdf")
+    desk.books.correct("accepted.pdf", desk.fields("done/accepted.pdf", invoice_date="2025-03-04"))
+    desk.books.withdraw("done.pdf")
+    rows = ["accepted.pdf 2025-03-04 120.00"] * 2 + ["waiting.pdf 2025-06-05 120.00"] * 2
+    assert desk.rows("file", "invoice_date", "grand_total") == rows
+
+
+def test_a_report_reads_its_ledger_whole_and_leaves_it_alone(desk):
+    text = " ".join(report(desk.books.inbox, *EVER).split())
+    assert "Processed: 3 Done: 1 To review: 2" in text and "Accepted: 1" in text
+    assert "GBP 240.00 In review/ now waiting.pdf" in text
+    assert in_ledger(desk, "PRAGMA user_version") == [(1,)]
+
+
+@pytest.mark.parametrize("is_renamed", [False, True])
+def test_a_run_that_it_left_half_done_is_finished(desk, is_renamed):
+    draft, lines = desk.csv.with_name(".draft.tmp"), desk.csv.read_bytes().splitlines(True)
+    if not is_renamed:
+        desk.csv.rename(draft)
+        desk.csv.write_bytes(b"".join(lines[:-2]))
+    in_ledger(desk, "UPDATE files SET step='drafted', draft=? WHERE outcome='accepted'", str(draft))
+    desk.run()
+    assert desk.csv.read_bytes() == b"".join(lines) and not draft.exists()
+
+
+def test_a_ledger_of_a_later_release_is_refused(desk):
+    in_ledger(desk, "PRAGMA user_version = 99")
+    with pytest.raises(DocparseError, match="later release"):
+        desk.run()

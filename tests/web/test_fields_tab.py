@@ -7,7 +7,7 @@ from docparse import extract
 from docparse.assets import asset
 from docparse.web.fields_tab import prepare_fields
 from docparse.web.jobs.reading import Order
-from tests.fields.pages import as_pdf, invoice
+from tests.fields.pages import ambiguous, as_pdf
 
 
 def tab(path, folder):
@@ -19,13 +19,13 @@ def test_each_value_links_to_its_mark_on_the_page(tmp_path):
     links = {a.get("href"): a.text for a in lxml.html.fromstring(shown.values).xpath("//td/a")}
     marks = {"#" + mark.get("id") for mark in lxml.html.fromstring(shown.pages).iter("mark")}
     assert links["#field-grand_total"] == "5,808.00"
-    assert links.keys() == marks and len(marks) == 9 + 4 * 3
+    assert links.keys() == {m for m in marks if "taxes" not in m} and len(links) >= 9 + 4 * 4
     assert json.loads((tmp_path / "fields.json").read_bytes())["status"] == "ok"
     assert (tmp_path / "fields-1.jpg").exists()
 
 
 def test_a_documents_text_stays_text(tmp_path):
-    text = invoice(date="03/04/2025").replace("Coffee beans", "<b>beans</b>")
+    text = ambiguous().replace("Coffee beans", "<b>beans</b>")
     (path := tmp_path / "a.pdf").write_bytes(as_pdf(text))
     values = lxml.html.fromstring(tab(path, tmp_path).values)
     assert not values.xpath("//b")

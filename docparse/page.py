@@ -31,7 +31,7 @@ class Font(NamedTuple):
 
 
 class Glyph(NamedTuple):
-    """One character as it is drawn. In a maths font, `top` and `bottom` are those of its ink."""
+    """One character as it is drawn. `top` and `bottom` are those of its ink."""
 
     text: str
     left: float
@@ -41,7 +41,6 @@ class Glyph(NamedTuple):
     baseline: float
     size: float
     font: Font
-    order: int  # of its text object, among those of the page
 
 
 class Formula(NamedTuple):
@@ -49,6 +48,7 @@ class Formula(NamedTuple):
 
     latex: str
     scripts: tuple[tuple[int, int, SpanStyle], ...] = ()  # where the text is raised or lowered
+    is_open: bool = False  # it ends in an operator or within brackets, so the next line goes on
 
 
 @dataclass(slots=True, eq=False)

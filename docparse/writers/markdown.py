@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import get_args
 from urllib.parse import quote
 
-from docparse.document import Block, Document, Picture
+from docparse.document import Block, Document, Picture, unedited_source
 from docparse.errors import OptionError
 from docparse.writers.content import body, figure_text, is_bullet
 from docparse.writers.escaping import escape, escape_line_starts, inert_latex
@@ -29,8 +29,8 @@ def to_markdown(
     math: MathForm = "latex",
 ) -> str:
     """The document as Markdown. docs/python.md describes the options."""
-    if "markdown" in document and tables == "auto":
-        return document["markdown"]
+    if tables == "auto" and (source := unedited_source(document)) is not None:
+        return source
     writer = MarkdownWriter(tables, chart_data, page_markers, math)
     markdown = writer.write(body(document, furniture))
     return markdown + "\n" if markdown else ""

@@ -1,65 +1,254 @@
-"""Display formulas: the scattered pieces of each, gathered into one block."""
+"""Formulas that stand on lines of their own: which lines, how they align, and their numbers."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around, clusters, grown, overlap_down, runs_of
-from docparse.layout.survey.segments import Segment, joined
+from docparse.layout.geometry import Shelves, around, centre, overlap_across, width
+from docparse.layout.maths import symbols
+from docparse.layout.survey.segments import Segment
+from docparse.page import Box, Word
 
-_RELATION = re.compile("[=≤≥≈≡∼∝<>→∑∫∈]")
-_WORD = re.compile(r"[^\W\d_]{4,}")
-_FUNCTIONS = frozenset("sinh cosh tanh argmax argmin where with otherwise const diag".split())
+# In font sizes.
+_WIDEST_GAP = 8.0  # between the parts of a line
+_WIDEST_LEADING = 1.3  # between the ink of two lines of one display
+_PARAGRAPH_INDENT, _PARAGRAPH_LEADING = 2.8, 0.75
+_SAME_PLACE = 0.12
+_SPACE = re.compile(r"\\q?quad")
+_MOST_WORDS = 3  # beyond them, formulas must take up most of the line
 
 
-def find_displays(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
-    pieces = [s for s in segments if s not in prose and _could_be_mathematics(s)]
-    if not any(_RELATION.search(piece.text) for piece in pieces):
-        return []
-    chosen = set(pieces)
-    text = Shelves(segment for segment in segments if segment not in chosen)
-    numbers = [s for s in pieces if patterns.EQUATION_NUMBER.fullmatch(s.text)]
-    padded = {grown(s, 0.8 * s.size, 0.25 * s.size): s for s in pieces if s not in numbers}
-    formulas = []
-    for _, members in clusters(list(padded), gap=0):
-        parts = [padded[member] for member in members]
-        box, size = around(parts), max(part.size for part in parts)
-        if not any(_RELATION.search(part.text) for part in parts):
+@dataclass(eq=False)
+class Line:
+    segments: list[Segment]
+    words: list[Word]
+    box: Box
+    number: Segment | None = None
+
+    @property
+    def size(self) -> float:
+        return self.segments[0].size
+
+
+def find_displays(segments: list[Segment], text: Shelves[Segment]) -> list[list[Line]]:
+    numbers = [s for s in segments if patterns.EQUATION_NUMBER.fullmatch(s.text.replace(" ", ""))]
+    lines = [line for line in _lines(segments, set(numbers)) if _is_mostly_formula(line)]
+    _give_numbers(lines, numbers, text)
+    lines = [line for line in lines if line.number or not _is_in_a_paragraph(line, text)]
+    own = {segment for line in lines for segment in line.segments}.union(numbers)
+    displays: list[list[Line]] = []
+    for line in lines:
+        if displays and _follows(displays[-1], line):
+            displays[-1].append(line)
+        elif line.number or _is_set_off(line, text, own):
+            displays.append([line])
+    return [part for display in displays for part in _separate_equations(display)]
+
+
+def _lines(segments: list[Segment], numbers: set[Segment]) -> list[Line]:
+    runs: list[list[Segment]] = []
+    for segment in sorted(segments, key=lambda segment: segment.order):
+        if segment in numbers:
             continue
-        beside = text.touching(
-            box.left - 0.8 * size,
-            box.top + 0.4 * size,
-            box.right + 0.8 * size,
-            box.bottom - 0.4 * size,
-        )
-        if any(other.is_wordy or len(other.words) > 3 for other in beside):
-            continue
-        level = [
-            n
-            for n in numbers
-            if overlap_down(n, box) > 0
-            and 0 < n.left - box.right < 25 * size
-            and not text.touching(box.right + 1, n.top + 2, n.left, n.bottom - 2)
-        ]
-        if level or any(map(_has_math_font, parts)):
-            numbers = [number for number in numbers if number not in level]
-            formulas.append(parts + level)
-    return formulas
+        last = runs[-1][-1] if runs else None
+        if (
+            last
+            and abs(last.baseline - segment.baseline) < 0.3 * last.size
+            and -last.size < segment.left - last.right < _WIDEST_GAP * last.size
+        ):
+            runs[-1].append(segment)
+        else:
+            runs.append([segment])
+    all_words = ([word for segment in run for word in segment.words] for run in runs)
+    return [
+        Line(run, words, around(words))
+        for run, words in zip(runs, all_words, strict=True)
+        if any(word.formula for word in words)
+    ]
 
 
-def formula_lines(parts: list[Segment]) -> list[Segment]:
-    size = max(part.size for part in parts)
-    return [joined(row) for row in runs_of(parts, lambda part: part.baseline, 0.9 * size)]
+def _is_mostly_formula(line: Line) -> bool:
+    plain = [word for word in line.words if not word.formula and any(map(str.isalpha, word.text))]
+    in_formulas = sum(width(word) for word in line.words if word.formula)
+    if patterns.BULLET.match(line.segments[0].text) and not line.words[0].formula:
+        return False
+    return in_formulas > sum(map(width, plain)) * (0.5 if len(plain) <= _MOST_WORDS else 1)
 
 
-def _has_math_font(segment: Segment) -> bool:
+def _is_in_a_paragraph(line: Line, text: Shelves[Segment]) -> bool:
+    """It reads as a sentence, and shares a margin with another line that does."""
+    if sum(map(_is_text, line.words)) <= _MOST_WORDS:
+        return False
+    box, size = line.box, line.size
     return any(
-        word.font.math or (word.font.italic and len(word.text) == 1) for word in segment.words
+        min(abs(other.left - box.left), abs(other.right - box.right)) < _SAME_PLACE * size
+        for other in text.touching(box.left, box.top - size, box.right, box.bottom + size)
+        if other not in line.segments and sum(map(_is_text, other.words)) > 1
     )
 
 
-def _could_be_mathematics(segment: Segment) -> bool:
-    if len(segment.text) > 200:
+def _give_numbers(lines: list[Line], numbers: list[Segment], text: Shelves[Segment]) -> None:
+    """Each to the line that it is level with and was drawn next to, on either side."""
+    for number in numbers:
+        near = [
+            line
+            for line in lines
+            if not line.number
+            and line.box.top - 0.8 * line.size < number.baseline < line.box.bottom + 1.5 * line.size
+            and _is_clear_between(number, line, text)
+        ]
+        if near:
+            line = min(near, key=lambda line: _remoteness(number, line))
+            line.number = number if _remoteness(number, line) < 4 else None
+
+
+def _remoteness(number: Segment, line: Line) -> float:
+    first, last = line.segments[0], line.segments[-1]
+    drawn = max(first.order - number.order, number.order - last.order - len(last.words), 0)
+    return abs(first.baseline - number.baseline) / line.size + min(drawn, 30) / 10
+
+
+def _is_clear_between(number: Segment, line: Line, text: Shelves[Segment]) -> bool:
+    left, right = sorted((centre(number), centre(line.box)))
+    y = number.baseline - 0.3 * number.size
+    between = text.touching(left, y, right, y)
+    return all(
+        s is number or any(word.formula for word in s.words) or not s.is_wordy for s in between
+    )
+
+
+def _follows(display: list[Line], line: Line) -> bool:
+    last = display[-1]
+    drawn = line.segments[0].order - last.segments[-1].order - len(last.segments[-1].words)
+    box = around([above.box for above in display])
+    return (
+        0 <= drawn <= 3
+        and -0.5 * line.size < line.box.top - last.box.bottom < _WIDEST_LEADING * line.size
+        and overlap_across(box, line.box) > -4 * line.size
+        and (_starts_as_formula(line) or abs(line.box.left - box.left) < line.size)
+    )
+
+
+def _starts_as_formula(line: Line) -> bool:
+    return bool(line.words[0].formula) or not any(map(str.isalnum, line.words[0].text))
+
+
+def _is_set_off(line: Line, text: Shelves[Segment], own: set[Segment]) -> bool:
+    """A line of a paragraph may be all formula too, but it keeps to the margin and the leading."""
+    size, box = line.size, line.box
+    if not _starts_as_formula(line):
         return False
-    plain = [w for w in segment.words if not w.font.math and w.size > 0.85 * segment.size]
-    words = [found for w in plain for found in _WORD.findall(w.text) if found not in _FUNCTIONS]
-    return not words or (len(words) == 1 and (len(segment.words) > 6 or "=" in segment.text[:20]))
+    near = text.touching(box.left - 3 * size, box.top - 2 * size, box.right, box.bottom + 2 * size)
+    for other in near:
+        if other in line.segments or (other in own and not other.is_wordy):
+            continue
+        ink = around(other.words)
+        leading = max(box.top - ink.bottom, ink.top - box.bottom) / size
+        indent = (box.left - other.left) / size
+        is_above = other.baseline < line.segments[0].baseline
+        if other not in own and is_above and indent < 0.3 and other.right > box.right - size:
+            return False
+        is_close = leading < (_PARAGRAPH_LEADING if is_above else 0.4)
+        if (
+            is_close
+            and indent < _PARAGRAPH_INDENT
+            and other not in own
+            and (other.is_wordy or leading < 0)
+        ):
+            return False
+    return True
+
+
+def _separate_equations(lines: list[Line]) -> list[list[Line]]:
+    """Numbered lines that do not align with each other are displays of their own."""
+    if all(line.number for line in lines) and _shared_relation(lines) is None:
+        return [[line] for line in lines]
+    return [lines]
+
+
+def _shared_relation(lines: list[Line]) -> float | None:
+    places = [
+        {word.left for word in line.words if word.formula and word.text[0] in symbols.RELATIONS}
+        for line in lines
+    ]
+    slack = _SAME_PLACE * lines[0].size
+    counts = Counter(
+        {
+            x: sum(any(abs(x - y) < slack for y in other) for other in places)
+            for x in sorted(set().union(*places))
+        }
+    )
+    best = counts.most_common(1)
+    return best[0][0] if best and best[0][1] > 1 else None
+
+
+def display_latex(lines: list[Line]) -> str:
+    """Numbers are written as printed: \\tag lies over the formula wherever the room is narrow."""
+    numbers = [symbols.as_text(line.number.text) if line.number else "" for line in lines]
+    rows, is_aligned = _aligned_rows(lines) if len(lines) > 1 else ([_latex(lines[0].words)], False)
+    if sum(map(bool, numbers)) > 1:
+        gap = " && " if is_aligned else r" \qquad "
+        rows = [row + (n and gap + n) for row, n in zip(rows, numbers, strict=True)]
+        numbers = []
+    name, latex = "aligned" if is_aligned else "gathered", r" \\ ".join(rows)
+    if len(rows) > 1:
+        latex = rf"\begin{{{name}}} {latex} \end{{{name}}}"
+    return r" \qquad ".join([latex, *filter(None, numbers)])
+
+
+def _aligned_rows(lines: list[Line]) -> tuple[list[str], bool]:
+    size, anchor = lines[0].size, _shared_relation(lines)
+    if anchor is None:
+        if all(
+            abs(centre(a.box) - centre(b.box)) < 0.3 * size < abs(a.box.left - b.box.left)
+            for a, b in pairwise(lines)
+        ):
+            return [_latex(line.words) for line in lines], False
+        rest = min(line.box.left for line in lines[1:])
+        relations = [w.left for w in lines[0].words[1:] if w.formula and w.left < rest + size]
+        anchor = relations[0] if relations else min(rest, lines[0].box.left)
+    rows = []
+    for line in lines:
+        cut = sum(word.left < anchor - 0.5 * size for word in line.words)
+        if cut == len(line.words) and line.box.right > anchor + size:
+            cut = 0
+        indent = r"\quad " * (not cut and line.box.left - anchor > 0.7 * size)
+        rows.append(f"{_latex(line.words[:cut])} &{indent}{_latex(line.words[cut:])}".strip())
+    return rows, True
+
+
+def _latex(words: list[Word]) -> str:
+    parts, right = [], None
+    for is_text, group in groupby(words, _is_text):
+        run = list(group)
+        for unit in [run] if is_text else [[word] for word in run]:
+            first = unit[0]
+            gap = (first.left - right) / first.size if right is not None else 0
+            right = unit[-1].right
+            space = r" \qquad " if gap > 1.75 else r" \quad " if gap > 0.85 else " " * (gap > 0.15)
+            if is_text:
+                said = "".join(w.text if w.glued else " " + w.text for w in unit).strip()
+                parts += [
+                    space,
+                    symbols.as_text(
+                        " " * (space == " ") + said + " " * _is_spaced_after(unit[-1], words)
+                    ),
+                ]
+            elif first.formula:
+                parts += [" " if _SPACE.match(first.formula.latex) else space, first.formula.latex]
+            else:
+                parts += [space, *map(symbols.latex_of, first.text)]
+    return symbols.joined(parts)
+
+
+def _is_spaced_after(word: Word, words: list[Word]) -> bool:
+    return any(
+        0.15 < (other.left - word.right) / word.size < 0.85
+        for other in words[words.index(word) + 1 :][:1]
+    )
+
+
+def _is_text(word: Word) -> bool:
+    return not word.formula and any(character.isalpha() for character in word.text)

@@ -72,7 +72,15 @@ NEGATION = "\u0338"
 ROUNDHAND = "\ufe01"  # Unicode's selector that tells \mathscr from \mathcal
 
 _COMMANDS = _LETTERS | _SIGNS | OPERATORS | RELATIONS | LARGE | OPENING | CLOSING
-_COMMANDS |= {"∕": "/", "⁄": "/", "^": r"\wedge", "°": r"^\circ", "″": "''", "‴": "'''"}
+_COMMANDS |= {
+    "∕": "/",
+    "⁄": "/",
+    "^": r"\wedge",
+    "°": r"{}^\circ",
+    NEGATION: "/",
+    "″": "''",
+    "‴": "'''",
+}
 _COMMANDS |= {"ℜ": r"\Re", "ℑ": r"\Im", "ℎ": "h", "–": "-", "‐": "-", "’": "'"}
 _COMMANDS |= dict.fromkeys("\u2061\u2062\u2063\u2064\u200b", "")  # invisible operators
 _COMMANDS |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))

@@ -7,7 +7,9 @@ from docparse.document import Span, SpanStyle
 from docparse.layout import patterns
 from docparse.layout.survey.segments import Segment
 from docparse.layout.text.vocabulary import Vocabulary
-from docparse.page import Word
+from docparse.page import Formula, Word
+
+_Latest = dict[tuple[SpanStyle, str | None], Span]  # the last span of each style and address
 
 
 def styled_text(
@@ -16,7 +18,7 @@ def styled_text(
     """`hard_breaks` are the indexes of lines that start anew and do not continue the last."""
     pieces: list[str] = []
     spans: list[Span] = []
-    latest: dict[tuple[SpanStyle, str | None], Span] = {}
+    latest: _Latest = {}
     length, fresh = 0, set(hard_breaks)
     for index, line in enumerate(lines):
         words = _in_logical_order(line) if patterns.RIGHT_TO_LEFT.search(line.text) else line.words
@@ -42,6 +44,11 @@ def styled_text(
             pieces.append(space + word.text)
             start = length + len(space)
             length = start + len(word.text)
+            if word.formula:
+                before = words[position - 1] if position else lines[index - 1].words[-1]
+                _add_formula(
+                    spans, latest, word.formula, start, length, _joins(before, word, position > 0)
+                )
             for style in _styles(word, line):
                 url = word.url if style == "link" else None
                 if (last := latest.get((style, url))) and last["end"] >= start - (not word.glued):
@@ -58,9 +65,29 @@ def _is_plain(line: Segment) -> bool:
     size = line.size
     for word in line.words:
         font = word.font
-        if font.bold or font.italic or font.mono or word.marks or word.url or word.size != size:
+        if font.bold or font.italic or font.mono or font.math:
+            return False
+        if word.marks or word.url or word.size != size:
             return False
     return True
+
+
+def _joins(before: Word, word: Word, is_same_line: bool) -> bool:
+    """A formula comes in a word for each side of a relation, and may break at an operator."""
+    if not before.formula:
+        return False
+    return is_same_line or before.formula.is_open or word.text[0] in "=<>≤≥+−"
+
+
+def _add_formula(
+    spans: list[Span], latest: _Latest, formula: Formula, start: int, end: int, goes_on: bool
+) -> None:
+    if goes_on and (last := latest.get(("math", None))) and last["end"] >= start - 1:
+        last["end"], last["latex"] = end, f"{last['latex']} {formula.latex}"
+    else:
+        latest["math", None] = Span(start=start, end=end, style="math", latex=formula.latex)
+        spans.append(latest["math", None])
+    spans += [Span(start=start + a, end=start + b, style=style) for a, b, style in formula.scripts]
 
 
 def _styles(word: Word, line: Segment) -> list[SpanStyle]:

@@ -41,6 +41,8 @@ character_code = _bind(raw.FPDFText_GetUnicode, ctypes.c_uint)
 character_object = _bind(raw.FPDFText_GetTextObject, ctypes.c_size_t)
 character_is_generated = _bind(raw.FPDFText_IsGenerated)
 character_box = _bind(raw.FPDFText_GetLooseCharBox)
+character_ink = _bind(raw.FPDFText_GetCharBox)
+character_lacks_value = _bind(raw.FPDFText_HasUnicodeMapError)
 character_origin = _bind(raw.FPDFText_GetCharOrigin)
 character_matrix = _bind(raw.FPDFText_GetMatrix)
 character_size = _bind(raw.FPDFText_GetFontSize, ctypes.c_double)
@@ -66,7 +68,7 @@ segment_point = _bind(raw.FPDFPathSegment_GetPoint)
 segment_type = _bind(raw.FPDFPathSegment_GetType)
 
 # PDFium writes its answers here, under the lock, so that the references are made only once.
-_ROWS, _ROW_BYTES = 1024, 24
+_ROWS, _ROW_BYTES = 1024, 32
 _SCRATCH = ctypes.create_string_buffer(_ROWS * _ROW_BYTES)
 
 

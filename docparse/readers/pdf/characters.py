@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.page import Font
-from docparse.readers.pdf import calls, fonts
+from docparse.readers.pdf import calls, fonts, maths_fonts
 from docparse.readers.pdf.calls import Handle
 
 SLANTED = 4  # a direction that is none of the four right angles
@@ -19,6 +19,7 @@ _SPACE, _ZERO_WIDTH = 1, 2
 _KINDS = np.zeros(0x10000, np.uint8)
 _KINDS[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
 _KINDS[[0x200B, 0x200E, 0x200F, 0xFEFF]] = _ZERO_WIDTH
+_ORNAMENTS = frozenset("•◦∙·∗†‡§¶□■°®©™\uf0b7\uf0a7\uf020")
 _STRIDE = 6
 _OUTLINED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
@@ -45,13 +46,15 @@ class Characters:
     space_before: NDArray[Any]  # the file has a space there
     gap_before: NDArray[Any]  # the file has a space there, or PDFium guesses one
     runs: Runs
+    ink: NDArray[Any] | None = None  # as `corners`, but tight; only on a page with mathematics
 
     def take(self, chosen: NDArray[Any]) -> "Characters":
         if chosen.dtype == bool and chosen.all():
             return self
         columns = (self.codes, self.corners, self.run, self.space_before, self.gap_before)
         codes, corners, run, space_before, gap_before = (column[chosen] for column in columns)
-        return Characters(codes, corners, run, space_before, gap_before, self.runs)
+        ink = None if self.ink is None else self.ink[chosen]
+        return Characters(codes, corners, run, space_before, gap_before, self.runs, ink)
 
 
 def read_characters(page: pdfium.PdfPage) -> Characters | None:
@@ -65,13 +68,17 @@ def read_characters(page: pdfium.PdfPage) -> Characters | None:
 def _read(text_page: Handle, count: int) -> Characters | None:
     codes = calls.results(calls.character_code, text_page, range(count), np.uint32)
     kinds = _KINDS[np.minimum(codes, 0xFFFF)]
+    _join_surrogates(codes, kinds)
+    spaces = np.flatnonzero(kinds == _SPACE)
+    guessed = calls.results(calls.character_is_generated, text_page, spaces.tolist(), np.int32)
+    if brackets := _brackets_among_spaces(text_page, codes, spaces[guessed == 0]):
+        kinds[brackets] = 0
+        spaces, guessed = spaces[kinds[spaces] != 0], guessed[kinds[spaces] != 0]
     inked = np.flatnonzero(kinds == 0)
     handles = _text_objects(text_page, inked, codes[inked])
     inked, handles = inked[handles != 0], handles[handles != 0]
     if not len(inked):
         return None
-    spaces = np.flatnonzero(kinds == _SPACE)
-    guessed = calls.results(calls.character_is_generated, text_page, spaces.tolist(), np.int32)
 
     def follows(positions: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(np.diff(np.searchsorted(positions, inked), prepend=0) > 0)
@@ -79,7 +86,7 @@ def _read(text_page: Handle, count: int) -> Characters | None:
     starts = np.concatenate([[True], handles[1:] != handles[:-1]])
     inputs: list[Iterable[Any]] = [repeat(text_page), inked.tolist()]
     corners = calls.outputs(calls.character_box, inputs, (len(inked), 4), np.float32)
-    return Characters(
+    characters = Characters(
         codes=np.where(codes[inked] > 0x10FFFF, 0xFFFD, codes[inked]).astype(np.uint32),
         corners=_finite(corners),
         run=np.cumsum(starts) - 1,
@@ -87,6 +94,55 @@ def _read(text_page: Handle, count: int) -> Characters | None:
         gap_before=follows(spaces),
         runs=_runs(text_page, inked[starts].tolist(), list(map(Handle, handles[starts].tolist()))),
     )
+    if _decode_maths(text_page, inked, characters):
+        ink = calls.outputs(calls.character_ink, inputs, (len(inked), 4), np.float64, pointers=4)
+        characters.ink = _finite(ink[:, [0, 2, 1, 3]])
+    return characters
+
+
+def _join_surrogates(codes: NDArray[Any], kinds: NDArray[Any]) -> None:
+    """PDFium gives some characters beyond U+FFFF as two."""
+    high = np.flatnonzero(codes[:-1] >> 10 == 0xD800 >> 10)
+    high = high[codes[high + 1] >> 10 == 0xDC00 >> 10]
+    codes[high] = 0x10000 + ((codes[high] & 0x3FF) << 10 | codes[high + 1] & 0x3FF)
+    kinds[high + 1] = _ZERO_WIDTH
+
+
+def _brackets_among_spaces(
+    text_page: Handle, codes: NDArray[Any], spaces: NDArray[Any]
+) -> list[int]:
+    """TeX's extension fonts have brackets at the codes of white space."""
+    suspects = spaces[codes[spaces] <= ord(" ")]
+    lacking = calls.results(calls.character_lacks_value, text_page, suspects.tolist(), np.int32)
+    found = []
+    for index in suspects[lacking == 1].tolist():
+        font = fonts.describe(calls.text_font(Handle(calls.character_object(text_page, index))))
+        if (family := maths_fonts.family_of(font.name)) and family.is_extension:
+            found.append(index)
+    return found
+
+
+def _decode_maths(text_page: Handle, indexes: NDArray[Any], characters: Characters) -> bool:
+    """Corrects the codes in maths fonts, and says whether they give more than bullets."""
+    runs = characters.runs
+    if not any(is_maths := [font.math for font in runs.fonts]):
+        return False
+    styles = runs.style[characters.run]
+    chosen = np.flatnonzero(np.array(is_maths)[styles])
+    lacking = calls.results(
+        calls.character_lacks_value, text_page, indexes[chosen].tolist(), np.int32
+    )
+    true = [
+        maths_fonts.true_character(chr(code), lacks != 1, runs.fonts[style].name)
+        for code, lacks, style in zip(
+            characters.codes[chosen].tolist(),
+            lacking.tolist(),
+            styles[chosen].tolist(),
+            strict=True,
+        )
+    ]
+    characters.codes[chosen] = list(map(ord, true))
+    return not _ORNAMENTS.issuperset(true)
 
 
 def _text_objects(text_page: Handle, indexes: NDArray[Any], codes: NDArray[Any]) -> NDArray[Any]:

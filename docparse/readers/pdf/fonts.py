@@ -8,6 +8,7 @@ import pypdfium2.raw as raw
 
 from docparse.page import Font
 from docparse.readers.pdf.calls import read_string
+from docparse.readers.pdf.maths_fonts import family_of
 
 _BOLD = re.compile(
     r"(?i:bold|black|heavy|demi|-medi(?!um)|semibd)|(?:[-.,_]|LT|MT)(?:B|BI|Bd|BdIt|BdCn|Blk|Hv|SB)\b"
@@ -20,9 +21,6 @@ _ITALIC = re.compile(
 _REGULAR = re.compile(r"(?i)regu|roman|light|book|ital|^CM|^SF|^times|^arial|^calibri|^helvetica")
 _MONO = re.compile(
     r"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code|^CMTT|^SFTT|MonL|txtt"
-)
-_MATH = re.compile(
-    r"(?i)math|^CM(?:MI|SY|EX|BSY)|^MS[AB]M|^MT(?:MI|SY|EX|Extra)|^r?[tp]x(?:mi|sy|ex)|^symbol"
 )
 _DINGBATS = re.compile(r"(?i)wingdings|webdings|dingbats")
 _NAMELESS = re.compile(r"(?:CIDFont\+)?(?:F|TT|Font|T\d_)[\dA-Fa-z_]*\d[\w-]*|")
@@ -72,7 +70,7 @@ def _font(name: str, flags: int, weight: int) -> Font:
         name = name.partition("+")[0]
     # The weight is derived from a stem width that writers often make up, so the name goes first.
     heavy = (weight >= 600 or bool(flags & _FORCE_BOLD_FLAG)) and not _REGULAR.search(name)
-    math = bool(_MATH.search(name))
+    math = family_of(name) is not None
     return Font(
         name=name,
         bold=bool(_BOLD.search(name)) or (heavy and not math),

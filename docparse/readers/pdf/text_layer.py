@@ -10,6 +10,7 @@ from docparse.readers.pdf.annotations import add_annotations
 from docparse.readers.pdf.characters import SLANTED, Characters, read_characters
 from docparse.readers.pdf.drawings import read_drawings
 from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.glyphs import Glyphs
 from docparse.readers.pdf.spelling import spelled
 from docparse.readers.pdf.structure import read_tags
 from docparse.readers.pdf.words import find_words
@@ -40,14 +41,14 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
             ranks = np.array([tag.rank for tag in found])
             characters = characters.take(np.argsort(ranks[characters.run], kind="stable"))
         directions = characters.runs.direction[characters.run]
-        page.words = find_words(characters.take(directions == main), frame, tags)
+        _add_words(page, characters.take(directions == main), frame, tags)
         for turns in sorted(set(directions.tolist()) - {main, SLANTED}):
             other = view._replace(turns=turns)
             turned = Page(
                 number, *other.size, "text-layer", to_view=partial(other.moved, other=view)
             )
             turned.to_main = partial(other.moved, other=frame)
-            turned.words = find_words(characters.take(directions == turns), other, tags)
+            _add_words(turned, characters.take(directions == turns), other, tags)
             if len(turned.words) >= _WORDS_OF_A_SIDEWAYS_TABLE:
                 turned.rules = [frame.moved(rule, other) for rule in page.rules]
             page.turned.append(turned)
@@ -55,6 +56,12 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
         page.is_recognised = bool(characters.runs.invisible[characters.run].mean() > 0.5)
     add_annotations(page, source, frame)
     return page, not characters and drawings.text_objects > 0
+
+
+def _add_words(page: Page, characters: Characters, frame: Frame, tags: list[str]) -> None:
+    glyphs = None if characters.ink is None else Glyphs()
+    page.words = find_words(characters, frame, tags, glyphs)
+    page.glyphs_of = glyphs.of if glyphs else None
 
 
 def _main_direction(characters: Characters, shown: int) -> int:

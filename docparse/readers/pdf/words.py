@@ -11,6 +11,7 @@ from docparse.page import ASCENT, DESCENT, Word
 from docparse.readers.pdf import fonts, spelling
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.glyphs import Glyphs
 from docparse.readers.pdf.ligatures import restore_ligatures
 
 _SURE_SPACE = 0.17  # in font sizes, beyond the letter spacing; a thin space is about this wide
@@ -19,7 +20,9 @@ _CJK_SPACE = 0.6  # justified Chinese and Japanese spread their characters
 _LARGEST_LETTER_SPACING = 0.55
 
 
-def find_words(characters: Characters, frame: Frame, tags: Sequence[str] = ()) -> list[Word]:
+def find_words(
+    characters: Characters, frame: Frame, tags: Sequence[str] = (), glyphs: Glyphs | None = None
+) -> list[Word]:
     """The words of characters that run left to right in `frame`. `tags` has one entry per run."""
     characters = _tidied(characters, frame)
     if not len(characters.codes):
@@ -40,6 +43,7 @@ def find_words(characters: Characters, frame: Frame, tags: Sequence[str] = ()) -
 
     text = characters.codes.tobytes().decode("utf-32-le", "surrogatepass")
     edges = [*starts.tolist(), len(text)]
+    measures = [left, right, baseline]
     baseline, size = baseline[starts], size[starts]
     words = list(
         map(
@@ -55,6 +59,8 @@ def find_words(characters: Characters, frame: Frame, tags: Sequence[str] = ()) -
             np.concatenate([[False], ~spaced])[starts].tolist(),
         )
     )
+    if glyphs and characters.ink is not None:
+        glyphs.note(words, edges, text, np.column_stack([*measures, frame.boxes(characters.ink)]))
     dingbats = [index for index, font in enumerate(runs.fonts) if fonts.is_dingbats(font)]
     unusual = [match.start() for match in spelling.UNUSUAL.finditer(text)]
     if dingbats:

@@ -1,0 +1,175 @@
+"""What a level rule makes of the nodes around it: a root, a fraction, an overline or underline."""
+
+from docparse.layout.geometry import (
+    Shelves,
+    around,
+    centre,
+    height,
+    middle,
+    overlap_across,
+    overlap_down,
+    width,
+)
+from docparse.layout.maths.nodes import (
+    MATHS,
+    SMALLER,
+    STRUCTURE,
+    VARIABLE,
+    Kind,
+    Node,
+    combined,
+    drawn_apart,
+)
+from docparse.layout.maths.rows import row_of
+from docparse.layout.maths.sheet import Sheet
+from docparse.layout.maths.writing import as_one_term
+from docparse.page import Box
+
+# In font sizes.
+_FURTHEST_TERM, _TALLEST_TERM = 0.85, 6.0  # from a fraction's bar
+_FURTHEST_LINED = 0.36  # from its overline or underline
+_OVERHANG, _OFF_CENTRE, _SPARE_WIDTH = 0.2, 0.2, 0.75
+_ROOT_SLACK = 0.2
+_TERM_GAP = 0.3  # between the parts of one term, upwards
+_NEAR_IN_ORDER = 4  # words
+
+
+def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> bool:
+    """`taken` has the rules that are part of a node already."""
+    size, y = sheet.size, middle(rule)
+    reach = _TALLEST_TERM * size
+    others = [
+        middle(other)
+        for other in rules.touching(centre(rule), y - reach, centre(rule), y + reach)
+        if other not in taken and abs(middle(other) - y) > 0.5
+    ]
+    top = max([level for level in others if level < y], default=y - reach)
+    bottom = min([level for level in others if level > y], default=y + reach)
+    corner = sheet.touching(rule.left - 0.3 * size, y - 0.1 * size, rule.left + 1, y + 0.3 * size)
+    for sign in corner:
+        is_its_bar = abs(sign.top - y) < min(_ROOT_SLACK * size, abs(sign.top - top))
+        if sign.text == "√" and is_its_bar and centre(sign) < rule.left:
+            return _fold_root(sheet, sign, rule)
+    above, below = _term(sheet, rule, top), _term(sheet, rule, bottom)
+    if above and below and _is_fraction(rule, above, below) and not _runs_on(sheet, above + below):
+        return _fold_fraction(sheet, rule, above, below)
+    for term, command in ((below, "overline"), (above, "underline")):
+        if term and _is_lined(rule, term):
+            inner = row_of(term)
+            mark = "\u0305" if command == "overline" and len(inner.text) == 1 else ""
+            node = combined(inner, [inner], inner.text + mark, f"\\{command}{{{inner.latex}}}")
+            node.kind = Kind.SIGN if len(term) > 1 or inner.kind is not Kind.LETTER else node.kind
+            node.sign = ""
+            if term[0].kind is Kind.NAME and not node.holds & MATHS:
+                node.kind, node.sign = Kind.NAME, inner.text + " "
+            return _add(sheet, term, node, rule)
+    return False
+
+
+def _add(sheet: Sheet, parts: list[Node], node: Node, rule: Box) -> bool:
+    inset = height(rule) / 2  # a stroke's box is wider than the stroke
+    node.left, node.right = min(node.left, rule.left + inset), max(node.right, rule.right - inset)
+    node.top, node.bottom = min(node.top, rule.top), max(node.bottom, rule.bottom)
+    node.rules += (rule,)
+    sheet.replace(parts, node)
+    return True
+
+
+def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
+    """The row that lies against the rule, on the side of `limit` and within its width."""
+    y, size = middle(rule), sheet.size
+    top, bottom = sorted((y, limit))
+    slack = _OVERHANG * size
+    near = [
+        (max(y - node.bottom if limit < y else node.top - y, 0), node)
+        for node in sheet.touching(rule.left + 1, top, rule.right - 1, bottom)
+        if node.top > top - 1 and node.bottom < bottom + 1 and top < middle(node) < bottom
+        if node.left > rule.left - slack and node.right < rule.right + slack
+    ]
+    near.sort(key=lambda pair: pair[0])
+    if not near or near[0][0] > _FURTHEST_TERM * size:
+        return []
+    term, reach = [near[0][1]], near[0][0] + height(near[0][1])
+    for distance, node in near[1:]:
+        gap = distance - reach
+        is_next = gap < _TERM_GAP * size and any(drawn_apart(node, n) < 2 for n in term)
+        # A superscript stands over a fraction that is a subscript.
+        is_over = any(n.size < node.size and overlap_across(n, node) > width(n) / 2 for n in term)
+        if (
+            gap < -0.1 * size
+            or (is_next and not is_over)
+            or any(abs(node.baseline - n.baseline) < 0.1 for n in term)
+        ):
+            term.append(node)
+            reach = max(reach, distance + height(node))
+    return term
+
+
+def _is_fraction(rule: Box, above: list[Node], below: list[Node]) -> bool:
+    boxes, size = (around(above), around(below)), max(node.size for node in above + below)
+    between = min(drawn_apart(a, b) for a in above for b in below)
+    return (
+        all(abs(centre(box) - centre(rule)) < _OFF_CENTRE * size for box in boxes)
+        and width(rule) - max(map(width, boxes)) < _SPARE_WIDTH * size
+        and between < _NEAR_IN_ORDER
+    )
+
+
+def _runs_on(sheet: Sheet, terms: list[Node]) -> bool:
+    """Whether a row goes on past the bar, which is then the overline of a subscript."""
+    return any(
+        other not in terms and other.size == node.size and abs(other.baseline - node.baseline) < 0.1
+        for node in terms
+        if node.size < SMALLER * sheet.size
+        for other in sheet.touching(node.left - 0.6, node.top, node.right + 0.6, node.bottom)
+    )
+
+
+def _is_lined(rule: Box, term: list[Node]) -> bool:
+    box, size = around(term), max(node.size for node in term)
+    return (
+        -overlap_down(rule, box) < _FURTHEST_LINED * size
+        and width(rule) - width(box) < _SPARE_WIDTH * size
+    )
+
+
+def _fold_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]) -> bool:
+    top, bottom = row_of(above), row_of(below)
+    divisor = as_one_term(bottom.text)
+    if len(below) > 1 and divisor.isalnum() and not divisor.isdigit() and not bottom.has_scripts:
+        divisor = f"({divisor})"  # 1/2a would leave a doubt
+    text, latex = f"{as_one_term(top.text)}/{divisor}", rf"\frac{{{top.latex}}}{{{bottom.latex}}}"
+    node = combined(max(top, bottom, key=lambda n: n.size), [top, bottom], text, latex, Kind.SIGN)
+    # Two figures and a rule, in the body's own type, are a sum in a statement.
+    if node.holds & (MATHS | VARIABLE) or node.size < 0.9 * sheet.size:
+        node.holds |= STRUCTURE
+    return _add(sheet, above + below, node.float_at(middle(rule)), rule)
+
+
+def _fold_root(sheet: Sheet, sign: Node, rule: Box) -> bool:
+    inside = [
+        node
+        for node in sheet.touching(rule.left, rule.bottom, rule.right, sign.bottom)
+        if rule.left < centre(node) < rule.right and rule.top < middle(node) < sign.bottom
+    ]
+    if not inside:
+        return False
+    degree = [
+        node
+        for node in sheet.touching(
+            sign.left - 0.3 * sign.size, sign.top, centre(sign), middle(sign)
+        )
+        if node.size < 0.65 * max(sign.size, sheet.size)
+        and node.right > sign.left + 0.1 * sign.size
+        and node.bottom < sign.bottom - 0.3 * height(sign)
+        and drawn_apart(node, sign) < _NEAR_IN_ORDER
+    ]
+    inner, index = row_of(inside), row_of(degree) if degree else None
+    latex = (
+        r"\sqrt" + (f"[{index.latex.replace(']', '{]}')}]" if index else "") + f"{{{inner.latex}}}"
+    )
+    root = {"3": "∛", "4": "∜"}.get(index.text, f"({index.text})√") if index else "√"
+    text = root + (inner.text if len(inside) == 1 or inner.text.isdigit() else f"({inner.text})")
+    node = combined(inner, [sign, inner, *degree], text, latex, Kind.SIGN)
+    node.holds |= STRUCTURE
+    return _add(sheet, [sign, *inside, *degree], node, rule)

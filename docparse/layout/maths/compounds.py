@@ -1,0 +1,156 @@
+"""Symbols that are drawn as several glyphs: ≠, ⟶, dots, and brackets built from pieces."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from docparse.layout.geometry import centre, height, middle, overlap_across, runs_of, width
+from docparse.layout.maths import symbols
+from docparse.layout.maths.nodes import MATHS, SMALLER, STRUCTURE, UNREAD, Kind, Node, combined
+
+# Two glyphs that overlap, left to right, and what they make.
+_OVERLAID = {
+    entry[:2]: entry[2]
+    for entry in """
+    −−− −→⟶ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ === =⇒⟹ ⇐=⟸ ⇐⇒⟺ ↦→↦ →↦↦ ↦−⟼ −↦⟼ ⟼−⟼ ⟼→⟼ ↪→↪ ↪−↪ ←↩↩ →→↠ |=⊨ ∼=≅ =∼≅
+    ∈/∉ /∈∉ ▷◁⋈ ⊳⊲⋈ [[⟦ ]]⟧ .=≐ =.≐ ⇀↽⇌ ↽⇀⇌
+    """.split()
+}
+_ADJOINING = {":=": ":=", "=:": "=:", "∶=": ":=", "=∶": "=:"}
+_PIECES = {"⎛⎜⎝": "(", "⎞⎟⎠": ")", "⎡⎢⎣": "[", "⎤⎥⎦": "]", "⎧⎨⎩⎪": "{", "⎫⎬⎭⎪": "}", "⎷⏐": "√"}
+_PIECES |= {"|⏐": "|", "‖": "‖"}
+_ALL_PIECES = frozenset("".join(_PIECES))
+_HALVES = {"⎢⎣": "⌊", "⎥⎦": "⌋", "⎡⎢": "⌈", "⎢⎡": "⌈", "⎤⎥": "⌉"}
+_KINDS = {"√": Kind.SIGN, "|": Kind.BAR, "‖": Kind.BAR}
+_KINDS |= dict.fromkeys(symbols.OPENING, Kind.OPENING) | dict.fromkeys(
+    symbols.CLOSING, Kind.CLOSING
+)
+_BRACES = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
+_LEAST_OVERLAP, _DOT_SPACING = 0.06, (0.08, 0.3)  # in font sizes
+
+
+def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
+    nodes: list[Node] = []
+    pieces, tips = [], []
+    for node in tokens:
+        if node.sign in _ALL_PIECES and _is_piece(node):
+            pieces.append(node)
+        elif node.sign in "╭╮╰╯─" and node.font.math:
+            tips.append(node)
+        elif nodes and node.kind is not Kind.NAME and (whole := _overlaid(nodes[-1], node)):
+            nodes[-1] = whole
+        elif node.sign in ".·⋅" and (
+            whole := _dots([*nodes[-2:], node], node.size < SMALLER * size)
+        ):
+            nodes[-2:] = [whole]
+        else:
+            nodes.append(node)
+    return nodes + _built(pieces) + _braces(tips)
+
+
+def _symbol(sign: str, parts: list[Node], kind: Kind, latex: str = "") -> Node:
+    base = max(parts, key=lambda part: part.baseline)
+    node = combined(base, parts, sign, latex or symbols.latex_of(sign), kind)
+    node.sign, node.holds = sign, (node.holds | STRUCTURE) & ~UNREAD
+    return node
+
+
+def _overlaid(a: Node, b: Node) -> Node | None:
+    if symbols.NEGATION in (a.sign, b.sign):
+        slash, other = (a, b) if a.sign == symbols.NEGATION else (b, a)
+        if not other.left < centre(slash) < other.right + 0.2 * a.size or other.kind is Kind.NAME:
+            return None
+        sign = unicodedata.normalize(
+            "NFC", other.sign.replace("‖", "∥").replace("|", "∣") + slash.sign
+        )
+        latex = symbols.joined([r"\not", other.latex]) if len(sign) > 1 else ""
+        return _symbol(sign, [other, slash], Kind.RELATION, latex)
+    if a.sign == b.sign in "⏟⏞" and overlap_across(a, b) > -0.05 * a.size:  # pieces of one brace
+        return _symbol(a.sign, [a, b], Kind.SIGN)
+    if (made := _ADJOINING.get(a.sign + b.sign)) and abs(b.left - a.right) < 0.1 * a.size:
+        node = _symbol(made, [a, b], Kind.RELATION, made)
+        node.holds &= ~STRUCTURE
+        return node
+    if (
+        (made := _OVERLAID.get(a.sign + b.sign))
+        and overlap_across(a, b) > min(_LEAST_OVERLAP * a.size, 0.5 * width(a))
+        and abs(a.baseline - b.baseline) < 0.6 * a.size
+        and abs(a.size - b.size) < 0.1 * a.size
+    ):
+        return _symbol(made, [a, b], _KINDS.get(made, Kind.RELATION))
+    return None
+
+
+def _dots(three: list[Node], is_small: bool) -> Node | None:
+    if len(three) < 3 or len({dot.sign for dot in three}) > 1:
+        return None
+    a, b, c = three
+    across, down = (b.left - a.left) / a.size, (b.baseline - a.baseline) / a.size
+    is_even = (
+        abs(a.left + c.left - 2 * b.left) + abs(a.baseline + c.baseline - 2 * b.baseline) < 0.5
+    )
+    if not is_even or abs(down) > 0.5 or abs(across) > 0.6:
+        return None
+    if abs(down) > 0.15:
+        sign = "⋮" if abs(across) < 0.1 else "⋱" if across * down > 0 else "⋰"
+    elif a.sign != ".":
+        sign = "⋯"
+    elif is_small or _DOT_SPACING[0] < (b.left - a.right) / a.size < _DOT_SPACING[1]:
+        sign = "…"
+    else:
+        return None
+    node = _symbol(sign, three, Kind.SIGN)
+    node.holds &= ~STRUCTURE
+    if sign == "⋱":  # its lowest dot is a little above the baseline
+        node.baseline += 0.1 * node.size
+    return node
+
+
+def _is_piece(node: Node) -> bool:
+    """A whole bar stands on its baseline, and a piece of one floats."""
+    return node.sign not in "|‖" or (node.font.math and node.is_floating)
+
+
+def _built(pieces: list[Node]) -> list[Node]:
+    built = []
+    for column in runs_of(pieces, centre, 2.2):
+        stacks: list[list[Node]] = []
+        for piece in sorted(column, key=lambda piece: piece.top):
+            stack = next((stack for stack in reversed(stacks[-4:]) if _goes_on(stack, piece)), None)
+            if stack:
+                stack.append(piece)
+            else:
+                stacks.append([piece])
+        built += map(_bracket, stacks)
+    return built
+
+
+def _goes_on(stack: list[Node], piece: Node) -> bool:
+    last = stack[-1]
+    return (
+        piece.top < last.bottom + 0.05 * last.size
+        and abs(piece.left - last.left) < 0.1 * last.size
+        and last.sign not in "⎝⎠⎣⎦⎩⎭⎷"
+    )
+
+
+def _bracket(stack: list[Node]) -> Node:
+    signs = "".join(sorted({piece.sign for piece in stack}))
+    whole = next((made for parts, made in _PIECES.items() if set(signs) <= set(parts)), "|")
+    sign = _HALVES.get(signs, whole)
+    node = _symbol(sign, stack, _KINDS[sign])
+    node.holds = MATHS
+    return node.float_at(middle(node)) if height(node) and sign != "√" else node
+
+
+def _braces(tips: list[Node]) -> list[Node]:
+    """A level brace is four tips, with rules between them."""
+    found = []
+    for level in runs_of(tips, lambda tip: tip.baseline, 0.5):
+        parts: list[Node] = []
+        for tip in sorted(level, key=lambda tip: tip.left):
+            parts.append(tip)
+            if sign := _BRACES.get("".join(part.sign for part in parts).replace("─", "")):
+                found.append(_symbol(sign, parts, Kind.SIGN))
+                parts = []
+        found += parts
+    return found

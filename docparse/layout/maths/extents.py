@@ -1,0 +1,235 @@
+"""Where in a row of atoms each formula starts and ends."""
+
+import re
+from itertools import pairwise
+from statistics import median
+
+from docparse.layout.maths import symbols
+from docparse.layout.maths.nodes import (
+    DELIMITERS,
+    INFIX,
+    MATHS,
+    STRUCTURE,
+    VARIABLE,
+    Kind,
+    Node,
+    depth_of,
+    gaps_around,
+)
+from docparse.layout.maths.writing import CONNECTIVES, THIN_SPACE, WORD_SPACE
+
+_LONGEST_NAME = 8  # letters, of a function such as Hom or diag
+_WIDEST_THIN_SPACE = 0.195  # in font sizes
+# A figure with its sign, its error or its stars reads best as it is, above all in a table.
+_QUANTITY = re.compile(
+    r"[(\[]?[-−+±∓∼≈≃<>≤≥≲≳×=]*\s?\d[\d.,]*(?:\s?[-−+±∓×/:∼·⋅]\s?[−+]?\d[\d.,]*)*"
+    r"[%×\s]*[)\]]?[\x01\x03∗⋆†‡◦∘′]*"
+)
+_PLACEHOLDER = re.compile(r"[(|‖⟨\[][·⋅][),|‖\]]")
+
+
+def find_formulas(atoms: list[Node], is_continued: bool) -> list[tuple[int, int]]:
+    """`is_continued`: the line before ended within a formula."""
+    row = _Row(atoms)
+    stretches: list[tuple[int, int]] = []
+    for start, end in row.stretches():
+        goes_on = is_continued and start == 0
+        start, end = row.trimmed(start, end, goes_on)
+        if start == end or not (goes_on or row.is_formula(start, end)):
+            continue
+        if stretches and stretches[-1][1] == start:
+            start = stretches.pop()[0]
+        stretches.append((start, end))
+    return stretches
+
+
+def is_open(atoms: list[Node]) -> bool:
+    """Whether a formula that ends so must go on."""
+    is_unfinished = atoms[-1].kind in INFIX and not atoms[-1].has_scripts
+    return len(atoms) > 1 and (is_unfinished or depth_of(atoms) > 0)
+
+
+class _Row:
+    def __init__(self, atoms: list[Node]) -> None:
+        self.atoms = atoms
+        self.gaps = gaps_around(atoms, outermost=1)
+        spaces = [
+            gap
+            for (a, b), gap in zip(pairwise(atoms), self.gaps[1:], strict=False)
+            if a.kind is Kind.NAME is b.kind and gap > THIN_SPACE
+        ]
+        # The spaces of a tight line can be as narrow as the thin space after a function's name.
+        self.thin_space = min(_WIDEST_THIN_SPACE, 0.85 * median(spaces) if len(spaces) > 2 else 1)
+        self.fits = [self._fits(index) for index in range(len(atoms))]
+        for index in reversed(range(len(atoms))):
+            if atoms[index].kind is Kind.NAME:
+                self.fits[index] = self._is_name_in_formula(index)
+
+    def _fits(self, index: int) -> bool:
+        atom = self.atoms[index]
+        if atom.kind in (Kind.NAME, Kind.PROSE, Kind.ACCENT):
+            return False
+        if atom.sign in ("•", "◦", "∗", "□", "■") and (index == 0 or index == len(self.atoms) - 1):
+            return min(self.gaps[index : index + 2]) < THIN_SPACE  # not a bullet, nor a proof's end
+        if atom.holds & MATHS or atom.font.math:
+            return True
+        if atom.kind is Kind.LETTER:
+            return not self._is_a_word(index)
+        if atom.sign == ":":
+            return self.gaps[index] > 0.06
+        is_of_italic_prose = atom.font.italic and atom.text.isascii() and not atom.holds
+        return not is_of_italic_prose or atom.kind is Kind.PUNCTUATION
+
+    def _is_a_word(self, index: int) -> bool:
+        """A letter of a text font between words in that same font, such as an italic "a"."""
+        atom = self.atoms[index]
+        sides = [
+            (self.atoms[other], self.gaps[max(index, other)])
+            for other in (index - 1, index + 1)
+            if 0 <= other < len(self.atoms)
+        ]
+        is_bound = atom.has_scripts or any(
+            other.kind in INFIX or (other.kind in (Kind.OPENING, Kind.LETTER) and gap < THIN_SPACE)
+            for other, gap in sides
+        )
+        return not is_bound and any(n.kind is Kind.NAME and n.font == atom.font for n, _ in sides)
+
+    def _is_name_in_formula(self, index: int) -> bool:
+        atom, atoms = self.atoms[index], self.atoms
+        if atom.sign in symbols.FUNCTIONS or atom.sign == "mod":
+            return True
+        if not atom.sign.strip().isalpha() or (atom.font.italic and len(atom.sign) > 4):
+            return False
+        if atom.has_scripts and atom.holds & (VARIABLE | MATHS) and len(atom.sign) <= _LONGEST_NAME:
+            return bool(atom.holds & VARIABLE) or self.gaps[index + 1] < WORD_SPACE
+        after = atoms[index + 1] if index + 1 < len(atoms) and self.fits[index + 1] else None
+        if after and after.kind is not Kind.PUNCTUATION:
+            if after.kind is Kind.CLOSING:
+                if index and self.gaps[index] < WORD_SPACE and self.fits[index - 1]:
+                    return True
+            elif after.kind in INFIX:
+                if not atom.sign[1:].islower() or index == 0 or self.gaps[index] < THIN_SPACE:
+                    return atom.sign not in CONNECTIVES
+            elif self.gaps[index + 1] < self.thin_space and atom.sign not in CONNECTIVES:
+                return after.kind is not Kind.NAME or after.sign in symbols.FUNCTIONS
+        is_operand = index > 1 and atoms[index - 1].kind in INFIX and self.fits[index - 2]
+        is_operand &= len(atom.sign) <= _LONGEST_NAME and atoms[index - 1].sign != ":"
+        return is_operand and atom.sign not in CONNECTIVES
+
+    def stretches(self) -> list[tuple[int, int]]:
+        found, index = [], 0
+        while index < len(self.atoms):
+            if not self.fits[index]:
+                index += 1
+                continue
+            found.append((index, index := self._end(index)))
+        return found
+
+    def _end(self, start: int) -> int:
+        atoms, index, opened = self.atoms, start, []
+        while True:
+            if atoms[index].kind is Kind.OPENING:
+                opened.append(index)
+            elif atoms[index].kind is Kind.CLOSING and opened:
+                opened.pop()
+            index += 1
+            if index < len(atoms) and self.fits[index] and self._joins(index, bool(opened)):
+                continue
+            # Words between a formula's own brackets belong to it.
+            if not opened or not self._is_own_bracket(opened[-1], start):
+                return index
+            if not (closing := self._closing(index)):
+                return index
+            index = closing
+
+    def _is_own_bracket(self, index: int, start: int) -> bool:
+        is_applied = index > start and self.gaps[index] < THIN_SPACE
+        return is_applied or bool(self.atoms[index].holds & MATHS)
+
+    def _closing(self, start: int) -> int | None:
+        depth = 1
+        for index, atom in enumerate(self.atoms[start:], start):
+            depth += (atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING)
+            if not depth:
+                return index
+        return None
+
+    def _joins(self, index: int, is_in_brackets: bool) -> bool:
+        before, atom, gap = self.atoms[index - 1], self.atoms[index], self.gaps[index]
+        if gap < WORD_SPACE:
+            return True
+        if before.holds & atom.holds & MATHS and before.sign != "•":
+            return True
+        if before.kind is Kind.PUNCTUATION:
+            return before.font.math or (is_in_brackets and before.sign != ".")
+        if before.kind in INFIX or atom.kind in INFIX or Kind.BAR in (before.kind, atom.kind):
+            return True
+        is_mod = any(n.sign == "mod" for n in self.atoms[index - 1 : index + 2])
+        return (
+            is_mod
+            or Kind.LARGE in (before.kind, atom.kind)
+            or atom.is_floating
+            or before.is_floating
+        )
+
+    def trimmed(self, start: int, end: int, goes_on: bool) -> tuple[int, int]:
+        """Without the sentence's punctuation and brackets."""
+        while start < end:
+            depth = depth_of(self.atoms[start:end])
+            if self._ends_outside(start, end, depth, goes_on):
+                end -= 1
+            elif not goes_on and self._starts_outside(start, end, depth):
+                start += 1
+            else:
+                break
+        return start, end
+
+    def _ends_outside(self, start: int, end: int, depth: int, goes_on: bool) -> bool:
+        last, ends_row = self.atoms[end - 1], end == len(self.atoms)
+        if last.kind is Kind.PUNCTUATION:
+            return not (ends_row and depth > 0 and last.sign == "," and last.font.math)
+        if last.sign == ":":
+            is_definition = end - start > 1 and self.atoms[end - 2].kind is Kind.RELATION
+            return not is_definition and (self.gaps[end - 1] < WORD_SPACE or not ends_row)
+        if last.holds & MATHS:
+            return False
+        return last.kind is Kind.OPENING or (
+            last.kind is Kind.CLOSING and depth < 0 and not goes_on
+        )
+
+    def _starts_outside(self, start: int, end: int, depth: int) -> bool:
+        first, last = self.atoms[start], self.atoms[end - 1]
+        is_broken = end == len(self.atoms) and last.kind in INFIX
+        if first.sign in ("(", "["):
+            return depth > 0 and not is_broken and not first.holds & MATHS
+        return first.kind is Kind.PUNCTUATION or first.sign == ":"
+
+    def is_formula(self, start: int, end: int) -> bool:
+        atoms = self.atoms[start:end]
+        holds = 0
+        for atom in atoms:
+            holds |= atom.holds
+        text = "".join(atom.text for atom in atoms)
+        if holds & STRUCTURE or _PLACEHOLDER.search(text):
+            return True
+        has_parts = len(atoms) > 1 or atoms[0].has_scripts
+        if holds & VARIABLE:
+            if holds & MATHS:  # one Greek letter from Symbol is part of a word, as in α-helix
+                return has_parts or not _is_from_symbol(atoms[0])
+            return any(a.has_scripts or a.kind in INFIX for a in atoms) or _is_call(atoms)
+        if not holds & MATHS or not has_parts:
+            return False
+        if any(atom.kind is Kind.NAME and atom.sign not in symbols.FUNCTIONS for atom in atoms):
+            return False
+        has_operand = any(map(str.isdigit, text)) or (
+            len(atoms) > 2 and atoms[0].kind in DELIMITERS
+        )
+        return has_operand and not _QUANTITY.fullmatch(text)
+
+
+def _is_from_symbol(atom: Node) -> bool:
+    return "Symbol" in atom.font.name and atom.sign < "𝐀" and "Math" not in atom.font.name
+
+
+def _is_call(atoms: list[Node]) -> bool:
+    return len(atoms) > 3 and atoms[0].kind is Kind.LETTER and atoms[1].kind is Kind.OPENING

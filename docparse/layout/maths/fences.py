@@ -1,0 +1,140 @@
+"""Several rows between tall brackets: matrices, binomials and cases."""
+
+from typing import NamedTuple
+
+from docparse.layout import patterns
+from docparse.layout.geometry import centre, height, middle
+from docparse.layout.maths import symbols
+from docparse.layout.maths.nodes import DELIMITERS, SMALLER, STRUCTURE, Kind, Node, combined
+from docparse.layout.maths.rows import find_rows, row_of
+from docparse.layout.maths.sheet import Sheet
+
+_MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
+# In font sizes.
+_COLUMN_GAP, _SMALL_COLUMN_GAP = 0.62, 0.3
+_LEAST_PITCH, _BINOMIAL_PITCH = 0.7, (1.3, 1.42)
+_WIDEST_GAP, _ON_AXIS = 12.0, 0.15  # of the rows beside a lone brace
+
+
+class Fence(NamedTuple):
+    opening: Node | None
+    closing: Node | None
+
+
+def find_fences(nodes: list[Node]) -> list[Fence]:
+    levels: dict[tuple[int, int], list[Node]] = {}
+    for node in nodes:
+        if node.is_floating and node.kind in DELIMITERS:
+            key = round(middle(node)), round(height(node) / 2)
+            near = [(key[0] + down, key[1] + up) for down in (0, -1, 1) for up in (0, -1, 1)]
+            levels.setdefault(next((k for k in near if k in levels), key), []).append(node)
+    fences = []
+    for level in levels.values():
+        waiting: list[Node] = []
+        for node in sorted(level, key=lambda node: node.left):
+            while node.kind is Kind.CLOSING and waiting and waiting[-1].kind is Kind.BAR:
+                waiting.pop()
+            if waiting and (
+                node.kind is Kind.CLOSING or node.sign == waiting[-1].sign in symbols.BARS
+            ):
+                fences.append(Fence(waiting.pop(), node))
+            elif node.kind is not Kind.CLOSING:
+                waiting.append(node)
+            elif node.sign == "}":
+                fences.append(Fence(None, node))
+        fences += [Fence(node, None) for node in waiting if node.sign == "{"]
+    return fences
+
+
+def fold_fence(sheet: Sheet, fence: Fence) -> None:
+    """One row between brackets needs no folding: they are atoms of the row around them."""
+    sides = [side for side in fence if side]
+    if any(side.whole for side in sides):
+        return
+    inside = _inside(sheet, fence)
+    rows = sorted(find_rows(inside), key=lambda row: row[0].axis)
+    size = max((node.size for node in inside), default=0)
+    if len(rows) < 2 or rows[-1][0].axis - rows[0][0].axis < _LEAST_PITCH * size:
+        return
+    is_small = size < SMALLER * sheet.size and height(sides[0]) < 2 * sheet.size
+    cells = _cells(rows, size * (_SMALL_COLUMN_GAP if is_small else _COLUMN_GAP))
+    parts = [cell for row in cells for cell in row if cell]
+    signs = "".join(side.sign if side else "." for side in fence)
+    body = "; ".join(", ".join(cell.text for cell in row if cell) for row in cells)
+    text = "".join([signs[0].strip("."), body, signs[1].strip(".")])
+    node = combined(sides[0], sides + parts, text, _latex(signs, cells, is_small), Kind.SIGN)
+    node.holds |= STRUCTURE
+    sheet.replace(sides + inside, node)
+
+
+def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
+    opening, closing = fence
+    side = opening or closing
+    assert side
+    reach = 60 * side.size
+    left, right = (
+        opening.right if opening else side.left - reach,
+        closing.left if closing else side.right + reach,
+    )
+    slack = 0.15 * side.size
+    near = [
+        node
+        for node in sheet.touching(left, side.top, right, side.bottom)
+        if left < centre(node) < right and side.top - slack < middle(node) < side.bottom + slack
+    ]
+    if opening and closing:
+        return near
+    # Beside a lone brace, the rows are what was drawn right after it, or right before.
+    inside, reached = [], side.last if opening else -side.first
+    for node in sorted(near, key=lambda node: node.first if opening else -node.last):
+        start, end = (node.first, node.last) if opening else (-node.last, -node.first)
+        if start > reached + 2:
+            break
+        if end >= (side.first if opening else -side.last):
+            inside.append(node)
+            reached = max(reached, end)
+    return _without_what_follows(inside, side) if opening else inside
+
+
+def _without_what_follows(inside: list[Node], brace: Node) -> list[Node]:
+    """An equation's number or full stop stands on the brace's axis, to the right of every row."""
+    rows = find_rows(inside, _WIDEST_GAP)
+    on_axis = [row for row in rows if abs(row[0].axis - brace.axis) < _ON_AXIS * brace.size]
+    others = [node for row in rows if row not in on_axis for node in row]
+    reach = max((node.right for node in others), default=0)
+    for row in on_axis:
+        for start in (index for index, node in enumerate(row) if node.left > reach):
+            rest = "".join(node.text for node in row[start:])
+            if not start or patterns.EQUATION_NUMBER.fullmatch(rest):
+                del row[start:]
+                break
+    return others + [node for row in on_axis for node in row]
+
+
+def _cells(rows: list[list[Node]], least_gap: float) -> list[list[Node | None]]:
+    """Columns are parted by white space that runs through every row."""
+    starts: list[float] = []
+    reach = float("-inf")
+    for node in sorted((node for row in rows for node in row), key=lambda node: node.left):
+        if node.left - reach > least_gap:
+            starts.append(node.left)
+        reach = max(reach, node.right)
+    spans = list(zip(starts, [*starts[1:], reach + 1], strict=True))
+    groups = [[[n for n in row if start <= n.left < end] for start, end in spans] for row in rows]
+    return [[row_of(group) if group else None for group in row] for row in groups]
+
+
+def _latex(signs: str, cells: list[list[Node | None]], is_small: bool) -> str:
+    if signs == "()" and len(cells) == 2 and len(cells[0]) == 1:
+        (top,), (bottom,) = cells
+        assert top and bottom
+        pitch = (bottom.baseline - top.baseline) / top.size
+        if is_small or _BINOMIAL_PITCH[0] < pitch < _BINOMIAL_PITCH[1]:
+            return rf"\binom{{{top.latex}}}{{{bottom.latex}}}"
+    body = r" \\ ".join(" & ".join(cell.latex if cell else "" for cell in row) for row in cells)
+    name = "cases" if signs == "{." else None if is_small else _MATRICES.get(signs)
+    if name:
+        return rf"\begin{{{name}}} {body} \end{{{name}}}"
+    name = "smallmatrix" if is_small else "matrix"
+    opening, closing = map(symbols.latex_of, signs)
+    return rf"\left{opening}\begin{{{name}}} {body} \end{{{name}}}\right{closing}"

@@ -1,0 +1,61 @@
+"""Folds everything that is not set along a line into single nodes, the narrowest first.
+
+A construct is always wider than those within it, so its parts are whole by the time it is read.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from docparse.layout.geometry import Shelves, height, width
+from docparse.layout.maths.bars import fold_bar
+from docparse.layout.maths.fences import find_fences, fold_fence
+from docparse.layout.maths.nodes import Kind, Node
+from docparse.layout.maths.sheet import Sheet
+from docparse.layout.maths.stacks import fold_accent, fold_brace, fold_limits, may_have_limits
+from docparse.page import Box
+
+# In font sizes.
+_THICKEST_BAR, _WIDEST_BAR = 0.17, 45.0
+_LIMITS_WIDTH = 1.9  # limits are often wider than their operator, and may hold small fractions
+
+
+def folded(nodes: list[Node], rules: list[Box], size: float) -> list[Node]:
+    sheet = Sheet(nodes, size)
+    bars = [r for r in rules if height(r) < min(_THICKEST_BAR * size, width(r) / 2)]
+    taken: set[Box] = set()
+    for brace in (node for node in nodes if node.sign in ("⏟", "⏞")):
+        brace.rules = tuple(bar for bar in Shelves(bars).within(brace))
+        taken.update(brace.rules)
+    shelves = Shelves(bars)
+
+    def bar(rule: Box) -> None:
+        if rule not in taken and fold_bar(sheet, rule, shelves, taken):
+            taken.add(rule)
+
+    def once(fold: Callable[[Sheet, Node], None], node: Node) -> None:
+        if not node.whole:
+            fold(sheet, node)
+
+    # Each step has its width and then its place, so that of two piled accents the lower is first.
+    steps: list[tuple[float, float, Callable[[], None]]] = []
+    for rule in bars:
+        if width(rule) < _WIDEST_BAR * size:  # twice, as it may wait for another just as wide
+            steps += [(width(rule) + late, -rule.top, partial(bar, rule)) for late in (0, 0.5)]
+    for node in nodes:
+        if node.kind is Kind.ACCENT:
+            breadth = width(node) if width(node) > 0.6 * node.size else 0
+            steps.append((breadth, -node.bottom, partial(once, fold_accent, node)))
+        elif may_have_limits(node):
+            breadth = max(_LIMITS_WIDTH * size, width(node) * (node.kind is Kind.RELATION))
+            steps.append((breadth, node.left, partial(once, fold_limits, node)))
+        elif node.sign in ("⏟", "⏞"):
+            steps.append((width(node) + 1, 0, partial(once, fold_brace, node)))
+    for fence in find_fences(nodes):
+        opening, closing = fence
+        breadth = closing.right - opening.left if opening and closing else _WIDEST_BAR * size
+        steps.append(
+            (breadth - 1, height(opening or closing or nodes[0]), partial(fold_fence, sheet, fence))
+        )
+    for *_, step in sorted(steps, key=lambda step: step[:2]):
+        step()
+    return sheet.nodes()

@@ -1,0 +1,65 @@
+"""Displays whose glyphs could not be read, as in a scan: their pieces, gathered into one block."""
+
+import re
+
+from docparse.layout import patterns
+from docparse.layout.geometry import Shelves, around, clusters, grown, overlap_down, runs_of
+from docparse.layout.survey.segments import Segment, joined
+
+_RELATION = re.compile("[=≤≥≈≡∼∝<>→∑∫∈]")
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_FUNCTIONS = frozenset("sinh cosh tanh argmax argmin where with otherwise const diag".split())
+
+
+def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
+    pieces = [s for s in segments if s not in prose and _could_be_mathematics(s)]
+    if not any(_RELATION.search(piece.text) for piece in pieces):
+        return []
+    chosen = set(pieces)
+    text = Shelves(segment for segment in segments if segment not in chosen)
+    numbers = [s for s in pieces if patterns.EQUATION_NUMBER.fullmatch(s.text)]
+    padded = {grown(s, 0.8 * s.size, 0.25 * s.size): s for s in pieces if s not in numbers}
+    formulas = []
+    for _, members in clusters(list(padded), gap=0):
+        parts = [padded[member] for member in members]
+        box, size = around(parts), max(part.size for part in parts)
+        if not any(_RELATION.search(part.text) for part in parts):
+            continue
+        beside = text.touching(
+            box.left - 0.8 * size,
+            box.top + 0.4 * size,
+            box.right + 0.8 * size,
+            box.bottom - 0.4 * size,
+        )
+        if any(other.is_wordy or len(other.words) > 3 for other in beside):
+            continue
+        level = [
+            n
+            for n in numbers
+            if overlap_down(n, box) > 0
+            and 0 < n.left - box.right < 25 * size
+            and not text.touching(box.right + 1, n.top + 2, n.left, n.bottom - 2)
+        ]
+        if level or any(map(_has_math_font, parts)):
+            numbers = [number for number in numbers if number not in level]
+            formulas.append(parts + level)
+    return formulas
+
+
+def formula_lines(parts: list[Segment]) -> list[Segment]:
+    size = max(part.size for part in parts)
+    return [joined(row) for row in runs_of(parts, lambda part: part.baseline, 0.9 * size)]
+
+
+def _has_math_font(segment: Segment) -> bool:
+    return any(
+        word.font.math or (word.font.italic and len(word.text) == 1) for word in segment.words
+    )
+
+
+def _could_be_mathematics(segment: Segment) -> bool:
+    if len(segment.text) > 200:
+        return False
+    plain = [w for w in segment.words if not w.font.math and w.size > 0.85 * segment.size]
+    words = [found for w in plain for found in _WORD.findall(w.text) if found not in _FUNCTIONS]
+    return not words or (len(words) == 1 and (len(segment.words) > 6 or "=" in segment.text[:20]))

@@ -1,0 +1,122 @@
+"""The parts of a formula. Each carries its own LaTeX and plain text, so no tree is kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+from typing import NamedTuple
+
+from docparse.layout.geometry import around
+from docparse.page import Box, Font
+
+AXIS = 0.25  # in font sizes: the height of a minus sign and of a fraction's bar
+SMALLER = 0.88  # a script is at most this share of the size of its base
+# In `Node.text`, around a script. They become spans, and never reach the output.
+RAISED, LOWERED, LEVEL = "\x01", "\x02", "\x03"
+
+# What a node holds, somewhere within it.
+MATHS = 1  # a glyph that only a maths font gives
+VARIABLE = 2
+STRUCTURE = 4  # a fraction, a root, limits, a matrix, or a symbol made of several glyphs
+UNREAD = 8  # a glyph with no known meaning, or glyphs piled up in a way that was not understood
+
+
+class Kind(Enum):
+    LETTER = auto()
+    NUMBER = auto()
+    NAME = auto()  # letters in a text font: a function, or a word of the sentence
+    OPERATOR = auto()
+    RELATION = auto()
+    LARGE = auto()
+    OPENING = auto()
+    CLOSING = auto()
+    BAR = auto()
+    PUNCTUATION = auto()
+    ACCENT = auto()
+    SIGN = auto()  # any other operand, such as ∞ or a fraction
+    PROSE = auto()  # quotes, hyphens and the like
+
+
+INFIX = (Kind.OPERATOR, Kind.RELATION)
+DELIMITERS = (Kind.OPENING, Kind.CLOSING, Kind.BAR)
+
+
+class Source(NamedTuple):
+    """The characters of a word of the page that a node was made from."""
+
+    word: int
+    left: float
+    right: float
+    text: str
+    place: int  # among the sources of that word
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    kind: Kind
+    text: str
+    latex: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    baseline: float
+    size: float
+    font: Font
+    sources: list[Source]
+    first: int  # this and the next: the range of its words in the drawing order
+    last: int
+    holds: int = 0
+    is_floating: bool = False  # centred on the axis: neither its size nor its baseline says much
+    has_scripts: bool = False
+    sign: str = ""  # the characters of its base, without accents or scripts
+    rules: tuple[Box, ...] = ()
+    whole: "Node | None" = None  # what it has become part of
+
+    @property
+    def axis(self) -> float:
+        return self.baseline - AXIS * self.size
+
+    def float_at(self, axis: float) -> "Node":
+        self.is_floating, self.baseline = True, axis + AXIS * self.size
+        return self
+
+
+def combined(
+    base: Node, parts: Sequence[Node], text: str, latex: str, kind: Kind | None = None
+) -> Node:
+    """One node for `parts`, which stands where `base` does."""
+    node = Node(
+        kind or base.kind,
+        text,
+        latex,
+        *around(parts),
+        base.baseline,
+        base.size,
+        base.font,
+        [source for part in parts for source in part.sources],
+        min([part.first for part in parts]),
+        max([part.last for part in parts]),
+        is_floating=base.is_floating,
+        sign="" if kind else base.sign,
+    )
+    for part in parts:
+        node.holds |= part.holds
+        node.rules += part.rules
+    return node
+
+
+def gaps_around(atoms: Sequence[Node], outermost: float) -> list[float]:
+    """In font sizes: the gap before each atom of a row, and the one after the last."""
+    size = max(atom.size for atom in atoms)
+    return [outermost, *((b.left - a.right) / size for a, b in pairwise(atoms)), outermost]
+
+
+def depth_of(atoms: Sequence[Node]) -> int:
+    """How many more brackets they open than close."""
+    return sum((atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING) for atom in atoms)
+
+
+def drawn_apart(a: Node, b: Node) -> int:
+    """How many words were drawn between the two."""
+    return max(a.first - b.last, b.first - a.last, 1) - 1

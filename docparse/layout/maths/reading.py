@@ -1,0 +1,172 @@
+"""A page's formulas become words, so that the rest of layout sees ordinary lines."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from docparse.document import SpanStyle
+from docparse.layout.geometry import around
+from docparse.layout.maths.compounds import with_compounds
+from docparse.layout.maths.extents import find_formulas, is_open
+from docparse.layout.maths.folding import folded
+from docparse.layout.maths.nodes import (
+    LEVEL,
+    LOWERED,
+    MATHS,
+    RAISED,
+    STRUCTURE,
+    UNREAD,
+    VARIABLE,
+    Kind,
+    Node,
+    Source,
+)
+from docparse.layout.maths.rows import atoms_of, find_rows
+from docparse.layout.maths.tokens import Tokens
+from docparse.layout.maths.writing import joined_pieces, written_pieces
+from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Page, Word
+
+# In font sizes.
+_WIDEST_SPACE = 0.75  # beyond it, the next cell of a table may start
+_WIDEST_RELATION_SPACE = 1.5
+_WIDEST_GLUE = 0.17
+_STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
+
+
+def read_formulas(page: Page) -> Page:
+    """The page with a word for each side of each formula, and without their bars."""
+    if not page.glyphs_of or not page.words:
+        return page
+    tokens = Tokens(page.words, page.glyphs_of)
+    nodes = folded(with_compounds(tokens, tokens.size), page.rules, tokens.size)
+    edits = _Edits(page.words, nodes)
+    is_continued, unread = False, 0
+    for row in _rows(nodes):
+        if not is_continued and not any(n.holds & (MATHS | VARIABLE | STRUCTURE) for n in row):
+            continue
+        atoms = atoms_of(row)
+        formulas, is_continued = find_formulas(atoms, is_continued), False
+        for start, end in formulas:
+            if any(atom.holds & UNREAD for atom in atoms[start:end]):
+                unread += 1
+            else:
+                edits.add(atoms, start, end)
+                is_continued = end == len(atoms) and is_open(atoms[start:end])
+    if unread:
+        what = f"{unread} formulas" if unread > 1 else "a formula"
+        page.warnings.append(
+            f"page {page.number}: {what} could not be read; the characters are kept."
+        )
+    rules = [rule for rule in page.rules if rule not in edits.rules]
+    return replace(page, words=edits.words(), rules=rules)
+
+
+def _rows(nodes: list[Node]) -> list[list[Node]]:
+    """In drawing order. A loose line stretches the space around a relation more than any other."""
+    rows: list[list[Node]] = []
+    for row in sorted(find_rows(nodes, _WIDEST_SPACE), key=lambda row: row[0].first):
+        last, first = rows[-1][-1] if rows else row[0], row[0]
+        if (
+            Kind.RELATION in (last.kind, first.kind)
+            and 0 < first.left - last.right < _WIDEST_RELATION_SPACE * first.size
+            and abs(first.axis - last.axis) < 0.7 * max(first.size, last.size)
+        ):
+            rows[-1] += row
+        else:
+            rows.append(row)
+    return rows
+
+
+class _Edits:
+    def __init__(self, words: list[Word], nodes: list[Node]) -> None:
+        self._words, self._nodes = words, nodes
+        self._used: set[Source] = set()
+        self._formulas: dict[Source, list[Word]] = {}  # by the first of what each replaces
+        self._glued: dict[Source, bool] = {}  # of what follows a formula
+        self.rules: set[Box] = set()
+
+    def add(self, atoms: list[Node], start: int, end: int) -> None:
+        sources = [source for atom in atoms[start:end] for source in atom.sources]
+        first = min(sources, key=_place)
+        main = max(atoms, key=lambda atom: (not atom.is_floating, atom.size))
+        words = _formula_words(atoms[start:end], main, self._words[first.word])
+        words[0].glued = start > 0 and _touch(atoms[start - 1], atoms[start], main.size)
+        if end < len(atoms):
+            following = min(atoms[end].sources, key=_place)
+            self._glued[following] = _touch(atoms[end - 1], atoms[end], main.size)
+        self._formulas[first] = words
+        self._used.update(sources)
+        self.rules.update(rule for atom in atoms[start:end] for rule in atom.rules)
+
+    def words(self) -> list[Word]:
+        touched = {source.word for source in [*self._used, *self._glued]}
+        sources: dict[int, list[Source]] = defaultdict(list)
+        for node in self._nodes:
+            for source in node.sources:
+                if source.word in touched:
+                    sources[source.word].append(source)
+        words = []
+        for index, word in enumerate(self._words):
+            words += (
+                self._remade(word, sorted(sources[index], key=_place))
+                if index in touched
+                else [word]
+            )
+        return words
+
+    def _remade(self, word: Word, sources: list[Source]) -> list[Word]:
+        words = []
+        for is_used, group in groupby(sources, self._used.__contains__):
+            run = list(group)
+            if is_used:
+                words += [part for source in run for part in self._formulas.get(source, ())]
+                continue
+            glued = self._glued.get(run[0], word.glued or run[0].place > 0)
+            text = word.text if len(run) == len(sources) else "".join(s.text for s in run)
+            words.append(
+                replace(word, text=text, left=run[0].left, right=run[-1].right, glued=glued)
+            )
+        return words
+
+
+def _place(source: Source) -> tuple[int, int]:
+    return source.word, source.place
+
+
+def _touch(a: Node, b: Node, size: float) -> bool:
+    return b.left - a.right < _WIDEST_GLUE * size
+
+
+def _formula_words(atoms: list[Node], main: Node, model: Word) -> list[Word]:
+    """A word starts at each relation outside brackets, which is where lines are aligned."""
+    pieces = written_pieces(atoms)
+    starts, depth = [0], 0
+    for index, (atom, (_, latex)) in enumerate(zip(atoms, pieces, strict=True)):
+        if index and depth <= 0 and atom.kind is Kind.RELATION is not atoms[index - 1].kind:
+            starts.append(index)
+        if atom.kind is Kind.BAR:
+            depth += (r"\left" in latex[:12]) - (r"\right" in latex[:13])
+        depth += (atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING and depth > 0)
+    font = Font(main.font.name, math=True, colour=model.font.colour)
+    words = []
+    for start, end in pairwise([*starts, len(atoms)]):
+        box = around(atoms[start:end])
+        marked, latex = joined_pieces(pieces[start:end])
+        text, scripts = _unmarked(marked.strip())
+        top = min(box.top, main.baseline - ASCENT * main.size)
+        bottom = max(box.bottom, main.baseline + DESCENT * main.size)
+        word = Word(text, box.left, top, box.right, bottom, main.baseline, main.size, font)
+        word.glued, word.url, word.tag = not marked.startswith(" "), model.url, model.tag
+        word.formula = Formula(latex, scripts, end == len(atoms) and is_open(atoms))
+        words.append(word)
+    return words
+
+
+def _unmarked(marked: str) -> tuple[str, tuple[tuple[int, int, SpanStyle], ...]]:
+    text, scripts = "", []
+    for stretch in marked.split(LEVEL):
+        plain, mark, script = stretch.partition(RAISED if RAISED in stretch else LOWERED)
+        text += plain + script
+        if mark:
+            scripts.append((len(text) - len(script), len(text), _STYLES[mark]))
+    return text, tuple(scripts)

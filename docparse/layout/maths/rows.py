@@ -1,0 +1,204 @@
+"""Baseline structure: which nodes share a row, and which of them are scripts of the others."""
+
+from dataclasses import dataclass
+from math import inf
+from operator import attrgetter
+
+from docparse.layout.geometry import height, middle, overlap_across, width
+from docparse.layout.maths.nodes import (
+    DELIMITERS,
+    LEVEL,
+    LOWERED,
+    RAISED,
+    SMALLER,
+    UNREAD,
+    Kind,
+    Node,
+    combined,
+    drawn_apart,
+)
+from docparse.layout.maths.writing import plain_scripts, written
+
+_LEFT = attrgetter("left")
+_GROWING = (*DELIMITERS, Kind.LARGE)
+# In font sizes.
+_BASELINE_SLACK, _AXIS_SLACK = 0.06, 0.13
+_LEAST_GROWN, _GROWN_SLACK = 0.8, 0.22
+_SCRIPT_GAP, _SCRIPT_REACH = 0.6, 0.3  # beside and beyond what it hangs on
+_PRESCRIPT_GAP = 0.25  # further from its left neighbour, a script belongs to what follows
+_NEAR_IN_ORDER = 6  # words
+_DEEPEST_SCRIPT = 12
+
+
+@dataclass(slots=True, eq=False)
+class _Row:
+    nodes: list[Node]
+    main: Node  # the largest on its baseline
+    right: float
+    top: float  # this and the next: of the last node on the baseline, with its scripts
+    bottom: float
+
+
+def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
+    """From left to right, each node joins the row that it stands on or hangs on."""
+    rows: list[_Row] = []
+    active: list[_Row] = []
+    by_baseline: dict[int, _Row] = {}
+    for node in sorted(nodes, key=_LEFT):
+        key = round(node.baseline * 4)
+        row, is_script = by_baseline.get(key), False
+        if not (row and row.main.size == node.size and node.left - row.right < 0.5 * node.size):
+            active = [r for r in active if node.left - r.right < widest_gap * r.main.size]
+            row, is_script = _host(active, node)
+        if not row:
+            rows.append(row := _Row([], node, node.right, 0, 0))
+            active.append(row)
+        row.nodes.append(node)
+        row.right = max(row.right, node.right)
+        if is_script:
+            row.top, row.bottom = min(row.top, node.top), max(row.bottom, node.bottom)
+            continue
+        if not node.is_floating and (row.main.is_floating or node.size > row.main.size):
+            row.main = node
+        row.top = min(node.top, node.baseline - 0.7 * row.main.size)
+        row.bottom, by_baseline[key] = max(node.bottom, node.baseline), row
+    return [row.nodes for row in rows]
+
+
+def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
+    best: tuple[_Row | None, bool] = None, False
+    least = inf
+    for row in rows:
+        size = row.main.size
+        reach = _SCRIPT_REACH * size
+        if node.top > row.bottom + 2 * reach or node.bottom < row.top - 2 * reach:
+            continue
+        gap = max(node.left - row.right, 0) / size
+        is_near = drawn_apart(node, row.nodes[-1]) < _NEAR_IN_ORDER
+        is_small = node.size < SMALLER * size
+        is_script = not (_is_level(row.main, node) and (node.is_floating or not is_small or gap))
+        may_hang = is_small or (is_near and node.is_floating and gap < _PRESCRIPT_GAP)
+        is_in_reach = node.top < row.bottom + reach and node.bottom > row.top - reach
+        if is_script and not (may_hang and is_in_reach and gap < _SCRIPT_GAP):
+            continue
+        off = max(row.top - node.axis, node.axis - row.bottom, 0) / size
+        if (cost := off + gap + (0.1 if is_near else 1) * is_script) < least:
+            best, least = (row, is_script), cost
+    return best
+
+
+def _is_level(main: Node, node: Node) -> bool:
+    size = max(main.size, node.size)
+    for a, b in ((main, node), (node, main)):
+        # Some programs centre a bracket on its content, and a large operator by eye.
+        is_grown = (
+            a.kind in _GROWING and height(a) > _LEAST_GROWN * b.size and b.size > SMALLER * a.size
+        )
+        if is_grown and abs(middle(a) - b.axis) < _GROWN_SLACK * b.size:
+            return True
+    if main.is_floating or node.is_floating:
+        return abs(main.axis - node.axis) < _AXIS_SLACK * size
+    return abs(main.baseline - node.baseline) < _BASELINE_SLACK * size + 0.1
+
+
+def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
+    """The nodes on a row's baseline, from left to right, each with its scripts."""
+    if len(nodes) == 1:
+        return nodes
+    nodes = sorted(nodes, key=_LEFT)
+    main = _main(nodes)
+    bases: list[tuple[Node | None, list[Node]]] = []
+    for node in nodes:
+        base, scripts = bases[-1] if bases else (None, [])
+        is_prime = node.sign == "′" and base is not None and base.sign != "′"
+        is_deep = scripts and node.size < SMALLER * main.size and not node.is_floating
+        if depth > _DEEPEST_SCRIPT or (_is_level(main, node) and not is_deep and not is_prime):
+            if base and not scripts and _is_piled(base, node):
+                node.holds |= UNREAD
+            bases.append((node, []))
+        elif scripts or (base and node.left - base.right < _PRESCRIPT_GAP * main.size):
+            scripts.append(node)
+        else:
+            bases.append((None, [node]))
+    return [
+        _with_scripts(base, scripts, main, depth) if scripts or not base else base
+        for base, scripts in bases
+    ]
+
+
+def row_of(nodes: list[Node], depth: int = 0) -> Node:
+    """The nodes of one row, as one."""
+    atoms = atoms_of(nodes, depth)
+    if len(atoms) == 1 and atoms[0].kind is not Kind.NAME:
+        return atoms[0]
+    return combined(_main(atoms), atoms, *written(atoms), Kind.SIGN)
+
+
+def _main(nodes: list[Node]) -> Node:
+    """A node that shows where the baseline is."""
+    size = max([node.size for node in nodes if not node.is_floating], default=0)
+    first = next(node for node in nodes if node.is_floating or node.size > SMALLER * size)
+    if not first.is_floating:
+        return first
+    level = (n for n in nodes if not n.is_floating and n.size == size and _is_level(first, n))
+    return next(level, first)
+
+
+def _is_piled(a: Node, b: Node) -> bool:
+    """Italic letters lean over their neighbours, but never hide them."""
+    return overlap_across(a, b) > max(0.9 * min(width(a), width(b)), 0.42 * a.size)
+
+
+def _with_scripts(base: Node | None, scripts: list[Node], main: Node, depth: int) -> Node:
+    above, below = _sides(scripts, main)
+    text, latex = (base.text, base.latex) if base else ("", "{}")
+    if base and base.has_scripts:
+        latex = f"{{{latex}}}"
+    parts = [base] if base else []
+    for side, mark, sign in ((below, LOWERED, "_"), (above, RAISED, "^")):
+        if side:
+            parts.append(script := row_of(side, depth + 1))
+            text += script_text(script, mark)
+            latex += script_latex(script, sign)
+    node = combined(base or main, parts, text, latex, None if base else Kind.SIGN)
+    node.has_scripts = True
+    return node
+
+
+def script_text(script: Node, mark: str) -> str:
+    if not script.text.strip("′"):
+        return script.text
+    return mark + plain_scripts(script.text) + LEVEL
+
+
+def script_latex(script: Node, sign: str) -> str:
+    latex, primes = script.latex, ""
+    while sign == "^" and latex.startswith(r"\prime") and latex[6:7] not in ("^", "_"):
+        latex, primes = latex.removeprefix(r"\prime").lstrip(), primes + "'"
+    if len(latex) == 1 and latex != "'":
+        return primes + sign + latex
+    return primes + (f"{sign}{{{latex}}}" if latex else "")
+
+
+def _sides(scripts: list[Node], main: Node) -> tuple[list[Node], list[Node]]:
+    """Superscripts and subscripts. A script's own script goes with it, wherever it lies."""
+    above: list[Node] = []
+    below: list[Node] = []
+    size = max(node.size for node in scripts if not node.is_floating or node is scripts[0])
+    start = scripts[0].left
+    for node in scripts:
+        side = above if node.axis < main.axis or node.sign == "′" else below
+        is_deeper = node.size < SMALLER * size or (
+            node.sign == "′" and node.left > start + 0.3 * size
+        )
+        if is_deeper and not node.is_floating and (above or below):
+            side = min(filter(None, (above, below)), key=lambda s: _distance(s, node))
+            if _distance(side, node) > size:
+                side = above if node.axis < main.axis else below
+        side.append(node)
+    return above, below
+
+
+def _distance(side: list[Node], node: Node) -> float:
+    gap = node.left - max(other.right for other in side)
+    return abs(side[0].axis - node.axis) + max(gap, 0)

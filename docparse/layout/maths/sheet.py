@@ -1,0 +1,28 @@
+"""A page's nodes while they are being folded into larger ones."""
+
+from docparse.layout.geometry import Shelves
+from docparse.layout.maths.nodes import Node
+
+
+class Sheet:
+    def __init__(self, nodes: list[Node], size: float) -> None:
+        self.size = size  # of the page's body text
+        self._first = nodes
+        self._shelves = Shelves(nodes)
+
+    def nodes(self) -> list[Node]:
+        return list(dict.fromkeys(map(outermost, self._first)))
+
+    def touching(self, left: float, top: float, right: float, bottom: float) -> list[Node]:
+        return list(dict.fromkeys(map(outermost, self._shelves.touching(left, top, right, bottom))))
+
+    def replace(self, parts: list[Node], whole: Node) -> Node:
+        for part in parts:
+            part.whole = whole
+        return whole
+
+
+def outermost(node: Node) -> Node:
+    while node.whole:
+        node = node.whole
+    return node

@@ -1,0 +1,243 @@
+"""What stands directly over or under a symbol: accents, limits, and the labels of braces."""
+
+import unicodedata
+from dataclasses import replace
+from itertools import accumulate
+
+from docparse.layout.geometry import centre, middle, width
+from docparse.layout.maths import symbols
+from docparse.layout.maths.nodes import (
+    INFIX,
+    LOWERED,
+    MATHS,
+    RAISED,
+    SMALLER,
+    STRUCTURE,
+    Kind,
+    Node,
+    combined,
+    drawn_apart,
+)
+from docparse.layout.maths.rows import find_rows, row_of, script_latex, script_text
+from docparse.layout.maths.sheet import Sheet, outermost
+
+_NAMES_WITH_LIMITS = frozenset(
+    "lim max min sup inf det gcd Pr argmin argmax liminf limsup colim esssup minimize maximize "
+    "⊕ ⊗ ∪ ∩ ∧ ∨".split()
+)
+_INTEGRALS = ("∫", "∬", "∭", "∮")
+_COMBINING = {
+    command: mark for mark, command in symbols.ACCENTS.items() if unicodedata.combining(mark)
+}
+_COMBINING[r"\bar"] = "\u0304"
+_WIDE = {r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\check": r"\widecheck"}
+_WIDE |= {r"\bar": r"\overline", r"\vec": r"\overrightarrow"}
+_ARROWS = {"→": "right", "⟶": "right", "←": "left", "⟵": "left"}
+# In font sizes.
+_WIDEST_ACCENT, _WIDEST_VECTOR, _ACCENT_GAP = 0.53, 0.7, 0.45
+_LIMIT_GAP, _LIMIT_HEIGHT, _BETWEEN_LIMITS = 0.5, 0.7, 0.09
+_OFF_CENTRE, _OFF_CENTRE_OF_A_SLOPE = 0.16, 0.55
+_NEAR_IN_ORDER = 3  # words
+
+
+def fold_accent(sheet: Sheet, accent: Node) -> None:
+    size, top = accent.size, accent.bottom
+    below = [
+        node
+        for node in sheet.touching(accent.left, top, accent.right, top + _ACCENT_GAP * size)
+        if node.kind is not Kind.ACCENT and middle(node) > top
+    ]
+    if not below:
+        return
+    base = min(below, key=lambda n: abs(centre(n) - centre(accent)) + max(n.top - top, 0) - n.size)
+    is_wide = width(accent) > (_WIDEST_VECTOR if accent.sign == "\u20d7" else _WIDEST_ACCENT) * size
+    under = sheet.touching(accent.left, top, accent.right, base.baseline) if is_wide else []
+    covered = [base] + [
+        node
+        for node in under
+        if node is not base and accent.left < centre(node) < accent.right and middle(node) > top
+    ]
+    inner, command = row_of(covered), symbols.ACCENTS[accent.sign]
+    text = inner.text + _COMBINING[command]
+    latex = f"{_WIDE.get(command, command) if is_wide else command}{{{inner.latex}}}"
+    node = combined(inner, [inner, accent], unicodedata.normalize("NFC", text), latex)
+    node.holds |= STRUCTURE * (is_wide and accent.font.math)
+    if len(covered) == 1:
+        node.kind, node.sign, node.left, node.right = base.kind, base.sign, base.left, base.right
+    sheet.replace([*covered, accent], node)
+
+
+def may_have_limits(node: Node) -> bool:
+    return node.kind in (Kind.LARGE, Kind.RELATION) or node.sign in _NAMES_WITH_LIMITS
+
+
+def fold_limits(sheet: Sheet, base: Node) -> None:
+    if base.sign in _ARROWS and _fold_arrow(sheet, base):
+        return
+    if base.kind is Kind.NAME:
+        base = _with_arrow(sheet, base)
+    parts = [base]
+    below = _limit(sheet, base, 1)
+    if not below and base.kind is Kind.NAME and (first := _first_name(sheet, base)):
+        name = f"{first.text} {base.text}"
+        latex = rf"\operatorname*{{{first.text}\,{base.text}}}"
+        latex = symbols.as_name(name.replace(" ", "")) if first.text == "lim" else latex
+        base = combined(base, parts := [first, base], name, latex)
+        below = _limit(sheet, base, 1)
+    above = _limit(sheet, _drawn_with(base, below), -1) if base.kind is not Kind.NAME else []
+    if above or below:
+        sheet.replace([*parts, *above, *below], _with_limits(base, above, below))
+
+
+def _drawn_with(base: Node, limit: list[Node]) -> Node:
+    """One limit may be drawn between the operator and the other."""
+    return replace(base, last=max(node.last for node in [base, *limit]))
+
+
+def _with_arrow(sheet: Sheet, name: Node) -> Node:
+    """A projective or an inductive limit has an arrow under its name."""
+    near = sheet.touching(name.left, name.bottom, name.right, name.bottom + 0.25 * name.size)
+    arrow = next((n for n in near if n.sign in _ARROWS and width(n) > 0.8 * width(name)), None)
+    if not arrow or name.text != "lim":
+        return name
+    latex = r"\varprojlim" if _ARROWS[arrow.sign] == "left" else r"\varinjlim"
+    return sheet.replace([name, arrow], combined(name, [name, arrow], f"lim{arrow.sign}", latex))
+
+
+def _first_name(sheet: Sheet, name: Node) -> Node | None:
+    """The `lim` of `lim sup`."""
+    y = name.axis
+    near = sheet.touching(name.left - 0.25 * name.size, y, name.left - 0.01, y)
+    return next((node for node in near if node.text in ("lim", "arg", "ess")), None)
+
+
+def _with_limits(base: Node, above: list[Node], below: list[Node]) -> Node:
+    over, under = (_lines(limit) if limit else None for limit in (above, below))
+    text, latex = base.text, base.latex
+    text += (script_text(under, LOWERED) if under else "") + (
+        script_text(over, RAISED) if over else ""
+    )
+    if base.sign in _ARROWS:
+        lower = f"[{{{under.latex}}}]" if under else ""
+        latex = rf"\x{_ARROWS[base.sign]}arrow{lower}{{{over.latex if over else ''}}}"
+    elif base.kind in INFIX:
+        latex = rf"\overset{{{over.latex}}}{{{latex}}}" if over else latex
+        latex = rf"\underset{{{under.latex}}}{{{latex}}}" if under else latex
+    else:
+        latex = latex.replace(r"\mathrm", r"\operatorname*", base.kind is Kind.NAME)
+        latex += r"\limits" * (base.sign in _INTEGRALS)
+        latex += (script_latex(under, "_") if under else "") + (
+            script_latex(over, "^") if over else ""
+        )
+    node = combined(base, [base, *filter(None, (over, under))], text, latex)
+    node.kind = Kind.LARGE if base.kind is Kind.NAME else base.kind
+    node.holds |= STRUCTURE
+    node.has_scripts = True
+    if base.kind is Kind.RELATION:  # its label may overhang its neighbours
+        node.left, node.right = base.left, base.right
+    return node
+
+
+def _lines(limit: list[Node]) -> Node:
+    rows = sorted(map(row_of, find_rows(limit)), key=lambda row: row.baseline)
+    if len(rows) == 1:
+        return rows[0]
+    latex = r"\substack{" + r" \\ ".join(row.latex for row in rows) + "}"
+    return combined(rows[0], rows, ", ".join(row.text for row in rows), latex, Kind.SIGN)
+
+
+def _limit(sheet: Sheet, base: Node, side: int) -> list[Node]:
+    """The lines of small type that are centred under (1) or over (-1) the base."""
+    found: list[Node] = []
+    edge = base.bottom if side > 0 else base.top
+    while line := _centred_line(sheet, base, edge, side, found):
+        found += line
+        edge = max(n.bottom for n in line) if side > 0 else min(n.top for n in line)
+    return found
+
+
+def _centred_line(
+    sheet: Sheet, base: Node, edge: float, side: int, found: list[Node]
+) -> list[Node]:
+    size = max(base.size, 0.9 * sheet.size) if base.is_floating else base.size
+
+    def beyond(left: float, right: float, reach: float) -> list[Node]:
+        top, bottom = sorted((edge, edge + side * reach * size))
+        return [
+            node
+            for node in sheet.touching(left, top, right, bottom)
+            if node.size < SMALLER * size and node not in found
+            if side * ((node.top if side > 0 else node.bottom) - edge) > -0.12 * size
+        ]
+
+    seeds = beyond(base.left, base.right, _LIMIT_GAP)
+    if not seeds:
+        return []
+    seed = max(seeds, key=lambda node: (round(node.size, 1), -abs(centre(node) - centre(base))))
+    level = beyond(base.left - 15 * size, base.right + 15 * size, _LIMIT_GAP + _LIMIT_HEIGHT)
+    row = next(row for row in find_rows(level, 1.0) if seed in row)
+    line = _centred_part(row, row.index(seed), base, size)
+    is_near = any(drawn_apart(a, b) < _NEAR_IN_ORDER for a in line for b in [base, *found])
+    return line if is_near else []
+
+
+def _centred_part(row: list[Node], seed: int, base: Node, size: float) -> list[Node]:
+    """The limits of neighbouring sums almost touch; each is centred on its own."""
+    slack = size * (_OFF_CENTRE_OF_A_SLOPE if base.sign in _INTEGRALS else _OFF_CENTRE)
+    reach = list(accumulate((node.right for node in row), max))
+    cuts = [i for i in range(1, len(row)) if row[i].left - reach[i - 1] > _BETWEEN_LIMITS * size]
+    for start in (cut for cut in [0, *cuts] if cut <= seed):
+        off, end = min(
+            (abs((row[start].left + reach[end - 1]) / 2 - centre(base)), end)
+            for end in [*cuts, len(row)]
+            if end > seed
+        )
+        if off < slack:
+            return row[start:end]
+    return []
+
+
+def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:
+    """An arrow that lies on letters of its own size is their accent."""
+    size = arrow.size
+    covered = [
+        node
+        for node in sheet.touching(
+            arrow.left, arrow.bottom, arrow.right, arrow.baseline + 0.9 * size
+        )
+        if node is not arrow and arrow.left < centre(node) < arrow.right and node.top > arrow.axis
+    ]
+    if not any(
+        n.size > SMALLER * size and n.top - arrow.bottom < 0.25 * size and drawn_apart(n, arrow) < 2
+        for n in covered
+    ):
+        return False
+    inner = row_of(covered)
+    latex = rf"\over{_ARROWS[arrow.sign]}arrow{{{inner.latex}}}"
+    node = combined(inner, [inner, arrow], inner.text + _COMBINING[r"\vec"], latex, Kind.SIGN)
+    sheet.replace([*covered, arrow], node)
+    return True
+
+
+def fold_brace(sheet: Sheet, brace: Node) -> None:
+    side = 1 if brace.sign == "⏟" else -1
+    edge = brace.top if side > 0 else brace.bottom
+    top, bottom = sorted((edge, edge - side * 4 * brace.size))
+    near = [
+        node
+        for node in sheet.touching(brace.left, top, brace.right, bottom)
+        if node is not brace
+        and brace.left < centre(node) < brace.right
+        and top < middle(node) < bottom
+    ]
+    if not near:
+        return
+    row = min(find_rows(near), key=lambda row: min(abs(middle(node) - edge) for node in row))
+    inner = row_of(row)
+    command = r"\underbrace" if side > 0 else r"\overbrace"
+    node = combined(inner, [inner, brace], inner.text, f"{command}{{{inner.latex}}}", Kind.SIGN)
+    node.holds |= MATHS | STRUCTURE
+    sheet.replace([*row, brace], node)
+    if label := _limit(sheet, outermost(node), side):
+        above, below = ([], label) if side > 0 else (label, [])
+        sheet.replace([node, *label], _with_limits(node, above, below))

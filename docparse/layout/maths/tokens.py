@@ -1,0 +1,193 @@
+"""A page's words to nodes: a node for each symbol, each number and each run of letters."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import groupby
+
+from docparse.layout.maths import symbols
+from docparse.layout.maths.nodes import DELIMITERS, MATHS, UNREAD, VARIABLE, Kind, Node, Source
+from docparse.page import Font, Glyph, Word
+
+PIECES = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⎷⏐╭╮╰╯─")
+_PLAIN_WORD = re.compile(r"[A-Za-z]{2,}|[A-Za-z][a-z-]{3,}[.,]")
+_NO_MEANING = re.compile("[\ufffd\ue000-\uf8ff]")
+_SANS = re.compile(r"(?i)^CMSS|^SFSS|sans|helvet|NimbusSan|heros|biolinum")
+_SHORT_WORDS = frozenset(
+    "a an as at be by do if in is it no of on or so to up we all and any are but can for has its "
+    "let may not one set the two was".split()
+)
+_LONGEST_PRODUCT = 3  # of variables in a text font; more letters are a word
+_CAPITAL_HEIGHT = 0.7
+_TALL = 1.12  # in font sizes: a bracket beyond this has been stretched
+_HIGHEST_HANGING = 0.2  # a glyph of an extension font hangs from its baseline
+_KINDS = (
+    dict.fromkeys(symbols.OPERATORS, Kind.OPERATOR)
+    | dict.fromkeys(symbols.RELATIONS, Kind.RELATION)
+    | dict.fromkeys(symbols.LARGE, Kind.LARGE)
+    | dict.fromkeys(symbols.OPENING, Kind.OPENING)
+    | dict.fromkeys(symbols.CLOSING, Kind.CLOSING)
+    | dict.fromkeys(symbols.BARS, Kind.BAR)
+    | dict.fromkeys(symbols.ACCENTS, Kind.ACCENT)
+    | dict.fromkeys(",;.", Kind.PUNCTUATION)
+    | dict.fromkeys("/!#%′″‴∞…", Kind.SIGN)
+    | {"⊥": Kind.SIGN, "\\": Kind.OPERATOR}
+)
+
+
+class Tokens:
+    def __init__(self, words: list[Word], glyphs_of: Callable[[Word], list[Glyph]]) -> None:
+        self._words, self._glyphs_of = words, glyphs_of
+        sizes = sorted(word.size for word in words if len(word.text) > 2)
+        self.size = sizes[len(sizes) // 2] if sizes else max(word.size for word in words)
+        # Times, Palatino and MathType take their variables from the italic text font.
+        self.borrows_letters = not any(
+            word.font.math and any(_is_latin_variable(g.text) for g in glyphs_of(word))
+            for word in words
+        )
+
+    def __iter__(self) -> Iterator[Node]:
+        for index, word in enumerate(self._words):
+            if word.size <= 0 or not word.text.strip():
+                continue
+            if (
+                not word.font.math
+                and _PLAIN_WORD.fullmatch(word.text)
+                and not self._is_product(word)
+            ):
+                top = word.baseline - _CAPITAL_HEIGHT * word.size
+                box = word.left, top, word.right, word.baseline
+                yield _name(Glyph(word.text, *box, word.baseline, word.size, word.font), index, 0)
+            else:
+                yield from self._of_word(word, index)
+
+    def _is_product(self, word: Word) -> bool:
+        return self._are_variables(word.text, word.font, word.glued)
+
+    def _are_variables(self, letters: str, font: Font, is_glued: bool) -> bool:
+        return (
+            self.borrows_letters
+            and font.italic
+            and len(letters) <= _LONGEST_PRODUCT
+            and (is_glued or len(letters) == 1 or letters.lower() not in _SHORT_WORDS)
+        )
+
+    def _of_word(self, word: Word, index: int) -> Iterator[Node]:
+        place = 0
+        for is_text, group in groupby(self._glyphs_of(word), _is_of_a_name):
+            run = list(group)
+            letters = "".join([glyph.text for glyph in run if glyph.text.isalpha()])
+            are_variables = is_text and self._are_variables(letters, word.font, word.glued)
+            if is_text and len(letters) > 1 and not are_variables:
+                yield _name(_merged(run), index, place)
+                place += 1
+                continue
+            for glyph in run:
+                if glyph.text.isalpha() and is_text:
+                    yield _letter(glyph, index, place, are_variables)
+                elif glyph.text:
+                    yield self._symbol(glyph, index, place)
+                place += 1
+
+    def _symbol(self, glyph: Glyph, index: int, place: int) -> Node:
+        kind, text, latex, holds = _meaning(glyph.text, glyph.font)
+        node = _node(kind, text, latex, glyph, index, place)
+        node.holds = holds
+        is_tall = glyph.bottom - glyph.top > _TALL * min(glyph.size, self.size)
+        hangs = glyph.top > glyph.baseline - _HIGHEST_HANGING * glyph.size
+        if kind is Kind.LARGE or ((is_tall or hangs) and (kind in DELIMITERS or text in "/\\")):
+            node.size = min(node.size, self.size)
+            node.float_at((glyph.top + glyph.bottom) / 2)
+        return node
+
+
+def _is_relation(sign: str) -> bool:
+    """Of the signs without a name of their own, most in these blocks are arrows or comparisons."""
+    return "←" <= sign <= "⇿" or "∦" <= sign <= "⋿" or "⟰" <= sign <= "⥿" or "⩦" <= sign <= "⫪"
+
+
+def _is_latin_variable(text: str) -> bool:
+    return "𝐴" <= text <= "𝑧"
+
+
+def _is_of_a_name(glyph: Glyph) -> bool:
+    first = glyph.text[:1]
+    if first < "\u0250":
+        return first.isalpha() and (first.isascii() or not glyph.font.math)
+    if glyph.font.math or "Α" <= first <= "ϵ" or "\u02b0" <= first <= "\u02ff" or first in "Ω∆":
+        return False
+    return (first.isalpha() and first < "𝐀") or "\u0300" <= first <= "\u036f"
+
+
+def _merged(run: list[Glyph]) -> Glyph:
+    text = unicodedata.normalize("NFC", "".join([glyph.text for glyph in run]))
+    return run[0]._replace(
+        text=text,
+        top=min(glyph.top for glyph in run),
+        right=max(glyph.right for glyph in run),
+        bottom=max(glyph.bottom for glyph in run),
+    )
+
+
+def _node(kind: Kind, text: str, latex: str, glyph: Glyph, index: int, place: int) -> Node:
+    source = Source(index, glyph.left, glyph.right, text, place)
+    return Node(kind, text, latex, *glyph[1:], [source], index, index, sign=text)
+
+
+def _name(glyph: Glyph, index: int, place: int) -> Node:
+    return _node(Kind.NAME, glyph.text, _name_latex(glyph.text, glyph.font), glyph, index, place)
+
+
+@lru_cache(maxsize=8192)
+def _name_latex(letters: str, font: Font) -> str:
+    alphabet = _alphabet(font)
+    if (
+        not alphabet
+        or letters in symbols.FUNCTIONS
+        or not (letters.isascii() and letters.isalpha())
+    ):
+        return symbols.as_name(letters)
+    return f"\\{alphabet}{{{letters}}}"
+
+
+def _alphabet(font: Font) -> str:
+    if font.bold:
+        return "boldsymbol" if font.italic else "mathbf"
+    if font.mono:
+        return "mathtt"
+    return "mathsf" if _SANS.search(font.name) else "mathit" if font.italic else ""
+
+
+def _letter(glyph: Glyph, index: int, place: int, is_variable: bool) -> Node:
+    """One letter of a text font. Its neighbours will show whether it is part of a formula."""
+    node = _name(glyph, index, place)
+    if is_variable and glyph.text.isascii():
+        node.kind, node.holds = Kind.LETTER, VARIABLE
+        node.latex = node.latex if glyph.font.bold else glyph.text
+    elif glyph.font.bold or glyph.font.math or _alphabet(glyph.font) == "mathsf":
+        node.kind, node.holds = Kind.LETTER, VARIABLE
+    return node
+
+
+@lru_cache(maxsize=8192)
+def _meaning(character: str, font: Font) -> tuple[Kind, str, str, int]:
+    """A glyph's kind, plain text, LaTeX, and what it holds."""
+    text, latex, first = symbols.readable(character), symbols.latex_of(character), character[0]
+    holds = MATHS if font.math and not (first.isascii() and first not in "<>{}|/,.\\") else 0
+    if _NO_MEANING.match(first) or first in PIECES:
+        return Kind.SIGN if font.math else Kind.PROSE, text, latex, holds | UNREAD
+    if first in _KINDS and (font.math or first not in "-•·†‡~^"):
+        kind = _KINDS[first]
+        return kind, text, latex, holds & ~(MATHS * (kind is Kind.ACCENT))
+    if unicodedata.category(first) == "Sm" and _is_relation(first):
+        return Kind.RELATION, text, latex, holds
+    if first.isdigit() and first.isascii():
+        return Kind.NUMBER, text, rf"\mathbf{{{text}}}" if font.bold else text, 0
+    if first.isalpha() or first in "∆∂" or unicodedata.name(first, "").startswith("MATHEMATICAL"):
+        # TeX takes capital Greek letters from the text font.
+        is_maths = font.math or first >= "𝐀" or (first in "ΓΔ∆ΘΛΞΠΣΥΦΨΩ\u2126" and not font.italic)
+        if font.bold and not font.math and first < "𝐀":
+            latex = rf"\boldsymbol{{{latex}}}"
+        return Kind.LETTER, text, latex, VARIABLE | (MATHS * is_maths)
+    return Kind.SIGN if font.math else Kind.PROSE, text, latex, holds

@@ -1,0 +1,153 @@
+"""The atoms of one row to plain text and LaTeX: brackets that grow, spaces, and words."""
+
+import re
+
+from docparse.layout.geometry import height
+from docparse.layout.maths import symbols
+from docparse.layout.maths.nodes import (
+    DELIMITERS,
+    INFIX,
+    LEVEL,
+    LOWERED,
+    RAISED,
+    Kind,
+    Node,
+    gaps_around,
+)
+
+# In font sizes.
+THIN_SPACE, WORD_SPACE = 0.11, 0.215  # the least that counts as each
+_AFTER_PUNCTUATION, _AROUND_A_RELATION = 0.17, 0.35
+_SPACES = ((1.75, r"\qquad "), (0.85, r"\quad "))
+_OPERAND_SPACES = (*_SPACES, (0.28, "\\ "), (0.14, r"\,"))
+_SIZES = ((2.7, r"\Bigg"), (2.1, r"\bigg"), (1.5, r"\Big"), (1.1, r"\big"))
+_SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{LEVEL}]*){LEVEL}")
+_ONE_TERM = re.compile(r"[\w.′]*|\([^()]*\)|.")
+_OPERANDS = (Kind.LETTER, Kind.NUMBER, Kind.CLOSING, Kind.OPENING, Kind.SIGN, Kind.PUNCTUATION)
+CONNECTIVES = frozenset(
+    "and or if for in on of to is are as the with where when then by at else otherwise".split()
+)
+_SET_APART = (Kind.NAME, Kind.LARGE, Kind.SIGN, Kind.PUNCTUATION)
+_TWO_TEXTS = re.compile(r"(\\text\{[^{}]*) \} \\text\{ ")
+_BEFORE_A_SIGN = (*INFIX, Kind.OPENING, Kind.PUNCTUATION)
+_RELATIONS = {"|": r"\mid", "‖": r"\parallel", "⊥": r"\perp", "\\": r"\setminus"}
+
+
+def written(atoms: list[Node]) -> tuple[str, str]:
+    return joined_pieces(written_pieces(atoms))
+
+
+def joined_pieces(pieces: list[tuple[str, str]]) -> tuple[str, str]:
+    latex = symbols.joined(latex for _, latex in pieces).strip()
+    while r"} \text{" in latex and (merged := _TWO_TEXTS.sub(r"\1 ", latex)) != latex:
+        latex = merged
+    return "".join(text for text, _ in pieces), latex
+
+
+def written_pieces(atoms: list[Node]) -> list[tuple[str, str]]:
+    """The text and LaTeX of each atom, with the space before it."""
+    gaps = gaps_around(atoms, outermost=0)
+    latex = [_own_latex(atoms, index, gaps) for index in range(len(atoms))]
+    _size_delimiters(atoms, latex, max(atom.size for atom in atoms))
+    pieces = [(atoms[0].text, latex[0])]
+    for index, atom in enumerate(atoms[1:], 1):
+        plain = " " * _is_spaced(atoms, index, gaps)
+        space = _space(atoms[index - 1], atom, gaps[index])
+        pieces.append((plain + atom.text, (space or plain) + latex[index]))
+    return pieces
+
+
+def _is_spaced(atoms: list[Node], index: int, gaps: list[float]) -> bool:
+    """In plain text, where there are only whole spaces."""
+    before, atom, gap = atoms[index - 1], atoms[index], gaps[index]
+    if atom.kind in (Kind.CLOSING, Kind.PUNCTUATION) or before.kind is Kind.OPENING:
+        return False
+    if atom.kind in INFIX and before.kind not in _BEFORE_A_SIGN:  # alike on both sides
+        return gap + gaps[index + 1] > 2 * THIN_SPACE or (gap > WORD_SPACE and not gaps[index + 1])
+    if before.kind in INFIX and index > 1 and atoms[index - 2].kind not in _BEFORE_A_SIGN:
+        return gap + gaps[index - 1] > 2 * THIN_SPACE
+    would_run_on = before.kind in _SET_APART or atom.kind in _SET_APART
+    return gap > (THIN_SPACE if would_run_on else WORD_SPACE)
+
+
+def _space(before: Node, atom: Node, gap: float) -> str:
+    """What LaTeX would not add by itself."""
+    is_automatic = (
+        before.kind not in _OPERANDS
+        or atom.kind not in _OPERANDS
+        or before.kind is Kind.OPENING
+        or atom.kind in (Kind.CLOSING, Kind.PUNCTUATION)
+        or any(node.is_floating or node.sign in ("…", "⋯", "") for node in (before, atom))
+    )
+    gap -= _AFTER_PUNCTUATION * (before.kind is Kind.PUNCTUATION)
+    gap -= _AROUND_A_RELATION * (Kind.RELATION in (before.kind, atom.kind))
+    spaces = _SPACES if is_automatic else _OPERAND_SPACES
+    return next((space for least, space in spaces if gap > least), "")
+
+
+def _own_latex(atoms: list[Node], index: int, gaps: list[float]) -> str:
+    atom, before, after = atoms[index], gaps[index], gaps[index + 1]
+    if atom.sign in _RELATIONS and atom.text == atom.sign and not atom.is_floating:
+        is_spaced = min(before, after) > (
+            THIN_SPACE if atom.sign == "\\" else 0.2
+        ) and _is_between_operands(atoms, index)
+        return _RELATIONS[atom.sign] if is_spaced or atom.sign == "⊥" else atom.latex
+    if atom.kind is not Kind.NAME or atom.sign in symbols.FUNCTIONS:
+        return atom.latex
+    if atom.text == "mod":
+        return r"\bmod"
+    is_spaced_before = before > WORD_SPACE and atoms[index - 1].kind not in INFIX
+    is_spaced_after = after > WORD_SPACE and atoms[index + 1].kind not in INFIX
+    is_applied = (
+        index + 1 < len(atoms) and atoms[index + 1].kind is Kind.OPENING and not is_spaced_after
+    )
+    if atom.text in CONNECTIVES:
+        is_spaced_before, is_spaced_after = before > THIN_SPACE, after > THIN_SPACE
+    is_word = atom.text in CONNECTIVES or ((is_spaced_before or is_spaced_after) and not is_applied)
+    if is_word and atom.text == atom.sign:
+        return symbols.as_text(" " * is_spaced_before + atom.text + " " * is_spaced_after)
+    if len(atom.sign) > 1 and after > THIN_SPACE and atoms[index + 1].kind not in INFIX:
+        return re.sub(r"^\\mathrm", r"\\operatorname", atom.latex)
+    return atom.latex
+
+
+def _is_between_operands(atoms: list[Node], index: int) -> bool:
+    return atoms[index - 1].kind not in _BEFORE_A_SIGN and atoms[index + 1].kind not in INFIX
+
+
+def _size_delimiters(atoms: list[Node], latex: list[str], size: float) -> None:
+    """Tall ones grow with their content if they pair up, and otherwise keep their size."""
+    tall = [
+        index
+        for index, atom in enumerate(atoms)
+        if atom.kind in DELIMITERS
+        and atom.is_floating
+        and latex[index].startswith(symbols.latex_of(atom.sign))
+        and height(atom) > _SIZES[-1][0] * size
+    ]
+    waiting: list[int] = []
+    unpaired = set(tall)
+    for index in tall:
+        atom = atoms[index]
+        while atom.kind is Kind.CLOSING and waiting and atoms[waiting[-1]].kind is Kind.BAR:
+            waiting.pop()
+        opener = atoms[waiting[-1]] if waiting else None
+        if opener and (atom.kind is Kind.CLOSING or atom.sign == opener.sign in symbols.BARS):
+            start = waiting.pop()
+            latex[start], latex[index] = r"\left" + latex[start], r"\right" + latex[index]
+            unpaired -= {start, index}
+        elif atom.kind is not Kind.CLOSING and not atom.has_scripts:
+            waiting.append(index)
+    for index in unpaired:
+        tallness = height(atoms[index]) / size
+        latex[index] = next(name for least, name in _SIZES if tallness > least) + latex[index]
+
+
+def as_one_term(text: str) -> str:
+    """In brackets, if a slash or a root sign would otherwise take only a part of it."""
+    return text if _ONE_TERM.fullmatch(_SCRIPT.sub("", text)) else f"({text})"
+
+
+def plain_scripts(text: str) -> str:
+    """Spans cannot nest, so the scripts of a script are spelled out."""
+    return _SCRIPT.sub(lambda m: ("^" if m[1] == RAISED else "_") + as_one_term(m[2]), text)

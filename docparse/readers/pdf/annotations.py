@@ -18,6 +18,7 @@ _MARKS: dict[int, SpanStyle] = {
     raw.FPDF_ANNOT_UNDERLINE: "underline",
     raw.FPDF_ANNOT_STRIKEOUT: "strike",
 }
+_DRAWN = (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_LINE)
 _TICKS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
@@ -35,6 +36,18 @@ def add_annotations(page: Page, source: pdfium.PdfPage, frame: Frame) -> None:
                 _add(page, source.pdf, annotation, frame, by_height)
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
+
+
+def pen_marks(source: pdfium.PdfPage, frame: Frame) -> list[Box]:
+    """Where someone has drawn or stamped on the page, as a viewer's tool for signing does."""
+    marks = []
+    for index in range(raw.FPDFPage_GetAnnotCount(source.raw)):
+        if annotation := raw.FPDFPage_GetAnnot(source.raw, index):
+            is_hidden = raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
+            if raw.FPDFAnnot_GetSubtype(annotation) in _DRAWN and not is_hidden:
+                marks.append(_rectangle(annotation, frame))
+            raw.FPDFPage_CloseAnnot(annotation)
+    return marks
 
 
 def _add(

@@ -6,13 +6,14 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from docparse.page import Box, Page, Word
-from docparse.readers.pdf.annotations import add_annotations
+from docparse.readers.pdf.annotations import add_annotations, pen_marks
 from docparse.readers.pdf.characters import SLANTED, Characters, read_characters
 from docparse.readers.pdf.drawings import read_drawings
 from docparse.readers.pdf.frame import Frame
 from docparse.readers.pdf.glyphs import Glyphs
 from docparse.readers.pdf.spelling import spelled
 from docparse.readers.pdf.structure import read_tags
+from docparse.readers.pdf.ticks import add_ticks
 from docparse.readers.pdf.words import find_words
 
 _WORDS_OF_A_SIDEWAYS_TABLE = 12  # fewer are labels, for which the rules don't matter
@@ -55,6 +56,7 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
         page.slanted = _slanted_phrases(characters.take(directions == SLANTED), frame)
         page.is_recognised = bool(characters.runs.invisible[characters.run].mean() > 0.5)
     add_annotations(page, source, frame)
+    add_ticks(page, pen_marks(source, frame))
     return page, not characters and drawings.text_objects > 0
 
 

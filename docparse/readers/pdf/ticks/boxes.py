@@ -1,0 +1,171 @@
+"""The small squares and circles of a page, and what stands in each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import dist
+from typing import Literal
+
+from docparse.layout.geometry import (
+    Placed,
+    Shelves,
+    area,
+    around,
+    centre,
+    encloses,
+    grown,
+    height,
+    middle,
+    width,
+)
+from docparse.page import Box, Ink, Page, Word
+
+State = Literal["empty", "ticked", "solid"]
+
+_SHORTEST_SIDE, _LONGEST_SIDE = 5.5, 22  # points
+_SQUARE = 0.8  # the shorter side's share of the longer
+_LAYER = 0.82  # of the side: an outline this large is part of the box, and no mark in it
+_ROUND = 1.1  # half sides, from the centre to the farthest point; a square has 1.41
+_OVERSHOOT = 0.6  # of the side, by which a tick may stand out of its box
+_SMALLEST_MARK = 0.25  # of the side
+_MOST_STROKES = 3  # in different places; more are a hatching or an icon
+_MOST_BOXES = 1500  # more are a plot's markers
+_PALE = 0xC0  # in every channel: the tint of a form's field
+_WHITE = 0xFFFFFF
+_SIGNS = frozenset("xX×✕✖✗✘✓✔√•●■◆★")
+_EMPTY_GLYPHS = frozenset("☐□❑❒◻")
+
+
+@dataclass(eq=False)
+class DrawnBox:
+    left: float
+    top: float
+    right: float
+    bottom: float
+    state: State
+    fill: int | None = None
+    is_round: bool = False
+    marks: list[Box] = field(default_factory=list)
+    signs: list[Word] = field(default_factory=list)  # marks that are typed
+    glyph: Word | None = None  # where the box itself is typed
+
+
+def find_boxes(page: Page, pen_marks: list[Box]) -> list[DrawnBox]:
+    small = [i for i in page.inks if width(i) <= _LONGEST_SIDE and height(i) <= _LONGEST_SIDE]
+    frames = [ink for ink in small if _is_square(ink) and _is_closed(ink)]
+    frames += _ruled_frames([ink for ink in small if not _is_mark_sized(ink, _SHORTEST_SIDE)])
+    glyphs = [word for word in page.words if word.text in _EMPTY_GLYPHS]
+    if not (frames or glyphs) or len(frames) > _MOST_BOXES:
+        return []
+    contents = _Contents(page, pen_marks)
+    # Outlines first, since a filled tick can be larger than its box.
+    frames.sort(key=lambda ink: (not (ink.points or ink.is_rectangle), -area(ink)))
+    boxes = [contents.read(frame) for frame in frames if frame not in contents.seen]
+    for glyph in glyphs:
+        boxes.append(contents.read(Ink(*around([glyph]), True, None, 0), glyph))
+    return list(filter(None, boxes))
+
+
+class _Contents:
+    def __init__(self, page: Page, pen_marks: list[Box]) -> None:
+        self._inks, self._words = Shelves(page.inks), Shelves(page.words)
+        self._stamps = Shelves([*pen_marks, *page.pictures])
+        self._order = {ink: index for index, ink in enumerate(page.inks)}
+        self.seen: set[Ink] = set()
+
+    def read(self, frame: Ink, glyph: Word | None = None) -> DrawnBox | None:
+        """None if it holds anything but a tick, or a line runs through it."""
+        side = height(frame)
+        reach, core = grown(frame, *[_OVERSHOOT * side] * 2), grown(frame, -side / 4, -side / 4)
+        touching = self._inks.touching(*core)
+        parts = sorted((i for i in touching if encloses(reach, i)), key=self._order.__getitem__)
+        self.seen.update(part for part in parts if _is_centred(part, frame))
+        signs = [word for word in self._words.touching(*core) if word is not glyph]
+        if any(word.text not in _SIGNS for word in signs) or any(
+            not (encloses(reach, ink) or encloses(ink, core, 0)) for ink in touching
+        ):
+            return None
+        layers = [part for part in parts if _is_layer(part, frame)] or [frame]
+        fill = next((one.fill for one in reversed(layers) if one.fill is not None), _WHITE)
+        marks = [part for part in parts if part not in layers and _colour(part) != fill]
+        stamps = [stamp for stamp in self._stamps.within(frame) if encloses(reach, stamp, side)]
+        is_outlined = any(_colour(layer) not in (fill, _WHITE) for layer in layers)
+        if (marks and not _are_a_tick(marks, frame, is_outlined)) or (signs and not is_outlined):
+            return None
+        state: State = "empty" if is_outlined and min(fill.to_bytes(3)) >= _PALE else "solid"
+        if marks or signs or (stamps and is_outlined):
+            state = "ticked"
+        elif fill == _WHITE and not is_outlined:
+            return None
+        places = [*(around([mark]) for mark in marks), *stamps]
+        is_round = any(map(_is_round, layers))
+        return DrawnBox(*frame[:4], state, fill, is_round, places, signs, glyph)
+
+
+def _ruled_frames(rules: list[Ink]) -> Iterator[Ink]:
+    """Squares made of four lines, as TeX and the borders of a cell make them."""
+    level = [rule for rule in rules if width(rule) >= _SHORTEST_SIDE]
+    if len(level) > _MOST_BOXES:
+        return
+    shelves, upright = Shelves(level), Shelves(r for r in rules if height(r) > _SHORTEST_SIDE)
+    for top in level:
+        for left in upright.touching(top.left - 1, top.bottom + 2, top.left + 1, top.bottom + 2):
+            box = around([top, left])
+            bottoms = shelves.touching(centre(box), box.bottom - 1, centre(box), box.bottom + 1)
+            rights = upright.touching(box.right - 1, middle(box), box.right + 1, middle(box))
+            if bottoms and rights and _is_square(box := around([box, bottoms[0], rights[0]])):
+                yield Ink(*box, True, None, _colour(top))
+
+
+def _is_square(box: Placed) -> bool:
+    shorter, longer = sorted((width(box), height(box)))
+    return shorter >= max(_SHORTEST_SIDE, _SQUARE * longer)
+
+
+def _is_closed(ink: Ink) -> bool:
+    if not ink.points:  # of a small shape only the box is known
+        return ink.is_rectangle or ink.fill is not None
+    if ink.fill is None and dist(ink.points[0], ink.points[-1]) > 1:
+        return False
+    return ink.is_rectangle or (any(ink.controls) and min(_corner_distances(ink)) > _LAYER)
+
+
+def _corner_distances(ink: Ink) -> list[float]:
+    """Of the points on its outline from its centre, in half sides: 1 all round a circle."""
+    on_it = (point for point, steers in zip(ink.points, ink.controls, strict=True) if not steers)
+    half = (width(ink) + height(ink)) / 4
+    return [dist(point, (centre(ink), middle(ink))) / half for point in on_it]
+
+
+def _is_round(ink: Ink) -> bool:
+    return any(ink.controls) and max(_corner_distances(ink)) < _ROUND
+
+
+def _is_centred(part: Placed, frame: Placed) -> bool:
+    return abs(centre(part) - centre(frame)) + abs(middle(part) - middle(frame)) < height(frame) / 2
+
+
+def _is_layer(part: Ink, frame: Ink) -> bool:
+    sides = width(part) / width(frame), height(part) / height(frame)
+    return _is_closed(part) and all(_LAYER <= side <= 1 / _LAYER for side in sides)
+
+
+def _is_mark_sized(ink: Ink, side: float) -> bool:
+    return min(width(ink), height(ink)) >= _SMALLEST_MARK * side
+
+
+def _colour(ink: Ink) -> int | None:
+    return ink.fill if ink.stroke is None else ink.stroke
+
+
+def _are_a_tick(marks: list[Ink], frame: Ink, is_outlined: bool) -> bool:
+    """In an outline, any few strokes but a plus or a minus. On a solid, which may be any icon,
+    only a tick's own shape."""
+    if not is_outlined:
+        ys = [y for _, y in marks[0].points]
+        return len(marks) == 1 and len(ys) == 3 and ys[1] > max(ys[0], ys[2]) and ys[0] != ys[2]
+    is_redrawn = all(encloses(marks[0], mark) and encloses(mark, marks[0]) for mark in marks)
+    return (
+        (len(marks) <= _MOST_STROKES or is_redrawn)
+        and any(_is_mark_sized(mark, height(frame)) for mark in marks)
+        and len(set(map(_colour, marks))) == 1
+    )

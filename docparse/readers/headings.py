@@ -14,7 +14,7 @@ _A_LITTLE_LARGER = 1.08  # 12 points beside 11: enough with bold
 _MAX_BOLD_LENGTH = 80  # of a heading that is only bold
 _MIN_PROSE_LENGTH = 60
 _MAX_IN_A_ROW = 2  # more lines that look alike are an address, a menu or a poster
-_SENTENCE_END = re.compile(r"[.,;。]\W*$")
+_SENTENCE_END = re.compile(r"(?<!\b(?:Inc|Ltd|etc|\w\.\w))(?<!\bCo)(?<!\bCorp)[.,;。]\W*$")
 _CAPTION_OR_VALUE = re.compile(r"(?i)^(?:table|figure|fig\.|chart)\s*\d|:\s*\W?\d|\t.*\d\W*$|___")
 _SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2})*)\.?\s")
 
@@ -52,7 +52,8 @@ class Looks:
 
     def promote(self, blocks: list[Block], top_level: int = 1) -> None:
         body = max(self._letters, key=self._letters.__getitem__, default=self._usual_size)
-        found = self._headings([b for b in blocks if b["type"] != "note"], body)
+        parted = [self._parted(block) for block in blocks]
+        found = self._headings([b for parts in parted for b in parts if b["type"] != "note"], body)
         marked = {
             (look.size, block["level"])
             for block in blocks
@@ -65,6 +66,23 @@ class Looks:
             level = levels[look, -depth] = min(peers) - depth if peers else max([level, *above]) + 1
         for block, look in found:
             _make_heading(block, min(levels[look, _depth(block)], 9))
+        blocks[:] = [
+            part
+            for block, parts in zip(blocks, parted, strict=True)
+            for part in (parts if parts[0]["type"] == "heading" else [block])
+        ]
+
+    def _parted(self, block: Block) -> list[Block]:
+        """A bold first line and the prose under it, where only a line break parts the two."""
+        look = self.of(block) if block["type"] == "paragraph" and "range" not in block else None
+        if not look or look.is_bold or (end := block["text"].find("\n")) < 0:
+            return [block]
+        line, rest = _part(block, 0, end), _part(block, end + 1, len(block["text"]))
+        is_prose = len(rest["text"].partition("\n")[0]) >= _MIN_PROSE_LENGTH
+        if not (is_prose and _is_all_bold(line)):
+            return [block]
+        self._looks[id(line)] = line, look._replace(is_bold=True)
+        return [line, rest]
 
     def _headings(self, blocks: list[Block], body: float) -> list[tuple[Block, Look]]:
         runs = [(look, list(run)) for look, run in groupby(blocks, self._heading_look)]
@@ -100,6 +118,16 @@ def reads_as_heading(text: str) -> bool:
         and not _SENTENCE_END.search(text)
         and not _CAPTION_OR_VALUE.search(text)
     )
+
+
+def _part(block: Block, start: int, end: int) -> Block:
+    part: Block = {**block, "text": block["text"][start:end]}
+    spans = moved(
+        [s for s in part.pop("spans", []) if s["start"] < end and s["end"] > start], -start
+    )
+    for span in spans:
+        span["start"], span["end"] = max(span["start"], 0), min(span["end"], end - start)
+    return {**part, "spans": spans} if spans else part
 
 
 def _section_number(block: Block) -> re.Match[str] | None:

@@ -49,6 +49,18 @@ def test_word_headings_made_by_hand_get_levels_from_their_size_and_number():
     ]  # fmt: skip
 
 
+def test_a_line_break_may_part_a_heading_from_its_text():
+    lines = [run(name, "<w:b/>") + "<w:r><w:br/></w:r>" + run(PROSE) for name in ("Keys", "Bins")]
+    document = extract(word_file(BODY + "".join(map(paragraph, lines))))
+    assert texts(document) == [PROSE, "Keys", PROSE, "Bins", PROSE]
+    assert headings(document) == [("Keys", 1), ("Bins", 1)]
+    assert texts(extract(word_file(BODY + paragraph(lines[0])))) == [PROSE, f"Keys\n{PROSE}"]
+
+
+def test_a_companys_full_stop_ends_no_sentence():
+    assert headings(extract(word_file(bold("Quay Ltd.", 32) + BODY))) == [("Quay Ltd.", 1)]
+
+
 def test_a_heading_made_by_hand_goes_under_the_larger_ones_with_a_style():
     styled = paragraph("Rules", '<w:pStyle w:val="Heading1"/>')
     document = extract(word_file(styled + BODY + bold("Keys", 24) + BODY))
@@ -238,6 +250,11 @@ def test_a_hidden_text_box_on_a_sheet_is_a_note(tmp_path):
         ("ว/ด/ปป ช:นน", "21/7/68 15:30"),
         ("B1d/m/yyyy", "21/7/2025"),
         ('上午/下午h"時"mm"分"', "下午3時30分"),
+        ("[$-1070000]d/m/yyyy", "21/7/2568"),
+        ("[$-th-TH,107]d/m/yy", "21/7/68"),
+        ("[$-1010409]d/m/yyyy", "21/7/2025"),
+        ("B2dd/mm/yyyy", "2025-07-21"),
+        ("[$-fa-IR,16]yyyy/mm/dd", "2025-07-21"),
         ("0 kg", "45860 kg"),
         ("0 bar", "45860 bar"),
         ("G/標準", "45859.6458333333"),

@@ -92,3 +92,9 @@ def test_edits_to_a_markdown_files_blocks_are_written(tmp_path):
 )
 def test_a_short_windows_file_is_not_taken_for_a_dos_or_mac_one(text):
     assert texts(extract(text.encode("cp1252"))) == [text]
+
+
+def test_a_log_under_any_name_is_not_cut_at_the_commas_in_its_entries():
+    log = "Mar 4 10:00:01 gate pump[1]: a=1,b=2,c=3\nMar 4 10:00:02 gate pump[1]: a=4,b=5,c=6\n"
+    assert extract(log.encode())["format"] == "txt"
+    assert extract(b"4 Mar 10:00:01 PM UTC,1,2\n4 Mar 10:00:02 PM UTC,4,5\n")["format"] == "csv"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
-from docparse.readers.office.format_codes import Section, Token, sections
+from docparse.readers.office.format_codes import BUDDHIST, GREGORIAN, Section, Token, sections
 
 _MONTHS = [
     "January", "February", "March", "April", "May", "June", "July", "August", "September",
@@ -71,9 +71,16 @@ def _independent_of_locale(section: Section) -> list[Token]:
     has_names = any(code.startswith(("mmm", "ddd")) for code in codes)
     is_regional = any(code[0] in "aegrn" and "/" not in code for code in codes)  # weekday or era
     is_foreign = has_names and not _ENGLISH.fullmatch(section.locale)
+    has_days = any(code[0] in "yd" for code in codes)
+    is_regional |= has_days and section.calendar not in (*GREGORIAN, BUDDHIST)
     if is_foreign or is_regional or section.locale in ("f800", "x-sysdate"):
         has_time = any(code[0] == "h" for code in codes)
         return sections("yyyy-mm-dd hh:mm:ss" if has_time else "yyyy-mm-dd")[0].tokens
+    if section.calendar == BUDDHIST:
+        return [
+            Token(kind, re.sub("[yY]", "b", text) if kind == "date" else text)
+            for kind, text in section.tokens
+        ]
     return section.tokens
 
 

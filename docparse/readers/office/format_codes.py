@@ -17,6 +17,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+HIJRI, BUDDHIST = 6, 7
+GREGORIAN = (0, 1, 2, 9, 10, 11, 12)
 _THAI = str.maketrans("วดปชนท", "dmbhms")
 
 
@@ -30,6 +32,7 @@ class Section:
     tokens: list[Token] = field(default_factory=list)
     condition: tuple[str, float] | None = None
     locale: str = ""
+    calendar: int = 0  # Windows' number for it, where the code names one
 
 
 def sections(code: str) -> list[Section]:
@@ -46,6 +49,7 @@ def sections(code: str) -> list[Section]:
             case "currency" | "locale":
                 section.tokens.append(Token("literal", match["currency"]))
                 section.locale = (match["locale"] or "").lower()
+                section.calendar = _calendar(section.locale)
             case "space":
                 section.tokens.append(Token("literal", " "))
             case "fill" | "colour":
@@ -57,6 +61,14 @@ def sections(code: str) -> list[Section]:
     return found
 
 
+def _calendar(locale: str) -> int:
+    """The byte before the language, in [$-1070000] as in [$-th-TH,107]."""
+    found = re.fullmatch(
+        r"[0-9a-f]*?([0-9a-f]{1,2})[0-9a-f]{4}|.*,[0-9a-f]*?([0-9a-f]{1,2})", locale
+    )
+    return int(found[1] or found[2], 16) if found else 0
+
+
 def _settle_regional_codes(section: Section) -> None:
     """Weekdays, eras and Thai codes are dates, but letters beside a number are its unit."""
     kinds = {token.kind for token in section.tokens}
@@ -66,5 +78,6 @@ def _settle_regional_codes(section: Section) -> None:
             section.tokens[index] = Token("literal", text)
         elif kind == "calendar":
             section.tokens[index] = Token("literal", "")
+            section.calendar = HIJRI if text[1] == "2" else section.calendar
         elif kind == "regional":
             section.tokens[index] = Token("date", text.lower().translate(_THAI))

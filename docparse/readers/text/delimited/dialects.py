@@ -20,6 +20,8 @@ DECLARATION = re.compile(r'"?sep=(.)"?[^\w\n]*\n', re.IGNORECASE)  # Excel's hin
 _PUNCTUATION = re.compile(
     r"[,;|](?= |$)|(?<![\d,])\d++(?:(?:,\d{3})++|,\d++)(?![,\d])", re.MULTILINE
 )
+# A time and then words, where a table would have ended the cell.
+_LOG_ENTRY = re.compile(r".{0,40}\d:\d\d:\d\d\S{0,12}(?: [AP]M)?+(?: \S++){2}")
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
 
@@ -46,6 +48,8 @@ def _is_prose(lines: list[str], rows: list[list[str]], delimiter: str) -> bool:
     """Sentences and logs: their commas are punctuation, or stand in numbers amid words."""
     if delimiter == "\t":
         return False
+    if all(_LOG_ENTRY.match(row[0]) for row in rows):
+        return True
     parted = [line for line in lines if delimiter in line]
     are_punctuated = [
         delimiter not in _PUNCTUATION.sub("", line)

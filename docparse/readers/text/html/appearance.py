@@ -28,11 +28,13 @@ for _tags, _style in [
     ("h2", {"font-size": "1.5em"}),
     ("h3", {"font-size": "1.17em"}),
     ("pre xmp listing plaintext", {"white-space": "pre"}),
-    ("noscript", {"display": "none"}),
+    ("noscript canvas", {"display": "none"}),
     ("button text", {"display": "inline-block"}),
 ]:
     for _tag in _tags.split():
         _DEFAULTS[_tag] = _DEFAULTS.get(_tag, {}) | _style
+_SVG = ("svg", "g", "text", "tspan")
+_SVG_STYLES = ("display", "visibility", "opacity", "text-decoration")
 _BY_TAG: dict[str, SpanStyle] = {"mark": "highlight", "code": "code"}
 _FONT_SIZES = ["x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large"]  # 1 to 7
 _KEYWORDS = dict(
@@ -41,6 +43,7 @@ _KEYWORDS = dict(
 _KEYWORDS |= {"xx-small": "9px", "larger": "120%", "smaller": "83%"}
 _LENGTH = re.compile(r"(-?(?:\d{1,9}\.?\d*|\.\d+))(px|pt|em|rem|%|in|cm|mm|)")
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "rem": USUAL_SIZE, "in": 96, "cm": 37.8, "mm": 3.78}
+_SCALED_AWAY = re.compile(r"scale[xy]?\(0[,)]")
 _CLIPPED_AWAY = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
 
 
@@ -62,9 +65,11 @@ class Appearance(NamedTuple):
 
 def default_style(tag: str, attributes: Attributes) -> Style:
     style = _DEFAULTS.get(tag, {})
-    is_closed = tag == "dialog" and "open" not in attributes
+    is_closed = (tag == "dialog" or "popover" in attributes) and "open" not in attributes
     if is_closed or ("hidden" in attributes and attributes["hidden"] != "until-found"):
         return style | {"display": "none"}
+    if tag in _SVG:  # which may give its styles as attributes
+        return style | {name: value for name in _SVG_STYLES if (value := attributes.get(name))}
     if tag != "font":
         return style
     style = {"font-family": face.lower()} if (face := attributes.get("face")) else {}
@@ -124,7 +129,7 @@ def _span_styles(tag: str, style: Style, outer: tuple[SpanStyle, ...]) -> tuple[
 
 def _is_removed(style: Style) -> bool:
     """Not drawn, drawn in nothing, clipped to nothing, or moved off the screen."""
-    if style.get("display") == "none":
+    if style.get("display") == "none" or style.get("content-visibility") == "hidden":
         return True
     if len(style) == 1 and "display" in style:
         return False
@@ -134,11 +139,13 @@ def _is_removed(style: Style) -> bool:
         return any(length is not None and length <= limit for length in lengths)
 
     fades_in = "animation" in style or "transition" in style
+    is_cut = style.get("overflow") in ("hidden", "clip")
     is_placed = style.get("position") in ("absolute", "fixed", "relative")
     return (
         (is_at_most(0, "opacity") and not fades_in)
+        or (bool(_SCALED_AWAY.search(style.get("transform", ""))) and not fades_in)
         or bool(_CLIPPED_AWAY.match(style.get("clip") or style.get("clip-path") or ""))
-        or (style.get("overflow") == "hidden" and is_at_most(1, "width", "height", "max-height"))
+        or (is_cut and is_at_most(1, "width", "height", "max-height"))
         or (is_placed and is_at_most(_OFF_SCREEN, "left", "top", "right"))
-        or is_at_most(_OFF_SCREEN, "text-indent")
+        or is_at_most(_OFF_SCREEN, "text-indent", "margin-left")
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
@@ -17,7 +17,8 @@ Token = Any  # tinycss2 ships no types
 _PROPERTIES = set(
     """display visibility opacity position left top right clip clip-path width height max-height
     overflow float transition animation font-size font-weight font-style font-family
-    text-decoration text-indent vertical-align white-space list-style""".split()
+    text-decoration text-indent vertical-align white-space list-style transform margin-left
+    content-visibility mso-list""".split()
 )
 _ALIASES = {
     "text-decoration-line": "text-decoration", "list-style-type": "list-style",
@@ -25,6 +26,8 @@ _ALIASES = {
 }  # fmt: skip
 _FONT = re.compile(r"(?P<face>.*?)(?<![\w.])(?P<size>[\d.]+(?:px|pt|r?em|%))\S*(?P<family>.*)")
 _WINDOW_WIDTH = 1280  # pixels
+_MAX_OUTER_SELECTOR = 1000  # characters; each level of nesting can double them
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,\s*([^()]*))?\)")
 _MAX_COMPARISONS = 200_000_000  # of a selector with an element; they take a few seconds
 
 
@@ -49,11 +52,20 @@ class Styles:
                     self._matched[element.mem_id].append(declarations)
             except SelectolaxError:  # a browser too skips a selector that it does not know
                 continue
+        self._variables: Style = {}  # only those of the whole page
+        for element in filter(None, (tree.root, tree.body)):
+            for usual, important in self._matched.get(element.mem_id, []):
+                self._variables |= usual | important
 
     def of(self, element: LexborNode, inline: str | None) -> Style:
         found = self._matched.get(element.mem_id, [])
         found = [*found, _inline(inline)] if inline else found
-        return {key: value for rank in (0, 1) for one in found for key, value in one[rank].items()}
+        style = {key: value for rank in (0, 1) for one in found for key, value in one[rank].items()}
+        for key, value in style.items():
+            if variable := _VARIABLE.fullmatch(value):
+                name, default = variable[1], variable[2] or ""
+                style[key] = style.get(name) or self._variables.get(name, default)
+        return style
 
 
 @lru_cache(maxsize=1024)
@@ -68,7 +80,7 @@ def _declarations(content: str | list[Token]) -> Declarations:
             continue
         name = _ALIASES.get(item.lower_name, item.lower_name)
         value = tinycss2.serialize(item.value).strip().lower()
-        if name in _PROPERTIES:
+        if name in _PROPERTIES or name.startswith("--"):
             found[item.important][name] = value
         elif name == "font" and (font := _FONT.match(value[:200])):
             found[item.important].update(
@@ -82,18 +94,39 @@ def _declarations(content: str | list[Token]) -> Declarations:
     return found
 
 
-def _rules(items: list[Token]) -> Iterator[tuple[list[Token], Declarations]]:
-    """One for each selector, in the sheet's order."""
+def _rules(
+    items: list[Token], outer: Sequence[Token] = ()
+) -> Iterator[tuple[list[Token], Declarations]]:
+    """One for each selector, in the sheet's order. `outer` is that of the rule they stand in."""
     for item in items:
-        if item.type == "qualified-rule" and any(declarations := _declarations(item.content)):
-            for is_comma, selector in groupby(item.prelude, lambda token: token == ","):
-                if not is_comma:
-                    yield [token for token in selector if token.type != "comment"], declarations
+        if item.type == "qualified-rule":
+            selectors = [_nested(selector, outer) for selector in _selectors(item.prelude)]
+            if any(declarations := _declarations(item.content)):
+                yield from ((selector, declarations) for selector in selectors)
+            if selectors and any(token.type == "{} block" for token in item.content):
+                joined = ",".join(map(tinycss2.serialize, selectors))
+                if len(joined) <= _MAX_OUTER_SELECTOR:
+                    own = tinycss2.parse_component_value_list(f":is({joined})")
+                    inner = tinycss2.parse_blocks_contents(item.content)
+                    yield from _rules(inner, own if selectors[1:] else selectors[0])
         elif item.type == "at-rule" and item.content:
             kind, condition = item.lower_at_keyword, tinycss2.serialize(item.prelude).strip()
             is_supported = kind in ("layer", "supports") and not condition.startswith("not")
             if is_supported or (kind == "media" and _is_for_the_screen(condition)):
-                yield from _rules(tinycss2.parse_rule_list(item.content))
+                if outer and any(declarations := _declarations(item.content)):
+                    yield list(outer), declarations
+                yield from _rules(tinycss2.parse_blocks_contents(item.content), outer)
+
+
+def _selectors(prelude: list[Token]) -> list[list[Token]]:
+    tokens = (token for token in prelude if token.type != "comment")
+    return [list(run) for is_comma, run in groupby(tokens, lambda t: t == ",") if not is_comma]
+
+
+def _nested(selector: list[Token], outer: Sequence[Token]) -> list[Token]:
+    if outer and "&" not in selector:
+        return [*outer, *tinycss2.parse_component_value_list(" "), *selector]
+    return [one for token in selector for one in (outer if token == "&" else [token])]
 
 
 def _is_for_the_screen(queries: str) -> bool:

@@ -9,13 +9,14 @@ from docparse.document import Block, BlockType
 from docparse.readers.grid import GridCell, table_blocks
 from docparse.readers.headings import LARGER
 from docparse.readers.layout_tables import is_layout
+from docparse.readers.office.symbols import bullet
 from docparse.readers.office.xml import integer
 from docparse.readers.pictures import picture_blocks
 from docparse.readers.rich_text import MAX_ICON_POINTS, plain
 from docparse.readers.text.html.appearance import Appearance, pixels
 from docparse.readers.text.html.element import Element, styled
 from docparse.readers.text.html.forms import CONTROLS, shown_value, tick
-from docparse.readers.text.html.lists import LISTS, Numbering
+from docparse.readers.text.html.lists import LISTS, Numbering, word_level
 from docparse.readers.text.html.page import Page
 from docparse.readers.text.html.paragraph import Paragraph
 from docparse.readers.text.html.tables import Table, table_part
@@ -26,7 +27,7 @@ Step = Iterator["Step"]
 _KINDS: dict[str, BlockType] = {"pre": "code", "caption": "caption", "figcaption": "caption"}
 _KINDS |= {f"h{level}": "heading" for level in range(1, 7)}
 _UNSEEN = set(
-    """head title script style template xml datalist iframe noembed noframes video audio rp
+    """head title script style template xml datalist noembed noframes video audio rp
     desc defs metadata symbol""".split()
 )
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "flow-root", "table", "table-row")
@@ -44,6 +45,7 @@ class Flow:
         self._kind: BlockType = "paragraph"
         self._heading_level = 1
         self._lists: list[Numbering] = []
+        self._word_level = 0
         self._marker: str | None = None  # for the next block
 
     def read(self, nodes: Iterable[LexborNode], outer: Appearance = _PLAIN) -> list[Block]:
@@ -65,6 +67,8 @@ class Flow:
                 self._paragraph.line(outer).keep_apart()
             if node.is_text_node:
                 self._add(node.text_content or "", outer)
+            elif node.tag == "script" and node.attrs.sget("type").startswith("math/tex"):
+                self._add_latex(node.text().strip(), "display" in node.attrs.sget("type"), outer)
             elif node.is_element_node and node.tag not in _UNSEEN:
                 yield self._element(styled(node, outer, self._page.styles), outer)
 
@@ -80,6 +84,17 @@ class Flow:
             self._paragraph.line(appearance).end_line()
         elif tag == "img":
             self._picture(element)
+        elif tag == "svg" and not element.node.css_first("text, foreignObject"):
+            title = element.node.css_first("title")
+            if self._paragraph.shown.last and element.get("aria-hidden") != "true":  # an icon
+                self._add_box(
+                    element.get("aria-label") or (title.text() if title else ""), appearance
+                )
+        elif tag in ("iframe", "frame"):
+            if not appearance.is_hidden:
+                self._page.note_frame(element.get("src"), bool(element.get("srcdoc")))
+        elif element.style.get("mso-list") == "ignore" and self._kind == "paragraph":
+            self._marker = bullet(element.node.text(), appearance.font)
         elif tag == "math":
             self._formula(element)
         elif tag in CONTROLS:
@@ -126,6 +141,7 @@ class Flow:
             self._lists.append(Numbering(element))
         elif element.tag == "li":
             self._marker = self._lists[-1].label(element) if self._lists else "•"
+        self._word_level = word_level(element)
         yield self._content(element)
         self._flush()
         self._kind = outer
@@ -155,7 +171,7 @@ class Flow:
                 block["level"] = self._heading_level
             elif self._marker and self._kind == "paragraph":
                 block["type"], block["marker"] = "list_item", self._marker
-                block["level"] = max(len(self._lists), 1)
+                block["level"] = self._word_level or max(len(self._lists), 1)
             if not self._lists:
                 self._page.looks.note(block, paragraph.shown.rich.size)
             self._blocks.append(block)
@@ -165,8 +181,11 @@ class Flow:
     def _formula(self, element: Element) -> None:
         from docparse.readers.mathml import to_latex
 
-        latex, appearance = to_latex(element.node.html or ""), element.appearance
-        if latex and element.get("display") == "block" and not appearance.is_hidden:
+        is_displayed = element.get("display") == "block"
+        self._add_latex(to_latex(element.node.html or ""), is_displayed, element.appearance)
+
+    def _add_latex(self, latex: str, is_displayed: bool, appearance: Appearance) -> None:
+        if latex and is_displayed and not appearance.is_hidden:
             self._flush()
             self._blocks.append(plain(latex, "formula"))
         else:

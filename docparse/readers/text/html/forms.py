@@ -3,7 +3,7 @@
 from docparse.readers.office.xml import integer
 from docparse.readers.text.html.element import Element
 
-CONTROLS = ("input", "select", "textarea")
+CONTROLS = ("input", "select", "textarea", "progress", "meter")
 _TICKED = ("checkbox", "radio", "switch")
 _UNSHOWN = ("hidden", "password", "file")
 
@@ -20,6 +20,9 @@ def tick(element: Element) -> str:
 def shown_value(control: Element) -> str:
     if control.tag == "textarea":
         return control.node.text()
+    if control.tag in ("progress", "meter"):
+        value, most = control.get("value"), control.get("max")
+        return control.node.text().strip() or (f"{value}/{most}" if value and most else value)
     if control.tag == "input":
         kind = control.get("type").lower()
         return "" if kind in _UNSHOWN else control.get("alt" if kind == "image" else "value")

@@ -1,5 +1,7 @@
 """The labels of list items."""
 
+import re
+
 from docparse.readers.numerals import numeral
 from docparse.readers.office.xml import integer
 from docparse.readers.text.html.element import Element
@@ -25,6 +27,12 @@ class Numbering:
         self._next = number + self._step
         numerals = _numerals(item) or self._numerals
         return f"{numeral(number, numerals) or number}." if numerals else "•"
+
+
+def word_level(paragraph: Element) -> int:
+    """Word and Outlook save an item as a paragraph, with its label under `mso-list: Ignore`."""
+    level = re.search(r"level([1-9])", paragraph.style.get("mso-list", ""))
+    return int(level[1]) if level else 0
 
 
 def _numerals(element: Element) -> str | None:

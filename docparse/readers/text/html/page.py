@@ -3,7 +3,6 @@
 import base64
 import re
 from collections import Counter
-from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
@@ -16,9 +15,13 @@ from docparse.readers.grid import CellBudget
 from docparse.readers.headings import Looks
 from docparse.readers.text.html.appearance import USUAL_SIZE
 from docparse.readers.text.html.css import Styles
+from docparse.readers.text.html.formulas import keep_one_copy
+from docparse.readers.text.html.frameworks import COMMON_CLASSES
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)([^<>]*+)>")
 _XHTML = re.compile(r"<\?xml\s|xmlns\s*=\s*.http://www\.w3\.org/1999/xhtml")
+_PREFIXED_MATHS = re.compile(r"<(/?)(?:m|mml|math):(?=m[a-z]+[\s/>]|none|semantics|annotation)")
+_STARTS_IN_A_TABLE = re.compile(r"(?i)\s*<(?:t[rdh]|thead|tbody|caption|colgroup)[\s>]")
 _VOID = set("area base br col embed hr img input link meta param source track wbr".split())
 _ENDED_BY_THE_NEXT = set("p li dd dt td th tr option optgroup a rt rp".split())
 _REOPENED = set("b big code em font i s small strike strong tt u".split())
@@ -37,6 +40,9 @@ class Page:
     ) -> None:
         if _XHTML.search(text, 0, 2000):  # in HTML, <script/> would take the rest of the page
             text = _TAG.sub(_with_end_tag, text)
+        text = _PREFIXED_MATHS.sub(r"<\1", text)
+        if _STARTS_IN_A_TABLE.match(text):  # outside one, its cells would run together
+            text = "<table>" + text
         _refuse_deep_nesting(text)
         tree = LexborHTMLParser(text)
         assert tree.root
@@ -44,10 +50,12 @@ class Page:
         self._resources = resources
         title = tree.css_first("head > title")
         self.title = " ".join(title.text().split()) if title else ""
-        for formula in tree.css("math"):
-            _drop_drawn_copy(formula)
+        keep_one_copy(tree)
         sheets = tree.css("style, link[rel=stylesheet]")
-        self.styles = Styles(tree, [(s.attrs.sget("media"), self._style_text(s)) for s in sheets])
+        texts = [(sheet.attrs.sget("media"), self._style_text(sheet)) for sheet in sheets]
+        if any(s.tag == "link" and not css for s, (_, css) in zip(sheets, texts, strict=True)):
+            texts.insert(0, ("", COMMON_CLASSES))
+        self.styles = Styles(tree, texts)
         self.warnings = self.styles.warnings
         self.cells = CellBudget()
         self.looks = Looks(USUAL_SIZE)
@@ -55,6 +63,11 @@ class Page:
     def warn(self, sentence: str) -> None:
         if f"file: {sentence}" not in self.warnings:
             self.warnings.append(f"file: {sentence}")
+
+    def note_frame(self, address: str, is_inline: bool) -> None:
+        is_elsewhere = address and address != "about:blank" and not self.resource(address).data
+        if is_inline or is_elsewhere:
+            self.warn("A frame in it was not read; save what it shows as a file of its own.")
 
     def resource(self, address: str) -> Resource:
         """Only what the file itself holds; nothing is fetched."""
@@ -102,21 +115,3 @@ def _refuse_deep_nesting(text: str) -> None:
             opened[name] += 1
         if len(path) > limits.MAX_HTML_DEPTH or reopened > limits.MAX_REOPENED_TAGS:
             raise LimitError("The file's HTML is nested too deeply; simplify it or export a PDF.")
-
-
-def _drop_drawn_copy(formula: LexborNode) -> None:
-    """KaTeX, MathJax and Wikipedia hide a formula's MathML beside a drawing of it."""
-    wrapper = formula.parent
-    if not wrapper or wrapper.tag not in ("span", "mjx-assistive-mml"):
-        return
-    if sum(not node.is_empty_text_node for node in islice(wrapper.iter(include_text=True), 4)) > 1:
-        return
-    for step in ("next", "prev"):
-        copy = getattr(wrapper, step)
-        while copy and copy.is_empty_text_node:
-            copy = getattr(copy, step)
-        if copy and copy.is_element_node and copy.attrs.get("aria-hidden") == "true":
-            if not copy.css_first("math"):
-                copy.decompose(recursive=False)
-                wrapper.unwrap()
-            return

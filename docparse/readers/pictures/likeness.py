@@ -18,6 +18,7 @@ FEWEST_PIXELS = 4000  # of a line of small print
 _CONTRAST = 36  # of a stroke against its paper, in grey levels
 _PAPER_TONES = 48  # the range of grey in which most of a page lies, shadows included
 _LEAST_PAPER = 0.45  # of the pixels
+_SAME_TONE, _LEAST_FLAT = 2, 0.8  # a table in bands of colour has no one paper, but is flat
 _LOWEST_WORD, _HIGHEST_WORD, _LETTER_GAP = 3, 24, 7  # pixels; a taller stroke is a rule
 _SHORTEST_WORD, _LONG_RUN = 1.2, 3  # times its height
 _LEAST_INK = 0.25  # of a word's box, that the edges of its strokes fill
@@ -25,7 +26,7 @@ _LETTERS_PER_SQUARE = 1.5  # of a word's box
 LETTERS_OF_A_LOGO, _LETTERS_OF_A_NOTE, _LETTERS_OF_A_PAGE = 40, 150, 600
 _PAPER_OF_A_SHEET, _UPRIGHT_SHEET = 0.92, 1.2  # a scanned form may be mostly bare
 _LEAST_SHARE, _LEAST_SHARE_ON_A_PAGE = 0.7, 0.5  # of the strokes, that are in words
-_SHARE_AT_THE_RIGHT_SIZE = 0.65
+_LETTERS_OF_A_TABLE, _SHARE_IN_A_TABLE = 100, 0.85  # its cells may lie far apart
 _LEAST_COVER = 0.075  # of the box around all words, that they fill
 
 
@@ -38,6 +39,8 @@ class _Words(NamedTuple):
     def are_print(self) -> bool:
         if self.letters > _LETTERS_OF_A_PAGE:
             return self.share > _LEAST_SHARE_ON_A_PAGE
+        if self.letters > _LETTERS_OF_A_TABLE and self.share > _SHARE_IN_A_TABLE:
+            return True
         is_dense = self.share > _LEAST_SHARE and self.cover > _LEAST_COVER
         return is_dense and self.letters > LETTERS_OF_A_LOGO
 
@@ -61,7 +64,9 @@ def is_blank(grey: Grey) -> bool:
 
 
 def looks_like_print(grey: Grey) -> bool:
-    if is_blank(grey) or (paper := _paper_share(grey)) < _LEAST_PAPER:
+    if is_blank(grey):
+        return False
+    if (paper := _paper_share(grey)) < _LEAST_PAPER and not _is_flat(grey):
         return False
     import cv2
 
@@ -69,7 +74,7 @@ def looks_like_print(grey: Grey) -> bool:
     while min(grey.shape) > 4 * _LOWEST_WORD and grey.size > FEWEST_PIXELS:
         if (level := _words(grey)).are_print or (is_sheet and level.letters > _LETTERS_OF_A_NOTE):
             return True
-        if level.share > _SHARE_AT_THE_RIGHT_SIZE:  # these are its words, and they are not print
+        if level.share > _LEAST_SHARE:  # these are its words, and they are not print
             return False
         sideways = _words(np.asarray(cv2.transpose(grey), np.uint8))
         if sideways.are_print and sideways.letters > _LETTERS_OF_A_NOTE:
@@ -82,6 +87,11 @@ def looks_like_print(grey: Grey) -> bool:
 def _paper_share(grey: Grey) -> float:
     tones = np.bincount(grey[::5, ::5].ravel(), minlength=256)
     return float(np.convolve(tones, np.ones(_PAPER_TONES), "valid").max() / tones.sum())
+
+
+def _is_flat(grey: Grey) -> bool:
+    rows = grey[::5].astype(np.int16)
+    return bool((abs(rows[:, 2:] - rows[:, :-2]) <= _SAME_TONE).sum() > _LEAST_FLAT * rows.size)
 
 
 def _words(grey: Grey) -> _Words:

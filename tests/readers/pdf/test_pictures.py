@@ -31,6 +31,23 @@ def table():
     return pixels_of(pdf)
 
 
+def sparse_table():
+    pdf = Pdf((900, 260))
+    for row, cells in enumerate(ROWS * 2):
+        for left, cell in zip((5, 450, 840), cells, strict=True):
+            pdf.text(left, 20 + 32 * row, cell)
+    return pixels_of(pdf)
+
+
+def banded_table():
+    pdf = Pdf((400, 120))
+    for row, (cells, grey) in enumerate(zip(ROWS, (1, 0.78, 0.56, 0.34), strict=True)):
+        pdf.fill(0, 30 * row, 400, 30 * row + 30, (grey,) * 3)
+        for left, cell in zip((5, 160, 280), cells, strict=True):
+            pdf.text(left, 20 + 30 * row, cell)
+    return pixels_of(pdf)
+
+
 def bar_chart():
     pdf = Pdf((400, 300))
     for index in range(8):
@@ -63,6 +80,8 @@ def around(*images):
     [
         (notice, True),
         (table, True),
+        (sparse_table, True),
+        (banded_table, True),
         (lambda: ImageOps.invert(notice()), True),
         (lambda: notice().rotate(90, expand=True), True),
         (lambda: notice().rotate(3, Image.BICUBIC, expand=True, fillcolor="white"), True),
@@ -72,10 +91,16 @@ def around(*images):
         (lambda: photograph_like(600, 400), False),
         (bar_chart, False),
     ],
-    ids="notice table dark sideways tilted large line logo photograph chart".split(),
+    ids="notice table sparse bands dark sideways tilted large line logo photograph chart".split(),
 )
 def test_print_is_told_from_other_pictures(make, is_print):
     assert looks_like_print(working_copy(make())) == is_print
+
+
+def test_print_is_print_at_every_size():
+    large = notice(type_size=12)
+    for width in range(500, 1600, 20):
+        assert looks_like_print(working_copy(large.resize((width, width // 5)))), width
 
 
 def test_a_pasted_table_is_read_in_its_place():

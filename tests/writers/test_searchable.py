@@ -14,6 +14,7 @@ from docparse import extract, to_hocr, to_searchable_pdf
 from docparse.converting import read_for
 from docparse.document import new_document
 from docparse.errors import OptionError, UnsupportedFormatError
+from docparse.readers.image.as_pdf import as_pdf
 from docparse.writers.output import Output
 from tests.ocr.printing import encoded, photograph_like
 from tests.pdfs import HEIGHT, WIDTH, Pdf, prose, texts
@@ -96,6 +97,7 @@ def test_every_word_lies_where_it_is_printed_in_reading_order(degrees, rotate):
 @needs_poppler
 def test_poppler_reads_it_too():
     assert poppler_text(plain_pair()[1], "-f", "2") == f"{LEFT} {RIGHT}"
+    assert poppler_text(searchable(scanned(degrees=3)), "-f", "2") == f"{LEFT} {RIGHT}"
 
 
 def test_all_else_stays_as_it_was():
@@ -165,6 +167,14 @@ def assert_shows(data, index, image):
     shown = pdfium.PdfDocument(data)[index].render(2).to_pil().convert("L")
     assert shown.size == image.size
     assert ImageChops.difference(shown, image.convert("L")).getextrema()[1] < 8
+
+
+def test_a_fax_grows_little():
+    page = pdfium.PdfDocument(typed())[0].render(4).to_pil().convert("1", dither=Image.Dither.NONE)
+    fax = encoded(page, "TIFF", compression="group4")
+    [picture] = pdfium.PdfDocument(as_pdf(fax))[0].get_objects()
+    assert len(picture.get_data()) < len(fax)
+    assert not ImageChops.difference(picture.get_bitmap().to_pil().convert("1"), page).getbbox()
 
 
 def test_what_cannot_be_made_searchable_gets_a_message():

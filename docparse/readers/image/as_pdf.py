@@ -5,6 +5,7 @@ import struct
 
 from pikepdf import Dictionary, Name, Object, Pdf
 from PIL import ExifTags, Image
+from PIL.TiffImagePlugin import ROWSPERSTRIP, STRIPBYTECOUNTS, STRIPOFFSETS, TiffImageFile
 
 from docparse.errors import DamagedFileError
 from docparse.readers.pictures.frames import decoding, displayable, frame_of, pages_of
@@ -13,7 +14,7 @@ _SCREEN_DPI = 96  # cameras and screenshots state this or less, whatever they sh
 _LONG_SIDE_OF_A4, _LONGEST_PAGE = 842, 14_400  # points
 _COLOURS = {"1": Name.DeviceGray, "L": Name.DeviceGray, "RGB": Name.DeviceRGB}
 _PHOTO_FORMATS, _PHOTO_QUALITY = ("HEIF", "JPEG", "MPO"), 92  # lossless, these would grow tenfold
-_PNG_PREDICTORS = 15
+_PNG_PREDICTORS, _GROUP_4 = 15, -1
 # By Exif orientation: what turns the stored pixels upright within the unit square.
 _UPRIGHT = {
     2: "-1 0 0 1 1 0", 3: "-1 0 0 -1 1 1", 4: "1 0 0 -1 0 1", 5: "0 -1 -1 0 1 1",
@@ -63,14 +64,26 @@ def _encoded(pdf: Pdf, image: Image.Image, is_photo: bool) -> Object:
     if is_photo:
         image.save(file, "JPEG", quality=_PHOTO_QUALITY)
         return _picture(pdf, image, file.getvalue(), Filter=Name.DCTDecode)
+    if image.mode == "1":
+        return _as_fax(pdf, image)
     image.save(file, "PNG")
     rows = Dictionary(
         Predictor=_PNG_PREDICTORS,
         Colors=len(image.getbands()),
-        BitsPerComponent=_bits(image),
+        BitsPerComponent=8,
         Columns=image.width,
     )
     return _picture(pdf, image, _idat(file.getvalue()), Filter=Name.FlateDecode, DecodeParms=rows)
+
+
+def _as_fax(pdf: Pdf, image: Image.Image) -> Object:
+    """The one strip of a Group 4 TIFF is half the size of a PNG."""
+    file, bare = io.BytesIO(), Image.frombytes("1", image.size, image.tobytes())  # without its tags
+    bare.save(file, "TIFF", compression="group4", tiffinfo={ROWSPERSTRIP: image.height})
+    tags = TiffImageFile(io.BytesIO(file.getvalue())).tag_v2
+    strip = file.getvalue()[tags[STRIPOFFSETS][0] :][: tags[STRIPBYTECOUNTS][0]]
+    coding = Dictionary(K=_GROUP_4, Columns=image.width, Rows=image.height, BlackIs1=True)
+    return _picture(pdf, image, strip, Filter=Name.CCITTFaxDecode, DecodeParms=coding)
 
 
 def _idat(png: bytes) -> bytes:
@@ -84,10 +97,6 @@ def _idat(png: bytes) -> bytes:
     return b"".join(chunks)
 
 
-def _bits(image: Image.Image) -> int:
-    return 1 if image.mode == "1" else 8
-
-
 def _picture(pdf: Pdf, image: Image.Image, content: bytes, **encoding: Object) -> Object:
     return pdf.make_stream(
         content,
@@ -96,7 +105,7 @@ def _picture(pdf: Pdf, image: Image.Image, content: bytes, **encoding: Object) -
         Width=image.width,
         Height=image.height,
         ColorSpace=_COLOURS[image.mode],
-        BitsPerComponent=_bits(image),
+        BitsPerComponent=1 if image.mode == "1" else 8,
         **encoding,
     )
 

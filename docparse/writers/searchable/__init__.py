@@ -1,6 +1,8 @@
 """A PDF as it was, plus invisible text wherever OCR read some."""
 
+import cmath
 import io
+import math
 from collections.abc import Iterator
 
 import pikepdf
@@ -14,6 +16,8 @@ from docparse.writers.word_lines import Quad, WordLine, blocks_of_words
 
 _INVISIBLE = 3  # a text rendering mode
 _NARROWEST_SPACE = 0.1  # of a word's height
+_MOST_TILT = math.radians(10)  # past it, a level box would miss the ends of its word
+_TOWARDS_THE_LINE = 0.15  # of its height, that a word may move so that its line stays whole
 
 
 def with_text(document: Document, original: bytes, password: str | None) -> bytes:
@@ -87,7 +91,7 @@ def _line(line: WordLine, from_view: Matrix) -> Iterator[str]:
     ]
     if not (length := abs(span := quads[-1].bottom_right - quads[0].bottom_left)):
         return
-    way = span / length
+    way, quads = _levelled(span / length, quads)
     turn = f"{way.real:.5f} {way.imag:.5f} {-way.imag:.5f} {way.real:.5f}"
     for word, quad, following in zip(line, quads, [*quads[1:], None], strict=True):
         if not (size := quad.height):
@@ -98,6 +102,19 @@ def _line(line: WordLine, from_view: Matrix) -> Iterator[str]:
         if following:
             gap = ((following.bottom_left - quad.bottom_right) / way).real
             yield _stretched(" ", max(gap / size, _NARROWEST_SPACE))
+
+
+def _levelled(way: complex, quads: list[Quad]) -> tuple[complex, list[Quad]]:
+    """A tilted line as a stair of level words. Poppler cuts a tilted word into pieces."""
+    level = 1j ** round(cmath.phase(way) / (math.pi / 2))
+    if abs(cmath.phase(way / level)) > _MOST_TILT:
+        return way, quads
+    middle, steps = (quads[0].top_left + quads[-1].bottom_right) / 2, []
+    for quad in quads:
+        centre, reach = sum(quad) / 4, _TOWARDS_THE_LINE * quad.height
+        shift = 1j * level * max(-reach, min(((middle - centre) / level).imag, reach))
+        steps.append(Quad(*(centre + shift + (corner - centre) * level / way for corner in quad)))
+    return level, steps
 
 
 def _stretched(text: str, ems: float) -> str:

@@ -98,9 +98,9 @@ def test_print_is_told_from_other_pictures(make, is_print):
 
 
 def test_print_is_print_at_every_size():
-    large = notice(type_size=12)
-    for width in range(500, 1600, 20):
-        assert looks_like_print(working_copy(large.resize((width, width // 5)))), width
+    picture = notice((300, 60), prose(20), type_size=12)
+    for width in range(400, 1000, 8):
+        assert looks_like_print(working_copy(picture.resize((width, width // 5)))), width
 
 
 def test_a_pasted_table_is_read_in_its_place():

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 
 from docparse.document import Block, PageInfo
-from docparse.layout.document.bars import join_bars
-from docparse.layout.document.blocks import block_of, link_footnotes
+from docparse.layout.document.arrangement import arrange
+from docparse.layout.document.blocks import block_of
 from docparse.layout.document.continued_tables import join_continued_tables
 from docparse.layout.document.continued_text import join_paragraphs
-from docparse.layout.document.furniture import settle_furniture
+from docparse.layout.document.footnotes import link_footnotes, mark_footnotes
+from docparse.layout.document.furniture import mark_furniture
+from docparse.layout.document.furniture.bars import join_bars
+from docparse.layout.document.furniture.page_numbers import printed_labels
 from docparse.layout.document.headings import body_look, mark_headings
 from docparse.layout.document.lists import settle_lists
 from docparse.layout.document.outline import apply_bookmarks, set_levels
@@ -30,21 +33,25 @@ def bind(
     join_tables: bool = True,
     bookmarks: Sequence[Bookmark] = (),
 ) -> list[Block]:
-    """The steps that need the whole document. Each of the `records` gets its page's `lines`."""
+    """The steps that need the whole document. Each of the `records` gets `label` and `lines`."""
     by_number = {leaf.number: leaf for leaf in leaves}
+    body = body_look(leaves)
+    mark_furniture(leaves, body.size)
+    labels = printed_labels(leaves)
     for record in records:
+        if record["number"] in labels:
+            record["label"] = labels[record["number"]]
         if record["number"] in by_number:
             record["lines"] = by_number[record["number"]].lines
-    body = body_look(leaves)
-    settle_furniture(leaves, body.size)
     for leaf in leaves:
+        mark_footnotes(leaf, body.size)
+        arrange(leaf)
         join_bars(leaf)
     find_table_stubs(leaves)
+    link_footnotes(leaves)
     mark_headings(leaves, body)
     apply_bookmarks(leaves, bookmarks)
     set_levels(leaves)
-    for leaf in leaves:
-        link_footnotes(leaf)
     if join_tables:
         join_continued_tables(leaves)
     drafts = [draft for leaf in leaves for draft in leaf.drafts]

@@ -14,6 +14,7 @@ from docparse.layout.survey.segments import Segment, usual_size
 from docparse.layout.text.spans import shifted
 from docparse.page import Box, Font
 
+_NEARLY_ALL = 0.85
 _FONT, _TEXT = attrgetter("font"), attrgetter("text")
 
 
@@ -28,6 +29,10 @@ class Look(NamedTuple):
     math: float = 0.0
     tag: str = ""
 
+    @property
+    def is_bold(self) -> bool:
+        return self.bold > _NEARLY_ALL
+
 
 @dataclass
 class Grid:
@@ -36,6 +41,7 @@ class Grid:
     merges: list[list[int]]
     cells: list[Cell]
     boundaries: list[float]  # between the columns
+    extents: list[tuple[float, float]] = field(default_factory=list)  # of each column's text
     row_boxes: list[Box] = field(default_factory=list)
     row_places: list[Place] = field(default_factory=list)
     indents: list[int] = field(default_factory=list)
@@ -77,10 +83,14 @@ class Draft:
     is_set_apart: bool = False  # outside the page's flow: turned, slanted or in a picture
     places: list[Place] = field(default_factory=list)
 
+    @property
+    def is_furniture(self) -> bool:
+        return self.kind in ("header", "footer")
+
 
 @dataclass
 class Leaf:
-    """A page's drafts in reading order. The words are let go."""
+    """A page's drafts. The words are let go."""
 
     number: int
     width: float
@@ -90,6 +100,10 @@ class Leaf:
     lines: list[Line]
     level_rules: list[Box]
     is_recognised: bool  # sizes and weights are estimates
+    fold: float | None = None  # of an open book
+    # Outside the page's flow, until that is put in order:
+    asides: list[Draft] = field(default_factory=list)  # turned and slanted text, and comments
+    insets: list[list[Draft]] = field(default_factory=list)  # the text of each picture
 
 
 def draft_of(kind: BlockType, lines: Sequence[Segment]) -> Draft:
@@ -161,3 +175,8 @@ def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:
     if draft.grid:
         boxes = map(to_view, draft.grid.row_boxes)
         draft.grid.row_places = [Place(page=number, bbox=_rounded(box)) for box in boxes]
+
+
+def shown(draft: Draft) -> Box:
+    """Its box as a viewer shows the page."""
+    return Box(*draft.places[0]["bbox"])

@@ -1,8 +1,6 @@
 """One page to its drafts. What no candidate wins becomes paragraphs, so no word is lost."""
 
 from docparse.layout import charts, figures, maths, tables
-from docparse.layout.document.bars import in_rows
-from docparse.layout.document.margins import mark_furniture
 from docparse.layout.draft import Draft, Leaf, line_of, place
 from docparse.layout.geometry import Shelves
 from docparse.layout.judge import judge
@@ -13,9 +11,9 @@ from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.placement import amounts_left_outside, has_rows_of_amounts
 from docparse.layout.tables.turned_cells import take_from_turned_pages
 from docparse.layout.text import line_numbers
-from docparse.layout.text.asides import add_asides
+from docparse.layout.text.asides import asides_of
 from docparse.layout.text.key_figures import with_key_figures
-from docparse.layout.text.kinds import draft_paragraph, mark_footnotes
+from docparse.layout.text.kinds import draft_paragraph
 from docparse.layout.text.lines import find_lines
 from docparse.layout.text.order import in_reading_order
 from docparse.layout.text.paragraphs import find_paragraphs
@@ -26,25 +24,15 @@ _FINDERS = charts, figures, line_numbers, maths, tables
 
 def lay_out_page(page: Page) -> Leaf:
     leaf = _own_leaf(page)
-    mark_furniture(leaf)
-    body = [draft for draft in leaf.drafts if draft.kind not in ("header", "footer")]
-    mark_footnotes(body, page.height)
-    leaf.drafts = [
-        *in_rows(draft for draft in leaf.drafts if draft.kind == "header"),
-        *_with_footnotes_last(body, page),
-        *in_rows(draft for draft in leaf.drafts if draft.kind == "footer"),
-    ]
-    others = []
-    for other in map(_own_leaf, page.turned + page.insets):
-        others.append(in_reading_order(other.drafts, False))
-        leaf.lines += other.lines
-    add_asides(leaf, page, others[: len(page.turned)], others[len(page.turned) :])
+    others = [_own_leaf(other) for other in page.turned + page.insets]
+    texts = [in_reading_order(other.drafts, trust_drawing_order=False) for other in others]
+    turned = [draft for drafts in texts[: len(page.turned)] for draft in drafts]
+    leaf.asides = asides_of(page, turned, [d for d in leaf.drafts if d.kind == "figure"])
+    leaf.insets, leaf.fold = texts[len(page.turned) :], page.fold
+    leaf.lines += [line for other in others for line in other.lines]
+    for draft in (draft for drafts in leaf.insets for draft in drafts):
+        draft.is_set_apart = True
     return leaf
-
-
-def _with_footnotes_last(body: list[Draft], page: Page) -> list[Draft]:
-    ordered = in_reading_order(body, trust_drawing_order=page.source == "text-layer")
-    return sorted(ordered, key=lambda draft: draft.kind == "footnote")
 
 
 def _own_leaf(page: Page) -> Leaf:

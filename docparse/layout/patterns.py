@@ -14,7 +14,7 @@ SECTION_NUMBER = re.compile(
     rf"(?:(\d{{1,2}}|[A-Z](?=\.\d))((?:\.\d{{1,2}})*)\.?|({_ROMAN.upper()})\.|([A-Z])\.)(?:\s+|$)"
 )
 DIVISION = re.compile(
-    r"(?i)(?:chapter|part|section|appendix|annex|article|item|kapitel|chapitre|cap[ií]tulo)"
+    r"(?i)(?:chapter|part|section|appendix|annex|article|item|note|kapitel|chapitre|cap[ií]tulo)"
     r"\s+(?:\d+[A-Z]?|[IVX]+|[A-Z])\b"
 )
 CAPTION = re.compile(
@@ -34,6 +34,7 @@ PAGE_NUMBER = re.compile(
     rf"(?i)[-–—|\[(\s]*(?:(?:page|p|pag|pág|página|pagina|seite|s)\.?\s*)?(?:[A-Z]-)?"
     rf"(?:\d{{1,4}}|{_ROMAN})(?:\s*(?:of|/|von|de|sur|van|di)\s*\d{{1,4}})?[-–—|\])\s]*"
 )
+UNIT = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")
 IMPRINT = re.compile(
     r"(?i)©|copyright|all rights|https?:|www\.|\bdoi\b|\bissn\b|\bvol(?:ume)?\b|\bjournal\b"
     r"|\bet al\b|\bpage \d|\bno\. ?\d|downloaded|\.(?:com|org|edu|gov)\b|\bproceedings\b|\brev\b"

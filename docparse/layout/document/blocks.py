@@ -3,22 +3,10 @@
 import re
 
 from docparse.document import Block, Cell, Span
-from docparse.layout.draft import Draft, Leaf, Look
+from docparse.layout.draft import Draft, Look
 from docparse.layout.text.spans import without_start
 
 _UNNAMED_BULLET = re.compile("[\ue000-\uf8ff\ufffdo§]")
-
-
-def link_footnotes(leaf: Leaf) -> None:
-    notes = {draft.marker: draft for draft in leaf.drafts if draft.kind == "footnote"}
-    for draft in leaf.drafts if notes else ():
-        for span in draft.spans if draft.kind != "footnote" else ():
-            if span["style"] == "sup" and (
-                note := notes.get(draft.text[span["start"] : span["end"]])
-            ):
-                note.footnote_id = span["footnote"] = (
-                    f"{leaf.number}-{list(notes).index(note.marker) + 1}"
-                )
 
 
 def block_of(draft: Draft, leaf_source: str) -> Block:

@@ -1,42 +1,55 @@
 """Tables that run on over a page or column break."""
 
+import re
+from bisect import bisect
 from collections.abc import Sequence
 
+from docparse.document import Cell
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, Grid, Leaf
 from docparse.layout.geometry import width
 from docparse.layout.tables.checks import doubts_of
+from docparse.layout.text.spans import shifted
+from docparse.layout.text.vocabulary import Vocabulary
 
 MARGINAL = ("header", "footer", "footnote")
 # Of the page's height: a table's parts end below the first, and start again above the second.
 LOW_END, HIGH_START = 0.7, 0.3
+_CONTINUED = re.compile(
+    r"(?i)\b(?:continued|cont['’]?d|fortsetzung)\b(?:\W*$| (?:on|from|overleaf|auf|von)\b)"
+    r"|\((?:continued|cont\.?|suite)\)"
+)
+_LONGEST_LABEL = 160  # in characters
+_WIDTH_DRIFT, _COLUMN_DRIFT = 0.2, 0.06  # of the table's width
+_LOWER = 3  # in font sizes
+_NEARLY_ALL, _ROWS_LOOKED_AT = 0.9, 30
 
 
 def join_continued_tables(leaves: Sequence[Leaf]) -> None:
     """A table that ends a page or a column takes in one that opens the next with its columns."""
     whole: Draft | None = None
     last: tuple[Leaf, Draft] | None = None  # the latest part of `whole`
+    joined = set()
     for leaf in leaves:
         for draft in [draft for draft in leaf.drafts if _is_in_the_flow(draft)]:
-            if (
-                whole
-                and last
-                and _is_across_a_break(*last, leaf, draft)
-                and _same_table(last[1], draft, whole)
-            ):
+            goes_on = whole and last and draft.grid and _is_across_a_break(*last, leaf, draft)
+            if goes_on and whole and last and _fits(last[1], draft, whole):
                 assert whole.grid and draft.grid
                 _append(whole.grid, draft.grid)
-                whole.doubts = doubts_of(whole.grid)
                 whole.places += draft.places
+                joined.add(whole)
                 leaf.drafts.remove(draft)
             else:
                 whole = draft if draft.grid else None
             last = leaf, draft
+    for table in joined:
+        assert table.grid
+        table.doubts = doubts_of(table.grid)
 
 
 def _is_in_the_flow(draft: Draft) -> bool:
-    is_marginal = draft.kind in MARGINAL
-    return bool(draft.grid or (draft.text and not is_marginal and not _says_continued(draft)))
+    is_label = len(draft.text) < _LONGEST_LABEL and _CONTINUED.search(draft.text)
+    return bool(draft.grid or (draft.text and draft.kind not in MARGINAL and not is_label))
 
 
 def _is_across_a_break(old_leaf: Leaf, end: Draft, leaf: Leaf, start: Draft) -> bool:
@@ -45,56 +58,117 @@ def _is_across_a_break(old_leaf: Leaf, end: Draft, leaf: Leaf, start: Draft) -> 
     ends_low = end.bottom > LOW_END * old_leaf.height
     if leaf is old_leaf:
         # Tables that start level with each other are more often a pair than one.
-        return ends_low and start.left > end.right and end.top > start.top + 3 * end.look.size
+        return ends_low and start.left > end.right and end.top > start.top + _LOWER * end.look.size
     return old_leaf.number + 1 == leaf.number and (ends_low or end.is_set_apart)
 
 
-def _says_continued(draft: Draft) -> bool:
-    text = draft.text.casefold()
-    return len(text) < 160 and any(
-        word in text for word in ("continued", "(cont", "fortsetzung", "(suite")
-    )
-
-
-def _same_table(end: Draft, start: Draft, whole: Draft) -> bool:
-    if not (end.grid and start.grid and whole.grid) or len(end.grid.rows[0]) != len(
-        start.grid.rows[0]
-    ):
-        return False
-    if start.grid.rows[0] == whole.grid.rows[0]:
+def _fits(end: Draft, start: Draft, whole: Draft) -> bool:
+    """If it does, `start` is given the columns that are empty on its page."""
+    assert end.grid and start.grid and whole.grid
+    grid, count = start.grid, len(whole.grid.rows[0])
+    if grid.rows[0] == whole.grid.rows[0]:
         return True
-    shift = start.left - end.left
-    pairs = zip(end.grid.boundaries, start.grid.boundaries, strict=True)
-    if abs(width(start) - width(end)) > 0.2 * width(end) or any(
-        abs(a + shift - b) > 0.06 * width(end) for a, b in pairs
+    if not (columns := _columns_under(end, start)):
+        return False
+    first = _spread(grid.rows[0], columns, count)
+    if grid.header_rows and not (
+        _is_data(first, grid, whole.grid) or _is_rest_of_row(first, whole.grid)
     ):
         return False
-    return start.grid.header_rows == 0 or _starts_with_data(start.grid, end.grid)
+    if len(columns) < count:
+        grid.rows = [_spread(row, columns, count) for row in grid.rows]
+        grid.cells = [{**cell, "column": columns[cell["column"]]} for cell in grid.cells]
+        grid.merges = [
+            [row, columns[first], down, columns[first + across - 1] - columns[first] + 1]
+            for row, first, down, across in grid.merges
+        ]
+        grid.boundaries, start.left, start.right = end.grid.boundaries, end.left, end.right
+    return True
 
 
-def _starts_with_data(grid: Grid, before: Grid) -> bool:
+def _columns_under(end: Draft, start: Draft) -> list[int]:
+    """For each column of `start`, the one of `end` that it goes on with. None if they differ."""
+    assert end.grid and start.grid
+    edges, own = end.grid.boundaries, start.grid.boundaries
+    if len(own) == len(edges):
+        shift, drift = start.left - end.left, _COLUMN_DRIFT * width(end)
+        is_alike = abs(width(start) - width(end)) < _WIDTH_DRIFT * width(end)
+        if is_alike and all(abs(a + shift - b) < drift for a, b in zip(edges, own, strict=True)):
+            return list(range(len(own) + 1))
+    size, extents = end.look.size, start.grid.extents
+    for shift in dict.fromkeys([0, start.left - end.left]):
+        columns = [bisect(edges, min(left + size / 2, right) - shift) for left, right in extents]
+        ends = [bisect(edges, max(right - size, left) - shift) for left, right in extents]
+        is_inside = start.right - shift < end.right + _COLUMN_DRIFT * width(end)
+        if columns == ends == sorted(set(columns)) and 2 * len(columns) > len(edges) and is_inside:
+            return columns
+    return []
+
+
+def _spread(row: list[str], columns: list[int], count: int) -> list[str]:
+    cells = dict(zip(columns, row, strict=True))
+    return [cells.get(column, "") for column in range(count)]
+
+
+def _is_data(first: list[str], grid: Grid, before: Grid) -> bool:
     """What was taken for its header is in plain type, with figures where other rows have them."""
-    bold = [
-        cell
-        for cell in grid.cells
-        if cell["row"] == 0 and cell["column"] and any(s["style"] == "bold" for s in cell["spans"])
+    cells = (cell for cell in grid.cells if cell["row"] == 0 and cell["column"])
+    if any(span["style"] == "bold" for cell in cells for span in cell["spans"]):
+        return False
+    if len(before.rows) == before.header_rows:
+        return True
+    pairs = zip(first, before.rows[-1], strict=True)
+    return all(patterns.is_number(a) == patterns.is_number(b) for a, b in pairs if a and b)
+
+
+def _is_rest_of_row(row: list[str], before: Grid) -> bool:
+    """The break cut a row: its words go on, beside cells that other rows fill."""
+    body = before.rows[max(before.header_rows, len(before.rows) - _ROWS_LOOKED_AT) :]
+    texts = [(text, above) for text, above in zip(row, before.rows[-1], strict=True) if text]
+    if not body or not texts:
+        return False
+    if not all(
+        above and not (patterns.is_number(above) and patterns.is_number(t)) for t, above in texts
+    ):
+        return False
+    lacks = [
+        column
+        for column, text in enumerate(row)
+        if not text and sum(bool(other[column]) for other in body) >= _NEARLY_ALL * len(body)
     ]
-    like = grid if len(before.rows) == before.header_rows else before
-    first, other = ([*map(patterns.is_number, row)] for row in (grid.rows[0], like.rows[-1]))
-    return not bold and first == other
+    is_worded = not any(patterns.is_number(text) for text, _ in texts)
+    return bool(lacks) and ((0 in lacks and is_worded) or any(t[0].islower() for t, _ in texts))
 
 
 def _append(grid: Grid, more: Grid) -> None:
-    repeated = 0
-    while (
-        repeated < min(max(grid.header_rows, 1), len(more.rows))
-        and more.rows[repeated] == grid.rows[repeated]
-    ):
-        repeated += 1
-    offset = len(grid.rows) - repeated
-    grid.merges += [[row + offset, *rest] for row, *rest in more.merges if row >= repeated]
-    grid.cells += [{**c, "row": c["row"] + offset} for c in more.cells if c["row"] >= repeated]
-    grid.rows += more.rows[repeated:]
-    grid.row_places += more.row_places[repeated:]
-    grid.indents += more.indents[repeated:]
+    skipped = 0
+    most = min(max(grid.header_rows, 1), len(more.rows))
+    while skipped < most and more.rows[skipped] == grid.rows[skipped]:
+        skipped += 1
+    if skipped < len(more.rows) and _is_rest_of_row(more.rows[skipped], grid):
+        _finish_row(grid, more, skipped)
+        skipped += 1
+    offset = len(grid.rows) - skipped
+    grid.merges += [[row + offset, *rest] for row, *rest in more.merges if row >= skipped]
+    grid.cells += [{**c, "row": c["row"] + offset} for c in more.cells if c["row"] >= skipped]
+    grid.rows += more.rows[skipped:]
+    grid.row_places += more.row_places[skipped:]
+    grid.indents += more.indents[skipped:]
     grid.flaws += more.flaws
+
+
+def _finish_row(grid: Grid, more: Grid, index: int) -> None:
+    last = len(grid.rows) - 1
+    row = grid.rows[last]
+    styled = {cell["column"]: cell for cell in grid.cells if cell["row"] == last}
+    rests = {cell["column"]: cell["spans"] for cell in more.cells if cell["row"] == index}
+    for column, text in enumerate(more.rows[index]):
+        if not text:
+            continue
+        dropped, glue = Vocabulary().glue(row[column], text)
+        start = row[column][: len(row[column]) - dropped] + glue
+        row[column] = start + text
+        if column in rests:
+            if column not in styled:
+                grid.cells.append(Cell(row=last, column=column, spans=[]))
+            styled.get(column, grid.cells[-1])["spans"] += shifted(rests[column], len(start))

@@ -9,12 +9,14 @@ from statistics import median_low
 
 from docparse.document import Place
 from docparse.layout import patterns
+from docparse.layout.document.divisions import division_of, in_a_series
 from docparse.layout.document.heading_score import THRESHOLD, WELL_KNOWN, Candidate, gap_between
 from docparse.layout.draft import Draft, Leaf, Look
 from docparse.layout.geometry import around
 from docparse.layout.text.spans import shifted, without_start
 from docparse.page import Box, Font
 
+_FEWEST_ENTRIES = 5  # of a contents page
 _NOT_A_TITLE = re.compile(
     r"@|https?:|www\.|[=<>]|^\W*\d[\d\W]*\w{0,2}$"
     r"|^(?:\d+ )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? (?:\d+, )?\d{4}$"
@@ -60,8 +62,12 @@ def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
         if d.kind not in ("header", "footer", "footnote") and not d.is_set_apart
     ]
     drafts: list[Draft | None] = [None, *(draft for draft, _ in flow), None]
+    listed = {draft for leaf in leaves for draft in _amid_contents(leaf)}
+    series = in_a_series([draft for draft, _ in flow if draft not in listed], body)
     for index, (draft, leaf) in enumerate(flow, 1):
-        if _could_be_heading(draft):
+        if draft in series:
+            draft.kind = "heading"
+        elif _could_be_heading(draft) and draft not in listed:
             neighbours = drafts[index - 1], drafts[index + 1]
             if Candidate(draft, *neighbours, body, leaf.is_recognised).score() >= THRESHOLD:
                 draft.kind = "heading"
@@ -71,6 +77,13 @@ def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
     for leaf in leaves:
         _settle_neighbours(leaf, body)
         _split_lead_ins(leaf, runs_in)
+
+
+def _amid_contents(leaf: Leaf) -> list[Draft]:
+    """On a contents page, the parts that group the entries have no page number of their own."""
+    if sum(draft.is_entry for draft in leaf.drafts) < _FEWEST_ENTRIES:
+        return []
+    return [a for a, b in pairwise(leaf.drafts) if b.is_entry and division_of(a.text)]
 
 
 def _could_be_heading(draft: Draft) -> bool:

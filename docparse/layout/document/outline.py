@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docparse.layout import patterns
+from docparse.layout.document.divisions import nest_under_divisions
 from docparse.layout.draft import Draft, Leaf
 from docparse.page import Bookmark
 
@@ -60,7 +61,7 @@ def set_levels(leaves: Sequence[Leaf]) -> None:
     styles = _styles(headings, tolerance)
     title = _title(headings, styles)
     rest = [heading for heading in headings if heading is not title]
-    stated = _stated_levels(rest)
+    stated = (told := _stated_levels(rest)) or _numbered_levels(rest)
     votes: dict[_Style, Counter[int]] = defaultdict(Counter)
     for heading, level in stated.items():
         votes[styles[heading]][level] += 1
@@ -78,7 +79,11 @@ def set_levels(leaves: Sequence[Leaf]) -> None:
                 (above + 1 for other, above in reversed(open_sections) if other > style), 1
             )
         open_sections = [*(entry for entry in open_sections if entry[1] < level), (style, level)]
-        heading.level = min(level + (title is not None), _DEEPEST)
+        heading.level = level + (title is not None)
+    if not told:
+        nest_under_divisions(rest, top=1 + (title is not None))
+    for heading in rest:
+        heading.level = min(heading.level, _DEEPEST)
     if title:
         title.level = 1
 
@@ -116,7 +121,7 @@ def _stated_levels(headings: list[Draft]) -> dict[Draft, int]:
         if len(levels) >= 0.4 * len(headings) and len(set(levels.values())) > 1:
             ranks = {level: rank for rank, level in enumerate(sorted(set(levels.values())), 1)}
             return {heading: ranks[level] for heading, level in levels.items()}
-    return _numbered_levels(headings)
+    return {}
 
 
 def _numbered_levels(headings: list[Draft]) -> dict[Draft, int]:

@@ -47,7 +47,9 @@ def _make_stub(leaf: Leaf, nearest_first: list[Draft], table: Draft, opens: bool
         rows = _rows(lines, boundaries, table.look.size)
         if rows and _letters(*(d.text for d in drafts)) == _letters(*map("".join, rows)):
             stub = Draft("table", table.left, box.top, table.right, box.bottom, look=table.look)
-            has_header = opens and (table.grid.header_rows == 0 or rows[0] == table.grid.rows[0])
+            first = table.grid.rows[0]
+            is_headless = not (table.grid.header_rows and _is_header(first))
+            has_header = opens and (is_headless or rows[0] == first)
             stub.grid = Grid(rows, int(has_header and _is_header(rows[0])), [], [], boundaries)
             stub.places = [
                 Place(page=leaf.number, bbox=[round(side, 2) for side in around([stub])])

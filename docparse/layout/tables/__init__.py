@@ -11,7 +11,7 @@ from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
 from docparse.layout.tables.bands import find_banded
 from docparse.layout.tables.checks import doubts_of
-from docparse.layout.tables.extent import readings
+from docparse.layout.tables.extent import opens_division, readings
 from docparse.layout.tables.grids import find_grids
 from docparse.layout.tables.lines import TextLines, are_of_figures
 from docparse.layout.tables.plausibility import Traits
@@ -96,7 +96,10 @@ class _Proposals:
         records = [row for row in near if shared_area(row, box) > _HOLDS_RECORD * area(row)]
         if records and width(around(records)) > _RECORDS_FILL * width(box):
             region.records = sorted(records, key=lambda record: record.top)
-        if not (grid := grid_of(region, self._lines.of(segments), self._survey)):
+        lines = self._lines.of(segments)
+        if region.evidence != "grid" and any(map(opens_division, lines)):
+            return Refusal("It holds a heading.")
+        if not (grid := grid_of(region, lines, self._survey)):
             return Refusal("It has only one column.")
         draft = draft_of("table", segments)
         draft.left, draft.top, draft.right, draft.bottom = around([draft, box])

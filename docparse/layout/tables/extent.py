@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 from statistics import median
 from typing import Literal
 
@@ -22,6 +22,7 @@ Role = Literal["figures", "headings", "label", "title", "text"]
 _NO_ROWS = "title", "text"
 _PERIOD = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.]\d)")
 _INTRODUCES = re.compile(r"(?i)\b(?:follow(?:s|ing)|below|were|was|are|is)\b.*:$")
+_NUMBERED_HEADING = re.compile(r"(?i)(?:item|note) \d+[a-z]?(?:[.:]| [–—-])")
 _LARGER, _MUCH_LARGER = 1.2, 1.7  # than the table's type
 # In font sizes:
 _REACH = 18  # how far up or down to look at a time
@@ -39,7 +40,12 @@ _FILLED = 0.7  # of the columns
 def readings(seed: Region, survey: Survey, text_lines: TextLines) -> Iterator[Region]:
     lines = text_lines.of(seed.segments)
     evidence = seed.evidence
-    parts = [lines] if evidence == "grid" else _parts(lines, survey)
+    parts = [lines]
+    if evidence != "grid":
+        sections = (
+            list(run) for is_heading, run in groupby(lines, opens_division) if not is_heading
+        )
+        parts = [part for section in sections for part in _parts(section, survey)]
     for part in parts:
         if not (table := _Table(part, seed.box, survey, text_lines)).boundaries:
             continue
@@ -72,6 +78,17 @@ def _parts(lines: list[TextLine], survey: Survey) -> list[list[TextLine]]:
     return [*parts, lines[start:]]
 
 
+def opens_division(line: TextLine) -> bool:
+    """A heading such as "Item 2. Properties", unlike an entry of the contents, is never a row."""
+    first = line.segments[0]
+    return (
+        first.words[0].font.bold
+        and not line.amounts
+        and len(line.cells) < 3
+        and bool(_NUMBERED_HEADING.match(first.text))
+    )
+
+
 def _is_new_header(line: TextLine, headings: set[str]) -> bool:
     heads = line.cells[1:] if len(line.cells) > 2 else line.cells
     known = sum(bool(_PERIOD.search(cell.text)) or cell.text in headings for cell in heads)
@@ -89,7 +106,7 @@ def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
     """A caption, or a sentence that runs on past the labels."""
     if not line.cells:
         return False
-    if _is_caption(line):
+    if _is_caption(line) or opens_division(line):
         return True
     if len(line.cells) > 2 or line.amounts or len(line.cells[-1].words) < _FEWEST_WORDS:
         return False

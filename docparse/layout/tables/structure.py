@@ -13,6 +13,7 @@ from docparse.layout.tables.placement import misplaced_values
 from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region
 from docparse.layout.tables.rows import Line, Row, RowFinder, bands_of
+from docparse.layout.tables.tight_columns import part_tight_columns
 from docparse.page import Box
 
 _INDENT = 0.3  # in font sizes
@@ -30,6 +31,7 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     rows = [line.cells for line in text_lines if line.cells]
     if not rows:
         return None
+    rows = rows if is_grid and upright else part_tight_columns(rows)
     boundaries = find_boundaries(rows, upright, is_grid)
     lines = [pieces_of(row, boundaries) for row in rows]
     if needless := needless_boundaries(lines, boundaries, {rule.left for rule in upright}):
@@ -74,7 +76,7 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     if not (is_drawn and is_ruled):
         cells.merge_header_downwards(len(head))
     texts, formatted = cells.contents(survey.vocabulary)
-    grid = Grid(texts, len(head), cells.merges(), formatted, boundaries, is_drawn=is_drawn)
+    grid = Grid(texts, len(head), cells.merges(), formatted, boundaries, columns, is_drawn=is_drawn)
     spans = (around(piece.segment for line in row for piece in line) for row in head + found)
     grid.row_boxes = [Box(box.left, span.top, box.right, span.bottom) for span in spans]
     grid.indents = [0] * len(head) + _indents(found)

@@ -1,51 +1,36 @@
-"""Text outside a page's flow: turned and slanted text, text in pictures, and comments."""
+"""Text outside a page's flow: turned and slanted text, and comments."""
 
 from itertools import chain
 
-from docparse.layout.draft import Draft, Leaf, place
-from docparse.layout.geometry import area, centre, grown, holds_centre, shared_area
+from docparse.layout.draft import Draft, place, shown
+from docparse.layout.geometry import centre, grown, holds_centre
 from docparse.page import Box, Page
 
 _MARGIN = 0.1  # of the page's width or height
 _WATERMARK_SIZE = 20
+_REACH = 30, 20  # of a figure, across and down, in points
+_MOST_LINES, _MOST_LABELS = 3, 40  # of an axis title; of a slanted scale
 
 
-def add_asides(
-    leaf: Leaf, page: Page, turned: list[list[Draft]], insets: list[list[Draft]]
-) -> None:
+def asides_of(page: Page, turned: list[Draft], figures: list[Draft]) -> list[Draft]:
+    """What is turned beside one of the `figures` becomes its label."""
     view = page.to_view(Box(0, 0, page.width, page.height))
-    figures = [draft for draft in leaf.drafts if draft.kind == "figure"]
-    end = len(leaf.drafts) - sum(draft.kind == "footer" for draft in leaf.drafts)
-    body, footers = leaf.drafts[:end], leaf.drafts[end:]
-    for draft in [draft for drafts in turned for draft in drafts] + _slanted(page):
-        draft.is_set_apart, box = True, _shown(draft)
-        owner = next((f for f in figures if holds_centre(grown(_shown(f), 30, 20), box)), None)
+    asides = []
+    for draft in turned + _slanted(page):
+        draft.is_set_apart, box = True, shown(draft)
+        owner = next((f for f in figures if holds_centre(grown(shown(f), *_REACH), box)), None)
         is_mark = draft.kind == "footer" or (draft.look.size > 2 * _WATERMARK_SIZE)
-        if owner and not is_mark and draft.lines < (40 if draft.grid else 4):
+        if owner and not is_mark and draft.lines <= (_MOST_LABELS if draft.grid else _MOST_LINES):
             text = " ".join(filter(None, chain(*draft.grid.rows))) if draft.grid else draft.text
             owner.text = f"{owner.text}\n{text}".strip()
-        elif is_mark or (not draft.grid and _is_in_margin(box, view)):
+            continue
+        if is_mark or (not draft.grid and _is_in_margin(box, view)):
             draft.kind, draft.marker = "footer", ""
-            footers.append(draft)
-        else:
-            body.append(draft)
-    for drafts in filter(None, insets):
-        first = _shown(drafts[0])
-        index = next(
-            (
-                i
-                for i, d in enumerate(body)
-                if d.kind == "figure" and shared_area(_shown(d), first) > 0.5 * area(first)
-            ),
-            len(body) - 1,
-        )
-        for draft in drafts:
-            draft.is_set_apart = True
-        body[index + 1 : index + 1] = drafts
+        asides.append(draft)
     for box, text in page.comments:
-        body.append(note := Draft("note", *box, text=text, is_set_apart=True))
+        asides.append(note := Draft("note", *box, text=text, is_set_apart=True))
         place(note, page.number, page.to_view)
-    leaf.drafts = body + footers
+    return asides
 
 
 def _slanted(page: Page) -> list[Draft]:
@@ -67,10 +52,6 @@ def _slanted(page: Page) -> list[Draft]:
         place(draft, page.number, page.to_view)
         drafts.append(draft)
     return drafts
-
-
-def _shown(draft: Draft) -> Box:
-    return Box(*draft.places[0]["bbox"])
 
 
 def _is_in_margin(box: Box, view: Box) -> bool:

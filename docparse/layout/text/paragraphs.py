@@ -11,7 +11,7 @@ from docparse.layout.survey.segments import Segment
 from docparse.layout.text.stacks import find_stacks
 from docparse.page import Box
 
-_INDENT = 0.55  # in font sizes
+_INDENT, _FAR_SHIFT = 0.55, 12  # in font sizes
 _USUAL_PITCH = 1.4  # in font sizes, where the page does not show its own
 _LABELLED = re.compile(r"[A-ZÀ-Ý][^\d:.]{1,28}: \S")
 
@@ -67,6 +67,8 @@ class _Seam:
             return verdict
         if self._lists_values():
             return False
+        if self.shift > _FAR_SHIFT and self.b.text.isdigit() and self.a.is_wordy:
+            return True  # the page's number
         if self._is_spaced(pitches) or _ends_entry(self.a) or self._starts_with_bullet():
             return True
         if self.runs_on and not self.ends_early:
@@ -128,6 +130,8 @@ class _Seam:
         text = self.b.text
         if patterns.CAPTION.match(text) or patterns.SOURCE_NOTE.match(text):
             return self.is_finished
+        if patterns.DIVISION.match(text) and _share(self.b, "bold") > 0.9:
+            return self.is_finished or not patterns.DIVISION.match(self.lines[0].text)
         if not (patterns.ENUMERATOR.match(text) or _starts_with_script(self.b)):
             return False
         follows_item = self._is_item() and len(self.lines) == 1 and self.shift < _INDENT

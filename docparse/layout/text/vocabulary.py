@@ -1,24 +1,27 @@
 """How a line joins the next: whether a hyphen at its end is part of the word."""
 
+import gzip
+import json
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.resources import files
 
 from docparse.layout import patterns
 from docparse.layout.survey.segments import Segment
 
 _LAST_WORD = re.compile(r"([^\W\d_]+)[-‐]$")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
-# English words that start or end compounds far more often than they are a mere syllable.
-_COMPOUND_STARTS = frozenset(
-    "self well non high low long short cross half third state real large small full two three "
-    "four five socio quasi hard wide near open".split()
-)
-_COMPOUND_ENDS = frozenset(
-    "based related specific dependent free like level term scale oriented driven known induced "
-    "associated dimensional year old time".split()
-)
+_ADDRESS = re.compile(r"\w@\w|\w\.[a-z]+/|www\.|://")
+_ENGLISH = re.compile(r"\b(?:the|and|with|that|for)\b")
 _CONJUNCTIONS = frozenset("and or und oder bzw".split())
+# Words of their own that far more often start or end another.
+_AFFIXES = frozenset(
+    "con com dis pro out over under inter super trans mis sub per able less ness ing ion ions ally "
+    "wise ship age ages ant ants ate ated son ton".split()
+)
+_SHORTEST_WORD, _LONGEST_WORD = 3, 60
+_FEWEST_USES = 200  # in the dictionary's corpus; rarer entries are mostly names and fragments
 
 
 class Vocabulary:
@@ -38,17 +41,36 @@ class Vocabulary:
             return 0, ""
         if last not in "-‐/–—" or before[-2:-1] in " ":
             return 0, " "
-        head, tail = _LAST_WORD.search(before[-40:]), _FIRST_WORD.match(after)
-        if not head or not tail:
+        start = before[-_LONGEST_WORD:].rpartition(" ")[2]
+        head, tail = _LAST_WORD.search(start), _FIRST_WORD.match(after)
+        if not head or not tail or _ADDRESS.search(start + after.partition(" ")[0]):
             return 0, ""
         first, second = head[1].lower(), tail[0].lower()
-        if second in _CONJUNCTIONS:
+        if second in _CONJUNCTIONS and first + second not in _english():
             return 0, " "
         if tail[0][0].isupper() != head[1].isupper() or len(first) == 1:
             return 0, ""
-        if "/" in before[-60:].rpartition(" ")[2] and "." in before[-60:].rpartition(" ")[2]:
-            return 0, ""  # an address
         if first + second in self._text:
             return 1, ""
-        is_compound = first in _COMPOUND_STARTS or second in _COMPOUND_ENDS
-        return (0 if is_compound or f"{first}-{second}" in self._text else 1), ""
+        is_compound = f"{first}-{second}" in self._text
+        if not is_compound and _ENGLISH.search(self._text or before):
+            is_in_chain = "-" in start[-len(first) - 2 : -1] or after[len(second) :].startswith("-")
+            is_compound = _are_two_words(first, second, is_in_chain)
+        return (0 if is_compound else 1), ""
+
+
+def _are_two_words(first: str, second: str, is_in_chain: bool) -> bool:
+    """In a chain, as in state-of-the-art, the shortest words count too."""
+    parts = first, second
+    if not is_in_chain and any(len(part) < _SHORTEST_WORD or part in _AFFIXES for part in parts):
+        return False
+    uses = _english()
+    return first + second not in uses and all(uses.get(part, 0) > _FEWEST_USES for part in parts)
+
+
+@cache
+def _english() -> dict[str, int]:
+    """pyspellchecker's word counts. Its own loader builds indexes that take four times as long."""
+    packed = (files("spellchecker") / "resources" / "en.json.gz").read_bytes()
+    counts: dict[str, int] = json.loads(gzip.decompress(packed))
+    return counts

@@ -1,0 +1,44 @@
+"""A page's drafts in reading order, once its furniture is known."""
+
+from docparse.layout.document.furniture.bars import in_rows
+from docparse.layout.draft import Draft, Leaf, shown
+from docparse.layout.geometry import area, centre, overlap_across, shared_area
+from docparse.layout.text.order import in_reading_order
+
+
+def arrange(leaf: Leaf) -> None:
+    body = [draft for draft in leaf.drafts if not draft.is_furniture]
+    pages = [body]
+    if (fold := leaf.fold) is not None:
+        pages = [[d for d in body if (centre(d) > fold) == is_right] for is_right in (False, True)]
+    body = [
+        draft
+        for page in pages
+        for draft in sorted(in_reading_order(page, leaf.source == "text-layer"), key=_is_footnote)
+    ]
+    for drafts in filter(None, leaf.insets):
+        index = _place_of(drafts[0], body)
+        body[index:index] = drafts
+    leaf.drafts = [
+        *in_rows(draft for draft in leaf.drafts if draft.kind == "header"),
+        *body,
+        *(draft for draft in leaf.asides if not draft.is_furniture),
+        *in_rows(draft for draft in leaf.drafts if draft.kind == "footer"),
+        *(draft for draft in leaf.asides if draft.is_furniture),
+    ]
+
+
+def _is_footnote(draft: Draft) -> bool:
+    return draft.kind == "footnote"
+
+
+def _place_of(first: Draft, body: list[Draft]) -> int:
+    """The text of a picture follows its figure, or else what stands above it."""
+    box, after = shown(first), 0
+    for index, draft in enumerate(body, 1):
+        other = shown(draft)
+        if draft.kind == "figure" and 2 * shared_area(other, box) > area(box):
+            return index
+        if other.top < box.top and (overlap_across(other, box) > 0 or not after):
+            after = index
+    return after

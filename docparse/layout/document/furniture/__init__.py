@@ -1,0 +1,99 @@
+"""Running heads, footers and page numbers. All the evidence for them is weighed here."""
+
+import re
+from collections.abc import Sequence
+from statistics import median
+
+from docparse.layout import patterns
+from docparse.layout.document.furniture.edges import Edge
+from docparse.layout.document.furniture.margins import SMALL, in_the_margin, is_page_number
+from docparse.layout.document.furniture.page_numbers import counting_up
+from docparse.layout.document.furniture.repeats import running_lines
+from docparse.layout.draft import Draft, Leaf
+from docparse.layout.geometry import middle, runs_of
+
+_LEVEL = 2  # in points
+_SHARE_AT_A_HEIGHT = 0.3  # of the pages
+_LONGEST_TITLE = 60  # in characters
+_BUSINESS = re.compile(
+    r"(?i)\b(?:invoice|rechnung|facture|factuur|factura|fattura|receipt|bill to|quotation|quote"
+    r"|credit note|purchase order|delivery note|gutschrift|angebot|devis|dear)\b"
+)
+
+
+def mark_furniture(leaves: Sequence[Leaf], size: float) -> None:
+    """`size` is the body's."""
+    numbers = counting_up(leaves, size)
+    sides = [_Side(leaves, at_top, size, numbers) for at_top in (True, False)]
+    for draft in numbers:
+        draft.kind = "footer"
+    for side in reversed(sides):
+        for draft in side.furniture():
+            draft.kind, draft.marker = "header" if side.at_top else "footer", ""
+
+
+class _Side:
+    """The tops of all pages, or their feet."""
+
+    def __init__(
+        self, leaves: Sequence[Leaf], at_top: bool, size: float, numbers: set[Draft]
+    ) -> None:
+        self.at_top, self._size, self._numbers = at_top, size, numbers
+        self._edges = [Edge(leaf, at_top) for leaf in leaves]
+        self._margins = {edge: self._margin(edge) for edge in self._edges}
+        marginal = {draft for drafts in self._margins.values() for draft in drafts}
+        self._running = running_lines(self._edges, marginal, size)
+        self._regular = self._at_regular_heights()
+        self._body_starts = self._usual_margin(marginal | self._running)
+
+    def furniture(self) -> list[Draft]:
+        guesses = ((draft, edge) for edge, drafts in self._margins.items() for draft in drafts)
+        return [*self._running, *(d for d, edge in guesses if not self._is_overruled(d, edge))]
+
+    def _margin(self, edge: Edge) -> list[Draft]:
+        leaf = edge.leaf
+        if sum(bool(draft.text or draft.grid) for draft in leaf.drafts) < 2:
+            return []
+        drafts = in_the_margin(edge, self._size)
+        if self.at_top and leaf.number == 1 and _opens_with(drafts, leaf, self._size):
+            return list(filter(is_page_number, drafts))
+        return drafts
+
+    def _is_overruled(self, draft: Draft, edge: Edge) -> bool:
+        """By the other pages, which have nothing there, or have their text there."""
+        if len(self._edges) == 1 or draft in self._numbers:
+            return False
+        is_lone = draft not in self._regular and not patterns.IMPRINT.search(draft.text)
+        is_small = draft.look.size < SMALL * self._size
+        if len(self._edges) == 2:  # a running head may start on the second
+            has_number = any(map(is_page_number, self._margins[edge]))
+            return is_lone and not has_number and (draft.look.is_bold or not is_small)
+        is_in_body = (edge.near(draft) + edge.far(draft)) / 2 > self._body_starts - _LEVEL
+        if is_page_number(draft):
+            in_a_row = sum(d.top < middle(draft) < d.bottom for d in edge.leaf.drafts) > 1
+            return is_in_body and is_lone and in_a_row  # a table's last figures
+        return is_in_body or is_lone or (draft.lines > 1 and not is_small)
+
+    def _at_regular_heights(self) -> set[Draft]:
+        """A header whose words change, as with each chapter, still keeps its place."""
+        guesses = [(e.near(d), d, e) for e, drafts in self._margins.items() for d in drafts]
+        least = max(2, _SHARE_AT_A_HEIGHT * len(self._edges))
+        levels = runs_of(guesses, lambda guess: guess[0], _LEVEL)
+        return {d for level in levels if len({e for *_, e in level}) >= least for _, d, _ in level}
+
+    def _usual_margin(self, furniture: set[Draft]) -> float:
+        """Of the fuller half of the pages."""
+        bodies = (
+            [edge.near(d) for d in edge.leaf.drafts if d not in furniture and d.kind != "figure"]
+            for edge in self._edges
+        )
+        starts = sorted(min(depths) for depths in bodies if depths)
+        return median(starts[: len(starts) // 2 + 1]) if starts else float("inf")
+
+
+def _opens_with(drafts: list[Draft], leaf: Leaf, size: float) -> bool:
+    """A document opens with its title, or with the letterhead of whoever sends it."""
+    if any(len(d.text) < _LONGEST_TITLE and _BUSINESS.search(d.text) for d in leaf.drafts):
+        return True
+    is_excerpt = any(map(is_page_number, leaf.drafts))
+    return not is_excerpt and any(d.look.is_bold and d.look.size >= size for d in drafts[:1])

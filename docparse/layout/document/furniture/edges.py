@@ -1,0 +1,45 @@
+"""A page seen from its top or its foot: strips of drafts that stand level, the outermost first."""
+
+from collections.abc import Iterator
+
+from docparse.layout.draft import Draft, Leaf
+
+# Shares of the page's height:
+_TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16
+_BLEED = 0.03  # a banner starts this near to the edge
+_MOST_STRIPS = 6
+
+
+class Edge:
+    def __init__(self, leaf: Leaf, at_top: bool) -> None:
+        self.leaf, self.at_top = leaf, at_top
+        self.zone = _TOP_ZONE if at_top else _BOTTOM_ZONE
+        self.strips: list[list[Draft]] = []
+        reach = -float("inf")
+        for draft in sorted(leaf.drafts, key=self.near):
+            if self._is_banner(draft):
+                continue
+            if self.near(draft) > reach - 1:
+                if len(self.strips) == _MOST_STRIPS:
+                    break
+                self.strips.append([])
+            self.strips[-1].append(draft)
+            reach = max(reach, self.far(draft))
+
+    def near(self, draft: Draft) -> float:
+        """How far the draft starts from this edge."""
+        return draft.top if self.at_top else self.leaf.height - draft.bottom
+
+    def far(self, draft: Draft) -> float:
+        return draft.bottom if self.at_top else self.leaf.height - draft.top
+
+    def texts(self, strips: int) -> Iterator[Draft]:
+        return (draft for strip in self.strips[:strips] for draft in strip if draft.text)
+
+    def _is_banner(self, draft: Draft) -> bool:
+        height = self.leaf.height
+        return (
+            draft.kind == "figure"
+            and not draft.text
+            and (self.far(draft) < self.zone * height or self.near(draft) < _BLEED * height)
+        )

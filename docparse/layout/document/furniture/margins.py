@@ -1,0 +1,146 @@
+"""What one page shows of its headers and footers: their place, their type and their words."""
+
+import re
+from itertools import pairwise
+
+from docparse.layout import patterns
+from docparse.layout.document.furniture.edges import Edge
+from docparse.layout.draft import Draft
+from docparse.layout.geometry import around, centre, height, width
+
+_EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
+_AMOUNT = re.compile(r"(?<!\S)[$€£]?\d+(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£]|EUR|USD)?$")
+_FIGURE = re.compile(r"[($€£-]*\d{1,3}(?:,\d{3})+\)?|-?[\d.,]+ ?%")
+_DATE = re.compile(r"\d\d?[./]\d\d?[./](?:19|20)?\d\d$")
+_NOTE = re.compile(r"[\d*†]{1,3}\.? ?\w.*\.$")
+
+# Shares of the page's height, from the edge:
+_OUTERMOST, _OUTER, _INNER = 0.065, 0.09, 0.11
+_WITH_NUMBER, _NUMBER_ALONE = 0.17, 0.25  # a page number may stand further in than other furniture
+_CORNER_DEPTH, _CORNER_SIDE = 0.05, 0.8
+# Against the body's size:
+SMALL, _LARGE, _DISPLAY = 0.95, 1.12, 1.45
+_WIDE_GAP, _TALL_FIGURE, _WIDE_STRIP = 2.5, 7, 20
+_LONG_LINE = 75  # in characters
+_MOST_LINES = {True: 3, False: 5}  # at the top, and at the foot
+_FEWEST_LINES_OF_A_PAGE = 12
+_THRESHOLD = 0.3
+
+
+class _Weight:
+    """What each sign counts for."""
+
+    GAP = 0.8  # for each font size of it, after the first
+    NUMBER, NUMBER_BESIDE_TITLE, NUMBER_AT_AN_END = 2.0, 0.5, 0.7
+    ARTIFACT, IMPRINT, CORNER, RULE, SMALL_TYPE, SPREAD = 1.5, 1.0, 1.0, 0.8, 0.5, 0.4
+    DATE = 0.5
+    OUTERMOST, OUTER, INNER = 1.0, 0.5, -0.6
+    SECOND_STRIP, TITLE, PASSAGE, SENTENCE, NOTE = -0.9, -1.0, -1.2, -1.4, -1.5
+    LARGE_TYPE, PER_SIZE, LARGEST_TYPE = -0.8, -4.0, -3.0
+
+
+def in_the_margin(edge: Edge, size: float) -> list[Draft]:
+    """The strips nearest to the edge that look like furniture. `size` is the body's."""
+    count, debt = 0, 0.0
+    for index, (strip, inner) in enumerate(pairwise(edge.strips)):
+        far = max(map(edge.far, strip))
+        gap = min(map(edge.near, inner)) - far
+        numbers = sum(map(is_page_number, strip)) if index == count else 0
+        if numbers and not index and _follows_short_page(strip, edge, gap / size, size):
+            return strip
+        zone = _NUMBER_ALONE if numbers == len(strip) else _WITH_NUMBER if numbers else edge.zone
+        if far > zone * edge.leaf.height or any(is_content(d, size, edge.at_top) for d in strip):
+            break
+        looks = _for_words(strip) + _for_type(strip, size, edge.at_top)
+        score = looks + _for_place(strip, edge, far, gap, size) + _Weight.SECOND_STRIP * bool(count)
+        if score + min(debt, 0) > _THRESHOLD:
+            count, debt = index + 1, 0.0
+        else:
+            debt += looks
+    return list(edge.texts(count))
+
+
+def is_page_number(draft: Draft) -> bool:
+    return patterns.PAGE_NUMBER.fullmatch(draft.text) is not None
+
+
+def is_content(draft: Draft, size: float, at_top: bool) -> bool:
+    """Wherever it stands."""
+    text = draft.text
+    if draft.kind in ("table", "caption", "formula") or (draft.is_entry and draft.lines > 1):
+        return True
+    if draft.kind == "figure":
+        return bool(draft.chart) or height(draft) > _TALL_FIGURE * size
+    if draft.look.tag[:1] == "H" or patterns.SOURCE_NOTE.match(text) or _FIGURE.fullmatch(text):
+        return True
+    if patterns.UNIT.search(text):
+        return True
+    if len(text) < _LONG_LINE and _AMOUNT.search(text) and not patterns.IMPRINT.search(text):
+        return True  # the last item or the total of a bill
+    is_note = any(span["style"] == "sup" and not span["start"] for span in draft.spans)
+    is_note |= not at_top and draft.marker.endswith(")") and len(text) > _LONG_LINE
+    return is_note or draft.lines > _MOST_LINES[at_top]
+
+
+def _follows_short_page(strip: list[Draft], edge: Edge, gap: float, size: float) -> bool:
+    """Printed from a web page, the number follows the last line, wherever that is."""
+    number, leaf = strip[0], edge.leaf
+    return (
+        not edge.at_top
+        and len(strip) == 1
+        and len(number.text) < len("2000")
+        and number.look.size < _LARGE * size
+        and abs(centre(number) - leaf.width / 2) < size
+        and gap > 1 / 2
+        and sum(draft.lines for draft in leaf.drafts) > _FEWEST_LINES_OF_A_PAGE
+    )
+
+
+def _for_place(strip: list[Draft], edge: Edge, far: float, gap: float, size: float) -> float:
+    leaf = edge.leaf
+    depth = far / leaf.height
+    score = _Weight.GAP * min(gap / size, _WIDE_GAP) - 1
+    if depth < _OUTER:
+        score += _Weight.OUTERMOST if depth < _OUTERMOST else _Weight.OUTER
+    score += _Weight.INNER * (depth > _INNER)
+    rules = (rule.top for rule in leaf.level_rules if 2 * width(rule) > leaf.width)
+    depths = (y if edge.at_top else leaf.height - y for y in rules)
+    score += _Weight.RULE * any(far - 2 <= y <= far + gap for y in depths)
+    is_in_corner = depth < _CORNER_DEPTH and strip[0].left > _CORNER_SIDE * leaf.width
+    score += _Weight.CORNER * (is_in_corner and len(strip) == 1)
+    return score + _Weight.SPREAD * (len(strip) > 1 and width(around(strip)) > _WIDE_STRIP * size)
+
+
+def _for_words(strip: list[Draft]) -> float:
+    text = " ".join(draft.text for draft in strip)
+    score = _Weight.IMPRINT * bool(patterns.IMPRINT.search(text))
+    score += _Weight.ARTIFACT * all(draft.look.tag == "Artifact" for draft in strip)
+    score += _Weight.DATE * bool(_DATE.search(text))
+    is_numbered = _EDGE_NUMBER.search(text) and not patterns.DIVISION.fullmatch(text)
+    if is_numbered and not any(map(is_page_number, strip)):
+        score += _Weight.NUMBER_AT_AN_END
+    return score
+
+
+def _for_type(strip: list[Draft], size: float, at_top: bool) -> float:
+    words = [draft for draft in strip if not is_page_number(draft)]
+    largest = max(draft.look.size for draft in words or strip) / size
+    score = _Weight.SMALL_TYPE * (largest < SMALL)
+    if largest > _LARGE and (at_top or len(words) == len(strip)):
+        excess = _Weight.LARGE_TYPE + _Weight.PER_SIZE * (largest - _LARGE)
+        score += max(excess, _Weight.LARGEST_TYPE)
+    if len(words) < len(strip):
+        score += _Weight.NUMBER if largest < _DISPLAY else _Weight.NUMBER_BESIDE_TITLE
+    passages = any(_is_passage(draft) and draft.look.size > SMALL * size for draft in words)
+    if len(strip) > 1 or not words:
+        return score + _Weight.PASSAGE * passages
+    (draft,) = strip
+    if largest > SMALL:
+        is_title = draft.look.is_bold or bool(patterns.SECTION_NUMBER.match(draft.text))
+        is_sentence = passages or draft.kind in ("list_item", "code") or draft.text[-1:] in ".:,?"
+        score += _Weight.TITLE * (is_title and at_top) + _Weight.SENTENCE * is_sentence
+    return score + _Weight.NOTE * bool(not at_top and _NOTE.match(draft.text))
+
+
+def _is_passage(draft: Draft) -> bool:
+    return draft.lines > 1 and len(draft.text) > _LONG_LINE

@@ -1,0 +1,105 @@
+"""Lines that come again at the edge of page after page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from docparse.layout import patterns
+from docparse.layout.document.furniture.edges import Edge
+from docparse.layout.document.furniture.margins import SMALL
+from docparse.layout.draft import Draft
+from docparse.layout.geometry import runs_of
+
+_ZONE = 0.19  # of the page's height
+_STRIPS_IN_ZONE = 6
+_LEVEL = 4  # in points
+_TITLE, _DISPLAY = 1.15, 1.3  # against the body's size
+_FEWEST_PAGES = 3
+_SHARE, _SHARE_OF_DISPLAY = 0.35, 0.8  # of the document's pages
+# A section's own running head is on this many pages, and on this share of the section's.
+_FEWEST_IN_A_SECTION, _SHARE_OF_SECTION, _LONGEST_SKIP = 5, 0.45, 4
+_LONGEST_LINE = 300  # in characters
+
+
+class _Sighting(NamedTuple):
+    depth: float
+    draft: Draft
+    page: int
+
+
+def running_lines(edges: Sequence[Edge], marginal: set[Draft], size: float) -> set[Draft]:
+    """`edges` are all tops or all feet; `marginal` is what looks like furniture on its own page."""
+    level: dict[str, list[_Sighting]] = defaultdict(list)
+    outermost: dict[str, list[_Sighting]] = defaultdict(list)
+    for edge in edges:
+        for draft in filter(_may_run, edge.texts(_STRIPS_IN_ZONE)):
+            sighting = _Sighting(edge.near(draft), draft, edge.leaf.number)
+            if edge.far(draft) < _ZONE * edge.leaf.height:
+                level[_key(draft)].append(sighting)
+            if draft in edge.strips[0]:
+                outermost[_key(draft)].append(sighting)
+    groups = [run for alike in level.values() for run in runs_of(alike, lambda s: s.depth, _LEVEL)]
+    # Where pages end short, or were shifted in a scanner, the line goes with them.
+    groups += [alike for alike in outermost.values() if len(alike) >= _FEWEST_IN_A_SECTION]
+    runs = (run for found in groups for run in _runs(found, len(edges), marginal, size))
+    running, titles = set(), set()
+    for run in runs:
+        running.update(sighting.draft for sighting in run)
+        first = min(run, key=lambda sighting: sighting.page)
+        if edges[0].at_top and first.draft not in marginal and _is_title(first, size):
+            titles.add(first.draft)
+    return running - titles
+
+
+def _may_run(draft: Draft) -> bool:
+    text = draft.text
+    is_note = patterns.UNIT.search(text) or patterns.SOURCE_NOTE.match(text)
+    return draft.kind != "caption" and len(text) < _LONGEST_LINE and not is_note
+
+
+def _key(draft: Draft) -> str:
+    return re.sub(r"\W+", "", re.sub(r"\d+", "0", draft.text.casefold()))
+
+
+def _runs(
+    found: list[_Sighting], page_count: int, marginal: set[Draft], size: float
+) -> Iterator[list[_Sighting]]:
+    """All of them, if they run through the document; else those that run through a section."""
+    pages, draft = len({sighting.page for sighting in found}), found[0].draft
+    if pages < 2:
+        return
+    if 2 * sum(sighting.draft in marginal for sighting in found) >= len(found):
+        if draft.look.size < SMALL * size or _only_counts_pages(found):
+            yield found
+        return
+    is_display = draft.look.size > _DISPLAY * size
+    is_title = is_display or draft.look.is_bold or patterns.DIVISION.match(draft.text)
+    varies = len({sighting.draft.text for sighting in found}) > 1
+    if is_title and varies and any(map(str.isalpha, draft.text)):
+        return  # Lesson 1, Lesson 2
+    share = _SHARE_OF_DISPLAY if is_display else _SHARE
+    if pages >= max(share * page_count, min(_FEWEST_PAGES, page_count)):
+        yield from [found] if _only_counts_pages(found) else ()
+        return
+    fewest = _FEWEST_IN_A_SECTION * (1 + is_display)  # slides share a title too
+    for run in runs_of(found, lambda sighting: sighting.page, _LONGEST_SKIP):
+        span = run[-1].page - run[0].page + 1
+        if len(run) >= max(fewest, _SHARE_OF_SECTION * span) and _only_counts_pages(run):
+            yield run
+
+
+def _only_counts_pages(found: list[_Sighting]) -> bool:
+    """Its numbers stay, or go up with the page. `Total 12.50` and `Total 80.00` are content."""
+    numbers = ([int(n) for n in re.findall(r"\d{1,9}", s.draft.text)] for s in found)
+    for column in zip(*numbers, strict=False):
+        offsets = {number - sighting.page for number, sighting in zip(column, found, strict=True)}
+        if min(len(set(column)), len(offsets)) > max(1, len(found) / _FEWEST_PAGES):
+            return False
+    return True
+
+
+def _is_title(first: _Sighting, size: float) -> bool:
+    """A letterhead or a section's title is content where it first stands."""
+    look = first.draft.look
+    return first.page == 1 or look.is_bold or look.size > _TITLE * size

@@ -1,0 +1,43 @@
+"""Columns that stand no further apart than words do, such as a statement's dates and texts."""
+
+import re
+
+from docparse.layout import patterns
+from docparse.layout.survey.segments import Segment
+
+_DATE = re.compile(r"\d{1,4}([./-])(?:\d\d?|[A-Z][a-z]{2})\1\d{2,4}|\d\d/\d\d")
+_HEADER_LINES = 3
+_ALIGNED = 0.06  # in font sizes
+_FEWEST_ROWS, _SHARE_OF_ROWS = 3, 0.8
+
+
+def part_tight_columns(rows: list[list[Segment]]) -> list[list[Segment]]:
+    """A column starts where a heading does, or after a date, if a word does so in every row."""
+    starts = {cell.left for row in rows[:_HEADER_LINES] for cell in row[1:]}
+    dated = (c.words for row in rows[: 2 * _HEADER_LINES] for c in row if len(c.words) > 1)
+    starts |= {b.left for a, b, *_ in dated if _DATE.fullmatch(a.text) and b.text[0].isalpha()}
+    long = [cell for row in rows for cell in row if len(cell.words) > 1]
+    for x in sorted(starts):
+        crossing = [cell for cell in long if cell.left + cell.size < x < cell.right]
+        if len(crossing) < max(_FEWEST_ROWS, len(rows) / 3):
+            continue
+        cuts = {cell: index for cell in crossing if (index := _word_at(cell, x))}
+        if len(cuts) >= max(_FEWEST_ROWS, _SHARE_OF_ROWS * len(crossing)):
+            rows = [[part for cell in row for part in _cut(cell, cuts.get(cell))] for row in rows]
+            long = [cell for row in rows for cell in row if len(cell.words) > 1]
+    return rows
+
+
+def _word_at(cell: Segment, x: float) -> int:
+    for index, word in enumerate(cell.words):
+        if abs(word.left - x) < _ALIGNED * cell.size and index and not word.glued:
+            before = cell.words[index - 1].text
+            is_sign = patterns.MARKER.fullmatch(before) or not any(map(str.isalnum, before))
+            return 0 if is_sign else index
+    return 0
+
+
+def _cut(cell: Segment, index: int | None) -> list[Segment]:
+    if not index:
+        return [cell]
+    return [Segment(words, cell.order) for words in (cell.words[:index], cell.words[index:])]

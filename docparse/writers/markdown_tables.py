@@ -9,6 +9,7 @@ from docparse.writers.inline import Inline
 
 TableForm = Literal["auto", "pipe", "html"]
 
+_NUMBER = re.compile(r"\W*\d[\d\W]*")
 _NEEDS_CARE = re.compile(r"[\\`*_~\[\]<&$|\n\r]")
 
 
@@ -18,7 +19,17 @@ def table_markdown(table: Block, form: TableForm, inline: Inline) -> str:
     nested = any("blocks" in cell for cell in table.get("cells", ()))
     if form == "html" or (form == "auto" and (nested or table.get("merges"))):
         return _html_table(table, inline)
-    return _pipe_table(table, inline)
+    return _pipe_table(table, Inline(math=inline.math) if _marks_a_number(table) else inline)
+
+
+def _marks_a_number(table: Block) -> bool:
+    """Such a table keeps its marks as printed, since 810[^2] would read as a power."""
+    return table["source"] != "structure" and any(
+        "footnote" in span
+        and _NUMBER.fullmatch(table["rows"][c["row"]][c["column"]], 0, span["start"])
+        for c in table.get("cells", ())
+        for span in c.get("spans", ())
+    )
 
 
 def _pipe_table(table: Block, inline: Inline) -> str:

@@ -84,3 +84,67 @@ def test_a_note_with_a_bracketed_number_at_the_foot_is_content():
     pdf.paragraph(72, 130, prose(400))
     pdf.paragraph(72, 750, f"(1) {note}", size=7)
     assert note in to_markdown(pdf.read())
+
+
+def test_a_bold_title_alone_at_the_top_of_a_single_page_stays_unless_the_page_has_a_number():
+    for number, headers in (("", []), ("14", ["Notes of the spring meeting"])):
+        pdf = Pdf()
+        pdf.text(72, 40, "Notes of the spring meeting", BOLD, 10.5)
+        pdf.paragraph(72, 90, prose(200))
+        pdf.text(300, 760, number)
+        assert texts(pdf.read(), "header") == headers
+
+
+def test_a_heading_that_ends_the_first_of_two_pages_is_a_heading():
+    pdf = Pdf()
+    pdf.paragraph(72, 200, prose(620))
+    pdf.text(72, 760, "Winter storage", BOLD, 11)
+    pdf.next_page()
+    pdf.paragraph(72, 72, prose(100, 1))
+    assert texts(pdf.read(), "heading") == ["Winter storage"]
+
+
+def test_a_footer_that_floats_under_short_pages_goes_and_gives_the_pages_their_labels():
+    pdf = Pdf()
+    for page in range(6):
+        y = pdf.paragraph(72, 100, prose(120 + 50 * page, page)) + 20
+        pdf.text(200, y, "Harbour Trust", BOLD)
+        pdf.text(300, y, "2031 Report")
+        pdf.text(400, y, str(page + 53), BOLD)
+        pdf.next_page()
+    document = pdf.read()
+    assert "Harbour Trust" not in to_markdown(document)
+    assert [page["label"] for page in document["pages"]] == [str(n) for n in range(53, 59)]
+
+
+def test_page_numbers_that_count_up_go_where_the_printed_page_ends_within_the_file_s():
+    pdf = Pdf()
+    for page in range(4):
+        y = pdf.paragraph(72, 100, prose(120 + 40 * page, page))
+        pdf.text(300, y + 14, f"A-{page + 7}")
+        pdf.paragraph(72, y + 50, prose(150, 10 + page))
+        pdf.next_page()
+    document = pdf.read()
+    assert texts(document, "footer") == [page["label"] for page in document["pages"]]
+    assert texts(document, "footer") == ["A-7", "A-8", "A-9", "A-10"]
+
+
+def test_a_section_s_running_head_is_a_heading_once_and_its_unit_stays():
+    pdf = Pdf()
+    for page in range(16):
+        if page >= 11:
+            pdf.text(72, 100, "Notes to the accounts", BOLD, 12)
+            pdf.text(72, 118, "(In millions)", size=8)
+        pdf.paragraph(72, 100 + 40 * (page >= 11), prose(40, page))
+        pdf.next_page()
+    document = pdf.read()
+    assert texts(document, "heading") == ["Notes to the accounts"]
+    assert to_markdown(document).count("(In millions)") == 5
+
+
+def test_labels_are_roman_or_arabic_and_never_a_year():
+    for printed, label in (("- xiv -", "xiv"), ("Page 3 of 9", "3"), ("2031", None)):
+        pdf = Pdf()
+        pdf.paragraph(72, 100, prose(200))
+        pdf.text(290, 760, printed, size=8)
+        assert pdf.read()["pages"][0].get("label") == label

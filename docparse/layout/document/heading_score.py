@@ -3,6 +3,7 @@
 import re
 
 from docparse.layout import patterns
+from docparse.layout.document.divisions import division_of
 from docparse.layout.draft import Draft, Look
 from docparse.layout.geometry import overlap_across
 
@@ -89,7 +90,7 @@ class Candidate:
         if number := patterns.SECTION_NUMBER.match(text):
             score += 1.1 if number[2] else 0.4 if number[1] else 0.6
         elif patterns.DIVISION.match(text):
-            score += 0.8
+            score += 1.4 if division_of(text) and text[-1] != "." else 0.8
         score += 1.2 * bool(WELL_KNOWN.match(text[number.end() :] if number else text))
         text = re.sub(r"(?<=[a-z]\.)\d{1,3}$", "", text)  # the call of a footnote
         if text[-1] in ".,;" and not text.endswith("..."):

@@ -10,6 +10,7 @@ from statistics import median_low
 from docparse.document import Place
 from docparse.layout import patterns
 from docparse.layout.document.divisions import division_of, in_a_series
+from docparse.layout.document.furniture.margins import is_page_number
 from docparse.layout.document.heading_score import THRESHOLD, WELL_KNOWN, Candidate, gap_between
 from docparse.layout.draft import Draft, Leaf, Look
 from docparse.layout.geometry import around
@@ -83,7 +84,11 @@ def _amid_contents(leaf: Leaf) -> list[Draft]:
     """On a contents page, the parts that group the entries have no page number of their own."""
     if sum(draft.is_entry for draft in leaf.drafts) < _FEWEST_ENTRIES:
         return []
-    return [a for a, b in pairwise(leaf.drafts) if b.is_entry and division_of(a.text)]
+    return [
+        a
+        for a, b in pairwise(leaf.drafts)
+        if (b.is_entry or is_page_number(b)) and division_of(a.text)
+    ]
 
 
 def _could_be_heading(draft: Draft) -> bool:

@@ -8,6 +8,7 @@ from docparse.layout.geometry import around, overlap_across, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment, chains
 from docparse.layout.tables.region import Region, is_sentence
+from docparse.layout.tables.tight_columns import word_at
 from docparse.page import Box
 
 _LONGEST_SKIP = 2.6  # of blank space between rows, in font sizes
@@ -42,7 +43,12 @@ class _Candidate:
 
     def crossed(self, row: _Row) -> int:
         return sum(
-            any(cell.left < start + 1 and cell.right > end - 1 for cell in row.cells)
+            any(
+                cell.left < start + 1
+                and cell.right > end - 1
+                and not (row.gaps and word_at(cell, end))
+                for cell in row.cells
+            )
             for start, end in self.gaps
         )
 

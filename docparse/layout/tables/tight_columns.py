@@ -21,14 +21,15 @@ def part_tight_columns(rows: list[list[Segment]]) -> list[list[Segment]]:
         crossing = [cell for cell in long if cell.left + cell.size < x < cell.right]
         if len(crossing) < max(_FEWEST_ROWS, len(rows) / 3):
             continue
-        cuts = {cell: index for cell in crossing if (index := _word_at(cell, x))}
+        cuts = {cell: index for cell in crossing if (index := word_at(cell, x))}
         if len(cuts) >= max(_FEWEST_ROWS, _SHARE_OF_ROWS * len(crossing)):
             rows = [[part for cell in row for part in _cut(cell, cuts.get(cell))] for row in rows]
             long = [cell for row in rows for cell in row if len(cell.words) > 1]
     return rows
 
 
-def _word_at(cell: Segment, x: float) -> int:
+def word_at(cell: Segment, x: float) -> int:
+    """The index of the word that starts there; 0 if none but the first does."""
     for index, word in enumerate(cell.words):
         if abs(word.left - x) < _ALIGNED * cell.size and index and not word.glued:
             before = cell.words[index - 1].text

@@ -95,5 +95,8 @@ def _opens_with(drafts: list[Draft], leaf: Leaf, size: float) -> bool:
     """A document opens with its title, or with the letterhead of whoever sends it."""
     if any(len(d.text) < _LONGEST_TITLE and _BUSINESS.search(d.text) for d in leaf.drafts):
         return True
-    is_excerpt = any(map(is_page_number, leaf.drafts))
-    return not is_excerpt and any(d.look.is_bold and d.look.size >= size for d in drafts[:1])
+    if not drafts or any(map(is_page_number, leaf.drafts)):  # a page out of something longer
+        return False
+    first = drafts[0]
+    is_alone = not any(other.top < middle(first) < other.bottom for other in drafts[1:])
+    return is_alone and first.look.is_bold and first.look.size >= size

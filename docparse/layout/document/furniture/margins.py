@@ -24,6 +24,7 @@ _WIDE_GAP, _TALL_FIGURE, _WIDE_STRIP = 2.5, 7, 20
 _LONG_LINE = 75  # in characters
 _MOST_LINES = {True: 3, False: 5}  # at the top, and at the foot
 _FEWEST_LINES_OF_A_PAGE = 12
+_MANY_DIGITS = 0.35  # of the characters
 _THRESHOLD = 0.3
 
 
@@ -126,7 +127,9 @@ def _for_type(strip: list[Draft], size: float, at_top: bool) -> float:
     words = [draft for draft in strip if not is_page_number(draft)]
     largest = max(draft.look.size for draft in words or strip) / size
     score = _Weight.SMALL_TYPE * (largest < SMALL)
-    if largest > _LARGE and (at_top or len(words) == len(strip)):
+    text = "".join(draft.text for draft in words)
+    may_be_title = sum(map(str.isdigit, text)) < _MANY_DIGITS * len(text) or not words
+    if largest > _LARGE and may_be_title and (at_top or len(words) == len(strip)):
         excess = _Weight.LARGE_TYPE + _Weight.PER_SIZE * (largest - _LARGE)
         score += max(excess, _Weight.LARGEST_TYPE)
     if len(words) < len(strip):

@@ -12,12 +12,13 @@ SYSTEM_FOLDERS = (
     "/usr/share/fonts", "/usr/share/texmf/fonts/opentype", "/usr/local/share/fonts",
     "/Library/Fonts", "/System/Library/Fonts", "C:/Windows/Fonts",
 )  # fmt: skip
-HELD_OUT = re.compile("carlito|caladea", re.IGNORECASE)  # kept for testing
+# Kept for testing. Carlito was drawn from Lato.
+HELD_OUT = re.compile("carlito|caladea|^lato", re.IGNORECASE)
 # Faces whose letters do not look like the characters that they stand for.
 _MISLEADING = re.compile(
-    r"symbol|d050000l|dingbat|math|initials|SC\d|AllSC|smallcaps|-SC|Libertine_[IK]|Biolinum_K"
+    r"symbol|d050000l|dingbat|math|initials|SC\d|AllSC|smallcaps|-SC|Libertine_[IKM]|Biolinum_K"
     r"|hairline|thin|outline|keyboard|unifont_|STIX(?!General)|Alternates|ocrb[a-z]*x|OCRB[EFX]"
-    r"|EBGaramond12-Bold|caps10|dunh|bebas|Noto(?!(Sans|Serif)(Mono|Display)?-)",
+    r"|EBGaramond12-Bold|EBGaramond08-Italic|caps10|dunh|bebas|Noto(?!(Sans|Serif)(Mono|Display)?-)",
     re.IGNORECASE,
 )
 # Look-alikes of Times, Arial and Courier, in which most real documents are set.
@@ -26,6 +27,7 @@ _TYPED = re.compile(
     "mono|courier|cursor|typewriter|terminus|dotgothic|spleen|ipagothic|vl gothic", re.IGNORECASE
 )
 _SLANTED = re.compile("italic|oblique|slanted", re.IGNORECASE)
+_UPRIGHT = re.compile("upright|unslanted", re.IGNORECASE)
 _BLACKLETTER = re.compile("fraktur|blankenburg|gamaliel", re.IGNORECASE)
 
 
@@ -38,7 +40,8 @@ class Face:
 
     @property
     def is_italic(self) -> bool:
-        return bool(_SLANTED.search(f"{self.family} {self.style}"))
+        names = f"{self.family} {self.style} {self.path.name}"
+        return bool(_SLANTED.search(names)) and not _UPRIGHT.search(names)
 
     @property
     def is_blackletter(self) -> bool:

@@ -20,6 +20,7 @@ from docparse.ocr.training.typeset import BASELINE, CAP, STRIP_HEIGHT, Strip, Ty
 _SIDE = CAP  # paper to the left and right of the text, before the crop
 _FINE_MARKS = re.compile("[Ạ-ỹ]")  # Vietnamese tones, which small print would only guess at
 _LEAST_CAP_FOR_MARKS = 9
+_CYRILLIC = re.compile("[а-я]{3}")
 _COLUMNS_PER_BATCH = 9000
 _LINES_SORTED_TOGETHER = 400
 
@@ -67,7 +68,10 @@ class LineMaker:
             self._neighbour = bare
         pixels = self._scanned(ink, has_fine_marks=bool(_FINE_MARKS.search(text)))
         side = _SIDE * pixels.shape[1] / ink.shape[1]
-        crop, columns = self._cropped(255 - pixels if rng.random() < 0.03 else pixels, side)
+        # Small Cyrillic letters pass for capitals, and then the detector cuts too close.
+        closeness = rng.uniform(0.78, 1) if _CYRILLIC.search(text) and rng.random() < 0.3 else 1
+        pixels = 255 - pixels if rng.random() < 0.03 else pixels
+        crop, columns = self._cropped(pixels, side, closeness)
         columns = columns[PIXELS_PER_STEP // 2 :: PIXELS_PER_STEP] * _SIDE / side - _SIDE
         italic = np.interp(columns, np.arange(len(strip.italic)), strip.italic, np.nan, np.nan)
         if not text or UNREADABLE in text:
@@ -105,7 +109,10 @@ class LineMaker:
             draw_pen_stroke(ink, CAP, rng)
         if rng.random() < 0.22:
             start = rng.choice((0, _SIDE, rng.uniform(0, width / 2)))
-            draw_rule(ink, BASELINE + CAP * rng.uniform(-0.1, 0.4), start, width, CAP, rng)
+            level = BASELINE + CAP * rng.uniform(-0.1, 0.4)
+            if rng.random() < 0.15:  # a printer that underlines may cut the descenders off
+                ink[max(round(level), BASELINE + 2) :, round(start) :] = 0
+            draw_rule(ink, level, start, width, CAP, rng)
         if rng.random() < 0.07:
             draw_rule(ink, BASELINE - CAP * rng.uniform(1.15, 1.5), 0, width, CAP, rng)
         for edge, outwards in ((_SIDE - 3, -1), (width - _SIDE, 1)):
@@ -127,7 +134,7 @@ class LineMaker:
             ink = damage.faded(ink, CAP)
         if (chance := rng.random()) < 0.4:
             ink = damage.worn(ink, CAP)
-        elif chance < 0.52 and cap > 9:
+        elif chance < 0.58 and cap > 9:
             ink = damage.broken(ink, CAP)
         if rng.random() < 0.1:
             ink = damage.speckled(ink, CAP)
@@ -144,12 +151,12 @@ class LineMaker:
             ink = damage.thresholded(ink)
         return damage.captured(ink, cap)
 
-    def _cropped(self, pixels: Pixels, side: float) -> tuple[Pixels, Floats]:
+    def _cropped(self, pixels: Pixels, side: float, closeness: float) -> tuple[Pixels, Floats]:
         """Cut with the detector's errors in size, baseline and slope; and where each column was."""
         rng = self._rng
         scale = pixels.shape[0] / STRIP_HEIGHT
         cap = CAP * scale
-        step = cap / crops.CAP_HEIGHT * min(max(rng.gauss(1, 0.07), 0.82), 1.2)
+        step = closeness * cap / crops.CAP_HEIGHT * min(max(rng.gauss(1, 0.07), 0.82), 1.2)
         left, right = (side - cap * rng.uniform(0.15, 0.8) for _ in range(2))
         width = max(round((pixels.shape[1] - left - right) / step), 16)
         slope = rng.gauss(0, 0.08) * cap / max(width, 100)

@@ -14,9 +14,9 @@ from docparse.ocr.scripts import LATIN, LEVEL, RAISED, script_of
 from docparse.ocr.training.alphabet import ALPHABET, CHARACTERS
 
 _LANGUAGE_SHARES = {
-    "en": 66, "fr": 12, "de": 7, "es": 4, "it": 3, "pt": 3, "nl": 2, "pl": 2, "cs": 2,
+    "en": 80, "fr": 12, "de": 7, "es": 4, "it": 3, "pt": 3, "nl": 2, "pl": 2, "cs": 2,
     "ms": 1, "hu": 1, "ro": 1, "sv": 1, "da": 1, "tr": 1, "sk": 1, "sh": 1, "fi": 1,
-    "vi": 34, "el": 16, "ru": 14, "uk": 9, "bg": 1, "mk": 1,
+    "vi": 20, "el": 10, "ru": 11, "uk": 7, "bg": 1, "mk": 1,
 }  # fmt: skip
 # Names, addresses and English endings are rare amid these.
 _FAR_FROM_ENGLISH = ("vi", "el", "ru", "uk", "bg", "mk")
@@ -51,6 +51,12 @@ _DATE_FORMS = (
     "%d/%m/%Y", "%m/%d/%y", "%Y-%m-%d", "%d.%m.%Y", "%d-%m-%y", "%B %d, %Y", "%d %b %Y",
     "%b. %d", "%H:%M", "%H:%M:%S", "%I:%M %p", "%d/%m/%Y %H:%M", "%Y", "(%Y)",
 )  # fmt: skip
+# Common on forms and receipts, and rare in the prose that word lists are counted from.
+_FORM_WORDS = (
+    "qty amt subtotal total incl excl vat gst tax tel fax attn cc ref no inv acct dept desc disc "
+    "pcs pkg item unit price amount cash change cashier invoice receipt date page name address "
+    "signature phone subject approved received facsimile ext ltd inc co corp llc mr mrs ms"
+).split()
 _MARKERS = ("•", "•", "•", "-", "–", "*", "·", "□", "☑", "→", "a)", "(b)", "(iv)", "II.", "A.")
 _LONE_SIGNS = f"{string.ascii_uppercase}aX-–—$%#*"
 _UNITS = ("%", "%", " %", " kg", "mm", " mg", "g", "ml", "°C", "°", " µm", "x", "th", "M", "k", "½")
@@ -126,6 +132,7 @@ def word_shares(own_lines: Sequence[str] = ()) -> Iterator[tuple[str, float]]:
             share = min(share, 5)
         for rank, word in enumerate(Vocabulary(language).words):
             yield word, share * (rank + 5) ** -0.85
+    yield from ((word, 0.3) for word in _FORM_WORDS)
     own = [word for line in own_lines for word in line.split()]
     for word in own:  # together, about as much as English
         yield word, 1500 / len(own)
@@ -205,6 +212,8 @@ class TextSource:
     def _word(self, vocabulary: Vocabulary) -> str:
         rng = self._rng
         word, chance = vocabulary.draw(rng), rng.random()
+        if vocabulary.language == "en" and rng.random() < 0.025:
+            word = rng.choice(_FORM_WORDS)
         if chance < 0.12:
             word = word.capitalize()
         elif chance < 0.14:

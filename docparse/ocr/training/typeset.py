@@ -93,7 +93,7 @@ class Typesetter:
         words = [w for w in text.split() if face.characters.issuperset(w.translate(TO_LEVEL))] or [
             "1"
         ]
-        printer = rng.choices(("press", "typewriter", "screen", "matrix"), (78, 12, 4, 6))[0]
+        printer = rng.choices(("press", "typewriter", "screen", "matrix"), (74, 16, 4, 6))[0]
         cap = {"screen": rng.choice((8, 10, 12)), "matrix": rng.choice((8, 12))}.get(printer, CAP)
         text = " ".join(words)
         # Hairlines vanish on a coarse grid, and so do stacked accents.
@@ -150,9 +150,11 @@ class Typesetter:
         rise = round(CAP * (rng.uniform(1, 1.25) - small))
         ink = np.zeros((STRIP_HEIGHT, len(text) * 4 * CAP + 2 * _MARGIN + 100), np.uint8)
         italic = np.zeros(ink.shape[1], np.uint8)
-        pen = float(_MARGIN)
+        pen, misfit = float(_MARGIN), rng.choice((0, rng.randint(-7, 4)))
         for word, glyphs in runs:
             italic[round(pen - space / 2) if pen > _MARGIN else 0 :] = glyphs.face.is_italic
+            # What is typed into a form misses the baseline of the printed words.
+            drop = misfit if glyphs.face.family != first.face.family else 0
             raised = {i for part in RAISED_PART.finditer(word) for i in range(*part.span())}
             for index, (before, character) in enumerate(zip(" " + word, word, strict=False)):
                 glyph, offset, advance = glyphs[character.translate(TO_LEVEL)]
@@ -169,6 +171,7 @@ class Typesetter:
                     glyph = np.roll(glyph, round(rng.gauss(0, 0.8)), axis=0)
                     glyph = (glyph * rng.uniform(0.55, 1)).astype(np.uint8)
                     offset += round(rng.gauss(0, 0.7))
+                glyph = np.roll(glyph, drop, axis=0) if drop else glyph
                 left = max(round(pen) + offset, 0)
                 place = ink[:, left : left + glyph.shape[1]]
                 np.maximum(place, glyph[:, : place.shape[1]], out=place)

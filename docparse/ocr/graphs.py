@@ -53,7 +53,7 @@ def recogniser(state: State) -> bytes:
         seen = net.unit(f"context.{index}", features, padding=(0, gap), gap=(1, gap))
         total, peak = net.node("Add", total, net.floats(seen)), float(np.hypot(peak, seen.peak))
     steps = net.node("Flatten", total, axis=3)
-    net.output(net.node("Softmax", net.node("Gemm", steps, *net.layer("head"), transB=1)))
+    net.output(net.node("Softmax", net.linear("head", net.quantised(steps, peak))))
     net.output(net.node("Gemm", steps, *net.layer("italic_head"), transB=1))
     return net.model()
 
@@ -124,6 +124,14 @@ class _Builder(Graph):
             channels_last=1,
         )
         return _Bytes(result, peak)
+
+    def linear(self, name: str, rows: _Bytes) -> str:
+        """Its result is in floats."""
+        weights, bias = self.layer(name)
+        scales = np.abs(weights).max(axis=1).clip(min=1e-4) / _LARGEST_WEIGHT
+        whole = np.ascontiguousarray(np.rint(weights.T / scales), np.int8)
+        operands = rows.name, whole, rows.step, scales, _ZERO, _SIGNED_ZERO, bias
+        return self.node("com.microsoft.MatMulIntegerToFloat", *operands)
 
     def sum_with_coarser(self, fine: _Bytes, coarse: _Bytes) -> _Bytes:
         """Repeating each pixel and then each row is ten times as fast as the Resize operator."""

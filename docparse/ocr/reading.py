@@ -117,8 +117,9 @@ def _page(
     page.to_view = lambda box: Box(
         *(np.clip(mapped_box(to_source, box), 0, limits) * units).tolist()
     )
-    if readings:
+    if readings or gaps:
         page.words = set_words(with_long_gaps_as_one(in_sequence([*readings, *gaps])), scale)
+    if readings:
         page.confidence = confidence(readings)
     return page
 

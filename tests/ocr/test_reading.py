@@ -285,3 +285,8 @@ def test_an_image_longer_than_opencv_can_warp_is_read_to_its_end():
 def test_bullets_in_the_second_column_stay_with_their_items():
     sheet, blocks = read_sheet(Options(), seed=53, as_scan=False)
     assert error_rate([(" ".join(sheet.passages), all_text(blocks))]) < 0.01
+
+
+def test_a_page_of_which_nothing_can_be_read_shows_a_gap():
+    page = read(printed([HEBREW] * 5, name="DejaVuSans"))
+    assert text_of(page) == "[\ufffd]"

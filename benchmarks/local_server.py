@@ -39,6 +39,7 @@ class App:
             path
             for folder, folders, files in os.walk(self.temporary)
             for name in files + (folders if folder.endswith(("uploads", "jobs")) else [])
+            if name not in (".lock", ".owned")  # of the server's own folder
             if "results" not in Path(path := os.path.join(folder, name)).parts[-4:]
         ]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from docparse.document import Document
-from docparse.workers import CrashError
+from docparse.errors import InternalError
 
 logger = logging.getLogger("docparse.web")
 
@@ -44,7 +44,7 @@ class RequestLog:
         self._write(f"done type={work.format} pages={work.pages} {times} pages_per_s={rate:.1f}")
 
     def failed(self, error: BaseException) -> None:
-        where = f" at {error.where}" if isinstance(error, CrashError) and error.where else ""
+        where = f" at {error.where}" if isinstance(error, InternalError) and error.where else ""
         self._write(f"failed {type(error).__name__}{where}")
 
     def _write(self, text: str) -> None:

@@ -2,15 +2,22 @@
 
 import json
 import secrets
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
+from gradio_client.utils import is_http_url_like
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-OWN_PATHS = ("parse", "health", "docs", "openapi.json", "results")
+REST_PATHS = ("parse", "health", "docs", "openapi.json")
+PAGE_PATHS = ("page", "results")
+CALL_PATHS = tuple(f"/gradio_api/{way}" for way in ("queue/join", "call/", "run/", "api/", "mcp"))
+INLINE = "http://inline.invalid/"  # before a data URI, which Gradio then takes for an address
 # Gradio's screen recorder and share links: unused here, and both write callers' data to disk.
 CLOSED_PATHS = ("/gradio_api/process_recording", "/gradio_api/deep_link")
-# Previews are sanitised; should something slip through, the browser still loads nothing for it.
+# A document's text is escaped; should some slip through, the browser loads nothing for it.
 CONTENT_POLICY = (
     "img-src 'self' data: blob:; media-src 'none'; object-src 'none'; frame-src 'none'; "
     "form-action 'none'"
@@ -18,11 +25,11 @@ CONTENT_POLICY = (
 
 
 class OwnRoutes:
-    """Hands our paths to our app, and the rest to Gradio. `/` is the page, unless the caller
+    """Hands our paths to our apps, and the rest to Gradio. `/` is the page, unless the caller
     asks for JSON and not for HTML."""
 
-    def __init__(self, app: ASGIApp, own: ASGIApp) -> None:
-        self.app, self.own = app, own
+    def __init__(self, app: ASGIApp, rest: ASGIApp, page: ASGIApp) -> None:
+        self.app, self.rest, self.page = app, rest, page
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -37,6 +44,8 @@ class OwnRoutes:
                     headers["X-Content-Type-Options"] = "nosniff"
                     headers.append("Content-Security-Policy", "sandbox")
                     headers["Cache-Control"] = "no-store"
+                elif first == "page":
+                    headers["Cache-Control"] = "no-cache"  # or an upgrade would mix two scripts
                 elif not first:
                     headers.add_vary_header("Accept")
             await send(message)
@@ -45,8 +54,44 @@ class OwnRoutes:
         accept = Headers(scope=scope).get("accept", "")
         wants_health = not first and "application/json" in accept and "text/html" not in accept
         is_closed = scope["path"].startswith(CLOSED_PATHS)  # our app answers 404
-        app = self.own if first in OWN_PATHS or wants_health or is_closed else self.app
-        await app(scope, receive, send_guarded)
+        if first in REST_PATHS or wants_health or is_closed:
+            await self.rest(scope, receive, send_guarded)
+        else:
+            await (self.page if first in PAGE_PATHS else self.app)(scope, receive, send_guarded)
+
+
+class OwnFiles:
+    """Gradio downloads a file that is given as a URL, with no limit on its size, and keeps a copy
+    of one that is given inline over MCP. This lets both reach the endpoint as they were sent."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "POST" or not scope["path"].startswith(CALL_PATHS):
+            await self.app(scope, receive, send)
+            return
+        try:
+            body = await Request(scope, receive).body()
+        except ClientDisconnect:
+            return
+        with suppress(ValueError, RecursionError):  # Gradio says what is wrong with it
+            body = json.dumps(json.loads(body, object_hook=_disguised)).encode()
+        MutableHeaders(scope=scope)["content-length"] = str(len(body))
+        waiting: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive_changed() -> Message:
+            return waiting.pop() if waiting else await receive()
+
+        await self.app(scope, receive_changed, send)
+
+
+def _disguised(entry: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(entry.get("file"), str) and entry["file"].startswith("data:"):
+        entry["file"] = INLINE + entry["file"]
+    if is_http_url_like(entry.get("path")):
+        entry.pop("meta", None)  # which marks it as a file
+    return entry
 
 
 class SeparateUploads:

@@ -4,20 +4,22 @@ import os
 import signal
 from importlib.util import find_spec
 
-import gradio as gr
 from starlette.middleware import Middleware
-from starlette.staticfiles import StaticFiles
 
 from docparse.errors import MissingProgramError, OptionError
 from docparse.web.jobs.reading import warm_up
 from docparse.web.log import log_to_stderr
-from docparse.web.middleware import OwnRoutes, SeparateUploads
+from docparse.web.middleware import OwnFiles, OwnRoutes, SeparateUploads
+from docparse.web.page.api_page import ApiPage
 from docparse.web.page.intake import Intake
-from docparse.web.page.layout import build_page
-from docparse.web.page.look import STATIC, head, theme
+from docparse.web.page.layout import build_page, theme
 from docparse.web.rest.routes import build_api
+from docparse.web.results import uploads
+from docparse.web.results.app import build_page_app
+from docparse.web.results.runs import Runs
 from docparse.web.settings import read_settings
 from docparse.web.storage import Storage
+from docparse.web.templating import STATIC, styles
 from docparse.workers import Limits, WorkerPool
 
 
@@ -29,7 +31,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
     log_to_stderr()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up too
     with (
-        Storage(settings.keep_seconds, os.environ.get("GRADIO_TEMP_DIR")) as storage,
+        Storage(settings.keep_seconds, settings.temp_dir) as storage,
         WorkerPool(
             settings.workers,
             queue_size=settings.queue_size,
@@ -40,29 +42,29 @@ def serve(host: str | None = None, port: int | None = None) -> None:
         ) as pool,
     ):
         os.environ["GRADIO_TEMP_DIR"] = str(storage.uploads)
-        api = build_api(settings, pool)
-        api.mount("/results", StaticFiles(directory=storage.results))
-        intake = Intake(settings, storage, pool)
-        # Gradio fetches a file that is given as a URL, with no limit on its size and no hook.
-        gr.processing_utils.async_ssrf_protected_download = intake.download
+        os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # the client behind MCP heeds only this
+        page_app = build_page_app(settings, Runs(storage, pool), uploads.router)
+        layers = [
+            Middleware(OwnRoutes, build_api(settings, pool), page_app),
+            Middleware(ApiPage, settings),
+            Middleware(OwnFiles),
+            Middleware(SeparateUploads),
+        ]
         try:
-            build_page(intake).launch(
+            build_page(Intake(settings, storage, pool)).launch(
                 server_name=host,
                 server_port=port,
                 share=False,
                 ssr_mode=False,  # else, on a Space, Node owns the port and hides our routes
-                app_kwargs={
-                    "middleware": [Middleware(OwnRoutes, api), Middleware(SeparateUploads)]
-                },
+                app_kwargs={"middleware": layers},
                 max_file_size=settings.max_file_bytes,
                 mcp_server=settings.mcp_server,
                 run_history=False,
                 enable_monitoring=False,
-                state_session_capacity=8,  # a session holds its last output; we never read it
+                state_session_capacity=8,  # a session holds its last call; we never read it
                 footer_links=["api"],
                 theme=theme(),
-                css_paths=STATIC / "page.css",
-                head=head(),
+                head=str(styles()),
                 favicon_path=STATIC / "icon.svg",
             )
         except OSError as error:

@@ -2,22 +2,25 @@
 
 import logging
 from functools import cached_property
+from pathlib import Path
 
-from pydantic import Field, IPvAnyNetwork, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, IPvAnyNetwork, SecretStr, field_validator
+from pydantic_core import PydanticCustomError
 
-from docparse.errors import LimitError, MissingProgramError, OptionError
+from docparse import settings as environment
+from docparse.errors import LimitError, MissingProgramError
 from docparse.vision.settings import read_vision_settings
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_ignore_empty=True, allow_inf_nan=False)
-
+class Settings(environment.Settings):
     api_token: SecretStr | None = None
+    login: SecretStr | None = Field(default=None, alias="DOCPARSE_LOGIN")
     max_file_size_mb: float = Field(default=40, gt=0)
     images_scale: float = Field(default=2.0, gt=0, le=10)
     cpu_cores: float | None = None  # a Space's share; os.cpu_count() tells its host's
     mcp_server: bool = Field(default=False, alias="GRADIO_MCP_SERVER")
+    temp_dir: Path | None = Field(default=None, alias="GRADIO_TEMP_DIR")
+    space_id: str | None = None
     workers: int = Field(default=2, gt=0, alias="DOCPARSE_WORKERS")
     queue_size: int = Field(default=16, ge=0, alias="DOCPARSE_QUEUE_SIZE")
     timeout_seconds: float = Field(default=600, gt=0, alias="DOCPARSE_TIMEOUT_SECONDS")
@@ -25,6 +28,20 @@ class Settings(BaseSettings):
     keep_seconds: float = Field(default=900, gt=0, alias="DOCPARSE_KEEP_SECONDS")
     allowed_network: IPvAnyNetwork | None = Field(default=None, alias="DOCPARSE_ALLOWED_NETWORK")
     vlm_on_page: bool = Field(default=False, alias="DOCPARSE_VLM_ON_PAGE")
+
+    @field_validator("login")
+    @classmethod
+    def _has_both_halves(cls, login: SecretStr | None) -> SecretStr | None:
+        if login and not all(login.get_secret_value().partition(":")):
+            raise PydanticCustomError("login", "write it as name:password")
+        return login
+
+    @property
+    def credentials(self) -> tuple[str, str] | None:
+        if not self.login:
+            return None
+        name, _, password = self.login.get_secret_value().partition(":")
+        return name.strip(), password
 
     @cached_property
     def vision_model(self) -> str | None:
@@ -54,11 +71,6 @@ class Settings(BaseSettings):
 
 
 def read_settings() -> Settings:
-    try:
-        settings = Settings()
-    except ValidationError as error:
-        problem = error.errors()[0]
-        name = str(problem["loc"][0]).upper()
-        raise OptionError(f"The setting {name} is wrong: {problem['msg']}.") from None
+    settings = environment.read_settings(Settings)
     _ = settings.vision_model  # a wrong setting of its own stops the start too
     return settings

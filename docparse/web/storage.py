@@ -1,24 +1,32 @@
 """Everything that the server keeps on disk: one private folder, swept as it ages."""
 
 import os
-import secrets
 import shutil
-import tempfile
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
+
+from docparse.errors import DocparseError
+from docparse.saving import writing
+from docparse.scratch import scratch_folder
 
 MAX_KEPT_BYTES = 2 * 1024**3  # of uploads that wait and of results, each; the oldest go first
 SWEEP_SECONDS = 10
 
 
+class ExpiredError(DocparseError):
+    """The result is no longer kept."""
+
+
 class Storage:
-    def __init__(self, keep_seconds: float, parent: str | None = None) -> None:
+    def __init__(self, keep_seconds: float, parent: Path | None = None) -> None:
         if parent:
-            os.makedirs(parent, exist_ok=True)
-        self.root = Path(tempfile.mkdtemp(prefix="docparse-", dir=parent)).resolve()
+            with writing(parent):
+                parent.mkdir(parents=True, exist_ok=True)
+        self._cleanup = ExitStack()
+        self.root = self._cleanup.enter_context(scratch_folder(parent))
         self.uploads, self.jobs, self.results = (
             self.root / name for name in ("uploads", "jobs", "results")
         )
@@ -33,17 +41,19 @@ class Storage:
 
     def __exit__(self, *_: object) -> None:
         self._closing.set()
-        shutil.rmtree(self.root, ignore_errors=True)
-
-    def add_upload(self, name: str, data: bytes) -> Path:
-        folder = self.uploads / secrets.token_hex(32)
-        folder.mkdir()
-        (folder / name).write_bytes(data)
-        return folder / name
+        self._cleanup.close()
 
     def publish(self, folder: Path, token: str) -> None:
         """Moves a finished result to where it is served, to anyone who knows the token."""
         folder.rename(self.results / token).touch()
+
+    def result(self, token: str) -> Path:
+        """Its folder. Each use gives it its full time again."""
+        try:
+            os.utime(self.results / token)
+        except FileNotFoundError:
+            raise ExpiredError("This result has expired, or was deleted.") from None
+        return self.results / token
 
     def sweep(self) -> None:
         for folder in (self.uploads, self.results):

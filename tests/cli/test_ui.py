@@ -19,7 +19,7 @@ def test_from_a_wheel_it_serves_the_examples_reads_a_scan_and_stops_cleanly(tmp_
     command = (sys.executable, "-m", "docparse", "ui", "--port", "{port}")
     with running_app(tmp_path, command, PYTHONPATH=str(installed), DOCPARSE_WORKERS="1") as app:
         with httpx.Client(base_url=app.url, headers={"X-API-Token": TOKEN}, timeout=300) as client:
-            assert client.get(f"/gradio_api/file={scan}").content == scan.read_bytes()
+            assert client.get("/page/examples/scan.jpg").content == scan.read_bytes()
             reply = client.post("/parse", files={"file": scan.read_bytes()}).json()
         (worker,) = app.workers()
 

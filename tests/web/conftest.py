@@ -1,6 +1,10 @@
+import os
+
 import pytest
 
 from benchmarks.local_server import running_app, running_site
+
+os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # gradio_client ignores its own switch
 
 
 @pytest.fixture(scope="session")

@@ -15,3 +15,10 @@ def test_an_empty_setting_is_an_absent_one(monkeypatch):
     monkeypatch.setenv("MAX_FILE_SIZE_MB", "")
     settings = read_settings()
     assert (settings.api_token, settings.max_file_bytes) == (None, 40 * 1024**2)
+
+
+@pytest.mark.parametrize("login", ["sesame", "ada:", ":sesame"])
+def test_half_a_login_stops_the_start_and_is_not_quoted(monkeypatch, login):
+    monkeypatch.setenv("DOCPARSE_LOGIN", login)
+    with pytest.raises(OptionError, match=r"DOCPARSE_LOGIN is wrong: write it as name:password\.$"):
+        read_settings()

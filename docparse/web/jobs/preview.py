@@ -1,94 +1,158 @@
-"""What the page shows of a document: previews that a browser can bear, and whole downloads."""
+"""Writes a result's folder: whole downloads, and the parts and pages that the page loads."""
 
+import json
+import re
 from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from docparse.document import Document, PageInfo
+from docparse.document import Block, Document, PageInfo, new_document
 from docparse.extract import to_json, to_markdown, to_text
-from docparse.web.fields_tab import FieldsTab, prepare_fields
+from docparse.readers import IMAGE_FORMATS
+from docparse.readers.detect import detect_format
 from docparse.web.jobs.bundle import write_bundle
+from docparse.web.jobs.doubtful_words import is_doubtful, mark_doubtful_words
+from docparse.web.jobs.drawing import Sizes, draw
+from docparse.web.jobs.exports import WITH_WORDS
+from docparse.web.jobs.formulas import typeset
+from docparse.web.jobs.parts import Part, parts_of
 from docparse.web.jobs.reading import Order, Stopwatch, read
-from docparse.web.jobs.safe_html import safe_html
-from docparse.web.jobs.tables import Tables, write_tables
-from docparse.web.jobs.viewer import DrawnPage, draw_pages
 from docparse.web.log import Work
 from docparse.writers.images import save_images
 
-PREVIEW_CHARS = 60_000
+STORED_PARSE = "parsed.json"
+FIRST_PAGES = 3  # drawn before the result shows
+_PAGE_MARKER = re.compile(r"^<!-- page (\d+) -->\n", re.MULTILINE)
 
 
-@dataclass(frozen=True)
-class Excerpt:
-    text: str
-    whole_length: int
-
-    @property
-    def is_cut(self) -> bool:
-        return len(self.text) < self.whole_length
+class PartInfo(NamedTuple):
+    page: int | None
+    sheet: str | None
+    weight: int
+    tables: list[int]
+    doubted: list[int]  # the indexes of its blocks that have doubts
 
 
 @dataclass(frozen=True)
 class Preview:
+    """What the page needs to know at once. The rest waits in the folder."""
+
     name: str
     work: Work
-    pages: list[PageInfo]
+    pages: list[PageInfo]  # without their lines and words
     sheet_count: int
     warnings: list[str]
-    html: str
-    html_is_cut: bool
-    markdown: Excerpt
-    json: Excerpt
-    text: Excerpt
-    tables: Tables
-    drawn: list[DrawnPage]
-    fields: FieldsTab
+    parts: list[PartInfo]
+    sizes: Sizes  # of the pages that have images
+    doubtful_words: int
+    is_ocr_off: bool
+    is_searchable: bool  # a searchable PDF can be made of it
 
 
-def prepare_preview(order: Order, folder: Path, base_url: str) -> Preview:
-    """Fills `folder` with the files that the page will find under `base_url`."""
+def prepare_preview(order: Order, folder: Path) -> Preview:
     watch = Stopwatch()
-    with_data = read(replace(order, images=True), watch)
+    fuller = replace(order, images=True, more={**order.more, "words": "ocr"})
+    return _write_preview(order, read(fuller, watch), folder, watch)
+
+
+def prepare_stored(order: Order, folder: Path) -> Preview:
+    """From the parse that lies beside the order's file: null, if it could not be read."""
+    watch = Stopwatch()
+    with watch.stage("read"):
+        document = json.loads(order.path.with_name(STORED_PARSE).read_bytes())
+    return _write_preview(order, document or new_document("unread"), folder, watch)
+
+
+def _write_preview(order: Order, whole: Document, folder: Path, watch: Stopwatch) -> Preview:
     with watch.stage("write"):
-        folder.mkdir()
-        document = _without_pictures(with_data)
-        forms = {"md": to_markdown(document), "json": to_json(document), "txt": to_text(document)}
+        for name in ("pages", "parts"):
+            (folder / name).mkdir(parents=True)
+        illustrated = save_images(whole, folder / "images", folder)
+        document: Document = {
+            **whole,
+            "pages": [_without(page, "words") for page in whole["pages"]],
+            "blocks": [_without(block, "image") for block in whole["blocks"]],
+        }
+        markdown = to_markdown(document)
+        forms = {"md": markdown, "json": to_json(document), "txt": to_text(document)}
         for suffix, text in forms.items():
-            (folder / f"document.{suffix}").write_text(text, encoding="utf-8", newline="")
-        illustrated = to_markdown(save_images(with_data, folder / "images", folder))
-        write_bundle(folder / "document.zip", illustrated, folder / "images")
-        rendered = excerpt(illustrated)
-        html = safe_html(rendered.text, base_url)
-        tables = write_tables(document, folder)
+            (folder / f"document.{suffix}").write_bytes(text.encode(errors="replace"))
+        linked = to_markdown(illustrated) if (folder / "images").exists() else markdown
+        write_bundle(folder / "document.zip", linked, folder / "images")
+        parts = parts_of(illustrated)
+        mark_doubtful_words(parts, whole["pages"])
+        _write_parts(parts, whole, _markdown_by_part(document, parts, markdown), folder / "parts")
     with watch.stage("draw"):
-        drawn = draw_pages(order, document, folder)
-        fields = prepare_fields(order, document, folder, base_url)
+        data, sizes = order.path.read_bytes(), {}
+        if whole["pages"] and detect_format(data, order.name) in ("pdf", *IMAGE_FORMATS):
+            sizes = {page["number"]: (page["width"], page["height"]) for page in whole["pages"]}
+        list(draw(data, order.password, dict(islice(sizes.items(), FIRST_PAGES)), folder))
+    words = [word for page in whole["pages"] for word in page.get("words", ())]
+    if is_searchable := bool(sizes and words):
+        _write(folder / WITH_WORDS, document | {"pages": whole["pages"]})
+    cells = [sum(map(len, block["rows"])) for block in whole["blocks"] if block.get("rows")]
+    facts = {"sha256": sha256(data).hexdigest(), "sizes": list(sizes.items()), "cells": cells}
+    _write(folder / "facts.json", facts)
     return Preview(
         name=order.name,
         work=Work.on(document, watch.seconds),
-        pages=document["pages"],
+        pages=[_without(page, "lines") for page in document["pages"]],
         sheet_count=len(document["sheets"]),
         warnings=document["warnings"],
-        html=html,
-        html_is_cut=rendered.is_cut,
-        markdown=excerpt(forms["md"]),
-        json=excerpt(forms["json"]),
-        text=excerpt(forms["txt"]),
-        tables=tables,
-        drawn=drawn,
-        fields=fields,
+        parts=list(map(_info, parts)),
+        sizes=sizes,
+        doubtful_words=sum(map(is_doubtful, words)),
+        is_searchable=is_searchable,
+        is_ocr_off=order.ocr == "never",
     )
 
 
-def excerpt(text: str, limit: int = PREVIEW_CHARS) -> Excerpt:
-    """The start of the text, up to the end of a line if one is near the limit."""
-    if len(text) <= limit:
-        return Excerpt(text, len(text))
-    line_end = text.rfind("\n", limit // 2, limit) + 1
-    return Excerpt(text[: line_end or limit], len(text))
+def _write_parts(
+    parts: list[Part], document: Document, markdown: dict[int, str], folder: Path
+) -> None:
+    pages = {page["number"]: page for page in document["pages"]}
+    head = _without(document, "pages", "blocks", "sheets", "attachments", "markdown")
+    for number, part in enumerate(parts):
+        is_first = not number or parts[number - 1].page != part.page
+        page = pages.get(part.page or 0)
+        words = page.get("words", []) if page and is_first else []
+        stored = {
+            "head": None if number else head,
+            "page": page and _without(page, "lines", "words"),
+            "words": list(filter(is_doubtful, words)),
+            "pieces": part.pieces,
+            "outlines": part.outlines,
+            "markdown": markdown.get(number, ""),
+            "mathml": typeset([piece["block"] for piece in part.pieces]),
+        }
+        _write(folder / f"{number}.json", stored)
 
 
-def _without_pictures(document: Document) -> Document:
-    blocks = [block.copy() for block in document["blocks"]]
-    for block in blocks:
-        block.pop("image", None)
-    return {**document, "blocks": blocks}
+def _markdown_by_part(document: Document, parts: list[Part], whole: str) -> dict[int, str]:
+    """Written as one, with each part for a page, so that footnotes find their calls."""
+    if len(parts) == 1:
+        return {0: whole}
+    blocks: list[Block] = [
+        _without(piece["block"], "image") | {"page": number}
+        for number, part in enumerate(parts, 1)
+        for piece in part.pieces
+    ]
+    marked = to_markdown(_without(document, "markdown") | {"blocks": blocks}, page_markers=True)
+    _, *cut = _PAGE_MARKER.split(marked)
+    return {int(number) - 1: text for number, text in zip(cut[::2], cut[1::2], strict=True)}
+
+
+def _info(part: Part) -> PartInfo:
+    tables = [piece["table"] for piece in part.pieces if "table" in piece]
+    doubted = [piece["index"] for piece in part.pieces if piece["block"].get("doubts")]
+    return PartInfo(part.page, part.sheet, part.weight, tables, doubted)
+
+
+def _without(entries: Any, *keys: str) -> Any:
+    return {key: value for key, value in entries.items() if key not in keys}
+
+
+def _write(path: Path, value: object) -> None:
+    path.write_bytes(json.dumps(value, ensure_ascii=False).encode(errors="replace"))

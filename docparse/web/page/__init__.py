@@ -1,1 +1,1 @@
-"""The Gradio page and its one public endpoint."""
+"""What Gradio serves: the page, and the one public endpoint."""

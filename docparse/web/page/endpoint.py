@@ -1,7 +1,8 @@
-"""`/extract`, for gradio_client and MCP. Unlike the page, it cuts nothing."""
+"""`/extract`, for gradio_client and MCP."""
 
 import asyncio
 
+import gradio as gr
 from gradio import FileData
 from gradio.events import api
 
@@ -9,7 +10,7 @@ from docparse.errors import DocparseError
 from docparse.options import OcrMode
 from docparse.web.jobs.reading import read_all_forms
 from docparse.web.log import RequestLog
-from docparse.web.page.intake import Intake, shown
+from docparse.web.page.intake import Intake
 
 
 def add_endpoint(intake: Intake) -> None:
@@ -29,11 +30,11 @@ def add_endpoint(intake: Intake) -> None:
         """
         log = RequestLog("/extract")
         try:
-            with intake.admit(file, ocr, pages, password, log) as (job, order):
+            async with intake.admit(file, ocr, pages, password, log) as (job, order):
                 forms, work = await asyncio.wrap_future(job.start(read_all_forms, order))
         except DocparseError as error:
             log.failed(error)
-            raise shown(error) from None
+            raise gr.Error(str(error), print_exception=False) from None
         except asyncio.CancelledError as cancelled:
             log.failed(cancelled)
             raise

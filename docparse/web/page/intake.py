@@ -1,26 +1,29 @@
-"""From a file that Gradio has received to a job in the pool."""
+"""From a file that a caller has given Gradio to a job in the pool."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
+import base64
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import gradio as gr
-from gradio_client.utils import strip_invalid_filename_characters
+from gradio_client.utils import is_http_url_like
 
 from docparse.assets import asset
-from docparse.errors import DocparseError, FileAccessError, OptionError
+from docparse.errors import FileAccessError, OptionError
 from docparse.options import OcrMode, Options
 from docparse.web.fetch import fetch
 from docparse.web.jobs.reading import Order
 from docparse.web.log import RequestLog
+from docparse.web.middleware import INLINE
 from docparse.web.settings import Settings
 from docparse.web.storage import Storage, remove
 from docparse.workers import Job, WorkerPool
 
 EXAMPLES = asset("examples").resolve()
+EXAMPLE_PATH = "/page/examples/report.pdf"  # in the snippets of "Use via API"
 
 
 @dataclass(frozen=True)
@@ -29,24 +32,30 @@ class Intake:
     storage: Storage
     pool: WorkerPool
 
-    @contextmanager
-    def admit(
+    @asynccontextmanager
+    async def admit(
         self, file: Any, ocr: OcrMode, pages: str | None, password: str | None, log: RequestLog
-    ) -> Iterator[tuple[Job, Order]]:
+    ) -> AsyncIterator[tuple[Job, Order]]:
         """Whatever happens next, the upload is gone afterwards. `file` is as the caller sent it."""
         if not isinstance(file, dict) or not isinstance(file.get("path"), str):
             raise OptionError("Choose a file first.")
-        path = Path(file["path"]).resolve()
-        is_upload = path.parent.parent == self.storage.uploads
+        is_url = is_http_url_like(file["path"])
+        path = Path("" if is_url else file["path"]).resolve()
+        is_upload = not is_url and path.parent.parent == self.storage.uploads
         try:
-            if not (is_upload or path.parent == EXAMPLES) or not path.is_file():
+            if not (is_url or (is_upload and path.is_file())):
                 raise FileAccessError("The server no longer has this file; upload it again.")
             pages, password = str(pages or "").strip(), str(password or "")
             Options(ocr=ocr, pages=pages)  # refuse wrong ones before they wait in the queue
-            log.received(path.stat().st_size, pages)
             with self.pool.admit() as job:
-                name = str(file.get("orig_name") or path.name)[-255:]
-                source = path.rename(job.folder / "upload") if is_upload else path
+                source = job.folder / "upload"
+                if is_url:
+                    name = await self._download(file["path"], source)
+                else:
+                    name = str(file.get("orig_name") or path.name)
+                    path.rename(source)
+                log.received(source.stat().st_size, pages)
+                name = name[-255:]
                 order = Order(source, name, ocr, pages or None, password or None)
                 if self.settings.page_vision_model:
                     order = replace(order, vision_seconds=self.settings.vision_seconds)
@@ -59,15 +68,25 @@ class Intake:
             if is_upload:
                 remove(path.parent)
 
-    async def download(self, url: str, cache_dir: str) -> str:
-        """Stands in for Gradio's own download, with the limits of /parse/url."""
-        try:
+    async def _download(self, url: str, target: Path) -> str:
+        """With the limits of /parse/url, under which the server could not reach itself."""
+        if url.startswith(INLINE):
+            name, data = _inline(url.removeprefix(INLINE))
+            if len(data) > self.settings.max_file_bytes:
+                raise self.settings.too_large()
+        elif url.endswith(EXAMPLE_PATH):
+            name = Path(EXAMPLE_PATH).name
+            data = (EXAMPLES / name).read_bytes()
+        else:
             name, data = await fetch(url, self.settings)
-        except DocparseError as error:
-            raise shown(error) from None
-        name = strip_invalid_filename_characters(name).strip(".") or "document"
-        return str(await asyncio.to_thread(self.storage.add_upload, name, data))
+        await asyncio.to_thread(target.write_bytes, data)
+        return name
 
 
-def shown(error: DocparseError) -> gr.Error:
-    return gr.Error(str(error), print_exception=False)
+def _inline(uri: str) -> tuple[str, bytes]:
+    head, _, content = uri.removeprefix("data:").partition(",")
+    try:
+        data = base64.b64decode(content)
+    except ValueError:
+        raise OptionError("The inline file is not base64; encode it again.") from None
+    return "file" + (mimetypes.guess_extension(head.partition(";")[0]) or ""), data

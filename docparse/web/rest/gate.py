@@ -58,11 +58,11 @@ class GatedRoute(APIRoute):
             log = request.state.log = RequestLog(self.path)
             try:
                 _check_token(request, settings)
-                bounded = _bounded(request, settings)
+                bounded = bounded_request(request, settings)
                 with request.app.state.pool.admit() as request.state.job:
                     response = await handle(bounded)
             except (DocparseError, RequestValidationError, HTTPException, OSError) as raised:
-                error = _explained(raised)
+                error = explained(raised)
                 log.failed(error)
                 response = _failure(error)
             response.headers["X-Request-ID"] = log.id
@@ -82,7 +82,7 @@ def _check_token(request: Request, settings: Settings) -> None:
         raise TokenError("The token is missing or wrong; send it as `Authorization: Bearer TOKEN`.")
 
 
-def _bounded(request: Request, settings: Settings) -> Request:
+def bounded_request(request: Request, settings: Settings) -> Request:
     """The same request, which raises once its body is too long or has stalled."""
     room = settings.max_file_bytes + FIELD_BYTES
     if int(request.headers.get("content-length", 0)) > room:
@@ -103,7 +103,7 @@ def _bounded(request: Request, settings: Settings) -> Request:
     return Request(request.scope, receive)
 
 
-def _explained(error: Exception) -> DocparseError:
+def explained(error: Exception) -> DocparseError:
     if isinstance(error, DocparseError):
         return error
     if isinstance(error.__cause__, DocparseError):  # FastAPI wraps what reading a body raises
@@ -117,7 +117,11 @@ def _explained(error: Exception) -> DocparseError:
     return errors.OptionError("The request's body cannot be read; /docs shows its form.")
 
 
+def status_of(error: DocparseError) -> int:
+    return next(status for kind, status in STATUSES.items() if isinstance(error, kind))
+
+
 def _failure(error: DocparseError) -> Response:
-    status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
+    status = status_of(error)
     body = Reply(success=False, error=str(error)).model_dump_json()
     return Response(body, status, HEADERS.get(status), "application/json")

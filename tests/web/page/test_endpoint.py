@@ -1,4 +1,5 @@
 import asyncio
+import base64
 import json
 import os
 
@@ -77,8 +78,9 @@ def test_a_file_given_as_a_url_has_the_same_size_limit(client, site):
         client.predict(handle_file(f"{site.url}/big.csv"), api_name="/extract")
 
 
-def test_an_mcp_client_finds_one_tool_and_can_use_it(app, site):
-    site.answers["/a.pdf"] = (200, {}, pdf("Read through MCP."))
+def test_an_mcp_client_finds_one_tool_and_can_give_it_a_url_or_a_file_inline(app, site):
+    site.answers["/a.pdf"] = (200, {}, data := pdf("Read through MCP."))
+    files = f"{site.url}/a.pdf", f"data:application/pdf;base64,{base64.b64encode(data).decode()}"
 
     async def call():
         async with (
@@ -87,6 +89,6 @@ def test_an_mcp_client_finds_one_tool_and_can_use_it(app, site):
         ):
             await session.initialize()
             (tool,) = (await session.list_tools()).tools
-            return await session.call_tool(tool.name, {"file": f"{site.url}/a.pdf"})
+            return [await session.call_tool(tool.name, {"file": file}) for file in files]
 
-    assert "Read through MCP." in asyncio.run(call()).content[0].text
+    assert all("Read through MCP." in answer.content[0].text for answer in asyncio.run(call()))

@@ -1,0 +1,79 @@
+"""Page images. The upload does not stay, so pages are drawn while the server has it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
+
+from PIL import Image
+
+from docparse.options import Options
+from docparse.readers.render import page_images
+from docparse.web.jobs.reading import Order
+
+DRAWING_SECONDS = 20  # of a worker, for each time that the file is sent
+LONGEST_SIDE, SHORTEST_SIDE = 2000, 1000  # pixels; a till receipt needs the second
+LONGEST_STRIP = 8000
+WANTED = "wanted"  # a file with the number of the page that the visitor waits for
+
+Sizes = dict[int, tuple[float, float]]  # by page
+
+
+def image_path(folder: Path, number: int) -> Path:
+    """The file is empty if the page cannot be drawn."""
+    return folder / "pages" / f"{number}.jpg"
+
+
+def want(folder: Path, number: int) -> None:
+    (folder / "pages" / WANTED).write_text(str(number))
+
+
+def draw_rest(order: Order, sizes: Sizes, folder: Path) -> None:
+    """Goes on from the wanted page, until the time is up or the result is deleted."""
+    data = order.path.read_bytes()
+    order.path.unlink()
+    deadline = time.monotonic() + DRAWING_SECONDS
+    with suppress(FileNotFoundError):
+        while left := [number for number in sizes if not image_path(folder, number).exists()]:
+            wanted = _wanted(folder)
+            ahead = [number for number in left if number >= wanted] or left
+            for _ in draw(data, order.password, {n: sizes[n] for n in ahead}, folder):
+                if time.monotonic() > deadline:
+                    return
+                if _wanted(folder) != wanted:
+                    break
+
+
+def draw(data: bytes, password: str | None, sizes: Sizes, folder: Path) -> Iterator[int]:
+    """Yields after each page. The pages must be in order."""
+    left = list(sizes)
+    while left:
+        side = _longest_side(*sizes[left[0]])
+        alike = list(takewhile(lambda n, side=side: _longest_side(*sizes[n]) == side, left))  # type: ignore[misc]
+        options = Options(pages=",".join(map(str, alike)), password=password)
+        for number, image in page_images(data, options, side):
+            draft = image_path(folder, number).with_suffix(".part")
+            _on_white(image).save(draft, "JPEG", quality=80)
+            draft.replace(image_path(folder, number))
+            yield number
+        for number in alike:
+            image_path(folder, number).touch()
+        del left[: len(alike)]
+
+
+def _wanted(folder: Path) -> int:
+    path = folder / "pages" / WANTED
+    return int((path.exists() and path.read_text()) or 0)
+
+
+def _longest_side(width: float, height: float) -> int:
+    slenderness = max(width, height) / max(min(width, height), 1)
+    return min(max(LONGEST_SIDE, round(SHORTEST_SIDE * slenderness)), LONGEST_STRIP)
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.has_transparency_data:
+        paper = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(paper, image.convert("RGBA"))
+    return image if image.mode in ("L", "RGB") else image.convert("RGB")

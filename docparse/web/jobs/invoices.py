@@ -1,0 +1,13 @@
+"""Reads the invoices of a result, when its Fields tab is opened."""
+
+from pathlib import Path
+
+from docparse.fields import extract_invoices
+from docparse.fields.dates import DateOrder
+from docparse.fields.result import Result
+from docparse.web.jobs.exports import stored_document
+
+
+def read_invoices(folder: Path, date_order: DateOrder | None, currency: str | None) -> list[Result]:
+    """By the rules alone: a visitor's document never goes to a model."""
+    return extract_invoices(stored_document(folder), date_order=date_order, currency=currency)

@@ -1,0 +1,57 @@
+"""What "Use via API" shows. Gradio's own snippets have no example file and no login, and the one
+for cURL works in zsh alone."""
+
+import json
+import re
+from typing import Any
+
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from docparse.web.page.intake import EXAMPLE_PATH
+from docparse.web.settings import Settings
+from docparse.web.templating import fragment
+
+INPUTS = ("Document", "OCR", "Pages", "Password")
+OUTPUTS = ("Markdown", "JSON", "Text", "Warnings")
+
+
+class ApiPage:
+    """Amends the description of the API that Gradio serves."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self.app, self._settings = app, settings
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("path", "").rstrip("/") != "/gradio_api/info":
+            await self.app(scope, receive, send)
+            return
+        start: Message = {}
+
+        async def send_amended(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                start.update(message)
+                return
+            if start["status"] == 200:
+                info = json.loads(message["body"])
+                if endpoint := info["named_endpoints"].get("/extract"):
+                    self._amend(endpoint)
+                message["body"] = json.dumps(info).encode()
+                MutableHeaders(scope=start)["content-length"] = str(len(message["body"]))
+            await send(start)
+            await send(message)
+
+        await self.app(scope, receive, send_amended)
+
+    def _amend(self, endpoint: dict[str, Any]) -> None:
+        for entries, labels in ((endpoint["parameters"], INPUTS), (endpoint["returns"], OUTPUTS)):
+            for entry, label in zip(entries, labels, strict=True):
+                entry["label"] = label
+        endpoint["parameters"][0]["python_type"] = {"type": "filepath", "description": ""}
+        snippets = endpoint.get("code_snippets", {})
+        if found := re.search(r"(https?://\S+)/gradio_api/call/", snippets.get("bash", "")):
+            root = found[1]
+            places = root, self._settings.space_id or root, root + EXAMPLE_PATH
+            for language in ("python", "javascript", "bash", "cli"):
+                snippet = fragment("snippets", language, *places, bool(self._settings.login))
+                snippets[language] = snippet.unescape().strip()

@@ -1,0 +1,100 @@
+"""The routes by which the browser follows a run, and looks at its result."""
+
+import asyncio
+import json
+import time
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Path, Response
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
+
+from docparse.errors import DamagedFileError
+from docparse.web.jobs.drawing import image_path, want
+from docparse.web.jobs.exports import TableFormat, export_tables
+from docparse.web.results.routing import PageRoute, TheRuns, Token
+from docparse.web.results.views import View, part_html
+from docparse.workers import Job
+
+WAIT_SECONDS = 0.4  # before "not yet"; the browser then asks again
+FEW_CELLS, SMALL_DOCUMENT_BYTES = 10_000, 10 * 1024**2
+
+router = APIRouter(prefix="/results/{token}", route_class=PageRoute)
+
+
+@router.get("")
+async def follow(token: Token, runs: TheRuns) -> Response:
+    if run := runs.reading.get(token):
+        run.asked = time.monotonic()
+        if not (await asyncio.wait([run.task], timeout=WAIT_SECONDS))[0]:
+            return JSONResponse(_progress(run.job), 202)
+        if run.error:
+            raise run.error
+        run.task.result()  # a bug of ours, if it raises
+    return HTMLResponse((runs.storage.result(token) / "result.html").read_bytes())
+
+
+@router.delete("")
+async def delete(token: Token, runs: TheRuns) -> Response:
+    runs.delete(token)
+    return Response(status_code=204)
+
+
+@router.get("/parts/{number}/{view}")
+def part(token: Token, number: int, view: View, runs: TheRuns) -> Response:
+    stored = json.loads((runs.storage.result(token) / "parts" / f"{number}.json").read_bytes())
+    return HTMLResponse(part_html(stored, view, f"results/{token}"))
+
+
+@router.get("/pages/{number}")
+async def page(token: Token, number: int, runs: TheRuns) -> Response:
+    """202 while it is being drawn, and 409 if that needs the file again."""
+    folder = runs.storage.result(token)
+    path, deadline = image_path(folder, number), time.monotonic() + WAIT_SECONDS
+    if not path.exists():
+        want(folder, number)
+    while not path.exists():
+        if token not in runs.drawing or time.monotonic() > deadline:
+            return Response(status_code=202 if token in runs.drawing else 409)
+        await asyncio.sleep(0.03)
+    if not (image := path.read_bytes()):
+        raise DamagedFileError("This page cannot be drawn.")
+    return Response(image, media_type="image/jpeg")
+
+
+@router.get("/document.{suffix}")
+def download(token: Token, suffix: Literal["md", "json", "txt", "zip"], runs: TheRuns) -> Response:
+    path = runs.storage.result(token) / f"document.{suffix}"
+    return FileResponse(path, stat_result=path.stat())
+
+
+@router.get("/images/{name}")
+def picture(
+    token: Token, name: Annotated[str, Path(pattern=r"^[0-9a-f]+\.[a-z]+$")], runs: TheRuns
+) -> Response:
+    path = runs.storage.result(token) / "images" / name
+    return FileResponse(path, stat_result=path.stat())
+
+
+@router.get("/tables.{form}")
+async def tables(token: Token, form: TableFormat, runs: TheRuns, number: int = 0) -> Response:
+    folder = runs.storage.result(token)
+    cells = json.loads((folder / "facts.json").read_bytes())["cells"]
+    is_small = (
+        sum(cells[number - 1 : number] if number else cells) <= FEW_CELLS
+        and (folder / "document.json").stat().st_size <= SMALL_DOCUMENT_BYTES
+    )
+    content = await runs.compute(export_tables, folder, number, form, is_small=is_small)
+    return Response(content, media_type="application/octet-stream")
+
+
+def _progress(job: Job) -> dict[str, str | int]:
+    done, total = job.progress
+    if job.waited is None:
+        label = "Waiting for a free worker"
+    elif not total:
+        label = "Opening the file"
+    elif done < total:
+        label = f"Reading page {done + 1:,} of {total:,}"
+    else:
+        label = "Preparing the result"
+    return {"label": label, "done": done, "total": total}

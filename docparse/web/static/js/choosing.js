@@ -1,0 +1,49 @@
+// Which file is chosen. The last choice wins, however it was made.
+import { $, $$, announce, on } from "./dom.js";
+import { complain, toast } from "./messages.js";
+import { request } from "./server.js";
+
+export const chosen = { file: null };
+let loading = new AbortController();
+
+function choose(file, isExample = false) {
+  loading.abort();
+  // A range typed before the first file is meant for it; a later one was for the file before.
+  if (chosen.file || $(".result")) for (const input of $$("[data-per-file]")) input.value = "";
+  chosen.file = file;
+  $("#upload").classList.add("chosen");
+  $("#file-name").textContent = file.name;
+  const [unit, size] = file.size < 1024 ** 2 ? ["KB", 1024] : ["MB", 1024 ** 2];
+  $("#file-size").textContent = `${(file.size / size).toFixed(1)} ${unit}`;
+  announce("chosen", { isExample });
+}
+
+async function chooseExample({ dataset: { example } }, event) {
+  if (event.detail > 1) return;
+  loading.abort();
+  const { signal } = (loading = new AbortController());
+  const { blob } = await request(`page/examples/${example}`, { signal });
+  $("[name=pages]").value = "";
+  choose(new File([blob], example), true);
+}
+
+function takeDrop(event) {
+  const { files } = event.dataTransfer;
+  if (!files.length) return;
+  event.preventDefault();
+  choose(files[0]);
+  if (files.length > 1) {
+    toast(`The page takes one file at a time, so of ${files.length} it took ${files[0].name}.`, "warning");
+  }
+}
+
+export function watchChoices() {
+  on("change", "#file", (input) => {
+    if (input.files.length) choose(input.files[0]);
+    input.value = ""; // so that the same file, perhaps saved anew, can be chosen again
+  });
+  on("click", "#welcome", () => $("#file").click());
+  on("click", "[data-example]", (button, event) => chooseExample(button, event).catch(complain));
+  document.addEventListener("dragover", (event) => event.preventDefault());
+  document.addEventListener("drop", takeDrop);
+}

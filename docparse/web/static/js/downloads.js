@@ -1,0 +1,55 @@
+// Downloads and copies. They are fetched here, so that a failure is said and not saved as a file.
+import { $, on } from "./dom.js";
+import { complain, toast } from "./messages.js";
+import { view } from "./parts.js";
+import { sendAgain, shown } from "./result.js";
+import { request, text } from "./server.js";
+
+const WHOLE = { json: "document.json", text: "document.txt", tables: "tables.tsv" };
+const SAVING_MS = 60_000;
+
+export function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+}
+
+export async function whileBusy(control, work) {
+  if (control.ariaBusy === "true") return;
+  control.ariaBusy = true;
+  await work().catch(complain);
+  control.ariaBusy = false;
+}
+
+async function copy(url) {
+  const words = await text(url);
+  try {
+    await navigator.clipboard.writeText(words);
+  } catch {
+    // Only a secure page has that, and a server on the local network is none.
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", words);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", fill);
+    const isCopied = document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    if (!isCopied) throw new Error("The browser refused to copy; download it instead.");
+  }
+  toast("Copied.");
+}
+
+export function watchDownloads() {
+  const named = (control) => control.download || $(".result").dataset.stem + control.dataset.ending;
+  on("click", "a.download", (link, event) => {
+    event.preventDefault();
+    void whileBusy(link, async () => save((await request(link.href)).blob, named(link)));
+  });
+  on("click", "[data-from-file]", (button) =>
+    whileBusy(button, async () => save((await sendAgain(button.dataset.fromFile)).blob, named(button))),
+  );
+  on("click", "[data-copy]", (button) => whileBusy(button, () => copy(button.dataset.copy)));
+  on("click", "#copy-all", (button) =>
+    whileBusy(button, () => copy(`${shown.url}/${WHOLE[view()] ?? "document.md"}`)),
+  );
+}

@@ -1,0 +1,88 @@
+// The left pane: page images and their boxes, loaded as they come near, and the zoom.
+import { $, $$, announce, on } from "./dom.js";
+import { complain } from "./messages.js";
+import { sendAgain, shown } from "./result.js";
+import { pause, request, text } from "./server.js";
+
+const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
+const PASSING_MS = 120; // a page that scrolls by faster than this is not fetched
+const boxes = new WeakMap();
+let sending = null;
+
+export function loadBoxes(figure) {
+  const load = async () => {
+    const url = `${shown.url}/parts/${figure.dataset.part}/boxes`;
+    const html = await text(url, { signal: shown.signal });
+    $(".paper", figure).insertAdjacentHTML("beforeend", html);
+    announce("loaded");
+  };
+  if (!boxes.has(figure)) {
+    boxes.set(figure, load().catch((failure) => boxes.delete(figure) && complain(failure)));
+  }
+  return boxes.get(figure);
+}
+
+async function fetchImage(figure, isWanted) {
+  const path = `pages/${figure.dataset.page}`;
+  const { url, signal } = shown;
+  for (let sendings = 0; isWanted(); ) {
+    try {
+      const { status, blob } = await request(`${url}/${path}`, { signal });
+      if (status === 200) return blob;
+    } catch (failure) {
+      if (failure.status !== 409) throw failure;
+      if (++sendings > 2) throw new Error("This page could not be drawn.", { cause: failure });
+      await (sending ??= sendAgain(path).finally(() => (sending = null)));
+    }
+  }
+  return null;
+}
+
+async function loadPage(figure) {
+  const paper = $(".paper", figure);
+  if ($("img", paper) || figure.isLoading) return;
+  figure.isLoading = true;
+  try {
+    if (figure.previousElementSibling) await pause(PASSING_MS);
+    if (!figure.isNear || !figure.isConnected) return;
+    void loadBoxes(figure);
+    const blob = await fetchImage(figure, () => figure.isNear);
+    if (!blob) return;
+    const image = Object.assign(new Image(), { alt: `Page ${figure.dataset.page}` });
+    image.addEventListener("load", () => URL.revokeObjectURL(image.src));
+    image.src = URL.createObjectURL(blob);
+    paper.prepend(image);
+  } catch (failure) {
+    paper.dataset.failure = failure.message;
+    if (failure.status === 410) complain(failure);
+  } finally {
+    figure.isLoading = false;
+  }
+}
+
+function zoom(step) {
+  const pane = $("#pages");
+  const old = Number(pane.style.getPropertyValue("--zoom") || 1);
+  const factor = step ? (ZOOMS[ZOOMS.indexOf(old) + step] ?? old) : 1;
+  const x = (pane.scrollLeft + pane.clientWidth / 2) / pane.scrollWidth;
+  const y = pane.scrollTop / pane.scrollHeight;
+  pane.style.setProperty("--zoom", factor);
+  pane.scrollTo(x * pane.scrollWidth - pane.clientWidth / 2, y * pane.scrollHeight);
+  $("#zoom").textContent = `${factor * 100}%`;
+}
+
+export function watchPages() {
+  on("shown", "#result", () => {
+    if (!$("#pages")) return;
+    const notice = (entries) => {
+      for (const { target, isIntersecting } of entries) {
+        target.isNear = isIntersecting;
+        if (isIntersecting) void loadPage(target);
+      }
+    };
+    const observer = new IntersectionObserver(notice, { root: $("#pages"), rootMargin: "0px 0px 100%" });
+    for (const figure of $$("#pages figure")) observer.observe(figure);
+    shown.signal.addEventListener("abort", () => observer.disconnect());
+  });
+  on("click", "[data-zoom]", (button) => zoom(Number(button.dataset.zoom)));
+}

@@ -1,0 +1,5 @@
+import time
+
+
+def never_ends(*_):
+    time.sleep(3600)

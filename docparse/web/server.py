@@ -9,6 +9,7 @@ from starlette.middleware import Middleware
 from docparse.errors import MissingProgramError, OptionError
 from docparse.web.jobs.reading import warm_up
 from docparse.web.log import log_to_stderr
+from docparse.web.login import Login, what_is_open
 from docparse.web.middleware import OwnFiles, OwnRoutes, SeparateUploads
 from docparse.web.page.api_page import ApiPage
 from docparse.web.page.intake import Intake
@@ -29,6 +30,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
     if settings.mcp_server and not find_spec("mcp"):
         raise MissingProgramError("GRADIO_MCP_SERVER needs docparse's `mcp` extra; install it.")
     log_to_stderr()
+    print(what_is_open(settings), flush=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up too
     with (
         Storage(settings.keep_seconds, settings.temp_dir) as storage,
@@ -45,6 +47,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
         os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # the client behind MCP heeds only this
         page_app = build_page_app(settings, Runs(storage, pool), uploads.router)
         layers = [
+            *([Middleware(Login, settings.credentials)] if settings.credentials else []),
             Middleware(OwnRoutes, build_api(settings, pool), page_app),
             Middleware(ApiPage, settings),
             Middleware(OwnFiles),
@@ -55,6 +58,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
                 server_name=host,
                 server_port=port,
                 share=False,
+                auth=settings.credentials,
                 ssr_mode=False,  # else, on a Space, Node owns the port and hides our routes
                 app_kwargs={"middleware": layers},
                 max_file_size=settings.max_file_bytes,

@@ -1,0 +1,131 @@
+"""One server with both, since a start takes seconds."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import httpx
+import pytest
+from mcp import ClientSession
+from mcp.client.streamable_http import streamable_http_client
+
+from benchmarks.local_server import TOKEN, running_app
+
+LOGIN = ("ada", "open:sesame")
+RESULT = f"/results/{'a' * 32}"
+CSV = {"file": ("a.csv", b"fruit,count\napples,3\n")}
+
+
+@pytest.fixture(scope="module")
+def reports():
+    """The platform's side of ZeroGPU: its address, and what it has been told."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            told.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+
+    told = []
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", told
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def guarded(reports, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guarded")
+    # On ZeroGPU, `spaces` takes a CUDA build of torch or none, but fails on a CPU build.
+    (folder / "torch.py").write_text("raise ImportError")
+    with running_app(
+        folder,
+        DOCPARSE_LOGIN=":".join(LOGIN),
+        DOCPARSE_WORKERS="1",
+        GRADIO_MCP_SERVER="true",
+        SPACES_ZERO_GPU="true",
+        SPACES_ZERO_DEVICE_API_URL=reports[0],
+        PYTHONPATH=os.pathsep.join([str(folder), os.environ.get("PYTHONPATH", "")]),
+    ) as app:
+        yield app
+    assert "Traceback" not in app.log.read_text()
+
+
+@pytest.fixture
+def stranger(guarded):
+    with httpx.Client(base_url=guarded.url, timeout=120) as client:
+        yield client
+
+
+@pytest.fixture
+def member(guarded):
+    with httpx.Client(base_url=guarded.url, timeout=120) as client:
+        client.post("/login", data={"username": LOGIN[0], "password": LOGIN[1]}).raise_for_status()
+        yield client
+
+
+def test_the_start_says_what_is_open(guarded, app):
+    assert "its downloads, /extract, MCP and /docs need the login" in guarded.log.read_text()
+    assert "are open to all who reach this server" in app.log.read_text()
+    assert LOGIN[1] not in guarded.log.read_text()
+
+
+def test_the_login_guards_runs_downloads_and_the_api(stranger, member):
+    assert member.put(RESULT, files=CSV).status_code == 202
+    while member.get(RESULT).status_code == 202:
+        pass
+    assert "apples" in member.get(f"{RESULT}/document.md").text
+    for method, path in [
+        ("PUT", RESULT),
+        ("DELETE", RESULT),
+        ("GET", f"{RESULT}/document.md"),
+        ("POST", "/page/fields"),
+        ("GET", "/docs"),
+        ("GET", "/config"),
+        ("POST", "/gradio_api/upload"),
+        ("POST", "/gradio_api/queue/join"),
+        ("POST", "/gradio_api/mcp/"),
+        ("POST", "/parse"),
+    ]:
+        for auth in (None, (LOGIN[0], "wrong")):
+            assert stranger.request(method, path, json={}, auth=auth).status_code == 401, path
+    assert stranger.get("/health").is_success
+    assert stranger.post("/parse", files=CSV, headers={"X-API-Token": TOKEN}).json()["success"]
+
+
+@pytest.mark.parametrize(("language", "program"), [("python", sys.executable), ("bash", "sh")])
+def test_the_api_pages_snippets_log_in(member, tmp_path, language, program):
+    endpoint = member.get("/gradio_api/info").json()["named_endpoints"]["/extract"]
+    names = {"DOCPARSE_LOGIN": ":".join(LOGIN), "HF_HUB_DISABLE_TELEMETRY": "1"}
+    command = [program, "-c", endpoint["code_snippets"][language]]
+    output = subprocess.check_output(command, cwd=tmp_path, env=os.environ | names)
+    assert b"# A year on two wheels" in output
+
+
+def test_an_mcp_client_logs_in_with_a_header(guarded):
+    async def call():
+        url = f"{guarded.url}/gradio_api/mcp/"
+        async with (
+            httpx.AsyncClient(auth=LOGIN, timeout=120) as http,
+            streamable_http_client(url, http_client=http) as (read, write, _),
+            ClientSession(read, write) as session,
+        ):
+            await session.initialize()
+            return await session.call_tool("extract", {"file": "data:text/csv;base64,cGVhcnMsMg=="})
+
+    assert "pears" in asyncio.run(call()).content[0].text
+
+
+def test_on_zero_gpu_it_reports_its_start_and_several_callers_can_wait(guarded, reports):
+    async def join_at_once():
+        async with httpx.AsyncClient(base_url=guarded.url, auth=LOGIN, timeout=120) as client:
+            await client.get("/config")
+            call = {"data": [None, "auto", "", ""]}
+            calls = (client.post("/gradio_api/call/extract", json=call) for _ in range(8))
+            return [answer.status_code for answer in await asyncio.gather(*calls)]
+
+    assert asyncio.run(join_at_once()) == [200] * 8
+    assert reports[1] == ["/startup-report"]

@@ -12,6 +12,7 @@ from docparse.cli.fields import fields
 from docparse.cli.inspect import inspect
 from docparse.cli.report import report
 from docparse.cli.terminal import Terminal, tell_error
+from docparse.cli.review import review
 from docparse.cli.train_ocr import train_ocr
 from docparse.cli.ui import ui
 from docparse.cli.vendors import vendors
@@ -41,6 +42,7 @@ def _before_any_command(
 app.command()(extract)
 app.command()(fields)
 app.command()(watch)
+app.command()(review)
 app.command()(report)
 app.command()(vendors)
 app.command()(inspect)

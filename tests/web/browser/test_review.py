@@ -1,0 +1,67 @@
+import subprocess
+import sys
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.load_cases import pdf
+from benchmarks.local_server import free_port
+from tests.fields.pages import ambiguous, as_pdf
+from tests.web.browser.visitor import Visitor
+
+pytestmark = pytest.mark.chromium
+DOCPARSE = [sys.executable, "-m", "docparse"]
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    """An inbox that the watcher has been through, its table, and the review's address."""
+    inbox, port = tmp_path_factory.mktemp("inbox"), str(free_port())
+    (inbox / "a.pdf").write_bytes(as_pdf(ambiguous("A-1")))
+    (inbox / "b.pdf").write_bytes(as_pdf(ambiguous("B-2", vendor="Oak & Sons Ltd")))
+    (inbox / "c.pdf").write_bytes(pdf("Locked.", password="sesame"))
+    places = [inbox, "--csv", table := tmp_path_factory.mktemp("books") / "books.csv"]
+    subprocess.run([*DOCPARSE, "watch", *places, "--once", "--settle", "0"], check=True)
+    command = [*DOCPARSE, "review", *places, "--port", port]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = f"http://127.0.0.1:{port}"
+            assert url in server.stdout.readline()
+            yield inbox, table, url
+        finally:
+            server.terminate()
+    assert server.returncode == 0
+
+
+def test_look_correct_accept_next(browser, desk):
+    inbox, table, url = desk
+    clerk = Visitor(browser, url)
+    expect(clerk.field("Invoice date")).to_be_focused()
+    expect(clerk.find(".mark.selected")).to_be_in_viewport()
+    expect(clerk.page.get_by_alt_text("Page 1")).to_be_visible()
+    clerk.field("Invoice date").fill("4 March 2025")
+    clerk.page.keyboard.press("Control+Enter")
+
+    expect(clerk.field("Invoice number")).to_have_value("B-2")
+    assert "2025-03-04" in table.read_text() and (inbox / "done" / "a.pdf").exists()
+    clerk.type("Total", "1000")
+    clerk.find("#accept").dblclick()
+    expect(clerk.find("#force")).to_be_visible()
+    expect(clerk.find("[data-field=grand_total] .note")).to_contain_text("1000.00")
+    assert "B-2" not in table.read_text()
+    clerk.press("Accept anyway")
+
+    expect(clerk.find("#fields")).to_contain_text("encrypted")
+    assert "1000.00" in table.read_text()
+    clerk.press("Set aside")
+    expect(clerk.find("#message")).to_have_text("Nothing waits for review.")
+    assert (inbox / "withdrawn" / "c.pdf").exists()
+    clerk.check_conduct()
+    clerk.page.close()
+
+
+@pytest.mark.parametrize("header", [{"Origin": "http://example.org"}, {"Host": "example.org"}])
+def test_another_site_in_the_same_browser_is_refused(desk, header):
+    assert httpx.get(f"{desk[2]}/review", timeout=120).is_success
+    assert httpx.get(f"{desk[2]}/review", headers=header, timeout=120).is_client_error

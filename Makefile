@@ -16,6 +16,7 @@ lint: .venv/dev.done
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy docparse app.py
 	$(BIN)/lint-imports
+	$(BIN)/oxlint docparse/web/static/js
 
 examples: .venv/dev.done
 	$(BIN)/python -m scripts.make_examples examples

@@ -28,6 +28,7 @@ class Font(NamedTuple):
     mono: bool = False
     math: bool = False
     colour: int = 0  # 0xRRGGBB
+    invisible: bool = False  # as the text that OCR leaves on a scan is
 
 
 class Glyph(NamedTuple):

@@ -1,5 +1,7 @@
 """What a level rule makes of the nodes around it: a root, a fraction, an overline or underline."""
 
+from math import inf
+
 from docparse.layout.geometry import (
     Shelves,
     around,
@@ -51,19 +53,36 @@ def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> b
         if sign.text == "√" and is_its_bar and centre(sign) < rule.left:
             return _fold_root(sheet, sign, rule)
     above, below = _term(sheet, rule, top), _term(sheet, rule, bottom)
-    if above and below and _is_fraction(rule, above, below) and not _runs_on(sheet, above + below):
-        return _fold_fraction(sheet, rule, above, below)
-    for term, command in ((below, "overline"), (above, "underline")):
-        if term and _is_lined(rule, term):
-            inner = row_of(term)
-            mark = "\u0305" if command == "overline" and len(inner.text) == 1 else ""
-            node = combined(inner, [inner], inner.text + mark, f"\\{command}{{{inner.latex}}}")
-            node.kind = Kind.SIGN if len(term) > 1 or inner.kind is not Kind.LETTER else node.kind
-            node.sign = ""
-            if term[0].kind is Kind.NAME and not node.holds & MATHS:
-                node.kind, node.sign = Kind.NAME, inner.text + " "
-            return _add(sheet, term, node, rule)
-    return False
+    for terms in ((above, _no_larger(below, above)), (above, below)):
+        if all(terms) and _is_fraction(rule, *terms) and not _runs_on(sheet, terms[0] + terms[1]):
+            return _fold_fraction(sheet, rule, *terms)
+    if not (lined := [term for term in (below, above) if term and _is_lined(rule, term)]):
+        return False
+    term = min(lined, key=lambda term: _misfit(rule, around(term)))
+    return _fold_line(sheet, rule, term, "overline" if term is below else "underline")
+
+
+def _no_larger(term: list[Node], other: list[Node]) -> list[Node]:
+    """Without the subscript that stands under a fraction which is a superscript."""
+    size = max((node.size for node in other if not node.is_floating), default=inf)
+    return [
+        n for n in term if n.is_floating or n.kind is not Kind.LETTER or n.size * SMALLER < size
+    ]
+
+
+def _misfit(rule: Box, box: Box) -> float:
+    return abs(rule.left - box.left) + abs(rule.right - box.right) - overlap_down(rule, box)
+
+
+def _fold_line(sheet: Sheet, rule: Box, term: list[Node], command: str) -> bool:
+    inner = row_of(term)
+    mark = "\u0305" if command == "overline" and len(inner.text) == 1 else ""
+    node = combined(inner, [inner], inner.text + mark, f"\\{command}{{{inner.latex}}}")
+    node.kind = Kind.SIGN if len(term) > 1 or inner.kind is not Kind.LETTER else node.kind
+    node.sign = ""
+    if term[0].kind is Kind.NAME and not node.holds & MATHS:
+        node.kind, node.sign = Kind.NAME, inner.text + " "
+    return _add(sheet, term, node, rule)
 
 
 def _add(sheet: Sheet, parts: list[Node], node: Node, rule: Box) -> bool:
@@ -102,7 +121,23 @@ def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
         ):
             term.append(node)
             reach = max(reach, distance + height(node))
-    return term
+    return _without_other_script(term)
+
+
+def _without_other_script(term: list[Node]) -> list[Node]:
+    """Beyond a superscript lies the subscript of its base; its own scripts lie beside it."""
+    main = max(term, key=lambda node: (not node.is_floating, node.size))
+    level = [node for node in term if abs(node.baseline - main.baseline) < 0.1]
+    return [
+        node
+        for node in term
+        if node in level
+        or not any(
+            overlap_across(node, n) > min(width(node), width(n)) / 2
+            and overlap_down(node, n) < height(node) / 2
+            for n in level
+        )
+    ]
 
 
 def _is_fraction(rule: Box, above: list[Node], below: list[Node]) -> bool:

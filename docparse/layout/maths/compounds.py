@@ -5,14 +5,23 @@ from collections.abc import Iterable
 
 from docparse.layout.geometry import centre, height, middle, overlap_across, runs_of, width
 from docparse.layout.maths import symbols
-from docparse.layout.maths.nodes import MATHS, SMALLER, STRUCTURE, UNREAD, Kind, Node, combined
+from docparse.layout.maths.nodes import (
+    DELIMITERS,
+    MATHS,
+    SMALLER,
+    STRUCTURE,
+    UNREAD,
+    Kind,
+    Node,
+    combined,
+)
 
 # Two glyphs that overlap, left to right, and what they make.
 _OVERLAID = {
     entry[:2]: entry[2]
     for entry in """
     −−− −→⟶ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ === =⇒⟹ ⇐=⟸ ⇐⇒⟺ ↦→↦ →↦↦ ↦−⟼ −↦⟼ ⟼−⟼ ⟼→⟼ ↪→↪ ↪−↪ ←↩↩ →→↠ |=⊨ ∼=≅ =∼≅
-    ∈/∉ /∈∉ ▷◁⋈ ⊳⊲⋈ [[⟦ ]]⟧ .=≐ =.≐ ⇀↽⇌ ↽⇀⇌
+    ∈/∉ /∈∉ ▷◁⋈ ⊳⊲⋈ [[⟦ ]]⟧ .=≐ =.≐ ⇀↽⇌ ↽⇀⇌ ∤=⊭ ∫∫∬ ∬∫∭
     """.split()
 }
 _ADJOINING = {":=": ":=", "=:": "=:", "∶=": ":=", "=∶": "=:"}
@@ -20,12 +29,16 @@ _PIECES = {"⎛⎜⎝": "(", "⎞⎟⎠": ")", "⎡⎢⎣": "[", "⎤⎥⎦": "]
 _PIECES |= {"|⏐": "|", "‖": "‖"}
 _ALL_PIECES = frozenset("".join(_PIECES))
 _HALVES = {"⎢⎣": "⌊", "⎥⎦": "⌋", "⎡⎢": "⌈", "⎢⎡": "⌈", "⎤⎥": "⌉"}
-_KINDS = {"√": Kind.SIGN, "|": Kind.BAR, "‖": Kind.BAR}
+_KINDS = {"√": Kind.SIGN, "|": Kind.BAR, "‖": Kind.BAR, "∬": Kind.LARGE, "∭": Kind.LARGE}
 _KINDS |= dict.fromkeys(symbols.OPENING, Kind.OPENING) | dict.fromkeys(
     symbols.CLOSING, Kind.CLOSING
 )
 _BRACES = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
-_LEAST_OVERLAP, _DOT_SPACING = 0.06, (0.08, 0.3)  # in font sizes
+# In font sizes.
+_LEAST_OVERLAP, _DOT_SPACING = 0.06, (0.08, 0.3)
+_SAME_AXIS, _BASELINE, _NEXT_SIZE = 0.02, 0.1, 0.62
+_BRACKET_REACH, _SLASH_REACH = 4, 8  # nodes
+_SLASHES = ("/", symbols.NEGATION)
 
 
 def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
@@ -38,13 +51,47 @@ def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
             tips.append(node)
         elif nodes and node.kind is not Kind.NAME and (whole := _overlaid(nodes[-1], node)):
             nodes[-1] = whole
+        elif nodes and node.sign in _SLASHES and node.left < nodes[-1].left:
+            _strike_earlier(nodes, node)
         elif node.sign in ".·⋅" and (
             whole := _dots([*nodes[-2:], node], node.size < SMALLER * size)
         ):
             nodes[-2:] = [whole]
         else:
             nodes.append(node)
+    _scale_brackets_of_scripts(nodes)
     return nodes + _built(pieces) + _braces(tips)
+
+
+def _strike_earlier(nodes: list[Node], slash: Node) -> None:
+    """PDFium can give a slash after all that follows in the font of the sign that it strikes."""
+    for index in range(max(len(nodes) - _SLASH_REACH, 0), len(nodes)):
+        if abs(nodes[index].baseline - slash.baseline) < _BASELINE * slash.size and (
+            whole := _overlaid(nodes[index], slash)
+        ):
+            nodes[index] = whole
+            return
+    nodes.append(slash)
+
+
+def _scale_brackets_of_scripts(nodes: list[Node]) -> None:
+    """A bracket that grew around small type has a font of its own size, but their axis."""
+    for index, node in enumerate(nodes):
+        if node.kind not in DELIMITERS:
+            continue
+        near = nodes[max(index - _BRACKET_REACH, 0) : index + _BRACKET_REACH + 1]
+        axis, slack, level = middle(node), _SAME_AXIS * node.size, None
+        for other in near:
+            if other.kind in DELIMITERS or other.size < _NEXT_SIZE * node.size:
+                continue
+            if other.size < SMALLER * node.size:
+                level = other if abs(other.axis - axis) < slack else level
+            elif abs(other.baseline - node.baseline) < _BASELINE * node.size:
+                break
+        else:
+            if level:
+                node.size = level.size
+                node.float_at(level.axis)
 
 
 def _symbol(sign: str, parts: list[Node], kind: Kind, latex: str = "") -> Node:
@@ -62,7 +109,7 @@ def _overlaid(a: Node, b: Node) -> Node | None:
         sign = unicodedata.normalize(
             "NFC", other.sign.replace("‖", "∥").replace("|", "∣") + slash.sign
         )
-        latex = symbols.joined([r"\not", other.latex]) if len(sign) > 1 else ""
+        latex = symbols.joined([r"\not", other.latex]) if len(sign) > 1 or sign == "∉" else ""
         return _symbol(sign, [other, slash], Kind.RELATION, latex)
     if a.sign == b.sign in "⏟⏞" and overlap_across(a, b) > -0.05 * a.size:  # pieces of one brace
         return _symbol(a.sign, [a, b], Kind.SIGN)

@@ -39,11 +39,15 @@ def find_displays(segments: list[Segment], text: Shelves[Segment]) -> list[list[
     lines = [line for line in lines if line.number or not _is_in_a_paragraph(line, text)]
     own = {segment for line in lines for segment in line.segments}.union(numbers)
     displays: list[list[Line]] = []
-    for line in lines:
+    for index, line in enumerate(lines):
         if displays and _follows(displays[-1], line):
             displays[-1].append(line)
         elif line.number or _is_set_off(line, text, own):
-            displays.append([line])
+            above = lines[max(index - 1, 0) : index]
+            # A first line that fills its column looks like a paragraph's, until the next goes on.
+            is_first = not (displays and displays[-1][-1:] == above) and _goes_on(line)
+            is_first = is_first and any(_is_all_formula(a) and _follows([a], line) for a in above)
+            displays.append([*above, line] if is_first else [line])
     return [part for display in displays for part in _separate_equations(display)]
 
 
@@ -135,6 +139,14 @@ def _starts_as_formula(line: Line) -> bool:
     return bool(line.words[0].formula) or not any(map(str.isalnum, line.words[0].text))
 
 
+def _is_all_formula(line: Line) -> bool:
+    return not any(map(_is_text, line.words))
+
+
+def _goes_on(line: Line) -> bool:
+    return line.words[0].text[0] in "+×" or line.words[0].text[0] in symbols.RELATIONS
+
+
 def _is_set_off(line: Line, text: Shelves[Segment], own: set[Segment]) -> bool:
     """A line of a paragraph may be all formula too, but it keeps to the margin and the leading."""
     size, box = line.size, line.box
@@ -163,7 +175,8 @@ def _is_set_off(line: Line, text: Shelves[Segment], own: set[Segment]) -> bool:
 
 def _separate_equations(lines: list[Line]) -> list[list[Line]]:
     """Numbered lines that do not align with each other are displays of their own."""
-    if all(line.number for line in lines) and _shared_relation(lines) is None:
+    are_whole = all(line.number and not _goes_on(line) for line in lines)
+    if are_whole and _shared_relation(lines) is None:
         return [[line] for line in lines]
     return [lines]
 
@@ -239,7 +252,8 @@ def _latex(words: list[Word]) -> str:
             elif first.formula:
                 parts += [" " if _SPACE.match(first.formula.latex) else space, first.formula.latex]
             else:
-                parts += [space, *map(symbols.latex_of, first.text)]
+                is_stop = space == " " and first.text in ",.;"
+                parts += ["" if is_stop else space, *map(symbols.latex_of, first.text)]
     return symbols.joined(parts)
 
 

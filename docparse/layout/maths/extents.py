@@ -19,6 +19,7 @@ from docparse.layout.maths.nodes import (
 from docparse.layout.maths.writing import CONNECTIVES, THIN_SPACE, WORD_SPACE
 
 _LONGEST_NAME = 8  # letters, of a function such as Hom or diag
+_LONGEST_ITALIC_NAME = 4  # a longer one is a word of a theorem, unless it has arguments
 _WIDEST_THIN_SPACE = 0.195  # in font sizes
 # A figure with its sign, its error or its stars reads best as it is, above all in a table.
 _QUANTITY = re.compile(
@@ -98,8 +99,11 @@ class _Row:
         atom, atoms = self.atoms[index], self.atoms
         if atom.sign in symbols.FUNCTIONS or atom.sign == "mod":
             return True
-        if not atom.sign.strip().isalpha() or (atom.font.italic and len(atom.sign) > 4):
+        if not atom.sign.strip().isalpha():
             return False
+        if atom.font.italic and len(atom.sign) > _LONGEST_ITALIC_NAME:
+            is_touched = self.gaps[index + 1] < THIN_SPACE
+            return is_touched and self.fits[index + 1] and atoms[index + 1].kind is Kind.OPENING
         if atom.has_scripts and atom.holds & (VARIABLE | MATHS) and len(atom.sign) <= _LONGEST_NAME:
             return bool(atom.holds & VARIABLE) or self.gaps[index + 1] < WORD_SPACE
         after = atoms[index + 1] if index + 1 < len(atoms) and self.fits[index + 1] else None
@@ -162,6 +166,8 @@ class _Row:
             return True
         if before.kind is Kind.PUNCTUATION:
             return before.font.math or (is_in_brackets and before.sign != ".")
+        if is_in_brackets and atom.kind is Kind.OPENING:
+            return True
         if before.kind in INFIX or atom.kind in INFIX or Kind.BAR in (before.kind, atom.kind):
             return True
         is_mod = any(n.sign == "mod" for n in self.atoms[index - 1 : index + 2])
@@ -191,7 +197,7 @@ class _Row:
         if last.sign == ":":
             is_definition = end - start > 1 and self.atoms[end - 2].kind is Kind.RELATION
             return not is_definition and (self.gaps[end - 1] < WORD_SPACE or not ends_row)
-        if last.holds & MATHS:
+        if last.holds & MATHS or last.is_floating:
             return False
         return last.kind is Kind.OPENING or (
             last.kind is Kind.CLOSING and depth < 0 and not goes_on
@@ -201,7 +207,7 @@ class _Row:
         first, last = self.atoms[start], self.atoms[end - 1]
         is_broken = end == len(self.atoms) and last.kind in INFIX
         if first.sign in ("(", "["):
-            return depth > 0 and not is_broken and not first.holds & MATHS
+            return depth > 0 and not is_broken and not (first.holds & MATHS or first.is_floating)
         return first.kind is Kind.PUNCTUATION or first.sign == ":"
 
     def is_formula(self, start: int, end: int) -> bool:
@@ -215,16 +221,30 @@ class _Row:
         has_parts = len(atoms) > 1 or atoms[0].has_scripts
         if holds & VARIABLE:
             if holds & MATHS:  # one Greek letter from Symbol is part of a word, as in α-helix
-                return has_parts or not _is_from_symbol(atoms[0])
+                return not _is_a_word(atoms) and (has_parts or not _is_from_symbol(atoms[0]))
             return any(a.has_scripts or a.kind in INFIX for a in atoms) or _is_call(atoms)
         if not holds & MATHS or not has_parts:
             return False
         if any(atom.kind is Kind.NAME and atom.sign not in symbols.FUNCTIONS for atom in atoms):
             return False
-        has_operand = any(map(str.isdigit, text)) or (
-            len(atoms) > 2 and atoms[0].kind in DELIMITERS
-        )
+        is_bracketed = len(atoms) > 2 and atoms[0].kind in DELIMITERS
+        if is_bracketed and any(atom.sign == "," and atom.font.math for atom in atoms):
+            return True
+        has_operand = is_bracketed or any(sign.isdigit() or sign in "∞∅⊥⊤" for sign in text)
         return has_operand and not _QUANTITY.fullmatch(text)
+
+
+def _is_a_word(atoms: list[Node]) -> bool:
+    """Letters with a Greek one among them, as in IFNγ or 5μm."""
+    return (
+        any(atom.sign == "μ" or (len(atom.sign) > 1 and atom.sign.isupper()) for atom in atoms)
+        and any(atom.kind is Kind.NAME and atom.sign not in symbols.FUNCTIONS for atom in atoms)
+        and all(
+            not atom.has_scripts
+            and (atom.kind in (Kind.NAME, Kind.NUMBER) or "α" <= atom.sign <= "ω")
+            for atom in atoms
+        )
+    )
 
 
 def _is_from_symbol(atom: Node) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from docparse.document import SpanStyle
-from docparse.layout.geometry import around
+from docparse.layout.geometry import Shelves, around, encloses, height, width
 from docparse.layout.maths.compounds import with_compounds
 from docparse.layout.maths.extents import find_formulas, is_open
 from docparse.layout.maths.folding import folded
@@ -14,6 +14,7 @@ from docparse.layout.maths.nodes import (
     LOWERED,
     MATHS,
     RAISED,
+    SMALLER,
     STRUCTURE,
     UNREAD,
     VARIABLE,
@@ -28,8 +29,8 @@ from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Page, Word
 
 # In font sizes.
 _WIDEST_SPACE = 0.75  # beyond it, the next cell of a table may start
-_WIDEST_RELATION_SPACE = 1.5
-_WIDEST_GLUE = 0.17
+_WIDEST_RELATION_SPACE = 2.5
+_WIDEST_GLUE, _RELATION_SPACE = 0.17, 0.3
 _STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
 
 
@@ -40,6 +41,8 @@ def read_formulas(page: Page) -> Page:
     tokens = Tokens(page.words, page.glyphs_of)
     nodes = folded(with_compounds(tokens, tokens.size), page.rules, tokens.size)
     edits = _Edits(page.words, nodes)
+    taken = {rule for node in nodes for rule in node.rules}
+    loose_bars = Shelves(r for r in page.rules if r not in taken and width(r) > 2 * height(r))
     is_continued, unread = False, 0
     for row in _rows(nodes):
         if not is_continued and not any(n.holds & (MATHS | VARIABLE | STRUCTURE) for n in row):
@@ -47,7 +50,7 @@ def read_formulas(page: Page) -> Page:
         atoms = atoms_of(row)
         formulas, is_continued = find_formulas(atoms, is_continued), False
         for start, end in formulas:
-            if any(atom.holds & UNREAD for atom in atoms[start:end]):
+            if not _is_read(atoms[start:end], loose_bars):
                 unread += 1
             else:
                 edits.add(atoms, start, end)
@@ -57,24 +60,46 @@ def read_formulas(page: Page) -> Page:
         page.warnings.append(
             f"page {page.number}: {what} could not be read; the characters are kept."
         )
+    if not edits.has_more_than_letters:
+        return page
     rules = [rule for rule in page.rules if rule not in edits.rules]
     return replace(page, words=edits.words(), rules=rules)
 
 
+def _is_read(atoms: list[Node], loose_bars: Shelves[Box]) -> bool:
+    """Every glyph has its meaning, and every bar among them its place."""
+    box = around(atoms)
+    return not any(atom.holds & UNREAD for atom in atoms) and not any(
+        encloses(box, bar) for bar in loose_bars.touching(*box)
+    )
+
+
 def _rows(nodes: list[Node]) -> list[list[Node]]:
-    """In drawing order. A loose line stretches the space around a relation more than any other."""
+    """In drawing order."""
     rows: list[list[Node]] = []
     for row in sorted(find_rows(nodes, _WIDEST_SPACE), key=lambda row: row[0].first):
-        last, first = rows[-1][-1] if rows else row[0], row[0]
-        if (
-            Kind.RELATION in (last.kind, first.kind)
-            and 0 < first.left - last.right < _WIDEST_RELATION_SPACE * first.size
-            and abs(first.axis - last.axis) < 0.7 * max(first.size, last.size)
-        ):
+        if rows and _is_stretched(rows[-1], row):
             rows[-1] += row
         else:
             rows.append(row)
     return rows
+
+
+def _is_stretched(before: list[Node], after: list[Node]) -> bool:
+    """A loose line stretches the space around a relation most, and alike on both sides."""
+    last, first = before[-1], after[0]
+    gap = first.left - last.right
+    if first.kind is Kind.RELATION:
+        other_gap = after[1].left - first.right if len(after) > 1 else gap
+    elif last.kind is Kind.RELATION:
+        other_gap = last.left - before[-2].right if len(before) > 1 else gap
+    else:
+        return False
+    return (
+        0 < gap < min(_WIDEST_RELATION_SPACE * first.size, 3 * other_gap)
+        and abs(first.axis - last.axis) < 0.7 * max(first.size, last.size)
+        and any(node.holds & VARIABLE for node in before + after)
+    )
 
 
 class _Edits:
@@ -84,6 +109,8 @@ class _Edits:
         self._formulas: dict[Source, list[Word]] = {}  # by the first of what each replaces
         self._glued: dict[Source, bool] = {}  # of what follows a formula
         self.rules: set[Box] = set()
+        # A page with only a Greek letter here and there is prose, and reads best as it is.
+        self.has_more_than_letters = False
 
     def add(self, atoms: list[Node], start: int, end: int) -> None:
         sources = [source for atom in atoms[start:end] for source in atom.sources]
@@ -95,6 +122,7 @@ class _Edits:
             following = min(atoms[end].sources, key=_place)
             self._glued[following] = _touch(atoms[end - 1], atoms[end], main.size)
         self._formulas[first] = words
+        self.has_more_than_letters |= len(sources) > 1
         self._used.update(sources)
         self.rules.update(rule for atom in atoms[start:end] for rule in atom.rules)
 
@@ -137,9 +165,16 @@ def _touch(a: Node, b: Node, size: float) -> bool:
     return b.left - a.right < _WIDEST_GLUE * size
 
 
+def _with_size_stated(atom: Node, main: Node) -> Node:
+    """A display may have small fractions too. Within a line, all are."""
+    if atom.latex.startswith(r"\frac") and atom.size < SMALLER * main.size:
+        return replace(atom, latex=r"\tfrac" + atom.latex.removeprefix(r"\frac"))
+    return atom
+
+
 def _formula_words(atoms: list[Node], main: Node, model: Word) -> list[Word]:
     """A word starts at each relation outside brackets, which is where lines are aligned."""
-    pieces = written_pieces(atoms)
+    pieces = written_pieces([_with_size_stated(atom, main) for atom in atoms])
     starts, depth = [0], 0
     for index, (atom, (_, latex)) in enumerate(zip(atoms, pieces, strict=True)):
         if index and depth <= 0 and atom.kind is Kind.RELATION is not atoms[index - 1].kind:
@@ -159,6 +194,8 @@ def _formula_words(atoms: list[Node], main: Node, model: Word) -> list[Word]:
         word.glued, word.url, word.tag = not marked.startswith(" "), model.url, model.tag
         word.formula = Formula(latex, scripts, end == len(atoms) and is_open(atoms))
         words.append(word)
+    for word, following in pairwise(words):  # so that no gap within it is taken for a column's
+        word.right = max(word.right, following.left - _RELATION_SPACE * main.size)
     return words
 
 

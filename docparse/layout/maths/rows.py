@@ -9,6 +9,7 @@ from docparse.layout.maths.nodes import (
     DELIMITERS,
     LEVEL,
     LOWERED,
+    MATHS,
     RAISED,
     SMALLER,
     UNREAD,
@@ -25,6 +26,9 @@ _GROWING = (*DELIMITERS, Kind.LARGE)
 _BASELINE_SLACK, _AXIS_SLACK = 0.06, 0.13
 _LEAST_GROWN, _GROWN_SLACK = 0.8, 0.22
 _SCRIPT_GAP, _SCRIPT_REACH = 0.6, 0.3  # beside and beyond what it hangs on
+_SCRIPT_TUCK = 0.7  # how far it may start within its base, as under the slope of an integral
+_CENTRED = 0.03
+_LOWEST_PRIME = 0.2  # TeX's own stands on the baseline until it is raised as a script
 _PRESCRIPT_GAP = 0.25  # further from its left neighbour, a script belongs to what follows
 _NEAR_IN_ORDER = 6  # words
 _DEEPEST_SCRIPT = 12
@@ -35,7 +39,8 @@ class _Row:
     nodes: list[Node]
     main: Node  # the largest on its baseline
     right: float
-    top: float  # this and the next: of the last node on the baseline, with its scripts
+    base: Node  # the last node on the baseline
+    top: float  # this and the next: of that node, with its scripts
     bottom: float
 
 
@@ -51,7 +56,7 @@ def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
             active = [r for r in active if node.left - r.right < widest_gap * r.main.size]
             row, is_script = _host(active, node)
         if not row:
-            rows.append(row := _Row([], node, node.right, 0, 0))
+            rows.append(row := _Row([], node, node.right, node, 0, 0))
             active.append(row)
         row.nodes.append(node)
         row.right = max(row.right, node.right)
@@ -60,7 +65,7 @@ def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
             continue
         if not node.is_floating and (row.main.is_floating or node.size > row.main.size):
             row.main = node
-        row.top = min(node.top, node.baseline - 0.7 * row.main.size)
+        row.base, row.top = node, min(node.top, node.baseline - 0.7 * row.main.size)
         row.bottom, by_baseline[key] = max(node.bottom, node.baseline), row
     return [row.nodes for row in rows]
 
@@ -79,7 +84,8 @@ def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
         is_script = not (_is_level(row.main, node) and (node.is_floating or not is_small or gap))
         may_hang = is_small or (is_near and node.is_floating and gap < _PRESCRIPT_GAP)
         is_in_reach = node.top < row.bottom + reach and node.bottom > row.top - reach
-        if is_script and not (may_hang and is_in_reach and gap < _SCRIPT_GAP):
+        is_beside = gap < _SCRIPT_GAP and node.left > row.base.right - _SCRIPT_TUCK * size
+        if is_script and not (may_hang and is_in_reach and is_beside):
             continue
         off = max(row.top - node.axis, node.axis - row.bottom, 0) / size
         if (cost := off + gap + (0.1 if is_near else 1) * is_script) < least:
@@ -98,7 +104,11 @@ def _is_level(main: Node, node: Node) -> bool:
             return True
     if main.is_floating or node.is_floating:
         return abs(main.axis - node.axis) < _AXIS_SLACK * size
-    return abs(main.baseline - node.baseline) < _BASELINE_SLACK * size + 0.1
+    if abs(main.baseline - node.baseline) < _BASELINE_SLACK * size + 0.1:
+        return True
+    # A symbol that was made an operator is centred on the axis.
+    is_symbol = node.holds & MATHS and node.size == main.size
+    return bool(is_symbol) and abs(middle(node) - main.axis) < _CENTRED * size
 
 
 def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
@@ -110,7 +120,7 @@ def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
     bases: list[tuple[Node | None, list[Node]]] = []
     for node in nodes:
         base, scripts = bases[-1] if bases else (None, [])
-        is_prime = node.sign == "′" and base is not None and base.sign != "′"
+        is_prime = base is not None and base.sign != "′" and _is_raised_prime(node)
         is_deep = scripts and node.size < SMALLER * main.size and not node.is_floating
         if depth > _DEEPEST_SCRIPT or (_is_level(main, node) and not is_deep and not is_prime):
             if base and not scripts and _is_piled(base, node):
@@ -124,6 +134,11 @@ def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
         _with_scripts(base, scripts, main, depth) if scripts or not base else base
         for base, scripts in bases
     ]
+
+
+def _is_raised_prime(node: Node) -> bool:
+    """Outside TeX, a prime is high in its own box, and is set on the baseline."""
+    return node.sign == "′" and node.baseline - node.bottom > _LOWEST_PRIME * node.size
 
 
 def row_of(nodes: list[Node], depth: int = 0) -> Node:
@@ -189,11 +204,11 @@ def _sides(scripts: list[Node], main: Node) -> tuple[list[Node], list[Node]]:
     for node in scripts:
         side = above if node.axis < main.axis or node.sign == "′" else below
         is_deeper = node.size < SMALLER * size or (
-            node.sign == "′" and node.left > start + 0.3 * size
+            _is_raised_prime(node) and node.left > start + 0.3 * size
         )
         if is_deeper and not node.is_floating and (above or below):
             side = min(filter(None, (above, below)), key=lambda s: _distance(s, node))
-            if _distance(side, node) > size:
+            if _distance(side, node) > size + node.size / 2:
                 side = above if node.axis < main.axis else below
         side.append(node)
     return above, below
@@ -201,4 +216,5 @@ def _sides(scripts: list[Node], main: Node) -> tuple[list[Node], list[Node]]:
 
 def _distance(side: list[Node], node: Node) -> float:
     gap = node.left - max(other.right for other in side)
-    return abs(side[0].axis - node.axis) + max(gap, 0)
+    is_drawn_next = any(0 <= node.first - other.last <= 1 for other in side)
+    return abs(side[0].axis - node.axis) + max(gap, 0) + node.size * (not is_drawn_next) / 2

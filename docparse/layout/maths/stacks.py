@@ -36,6 +36,7 @@ _ARROWS = {"→": "right", "⟶": "right", "←": "left", "⟵": "left"}
 # In font sizes.
 _WIDEST_ACCENT, _WIDEST_VECTOR, _ACCENT_GAP = 0.53, 0.7, 0.45
 _LIMIT_GAP, _LIMIT_HEIGHT, _BETWEEN_LIMITS = 0.5, 0.7, 0.09
+_LARGE_LIMIT_GAP = 0.8  # one tall letter pushes the whole limit away
 _OFF_CENTRE, _OFF_CENTRE_OF_A_SLOPE = 0.16, 0.55
 _NEAR_IN_ORDER = 3  # words
 
@@ -170,7 +171,7 @@ def _centred_line(
             if side * ((node.top if side > 0 else node.bottom) - edge) > -0.12 * size
         ]
 
-    seeds = beyond(base.left, base.right, _LIMIT_GAP)
+    seeds = beyond(base.left, base.right, _LARGE_LIMIT_GAP if base.is_floating else _LIMIT_GAP)
     if not seeds:
         return []
     seed = max(seeds, key=lambda node: (round(node.size, 1), -abs(centre(node) - centre(base))))

@@ -23,7 +23,7 @@ _LETTERS = _commands("""
 _SIGNS = _commands("""
     ∞infty ∇nabla ∅emptyset ⌀varnothing ∀forall ∃exists ∄nexists ¬neg ⊤top ∠angle ∡measuredangle
     △triangle □square ■blacksquare ◊lozenge ♢diamondsuit ♣clubsuit ♡heartsuit ♠spadesuit ♭flat
-    ♮natural ♯sharp ∁complement ′prime ‵backprime …ldots ⋯cdots ⋮vdots ⋱ddots ‖Vert √surd §S ¶P
+    ♮natural ♯sharp ∁complement ′prime ‵backprime …ldots ⋯cdots ⋮vdots ⋱ddots ‖| √surd §S ¶P
     ★bigstar ✓checkmark \\backslash ## $$ %% && __ ~sim ▲blacktriangle ▼blacktriangledown
 """)
 OPERATORS = _commands("""

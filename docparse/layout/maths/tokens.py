@@ -108,7 +108,7 @@ def _is_relation(sign: str) -> bool:
 
 
 def _is_latin_variable(text: str) -> bool:
-    return "𝐴" <= text <= "𝑧"
+    return "𝐴" <= text <= "𝑧" and text not in "𝑔𝑣𝑤𝑦"  # txfonts has its own forms of these
 
 
 def _is_of_a_name(glyph: Glyph) -> bool:

@@ -21,6 +21,8 @@ _AFTER_PUNCTUATION, _AROUND_A_RELATION = 0.17, 0.35
 _SPACES = ((1.75, r"\qquad "), (0.85, r"\quad "))
 _OPERAND_SPACES = (*_SPACES, (0.28, "\\ "), (0.14, r"\,"))
 _SIZES = ((2.7, r"\Bigg"), (2.1, r"\bigg"), (1.5, r"\Big"), (1.1, r"\big"))
+_TALLEST_FIXED, _SPARE = 3.1, (-0.1, 0.75)
+_COVERED, _SHORTFALL = 0.901, 0.5  # TeX's \delimiterfactor and \delimitershortfall
 _SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{LEVEL}]*){LEVEL}")
 _ONE_TERM = re.compile(r"[\w.′]*|\([^()]*\)|.")
 _OPERANDS = (Kind.LETTER, Kind.NUMBER, Kind.CLOSING, Kind.OPENING, Kind.SIGN, Kind.PUNCTUATION)
@@ -29,6 +31,8 @@ CONNECTIVES = frozenset(
 )
 _SET_APART = (Kind.NAME, Kind.LARGE, Kind.SIGN, Kind.PUNCTUATION)
 _TWO_TEXTS = re.compile(r"(\\text\{[^{}]*) \} \\text\{ ")
+_ONE_ALPHABET = re.compile(r"((\\math(?:frak|cal|bb|scr)\{)[A-Za-z]+)\}\2(?=[A-Za-z]+\}(?![_^']))")
+_ABBREVIATION = re.compile(r"\\(?:text|mathrm)\{( ?\w)\}\.\\(?:text|mathrm)\{(\w)\}\.")  # s.t.
 _BEFORE_A_SIGN = (*INFIX, Kind.OPENING, Kind.PUNCTUATION)
 _RELATIONS = {"|": r"\mid", "‖": r"\parallel", "⊥": r"\perp", "\\": r"\setminus"}
 
@@ -41,6 +45,10 @@ def joined_pieces(pieces: list[tuple[str, str]]) -> tuple[str, str]:
     latex = symbols.joined(latex for _, latex in pieces).strip()
     while r"} \text{" in latex and (merged := _TWO_TEXTS.sub(r"\1 ", latex)) != latex:
         latex = merged
+    while r"}\math" in latex and (merged := _ONE_ALPHABET.sub(r"\1", latex)) != latex:
+        latex = merged
+    if "}." in latex:
+        latex = _ABBREVIATION.sub(r"\\text{\1.\2.}", latex)
     return "".join(text for text, _ in pieces), latex
 
 
@@ -134,13 +142,22 @@ def _size_delimiters(atoms: list[Node], latex: list[str], size: float) -> None:
         opener = atoms[waiting[-1]] if waiting else None
         if opener and (atom.kind is Kind.CLOSING or atom.sign == opener.sign in symbols.BARS):
             start = waiting.pop()
-            latex[start], latex[index] = r"\left" + latex[start], r"\right" + latex[index]
-            unpaired -= {start, index}
+            if _has_grown_to_fit(atoms[start], atoms[start + 1 : index], size):
+                latex[start], latex[index] = r"\left" + latex[start], r"\right" + latex[index]
+                unpaired -= {start, index}
         elif atom.kind is not Kind.CLOSING and not atom.has_scripts:
             waiting.append(index)
     for index in unpaired:
         tallness = height(atoms[index]) / size
         latex[index] = next(name for least, name in _SIZES if tallness > least) + latex[index]
+
+
+def _has_grown_to_fit(bracket: Node, content: list[Node], size: float) -> bool:
+    """Whether \\left would give it this size, rather than one that its author chose."""
+    reach = max((max(bracket.axis - n.top, n.bottom - bracket.axis) for n in content), default=0)
+    needed = max(_COVERED * 2 * reach, 2 * reach - _SHORTFALL * size)
+    spare = (height(bracket) - needed) / size
+    return height(bracket) > _TALLEST_FIXED * size or _SPARE[0] < spare < _SPARE[1]
 
 
 def as_one_term(text: str) -> str:

@@ -1,5 +1,6 @@
 """Lines of words to a block's text and spans."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -10,6 +11,7 @@ from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Formula, Word
 
 _Latest = dict[tuple[SpanStyle, str | None], Span]  # the last span of each style and address
+_STRETCH = re.compile(r"\\q?quad(?= )")  # within a line of text, it comes of justification
 
 
 def styled_text(
@@ -44,11 +46,13 @@ def styled_text(
             pieces.append(space + word.text)
             start = length + len(space)
             length = start + len(word.text)
+            before = words[position - 1] if position else lines[index - 1].words[-1]
             if word.formula:
-                before = words[position - 1] if position else lines[index - 1].words[-1]
                 _add_formula(
                     spans, latest, word.formula, start, length, _joins(before, word, position > 0)
                 )
+            elif before.formula and word.text in ",.;:":  # Markdown cannot make these italic
+                continue
             for style in _styles(word, line):
                 url = word.url if style == "link" else None
                 if (last := latest.get((style, url))) and last["end"] >= start - (not word.glued):
@@ -82,10 +86,11 @@ def _joins(before: Word, word: Word, is_same_line: bool) -> bool:
 def _add_formula(
     spans: list[Span], latest: _Latest, formula: Formula, start: int, end: int, goes_on: bool
 ) -> None:
+    latex = _STRETCH.sub("", formula.latex).replace(r"\tfrac", r"\frac").strip()
     if goes_on and (last := latest.get(("math", None))) and last["end"] >= start - 1:
-        last["end"], last["latex"] = end, f"{last['latex']} {formula.latex}"
+        last["end"], last["latex"] = end, f"{last['latex']} {latex}"
     else:
-        latest["math", None] = Span(start=start, end=end, style="math", latex=formula.latex)
+        latest["math", None] = Span(start=start, end=end, style="math", latex=latex)
         spans.append(latest["math", None])
     spans += [Span(start=start + a, end=start + b, style=style) for a, b, style in formula.scripts]
 
@@ -101,7 +106,8 @@ def _styles(word: Word, line: Segment) -> list[SpanStyle]:
         styles.append("italic")
     if font.mono:
         styles.append("code")
-    if word.size < 0.88 * line.size:
+    # The sizes and baselines of recognised words scatter; our own OCR marks its scripts.
+    if word.size < 0.88 * line.size and word.confidence is None and not font.invisible:
         rise = (line.baseline - word.baseline) / line.size
         if rise > 0.18:
             styles.append("sup")

@@ -175,10 +175,8 @@ def _runs(text_page: Handle, firsts: list[int], handles: list[Handle]) -> Runs:
     colours = calls.outputs(calls.object_fill, [handles], (count, 4), np.uint32, pointers=4)
     modes = np.fromiter(map(calls.text_render_mode, handles), np.int32, count)
     packed = colours[:, 0] << 16 | colours[:, 1] << 8 | colours[:, 2]
-    keys = zip(
-        map(calls.text_font, handles), packed.tolist(), (modes == _OUTLINED).tolist(), strict=True
-    )
-    styles: dict[tuple[int, int, bool], int] = {}
+    keys = zip(map(calls.text_font, handles), packed.tolist(), modes.tolist(), strict=True)
+    styles: dict[tuple[int, int, int], int] = {}
     style = np.array([styles.setdefault(key, len(styles)) for key in keys])
     origin = calls.outputs(calls.character_origin, inputs, (count, 2), np.float64, pointers=2)
     return Runs(
@@ -197,6 +195,7 @@ def _finite(values: NDArray[Any]) -> NDArray[Any]:
     return np.where(np.abs(values) < 1e7, values, 0).astype(np.float64)
 
 
-def _font(handle: int, colour: int, outlined: bool) -> Font:
+def _font(handle: int, colour: int, mode: int) -> Font:
     font = fonts.describe(handle)
-    return font._replace(colour=colour, bold=font.bold or outlined)
+    is_invisible = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    return font._replace(colour=colour, bold=font.bold or mode == _OUTLINED, invisible=is_invisible)

@@ -18,6 +18,8 @@ _SURE_SPACE = 0.17  # in font sizes, beyond the letter spacing; a thin space is 
 _LIKELY_SPACE = 0.07  # enough where PDFium guesses a space too
 _CJK_SPACE = 0.6  # justified Chinese and Japanese spread their characters
 _LARGEST_LETTER_SPACING = 0.55
+_TIGHT, _TIGHT_SPACE = 0.015, 0.12  # newspapers squeeze a line's letters and its spaces alike
+_LETTERS_OF_A_LINE = 10
 
 
 def find_words(
@@ -81,6 +83,8 @@ def _spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> N
     ideograph = (characters.codes >= 0x2E80) & (characters.codes < 0xA000)
     ideograph |= (characters.codes >= 0xFF00) & (characters.codes < 0xFFF0)
     seen = np.where(guessed, extra > _LIKELY_SPACE, extra > _SURE_SPACE)
+    tightening = _tightening(characters, gap, apart)
+    seen |= (tightening > 0) & (extra + tightening > _TIGHT_SPACE)
     # A typed space with no width is the padding that some writers put after a ligature.
     typed = typed & ((extra > 0.03) | (gap < -0.03))
     return np.asarray(np.where(ideograph[1:] & ideograph[:-1], gap > _CJK_SPACE, seen) | typed)
@@ -91,14 +95,30 @@ def _letter_spacing(codes: NDArray[Any], gap: NDArray[Any], apart: NDArray[Any])
     spacing = np.zeros_like(gap)
     loose = np.concatenate([[0], (gap > 0.045) & (gap < 1.6) & ~apart, [0]])
     edges = np.flatnonzero(np.diff(loose)).reshape(-1, 2)
+    is_letter = (codes | 0x20) - ord("a") < 26
+    is_tight = np.pad((np.abs(gap) <= 0.045) & ~apart & is_letter[1:] & is_letter[:-1], 1)
     for start, end in edges[edges[:, 1] - edges[:, 0] >= 3].tolist():
         usual = float(np.median(gap[start:end]))
         letters = sum(chr(code).isalpha() for code in codes[start : end + 1].tolist())
-        if usual < 0.15 or (
-            usual < _LARGEST_LETTER_SPACING and letters > max(4, 0.7 * (end - start))
-        ):
+        # Lone letters between two words, as in "and c ⊂ G a class", are words themselves.
+        is_amid_words = is_tight[start] or is_tight[end + 1]
+        is_phrase = letters > max(4, 0.7 * (end - start)) and not is_amid_words
+        if usual < 0.15 or (usual < _LARGEST_LETTER_SPACING and is_phrase):
             spacing[start:end] = usual * 1.2
     return spacing
+
+
+def _tightening(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:
+    """For each gap, by how much its line's letters overlap. Italic ones always seem to."""
+    runs = characters.runs
+    is_upright = np.array([not (font.italic or font.math) for font in runs.fonts])
+    line = np.cumsum(apart)
+    inner = (np.abs(gap) < _LIKELY_SPACE) & is_upright[runs.style[characters.run[1:]]]
+    count = np.bincount(line, inner)
+    overlap = -np.bincount(line, gap * inner) / np.maximum(count, 1)
+    return np.asarray(
+        np.where((count >= _LETTERS_OF_A_LINE) & (overlap > _TIGHT), overlap, 0)[line]
+    )
 
 
 def _true_sizes(

@@ -1,0 +1,86 @@
+"""The PDFs in typeset/ come from paper.tex, and from `benchmarks.formulas --count 30 --keep`."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks.formulas import misread, read_back
+from docparse import extract, to_markdown, to_text
+from tests.pdfs import ITALIC, Pdf, of_type, raw_pdf
+
+TYPESET = Path(__file__).parent / "typeset"
+
+
+@pytest.fixture(scope="module")
+def paper():
+    return extract(TYPESET / "paper.pdf", pages="1")
+
+
+@pytest.mark.parametrize("listing", sorted(TYPESET.glob("*.txt")), ids=lambda path: path.stem)
+def test_random_formulas_come_back_as_they_were_typeset(listing):
+    document = extract(listing.with_suffix(".pdf"), jobs=1)
+    assert misread(listing.read_text().splitlines(), document) == []
+    assert document["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "# Bounds on $L^p$ norms",
+        "12 m<sup>2</sup> costs $40 and holds H<sub>2</sub>O, which matters (p < 0.05).",
+        r"Whenever $a \neq b$, the map $x \mapsto \sqrt{x^2 + 1}$ takes $(N - s)/2$ steps",
+        r"or else $\frac{N-s}{2}$ of them.",
+        r"The cone $V_+'$ has weight $\mu^{\sharp\prime}$ (for any $k$),",
+        r"$b_i \notin \{0, 1\}$ while $W \nvDash r$",
+        r"through $(0, 0)$ on its way to $+\infty$ in the group $\mathfrak{heis}$",
+        r"$R = \log \left(1 + \frac{|h_kv|^2}{|h_m|^2+d}\right)$",
+        r"$\max_j \left[g^j\,(h(z))\right]$, and the product $G\,\square\,H$",
+        r"function $\underline{u}$ is",
+        "*If* $x > 0$, *then* $y < 0$.",
+        "spare for $u = v$ and then",
+        r"$$E = \tfrac{1}{2} mv^2 + \iint f\,dx \qquad \text{(1)}$$",
+        r"$$\begin{aligned} S &= \sum_{\chi\in\mathrm{supp}(\widehat{f})} \chi(y) \\ &\leq",
+        r"\Big[1 + x\Big]^2 \end{aligned}$$",
+        r"| Sparse | $n \log n$ | 2.0 ± 0.1 |",
+        r"| Cached | $\sqrt{n}$ | −0.5 |",
+    ],
+)
+def test_a_paper_reads_as_it_was_written(paper, passage):
+    assert passage in to_markdown(paper)
+
+
+def test_plain_text_has_the_right_symbols(paper):
+    text = to_text(paper)
+    assert "a ≠ b, the map x ↦ √(x2 + 1) takes (N − s)/2 steps, or else (N−s)/2 of them." in text
+    assert "\\" not in text + to_markdown(paper, math="text").replace(r"\$", "")
+    assert of_type(paper, "formula")[0]["text"].endswith("(1)")
+
+
+def test_greek_letters_in_prose_are_no_formulas():
+    markdown = to_markdown(extract(TYPESET / "paper.pdf", pages="2"))
+    assert "IFNγ in cells of 5 μm, and the α-helix" in markdown
+
+
+def test_what_cannot_be_read_keeps_its_characters_and_is_warned_of():
+    document = extract(TYPESET / "paper.pdf", pages="3")
+    assert read_back(document) == ["d^2"]
+    assert "a + b + c" in to_text(document)
+    assert document["warnings"] == ["page 3: a formula could not be read; the characters are kept."]
+
+
+def test_a_formula_set_with_symbol_and_an_italic_text_font_is_read():
+    pdf = Pdf()
+    x = pdf.text(72, 300, "It holds when ")
+    x = pdf.text(pdf.text(x, 300, "x", ITALIC), 296, "2", size=7)
+    x = pdf.text(x + 3, 300, "≤ α", "Symbol")
+    pdf.text(x, 300, ", and never otherwise.")
+    assert to_markdown(pdf.read()) == "It holds when $x^2 \\leq \\alpha$, and never otherwise.\n"
+
+
+def test_glyphs_without_a_unicode_value_are_told_from_their_place_in_the_font():
+    widths = "/FirstChar 0 /LastChar 127 /Widths [%s]" % ("700 " * 128)
+    font = f"/BaseFont /CMSY10 /Encoding << /Differences [18 /g18 65 /g65 /g66] >> {widths}"
+    document = extract(
+        raw_pdf(r"BT /F 10 Tf 72 400 Td [(A) -280 (\022) -280 (B)] TJ ET", font=font)
+    )
+    assert read_back(document) == [r"\mathcal{A} \subseteq \mathcal{B}"]

@@ -59,7 +59,18 @@ def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> b
     if not (lined := [term for term in (below, above) if term and _is_lined(rule, term)]):
         return False
     term = min(lined, key=lambda term: _misfit(rule, around(term)))
-    return _fold_line(sheet, rule, term, "overline" if term is below else "underline")
+    command = "overline" if term is below else "underline"
+    return _fold_line(sheet, rule, _drawn_together(term), command)
+
+
+def _drawn_together(term: list[Node]) -> list[Node]:
+    """Without small type that only reaches under the line, from another script."""
+    size = max(node.size for node in term)
+    return [
+        node
+        for node in term
+        if node.size == size or any(n is not node and not drawn_apart(n, node) for n in term)
+    ]
 
 
 def _no_larger(term: list[Node], other: list[Node]) -> list[Node]:

@@ -14,6 +14,8 @@ from docparse.layout.geometry import middle, runs_of
 
 _LEVEL = 2  # in points
 _SHARE_AT_A_HEIGHT = 0.3  # of the pages
+_LINES_OF_PROSE = 6
+_TILL_ROLL = 1.8  # its height against its width
 _LONGEST_TITLE = 60  # in characters
 _BUSINESS = re.compile(
     r"(?i)\b(?:invoice|rechnung|facture|factuur|factura|fattura|receipt|bill to|quotation|quote"
@@ -60,9 +62,11 @@ class _Side:
         return drafts
 
     def _is_overruled(self, draft: Draft, edge: Edge) -> bool:
-        """By the other pages, which have nothing there, or have their text there."""
-        if len(self._edges) == 1 or draft in self._numbers:
+        """By the other pages, which have nothing there or have their text there."""
+        if draft in self._numbers:
             return False
+        if len(self._edges) == 1:
+            return edge.leaf.source == "ocr" and _belongs_to_a_sheet(draft, edge.leaf)
         is_lone = draft not in self._regular and not patterns.IMPRINT.search(draft.text)
         is_small = draft.look.size < SMALL * self._size
         if len(self._edges) == 2:  # a running head may start on the second
@@ -100,3 +104,14 @@ def _opens_with(drafts: list[Draft], leaf: Leaf, size: float) -> bool:
     first = drafts[0]
     is_alone = not any(other.top < middle(first) < other.bottom for other in drafts[1:])
     return is_alone and first.look.is_bold and first.look.size >= size
+
+
+def _belongs_to_a_sheet(draft: Draft, leaf: Leaf) -> bool:
+    """A single scan is mostly a form or a receipt, whose edges hold its sender and its terms."""
+    if is_page_number(draft):
+        return False
+    has_prose = any(
+        d.lines >= _LINES_OF_PROSE and d.kind == "paragraph" and "\n" not in d.text
+        for d in leaf.drafts
+    )
+    return not has_prose or draft.lines > 2 or leaf.height > _TILL_ROLL * leaf.width

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from docparse.document import Block, PageInfo
 from docparse.layout.document.arrangement import arrange
 from docparse.layout.document.blocks import block_of
+from docparse.layout.document.contents import join_entries
 from docparse.layout.document.continued_tables import join_continued_tables
 from docparse.layout.document.continued_text import join_paragraphs
 from docparse.layout.document.footnotes import link_footnotes, mark_footnotes
@@ -52,6 +53,8 @@ def bind(
     mark_headings(leaves, body)
     apply_bookmarks(leaves, bookmarks)
     set_levels(leaves)
+    for leaf in leaves:
+        join_entries(leaf)
     if join_tables:
         join_continued_tables(leaves)
     drafts = [draft for leaf in leaves for draft in leaf.drafts]

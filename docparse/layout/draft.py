@@ -1,9 +1,10 @@
 """A block while layout works on it: what it says, and what it looked like on the page."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from docparse.layout.text.spans import shifted
 from docparse.page import Box, Font
 
 _NEARLY_ALL = 0.85
+_SMALL_CAPS_FONT = re.compile(r"CSC|Caps|SC(?:700)?$|SFCC")
 _FONT, _TEXT = attrgetter("font"), attrgetter("text")
 
 
@@ -28,6 +30,7 @@ class Look(NamedTuple):
     mono: float = 0.0
     math: float = 0.0
     tag: str = ""
+    small_caps: bool = False
 
     @property
     def is_bold(self) -> bool:
@@ -151,6 +154,16 @@ def look_of(lines: Sequence[Segment]) -> Look:
         mono=share(lambda font: font.mono),
         math=share(lambda font: font.math),
         tag=max(tags, key=tags.__getitem__),
+        small_caps=_has_small_capitals(lines[0]),
+    )
+
+
+def _has_small_capitals(line: Segment) -> bool:
+    if _SMALL_CAPS_FONT.search(line.words[-1].font.name):
+        return True
+    return line.text.isupper() and any(
+        b.glued and b.size < _NEARLY_ALL * a.size and b.baseline == a.baseline and b.text.isalpha()
+        for a, b in pairwise(line.words)
     )
 
 

@@ -11,7 +11,7 @@ from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.placement import amounts_left_outside, has_rows_of_amounts
 from docparse.layout.tables.turned_cells import take_from_turned_pages
 from docparse.layout.text import line_numbers
-from docparse.layout.text.asides import asides_of
+from docparse.layout.text.asides import asides_of, passages_in_pictures
 from docparse.layout.text.key_figures import with_key_figures
 from docparse.layout.text.kinds import draft_paragraph
 from docparse.layout.text.lines import find_lines
@@ -27,11 +27,10 @@ def lay_out_page(page: Page) -> Leaf:
     others = [_own_leaf(other) for other in page.turned + page.insets]
     texts = [in_reading_order(other.drafts, trust_drawing_order=False) for other in others]
     turned = [draft for drafts in texts[: len(page.turned)] for draft in drafts]
-    leaf.asides = asides_of(page, turned, [d for d in leaf.drafts if d.kind == "figure"])
-    leaf.insets, leaf.fold = texts[len(page.turned) :], page.fold
+    figures = [draft for draft in leaf.drafts if draft.kind == "figure"]
+    leaf.asides, leaf.fold = asides_of(page, turned, figures), page.fold
+    leaf.insets = passages_in_pictures(page, texts[len(page.turned) :], figures)
     leaf.lines += [line for other in others for line in other.lines]
-    for draft in (draft for drafts in leaf.insets for draft in drafts):
-        draft.is_set_apart = True
     return leaf
 
 

@@ -3,9 +3,11 @@
 import re
 
 from docparse.document import Block, Cell, Span
-from docparse.layout.draft import Draft, Look
+from docparse.layout.draft import Draft, Grid, Look
 from docparse.layout.text.spans import without_start
 
+_MOST = 0.6
+_RAISED_BY_CUSTOM = re.compile(r"(?<=\d)(?:st|nd|rd|th)|\*+|[®™]")
 _UNNAMED_BULLET = re.compile("[\ue000-\uf8ff\ufffdo§]")
 
 
@@ -18,7 +20,7 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
         block["rows"], block["header_rows"] = draft.grid.rows, draft.grid.header_rows
         if draft.grid.merges:
             block["merges"] = draft.grid.merges
-        if cells := _emphasised(draft.grid.cells, draft.look):
+        if cells := _emphasised(draft.grid, draft.look):
             block["cells"] = cells
         if any(draft.grid.indents):
             block["indents"] = draft.grid.indents
@@ -57,17 +59,30 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
     return block
 
 
-def _emphasised(cells: list[Cell], look: Look) -> list[Cell]:
+def _emphasised(grid: Grid, look: Look) -> list[Cell]:
     """Bold or italic type that most of a table is set in stresses nothing."""
     shares = {"bold": look.bold, "italic": look.italic}
-    usual = {style for style, share in shares.items() if share > 0.6}
-    for cell in cells if usual else ():
-        cell["spans"] = [span for span in cell["spans"] if span["style"] not in usual]
-    return [cell for cell in cells if cell["spans"]]
+    usual = {style for style, share in shares.items() if share > _MOST}
+    for cell in grid.cells:
+        spans = _telling(grid.rows[cell["row"]][cell["column"]], cell["spans"])
+        cell["spans"] = [span for span in spans if span["style"] not in usual]
+    return [cell for cell in grid.cells if cell["spans"]]
+
+
+def _telling(text: str, spans: list[Span]) -> list[Span]:
+    """The ending of 9th and a star mean the same, raised or not."""
+    return [
+        span
+        for span in spans
+        if span["style"] != "sup"
+        or "footnote" in span
+        or not _RAISED_BY_CUSTOM.fullmatch(text, span["start"], span["end"])
+    ]
 
 
 def _content(draft: Draft) -> tuple[str, list[Span]]:
     text, spans = draft.text, draft.spans
+    spans = _telling(text, spans)
     if draft.look.mono > 0.9:  # typewriter type throughout is the page's font, not code
         spans = [span for span in spans if span["style"] != "code"]
     if draft.kind == "heading":

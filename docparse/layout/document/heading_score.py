@@ -7,7 +7,7 @@ from docparse.layout.document.divisions import division_of
 from docparse.layout.draft import Draft, Look
 from docparse.layout.geometry import overlap_across
 
-THRESHOLD = 2.0
+THRESHOLD, NEAR_MISS = 2.0, 1.3
 _LARGER, _MUCH_LARGER = 1.14, 1.35  # against the body's size
 _MEDIUM = re.compile(r"(?:Medium|Med|Md)$")
 
@@ -79,7 +79,8 @@ class Candidate:
             score += 0.8 * (look.bold < 0.1 and look.mono < 0.5)
         is_coloured = _colour_distance(look.font.colour, (self._led or body).font.colour) > 90
         score += 0.9 * (is_coloured and not any(s["style"] == "link" for s in draft.spans))
-        score += 1.1 * (draft.text.isupper() and len(draft.text) > 3)
+        score += 1.1 * ((draft.text.isupper() or look.small_caps) and len(draft.text) > 3)
+        score += 0.6 * look.small_caps
         score += 1.0 * ("underline" in styles)
         return score + 2 * (look.tag[:1] == "H" or look.tag == "Title")
 

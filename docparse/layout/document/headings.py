@@ -1,7 +1,7 @@
 """Which paragraphs are headings: those that stand out from the body type, and lead into text."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -11,12 +11,19 @@ from docparse.document import Place
 from docparse.layout import patterns
 from docparse.layout.document.divisions import division_of, in_a_series
 from docparse.layout.document.furniture.margins import is_page_number
-from docparse.layout.document.heading_score import THRESHOLD, WELL_KNOWN, Candidate, gap_between
+from docparse.layout.document.heading_score import (
+    NEAR_MISS,
+    THRESHOLD,
+    WELL_KNOWN,
+    Candidate,
+    gap_between,
+)
 from docparse.layout.draft import Draft, Leaf, Look
 from docparse.layout.geometry import around
 from docparse.layout.text.spans import shifted, without_start
 from docparse.page import Box, Font
 
+_MOSTLY = 0.6
 _FEWEST_ENTRIES = 5  # of a contents page
 _NOT_A_TITLE = re.compile(
     r"@|https?:|www\.|[=<>]|^\W*\d[\d\W]*\w{0,2}$"
@@ -65,19 +72,33 @@ def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
     drafts: list[Draft | None] = [None, *(draft for draft, _ in flow), None]
     listed = {draft for leaf in leaves for draft in _amid_contents(leaf)}
     series = in_a_series([draft for draft, _ in flow if draft not in listed], body)
-    for index, (draft, leaf) in enumerate(flow, 1):
-        if draft in series:
-            draft.kind = "heading"
-        elif _could_be_heading(draft) and draft not in listed:
-            neighbours = drafts[index - 1], drafts[index + 1]
-            if Candidate(draft, *neighbours, body, leaf.is_recognised).score() >= THRESHOLD:
-                draft.kind = "heading"
+    scores = {
+        draft: Candidate(draft, drafts[i - 1], drafts[i + 1], body, leaf.is_recognised).score()
+        for i, (draft, leaf) in enumerate(flow, 1)
+        if _could_be_heading(draft) and draft not in listed
+    }
+    for draft in series | _by_score_and_kin(scores, body):
+        draft.kind = "heading"
     _drop_bylines([draft for draft, leaf in flow if leaf is leaves[0]])
     # One bold opening is emphasis; several are the document's way of heading its sections.
     runs_in = sum(draft.lead_in > 0 for draft, _ in flow) >= 4
     for leaf in leaves:
         _settle_neighbours(leaf, body)
         _split_lead_ins(leaf, runs_in)
+
+
+def _by_score_and_kin(scores: dict[Draft, float], body: Look) -> set[Draft]:
+    """A near miss is a heading if most of what is set like it are headings."""
+    kin: dict[tuple[float, Font, bool], list[Draft]] = defaultdict(list)
+    for draft, score in scores.items():
+        if score >= NEAR_MISS:
+            kin[draft.look.size, draft.look.font, draft.text.isupper()].append(draft)
+    headings = set()
+    for style, drafts in kin.items():
+        sure = [draft for draft in drafts if scores[draft] >= THRESHOLD]
+        is_for_headings = len(sure) >= max(2, _MOSTLY * len(drafts))
+        headings.update(drafts if is_for_headings and style != (*body[:2], False) else sure)
+    return headings
 
 
 def _amid_contents(leaf: Leaf) -> list[Draft]:

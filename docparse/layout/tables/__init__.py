@@ -17,6 +17,7 @@ from docparse.layout.tables.lines import TextLines, are_of_figures
 from docparse.layout.tables.plausibility import Traits
 from docparse.layout.tables.records import find_records
 from docparse.layout.tables.region import Evidence, Region
+from docparse.layout.tables.side_text import apart_from_side_text
 from docparse.layout.tables.structure import grid_of
 from docparse.layout.tables.turned_cells import find_turned_cells
 from docparse.layout.tables.unions import with_unions
@@ -53,7 +54,10 @@ class _Proposals:
             *find_aligned(survey),
         ]
         offered: set[tuple[frozenset[Segment], bool]] = set()
-        for seed in with_unions([s for s in seeds if len(s.segments) >= _FEWEST_SEGMENTS], survey):
+        wholes = with_unions([s for s in seeds if len(s.segments) >= _FEWEST_SEGMENTS], survey)
+        for seed in (
+            part for whole in wholes for part in apart_from_side_text(whole, survey.prose)
+        ):
             found = [*readings(self._as_drawn(seed), survey, self._lines)]
             kept = {segment for region in found for segment in region.segments}
             is_cut = len(found) > 1 or (found and not kept.issuperset(seed.segments))

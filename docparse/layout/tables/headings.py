@@ -15,6 +15,7 @@ _FAR_RIGHT = 0.6  # of the labels' width
 _OFF_CENTRE = 0.2  # of a group's width
 _RULE_REACH = 2.4  # in font sizes, below a heading
 _WHOLE, _UNDERLINES = 0.97, 0.8  # of the table's width; of the heading's
+_CENTRED = 2  # in font sizes
 _MOST_WIDENED = 8  # columns on each side
 
 
@@ -122,6 +123,11 @@ def _widen(
         (other.first - 1 for other in others if other.first > piece.last), default=len(columns) - 1
     )
     whole = columns[-1][1] - columns[0][0]
+    offset = abs(centre(segment) - columns[0][0] - whole / 2)
+    for rule in rules if len(line) == 1 and offset < _CENTRED * segment.size else ():
+        if width(rule) > _WHOLE * whole and segment.baseline < rule.top < level_of(below[0]):
+            piece.first, piece.last = 0, len(columns) - 1
+            return
     for rule in rules:
         if (
             segment.baseline < rule.top < segment.baseline + _RULE_REACH * segment.size

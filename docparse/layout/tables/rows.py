@@ -1,6 +1,7 @@
 """A table's lines to its rows: which lines start a record, and which only wrap one."""
 
 from bisect import bisect_right
+from collections import Counter
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -10,6 +11,8 @@ from docparse.layout.tables.columns import Piece
 
 Line = list[Piece]
 Row = list[Line]
+
+_WIDEST_WRAP = 1.75  # the pitch of a cell's lines, in font sizes
 
 
 def level_of(line: Line) -> float:
@@ -49,7 +52,13 @@ class RowFinder:
         figures = [line for line in full if any(_is_figure(piece) for piece in line[1:])]
         labelled = [line for line in figures if not _is_aside(line[0].segment.text)]
         first = min(line[0].first for line in band)
-        if sum(line[0].first == first for line in labelled) >= 2 or len(labelled) >= 4:
+        stacked = Counter(p.first for line in labelled for p in line[1:] if _is_figure(p))
+        is_labelled = sum(line[0].first == first for line in labelled) >= 2
+        if (is_labelled and max(stacked.values()) > 1) or len(labelled) >= 4:
+            return True
+        size = band[0][0].segment.size
+        is_spaced = all(level_of(b) - level_of(a) > _WIDEST_WRAP * size for a, b in pairwise(band))
+        if is_spaced and len(band) > 1 and all(len(line) > 2 for line in band):
             return True
         fresh = [line for line in full if not any(p.segment.text[0].islower() for p in line[:2])]
         return len(fresh) >= 4 and len(fresh) > 0.7 * len(band)
@@ -83,7 +92,7 @@ class RowFinder:
             return False
         if tight is not None and pitch > tight:
             return False
-        if pitch > 1.75 * size:
+        if pitch > _WIDEST_WRAP * size:
             return False
         if not below:
             return tight is not None

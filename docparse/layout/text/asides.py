@@ -1,13 +1,16 @@
-"""Text outside a page's flow: turned and slanted text, and comments."""
+"""Text outside a page's flow: turned and slanted text, text in pictures, and comments."""
 
 from itertools import chain
 
 from docparse.layout.draft import Draft, place, shown
-from docparse.layout.geometry import centre, grown, holds_centre
+from docparse.layout.geometry import area, around, centre, grown, holds_centre
 from docparse.page import Box, Page
 
 _MARGIN = 0.1  # of the page's width or height
 _WATERMARK_SIZE = 20
+_LARGE_PICTURE = 0.3  # of the page's area
+_MOSTLY = 0.6
+_WORDS_OF_A_LABEL = 5
 _REACH = 30, 20  # of a figure, across and down, in points
 _MOST_LINES, _MOST_LABELS = 3, 40  # of an axis title; of a slanted scale
 
@@ -21,8 +24,7 @@ def asides_of(page: Page, turned: list[Draft], figures: list[Draft]) -> list[Dra
         owner = next((f for f in figures if holds_centre(grown(shown(f), *_REACH), box)), None)
         is_mark = draft.kind == "footer" or (draft.look.size > 2 * _WATERMARK_SIZE)
         if owner and not is_mark and draft.lines <= (_MOST_LABELS if draft.grid else _MOST_LINES):
-            text = " ".join(filter(None, chain(*draft.grid.rows))) if draft.grid else draft.text
-            owner.text = f"{owner.text}\n{text}".strip()
+            owner.text = f"{owner.text}\n{_words_of(draft)}".strip()
             continue
         if is_mark or (not draft.grid and _is_in_margin(box, view)):
             draft.kind, draft.marker = "footer", ""
@@ -31,6 +33,39 @@ def asides_of(page: Page, turned: list[Draft], figures: list[Draft]) -> list[Dra
         asides.append(note := Draft("note", *box, text=text, is_set_apart=True))
         place(note, page.number, page.to_view)
     return asides
+
+
+def passages_in_pictures(
+    page: Page, insets: list[list[Draft]], figures: list[Draft]
+) -> list[list[Draft]]:
+    """Loose words in a small picture are its labels. Sentences and tables are blocks."""
+    passages = []
+    for drafts in filter(None, insets):
+        box = around(map(shown, drafts))
+        owner = next((f for f in figures if holds_centre(shown(f), box)), None)
+        is_small = owner and area(owner) < _LARGE_PICTURE * page.width * page.height
+        solid = sum(len(_words_of(draft)) for draft in drafts if _is_solid(draft))
+        if owner and is_small and solid < _MOSTLY * sum(len(_words_of(d)) for d in drafts):
+            owner.text = "\n".join([owner.text, *map(_words_of, drafts)]).strip()
+            owner.confidence = min(draft.confidence or 0 for draft in drafts)
+            continue
+        for draft in drafts:
+            draft.is_set_apart = True
+        passages.append(drafts)
+    return passages
+
+
+def _is_solid(draft: Draft) -> bool:
+    if draft.grid:
+        cells = [*chain(*draft.grid.rows)]
+        return sum(map(bool, cells)) > _MOSTLY * len(cells)
+    return len(draft.text.split()) > _WORDS_OF_A_LABEL * (draft.text.count("\n") + 1)
+
+
+def _words_of(draft: Draft) -> str:
+    if not draft.grid:
+        return draft.text
+    return "\n".join(" ".join(filter(None, row)) for row in draft.grid.rows)
 
 
 def _slanted(page: Page) -> list[Draft]:

@@ -14,6 +14,9 @@ from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Word
 
 _ABSTRACT = re.compile(r"A(?:bstract|BSTRACT)(?:[.:—]| [—–-])(?=\s*\w)")
+_GAPS = re.compile(r"(\[\ufffd\])(?:\s\1)+")  # OCR's marks of lines that it could not read
+_WIDE_SPACE = 0.75  # in font sizes
+_SHORT_TITLE = 9  # in words
 _ENTRY = re.compile(r"(?:[.·…_]\s?){4,}\s*[\dixv]{1,4}$")
 
 
@@ -30,6 +33,8 @@ def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary, has_code: bool
         and last[-1].text.isdigit()
     )
     draft.text, draft.spans = styled_text(lines, vocabulary, paragraph.hard_breaks)
+    if not draft.spans:
+        draft.text = _GAPS.sub(r"\1", draft.text)
     draft.indent = lines[0].left - lines[1].left if len(lines) > 1 else 0
     draft.shortfall = paragraph.column_right - lines[-1].right
     if draft.is_entry:
@@ -58,15 +63,17 @@ def _lead_in(line: Segment) -> int:
     if abstract := _ABSTRACT.match(line.text):
         return abstract.end()
     words, font = line.words, line.words[0].font
-    count = next((i for i, w in enumerate(words) if w.font[:3] != font[:3]), 0)
+    differs = (not w.font.bold if font.bold else w.font[:3] != font[:3] for w in words)
+    count = next((index for index, is_other in enumerate(differs) if is_other), 0)
     if (
         not 0 < count <= 14
         or not words[count - 1].text.endswith(".")
         or not (font.bold or font.italic or font.name != words[count].font.name)
     ):
         return 0
-    is_wide = words[count].left - words[count - 1].right > 0.75 * line.size
-    return len(Segment(words[:count], 0).text) if is_wide and len(words[0].text) > 1 else 0
+    is_wide = words[count].left - words[count - 1].right > _WIDE_SPACE * line.size
+    is_title = is_wide or (font.bold and words[count].text[0].isupper() and count < _SHORT_TITLE)
+    return len(Segment(words[:count], 0).text) if is_title and len(words[0].text) > 1 else 0
 
 
 def _with_indentation(lines: list[Segment]) -> str:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, centre, width
+from docparse.layout.geometry import Shelves, centre, runs_of, width
 from docparse.layout.survey.segments import Segment
 from docparse.layout.text.stacks import find_stacks
 from docparse.page import Box
 
-_INDENT, _FAR_SHIFT = 0.55, 12  # in font sizes
+_FEWEST_ENTRIES = 2
+_FLUSH, _INDENT, _DEEPEST_INDENT, _FAR_SHIFT = 0.2, 0.55, 4.5, 12  # in font sizes
 _USUAL_PITCH = 1.4  # in font sizes, where the page does not show its own
 _LABELLED = re.compile(r"[A-ZÀ-Ý][^\d:.]{1,28}: \S")
 
@@ -31,8 +32,9 @@ def find_paragraphs(
     found = []
     for stack in stacks:
         found.append(current := Paragraph([stack[0]], _right_edge(stack, 0)))
+        hanging = _hanging_indent(stack)
         for index, line in enumerate(stack[1:], 1):
-            seam = _Seam(stack, index, current)
+            seam = _Seam(stack, index, current, hanging)
             if seam.starts_paragraph(pitches, has_code):
                 found.append(current := Paragraph([line], seam.right))
                 continue
@@ -46,7 +48,9 @@ def find_paragraphs(
 class _Seam:
     """The place between line `a`, which ends `paragraph` so far, and line `b` below it."""
 
-    def __init__(self, stack: list[Segment], index: int, paragraph: Paragraph) -> None:
+    def __init__(
+        self, stack: list[Segment], index: int, paragraph: Paragraph, hanging: float | None
+    ) -> None:
         self.stack, self.index, self.lines = stack, index, paragraph.lines
         self.a, self.b = a, b = stack[index - 1], stack[index]
         self.right = _right_edge(stack, index)
@@ -55,6 +59,9 @@ class _Seam:
         self.is_finished = self.ends_early or self.ends_sentence
         self.runs_on = _runs_on(a, b)
         self.shift = (b.left - a.left) / a.size
+        self.a_hangs, self.b_hangs = (
+            hanging is not None and abs(line.left - hanging) < _FLUSH * line.size for line in (a, b)
+        )
 
     def is_hard_break(self) -> bool:
         if self._lists_values():
@@ -71,6 +78,10 @@ class _Seam:
             return True  # the page's number
         if self._is_spaced(pitches) or _ends_entry(self.a) or self._starts_with_bullet():
             return True
+        if self.a_hangs and self.shift < -_INDENT:
+            return True
+        if self.b_hangs and self.shift > _INDENT and len(self.lines) == 1:
+            return self._starts_with_label() and self.ends_early and self.a.text.endswith(":")
         if self.runs_on and not self.ends_early:
             return False
         return self._changes_type() or self._starts_with_label() or self._changes_shape()
@@ -203,6 +214,24 @@ class _Seam:
         if not later or not self.ends_sentence or self._is_item():
             return False
         return later[0].left < b.left - _INDENT * b.size and b.right > later[0].right - b.size
+
+
+def _hanging_indent(stack: list[Segment]) -> float | None:
+    """Where the later lines of each entry start, as in a list of references.
+
+    An indented line that ends short, before one at the margin, cannot be a paragraph's first.
+    """
+    ends = [
+        a.left
+        for a, b in pairwise(stack)
+        if _INDENT < (a.left - b.left) / a.size < _DEEPEST_INDENT
+        and b.right - a.right > _DEEPEST_INDENT * a.size
+        and not b.text[0].islower()
+    ]
+    if len(ends) < _FEWEST_ENTRIES:
+        return None
+    usual = max(runs_of(ends, float, _FLUSH * stack[0].size), key=len)
+    return usual[0] if len(usual) >= _FEWEST_ENTRIES else None
 
 
 def _right_edge(stack: list[Segment], index: int) -> float:

@@ -10,13 +10,14 @@ from docparse.layout.document.furniture.margins import SMALL, in_the_margin, is_
 from docparse.layout.document.furniture.page_numbers import counting_up
 from docparse.layout.document.furniture.repeats import running_lines
 from docparse.layout.draft import Draft, Leaf
-from docparse.layout.geometry import middle, runs_of
+from docparse.layout.geometry import middle, overlap_down, runs_of
 
 _LEVEL = 2  # in points
 _SHARE_AT_A_HEIGHT = 0.3  # of the pages
 _LINES_OF_PROSE = 6
 _TILL_ROLL = 1.8  # its height against its width
 _LONGEST_TITLE = 60  # in characters
+_FIRST_PAGE = re.compile(r"\D*1\b")
 _BUSINESS = re.compile(
     r"(?i)\b(?:invoice|rechnung|facture|factuur|factura|fattura|receipt|bill to|quotation|quote"
     r"|credit note|purchase order|delivery note|gutschrift|angebot|devis|dear)\b"
@@ -99,7 +100,7 @@ def _opens_with(drafts: list[Draft], leaf: Leaf, size: float) -> bool:
     """A document opens with its title, or with the letterhead of whoever sends it."""
     if any(len(d.text) < _LONGEST_TITLE and _BUSINESS.search(d.text) for d in leaf.drafts):
         return True
-    if not drafts or any(map(is_page_number, leaf.drafts)):  # a page out of something longer
+    if not drafts or _is_excerpt(leaf):
         return False
     first = drafts[0]
     is_alone = not any(other.top < middle(first) < other.bottom for other in drafts[1:])
@@ -108,10 +109,17 @@ def _opens_with(drafts: list[Draft], leaf: Leaf, size: float) -> bool:
 
 def _belongs_to_a_sheet(draft: Draft, leaf: Leaf) -> bool:
     """A single scan is mostly a form or a receipt, whose edges hold its sender and its terms."""
-    if is_page_number(draft):
+    if is_page_number(draft) or (draft.lines == 1 and _is_excerpt(leaf)):
         return False
     has_prose = any(
         d.lines >= _LINES_OF_PROSE and d.kind == "paragraph" and "\n" not in d.text
         for d in leaf.drafts
     )
     return not has_prose or draft.lines > 2 or leaf.height > _TILL_ROLL * leaf.width
+
+
+def _is_excerpt(leaf: Leaf) -> bool:
+    """A page out of something longer has a number, and it is not the first."""
+    ends = (extreme(leaf.drafts, key=middle) for extreme in (min, max))
+    level = [d for end in ends for d in leaf.drafts if overlap_down(d, end) > 0]
+    return any(is_page_number(d) and not _FIRST_PAGE.match(d.text) for d in level)

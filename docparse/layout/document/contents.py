@@ -1,0 +1,25 @@
+"""The entries of a table of contents are one block, a line each."""
+
+from docparse.layout.draft import Draft, Leaf, append
+from docparse.layout.geometry import overlap_across
+
+_FEWEST_ENTRIES = 3
+
+
+def join_entries(leaf: Leaf) -> None:
+    runs: list[list[Draft]] = [[]]
+    for draft in leaf.drafts:
+        if runs[-1] and not (_is_entry(draft) and overlap_across(runs[-1][-1], draft) > 0):
+            runs.append([])
+        if _is_entry(draft):
+            runs[-1].append(draft)
+    absorbed = set()
+    for first, *rest in (run for run in runs if len(run) >= _FEWEST_ENTRIES):
+        for draft in rest:
+            append(first, draft, "\n")
+        absorbed.update(rest)
+    leaf.drafts = [draft for draft in leaf.drafts if draft not in absorbed]
+
+
+def _is_entry(draft: Draft) -> bool:
+    return draft.is_entry and draft.kind == "paragraph" and not draft.is_set_apart

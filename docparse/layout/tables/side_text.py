@@ -42,8 +42,8 @@ def _is_a_stranger(side: list[Segment], table: list[Segment], prose: dict[Segmen
     if len(side) < _FEWEST_LINES or width(around(side)) < _NARROWEST_SIDE * size:
         return False
     labels = [s for s in table if s.left < box.left + 2 * size and not is_amount(s.text)]
-    values = [s for s in table if s.left > max((label.right for label in labels), default=0)]
-    if min(len(labels), len(values)) < _FEWEST_LINES:
+    values = set(table).difference(labels)
+    if sum(label.following in values for label in labels) < _FEWEST_LINES:
         return False  # without this side it is no table
     step = _LEVEL * size
     baselines = {round(s.baseline / step) + near for s in table for near in (-1, 0, 1)}

@@ -81,7 +81,7 @@ class _Seam:
         if self.a_hangs and self.shift < -_INDENT:
             return True
         if self.b_hangs and self.shift > _INDENT and len(self.lines) == 1:
-            return self._starts_with_label() and self.ends_early and self.a.text.endswith(":")
+            return self.ends_early and (self._starts_with_label() or self._changes_type())
         if self.runs_on and not self.ends_early:
             return False
         return self._changes_type() or self._starts_with_label() or self._changes_shape()
@@ -221,14 +221,11 @@ def _hanging_indent(stack: list[Segment]) -> float | None:
 
     An indented line that ends short, before one at the margin, cannot be a paragraph's first.
     """
-    ends = [
-        a.left
-        for a, b in pairwise(stack)
-        if _INDENT < (a.left - b.left) / a.size < _DEEPEST_INDENT
-        and b.right - a.right > _DEEPEST_INDENT * a.size
-        and not b.text[0].islower()
+    outdents = [
+        (a, b) for a, b in pairwise(stack) if _INDENT < (a.left - b.left) / a.size < _DEEPEST_INDENT
     ]
-    if len(ends) < _FEWEST_ENTRIES:
+    ends = [a.left for a, b in outdents if b.right - a.right > _DEEPEST_INDENT * a.size]
+    if len(ends) < _FEWEST_ENTRIES or any(_runs_on(a, b) for a, b in outdents):
         return None
     usual = max(runs_of(ends, float, _FLUSH * stack[0].size), key=len)
     return usual[0] if len(usual) >= _FEWEST_ENTRIES else None

@@ -1,6 +1,8 @@
 """Draws a page's blocks on its image: a coloured box for each, numbered in reading order."""
 
+from collections.abc import Sequence
 from functools import cache
+from itertools import cycle
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont, ImageOps
 
@@ -32,6 +34,25 @@ def draw_blocks(image: Image.Image, page: PageInfo, blocks: list[Block]) -> Imag
         pen.rectangle((left - 1, top - 1, right + 1, bottom + 1), (*colour, 24), colour)
         badge = (max(left - 3, 1.5 * text_size), top)
         _label(pen, badge, str(number), "ra", colour, text_size)
+    return drawn
+
+
+def draw_losers(
+    image: Image.Image, page: PageInfo, losers: Sequence[tuple[Sequence[float], str]]
+) -> Image.Image:
+    """Each one's box is numbered, and its caption listed under the page."""
+    scale = image.width / page["width"]
+    text_size = max(round(max(image.size) / 95), 9)
+    pitch = round(1.5 * text_size)
+    drawn = ImageOps.expand(image.convert("RGB"), (0, 0, 0, pitch * (len(losers) + 1)), "white")
+    pen, colours = ImageDraw.Draw(drawn, "RGBA"), cycle(dict.fromkeys(COLOURS.values()))
+    for number, (box, caption) in enumerate(losers, 1):
+        colour = ImageColor.getrgb(next(colours))
+        left, top, right, bottom = (side * scale for side in box)
+        pen.rectangle((left - 1, top - 1, right + 1, bottom + 1), outline=colour, width=2)
+        _label(pen, (max(left - 3, pitch), top), str(number), "ra", colour, text_size)
+        corner = (text_size, image.height + pitch * (number - 0.5))
+        _label(pen, corner, f"{number}  {caption}", "la", colour, text_size)
     return drawn
 
 

@@ -1,13 +1,19 @@
 """`docparse inspect`."""
 
+import sys
+from io import BytesIO
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from docparse.errors import FileAccessError, UnsupportedFormatError
+from docparse.errors import UnsupportedFormatError
 from docparse.extract import extract, load
 from docparse.options import OcrMode, Options
+from docparse.saving import save
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 def inspect(
@@ -20,22 +26,30 @@ def inspect(
     ocr: Annotated[OcrMode, Option(case_sensitive=False, help="auto decides per page.")] = "auto",
     size: Annotated[int, Option(min=200, max=6000, help="Longest side, in pixels.")] = 1600,
 ) -> None:
-    """Draw the blocks, their types and their reading order on each page."""
-    from docparse.overlay import draw_blocks, draw_legend
+    """Draw the blocks and their reading order on each page, and the candidates that lost."""
+    from docparse.layout.losers import recording_losers
+    from docparse.overlay import draw_blocks, draw_legend, draw_losers
     from docparse.readers.render import page_images
 
-    document = extract(file, ocr=ocr, pages=pages, password=password)
+    with recording_losers() as lost:
+        document = extract(file, ocr=ocr, pages=pages, password=password, jobs=1)
     known = {page["number"]: page for page in document["pages"]}
     images = page_images(load(file)[1], Options(pages=pages, password=password), size)
     written = 0
     for number, image in images:
-        target = output / f"{file.stem}-{number:04}.png"
-        try:
-            output.mkdir(parents=True, exist_ok=True)
-            draw_legend(draw_blocks(image, known[number], document["blocks"])).save(target)
-        except OSError as error:
-            raise FileAccessError(f"Cannot write {target}: {error.strerror}.") from error
+        target, page = output / f"{file.stem}-{number:04}.png", known[number]
+        _save(draw_legend(draw_blocks(image, page, document["blocks"])), target)
         print(target)
+        if losers := [loser for loser in lost if loser.page == number]:
+            captions = [(one.box, f"{one.kind} by {one.evidence}: {one.reason}") for one in losers]
+            _save(draw_losers(image, page, captions), target.with_suffix(".lost.png"))
+            for index, (_, caption) in enumerate(captions, 1):
+                print(f"page {number}, candidate {index}, {caption}", file=sys.stderr)
         written += 1
     if not written:
         raise UnsupportedFormatError("Only PDFs and images have pages to draw; export it as a PDF.")
+
+
+def _save(image: "Image", target: Path) -> None:
+    image.save(encoded := BytesIO(), "PNG")
+    save(target, encoded.getvalue())

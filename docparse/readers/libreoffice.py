@@ -5,11 +5,11 @@ import os
 import shutil
 import signal
 import subprocess
-import tempfile
 from pathlib import Path
 
 from docparse import limits
 from docparse.errors import DamagedFileError, LimitError, MissingProgramError
+from docparse.scratch import scratch_folder
 
 _PROGRAMS = (
     "soffice",
@@ -39,8 +39,7 @@ def convert(data: bytes, suffix: str, target: str) -> bytes:
             f"Reading .{suffix} files needs LibreOffice; install it (apt install libreoffice, "
             f"brew install --cask libreoffice, or libreoffice.org), or save the file as .{target}."
         )
-    with tempfile.TemporaryDirectory(prefix="docparse-", ignore_cleanup_errors=True) as name:
-        folder = Path(name)
+    with scratch_folder() as folder:
         source, result = folder / f"document.{suffix}", folder / "out" / f"document.{target}"
         source.write_bytes(data)
         profile = f"-env:UserInstallation={_write_profile(folder / 'profile').as_uri()}"

@@ -36,9 +36,8 @@ def add_readings(
     document["blocks"] = bind(
         leaves, document["pages"], join_tables=options.join_tables, bookmarks=bookmarks
     )
-    document["warnings"] += [
-        f"page {block['page']}: a {'chart' if block['type'] == 'figure' else 'table'} may be misread. "
-        + block["doubts"][0]
-        for block in document["blocks"]
-        if "doubts" in block
-    ]
+    for block in document["blocks"]:
+        if "doubts" in block:
+            kind = "chart" if block["type"] == "figure" else "table"
+            warning = f"page {block['page']}: a {kind} may be misread. {block['doubts'][0]}"
+            document["warnings"].append(warning)

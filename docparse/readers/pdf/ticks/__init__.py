@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from docparse.layout.geometry import Shelves, around, encloses, grown, height, middle, runs_of
+from docparse.layout.geometry import P, Shelves, around, encloses, grown, height, middle, runs_of
 from docparse.page import ASCENT, DESCENT, Box, Page, Word
 from docparse.readers.pdf.ticks.boxes import DrawnBox, find_boxes
 
@@ -95,10 +95,16 @@ def _replace(ticks: list[tuple[DrawnBox, Word]], page: Page) -> None:
         if one not in signs
     ]
     taken = Shelves(around([box, *box.marks]) for box, _ in ticks)
-    for drawings in (page.inks, page.shapes, page.rules, page.pictures):
-        drawings[:] = [  # type: ignore[assignment]
-            one for one in drawings if not any(encloses(b, one) for b in taken.touching(*one[:4]))
+
+    def rest(drawings: list[P]) -> list[P]:
+        return [
+            one
+            for one in drawings
+            if not any(encloses(b, one) for b in taken.touching(*around([one])))
         ]
+
+    page.inks, page.shapes = rest(page.inks), rest(page.shapes)
+    page.rules, page.pictures = rest(page.rules), rest(page.pictures)
 
 
 def _word(box: DrawnBox, label: Word) -> Word:

@@ -37,6 +37,21 @@ def test_a_doc_keeps_its_structure():
 
 
 @pytest.mark.libreoffice
+def test_the_hidden_sections_and_paragraphs_of_an_odt_are_notes():
+    spaces = " ".join(f'xmlns:{name}="{ODF}:{name}:1.0"' for name in ("office", "text", "style"))
+    flat = f"""<?xml version="1.0"?><office:document {spaces} office:version="1.2"
+        xmlns:ooow="http://openoffice.org/2004/writer"
+        office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text>
+        <text:p>Open</text:p><text:section text:name="a" text:display="none">
+        <text:p>Old <text:span>hours</text:span></text:p></text:section>
+        <text:p><text:hidden-paragraph text:condition="ooow:1" text:is-hidden="true"/>Draft</text:p>
+        <text:p>daily</text:p></office:text></office:body></office:document>"""
+    document = extract(libreoffice.convert(flat.encode(), "fodt", "odt"))
+    assert texts(document, "paragraph") == ["Open", "daily"]
+    assert texts(document, "note") == ["Old hours", "Draft"]
+
+
+@pytest.mark.libreoffice
 def test_an_xls_keeps_its_formats_and_gives_regional_dates_as_iso():
     book = workbook([["Day", "Share"], [date(2024, 3, 9), 0.25]])
     book.active["A2"].number_format, book.active["B2"].number_format = "mm-dd-yy", "0%"

@@ -5,6 +5,7 @@ from docparse.errors import PasswordError
 from docparse.options import Options
 from docparse.readers import libreoffice
 from docparse.readers.office.archive import open_archive, read_listing
+from docparse.readers.office.hidden_sections import with_hidden_text_marked
 
 _TARGETS = {
     **dict.fromkeys(("doc", "rtf", "odt", "fodt", "word-xml"), "docx"),
@@ -16,6 +17,8 @@ _TARGETS = {
 def read(data: bytes, file_format: str, options: Options) -> Document:
     if file_format in ("odt", "ods", "odp"):
         _refuse_if_encrypted(data)
+    if file_format in ("odt", "fodt"):
+        data = with_hidden_text_marked(data, file_format)
     target = _TARGETS[file_format]
     modern = libreoffice.convert(data, file_format.rpartition("-")[2], target)
     if target == "docx":

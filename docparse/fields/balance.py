@@ -33,7 +33,8 @@ def slack(amounts: int) -> Decimal:
 
 
 def net_of(fields: dict[str, Any]) -> Decimal:
-    return exact(fields["grand_total"]) - exact(fields["tax"]) - exact(fields["rounding"])
+    beside = sum(exact(fields[name]) for name in ("tax", "withholding", "rounding"))
+    return exact(fields["grand_total"]) - beside
 
 
 def sum_problems(fields: dict[str, Any]) -> Iterator[str]:

@@ -22,6 +22,7 @@ FIELDS = {
     "shipping": Field("Shipping", "amount"),
     "charges": Field("Other charges", "amount"),
     "tax": Field("Tax", "amount"),
+    "withholding": Field("Withheld tax", "amount"),
     "rounding": Field("Rounding", "amount"),
     "grand_total": Field("Total", "amount"),
     "amount_due": Field("Amount due", "amount"),
@@ -40,7 +41,8 @@ ITEM_FIELDS = {
 LISTS = {"taxes": TAX_FIELDS, "line_items": ITEM_FIELDS}
 KEY_FIELDS = ("invoice_number", "invoice_date", "vendor", "currency", "grand_total")
 AMOUNTS = tuple(name for name, field in FIELDS.items() if field.kind == "amount")
-ADJUSTMENTS = ("discount", "shipping", "charges")  # each with the sign that it has in the total
+# Each with the sign that it has in the total.
+ADJUSTMENTS = ("discount", "shipping", "charges", "withholding")
 
 
 def _field(kind: str, description: str, **more: str) -> dict[str, Any]:

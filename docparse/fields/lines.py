@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby
 
 from docparse.document import Block, Document
 from docparse.fields.result import Evidence
 from docparse.fields.spelling import squeeze
+from docparse.fields.tilt import Box, levelled
 
 WEAK_PAGE, WEAK_LINE = 0.8, 0.85  # OCR confidence below which a person should look
 SURE_LINE = 0.95  # and from which a code is taken that nothing can check
+_LIKE_A_DIGIT = re.compile(r"\d[OoIlS]\d")
 # Files without positions are set on a grid, so that the same rules read them.
 _GRID_SIZE, _GRID_PITCH, _GRID_COLUMN = 10.0, 12.0, 200.0
-_SLOPES = [step / 500 for step in range(-45, 46)]  # up to five degrees
 _SAME_BASELINE = 0.45  # of the smaller height, between two middles
 
 
@@ -28,16 +29,10 @@ class Line:
     confidence: float | None = None  # OCR only
     block: Block | None = None  # set where the box is from the grid, and means nothing to a user
     row: int = field(default=0, init=False)
-    shift: tuple[float, float] = field(default=(0, 0), init=False)  # by which it was levelled
+    shown: Box = field(init=False)  # on the page, before a tilt is taken out
 
-    @property
-    def bbox(self) -> list[float]:
-        """On the page as it is shown."""
-        x, y = self.shift
-        return [
-            round(side, 2)
-            for side in (self.left - x, self.top - y, self.right - x, self.bottom - y)
-        ]
+    def __post_init__(self) -> None:
+        self.shown = self.left, self.top, self.right, self.bottom
 
     @property
     def size(self) -> float:
@@ -96,9 +91,9 @@ def rows_of(document: Document) -> Rows:
     return [_phrases(sorted(row, key=lambda line: line.left)) for row in rows]
 
 
-def is_legible(line: Line, text: str, rows: Rows) -> bool:
+def is_legible(line: Line, text: str, rows: Rows, least: float = WEAK_LINE) -> bool:
     """Whether the OCR is sure of the line, or has read the same text in another."""
-    if (line.confidence or 1) >= WEAK_LINE:
+    if line.confidence is None or (line.confidence >= least and not _LIKE_A_DIGIT.search(text)):
         return True
     others = (other for row in rows for other in row if other is not line)
     return len(squeeze(text)) > 3 and any(squeeze(text) in squeeze(other.text) for other in others)
@@ -133,10 +128,8 @@ def evidence_of(lines: Sequence[Line]) -> Evidence:
     text, first = " ".join(line.text for line in lines), lines[0]
     if first.block is not None:
         return evidence_in(first.block, text)
-    boxes = [line.bbox for line in lines if line.page == first.page]
-    left, top, right, bottom = zip(*boxes, strict=True)
-    bbox = [min(left), min(top), max(right), max(bottom)]
-    return Evidence(page=first.page, bbox=bbox, text=text)
+    box = _around([line for line in lines if line.page == first.page])
+    return Evidence(page=first.page, bbox=[round(side, 2) for side in box], text=text)
 
 
 def evidence_in(block: Block, text: str) -> Evidence:
@@ -147,20 +140,14 @@ def evidence_in(block: Block, text: str) -> Evidence:
     return evidence
 
 
+def _around(lines: Sequence[Line]) -> Box:
+    left, top, right, bottom = zip(*(line.shown for line in lines), strict=True)
+    return min(left), min(top), max(right), max(bottom)
+
+
 def _level(lines: list[Line]) -> None:
-    """Turns a tilted scan's lines by the slope that puts most of them in rows."""
-
-    def alignment(slope: float) -> float:
-        levels = sorted((n.middle - slope * (n.left + n.right) / 2, n.size) for n in lines)
-        return sum(max(1 - 4 * (b - a) / size, 0) for (a, size), (b, _) in pairwise(levels))
-
-    slope = max(sorted(_SLOPES, key=abs), key=alignment)
-    if alignment(slope) < 1.1 * alignment(0) + 2:  # no better than chance would make it
-        return
-    for line in lines:
-        x, y = line.shift = slope * line.middle, -slope * (line.left + line.right) / 2
-        line.left, line.right = line.left + x, line.right + x
-        line.top, line.bottom = line.top + y, line.bottom + y
+    for line, box in zip(lines, levelled([line.shown for line in lines]), strict=True):
+        line.left, line.top, line.right, line.bottom = box
 
 
 def _belongs(line: Line, row: list[Line]) -> bool:
@@ -188,6 +175,7 @@ def _phrases(row: list[Line]) -> list[Line]:
         ):
             last.text, last.right = f"{last.text} {line.text}", line.right
             last.top, last.bottom = min(last.top, line.top), max(last.bottom, line.bottom)
+            last.shown = _around([last, line])
             last.confidence = min(last.confidence, line.confidence)
         else:
             joined.append(line)

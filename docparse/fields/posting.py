@@ -14,7 +14,7 @@ Row = dict[str, Any]
 _HEAD = "file pages invoice_number invoice_date due_date order_number vendor vendor_tax_id iban"
 BY_ITEM = f"""{_HEAD} currency net tax grand_total
     row_type item qty unit_price tax_rate amount method""".split()
-BY_INVOICE = f"""{_HEAD} currency net tax rounding grand_total
+BY_INVOICE = f"""{_HEAD} currency net tax withholding rounding grand_total
     tax_rates discount shipping charges method""".split()
 # These alone have the total on every row, as the tables that users began with them do.
 FIRST_RELEASE = """file invoice_number invoice_date vendor currency grand_total

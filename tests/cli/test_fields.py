@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pytest
 from typer.testing import CliRunner
 
@@ -85,3 +86,20 @@ def test_a_table_that_a_spreadsheet_saved_checks_like_a_clean_one(folder):
 )
 def test_a_table_that_is_unclear_is_not_guessed_at(folder, text, words):
     assert words in str(check(folder, text).exception)
+
+
+def test_a_table_has_each_invoice_with_its_status(folder):
+    run = fields("a.pdf", "b.pdf", "--columns", "file,Net,tax_20,status")
+    assert run.stdout.split() == [
+        "file,net,tax_20,status", "a.pdf,100.00,20.00,ok", "b.pdf,100.00,20.00,review",
+    ]  # fmt: skip
+    assert run.stderr.startswith("review: b.pdf: invoice_date")
+
+
+def test_a_workbook_has_numbers_and_dates_and_no_formula(folder):
+    (folder / "a.pdf").rename(folder / "=a.pdf")
+    fields("=a.pdf", "--rows", "invoices", "-o", "out.xlsx")
+    heads, cells = openpyxl.load_workbook(folder / "out.xlsx").active.rows
+    row = {head.value: cell for head, cell in zip(heads, cells, strict=True)}
+    assert [row[name].data_type for name in ("file", "invoice_date", "net")] == ["s", "d", "n"]
+    assert (row["file"].value, row["grand_total"].value) == ("=a.pdf", 120)

@@ -56,3 +56,21 @@ def test_the_report_counts_and_names_what_needs_a_look(tmp_path):
     )
     assert "doubt.pdf: invoice_date: 03/04/2025 is ambiguous" in report()
     assert "Processed: 0" in report("--since", "2020-01-01", "--until", "2020-01-31")
+
+
+def test_commands_accept_correct_and_withdraw_an_invoice(tmp_path):
+    desk = Desk(tmp_path)
+    desk.drop(text=ambiguous())
+    desk.run()
+
+    def watch(*options):
+        command = ["watch", str(desk.inbox), "--csv", str(desk.csv), *options]
+        return CliRunner().invoke(app, command)
+
+    assert watch("--accept", "a.pdf", "--set", "grand_total=1000").exception.exit_code == 9
+    assert desk.rows("file") == []
+    watch("--accept", "a.pdf", "--set", "invoice_date=2025-03-04")
+    watch("--correct", "a.pdf", "--set", "line_items[1].description=Lids")
+    assert desk.rows("invoice_date", "item") == ["2025-03-04 Coffee beans", "2025-03-04 Lids"]
+    assert "date order mdy" in CliRunner().invoke(app, ["vendors", str(desk.inbox)]).stdout
+    assert "removed 3 rows" in watch("--withdraw", "a.pdf").stderr

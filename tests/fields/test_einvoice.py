@@ -59,8 +59,9 @@ def test_the_xml_is_read_exactly(xml):
     assert result["evidence"]["invoice_number"] == {"attachment": "factur-x.xml", "text": "X-7"}
 
 
-def test_a_credit_note_is_negative():
-    fields = read(CII.replace("380", "381"))["fields"]
+@pytest.mark.parametrize("code", "81 83 261 262 296 308 381 396 420 458 502 503 532".split())
+def test_a_credit_note_is_negative(code):
+    fields = read(CII.replace("380", code))["fields"]
     assert (fields["grand_total"], fields["line_items"][0]["amount"]) == (-120, -100)
 
 

@@ -16,7 +16,13 @@ from docparse.fields.invoice.figures import Figure, find_figures
 from docparse.fields.invoice.findings import Doubt, Found, LeftOut
 from docparse.fields.invoice.identifier import find_number, find_order_number
 from docparse.fields.invoice.items import Items, find_items
-from docparse.fields.invoice.nature import is_credit_note, is_from_a_till, other_title, titles
+from docparse.fields.invoice.nature import (
+    has_own_title,
+    is_credit_note,
+    is_from_a_till,
+    other_title,
+    titles,
+)
 from docparse.fields.invoice.origin import find_origin
 from docparse.fields.invoice.parties import Parties
 from docparse.fields.invoice.registration import clues_from, find_iban, find_tax_ids, sellers_tax_id
@@ -24,7 +30,7 @@ from docparse.fields.invoice.totals import FINAL_ROLES, Totals, find_totals
 from docparse.fields.invoice.vendor import find_vendor
 from docparse.fields.invoice.vocabulary import Is, language_of
 from docparse.fields.invoice_form import KEY_FIELDS, completed, missing
-from docparse.fields.lines import WEAK_PAGE, Rows, evidence_of, rows_of
+from docparse.fields.lines import WEAK_PAGE, Rows, evidence_of, is_legible, rows_of
 from docparse.fields.numbers import as_json
 from docparse.fields.result import Result, child_path
 from docparse.fields.verdict import invoice_result, no_invoice, with_problems
@@ -60,14 +66,21 @@ def read_invoice(document: Document, defaults: Defaults) -> Reading:
     items = find_items(rows, figures, totals, is_till)
     if not (_is_named(rows, number) or is_till or _bills(totals, items, figures)):
         return _none(document, pages)
-    found = _head(rows, number, totals, items, is_till, defaults)
-    found |= find_amounts(rows, figures, totals, items, is_credit) if totals else {}
-    found["line_items"] = [vars(item) for item in items.listed]
-    if is_till and not number:
-        found["invoice_number"] = LeftOut("This till's receipt labels none.")
-    fields = completed(_as_json(found))
-    adds_up = bool(totals and items.listed) and balance(fields).is_even
-    doubts = list(_reading_doubts(document, adds_up))
+    head = _head(rows, number, totals, items, is_till, defaults)
+
+    def with_amounts(items: Items) -> tuple[dict[str, Any], dict[str, Any], bool]:
+        found = head | (find_amounts(rows, figures, totals, items, is_credit) if totals else {})
+        found["line_items"] = [vars(item) for item in items.listed]
+        fields = completed(_as_json(found))
+        return found, fields, bool(totals and items.listed) and balance(fields).is_even
+
+    found, fields, adds_up = with_amounts(items)
+    # A till does not miscount, so the fault is the OCR's, and a receipt is posted by its total.
+    is_by_total = bool(is_till and totals and not adds_up and _is_scanned_and_proven(totals))
+    if is_by_total:
+        found, fields, adds_up = with_amounts(items := Items())
+        found["line_items"] = LeftOut("They could not be read so that they add up to the total.")
+    doubts = list(_reading_doubts(document, adds_up or is_by_total))
     doubts += [Doubt(missing(name)) for name in KEY_FIELDS if not found.get(name)]
     doubts += [doubt for _, one in _findings(found) for doubt in one.doubts]
     if totals:
@@ -75,6 +88,8 @@ def read_invoice(document: Document, defaults: Defaults) -> Reading:
         doubts += () if found["tax"] else tax_doubts(figures, totals)
         named = {doubt.text.partition(":")[0] for doubt in doubts}
         doubts += [Doubt(p) for p in sum_problems(fields) if p.partition(":")[0] not in named]
+    if totals and not (is_till or items.listed or totals.sums or has_own_title(rows)):
+        doubts.append(Doubt("file: It has no title and no items, so it may only cite an invoice."))
     evidence = {path: evidence_of(one.lines) for path, one in _findings(found) if one.lines}
     problems = (doubt.text for doubt in doubts)
     result = invoice_result(fields, evidence, problems, "rules", _grounds(found, adds_up), pages)
@@ -105,17 +120,33 @@ def _head(
     language = language_of(line.text for row in rows for line in row)
     printed = currency.value if currency and currency.lines and not currency.doubts else None
     habits = Habits(defaults.date_order, language, origin, printed)
-    issued, due = find_dating(rows, number.lines[0] if number else None, habits)
+    issued, due = find_dating(
+        rows, number.lines[0] if number else None, habits, is_credit_note(rows)
+    )
     return {
-        "invoice_number": number,
+        "invoice_number": _on_a_till(rows, number) if is_till else number,
         "invoice_date": issued,
         "due_date": None if is_till else due,
         "order_number": find_order_number(rows),
         "vendor": vendor,
-        "vendor_tax_id": sellers_tax_id(tax_ids, origin.country),
+        "vendor_tax_id": sellers_tax_id(tax_ids, origin.country, rows),
         "iban": iban,
         "currency": currency,
     }
+
+
+def _on_a_till(rows: Rows, number: Found[str] | None) -> Found[str] | LeftOut:
+    """Its receipt is known by vendor, day and total, and can do without a number."""
+    if not number:
+        return LeftOut("This till's receipt labels none.")
+    if not is_legible(number.lines[0], number.value, rows):
+        return LeftOut(f"It may be {number.value}, but the OCR is unsure of it.")
+    return number
+
+
+def _is_scanned_and_proven(totals: Totals) -> bool:
+    is_proven = totals.is_paid or any(way.is_exact and way.is_plain for way in totals.sums)
+    return totals.total.line.confidence is not None and is_proven and totals.is_repeated
 
 
 def _is_named(rows: Rows, number: Found[str] | None) -> bool:

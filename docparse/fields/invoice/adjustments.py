@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
-from docparse.fields.invoice.captions import meaning_of
+from docparse.fields.invoice.captions import caption_above, meaning_of
 from docparse.fields.invoice.figures import Figure, Role
 from docparse.fields.invoice.totals import Totals
 from docparse.fields.invoice.vocabulary import Is
@@ -37,10 +37,13 @@ def find_adjustments(
     """Those that fill one of the gaps: a list of them as it stands, or else the fewest."""
     steps = {step for way in totals.sums for step in way.steps if step.role is not Role.TAX}
     nearest = sorted(totals.amounts, key=lambda f: abs(f.line.row - totals.total.line.row))
+    # In "Discount on 115.30: 8.07", only the last amount is what is taken off.
+    lasts = {(figure.line.row, figure.label): figure for figure in totals.amounts}
     candidates = [
         options
         for figure in nearest
         if figure.value and figure.line not in item_amounts
+        if figure.role or not figure.label or lasts[figure.line.row, figure.label] is figure
         if (options := _options(rows, figure, figure in steps, is_credit))
     ]
 
@@ -76,12 +79,16 @@ def _options(rows: Rows, figure: Figure, is_step: bool, is_credit: bool) -> list
     label, size = figure.label, abs(figure.value)
     if not label.has(Is.DISCOUNT | Is.CHARGE | Is.ROUNDING | Is.SHIPPING) and not figure.role:
         label = meaning_of(figure.line, " ".join(line.text for line in rows[figure.line.row]))
+    if figure.is_headed and not label:
+        label = caption_above(rows, figure.piece).meaning
     if figure.role in _NO_ADJUSTMENTS and not label.has(Is.DISCOUNT | Is.CHARGE):
         return []
     if (figure.role is Role.ROUNDING or label.has(Is.ROUNDING)) and size < _LARGEST_ROUNDING:
         return [Adjustment("rounding", sign * size, figure) for sign in (1, -1)]
     if figure.role is Role.DISCOUNT or label.has(Is.DISCOUNT):
-        return [Adjustment("discount", -size, figure)]
+        return [Adjustment("withholding" if label.has(Is.WITHHELD) else "discount", -size, figure)]
+    if figure.role is Role.TOTAL:  # of a section, whose items were missed
+        return []
     if not (is_step or figure.role is Role.CHARGE or label.has(Is.CHARGE | Is.SHIPPING)):
         return []
     field = "shipping" if label.has(Is.SHIPPING) else "charges"

@@ -33,7 +33,9 @@ def find_amounts(
 
     item_lines = {line for amount in amounts for line in amount.lines}
     rates = find_rates(rows, figures, totals, {line.row for line in item_lines})
-    tax = _tax(totals, rates, figures)
+    # "Airport taxes" among the items is one of them.
+    is_an_item = not rates and any(f.vagueness and f.line in item_lines for f in totals.taxes)
+    tax = None if is_an_item else _tax(totals, rates, figures)
     fields: dict[str, Any] = {
         "grand_total": found(totals.total.value, [totals.total.line], _ground(totals, items)),
         "tax": tax and Found(found(tax.value, []).value, tax.lines, tax.doubts, tax.ground),
@@ -126,6 +128,13 @@ def _tax(totals: Totals, rates: list[Rated], figures: list[Figure]) -> Found[Dec
         tax.ground = "It is labelled as the tax."
     elif any(abs(f.value) == abs(totals.total.value) - abs(tax.value) for f in figures):
         tax.ground = "The total without it is printed too."
+    elif _is_at_a_whole_rate(abs(tax.value), abs(totals.total.value)):
+        tax.ground = "It is labelled as the tax, and is a whole percentage of the rest."
     else:
         tax.doubts.append(Doubt(f"tax: {tax.value} was read by OCR, and no sum confirms it.", True))
     return tax
+
+
+def _is_at_a_whole_rate(tax: Decimal, total: Decimal) -> bool:
+    rate = round(100 * tax / (total - tax)) if total > tax else 0
+    return round(total * rate / (100 + rate), 2) == tax

@@ -94,4 +94,6 @@ def _texts_before(rows: Rows, value: Piece) -> Iterator[tuple[str, float]]:
             text = ""
         right = right if text.strip() else line.right
         text, left = f"{line.text} {text}", line.left
+        if line.text.startswith("/") and (upper := next(neighbours(rows, line, -1, 0.8), None)):
+            text = f"{upper.text} {text}"  # the second of a value's two labels
     yield text, right

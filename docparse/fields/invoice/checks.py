@@ -11,6 +11,8 @@ from docparse.fields.invoice.totals import FINAL_ROLES, Totals
 from docparse.fields.invoice.vocabulary import Is
 from docparse.fields.numbers import CENT
 
+_SMALLEST_COIN = 5 * CENT
+
 
 def sum_doubts(
     totals: Totals, items: Items, figures: list[Figure], is_even: bool, has_subtotal: bool
@@ -46,6 +48,10 @@ def sum_doubts(
         and any(f.role is Role.EARLIER and f.value for f in figures)
     ):
         yield Doubt(f"grand_total: {total.value} may include an earlier balance.")
+    if total.role is Role.PAID and any(f.role is Role.CHANGE and f.value for f in figures):
+        yield Doubt(f"grand_total: {total.value} is what was handed over, and there was change.")
+    if rounded := _rounded(totals):
+        yield Doubt(f"grand_total: {total.value} may have been rounded to {rounded.value}.", True)
     if rival := _rival(totals, figures, is_proven):
         yield Doubt(f"grand_total: {rival.value} is labelled as a total too.", is_lasting=True)
 
@@ -66,6 +72,16 @@ def _leads_to_total(subtotal: Figure, totals: Totals, figures: list[Figure]) -> 
     is_added = any(agree(total * rate / 100, tax) for rate in rates)
     is_inside = any(agree(total * rate / (100 + rate), tax, 2 * CENT) for rate in rates)
     return is_inside or (not is_added and subtotal.role is not Role.NET and len(rates) > 1)
+
+
+def _rounded(totals: Totals) -> Figure | None:
+    """What a till took for it, if the OCR has lost the row that leads there."""
+    total = totals.total
+    if total.line.confidence is None or not total.value % _SMALLEST_COIN:
+        return None
+    later = (f for f in totals.amounts if f.line.row > total.line.row and f.role is not Role.DUE)
+    coins = (f for f in later if f.role and not f.value % _SMALLEST_COIN)
+    return next((f for f in coins if agree(f.value, total.value, _SMALLEST_COIN)), None)
 
 
 def _rival(totals: Totals, figures: list[Figure], is_proven: bool) -> Figure | None:

@@ -1,8 +1,9 @@
 """The invoice's date and its due date, and which of day and month comes first."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from docparse.fields.dates import Date, DateOrder, evident_order, find_dates
@@ -19,8 +20,9 @@ _TERM = re.compile(
     r"\bnet ?(\d{1,3})\b(?![.,]\d)|\b(\d{1,3}) ?(?:days|tage|jours|dagen|dias|giorni)"
 )
 _RANGE = re.compile(r"\s*(?:[-–—]|to|through|bis|au|t/m|tot|al?)\s*")
-# Scores as the day of issue: a date by itself, after "Date", and after "Invoice date".
-_BARE, _LABELLED, _NAMED = 2, 3, 4.5
+_EARLY_PAYMENT = re.compile(r"[^\d,.;]{0,24}\d[\d.,]* ?%")  # "… by 3 May with 2% off"
+# Scores as the day of issue: in a sentence, by itself, after "Date", and after "Invoice date".
+_PASSING, _BARE, _LABELLED, _NAMED = 0.5, 2, 3, 4.5
 _CLEARLY_DUE = 2
 _TIED = Is.OTHER | Is.EARLIER | Is.DUE | Is.PAID | Is.ISSUE | TITLE
 _HEAD_ROWS = 2
@@ -52,14 +54,9 @@ class Habits(NamedTuple):
 
 
 def find_dating(
-    rows: Rows, number_line: Line | None, habits: Habits
+    rows: Rows, number_line: Line | None, habits: Habits, is_credit: bool
 ) -> tuple[Found[date] | None, Found[date] | LeftOut | None]:
-    dated = [
-        _Dated(found, line, *_scores(rows, Piece(line, found.start, found.end), number_line))
-        for row in rows
-        for line in row
-        for found in _outside_ranges(line.text)
-    ]
+    dated = list(_dated(rows, number_line, is_credit))
     issued = max((d for d in dated if d.as_issued > 0), key=lambda d: d.as_issued, default=None)
     due = max((d for d in dated if d.as_due > 0), key=lambda d: d.as_due, default=None)
 
@@ -86,12 +83,27 @@ def find_dating(
             day.doubts.append(unsure("invoice_date", issued.line))
     if not due:
         return day, None
+    if other := next((d for d in dated if d.as_due == due.as_due and not d.agrees_with(due)), None):
+        return day, LeftOut(f"There are several, such as {due.text} and {other.text}.")
     if due.as_due < _CLEARLY_DUE or not is_legible(due.line, due.text, rows):
         return day, LeftOut(f"It may be {due.text}, but that is not clear.")
     deadline = read(due, "due_date", "It is labelled as the day to pay by.")
     if day and not day.doubts and deadline.value < day.value:
         day.doubts.append(Doubt(f"invoice_date: It is after the due date, {deadline.value}."))
     return day, deadline
+
+
+def _dated(rows: Rows, number_line: Line | None, is_credit: bool) -> Iterator[_Dated]:
+    for line in (line for row in rows for line in row):
+        for found in _outside_ranges(line.text):
+            value = Piece(line, found.start, found.end)
+            as_issued, as_due = _scores(rows, value, number_line)
+            label = caption_before(rows, value).meaning
+            if is_credit and label.has(Is.INVOICE) and not label.has(Is.CREDIT_NOTE):
+                as_issued = min(as_issued, _LABELLED)  # it may be that of the invoice credited
+            if _EARLY_PAYMENT.match(line.text, found.end):
+                as_due = min(as_due, _PASSING)
+            yield _Dated(found, line, as_issued, as_due)
 
 
 def _ground(issued: _Dated, dated: list[_Dated], rows: Rows, number_line: Line | None) -> str:
@@ -107,6 +119,9 @@ def _ground(issued: _Dated, dated: list[_Dated], rows: Rows, number_line: Line |
         return "It stands by the document's title or number."
     if issued.as_issued >= _LABELLED - 0.5:
         return "It is given as the date, and no other is."
+    is_dateline = len(rows[issued.line.row]) == 1 and issued.as_issued == _BARE
+    if is_dateline and any(title.line.row > issued.line.row for title in titles(rows)):
+        return "It stands by itself above the title, as a letter's date does."
     return "It is the only date." if is_alone and issued.as_issued >= 1 else ""
 
 
@@ -117,7 +132,7 @@ def _rival(
     if issued.as_issued >= _NAMED:
         least = issued.as_issued
     elif issued.as_issued > _BARE and _is_by_the_head(issued, rows, number_line):
-        least = min(issued.as_issued, _LABELLED)
+        least = _BARE  # a letter's own date has no label
     else:
         least = min(issued.as_issued - 0.5, 1)
     rivals = (d for d in dated if d.as_issued > 0 and d.as_issued >= least)
@@ -146,7 +161,9 @@ def _scores(rows: Rows, value: Piece, number_line: Line | None) -> tuple[float, 
     is_ours = before.meaning.is_only(Is.DATE | Is.NUMBER | Is.ISSUE | TITLE)
     if beside_number and is_ours and (before.meaning.has(Is.DATE) or number_line is line):
         return 5, 0  # "Invoice 12 of 3 May 2025"
-    if _DATELINE.fullmatch(lead) and value.end >= len(line.text) - 1 and not words.has(_TIED):
+    has_amount = any(n.is_money for one in rows[line.row] for n in find_numbers(one.text, None))
+    is_dateline = _DATELINE.fullmatch(lead) and value.end >= len(line.text) - 1
+    if is_dateline and not (has_amount or words.has(_TIED)):
         return _LABELLED, 0
     is_headed = not lead and above.is_direct and above.meaning.has(Is.DATE | Is.DUE)
     if beside_number and is_headed and above.meaning.is_only(Is.DATE):
@@ -158,22 +175,35 @@ def _scores(rows: Rows, value: Piece, number_line: Line | None) -> tuple[float, 
     ):
         # In "order 12 of 3 May", the little word ties the date to something else.
         is_passing = not lead.endswith(":") and (
-            words.unknown > 3 or words.has(Is.OTHER | Is.EARLIER) or _ends_sentence(rows, value)
+            words.unknown > 3
+            or words.has(Is.OTHER | Is.EARLIER | Is.YOURS)
+            or _ends_sentence(rows, value)
         )
         issued, due = (score - 0.5 * (before.is_far and score > 1) for score in scores)
-        return (min(issued, 0.5) if is_passing and issued <= _LABELLED else issued), due
-    if not meaning_of(line, lead) and (scores := _label_scores(above.meaning)):
+        return (min(issued, _PASSING) if is_passing and issued <= _LABELLED else issued), due
+    is_a_stamp = has_time([line]) and not above.meaning.has(Is.DATE | Is.DUE)  # of a till
+    if not (meaning_of(line, lead) or is_a_stamp) and (scores := _label_scores(above.meaning)):
         # Under "Date" in a table of items or payments, it is the date of that row.
         heads = [head for row in rows[max(line.row - 1, 0) : line.row] for head in row]
+        below = islice(neighbours(rows, line, 1, 1), 1)
         in_table = any(meaning_of(h).has(Is.DESCRIPTION | Is.QUANTITY | Is.PAID) for h in heads)
+        in_table |= has_amount and any(find_dates(one.text) for one in below)
         if not above.is_direct or (in_table and scores[0] <= _LABELLED):
             return min(scores[0], 0.25), scores[1] * above.is_direct
         return scores[0] - 0.25, scores[1] - 0.25
     labels = [lead] if lead else [other.text for other in rows[line.row] if other.left < line.left]
-    is_item = any(n.is_money for other in rows[line.row] for n in find_numbers(other.text, None))
-    if is_item or words.unknown > 2 or any(label.endswith(":") for label in labels[-1:]):
-        return 0.5, 0
-    return (2 if line.page == rows[0][0].page else 1) - words.unknown * 0.25, 0
+    if has_amount or words.unknown > 2 or any(label.endswith(":") for label in labels[-1:]):
+        return _PASSING, 0
+    if _follows_a_sentence(rows, value):
+        return _PASSING, 0
+    return (_BARE if line.page == rows[0][0].page else 1) - words.unknown * 0.25, 0
+
+
+def _follows_a_sentence(rows: Rows, value: Piece) -> bool:
+    """As in "your letter of 3 May", even if the line breaks before the date."""
+    above = next(neighbours(rows, value.line, -1, 0.6), None)
+    lead = value.line.text[: value.start] or (above.text if above else "")
+    return bool(re.search(r"\w [a-zà-ÿ]{2,} ?$", lead)) and meaning_of(value.line, lead).unknown > 0
 
 
 def _ends_sentence(rows: Rows, value: Piece) -> bool:

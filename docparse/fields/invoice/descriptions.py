@@ -155,8 +155,9 @@ def _stretch(table: Table, amount: Figure, seed: Line) -> _Stretch:
         return found
 
     own = in_column(here.row)
+    opens_sentence = bool(own) and not own[0].text[0].islower()
     # Without a header, nothing tells a description's earlier lines from a title.
-    top = header.last_row if header else max(here.row - 2, -1) + bool(own)
+    top = header.last_row if header else max(here.row - 2, -1) + opens_sentence
     above = walk(range(here.row - 1, top, -1))[::-1]
     return _Stretch(above, own, walk(range(here.row + 1, len(table.rows))))
 

@@ -146,8 +146,9 @@ def _mended(line: Line) -> str:
     text = line.text
     for date in find_dates(text):
         text = text[: date.start] + " " * (date.end - date.start) + text[date.end :]
+    # A letter for a currency, as the rand has, or a sign that was misread.
+    text = re.sub(r"(?<!\S)[A-Za-z](?=\d+(?:[ ,]\d{3})*[.,]\d\d(?!\S))", " ", text)
     if line.confidence is None:
         return text
     text = re.sub(r"(?<=[\d.,])[Oo](?![A-Za-z]{2})|O(?=[.,] ?\d)", "0", text)
-    text = re.sub(r"(?<!\S)[A-Za-z](?=\d+[.,]\d\d(?!\S))", " ", text)  # a misread currency sign
     return re.sub(r"(?<![\d.,])(\d+)(?: ([.,])|([.,]) )(\d\d)(?![\d.,])", r"\1\2\3\4 ", text)

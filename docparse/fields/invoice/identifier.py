@@ -10,14 +10,17 @@ from docparse.fields.invoice.captions import caption_above, caption_before, mean
 from docparse.fields.invoice.findings import Doubt, Found, LeftOut, unsure
 from docparse.fields.invoice.vocabulary import NEUTRAL, TITLE, Is, Meaning
 from docparse.fields.lines import Line, Piece, Rows, is_legible, neighbours
+from docparse.fields.numbers import find_numbers
 from docparse.fields.spelling import squeeze
 
 _CODE = re.compile(r"(?<![^\W_])(?!(?i:n[or]\.|n[°º]))[^\W_º](?:[\w./-]*[^\W_])?")
 _GROUP = re.compile(r" ?[-/] ?[A-Z\d]*\d[\w/-]*| \d[\d/-]*(?![\w.,:])")
 _PREFIX = re.compile(r"(?:^|(?<=[:#.°] ))(?!NO|NR|ID)[A-Z]{1,4}[-/]? $")
+_SERIES = re.compile(r"(?i:n[or°]\.?|number|#):? [A-Z]{1,3} ?$")
 _SUFFIX = re.compile(r"(?: [A-Z\d][A-Z\d/-]{0,7})+$")
 _LABELLED, _SURE = 2, 5
 _SHORTEST_CODE = 3
+_TITLE_REACH = 6  # font sizes
 
 
 def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
@@ -38,6 +41,9 @@ def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
     if rivals:
         text = f"invoice_number: Both {piece.text} and {rivals[0]} are labelled as the number"
         found.doubts.append(Doubt(f"{text}; the file may hold several invoices.", best >= _SURE))
+    elif _is_listed(rows, piece.line):
+        text = f"invoice_number: {piece.text} is in a row of a list, as on a statement or reminder."
+        found.doubts.append(Doubt(text, is_lasting=True))
     elif not found.ground:
         found.doubts.append(Doubt(f"invoice_number: {piece.text} has no clear label."))
     elif not is_legible(piece.line, piece.text, rows):
@@ -55,6 +61,18 @@ def find_order_number(rows: Rows) -> Found[str] | LeftOut | None:
     if not is_legible(first.line, first.text, rows):
         return LeftOut(f"The OCR is unsure of {first.text}.")
     return Found(first.text, [first.line], ground="It is labelled as the order's number.")
+
+
+def _is_listed(rows: Rows, line: Line) -> bool:
+    """Whether its row has a date and an amount, and the row before or after it has one too."""
+
+    def has_amount(row: list[Line]) -> bool:
+        return any(number.is_money for one in row for number in find_numbers(one.text, None))
+
+    row = rows[line.row]
+    near = [*rows[max(line.row - 1, 0) : line.row], *rows[line.row + 1 : line.row + 2]]
+    is_entry = len(row) > 2 and has_amount(row) and any(find_dates(one.text) for one in row)
+    return is_entry and any(map(has_amount, near))
 
 
 def _is_order(rows: Rows, code: Piece) -> bool:
@@ -78,7 +96,8 @@ def _is_order(rows: Rows, code: Piece) -> bool:
 
 def _codes(line: Line) -> Iterator[Piece]:
     text, taken = line.text, 0
-    dates = [(date.start, date.end) for date in find_dates(text)]
+    # After "No. FV", what looks like a date is a number.
+    dates = [(d.start, d.end) for d in find_dates(text) if not _SERIES.search(text, 0, d.start)]
     for found in _CODE.finditer(text):
         start, end = found.span()
         if start < taken or not re.search(r"\d", found[0]):
@@ -116,15 +135,10 @@ def _score(rows: Rows, code: Piece, is_credit: bool) -> float:
     before = caption_before(rows, code)
     label = before.meaning if before.is_direct else Meaning()
     if label.has(Is.NUMBER) and label.is_only(Is.NUMBER):
-        near = [
-            *islice(neighbours(rows, line, -1, 3), 4),
-            *rows[line.row],
-            *rows[max(line.row - 1, 0)],
-        ]
         # "No. 1 Mill Road" is an address, wherever it stands.
         rest = meaning_of(line, re.split(r"\w+ ?:", line.text[code.end :])[0])
         stands_alone = not rest.unknown and not meaning_of(line).has(Is.STREET)
-        if stands_alone and any(_is_title(other) for other in near):
+        if stands_alone and _is_under_title(rows, line):
             return 4
         is_ours = stands_alone and len(code.text) > 2 and line.page == rows[0][0].page
         return 1.5 * is_ours
@@ -147,8 +161,14 @@ def _score(rows: Rows, code: Piece, is_credit: bool) -> float:
     above = caption_above(rows, code)
     if not above.is_direct or meaning_of(line, line.text[code.end :]).unknown:
         return 0
-    is_too_short = not above.meaning.has(Is.NUMBER) and len(code.text) < 4
-    return 0 if is_too_short else _label_score(above.meaning, is_credit) - 0.5
+    if above.meaning.has(Is.NUMBER) and above.meaning.is_only(Is.NUMBER):
+        return 3.5 * (len(code.text) >= _SHORTEST_CODE and _is_under_title(rows, line))
+    if not above.meaning.has(Is.NUMBER):
+        # Under a title that heads no columns, a code amid its row is an article's.
+        is_amid = line not in (rows[line.row][0], rows[line.row][-1])
+        if len(code.text) <= _SHORTEST_CODE or (is_amid and len(rows[line.row - 1]) == 1):
+            return 0
+    return _label_score(above.meaning, is_credit) - 0.5
 
 
 def _label_score(label: Meaning, is_credit: bool) -> float:
@@ -169,6 +189,11 @@ def _label_score(label: Meaning, is_credit: bool) -> float:
     else:
         return 0
     return score - label.unknown - 0.25 * label.has(Is.PAID) - (not label.has(Is.NUMBER))
+
+
+def _is_under_title(rows: Rows, line: Line) -> bool:
+    above = islice(neighbours(rows, line, -1, _TITLE_REACH), 4)
+    return any(map(_is_title, [*above, *rows[line.row], *rows[max(line.row - 1, 0)]]))
 
 
 def _is_title(line: Line) -> bool:

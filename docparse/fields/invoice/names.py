@@ -23,6 +23,7 @@ _SEPARATOR = re.compile(rf" [-–—·•|*/] |[·•|]|(?:, | ?: ?)(?!(?:{_FORM
 _LEAD = re.compile(r"(?:(?i:for|logo|copyright|t\.n\.v\.?)\s|©|\(c\)|\d{4}\s|[^\w(])*")
 _NOT_A_NAME = re.compile(r"@|www\.|https?:|\d{4}|\d[.,]\d|^\d+\w?,? .*\d|\D \d+ ?\w?$")
 _MOST_WORDS = 8
+_SHORTEST_LABEL = 6  # letters
 
 
 class Name(NamedTuple):
@@ -40,7 +41,7 @@ def names_in(line: Line) -> Iterator[Name]:
     text = line.text
     if re.match(r"\d+\w? [^,]+,.*\d{3}", text) and not LEGAL_FORM.search(text):
         return  # an address
-    start = first = _after_label(line)
+    start = first = after_label(line)
     for separator in [*_SEPARATOR.finditer(text), None]:
         end = separator.start() if separator else len(text)
         is_label = separator is not None and ":" in separator[0]
@@ -66,15 +67,25 @@ def names_in(line: Line) -> Iterator[Name]:
         start = separator.end() if separator else end
 
 
-def _after_label(line: Line) -> int:
+def _after_buyers_label(line: Line) -> int:
+    """Where the name starts in "Bill to Name", if it does. A short label may be a name's start."""
+    for word in words_of(line)[1:3] if meaning_of(line).has(Is.BUYER) else ():
+        lead, rest = line.text[: word.start], meaning_of(line, line.text[word.start :])
+        is_label = meaning_of(line, lead).has(Is.BUYER) and meaning_of(line, lead).is_only(Is.BUYER)
+        if is_label and len(squeeze(lead)) >= _SHORTEST_LABEL and rest.unknown:
+            return word.start * word.text[0].isupper()
+    return 0
+
+
+def after_label(line: Line) -> int:
     """Where the name starts in "Sold by Name" and "Make checks payable to Name"."""
     if meaning_of(line).has(Is.PAYEE | Is.SELLER) and ":" not in line.text:
         for word in words_of(line)[2:]:
             lead = meaning_of(line, line.text[: word.start])
-            is_seller = lead.is_only(Is.SELLER) and not line.text[: word.start].isupper()
+            is_seller = lead.is_only(Is.SELLER | TITLE) and not line.text[: word.start].isupper()
             if lead.has(Is.PAYEE) or (lead.has(Is.SELLER) and is_seller):
                 return word.start
-    return 0
+    return 0 if ":" in line.text else _after_buyers_label(line)
 
 
 def _trimmed(piece: Piece, has_form: bool) -> Piece:

@@ -13,6 +13,7 @@ from docparse.fields.numbers import find_numbers
 _TITLE_ROWS = 30
 _SAME_SIZE = 1.1
 _TIME = re.compile(r"(?<![\d:])[012]?\d:[0-5]\d(?!\d)")
+_ORDINAL = re.compile(r"^\d(?:\.|st|nd|rd|e|ère|ème) ")  # "2nd reminder"
 _SLIM = 1.7  # of height to width; what is printed on a sheet of paper is less so
 _WIDEST_TILL = 64  # characters, at the usual width of one
 
@@ -30,7 +31,7 @@ def titles(rows: Rows) -> Iterator[Title]:
         if any(number.is_money for line in row for number in find_numbers(line.text, None)):
             continue
         for line in row:
-            found = meaning_of(line, re.split(r"\S*\d", line.text)[0])
+            found = meaning_of(line, re.split(r"\S*\d", _ORDINAL.sub("", line.text))[0])
             names = TITLE | Is.NO_INVOICE
             beside = (
                 Is.NUMBER
@@ -40,6 +41,11 @@ def titles(rows: Rows) -> Iterator[Title]:
             )
             if found.has(names) and found.is_only(names | beside):
                 yield Title(line, found)
+
+
+def has_own_title(rows: Rows) -> bool:
+    """More than the labels of a number and a date, which a reminder has too."""
+    return any(_is_bare(title) or ":" not in title.line.text for title in titles(rows))
 
 
 def is_credit_note(rows: Rows) -> bool:
@@ -73,7 +79,7 @@ def other_title(rows: Rows) -> Line | None:
 
 
 def is_from_a_till(rows: Rows, figures: list[Figure]) -> bool:
-    """A narrow slip, with the time of day or with change."""
+    """Two of three: it is narrow, it is long, it has the time of day or change."""
     lines = [line for row in rows for line in row]
     if not lines or lines[0].page != lines[-1].page:
         return False
@@ -82,7 +88,8 @@ def is_from_a_till(rows: Rows, figures: list[Figure]) -> bool:
     is_long = lines[-1].bottom - lines[0].top > _SLIM * width
     is_of_a_sale = has_time(lines) or any(figure.role is Role.CHANGE for figure in figures)
     has_amounts = any(figure.role and figure.number.is_money for figure in figures)
-    return (is_long or width <= letter * _WIDEST_TILL) and is_of_a_sale and has_amounts
+    is_narrow = width <= letter * _WIDEST_TILL
+    return has_amounts and sum([is_long, is_narrow, is_of_a_sale]) >= 2
 
 
 def has_time(row: list[Line]) -> bool:

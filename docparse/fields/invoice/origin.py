@@ -78,7 +78,9 @@ def find_origin(parties: Parties, known: list[Clue]) -> Origin:
     # Each kind of clue votes once for a country, however often it is printed.
     votes = Counter(country for _, country in {(c.kind, k) for c in own for k in c.countries})
     most = max(votes.values(), default=0)
-    return Origin(frozenset(country for country in votes if votes[country] == most), clues)
+    seller = frozenset(country for country in votes if votes[country] == most)
+    others = [clue.countries for clue in clues if clue.side is not Side.BUYER]
+    return Origin(seller.intersection(*others) or seller, clues)
 
 
 def name_of(country: str) -> str:

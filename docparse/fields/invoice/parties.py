@@ -7,7 +7,7 @@ from itertools import islice
 
 from docparse.fields.invoice.captions import meaning_of
 from docparse.fields.invoice.findings import Found
-from docparse.fields.invoice.names import LEGAL_FORM, firm_key
+from docparse.fields.invoice.names import LEGAL_FORM, after_label, firm_key
 from docparse.fields.invoice.vocabulary import Is, Meaning
 from docparse.fields.lines import Line, Rows, neighbours
 from docparse.fields.spelling import squeeze
@@ -60,6 +60,9 @@ def party_of(line: Line) -> Is | None:
     words = meaning_of(line, label)
     if words.has(Is.PAYEE) and not words.has(Is.BUYER):
         return Is.PAYEE
+    lead = line.text[: after_label(line)]
+    if lead[:1].isalpha() and line.text[len(lead)].isupper():
+        return Is.BUYER if meaning_of(line, lead).has(Is.BUYER) else Is.SELLER
     if re.search(r"\d", label) or (label.isupper() and not colon and words.has(Is.DATE)):
         return None
     if words.has(Is.BUYER | Is.CUSTOMER) and words.is_only(

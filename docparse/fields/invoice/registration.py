@@ -14,7 +14,7 @@ from docparse.fields.invoice.findings import Found, LeftOut
 from docparse.fields.invoice.origin import Clue
 from docparse.fields.invoice.parties import Parties, Side
 from docparse.fields.invoice.vocabulary import Is
-from docparse.fields.lines import SURE_LINE, Line, neighbours
+from docparse.fields.lines import SURE_LINE, Line, Rows, is_legible, neighbours
 from docparse.fields.spelling import fold
 
 _PREFIXES = "|".join(sorted({*map(str.upper, MEMBER_STATES), "EL", "GB", "NO", "CHE", "EU"}))
@@ -61,9 +61,13 @@ def clues_from(tax_ids: list[TaxId], account: Found[str] | LeftOut | None) -> li
     return clues
 
 
-def sellers_tax_id(tax_ids: list[TaxId], country: str | None) -> Found[str] | LeftOut | None:
+def sellers_tax_id(
+    tax_ids: list[TaxId], country: str | None, rows: Rows
+) -> Found[str] | LeftOut | None:
     """A VAT id comes before a national tax number."""
     own = sorted((t for t in tax_ids if t.side is Side.SELLER), key=lambda t: t.module == "stnr")
+    if len(tax_ids) == 1 and tax_ids[0].side is None and country and tax_ids[0].country == country:
+        own = tax_ids  # the seller must print its own, and the buyer's is optional
     if not own:
         unclear = next((one for one in tax_ids if one.side is None), None)
         return unclear and LeftOut(f"Nothing shows whether {unclear.text} is the seller's.")
@@ -76,7 +80,7 @@ def sellers_tax_id(tax_ids: list[TaxId], country: str | None) -> Found[str] | Le
         return LeftOut(f"{best.text} is printed, but fails its check digits.")
     if is_valid and best.module not in ("stnr", "ein"):  # these have none
         return Found(compact, [best.line], ground="It is the seller's, and its check digits agree.")
-    if (best.line.confidence or 1) < SURE_LINE:
+    if not is_legible(best.line, best.text, rows, SURE_LINE):
         return LeftOut(f"The OCR is unsure of {best.text}, and it has no check digits.")
     return Found(compact, [best.line], ground="It is labelled as the seller's.")
 
@@ -126,7 +130,11 @@ def _tax_ids(parties: Parties, line: Line) -> Iterator[TaxId]:
             continue
         label = _label(parties, line, found.start())
         words = meaning_of(line, label)
-        if not _LABEL.search(fold(label)) or words.has(Is.INVOICE | Is.TOTAL | Is.AMOUNT):
+        is_evident = (
+            found["prefix"] and not label and is_valid_tax_id(re.sub(r"[ .]", "", found[0]))
+        )
+        is_named = is_evident or _LABEL.search(fold(label))
+        if not is_named or words.has(Is.INVOICE | Is.TOTAL | Is.AMOUNT):
             continue
         kinds = (kind for pattern, *kind in _KINDS if re.search(pattern, fold(label)))
         country, module = next(kinds, (None, "vat"))

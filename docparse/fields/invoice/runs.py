@@ -248,14 +248,20 @@ def _is_itemised(table: Table, figure: Figure) -> bool:
 
 
 def _is_credible(table: Table, run: Run) -> bool:
-    first = run.amounts[0]
+    first, last = run.amounts[0], run.amounts[-1]
+    are_zeros = len(run.amounts) > 1 and not any(amount.value for amount in run.amounts[:-1])
+    if are_zeros and not _is_itemised(table, last):
+        return False  # a column of discounts, and the sum that stands below it
     if _opens_table(table, first):
         header = table.header_of(first)
         return run.adds_up or bool(
             header and header.kind_over(first.piece) in (Is.AMOUNT, Is.PRICE)
         )
     row_start = meaning_of(table.rows[first.line.row][0])
-    is_named = (first.label.unknown > 0 or row_start.unknown > 0) and (
+    is_stacked = len(run.amounts) > 1 and all(
+        meaning_of(table.rows[amount.line.row - 1][0]).unknown for amount in run.amounts
+    )
+    is_named = (first.label.unknown > 0 or row_start.unknown > 0 or is_stacked) and (
         first.role is None or first.is_headed
     )
     return run.adds_up and (

@@ -9,6 +9,7 @@ from docparse.fields.numbers import CENT
 _MOST_STEPS = 9  # every choice among them is tried, and more would match by chance
 _STEP_ROLES = (Role.TAX, Role.DISCOUNT, Role.CHARGE, Role.ROUNDING)
 _BASE_ROLES = (Role.NET, Role.SUBTOTAL, Role.TOTAL, Role.GROSS, Role.AMOUNT)
+_NO_TOTALS = (Role.SUBTOTAL, Role.NET, Role.PAID)
 _MOST_BASES = 12
 _MOST_ROWS = 16  # from a subtotal to its total
 
@@ -49,8 +50,8 @@ def _way(base: Figure, total: Figure, nearest: list[Figure]) -> Sum | None:
         is_between = base.line.row < figure.line.row < total.line.row
         if not figure.value or figure.value == base.value or abs(figure.value) == abs(total.value):
             return False
-        if figure.role is Role.TAX:  # it may be listed below a total, but not below a subtotal
-            return figure.line.row <= total.line.row or total.role not in (Role.SUBTOTAL, Role.NET)
+        if figure.role is Role.TAX:  # it may be listed below a total, and below nothing else
+            return figure.line.row <= total.line.row or total.role not in _NO_TOTALS
         if base.line.row == figure.line.row == total.line.row:
             return base.piece.left < figure.piece.left < total.piece.left
         if figure.role in _STEP_ROLES:

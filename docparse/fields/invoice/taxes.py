@@ -15,6 +15,7 @@ from docparse.fields.lines import Line, Rows
 from docparse.fields.numbers import CENT
 
 _HIGHEST_RATE = 30
+_LARGEST_ROUNDING = 1
 _MOST_ROWS, _MOST_RATES, _MOST_FIGURES = 12, 5, 8
 
 
@@ -66,11 +67,15 @@ def _groups(rows: list[Rated]) -> Iterator[tuple[Rated, ...]]:
 def _with_base(rated: Rated, totals: Totals, net: Decimal) -> Rated:
     if rated.base is not None:
         return rated
-    printed = [f for f in totals.amounts if f.role in (Role.NET, Role.SUBTOTAL) or f.value == net]
-    for figure in sorted(printed, key=lambda figure: abs(abs(figure.value) - net)):
-        base = abs(figure.value)
-        if base <= net + 5 * CENT and is_tax_of(base, rated.rate.value, rated.amount):
-            return rated._replace(base=base, base_line=figure.line)
+    printed = [
+        f
+        for f in totals.amounts
+        if f.role in (Role.NET, Role.SUBTOTAL) or abs(abs(f.value) - net) < _LARGEST_ROUNDING
+        if any(way.base is f for way in totals.sums) or abs(f.value) < net + _LARGEST_ROUNDING
+        if is_tax_of(f.value, rated.rate.value, rated.amount)
+    ]
+    if figure := min(printed, key=lambda f: abs(abs(f.value) - net), default=None):
+        return rated._replace(base=abs(figure.value), base_line=figure.line)
     if is_tax_of(net, rated.rate.value, rated.amount):
         return rated._replace(base=net, base_line=totals.total.line)
     return rated
@@ -84,7 +89,8 @@ def _rated(rows: Rows, row: list[Figure]) -> Rated | None:
         return None
     rates.sort(key=lambda figure: not figure.number.is_percent)
     for rate in rates:
-        for base, amount in permutations([f for f in money if f is not rate], 2):
+        pairs = permutations([f for f in money if f is not rate], 2)
+        for base, amount in sorted(pairs, key=lambda pair: _cents_off(rate, *pair)):
             net, tax = abs(base.value), abs(amount.value)
             if not net or bool(tax) != bool(rate.value):
                 continue
@@ -99,6 +105,10 @@ def _rated(rows: Rows, row: list[Figure]) -> Rated | None:
     if last and rate.number.is_percent and rate.value and rate.line.left <= last.line.right:
         return Rated(rate, None, None, abs(last.value), last.line)
     return None
+
+
+def _cents_off(rate: Figure, base: Figure, amount: Figure) -> Decimal:
+    return abs(round(abs(base.value) * rate.value / 100, 2) - abs(amount.value))
 
 
 def _is_about_tax(rows: Rows, row: list[Figure]) -> bool:

@@ -23,6 +23,7 @@ from docparse.fields.spelling import fold, squeeze
 
 _DOMAIN = re.compile(r"(?<![\w-])([a-z\d-]{3,})\.(?:com?\.)?[a-z]{2,}\b(?![@-]|\.\w)")
 _CONTACT = re.compile(r"@|www\.|\b(?:tel|phone|fax|telefon|telefoon)\b|\+\d\d")
+_POSTCODE = re.compile(r"(?<![\w(-])\d{4,6}(?![\w)-])")
 _AT_THE_TOP = (2.75, 1.5, 1, 0.5)  # for the first names on the first page
 _SAME_FIRM = 85  # percent of the shorter name
 _LETTERHEAD = 8  # font sizes from the top of the page; a window envelope shows what is lower
@@ -69,13 +70,17 @@ def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | Non
         below = list(islice(neighbours(rows, line, 1, BLOCK_GAP), BLOCK_LINES))
         near = [line, *below]
         is_bank = meaning_of(line).has(Is.BANK) and name not in labelled[Is.PAYEE]
-        is_one_word = name.piece.start > 0 and " " not in name.piece.text  # as in "From: Delhi"
+        is_one_word = " " not in name.piece.text and (  # as in "From: Delhi"
+            name.piece.start > 0 or not _has_address(rows, line)
+        )
         above = islice(neighbours(rows, line, -1, BLOCK_GAP), 1)
-        is_its_address = any(n.has_form for other in above for n in names.get(other, ()))
+        is_its_address = any(
+            one.has_form or other in first[:1] for other in above for one in names.get(other, ())
+        )
         return (
             1.75 * name.has_form
             + 3 * (name.opens_address and (name.has_form or not is_its_address))
-            + (3 if is_one_word else 7) * (name in labelled[Is.SELLER])
+            + (2 if is_one_word else 7) * (name in labelled[Is.SELLER])
             + 2 * (name in labelled[Is.PAYEE])
             + (_AT_THE_TOP[first.index(line)] if line in first and line.row < 12 else 0)
             + 1.5 * (line.size > 1.25 * usual_size and line.page == lines[0].page)
@@ -139,6 +144,12 @@ def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | Non
     is_at_foot = any(item_rows and one.piece.line.row > item_rows[-1] for one in own)
     addressed = [one for one in first if _has_address(rows, one)]
     is_above_another = addressed[1:] and addressed[0].row < addressed[1].row
+    if is_till and addressed and addressed[0].row < min(one.piece.line.row for one in own):
+        # A shop's name over its address, and the firm that runs it further down.
+        shop = names[addressed[0]][0]
+        rival = rival or (_key(shop) if _is_apart(rows, shop.piece.line, line) else None)
+    if first and not name.has_form and not heads_page and names[first[0]][0].has_form:
+        rival = rival or _key(names[first[0]][0])
     grounds = {
         "It is labelled as the seller.": any(one in labelled[Is.SELLER] for one in own),
         "Payment goes to it.": any(one in labelled[Is.PAYEE] for one in own),
@@ -169,6 +180,11 @@ def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | Non
 def _has_address(rows: Rows, line: Line) -> bool:
     below = islice(neighbours(rows, line, 1, BLOCK_GAP), 3)
     return any(re.search(r"\d", other.text) and meaning_of(other).unknown for other in below)
+
+
+def _is_apart(rows: Rows, upper: Line, lower: Line) -> bool:
+    between = (line for row in rows[upper.row + 1 : lower.row] for line in row)
+    return any(_POSTCODE.search(line.text) for line in between)
 
 
 def _may_be_meant(rows: Rows, name: Name, label: Line) -> bool:

@@ -62,13 +62,14 @@ class Is(Flag):
     # These only refine what a word means by the keys above.
     ORDER = auto()  # the buyer's
     SHIPPING = auto()
+    WITHHELD = auto()  # tax that the buyer keeps back and pays over
     YOURS = auto()
     DEBITED = auto()  # from the buyer's account
 
 
 NOTHING = Is(0)
 TITLE = Is.INVOICE | Is.CREDIT_NOTE | Is.RECEIPT
-NEUTRAL = Is.FILLER | Is.ORDER | Is.SHIPPING | Is.YOURS | Is.DEBITED
+NEUTRAL = Is.FILLER | Is.ORDER | Is.SHIPPING | Is.WITHHELD | Is.YOURS | Is.DEBITED
 
 _WORD = re.compile(r"[^\W\d_]+|#")
 _SPACED_OUT = re.compile(r"(?<!\w)(?:[^\W\d_] ){3,}[^\W\d_](?!\w)")
@@ -115,7 +116,12 @@ def meaning(text: str, is_ocr: bool = False) -> Meaning:
 
 def language_of(texts: Iterable[str]) -> str:
     terms = _terms()
-    phrases = {phrase for text in texts for phrase in _phrases(text) if len(phrase) > 3}
+    phrases = {
+        phrase
+        for text in texts
+        for phrase in _phrases(text)
+        if len(phrase) > 3 or terms.concepts.get(phrase, NOTHING) & Is.TAX  # TVA, IVA, btw
+    }
     phrases |= {part for phrase in phrases for part in _parts(phrase)}
     votes = Counter({"en": 1})
     votes.update(language for phrase in phrases for language in terms.languages.get(phrase, ()))

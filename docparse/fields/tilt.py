@@ -1,0 +1,53 @@
+"""The boxes of a tilted scan's lines, as they would be if the page lay straight."""
+
+import math
+from itertools import pairwise
+from statistics import median
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+_STEP = 0.002
+_SMALL_SLOPES = [step * _STEP for step in range(-45, 46)]  # up to five degrees
+_NEAR_STEPS = range(-10, 11)
+_STEEPEST = 0.6  # about thirty degrees
+_THINNEST = 0.5  # of the usual height
+# By so much, as a factor and in lines, a slope must beat the level to be more than chance.
+_BETTER, _MORE = 1.1, 2
+
+
+def levelled(boxes: list[Box]) -> list[Box]:
+    """Turned by the slope that puts most of them in rows."""
+    growth = _growth(boxes)
+    heights = [bottom - top - growth * (right - left) for left, top, right, bottom in boxes]
+    least = max(_THINNEST * median(heights or [0]), 0.1)
+    middles = [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in boxes]
+
+    def alignment(slope: float) -> float:
+        levels = sorted(
+            (y - slope * x, max(size, least)) for (x, y), size in zip(middles, heights, strict=True)
+        )
+        return sum(max(1 - 4 * (b - a) / size, 0) for (a, size), (b, _) in pairwise(levels))
+
+    # Another slope may join each row's start to the next one's end, but the boxes' shapes tell.
+    near = [sign * (growth + step * _STEP) for sign in (1, -1) for step in _NEAR_STEPS]
+    is_evident = growth > _STEP * max(_NEAR_STEPS) * 2
+    slope = max(sorted(near if is_evident else _SMALL_SLOPES, key=abs), key=alignment)
+    is_supported = is_evident or abs(abs(slope) - growth) < growth / 2
+    if not is_supported and alignment(slope) < _BETTER * alignment(0) + _MORE:
+        return boxes
+    cos, sin = math.cos(math.atan(slope)), math.sin(math.atan(slope))
+    turned = []
+    for (left, top, right, bottom), (x, y) in zip(boxes, middles, strict=True):
+        height = max(bottom - top - min(growth, abs(slope)) * (right - left), least)
+        width = max(right - left - height * min(growth, abs(sin)), 0) / cos
+        x, y = x * cos + y * sin, y * cos - x * sin
+        turned.append((x - width / 2, y - height / 2, x + width / 2, y + height / 2))
+    return turned
+
+
+def _growth(boxes: list[Box]) -> float:
+    """The box around a tilted line is the higher the longer the line is: by the slope."""
+    sizes = sorted((right - left, bottom - top) for left, top, right, bottom in boxes)
+    pairs = zip(sizes, sizes[len(sizes) // 2 :], strict=False)
+    slopes = [(b[1] - a[1]) / (b[0] - a[0]) for a, b in pairs if b[0] > a[0]]
+    return min(max(median(slopes or [0]), 0), _STEEPEST)

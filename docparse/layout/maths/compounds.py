@@ -158,7 +158,7 @@ def _is_piece(node: Node) -> bool:
 
 
 def _built(pieces: list[Node]) -> list[Node]:
-    built = []
+    built: list[Node] = []
     for column in runs_of(pieces, centre, 2.2):
         stacks: list[list[Node]] = []
         for piece in sorted(column, key=lambda piece: piece.top):

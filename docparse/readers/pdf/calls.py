@@ -1,17 +1,17 @@
 """PDFium's functions, bound for bulk use.
 
-pypdfium2's checked bindings cost about a microsecond a call, and a page takes some 20,000 calls.
-These check nothing and are mapped over whole arrays, at a tenth of that. So every pointer must be
-passed as a `Handle` or a reference: a bare int would be cut to 32 bits.
+pypdfium2's bindings make an object of every pointer, and a page takes some 20,000 calls. These take
+and give pointers as plain integers. Even converting those costs more than most calls do, so the
+functions at the end, which map a call over a whole array, pass their arguments ready-made.
 """
 
 import ctypes
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice, repeat
-from typing import Any
+from typing import Any, Protocol, cast
 
 import numpy as np
 import pypdfium2.raw as raw
@@ -20,23 +20,29 @@ from numpy.typing import NDArray
 # No two threads may be inside PDFium at once, even on different documents.
 LOCK = threading.RLock()
 
-Call = Callable[..., Any]
+Handle = int  # the address of something of PDFium's
+_pointer = ctypes.c_void_p.from_param
 
 
-class Handle(ctypes.c_void_p):
-    """ctypes leaves a subclass as it is, where it would turn a plain pointer into an int."""
+class Call(Protocol):
+    unchecked: Any
+
+    def __call__(self, *arguments: Any) -> Any: ...
 
 
 def handle(pointer: Any) -> Handle:
-    return ctypes.cast(pointer, Handle)
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
 def _bind(function: Any, result: Any = ctypes.c_int) -> Call:
-    bound = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
-    bound.argtypes = None  # type: ignore[assignment]
-    return bound
+    kinds = (ctypes.c_void_p if hasattr(kind, "contents") else kind for kind in function.argtypes)
+    call: Any = ctypes.cast(function, ctypes.PYFUNCTYPE(result, *kinds))
+    call.unchecked = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
+    call.unchecked.argtypes = None  # so it would cut a bare address to 32 bits
+    return cast(Call, call)
 
 
+page_text = _bind(raw.FPDFText_GetText)
 character_code = _bind(raw.FPDFText_GetUnicode, ctypes.c_uint)
 character_object = _bind(raw.FPDFText_GetTextObject, ctypes.c_size_t)
 character_is_generated = _bind(raw.FPDFText_IsGenerated)
@@ -46,8 +52,8 @@ character_lacks_value = _bind(raw.FPDFText_HasUnicodeMapError)
 character_origin = _bind(raw.FPDFText_GetCharOrigin)
 character_matrix = _bind(raw.FPDFText_GetMatrix)
 character_size = _bind(raw.FPDFText_GetFontSize, ctypes.c_double)
-page_object = _bind(raw.FPDFPage_GetObject, Handle)
-form_object = _bind(raw.FPDFFormObj_GetObject, Handle)
+page_object = _bind(raw.FPDFPage_GetObject, ctypes.c_size_t)
+form_object = _bind(raw.FPDFFormObj_GetObject, ctypes.c_size_t)
 form_object_count = _bind(raw.FPDFFormObj_CountObjects)
 object_type = _bind(raw.FPDFPageObj_GetType)
 object_bounds = _bind(raw.FPDFPageObj_GetBounds)
@@ -55,15 +61,21 @@ object_matrix = _bind(raw.FPDFPageObj_GetMatrix)
 object_fill = _bind(raw.FPDFPageObj_GetFillColor)
 object_stroke = _bind(raw.FPDFPageObj_GetStrokeColor)
 object_content_id = _bind(raw.FPDFPageObj_GetMarkedContentID)
-object_clip = _bind(raw.FPDFPageObj_GetClipPath, Handle)
+object_set_active = _bind(raw.FPDFPageObj_SetIsActive)
+object_mark_count = _bind(raw.FPDFPageObj_CountMarks)
+object_mark = _bind(raw.FPDFPageObj_GetMark, ctypes.c_size_t)
+mark_name = _bind(raw.FPDFPageObjMark_GetName)
+mark_value = _bind(raw.FPDFPageObjMark_GetParamStringValue)
+glyph_width = _bind(raw.FPDFFont_GetGlyphWidth)
+object_clip = _bind(raw.FPDFPageObj_GetClipPath, ctypes.c_size_t)
 clip_path_count = _bind(raw.FPDFClipPath_CountPaths)
 clip_segment_count = _bind(raw.FPDFClipPath_CountPathSegments)
-clip_segment = _bind(raw.FPDFClipPath_GetPathSegment, Handle)
+clip_segment = _bind(raw.FPDFClipPath_GetPathSegment, ctypes.c_size_t)
 text_font = _bind(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
 text_render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode)
 path_draw_mode = _bind(raw.FPDFPath_GetDrawMode)
 path_segment_count = _bind(raw.FPDFPath_CountSegments)
-path_segment = _bind(raw.FPDFPath_GetPathSegment, Handle)
+path_segment = _bind(raw.FPDFPath_GetPathSegment, ctypes.c_size_t)
 segment_point = _bind(raw.FPDFPathSegment_GetPoint)
 segment_type = _bind(raw.FPDFPathSegment_GetType)
 
@@ -77,24 +89,41 @@ def _references(offset: int) -> list[Any]:
     return [ctypes.byref(_SCRATCH, start) for start in range(offset, len(_SCRATCH), _ROW_BYTES)]
 
 
-def results(call: Call, owner: Handle, indexes: Sequence[int], dtype: Any) -> NDArray[Any]:
+def parts(call: Call, owner: Handle, indexes: Iterable[int]) -> list[Handle]:
     """What `call(owner, index)` returns, for each index."""
-    return np.fromiter(map(call, repeat(owner), indexes), dtype, len(indexes))
+    return list(map(call.unchecked, repeat(_pointer(owner)), indexes))
+
+
+def results(call: Call, owner: Handle, indexes: Sequence[int], dtype: Any) -> NDArray[Any]:
+    """As `parts`, in an array."""
+    return np.fromiter(map(call.unchecked, repeat(_pointer(owner)), indexes), dtype, len(indexes))
 
 
 def outputs(
-    call: Call, inputs: list[Iterable[Any]], shape: tuple[int, int], dtype: Any, pointers: int = 1
+    call: Call, handles: Sequence[Handle], columns: int, dtype: Any, pointers: int = 1
 ) -> NDArray[Any]:
-    """A row of what `call` writes through its last `pointers` arguments, for each input."""
-    table = np.empty(shape, dtype)
-    scratch = np.frombuffer(memoryview(_SCRATCH), dtype).reshape(_ROWS, -1)[:, : shape[1]]
+    """A row of what `call` writes through its last `pointers` arguments, for each handle."""
+    return _filled(
+        np.empty((len(handles), columns), dtype), call, [map(_pointer, handles)], pointers
+    )
+
+
+def outputs_at(
+    call: Call, owner: Handle, indexes: Sequence[int], columns: int, dtype: Any, pointers: int = 1
+) -> NDArray[Any]:
+    """As `outputs`, for each index within one owner."""
+    table = np.empty((len(indexes), columns), dtype)
+    return _filled(table, call, [repeat(_pointer(owner)), iter(indexes)], pointers)
+
+
+def _filled(table: NDArray[Any], call: Call, inputs: list[Any], pointers: int) -> NDArray[Any]:
+    scratch = np.frombuffer(memoryview(_SCRATCH), table.dtype).reshape(_ROWS, -1)
     targets = [_references(column * table.itemsize) for column in range(pointers)]
-    remaining = list(map(iter, inputs))
-    for start in range(0, shape[0], _ROWS):
+    for start in range(0, len(table), _ROWS):
         rows = table[start : start + _ROWS]
         scratch[: len(rows)] = 0  # a call that fails writes nothing
-        deque(islice(map(call, *remaining, *targets), len(rows)), maxlen=0)
-        rows[:] = scratch[: len(rows)]
+        deque(islice(map(call.unchecked, *inputs, *targets), len(rows)), maxlen=0)
+        rows[:] = scratch[: len(rows), : table.shape[1]]
     return table
 
 

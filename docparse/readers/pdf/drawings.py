@@ -1,25 +1,28 @@
 """A page's paths and images, as the rules, shapes and pictures that layout works from."""
 
-import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
-import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.page import Box, Ink, Shape
 from docparse.readers.pdf import calls
-from docparse.readers.pdf.calls import Handle
-from docparse.readers.pdf.frame import Frame, Matrix
+from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.objects import Objects
 
-_THICKEST_RULE = 3.2
+# In points.
+_THICKEST_RULE, _LARGEST_UNCLIPPED = 3.2, 60
+_LARGEST_MARKER, _LARGEST_LETTER = 7, 14
+_RULE_PROPORTION = 2.5
+_SEGMENTS_OF_A_BOX = 6  # at most
 _MOST_SEGMENTS = 6000  # a longer path is a plot or a map, never the grid of a table
-_DEEPEST_FORM = 30
+_GRADIENT = 0x808080
 Point = tuple[float, float]
+Subpath = tuple[list[Point], list[bool]]  # its points, and whether a curve leads to each
 
 
 @dataclass
@@ -28,68 +31,101 @@ class Drawings:
     shapes: list[Shape] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     inks: list[Ink] = field(default_factory=list)
-    text_objects: int = 0
 
 
-def read_drawings(page: pdfium.PdfPage, frame: Frame) -> Drawings:
+def read_drawings(objects: Objects, frame: Frame) -> Drawings:
     drawings = Drawings()
-    count = raw.FPDFPage_CountObjects(page.raw)
-    objects = list(map(calls.page_object, repeat(calls.handle(page.raw)), range(count)))
-    _add_objects(drawings, objects, frame.matrix, Box(0, 0, *frame.size), depth=0)
+    is_path = objects.kinds == raw.FPDF_PAGEOBJ_PATH
+    if len(rows := np.flatnonzero(~is_path & (objects.kinds != raw.FPDF_PAGEOBJ_TEXT))):
+        corners = _within(_within(objects.corners(rows), objects.windows_of(rows)), frame[:4])
+        rows, boxes = rows[shown := _is_shown(corners)], frame.boxes(corners[shown]).tolist()
+        for kind, box in zip(objects.kinds[rows].tolist(), map(Box._make, boxes), strict=True):
+            if _is_thin(box):
+                drawings.rules.append(box)
+            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+                drawings.pictures.append(box)
+            else:
+                drawings.shapes.append(Shape(*box, True, _GRADIENT))
+    if is_path.any():
+        _add_paths(drawings, objects, np.flatnonzero(is_path), frame)
     return drawings
 
 
-def _add_objects(
-    drawings: Drawings, objects: list[Handle], matrix: Matrix, clip: Box, depth: int
-) -> None:
-    paths = []
-    for handle, kind in zip(objects, map(calls.object_type, objects), strict=True):
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            drawings.text_objects += 1
-            continue
-        if kind == raw.FPDF_PAGEOBJ_PATH:
-            paths.append(handle)
-            continue
-        box = _common(_bounds([handle], matrix)[0], clip)
-        if not (shown := box and _clipped(box, handle, matrix)):
-            continue
-        if kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
-            indexes = map(ctypes.c_ulong, range(calls.form_object_count(handle)))
-            children = list(map(calls.form_object, repeat(handle), indexes))
-            _add_objects(drawings, children, _within(handle, matrix), shown, depth + 1)
-        elif _is_thin(shown):
-            drawings.rules.append(shown)
-        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            drawings.pictures.append(shown)
-        else:
-            drawings.shapes.append(Shape(*shown, True, 0x808080))  # a gradient
-    if paths:
-        _add_paths(drawings, paths, matrix, clip)
+def _within(corners: NDArray[Any], windows: Any) -> NDArray[Any]:
+    windows = np.asarray(windows)
+    low, high = np.maximum(corners, windows)[:, :2], np.minimum(corners, windows)[:, 2:]
+    return np.hstack([low, high])
 
 
-def _add_paths(drawings: Drawings, paths: list[Handle], matrix: Matrix, clip: Box) -> None:
-    count = len(paths)
-    modes = calls.outputs(calls.path_draw_mode, [paths], (count, 2), np.int32, pointers=2) != 0
-    fills = calls.outputs(calls.object_fill, [paths], (count, 4), np.uint32, pointers=4)
-    strokes = calls.outputs(calls.object_stroke, [paths], (count, 4), np.uint32, pointers=4)
-    colours = _colours(fills, modes[:, 0]), _colours(strokes, modes[:, 1])
-    boxes = _bounds(paths, matrix)
-    for handle, bounds, fill, stroke in zip(paths, boxes, *colours, strict=True):
-        if (fill is None and stroke is None) or not (box := _common(bounds, clip)):
-            continue
-        segments = calls.path_segment_count(handle)
-        width, height = box.right - box.left, box.bottom - box.top
-        if segments <= 6 and _is_thin(box) and (fill is None or stroke is None):
-            drawings.rules.append(box)
-            drawings.inks.append(Ink(*box, True, fill, stroke))
-        elif _is_speck(max(width, height), segments, fill) or segments > _MOST_SEGMENTS:
-            drawings.inks.append(Ink(*box, segments == 5, fill, stroke))
-            drawings.shapes.append(Shape(*box, segments == 5, fill))
+def _is_shown(corners: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray((corners[:, 0] <= corners[:, 2]) & (corners[:, 1] <= corners[:, 3]))
+
+
+def _add_paths(drawings: Drawings, objects: Objects, rows: NDArray[Any], frame: Frame) -> None:
+    """A path's points are asked for only where its box leaves open what it is."""
+    corners = _within(
+        _within(objects.corners(rows), objects.windows[objects.form[rows]]), frame[:4]
+    )
+    rows, corners = rows[shown := _is_shown(corners)], corners[shown]
+    handles = objects.handles[rows]
+    modes = calls.outputs(calls.path_draw_mode, handles.tolist(), 2, np.int32, pointers=2) != 0
+    fills = _colours(calls.object_fill, handles, modes[:, 0])
+    strokes = _colours(calls.object_stroke, handles, modes[:, 1])
+    counts = np.fromiter(map(calls.path_segment_count, handles.tolist()), np.int64, len(rows))
+    shorter, longer = np.sort(corners[:, 2:] - corners[:, :2]).T
+    is_painted, is_simple = (fills >= 0) | (strokes >= 0), counts <= _SEGMENTS_OF_A_BOX
+    is_rule = (shorter <= _THICKEST_RULE) & (longer > _RULE_PROPORTION * shorter)
+    is_rule &= is_simple & ((fills < 0) | (strokes < 0))
+    is_speck = longer < np.where((fills >= 0) & ~is_simple, _LARGEST_LETTER, _LARGEST_MARKER)
+    is_open = is_painted & ~(is_rule | is_speck) & (counts > 0) & (counts <= _MOST_SEGMENTS)
+    if len(large := np.flatnonzero(is_open & (longer > _LARGEST_UNCLIPPED))):
+        clipped = _within(corners[large], objects.windows_of(rows[large]))
+        corners[large[_is_shown(clipped)]] = clipped[_is_shown(clipped)]
+    subpaths = _subpaths(objects, rows[is_open], counts[is_open], frame)
+    columns = frame.boxes(corners), fills, strokes, is_rule, is_open, counts == 5
+    for box, fill, stroke, rule, needs_points, is_box in zip(
+        *(column[is_painted].tolist() for column in columns), strict=True
+    ):
+        fill, stroke = None if fill < 0 else fill, None if stroke < 0 else stroke
+        if rule:
+            drawings.rules.append(Box._make(box))
+            drawings.inks.append(Ink._make((*box, True, fill, stroke, (), ())))
+        elif needs_points:
+            for points, curved in next(subpaths):
+                _add_subpath(drawings, points, curved, fill, stroke, Box._make(box))
         else:
-            if max(width, height) > 60:
-                box = _clipped(box, handle, matrix) or box
-            for points, curved in _subpaths(handle, segments, matrix):
-                _add_subpath(drawings, points, curved, fill, stroke, box)
+            drawings.inks.append(Ink._make((*box, is_box, fill, stroke, (), ())))
+            drawings.shapes.append(Shape._make((*box, is_box, fill)))
+
+
+def _colours(call: calls.Call, handles: NDArray[Any], is_used: NDArray[Any]) -> NDArray[Any]:
+    """As 0xRRGGBB, or -1 where it leaves no ink."""
+    red, green, blue, alpha = calls.outputs(call, handles[is_used].tolist(), 4, np.int32, 4).T
+    colours = np.full(len(handles), -1)
+    colours[is_used] = np.where(alpha > 0, red << 16 | green << 8 | blue, -1)
+    return colours
+
+
+def _subpaths(
+    objects: Objects, rows: NDArray[Any], counts: NDArray[Any], frame: Frame
+) -> Iterator[list[Subpath]]:
+    """Those of each path in turn."""
+    handles, ends = objects.handles[rows], np.cumsum(counts)
+    paths = zip(handles.tolist(), counts.tolist(), strict=True)
+    segments = [s for path, n in paths for s in calls.parts(calls.path_segment, path, range(n))]
+    kinds = np.fromiter(map(calls.segment_type, segments), np.int8, len(segments))
+    x, y = calls.outputs(calls.segment_point, segments, 2, np.float32, 2).astype(np.float64).T
+    own = calls.outputs(calls.object_matrix, handles.tolist(), 6, np.float32)
+    for matrices in (own, objects.matrices[objects.form[rows]]):
+        a, b, c, d, e, f = matrices.repeat(counts, axis=0).T
+        x, y = a * x + c * y + e, b * x + d * y + f
+    points = list(zip(*(axis.tolist() for axis in frame.point(x, y)), strict=True))
+    curved = (kinds == raw.FPDF_SEGMENT_BEZIERTO).tolist()
+    kinds[ends - counts] = raw.FPDF_SEGMENT_MOVETO
+    starts = np.flatnonzero(kinds == raw.FPDF_SEGMENT_MOVETO)
+    edges = [*starts.tolist(), len(points)]
+    for first, last in pairwise([0, *np.searchsorted(starts, ends).tolist()]):
+        yield [(points[a:b], curved[a:b]) for a, b in pairwise(edges[first : last + 1])]
 
 
 def _add_subpath(
@@ -108,6 +144,10 @@ def _add_subpath(
         drawings.inks.append(
             Ink(*box, len(points) > 3, fill, stroke, tuple(points), _controls(curved))
         )
+        return
+    if stroke is None and _is_upright_box(points) and not any(curved):  # as most shading is
+        drawings.inks.append(Ink(*box, True, fill, None, tuple(points), (False,) * 5))
+        drawings.shapes.append(Shape(*box, True, fill))
         return
     sides = [
         Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
@@ -138,87 +178,26 @@ def _add_subpath(
         drawings.shapes.append(Shape(*box, (square and len(points) <= 6) or boxy, fill))
 
 
-def _is_speck(extent: float, segments: int, fill: int | None) -> bool:
-    """A marker, or a letter drawn in outline: its box says enough."""
-    return extent < (14 if fill is not None and segments > 6 else 7)
-
-
-def _colours(rgba: NDArray[Any], is_drawn: NDArray[Any]) -> list[int | None]:
-    packed = (rgba[:, 0] << 16 | rgba[:, 1] << 8 | rgba[:, 2]).tolist()
-    shown = (is_drawn & (rgba[:, 3] > 0)).tolist()
-    return [colour if is_shown else None for colour, is_shown in zip(packed, shown, strict=True)]
+def _is_upright_box(points: list[Point]) -> bool:
+    if len(points) != 5 or points[0] != points[4]:
+        return False
+    (x0, y0), second, (x2, y2), fourth, _ = points
+    return {second, fourth} == {(x0, y2), (x2, y0)}
 
 
 def _controls(curved: list[bool]) -> tuple[bool, ...]:
     """A curve is three points, of which the last lies on it."""
+    if not any(curved):
+        return tuple(curved)
     return tuple(
         bent and count % 3 > 0 for bent, count in zip(curved, accumulate(curved), strict=True)
     )
 
 
-def _subpaths(path: Handle, count: int, matrix: Matrix) -> Iterator[tuple[list[Point], list[bool]]]:
-    """Each subpath's points, and whether a curve leads to them."""
-    segments = list(map(calls.path_segment, repeat(path), range(count)))
-    kinds = list(map(calls.segment_type, segments))
-    points = _points(segments, _within(path, matrix))
-    curved = [kind == raw.FPDF_SEGMENT_BEZIERTO for kind in kinds]
-    starts = [index for index, kind in enumerate(kinds) if kind == raw.FPDF_SEGMENT_MOVETO]
-    for start, end in pairwise([*starts, count]):
-        yield points[start:end], curved[start:end]
-
-
-def _clipped(box: Box, handle: Handle, matrix: Matrix) -> Box | None:
-    """The part of an object that its clipping paths leave in sight."""
-    clip = calls.object_clip(handle)
-    shown: Box | None = box
-    for path in range(calls.clip_path_count(clip) if clip else 0):
-        indexes = range(calls.clip_segment_count(clip, path))
-        if shown and indexes:
-            segments = list(map(calls.clip_segment, repeat(clip), repeat(path), indexes))
-            xs, ys = zip(*_points(segments, matrix), strict=True)
-            shown = _common(shown, Box(min(xs), min(ys), max(xs), max(ys)))
-    return shown
-
-
-def _points(segments: list[Handle], matrix: Matrix) -> list[Point]:
-    a, b, c, d, e, f = matrix
-    point = (ctypes.c_float * 2)()
-    into_x, into_y = ctypes.byref(point), ctypes.byref(point, 4)
-    points = []
-    for segment in segments:
-        calls.segment_point(segment, into_x, into_y)
-        x, y = point[0], point[1]
-        points.append((a * x + c * y + e, b * x + d * y + f))
-    return points
-
-
-def _within(handle: Handle, outer: Matrix) -> Matrix:
-    """The object's own matrix, followed by `outer`."""
-    calls.object_matrix(handle, own := (ctypes.c_float * 6)())
-    a, b, c, d, e, f = own[:]
-    g, h, i, j, k, m = outer
-    return (
-        a * g + b * i,
-        a * h + b * j,
-        c * g + d * i,
-        c * h + d * j,
-        e * g + f * i + k,
-        e * h + f * j + m,
-    )
-
-
-def _bounds(handles: list[Handle], matrix: Matrix) -> list[Box]:
-    shape = (len(handles), 4)
-    own = calls.outputs(calls.object_bounds, [handles], shape, np.float32, pointers=4).T
-    a, b, c, d, e, f = matrix
-    x, y = own[[0, 2, 0, 2]].astype(np.float64), own[[1, 1, 3, 3]].astype(np.float64)
-    xs, ys = a * x + c * y + e, b * x + d * y + f
-    return list(map(Box, *(side.tolist() for side in (xs.min(0), ys.min(0), xs.max(0), ys.max(0)))))
-
-
 def _is_thin(box: Box) -> bool:
     width, height = box.right - box.left, box.bottom - box.top
-    return min(width, height) <= _THICKEST_RULE and max(width, height) > 2.5 * min(width, height)
+    shorter, longer = (width, height) if width < height else (height, width)
+    return shorter <= _THICKEST_RULE and longer > _RULE_PROPORTION * shorter
 
 
 def _common(a: Box, b: Box) -> Box | None:

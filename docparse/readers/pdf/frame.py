@@ -44,11 +44,6 @@ class Frame(NamedTuple):
         sides = np.minimum(x0, x1), np.minimum(y0, y1), np.maximum(x0, x1), np.maximum(y0, y1)
         return np.array(sides).T
 
-    @property
-    def matrix(self) -> Matrix:
-        (e, f), (a, b), (c, d) = self.point(0, 0), self.point(1, 0), self.point(0, 1)
-        return a - e, b - f, c - e, d - f, e, f
-
     def moved(self, box: Box, other: "Frame") -> Box:
         """A box of this frame, in another frame of the same page."""
         if other.turns == self.turns:

@@ -1,47 +1,180 @@
-"""A page's images and text as PDFium's objects. Call these under the lock."""
+"""A page's objects as arrays, with those in its forms. Call these under the lock."""
 
 import ctypes
-from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import repeat
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
 from docparse.page import Box
 from docparse.readers.pdf import calls
-from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.calls import Handle
+from docparse.readers.pdf.frame import Frame, Matrix
 
 _DEEPEST_FORM = 30
+Window = tuple[float, float, float, float]  # least x and y, then greatest, in PDF space
+_Clips = dict[tuple[Handle, tuple[Handle, ...], int], Window]
+_EVERYWHERE: Window = (-inf, -inf, inf, inf)
+
+
+class Form(NamedTuple):
+    """What objects are drawn in. The first is the page itself."""
+
+    handles: tuple[Handle, ...]  # its own, after those of the forms around it
+    matrix: Matrix  # to the page's space
+    window: Window  # what clipping leaves of it
+
+
+@dataclass
+class Objects:
+    """One row for each, in drawing order."""
+
+    forms: list[Form]
+    handles: NDArray[Any]
+    kinds: NDArray[Any]
+    form: NDArray[Any]  # an index into `forms`
+    _clips: _Clips = field(default_factory=dict)
+
+    @cached_property
+    def matrices(self) -> NDArray[Any]:
+        return np.array([form.matrix for form in self.forms])
+
+    @cached_property
+    def windows(self) -> NDArray[Any]:
+        return np.array([form.window for form in self.forms])
+
+    @cached_property
+    def _order(self) -> NDArray[Any]:
+        return np.argsort(self.handles)
+
+    def rows_of(self, handles: list[Handle]) -> NDArray[Any]:
+        """An object in forms too deep to be listed gets the row of some other."""
+        order = self._order
+        places = np.searchsorted(self.handles, np.array(handles, np.uint64), sorter=order)
+        return np.asarray(order[np.minimum(places, len(order) - 1)])
+
+    def corners(self, rows: NDArray[Any]) -> NDArray[Any]:
+        """Each as a `Window`, whatever clips it."""
+        own = calls.outputs(calls.object_bounds, self.handles[rows].tolist(), 4, np.float32, 4).T
+        a, b, c, d, e, f = self.matrices[self.form[rows]].T
+        x, y = own[[0, 2, 0, 2]], own[[1, 1, 3, 3]]
+        xs, ys = a * x + c * y + e, b * x + d * y + f
+        return np.array([xs.min(0), ys.min(0), xs.max(0), ys.max(0)]).T
+
+    def windows_of(self, rows: NDArray[Any]) -> NDArray[Any]:
+        """What its own clipping paths and those of its forms leave in sight of each."""
+        windows: NDArray[Any] = self.windows[self.form[rows]]
+        clips = list(map(calls.object_clip, self.handles[rows].tolist()))
+        counts = np.fromiter(map(calls.clip_path_count, clips), np.int32, len(clips))
+        if len(clipped := np.flatnonzero(counts > 0)):
+            windows[clipped] = [
+                _window(clips[index], self.forms[form], self._clips)
+                for index, form in zip(
+                    clipped.tolist(), self.form[rows[clipped]].tolist(), strict=True
+                )
+            ]
+        return windows
+
+
+def read_objects(source: pdfium.PdfPage) -> Objects:
+    forms = [Form((), (1, 0, 0, 1, 0, 0), _EVERYWHERE)]
+    handles: list[Handle] = []
+    kinds: list[int] = []
+    owners: list[int] = []
+    clips: _Clips = {}
+
+    def add(children: list[Handle], owner: int) -> None:
+        types, outer, start = list(map(calls.object_type, children)), forms[owner], 0
+        for _ in range(types.count(raw.FPDF_PAGEOBJ_FORM) + 1):
+            try:
+                end = types.index(raw.FPDF_PAGEOBJ_FORM, start)
+            except ValueError:
+                end = len(children)
+            handles.extend(children[start:end])
+            kinds.extend(types[start:end])
+            owners.extend([owner] * (end - start))
+            start = end + 1
+            if end < len(children) and len(outer.handles) < _DEEPEST_FORM:
+                form = children[end]
+                window = _window(calls.object_clip(form), outer, clips)
+                forms.append(Form((*outer.handles, form), _within(form, outer.matrix), window))
+                indexes = range(calls.form_object_count(form))
+                add(calls.parts(calls.form_object, form, indexes), len(forms) - 1)
+
+    count = raw.FPDFPage_CountObjects(source.raw)
+    add(calls.parts(calls.page_object, calls.handle(source.raw), range(count)), 0)
+    columns = np.array(handles, np.uint64), np.array(kinds, np.int8), np.array(owners, np.int32)
+    return Objects(forms, *columns, clips)
+
+
+def _window(clip: Handle, form: Form, known: _Clips) -> Window:
+    """Objects under the same clipping paths share their points, so one of those names them."""
+    window, count = form.window, calls.clip_path_count(clip)
+    if count <= 0:
+        return window
+    first = calls.clip_segment(clip, count - 1, 0)
+    if (key := (first, form.handles, count)) in known and first:
+        return known[key]
+    for path in range(count):
+        indexes = range(calls.clip_segment_count(clip, path))
+        if segments := list(map(calls.clip_segment, repeat(clip), repeat(path), indexes)):
+            own = _around(segments, form.matrix)
+            window = (
+                max(window[0], own[0]),
+                max(window[1], own[1]),
+                min(window[2], own[2]),
+                min(window[3], own[3]),
+            )
+    known[key] = window
+    return window
+
+
+def _around(segments: list[Handle], matrix: Matrix) -> Window:
+    a, b, c, d, e, f = matrix
+    points = calls.outputs(calls.segment_point, segments, 2, np.float32, 2).tolist()
+    xs, ys = [a * x + c * y + e for x, y in points], [b * x + d * y + f for x, y in points]
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _within(handle: Handle, outer: Matrix) -> Matrix:
+    """The object's own matrix, followed by `outer`."""
+    calls.object_matrix(handle, own := (ctypes.c_float * 6)())
+    a, b, c, d, e, f = own[:]
+    g, h, i, j, k, m = outer
+    return (
+        a * g + b * i,
+        a * h + b * j,
+        c * g + d * i,
+        c * h + d * j,
+        e * g + f * i + k,
+        e * h + f * j + m,
+    )
 
 
 def images_of(source: pdfium.PdfPage) -> list[tuple[pdfium.PdfImage, Box]]:
     """Each with its whole box on the page as it is shown, whatever clips it."""
     view = Frame._make((*source.get_bbox(), source.get_rotation() // 90))
-    images = []
-    for pointer, matrix in _objects(source, raw.FPDF_PAGEOBJ_IMAGE):
-        image = pdfium.PdfObject(pointer, page=source)
-        images.append((image, view.box(*matrix.on_rect(*image.get_bounds()))))
-    return images
+    objects = read_objects(source)
+    rows = np.flatnonzero(objects.kinds == raw.FPDF_PAGEOBJ_IMAGE)
+    boxes = view.boxes(objects.corners(rows)).tolist()
+    return [
+        (pdfium.PdfObject(ctypes.cast(handle, raw.FPDF_PAGEOBJECT), page=source), Box(*box))
+        for handle, box in zip(objects.handles[rows].tolist(), boxes, strict=True)
+    ]
 
 
 def hide_text(source: pdfium.PdfPage) -> None:
     """From what is rendered, until the page is closed."""
-    for pointer, _ in _objects(source, raw.FPDF_PAGEOBJ_TEXT):
-        raw.FPDFPageObj_SetIsActive(pointer, False)
+    objects = read_objects(source)
+    set_active(objects.handles[objects.kinds == raw.FPDF_PAGEOBJ_TEXT].tolist(), False)
 
 
-def _objects(source: pdfium.PdfPage, wanted: int) -> Iterator[tuple[Any, pdfium.PdfMatrix]]:
-    count = raw.FPDFPage_CountObjects(source.raw)
-    handles = list(map(calls.page_object, repeat(calls.handle(source.raw)), range(count)))
-    pending = [(handles, pdfium.PdfMatrix(), 0)]
-    while pending:
-        handles, matrix, depth = pending.pop()
-        for handle, kind in zip(handles, map(calls.object_type, handles), strict=True):
-            if kind == wanted:
-                yield ctypes.cast(handle, raw.FPDF_PAGEOBJECT), matrix
-            elif kind == raw.FPDF_PAGEOBJ_FORM and depth < _DEEPEST_FORM:
-                calls.object_matrix(handle, own := (ctypes.c_float * 6)())
-                indexes = map(ctypes.c_ulong, range(calls.form_object_count(handle)))
-                children = list(map(calls.form_object, repeat(handle), indexes))
-                pending.append((children, pdfium.PdfMatrix(*own).multiply(matrix), depth + 1))
+def set_active(handles: list[Handle], is_active: bool) -> None:
+    for handle in handles:
+        calls.object_set_active(handle, is_active)

@@ -1,40 +1,51 @@
 """One PDF page to a `Page`, from its text layer and its drawings."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
 from docparse.page import Box, Page, Word
 from docparse.readers.pdf.annotations import add_annotations, pen_marks
-from docparse.readers.pdf.characters import SLANTED, Characters, read_characters
+from docparse.readers.pdf.characters import Characters, read_characters
 from docparse.readers.pdf.drawings import read_drawings
 from docparse.readers.pdf.frame import Frame
 from docparse.readers.pdf.glyphs import Glyphs
+from docparse.readers.pdf.objects import read_objects
+from docparse.readers.pdf.runs import SLANTED
 from docparse.readers.pdf.spelling import spelled
 from docparse.readers.pdf.structure import read_tags
 from docparse.readers.pdf.ticks import add_ticks
+from docparse.readers.pdf.visibility import only_visible
 from docparse.readers.pdf.words import find_words
 
 _WORDS_OF_A_SIDEWAYS_TABLE = 12  # fewer are labels, for which the rules don't matter
 
 
-def read_text_layer(source: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
+def read_text_layer(
+    source: pdfium.PdfPage, number: int, has_layered_forms: Callable[[], bool] = lambda: True
+) -> tuple[Page, bool]:
     """The page, and whether it draws text of which PDFium gives nothing."""
     view = Frame._make((*source.get_bbox(), source.get_rotation() // 90))
-    characters = read_characters(source)
+    objects = read_objects(source)
+    characters = read_characters(source, objects)
     main = _main_direction(characters, view.turns) if characters else view.turns
     if main != view.turns:
         # PDFium orders and spaces characters as the page is shown, so show it upright.
         source.set_rotation(90 * main)
-        characters = read_characters(source)
+        characters = read_characters(source, objects)
         source.set_rotation(90 * view.turns)
     frame = view._replace(turns=main)
     page = Page(number, *frame.size, "text-layer", to_view=partial(frame.moved, other=view))
-    drawings = read_drawings(source, frame)
+    drawings = read_drawings(objects, frame)
     page.rules, page.shapes, page.pictures = drawings.rules, drawings.shapes, drawings.pictures
     page.inks = drawings.inks
     if characters:
+        characters, reasons = only_visible(characters, objects, source, has_layered_forms)
+        page.warnings += [f"page {number}: {reason}" for reason in reasons]
+    if characters and len(characters.codes):
         characters = _without_hidden_copy(characters)
         found = read_tags(source, characters.runs.handles)
         tags = [tag.role for tag in found]
@@ -57,7 +68,7 @@ def read_text_layer(source: pdfium.PdfPage, number: int) -> tuple[Page, bool]:
         page.is_recognised = bool(characters.runs.invisible[characters.run].mean() > 0.5)
     add_annotations(page, source, frame)
     add_ticks(page, pen_marks(source, frame))
-    return page, not characters and drawings.text_objects > 0
+    return page, not characters and raw.FPDF_PAGEOBJ_TEXT in objects.kinds
 
 
 def _add_words(page: Page, characters: Characters, frame: Frame, tags: list[str]) -> None:

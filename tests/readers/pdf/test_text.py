@@ -21,10 +21,44 @@ def shown(operators, **settings):
         ("3 Tc (SPACED OUT) Tj", "SPACED OUT"),
         ("[(W) -300 (I) -300 (D) -300 (E) -900 (T) -300 (Y) -300 (P) -300 (E)] TJ", "WIDE TYPE"),
         ("(x y z 1 2 3 4 5 6) Tj", "x y z 1 2 3 4 5 6"),
+        ("[(and) -280 (c) -280 (=) -280 (G) -280 (a) -280 (class)] TJ", "and c = G a class"),
+        ("-0.4 Tc [(Seek) -160 (out) -160 (a) -160 (mattress)] TJ", "Seek out a mattress"),
     ],
 )
 def test_spaces_are_judged_against_the_font_size(operators, expected):
     assert shown(operators) == [expected]
+
+
+def one_by_one(pdf, x, y, text, font, size=9):
+    """As some writers do: an object for each letter, and none for a space."""
+    for letter in text:
+        x = x + size / 4 if letter == " " else pdf.text(x, y, letter, font, size)
+    return x
+
+
+def test_an_italic_f_hides_neither_a_space_nor_a_second_f():
+    pdf, text = Pdf(), "Staff of the Office of Risks"
+    one_by_one(pdf, 72, 300, text, "Times-BoldItalic")
+    assert texts(pdf.read()) == [text]
+
+
+def test_text_drawn_letter_by_letter_keeps_its_styles():
+    pdf = Pdf()
+    x = one_by_one(pdf, 40, 300, prose(16) + " (", "Helvetica")
+    x = one_by_one(pdf, x, 300, "x", ITALIC)
+    x = one_by_one(pdf, x, 300, ") m", "Helvetica")
+    one_by_one(pdf, x, 296, "2", "Helvetica", 6)
+    x = one_by_one(pdf, 40, 311, "un", ITALIC)
+    one_by_one(pdf, x, 311, "done today", "Helvetica")
+    (block,) = pdf.read()["blocks"]
+    styled = [(s["style"], block["text"][s["start"] : s["end"]]) for s in block["spans"]]
+    assert styled == [("italic", "x"), ("sup", "2"), ("italic", "un")]
+
+
+def test_the_scatter_of_an_invisible_ocr_layer_makes_no_scripts():
+    content = "BT 3 Tr /F 12 Tf 72 400 Td (It was found ) Tj /F 9 Tf -2 Ts (that the) Tj ET"
+    (block,) = extract(raw_pdf(content), ocr="never")["blocks"]
+    assert (block["text"], block.get("spans", [])) == ("It was found that the", [])
 
 
 def test_text_scaled_by_its_matrix_has_its_true_size():

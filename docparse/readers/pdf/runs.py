@@ -1,0 +1,131 @@
+"""Which text object each character is in, and how that object is set."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from docparse.page import Font
+from docparse.readers.pdf import calls, fonts
+from docparse.readers.pdf.calls import Handle
+
+SLANTED = 4  # a direction that is none of the four right angles
+_SQUARE = 0.07  # of a right angle
+_STRIDE, _FEW_CHARACTERS, _TRIALS = 6, 100, 24
+_ONE_BY_ONE = 0.85  # of neighbouring characters are in different objects
+_IS_LETTER = np.array([chr(code).isalpha() for code in range(0x250)] + [True])
+_FURTHEST = 1e7  # points
+
+
+@dataclass
+class Runs:
+    """One row for each stretch of characters in one font, on one baseline."""
+
+    handles: list[Handle]
+    fonts: list[Font]
+    style: NDArray[Any]  # an index into `fonts`
+    size: NDArray[Any]
+    origin: NDArray[Any]  # a point of its baseline
+    direction: NDArray[Any]  # anticlockwise right angles in PDF space, or SLANTED
+    invisible: NDArray[Any]
+
+
+def text_objects(
+    text_page: Handle,
+    indexes: NDArray[Any],
+    codes: NDArray[Any],
+    corners: NDArray[Any],
+    gap_before: NDArray[Any],
+) -> NDArray[Any]:
+    """Each character's object, or that of the first letter of its word if it is set alike."""
+
+    def look_up(chosen: NDArray[Any]) -> NDArray[Any]:
+        return calls.results(calls.character_object, text_page, chosen.tolist(), np.uint64)
+
+    count = len(indexes)
+    if count < _FEW_CHARACTERS or np.any((codes >= 0x590) & (codes < 0x900)):  # these are reordered
+        return look_up(indexes)
+    trials = np.arange(_TRIALS) * (count - 1) // _TRIALS
+    if np.mean(look_up(indexes[trials]) != look_up(indexes[trials + 1])) > _ONE_BY_ONE:
+        is_letter = _IS_LETTER[np.minimum(codes, len(_IS_LETTER) - 1)]
+        is_first = gap_before | ~_is_level_with_last(corners)
+        is_first[1:] |= is_letter[1:] != is_letter[:-1]
+        firsts = np.flatnonzero(is_first)
+        lengths = np.diff(firsts, append=count)
+        samples, ends = look_up(indexes[firsts]), look_up(indexes[firsts + lengths - 1])
+        unsure = (_fonts_of(samples) != _fonts_of(ends)).repeat(lengths)
+        handles = samples.repeat(lengths)
+    else:  # between two samples in one object, the rest are in it too
+        samples = look_up(indexes[::_STRIDE])
+        handles = samples.repeat(_STRIDE)[:count]
+        unsure = np.append(samples[1:] != samples[:-1], True).repeat(_STRIDE)[:count]
+        unsure[::_STRIDE] = False
+    handles[unsure] = look_up(indexes[unsure])
+    return handles
+
+
+def _fonts_of(handles: NDArray[Any]) -> NDArray[Any]:
+    return np.fromiter(map(calls.text_font, handles.tolist()), np.uint64, len(handles))
+
+
+def _is_level_with_last(corners: NDArray[Any]) -> NDArray[Any]:
+    """In one font, the same top and bottom mean the same size and baseline."""
+    is_level = (corners[1:, 1] == corners[:-1, 1]) & (corners[1:, 3] == corners[:-1, 3])
+    return np.concatenate([[False], is_level])
+
+
+def read_runs(
+    text_page: Handle, firsts: NDArray[Any], handles: NDArray[Any], corners: NDArray[Any]
+) -> Runs:
+    """Each argument has a row for the first character of each run."""
+    own, faces = handles.tolist(), _fonts_of(handles)
+    colours = calls.outputs(calls.object_fill, own, 4, np.uint32, pointers=4)
+    modes = np.fromiter(map(calls.text_render_mode, own), np.int32, len(own))
+    packed = colours[:, 0] << 16 | colours[:, 1] << 8 | colours[:, 2]
+    keys = list(zip(faces.tolist(), packed.tolist(), modes.tolist(), strict=True))
+    styles = {key: index for index, key in enumerate(dict.fromkeys(keys))}
+    described = {face: fonts.describe(face) for face in {face for face, _, _ in styles}}
+
+    is_new = ~_is_level_with_last(corners)
+    is_new[1:] |= faces[1:] != faces[:-1]
+    size, direction, origin = _placement(text_page, firsts[is_new].tolist())
+    if direction[(model := np.cumsum(is_new) - 1)[~is_new]].any():  # only level text is so told
+        size, direction, origin = _placement(text_page, firsts.tolist())
+        model = np.arange(len(own))
+    return Runs(
+        handles=own,
+        fonts=[_font(described[face], colour, mode) for face, colour, mode in styles],
+        style=np.array(list(map(styles.__getitem__, keys))),
+        size=size[model],
+        origin=origin[model],
+        direction=direction[model],
+        invisible=(modes == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (colours[:, 3] == 0),
+    )
+
+
+def _placement(text_page: Handle, indexes: list[int]) -> tuple[NDArray[Any], ...]:
+    """The size, direction and origin of each of those characters."""
+    matrix = calls.outputs_at(calls.character_matrix, text_page, indexes, 6, np.float32)
+    nominal = calls.results(calls.character_size, text_page, indexes, np.float64)
+    a, b, c, d = finite(matrix.T[:4] * np.where(nominal == 0, 1, nominal))
+    # The height across the baseline, which neither slant nor condensing changes.
+    size = np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
+    quarters = np.arctan2(b, a) / (np.pi / 2)
+    is_square = np.abs(quarters - np.round(quarters)) < _SQUARE
+    direction = np.where(is_square, np.round(quarters).astype(int) % 4, SLANTED)
+    origin = calls.outputs_at(calls.character_origin, text_page, indexes, 2, np.float64, pointers=2)
+    return np.maximum(size, 0.01), direction, finite(origin)
+
+
+def finite(values: NDArray[Any]) -> NDArray[Any]:
+    return np.where(np.abs(values) < _FURTHEST, values, 0).astype(np.float64)
+
+
+def _font(face: Font, colour: int, mode: int) -> Font:
+    return face._replace(
+        colour=colour,
+        bold=face.bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+        invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+    )

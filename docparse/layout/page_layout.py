@@ -1,6 +1,7 @@
 """One page to its drafts. What no candidate wins becomes paragraphs, so no word is lost."""
 
-from docparse.layout import charts, figures, maths, tables
+from docparse.layout import figures, maths, tables
+from docparse.layout.charts import Charts
 from docparse.layout.draft import Draft, Leaf, line_of, place
 from docparse.layout.geometry import Shelves
 from docparse.layout.judge import judge
@@ -19,7 +20,7 @@ from docparse.layout.text.order import in_reading_order
 from docparse.layout.text.paragraphs import find_paragraphs
 from docparse.page import Page
 
-_FINDERS = charts, figures, line_numbers, maths, tables
+_FINDERS = figures, line_numbers, maths, tables
 
 
 def lay_out_page(page: Page) -> Leaf:
@@ -37,12 +38,15 @@ def lay_out_page(page: Page) -> Leaf:
 def _own_leaf(page: Page) -> Leaf:
     survey = Survey(page := maths.read_formulas(page))
     records = [line_of(segment, page.to_view) for segment in survey.segments]
-    winners, losers = judge(c for finder in _FINDERS for c in finder.propose(survey))
+    charts = Charts(survey)
+    others = (c for finder in _FINDERS for c in finder.propose(survey))
+    winners, losers = judge([*charts.propose(), *others])
     note_losers(page, losers)
     won = {segment: draft for candidate, draft in winners for segment in candidate.segments}
     records += [line_of(cell, page.to_view) for cell in take_from_turned_pages(page, won)]
     loose = [segment for segment in survey.segments if segment not in won]
     drafts = [winner.draft for winner in winners]
+    charts.flag_unread(drafts)
     _check_leftovers(drafts, loose, page)
     drafts += _paragraphs(loose, survey)
     for draft in drafts:

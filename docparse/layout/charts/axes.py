@@ -1,29 +1,45 @@
 """Value axes: rows or columns of numbers whose places fit a straight or a logarithmic scale."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from statistics import linear_regression, median
 
 from docparse.layout.charts.labels import Label, Quantity
-from docparse.layout.geometry import (
-    around,
-    centre,
-    height,
-    middle,
-    overlap_across,
-    overlap_down,
-    runs_of,
-    width,
-)
+from docparse.layout.geometry import around, centre, height, middle, runs_of, shared_area, width
 from docparse.page import Box, Ink
 
 # Whether the axis is level, and the edge along which its numbers line up.
 _ALIGNMENTS: tuple[tuple[bool, Callable[[Label], float]], ...] = (
-    (False, attrgetter("right")), (False, attrgetter("left")), (False, centre), (True, middle),
+    (False, attrgetter("right")), (False, attrgetter("left")), (False, centre),
+    (True, attrgetter("top")), (True, middle),
 )  # fmt: skip
+_STRANGERS = 3  # other numbers that may stand between two ticks
+_MULTIPLIER = re.compile(r"1e([-−+]?\d+)|[×x] ?10\^?([-−]?\d+)")
+
+
+@dataclass(eq=False)
+class Scale:
+    slope: float
+    intercept: float
+    unit: Quantity
+    is_logarithmic: bool = False
+
+    def value(self, place: float) -> float:
+        scaled = self.slope * place + self.intercept
+        return float(10 ** min(scaled, 300) if self.is_logarithmic else scaled)
+
+    def place(self, value: float) -> float:
+        return ((math.log10(value) if self.is_logarithmic else value) - self.intercept) / self.slope
+
+    def is_like(self, other: "Scale", places: tuple[float, float]) -> bool:
+        return all(abs(self.value(p) - other.value(p)) < 3 * self.precision(p) for p in places)
+
+    def precision(self, place: float) -> float:
+        """What half a point on the page is worth."""
+        return abs(self.value(place + 0.5) - self.value(place))
 
 
 @dataclass(eq=False)
@@ -31,22 +47,15 @@ class Axis:
     box: Box
     ticks: list[Label]
     is_level: bool  # its numbers run left to right
-    slope: float
-    intercept: float
-    is_logarithmic: bool
-    places: tuple[float, float]  # of its lowest and its highest tick
-
-    def value(self, place: float) -> float:
-        scaled = self.slope * place + self.intercept
-        return float(10 ** min(scaled, 300) if self.is_logarithmic else scaled)
-
-    def precision(self, place: float) -> float:
-        """What half a point on the page is worth."""
-        return abs(self.value(place + 0.5) - self.value(place))
+    scale: Scale
+    tick_places: list[float]
+    is_drawn: bool  # each number has a tick mark or a grid line
+    is_as_printed: bool  # it has no multiplier
 
     @property
-    def unit(self) -> Quantity:
-        return next(tick.quantity for tick in reversed(self.ticks) if tick.quantity)
+    def places(self) -> tuple[float, float]:
+        """Of its lowest and its highest tick."""
+        return self.tick_places[0], self.tick_places[-1]
 
     @property
     def step(self) -> float:
@@ -54,92 +63,123 @@ class Axis:
 
 
 def find_axes(labels: list[Label], inks: list[Ink]) -> list[Axis]:
-    numbers = [label for label in labels if label.quantity and label.segment]
-    axes: list[Axis] = []
+    numbers = [label for label in labels if label.quantity]
+    runs = []
     for is_level, edge in _ALIGNMENTS:
-        for line in runs_of(numbers, edge, 1.2):
-            line.sort(key=lambda label: _place(label, is_level) * (1 if is_level else -1))
-            axes += _axes_in(line, is_level, inks)
-    longest: list[Axis] = []
-    for axis in sorted(axes, key=lambda axis: -len(axis.ticks)):
-        if not any(
-            axis.is_level == other.is_level and set(axis.ticks) & set(other.ticks)
-            for other in longest
-        ):
-            longest.append(axis)
-    return longest
-
-
-def _place(label: Label, is_level: bool) -> float:
-    return centre(label) if is_level else middle(label) - 0.05 * label.size
-
-
-def _axes_in(line: list[Label], is_level: bool, inks: list[Ink]) -> list[Axis]:
-    """The longest runs that rise in even steps."""
-    values = [label.quantity.value for label in line if label.quantity]
-    places = [_place(label, is_level) for label in line]
-    axes, start = [], 0
-    while start + 2 < len(line) + (len(line) == 2):
-        runs = {log: _run_length(values[start:], places[start:], log) for log in (False, True)}
-        is_logarithmic = runs[True] > max(runs[False], 2)
-        end = start + runs[is_logarithmic]
-        if end - start < (2 if len(line) == 2 and _are_decades(line) else 3):
-            start += 1
-            continue
-        ticks, is_logarithmic = line[start:end], is_logarithmic or _are_decades(line[start:end])
-        snapped = _snapped(places[start:end], around(ticks), is_level, ticks[0].size, inks)
-        scaled = [math.log10(v) if is_logarithmic else v for v in values[start:end]]
-        fit = linear_regression(snapped, scaled)
-        axes.append(
-            Axis(around(ticks), ticks, is_level, *fit, is_logarithmic, (snapped[0], snapped[-1]))
-        )
-        start = end
+        for line in runs_of(numbers, edge, 2.4):
+            if len(line) > 1:
+                line.sort(key=lambda label: _place(label, is_level) * (1 if is_level else -1))
+                runs += _runs_in(line, is_level)
+    axes: list[Axis] = []
+    taken: set[tuple[Label, bool]] = set()
+    for run in sorted(runs, key=lambda run: -len(run.ticks)):
+        if taken.isdisjoint(own := {(tick, run.is_level) for tick in run.ticks}):
+            taken |= own
+            axes.append(_axis(run, labels, inks))
     return axes
 
 
-def _are_decades(ticks: list[Label]) -> bool:
-    """Written as powers of ten."""
-    return all(
-        t.quantity and t.text.startswith("10") and t.segment and len(t.segment.words) > 1
-        for t in ticks
-    )
+@dataclass
+class _Run:
+    ticks: list[Label]
+    quantities: list[Quantity]
+    is_level: bool
+    is_logarithmic: bool
 
 
-def _run_length(values: list[float], places: list[float], is_logarithmic: bool) -> int:
-    count, first = 1, None
-    for (a, b), (p, q) in zip(pairwise(values), pairwise(places), strict=True):
-        if b <= a or (is_logarithmic and a <= 0) or abs(q - p) < 4:
-            break
-        rise = math.log10(b / a) if is_logarithmic else b - a
-        first = first or (rise, abs(q - p))
-        if abs(rise / first[0] - 1) > 0.02 or abs(abs(q - p) - first[1]) > 1 + 0.03 * first[1]:
-            break
-        count += 1
-    return count
+def _place(label: Label, is_level: bool) -> float:
+    return centre(label) if is_level else middle(label) - 0.05 * label.size * bool(label.segment)
+
+
+def _runs_in(line: list[Label], is_level: bool) -> Iterator[_Run]:
+    places = [_place(label, is_level) for label in line]
+    own = [label.quantity for label in line if label.quantity]
+    ways = [own]
+    if any(quantity.other for quantity in own):
+        # Beside 0 or 500, a 1.000 has no decimals.
+        has_whole = any(not q.other and not q.mark for q in own)
+        is_dotted = any(q.other and q.mark for q in own)
+        ways = [own, [q.other or q for q in own]][:: -1 if has_whole and is_dotted else 1]
+    for quantities in ways:
+        values = [quantity.value for quantity in quantities]
+        for is_logarithmic in (False, True):
+            scaled = (
+                [math.log10(v) if v > 0 else math.nan for v in values] if is_logarithmic else values
+            )
+            for chain in _chains(scaled, places, [label.size for label in line]):
+                ticks = [line[index] for index in chain]
+                are_powers = all("^" in tick.text for tick in ticks)
+                if len(chain) > 2 or (are_powers and is_logarithmic):
+                    yield _Run(ticks, [quantities[i] for i in chain], is_level, is_logarithmic)
+
+
+def _chains(values: list[float], places: list[float], sizes: list[float]) -> Iterator[list[int]]:
+    """Those that rise in even steps, at even distances."""
+    seen: set[tuple[int, int]] = set()
+    for first in range(len(values)):
+        for second in range(first + 1, min(first + 2 + _STRANGERS, len(values))):
+            rise, step = values[second] - values[first], abs(places[second] - places[first])
+            if not rise > 0 or step < 4 or (first, second) in seen:
+                continue
+            chain = [first, second]
+            for index in range(second + 1, len(values)):
+                last = chain[-1]
+                if index - last > 1 + _STRANGERS:
+                    break
+                is_even = abs(abs(places[index] - places[last]) - step) < 1.6 + 0.05 * step
+                is_alike = abs(sizes[index] - sizes[first]) < 0.6
+                if is_even and is_alike and abs((values[index] - values[last]) / rise - 1) < 0.02:
+                    seen.add((last, index))
+                    chain.append(index)
+                    step = abs(places[index] - places[first]) / (len(chain) - 1)
+            yield chain
+
+
+def _axis(run: _Run, labels: list[Label], inks: list[Ink]) -> Axis:
+    box, size = around(run.ticks), run.ticks[0].size
+    places = [_place(tick, run.is_level) for tick in run.ticks]
+    places, is_drawn = _snapped(places, box, run.is_level, size, inks)
+    factor, notes = _multiplier(box, run.is_level, size, labels)
+    values = [quantity.value * factor for quantity in run.quantities]
+    fit = linear_regression(places, list(map(math.log10, values)) if run.is_logarithmic else values)
+    mark = next((quantity.mark for quantity in run.quantities if quantity.mark), "")
+    unit = replace(run.quantities[-1], mark=mark)
+    scale = Scale(fit.slope, fit.intercept, unit, run.is_logarithmic)
+    for note in notes:
+        note.quantity = None
+    return Axis(around([box, *notes]), run.ticks, run.is_level, scale, places, is_drawn, not notes)
+
+
+def _multiplier(
+    box: Box, is_level: bool, size: float, labels: list[Label]
+) -> tuple[float, list[Label]]:
+    """Such as 1e6, at the axis's far end."""
+    if is_level:
+        corner = Box(box.right - 3 * size, box.top, box.right + 5 * size, box.bottom + 2 * size)
+    else:
+        corner = Box(box.left - size, box.top - 6 * size, box.right + 2 * size, box.top + size)
+    for label in (label for label in labels if shared_area(label, corner) > 0):
+        if found := _MULTIPLIER.fullmatch(label.text):
+            power = int((found[1] or found[2]).replace("−", "-"))
+            return 10.0 ** max(min(power, 30), -30), [label]
+    return 1, []
 
 
 def _snapped(
     places: list[float], box: Box, is_level: bool, size: float, inks: list[Ink]
-) -> list[float]:
+) -> tuple[list[float], bool]:
     """A tick mark or a grid line is more exact than the middle of its number."""
+    reach = 2 * size
     if is_level:
-        marks = [
-            centre(i)
-            for i in inks
-            if width(i) < 2.5 < height(i) + 1 and overlap_down(i, box) > -2 * size
-        ]
+        near = (i for i in inks if i.top < box.bottom + reach and i.bottom > box.top - reach)
+        marks = [centre(i) for i in near if width(i) < 2.5 and height(i) > width(i) + 0.5]
     else:
-        marks = [
-            middle(i)
-            for i in inks
-            if height(i) < 2.5 < width(i) + 1 and overlap_across(i, box) > -2 * size
-        ]
+        near = (i for i in inks if i.left < box.right + reach and i.right > box.left - reach)
+        marks = [middle(i) for i in near if height(i) < 2.5 and width(i) > height(i) + 0.5]
     nearest = [min(marks, key=lambda mark: abs(mark - place), default=-99.0) for place in places]
-    shifts = [
-        mark - place
-        for mark, place in zip(nearest, places, strict=True)
-        if abs(mark - place) < 0.45 * size
-    ]
-    if len(shifts) == len(places) and max(shifts) - min(shifts) < 1.5:
-        return nearest
-    return [place + (median(shifts) if shifts else 0) for place in places]
+    pairs = zip(nearest, places, strict=True)
+    shifts = [mark - place for mark, place in pairs if abs(mark - place) < 0.45 * size]
+    if len(shifts) == len(places) and max(shifts) - min(shifts) < 0.3 * size:
+        return nearest, True
+    shift = median(shifts) if len(shifts) > len(places) / 3 else 0
+    return [place + shift for place in places], len(shifts) > 0.7 * len(places)

@@ -1,126 +1,226 @@
 """The names along a chart's category axis."""
 
+from collections.abc import Callable
 from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 
+from docparse.layout import patterns
 from docparse.layout.charts.labels import Label, text_of, words_of
-from docparse.layout.geometry import centre, height, middle, runs_of, width
+from docparse.layout.geometry import around, centre, middle, runs_of, width
 
-Named = list[tuple[float, list[Label]]]  # a place along the axis, and the words of its name
+Named = dict[float, list[Label]]  # by its place along the axis, the words of each name
+
+_FIRST_LINE = 4.0  # font sizes from the axis, at most
+_NEXT_LINE = 0.62  # font sizes between the lines of one name
+_EXACTLY = 1.8  # points by which a centred word may miss its place
+_FURTHEST_NAME = 30.0  # font sizes left of a sideways bar
 
 
-def names_below(places: list[float], floor: float, labels: list[Label], is_regular: bool) -> Named:
-    """`is_regular`: each place is a group of bars. Otherwise places are the points of a line."""
-    pitch = median(b - a for a, b in pairwise(places)) if len(places) > 1 else 60.0
-    margin = max(0.6 * pitch, 12)
+def pitch_of(places: list[float]) -> float:
+    steps = sorted(b - a for a, b in pairwise(places) if b - a > 0.5)
+    return steps[len(steps) // 4] if steps else 60.0
+
+
+def names_below(places: list[float], floor: float, labels: list[Label]) -> Named:
+    """Level names are centred on their places. A note under the axis is not."""
+    pitch = pitch_of(places)
+    under = _under(places[0] - 0.6 * pitch, places[-1] + 0.6 * pitch, floor, labels)
+    if not under:
+        return {}
+    slanted = [x for x in under if not x.segment and x.top < under[0].top + 1.5 * x.size]
+    if len(slanted) > 1 and (named := _slanted(places, slanted, pitch)):
+        return named
+    first, *later = runs_of((x for x in under if x.segment), middle, 0.4 * under[0].size) or [[]]
+    if not first or first[0].top > floor + _FIRST_LINE * first[0].size:
+        return {}
+    slack = max(0.22 * pitch, 3)
+    # A unit in brackets can stand at the end of the line: (FY).
+    plain = [x for x in first if not (x.text[0] == "(" and x.left > places[-1])]
+    named = _centred(places, plain, pitch, slack) or {}
+    bottom = max(label.bottom for label in first)
+    for row in later if named else ():
+        is_near = row[0].top - bottom < _NEXT_LINE * row[0].size
+        more = _centred(places, row, pitch, 3) if is_near else None
+        if (
+            not more
+            or abs(row[0].size - first[0].size) > 0.3
+            or _names_the_axis(more, named, pitch)
+        ):
+            break
+        for place, words in more.items():
+            named.setdefault(place, []).extend(words)
+        bottom = row[0].bottom
+    return named
+
+
+def places_named_below(left: float, right: float, floor: float, labels: list[Label]) -> list[float]:
+    """Where the first line of names stands, for lines whose own points do not tell."""
+    under = [x for x in _under(left, right, floor, labels) if x.top < floor + _FIRST_LINE * x.size]
+    first = [label for label in under if label.top < under[0].top + 0.6 * label.size]
+    if first and not first[0].segment and width(first[0]) > 1.5 * first[0].size:
+        return sorted(label.right - 0.4 * label.size for label in first)  # they end at their tick
+    return sorted(map(centre, first))
+
+
+def _under(left: float, right: float, floor: float, labels: list[Label]) -> list[Label]:
+    """Nearest first."""
     under = [
         label
         for label in labels
-        if label.top > floor - 1.5
-        and places[0] - margin - (0 if label.segment else width(label))
-        < centre(label)
-        < places[-1] + margin
+        if label.top > floor - 2
+        and left - (0 if label.segment else width(label)) < centre(label)
+        and centre(label) < right + (0 if label.segment else width(label) / 2)
     ]
-    if not under or (top := min(label.top for label in under)) > floor + 3.5 * under[0].size:
-        return []
-    first = sorted((label for label in under if label.top < top + 0.6 * label.size), key=centre)
-    if not first[0].segment:  # turned or slanted: only their order can be trusted
-        first = sorted(
-            (label for label in under if not label.segment and label.top < top + 2 * label.size),
-            key=centre,
-        )
-        return (
-            [(place, [label]) for place, label in zip(places, first, strict=True)]
-            if len(first) == len(places)
-            else []
-        )
-    named = (
-        _by_nearest(places, first, pitch) if is_regular or len(first) >= 0.8 * len(places) else None
+    return sorted(under, key=lambda label: label.top)
+
+
+def _centred(places: list[float], row: list[Label], pitch: float, slack: float) -> Named | None:
+    if any(x.segment and patterns.SOURCE_NOTE.match(x.segment.text) for x in row):
+        return None
+    named: Named = {}
+    for label in sorted(row, key=centre):
+        is_own = abs(_nearest(places, centre(label)) - centre(label)) < slack
+        parts = words_of(label) if width(label) > 1.05 * pitch or not is_own else [label]
+        runs: Named = {}
+        for part in parts:
+            runs.setdefault(_nearest(places, centre(part)), []).append(part)
+        # Only words that are each exactly in place were several names run together.
+        if len(runs) > 1 and any(abs(centre(around(w)) - at) > _EXACTLY for at, w in runs.items()):
+            runs = {_nearest(places, centre(label)): [label]}
+        for place, words in runs.items():
+            named.setdefault(place, []).extend(words)
+    room = pitch_of(sorted(named)) if len(named) > 1 else pitch
+    fits = all(
+        abs(centre(around(words)) - place) < slack
+        and width(around(words)) < 2.1 * max(room, pitch)
+        and all(b.left - a.right < 0.8 * a.size for a, b in pairwise(words))
+        for place, words in named.items()
     )
-    named = named or [(_snapped(centre(label), places), [label]) for label in first]
-    bottom = first[0].bottom
-    for row in runs_of((label for label in under if label.top > top + 0.6 * label.size), middle, 2):
-        owners = [min(named, key=lambda name: abs(name[0] - centre(label))) for label in row]
-        is_centred = all(
-            abs(o[0] - centre(label)) < 3 and width(label) < 1.1 * pitch
-            for o, label in zip(owners, row, strict=True)
-        )
+    return named if fits else None
+
+
+def _nearest(places: list[float], at: float) -> float:
+    return min(places, key=lambda place: abs(place - at))
+
+
+def _names_the_axis(line: Named, named: Named, pitch: float) -> bool:
+    """One line under the middle name is part of that name only if the two needed wrapping."""
+    if len(line) > 1:
+        return False
+    ((place, words),) = line.items()
+    if place not in named:
+        return len(named) > 2
+    own, above = width(around(words)), width(around(named[place]))
+    is_in_the_middle = abs(place - (min(named) + max(named)) / 2) < 0.3 * pitch
+    is_number = not any(map(str.isalpha, text_of(named[place])))
+    return own > pitch or (is_in_the_middle and (is_number or own + above < 0.5 * pitch))
+
+
+def _slanted(places: list[float], labels: list[Label], pitch: float) -> Named:
+    """They hang from their place by their end, their start or their middle."""
+    anchors: list[Callable[[Label], float]] = [
+        centre,
+        lambda label: label.right - 0.4 * label.size,
+        lambda label: label.left + 0.4 * label.size,
+    ]
+    attempts = []
+    for anchor in anchors:
+        own = [x for x in labels if places[0] - 0.6 * pitch < anchor(x) < places[-1] + 0.6 * pitch]
+        misses = [anchor(label) - _nearest(places, anchor(label)) for label in own]
+        named: Named = {}
+        for label in own:
+            named.setdefault(_nearest(places, anchor(label)), []).append(label)
+        if len(named) > 1 and max(misses) - min(misses) < max(0.5 * pitch, 4):
+            attempts.append((len(named), -sum(map(abs, misses)), named))
+    return max(attempts, key=lambda attempt: attempt[:2], default=(0, 0, {}))[2]
+
+
+def names_beside(places: list[float], wall: float, labels: list[Label], side: int = -1) -> Named:
+    """Left of sideways bars, or else right of them."""
+    pitch = pitch_of(places)
+
+    def gap(label: Label) -> float:
+        return wall - label.right if side < 0 else label.left - wall
+
+    beside = [
+        label
+        for label in labels
+        if label.segment
+        and -2 < gap(label) < _FURTHEST_NAME * label.size
+        and places[0] - 0.6 * pitch < middle(label) < places[-1] + 0.6 * pitch
+    ]
+    lines = []
+    for row in runs_of(beside, middle, 2):
+        row.sort(key=gap)
+        line = row[:1]
+        for label in row[1:]:
+            if gap(label) - gap(line[-1]) - width(line[-1]) < 0.9 * label.size:
+                line.append(label)
+        lines.append(line)
+    # The names are one column: what lies beyond it is another's.
+    nearest = min((line for line in lines), key=lambda line: gap(line[0]), default=[])
+    column = around(nearest) if nearest else None
+    named: Named = {}
+    for line in lines:
+        box, place = around(line), _nearest(places, middle(line[0]))
+        is_in_column = column and box.right > column.left - 1 and box.left < column.right + 1
+        if is_in_column and abs(middle(box) - place) < min(0.55 * pitch, 2.6 * line[0].size):
+            named.setdefault(place, []).extend(line)
+    slack = max(0.3 * pitch, 3)
+    return {at: words for at, words in named.items() if abs(middle(around(words)) - at) < slack}
+
+
+def names_along(places: list[float], base: float, thickness: float, labels: list[Label]) -> Named:
+    """Written on sideways bars, or just over them, from their start."""
+    starts = [x for x in labels if x.segment and -3 < x.left - base < 1.5 * x.size]
+    attempts = []
+    for low, high in ((-0.3, 0.3), (-0.5, None)):
+        named: Named = {}
+        for place in places:
+            for label in starts:
+                offset = middle(label) - place
+                is_over = -1.4 * label.size < offset + thickness / 2 < 0
+                if is_over if high is None else low * thickness < offset < high * thickness:
+                    named.setdefault(place, []).append(label)
+        attempts.append(named)
+    return max(
+        attempts, key=lambda named: (len(named), -sum(bool(w[0].quantity) for w in named.values()))
+    )
+
+
+def outer_names(named: Named, labels: list[Label]) -> Named:
+    """Where names repeat, the line below gives each run of them a name, centred under the run."""
+    texts = [text_of(named[place]) for place in sorted(named)]
+    if len(set(texts)) == len(texts):
+        return {}
+    last = max((word for words in named.values() for word in words), key=attrgetter("bottom"))
+    places, pitch = sorted(named), pitch_of(sorted(named))
+    below = _under(places[0] - pitch / 2, places[-1] + pitch / 2, last.bottom + 1, labels)
+    tier = sorted((x for x in below if x.top < below[0].top + 2), key=centre)
+    if len(tier) < 2 or tier[0].top > last.bottom + 2.5 * last.size:
+        return {}
+    outer: Named = {}
+    for index, label in enumerate(tier):
+        if not places:
+            return {}
+        # Centred under its run, or else under the run's first name.
+        end = 2 * centre(label) - places[0] + pitch / 2
         if (
-            row[0].top - bottom > 0.38 * row[0].size
-            or not is_centred
-            or abs(row[0].size - first[0].size) > 0.3
+            all(abs(_nearest(sorted(named), centre(x)) - centre(x)) < 3 for x in tier)
+            and abs(centre(tier[0]) - min(named)) < 3
         ):
-            break
-        for (_, words), label in zip(owners, row, strict=True):
-            words.append(label)
-        bottom = row[0].bottom
-    return named if not is_regular or all(place in places for place, _ in named) else []
+            end = centre(tier[index + 1]) - pitch / 2 if index + 1 < len(tier) else places[-1] + 1
+        outer |= {place: [label] for place in places if place < end}
+        places = [place for place in places if place >= end]
+    return {} if places else outer
 
 
-def _by_nearest(places: list[float], row: list[Label], pitch: float) -> Named | None:
-    groups: dict[float, list[Label]] = {}
-    for label in row:
-        for part in words_of(label) if width(label) > 1.3 * pitch else [label]:
-            groups.setdefault(min(places, key=lambda place: abs(place - centre(part))), []).append(
-                part
-            )
-    is_centred = all(
-        abs((parts[0].left + parts[-1].right) / 2 - place) < max(0.3 * pitch, 3)
-        for place, parts in groups.items()
+def are_aligned(words: list[Label], others: list[list[Label]], is_sideways: bool) -> bool:
+    """Whether a name stands as the others do."""
+    box, boxes = around(words), list(map(around, others))
+    edges = ("left", "right") if is_sideways else ("top",)
+    is_in_line = any(
+        abs(getattr(box, edge) - median(getattr(b, edge) for b in boxes)) < 2.5 for edge in edges
     )
-    is_whole = all(
-        b.left - a.right < 0.6 * a.size for parts in groups.values() for a, b in pairwise(parts)
-    )
-    return sorted(groups.items()) if is_centred and is_whole else None
-
-
-def _snapped(x: float, places: list[float]) -> float:
-    nearest = min(places, key=lambda place: abs(place - x))
-    return nearest if abs(nearest - x) < 2.5 else x
-
-
-def told_apart(named: Named, labels: list[Label], is_sideways: bool) -> Named:
-    """Repeated names get their group's name, from the line below. Nothing if they still repeat."""
-    texts = [text_of(words) for _, words in named]
-    if len(set(texts)) == len(texts) or all(len(text) == 1 for text in texts):  # J, F, M, A, M, J
-        return named
-    last = max((word for _, words in named for word in words), key=lambda word: word.bottom)
-    below = [
-        g
-        for g in labels
-        if 0 < g.top - last.bottom < 2 * last.size and named[0][0] < centre(g) < named[-1][0]
-    ]
-    if is_sideways or len(below) < 2:
-        return []
-    grouped = [
-        (place, [*words, min(below, key=lambda g: abs(centre(g) - place))])
-        for place, words in named
-    ]
-    return grouped if len({text_of(words) for _, words in grouped}) == len(named) else []
-
-
-def names_beside(places: list[float], wall: float, labels: list[Label]) -> Named:
-    """Left of sideways bars."""
-    pitch = median(b - a for a, b in pairwise(places)) if len(places) > 1 else 30.0
-    named = []
-    for place in places:
-        level = [
-            label
-            for label in labels
-            if label.segment
-            and label.right < wall + 1.5
-            and abs(middle(label) - place) < min(0.5 * pitch, 1.8 * height(label))
-        ]
-        words = []
-        for row in runs_of(level, middle, 2):
-            reach, allowed = wall, 14.0
-            for label in sorted(row, key=lambda label: -label.right):
-                if reach - label.right > allowed * label.size:
-                    break
-                words.append(label)
-                reach, allowed = label.left, 0.9
-        nearest = max((label.right for label in words), default=0)
-        words = [label for label in words if label.right > nearest - 14 * label.size]
-        if words:
-            named.append((place, words))
-    return named
+    return is_in_line and abs(words[0].size - others[0][0].size) < 0.3

@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from docparse.layout.geometry import Shelves, around
-from docparse.layout.survey.segments import Segment, find_segments
-from docparse.page import Page
+from docparse.layout.geometry import around, middle, runs_of
+from docparse.layout.survey import Survey
+from docparse.layout.survey.segments import Segment
+from docparse.page import Word
+from docparse.values.amounts import amount_of
 
-_QUANTITY = re.compile(
-    r"(?P<open>\()?(?P<sign>[-−–+])?(?P<prefix>[A-Z]{0,2}[$€£¥₹])? ?(?P<inner>[-−–])?"
-    r"(?P<digits>\d[\d,.' ]*|\.\d+)\)?(?P<suffix> ?(?:%|[kKMBx€]|bn|mn?))?\)?"
-)
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.' ])\d{3})(?:\1\d{3})*")
 _FACTORS = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9}
+_WIDEST_SPACE, _WIDEST_MONO_SPACE = 0.42, 0.65  # in font sizes
+_LEAST_PROSE = 5  # lines in a run that is surely no label
+_HAS_DIGIT = re.compile(r"\d")
 
 
 @dataclass(frozen=True)
@@ -22,10 +22,16 @@ class Quantity:
     prefix: str = ""
     suffix: str = ""
     step: float = 1.0  # of its last printed digit
+    mark: str = ""  # its decimal mark, if it shows one
+    other: "Quantity | None" = None  # 1.500 and 1,500 can each be read a second way
 
     @property
     def factor(self) -> float:
         return _FACTORS.get(self.suffix.strip(), 1)
+
+    @property
+    def readings(self) -> tuple["Quantity", ...]:
+        return (self, self.other) if self.other else (self,)
 
 
 @dataclass(eq=False)
@@ -39,38 +45,37 @@ class Label:
     colour: int = 0
     segment: Segment | None = None  # None for turned and slanted text
     quantity: Quantity | None = None
+    whole: "Label | None" = None  # of which this is one word
 
 
 def quantity_of(text: str) -> Quantity | None:
-    if len(text) > 20 or not (match := _QUANTITY.fullmatch(text)):
+    if not (amount := _HAS_DIGIT.search(text) and amount_of(text)):
         return None
-    digits = match["digits"].strip()
-    if _GROUPED.fullmatch(digits) and (digits.count(".") != 1 or digits.endswith(".000")):
-        whole, fraction = digits, ""
-    else:
-        whole, fraction = re.fullmatch(r"(.*?)(?:[.,](\d*))?", digits).groups("")  # type: ignore[union-attr]
-    value = float(f"{re.sub('[^0-9]', '', whole) or 0}.{fraction or 0}")
-    is_negative = match["open"] or match["inner"] or match["sign"] not in (None, "+")
-    suffix = match["suffix"] or ""
+    prefix = re.sub(r"[-−–+(\s]", "", amount.before)
+    suffix = re.sub(r"\([a-z]\)|[*†‡)−-]", "", amount.after).rstrip()
     factor = _FACTORS.get(suffix.strip(), 1)
-    return Quantity(
-        factor * (-value if is_negative else value),
-        match["prefix"] or "",
-        suffix,
-        factor * 10.0 ** -len(fraction),
-    )
+
+    def reading(mark: str, other: Quantity | None = None) -> Quantity:
+        places = len(amount.parts(mark)[1])
+        value, step = factor * amount.number(mark), factor * 10.0**-places
+        return Quantity(value, prefix, suffix, step, mark if places else "", other)
+
+    return reading(".", reading(",")) if amount.is_ambiguous else reading(amount.mark)
 
 
-def find_labels(page: Page, segments: list[Segment]) -> list[Label]:
-    labels = [label for segment in segments for label in _pieces(segment)]
-    for turned in page.turned:
-        for segment in find_segments(turned.words, Shelves([])) if turned.to_main else ():
-            assert turned.to_main
-            labels.append(Label(segment.text, *turned.to_main(around([segment])), segment.size))
-    labels += [Label(w.text, w.left, w.top, w.right, w.bottom, w.size) for w in page.slanted]
-    for label in labels:
-        label.quantity = label.quantity or quantity_of(label.text)
+def find_labels(survey: Survey) -> list[Label]:
+    loose = (s for s in survey.segments if survey.prose.get(s, 0) < _LEAST_PROSE or _is_short(s))
+    labels = [label for segment in loose for label in _pieces(segment)]
+    for box, line in survey.turned_lines:
+        labels.append(Label(line.text, *box, line.size, quantity=quantity_of(line.text)))
+    for word in survey.page.slanted:
+        labels.append(Label(word.text, *around([word]), word.size, quantity=quantity_of(word.text)))
     return labels
+
+
+def _is_short(segment: Segment) -> bool:
+    """A column of long names beside bars looks like prose."""
+    return len(segment.words) < 8
 
 
 def _pieces(segment: Segment) -> list[Label]:
@@ -79,48 +84,60 @@ def _pieces(segment: Segment) -> list[Label]:
     cuts = [
         index
         for index, (a, b) in enumerate(pairwise(words), 1)
-        if b.left - a.right > (0.65 if a.font.mono else 0.42) * segment.size
-        or (not b.glued and len(b.text) != 3 and quantity_of(a.text) and quantity_of(b.text))
+        if b.left - a.right > (_WIDEST_MONO_SPACE if a.font.mono else _WIDEST_SPACE) * segment.size
+        or (not b.glued and quantity_of(a.text) and quantity_of(b.text) and not _is_group(a, b))
     ]
-    labels = []
-    for start, end in pairwise([0, *cuts, len(words)]):
-        part = Segment(words[start:end], 0) if cuts else segment
-        label = Label(part.text, *around([part]), part.size, part.words[0].font.colour, segment)
-        base, *raised = part.words
-        if base.text == "10" and raised and all(word.size < 0.9 * base.size for word in raised):
-            exponent = quantity_of("".join(word.text for word in raised))
-            if exponent and abs(exponent.value) < 30:
-                label.quantity = Quantity(10**exponent.value)
-        labels.append(label)
-    return labels
+    return [
+        _label(words[start:end], segment, Segment(words[start:end], 0) if cuts else segment)
+        for start, end in pairwise([0, *cuts, len(words)])
+    ]
+
+
+def _is_group(before: Word, word: Word) -> bool:
+    """As in 12 500."""
+    is_close = word.left - before.right < 0.34 * word.size
+    return is_close and before.text[-1].isdigit() and bool(re.match(r"\d{3}(?!\d)", word.text))
+
+
+def _label(words: list[Word], segment: Segment, part: Segment) -> Label:
+    label = Label(part.text, *around([part]), part.size, words[0].font.colour, segment)
+    base, *raised = words
+    label.quantity = quantity_of(part.text)
+    if raised and all(w.size < 0.9 * base.size and w.baseline < base.baseline - 1 for w in raised):
+        script = "".join(word.text for word in raised)
+        exponent = quantity_of(script)
+        if base.text.lstrip("×x") == "10" and exponent and abs(exponent.value) < 30:
+            label.text, label.quantity = f"{base.text}^{script}", Quantity(10**exponent.value)
+        elif script not in "%$€":  # it calls a note
+            label.text, label.quantity = base.text, quantity_of(base.text)
+    return label
 
 
 def words_of(label: Label) -> list[Label]:
-    if not label.segment:
+    if not label.segment or " " not in label.text:
         return [label]
-    own = [word for word in label.segment.words if label.left <= word.left < label.right]
     groups: list[Label] = []
-    for word in own:
+    for word in label.segment.words:
+        if not label.left <= word.left < label.right:
+            continue
         if word.glued and groups:
             groups[-1].text += word.text
             groups[-1].right = word.right
         else:
-            groups.append(
-                Label(
-                    word.text,
-                    word.left,
-                    label.top,
-                    word.right,
-                    label.bottom,
-                    label.size,
-                    segment=label.segment,
-                )
-            )
+            box = word.left, label.top, word.right, label.bottom
+            groups.append(Label(word.text, *box, label.size, label.colour, label.segment))
+    for group in groups:
+        group.quantity, group.whole = quantity_of(group.text), label
     return groups
 
 
 def text_of(labels: list[Label]) -> str:
-    ordered = sorted(
-        labels, key=lambda label: (round(label.bottom / (0.6 * label.size)), label.left)
-    )
-    return " ".join(label.text for label in ordered)
+    """Line by line. Turned and slanted lines stand side by side."""
+    if not labels:
+        return ""
+    lines = runs_of(labels, middle, 0.5 * labels[0].size) if labels[0].segment else [labels]
+    text = ""
+    for line in lines:
+        words = " ".join(label.text for label in sorted(line, key=lambda label: label.left))
+        text += words if not text or re.search(r"\w-$", text) else " " + words
+    return text

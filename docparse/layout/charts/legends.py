@@ -1,115 +1,200 @@
-"""What each colour stands for: from a legend, or from a label at the end of its line."""
+"""What each paint stands for, from a legend with its names on either side of its keys."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from docparse.layout.charts.labels import Label
-from docparse.layout.geometry import Shelves, height, middle, overlap_across, overlap_down, width
-from docparse.page import Box, Ink
+from docparse.layout.charts.scene import Scene
+from docparse.layout.charts.solids import SAME_PAINT, Solid, difference
+from docparse.layout.geometry import (
+    Placed,
+    Shelves,
+    around,
+    centre,
+    height,
+    middle,
+    overlap_across,
+    overlap_down,
+    runs_of,
+    width,
+)
+from docparse.page import Box
 
-Names = dict[int, list[Label]]
+_EXACT = 3  # the difference between paints that only rounding makes
+_BESIDE = 60.0  # points from a plot, within which a legend is its own
+_RIGHT_GAP, _LEFT_GAP = 2.4, 14.0  # font sizes; names on the left may be ragged
+_ROW_REACH, _COLUMN_REACH = 240.0, 45.0  # points from one key to the next
+_MOST_KEYS = 300
 
 
-def is_same_colour(a: int | None, b: int) -> bool:
-    return a is not None and all(
-        abs(x - y) < 20 for x, y in zip(a.to_bytes(3), b.to_bytes(3), strict=True)
-    )
+@dataclass(eq=False)
+class Entry:
+    key: Solid
+    words: list[Label]
+    gap: float
 
 
-def distance(a: Box | Ink | Label, b: Box) -> float:
+@dataclass
+class Legend:
+    names: dict[int, Entry] = field(default_factory=dict)  # by the index of the series
+    spare: list[Entry] = field(default_factory=list)  # that name nothing which was found
+    is_by_order: bool = False
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [*self.names.values(), *self.spare]
+
+
+def distance(a: Placed, b: Placed) -> float:
     return max(-overlap_across(a, b), 0) + max(-overlap_down(a, b), 0)
 
 
-def find_names(
-    colours: list[int],
+def find_legend(
+    series: Sequence[tuple[int, bool]],
     plot: Box,
-    inks: list[Ink],
-    data: set[Ink],
-    labels: Shelves[Label],
+    scene: Scene,
+    is_data: Callable[[Solid], bool],
     used: set[Label],
-) -> Names:
-    """For each colour, the text right of its nearest key."""
-    reach = max(0.7 * max(width(plot), height(plot)), 90)
-    keys = [
-        i
-        for i in inks
-        if width(i) < 45 and height(i) < 16 and i not in data and distance(i, plot) < reach
-    ]
-    names: Names = {}
-    for colour in colours:
-        own = [key for key in keys if _colour_of(key) == colour]
-        own = own or [key for key in keys if is_same_colour(_colour_of(key), colour)]
-        entries = [
-            (key, entry)
-            for key in own
-            if width(key) > 2.5 and (entry := _entry(key, keys, labels, used))
-        ]
-        if entries:
+) -> Legend:
+    """Each series is a paint, and whether it is a line. Several charts may share one legend."""
+    reach = 50.0 if len(series) == 1 else 600.0
+    near = sorted(scene.small_marks, key=lambda mark: distance(mark, plot))
+    keys = [key for key in near if distance(key, plot) < reach + _ROW_REACH]
+    reader = _EntryReader(Shelves(keys), scene.labels, used)
+    paints = {paint for paint, _ in series}
+    closest = {p: min(difference(p, own) for own in paints) for p in {key.paint for key in keys}}
+    seeds = [key for key in keys if closest[key.paint] < SAME_PAINT and distance(key, plot) < reach]
+    seeds = [key for key in seeds if not is_data(key)][:_MOST_KEYS]
+    sides = []
+    for side in (1, -1):
+        entries = list(filter(None, (reader.entry(key, side) for key in seeds)))
+        names = _matched(series, entries, plot)
+        gaps = sorted(entry.gap for entry in names.values())
+        sides.append((len(names), -gaps[0] if gaps else 0, side, names))
+    *_, side, names = max(sides, key=lambda found: found[:3])
+    legend = Legend(names)
+    others = [key for key in keys if key.paint not in (0, 0xFFFFFF) or key.paint in paints]
+    legend.spare = _fellows(list(names.values()), others, reader, side, is_data)
+    if len(legend.entries) == len(series):
+        _name_in_order(legend, series)
+    is_beside = any(distance(entry.key, plot) < _BESIDE for entry in legend.entries)
+    return legend if is_beside or len(legend.names) > max(1, len(series) / 2) else Legend()
+
+
+def _matched(
+    series: Sequence[tuple[int, bool]], entries: list[Entry], plot: Box
+) -> dict[int, Entry]:
+    """The closest paints first, and of those the nearest key of the right shape."""
+    offers = sorted(
+        (
+            shade > _EXACT,
             # A marker on a line can have a number beside it; a legend's text is seldom one.
-            names[colour] = min(
-                entries,
-                key=lambda e: (
-                    e[1][0].quantity is not None and not e[1][0].text.isdigit(),
-                    not _has_fellow(e[0], keys),
-                    distance(e[0], plot),
-                ),
-            )[1]
+            entry.words[0].quantity is not None and not entry.words[0].text.isdigit(),
+            (entry.key.is_stroke or height(entry.key) < 3) != is_line,
+            shade,
+            distance(entry.key, plot),
+            index,
+            order,
+        )
+        for index, (paint, is_line) in enumerate(series)
+        for order, entry in enumerate(entries)
+        if (shade := difference(paint, entry.key.paint)) < SAME_PAINT
+    )
+    names: dict[int, Entry] = {}
+    taken: set[Label] = set()
+    for *_, index, order in offers:
+        if index not in names and entries[order].words[0] not in taken:
+            names[index] = entries[order]
+            taken.add(entries[order].words[0])
     return names
 
 
-def _colour_of(key: Ink) -> int | None:
-    return key.fill if key.fill is not None else key.stroke
+def _fellows(
+    named: list[Entry],
+    keys: list[Solid],
+    reader: "_EntryReader",
+    side: int,
+    is_data: Callable[[Solid], bool],
+) -> list[Entry]:
+    """The other entries in the same rows and columns."""
+    known, words = list(named), {entry.words[0] for entry in named}
+    for entry in known:
+        for key in keys:
+            down, across = (
+                abs(middle(key) - middle(entry.key)),
+                abs(centre(key) - centre(entry.key)),
+            )
+            extent = around([entry.key, *entry.words])
+            in_row = down < 2 and distance(key, extent) < 4 * entry.words[0].size
+            if (in_row or (across < 2 and down < _COLUMN_REACH)) and not is_data(key):
+                other = reader.entry(key, side)
+                is_alike = other and abs(other.words[0].size - entry.words[0].size) < 0.3
+                if other and is_alike and other.words[0] not in words:
+                    words.add(other.words[0])
+                    known.append(other)
+    return known[len(named) :]
 
 
-def _has_fellow(key: Ink, keys: list[Ink]) -> bool:
-    """A legend's keys stand in a row or a column."""
-    return any(
-        (other.fill, other.stroke) != (key.fill, key.stroke)
-        and abs(width(other) - width(key)) < 1
-        and (abs(other.left - key.left) < 0.5) != (abs(middle(other) - middle(key)) < 0.5)
-        and (abs(other.left - key.left) > 0.5 or abs(middle(other) - middle(key)) < 26)
-        for other in keys
-    )
+def _name_in_order(legend: Legend, series: Sequence[tuple[int, bool]]) -> None:
+    """Gradients, hatching and dashes all look alike here, but a legend lists them as drawn."""
+    rows = runs_of(legend.entries, lambda entry: middle(entry.key), 2)
+    ordered = [entry for row in rows for entry in sorted(row, key=lambda entry: entry.key.left)]
+    exact = {
+        i: e for i, e in legend.names.items() if difference(series[i][0], e.key.paint) <= _EXACT
+    }
+    is_proven = len(set(series)) == len(series) and all(ordered[i] is e for i, e in exact.items())
+    if legend.spare and is_proven and len(exact) > 1:  # the others' keys are in another shade
+        legend.names, legend.spare = dict(enumerate(ordered)), []
+    for kind in {one for one in series if series.count(one) > 1}:
+        indexes = [index for index, one in enumerate(series) if one == kind]
+        own = {legend.names.get(index) for index in indexes} | set(legend.spare)
+        if len(entries := [entry for entry in ordered if entry in own]) == len(indexes):
+            legend.names.update(zip(indexes, entries, strict=True))
+            legend.spare, legend.is_by_order = [], True
 
 
-def _entry(key: Ink, keys: list[Ink], labels: Shelves[Label], used: set[Label]) -> list[Label]:
-    y = middle(key)
-    row = sorted(
-        labels.touching(key.right - 1, y - 1, key.right + 260, y + 1), key=lambda label: label.left
-    )
-    row = [label for label in row if label.left > key.right - 1.5 and label.segment]
-    if not row or row[0] in used or row[0].left - key.right > 1.6 * row[0].size:
-        return []
-    first = row[0]
-    limit = min(
-        (k.left for k in keys if k.left > first.left and abs(middle(k) - y) < 2), default=1e9
-    )
-    entry = [first]
-    for label in row[1:]:
-        if label.left > limit or label.left - entry[-1].right > 0.8 * first.size:
-            break
-        entry.append(label)
-    for below in labels.touching(
-        first.left - 1, first.bottom + 1, first.left + 1, first.bottom + 0.5 * first.size
-    ):
-        has_own_key = any(
-            abs(k.left - key.left) < 2 and below.top < middle(k) < below.bottom for k in keys
-        )
-        if (
-            abs(below.left - first.left) < 1
-            and not has_own_key
-            and below not in entry
-            and below not in used
-        ):
-            entry.append(below)
-    return entry
+class _EntryReader:
+    def __init__(self, keys: Shelves[Solid], labels: Shelves[Label], used: set[Label]) -> None:
+        self._keys, self._labels, self._used = keys, labels, used
 
+    def entry(self, key: Solid, side: int) -> Entry | None:
+        """The text on that side of the key, up to the next key, with its later lines."""
+        y = middle(key)
+        # A marker stands in the middle of its line.
+        whole = around(k for k in self._keys.touching(key.left, y - 1, key.right, y + 1))
+        edge = whole.right if side > 0 else whole.left
 
-def name_at_end(
-    point: tuple[float, float], colour: int, labels: Shelves[Label], used: set[Label]
-) -> list[Label]:
-    x, y = point
-    near = [
-        label
-        for label in labels.touching(x - 2, y - 9, x + 25, y + 9)
-        if label not in used and not label.quantity
-    ]
-    near.sort(key=lambda label: (not is_same_colour(label.colour, colour), abs(middle(label) - y)))
-    return near[:1]
+        def gap(item: Placed) -> float:
+            return item.left - edge if side > 0 else edge - item.right
+
+        low, high = sorted((edge, edge + side * _ROW_REACH))
+        row = [x for x in self._labels.touching(low, y - 1, high, y + 1) if x.segment]
+        row = sorted((label for label in row if gap(label) > -1.5), key=gap)
+        if not row or (first := row[0]) in self._used or first.text in "$€£":
+            return None
+        beside = self._keys.touching(low, y - 1, high, y + 1)
+        limit = min((gap(k) for k in beside if gap(k) > max(gap(first), 0)), default=_ROW_REACH)
+        is_parted = any(1 < gap(k) < gap(first) and k.paint != key.paint for k in beside)
+        if is_parted or gap(first) > (_RIGHT_GAP if side > 0 else _LEFT_GAP) * first.size:
+            return None
+        words = [first]
+        for label in row[1:]:
+            if gap(label) > limit or distance(label, words[-1]) > 0.8 * first.size:
+                break
+            words.append(label)
+        return Entry(key, words + self._other_lines(key, first), gap(first))
+
+    def _other_lines(self, key: Solid, first: Label) -> list[Label]:
+        lines: list[Label] = []
+        last = first
+        while len(lines) < 3:
+            top, bottom = last.bottom + 1, last.bottom + 0.55 * first.size
+            below = self._labels.touching(first.left - 1, top, first.left + 1, bottom)
+            below = [x for x in below if abs(x.left - first.left) < 1 and x.top > middle(last)]
+            if not below or below[0] in self._used or abs(below[0].size - first.size) > 0.3:
+                break
+            last = below[0]
+            if self._keys.touching(key.left, last.top + 1, key.left + width(key), last.bottom):
+                break
+            lines.append(last)
+        return lines

@@ -1,181 +1,246 @@
-"""Pies and doughnuts. A slice's share is its share of the area."""
+"""Pies and doughnuts, read into a table with a row for each slice."""
 
 import math
-from itertools import pairwise
+from dataclasses import dataclass
 from statistics import median_low
 
-from docparse.layout.charts.curves import flattened
+from docparse.layout import patterns
+from docparse.layout.charts import checks
 from docparse.layout.charts.labels import Label, Quantity, quantity_of, text_of, words_of
-from docparse.layout.charts.legends import find_names
-from docparse.layout.charts.reading import Reading
+from docparse.layout.charts.legends import Entry, Legend, find_legend
+from docparse.layout.charts.reading import UNREAD, Reading
+from docparse.layout.charts.scene import Scene
+from docparse.layout.charts.slices import Pie, find_pies
 from docparse.layout.charts.values import estimate
-from docparse.layout.geometry import Shelves, centre, clusters, grown, height, middle, width
-from docparse.page import Box, Ink
+from docparse.layout.geometry import (
+    around,
+    centre,
+    encloses,
+    grown,
+    middle,
+    overlap_across,
+    overlap_down,
+    width,
+)
 
-_SMALLEST = 30.0
 _AGREEMENT = 0.015  # of the whole
+_TITLE_SIZE = 1.15  # against the usual size of the text around a pie
+_FURTHEST = 0.85  # of its width, from a pie's centre to a label
+_ASKEW = 0.9  # radians by which a label on a leader line may miss its slice
+_LEGEND_ROW = 200.0  # points from an entry's name to its value
+_NEXT_LINE = 0.6  # font sizes between the lines of one label
+_WRAPPING = "(),;:"
+
+Printed = list[Label | None]  # a number for each slice
 
 
-class _Slice:
-    def __init__(self, ink: Ink) -> None:
-        self.ink, self.colour, self.points = ink, ink.fill or 0, flattened(ink)
-        xs, ys = zip(*self.points, strict=True)
-        self.left, self.top, self.right, self.bottom = min(xs), min(ys), max(xs), max(ys)
-        edges = pairwise([*self.points, self.points[0]])
-        self.area = abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in edges)) / 2
-        self.start = self.sweep = 0.0
-        self.labels: list[Label] = []
+@dataclass(eq=False)
+class _Phrase:
+    """A name, a value, or both, standing together."""
 
-    def set_angles(self, pie: Box) -> None:
-        """It covers all but the widest gap between the directions of its rim's points."""
-        rim = [
-            p for p in self.points if math.dist(p, (centre(pie), middle(pie))) > 0.4 * width(pie)
-        ]
-        angles = sorted(_angle(pie, *point) for point in rim)
-        gap, self.start = max(
-            (b - a, b % math.tau) for a, b in pairwise([*angles, angles[0] + math.tau])
-        )
-        self.sweep = math.tau - gap
+    words: list[Label]
+    misses: list[float]  # how far it is from facing each slice
 
-    def miss(self, angle: float) -> float:
-        return (
-            abs((angle - self.start - self.sweep / 2 + math.pi) % math.tau - math.pi)
-            - self.sweep / 2
-        )
+    @property
+    def numbers(self) -> list[Label]:
+        return list(filter(_quantity, self.words))
 
 
-def read_pies(inks: list[Ink], labels: Shelves[Label]) -> list[Reading]:
-    filled = (i for i in inks if i.fill not in (None, 0xFFFFFF) and not i.is_rectangle)
-    pieces = [i for i in filled if 3 <= len(i.points) < 1500 and max(width(i), height(i)) > 9]
-    readings = []
-    for extent, members in clusters(pieces, gap=0):
-        if min(width(extent), height(extent)) > _SMALLEST and len({i.fill for i in members}) > 1:
-            for box, slices in clusters(list(map(_Slice, members)), gap=0):
-                if _is_pie(box, slices) and (reading := _read(box, slices, inks, labels)):
-                    readings.append(reading)
-    return readings
+def read_pies(scene: Scene) -> list[Reading]:
+    pies = find_pies(scene.inks) if scene.has_bends else []
+    return [found for pie in pies if (found := (_read if pie.slices else _as_printed)(pie, scene))]
 
 
-def _is_pie(box: Box, slices: list[_Slice]) -> bool:
-    radius, origin = width(box) / 2, (centre(box), middle(box))
-    if (
-        not 1 < len(slices) < 40
-        or width(box) < _SMALLEST
-        or abs(height(box) / width(box) - 1) > 0.07
-    ):
-        return False
-    reaches = [max(math.dist(point, origin) for point in piece.points) / radius for piece in slices]
-    covered = sum(piece.area for piece in slices) / (math.pi * radius**2)
-    return (
-        min(reaches) > 0.88
-        and max(reaches) < 1.08
-        and 0.15 < covered < 1.03
-        and len({s.colour for s in slices}) > 1
-    )
+def _read(pie: Pie, scene: Scene) -> Reading | None:
+    count = len(pie.slices)
+    looks = [(piece.paint, False) for piece in pie.slices]
+    legend = find_legend(looks, pie.box, scene, lambda key: encloses(pie.box, key), set())
+    if len(legend.names) < max(count / 2, 2):
+        legend = Legend()
+    keyed = {word for entry in legend.entries for word in entry.words}
+    phrases = _phrases(pie, scene, keyed)
+    listed = {index: _row_of(entry, index, count, scene) for index, entry in legend.names.items()}
+    shares = [piece.share for piece in pie.slices]
+    columns = _printed(list(listed.values()), shares)
+    if not columns or not all(map(all, columns.values())):  # its numbers are parts of names
+        columns = _printed(phrases, shares)
+    else:
+        phrases = [phrase for phrase in phrases if not _repeats(phrase, columns)]
+    printed = {label for column in columns.values() for label in column if label}
+    names = _names(phrases, columns, count)
+    for index, entry in legend.names.items():
+        own = [word for word in listed[index].words if word.left < around(entry.words).right]
+        names[index] = [word for word in own if word not in printed] or entry.words
+    if sum(map(bool, names)) < max(count / 2, 2):
+        return Reading(pie.box, doubts=[UNREAD]) if len(printed) > 1 or count > 3 else None
+    reading = _table(pie, names, columns or {"Share": [None] * count})
+    reading.labels = [*keyed, *printed, *(word for name in names for word in name)]
+    _add_slivers(reading, legend, phrases)
+    if unnamed := names.count([]):
+        reading.doubts.append(f"No name was found for {unnamed} of its {count} slices.")
+    if legend.is_by_order:
+        reading.doubts.append(checks.NAMED_IN_ORDER)
+    left = [x for phrase in phrases for x in phrase.numbers if x not in reading.labels]
+    reading.doubts += checks.stray_numbers([x for x in left if not x.whole or "%" in x.text])
+    return reading
 
 
-def _read(
-    box: Box, slices: list[_Slice], inks: list[Ink], labels: Shelves[Label]
-) -> Reading | None:
-    for piece in slices:
-        piece.set_angles(box)
-    if abs(sum(piece.sweep for piece in slices) / math.tau - 1) > 0.12:
+def _repeats(phrase: _Phrase, columns: dict[str, Printed]) -> bool:
+    texts = {
+        label.text.strip(_WRAPPING) for column in columns.values() for label in column if label
+    }
+    return all(word.text.strip(_WRAPPING) in texts for word in phrase.words)
+
+
+def _table(pie: Pie, names: list[list[Label]], columns: dict[str, Printed]) -> Reading:
+    reading = Reading(pie.box, [["Category", *columns]])
+    for index, piece in enumerate(pie.slices):
+        reading.rows.append(row := [_name(names[index])])
+        for column in columns.values():
+            if label := column[index]:
+                row.append(label.text.strip(_WRAPPING))
+            else:
+                mark = next((q.mark for x in column if x and (q := _quantity(x))), "")
+                reading.measured.append((index + 1, len(row)))
+                row.append(estimate(100 * piece.share, 0.05, Quantity(0, suffix="%", mark=mark)))
+    return reading
+
+
+def _add_slivers(reading: Reading, legend: Legend, phrases: list[_Phrase]) -> None:
+    """A category can be too small to be drawn."""
+    blanks = [""] * (len(reading.rows[0]) - 2)
+    reading.rows += [[text_of(entry.words), *blanks, ""] for entry in legend.spare]
+    for phrase in phrases:
+        value = _percentage(phrase)
+        is_free = len(phrase.words) > 1 and set(phrase.words).isdisjoint(reading.labels)
+        if value and is_free and _is_share(value, 100, 0):
+            reading.rows.append([_name(phrase.words, value), *blanks, value.text])
+            reading.labels += phrase.words
+
+
+def _as_printed(pie: Pie, scene: Scene) -> Reading | None:
+    """A tilted pie cannot be measured, but its labels prove themselves by making 100%."""
+    found = [(p, value) for p in _phrases(pie, scene, set()) if (value := _percentage(p))]
+    quantities = [quantity for _, value in found if (quantity := _quantity(value))]
+    total, slack = sum(q.value for q in quantities), sum(q.step for q in quantities) / 2
+    if len(found) < 3 or abs(total - 100) > slack:
         return None
-    slices.sort(key=lambda piece: inks.index(piece.ink))
-    names = find_names(
-        [piece.colour for piece in slices], box, inks, {s.ink for s in slices}, labels, set()
-    )
-    if len(names) < len(slices):
-        names = {}
-    keyed = {label for name in names.values() for label in name}
-    hole = min(math.dist(p, (centre(box), middle(box))) for piece in slices for p in piece.points)
-    near = labels.touching(*grown(box, 0.4 * width(box) + 10, 0.2 * width(box) + 10))
+    if any(len(phrase.words) < 2 for phrase, _ in found):
+        return Reading(pie.box, doubts=[UNREAD])
+    rows = [[_name(phrase.words, value), value.text.strip(_WRAPPING)] for phrase, value in found]
+    labels = [word for phrase, _ in found for word in phrase.words]
+    return Reading(pie.box, [["Category", "Value"], *rows], labels)
+
+
+def _name(words: list[Label], value: Label | None = None) -> str:
+    return text_of([word for word in words if word is not value]).strip(",;:-– ")
+
+
+def _quantity(label: Label) -> Quantity | None:
+    return quantity_of(label.text.strip(_WRAPPING))
+
+
+def _percentage(phrase: _Phrase) -> Label | None:
+    return next((label for label in reversed(phrase.numbers) if "%" in label.text), None)
+
+
+def _words(labels: list[Label]) -> list[Label]:
+    return [word for label in labels for word in ([label] if label.quantity else words_of(label))]
+
+
+def _phrases(pie: Pie, scene: Scene, keyed: set[Label]) -> list[_Phrase]:
+    """The text on the slices and around them. A value ends its phrase."""
+    box, origin = pie.box, (centre(pie.box), middle(pie.box))
+    near = scene.labels.touching(*grown(box, 0.4 * width(box) + 10, 0.3 * width(box) + 10))
+    near = [x for x in near if x.segment and x not in keyed and not _is_note(x.segment.text)]
     usual = median_low([label.size for label in near] or [0])
-    for label in (
-        label for label in near if label.size < 1.15 * usual or label.quantity
-    ):  # no title
+    near = [label for label in near if label.size < _TITLE_SIZE * usual or label.quantity]
+    groups: list[list[Label]] = []
+    for label in sorted(near, key=lambda label: (round(label.top / 3), label.left)):
+        if host := next((group for group in groups if _goes_on(group[-1], label)), None):
+            host.append(label)
+        else:
+            groups.append([label])
+    phrases = []
+    for group in groups:
         # The side that faces the pie shows which slice a long label belongs to.
-        x = (
-            min(max(centre(box), label.left), label.right)
-            if abs(centre(label) - centre(box)) > width(label) / 2 and not label.quantity
-            else centre(label)
-        )
-        away = math.dist((x, middle(label)), (centre(box), middle(box)))
-        if (
-            label not in keyed
-            and label.segment
-            and 0.8 * hole < away < 0.85 * width(box) + label.size
-        ):
-            min(slices, key=lambda piece: piece.miss(_angle(box, x, middle(label)))).labels.append(
-                label
-            )
-    total = sum(piece.area for piece in slices)
-    shares = [piece.area / total for piece in slices]
-    words = [
-        [
-            word
-            for label in piece.labels
-            for word in ([label] if label.quantity else words_of(label))
-        ]
-        for piece in slices
-    ]
-    printed = _printed(
-        [[w for w in own if quantity_of(w.text.strip("(),;"))] for own in words], shares
+        extent = around(group)
+        is_aside = not extent.left < origin[0] < extent.right and not group[0].quantity
+        x = min(max(origin[0], extent.left), extent.right) if is_aside else centre(extent)
+        away = math.dist((x, middle(extent)), origin)
+        if 0.8 * pie.hole < away < _FURTHEST * width(box) + group[0].size:
+            phrases.append(_Phrase(_words(group), pie.misses(x, middle(extent))))
+    return phrases
+
+
+def _is_note(text: str) -> bool:
+    return bool(patterns.CAPTION.match(text) or patterns.SOURCE_NOTE.match(text))
+
+
+def _goes_on(last: Label, label: Label) -> bool:
+    if last.segment is label.segment:
+        return not (last.quantity and label.quantity) or label.text.startswith("(")
+    is_under = overlap_across(last, label) > 0 and -_NEXT_LINE * last.size < overlap_down(
+        last, label
     )
-    rows = [["Category", "Value" if any(printed) else "Share"]]
-    for piece, share, own, value in zip(slices, shares, words, printed, strict=True):
-        name = text_of(names.get(piece.colour) or _name_among(own, value)).strip(",;: ")
-        if not name:
-            return None
-        rows.append(
-            [
-                name,
-                value.text.strip("(),;")
-                if value
-                else estimate(100 * share, 0.05, Quantity(0, suffix="%")),
-            ]
-        )
-    used = [label for piece in slices for label in piece.labels if not names or label.quantity]
-    return Reading(box, rows, not all(printed), [*keyed, *used])
+    return (
+        is_under
+        and not last.text.rstrip(")").endswith("%")
+        and not (last.quantity and label.quantity)
+    )
 
 
-def _name_among(words: list[Label], value: Label | None) -> list[Label]:
-    """The text that stands with the slice's value, or else the only text that faces the slice."""
-    phrases = [members for _, members in clusters(words, gap=0.6 * words[0].size)] if words else []
-    names = [[word for word in phrase if word is not value] for phrase in phrases]
-    with_value = [
-        name for name, phrase in zip(names, phrases, strict=True) if name and value in phrase
+def _row_of(entry: Entry, index: int, count: int, scene: Scene) -> _Phrase:
+    """A legend can be a table, with the values in it."""
+    right, y = around(entry.words).right, middle(entry.key)
+    beyond = filter(_quantity, scene.labels.touching(right + 1, y - 1, right + _LEGEND_ROW, y + 1))
+    misses = [_ASKEW / 2 if other == index else math.inf for other in range(count)]
+    return _Phrase(_words(entry.words) + sorted(beyond, key=centre), misses)
+
+
+def _names(phrases: list[_Phrase], columns: dict[str, Printed], count: int) -> list[list[Label]]:
+    """The text that stands with a slice's value, or else the only other text that faces it."""
+    owners = {x: index for column in columns.values() for index, x in enumerate(column) if x}
+    with_value: dict[int, list[Label]] = {}
+    facing: list[list[list[Label]]] = [[] for _ in range(count)]
+    for phrase in phrases:
+        rest = [word for word in phrase.words if word not in owners]
+        if rest and len(rest) < len(phrase.words):
+            with_value[next(owners[x] for x in phrase.words if x in owners)] = rest
+        elif rest and not _percentage(phrase):
+            facing[phrase.misses.index(min(phrase.misses))].append(rest)
+    return [with_value.get(i) or (own[0] if len(own) == 1 else []) for i, own in enumerate(facing)]
+
+
+def _printed(phrases: list[_Phrase], shares: list[float]) -> dict[str, Printed]:
+    """The numbers that are in proportion to the slices: amounts on them all, and percentages."""
+    offers = [
+        (miss, index, label)
+        for phrase in phrases
+        for label in phrase.numbers
+        for index, miss in enumerate(phrase.misses)
+        if miss < _ASKEW
     ]
-    candidates = with_value or list(filter(None, names))
-    return candidates[0] if len(candidates) == 1 else []
+    offers.sort(key=lambda offer: max(offer[0], 0))
 
+    def fitting(whole: float, is_percent: bool) -> Printed:
+        found: Printed = [None] * len(shares)
+        for _, index, label in offers:
+            if not found[index] and label not in found and ("%" in label.text) == is_percent:
+                found[index] = label if _is_share(label, whole, shares[index]) else None
+        return found
 
-def _printed(numbers: list[list[Label]], shares: list[float]) -> list[Label | None]:
-    """The numbers that are in proportion to the slices: percentages, or amounts on them all."""
-
-    def value(label: Label) -> float:
-        quantity = quantity_of(label.text.strip("(),;"))
-        return quantity.value if quantity else 0
-
+    percents = fitting(100, is_percent=True)
+    columns = {"Value": percents} if sum(map(bool, percents)) > len(shares) / 2 else {}
     largest = shares.index(max(shares))
-    for whole in (100.0, *(value(label) / shares[largest] for label in numbers[largest])):
-        chosen = [
-            next(
-                (
-                    label
-                    for label in own
-                    if whole and abs(value(label) / whole - share) < _AGREEMENT
-                ),
-                None,
-            )
-            for own, share in zip(numbers, shares, strict=True)
-        ]
-        if all(chosen) or (
-            whole == 100 and sum(bool(c and "%" in c.text) for c in chosen) > len(shares) / 2
-        ):
-            return chosen
-    return [None] * len(shares)
+    own = (_quantity(label) for _, index, label in offers if index == largest)
+    for quantity in (reading for one in own if one and one.value for reading in one.readings):
+        if all(amounts := fitting(quantity.value / shares[largest], is_percent=False)):
+            return {"Value": amounts, "Share": percents} if columns else {"Value": amounts}
+    return columns
 
 
-def _angle(pie: Box, x: float, y: float) -> float:
-    return math.atan2(y - middle(pie), x - centre(pie)) % math.tau
+def _is_share(label: Label, whole: float, share: float) -> bool:
+    quantity = _quantity(label)
+    readings = quantity.readings if quantity else ()
+    return any(abs(reading.value / whole - share) < _AGREEMENT for reading in readings)

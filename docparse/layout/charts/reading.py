@@ -1,14 +1,25 @@
 """What is read off one chart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from docparse.layout.charts.labels import Label
 from docparse.page import Box
 
+UNREAD = "Its values could not be read."
+
 
 @dataclass
 class Reading:
-    box: Box  # of the drawing alone
-    rows: list[list[str]]
-    is_estimated: bool
-    labels: list[Label]  # those that the table was made from
+    """With no rows, it is a chart that could not be read."""
+
+    box: Box  # of the drawing and its axes
+    rows: list[list[str]] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)  # those that the table was made from
+    measured: list[tuple[int, int]] = field(default_factory=list)  # rows and columns
+    doubts: list[str] = field(default_factory=list)
+
+    @property
+    def merit(self) -> float:
+        """For choosing among readings of the same marks."""
+        values = sum(bool(cell) for row in self.rows[1:] for cell in row[1:])
+        return (values - 0.3 * len(self.measured)) * 0.7 ** len(self.doubts)

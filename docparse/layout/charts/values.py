@@ -1,165 +1,197 @@
 """A mark's value: as printed beside it where that agrees with the drawing, else as measured."""
 
 import math
-from dataclasses import dataclass
-from statistics import StatisticsError, linear_regression, median
+from dataclasses import dataclass, field
+from itertools import combinations, islice, pairwise
 
-from docparse.layout.charts.axes import Axis
+from docparse.layout.charts.axes import Scale
+from docparse.layout.charts.categories import pitch_of
 from docparse.layout.charts.labels import Label, Quantity
 from docparse.layout.geometry import centre, height, middle, width
 
 _AGREEMENT = 2.0  # points by which a printed value may miss its mark
+_LEAST_PROVEN = 0.6  # the share of the marks whose printed values must fit a scale
+_ALIKE = 0.05  # of the largest value, by which those of two equal bars may differ
+_MOST_TRIALS = 40
+_ASIDE = 100.0  # added to how far off a number is, if it is neither on its mark nor at its end
+_FURTHEST_LABEL = 260.0  # points beyond a sideways bar, where values stand in a column
 
 
 @dataclass(eq=False)
 class Datum:
     """One cell of the table to be."""
 
-    category: int
-    colour: int
+    row: int
     place: float  # along the category axis
-    reach: float  # how far to either side of `place` its label may stand
-    start: float | None  # of a stacked part; None if it stands on the base
+    reach: float  # how far to either side of `place` the mark goes
     end: float
-    base: float | None = None
+    start: float | None = None  # of a stacked part
+    base: float | None = None  # of a bar
     text: str = ""
     label: Label | None = None
+    near: list[tuple[float, Label]] = field(default_factory=list)  # numbers, by how far off
+
+    def value(self, scale: Scale) -> float:
+        return scale.value(self.end) - (0 if self.start is None else scale.value(self.start))
+
+    @property
+    def extent(self) -> float:
+        return self.end - (self.start if self.start is not None else self.base or 0)
+
+    @property
+    def reached(self) -> float:
+        return self.end - (self.base or 0)
+
+    @property
+    def own_numbers(self) -> list[Label]:
+        """Those on it, or at its end."""
+        return [label for offset, label in self.near if offset < _ASIDE]
 
 
-def measure(data: list[Datum], axis: Axis, numbers: list[Label], is_sideways: bool) -> bool:
-    """False if the printed values contradict the axis."""
-    unexplained: list[list[Label]] = []
+def find_near(data: list[Datum], numbers: list[Label], is_sideways: bool) -> None:
+    pitch = pitch_of(sorted({round(datum.place) for datum in data}))
     for datum in data:
-        value = axis.value(datum.end) - (0 if datum.start is None else axis.value(datum.start))
-        precision = axis.precision(datum.end)
-        near = _labels_near(datum, numbers, is_sideways)
-        agreeing = [
-            label
-            for label in near
-            if _agrees(label.quantity, value, 2 * _AGREEMENT * precision, axis.unit)
-        ]
-        if agreeing:
-            datum.label, datum.text = agreeing[0], agreeing[0].text
-        else:
-            datum.text = estimate(value, precision, axis.unit)
-            unexplained.append([label for label in near if _is_on(datum, label, is_sideways)])
-    explained = {datum.label for datum in data}
-    return sum(not explained.issuperset(labels) for labels in unexplained) <= 0.15 * len(data)
+        offsets = ((_offset(datum, label, is_sideways, pitch), label) for label in numbers)
+        datum.near = sorted((o for o in offsets if o[0] < math.inf), key=lambda o: o[0])
 
 
-def _is_on(datum: Datum, label: Label, is_sideways: bool) -> bool:
-    """Surely this mark's own: a number beyond a stack may be its total."""
-    start = datum.start if datum.start is not None else datum.base
-    level = _position(label, is_sideways)[1]
-    return start is not None and min(start, datum.end) < level < max(start, datum.end)
+def _offset(datum: Datum, label: Label, is_sideways: bool, pitch: float) -> float:
+    place, level = (middle(label), centre(label))[:: 1 if is_sideways else -1]
+    breadth, length = (height(label), width(label))[:: 1 if is_sideways else -1]
+    aside = abs(place - datum.place)
+    if aside > max(datum.reach + breadth + label.size, 0.5 * pitch):
+        return math.inf
+    start = next(at for at in (datum.start, datum.base, datum.end) if at is not None)
+    outside = max(min(start, datum.end) - level, level - max(start, datum.end), 0) - length / 2
+    from_end = abs(abs(level - datum.end) - length / 2) + 3
+    along = min(from_end, abs(level - (start + datum.end) / 2), 20)
+    is_in_line = aside < datum.reach + (0.3 * breadth if datum.base is not None else breadth)
+    if outside < 1.6 * label.size:
+        return aside + along + (0 if is_in_line else _ASIDE)
+    furthest = _FURTHEST_LABEL if is_sideways else 5 * label.size
+    return _ASIDE + aside + outside if is_in_line and outside < furthest else math.inf
 
 
-def _agrees(printed: Quantity | None, value: float, tolerance: float, unit: Quantity) -> bool:
-    assert printed
-    factor = unit.factor if not printed.suffix else 1
-    return any(
-        abs(printed.value * f - value) < tolerance + printed.step * f / 2 for f in (1, factor)
-    )
-
-
-def read_printed(data: list[Datum], numbers: list[Label], is_sideways: bool) -> bool:
-    """Without an axis the printed values must prove themselves, by fitting one scale."""
+def agreeing(
+    data: list[Datum], scale: Scale, taken: set[Label], slack: float = 1
+) -> dict[Datum, Label]:
+    """Each number goes to one mark: the nearest of those that it agrees with."""
     offers = sorted(
         (
-            (_offset(datum, label, is_sideways), index, order)
+            (offset + 4 * miss, index, order)
             for index, datum in enumerate(data)
-            for order, label in enumerate(numbers)
-            if _is_near(datum, label, is_sideways)
-        ),
-    )
-    taken: set[int] = set()
-    for _, index, order in offers:
-        if not data[index].label and order not in taken:
-            data[index].label = numbers[order]
-            taken.add(order)
-    known = [(_extent(d), d.label.quantity) for d in data if d.label and d.label.quantity]
-    if len(known) < 0.7 * len(data) or len({quantity.value for _, quantity in known}) < 2:
-        return False
-    fit = _fit(
-        known, may_be_cut=all(datum.start is None for datum in data), is_sideways=is_sideways
-    )
-    if not fit:
-        return False
-    slope, intercept = fit
-    for datum in data:
-        value = slope * _extent(datum) + intercept
-        datum.text = (
-            datum.label.text if datum.label else estimate(value, abs(slope) / 2, known[0][1])
+            for order, (offset, label) in enumerate(datum.near)
+            if label not in taken and (miss := _miss(label, datum, scale)) < slack
         )
-    return True
+    )
+    found: dict[Datum, Label] = {}
+    given = set()
+    for _, index, order in offers:
+        if data[index] not in found and (label := data[index].near[order][1]) not in given:
+            found[data[index]] = label
+            given.add(label)
+    if len(found) < len(data) / 2:  # a few numbers further off agree only by chance
+        return {datum: label for datum, label in found.items() if label in datum.own_numbers}
+    return found
 
 
-def _extent(datum: Datum) -> float:
-    return datum.end - (datum.start if datum.start is not None else datum.base or 0)
-
-
-def _fit(
-    known: list[tuple[float, Quantity]], may_be_cut: bool, is_sideways: bool
-) -> tuple[float, float] | None:
-    ratios = [quantity.value / extent for extent, quantity in known if abs(extent) > 3]
-    fits = [(median(ratios), 0.0)] if ratios else []
-    if may_be_cut and len(known) > 2:  # an axis that does not start at zero
-        try:
-            line = linear_regression([e for e, _ in known], [q.value for _, q in known])
-        except StatisticsError:
-            return None
-        fits.append((line.slope, line.intercept))
-    for slope, intercept in fits:
-        grows_outwards = slope > 0 if is_sideways else slope < 0
-        if grows_outwards and all(
-            abs(slope * e + intercept - q.value) < _AGREEMENT * abs(slope) + q.step / 2
-            for e, q in known
-        ):
-            return slope, intercept
-    return None
-
-
-def _labels_near(datum: Datum, numbers: list[Label], is_sideways: bool) -> list[Label]:
-    near = [label for label in numbers if _is_near(datum, label, is_sideways)]
-    return sorted(near, key=lambda label: _offset(datum, label, is_sideways))
-
-
-def _position(label: Label, is_sideways: bool) -> tuple[float, float, float]:
-    """Along the category axis, along the value axis, and its own length along the latter."""
-    return (
-        (middle(label), centre(label), width(label))
-        if is_sideways
-        else (centre(label), middle(label), height(label))
+def _miss(label: Label, datum: Datum, scale: Scale) -> float:
+    """As a share of what is allowed. A label may leave out the unit that the ticks have."""
+    assert label.quantity
+    value, allowed = datum.value(scale), 2 * _AGREEMENT * scale.precision(datum.end)
+    if (suffix := label.quantity.suffix.strip()) == "%" and scale.unit.prefix:
+        return math.inf
+    return min(
+        abs(printed.value * factor - value) / (allowed + printed.step * factor / 2)
+        for printed in label.quantity.readings
+        for factor in {1, 1 if suffix else scale.unit.factor}
     )
 
 
-def _is_near(datum: Datum, label: Label, is_sideways: bool) -> bool:
-    place, level, length = _position(label, is_sideways)
-    start = (
-        datum.start
-        if datum.start is not None
-        else datum.base
-        if datum.base is not None
-        else datum.end
-    )
-    margin = length / 2 + 1.3 * label.size
-    return (
-        abs(place - datum.place) < datum.reach
-        and min(start, datum.end) - margin < level < max(start, datum.end) + margin
-    )
+def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
+    """Without an axis the printed values must prove themselves, by fitting one scale."""
+    known = [
+        (datum, quantity)
+        for datum in sorted(data, key=lambda datum: -abs(datum.extent))[:12]
+        for _, label in datum.near[:2]
+        if label.quantity
+        for quantity in label.quantity.readings
+    ]
+    trials = [
+        (2, Scale(slope := q.value / d.extent, -slope * d.base, q))
+        for d, q in known
+        if d.base is not None and abs(d.extent) > 3
+    ]
+    if all(datum.start is None for datum in data):  # they need not start at zero
+        pairs = sorted(
+            combinations(known, 2), key=lambda pair: -abs(pair[0][0].end - pair[1][0].end)
+        )
+        trials += [
+            (3, Scale(slope := (p.value - q.value) / (a.end - b.end), p.value - slope * a.end, p))
+            for (a, p), (b, q) in islice(pairs, _MOST_TRIALS)
+            if abs(a.end - b.end) > 2
+        ]
+    best, most = None, _LEAST_PROVEN * len(data) - 0.01
+    for fewest, scale in trials:
+        if scale.slope and (scale.slope > 0) == is_sideways:
+            found = agreeing(data, scale, set())
+            is_telling = len({label.text for label in found.values()}) > 1
+            if len(found) > most and len(found) >= fewest and is_telling:
+                best, most = scale, len(found)
+    return best
 
 
-def _offset(datum: Datum, label: Label, is_sideways: bool) -> float:
-    place, level, length = _position(label, is_sideways)
-    start = datum.start if datum.start is not None else datum.base
-    from_end = abs(abs(level - datum.end) - length / 2) + 3
-    from_middle = from_end if start is None else abs(level - (start + datum.end) / 2)
-    return abs(place - datum.place) + min(from_end, from_middle)
+def as_printed(data: list[Datum], is_sideways: bool) -> dict[Datum, Label]:
+    """Bars drawn by hand, or stretched to 100%, fit no scale, but the longer is the larger."""
+    offers = [(o, i, x) for i, d in enumerate(data) for o, x in d.near if o < _ASIDE]
+    found: dict[Datum, Label] = {}
+    for _, index, label in sorted(offers, key=lambda offer: offer[:2]):
+        if data[index] not in found and label not in found.values():
+            found[data[index]] = label
+    if len(found) < len(data):
+        return {}
+    outwards = 1 if is_sideways else -1
+    if any(x.quantity and x.quantity.value * d.extent * outwards < 0 for d, x in found.items()):
+        return {}
+    rows = {datum.row for datum in data if datum.start is not None}
+    runs = [[datum for datum in data if datum.row == row] for row in rows] or [data]
+    for run in runs:
+        run = sorted(run, key=lambda datum: datum.extent * outwards)
+        values = [(d.extent, q.value) for d in run if (q := found[d].quantity)]
+        largest = max(abs(value) for _, value in values)
+        for (a, p), (b, q) in pairwise(values):
+            if q < p if abs(b - a) > 1 else abs(q - p) > _ALIKE * largest:
+                return {}
+    return found if len({label.text for label in found.values()}) > 1 else {}
+
+
+def sums(ends: list[Datum], parts: list[Datum]) -> dict[Datum, Label]:
+    """The number at each stack's end that is the sum of its printed parts."""
+    found = {}
+    for end in ends:
+        own = [d.label.quantity for d in parts if d.row == end.row and d.label and d.label.quantity]
+        total, slack = sum(q.value for q in own), sum(q.step for q in own)
+        for label in end.own_numbers:
+            if label.quantity and abs(label.quantity.value - total) <= slack:
+                found[end] = label
+    return found
+
+
+def estimates(places: list[float], scale: Scale) -> list[str]:
+    """With as few digits as put each within a point of its place: 2017, not 2017.02."""
+    exact = [scale.value(place) for place in places]
+    slacks = [2 * scale.precision(place) for place in places]
+    if scale.is_logarithmic:
+        return [estimate(v, slack, scale.unit) for v, slack in zip(exact, slacks, strict=True)]
+    step = 10.0 ** math.ceil(math.log10(max(*map(abs, exact), slacks[0])))
+    while any(abs(math.remainder(value, step)) > slacks[0] for value in exact):
+        step /= 10
+    return [estimate(value, 0.51 * step, scale.unit) for value in exact]
 
 
 def estimate(value: float, precision: float, unit: Quantity) -> str:
     """Rounded to the digits that the drawing supports, in the unit of the chart's own numbers."""
     value, precision = value / unit.factor, precision / unit.factor
-    digits = -math.floor(math.log10(max(precision, 1e-12) * 2))
-    number = f"{abs(round(value, digits)):.{max(digits, 0)}f}"
+    digits = -math.floor(math.log10(max(precision, 1e-30) * 2))
+    number = f"{abs(round(value, digits)):.{max(digits, 0)}f}".replace(".", unit.mark or ".")
     return f"{'-' if round(value, digits) < 0 else ''}{unit.prefix}{number}{unit.suffix}"

@@ -1,0 +1,197 @@
+"""Rectangles of one thickness that stand on one line, and differ in length."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+
+from docparse.layout.charts.solids import WHITE, Solid, without_shadows
+from docparse.layout.geometry import Shelves, around, runs_of
+from docparse.layout.survey.segments import Segment
+from docparse.page import Box
+
+_TOUCHING = 1.6  # points between the parts of a stack, which may have white borders
+_ON_THE_LINE = 0.8
+_THINNEST, _THICKEST = 1.5, 160.0
+_MOST_TEXTS = 3  # on one bar; more make it a background
+_MOST_SOLIDS = 3000
+
+
+@dataclass(eq=False, slots=True)
+class Bar:
+    """Upright or sideways alike: `start` and `end` lie along the value axis, `end` furthest out."""
+
+    solid: Solid
+    place: float
+    thickness: float
+    start: float
+    end: float
+
+    @property
+    def length(self) -> float:
+        return abs(self.end - self.start)
+
+
+Stack = list[Bar]
+
+
+@dataclass(eq=False)
+class Bars:
+    stacks: list[Stack]  # in order along the category axis
+    base: float
+    is_sideways: bool
+
+    @property
+    def box(self) -> Box:
+        return around(bar.solid for stack in self.stacks for bar in stack)
+
+
+def find_bars(solids: list[Solid], text: Shelves[Segment]) -> list[Bars]:
+    """Charts that stand in a row may share a base, and come as one."""
+    if not 1 < len(solids) < _MOST_SOLIDS:
+        return []
+    solids = [s for s in solids if s.bottom - s.top < 4 or len(text.within(s)) <= _MOST_TEXTS]
+    if not any(next(_families(solids, way), None) for way in (False, True)):
+        return []  # as on most pages, before the dearer search for shadows
+    solids = without_shadows(solids)
+    return [_completed(bars, solids) for way in (False, True) for bars in _families(solids, way)]
+
+
+def _bar(solid: Solid, is_sideways: bool) -> Bar:
+    across, down = (solid.left, solid.right), (solid.bottom, solid.top)
+    (low, high), ends = (down[::-1], across) if is_sideways else (across, down)
+    return Bar(solid, (low + high) / 2, high - low, *ends)
+
+
+def _families(solids: list[Solid], is_sideways: bool) -> Iterator[Bars]:
+    bars = [b for s in solids if _THINNEST < (b := _bar(s, is_sideways)).thickness < _THICKEST]
+    for alike in runs_of(bars, lambda bar: bar.thickness**0.5, 0.2):
+        if len(alike) < 2:
+            continue
+        step = min(1.2, 0.3 * alike[0].thickness)
+        piles = [pile for slot in runs_of(alike, lambda b: b.place, step) for pile in _piles(slot)]
+        for base, standing in _on_common_bases(piles):
+            stacks = [_as_seen(pile, base) for pile in standing]
+            if _vary(stacks):
+                yield Bars(sorted(stacks, key=lambda stack: stack[0].place), base, is_sideways)
+
+
+def _piles(slot: list[Bar]) -> list[Stack]:
+    """Bars at one place that touch end to end."""
+    piles: list[Stack] = []
+    reach = -float("inf")
+    for bar in sorted(slot, key=lambda bar: min(bar.start, bar.end)):
+        if min(bar.start, bar.end) > reach + _TOUCHING:
+            piles.append([])
+        piles[-1].append(bar)
+        reach = max(reach, bar.start, bar.end)
+    return piles
+
+
+def _on_common_bases(piles: list[Stack]) -> Iterator[tuple[float, list[Stack]]]:
+    """The lines that most piles have an end on. Bars usually start on it, so a start wins a tie."""
+    ends = [
+        (end, index, end == bar.start)
+        for index, pile in enumerate(piles)
+        for bar in pile
+        for end in (bar.start, bar.end)
+    ]
+    outwards = 1 if piles[0][0].end > piles[0][0].start else -1
+
+    def support(level: list[tuple[float, int, bool]]) -> tuple[int, int, float]:
+        starts = len({index for _, index, is_start in level if is_start})
+        return len({index for _, index, _ in level}), starts, -level[0][0] * outwards
+
+    left = set(range(len(piles)))
+    levels = [run for run in runs_of(ends, lambda end: end[0], _ON_THE_LINE) if len(run) > 1]
+    for level in sorted(levels, key=support, reverse=True):
+        if len(chosen := left.intersection(index for _, index, _ in level)) > 1:
+            left -= chosen
+            yield median(end for end, i, _ in level if i in chosen), [piles[i] for i in chosen]
+
+
+def _vary(stacks: list[Stack]) -> bool:
+    """The cells of a shaded table, and the keys of a legend, are all alike."""
+    shapes = {(round(stack[0].end), *(round(bar.length) for bar in stack)) for stack in stacks}
+    bars = [bar for stack in stacks for bar in stack]
+    visible = sum(bar.length > 2 and bar.solid.paint != WHITE for bar in bars)
+    are_markers = all(abs(bar.length - bar.thickness) < 0.5 for bar in bars)
+    longest = max(bar.length for bar in bars)
+    return len(shapes) > 1 and not are_markers and visible > 0.3 * len(bars) and longest > 6
+
+
+def _as_seen(pile: Stack, base: float) -> Stack:
+    """From the base outwards. Where parts overlap, a reader sees the one painted last."""
+    for bar in pile:
+        if abs(bar.start - base) > abs(bar.end - base):
+            bar.start, bar.end = bar.end, bar.start
+    if len(pile) == 1:
+        return pile
+    seen: Stack = []
+    for side in (1, -1):
+        own = [bar for bar in pile if (bar.end - base) * side > 0]
+        # Bars that each start at the base stand before one another, and are not added up.
+        standing = [b for b in own if abs(b.start - base) < _ON_THE_LINE and b.length > _TOUCHING]
+        if len(standing) == len(own) > 1:
+            seen += sorted(own, key=lambda bar: bar.length)
+            continue
+        edges = sorted({(edge - base) * side for bar in own for edge in (bar.start, bar.end)})
+        for low, high in pairwise(edges):
+            level = base + side * (low + high) / 2
+            over = [bar for bar in own if min(bar.start, bar.end) < level < max(bar.start, bar.end)]
+            if not over:
+                continue
+            top = max(over, key=lambda bar: bar.solid.order)
+            if seen and seen[-1].solid is top.solid:
+                seen[-1].end = base + side * high
+            else:
+                seen.append(replace(top, start=base + side * low, end=base + side * high))
+    return [bar for bar in seen if bar.length > 0.05] or pile[:1]
+
+
+def _completed(bars: Bars, solids: list[Solid]) -> Bars:
+    """With the bars that are drawn unlike the rest, and a waterfall's, which do not stand."""
+    own = {bar.solid for stack in bars.stacks for bar in stack}
+    usual = median(stack[0].thickness for stack in bars.stacks)
+    places = [stack[0].place for stack in bars.stacks]
+    steps = sorted(b - a for a, b in pairwise(places))
+    reach = 1.6 * max(steps[len(steps) * 2 // 3], usual)
+    wholes = [solid for solid in solids if solid not in own]
+    others = [_bar(part, bars.is_sideways) for s in wholes for part in _tiles(s, usual, bars)]
+    others = [
+        bar
+        for bar in others
+        if 0.55 * usual < bar.thickness < 1.5 * usual
+        and places[0] - reach < bar.place < places[-1] + reach
+        and all(abs(bar.place - place) > 0.45 * (usual + bar.thickness) - 0.3 for place in places)
+    ]
+    floating = []
+    for slot in runs_of(others, lambda bar: bar.place, 1.2):
+        for pile in _piles(slot):
+            if any(abs(end - bars.base) < 1.2 for bar in pile for end in (bar.start, bar.end)):
+                bars.stacks.append(_as_seen(pile, bars.base))
+            elif len(pile) == 1 and abs(pile[0].thickness - usual) < 1:
+                floating += pile
+    bars.stacks.sort(key=lambda stack: stack[0].place)
+    bars.stacks = sorted([*bars.stacks, *_steps(floating, bars)], key=lambda s: s[0].place)
+    return bars
+
+
+def _tiles(solid: Solid, thickness: float, bars: Bars) -> tuple[Solid, ...]:
+    """Two bars of a histogram that are equally long were taken for one."""
+    sizes = [_bar(part, bars.is_sideways).thickness for part in solid.parts]
+    is_wider = _bar(solid, bars.is_sideways).thickness > 1.5 * thickness
+    return solid.parts if sizes and is_wider and max(sizes) < 1.2 * thickness else (solid,)
+
+
+def _steps(floating: list[Bar], bars: Bars) -> list[Stack]:
+    """Each step of a waterfall starts where the bar before it ends."""
+    steps: list[Stack] = []
+    for bar in floating:
+        before = [stack[-1] for stack in (*bars.stacks, *steps) if stack[0].place < bar.place - 1]
+        level = max(before, key=lambda other: other.place).end if before else float("inf")
+        if abs(bar.end - level) < abs(bar.start - level):
+            bar.start, bar.end = bar.end, bar.start
+        if abs(bar.start - level) < 1:
+            steps.append([bar])
+    return steps

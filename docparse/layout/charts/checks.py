@@ -1,0 +1,153 @@
+"""Whether a chart's table accounts for every mark, name and number that the chart shows."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from docparse.layout.charts.categories import pitch_of
+from docparse.layout.charts.labels import Label, text_of
+from docparse.layout.charts.legends import Legend
+from docparse.layout.charts.plots import Plot
+from docparse.layout.charts.rows import Rows
+from docparse.layout.charts.scene import Scene
+from docparse.layout.charts.series import Series
+from docparse.layout.charts.solids import WHITE, is_pale
+from docparse.layout.geometry import (
+    Placed,
+    Shelves,
+    area,
+    around,
+    centre,
+    encloses,
+    grown,
+    height,
+    holds_centre,
+    middle,
+    width,
+)
+from docparse.layout.tables.checks import some
+from docparse.page import Box, Ink
+
+NAMED_IN_ORDER = "Its marks look alike, and were named in the order of the legend."
+_SHADOW = 5.0  # points around a bar
+_THICKEST_LINE = 3.3
+_LONGEST_TICK = 4.0
+_BEYOND = 1.3  # steps between categories
+_BACKDROP = 0.9  # of the plot's width or height, is a band behind the marks
+_MOST_LISTED = 4
+
+
+class Audit(NamedTuple):
+    doubts: list[str]
+    unexplained: int  # marks and numbers
+
+
+def audit(
+    plot: Plot, rows: Rows, series: list[Series], legend: Legend, scene: Scene, used: set[Label]
+) -> Audit:
+    numbers = _numbers_left(plot, series, scene, used)
+    doubts = [
+        *_of_rows(plot, rows, series),
+        *some(_of_series(series, legend)),
+        *stray_numbers(numbers),
+    ]
+    if marks := _marks_left(plot, rows, series, legend, scene):
+        doubts.append(f"{marks} of its marks {'was' if marks == 1 else 'were'} not read.")
+    return Audit(doubts, marks + len(numbers))
+
+
+def stray_numbers(labels: list[Label]) -> Iterator[str]:
+    if labels:
+        texts = [label.text for label in sorted(labels, key=centre)]
+        listed = "; ".join(texts[:_MOST_LISTED]) + "; …" * (len(texts) > _MOST_LISTED)
+        yield f"Printed numbers fit none of its marks: {listed}."
+
+
+def _of_rows(plot: Plot, rows: Rows, series: list[Series]) -> Iterator[str]:
+    filled = {datum.row for one in series for datum in one.data}
+    if (unnamed := sum(not rows.names[row] for row in filled)) and not rows.is_thinned:
+        yield f"No name was found for {unnamed} of its {len(filled)} categories."
+    empty = [name for row, name in enumerate(rows.names) if row not in filled]
+    if empty and not plot.axes:
+        yield f'No mark was found for "{empty[0]}".'
+    repeated = [name for name, count in Counter(rows.names).items() if name and count > 1]
+    if repeated and not rows.measured:
+        yield f'Several categories are called "{repeated[0]}".'
+
+
+def _of_series(series: list[Series], legend: Legend) -> Iterator[str]:
+    if len(series) > 1 and (unnamed := sum(not one.words for one in series)):
+        yield f"No name was found for {unnamed} of its {len(series)} series."
+    if any(one.is_sampled for one in series):
+        yield "A line has more points than the table has rows."
+    if legend.is_by_order:
+        yield NAMED_IN_ORDER
+    for entry in legend.spare:
+        yield f'No marks were found for "{text_of(entry.words)}" of its legend.'
+
+
+def _numbers_left(plot: Plot, series: list[Series], scene: Scene, used: set[Label]) -> list[Label]:
+    """Those in the plot, and those at the end of a mark."""
+    data = [datum for one in series for datum in one.data]
+    near = {label for datum in data for label in datum.own_numbers}
+    near.update(label for label in scene.labels.within(plot.frame) if label.quantity)
+    in_names = {label.whole for label in used}
+    return [label for label in near if label not in used and label not in in_names]
+
+
+def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, scene: Scene) -> int:
+    frame = plot.frame
+    traced = {ink for one in series if one.trace for ink in one.trace.inks}
+    bars = [bar.solid for stack in plot.bars.stacks for bar in stack] if plot.bars else []
+    known = [grown(bar, _SHADOW, _SHADOW) for bar in bars]
+    if legend.entries:
+        keyed = [part for entry in legend.entries for part in (entry.key, *entry.words)]
+        known += [grown(entry.key, 2 * _SHADOW, _SHADOW) for entry in legend.entries]
+        known += [grown(around(keyed), 25, 15)] if holds_centre(frame, around(keyed)) else []
+    accounted = Shelves(known)
+    # With no axis to show where it ends, a chart may go on beyond the bars that were found.
+    beyond = 0 if plot.axes else _BEYOND * pitch_of(rows.places)
+    room = grown(frame, *((1, beyond + 1) if plot.is_sideways else (beyond + 1, 1)))
+
+    def is_stray(mark: Placed) -> bool:
+        if not holds_centre(room if _is_thick(mark) else grown(frame, 1, 1), mark) or _is_tick(
+            mark, frame
+        ):
+            return False
+        if any(encloses(box, mark) for box in accounted.touching(*around([mark]))):
+            return False
+        texts = scene.labels.within(mark)
+        is_label_box = texts and area(mark) < 5 * sum(map(area, texts))
+        return not is_label_box and not plot.holds(mark)
+
+    def is_backdrop(mark: Placed) -> bool:
+        return width(mark) > _BACKDROP * width(frame) or height(mark) > _BACKDROP * height(frame)
+
+    bent = [i for i in scene.inks if not i.is_rectangle and i not in traced and _is_bent(i)]
+    bent = [i for i in bent if not _is_grid(i, frame) and (i.fill, i.stroke) != (WHITE, None)]
+    solids = [s for s in scene.visible.touching(*room) if s.paint != WHITE and not is_backdrop(s)]
+    solids = [s for s in solids if plot.axes or not is_pale(s.paint)]
+    paints = {one.paint for one in series if one.paint}
+    solids = [s for s in solids if (s.paint in paints and _is_bent(s)) or _is_thick(s)]
+    return len({(round(centre(m)), round(middle(m))) for m in (*bent, *solids) if is_stray(m)})
+
+
+def _is_tick(mark: Placed, frame: Box) -> bool:
+    sides = (centre(mark) - frame.left, centre(mark) - frame.right, middle(mark) - frame.bottom)
+    return not _is_thick(mark) and min(map(abs, sides)) < _LONGEST_TICK
+
+
+def _is_grid(ink: Ink, frame: Box) -> bool:
+    """A border, or all the grid lines as one path."""
+    is_square = all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 0.5 for a, b in pairwise(ink.points))
+    return encloses(ink, frame, -1) or (is_square and width(ink) > _BACKDROP * width(frame))
+
+
+def _is_thick(mark: Placed) -> bool:
+    return min(width(mark), height(mark)) > _THICKEST_LINE
+
+
+def _is_bent(mark: Placed) -> bool:
+    """Not a tick, a grid line or an error bar."""
+    return min(width(mark), height(mark)) > max(1.2, 0.02 * max(width(mark), height(mark)))

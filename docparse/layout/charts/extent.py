@@ -1,0 +1,63 @@
+"""The text that belongs to a chart: its labels, its title, and the names of its axes."""
+
+from dataclasses import dataclass
+
+from docparse.layout import patterns
+from docparse.layout.charts.reading import Reading
+from docparse.layout.geometry import Shelves, around, centre, grown, overlap_down, width
+from docparse.layout.survey.segments import Segment
+from docparse.page import Box
+
+
+@dataclass
+class Extent:
+    box: Box
+    title: list[Segment]
+    segments: list[Segment]
+
+
+def extent_of(reading: Reading, text: Shelves[Segment], taken: set[Segment]) -> Extent:
+    """Adds its text to `taken`, so that a legend which charts share goes to the first."""
+    own = {label.segment for label in reading.labels if label.segment} - taken
+    box = around([reading.box, *(label for label in reading.labels if label.segment not in taken)])
+    top = Box(box.left, box.top, box.right, min(reading.box.top, box.bottom))
+    title = _centred_lines(reading.box, top, text, taken | own, upwards=True)[::-1]
+    below = _centred_lines(reading.box, box, text, taken | own, upwards=False)
+    if below and title and box.top - title[-1].bottom > 2.5 * title[-1].size:
+        title = []  # it stands under the chart above, as this one's does
+    inside = [s for s in text.within(box) if not patterns.CAPTION.match(s.text)]
+    segments = sorted({*own, *inside, *below} - taken - set(title), key=lambda s: s.order)
+    taken.update(segments, title)
+    return Extent(grown(around([box, *segments, *title]), 2, 2), title, segments)
+
+
+def _centred_lines(
+    drawing: Box, box: Box, text: Shelves[Segment], taken: set[Segment], upwards: bool
+) -> list[Segment]:
+    """A title above, or an axis's name below, nearest line first. A caption stays a block."""
+    top, bottom = (box.top - 70, box.bottom) if upwards else (box.bottom, box.bottom + 45)
+    near = [
+        s
+        for s in text.touching(box.left, top, box.right, bottom)
+        if s not in taken and not patterns.is_number(s.text)
+    ]
+    lines: list[Segment] = []
+    for segment in sorted(near, key=lambda segment: segment.baseline, reverse=upwards):
+        if min(abs(centre(segment) - centre(b)) for b in (drawing, box)) > 0.12 * width(box):
+            continue
+        gap = -overlap_down(segment, lines[-1] if lines else box) / segment.size
+        is_text = (
+            patterns.CAPTION.match(segment.text)
+            or patterns.SOURCE_NOTE.match(segment.text)
+            or segment.text.endswith((".", ":"))
+        )
+        if is_text and lines and gap < 0.5:
+            return []  # they were its later lines
+        if (
+            is_text
+            or gap > (0.9 if lines else 4 if upwards else 1.6)
+            or width(segment) > 1.4 * width(box)
+        ):
+            break
+        lines.append(segment)
+    return lines

@@ -1,0 +1,72 @@
+"""What a page offers to its charts. Each part is worked out when a chart first needs it."""
+
+from functools import cached_property
+
+from docparse.layout.charts.axes import Axis, find_axes
+from docparse.layout.charts.labels import Label, find_labels
+from docparse.layout.charts.screening import has_bends
+from docparse.layout.charts.solids import Solid, find_solids, without_shadows
+from docparse.layout.charts.traces import Trace, find_traces
+from docparse.layout.geometry import Shelves, height, width
+from docparse.layout.survey import Survey
+
+_TICK = 7.0, 2.4  # a mark no larger either way is an axis's
+_WIDEST_KEY, _TALLEST_KEY = 46.0, 17.0
+
+
+class Scene:
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.inks = survey, survey.page.inks
+        self.solids = find_solids(survey.page)
+        self.has_bends = has_bends(survey.page)
+
+    @cached_property
+    def all_labels(self) -> list[Label]:
+        return find_labels(self.survey)
+
+    @cached_property
+    def labels(self) -> Shelves[Label]:
+        return Shelves(self.all_labels)
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        return find_axes(self.all_labels, self.inks)
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        """Filled shapes are mostly logos, and count only where there is an axis."""
+        if not self.has_bends:
+            return []
+        return find_traces(self.inks, with_outlines=any(not axis.is_level for axis in self.axes))
+
+    @cached_property
+    def visible(self) -> Shelves[Solid]:
+        return Shelves(without_shadows(self.solids))
+
+    @cached_property
+    def small_marks(self) -> list[Solid]:
+        """Whatever could be a legend's key or a line's marker."""
+        marks = [solid for solid in self.solids if solid.is_blend or solid.paint < 0]
+        for order, ink in enumerate(self.inks):
+            paint = ink.fill if ink.fill is not None else ink.stroke
+            marks.append(Solid(*ink[:4], paint or 0, order, is_stroke=ink.fill is None))
+        marks = [m for m in marks if 2 < width(m) < _WIDEST_KEY and height(m) < _TALLEST_KEY]
+        return [m for m in marks if height(m) > _TICK[1] or width(m) > _TICK[0]]
+
+    def lines_along(
+        self, low: float, high: float, levels: tuple[float, float], is_sideways: bool
+    ) -> list[tuple[float, float, float]]:
+        """The start, end and level of each axis or grid line that runs from `low` to `high`."""
+        first, last = min(levels) - 2.5, max(levels) + 2.5
+        if is_sideways:
+            rules = [(r.top, r.bottom, r.left) for r in self.survey.drawn.upright]
+        else:
+            rules = [(r.left, r.right, r.top) for r in self.survey.drawn.level]
+        return [
+            (a, b, at) for a, b, at in rules if a < low + 1 and b > high - 1 and first < at < last
+        ]
+
+    def spans(
+        self, low: float, high: float, levels: tuple[float, float], is_sideways: bool
+    ) -> bool:
+        return bool(self.lines_along(low, high, levels, is_sideways))

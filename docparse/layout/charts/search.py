@@ -1,0 +1,67 @@
+"""Every chart on a page: pies, then bars with their lines, then lines, then axes left over."""
+
+from collections.abc import Iterator
+
+from docparse.layout.charts.bars import Bars, find_bars
+from docparse.layout.charts.pies import read_pies
+from docparse.layout.charts.plots import parted, plot_of_bars, plots_of_traces
+from docparse.layout.charts.reading import UNREAD, Reading
+from docparse.layout.charts.scene import Scene
+from docparse.layout.charts.table import read_plot
+from docparse.layout.geometry import area, around, holds_centre, shared_area
+
+_MOST_PLOTS = 60
+_SHARED = 0.25  # of the smaller one's area, makes two readings rivals
+_CORNER = 4.0  # font sizes between the numbers of two axes that meet
+
+
+def read_charts(scene: Scene) -> list[Reading]:
+    found = read_pies(scene)
+    families = sorted(find_bars(scene.solids, scene.survey.text), key=lambda b: -len(b.stacks))
+    rows = (row for bars in families[:_MOST_PLOTS] for row in parted(bars, scene, at_axes=True))
+    _add(found, [reading for row in rows for reading in _read_bars(row, scene)])
+    free = [
+        t for t in scene.traces if not any(r.rows and holds_centre(r.box, t.box) for r in found)
+    ]
+    plots = list(plots_of_traces(free, scene))[:_MOST_PLOTS]
+    _add(found, [reading for plot in plots if (reading := read_plot(plot, scene))])
+    _add(found, list(_unread(scene)))
+    return sorted(found, key=lambda reading: (round(reading.box.top / 50), reading.box.left))
+
+
+def _add(found: list[Reading], readings: list[Reading]) -> None:
+    """Of those that cover the same marks, the best stays."""
+    kept: list[Reading] = []
+    for reading in sorted(found + readings, key=lambda reading: -reading.merit):
+        box = reading.box
+        if all(shared_area(box, r.box) < _SHARED * min(area(box), area(r.box)) for r in kept):
+            kept.append(reading)
+    found[:] = kept
+
+
+def _read_bars(bars: Bars, scene: Scene) -> list[Reading]:
+    """As one chart, or as several in a row if that reads better."""
+    if len(bars.stacks) < 2:
+        return []
+    whole = read_plot(plot_of_bars(bars, scene), scene)
+    if whole and not whole.doubts:
+        return [whole]
+    parts = parted(bars, scene, at_axes=False)
+    several = [r for part in parts for r in _read_bars(part, scene)] if len(parts) > 1 else []
+    is_better = whole and sum(reading.merit for reading in several) > whole.merit
+    return [whole] if whole and not is_better else several
+
+
+def _unread(scene: Scene) -> Iterator[Reading]:
+    """An axis with ticks, or two that meet, make a chart whatever is drawn against them."""
+    levels = [axis for axis in scene.axes if axis.is_level]
+    for upright in (axis for axis in scene.axes if not axis.is_level):
+        reach = _CORNER * upright.ticks[0].size
+        met = [
+            level.box
+            for level in levels
+            if -reach < level.box.top - upright.box.bottom < reach + upright.step
+            and -reach < level.box.left - upright.box.right < reach + level.step
+        ]
+        if met or upright.is_drawn:
+            yield Reading(around([upright.box, *met[:1]]), doubts=[UNREAD])

@@ -1,0 +1,101 @@
+"""Filled shapes that together make a disc or a ring."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+from docparse.layout.charts.curves import enclosed, flattened
+from docparse.layout.charts.solids import WHITE
+from docparse.layout.geometry import area, around, centre, clusters, height, middle, width
+from docparse.page import Box, Ink
+
+_SMALLEST = 30.0
+_MOST_SLICES = 40
+_PULLED_OUT = 10.0  # points by which a slice may stand off
+_ROUND = 0.1  # by which a pie's height may differ from its width
+_AT_THE_RIM = 0.84  # of the radius
+_FULL_TURN = 0.12  # by which the slices' angles may miss it
+
+
+class Slice:
+    def __init__(self, ink: Ink, order: int) -> None:
+        self.paint, self.order, self.points = ink.fill or 0, order, flattened(ink)
+        xs, ys = zip(*self.points, strict=True)
+        self.left, self.top, self.right, self.bottom = min(xs), min(ys), max(xs), max(ys)
+        self.area = enclosed(self.points)
+        self.start = self.sweep = self.share = 0.0
+
+    def reach(self, pie: Box) -> float:
+        """In radii."""
+        return 2 * max(math.dist(p, (centre(pie), middle(pie))) for p in self.points) / width(pie)
+
+    def set_angles(self, pie: Box) -> None:
+        """It covers all but the widest gap between the directions of its rim's points."""
+        origin = centre(pie), middle(pie)
+        rim = [p for p in self.points if math.dist(p, origin) > 0.4 * width(pie)]
+        angles = sorted(_angle(pie, *point) for point in rim)
+        gaps = ((b - a, b % math.tau) for a, b in pairwise([*angles, angles[0] + math.tau]))
+        gap, self.start = max(gaps)
+        self.sweep = math.tau - gap
+
+    def miss(self, angle: float) -> float:
+        from_middle = (angle - self.start - self.sweep / 2 + math.pi) % math.tau - math.pi
+        return abs(from_middle) - self.sweep / 2
+
+
+@dataclass
+class Pie:
+    box: Box
+    slices: list[Slice]  # as they were drawn; none if it is tilted, or pulled far apart
+
+    @property
+    def hole(self) -> float:
+        origin = centre(self.box), middle(self.box)
+        return min((math.dist(p, origin) for piece in self.slices for p in piece.points), default=0)
+
+    def misses(self, x: float, y: float) -> list[float]:
+        """The angle by which each slice fails to face that point; below zero if it does."""
+        return [piece.miss(_angle(self.box, x, y)) for piece in self.slices]
+
+
+def find_pies(inks: list[Ink]) -> list[Pie]:
+    orders = {
+        ink: order
+        for order, ink in enumerate(inks)
+        if ink.fill not in (None, WHITE) and not ink.is_rectangle and 3 <= len(ink.points) < 1500
+    }
+    pies = []
+    for extent, members in clusters(list(orders), gap=_PULLED_OUT):
+        if min(width(extent), height(extent)) > _SMALLEST and len({i.fill for i in members}) > 1:
+            shapes = [Slice(ink, orders[ink]) for ink in members]
+            close = [pie for _, own in clusters(shapes, gap=0) if (pie := _pie(own))]
+            pies += [whole] if (whole := _pie(shapes)) else close or [Pie(around(shapes), [])]
+    return pies
+
+
+def _pie(shapes: list[Slice]) -> Pie | None:
+    """Whole discs are a shadow or the hole's cover, and shapes short of the rim are ornament."""
+    slices = [s for s in shapes if not _is_disc(s)]
+    if not 1 < len(slices) < _MOST_SLICES:
+        return None
+    box = around(slices)
+    if width(box) < _SMALLEST or abs(height(box) / width(box) - 1) > _ROUND:
+        return None
+    slices = sorted((s for s in slices if s.reach(box) > _AT_THE_RIM), key=lambda s: s.order)
+    total = sum(piece.area for piece in slices)
+    if len({s.paint for s in slices}) < 2 or not 0.12 < total / area(box) < 0.81:
+        return None
+    for piece in slices:
+        piece.set_angles(box)
+        piece.share = piece.area / total
+    is_full = abs(sum(piece.sweep for piece in slices) / math.tau - 1) < _FULL_TURN
+    return Pie(box, slices) if is_full and max(s.reach(box) for s in slices) < 1.12 else None
+
+
+def _is_disc(shape: Slice) -> bool:
+    radii = [math.dist(point, (centre(shape), middle(shape))) for point in shape.points]
+    return min(radii) > 0.97 * max(radii) and shape.area > 0.7 * area(shape)
+
+
+def _angle(pie: Box, x: float, y: float) -> float:
+    return math.atan2(y - middle(pie), x - centre(pie)) % math.tau

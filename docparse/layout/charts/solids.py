@@ -1,0 +1,168 @@
+"""Painted rectangles as a reader sees them, whether flat, rounded, shaded or shadowed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from docparse.layout.charts.curves import enclosed, flattened
+from docparse.layout.geometry import Shelves, area, around, encloses, grown, height, width
+from docparse.page import Ink, Page
+
+UNKNOWN = -1  # the paint of a gradient or a picture
+WHITE = 0xFFFFFF
+SAME_PAINT = 36  # a key can be a shade off, as when the marks are translucent
+_PALE = 0xE2
+_HAIRLINE_STEP = 2.5  # points between the strokes that make a gradient
+_GRADIENT = 0x808080  # how a page's shapes show one
+_FEWEST_STRIPS = 5  # that make a gradient
+_STRIP_STEP = 40  # the most that a colour changes from one strip to the next
+_SHADOW, _BLUR = 4.6, 12.0  # points by which a hard and a soft shadow can miss what casts it
+_CAST = 0.6  # of a shadow's area, at least, is that of what casts it
+_LEAST_FILLED = 0.8  # of its box, by a bar with round ends
+
+
+@dataclass(eq=False, slots=True)
+class Solid:
+    left: float
+    top: float
+    right: float
+    bottom: float
+    paint: int
+    order: int  # in which it was painted
+    parts: tuple["Solid", ...] = ()
+    is_blend: bool = False
+    is_stroke: bool = False
+
+
+def difference(a: int, b: int) -> int:
+    """Of two paints, in the channel where they differ most."""
+    if a == b or UNKNOWN in (a, b):
+        return 0 if a == b else 255
+    return max(abs((a >> shift & 255) - (b >> shift & 255)) for shift in (0, 8, 16))
+
+
+def is_pale(paint: int) -> bool:
+    return paint != UNKNOWN and min(paint >> 16, paint >> 8 & 255, paint & 255) >= _PALE
+
+
+def find_solids(page: Page) -> list[Solid]:
+    solids = _joined(_joined(list(_rectangles(page)), is_across=True), is_across=False)
+    return [solid for solid in solids if not solid.is_stroke]
+
+
+def without_shadows(solids: list[Solid]) -> list[Solid]:
+    """Also without what a later one of much the same size covers, and the pale tracks of bars."""
+    nearby = Shelves(solids)
+    pale_sizes = Counter((round(width(s)), round(height(s))) for s in solids if is_pale(s.paint))
+
+    def is_shadow(solid: Solid) -> bool:
+        reach = _BLUR if solid.paint == UNKNOWN else _SHADOW
+        is_repeated = pale_sizes[round(width(solid)), round(height(solid))] > 1
+        for other in nearby.touching(solid.left, solid.top, solid.right, solid.bottom):
+            if is_repeated and _is_track(solid, other):
+                return True
+            if other.order <= solid.order or (other.paint == UNKNOWN and solid.paint != UNKNOWN):
+                continue
+            across = max(abs(other.left - solid.left), abs(other.right - solid.right))
+            down = max(abs(other.top - solid.top), abs(other.bottom - solid.bottom))
+            is_soft = solid.paint == UNKNOWN and encloses(solid, other, _SHADOW)
+            is_near = across < 0.45 * width(other) or down < 0.45 * height(other)
+            is_stacked = min(across, down) < 0.5 and (
+                across > 0.7 * min(width(solid), width(other)) - 0.1
+                or down > 0.7 * min(height(solid), height(other)) - 0.1
+            )
+            is_hard = is_near and not is_stacked and area(other) > _CAST * area(solid)
+            if max(across, down) < reach and (is_soft or is_hard):
+                return True
+        return False
+
+    return [solid for solid in solids if not is_shadow(solid)]
+
+
+def _is_track(solid: Solid, bar: Solid) -> bool:
+    if solid.paint == WHITE or not is_pale(solid.paint) or is_pale(bar.paint):
+        return False
+    is_as_thick = width(bar) > 0.6 * width(solid) or height(bar) > 0.6 * height(solid)
+    return is_as_thick and encloses(solid, bar, 2) and min(width(bar), height(bar)) > 3
+
+
+def _rectangles(page: Page) -> Iterator[Solid]:
+    unknown = [s for s in page.shapes if s.fill == _GRADIENT and s.is_rectangle]
+    filled = set()
+    for order, ink in enumerate(page.inks):
+        box = ink[:4]
+        if ink.fill is not None:
+            if ink.is_rectangle or _is_rounded(ink):
+                filled.add(box)
+                yield Solid(*box, ink.fill, order)
+        elif ink.stroke is not None and len(ink.points) == 2 and min(width(ink), height(ink)) < 0.1:
+            yield Solid(*box, ink.stroke, order, is_stroke=True)
+        elif ink.is_rectangle and ink.stroke is not None and box not in filled:
+            if len(ink.points) > 3 and min(width(ink), height(ink)) > 3:  # an outline alone
+                yield Solid(*box, WHITE, -1)
+            elif not ink.points:
+                yield Solid(*box, ink.stroke, order, is_stroke=True)
+    for order, other in enumerate((*page.pictures, *unknown)):
+        if other[:4] not in filled:
+            yield Solid(*other[:4], UNKNOWN, order - len(page.pictures) - len(unknown) - 1)
+
+
+def _is_rounded(ink: Ink) -> bool:
+    """With two straight sides, unlike a disc or a slice."""
+    if not 5 < len(ink.points) < 80:
+        return False
+    for axis, low, high in ((0, ink.left, ink.right), (1, ink.top, ink.bottom)):
+        corners = [p for p, steers in zip(ink.points, ink.controls, strict=True) if not steers]
+        sides = [
+            {p[1 - axis] for p in corners if abs(p[axis] - side) < 0.1} for side in (low, high)
+        ]
+        if all(side and max(side) - min(side) > 0.5 for side in sides):
+            is_bent = any(ink.controls) or len(ink.points) > 12
+            same_sides = abs(min(sides[0]) - min(sides[1])) + abs(max(sides[0]) - max(sides[1])) < 1
+            if is_bent and same_sides:
+                return enclosed(flattened(ink)) > _LEAST_FILLED * width(ink) * height(ink)
+    return False
+
+
+def _joined(solids: list[Solid], is_across: bool) -> list[Solid]:
+    """Tiles of one colour, and the strips of a gradient, are one."""
+    lanes: dict[tuple[int, int, bool], list[Solid]] = defaultdict(list)
+    sides = attrgetter("top", "bottom") if is_across else attrgetter("left", "right")
+    ends = attrgetter("left", "right") if is_across else attrgetter("top", "bottom")
+    for solid in solids:
+        low, high = sides(solid)
+        lanes[round(2 * low), round(2 * high), solid.is_stroke].append(solid)
+    joined: list[Solid] = []
+    for lane in lanes.values():
+        if len(lane) == 1:
+            joined += lane
+            continue
+        lane.sort(key=ends)
+        runs, reach = [[lane[0]]], ends(lane[0])[1]
+        for solid in lane[1:]:
+            start, end = ends(solid)
+            gap = _HAIRLINE_STEP if solid.is_stroke else 0.3
+            if start > reach + gap or difference(solid.paint, runs[-1][-1].paint) > _STRIP_STEP:
+                runs.append([])
+                reach = end
+            runs[-1].append(solid)
+            reach = max(reach, end)
+        for run in runs:
+            joined += _as_one(run, is_across) if len(run) > 1 else run
+    return joined
+
+
+def _as_one(run: list[Solid], is_across: bool) -> list[Solid]:
+    paints = {solid.paint for solid in run}
+    lengths = sorted(map(width if is_across else height, run))
+    is_blend = len(paints) >= _FEWEST_STRIPS and lengths[-2] - lengths[1] < 1.5
+    if not is_blend and (len(paints) > 1 or UNKNOWN in paints or run[0].is_stroke):
+        return run
+    middle = run[len(run) // 2]
+    parts = () if is_blend else tuple(run)
+    box = around(run)
+    if run[0].is_stroke:  # they are as wide as they are apart
+        half = (width(box) if is_across else height(box)) / (len(run) - 1) / 2
+        box = grown(box, *((half, 0) if is_across else (0, half)))
+    return [Solid(*box, middle.paint, middle.order, parts, is_blend or middle.is_blend)]

@@ -1,0 +1,205 @@
+"""Lines and areas, however they were drawn: whole, stretch by stretch, or as filled outlines."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+from docparse.layout.charts.curves import Point, corners_of, enclosed, flattened, length_of
+from docparse.layout.charts.solids import WHITE
+from docparse.layout.geometry import around, height, middle, width
+from docparse.page import Box, Ink
+
+SHORTEST = 20.0  # points across
+_JOINT = 2.2  # points between the end of one stretch and the start of the next
+_END = 2.5  # points by which a line may stop short of its last place
+_ON_THE_LINE = 1.8
+_DASH_GAP = 9.0
+_THICKEST_OUTLINE = 4.5
+_MOST_PIECES = 4000
+
+
+@dataclass(eq=False)
+class Trace:
+    paint: int
+    points: list[Point]  # none if it is an outline, whose corners are not its data
+    path: list[Point]  # following any curves
+    inks: list[Ink] = field(default_factory=list)
+    is_area: bool = False
+
+    @cached_property
+    def box(self) -> Box:
+        xs, ys = zip(*self.path, strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+    @cached_property
+    def _xs(self) -> list[float]:
+        return [x for x, _ in self.path]
+
+    def levels_at(self, x: float) -> list[float]:
+        """One for a line, and both edges of an area."""
+        if not self.box.left - _END < x < self.box.right + _END:
+            return []
+        x = min(max(x, self.box.left), self.box.right)
+        if self.is_area:
+            return _crossings([*self.path, self.path[0]], x)
+        index = bisect_left(self._xs, x)
+        return _crossings(self.path[max(index - 2, 0) : index + 2], x)[:1]
+
+    def passes(self, x: float, y: float) -> bool:
+        levels = [level for step in (-1, 0, 1) for level in self.levels_at(x + step)[:1]]
+        return bool(levels) and min(levels) - _ON_THE_LINE < y < max(levels) + _ON_THE_LINE
+
+    def is_given_by(self, places: list[float], by_points: bool = False) -> bool:
+        """Whether straight lines through its values there would follow it, or meet its points."""
+        points = [(x, min(levels)) for x in places if (levels := self.levels_at(x))]
+        if len(points) < 2:
+            return False
+        sampled = Trace(self.paint, points, points)
+        own = self.points if by_points else self.path
+        if self.is_area:
+            own = [(x, min(self.levels_at(x), default=y)) for x, y in own]
+        return all(sampled.passes(x, y) for x, y in own)
+
+
+def _crossings(path: list[Point], x: float) -> list[float]:
+    return [
+        y0 + (y1 - y0) * min(max((x - x0) / (x1 - x0), 0), 1)
+        for (x0, y0), (x1, y1) in pairwise(path)
+        if x1 != x0 and min(x0, x1) - 0.05 <= x <= max(x0, x1) + 0.05
+    ]
+
+
+def could_be_traced(ink: Ink) -> bool:
+    return not ink.is_rectangle and len(ink.points) > 1 and ink.right - ink.left > 3
+
+
+def find_traces(inks: list[Ink], with_outlines: bool) -> list[Trace]:
+    bent = list(filter(could_be_traced, dict.fromkeys(inks)))
+    strokes: dict[int, list[Trace]] = defaultdict(list)
+    outlines: dict[int, list[Trace]] = defaultdict(list)
+    areas = []
+    for ink in bent[:_MOST_PIECES]:
+        if ink.fill is None and ink.stroke is not None and (piece := _stroke(ink)):
+            strokes[ink.stroke].append(piece)
+        elif ink.fill not in (None, WHITE) and with_outlines:
+            if piece := _outline(ink):
+                outlines[piece.paint].append(piece)
+            elif _is_area(ink):
+                areas.append(Trace(ink.fill or 0, corners_of(ink), flattened(ink), [ink], True))
+    for ink in dict.fromkeys(inks) if strokes or outlines else ():
+        if could_be_traced(ink):
+            continue
+        if ink.fill is None and ink.stroke in strokes and (piece := _flat_stroke(ink)):
+            strokes[ink.stroke].append(piece)
+        elif ink.fill in outlines and height(ink) < 14 and width(ink) < 30 and not ink.points:
+            x, y = (ink.left + ink.right) / 2, middle(ink)  # a dash
+            outlines[ink.fill].append(Trace(ink.fill, [], [(x - 0.1, y), (x + 0.1, y)], [ink]))
+    lines = [line for pieces in strokes.values() for line in _chained(pieces, _JOINT)]
+    lines += [line for pieces in outlines.values() for line in _chained(pieces, 2 * _DASH_GAP)]
+    lines = [line for line in lines if _is_data(line) and not _edges_an_area(line, areas)]
+    return sorted(
+        areas + lines, key=lambda trace: bent.index(next(filter(could_be_traced, trace.inks)))
+    )
+
+
+def _stroke(ink: Ink) -> Trace | None:
+    points, path = corners_of(ink), flattened(ink)
+    if points[0][0] > points[-1][0]:
+        points, path = points[::-1], path[::-1]
+    if all(a[0] <= b[0] + 0.5 for a, b in pairwise(points)):
+        return Trace(ink.stroke or 0, points, path, [ink])
+    return None
+
+
+def _flat_stroke(ink: Ink) -> Trace | None:
+    """A stretch that is nearly level, or tiny, comes as a box that includes the line's width."""
+    if ink.points:
+        return _stroke(ink) if len(ink.points) == 2 and width(ink) > 0.5 else None
+    if height(ink) > 7 or width(ink) > 150:
+        return None
+    ends = [(ink.left, middle(ink)), (ink.right, middle(ink))]
+    return Trace(ink.stroke or 0, ends, ends[:], [ink])
+
+
+def _outline(ink: Ink) -> Trace | None:
+    """The middle of a shape that is as thin as a stroke."""
+    ring = flattened(ink)
+    if 2 * enclosed(ring) > _THICKEST_OUTLINE * length_of(ring) or width(ink) < 3:
+        return None
+    step = max(width(ink) / 400, 1.0)
+    levels: dict[int, list[float]] = defaultdict(list)
+    for (x0, y0), (x1, y1) in pairwise([*ring, ring[0]]):
+        first, last = sorted((int((x0 - ink.left) / step), int((x1 - ink.left) / step)))
+        for column in range(first + 1, last + 1):
+            levels[column].append(y0 + (y1 - y0) * (ink.left + column * step - x0) / (x1 - x0))
+    path = [(ink.left + c * step, (min(ys) + max(ys)) / 2) for c, ys in sorted(levels.items())]
+    return Trace(ink.fill or 0, [], path, [ink]) if len(path) > 1 else None
+
+
+def _chained(pieces: list[Trace], gap: float) -> list[Trace]:
+    """Each piece goes on from the nearest end that is still open."""
+    chains: list[Trace] = []
+    waiting: list[Trace] = []
+    for piece in sorted(pieces, key=lambda piece: piece.path[0][0]):
+        x, y = piece.path[0]
+        waiting = [chain for chain in waiting if chain.path[-1][0] > x - gap - 4]
+        miss, chain = min(
+            ((_miss(chain, piece), chain) for chain in waiting),
+            key=lambda found: found[0],
+            default=(gap, piece),
+        )
+        if miss >= gap:
+            chains.append(piece)
+            waiting.append(piece)
+            continue
+        if not piece.inks[0].points and piece.points:  # its box tells only where it ends
+            rise = min(abs(y - chain.path[-1][1]), height(piece.inks[0]) / 2)
+            far = (
+                piece.path[-1][0] - (chain.path[-1][0] - x),
+                y + (rise if y > chain.path[-1][1] else -rise),
+            )
+            piece.points, piece.path = [chain.path[-1], far], [chain.path[-1], far]
+        elif not chain.inks[-1].points and chain.points:
+            chain.points[-1] = chain.path[-1] = piece.path[0]
+            if len(chain.inks) == 1:
+                lead = chain.inks[0].right - x
+                chain.points[0] = chain.path[0] = chain.path[0][0] + lead, 2 * chain.path[0][1] - y
+        chain.points += piece.points[1:]
+        chain.path += [point for point in piece.path if point[0] > chain.path[-1][0]]
+        chain.inks += piece.inks
+    return chains
+
+
+def _miss(chain: Trace, piece: Trace) -> float:
+    (x0, y0), (x1, y1) = chain.path[-1], piece.path[0]
+    boxed = [ink for ink in (chain.inks[-1], piece.inks[0]) if not ink.points]
+    slack = max(map(height, boxed), default=0) / 2
+    if piece.path[-1][0] <= x0 or (x1 < x0 - 4 and not piece.points):
+        return float("inf")
+    return max(abs(x1 - x0) - slack, abs(y1 - y0) - slack, 0) + 0.01 * abs(y1 - y0)
+
+
+def _is_data(line: Trace) -> bool:
+    """Not a frame, a grid line or a row of ticks."""
+    slants = any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > 0.1 for a, b in pairwise(line.path))
+    is_flat_series = len(line.points) > 3 and height(line.box) < 0.1 and len(line.inks) == 1
+    has_body = any(map(could_be_traced, line.inks))
+    return (slants or is_flat_series) and has_body and width(line.box) > SHORTEST
+
+
+def _edges_an_area(line: Trace, areas: list[Trace]) -> bool:
+    return any(
+        set(line.points) <= set(area.points) and abs(width(around(area.inks)) - width(line.box)) < 1
+        for area in areas
+    )
+
+
+def _is_area(ink: Ink) -> bool:
+    """Out along one edge and back along the other, between two upright sides."""
+    points = corners_of(ink)
+    steps = [b[0] > a[0] for a, b in pairwise(points) if abs(b[0] - a[0]) > 0.05]
+    turns = sum(a != b for a, b in pairwise(steps))
+    sides = [sum(abs(x - side) < 0.1 for x, _ in points) for side in (ink.left, ink.right)]
+    return width(ink) > 2 * SHORTEST and len(points) > 5 and turns <= 2 and min(sides) > 1

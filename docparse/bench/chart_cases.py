@@ -17,7 +17,21 @@ _CATEGORIES = (
     ("Q1 2024", "Q2 2024", "Q3 2024", "Q4 2024", "Q1 2025"),
     ("Wheat", "Barley", "Oats", "Rye", "Maize", "Rice"),
 )
+_LONG_CATEGORIES = (
+    "Road and rail freight", "Inland waterway traffic", "Short sea shipping", "Regional air cargo",
+    "Pipelines and other", "Parcel and post services",
+)  # fmt: skip
+# What real producers do. Each case has a few, as far as its kind and its producer allow.
+QUIRKS = (
+    "uneven widths", "rounded bars", "slanted names", "wrapped names", "note", "decimal commas",
+    "shadows", "gradients", "labels outside", "names left of keys", "slice pulled out",
+)  # fmt: skip
+NOTE = "Source: harbour office, annual returns"
 _SERIES = ("Exports", "Imports", "Home market", "Online", "Retail stores", "Forecast", "Actual")
+PALETTE = (
+    "#1f6fb2", "#e2812a", "#3d9b50", "#c23b3b", "#8462b5", "#8c6a4f", "#d873b8", "#7f7f7f",
+    "#b5b62a",
+)  # fmt: skip
 _TOLERANCE = 0.02  # of the axis range
 
 
@@ -32,6 +46,15 @@ class Case:
     has_grid: bool
     is_logarithmic: bool
     variant: int  # picks fonts, sizes and the legend's place
+    quirks: frozenset[str] = frozenset()
+
+    def shown(self, value: float) -> str:
+        number = f"{abs(value):,.10g}"
+        if "decimal commas" in self.quirks:
+            number = number.translate(str.maketrans(",.", ".,"))
+        return ("-" if value < 0 else "") + (
+            f"${number}" if self.unit == "$" else number + self.unit
+        )
 
     @property
     def is_round(self) -> bool:
@@ -43,14 +66,16 @@ class Case:
 
 
 def make_case(kind: str, rng: Random) -> Case:
-    names = rng.choice(_CATEGORIES)
+    quirks = frozenset(rng.sample(QUIRKS, rng.randint(1, 4)))
+    names = _LONG_CATEGORIES if "wrapped names" in quirks else rng.choice(_CATEGORIES)
     categories = list(names[: rng.randint(4, len(names))])
     count = {"bars": 1, "pie": 1, "doughnut": 1, "bars and line": 2}.get(kind) or rng.randint(
         1 + (kind not in ("lines", "sideways")), 3
     )
     unit = rng.choice(("", "", "%", "$"))
     top = 30 if unit == "%" else rng.choice((8, 90, 700, 45_000))
-    low = -0.5 if kind in ("bars", "grouped", "lines") and rng.random() < 0.25 else 0.1
+    is_signed = rng.random() < (0.6 if "slanted names" in quirks else 0.25)
+    low = -0.5 if kind in ("bars", "grouped", "lines") and is_signed else 0.1
     is_logarithmic = kind in ("bars", "lines") and low > 0 and not unit and rng.random() < 0.3
     series = {}
     for index, name in enumerate(rng.sample(_SERIES, count)):
@@ -63,7 +88,7 @@ def make_case(kind: str, rng: Random) -> Case:
             round(value, 0 if scale > 500 else 1 if scale > 3 else 2) for value in values
         ]
     has_labels = (
-        rng.random() < 0.35
+        (rng.random() < 0.35 or "labels outside" in quirks)
         and kind not in ("areas", "bars and line")
         and len(categories) * count < 16
     )
@@ -78,6 +103,7 @@ def make_case(kind: str, rng: Random) -> Case:
         rng.random() < 0.6,
         is_logarithmic,
         rng.randrange(60),
+        quirks,
     )
 
 
@@ -93,9 +119,10 @@ def score(case: Case, rows: list[list[str]]) -> tuple[int, int]:
     for category, name, text in dict.fromkeys(given):
         name = next(iter(case.series)) if len(case.series) == 1 else name
         if (quantity := quantity_of(text)) and name in case.series and category in case.categories:
-            right += _is_right(
-                case, name, case.categories.index(category), quantity.value, quantity.suffix
-            )
+            index = case.categories.index(category)
+            has_commas = "decimal commas" in case.quirks
+            value = (quantity.other if has_commas and quantity.other else quantity).value
+            right += _is_right(case, name, index, value, quantity.suffix)
     return right, len(given)
 
 

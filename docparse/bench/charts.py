@@ -1,4 +1,4 @@
-"""How many values of generated charts come out right."""
+"""How many generated charts are read whole, and how many of their values come out right."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from typing import Any
 
 from docparse.bench import chart_producers
 from docparse.bench.chart_cases import KINDS, Case, make_case, score
+from docparse.document import Block
 from docparse.errors import MissingProgramError
 from docparse.extract import extract
 
@@ -19,41 +20,53 @@ PRODUCERS = {
 }
 
 
-def read_cases(producer: str, count: int, seed: int) -> Iterator[tuple[Case, list[list[str]]]]:
-    """Each case, with the table that docparse reads from its drawing."""
+def read_cases(producer: str, count: int, seed: int) -> Iterator[tuple[Case, Block | None]]:
+    """Each case, with the chart that docparse finds in its drawing."""
     draw, missing = PRODUCERS[producer]
     rng, kinds = Random(f"{producer} {seed}"), [kind for kind in KINDS if kind != missing]
     cases = [make_case(kinds[index % len(kinds)], rng) for index in range(count)]
     if producer != "matplotlib":
         cases = [replace(case, is_logarithmic=False) for case in cases]
+    if producer == "libreoffice":  # its decimal mark is the system's
+        cases = [replace(case, quirks=case.quirks - {"decimal commas"}) for case in cases]
     try:
         blocks = extract(draw(cases), ocr="never", join_tables=False)["blocks"]
     except ModuleNotFoundError as error:
         raise MissingProgramError(
             f"The chart test needs {error.name}; install docparse with its `bench` extra."
         ) from error
-    tables = {b["page"]: b["rows"] for b in blocks if b["type"] == "figure" and "rows" in b}
+    figures = (block for block in blocks if block["type"] == "figure")
+    charts = {block["page"]: block for block in figures if "rows" in block or "doubts" in block}
     for page, case in enumerate(cases, 1):
-        yield case, tables.get(page, [])
+        yield case, charts.get(page)
 
 
 def measure_charts(count: int, seed: int = 0) -> Iterator[tuple[str, dict[str, Any]]]:
     overall: Counter[str] = Counter()
     for producer in PRODUCERS:
         tally: Counter[str] = Counter()
-        for case, rows in read_cases(producer, -(-count // len(PRODUCERS)), seed):
-            right, given = score(case, rows)
-            tally.update(
-                charts=1, values=len(case.categories) * len(case.series), right=right, given=given
-            )
+        for case, chart in read_cases(producer, -(-count // len(PRODUCERS)), seed):
+            tally.update(judged(case, chart))
         overall.update(tally)
         yield producer, _shares(tally)
     yield "all", _shares(overall)
 
 
+def judged(case: Case, chart: Block | None) -> dict[str, int]:
+    """A chart that gives no table and no doubt is silently wrong too."""
+    right, given = score(case, chart.get("rows", []) if chart else [])
+    values = len(case.categories) * len(case.series)
+    is_whole = right == given == values
+    verdict = (
+        "flagged" if chart and "doubts" in chart else "whole" if is_whole else "silently_wrong"
+    )
+    return {"charts": 1, "values": values, "right": right, "given": given, verdict: 1}
+
+
 def _shares(tally: Counter[str]) -> dict[str, Any]:
     return {
         "charts": tally["charts"],
+        **{verdict: tally[verdict] for verdict in ("whole", "flagged", "silently_wrong")},
         "values": tally["values"],
         "right": tally["right"] / tally["values"],
         "wrong_of_given": 1 - tally["right"] / tally["given"] if tally["given"] else 0.0,

@@ -5,6 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from docparse.bench.chart_cases import make_case, score
+from docparse.bench.charts import judged
 from docparse.cli import app
 
 
@@ -15,8 +16,8 @@ def test_every_kind_of_chart_from_every_producer_is_read(tmp_path):
     report = json.loads((tmp_path / "report.json").read_text())["charts"]
     assert list(report) == ["matplotlib", "reportlab", "libreoffice", "all"]
     assert report["all"]["charts"] == 30
+    assert report["all"]["whole"] >= 27
     assert report["all"]["right"] > 0.9
-    assert report["all"]["wrong_of_given"] < 0.02
 
 
 def test_a_value_scores_only_if_it_is_close_and_in_its_own_cell():
@@ -26,3 +27,13 @@ def test_a_value_scores_only_if_it_is_close_and_in_its_own_cell():
     assert score(case, [["", name], [category, str(values[0])]]) == (1, 1)
     assert score(case, [["", name], [category, f"{far:.1f}"]]) == (0, 1)
     assert score(case, [["", "Another"], [category, str(values[0])]]) == (0, 1)
+
+
+def test_a_chart_that_is_not_whole_is_flagged_or_else_silently_wrong():
+    case = make_case("bars", Random(2))
+    (values,) = case.series.values()
+    rows = [["", "Value"], *map(list, zip(case.categories, map(case.shown, values), strict=True))]
+    assert "whole" in judged(case, {"rows": rows})
+    assert "silently_wrong" in judged(case, {"rows": rows[:-1]})
+    assert "silently_wrong" in judged(case, None)
+    assert "flagged" in judged(case, {"rows": rows[:-1], "doubts": ["One is missing."]})

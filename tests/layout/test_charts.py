@@ -1,9 +1,19 @@
-import pytest
+import io
+from random import Random
 
-from docparse import to_markdown
+import pytest
+from reportlab.graphics import renderPDF
+from reportlab.graphics.charts.barcharts import VerticalBarChart
+from reportlab.graphics.charts.legends import Legend
+from reportlab.graphics.shapes import Drawing
+from reportlab.lib import colors
+
+from docparse import extract, to_markdown
+from docparse.layout import charts as finder
 from tests.pdfs import Pdf, of_type, prose
 
 YEARS = ["2022", "2023", "2024"]
+TICKS = ["0", "10", "20", "30"]
 
 
 def bars(pdf, lengths, left=100, printed=(), ticks=()):
@@ -21,6 +31,56 @@ def bars(pdf, lengths, left=100, printed=(), ticks=()):
 
 def charts(pdf):
     return [figure for figure in of_type(pdf.read(), "figure") if "rows" in figure]
+
+
+def line(pdf, points, colour="red"):
+    pdf.canvas.setStrokeColor(colour)
+    path = pdf.canvas.beginPath()
+    path.moveTo(points[0][0], pdf.height - points[0][1])
+    for x, y in points[1:]:
+        path.lineTo(x, pdf.height - y)
+    pdf.canvas.drawPath(path)
+    pdf.canvas.setStrokeColor("black")
+
+
+def axis(pdf, x, ticks, right=True):
+    for index, tick in enumerate(ticks):
+        pdf.text(x, 403.5 - 40 * index, tick, right=right)
+
+
+def key(pdf, x, y, colour, name):
+    pdf.fill(x, y - 7, x + 8, y + 1, colour)
+    pdf.text(x + 12, y, name)
+
+
+def pie(pdf, shares, squeeze=1):
+    start = 0
+    for share, colour in zip(shares, ("red", "green", "blue", "orange"), strict=False):
+        pdf.canvas.setFillColor(colour)
+        pdf.canvas.wedge(200, 442 - 50 * squeeze, 300, 442 + 50 * squeeze, start, 3.6 * share, 0, 1)
+        start += 3.6 * share
+    pdf.canvas.setFillColor("black")
+    return pdf
+
+
+def whole(pdf):
+    """The rows of the one chart, which raised no doubt."""
+    document = pdf.read()
+    (chart,) = of_type(document, "figure")
+    assert "doubts" not in chart
+    assert not document["warnings"]
+    return chart["rows"]
+
+
+def column(rows, index=1):
+    return [float(row[index]) for row in rows[1:]]
+
+
+def doubt(pdf):
+    document = pdf.read()
+    (chart,) = (figure for figure in of_type(document, "figure") if "doubts" in figure)
+    assert document["warnings"][0].startswith("page 1: a chart ")
+    return " ".join(chart["doubts"])
 
 
 def test_values_come_from_the_axis_and_are_marked_as_estimated():
@@ -50,10 +110,11 @@ def test_printed_values_that_do_not_fit_the_bars_give_no_table_but_are_kept():
     pdf = bars(Pdf(), [40, 100, 60], printed=["20", "11", "75"])
     assert not charts(pdf)
     assert {"20", "11", "75", *YEARS} <= set(to_markdown(pdf.read()).split())
+    assert "could not be read" in doubt(pdf)
 
 
 def test_two_charts_side_by_side_each_use_their_own_axis():
-    pdf = bars(Pdf(), [40, 100, 60], ticks=["0", "10", "20", "30"])
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
     bars(pdf, [80, 20, 120], left=380, ticks=["0", "1,000", "2,000", "3,000"])
     values = [[float(row[1]) for row in chart["rows"][1:]] for chart in charts(pdf)]
     assert values == [pytest.approx([10, 25, 15]), pytest.approx([2000, 500, 3000])]
@@ -76,3 +137,215 @@ def test_a_shaded_table_a_diagram_and_a_logo_are_not_charts():
         pdf.canvas.wedge(80, 150, 140, 210, 120 * turn, 120, stroke=0, fill=1)
     assert not charts(pdf)
     assert of_type(pdf.read(), "table")
+
+
+def test_a_shaded_table_is_spared_the_search_for_charts(monkeypatch):
+    monkeypatch.delattr(finder, "read_charts")
+    pdf = Pdf()
+    for row, (top, bottom) in enumerate(((200, 218), (218, 248), (248, 266))):
+        for left, right in ((72, 200), (200, 260), (260, 320)):
+            pdf.fill(left, top, right, bottom, ("lightblue", "white")[row % 2])
+        pdf.rows([76, 204, 264], top + 13, [[("Port", "Kiel", "Cork")[row], "310", "4,200"]])
+    assert of_type(pdf.read(), "table")
+
+
+def test_only_the_measured_cells_are_marked_as_estimated():
+    (chart,) = charts(bars(Pdf(), [40, 100, 60], printed=["10", "", "15"], ticks=TICKS))
+    assert chart["cells"] == [{"row": 2, "column": 1, "estimated": True}]
+
+
+def test_reportlabs_default_chart_and_legend():
+    drawing, chart, legend = Drawing(400, 200), VerticalBarChart(), Legend()
+    chart.categoryAxis.categoryNames = ["North", "South", "East", "West"]
+    legend.x, legend.y = 230, 90
+    legend.colorNamePairs = [(colors.red, "Sold"), (colors.green, "Kept")]
+    drawing.add(chart)
+    drawing.add(legend)
+    renderPDF.drawToFile(drawing, file := io.BytesIO())
+    (figure,) = of_type(extract(file.getvalue()), "figure")
+    assert figure["rows"][0] == ["Category", "Sold", "Kept"]
+    assert column(figure["rows"]) == pytest.approx(chart.data[0], abs=0.3)
+    # Its axis starts at the lowest value, so that no bar is drawn for that one.
+    assert [row[2] for row in figure["rows"][1:]] == ["", "80.0", "85.0", "90.0"]
+    assert figure["doubts"] == ['Its axis does not start at zero, and may hide a bar of "North".']
+
+
+@pytest.mark.parametrize("style", ["uneven", "rounded", "shadow", "strips", "hairlines", "track"])
+def test_bars_are_read_however_they_are_painted(style):
+    pdf = Pdf()
+    axis(pdf, 84, TICKS)
+    for index, (year, length) in enumerate(zip(YEARS, (40, 100, 60), strict=True)):
+        x, top = 100 + 50 * index, 400 - length
+        pdf.text(x + 4, 416, year)
+        if style == "shadow":
+            pdf.fill(x + 3, top + 3, x + 33, 403, "grey")
+        if style == "track":
+            pdf.fill(x, 280, x + 30, 400, "whitesmoke")
+        pdf.canvas.saveState()
+        if style == "rounded":
+            pdf.canvas.roundRect(x, 392, 30, length, 6, stroke=0, fill=1)
+        elif style == "strips":
+            for step in range(15):
+                pdf.fill(x + 2 * step, top, x + 2 * step + 2, 400, (0, 0.3, 0.4 + step / 50))
+        elif style == "hairlines":
+            for step in range(16):
+                pdf.canvas.setStrokeColor((0, 0.3, 0.4 + step / 50))
+                path = pdf.canvas.beginPath()
+                for start in (0, 200, 300, 400):  # in a longer path, the rest of it off the page
+                    path.moveTo(x + 2 * step, 392 + 4 * start)
+                    path.lineTo(x + 2 * step, 392 + 4 * start + length)
+                pdf.canvas.drawPath(path)
+        else:
+            pdf.fill(x, top, x + 30 - index * (style == "uneven"), 400, "steelblue")
+        pdf.canvas.restoreState()
+    assert column(whole(pdf)) == pytest.approx([10, 25, 15], abs=0.2)
+
+
+def test_a_note_under_the_axis_is_no_category():
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
+    pdf.text(104, 425, "Source: harbour office returns")
+    assert [row[0] for row in whole(pdf)[1:]] == YEARS
+
+
+def test_estimates_keep_a_decimal_comma_and_are_read_as_numbers():
+    (chart,) = charts(bars(Pdf(), [40, 100, 60], ticks=["0,0", "0,5", "1,0", "1,5"]))
+    assert chart["rows"][2] == ["2023", "1,25"]
+    assert chart["values"][2] == ["2023", 1.25]
+
+
+def test_an_estimate_is_never_written_so_that_it_could_be_thousands():
+    (chart,) = charts(bars(Pdf(), [40, 100, 60], ticks=["1.0", "1.1", "1.2", "1.3"]))
+    assert chart["rows"][2] == ["2023", "1.2500"]
+
+
+def test_a_line_over_bars_is_read_against_the_second_axis():
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
+    line(pdf, [(115, 300), (165, 380), (215, 320)])
+    axis(pdf, 246, ["0%", "2%", "4%", "6%"], right=False)
+    key(pdf, 100, 435, "steelblue", "Sales")
+    key(pdf, 170, 435, "red", "Margin")
+    rows = whole(pdf)
+    assert rows[:2] == [["Category", "Sales", "Margin"], ["2022", "10.0", "5.00%"]]
+
+
+@pytest.mark.parametrize(("names", "first"), [(("Rate (right)", "Sales"), "500"), (("A", "B"), "")])
+def test_two_lines_on_two_axes_are_read_only_if_something_tells_them_apart(names, first):
+    pdf = Pdf()
+    axis(pdf, 94, TICKS)
+    axis(pdf, 236, ["0", "200", "400", "600"], right=False)
+    line(pdf, [(115, 300), (165, 380), (215, 320)])
+    line(pdf, [(115, 360), (165, 290), (215, 390)], "blue")
+    pdf.rows([104, 154, 204], 414, [YEARS])
+    key(pdf, 100, 435, "red", names[0])
+    key(pdf, 190, 435, "blue", names[1])
+    if first:
+        assert whole(pdf)[1] == ["2022", first, "10.0"]
+    else:
+        assert not charts(pdf)
+        assert "could not be read" in doubt(pdf)
+
+
+def test_a_stacks_printed_totals_become_a_column():
+    pdf = bars(Pdf(), [40, 80, 60], ticks=TICKS)
+    for index, (low, total) in enumerate(((40, "20"), (80, "30"), (60, "25"))):
+        pdf.fill(100 + 50 * index, 360 - low, 130 + 50 * index, 400 - low, "orange")
+        pdf.text(109 + 50 * index, 355 - low, total)
+    key(pdf, 100, 435, "steelblue", "Home")
+    key(pdf, 170, 435, "orange", "Abroad")
+    assert whole(pdf)[:2] == [
+        ["Category", "Home", "Abroad", "Total"],
+        ["2022", "10.0", "10.0", "20"],
+    ]
+
+
+def test_a_zero_that_has_only_its_label_is_kept():
+    pdf = bars(Pdf(), [40, 0, 60], printed=["10", "0", "15"], ticks=TICKS)
+    assert whole(pdf)[1:] == [["2022", "10"], ["2023", "0"], ["2024", "15"]]
+
+
+def test_a_zero_that_has_only_its_outline_is_kept():
+    assert column(whole(bars(Pdf(), [40, 0, 60], ticks=TICKS))) == [10, 0, 15]
+
+
+def test_a_mark_that_was_not_read_is_a_doubt():
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
+    pdf.canvas.circle(115, 792 - 310, 5, fill=1)
+    assert doubt(pdf) == "1 of its marks was not read."
+
+
+def test_a_printed_number_that_fits_no_mark_is_a_doubt():
+    pdf = bars(Pdf(), [40, 100, 60], printed=["10", "99", "15"], ticks=TICKS)
+    assert doubt(pdf) == "Printed numbers fit none of its marks: 99."
+
+
+def test_a_legend_entry_without_marks_is_a_doubt():
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
+    key(pdf, 100, 435, "steelblue", "Sales")
+    key(pdf, 160, 435, "red", "Margin")
+    assert 'No marks were found for "Margin"' in doubt(pdf)
+
+
+def test_a_series_without_a_name_is_a_doubt():
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
+    line(pdf, [(115, 300), (165, 380), (215, 320)])
+    assert "No name was found for 2 of its 2 series" in doubt(pdf)
+
+
+def test_a_category_without_a_name_is_a_doubt():
+    pdf = bars(Pdf(), [40, 100, 60])
+    axis(pdf, 84, TICKS)
+    pdf.fill(250, 380, 280, 400, "steelblue")
+    (chart,) = charts(pdf)
+    assert chart["rows"][-1] == ["2025", "5.0"]  # numbers run on
+    pdf = Pdf()
+    axis(pdf, 84, TICKS)
+    for index, name in enumerate(("Kiel", "Cork", "", "Oslo")):
+        pdf.fill(100 + 50 * index, 380 - 20 * index, 130 + 50 * index, 400, "steelblue")
+        pdf.text(105 + 50 * index, 414, name)
+    assert "No name was found for 1 of its 4 categories" in doubt(pdf)
+
+
+@pytest.mark.parametrize("noise", [0, 30])
+def test_a_dense_line_is_sampled_and_doubted_if_the_samples_miss_its_shape(noise):
+    pdf, rng = Pdf(), Random(1)
+    axis(pdf, 94, TICKS)
+    line(pdf, [(100 + x, 390 - x * x / 500 - noise * rng.random()) for x in range(201)])
+    for index in range(5):
+        pdf.text(97 + 50 * index, 414, str(index))
+    if noise:
+        assert "more points than the table" in doubt(pdf)
+    else:
+        assert dict(whole(pdf))["2"] == "7.5"
+
+
+def test_a_pie_gives_the_amounts_and_the_shares_that_it_prints():
+    pdf = pie(Pdf(), [50, 30, 20])
+    for x, y, text in ((228, 294, "100 (50%)"), (165, 392, "60 (30%)"), (295, 392, "40 (20%)")):
+        pdf.text(x, y, text)
+    for row, (colour, name) in enumerate((("red", "Oil"), ("green", "Gas"), ("blue", "Coal"))):
+        key(pdf, 350, 310 + 16 * row, colour, name)
+    assert whole(pdf)[:2] == [["Category", "Value", "Share"], ["Oil", "100", "50%"]]
+
+
+@pytest.mark.parametrize(("last", "count"), [("20%", 1), ("12%", 0)])
+def test_a_tilted_pie_is_read_from_its_labels_if_they_make_a_whole(last, count):
+    pdf = pie(Pdf(), [50, 30, 20], squeeze=0.5)
+    for x, y, text in ((230, 320, "Oil 50%"), (170, 384, "Gas 30%"), (285, 384, f"Coal {last}")):
+        pdf.text(x, y, text)
+    assert [chart["rows"][3] for chart in charts(pdf)] == [["Coal", "20%"]] * count
+
+
+def test_random_drawings_with_numbers_never_fail_and_lose_no_word():
+    pdf, rng, words = Pdf(), Random(3), []
+    for page in range(25):
+        axis(pdf, 84, rng.choice((TICKS, ["1", "10", "100"], ["-5", "0", "5"], [])))
+        for _ in range(rng.randint(2, 9)):
+            x, colour = 100 + 20 * rng.randrange(8), rng.choice(("red", "blue", "white"))
+            pdf.fill(x, 400 - 20 * rng.randrange(6), x + 20, rng.choice((400, 360)), colour)
+        line(pdf, [(100 + 20 * rng.randrange(9), rng.randint(280, 400)) for _ in range(3)])
+        for slot in rng.sample(range(4), 3):
+            words.append(f"n{page}x{slot}")
+            pdf.text(97 + 40 * slot, 414, words[-1])
+        pdf.next_page()
+    text = to_markdown(pdf.read(), chart_data=False, furniture=True)
+    assert [word for word in words if word not in text] == []

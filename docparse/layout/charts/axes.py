@@ -16,6 +16,7 @@ _ALIGNMENTS: tuple[tuple[bool, Callable[[Label], float]], ...] = (
     (False, attrgetter("right")), (False, attrgetter("left")), (False, centre),
     (True, attrgetter("top")), (True, middle),
 )  # fmt: skip
+_AT_ZERO = 6  # half points
 _STRANGERS = 3  # other numbers that may stand between two ticks
 _MULTIPLIER = re.compile(r"1e([-−+]?\d+)|[×x] ?10\^?([-−]?\d+)")
 
@@ -33,6 +34,9 @@ class Scale:
 
     def place(self, value: float) -> float:
         return ((math.log10(value) if self.is_logarithmic else value) - self.intercept) / self.slope
+
+    def is_zero_at(self, place: float) -> bool:
+        return abs(self.value(place)) < _AT_ZERO * self.precision(place)
 
     def is_like(self, other: "Scale", places: tuple[float, float]) -> bool:
         return all(abs(self.value(p) - other.value(p)) < 3 * self.precision(p) for p in places)

@@ -41,7 +41,9 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
     bottom = max(label.bottom for label in first)
     for row in later if named else ():
         is_near = row[0].top - bottom < _NEXT_LINE * row[0].size
-        more = _centred(places, row, pitch, 3) if is_near else None
+        more = (
+            (_flush_left(named, row, pitch) or _centred(places, row, pitch, 3)) if is_near else None
+        )
         if (
             not more
             or abs(row[0].size - first[0].size) > 0.3
@@ -98,6 +100,19 @@ def _centred(places: list[float], row: list[Label], pitch: float, slack: float) 
         for place, words in named.items()
     )
     return named if fits else None
+
+
+def _flush_left(named: Named, row: list[Label], pitch: float) -> Named | None:
+    """The later lines of names that are centred as blocks."""
+    more: Named = {}
+    for label in row:
+        place = next(
+            (at for at, words in named.items() if abs(words[0].left - label.left) < 0.3), None
+        )
+        if place is None or width(label) > 1.1 * pitch:
+            return None
+        more[place] = [label]
+    return more
 
 
 def _nearest(places: list[float], at: float) -> float:

@@ -49,7 +49,7 @@ def audit(
     numbers = _numbers_left(plot, series, scene, used)
     doubts = [
         *_of_rows(plot, rows, series),
-        *some(_of_series(series, legend)),
+        *some(_of_series(plot, series, legend)),
         *stray_numbers(numbers),
     ]
     if marks := _marks_left(plot, rows, series, legend, scene):
@@ -71,17 +71,26 @@ def _of_rows(plot: Plot, rows: Rows, series: list[Series]) -> Iterator[str]:
     empty = [name for row, name in enumerate(rows.names) if row not in filled]
     if empty and not plot.axes:
         yield f'No mark was found for "{empty[0]}".'
+    if plot.bars and plot.axes and not plot.axes[0].scale.is_zero_at(plot.bars.base):
+        for one in (one for one in series if not one.trace and one.data[0].start is None):
+            if gaps := sorted(filled - {datum.row for datum in one.data}):
+                name = rows.names[gaps[0]]
+                yield f'Its axis does not start at zero, and may hide a bar of "{name}".'
+                break
     repeated = [name for name, count in Counter(rows.names).items() if name and count > 1]
     if repeated and not rows.measured:
         yield f'Several categories are called "{repeated[0]}".'
 
 
-def _of_series(series: list[Series], legend: Legend) -> Iterator[str]:
+def _of_series(plot: Plot, series: list[Series], legend: Legend) -> Iterator[str]:
     if len(series) > 1 and (unnamed := sum(not one.words for one in series)):
         yield f"No name was found for {unnamed} of its {len(series)} series."
     if any(one.is_sampled for one in series):
         yield "A line has more points than the table has rows."
-    if legend.is_by_order:
+    # Some programs list stacked and sideways bars from the top down, and some do not.
+    is_stacked = any(datum.start is not None for one in series for datum in one.data)
+    is_either_way = legend.is_column and (is_stacked or plot.is_sideways)
+    if legend.is_by_order and (is_either_way or plot.traces):
         yield NAMED_IN_ORDER
     for entry in legend.spare:
         yield f'No marks were found for "{text_of(entry.words)}" of its legend.'

@@ -21,8 +21,8 @@ def extent_of(reading: Reading, text: Shelves[Segment], taken: set[Segment]) -> 
     own = {label.segment for label in reading.labels if label.segment} - taken
     box = around([reading.box, *(label for label in reading.labels if label.segment not in taken)])
     top = Box(box.left, box.top, box.right, min(reading.box.top, box.bottom))
-    title = _centred_lines(reading.box, top, text, taken | own, upwards=True)[::-1]
-    below = _centred_lines(reading.box, box, text, taken | own, upwards=False)
+    title = _centred_lines(reading.frame or reading.box, top, text, taken | own, upwards=True)[::-1]
+    below = _centred_lines(reading.frame or reading.box, box, text, taken | own, upwards=False)
     if below and title and box.top - title[-1].bottom > 2.5 * title[-1].size:
         title = []  # it stands under the chart above, as this one's does
     inside = [s for s in text.within(box) if not patterns.CAPTION.match(s.text)]

@@ -12,6 +12,7 @@ from docparse.values.amounts import amount_of
 
 _FACTORS = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9}
 _WIDEST_SPACE, _WIDEST_MONO_SPACE = 0.42, 0.65  # in font sizes
+_OFF_THE_LINE = 0.15  # font sizes
 _LEAST_PROSE = 5  # lines in a run that is surely no label
 _HAS_DIGIT = re.compile(r"\d")
 
@@ -85,6 +86,7 @@ def _pieces(segment: Segment) -> list[Label]:
         index
         for index, (a, b) in enumerate(pairwise(words), 1)
         if b.left - a.right > (_WIDEST_MONO_SPACE if a.font.mono else _WIDEST_SPACE) * segment.size
+        or (a.size == b.size and abs(a.baseline - b.baseline) > _OFF_THE_LINE * a.size)
         or (not b.glued and quantity_of(a.text) and quantity_of(b.text) and not _is_group(a, b))
     ]
     return [

@@ -44,6 +44,10 @@ class Legend:
     def entries(self) -> list[Entry]:
         return [*self.names.values(), *self.spare]
 
+    @property
+    def is_column(self) -> bool:
+        return len({round(entry.key.left) for entry in self.entries}) < len(self.entries)
+
 
 def distance(a: Placed, b: Placed) -> float:
     return max(-overlap_across(a, b), 0) + max(-overlap_down(a, b), 0)
@@ -148,7 +152,8 @@ def _name_in_order(legend: Legend, series: Sequence[tuple[int, bool]]) -> None:
     for kind in {one for one in series if series.count(one) > 1}:
         indexes = [index for index, one in enumerate(series) if one == kind]
         own = {legend.names.get(index) for index in indexes} | set(legend.spare)
-        if len(entries := [entry for entry in ordered if entry in own]) == len(indexes):
+        entries = sorted((entry for entry in ordered if entry in own), key=lambda e: e.key.order)
+        if len(entries) == len(indexes):
             legend.names.update(zip(indexes, entries, strict=True))
             legend.spare, legend.is_by_order = [], True
 

@@ -125,8 +125,7 @@ def _runs_through(trace: Trace, frame: Box) -> bool:
 
 def _stands_on(bars: Bars, axis: Axis) -> bool:
     """Bars start at zero, or at the foot of their axis."""
-    start = axis.scale.value(bars.base)
-    is_at_zero = abs(start) < 6 * axis.scale.precision(bars.base)
+    start, is_at_zero = axis.scale.value(bars.base), axis.scale.is_zero_at(bars.base)
     return is_at_zero or abs(bars.base - axis.places[0]) < (
         _PAST_THE_TICKS * axis.step if start > 0 else 2.5
     )
@@ -154,10 +153,13 @@ def _axes_of(marks: Box, is_sideways: bool, scene: Scene) -> list[Axis]:
             if low - far < reach or scene.spans(far + room, low, levels, is_sideways):
                 sides[0].append((low - far, axis))
         elif near > high - 2:
-            is_led_to = scene.spans(min(high, near - room) - 5, near - room, levels, is_sideways)
-            # The axis of the next chart in a row has that chart's lines behind it.
-            is_anothers = scene.spans(far + room, far + 3 * room, levels, is_sideways)
-            if (is_led_to or near - high < reach) and not (is_anothers and not is_sideways):
+            ours = scene.lines_along(min(high, near - room) - 5, near - room, levels, is_sideways)
+            # The axis of the next chart in a row stands closer to that chart's lines.
+            foot = axis.places[0], axis.places[0] + axis.step
+            theirs = scene.lines_along(far + room, far + 3 * room, foot, is_sideways)
+            gap = min((near - end for _, end, _ in ours), default=room)
+            is_anothers = not is_sideways and any(0 < start - far < gap for start, *_ in theirs)
+            if (ours or near - high < reach) and not is_anothers:
                 sides[1].append((near - high, axis))
     nearest = [min(side, key=lambda found: found[0]) for side in sides if side]
     if is_sideways:

@@ -17,6 +17,7 @@ class Reading:
     labels: list[Label] = field(default_factory=list)  # those that the table was made from
     measured: list[tuple[int, int]] = field(default_factory=list)  # rows and columns
     doubts: list[str] = field(default_factory=list)
+    frame: Box | None = None  # of the drawing without its axes
 
     @property
     def merit(self) -> float:

@@ -46,7 +46,11 @@ def rows_of_bars(plot: Plot, labels: list[Label], axes: list[Axis]) -> tuple[Row
                 if place in own or categories.are_aligned(words, known, plot.is_sideways)
             }
             worded = sum(not words[0].quantity for words in known)
-            merit = len(known) > 1, round(len(known) / len(own), 1), len(known), worded
+            share, words = (
+                round(len(known) / len(own), 1),
+                sum(len(text_of(w).split()) for w in known),
+            )
+            merit = len(known) > 1, share, bool(worded), words, -len(groups)
             attempts.append((merit, groups, named))
     alone = next(groupings(plot.bars.stacks))
     _, groups, named = max(attempts, key=lambda attempt: attempt[0], default=((), alone, {}))

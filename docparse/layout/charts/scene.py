@@ -9,6 +9,7 @@ from docparse.layout.charts.solids import Solid, find_solids, without_shadows
 from docparse.layout.charts.traces import Trace, find_traces
 from docparse.layout.geometry import Shelves, height, width
 from docparse.layout.survey import Survey
+from docparse.page import Ink
 
 _TICK = 7.0, 2.4  # a mark no larger either way is an axis's
 _WIDEST_KEY, _TALLEST_KEY = 46.0, 17.0
@@ -38,6 +39,10 @@ class Scene:
         if not self.has_bends:
             return []
         return find_traces(self.inks, with_outlines=any(not axis.is_level for axis in self.axes))
+
+    @cached_property
+    def drawn(self) -> Shelves[Ink]:
+        return Shelves(self.inks)
 
     @cached_property
     def visible(self) -> Shelves[Solid]:

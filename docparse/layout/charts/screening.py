@@ -12,6 +12,7 @@ _THINNEST = 2
 _LEVEL = 0.7  # points by which a straight rule may slant
 _LARGEST_MARKER, _FEWEST_MARKERS = 14.0, 5
 _LONGEST_TICK, _FEWEST_TICKS = 8.0, 6
+_PAINTS_OF_A_GRADIENT = 12  # that is drawn strip by strip
 _MOST_COMPARED = 24
 
 
@@ -33,7 +34,8 @@ def could_hold_a_chart(page: Page) -> bool:
         or not 1 < len(page.inks) + len(page.pictures) + len(page.shapes) < _MOST_INKS
     ):
         return False
-    return has_bends(page) or _has_ticks(page) or _has_uneven_rectangles(page)
+    has_gradient = len({(ink.fill, ink.stroke) for ink in page.inks}) >= _PAINTS_OF_A_GRADIENT
+    return has_gradient or has_bends(page) or _has_ticks(page) or _has_uneven_rectangles(page)
 
 
 def _has_ticks(page: Page) -> bool:

@@ -12,6 +12,7 @@ from docparse.page import Box, Ink
 _SMALLEST = 30.0
 _MOST_SLICES = 40
 _PULLED_OUT = 10.0  # points by which a slice may stand off
+_SHADOW = 6.0
 _ROUND = 0.1  # by which a pie's height may differ from its width
 _AT_THE_RIM = 0.84  # of the radius
 _FULL_TURN = 0.12  # by which the slices' angles may miss it
@@ -75,8 +76,10 @@ def find_pies(inks: list[Ink]) -> list[Pie]:
 
 def _pie(shapes: list[Slice]) -> Pie | None:
     """Whole discs are a shadow or the hole's cover, and shapes short of the rim are ornament."""
-    slices = [s for s in shapes if not _is_disc(s)]
-    if not 1 < len(slices) < _MOST_SLICES:
+    if len(shapes) > 2 * _MOST_SLICES:
+        return None
+    slices = [s for s in shapes if not _is_disc(s) and not any(_casts(o, s) for o in shapes)]
+    if len(slices) < 2:
         return None
     box = around(slices)
     if width(box) < _SMALLEST or abs(height(box) / width(box) - 1) > _ROUND:
@@ -90,6 +93,13 @@ def _pie(shapes: list[Slice]) -> Pie | None:
         piece.share = piece.area / total
     is_full = abs(sum(piece.sweep for piece in slices) / math.tau - 1) < _FULL_TURN
     return Pie(box, slices) if is_full and max(s.reach(box) for s in slices) < 1.12 else None
+
+
+def _casts(piece: Slice, shadow: Slice) -> bool:
+    """A later shape of the same size, in much the same place."""
+    is_alike = abs(width(piece) - width(shadow)) + abs(height(piece) - height(shadow)) < 0.2
+    offset = math.dist((piece.left, piece.top), (shadow.left, shadow.top))
+    return piece.order > shadow.order and is_alike and offset < _SHADOW
 
 
 def _is_disc(shape: Slice) -> bool:

@@ -21,12 +21,14 @@ from docparse.layout.charts.series import (
     with_highlights_joined,
 )
 from docparse.layout.charts.values import Datum
-from docparse.layout.geometry import grown
+from docparse.layout.geometry import encloses, grown
+from docparse.page import Box
 
 _MARGIN = 260.0, 110.0  # points across and down, within which a plot's labels lie
 _FEWEST_PRINTED = 3  # values that prove a chart which has no axis and no names
 _MOST_DOUBTS = 1, 2  # without an axis and with one; a table with more would mislead
 _DRAWN_BY_HAND = 2.5  # times the usual slack, for a printed value among others that agree
+_OUTLINE = 1.5  # points
 _MOST_VALUES = 3000
 
 
@@ -74,7 +76,8 @@ class _Reader:
             return unread
         if doubts and not plot.axes and len(printed) < _FEWEST_PRINTED:
             return None  # two boxes of a diagram can fit any scale
-        return replace(self._table(rows, series), doubts=doubts)
+        reading = replace(self._table(rows, series), doubts=doubts)
+        return unread if doubts and reading.measured and not plot.axes else reading
 
     def _is_shading(self) -> bool:
         """Cells of a table come in few sizes, and are often painted in pieces."""
@@ -154,9 +157,8 @@ class _Reader:
             self._take(values.agreeing(data, scale, self.used))
             if 0 < len(rest := [datum for datum in data if not datum.label]) <= len(data) / 2:
                 self._take(values.agreeing(rest, scale, self.used, _DRAWN_BY_HAND))
-            if any(datum.label for datum in data):
-                self._add_zeros(own, rows, scale)
-            for datum in (datum for datum in data if not datum.label):
+            self._add_zeros(own, rows, scale)
+            for datum in (datum for one in own for datum in one.data if not datum.label):
                 datum.text = values.estimate(
                     datum.value(scale), scale.precision(datum.end), scale.unit
                 )
@@ -197,7 +199,7 @@ class _Reader:
             self.used.add(label)
 
     def _add_zeros(self, series: list[Series], rows: Rows, scale: Scale) -> None:
-        """A bar of no length leaves only its number."""
+        """A bar of no length leaves only its number, or its outline."""
         unseen: dict[Datum, Series] = {}
         for one in (one for one in series if not one.trace):
             shift = fmean(datum.place - rows.places[datum.row] for datum in one.data)
@@ -209,9 +211,18 @@ class _Reader:
                 place = rows.places[row] + shift
                 unseen[Datum(row, place, model.reach, ends[-1], start, model.base)] = one
         self._find_numbers(list(unseen))
-        self._take(found := values.agreeing(list(unseen), scale, self.used))
-        for datum in found:
-            unseen[datum].data.append(datum)
+        if any(datum.label for one in series for datum in one.data):
+            self._take(values.agreeing(list(unseen), scale, self.used))
+        for datum, one in unseen.items():
+            if datum.label or (self.plot.axes and self._is_outlined(datum)):
+                one.data.append(datum)
+
+    def _is_outlined(self, datum: Datum) -> bool:
+        low, high = datum.place - datum.reach, datum.place + datum.reach
+        bar = Box(datum.end, low, datum.end, high)
+        bar = bar if self.plot.is_sideways else Box(low, datum.end, high, datum.end)
+        near = self.scene.drawn.touching(*grown(bar, 1, 1))
+        return any(encloses(ink, bar) and encloses(bar, ink, _OUTLINE) for ink in near)
 
     def _totals(self, series: list[Series], rows: Rows) -> list[Series]:
         """Those that are printed at the ends of stacks."""
@@ -243,4 +254,4 @@ class _Reader:
                 measured += [] if datum.label else [(lines[datum.row], column)]
         labels = [label for label in self.used if label.right > label.left]
         grid = [["Category", *names], *table.values()]
-        return Reading(self.plot.box, grid, labels, sorted(measured))
+        return Reading(self.plot.box, grid, labels, sorted(measured), frame=self.plot.frame)

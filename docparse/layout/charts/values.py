@@ -193,5 +193,6 @@ def estimate(value: float, precision: float, unit: Quantity) -> str:
     """Rounded to the digits that the drawing supports, in the unit of the chart's own numbers."""
     value, precision = value / unit.factor, precision / unit.factor
     digits = -math.floor(math.log10(max(precision, 1e-30) * 2))
+    digits += digits == 3 and abs(round(value, 3)) >= 1  # 1.030 could be taken for a thousand
     number = f"{abs(round(value, digits)):.{max(digits, 0)}f}".replace(".", unit.mark or ".")
     return f"{'-' if round(value, digits) < 0 else ''}{unit.prefix}{number}{unit.suffix}"

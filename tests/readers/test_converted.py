@@ -162,6 +162,7 @@ def test_an_open_document_form_keeps_its_ticks_and_values(kind, body):
         f'<office:document {names} xmlns:draw="{ODF}:drawing:1.0" '
         f'xmlns:svg="{ODF}:svg-compatible:1.0" office:version="1.2" '
         f'office:mimetype="application/vnd.oasis.opendocument.{kind}">'
+        "<office:automatic-styles/>"  # without which Writer drops the form
         f"<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document>"
     )
     markdown = to_markdown(extract(source.encode()))

@@ -1,5 +1,7 @@
 """Older Office formats and OpenDocument: LibreOffice makes them modern, and those are read."""
 
+import re
+
 from docparse.document import Document
 from docparse.errors import PasswordError
 from docparse.options import Options
@@ -19,6 +21,8 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
         _refuse_if_encrypted(data)
     if file_format in ("odt", "fodt"):
         data = with_hidden_text_marked(data, file_format)
+    if re.match(rb"\s*<[^?\0]", data):  # LibreOffice takes XML without a declaration for text
+        data = b'<?xml version="1.0" encoding="UTF-8"?>' + data
     target = _TARGETS[file_format]
     modern = libreoffice.convert(data, file_format.rpartition("-")[2], target)
     if target == "docx":

@@ -1,19 +1,19 @@
 """CPU time and peak memory to turn a large workbook into Markdown, each run a whole process.
 
-python benchmarks/workbook.py [--markitdown PYTHON_THAT_HAS_IT]
+python -m benchmarks.workbook [--markitdown PYTHON_THAT_HAS_IT]
 """
 
 import argparse
-import os
 import random
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from pathlib import Path
 
 import xlsxwriter
+from loky import ProcessPoolExecutor
+
+from benchmarks.processes import measure
 
 DOCPARSE = "import sys, docparse; docparse.to_markdown(docparse.extract(sys.argv[1]))"
 MARKITDOWN = "import sys, markitdown; markitdown.MarkItDown().convert(sys.argv[1])"
@@ -35,15 +35,6 @@ def write_workbook(path: Path, rows: int) -> None:
             sheet.write_row(number, 0, [*who, day, *figures, f"A-{number:07}", "paid in full"])
 
 
-def measure(python: str, program: str, path: Path) -> str:
-    process = subprocess.Popen([python, "-c", program, str(path)])
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        return "failed"
-    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
-    return f"{usage.ru_utime + usage.ru_stime:6.1f} s of CPU, {megabytes:5.0f} MB"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--markitdown", help="a Python that has MarkItDown installed")
@@ -57,7 +48,8 @@ def main() -> None:
             with ProcessPoolExecutor(1) as writer:
                 writer.submit(write_workbook, path, rows).result()
             for name, python, program in engines:
-                print(f"{rows:>7,} rows  {name:<10} {measure(python, program, path)}", flush=True)
+                _, cpu, megabytes = measure(python, "-c", program, path)
+                print(f"{rows:>7,} rows  {name:<10} {cpu:6.1f} s of CPU, {megabytes:5.0f} MB")
 
 
 if __name__ == "__main__":

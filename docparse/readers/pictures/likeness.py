@@ -25,7 +25,7 @@ _LEAST_INK = 0.25  # of a word's box, that the edges of its strokes fill
 _LETTERS_PER_SQUARE = 1.5  # of a word's box
 LETTERS_OF_A_LOGO, _LETTERS_OF_A_NOTE, _LETTERS_OF_A_PAGE = 40, 150, 600
 _PAPER_OF_A_SHEET, _UPRIGHT_SHEET = 0.92, 1.2  # a scanned form may be mostly bare
-_LEAST_SHARE, _LEAST_SHARE_ON_A_PAGE = 0.7, 0.5  # of the strokes, that are in words
+_LEAST_SHARE, _LEAST_SHARE_ON_A_PAGE = 0.7, 0.55  # of the strokes, that are in words
 _LETTERS_OF_A_TABLE, _SHARE_IN_A_TABLE = 100, 0.85  # its cells may lie far apart
 _LEAST_COVER = 0.075  # of the box around all words, that they fill
 

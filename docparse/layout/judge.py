@@ -14,7 +14,7 @@ from docparse.layout.geometry import Shelves, area, shared_area
 from docparse.layout.survey.segments import Segment
 
 _COVERED = 0.6  # of a box's area
-_LEAST_MERIT = 0.01  # of a figure without labels
+_LEAST_MERIT = 0.01  # of a figure without labels; also what makes one block outweigh its halves
 _SHARE_OF_LABELS, _ON_INK = 0.25, 0.1  # a weak finding with so many labels keeps this credit
 _MOST_ROUNDS = 3
 _DEEPEST_SEARCH = 12  # choices within choices; below this the best single candidate is taken
@@ -38,14 +38,17 @@ class Verdict(NamedTuple):
 def judge(candidates: Iterable[Candidate]) -> Verdict:
     verdict = Verdict([], [])
     waiting = list(candidates)
-    for _ in range(_MOST_ROUNDS):
+    for rounds_left in reversed(range(_MOST_ROUNDS)):
         if not waiting:
             break
         contest = _Contest(waiting)
         chosen = contest.settle()
-        verdict.winners.extend(contest.winners(chosen))
+        beaten = contest.beaten_by_other_kinds(chosen)
+        on_trial = contest.stand_ins(chosen, beaten) if rounds_left else set()
+        verdict.winners.extend(contest.winners(chosen - on_trial))
         verdict.losers.extend(contest.losers(chosen))
-        waiting = list(_second_thoughts(contest.beaten_by_other_kinds(chosen), verdict.winners))
+        again = _second_thoughts([waiting[index] for index in beaten], verdict.winners)
+        waiting = [*(waiting[index] for index in sorted(on_trial)), *again]
     return verdict
 
 
@@ -65,7 +68,7 @@ class _Contest:
     def __init__(self, candidates: list[Candidate]) -> None:
         self._candidates = candidates
         self._rivals = _rivalries(candidates)
-        self._merits = [c.worth * len(c.segments) + _LEAST_MERIT for c in candidates]
+        self._merits = [abs(c.worth * len(c.segments) - _LEAST_MERIT) for c in candidates]
         self._results: dict[int, Finding | Refusal] = {}
 
     def settle(self) -> set[int]:
@@ -150,15 +153,25 @@ class _Contest:
             doubts = result.draft.doubts if result else []
             yield Loser(candidate, " ".join([f"It lost to {names}.", *doubts]))
 
-    def beaten_by_other_kinds(self, chosen: set[int]) -> list[Candidate]:
+    def beaten_by_other_kinds(self, chosen: set[int]) -> list[int]:
         return [
-            candidate
-            for index, candidate in enumerate(self._candidates)
-            if any(
-                (other.kind, other.is_yielding) != (candidate.kind, candidate.is_yielding)
-                for other in map(self._candidates.__getitem__, self._rivals[index] & chosen)
-            )
+            index
+            for index, rivals in enumerate(self._rivals)
+            if any(self._sort(rival) != self._sort(index) for rival in rivals & chosen)
         ]
+
+    def stand_ins(self, chosen: set[int], beaten: list[int]) -> set[int]:
+        """Winners that took a part of a better one of their kind, which may yet come back."""
+        return {
+            rival
+            for index in beaten
+            if self._candidates[index].retreat
+            for rival in self._rivals[index] & chosen
+            if self._sort(rival) == self._sort(index) and self._merits[index] > self._merits[rival]
+        }
+
+    def _sort(self, index: int) -> tuple[str, bool]:
+        return self._candidates[index].kind, self._candidates[index].is_yielding
 
 
 def _rivalries(candidates: list[Candidate]) -> list[set[int]]:

@@ -107,7 +107,7 @@ def test_a_table_of_contents_gives_a_line_for_each_entry():
     for row, (title, page) in enumerate(entries):
         pdf.text(72, 200 + 14 * row, title, BOLD)
         pdf.text(540, 200 + 14 * row, page, right=True)
-    assert texts(pdf.read(), "paragraph") == [" ".join(entry) for entry in entries]
+    assert texts(pdf.read(), "paragraph") == ["\n".join(map(" ".join, entries))]
 
 
 def test_a_vector_figure_is_one_region_with_its_labels_and_a_caption():

@@ -13,6 +13,7 @@ _OPENING = re.compile(r"(\d{1,3})\.?\s+(?=\D)|([*†‡§]{1,3})\s*(?=\w)")
 _UNDER_A_TABLE = re.compile(r"(\((?:\d{1,2}|[a-z])\)|[*†‡§]{1,3}|(?:\d{1,2}|[a-z])[).]?(?= ))\s*\S")
 _MARK = re.compile(r"\(\w{1,2}\)|\w{1,3}\)?|([*†‡§¶#])\1*")
 _MARK_IN_LINE = re.compile(r"\((?:\d{1,2}|[a-z])\)|(?<!\*)[*†‡§]{1,3}$")
+_OUT_OF_THE_WAY = "header", "footer", "figure"
 _HIGHEST = 0.3  # of the page's height
 _SMALL, _LARGER = 0.95, 1.05  # ratios of sizes
 _LONGEST_MARK, _SHORTEST_NOTE = 4, 4
@@ -46,7 +47,7 @@ def mark_footnotes(leaf: Leaf, body_size: float) -> None:
 
 def link_footnotes(leaves: Sequence[Leaf]) -> None:
     """The leaves are in reading order."""
-    flow = [d for leaf in leaves for d in leaf.drafts if not d.is_furniture]
+    flow = [d for leaf in leaves for d in leaf.drafts if d.kind not in _OUT_OF_THE_WAY]
     counts: Counter[int] = Counter()
 
     def link(text: str, spans: list[Span], notes: dict[str, Draft]) -> None:

@@ -14,6 +14,8 @@ from docparse.page import Box
 _LONGEST_SKIP = 2.6  # of blank space between rows, in font sizes
 _MOST_LINES_BETWEEN_ROWS = 5
 _WIDEST_PAGE = 1050  # in points; a wider sheet is two pages side by side
+_APART, _LEVEL = 3, 0.1  # in font sizes
+_WORDS_OF_A_ROW = 12
 Gap = tuple[float, float]
 
 
@@ -91,6 +93,8 @@ def find_aligned(survey: Survey) -> list[Region]:
         if a in prose and b in prose:
             return False
         is_next = b.order == a.order + len(a.words)
+        if not (is_next or survey.is_recognised) and _are_out_of_step(a, b):
+            return False
         return not _are_strangers(a, b, fold) and (
             is_next
             or not any(a.right <= x <= b.left for x in gutters)
@@ -105,6 +109,15 @@ def find_aligned(survey: Survey) -> list[Region]:
         Region(around(rows), [cell for row in rows for cell in row.cells], "alignment")
         for rows in found
     ]
+
+
+def _are_out_of_step(a: Segment, b: Segment) -> bool:
+    """As the label of a chart is with the row that it happens to stand beside."""
+    return (
+        b.left - a.right > _APART * b.size
+        and abs(b.order - a.order) > len(a.words) + _WORDS_OF_A_ROW
+        and abs(a.baseline - b.baseline) > _LEVEL * b.size
+    )
 
 
 def _are_strangers(a: Segment, b: Segment, fold: float) -> bool:

@@ -23,6 +23,7 @@ _NO_ROWS = "title", "text"
 _PERIOD = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.]\d)")
 _INTRODUCES = re.compile(r"(?i)\b(?:follow(?:s|ing)|below|were|was|are|is)\b.*:$")
 _NUMBERED_HEADING = re.compile(r"(?i)(?:item|note) \d+[a-z]?(?:[.:]| [–—-])")
+_FULL_STOP = re.compile(r"\w \S+ [a-z]{4,}\.$")
 _LARGER, _MUCH_LARGER = 1.2, 1.7  # than the table's type
 # In font sizes:
 _REACH = 18  # how far up or down to look at a time
@@ -102,6 +103,11 @@ def _is_caption(line: TextLine) -> bool:
     return bool(is_named) and len(line.cells) < 3 and not line.amounts
 
 
+def _closes(line: TextLine) -> bool:
+    """A note, or a sentence however short. A label may end with "Inc.", but not with a word."""
+    return line.is_note or (len(line.cells) == 1 and bool(_FULL_STOP.search(line.cells[0].text)))
+
+
 def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
     """A caption, or a sentence that runs on past the labels."""
     if not line.cells:
@@ -162,8 +168,10 @@ class _Table:
             self.lines.pop(0)
 
     def _is_loose(self, last: TextLine, before: TextLine) -> bool:
-        if not self._is_of_figures or len(last.cells) != 1:
+        if not self._is_of_figures or (len(last.cells) != 1 and not last.is_note):
             return False
+        if last.amounts and _closes(before):
+            return True
         is_apart = last.top - before.bottom > _ALIGNED * self._size
         is_folio = self._may_be_folio(last)
         return self._role(last) in _NO_ROWS or (
@@ -250,6 +258,8 @@ class _Table:
             return "label"
         first, stub_right, slack = line.cells[0], self.boundaries[0], _OVERHANG * self._size
         if line.left < self._left - slack or line.right > self._right + slack:
+            return "text"
+        if self._is_of_figures and _closes(line):
             return "text"
         if _is_text(line, self._values_left, self._survey):
             is_shared = len(self.boundaries) > 1 and line.cells[-1].text.endswith(":")

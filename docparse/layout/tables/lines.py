@@ -15,6 +15,7 @@ from docparse.page import Word
 _OPENER = re.compile(rf"[{SIGNS}(]{{1,2}}|[A-Z]{{1,2}}\$")
 _PRICED = re.compile(rf"\(?[{SIGNS}]")
 _CLOSER = re.compile(r"[)%*]{1,3}|pts|bps")
+_NOTE_MARK = re.compile(r"\(\w\w?\)|\*+")
 _BULLET = re.compile(f"[{patterns.BULLETS}]")
 _ONLY_LEADERS = re.compile(r"[.·…_ ]+")
 _STARTS_AMOUNT = "0123456789(—–-−."
@@ -34,7 +35,10 @@ class TextLine:
         self.left, self.top, self.right, self.bottom = around(segments)
         self.size = max(segment.size for segment in segments)
         is_labelled = len(self.cells) > 1 and not is_amount(self.cells[0].text)
-        self.amounts = [cell for cell in self.cells[is_labelled:] if is_amount(cell.text)]
+        self.is_note = len(self.cells) == 2 and self.cells[1].is_wordy
+        self.is_note &= bool(self.cells and _NOTE_MARK.fullmatch(self.cells[0].text))
+        cells = self.cells[is_labelled or self.is_note :]
+        self.amounts = [cell for cell in cells if is_amount(cell.text)]
         values = min(len(self.cells) - 1, 2 * _ENOUGH_AMOUNTS)
         self.has_figures = 2 * len(self.amounts) >= values > 0
 

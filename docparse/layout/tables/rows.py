@@ -90,7 +90,8 @@ class RowFinder:
             )
         if any(a.last != b.last for a, b in below) and not line[0].segment.text[0].islower():
             return False
-        if tight is not None and pitch > tight:
+        goes_on = set(above) == {0} and line[0].first == 0 and line[0].segment.text[0].islower()
+        if tight is not None and pitch > tight and not goes_on:
             return False
         if pitch > _WIDEST_WRAP * size:
             return False

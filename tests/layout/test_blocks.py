@@ -162,3 +162,60 @@ def test_bold_titles_over_tables_are_headings_on_a_page_without_prose():
         pdf.text(72, top - 8, title, BOLD)
         pdf.grid([72, 200, 300], top, [["Port", "Ships"], ["Bergen", "12"], ["Kiel", "30"]])
     assert texts(pdf.read(), "heading") == ["Arrivals", "Departures"]
+
+
+def test_a_plot_of_mere_axes_and_ticks_is_a_figure_with_its_scale():
+    pdf = Pdf()
+    pdf.rule(100, 400, 400, 400)
+    pdf.rule(100, 200, 100, 400)
+    for step in range(1, 6):
+        pdf.rule(100 + 55 * step, 400, 100 + 55 * step, 404)
+        pdf.text(94 + 55 * step, 415, f"{step}0", size=8)
+    (figure,) = pdf.read()["blocks"]
+    assert (figure["type"], figure["text"]) == ("figure", "10 20 30 40 50")
+
+
+def test_a_heading_in_small_capitals_needs_no_weight():
+    pdf = Pdf()
+    y = pdf.paragraph(72, 150, prose(60)) - 4
+    x = pdf.text(72, y, "III. R")
+    pdf.text(x, y, "ESULTS OF THE TRIAL", size=8)
+    pdf.paragraph(72, y + 18, prose(60, 1))
+    assert texts(pdf.read(), "heading") == ["III. RESULTS OF THE TRIAL"]
+
+
+def test_bold_openings_are_run_in_headings_if_the_document_has_several():
+    for count, wanted in ((4, ["Deck work"] * 4), (1, [])):
+        pdf, y = Pdf(), 150
+        for index in range(count):
+            pdf.text(pdf.text(72, y, "Deck work.", BOLD) + 3, y, prose(12, index)[:-1])
+            y = pdf.paragraph(72, y + 12.5, prose(40, index).lower())
+        assert texts(pdf.read(), "heading") == wanted
+
+
+def test_a_near_miss_is_a_heading_if_the_others_in_its_type_are():
+    pdf, y, titles = Pdf(), 120, ["Winter storage", "Spring repairs", "Summer voyages"]
+    for index, title in enumerate([*titles, "What the crew thinks of the new ship."]):
+        pdf.text(72, y, title, BOLD, 10.5)
+        y = pdf.paragraph(72, y + 16, prose(50, index)) + 8
+    assert len(texts(pdf.read(), "heading")) == 4
+
+
+def test_each_reference_with_a_hanging_indent_is_one_paragraph():
+    pdf = Pdf()
+    entries = [
+        (f"{name}, A., and Moss, B., 2031, On the tides of northern harbours and their docks,", end)
+        for name, end in (("Adler", "Tides, 4, 10"), ("Berg", "Ports, 7, 21"), ("Cole", "Seas, 9"))
+    ]
+    entries.insert(2, ("Bond, C., 2029, Ropes and knots for the working sailor,", "Ropes, 1, 5"))
+    for index, (first, second) in enumerate(entries):
+        pdf.text(72, 200 + 24 * index, first)
+        pdf.text(90, 212 + 24 * index, second)
+    assert [text.replace("\n", " ") for text in texts(pdf.read())] == list(map(" ".join, entries))
+
+
+def test_the_raised_ending_of_an_ordinal_is_plain_text():
+    pdf = Pdf()
+    x = pdf.text(pdf.text(72, 200, "We sail on the 9"), 196, "th", size=7)
+    pdf.text(x + 3, 200, "of May.")
+    assert "spans" not in pdf.read()["blocks"][0]

@@ -304,3 +304,25 @@ def test_a_sentence_between_two_ruled_tables_parts_them():
     document = pdf.read()
     assert [table["rows"] for table in of_type(document, "table")] == [ROWS, ROWS]
     assert texts(document) == [sentence]
+
+
+def test_running_text_beside_a_table_is_not_its_first_column():
+    pdf = Pdf()
+    rows = [["Port", "2031", "2030"], *([f"Berth {c}", "1,200", "980"] for c in "ABC")]
+    pdf.paragraph(40, 200, prose(22), width=190)
+    pdf.rows([300, 420, 500], 200, rows, pitch=12.5)
+    document = pdf.read()
+    assert [table["rows"] for table in of_type(document, "table")] == [rows]
+    assert texts(document, "paragraph") == [prose(22)]
+
+
+def test_a_centred_heading_over_a_rule_spans_the_whole_table():
+    pdf = Pdf()
+    pdf.text(250, 196, "Tonnage by year", BOLD)
+    for x, title in ((270, "2031"), (420, "2030")):
+        pdf.text(x, 214, title, BOLD)
+    pdf.rows([100, 270, 420], 232, [["Bergen", "1,200", "980"], ["Kiel", "750", "640"]])
+    for y in (184, 201, 219, 254):
+        pdf.rule(96, y, 460, y)
+    table = of_type(pdf.read(), "table")[0]
+    assert (table["rows"][0], table["merges"]) == (["Tonnage by year", "", ""], [[0, 0, 1, 3]])

@@ -123,7 +123,9 @@ class Candidate:
             score += 0.25
         if before and before.kind == "caption" and above is not None and above < 1:
             score -= 1.5
-        return score - sum(_is_text_set_alike(other, look) for other in (before, after) if other)
+        return score - sum(
+            _is_text_set_alike(other, self._draft) for other in (before, after) if other
+        )
 
 
 def _is_text(draft: Draft) -> bool:
@@ -131,9 +133,10 @@ def _is_text(draft: Draft) -> bool:
     return draft.kind in ("list_item", "code") or (draft.kind == "paragraph" and is_long)
 
 
-def _is_text_set_alike(draft: Draft, look: Look) -> bool:
-    is_long = draft.lines > 2 or len(draft.text) > 110
-    return is_long and draft.kind in ("paragraph", "list_item") and draft.look[:3] == look[:3]
+def _is_text_set_alike(other: Draft, draft: Draft) -> bool:
+    is_long = other.lines > 2 or len(other.text) > 110
+    is_alike = other.look[:3] == draft.look[:3] and other.text.isupper() == draft.text.isupper()
+    return is_long and is_alike and other.kind in ("paragraph", "list_item")
 
 
 def _colour_distance(a: int, b: int) -> int:

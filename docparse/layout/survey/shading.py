@@ -6,7 +6,7 @@ from typing import NamedTuple
 from docparse.layout.geometry import Shelves, area, centre, encloses, height, middle
 from docparse.page import Box, Page, Shape
 
-_WHITE = 0xFFFFFF
+WHITE = 0xFFFFFF
 _THINNEST = 5  # in points; a thinner one is a heavy rule
 _PAGE_TINT = 0.7  # of the page's area
 _SEAM = 0.3  # a gap this narrow does not show
@@ -29,7 +29,7 @@ def find_shading(page: Page) -> Shading:
             row.append(Shape(*ink[:4], True, ink.fill))
             slivers.add(Box(*ink[:4]))
     largest = _PAGE_TINT * page.width * page.height
-    tinted = (row for row in rows.values() if row[0].fill != _WHITE)
+    tinted = (row for row in rows.values() if row[0].fill != WHITE)
     shades = [shade for row in tinted for shade in _seamless(row) if area(shade) < largest]
     nearby = Shelves(shades)
     return Shading([shade for shade in shades if not _vanishes(shade, nearby)], slivers)

@@ -57,11 +57,11 @@ def _union(seed: Region, met: list[Region], survey: Survey) -> Region | None:
 
 
 def _belong(added: list[Segment], known: set[Segment], survey: Survey) -> bool:
-    """Text beside a table belongs to it only if it lies on the table's own lines."""
+    """Text beside a table belongs to it only if it lies on several of its lines."""
     size, box = usual_size(known), around(known)
     if any(survey.prose.get(s, 0) >= _LONG_PASSAGE or s.size > _LARGER * size for s in added):
         return False
     baselines = {round(segment.baseline) for segment in known}
     beside = [s for s in added if box.top < s.baseline < box.bottom and overlap_across(s, box) < 0]
     level = sum(any(round(s.baseline) + step in baselines for step in (-1, 0, 1)) for s in beside)
-    return level >= _SHARE_LEVEL * len(beside)
+    return level != 1 and level >= _SHARE_LEVEL * len(beside)

@@ -1,0 +1,156 @@
+"""What is drawn to be looked at, as against backdrops, ornaments and the shading of text."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
+from statistics import median
+
+from docparse.layout import patterns
+from docparse.layout.geometry import (
+    Placed,
+    Shelves,
+    area,
+    around,
+    centre,
+    clusters,
+    grown,
+    height,
+    middle,
+    overlap_across,
+    overlap_down,
+    runs_of,
+    shared_area,
+    width,
+)
+from docparse.layout.survey import Survey
+from docparse.layout.survey.shading import WHITE
+from docparse.page import Box, Shape
+
+# Shares of the page:
+_BACKDROP, _STRIPE, _FULL_LENGTH, _BAND = 0.6, 0.07, 0.9, 0.1
+# Of a shape's area, or a picture's, that text covers if it is mere background:
+_UNDER_TEXT_SHAPE, _UNDER_TEXT_PICTURE = 0.14, 0.05
+_TAKEN = 0.6  # of its area, by a table or a chart
+# In points:
+_THIN, _BLEED, _SAME_EDGE, _MEETS = 8, 5, 0.6, 1.5
+# In font sizes:
+_LARGE, _AXIS_REACH, _SHORTEST_AXIS = 4, 1.5, 8
+_LONGEST_AXIS = 2.3  # against the drawing beside it
+_FEWEST_BARS, _FEWEST_TICKS = 3, 4
+_NEXT_CHART_STEPS, _NEXT_CHART_BARS = 2.2, 3.5  # times the usual step; times a bar's thickness
+
+
+def pictures_of(survey: Survey, taken: list[Box]) -> list[Box]:
+    pictures = [picture for picture in survey.page.pictures if _is_ink(picture, survey, taken)]
+    return [box for box, _ in clusters(pictures, gap=1)]
+
+
+def drawings_of(survey: Survey, taken: list[Box]) -> list[Box]:
+    curves = (s for s in survey.page.shapes if not s.is_rectangle and s.fill != WHITE)
+    drawn = chain(curves, _bars(survey), _scaled_axes(survey))
+    shapes = [Box(*shape[:4]) for shape in drawn if _is_ink(shape, survey, taken)]
+    return [
+        _with_axes(box, survey) if len(members) > 1 or is_large(box, survey.size) else box
+        for box, members in clusters(shapes, gap=survey.size)
+    ]
+
+
+def is_large(box: Box, size: float) -> bool:
+    return min(width(box), height(box)) > _LARGE * size
+
+
+def holds_text(box: Box, survey: Survey) -> bool:
+    """Running text or a caption, which no figure may take in."""
+    inside = survey.text.within(box)
+    return any(s in survey.prose or patterns.CAPTION.match(s.text) for s in inside)
+
+
+def _is_ink(item: Box | Shape, survey: Survey, taken: list[Box]) -> bool:
+    is_taken = any(shared_area(box, item) > _TAKEN * area(item) for box in taken)
+    return not is_taken and not _is_backdrop(item, survey)
+
+
+def _is_backdrop(item: Box | Shape, survey: Survey) -> bool:
+    page = survey.page
+    across, down = width(item) / page.width, height(item) / page.height
+    if height(item) < _THIN:
+        return 2 * across > 1
+    is_at_side = min(item.left, page.width - item.right) < width(item) + _BLEED
+    if width(item) < _STRIPE * page.width < height(item) and is_at_side:
+        return True
+    if not (over := survey.text.within(item)):
+        return max(across, down) > _FULL_LENGTH and min(across, down) < _BAND
+    covered = _UNDER_TEXT_SHAPE if isinstance(item, Shape) else _UNDER_TEXT_PICTURE
+    return (
+        across * down > _BACKDROP
+        or sum(segment in survey.prose for segment in over) >= 2
+        or sum(shared_area(segment, item) for segment in over) > covered * area(item)
+    )
+
+
+def _bars(survey: Survey) -> Iterator[Shape]:
+    """Rectangles of one thickness that stand on one line and differ in length."""
+    for base, thickness, length, along in (
+        (lambda tile: tile.bottom, width, height, centre),
+        (lambda tile: tile.left, height, width, middle),
+    ):
+        for alike in runs_of(survey.shades, thickness, _SAME_EDGE):
+            lined_up = runs_of(alike, base, _SAME_EDGE) if len(alike) >= _FEWEST_BARS else ()
+            for row in (r for run in lined_up for r in _charts_in(run, along, thickness(run[0]))):
+                variety = (len({round(measure(bar)) for bar in row}) for measure in (along, length))
+                if min(variety) < _FEWEST_BARS:
+                    continue
+                over = (segment for bar in row for segment in survey.text.within(bar))
+                if _FEWEST_BARS * sum(not patterns.is_number(s.text) for s in over) < len(row):
+                    whole = around(row)
+                    yield Shape(*whole, True, None)
+                    yield from (
+                        bar
+                        for bar in alike
+                        if abs(along(bar) - along(whole)) <= thickness(whole) / 2
+                        and min(overlap_down(bar, whole), overlap_across(bar, whole)) > -1
+                    )
+
+
+def _charts_in(
+    bars: list[Shape], along: Callable[[Placed], float], thickness: float
+) -> list[list[Shape]]:
+    """Charts side by side share a baseline, but stand further apart than their bars."""
+    steps = [b - a for a, b in pairwise(sorted(map(along, bars))) if b - a > _SAME_EDGE]
+    if not steps:
+        return []
+    return runs_of(
+        bars, along, max(_NEXT_CHART_STEPS * median(steps), _NEXT_CHART_BARS * thickness)
+    )
+
+
+def _scaled_axes(survey: Survey) -> Iterator[Shape]:
+    """A level rule with ticks and the upright one at its end frame a plot, whatever it holds."""
+    size = survey.size
+    short = [r for r in survey.page.rules if width(r) < _MEETS and height(r) < size]
+    if len(short) < _FEWEST_TICKS:
+        return
+    ticks = Shelves(short)
+    for axis in survey.drawn.level:
+        if width(axis) > _SHORTEST_AXIS * size:
+            on_it = {round(tick.left) for tick in ticks.touching(*grown(axis, 0, _MEETS))}
+            near = Box(axis.left - _MEETS, axis.top - size, axis.left + size, axis.top + size)
+            uprights = [r for r in survey.upright.touching(*near) if height(r) > _LARGE * size]
+            if len(on_it) >= _FEWEST_TICKS and uprights:
+                yield Shape(*around([axis, min(uprights, key=height)]), True, None)
+
+
+def _with_axes(box: Box, survey: Survey) -> Box:
+    reach = _AXIS_REACH * survey.size
+    for _ in range(2):
+        near = grown(box, reach, reach)
+        rules = [
+            rule
+            for rule in survey.drawn.level + survey.drawn.upright
+            if min(overlap_down(rule, near), overlap_across(rule, near)) >= 0
+            and width(rule) < _LONGEST_AXIS * width(near)
+            and height(rule) < _LONGEST_AXIS * height(near)
+        ]
+        if not rules or holds_text(wider := around([box, *rules]), survey):
+            break
+        box = wider
+    return box

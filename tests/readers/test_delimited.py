@@ -190,3 +190,9 @@ def test_without_a_header_the_real_separator_is_found(name, content, first):
 
 def test_a_separator_chosen_by_the_name_alone_is_named():
     assert "if ';' parts its columns" in read("a;b,c\nd;e,f")["warnings"][0]
+
+
+@pytest.mark.parametrize("cell", ["£5", "4 m²", "naïve"])
+def test_a_short_file_with_one_sign_beyond_ascii_is_western(cell):
+    data = f"item,price\nTea,{cell}\n".encode("cp1252")
+    assert read(data)["blocks"][0]["rows"][1] == ["Tea", cell]

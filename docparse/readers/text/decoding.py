@@ -11,6 +11,10 @@ _ERAS = (
 )
 _RARE = ["mac-cyrillic", "mac-greek", "mac-iceland", "mac-latin2", "mac-turkish"]
 _RARE += ["iso8859-3", "iso8859-4", "iso8859-10", "iso8859-14", "iso8859-16"]
+# Text in these has several letters beyond ASCII; one or two are more likely a £ or an é.
+_RICH_IN_ACCENTS = ["cp1250", "iso8859-2", "cp1257", "iso8859-13", "cp1251", "iso8859-5"]
+_FEWEST_LETTERS = 3
+_ASCII = bytes(range(128))
 
 
 def decode(data: bytes, encoding: str | None, document: Document) -> str:
@@ -35,7 +39,13 @@ def decode(data: bytes, encoding: str | None, document: Document) -> str:
 
 def _detected(data: bytes) -> tuple[str | None, bool]:
     """The encoding, and whether it is a guess: markup that declares one has another media type."""
+    is_sparse = len(set(data.translate(None, _ASCII))) < _FEWEST_LETTERS
+    unlikely = _RARE + _RICH_IN_ACCENTS * is_sparse
     found = chardet.detect(
-        data, encoding_era=_ERAS, exclude_encodings=_RARE, prefer_superset=True, max_bytes=len(data)
+        data,
+        encoding_era=_ERAS,
+        exclude_encodings=unlikely,
+        prefer_superset=True,
+        max_bytes=len(data),
     )
     return found["encoding"], found["mime_type"] == "text/plain"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from math import inf
 from typing import Generic, Protocol, TypeVar
 
@@ -20,8 +19,9 @@ class Placed(Protocol):
     def bottom(self) -> float: ...
 
 
-_SHELF = 16.0  # the height of one
-_MOST_SHELVES = 20_000  # so that one absurdly large glyph cannot fill millions
+_BAND = 16.0  # the height of one
+_BANDS_OF_A_PAGE = 100
+_MOST_BANDS = 20_000  # so that one absurdly large glyph cannot fill millions
 
 T = TypeVar("T")
 P = TypeVar("P", bound=Placed)
@@ -134,36 +134,38 @@ class Shelves(Generic[P]):
 
     def __init__(self, items: Iterable[P]) -> None:
         self._items = list(items)
+        self._bands: dict[int, list[tuple[int, P]]] | None = None
 
-    @cached_property
-    def _shelves(self) -> dict[int, list[tuple[int, P]]]:
-        shelves: dict[int, list[tuple[int, P]]] = defaultdict(list)
+    def _file(self) -> dict[int, list[tuple[int, P]]]:
+        bands = self._bands = defaultdict(list)
         for item in self._items:
-            first, last = int(item.top / _SHELF), int(item.bottom / _SHELF)
+            first, last = int(item.top / _BAND), int(item.bottom / _BAND)
+            entry = first, item
             if first == last:
-                shelves[first].append((first, item))
+                bands[first].append(entry)
             else:
-                for shelf in range(max(first, -1), min(last, _MOST_SHELVES) + 1):
-                    shelves[shelf].append((first, item))
-        return shelves
+                for band in range(max(first, -1), min(last, _MOST_BANDS) + 1):
+                    bands[band].append(entry)
+        return bands
 
     def touching(self, left: float, top: float, right: float, bottom: float) -> list[P]:
         found: list[P] = []
         if not self._items:
             return found
-        shelves, first, last = self._shelves, int(top / _SHELF), int(bottom / _SHELF)
-        if last - first > 100:
-            first, last = max(first, -1), min(last, _MOST_SHELVES)
-        for shelf in range(first, last + 1):
-            for home, item in shelves.get(shelf, ()):
-                if (
-                    item.left <= right
-                    and item.right >= left
-                    and (home == shelf or shelf == first)
-                    and item.top <= bottom
-                    and item.bottom >= top
-                ):
-                    found.append(item)
+        bands, first, last = self._bands or self._file(), int(top / _BAND), int(bottom / _BAND)
+        if last - first > _BANDS_OF_A_PAGE:
+            first, last = max(first, -1), min(last, _MOST_BANDS)
+        for band in range(first, last + 1):
+            if band in bands:
+                for home, item in bands[band]:
+                    if (
+                        (band == first or home == band)
+                        and item.left <= right
+                        and item.right >= left
+                        and item.top <= bottom
+                        and item.bottom >= top
+                    ):
+                        found.append(item)
         return found
 
     def within(self, box: Placed) -> list[P]:

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from docparse.collector import collecting_rarely
 from docparse.cores import serve_parent, usable_cores
 from docparse.options import Options
 
@@ -108,4 +109,5 @@ def _start_helper(parent: int, data: bytes, options: Options, reopen: Opener[Any
 
 
 def _read_in_helper(numbers: list[int]) -> dict[int, Any]:
-    return {number: _read(number) for number in numbers}
+    with collecting_rarely():
+        return {number: _read(number) for number in numbers}

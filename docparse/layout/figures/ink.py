@@ -133,7 +133,7 @@ def _scaled_axes(survey: Survey) -> Iterator[Shape]:
     for axis in survey.drawn.level:
         if width(axis) > _SHORTEST_AXIS * size:
             on_it = {round(tick.left) for tick in ticks.touching(*grown(axis, 0, _MEETS))}
-            near = Box(axis.left - _MEETS, axis.top - size, axis.left + size, axis.top + size)
+            near = Box(axis.left - _MEETS, axis.top - size, axis.left + 2 * size, axis.top + size)
             uprights = [r for r in survey.upright.touching(*near) if height(r) > _LARGE * size]
             if len(on_it) >= _FEWEST_TICKS and uprights:
                 yield Shape(*around([axis, min(uprights, key=height)]), True, None)

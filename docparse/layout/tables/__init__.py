@@ -58,6 +58,8 @@ class _Proposals:
         for seed in (
             part for whole in wholes for part in apart_from_side_text(whole, survey.prose)
         ):
+            if (frozenset(seed.segments), seed.evidence == "grid") in offered:
+                continue
             found = [*readings(self._as_drawn(seed), survey, self._lines)]
             kept = {segment for region in found for segment in region.segments}
             is_cut = len(found) > 1 or (found and not kept.issuperset(seed.segments))

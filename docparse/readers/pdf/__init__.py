@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
+from docparse.collector import collecting_rarely
 from docparse.document import Document, new_document
 from docparse.errors import DamagedFileError
 from docparse.options import Options
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 def read(data: bytes, options: Options) -> Document:
     document = new_document("pdf")
-    with PageReader(data, options) as reader:
+    with collecting_rarely(), PageReader(data, options) as reader:
         bookmarks = []
         if reader.pdf:
             with LOCK:

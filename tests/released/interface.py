@@ -9,6 +9,7 @@ import typer
 import docparse
 from docparse import errors
 from docparse.cli import app
+from docparse.vision.settings import VisionSettings
 from docparse.web.rest.routes import build_api
 from docparse.web.settings import Settings
 
@@ -65,8 +66,15 @@ def rest():
     }
 
 
+def settings():
+    return {
+        kind.__name__: [(field.alias or name).upper() for name, field in kind.model_fields.items()]
+        for kind in (Settings, VisionSettings)
+    }
+
+
 def interface():
-    parts = (functions, error_classes, commands, rest)
+    parts = (functions, error_classes, commands, rest, settings)
     return {part.__name__: part() for part in parts}
 
 

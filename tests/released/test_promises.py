@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import astuple
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import jsonschema
 import pytest
 
 import docparse
+from docparse.fields.schema.prompt import load_prompt
+from docparse.llm.server import Server
 from docparse.writers.output import WRITERS, Output
 from tests.released.interface import interface
 
@@ -27,8 +30,8 @@ def today():
     return interface()
 
 
-@pytest.mark.parametrize("part", ["error_classes", "commands", "rest"])
-def test_every_error_flag_and_route_is_still_there(today, part):
+@pytest.mark.parametrize("part", ["error_classes", "commands", "rest", "settings"])
+def test_every_error_flag_route_and_setting_is_still_there(today, part):
     for name, facts in RELEASED[part].items():
         assert set(facts) - set(today[part][name]) == set(), name
 
@@ -72,3 +75,12 @@ def test_a_folder_run_resumes_from_its_record(tmp_path):
     assert subprocess.run(command, capture_output=True, text=True).stderr.startswith(
         "2 done before;"
     )
+
+
+def test_the_language_models_settings_are_still_read(monkeypatch, tmp_path):
+    (prompt := tmp_path / "prompt.txt").write_text("Version: mine\nFill in {schema}.")
+    given = {"URL": "127.0.0.1:1", "MODEL": "m", "KEY": "k", "CONTEXT": 9, "TIMEOUT": 7}
+    for name, value in (given | {"PROMPT": prompt}).items():
+        monkeypatch.setenv(f"DOCPARSE_LLM_{name}", str(value))
+    assert astuple(Server.from_environment()) == ("http://127.0.0.1:1", "m", "k", 9, 7)
+    assert load_prompt().version == "mine"

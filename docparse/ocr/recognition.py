@@ -1,6 +1,7 @@
 """From lines on a view to their words."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -22,6 +23,8 @@ _DOUBTFUL = 0.7  # a line with a word less sure than this is worth a second read
 _NOTHING_THERE = 0.6  # a word that only the second reading sees must be surer than this
 _NARROW_PITCH, _WIDE_PITCH = 0.5, 0.9  # the width of a letter, in cap heights
 _LINES_AT_ONCE = 150
+_SMALL_CYRILLIC = re.compile("[а-џ]")
+_X_HEIGHT, _TALLEST_X_HEIGHT = 0.7, 0.75  # in cap heights, as the detector gives them
 _BASELINE_ROW = round(crops.ABOVE_BASELINE * crops.CAP_HEIGHT)
 _CAP_ROWS = slice(_BASELINE_ROW - round(crops.CAP_HEIGHT), _BASELINE_ROW)
 
@@ -44,6 +47,10 @@ class Token(NamedTuple):
 class Reading:
     line: Line
     tokens: list[Token]
+
+    @property
+    def text(self) -> str:
+        return " ".join(token.text for token in self.tokens)
 
     @property
     def letters(self) -> int:
@@ -82,15 +89,36 @@ def read_lines(
 def read_carefully(model: Model, view: View, lines: list[Line]) -> list[Reading]:
     """Doubtful words are read again, stretched, or squeezed if their letters are wide already."""
     readings = read_lines(model, view, lines)
+    known = [reading.text for reading in readings]
+    taller = {i: line for i, r in enumerate(readings) if (line := _at_true_height(view, r))}
+    for index, reading in zip(
+        taller, read_lines(model, view, [*taller.values()], known=known), strict=True
+    ):
+        readings[index] = reading
     doubtful = [(i, span) for i, r in enumerate(readings) if (span := _doubtful_span(r.tokens))]
     parts = [_part(readings[index], span) for index, span in doubtful]
     stretches = [_other_stretch(readings[index]) for index, _ in doubtful]
-    known = [" ".join(token.text for token in reading.tokens) for reading in readings]
     again = read_lines(model, view, parts, stretches, known)
     for (index, span), second in zip(doubtful, again, strict=True):
         tokens = readings[index].tokens
         tokens[span] = _surer(tokens[span], second.tokens)
     return readings
+
+
+def _at_true_height(view: View, reading: Reading) -> Line | None:
+    """Small Cyrillic letters look like capitals, so the detector finds their lines too low."""
+    line = reading.line
+    if 2 * len(_SMALL_CYRILLIC.findall(reading.text)) <= reading.letters:
+        return None
+    upwards = crops.line_input(_crop(view, line, 1)).mean(axis=1)[:_BASELINE_ROW][::-1]
+    middle = round(crops.CAP_HEIGHT / 2)
+    ink = (upwards - upwards.min()).clip(max=np.median(upwards[:middle]) - upwards.min())
+    # Rows count by how full they are, up to the first that is nearly bare.
+    rows = ink[: middle + int((ink[middle:] < 0.3 * ink.max()).argmax()) + 1]
+    x_height = float(rows.sum() / (ink.max() or 1)) / crops.CAP_HEIGHT
+    if x_height <= _TALLEST_X_HEIGHT:
+        return None
+    return replace(line, cap=line.cap * x_height / _X_HEIGHT)
 
 
 def _doubtful_span(tokens: list[Token]) -> slice | None:

@@ -25,6 +25,7 @@ _LIKENESSES = {
     CYRILLIC: ("ипткгьУЛпфєтІди", "unmkrbYΛπφετlgυ"),
 }
 _SCIENTIFIC = frozenset("αβγδεθλµπστφωΔΣΩ")  # Greek letters at home in Latin words: TNFα, kΩ
+_AMID_SMALL_LATIN = re.compile("[a-zà-ÿ][α-ωΔΣΩ][a-zà-ÿ]|[a-zà-ÿ]{3}[α-ω]")  # there, a misreading
 _VIETNAMESE = re.compile("[ơưƠƯĩũĨŨẠ-ỹ]")
 _BEYOND_LATIN = re.compile(f"[Ά-ӿ]|{_VIETNAMESE.pattern}")
 _ROMAN_NUMERAL = re.compile("[IX]{2,}")
@@ -95,7 +96,8 @@ class Mix:
 
     def writers(self, letters: str) -> list[str]:
         """The scripts that have them all, the likeliest first."""
-        able = frozenset(SCRIPTS).intersection(*(_writers(c, self._is_science) for c in letters))
+        is_science = self._is_science and not _AMID_SMALL_LATIN.search(letters)
+        able = frozenset(SCRIPTS).intersection(*(_writers(c, is_science) for c in letters))
         return [script for script in self._by_cost if script in able]
 
     def is_usual(self, symbols: str) -> bool:

@@ -26,6 +26,8 @@ _EVERYDAY = re.compile("liberation|nimbus|termes|heros|cursor|courier|free(serif
 _TYPED = re.compile(
     "mono|courier|cursor|typewriter|terminus|dotgothic|spleen|ipagothic|vl gothic", re.IGNORECASE
 )
+# Those with the hairlines of books before 1950, which scanning breaks.
+_BOOKISH = re.compile("cmu serif|modern roman|old standard|c059|schola|centur|basker|didot", re.I)
 _SLANTED = re.compile("italic|oblique|slanted", re.IGNORECASE)
 _UPRIGHT = re.compile("upright|unslanted", re.IGNORECASE)
 _BLACKLETTER = re.compile("fraktur|blankenburg|gamaliel", re.IGNORECASE)
@@ -83,6 +85,7 @@ def face_shares(faces: list[Face]) -> list[float]:
         sizes[face.family.split()[0]] ** -0.6
         * (4 if _EVERYDAY.search(face.path.name) else 1)
         * (1.6 if _TYPED.search(face.family) else 1)
+        * (2.5 if _BOOKISH.search(face.family) else 1)
         * (0.25 if face.is_italic else 1)
         * (1.5 if face.is_blackletter else 1)
         * (0.6 if re.search("bold|black|heavy|light", face.style, re.IGNORECASE) else 1)

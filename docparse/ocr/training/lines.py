@@ -69,7 +69,7 @@ class LineMaker:
         pixels = self._scanned(ink, has_fine_marks=bool(_FINE_MARKS.search(text)))
         side = _SIDE * pixels.shape[1] / ink.shape[1]
         # Small Cyrillic letters pass for capitals, and then the detector cuts too close.
-        closeness = rng.uniform(0.78, 1) if _CYRILLIC.search(text) and rng.random() < 0.3 else 1
+        closeness = rng.uniform(0.78, 1) if _CYRILLIC.search(text) and rng.random() < 0.2 else 1
         pixels = 255 - pixels if rng.random() < 0.03 else pixels
         crop, columns = self._cropped(pixels, side, closeness)
         columns = columns[PIXELS_PER_STEP // 2 :: PIXELS_PER_STEP] * _SIDE / side - _SIDE

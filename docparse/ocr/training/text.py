@@ -16,7 +16,7 @@ from docparse.ocr.training.alphabet import ALPHABET, CHARACTERS
 _LANGUAGE_SHARES = {
     "en": 80, "fr": 12, "de": 7, "es": 4, "it": 3, "pt": 3, "nl": 2, "pl": 2, "cs": 2,
     "ms": 1, "hu": 1, "ro": 1, "sv": 1, "da": 1, "tr": 1, "sk": 1, "sh": 1, "fi": 1,
-    "vi": 20, "el": 10, "ru": 11, "uk": 7, "bg": 1, "mk": 1,
+    "vi": 20, "el": 8, "ru": 8, "uk": 6, "bg": 1, "mk": 1,
 }  # fmt: skip
 # Names, addresses and English endings are rare amid these.
 _FAR_FROM_ENGLISH = ("vi", "el", "ru", "uk", "bg", "mk")

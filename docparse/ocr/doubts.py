@@ -2,15 +2,13 @@
 
 import math
 import re
-from dataclasses import replace
-from itertools import groupby
 from statistics import fmean
 
+from docparse.ocr.detection import Line
 from docparse.ocr.networks import UNREADABLE
 from docparse.ocr.recognition import Reading, Token
 
 GAP = f"[{UNREADABLE}]"  # stands for a line that could not be read
-_MOST_GAPS_IN_A_ROW = 3
 _NOISE = 0.4  # less legibility than this is a guess at something that is no print
 _DOUBTFUL_PAGE = 0.75
 _GREEK_WORD = re.compile("[Α-ω]{3,}")  # RapidOCR knows the letters only as symbols, unaccented
@@ -42,18 +40,8 @@ def lost_lines(unread: list[Reading]) -> list[Reading]:
     return [reading for reading in unread if reading.line.length > _LINE * reading.line.cap]
 
 
-def gap_for(lost: Reading, cap: float) -> Reading:
-    """At the size of ordinary text, so that it passes for no heading."""
-    line = replace(lost.line, cap=min(cap, lost.line.cap))
+def gap_for(line: Line) -> Reading:
     return Reading(line, [Token(GAP, line.left, line.right, 0)])
-
-
-def with_long_gaps_as_one(readings: list[Reading]) -> list[Reading]:
-    kept = []
-    for is_gap, group in groupby(readings, lambda reading: reading.tokens[0].text == GAP):
-        run = list(group)
-        kept += run[:1] if is_gap and len(run) > _MOST_GAPS_IN_A_ROW else run
-    return kept
 
 
 def page_doubts(kept: list[Reading], lost: list[Reading], has_ink: bool, engine: str) -> list[str]:

@@ -16,7 +16,7 @@ _RULE_CONTRAST = 24
 _RULE_BLUR = 1.1  # pixels
 _THICKEST_RULE = 0.6
 _SHORTEST_LEVEL_RULE, _SHORTEST_UPRIGHT_RULE = 3.0, 1.7
-_LIGHTEST_SHADE = 243
+_LIGHTEST_SHADE, _PICTURE_INK = 243, 190
 _SMALLEST_PICTURE = 4.5
 _MOST_TEXT_IN_PICTURE = 0.06  # of its area; with more, it is a frame or a background
 
@@ -116,7 +116,7 @@ def _find_shades(page: Pixels, lines: list[Line], cap: float) -> list[tuple[Box,
 def _find_pictures(page: Pixels, lines: list[Line], drawn: Iterable[Box], cap: float) -> list[Box]:
     """Ink that is neither one of the `lines` nor `drawn` as a rule or a shade."""
     text = text_mask(page, lines, 0.45, 0.45)
-    ink = (page < 190).view(np.uint8) & ~text
+    ink = (page < _PICTURE_INK).view(np.uint8) & ~text
     for left, top, right, bottom in drawn:
         cv2.rectangle(
             ink, (int(left) - 2, int(top) - 2), (int(right) + 2, int(bottom) + 2), (0,), -1
@@ -136,6 +136,13 @@ def _find_pictures(page: Pixels, lines: list[Line], drawn: Iterable[Box], cap: f
         if filled > 0.12 and text[window].mean() < _MOST_TEXT_IN_PICTURE and not is_surround:
             pictures.append(box)
     return pictures
+
+
+def has_large_marks(page: Pixels, lines: list[Line], least: float) -> bool:
+    """Whether, beside the `lines`, something `least` pixels wide and high is more than rules."""
+    ink = (page < _PICTURE_INK).view(np.uint8) & ~text_mask(page, lines, 0.3, 0.35)
+    solid = _u8(cv2.morphologyEx(ink, cv2.MORPH_OPEN, _window(3, 3)))
+    return next(_blobs(solid, least), None) is not None
 
 
 def _edges_near(box: Box, page: Pixels) -> int:

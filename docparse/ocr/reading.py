@@ -16,7 +16,6 @@ from docparse.ocr.doubts import (
     is_writing,
     lost_lines,
     page_doubts,
-    with_long_gaps_as_one,
 )
 from docparse.ocr.light import grey_pixels
 from docparse.ocr.model import Model, load_model, one_thread
@@ -33,6 +32,7 @@ from docparse.page import Box, Page, Shape
 
 _BODY_SIZE = 10
 _POSTER_CAP = 32  # pixels; the detector sees larger type whole only from farther away
+_WELL_READ = 0.85
 
 
 @one_thread()
@@ -53,7 +53,7 @@ def read_page(
     else:
         rules = graphics.find_rules(found.pixels, found.lines, found.cap)
         readings = read_carefully(model, found.view, graphics.cut_at_rules(found.lines, rules))
-        readings = _with_poster_type(model, found.view, readings)
+        readings = _with_poster_type(model, found, readings)
     readings = with_dashes(found.pixels, with_bullets(found.pixels, readings), rules, found.cap)
     sideways = read_sideways(model, found)
     taken = [_seen_in(found.view, view, r.line) for view, some in sideways for r in some]
@@ -66,7 +66,7 @@ def read_page(
     lost = lost_lines([reading for reading in readings if not is_believable(reading)])
     cap = usual_cap([reading.line for reading in kept]) if kept else found.cap
     scale = _BODY_SIZE * CAP_SHARE / cap
-    gaps = [gap_for(reading, cap) for reading in lost]
+    gaps = [gap_for(reading.line) for reading in lost]
     page = _page(number, found.view, kept, scale, units_per_pixel, gaps)
     if fold := find_fold([r.line for r in kept], found.view.width, found.view.height):
         page.fold = fold * scale
@@ -93,13 +93,20 @@ def _read_by_rapidocr(model: Model, found: Survey) -> tuple[Survey, list[Reading
     return found._replace(lines=[reading.line for reading in readings]), readings
 
 
-def _with_poster_type(model: Model, view: View, readings: list[Reading]) -> list[Reading]:
+def _with_poster_type(model: Model, found: Survey, readings: list[Reading]) -> list[Reading]:
+    """Where large marks are left unexplained, the detector looks again from afar."""
+    view = found.view
+    read = [r.line for r in readings if r.legibility > _WELL_READ and r.line.cap < _POSTER_CAP]
+    if not graphics.has_large_marks(found.pixels, read, _POSTER_CAP / 2):
+        return readings
     distant = (line.scaled(4) for line in survey(model, view.scaled(1 / 4)).lines)
     lines = [line for line in distant if line.cap > _POSTER_CAP and line.length > 1.5 * line.cap]
     for large in read_carefully(model, view, lines):
         box = large.line.box
         under = [r for r in readings if r.line.overlaps(box)]
-        if large.legibility > 0.85 and large.sure_letters > 1 + sum(r.sure_letters for r in under):
+        if large.legibility > _WELL_READ and large.sure_letters > 1 + sum(
+            r.sure_letters for r in under
+        ):
             readings = [r for r in readings if not r.line.overlaps(box)] + [large]
     return readings
 
@@ -118,7 +125,7 @@ def _page(
         *(np.clip(mapped_box(to_source, box), 0, limits) * units).tolist()
     )
     if readings or gaps:
-        page.words = set_words(with_long_gaps_as_one(in_sequence([*readings, *gaps])), scale)
+        page.words = set_words(in_sequence([*readings, *gaps]), scale)
     if readings:
         page.confidence = confidence(readings)
     return page

@@ -24,6 +24,7 @@ _LIKENESSES = {
     GREEK: ("αάηυύριιίϊχωγκτπΛφεΙσ", "aánuúpiıíïxwyktпЛфєlб"),
     CYRILLIC: ("ипткгьУЛпфєтІди", "unmkrbYΛπφετlgυ"),
 }
+_SMALL_CAPITALS = "вкмнтУ"  # Latin capitals that are set small, or taken to be, read as these
 _SCIENTIFIC = frozenset("αβγδεθλµπστφωΔΣΩ")  # Greek letters at home in Latin words: TNFα, kΩ
 _AMID_SMALL_LATIN = re.compile("[a-zà-ÿ][α-ωΔΣΩ][a-zà-ÿ]|[a-zà-ÿ]{3}[α-ω]")  # there, a misreading
 _VIETNAMESE = re.compile("[ơưƠƯĩũĨŨẠ-ỹ]")
@@ -38,6 +39,7 @@ LETTERS = re.compile(f"[^\\W\\d_{RAISED}½¼¾]+")
 
 _TO_SHAPES = str.maketrans(*map("".join, zip(*_TWINS.values(), strict=True)))
 _TO_LETTERS = {script: str.maketrans(*_TWINS.get(script, ("", ""))[::-1]) for script in SCRIPTS}
+_TO_CAPITALS = str.maketrans(_SMALL_CAPITALS, "BKMHTY")
 _TO_LIKEST = {script: str.maketrans(*pair[::-1]) for script, pair in _LIKENESSES.items()}
 
 _STRAY_LETTERS, _STRAY_SHARE = 1.5, 0.005  # so many letters of a script prove nothing
@@ -77,6 +79,8 @@ def _writers(symbol: str, is_science: bool = False) -> frozenset[str]:
 
 @cache
 def _proves(symbol: str) -> str | None:
+    if symbol in _SMALL_CAPITALS:
+        return None
     scripts = _writers(symbol, True) - {VIETNAMESE} or {VIETNAMESE}
     return next(iter(scripts)) if len(scripts) == 1 else None
 
@@ -111,7 +115,7 @@ class Mix:
         """With letters for shapes, and each run of them in one script. Its length stays."""
         if self.is_plain(line):
             return line
-        runs = [self._unmixed(run) for run in LETTERS.findall(line)]
+        runs = [self._unmixed(self._as_capitals(r, spelling_cost)) for r in LETTERS.findall(line)]
         options = [[s for s in self.writers(run) if s != VIETNAMESE] or [LATIN] for run in runs]
         certain = [None, *(some[0] if len(some) == 1 else None for some in options), None]
 
@@ -127,6 +131,14 @@ class Mix:
             for index, (run, some) in enumerate(zip(runs, options, strict=True))
         )
         return LETTERS.sub(lambda _: next(written), line)
+
+    def _as_capitals(self, run: str, spelling_cost: Callable[[str], float]) -> str:
+        """Amid Latin, `вoввУ` is BOBBY, while `Mocквa` stays Russian."""
+        latin = run.translate(_TO_CAPITALS)
+        if latin == run or not latin.isascii() or not self._is_latin:
+            return run
+        as_russian = spelling_cost(in_script(run, CYRILLIC)) + _NEIGHBOUR
+        return latin.upper() if spelling_cost(latin) < as_russian else run
 
     def _unmixed(self, run: str) -> str:
         """Letters that only resemble those of the word's script become them."""

@@ -14,7 +14,7 @@ from docparse.ocr.light import brightened, evenly_lit
 from docparse.ocr.model import Model
 from docparse.ocr.perspective import coarse_skew, levelling
 from docparse.ocr.recognition import read_lines
-from docparse.ocr.view import LONGEST_SIDE, View, mapped_points
+from docparse.ocr.view import LONGEST_SIDE, View, mapped_points, shift
 from docparse.page import Box
 
 _FIRST_LOOK_PIXELS = 600_000
@@ -24,6 +24,8 @@ _PATCH, _PATCH_ZOOM = 128, 3  # a sample of the page, looked at closely for smal
 # Cap heights in pixels. The detector is at its best on the first, and copes with the others.
 _BEST_CAP, _LARGE_CAP, _SMALL_CAP = 10.0, 13.0, 7.0
 _DETECTOR_SKEW = 5  # degrees that it copes with
+# It would find the same lines again in a view that is so little turned, and so little closer.
+_SLIGHT_SLOPE, _SLIGHT_ZOOM = 0.035, 1.15
 
 
 class Survey(NamedTuple):
@@ -57,6 +59,8 @@ def straightened(model: Model, view: View) -> Survey:
     for tolerance in (0.3, 1.5):
         if not found.lines or not (better := _better_view(found, tolerance)):
             break
+        if carried := _carried_over(found, better):
+            return _right_way_up(model, carried)
         found = survey(model, better)
     return _right_way_up(model, found)
 
@@ -112,6 +116,25 @@ def _better_view(found: Survey, tolerance: float) -> View | None:
     if np.ptp(moves, axis=0).max() > tolerance * usual:
         return view.mapped(matrix).scaled(zoom)
     return view.scaled(zoom) if abs(math.log(zoom)) > 0.1 + 0.15 * tolerance else None
+
+
+def _carried_over(found: Survey, view: View) -> Survey | None:
+    """What was found, moved to a view that differs too little to be worth another look."""
+    matrix = np.linalg.inv(view.to_source) @ found.view.to_source
+    zoom = found.view.coarseness / view.coarseness
+    is_flat = np.allclose(matrix[2, :2], 0) and view.width * view.height < _MOST_PIXELS
+    is_slight = abs(matrix[1, 0]) < _SLIGHT_SLOPE and abs(math.log(zoom)) < math.log(_SLIGHT_ZOOM)
+    if not (is_flat and is_slight) or max(view.width, view.height) > LONGEST_SIDE:
+        return None
+    lines = []
+    for line in found.lines:
+        xs, ys = mapped_points(matrix, np.column_stack([line.xs, line.ys])).astype(np.float32).T
+        lines.append(Line(xs, ys, line.cap * zoom, line.score))
+    to_map = np.diag([1 / networks.DETECTOR_STRIDE] * 2 + [1])
+    move = shift(-0.5, -0.5) @ to_map @ matrix @ np.linalg.inv(to_map) @ shift(0.5, 0.5)
+    size = [-(-side // networks.DETECTOR_STRIDE) for side in view.pixels.shape[::-1]]
+    maps = np.array([cv2.warpAffine(one, move[:2] / move[2, 2], size) for one in found.maps])
+    return Survey(view, evenly_lit(view.pixels), maps, lines)
 
 
 def _right_way_up(model: Model, found: Survey) -> Survey:

@@ -6,6 +6,7 @@ from docparse.bench.pages import read_sheet
 from docparse.bench.scores import all_text, error_rate
 from docparse.layout import lay_out
 from docparse.ocr import read_page
+from docparse.ocr.model import Model, load_model
 from docparse.options import Options
 from docparse.page import Box
 from tests.ocr.printing import (
@@ -198,7 +199,7 @@ HEBREW = "משרד הנמל נפתח בשעה שבע בבוקר ונסגר בע�
 
 def test_another_script_gives_a_warning_and_no_garbage():
     page = read(printed([HEBREW, HEBREW[9:]], name="DejaVuSans"))
-    assert len(text_of(page)) < 10
+    assert len(all_text(lay_out([page]))) < 10
     [warning] = page.warnings
     assert warning.startswith("page 1: ")
     assert "rapidocr" in warning
@@ -206,9 +207,9 @@ def test_another_script_gives_a_warning_and_no_garbage():
 
 
 @pytest.mark.parametrize("count", [1, 5])
-def test_lines_that_cannot_be_read_leave_one_gap_in_their_place(count):
+def test_lines_that_cannot_be_read_leave_gaps_in_their_place(count):
     page = read(printed([*LETTER[:3], *[HEBREW] * count, *LETTER[3:]], name="DejaVuSans"))
-    assert text_of(page) == " ".join([*LETTER[:3], "[\ufffd]", *LETTER[3:]])
+    assert text_of(page) == " ".join([*LETTER[:3], *["[\ufffd]"] * count, *LETTER[3:]])
     assert page.warnings
 
 
@@ -289,4 +290,16 @@ def test_bullets_in_the_second_column_stay_with_their_items():
 
 def test_a_page_of_which_nothing_can_be_read_shows_a_gap():
     page = read(printed([HEBREW] * 5, name="DejaVuSans"))
-    assert text_of(page) == "[\ufffd]"
+    assert {(b["type"], b["text"]) for b in lay_out([page])} == {("paragraph", "[\ufffd]")}
+
+
+@pytest.mark.parametrize("degrees", [0, 1.5])
+def test_plain_print_of_a_good_size_is_detected_once(degrees, monkeypatch):
+    looks, detect = [], Model.detect
+    load_model()
+    monkeypatch.setattr(Model, "detect", lambda *given: looks.append(1) or detect(*given))
+    image = printed(size=17).rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    page = read(image)
+    assert score(text_of(page)) > 0.98
+    assert np.ptp([word.baseline for word in page.words[:8]]) < 1.5
+    assert len(looks) == 1

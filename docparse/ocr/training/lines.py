@@ -68,15 +68,22 @@ class LineMaker:
             self._neighbour = bare
         pixels = self._scanned(ink, has_fine_marks=bool(_FINE_MARKS.search(text)))
         side = _SIDE * pixels.shape[1] / ink.shape[1]
-        # Small Cyrillic letters pass for capitals, and then the detector cuts too close.
-        closeness = rng.uniform(0.78, 1) if _CYRILLIC.search(text) and rng.random() < 0.2 else 1
         pixels = 255 - pixels if rng.random() < 0.03 else pixels
-        crop, columns = self._cropped(pixels, side, closeness)
+        crop, columns = self._cropped(pixels, side, self._misjudged_height(text))
         columns = columns[PIXELS_PER_STEP // 2 :: PIXELS_PER_STEP] * _SIDE / side - _SIDE
         italic = np.interp(columns, np.arange(len(strip.italic)), strip.italic, np.nan, np.nan)
         if not text or UNREADABLE in text:
             italic[:] = np.nan
         return crop, Label(shapes(text), italic.astype(np.float32))
+
+    def _misjudged_height(self, text: str) -> float:
+        """To the detector, small Cyrillic letters and Latin capitals can pass for each other."""
+        rng = self._rng
+        if _CYRILLIC.search(text) and rng.random() < 0.2:
+            return rng.uniform(0.78, 1)
+        return (
+            rng.uniform(1, 1.3) if text.isascii() and text.isupper() and rng.random() < 0.25 else 1
+        )
 
     def _strip(self, length: int) -> Strip:
         """Now and then one that cannot be read, so that the network says so and does not guess."""
@@ -151,12 +158,12 @@ class LineMaker:
             ink = damage.thresholded(ink)
         return damage.captured(ink, cap)
 
-    def _cropped(self, pixels: Pixels, side: float, closeness: float) -> tuple[Pixels, Floats]:
+    def _cropped(self, pixels: Pixels, side: float, height: float) -> tuple[Pixels, Floats]:
         """Cut with the detector's errors in size, baseline and slope; and where each column was."""
         rng = self._rng
         scale = pixels.shape[0] / STRIP_HEIGHT
         cap = CAP * scale
-        step = closeness * cap / crops.CAP_HEIGHT * min(max(rng.gauss(1, 0.07), 0.82), 1.2)
+        step = height * cap / crops.CAP_HEIGHT * min(max(rng.gauss(1, 0.07), 0.82), 1.2)
         left, right = (side - cap * rng.uniform(0.15, 0.8) for _ in range(2))
         width = max(round((pixels.shape[1] - left - right) / step), 16)
         slope = rng.gauss(0, 0.08) * cap / max(width, 100)

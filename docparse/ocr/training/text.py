@@ -235,9 +235,11 @@ class TextSource:
         if (chance := rng.random()) < 0.06:
             opening, closing = list(rng.choice(_BRACKETS))
             piece = rng.choice((opening + piece + closing, opening + piece, piece + closing))
-        elif chance < 0.063:
+        elif chance < 0.07:  # the end of a quotation, which must not pass for a note's number
+            return piece + rng.choice(",,..?!") + rng.choice("””’")
+        elif chance < 0.073:
             return rng.choice("*-=.") * rng.randint(2, 4) + rng.choice(("", " ")) + piece
-        elif chance < 0.085:
+        elif chance < 0.095:
             return f"{piece} {rng.choice(':::--&&=/–—#*+|×;')}"
         return piece + rng.choice(_AFTER_WORDS) if rng.random() < 0.17 else piece
 

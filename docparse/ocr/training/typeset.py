@@ -132,6 +132,8 @@ class Typesetter:
     def _as_printed(self, word: str, face: Face, has_ligatures: bool) -> str:
         for letters, ligature in _LIGATURES.items() if has_ligatures else ():
             word = word.replace(letters, ligature) if ligature in face.characters else word
+        if face.characters >= {"‘", "’"} and self._rng.random() < 0.4:  # as metal type had them
+            word = word.replace("“", "‘‘").replace("”", "’’")
         if "−" in face.characters and self._rng.random() < 0.3:
             word = re.sub(r"^-(?=\d)", "−", word)
         return word

@@ -18,6 +18,8 @@ from docparse.page import Box, Font
 _NEARLY_ALL = 0.85
 _SMALL_CAPS_FONT = re.compile(r"CSC|Caps|SC(?:700)?$|SFCC")
 _FONT, _TEXT = attrgetter("font"), attrgetter("text")
+_MOST_TITLE_LINES, _STEPS_OF_A_POINT = 3, 4  # counts
+_FULL_CAPITALS = 1.45  # ratios of sizes
 
 
 class Look(NamedTuple):
@@ -35,6 +37,10 @@ class Look(NamedTuple):
     @property
     def is_bold(self) -> bool:
         return self.bold > _NEARLY_ALL
+
+    @property
+    def is_italic(self) -> bool:
+        return self.italic > _NEARLY_ALL
 
 
 @dataclass
@@ -169,9 +175,15 @@ def _has_small_capitals(line: Segment) -> bool:
 
 def _size_of_capitals(lines: Sequence[Segment]) -> float | None:
     """Small capitals are smaller capitals; the full ones give the size."""
-    if len(lines) > 3 or not all(line.text.isupper() for line in lines):
+    if len(lines) > _MOST_TITLE_LINES or not all(line.text.isupper() for line in lines):
         return None
-    return round(4 * min(max(word.size for word in lines[0].words), 1.45 * lines[0].size)) / 4
+    return (
+        round(
+            _STEPS_OF_A_POINT
+            * min(max(word.size for word in lines[0].words), _FULL_CAPITALS * lines[0].size)
+        )
+        / _STEPS_OF_A_POINT
+    )
 
 
 def append(draft: Draft, other: Draft, glue: str) -> None:

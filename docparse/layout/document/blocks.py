@@ -9,6 +9,7 @@ from docparse.layout.text.spans import without_start
 _MOST = 0.6
 _RAISED_BY_CUSTOM = re.compile(r"(?<=\d)(?:st|nd|rd|th)|\*+|[®™]")
 _UNNAMED_BULLET = re.compile("[\ue000-\uf8ff\ufffdo§]")
+_TYPEWRITTEN, _WHOLE_TITLE = 0.9, 0.7  # shares
 
 
 def block_of(draft: Draft, leaf_source: str) -> Block:
@@ -83,14 +84,14 @@ def _telling(text: str, spans: list[Span]) -> list[Span]:
 def _content(draft: Draft) -> tuple[str, list[Span]]:
     text, spans = draft.text, draft.spans
     spans = _telling(text, spans)
-    if draft.look.mono > 0.9:  # typewriter type throughout is the page's font, not code
+    if draft.look.mono > _TYPEWRITTEN:  # typewriter type throughout is the page's font, not code
         spans = [span for span in spans if span["style"] != "code"]
     if draft.kind == "heading":
         whole = [
             s
             for s in spans
             if s["style"] in ("bold", "italic", "underline")
-            and s["end"] - s["start"] > 0.7 * len(text)
+            and s["end"] - s["start"] > _WHOLE_TITLE * len(text)
         ]
         return text.replace("\n", " "), [span for span in spans if span not in whole]
     if draft.kind in ("list_item", "footnote"):

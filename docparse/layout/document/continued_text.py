@@ -3,10 +3,14 @@
 from docparse.layout import patterns
 from docparse.layout.draft import Draft
 from docparse.layout.geometry import overlap_across, width
+from docparse.layout.measures import SHORT_LINE, SPACE
 from docparse.layout.text.spans import shifted
 from docparse.layout.text.vocabulary import Vocabulary
 
 _FLOATING = ("header", "footer", "footnote", "figure", "caption", "table", "note")
+_SMALL_PRINT, _SAME_SIZE = 0.93, 0.08  # ratios of sizes
+_NARROWEST = 9  # in font sizes
+_AS_WIDE = 0.8  # shares
 
 
 def join_paragraphs(drafts: list[Draft]) -> list[Draft]:
@@ -37,7 +41,7 @@ def _is_small_print(draft: Draft, end: Draft | None) -> bool:
         and end.kind != "heading"
         and not patterns.SENTENCE_END.search(end.text[-12:])
         and draft.kind == "paragraph"
-        and draft.look.size < 0.93 * end.look.size
+        and draft.look.size < _SMALL_PRINT * end.look.size
     )
 
 
@@ -51,17 +55,19 @@ def _continues(end: Draft, draft: Draft) -> bool:
     size = end.look.size
     pages = draft.places[0]["page"] - end.places[0]["page"]
     is_next_column = pages == 0 and overlap_across(end, draft) < 0 and draft.top < end.bottom
-    if not (is_next_column or pages == 1) or abs(draft.look.size - size) > 0.08 * size:
+    if not (is_next_column or pages == 1) or abs(draft.look.size - size) > _SAME_SIZE * size:
         return False
     if (
         end.is_entry
         or draft.is_entry
-        or width(end) < 9 * size
+        or width(end) < _NARROWEST * size
         or patterns.SENTENCE_END.search(end.text[-12:])
     ):
         return False
     if draft.text[0].islower():
-        return end.shortfall < 8 * size and (end.lines > 1 or width(end) > 0.8 * width(draft))
+        return end.shortfall < SHORT_LINE * size and (
+            end.lines > 1 or width(end) > _AS_WIDE * width(draft)
+        )
     are_full = min(end.lines, draft.lines) > 1 and end.shortfall < size
     are_alike = abs(width(end) - width(draft)) < 2 * size and end.look.font == draft.look.font
-    return are_full and are_alike and abs(draft.indent) < 0.3 * size
+    return are_full and are_alike and abs(draft.indent) < SPACE * size

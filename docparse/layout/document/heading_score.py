@@ -6,26 +6,54 @@ from docparse.layout import patterns
 from docparse.layout.document.divisions import division_of
 from docparse.layout.draft import Draft, Look
 from docparse.layout.geometry import overlap_across
+from docparse.layout.measures import DEEPEST_INDENT
 
 THRESHOLD, NEAR_MISS = 2.0, 1.3
-_LARGER, _MUCH_LARGER = 1.14, 1.35  # against the body's size
-_MEDIUM = re.compile(r"(?:Medium|Med|Md)$")
+# Against the size of the body, or of the text that it leads:
+_TINY, _SMALL, _A_BIT_LARGER, LARGER, _LARGE, DISPLAY = 0.8, 0.93, 1.04, 1.14, 1.3, 1.35
+_OVER_SMALL_PRINT = 1.1  # the most that type of the body's size counts as
+_SCATTER, _TRUST = 0.12, 0.6  # of sizes that were measured in pixels
+# Gaps, in font sizes:
+_NEARER, _CRAMPED = 0.15, 0.35
+_LEADS, _FAR = 1.5, 6
+_WHOLE, _LITTLE, _HALF = 0.8, 0.1, 0.5  # shares of its characters
+_OTHER_COLOUR = 90  # summed over red, green and blue
+# In words, and then in characters:
+_SENTENCE, _INTRODUCTION = 6, 8
+_LONG_TITLE, _LONG_DISPLAY = 15, 26
+_ACRONYM, _LINE_OF_TEXT, _PASSAGE = 3, 50, 110
 
+_MEDIUM = re.compile(r"(?:Medium|Med|Md)$")
 WELL_KNOWN = re.compile(
     r"(?i)(?:abstract|introduction|background|methods?|results|discussion|conclusions?|references"
     r"|bibliography|acknowledge?ments?|(?:table of )?contents|summary|appendix|funding)\W?$"
 )
 
 
+class _Weight:
+    """What each sign counts for."""
+
+    BY_SIZE = (DISPLAY, 2.6), (LARGER, 2.1), (_A_BIT_LARGER, 1.0), (_SMALL, 0.0)
+    SMALL, SMALLER_THAN_ITS_TEXT, TINY = -0.3, -0.4, -1.2
+    TAG, BOLD, MEDIUM, CAPITALS, UNDERLINE, ITALIC = 2.0, 1.8, 1.3, 1.1, 1.0, 0.9
+    COLOUR, OTHER_FONT, SMALL_CAPITALS = 0.9, 0.8, 0.6
+    TITLED_DIVISION, WELL_KNOWN, SUBSECTION, DIVISION, LETTER, NUMBER = 1.4, 1.2, 1.1, 0.8, 0.6, 0.4
+    SENTENCE, NO_CAPITAL, INTRODUCTION, BROKEN_LINES, FULL_STOP = -1.4, -1.0, -0.9, -0.8, -0.7
+    EXTRA_LINE, TWO_SENTENCES, EXTRA_WORD, COLON = -0.6, -0.4, -0.12, -0.1
+    NEAR_ITS_TEXT, BEFORE_TEXT, BEFORE_OTHER_TYPE = 0.6, 0.3, 0.25
+    UNDER_CAPTION, ON_A_COVER, LIKE_TEXT_BESIDE_IT, LEADS_NOTHING = -1.5, -1.2, -1.0, -0.8
+    CRAMPED, BEFORE_FIGURE = -0.7, -0.4
+
+
 def gap_between(upper: Draft | None, lower: Draft | None, size: float) -> float | None:
     """In font sizes; None unless one stands above the other."""
     if not upper or not lower or upper.places[0]["page"] != lower.places[0]["page"]:
         return None
-    is_above = lower.top > upper.top and overlap_across(upper, lower) > -4 * size
+    is_above = lower.top > upper.top and overlap_across(upper, lower) > -DEEPEST_INDENT * size
     return (lower.top - upper.bottom) / size if is_above else None
 
 
-class Candidate:
+class PossibleHeading:
     def __init__(
         self,
         draft: Draft,
@@ -50,91 +78,101 @@ class Candidate:
     def _size_ratio(self) -> float:
         size = self._draft.look.size
         ratio = size / self._body.size
-        if self._is_recognised:  # measured sizes scatter
-            return 1 + (ratio - 1) * 0.6 if abs(ratio - 1) > 0.12 else 1
-        if self._led and self._below is not None and self._below < 1.5:
-            return max(ratio, min(size / self._beside.size, 1.1 if ratio < 1.04 else 1.3))
+        if self._is_recognised:
+            return 1 + (ratio - 1) * _TRUST if abs(ratio - 1) > _SCATTER else 1
+        if self._led and self._below is not None and self._below < _LEADS:
+            most = _OVER_SMALL_PRINT if ratio < _A_BIT_LARGER else _LARGE
+            return max(ratio, min(size / self._beside.size, most))
         return ratio
 
     def _for_size(self) -> float:
-        ratio, local = self._ratio, self._draft.look.size / self._beside.size
-        if local < 0.8:
-            return -1.2
-        if local < 0.93 and not self._is_recognised:
-            return -0.4 if self._led else -1.2
-        steps = ((_MUCH_LARGER, 2.6), (_LARGER, 2.1), (1.04, 1.0), (0.93, 0.0))
-        return next((score for least, score in steps if ratio > least), -0.3)
+        local = self._draft.look.size / self._beside.size
+        if local < _TINY:
+            return _Weight.TINY
+        if local < _SMALL and not self._is_recognised:
+            return _Weight.SMALLER_THAN_ITS_TEXT if self._led else _Weight.TINY
+        return next((w for least, w in _Weight.BY_SIZE if self._ratio > least), _Weight.SMALL)
 
     def _for_type(self) -> float:
         draft, look, body = self._draft, self._draft.look, self._body
-        styles = {s["style"] for s in draft.spans if s["end"] - s["start"] > 0.8 * len(draft.text)}
+        styles = {
+            s["style"] for s in draft.spans if s["end"] - s["start"] > _WHOLE * len(draft.text)
+        }
         score = 0.0
-        if look.bold > 0.85 and not body.font.bold:
-            score += 1.8
+        if look.is_bold and not body.font.bold:
+            score += _Weight.BOLD
         elif _MEDIUM.search(look.font.name) and not (_MEDIUM.search(body.font.name) or body.bold):
-            score += 1.3
-        elif look.italic > 0.85 and not body.font.italic:
-            score += 0.9
+            score += _Weight.MEDIUM
+        elif look.is_italic and not body.font.italic:
+            score += _Weight.ITALIC
         elif look.font.name not in (body.font.name, self._beside.font.name):
-            score += 0.8 * (look.bold < 0.1 and look.mono < 0.5)
-        is_coloured = _colour_distance(look.font.colour, (self._led or body).font.colour) > 90
-        score += 0.9 * (is_coloured and not any(s["style"] == "link" for s in draft.spans))
-        score += 1.1 * ((draft.text.isupper() or look.small_caps) and len(draft.text) > 3)
-        score += 0.6 * look.small_caps
-        score += 1.0 * ("underline" in styles)
-        return score + 2 * (look.tag[:1] == "H" or look.tag == "Title")
+            score += _Weight.OTHER_FONT * (look.bold < _LITTLE and look.mono < _HALF)
+        tint = _colour_distance(look.font.colour, (self._led or body).font.colour)
+        is_link = any(span["style"] == "link" for span in draft.spans)
+        score += _Weight.COLOUR * (tint > _OTHER_COLOUR and not is_link)
+        has_capitals = (draft.text.isupper() or look.small_caps) and len(draft.text) > _ACRONYM
+        score += _Weight.CAPITALS * has_capitals
+        score += _Weight.SMALL_CAPITALS * look.small_caps
+        score += _Weight.UNDERLINE * ("underline" in styles)
+        return score + _Weight.TAG * (look.tag[:1] == "H" or look.tag == "Title")
 
     def _for_words(self) -> float:
-        text, is_display = self._draft.text, self._ratio >= _MUCH_LARGER
+        text, is_display = self._draft.text, self._ratio >= DISPLAY
         words = len(text.split())
         score = 0.0
         if number := patterns.SECTION_NUMBER.match(text):
-            score += 1.1 if number[2] else 0.4 if number[1] else 0.6
+            score += (
+                _Weight.SUBSECTION if number[2] else _Weight.NUMBER if number[1] else _Weight.LETTER
+            )
         elif patterns.DIVISION.match(text):
-            score += 1.4 if division_of(text) and text[-1] != "." else 0.8
-        score += 1.2 * bool(WELL_KNOWN.match(text[number.end() :] if number else text))
+            is_titled = division_of(text) and text[-1] != "."
+            score += _Weight.TITLED_DIVISION if is_titled else _Weight.DIVISION
+        score += _Weight.WELL_KNOWN * bool(
+            WELL_KNOWN.match(text[number.end() :] if number else text)
+        )
         text = re.sub(r"(?<=[a-z]\.)\d{1,3}$", "", text)  # the call of a footnote
         if text[-1] in ".,;" and not text.endswith("..."):
-            score -= 1.4 if words > 6 or text[-1] != "." else 0.7
+            score += _Weight.SENTENCE if words > _SENTENCE or text[-1] != "." else _Weight.FULL_STOP
         elif text[-1] == ":":
-            score -= 0.1 if words < 8 else 0.9
-        score -= 1.0 * (text[0].islower() or text[0] in '(“"')
-        score -= 0.4 * (self._ratio < _LARGER and bool(re.search(r"[a-z]{3}[.:] [A-Z0-9]", text)))
-        score -= 0.12 * max(words - (26 if is_display else 15), 0)
+            score += _Weight.COLON if words < _INTRODUCTION else _Weight.INTRODUCTION
+        score += _Weight.NO_CAPITAL * (text[0].islower() or text[0] in '(“"')
+        has_stop = self._ratio < LARGER and bool(re.search(r"[a-z]{3}[.:] [A-Z0-9]", text))
+        score += _Weight.TWO_SENTENCES * has_stop
+        score += _Weight.EXTRA_WORD * max(words - (_LONG_DISPLAY if is_display else _LONG_TITLE), 0)
         if not is_display:
-            score -= 0.6 * max(self._draft.lines - 2, 0)
-            score -= 0.8 * ("\n" in text and not text.isupper())  # short lines, as in an address
+            score += _Weight.EXTRA_LINE * max(self._draft.lines - 2, 0)
+            score += _Weight.BROKEN_LINES * ("\n" in text and not text.isupper())  # an address
         return score
 
     def _for_place(self) -> float:
         before, after, above, below = self._before, self._after, self._above, self._below
         look, score = self._draft.look, 0.0
-        if above is not None and above < 0.35 and before and before.kind != "heading":
-            score -= 0.7
+        if above is not None and above < _CRAMPED and before and before.kind != "heading":
+            score += _Weight.CRAMPED
         elif self._led:  # a heading stands nearer to its text than to what went before
-            score += 0.6 if below is not None and (above is None or above > below + 0.15) else 0.3
-        if after is None or (below is None and self._ratio < 1.3 and not self._led):
-            score -= 0.8
-        elif below is not None and below > 6 and before and before.kind == "heading":
-            score -= 1.2  # a name on a cover
-        elif after.kind == "figure" and self._ratio < _LARGER:
-            score -= 0.4
+            is_nearer = below is not None and (above is None or above > below + _NEARER)
+            score += _Weight.NEAR_ITS_TEXT if is_nearer else _Weight.BEFORE_TEXT
+        if after is None or (below is None and self._ratio < _LARGE and not self._led):
+            score += _Weight.LEADS_NOTHING
+        elif below is not None and below > _FAR and before and before.kind == "heading":
+            score += _Weight.ON_A_COVER
+        elif after.kind == "figure" and self._ratio < LARGER:
+            score += _Weight.BEFORE_FIGURE
         elif not self._led and below is not None and after.look[:2] != look[:2]:
-            score += 0.25
+            score += _Weight.BEFORE_OTHER_TYPE
         if before and before.kind == "caption" and above is not None and above < 1:
-            score -= 1.5
-        return score - sum(
-            _is_text_set_alike(other, self._draft) for other in (before, after) if other
-        )
+            score += _Weight.UNDER_CAPTION
+        alike = sum(_is_text_set_alike(other, self._draft) for other in (before, after) if other)
+        return score + _Weight.LIKE_TEXT_BESIDE_IT * alike
 
 
 def _is_text(draft: Draft) -> bool:
-    is_long = draft.lines > 1 or len(draft.text) > 50
+    is_long = draft.lines > 1 or len(draft.text) > _LINE_OF_TEXT
     return draft.kind in ("list_item", "code") or (draft.kind == "paragraph" and is_long)
 
 
 def _is_text_set_alike(other: Draft, draft: Draft) -> bool:
-    is_long = other.lines > 2 or len(other.text) > 110
+    is_long = other.lines > 2 or len(other.text) > _PASSAGE
     is_alike = other.look[:3] == draft.look[:3] and other.text.isupper() == draft.text.isupper()
     return is_long and is_alike and other.kind in ("paragraph", "list_item")
 

@@ -12,10 +12,12 @@ from docparse.layout import patterns
 from docparse.layout.document.divisions import division_of, in_a_series
 from docparse.layout.document.furniture.margins import is_page_number
 from docparse.layout.document.heading_score import (
+    DISPLAY,
+    LARGER,
     NEAR_MISS,
     THRESHOLD,
     WELL_KNOWN,
-    Candidate,
+    PossibleHeading,
     gap_between,
 )
 from docparse.layout.draft import Draft, Leaf, Look
@@ -29,6 +31,14 @@ _NOT_A_TITLE = re.compile(
     r"@|https?:|www\.|[=<>]|^\W*\d[\d\W]*\w{0,2}$"
     r"|^(?:\d+ )?(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.? (?:\d+, )?\d{4}$"
 )
+_LIST_WEIGHT, _BOLD_WEIGHT = 0.5, 0.3  # weights
+_HALF, _LETTERS, _LEGIBLE = 0.5, 0.4, 0.7  # shares
+# In characters:
+_SOME_TEXT, _LITTLE_TEXT = 400, 600
+_LONGEST_TITLE, _ABSTRACT = 250, 450
+_OVER_KICKER = 1.3  # times its size
+_FEWEST_RUN_IN, _MOST_LINES = 4, 5  # counts
+_NEXT_LINE_GAP, _KICKER_GAP, _LETTER_WIDTH = 0.5, 1.2, 0.45  # in font sizes
 
 
 def body_look(leaves: Sequence[Leaf]) -> Look:
@@ -37,17 +47,23 @@ def body_look(leaves: Sequence[Leaf]) -> Look:
         for draft in leaf.drafts:
             if draft.kind in ("paragraph", "list_item"):
                 # Running text counts for more than labels, reference lists and bold type.
-                weight = (2 if draft.lines > 1 else 1) * (0.5 if draft.kind == "list_item" else 1)
-                weight *= 0.3 if draft.look.font.bold else 1
+                weight = (2 if draft.lines > 1 else 1) * (
+                    _LIST_WEIGHT if draft.kind == "list_item" else 1
+                )
+                weight *= _BOLD_WEIGHT if draft.look.font.bold else 1
                 weights[draft.look.size, draft.look.font] += int(len(draft.text) * weight) + 1
     if not weights:
         return Look()
     most = max(weights.values())
     size, font = max(
-        (key for key, weight in weights.items() if weight > max(0.5 * most, min(400, most - 1))),
+        (
+            key
+            for key, weight in weights.items()
+            if weight > max(_HALF * most, min(_SOME_TEXT, most - 1))
+        ),
         key=lambda key: (key[0], weights[key]),
     )
-    if most < 600:  # a cover or a slide, whose largest type may be most of its text
+    if most < _LITTLE_TEXT:  # a cover or a slide, whose largest type may be most of its text
         sizes = [
             d.look.size
             for leaf in leaves
@@ -55,9 +71,9 @@ def body_look(leaves: Sequence[Leaf]) -> Look:
             if d.text or d.grid
             for _ in range(d.lines)
         ]
-        if (usual := median_low(sizes)) < size / 1.14:
+        if (usual := median_low(sizes)) < size / LARGER:
             size, font = usual, Font(font.name)
-        elif font.bold and any(d.grid and d.look.bold < 0.5 for f in leaves for d in f.drafts):
+        elif font.bold and any(d.grid and d.look.bold < _HALF for f in leaves for d in f.drafts):
             font = Font(font.name)  # the titles of tables
     return Look(size, font, bold=float(font.bold), italic=float(font.italic))
 
@@ -73,7 +89,9 @@ def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
     listed = {draft for leaf in leaves for draft in _amid_contents(leaf)}
     series = in_a_series([draft for draft, _ in flow if draft not in listed], body)
     scores = {
-        draft: Candidate(draft, drafts[i - 1], drafts[i + 1], body, leaf.is_recognised).score()
+        draft: PossibleHeading(
+            draft, drafts[i - 1], drafts[i + 1], body, leaf.is_recognised
+        ).score()
         for i, (draft, leaf) in enumerate(flow, 1)
         if _could_be_heading(draft) and draft not in listed
     }
@@ -81,7 +99,7 @@ def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
         draft.kind = "heading"
     _drop_bylines([draft for draft, leaf in flow if leaf is leaves[0]])
     # One bold opening is emphasis; several are the document's way of heading its sections.
-    runs_in = sum(draft.lead_in > 0 for draft, _ in flow) >= 4
+    runs_in = sum(draft.lead_in > 0 for draft, _ in flow) >= _FEWEST_RUN_IN
     for leaf in leaves:
         _settle_neighbours(leaf, body)
         _split_lead_ins(leaf, runs_in)
@@ -116,15 +134,15 @@ def _could_be_heading(draft: Draft) -> bool:
     text = draft.text
     return (
         draft.kind in ("paragraph", "list_item")
-        and draft.lines <= 5
-        and len(text) <= 250
+        and draft.lines <= _MOST_LINES
+        and len(text) <= _LONGEST_TITLE
         and not draft.is_entry
         and not patterns.BULLET.match(text)
         and not patterns.SOURCE_NOTE.match(text)
-        and sum(map(str.isalpha, text)) >= max(2, 0.4 * len(text))
+        and sum(map(str.isalpha, text)) >= max(2, _LETTERS * len(text))
         and not _NOT_A_TITLE.search(text)
         and sum(span["style"] == "sup" for span in draft.spans) < 2  # authors' affiliations
-        and (draft.confidence is None or draft.confidence > 0.7)
+        and (draft.confidence is None or draft.confidence > _LEGIBLE)
     )
 
 
@@ -137,14 +155,21 @@ def _settle_neighbours(leaf: Leaf, body: Look) -> None:
         gap = gap_between(a, b, b.look.size)
         is_numbered = patterns.SECTION_NUMBER.match(a.text) or patterns.DIVISION.match(a.text)
         is_alike = a.look[:2] == b.look[:2]
-        if is_alike and gap is not None and gap < 0.5 and b.look.size > 1.35 * body.size:
+        if (
+            is_alike
+            and gap is not None
+            and gap < _NEXT_LINE_GAP
+            and b.look.size > DISPLAY * body.size
+        ):
             b.spans = a.spans + shifted(b.spans, len(a.text) + 1)
             b.text = f"{a.text} {b.text}"
             b.places[0]["bbox"] = list(around(Box(*draft.places[0]["bbox"]) for draft in (a, b)))
             absorbed.add(a)
         elif not is_numbered and not WELL_KNOWN.match(a.text):
-            is_kicker = gap is not None and gap < 1.2 and b.look.size > 1.3 * a.look.size
-            if is_kicker or (is_alike and a.look.size < 1.14 * body.size and gap is not None):
+            is_kicker = (
+                gap is not None and gap < _KICKER_GAP and b.look.size > _OVER_KICKER * a.look.size
+            )
+            if is_kicker or (is_alike and a.look.size < LARGER * body.size and gap is not None):
                 a.kind = "paragraph"
     leaf.drafts = [draft for draft in leaf.drafts if draft not in absorbed]
 
@@ -157,7 +182,7 @@ def _split_lead_ins(leaf: Leaf, runs_in: bool) -> None:
             title = draft.text[: draft.lead_in].rstrip(".:—–- ")
             page, (left, top, right, bottom) = draft.places[0]["page"], draft.places[0]["bbox"]
             height = (bottom - top) / draft.lines
-            right = min(right, left + 0.45 * height * len(title))
+            right = min(right, left + _LETTER_WIDTH * height * len(title))
             places = [Place(page=page, bbox=[left, top, round(right, 2), round(top + height, 2)])]
             drafts.append(replace(draft, kind="heading", text=title, spans=[], places=places))
             rest = len(draft.text) - len(draft.text[draft.lead_in :].lstrip())
@@ -181,7 +206,10 @@ def _drop_bylines(first_page: list[Draft]) -> None:
         if draft.kind == "heading" and draft.look.size < title.look.size:
             draft.kind = "paragraph"
     for draft in first_page[start + 1 :]:
-        if re.match(r"(?i)abstract|(?:\w+\.? )?introduction", draft.text) or len(draft.text) > 450:
+        if (
+            re.match(r"(?i)abstract|(?:\w+\.? )?introduction", draft.text)
+            or len(draft.text) > _ABSTRACT
+        ):
             return
         if draft.kind == "heading":
             draft.kind = "paragraph"

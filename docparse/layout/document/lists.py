@@ -2,6 +2,10 @@
 
 from docparse.layout import patterns
 from docparse.layout.draft import Draft
+from docparse.layout.measures import DEEPEST_INDENT
+
+_LEAST_INDENT = 0.7  # in font sizes
+_SAME_MARKER_INDENT = 1.3  # ratios
 
 
 def settle_lists(drafts: list[Draft]) -> None:
@@ -38,15 +42,18 @@ def _nested(open_items: list[Draft], item: Draft) -> list[Draft]:
         if alike:
             level = (i for i in alike if abs(open_items[i].left - item.left) < 1)
             return [*open_items[: next(level, alike[0])], item]
-        is_deeper = 0.7 < (item.left - last.left) / item.look.size < 4
+        is_deeper = _LEAST_INDENT < (item.left - last.left) / item.look.size < DEEPEST_INDENT
         return [*open_items, item] if is_deeper else [item]
-    step = 0.7 * item.look.size
+    step = _LEAST_INDENT * item.look.size
     return [
         *(
             other
             for other in open_items
             if other.left < item.left - step
-            and (_family(other) != _family(item) or other.left < item.left - 1.3 * step)
+            and (
+                _family(other) != _family(item)
+                or other.left < item.left - _SAME_MARKER_INDENT * step
+            )
         ),
         item,
     ]

@@ -11,6 +11,9 @@ from docparse.layout.draft import Draft, Leaf
 from docparse.page import Bookmark
 
 _DEEPEST = 6
+_LONGEST_TITLE, _LONGEST_ACRONYM = 300, 6  # in characters
+_SAME_MEASURED_SIZE, _SAME_SIZE = 0.15, 0.03  # ratios of sizes
+_HALF, _GOOD_PART = 0.5, 0.4  # shares
 
 
 class _Style(NamedTuple):
@@ -36,7 +39,7 @@ def apply_bookmarks(leaves: Sequence[Leaf], bookmarks: Sequence[Bookmark]) -> No
         for draft in leaf.drafts:
             if (
                 draft.kind in ("heading", "paragraph", "list_item")
-                and len(draft.text) < 300
+                and len(draft.text) < _LONGEST_TITLE
                 and not draft.is_entry
             ):
                 named[_key(draft.text)].append(draft)
@@ -57,7 +60,7 @@ def set_levels(leaves: Sequence[Leaf]) -> None:
     headings = [draft for leaf in leaves for draft in leaf.drafts if draft.kind == "heading"]
     if not headings:
         return
-    tolerance = 0.15 if any(leaf.is_recognised for leaf in leaves) else 0.03
+    tolerance = _SAME_MEASURED_SIZE if any(leaf.is_recognised for leaf in leaves) else _SAME_SIZE
     styles = _styles(headings, tolerance)
     title = _title(headings, styles)
     rest = [heading for heading in headings if heading is not title]
@@ -98,9 +101,9 @@ def _styles(headings: list[Draft], tolerance: float) -> dict[Draft, _Style]:
     return {
         h: _Style(
             rounded[h.look.size],
-            h.text.isupper() and len(h.text) > 6,
-            h.look.bold > 0.5,
-            h.look.italic < 0.5,
+            h.text.isupper() and len(h.text) > _LONGEST_ACRONYM,
+            h.look.bold > _HALF,
+            h.look.italic < _HALF,
         )
         for h in headings
     }
@@ -118,7 +121,7 @@ def _stated_levels(headings: list[Draft]) -> dict[Draft, int]:
     marked = {heading: heading.level for heading in headings if heading.level}
     tagged = {h: int(h.look.tag[1]) for h in headings if re.fullmatch(r"H\d", h.look.tag)}
     for levels in (marked, tagged):
-        if len(levels) >= 0.4 * len(headings) and len(set(levels.values())) > 1:
+        if len(levels) >= _GOOD_PART * len(headings) and len(set(levels.values())) > 1:
             ranks = {level: rank for rank, level in enumerate(sorted(set(levels.values())), 1)}
             return {heading: ranks[level] for heading, level in levels.items()}
     return {}
@@ -139,5 +142,5 @@ def _numbered_levels(headings: list[Draft]) -> dict[Draft, int]:
         if kind not in kinds:
             kinds.append(kind)
         levels[heading] = kinds.index(kind) + 1 + (number[2] or "").count(".")
-    is_outline = len(levels) >= 0.4 * len(headings) or len(set(levels.values())) > 1
+    is_outline = len(levels) >= _GOOD_PART * len(headings) or len(set(levels.values())) > 1
     return levels if is_outline else {}

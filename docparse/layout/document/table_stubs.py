@@ -12,6 +12,9 @@ from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
 
 _MOST_LINES = 8  # from top to bottom
+_SAME_SIZE = 0.12  # ratios of sizes
+_SAME_ROW, _LONGEST_SKIP = 0.4, 3.5  # in font sizes
+_FULL_ROW = 0.7  # shares
 
 
 def find_table_stubs(leaves: Sequence[Leaf]) -> None:
@@ -70,14 +73,14 @@ def _may_be_cells(draft: Draft, table: Draft) -> bool:
     return (
         draft.kind in ("paragraph", "list_item")
         and not draft.is_set_apart
-        and abs(draft.look.size - size) < 0.12 * size
+        and abs(draft.look.size - size) < _SAME_SIZE * size
         and draft.left > table.left - size
     )
 
 
 def _rows(lines: list[Line], boundaries: list[float], size: float) -> list[list[str]]:
     """None unless each fills most columns, and no text runs from one column into the next."""
-    levels = runs_of(lines, lambda line: line["bbox"][3], 0.4 * size)
+    levels = runs_of(lines, lambda line: line["bbox"][3], _SAME_ROW * size)
     rows: list[list[str]] = []
     bottom = levels[0][0]["bbox"][1] if levels else 0
     for level in levels:
@@ -87,10 +90,10 @@ def _rows(lines: list[Line], boundaries: list[float], size: float) -> list[list[
             for box, one in zip(boxes, level, strict=True)
         }
         crosses = any(b.left + 1 < x < min(centre(b), b.right) for b in boxes for x in boundaries)
-        if len(cells) < len(level) or crosses or boxes[0].top - bottom > 3.5 * size:
+        if len(cells) < len(level) or crosses or boxes[0].top - bottom > _LONGEST_SKIP * size:
             return []
         bottom = boxes[0].bottom
-        is_full = len(cells) >= max(2, 0.7 * (len(boundaries) + 1))
+        is_full = len(cells) >= max(2, _FULL_ROW * (len(boundaries) + 1))
         if is_full and not all(text[0].islower() for text in cells.values()):
             rows.append([""] * (len(boundaries) + 1))
         elif not rows or (0 in cells and not cells[0][0].islower()):

@@ -26,12 +26,14 @@ from docparse.layout.survey.shading import WHITE
 from docparse.page import Box, Shape
 
 # Shares of the page:
-_BACKDROP, _STRIPE, _FULL_LENGTH, _BAND = 0.6, 0.07, 0.9, 0.1
+_BACKDROP, _STRIPE = 0.6, 0.07
+_FULL_LENGTH, _BAND = 0.9, 0.1
 # Of a shape's area, or a picture's, that text covers if it is mere background:
 _UNDER_TEXT_SHAPE, _UNDER_TEXT_PICTURE = 0.14, 0.05
 _TAKEN = 0.6  # of its area, by a table or a chart
 # In points:
-_THIN, _BLEED, _SAME_EDGE, _MEETS = 8, 5, 0.6, 1.5
+_THIN, _BLEED = 8, 5
+_SAME_EDGE, _MEETS = 0.6, 1.5
 # In font sizes:
 _LARGE, _AXIS_REACH, _SHORTEST_AXIS = 4, 1.5, 8
 _LONGEST_AXIS = 2.3  # against the drawing beside it

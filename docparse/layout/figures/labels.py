@@ -17,7 +17,8 @@ from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
 # Against the page's usual size:
-_TINY, _SMALL, _PLAIN, _LARGEST_NUMBER, _LARGEST_TITLE, _LARGEST = 0.85, 0.93, 1.05, 1.3, 1.4, 1.5
+_TINY, _SMALL, _PLAIN = 0.85, 0.93, 1.05
+_LARGEST_NUMBER, _LARGEST_TITLE, _LARGEST = 1.3, 1.4, 1.5
 _REACH, _LINE_GAP = 1.9, 0.4
 _LONGEST_SMALL, _LONGEST_PLAIN = 50, 25  # in characters
 _RINGS = 4  # ticks, axis titles, a legend and its title: each lies just outside the last

@@ -2,9 +2,14 @@
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, overlap_across, width
+from docparse.layout.measures import DEEPEST_INDENT, LONG_LINE, NEXT_LINE, SPACE
 from docparse.layout.survey.segments import Segment
 
 LONGEST_PITCH = 2.5  # in font sizes: double spacing
+_CAP_HEIGHT = 0.8  # in font sizes
+_LEFT_FIRST = 50  # ratios
+_SAME_SIZE = 0.15  # ratios of sizes
+_UNDER = 0.6  # shares
 
 
 def find_prose(segments: list[Segment]) -> dict[Segment, int]:
@@ -19,22 +24,25 @@ def find_prose(segments: list[Segment]) -> dict[Segment, int]:
         size = line.size
         below = nearby.touching(
             line.left,
-            line.bottom + 0.3 * size,
+            line.bottom + SPACE * size,
             line.right,
-            line.baseline + (LONGEST_PITCH - 0.8) * size,
+            line.baseline + (LONGEST_PITCH - _CAP_HEIGHT) * size,
         )
-        below = [other for other in below if other.baseline > line.baseline + 0.6 * size]
+        below = [other for other in below if other.baseline > line.baseline + NEXT_LINE * size]
         if not below:
             continue
-        after = min(below, key=lambda other: other.baseline + other.left / 50)
-        if abs(after.size - size) > 0.15 * size or abs(after.left - line.left) > 4 * size:
+        after = min(below, key=lambda other: other.baseline + other.left / _LEFT_FIRST)
+        if (
+            abs(after.size - size) > _SAME_SIZE * size
+            or abs(after.left - line.left) > DEEPEST_INDENT * size
+        ):
             continue
-        if after.is_wordy and overlap_across(line, after) > 0.6 * max(width(line), width(after)):
+        if after.is_wordy and overlap_across(line, after) > _UNDER * max(width(line), width(after)):
             if after not in passages and _runs_on(line, after):
                 passage.append(after)
                 passages[after] = passage
         elif (
-            after.left < line.left + 0.3 * size
+            after.left < line.left + SPACE * size
             and _runs_on(line, after)
             and not patterns.MARKER.fullmatch(after.text)
             and after.words[0].font.bold <= line.words[-1].font.bold
@@ -48,9 +56,9 @@ def _runs_on(line: Segment, after: Segment) -> bool:
     """A column of long labels is no passage: its lines start with capitals and end anywhere."""
     return (
         not after.text[0].isupper()
-        or abs(line.right - after.right) < 0.3 * line.size
+        or abs(line.right - after.right) < SPACE * line.size
         or (
-            width(line) > 18 * line.size
+            width(line) > LONG_LINE * line.size
             and line.right + width(after.words[0]) > after.right
             and (line.following is None or line.following.is_wordy)
         )

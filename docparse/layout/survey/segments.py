@@ -8,12 +8,28 @@ from operator import attrgetter
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, overlap_down
+from docparse.layout.measures import FLUSH, LINE_PITCH, MID_LETTER, NEXT_LINE, SPACE, TOUCHING
 from docparse.page import ASCENT, DESCENT, Box, Word
 
 _WIDEST_SPACE = 0.72  # in font sizes
 _WIDEST_MONO_SPACE = 0.95
 _WIDEST_STRETCHED_SPACE = 2.4  # in justified text
 _PROSE_LETTERS, _PROSE_WIDTH = 22, 10
+_MOST_SCRIPTS = 3  # ratios
+_SHORTEST_PROSE, _SAMPLE = 10, 40  # in characters
+_LETTERS = 0.45  # shares
+# In points:
+_LETTER_MIDDLE, _HAIR, _RULE_SLACK = 3, 0.5, 1.5
+_SLICE, _BODY_SIZE = 3, 10.0
+# In font sizes:
+_PLAIN_SPACE, _STEP_BACK = 0.4, 0.6
+_HIGHEST_SCRIPT, _BETWEEN_FIGURES = 0.55, 0.45
+_WIDEST_JUSTIFIED, _SAME_SPACE, _THIN_SPACE = 3, 0.08, 0.12
+_WIDE_GAP, _INSET = 1.5, 0.2
+_LEVEL_OVERLAP = 0.45
+_LONGEST_INSERTION, _MOST_SLICES = 4, 50  # counts
+_LARGEST_INSERTION = 1.3  # ratios of sizes
+_OFF_LEVEL = 4  # weights
 
 
 class Segment:
@@ -32,7 +48,7 @@ class Segment:
                 sizes[word.size] = sizes.get(word.size, 0) + len(word.text)
             # Scripts can outnumber the letters that they hang on.
             most = max(sizes.values())
-            size = max(size for size, count in sizes.items() if count * 3 >= most)
+            size = max(size for size, count in sizes.items() if count * _MOST_SCRIPTS >= most)
             main = max((word for word in words if word.size == size), key=lambda w: len(w.text))
         self.size, self.baseline = main.size, main.baseline
         self.left, self.right = words[0].left, max([word.right for word in words[-3:]])
@@ -54,11 +70,11 @@ class Segment:
     def _could_be_prose(self) -> bool:
         """Long enough, and enough of it letters."""
         text = self.text
-        if self.right - self.left < _PROSE_WIDTH * self.size or len(text) < 10:
+        if self.right - self.left < _PROSE_WIDTH * self.size or len(text) < _SHORTEST_PROSE:
             return False
         if len(text) < _PROSE_LETTERS and not patterns.IDEOGRAPH.search(text):
             return False
-        return sum(map(str.isalpha, text[:40])) > 0.45 * min(len(text), 40)
+        return sum(map(str.isalpha, text[:_SAMPLE])) > _LETTERS * min(len(text), _SAMPLE)
 
 
 Link = Callable[[Segment, Segment], bool]
@@ -69,7 +85,7 @@ def joined(segments: Iterable[Segment]) -> Segment:
     if len(parts) == 1:
         return parts[0]
     for before, part in pairwise(parts):
-        part.words[0].glued = abs(part.left - before.right) < 0.1 * part.size
+        part.words[0].glued = abs(part.left - before.right) < TOUCHING * part.size
     whole = Segment([word for part in parts for word in part.words], min(p.order for p in parts))
     whole.right = max(part.right for part in parts)
     return whole
@@ -87,11 +103,13 @@ def find_segments(words: list[Word], upright_rules: Shelves[Box]) -> list[Segmen
         gap, size = b.left - a.right, max(a.size, b.size)
         if gap > _WIDEST_STRETCHED_SPACE * size or size > 2 * min(a.size, b.size):
             return False
-        if upright_rules.touching(a.right - 1, a.baseline - 3, b.left + 1, a.baseline - 2):
+        if upright_rules.touching(
+            a.right - 1, a.baseline - _LETTER_MIDDLE, b.left + 1, a.baseline - 2
+        ):
             return False
-        if gap < 0.4 * size:
+        if gap < _PLAIN_SPACE * size:
             return True
-        return abs(a.baseline - b.baseline) < 0.2 * size and _is_stretched_space(a, b, nearby)
+        return abs(a.baseline - b.baseline) < FLUSH * size and _is_stretched_space(a, b, nearby)
 
     return join_across(segments, belong_together)
 
@@ -110,10 +128,14 @@ def _in_drawing_order(words: list[Word]) -> list[Segment]:
                     gap > (_WIDEST_MONO_SPACE if word.font.mono else _WIDEST_SPACE)
                     and not _is_justified(words, index)
                 )
-                or word.left < before.left - 0.6 * larger
-                or abs(word.baseline - baseline) > 0.55 * larger
+                or word.left < before.left - _STEP_BACK * larger
+                or abs(word.baseline - baseline) > _HIGHEST_SCRIPT * larger
                 or (larger > 2 * word.size and baseline - word.baseline > word.size)
-                or (gap > 0.45 and before.text[-1].isdigit() and _starts_number(word, before))
+                or (
+                    gap > _BETWEEN_FIGURES
+                    and before.text[-1].isdigit()
+                    and _starts_number(word, before)
+                )
             ):
                 segments.append(Segment(words[start:index], start))
                 start = index
@@ -134,7 +156,7 @@ def _is_justified(words: list[Word], index: int) -> bool:
     before, word = words[index - 1], words[index]
     gap = word.left - before.right
     if (
-        gap > 3 * word.size
+        gap > _WIDEST_JUSTIFIED * word.size
         or word.font.mono
         or not (before.text[0].isalpha() and word.text[0].isalpha())
     ):
@@ -142,9 +164,9 @@ def _is_justified(words: list[Word], index: int) -> bool:
     near = [
         other
         for other in words[max(index - 2, 0) : index + 2]
-        if abs(other.baseline - word.baseline) < 0.5
+        if abs(other.baseline - word.baseline) < _HAIR
     ]
-    alike = sum(abs(b.left - a.right - gap) < 0.08 * word.size for a, b in pairwise(near))
+    alike = sum(abs(b.left - a.right - gap) < _SAME_SPACE * word.size for a, b in pairwise(near))
     return (
         alike > 1
         and any(other.text[0].islower() for other in near)
@@ -157,14 +179,14 @@ def _with_insertions(segments: list[Segment]) -> list[Segment]:
     nearby = Shelves(segment for segment in segments if len(segment.words) > 1)
     guests: dict[Segment, list[Segment]] = {}
     for guest in segments:
-        if len(guest.words) < 4:
-            x, y = (guest.left + guest.right) / 2, guest.baseline - 0.3 * guest.size
+        if len(guest.words) < _LONGEST_INSERTION:
+            x, y = (guest.left + guest.right) / 2, guest.baseline - MID_LETTER * guest.size
             for host in nearby.touching(x, y - 1, x, y + 1):
                 if (
                     host.left < guest.left
                     and guest.right < host.right
-                    and guest.size < 1.3 * host.size
-                    and not any(w.left + 0.5 < x < w.right - 0.5 for w in host.words)
+                    and guest.size < _LARGEST_INSERTION * host.size
+                    and not any(w.left + _HAIR < x < w.right - _HAIR for w in host.words)
                 ):
                     guests.setdefault(host, []).append(guest)
                     break
@@ -177,7 +199,7 @@ def _with_insertions(segments: list[Segment]) -> list[Segment]:
             ]
             words.sort(key=lambda word: word.left)
             for before, word in pairwise(words):
-                word.glued = word.left - before.right < 0.12 * segment.size
+                word.glued = word.left - before.right < _THIN_SPACE * segment.size
             merged.append(Segment(words, segment.order))
         elif segment not in placed:
             merged.append(segment)
@@ -193,15 +215,15 @@ def _cut(segment: Segment, upright_rules: Shelves[Box]) -> list[Segment]:
     words = segment.words
     if len(words) == 1:
         return [segment]
-    y = segment.baseline - 0.3 * segment.size
+    y = segment.baseline - MID_LETTER * segment.size
     rules = upright_rules.touching(words[0].right - 1, y, words[-1].left + 1, y)
-    lefts = [word.left + 1.5 for word in words] if rules else []
+    lefts = [word.left + _RULE_SLACK for word in words] if rules else []
     cuts = {
         index
         for rule in rules
         if rule.bottom - rule.top > segment.size
         and 0 < (index := bisect_left(lefts, rule.left)) < len(words)
-        and words[index - 1].right < rule.right + 1.5
+        and words[index - 1].right < rule.right + _RULE_SLACK
     }
     if not cuts:
         return [segment]
@@ -214,12 +236,18 @@ def _is_stretched_space(a: Segment, b: Segment, nearby: Shelves[Segment]) -> boo
     size = a.size
     if patterns.is_number(a.words[-1].text) and patterns.is_number(b.words[0].text):
         return False
-    near = nearby.touching(a.right - size, a.top - 1.3 * size, b.left + size, a.bottom + 1.3 * size)
-    others = [other for other in near if abs(other.baseline - a.baseline) > 0.6 * size]
-    if any(abs(other.left - b.left) < 0.1 * size for other in others):
+    near = nearby.touching(
+        a.right - size, a.top - LINE_PITCH * size, b.left + size, a.bottom + LINE_PITCH * size
+    )
+    others = [other for other in near if abs(other.baseline - a.baseline) > NEXT_LINE * size]
+    if any(abs(other.left - b.left) < TOUCHING * size for other in others):
         return False
-    bridges = sum(o.left < a.right + 0.3 * size and o.right > b.left - 0.3 * size for o in others)
-    return bridges >= (2 if patterns.is_number(b.text) or b.left - a.right > 1.5 * size else 1)
+    bridges = sum(
+        o.left < a.right + SPACE * size and o.right > b.left - SPACE * size for o in others
+    )
+    return bridges >= (
+        2 if patterns.is_number(b.text) or b.left - a.right > _WIDE_GAP * size else 1
+    )
 
 
 def link_across(segments: list[Segment]) -> None:
@@ -227,16 +255,18 @@ def link_across(segments: list[Segment]) -> None:
     levels: dict[int, list[Segment]] = defaultdict(list)
     for segment in sorted(segments, key=attrgetter("left")):
         segment.following = None
-        inset = 0.2 * segment.size
-        first = int((segment.top + inset) / 3)
-        for level in range(first, min(int((segment.bottom - inset) / 3), first + 50) + 1):
+        inset = _INSET * segment.size
+        first = int((segment.top + inset) / _SLICE)
+        for level in range(
+            first, min(int((segment.bottom - inset) / _SLICE), first + _MOST_SLICES) + 1
+        ):
             levels[level].append(segment)
     for level_segments in levels.values():
         for a, b in pairwise(level_segments):
             if (
                 (a.following is None or b.left < a.following.left)
                 and b.left > a.right - a.size
-                and overlap_down(a, b) > 0.45 * min(a.size, b.size)
+                and overlap_down(a, b) > _LEVEL_OVERLAP * min(a.size, b.size)
             ):
                 a.following = b
 
@@ -260,7 +290,7 @@ def chains(segments: list[Segment], linked: Link) -> list[list[Segment]]:
 
 
 def _distance(a: Segment, b: Segment) -> float:
-    return 4 * abs(a.baseline - b.baseline) + b.left - a.right
+    return _OFF_LEVEL * abs(a.baseline - b.baseline) + b.left - a.right
 
 
 def join_across(segments: list[Segment], linked: Link) -> list[Segment]:
@@ -272,4 +302,4 @@ def usual_size(segments: Iterable[Segment]) -> float:
     sizes: Counter[float] = Counter()
     for segment in segments:
         sizes[round(segment.size * 4) / 4] += len(segment.text)
-    return max(sizes.most_common(1)[0][0], 1) if sizes else 10.0
+    return max(sizes.most_common(1)[0][0], 1) if sizes else _BODY_SIZE

@@ -10,6 +10,7 @@ WHITE = 0xFFFFFF
 _THINNEST = 5  # in points; a thinner one is a heavy rule
 _PAGE_TINT = 0.7  # of the page's area
 _SEAM = 0.3  # a gap this narrow does not show
+_HAIR = 0.5  # in points
 
 
 class Shading(NamedTuple):
@@ -49,6 +50,6 @@ def _vanishes(shade: Shape, nearby: Shelves[Shape]) -> bool:
     """On a larger one of its colour."""
     x, y = centre(shade), middle(shade)
     return any(
-        other.fill == shade.fill and encloses(other, shade, 0.5) and area(other) > area(shade)
+        other.fill == shade.fill and encloses(other, shade, _HAIR) and area(other) > area(shade)
         for other in nearby.touching(x, y, x, y)
     )

@@ -17,6 +17,15 @@ _WIDEST_PAGE = 1050  # in points; a wider sheet is two pages side by side
 _APART, _LEVEL = 3, 0.1  # in font sizes
 _WORDS_OF_A_ROW = 12
 Gap = tuple[float, float]
+# In font sizes:
+_MARKER_REACH, _BLANK_LINE, _PARAGRAPH_SKIP = 3.5, 1.6, 0.8
+_FAR, _EXACTLY_LEVEL = 8, 0.01
+_WRAP_SKIP = 0.5
+_SMALLER, _LARGER, _SAME_SIZE = 0.7, 1.3, 0.08  # ratios of sizes
+_SHORT_LINE, _CROSSED_IN_HEADER, _CROSSED = 0.62, 0.6, 0.4  # shares
+# Counts:
+_HEADER_ROWS, _LONG_PASSAGE, _WORDS_OF_A_CELL = 3, 5, 12
+_FAR_IN_ORDER, _PASSAGE = 200, 3
 
 
 class _Row:
@@ -28,7 +37,7 @@ class _Row:
 
 
 def _leads_in(a: Segment, b: Segment) -> bool:
-    is_marker = patterns.MARKER.fullmatch(a.text) and b.left - a.right < 3.5 * b.size
+    is_marker = patterns.MARKER.fullmatch(a.text) and b.left - a.right < _MARKER_REACH * b.size
     return a.text in ("$", "€", "£") or bool(is_marker and not patterns.is_number(b.text))
 
 
@@ -55,20 +64,26 @@ class _Candidate:
         )
 
     def accepts(self, row: _Row) -> bool:
-        if not 0.7 < row.size / self.rows[-1].size < 1.3:
+        if not _SMALLER < row.size / self.rows[-1].size < _LARGER:
             return False
         skip = (row.top - self.last.bottom) / row.size
-        if len(self.rows) == 1 and skip > 1.6 and abs(row.size / self.rows[0].size - 1) > 0.08:
+        if (
+            len(self.rows) == 1
+            and skip > _BLANK_LINE
+            and abs(row.size / self.rows[0].size - 1) > _SAME_SIZE
+        ):
             return False
         if not row.gaps:
-            is_short = not self.crossed(row) or width(row) < 0.62 * width(self.box)
+            is_short = not self.crossed(row) or width(row) < _SHORT_LINE * width(self.box)
             starts_over = patterns.CAPTION.match(row.cells[0].text) or (
-                skip > 0.8 and is_sentence(row.cells, self.box)
+                skip > _PARAGRAPH_SKIP and is_sentence(row.cells, self.box)
             )
             lone = sum(other.left < self.gaps[0][0] for other in self.waiting) if self.gaps else 0
             return is_short and not starts_over and lone < _MOST_LINES_BETWEEN_ROWS
         shared = any(min(b, d) - max(a, c) > 1 for a, b in row.gaps for c, d in self.gaps)
-        return shared and self.crossed(row) <= len(self.gaps) * (0.6 if len(self.rows) < 3 else 0.4)
+        return shared and self.crossed(row) <= len(self.gaps) * (
+            _CROSSED_IN_HEADER if len(self.rows) < _HEADER_ROWS else _CROSSED
+        )
 
     def add(self, row: _Row) -> None:
         if not row.gaps:
@@ -86,7 +101,7 @@ def find_aligned(survey: Survey) -> list[Region]:
     fold = page.width / 2 if page.width > _WIDEST_PAGE > page.height else 0
 
     def share_a_row(a: Segment, b: Segment) -> bool:
-        if max(prose.get(a, 0), prose.get(b, 0)) >= 5 and not (
+        if max(prose.get(a, 0), prose.get(b, 0)) >= _LONG_PASSAGE and not (
             patterns.is_number(b.text) and b.order == a.order + len(a.words)
         ):
             return False
@@ -98,7 +113,11 @@ def find_aligned(survey: Survey) -> list[Region]:
         return not _are_strangers(a, b, fold) and (
             is_next
             or not any(a.right <= x <= b.left for x in gutters)
-            or (patterns.is_number(b.text) and not a.is_wordy and b.order - a.order in range(12))
+            or (
+                patterns.is_number(b.text)
+                and not a.is_wordy
+                and b.order - a.order in range(_WORDS_OF_A_CELL)
+            )
         )
 
     rows = sorted(map(_Row, chains(segments, share_a_row)), key=lambda row: row.top)
@@ -123,9 +142,9 @@ def _are_out_of_step(a: Segment, b: Segment) -> bool:
 def _are_strangers(a: Segment, b: Segment, fold: float) -> bool:
     """Far apart and drawn far apart; not quite level, or on the facing pages of a spread."""
     return (
-        b.left - a.right > 8 * b.size
-        and abs(b.order - a.order) > 200
-        and (abs(a.baseline - b.baseline) > 0.01 * b.size or a.right < fold < b.left)
+        b.left - a.right > _FAR * b.size
+        and abs(b.order - a.order) > _FAR_IN_ORDER
+        and (abs(a.baseline - b.baseline) > _EXACTLY_LEVEL * b.size or a.right < fold < b.left)
         and not patterns.is_number(b.text)
     )
 
@@ -141,7 +160,7 @@ def _grow(rows: list[_Row], prose: dict[Segment, int]) -> list[_Candidate]:
             elif overlap_across(candidate.box, row) <= 0 or placed:
                 still.append(candidate)
             elif candidate.accepts(row) and not (
-                not row.gaps and prose.get(row.cells[0], 0) >= 3 and candidate.crossed(row)
+                not row.gaps and prose.get(row.cells[0], 0) >= _PASSAGE and candidate.crossed(row)
             ):
                 candidate.add(row)
                 still.append(candidate)
@@ -159,7 +178,7 @@ def _tail(candidate: _Candidate) -> list[_Row]:
     tail, bottom = [], candidate.box.bottom
     for row in candidate.waiting:
         runs_on = row.left > candidate.gaps[0][0] or row.cells[0].text[0].islower()
-        if row.top - bottom > 0.5 * row.size or candidate.crossed(row) or not runs_on:
+        if row.top - bottom > _WRAP_SKIP * row.size or candidate.crossed(row) or not runs_on:
             break
         tail.append(row)
         bottom = row.bottom

@@ -12,6 +12,7 @@ _NOT_ADDITIVE = re.compile(
 )
 _MOST_PARTS = 60
 _FEWEST_PARTS_OF_A_GAP = 3
+_WORDS_OF_A_NAMED_TOTAL = 3  # counts
 
 
 class Row(NamedTuple):
@@ -99,4 +100,6 @@ def _lacks_a_part(above: list[Row], total: Row, count: int) -> bool:
         if amount and amount.value and len(parts) == len(above):
             slack = (amount.step + sum(part.step for part in parts)) / 2
             shortfalls.append(amount.value - sum(part.value for part in parts) > slack)
-    return bool(shortfalls) and all(shortfalls) and len(total.label.split()) < 3
+    return (
+        bool(shortfalls) and all(shortfalls) and len(total.label.split()) < _WORDS_OF_A_NAMED_TOTAL
+    )

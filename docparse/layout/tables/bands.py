@@ -5,6 +5,7 @@ from typing import Literal
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, around, runs_of, width
+from docparse.layout.measures import LINE_PITCH, MID_LETTER
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
@@ -13,11 +14,26 @@ from docparse.page import Box
 
 _SAME_END = 5.0
 Content = Literal["cells", "label", "nothing", "text"]
+# In points:
+_SHORTEST_RULE, _PAGE_EDGE, _MOST_PADDING = 70, 0.5, 40
+_INSET, _DOUBLE_RULE = 3, 16
+# Shares:
+_EMPTY_MARGIN, _FEW, _SAME_COLUMN = 0.04, 0.3, 0.08
+_PAST_THE_LABELS, _FULL_LINE = 0.25, 0.7
+_TEXT_COLUMN, _MUCH = 0.28, 0.4
+# Counts:
+_FEWEST_BLANK_ROWS, _LONG_PASSAGE, _LONG_BAND = 3, 7, 20
+_WRAPPED_HEADER, _PASSAGE = 8, 4
+_TALL_BAND, _TALL_ROW = 10, 15
+_HEADING = 1.15  # ratios of sizes
+# In font sizes:
+_NEAR_THE_LEFT, _FIRST_LINES, _ALIGNED = 3, 2.5, 1.5
+_LONGEST_SKIP, _PADDING = 3.2, 1.6
 
 
 def find_banded(survey: Survey) -> list[Region]:
     regions = []
-    long_rules = [rule for rule in survey.ruling.level if width(rule) > 70]
+    long_rules = [rule for rule in survey.ruling.level if width(rule) > _SHORTEST_RULE]
     for same_left in runs_of(long_rules, lambda rule: rule.left, _SAME_END):
         for rules in runs_of(same_left, lambda rule: rule.right, _SAME_END):
             if len(rules) > 1:
@@ -29,7 +45,7 @@ def find_banded(survey: Survey) -> list[Region]:
 
 def _regions(rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int]) -> list[Region]:
     left, top, right, bottom = around(rules)
-    if left < 0.5 and not text.touching(0, top, 0.04 * right, bottom):
+    if left < _PAGE_EDGE and not text.touching(0, top, _EMPTY_MARGIN * right, bottom):
         return []  # they run off the page, far past its text
     runs: list[list[tuple[Box, Content]]] = [[]]
     bands = [Box(left, upper.top, right, lower.top) for upper, lower in pairwise(rules)]
@@ -57,7 +73,11 @@ def _regions(rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int]
             if first and run[first - 1][1] == "label" and _is_spanning(run[first - 1][0], text):
                 first -= 1
             # A form to be filled in has labels only, below its header.
-            last = len(run) - 1 if len(run) - filled[-1] > 3 and len(filled) == 1 else filled[-1]
+            last = (
+                len(run) - 1
+                if len(run) - filled[-1] > _FEWEST_BLANK_ROWS and len(filled) == 1
+                else filled[-1]
+            )
             box = around(band for band, _ in run[first : last + 1])
             regions.append(Region(box, text.within(box), "rules"))
     return regions
@@ -69,8 +89,8 @@ def _opens_section(band: Box, run: list[tuple[Box, Content]], text: Shelves[Segm
         return False
     rows = [s.size for box, _ in (run[0], *run[-2:]) for s in text.within(box)]
     return bool(rows) and any(
-        s.size > 1.15 * max(rows)
-        and s.left < band.left + 3 * s.size
+        s.size > _HEADING * max(rows)
+        and s.left < band.left + _NEAR_THE_LEFT * s.size
         and not any(
             patterns.is_number(other.text)
             for other in text.within(Box(band.left, s.top, band.right, s.bottom))
@@ -82,30 +102,32 @@ def _opens_section(band: Box, run: list[tuple[Box, Content]], text: Shelves[Segm
 def _is_record(band: Box, above: Box, text: Shelves[Segment]) -> bool:
     """A tall row of wordy cells: its columns start where those of the row above do."""
     own, earlier = text.within(band), text.within(above)
-    if not own or sum(patterns.is_number(s.text) for s in earlier) > 0.3 * len(earlier):
+    if not own or sum(patterns.is_number(s.text) for s in earlier) > _FEW * len(earlier):
         return False
-    starts = [run[0].left for run in runs_of(earlier, lambda s: s.left, 0.08 * width(band))]
-    first = [s for s in own if s.top < band.top + 2.5 * s.size]
-    aligned = [x for x in starts if any(abs(s.left - x) < 1.5 * s.size for s in first)]
+    starts = [run[0].left for run in runs_of(earlier, lambda s: s.left, _SAME_COLUMN * width(band))]
+    first = [s for s in own if s.top < band.top + _FIRST_LINES * s.size]
+    aligned = [x for x in starts if any(abs(s.left - x) < _ALIGNED * s.size for s in first)]
     crossing = any(s.left < x - 2 * s.size and s.right > x + s.size for s in own for x in starts)
     return (
         len(aligned) >= max(2, len(starts) - 1)
         and not crossing
-        and band.bottom - max(s.bottom for s in own) < 40
+        and band.bottom - max(s.bottom for s in own) < _MOST_PADDING
     )
 
 
 def _is_spanning(band: Box, text: Shelves[Segment]) -> bool:
-    return all(segment.left > band.left + 0.25 * width(band) for segment in text.within(band))
+    return all(
+        segment.left > band.left + _PAST_THE_LABELS * width(band) for segment in text.within(band)
+    )
 
 
 def _content(
     band: Box, text: Shelves[Segment], prose: dict[Segment, int], has_header: bool
 ) -> Content:
-    near = text.touching(band.left + 3, band.top, band.right - 3, band.bottom)
-    inside = [s for s in near if band.top < s.baseline - 0.3 * s.size < band.bottom]
+    near = text.touching(band.left + _INSET, band.top, band.right - _INSET, band.bottom)
+    inside = [s for s in near if band.top < s.baseline - MID_LETTER * s.size < band.bottom]
     if not inside:
-        return "nothing" if band.bottom - band.top < 16 else "text"
+        return "nothing" if band.bottom - band.top < _DOUBLE_RULE else "text"
     if any(s.left < band.left - 2 * s.size or s.right > band.right + 2 * s.size for s in inside):
         return "text"
     rows = text_rows(inside)
@@ -117,10 +139,12 @@ def _content(
         return "text"
     size = max(segment.size for segment in inside)
     edges = [band.top, *(y for row in rows for y in (row[0].top, row[0].bottom)), band.bottom]
-    if max(b - a for a, b in zip(edges[::2], edges[1::2], strict=True)) > 3.2 * size:
+    if max(b - a for a, b in zip(edges[::2], edges[1::2], strict=True)) > _LONGEST_SKIP * size:
         return "text"
     wide = sum(
-        s in prose and width(s) > 0.7 * width(band) and s.left < band.left + 3 * size
+        s in prose
+        and width(s) > _FULL_LINE * width(band)
+        and s.left < band.left + _NEAR_THE_LEFT * size
         for s in inside
     )
     with_cells = [
@@ -131,7 +155,7 @@ def _content(
     if with_cells and any(is_sentence(row, band) for row in rows[: rows.index(with_cells[0])]):
         return "text"  # and then the first row of another table
     longest = max(prose.get(segment, 0) for segment in inside)
-    if wide > 1 or (longest >= 7 and (not has_header or len(rows) > 20)):
+    if wide > 1 or (longest >= _LONG_PASSAGE and (not has_header or len(rows) > _LONG_BAND)):
         return "text"
     if not with_cells:
         if len(rows) > 1 and any(
@@ -140,19 +164,24 @@ def _content(
             for b in inside[:12]
             if not patterns.MARKER.fullmatch(a.text)
         ):
-            return "cells" if len(rows) < 8 else "text"
-        is_tight = band.bottom - band.top < (len(rows) * 1.3 + 1.6) * size
+            return "cells" if len(rows) < _WRAPPED_HEADER else "text"
+        is_tight = band.bottom - band.top < (len(rows) * LINE_PITCH + _PADDING) * size
         return "label" if len(rows) <= 2 and is_tight else "text"
-    in_columns = sum(prose.get(s, 0) >= 4 and width(s) > 0.28 * width(band) for s in inside)
+    in_columns = sum(
+        prose.get(s, 0) >= _PASSAGE and width(s) > _TEXT_COLUMN * width(band) for s in inside
+    )
     first_in_columns = sum(
-        prose.get(row[0], 0) >= 4 and row[0].left < band.left + 3 * size for row in rows
+        prose.get(row[0], 0) >= _PASSAGE and row[0].left < band.left + _NEAR_THE_LEFT * size
+        for row in rows
     )
     if (
-        first_in_columns > 0.3 * len(rows)
-        and in_columns > 0.4 * len(inside)
-        and (len(rows) > 10 or not has_header)
+        first_in_columns > _FEW * len(rows)
+        and in_columns > _MUCH * len(inside)
+        and (len(rows) > _TALL_BAND or not has_header)
     ):
         return "text"
     return (
-        "cells" if len(with_cells) >= 0.3 * len(rows) or (has_header and len(rows) < 15) else "text"
+        "cells"
+        if len(with_cells) >= _FEW * len(rows) or (has_header and len(rows) < _TALL_ROW)
+        else "text"
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from docparse.document import Cell
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, around
+from docparse.layout.measures import FLUSH
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
 from docparse.layout.tables.rows import Row, level_of
@@ -13,6 +14,9 @@ from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
 
 _CELL_STYLES = ("bold", "italic", "strike", "highlight", "sup", "sub", "link", "math")
+_RULE_REACH = 5  # in points
+_OFTEN_RULED = 0.4  # shares
+_BLANK_BETWEEN = 0.6  # in font sizes
 
 
 @dataclass(eq=False)
@@ -45,14 +49,17 @@ class Cells:
         """In a drawn grid, a cell reaches to the next rule."""
         grid, heights = self._grid, [(level_of(row[0]), level_of(row[-1])) for row in self._rows]
         for column, x in enumerate(boundaries):
-            drawn = [bool(upright.touching(x - 5, top, x + 5, bottom)) for top, bottom in heights]
+            drawn = [
+                bool(upright.touching(x - _RULE_REACH, top, x + _RULE_REACH, bottom))
+                for top, bottom in heights
+            ]
             parted = [
                 slots[column].segments
                 and slots[column + 1].segments
                 and slots[column] is not slots[column + 1]
                 for slots in grid
             ]
-            is_ruled = sum(drawn) >= 0.4 * len(drawn) or (
+            is_ruled = sum(drawn) >= _OFTEN_RULED * len(drawn) or (
                 any(drawn) and all(d for d, p in zip(drawn, parted, strict=True) if p)
             )
             for row, (slots, is_drawn) in enumerate(zip(grid, drawn, strict=True)):
@@ -74,12 +81,12 @@ class Cells:
     def _stand_apart(self, a: _Cell, b: _Cell) -> bool:
         """Two texts that no rule parts, but that are two cells all the same."""
         upper, lower = a.segments[-1], b.segments[0]
-        if lower.top - upper.bottom > 0.6 * upper.size:
+        if lower.top - upper.bottom > _BLANK_BETWEEN * upper.size:
             return True
         return (
             all(
                 any(
-                    abs(s.baseline - own.baseline) < 0.2 * own.size and patterns.is_number(s.text)
+                    abs(s.baseline - own.baseline) < FLUSH * own.size and patterns.is_number(s.text)
                     for cell in self._grid[row]
                     for s in cell.segments
                 )

@@ -9,11 +9,21 @@ import numpy as np
 
 from docparse.layout import patterns
 from docparse.layout.geometry import centre, runs_of
+from docparse.layout.measures import SPACE
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount
 from docparse.page import Box
 
 _DEEPEST_HEADER = 10
+_SAME_RULE = 4  # in points
+# Weights:
+_OF_A_HEADING, _LEAST_IN_A_GRID = 0.25, 2.5
+_LEAST_SUPPORT, _CROSSING = 0.6, 1.5
+_ROWS_IN_A_GRID, _FULL_ROWS = 0.4, 0.8  # shares
+_MOSTLY_CROSSED, _WIDER_SPACE = 3, 1.5  # ratios
+# In font sizes:
+_WIDE_SPACE, _LEANING = 0.7, 0.6
+_ALWAYS_A_GAP, _NEVER_A_GAP = 0.6, 0.35
 
 
 @dataclass(eq=False)
@@ -30,7 +40,7 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
     cells = [cell for row in rows for cell in row]
     left, right = min(map(centre, cells)), max(map(centre, cells))
     inner = (rule for rule in upright if is_grid or left < rule.left < right)
-    boundaries = [run[0].left for run in runs_of(inner, centre, 4)]
+    boundaries = [run[0].left for run in runs_of(inner, centre, _SAME_RULE)]
     gaps = np.array(
         [(a.right, b.left) for row in rows for a, b in pairwise(row) if a.right < b.left]
     ).reshape(-1, 2)
@@ -44,7 +54,7 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
         piece
         for index, row in enumerate(rows)
         for cell in row
-        for piece in _solid_parts(cell, 0.25 if len(row) == 1 or index < body else 1)
+        for piece in _solid_parts(cell, _OF_A_HEADING if len(row) == 1 or index < body else 1)
     ]
     spans, weights = np.array(solid)[:, :2], np.array(solid)[:, 2]
     edges = np.unique(np.concatenate([gaps.ravel(), spans.ravel()]))
@@ -53,7 +63,11 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
     support = _coverage(edges, gaps, np.ones(len(gaps)))
     # A heading stands anywhere over its cell, and an amount at the right of it.
     liking = -middles * (widths > 1) - 1e3 * (widths <= 1) if is_of_amounts else widths
-    least = max(2.5, 0.4 * len(rows)) if is_grid and boundaries else 0.6
+    least = (
+        max(_LEAST_IN_A_GRID, _ROWS_IN_A_GRID * len(rows))
+        if is_grid and boundaries
+        else _LEAST_SUPPORT
+    )
     # Shading can part a currency sign from its amount, where a reader sees no edge.
     boundaries = [x for x in boundaries if not _is_mostly_crossed(x, spans, gaps)]
     if not boundaries and not is_grid:
@@ -64,7 +78,7 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
     for x in boundaries:
         gaps = gaps[(gaps[:, 0] > x + 2) | (gaps[:, 1] < x - 2)]
     while len(gaps):
-        merit = _coverage(edges, gaps, np.ones(len(gaps))) - 1.5 * crossing
+        merit = _coverage(edges, gaps, np.ones(len(gaps))) - _CROSSING * crossing
         best = int(np.argmax(merit + 1e-3 * support + 1e-7 * liking))
         if merit[best] < least:
             break
@@ -81,21 +95,25 @@ def _channels_of_full_rows(rows: list[list[Segment]]) -> list[tuple[float, float
         (max(row[i].right for row in full), min(row[i + 1].left for row in full))
         for i in range(most - 1)
     ]
-    is_sure = len(full) > max(2, 0.8 * len(rows)) and all(left < right for left, right in channels)
+    is_sure = len(full) > max(2, _FULL_ROWS * len(rows)) and all(
+        left < right for left, right in channels
+    )
     return channels if is_sure else []
 
 
 def _is_mostly_crossed(x: float, texts: np.ndarray, gaps: np.ndarray) -> bool:
     crossed = np.count_nonzero((texts[:, 0] < x - 2) & (texts[:, 1] > x + 2))
     return bool(
-        crossed > 2 and crossed > 3 * np.count_nonzero((gaps[:, 0] < x + 2) & (gaps[:, 1] > x - 2))
+        crossed > 2
+        and crossed
+        > _MOSTLY_CROSSED * np.count_nonzero((gaps[:, 0] < x + 2) & (gaps[:, 1] > x - 2))
     )
 
 
 def _solid_parts(cell: Segment, weight: float) -> list[tuple[float, float, float]]:
     parts, left = [], cell.left
     for a, b in pairwise(cell.words):
-        if b.left - a.right > 0.7 * cell.size and not b.glued:
+        if b.left - a.right > _WIDE_SPACE * cell.size and not b.glued:
             parts.append((left, a.right, weight))
             left = b.left
     return [*parts, (left, cell.right, weight)]
@@ -113,7 +131,7 @@ def pieces_of(row: list[Segment], boundaries: list[float]) -> list[Piece]:
     pieces = []
     for segment in row:
         for part in _cut_at(segment, boundaries):
-            slack = min(0.6 * part.size, (part.right - part.left) / 2)
+            slack = min(_LEANING * part.size, (part.right - part.left) / 2)
             first = bisect_right(boundaries, part.left + slack)
             pieces.append(
                 Piece(part, first, max(first, bisect_left(boundaries, part.right - slack)))
@@ -140,9 +158,10 @@ def _cut_at(segment: Segment, boundaries: list[float]) -> list[Segment]:
         index
         for index, (a, b) in enumerate(pairwise(words), 1)
         if not b.glued
-        and any(a.right - 0.3 * a.size < x < b.left + 0.3 * a.size for x in crossed)
+        and any(a.right - SPACE * a.size < x < b.left + SPACE * a.size for x in crossed)
         and (
-            b.left - a.right > min(0.6 * a.size, max(1.5 * usual, 0.35 * a.size))
+            b.left - a.right
+            > min(_ALWAYS_A_GAP * a.size, max(_WIDER_SPACE * usual, _NEVER_A_GAP * a.size))
             or (patterns.is_number(a.text) and patterns.is_number(b.text) and a.text[-1] != ",")
         )
     ]

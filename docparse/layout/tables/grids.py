@@ -22,6 +22,18 @@ from docparse.layout.tables.region import Region
 from docparse.page import Box
 
 _MEETS = 3.0
+# In points:
+_FRAME, _SMALL_PAGE = 6, 300
+_LOWEST_RUNG, _SAME_RULE = 8, 4
+# Shares:
+_WHOLE_PAGE, _LARGE_CURVE, _FULL_RUNG = 0.98, 0.04, 0.95
+_FULL_LINE, _FILLED_COLUMNS = 0.8, 0.4
+_MUCH_PROSE, _LITTLE_PROSE = 0.4, 0.3
+_UPRIGHTS, _FILLED_CELLS = 0.25, 0.15
+# Counts:
+_FEWEST_CELLS, _CROWDED_RUNG, _LONG_PASSAGE = 3, 3, 8
+_FEW_PANELS, _FEWEST_IN_ONE_ROW = 7, 6
+_MANY_CELLS = 30
 
 
 def find_grids(survey: Survey) -> list[Region]:
@@ -35,15 +47,16 @@ def find_grids(survey: Survey) -> list[Region]:
         _networks(ruling), key=lambda rules: area(around(rules[0] + rules[1]))
     ):
         box = around(level + upright)
-        inner = [rule for rule in upright if box.left + 6 < rule.left < box.right - 6]
+        inner = [rule for rule in upright if box.left + _FRAME < rule.left < box.right - _FRAME]
         if not inner and _is_ladder(box, level, upright, text):
             grids.append(Region(box, text.within(box), "grid"))
-        if not inner or len(level) < 2 or width(box) > 0.98 * page.width > 300:
+        if not inner or len(level) < 2 or width(box) > _WHOLE_PAGE * page.width > _SMALL_PAGE:
             continue
         box = _without_captions(box, level, inner, text, prose)
         inside = text.within(box)
         if any(
-            area(curve) > 0.04 * area(box) and encloses(box, curve) for curve in curves.within(box)
+            area(curve) > _LARGE_CURVE * area(box) and encloses(box, curve)
+            for curve in curves.within(box)
         ):
             continue
         if taken.isdisjoint(inside) and _is_filled(box, level, inner, inside, prose):
@@ -74,9 +87,17 @@ def _networks(ruling: Ruling) -> list[tuple[list[Box], list[Box]]]:
 
 def _is_ladder(box: Box, level: list[Box], upright: list[Box], text: Shelves[Segment]) -> bool:
     """A table of one column: a closed frame with a line or two on each rung."""
-    rungs = sorted(rule.top for rule in level if width(rule) > 0.95 * width(box))
-    cells = [text.within(Box(box.left, a, box.right, b)) for a, b in pairwise(rungs) if b - a > 8]
-    return len(upright) > 1 and len(cells) > 3 and all(0 < len(cell) < 3 for cell in cells)
+    rungs = sorted(rule.top for rule in level if width(rule) > _FULL_RUNG * width(box))
+    cells = [
+        text.within(Box(box.left, a, box.right, b))
+        for a, b in pairwise(rungs)
+        if b - a > _LOWEST_RUNG
+    ]
+    return (
+        len(upright) > 1
+        and len(cells) > _FEWEST_CELLS
+        and all(0 < len(cell) < _CROWDED_RUNG for cell in cells)
+    )
 
 
 def _without_captions(
@@ -90,7 +111,7 @@ def _without_captions(
             segment in prose
             or patterns.CAPTION.match(segment.text)
             or patterns.SOURCE_NOTE.match(segment.text)
-            or width(segment) > 0.8 * width(box)
+            or width(segment) > _FULL_LINE * width(box)
             for segment in text.within(Box(box.left, top, box.right, bottom))
         )
 
@@ -103,23 +124,33 @@ def _is_filled(
     box: Box, level: list[Box], inner: list[Box], inside: list[Segment], prose: dict[Segment, int]
 ) -> bool:
     """Unlike a chart's grid it is mostly filled, and unlike a page's frame, not with prose."""
-    xs = [run[0].left for run in runs_of(inner, centre, 4)]
+    xs = [run[0].left for run in runs_of(inner, centre, _SAME_RULE)]
     ys = [
-        run[0].top for run in runs_of(level, middle, 4) if box.top + 4 < run[0].top < box.bottom - 4
+        run[0].top
+        for run in runs_of(level, middle, _SAME_RULE)
+        if box.top + _SAME_RULE < run[0].top < box.bottom - _SAME_RULE
     ]
     cells = {(bisect_right(ys, middle(s)), bisect_right(xs, s.left + 2)) for s in inside}
     rows, columns = ({cell[axis] for cell in cells} for axis in (0, 1))
-    if len(columns) < 2 or len(inside) < 3 or len(columns) < 0.4 * (len(xs) + 1):
+    if (
+        len(columns) < 2
+        or len(inside) < _FEWEST_CELLS
+        or len(columns) < _FILLED_COLUMNS * (len(xs) + 1)
+    ):
         return False
-    if sum(prose.get(s, 0) >= 8 for s in inside) > 0.4 * len(inside) and len(cells) < 7:
+    if (
+        sum(prose.get(s, 0) >= _LONG_PASSAGE for s in inside) > _MUCH_PROSE * len(inside)
+        and len(cells) < _FEW_PANELS
+    ):
         return False
     if len(rows) < 2:
         has_header_only = len(ys) >= 1 and rows == {0} and len(columns) > len(xs)
         return has_header_only or (
-            len(inside) >= 6 and sum(s in prose for s in inside) < 0.3 * len(inside)
+            len(inside) >= _FEWEST_IN_ONE_ROW
+            and sum(s in prose for s in inside) < _LITTLE_PROSE * len(inside)
         )
     return (
-        len(cells) >= 3
-        and sum(map(height, inner)) > 0.25 * height(box)
-        and (len(cells) > 0.15 * (len(xs) + 1) * (len(ys) + 1) or len(cells) > 30)
+        len(cells) >= _FEWEST_CELLS
+        and sum(map(height, inner)) > _UPRIGHTS * height(box)
+        and (len(cells) > _FILLED_CELLS * (len(xs) + 1) * (len(ys) + 1) or len(cells) > _MANY_CELLS)
     )

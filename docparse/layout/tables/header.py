@@ -8,12 +8,13 @@ from docparse.layout.tables.rows import Line, level_of
 
 _YEAR = re.compile(r"\(?(?:19|20)\d\d(?:[/–-]\d{2,4})?\)?\s?\(?\w?\)?")
 _MOST_LINES = 9
+_FIGURES, _DEEPEST_HEADER = 0.4, 0.75  # shares
 
 
 def has_data(line: Line) -> bool:
     values = [p.segment.text for p in line if p.first > 0]
     figures = sum(patterns.is_number(text) and not _YEAR.fullmatch(text) for text in values)
-    return figures > 0.4 * len(values) and figures > 0
+    return figures > _FIGURES * len(values) and figures > 0
 
 
 def _is_priced(line: Line) -> bool:
@@ -43,7 +44,7 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
         if count > 1 and _are_keys_and_values(_labelled(lines[:count]), lines):
             return 0
         if count <= first_data + (not _is_priced(lines[count - 1])) and count < max(
-            0.75 * len(lines), 2
+            _DEEPEST_HEADER * len(lines), 2
         ):
             if first_data >= min(len(lines), _MOST_LINES) or _heads_all(
                 lines[:count], lines[first_data]

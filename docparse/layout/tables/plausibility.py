@@ -11,7 +11,8 @@ from docparse.layout.tables.checks import amount_columns
 from docparse.layout.tables.region import Region
 
 # Shares of a table's cells, rows or letters:
-_FEW, _HALF, _MOST, _NEARLY_ALL = 0.3, 0.5, 0.7, 0.85
+_FEW, _HALF = 0.3, 0.5
+_MOST, _NEARLY_ALL = 0.7, 0.85
 _SOME_MATHEMATICS = 0.12
 _FEWEST_ROWS = 3
 _SHORT_TABLE = 8  # in rows
@@ -21,6 +22,11 @@ _LONG_KEY, _SHORT_KEY = 40, 12  # in characters
 _MIXED_TYPE, _DISPLAY_TYPE = 1.35, 1.6  # ratios of sizes
 _RETURNS = 0.4  # of the rows
 _ROW_RISE = 3  # in font sizes
+# Shares:
+_SPARSE, _FULL, _SOME = 0.65, 0.8, 0.4
+_MANY, _FEW_GAPS, _FEWEST_WITH_CELLS = 0.6, 0.9, 0.35
+_NO_GAPS, _SOME_GAPS, _A_FEW_FIGURES = 0.95, 0.75, 0.2
+_CELLS_OF_A_LINE, _DIGITS_OF_NO_PAGE = 3, 5  # counts
 
 
 class Traits:
@@ -46,7 +52,11 @@ class Traits:
             return "It is a set of formulas."
         if not self._has_ruled_header and (self._is_list() or self._is_contents()):
             return "It is a list."
-        if self._figures > _NEARLY_ALL and self._filled < 0.65 and len(self._rows) < _SHORT_TABLE:
+        if (
+            self._figures > _NEARLY_ALL
+            and self._filled < _SPARSE
+            and len(self._rows) < _SHORT_TABLE
+        ):
             return "It is the scale of a chart."
         if self._is_dense() and len(amount_columns(self._grid)) > 1:
             return ""
@@ -66,7 +76,7 @@ class Traits:
         labelled = sum(any(map(str.isalpha, row[0])) for row in body)
         return (
             len(body) >= _FEWEST_ROWS
-            and sum(bool(cell) for row in body for cell in row) > 0.8 * len(body) * len(body[0])
+            and sum(bool(cell) for row in body for cell in row) > _FULL * len(body) * len(body[0])
             and (labelled > _HALF * len(body) or grid.header_rows > 0)
         )
 
@@ -78,8 +88,10 @@ class Traits:
         return "" if has_rows or (len(self._cells) > 2 and self._figures) else "It is a mere frame."
 
     def _is_code(self) -> bool:
-        has_line_numbers = all(len(row) <= 3 and row[0].isdigit() for row in self._rows)
-        is_unheaded_text = self._figures < 0.4 and not self._grid.header_rows
+        has_line_numbers = all(
+            len(row) <= _CELLS_OF_A_LINE and row[0].isdigit() for row in self._rows
+        )
+        is_unheaded_text = self._figures < _SOME and not self._grid.header_rows
         return self._draft.look.mono > _MOST and (has_line_numbers or is_unheaded_text)
 
     def _is_mathematics(self) -> bool:
@@ -97,20 +109,24 @@ class Traits:
         return (
             self._share(0, patterns.MARKER, patterns.SECTION_NUMBER) > _MOST
             and (not wide or (count > _LONG_LIST and wide < _HALF * count))
-            and self._figures < 0.6
+            and self._figures < _MANY
         )
 
     def _is_contents(self) -> bool:
         rows = self._rows
-        pages = [int(row[-1]) for row in rows if row[-1].isdecimal() and len(row[-1]) < 5]
+        pages = [
+            int(row[-1])
+            for row in rows
+            if row[-1].isdecimal() and len(row[-1]) < _DIGITS_OF_NO_PAGE
+        ]
         titled = sum(
-            len(row) == 2 or (len(row) == 3 and len(row[0]) < _SHORT_KEY)
+            len(row) == 2 or (len(row) == _CELLS_OF_A_LINE and len(row[0]) < _SHORT_KEY)
             for row in rows
             if not patterns.is_number(row[-2])
         )
         return (
-            len(pages) >= max(_FEWEST_ROWS, 0.6 * len(rows))
-            and titled > 0.8 * len(rows)
+            len(pages) >= max(_FEWEST_ROWS, _MANY * len(rows))
+            and titled > _FULL * len(rows)
             and sum(a <= b for a, b in pairwise(pages)) >= _NEARLY_ALL * (len(pages) - 1)
         )
 
@@ -123,17 +139,19 @@ class Traits:
         in_prose_share = in_prose / sum(len(segment.text) for segment in segments)
         by_column, is_wordy = self._is_drawn_by_column(), self._figures < _FEW
         if evidence == "rules":
-            is_prose = (is_wordy and by_column) or (in_prose_share > _FEW and self._filled < 0.9)
+            is_prose = (is_wordy and by_column) or (
+                in_prose_share > _FEW and self._filled < _FEW_GAPS
+            )
             return (is_wordy and has_display_type) or (is_prose and not self._has_ruled_header)
         items = sum(
             bool(patterns.BULLET.match(c) or patterns.ENUMERATOR.match(c)) for c in self._cells
         )
         return (
             has_display_type
-            or len(self._rows) < 0.35 * len(self._grid.rows)
-            or in_prose_share > (_FEW if by_column or self._filled < 0.95 else 0.6)
-            or items > 0.4 * len(self._cells)
-            or (by_column and (is_wordy or self._filled < 0.75))
+            or len(self._rows) < _FEWEST_WITH_CELLS * len(self._grid.rows)
+            or in_prose_share > (_FEW if by_column or self._filled < _NO_GAPS else _MANY)
+            or items > _SOME * len(self._cells)
+            or (by_column and (is_wordy or self._filled < _SOME_GAPS))
         )
 
     def _is_large_enough(self) -> bool:
@@ -142,14 +160,14 @@ class Traits:
         if self._region.evidence == "order":
             return is_long
         if self._region.evidence == "rules":
-            return is_long or is_wide or self._figures > 0.2 or self._has_ruled_header
+            return is_long or is_wide or self._figures > _A_FEW_FIGURES or self._has_ruled_header
         if self._figures > _FEW:
-            return is_long or (is_wide and self._figures >= 0.4)
+            return is_long or (is_wide and self._figures >= _SOME)
         return is_long and (is_wide or self._are_keys_and_values())
 
     def _are_keys_and_values(self) -> bool:
         rows = (row for row in text_rows(self._region.segments) if len(row) > 1)
-        is_keyed = all(row[0].words[0].font.bold for row in rows) and self._draft.look.bold < 0.8
+        is_keyed = all(row[0].words[0].font.bold for row in rows) and self._draft.look.bold < _FULL
         long_keys = sum(len(row[0]) > _LONG_KEY for row in self._rows)
         return (len(self._rows) > _FEWEST_ROWS or is_keyed) and long_keys < _FEW * len(self._rows)
 

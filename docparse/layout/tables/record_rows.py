@@ -6,6 +6,8 @@ from docparse.layout.geometry import height
 from docparse.layout.tables.rows import Line, Row, level_of
 from docparse.page import Box
 
+_TWO_LINES = 1.7  # in font sizes
+
 
 def header_in_records(count: int, lines: list[Line], records: list[Box]) -> int:
     """How many lines the header has, given that it ends with the first record that has a label."""
@@ -24,7 +26,11 @@ def by_records(rows: list[Row], records: list[Box]) -> list[Row]:
             starts_row = line is row[0]
             record = _record_of(line, records)
             # Records of one line prove nothing: the table may be drawn line by line.
-            if above and record and max(height(above), height(record)) > 1.7 * line[0].segment.size:
+            if (
+                above
+                and record
+                and max(height(above), height(record)) > _TWO_LINES * line[0].segment.size
+            ):
                 starts_row = record is not above and (starts_row or not _runs_on(line))
             if starts_row:
                 corrected.append([])

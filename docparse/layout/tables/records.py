@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.geometry import around, centre, overlap_across, overlap_down, width
+from docparse.layout.measures import FLUSH, SPACE
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
@@ -17,6 +18,11 @@ _FEWEST_ROWS = 3
 
 Cell = list[Segment]  # its lines
 Row = list[Cell]
+_LEVEL_ROWS = 0.8  # shares
+# In font sizes:
+_LEVEL, _LEAST_PITCH = 0.4, 0.8
+_ALIGNED, _TALLEST_CELL = 0.5, 6
+_SAME_SIZE, _LARGER = 0.1, 1.25  # ratios of sizes
 
 
 def find_records(segments: list[Segment]) -> list[list[Box]]:
@@ -51,7 +57,7 @@ def _is_wordy(table: list[Row]) -> bool:
 
 def _is_running_text(table: list[Row]) -> bool:
     """Some programs draw a page's columns in turns, a few lines at a time."""
-    if sum(map(_is_level, table)) < 0.8 * len(table):
+    if sum(map(_is_level, table)) < _LEVEL_ROWS * len(table):
         return True
     is_wide = any(width(line) > _WIDEST_LABEL * line.size for row in table for line in row[0])
     return is_wide and not _is_bold(table[0])
@@ -60,7 +66,7 @@ def _is_running_text(table: list[Row]) -> bool:
 def _is_level(row: Row) -> bool:
     """Its cells share their first baseline, their middle or their last baseline."""
     heights = [(c[0].baseline, (c[0].baseline + c[-1].baseline) / 2, c[-1].baseline) for c in row]
-    return any(max(ys) - min(ys) < 0.4 * row[0][0].size for ys in zip(*heights, strict=True))
+    return any(max(ys) - min(ys) < _LEVEL * row[0][0].size for ys in zip(*heights, strict=True))
 
 
 def _is_bold(row: Row) -> bool:
@@ -87,15 +93,15 @@ def _rows(drawn: list[Segment]) -> list[Row]:
 def _wraps(row: Row, line: Segment) -> bool:
     above, size = row[-1][-1], line.size
     return (
-        0.8 * size < line.baseline - above.baseline < _WRAP_PITCH * size
+        _LEAST_PITCH * size < line.baseline - above.baseline < _WRAP_PITCH * size
         and not (patterns.is_number(above.text) and patterns.is_number(line.text))
-        and abs(above.size - size) < 0.1 * size
+        and abs(above.size - size) < _SAME_SIZE * size
         and min(
             abs(line.left - above.left) - size,
             abs(line.right - above.right),
             abs(centre(line) - centre(above)),
         )
-        < 0.5 * size
+        < _ALIGNED * size
         and (len(row) == 1 or line.left > max(other.right for other in row[-2]))
     )
 
@@ -104,29 +110,29 @@ def _lines_left_of(cell: Cell, following: Segment) -> int:
     """How many of the cell's last lines make a cell beside `following`."""
     if cell[-1].bottom < following.top:
         return 0
-    hangs_below = cell[-1].baseline > following.baseline + 0.3 * following.size
+    hangs_below = cell[-1].baseline > following.baseline + SPACE * following.size
     own: list[Segment] = []
     for line in reversed(cell):
         # A line above the figures may be a label of its own, over a group of rows.
-        is_above = line.bottom < following.top + 0.3 * line.size
+        is_above = line.bottom < following.top + SPACE * line.size
         runs_on = bool(own) and own[-1].text[0].islower()
         if line.right > following.left or (is_above and not (runs_on or hangs_below)):
             break
         own.append(line)
-    return len(own) if own and own[-1].top < following.top + 6 * following.size else 0
+    return len(own) if own and own[-1].top < following.top + _TALLEST_CELL * following.size else 0
 
 
 def _is_next_cell(row: Row, line: Segment) -> bool:
     """It may start some lines higher than its neighbours, where cells are centred."""
     before, first = around(row[-1]), around(row[0])
-    reach = Box(line.left, line.top, line.right, line.bottom + 6 * line.size)
+    reach = Box(line.left, line.top, line.right, line.bottom + _TALLEST_CELL * line.size)
     return line.left > before.right and any(overlap_down(reach, c) > 0 for c in (before, first))
 
 
 def _follows(above: Row, row: Row) -> bool:
     sizes = above[0][0].size, row[0][0].size
     skip = min(cell[0].top for cell in row) - max(cell[-1].bottom for cell in above)
-    return -0.2 * sizes[1] < skip < _LONGEST_SKIP * sizes[1] and max(sizes) < 1.25 * min(sizes)
+    return -FLUSH * sizes[1] < skip < _LONGEST_SKIP * sizes[1] and max(sizes) < _LARGER * min(sizes)
 
 
 def _widened(columns: list[Box], cells: list[Box]) -> list[Box] | None:

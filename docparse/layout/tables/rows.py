@@ -7,16 +7,23 @@ from statistics import median
 
 from docparse.layout import patterns
 from docparse.layout.geometry import width
+from docparse.layout.measures import MID_LETTER, NEARLY_ALL, SHORT_LINE, SPACE
 from docparse.layout.tables.columns import Piece
 
 Line = list[Piece]
 Row = list[Line]
 
 _WIDEST_WRAP = 1.75  # the pitch of a cell's lines, in font sizes
+_MANY_RECORDS = 4  # counts
+_MOST, _FEW_CLASHES = 0.7, 0.15  # shares
+# In font sizes:
+_LEAST_PITCH, _LOOSEST_WRAP = 0.85, 1.45
+_PITCH_SLACK, _CLOSE_BELOW = 0.15, 0.35
+_LONG_LABEL, _CELL_PADDING = 14, 1.5
 
 
 def level_of(line: Line) -> float:
-    return median(piece.segment.baseline - 0.3 * piece.segment.size for piece in line)
+    return median(piece.segment.baseline - MID_LETTER * piece.segment.size for piece in line)
 
 
 def bands_of(lines: list[Line], rule_heights: list[float]) -> list[list[Line]]:
@@ -54,28 +61,32 @@ class RowFinder:
         first = min(line[0].first for line in band)
         stacked = Counter(p.first for line in labelled for p in line[1:] if _is_figure(p))
         is_labelled = sum(line[0].first == first for line in labelled) >= 2
-        if (is_labelled and max(stacked.values()) > 1) or len(labelled) >= 4:
+        if (is_labelled and max(stacked.values()) > 1) or len(labelled) >= _MANY_RECORDS:
             return True
         size = band[0][0].segment.size
         is_spaced = all(level_of(b) - level_of(a) > _WIDEST_WRAP * size for a, b in pairwise(band))
         if is_spaced and len(band) > 1 and all(len(line) > 2 for line in band):
             return True
         fresh = [line for line in full if not any(p.segment.text[0].islower() for p in line[:2])]
-        return len(fresh) >= 4 and len(fresh) > 0.7 * len(band)
+        return len(fresh) >= _MANY_RECORDS and len(fresh) > _MOST * len(band)
 
     @staticmethod
     def _tight_pitch(band: list[Line], pitches: list[float]) -> float | None:
         """Where rows stand further apart than the lines within them: the pitch between the two."""
         size = band[0][0].segment.size
-        steps = sorted(pitch for pitch in pitches if pitch > 0.85 * size)
-        if len(steps) < 2 or steps[0] > 1.45 * size:
+        steps = sorted(pitch for pitch in pitches if pitch > _LEAST_PITCH * size)
+        if len(steps) < 2 or steps[0] > _LOOSEST_WRAP * size:
             return None
-        limit = steps[0] + 0.15 * size
+        limit = steps[0] + _PITCH_SLACK * size
         close = [
             (a, b) for (a, b), pitch in zip(pairwise(band), pitches, strict=True) if pitch <= limit
         ]
         clashes = sum(_figures_clash([a], b) for a, b in close)
-        return limit if len(close) < 0.9 * len(pitches) and clashes <= 0.15 * len(close) else None
+        return (
+            limit
+            if len(close) < NEARLY_ALL * len(pitches) and clashes <= _FEW_CLASHES * len(close)
+            else None
+        )
 
     def _continues(self, row: Row, line: Line, pitch: float, tight: float | None) -> bool:
         size = line[0].segment.size
@@ -83,9 +94,9 @@ class RowFinder:
             return False
         above = {piece.first: piece for earlier in row for piece in earlier}
         below = [(above[piece.first], piece) for piece in line if piece.first in above]
-        if pitch < 0.85 * size:  # centred beside taller cells
+        if pitch < _LEAST_PITCH * size:  # centred beside taller cells
             return not below or all(
-                self._wraps(a, b) or b.segment.top - a.segment.bottom < 0.35 * size
+                self._wraps(a, b) or b.segment.top - a.segment.bottom < _CLOSE_BELOW * size
                 for a, b in below
             )
         if any(a.last != b.last for a, b in below) and not line[0].segment.text[0].islower():
@@ -115,20 +126,28 @@ class RowFinder:
                 len(above) == 1
                 and len(line) > 1
                 and self._is_full(upper, lower)
-                and lower.segment.left > upper.segment.left + 0.3 * size
-                and width(upper.segment) > 14 * size
+                and lower.segment.left > upper.segment.left + SPACE * size
+                and width(upper.segment) > _LONG_LABEL * size
             ):
                 return True
             return self._wraps(upper, lower) or (tight is not None and self._is_full(upper, lower))
         return (
             tight is not None
             or any(self._wraps(a, b) for a, b in below)
-            or (len(line) == 1 and self._is_full(upper, lower) and width(upper.segment) > 8 * size)
+            or (
+                len(line) == 1
+                and self._is_full(upper, lower)
+                and width(upper.segment) > SHORT_LINE * size
+            )
         )
 
     def _is_full(self, upper: Piece, lower: Piece) -> bool:
         """The first word of `lower` had no room on the line above."""
-        needed = width(upper.segment) + width(lower.segment.words[0]) + 1.5 * upper.segment.size
+        needed = (
+            width(upper.segment)
+            + width(lower.segment.words[0])
+            + _CELL_PADDING * upper.segment.size
+        )
         return needed > self._widest.get(upper.first, 0)
 
     def _wraps(self, upper: Piece, lower: Piece) -> bool:

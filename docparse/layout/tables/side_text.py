@@ -9,7 +9,9 @@ from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.region import Region
 
 _FEWEST_LINES = 3
-_LEVEL, _NARROWEST_SIDE, _NARROWEST_CHANNEL, _STRAY = 0.12, 6, 0.8, 4  # in font sizes
+# In font sizes:
+_LEVEL, _NARROWEST_SIDE = 0.12, 6
+_NARROWEST_CHANNEL, _STRAY = 0.8, 4
 _MOST_CROSSINGS = 2  # of the channel, in drawing order
 _MOSTLY = 0.6
 

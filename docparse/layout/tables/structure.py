@@ -18,13 +18,18 @@ from docparse.page import Box
 
 _INDENT = 0.3  # in font sizes
 _DEEPEST_INDENT = 8
+_FRAME, _SHORTEST_UPRIGHT, _SAME_RULE = 4, 6, 2.5  # in points
+_MOST_COLUMNS, _HALF, _ANY = 0.8, 0.5, 0.01  # shares
+_FEWEST_BANDS, _MOST_LINES_OF_A_ROW = 3, 8  # counts
 
 
 def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid | None:
     box, is_grid = region.box, region.evidence == "grid"
     all_level, all_upright = survey.level, survey.upright
     level = all_level.touching(*grown(box, -2, 2))
-    upright = [r for r in all_upright.touching(*grown(box, -4, -2)) if height(r) > 6]
+    upright = [
+        r for r in all_upright.touching(*grown(box, -_FRAME, -2)) if height(r) > _SHORTEST_UPRIGHT
+    ]
     is_statement = not is_grid and are_of_figures(text_lines)
     if is_statement:
         upright = [rule for rule in upright if rule in survey.drawn.upright]
@@ -46,21 +51,21 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     shares = {
         run[0].top: sum(any(rule.left <= x <= rule.right for rule in run) for x in centres)
         / len(centres)
-        for run in runs_of(level, middle, 2.5)
+        for run in runs_of(level, middle, _SAME_RULE)
     }
     full_rules = [
         y
         for y, share in shares.items()
-        if share > 0.8 or (share >= 0.5 and _under_each(y, level, centres))
+        if share > _MOST_COLUMNS or (share >= _HALF and _under_each(y, level, centres))
     ]
-    row_rules = [y for y, share in shares.items() if share >= (0.01 if is_grid else 0.5)]
+    row_rules = [y for y, share in shares.items() if share >= (_ANY if is_grid else _HALF)]
     count = count_header_lines(lines, full_rules)
     count = header_in_records(count, lines, region.records)
     is_drawn = is_grid and len(upright) > 0 and len(bands_of(lines, row_rules)) > 1
     body = bands_of(lines[count:], row_rules)
-    is_ruled = (len(body) >= 3 and (is_grid or len(body) * 8 > len(lines))) or (
-        is_grid and len(body) > 1
-    )
+    is_ruled = (
+        len(body) >= _FEWEST_BANDS and (is_grid or len(body) * _MOST_LINES_OF_A_ROW > len(lines))
+    ) or (is_grid and len(body) > 1)
     is_ruled &= not is_statement
     if is_drawn and is_ruled:
         head = bands_of(lines[:count], row_rules)
@@ -107,7 +112,7 @@ def _under_each(y: float, level: list[Box], centres: list[float]) -> bool:
     covered = [
         sum(rule.left <= x <= rule.right for x in centres)
         for rule in level
-        if abs(rule.top - y) < 2.5
+        if abs(rule.top - y) < _SAME_RULE
     ]
     return max(covered, default=0) == 1
 

@@ -13,6 +13,8 @@ _MOSTLY = 0.6
 _WORDS_OF_A_LABEL = 5
 _REACH = 30, 20  # of a figure, across and down, in points
 _MOST_LINES, _MOST_LABELS = 3, 40  # of an axis title; of a slanted scale
+_SHORTEST_WATERMARK = 8  # in characters
+_FEWEST_TILES = 3  # counts
 
 
 def asides_of(page: Page, turned: list[Draft], figures: list[Draft]) -> list[Draft]:
@@ -73,7 +75,7 @@ def _slanted(page: Page) -> list[Draft]:
     repeats = [word.text for word in page.slanted]
     for word in page.slanted:
         is_watermark = word.size >= _WATERMARK_SIZE or (
-            len(word.text) > 8 and repeats.count(word.text) > 3
+            len(word.text) > _SHORTEST_WATERMARK and repeats.count(word.text) > _FEWEST_TILES
         )
         draft = Draft(
             "footer" if is_watermark else "paragraph",

@@ -6,13 +6,19 @@ from docparse.layout.text.paragraphs import Paragraph
 from docparse.page import Box
 
 _DISPLAY = 1.6  # times the size of its label
+_PASSAGE = 5  # counts
+_WHOLE_LABEL, _CHAPTER_DIGITS = 12, 3  # in characters
+_REACH = 0.4  # in font sizes
+_ALIGNED = 3  # in points
 
 
 def with_key_figures(paragraphs: list[Paragraph], size: float) -> list[Paragraph]:
     figures = [p for p in paragraphs if len(p.lines) == 1 and _is_key_figure(p, size)]
     if not figures:
         return paragraphs
-    labels = {around(p.lines): p for p in paragraphs if len(p.lines) < 5 and p not in figures}
+    labels = {
+        around(p.lines): p for p in paragraphs if len(p.lines) < _PASSAGE and p not in figures
+    }
     nearby, used = Shelves(labels), []
     for figure in figures:
         for downwards in (True, False):
@@ -21,14 +27,14 @@ def with_key_figures(paragraphs: list[Paragraph], size: float) -> list[Paragraph
                 if box:
                     used.append(label := labels.pop(box))
                     _join(figure, label, downwards)
-            if len(figure.lines) > 1 and len(figure.lines[-1].text) > 12:
+            if len(figure.lines) > 1 and len(figure.lines[-1].text) > _WHOLE_LABEL:
                 break
     return [paragraph for paragraph in paragraphs if paragraph not in used]
 
 
 def _is_key_figure(paragraph: Paragraph, size: float) -> bool:
     line = paragraph.lines[0]
-    is_chapter_number = line.text.rstrip(".").isdigit() and len(line.text) < 3
+    is_chapter_number = line.text.rstrip(".").isdigit() and len(line.text) < _CHAPTER_DIGITS
     return line.size > _DISPLAY * size and not is_chapter_number and patterns.is_number(line.text)
 
 
@@ -37,8 +43,10 @@ def _label_beside(
 ) -> Box | None:
     own, size = around(figure.lines), max(line.size for line in figure.lines)
     edge = own.bottom if downwards else own.top
-    for box in nearby.touching(own.left, edge - 0.4 * size, own.right, edge + 0.4 * size):
-        is_aligned = abs(box.left - own.left) < 3 or abs(centre(box) - centre(own)) < 3
+    for box in nearby.touching(own.left, edge - _REACH * size, own.right, edge + _REACH * size):
+        is_aligned = (
+            abs(box.left - own.left) < _ALIGNED or abs(centre(box) - centre(own)) < _ALIGNED
+        )
         if (
             box in labels
             and is_aligned

@@ -7,6 +7,7 @@ from statistics import median
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, draft_of
 from docparse.layout.geometry import width
+from docparse.layout.measures import NEARLY_ALL, SPACE
 from docparse.layout.survey.segments import Segment
 from docparse.layout.text.paragraphs import Paragraph
 from docparse.layout.text.spans import styled_text
@@ -18,6 +19,9 @@ _GAPS = re.compile(r"(\[\ufffd\])(?:\s\1)+")  # OCR's marks of lines that it cou
 _WIDE_SPACE = 0.75  # in font sizes
 _SHORT_TITLE = 9  # in words
 _ENTRY = re.compile(r"(?:[.·…_]\s?){4,}\s*[\dixv]{1,4}$")
+_PAGE_NUMBER_GAP = 1.5  # in font sizes
+_LONGEST_TITLE = 14  # counts
+_BLANK_LINE = 1.6  # ratios
 
 
 def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary, has_code: bool) -> Draft:
@@ -29,7 +33,7 @@ def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary, has_code: bool
     last = lines[-1].words
     draft.is_entry = bool(_ENTRY.search(lines[-1].text[-30:])) or (
         len(last) > 1
-        and last[-1].left - last[-2].right > 1.5 * lines[-1].size
+        and last[-1].left - last[-2].right > _PAGE_NUMBER_GAP * lines[-1].size
         and last[-1].text.isdigit()
     )
     draft.text, draft.spans = styled_text(lines, vocabulary, paragraph.hard_breaks)
@@ -55,7 +59,9 @@ def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary, has_code: bool
 def _is_listing(lines: list[Segment]) -> bool:
     words = [word for line in lines for word in line.words if not word.text.isdigit()]
     addresses = sum(bool(word.url) or "@" in word.text[1:] for word in words)
-    return sum(word.font.mono for word in words) > 0.9 * len(words) and addresses < len(words)
+    return sum(word.font.mono for word in words) > NEARLY_ALL * len(words) and addresses < len(
+        words
+    )
 
 
 def _lead_in(line: Segment) -> int:
@@ -66,7 +72,7 @@ def _lead_in(line: Segment) -> int:
     differs = (not w.font.bold if font.bold else w.font[:3] != font[:3] for w in words)
     count = next((index for index, is_other in enumerate(differs) if is_other), 0)
     if (
-        not 0 < count <= 14
+        not 0 < count <= _LONGEST_TITLE
         or not words[count - 1].text.endswith(".")
         or not (font.bold or font.italic or font.name != words[count].font.name)
     ):
@@ -79,13 +85,13 @@ def _lead_in(line: Segment) -> int:
 def _with_indentation(lines: list[Segment]) -> str:
     words: list[Word] = [word for line in lines for word in line.words]
     advance = max(
-        median(width(word) / max(len(word.text), 1) for word in words), 0.3 * lines[0].size
+        median(width(word) / max(len(word.text), 1) for word in words), SPACE * lines[0].size
     )
     margin = min(line.left for line in lines)
     pitches = [b.baseline - a.baseline for a, b in pairwise(lines)]
     rows = []
     for line, pitch in zip(lines, [0, *pitches], strict=True):
-        if pitches and pitch > 1.6 * min(pitches):
+        if pitches and pitch > _BLANK_LINE * min(pitches):
             rows.append("")
         row, right = "", margin
         for word in line.words:

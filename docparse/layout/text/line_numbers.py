@@ -10,6 +10,9 @@ from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 
 _FEWEST = 15
+_TOO_MANY_DIGITS = 5  # in characters
+_ALIGNED = 4  # in points
+_HALF = 0.5  # shares
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:
@@ -27,10 +30,10 @@ def _draft(numbers: list[Segment]) -> Finding:
 
 def _line_numbers(segments: list[Segment], page_height: float) -> list[Segment]:
     """Consecutive, evenly spaced, over most of the page, and well clear of the text."""
-    numbers = [s for s in segments if s.text.isdecimal() and len(s.text) < 5]
-    for column in runs_of(numbers, lambda number: number.right, 4):
+    numbers = [s for s in segments if s.text.isdecimal() and len(s.text) < _TOO_MANY_DIGITS]
+    for column in runs_of(numbers, lambda number: number.right, _ALIGNED):
         column.sort(key=lambda number: number.baseline)
-        if len(column) < _FEWEST or column[-1].baseline - column[0].baseline < 0.5 * page_height:
+        if len(column) < _FEWEST or column[-1].baseline - column[0].baseline < _HALF * page_height:
             continue
         counts_up = all(int(b.text) == int(a.text) + 1 for a, b in pairwise(column))
         inner = column[0].right + column[0].size

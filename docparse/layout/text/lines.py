@@ -2,7 +2,20 @@
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, width
+from docparse.layout.measures import LONG_LINE, NEXT_LINE, SAME_LINE, SHORT_LINE, SPACE, TOUCHING
 from docparse.layout.survey.segments import Segment, join_across, joined, link_across
+
+_DISPLAY_NUMBER, _OTHER_SIZE, _BESIDE_DROP_CAPITAL = 1.8, 1.35, 0.55  # ratios of sizes
+# In font sizes:
+_AFTER_DISPLAY_NUMBER, _AFTER_MARKER = 0.5, 4.5
+_NARROWEST_GUTTER, _AFTER_LINE_NUMBER = 0.8, 20
+_BETWEEN_SIZES, _WITHIN_PROSE = 0.6, 3
+_AFTER_COLON, _AFTER_LABEL = 14, 6
+_WITHIN_SENTENCE, _WIDEST_GAP, _TWO_LINES = 1.6, 2.5, 2.2
+_CHANNEL, _ONE_LINE = 0.7, 1.5
+_FEW_LINES, _AFTER_DROP_CAPITAL, _ABOVE_CAPITAL = 4, 0.4, 0.15
+_DRAWN_NEARBY = 60  # counts
+_KERNING = 3  # in points
 
 
 def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segment]:
@@ -14,41 +27,47 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
         size = max(a.size, b.size)
         gap = (b.left - a.right) / size
         is_drawn_next = b.order == a.order + len(a.words)
-        if abs(a.baseline - b.baseline) > 0.5 * size:
-            return gap < 0.3
+        if abs(a.baseline - b.baseline) > SAME_LINE * size:
+            return gap < SPACE
         if (
             not a.text.strip("*†‡")
             or patterns.MARKER.fullmatch(a.text)
             or patterns.SECTION_NUMBER.fullmatch(a.text)
         ):
-            if size > 1.8 * b.size and a.text[0].isalnum():
-                return gap < 0.5
-            return gap < 4.5 and (a not in prose or gap < 0.8) and not _ends_a_line(a, nearby)
+            if size > _DISPLAY_NUMBER * b.size and a.text[0].isalnum():
+                return gap < _AFTER_DISPLAY_NUMBER
+            return (
+                gap < _AFTER_MARKER
+                and (a not in prose or gap < _NARROWEST_GUTTER)
+                and not _ends_a_line(a, nearby)
+            )
         if a.text.isdigit() and b.words[0].font.mono:  # a listing's line number
-            return gap < 20
-        if size > 1.35 * min(a.size, b.size):
-            return gap < 0.6
+            return gap < _AFTER_LINE_NUMBER
+        if size > _OTHER_SIZE * min(a.size, b.size):
+            return gap < _BETWEEN_SIZES
         if a.words[-1].font.mono and b.words[0].font.mono and is_drawn_next:
             return a not in prose or b not in prose or gap < 2
         if patterns.LEADERS.search(a.text[-9:]) or patterns.LEADERS.match(b.text):
             return True
-        if b in prose and (a in prose or _starts_a_column(b, nearby)) and gap > 0.8:
-            return gap < 3 and not _starts_a_column(b, nearby) and is_drawn_next
-        if a.text.endswith(":") and a not in prose and width(a) < 18 * size:
-            return gap < 14 and (is_drawn_next or not (b in prose or _starts_a_column(b, nearby)))
+        if b in prose and (a in prose or _starts_a_column(b, nearby)) and gap > _NARROWEST_GUTTER:
+            return gap < _WITHIN_PROSE and not _starts_a_column(b, nearby) and is_drawn_next
+        if a.text.endswith(":") and a not in prose and width(a) < LONG_LINE * size:
+            return gap < _AFTER_COLON and (
+                is_drawn_next or not (b in prose or _starts_a_column(b, nearby))
+            )
         if patterns.CAPTION.fullmatch(a.text) or patterns.DIVISION.fullmatch(a.text.rstrip(".:")):
-            return gap < 6
+            return gap < _AFTER_LABEL
         if patterns.PAGE_NUMBER.fullmatch(b.text) and _ends_entries(b, nearby):
             return True
         if (
-            gap < 1.6
+            gap < _WITHIN_SENTENCE
             and is_drawn_next
             and b.text[0].islower()
             and a.words[-1].font == b.words[0].font
         ):
             return True
-        is_drawn_nearby = abs(b.order - a.order) < 60
-        return gap < (2.5 if is_drawn_nearby else 1) and not _starts_a_column(b, nearby)
+        is_drawn_nearby = abs(b.order - a.order) < _DRAWN_NEARBY
+        return gap < (_WIDEST_GAP if is_drawn_nearby else 1) and not _starts_a_column(b, nearby)
 
     return join_across(segments, belong_together)
 
@@ -60,22 +79,26 @@ def _neighbours(
     near = nearby.touching(
         x - size, segment.top - reach * size, x + size, segment.bottom + reach * size
     )
-    return [other for other in near if abs(other.baseline - segment.baseline) > 0.6 * size]
+    return [other for other in near if abs(other.baseline - segment.baseline) > NEXT_LINE * size]
 
 
 def _starts_a_column(segment: Segment, nearby: Shelves[Segment]) -> bool:
     """The white space on its left goes on above or below it."""
     x, size = segment.left, segment.size
-    near = _neighbours(segment, nearby, x, 2.2)
-    crossing = sum(other.left < x - 0.7 * size and other.right > x - 0.1 * size for other in near)
-    starting = sum(x - 0.7 * size <= other.left for other in near)
+    near = _neighbours(segment, nearby, x, _TWO_LINES)
+    crossing = sum(
+        other.left < x - _CHANNEL * size and other.right > x - TOUCHING * size for other in near
+    )
+    starting = sum(x - _CHANNEL * size <= other.left for other in near)
     return starting > crossing or (bool(near) and not crossing)
 
 
 def _ends_a_line(segment: Segment, nearby: Shelves[Segment]) -> bool:
     """A number at the right edge of one column is no marker for the next."""
-    near = _neighbours(segment, nearby, segment.right, 1.5)
-    return sum(abs(o.right - segment.right) < 2 and width(o) > 8 * o.size for o in near) >= 2
+    near = _neighbours(segment, nearby, segment.right, _ONE_LINE)
+    return (
+        sum(abs(o.right - segment.right) < 2 and width(o) > SHORT_LINE * o.size for o in near) >= 2
+    )
 
 
 def _ends_entries(number: Segment, nearby: Shelves[Segment]) -> bool:
@@ -83,7 +106,7 @@ def _ends_entries(number: Segment, nearby: Shelves[Segment]) -> bool:
     return any(
         abs(other.right - number.right) < number.size
         and (patterns.PAGE_NUMBER.fullmatch(other.text) or patterns.LEADERS.search(other.text))
-        for other in _neighbours(number, nearby, number.right, 4)
+        for other in _neighbours(number, nearby, number.right, _FEW_LINES)
     )
 
 
@@ -94,14 +117,17 @@ def _with_drop_capitals(segments: list[Segment]) -> list[Segment]:
     replaced: dict[Segment, Segment | None] = {}
     for letter in letters:
         near = nearby.touching(
-            letter.right - 3, letter.top, letter.right + 0.4 * letter.size, letter.baseline
+            letter.right - _KERNING,
+            letter.top,
+            letter.right + _AFTER_DROP_CAPITAL * letter.size,
+            letter.baseline,
         )
         beside = [
             s
             for s in near
-            if s.size < 0.55 * letter.size
+            if s.size < _BESIDE_DROP_CAPITAL * letter.size
             and s.left > letter.left
-            and s.baseline > letter.top + 0.15 * letter.size
+            and s.baseline > letter.top + _ABOVE_CAPITAL * letter.size
         ]
         if len(beside) >= 2 and (first := min(beside, key=lambda s: s.baseline)) not in replaced:
             for word in letter.words:

@@ -6,10 +6,14 @@ from itertools import pairwise
 from docparse.layout import patterns
 from docparse.layout.draft import Draft
 from docparse.layout.geometry import around, height, overlap_across, overlap_down, width
+from docparse.layout.measures import NEARLY_ALL
 
 _SLACK = 2.0  # boxes may overlap by this much and still be apart
 _MOST_DRAFTS_COMPARED = 250
 _DEEPEST_CUT = 40
+_LONGEST_MARKER = 3  # in characters
+_SAME_TOP, _NARROWEST_COLUMN = 4, 45  # in points
+_PASSAGE = 3  # counts
 
 
 def in_reading_order(drafts: list[Draft], trust_drawing_order: bool) -> list[Draft]:
@@ -27,12 +31,12 @@ def _left_to_right(drafts: list[Draft], trust_drawing_order: bool) -> list[Draft
     flowing = [
         draft
         for draft in drafts
-        if draft.kind in ("paragraph", "list_item", "code") and len(draft.text) > 3
+        if draft.kind in ("paragraph", "list_item", "code") and len(draft.text) > _LONGEST_MARKER
     ]
     as_drawn = _without_strays(sorted(flowing, key=lambda draft: draft.order))
-    if sum(len(d.text) for d in as_drawn) < 0.9 * sum(len(d.text) for d in flowing) or _zigzags(
-        as_drawn
-    ):
+    if sum(len(d.text) for d in as_drawn) < NEARLY_ALL * sum(
+        len(d.text) for d in flowing
+    ) or _zigzags(as_drawn):
         return by_geometry
     return _with_the_rest(as_drawn, by_geometry)
 
@@ -95,7 +99,7 @@ def _cut(drafts: list[Draft], depth: int) -> list[Draft]:
     if len(parts) == 1:
         parts = _without_the_bridge(drafts)
     if len(parts) == 1 or depth > _DEEPEST_CUT:
-        return sorted(drafts, key=lambda draft: (round(draft.top / 4), draft.left))
+        return sorted(drafts, key=lambda draft: (round(draft.top / _SAME_TOP), draft.left))
     return [draft for part in parts for draft in _cut(part, depth + 1)]
 
 
@@ -133,7 +137,7 @@ def _sections(strips: list[list[Draft]]) -> list[list[Draft]]:
         has_columns = len(outline) > 1 or len(own) > 1
         opens_next = (
             len(strip) == 1
-            and strip[0].lines < 3
+            and strip[0].lines < _PASSAGE
             and bool(after)
             and (
                 len(_outline(both + after)) == 1
@@ -155,7 +159,7 @@ def _outline(drafts: list[Draft]) -> list[Draft]:
 
 def _are_columns(outline: list[Draft]) -> bool:
     """Equation numbers and labels beside their text make a gutter too, but no second column."""
-    return sum(width(column) > 45 for column in outline) > 1
+    return sum(width(column) > _NARROWEST_COLUMN for column in outline) > 1
 
 
 def _without_the_bridge(drafts: list[Draft]) -> list[list[Draft]]:

@@ -7,14 +7,26 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, centre, runs_of, width
+from docparse.layout.measures import FLUSH, NEARLY_ALL, SHORT_LINE, SPACE, TOUCHING
 from docparse.layout.survey.segments import Segment
 from docparse.layout.text.stacks import find_stacks
 from docparse.page import Box
 
 _FEWEST_ENTRIES = 2
-_FLUSH, _INDENT, _DEEPEST_INDENT, _FAR_SHIFT = 0.2, 0.55, 4.5, 12  # in font sizes
+# In font sizes:
+_FLUSH, _INDENT = 0.2, 0.55
+_DEEPEST_INDENT, _FAR_SHIFT = 4.5, 12
 _USUAL_PITCH = 1.4  # in font sizes, where the page does not show its own
 _LABELLED = re.compile(r"[A-ZÀ-Ý][^\d:.]{1,28}: \S")
+_SAME_MEASURED_SIZE, _SAME_SIZE, _SCRIPT = 0.2, 0.06, 0.88  # ratios of sizes
+# In font sizes:
+_ROOM_FOR_A_WORD, _CLOSE_PITCH, _TITLE_PITCH = 1.2, 1.6, 1.55
+_RAGGED, _SET_RIGHT = 3, 5
+_SCRIPT_RISE, _PAGE_NUMBER_GAP = 0.15, 1.5
+_SHORT, _AS_WIDE = 0.3, 0.8  # shares
+_LONGEST_LABELLED = 48  # in characters
+_BLANK_LINE, _WIDER, _UNDER_A_TITLE = 1.6, 1.15, 1.5  # ratios
+_PASSAGE = 3  # counts
 
 
 @dataclass(eq=False)
@@ -27,7 +39,9 @@ class Paragraph:
 def find_paragraphs(
     lines: list[Segment], level_rules: Shelves[Box], is_recognised: bool, has_code: bool
 ) -> list[Paragraph]:
-    stacks = find_stacks(lines, level_rules, size_tolerance=0.2 if is_recognised else 0.06)
+    stacks = find_stacks(
+        lines, level_rules, size_tolerance=_SAME_MEASURED_SIZE if is_recognised else _SAME_SIZE
+    )
     pitches = _usual_pitches(stacks)
     found = []
     for stack in stacks:
@@ -54,7 +68,7 @@ class _Seam:
         self.stack, self.index, self.lines = stack, index, paragraph.lines
         self.a, self.b = a, b = stack[index - 1], stack[index]
         self.right = _right_edge(stack, index)
-        self.ends_early = self.right - a.right > width(b.words[0]) + 1.2 * a.size
+        self.ends_early = self.right - a.right > width(b.words[0]) + _ROOM_FOR_A_WORD * a.size
         self.ends_sentence = bool(patterns.SENTENCE_END.search(a.text[-12:]))
         self.is_finished = self.ends_early or self.ends_sentence
         self.runs_on = _runs_on(a, b)
@@ -66,7 +80,7 @@ class _Seam:
     def is_hard_break(self) -> bool:
         if self._lists_values():
             return True
-        is_short = self.right - self.a.right > 0.3 * (self.right - self.a.left)
+        is_short = self.right - self.a.right > _SHORT * (self.right - self.a.left)
         return self.ends_early and is_short and not self.b.text[0].islower()
 
     def starts_paragraph(self, pitches: dict[int, float], has_code: bool) -> bool:
@@ -88,12 +102,14 @@ class _Seam:
 
     def _lists_values(self) -> bool:
         """Short lines of `Label: value` stay together."""
-        is_close = self.b.baseline - self.a.baseline < 1.6 * self.a.size
+        is_close = self.b.baseline - self.a.baseline < _CLOSE_PITCH * self.a.size
         return (
             is_close
             and abs(self.shift) < _INDENT
             and all(
-                len(line.text) < 48 and _LABELLED.match(line.text) and not line.text.endswith(".")
+                len(line.text) < _LONGEST_LABELLED
+                and _LABELLED.match(line.text)
+                and not line.text.endswith(".")
                 for line in (self.a, self.b)
             )
         )
@@ -102,7 +118,7 @@ class _Seam:
         if not (self.lines[0].words[-1].font.mono or self.b.words[-1].font.mono):
             return None
         first, a, b = (
-            _share(line, "mono") > 0.9 or line.text.isdigit()
+            _share(line, "mono") > NEARLY_ALL or line.text.isdigit()
             for line in (self.lines[0], self.a, self.b)
         )
         if first:
@@ -114,18 +130,22 @@ class _Seam:
         near = pairwise(self.stack[max(self.index - 2, 0) : self.index + 2])
         beside = [y.baseline - x.baseline for x, y in near if x is not a]
         if self.runs_on:
-            return pitch > 1.6 * min(beside, default=pitch)
-        if beside and pitch > min(beside) * 1.15 + 0.1 * a.size:
+            return pitch > _BLANK_LINE * min(beside, default=pitch)
+        if beside and pitch > min(beside) * _WIDER + TOUCHING * a.size:
             return True
         # A title's lines often stand further apart than the body's.
         is_title = not a.is_wordy or a.text.isupper()
         is_title &= (
-            abs(centre(a) - centre(self.b)) < 1 and abs(self.shift) > 0.1 and not self.ends_sentence
+            abs(centre(a) - centre(self.b)) < 1
+            and abs(self.shift) > TOUCHING
+            and not self.ends_sentence
         )
-        usual = 1.55 * a.size if is_title else pitches.get(round(a.size), _USUAL_PITCH * a.size)
-        if pitch <= usual * 1.15 + 0.1 * a.size:
+        usual = (
+            _TITLE_PITCH * a.size if is_title else pitches.get(round(a.size), _USUAL_PITCH * a.size)
+        )
+        if pitch <= usual * _WIDER + TOUCHING * a.size:
             return False
-        is_full = a.right > self.right - 3 * a.size and a.is_wordy
+        is_full = a.right > self.right - _RAGGED * a.size and a.is_wordy
         return not (is_full and beside and not self.ends_sentence)
 
     def _starts_with_bullet(self) -> bool:
@@ -141,7 +161,7 @@ class _Seam:
         text = self.b.text
         if patterns.CAPTION.match(text) or patterns.SOURCE_NOTE.match(text):
             return self.is_finished
-        if patterns.DIVISION.match(text) and _share(self.b, "bold") > 0.9:
+        if patterns.DIVISION.match(text) and _share(self.b, "bold") > NEARLY_ALL:
             return self.is_finished or not patterns.DIVISION.match(self.lines[0].text)
         if not (patterns.ENUMERATOR.match(text) or _starts_with_script(self.b)):
             return False
@@ -158,7 +178,7 @@ class _Seam:
         return bool(patterns.ENUMERATOR.match(text) or patterns.BULLET.match(text))
 
     def _changes_type(self) -> bool:
-        a, b, is_short = self.a, self.b, len(self.lines) < 3
+        a, b, is_short = self.a, self.b, len(self.lines) < _PASSAGE
         last, first = a.words[-1], b.words[0]
         if last.tag != first.tag and "H" in (last.tag[:1], first.tag[:1]):
             return True
@@ -168,10 +188,10 @@ class _Seam:
         if self._is_only_tinted():
             return False
         fonts_a, fonts_b = ({w.font for w in line.words if w.text[0].isalpha()} for line in (a, b))
-        a_is_bold = _share(a, "bold") > 0.9
+        a_is_bold = _share(a, "bold") > NEARLY_ALL
         if fonts_a and fonts_b and not fonts_a & fonts_b:
             stands_out = (
-                a_is_bold or _share(b, "bold") > 0.9 or last.font.colour != first.font.colour
+                a_is_bold or _share(b, "bold") > NEARLY_ALL or last.font.colour != first.font.colour
             )
             return stands_out or self.ends_early or (is_short and not b.text[0].islower())
         if a_is_bold and not first.font.bold:
@@ -190,12 +210,12 @@ class _Seam:
         a, b, lines = self.a, self.b, self.lines
         starts_fresh = self.ends_early and not (b.text[0].islower() or b.text[0] == "(")
         if abs(self.shift) <= _INDENT:
-            follows_title = len(lines) == 1 and b.is_wordy and width(b) > 1.5 * width(a)
+            follows_title = len(lines) == 1 and b.is_wordy and width(b) > _UNDER_A_TITLE * width(a)
             return (self.ends_early and self.ends_sentence) or (starts_fresh and follows_title)
         if self._hangs_under_item() and not self.ends_sentence:
             return False
-        is_centred = abs(centre(a) - centre(b)) < 0.3 * a.size
-        if is_centred or (abs(a.right - b.right) < 0.2 * a.size and abs(self.shift) > 5):
+        is_centred = abs(centre(a) - centre(b)) < SPACE * a.size
+        if is_centred or (abs(a.right - b.right) < FLUSH * a.size and abs(self.shift) > _SET_RIGHT):
             return (self.ends_early and self.ends_sentence) or (b.text[0], b.text[-1]) == ("(", ")")
         if self.shift > 0:
             return len(lines) > 1 or starts_fresh or self._is_first_line_indent()
@@ -206,7 +226,7 @@ class _Seam:
 
     def _hangs_under_item(self) -> bool:
         words = self.a.words
-        is_under_text = len(words) > 1 and abs(words[1].left - self.b.left) < 0.2 * self.a.size
+        is_under_text = len(words) > 1 and abs(words[1].left - self.b.left) < FLUSH * self.a.size
         return is_under_text and bool(patterns.BULLET.match(self.a.text))
 
     def _is_first_line_indent(self) -> bool:
@@ -251,8 +271,8 @@ def _runs_on(a: Segment, b: Segment) -> bool:
     return (
         (first.islower() or bool(patterns.IDEOGRAPH.match(first)))
         and not (a.text.isupper() and first.islower())
-        and width(a) > 0.8 * width(b)
-        and width(a) > 8 * a.size
+        and width(a) > _AS_WIDE * width(b)
+        and width(a) > SHORT_LINE * a.size
         and not patterns.SENTENCE_END.search(a.text[-12:])
         and not patterns.ENUMERATOR.match(b.text)
         and not patterns.BULLET.match(b.text)
@@ -267,13 +287,16 @@ def _share(line: Segment, trait: str) -> float:
 
 def _starts_with_script(line: Segment) -> bool:
     first = line.words[0]
-    return first.size < 0.88 * line.size and first.baseline < line.baseline - 0.15 * line.size
+    return (
+        first.size < _SCRIPT * line.size
+        and first.baseline < line.baseline - _SCRIPT_RISE * line.size
+    )
 
 
 def _ends_entry(line: Segment) -> bool:
     """Of a table of contents: dot leaders, or a page number well apart."""
     words = line.words
-    is_apart = len(words) > 1 and words[-1].left - words[-2].right > 1.5 * line.size
+    is_apart = len(words) > 1 and words[-1].left - words[-2].right > _PAGE_NUMBER_GAP * line.size
     return bool(
         patterns.LEADERS.search(line.text[-24:])
         or (is_apart and patterns.PAGE_NUMBER.fullmatch(words[-1].text))

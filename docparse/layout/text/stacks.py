@@ -1,9 +1,13 @@
 """Lines of one size that stand one below the other, with nothing between them."""
 
 from docparse.layout.geometry import Shelves, overlap_across, width
+from docparse.layout.measures import DEEPEST_INDENT, NEXT_LINE, SAME_LINE, TOUCHING
 from docparse.layout.survey.prose import LONGEST_PITCH
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
+
+_CAP_HEIGHT = 0.7  # in font sizes
+_FULL_RULE = 0.9  # shares
 
 
 def find_stacks(
@@ -17,24 +21,27 @@ def find_stacks(
             line.left - size,
             line.bottom,
             line.right + 2 * size,
-            line.baseline + (LONGEST_PITCH - 0.7) * size,
+            line.baseline + (LONGEST_PITCH - _CAP_HEIGHT) * size,
         )
         near = [
             other
             for other in near
-            if other.baseline > line.baseline + 0.6 * size
-            and (overlap_across(line, other) > 0 or abs(other.left - line.left) < 4 * size)
+            if other.baseline > line.baseline + NEXT_LINE * size
+            and (
+                overlap_across(line, other) > 0
+                or abs(other.left - line.left) < DEEPEST_INDENT * size
+            )
         ]
         if not near:
             continue
         after = min(near, key=lambda other: other.baseline)
-        level = [other for other in near if other.baseline < after.baseline + 0.5 * size]
+        level = [other for other in near if other.baseline < after.baseline + SAME_LINE * size]
         if len(level) > 1 or abs(after.size - size) > size_tolerance * size:
             continue
         between = rules.touching(
-            line.left, line.baseline + 0.1 * size, line.right, after.top + 0.1 * size
+            line.left, line.baseline + TOUCHING * size, line.right, after.top + TOUCHING * size
         )
-        if not any(width(rule) > 0.9 * min(width(line), width(after)) for rule in between):
+        if not any(width(rule) > _FULL_RULE * min(width(line), width(after)) for rule in between):
             below[line] = after
     above: dict[Segment, list[Segment]] = {}
     for line, after in below.items():
@@ -42,7 +49,7 @@ def find_stacks(
     onward = {}
     for after, uppers in above.items():
         uppers.sort(key=lambda line: -line.baseline)
-        if len(uppers) == 1 or uppers[0].baseline > uppers[1].baseline + 0.5 * after.size:
+        if len(uppers) == 1 or uppers[0].baseline > uppers[1].baseline + SAME_LINE * after.size:
             onward[uppers[0]] = after
     continuing = set(onward.values())
     stacks = [[line] for line in lines if line not in continuing]

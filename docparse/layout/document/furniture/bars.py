@@ -8,6 +8,10 @@ from docparse.layout.geometry import around, centre, height, middle, runs_of
 
 _MENU_ZONE = 0.14  # of the page's width
 _FEWEST_ENTRIES = 6
+_SAME_ROW, _CLEARANCE = 6, 8  # in points
+_WIDEST_TAB_GAP = 9  # in font sizes
+_LONGEST_ENTRY = 90  # in characters
+_SPARSEST_MENU = 6  # ratios
 
 
 def in_rows(drafts: Iterable[Draft]) -> list[Draft]:
@@ -28,11 +32,13 @@ def join_bars(leaf: Leaf) -> None:
 
 
 def _rows(drafts: Iterable[Draft]) -> list[list[Draft]]:
-    return [sorted(row, key=lambda draft: draft.left) for row in runs_of(drafts, middle, 6)]
+    return [sorted(row, key=lambda draft: draft.left) for row in runs_of(drafts, middle, _SAME_ROW)]
 
 
 def _is_bar(row: list[Draft]) -> bool:
-    return len(row) > 2 and any(b.left - a.right < 9 * b.look.size for a, b in pairwise(row))
+    return len(row) > 2 and any(
+        b.left - a.right < _WIDEST_TAB_GAP * b.look.size for a, b in pairwise(row)
+    )
 
 
 def _side_menus(body: list[Draft], leaf: Leaf) -> list[list[Draft]]:
@@ -45,10 +51,12 @@ def _side_menus(body: list[Draft], leaf: Leaf) -> list[list[Draft]]:
         box, others = around(entries), set(body).difference(entries)
         if (
             box.right - box.left < _MENU_ZONE * leaf.width
-            and all(d.kind == "paragraph" and len(d.text) < 90 for d in entries)
-            and height(box) < 6 * sum(map(height, entries))
+            and all(d.kind == "paragraph" and len(d.text) < _LONGEST_ENTRY for d in entries)
+            and height(box) < _SPARSEST_MENU * sum(map(height, entries))
             and others
-            and not any(d.left < box.right + 8 and d.right > box.left - 8 for d in others)
+            and not any(
+                d.left < box.right + _CLEARANCE and d.right > box.left - _CLEARANCE for d in others
+            )
         ):
             menus.append(sorted(entries, key=middle))
     return menus

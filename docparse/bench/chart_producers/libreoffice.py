@@ -62,4 +62,4 @@ def _restyle(chart: Any, case: Case) -> None:
             series.format.fill.gradient()
             dark, light = series.format.fill.gradient_stops
             dark.color.rgb = rgb = RGBColor.from_string(colour[1:])  # type: ignore[no-untyped-call]
-            light.color.rgb = RGBColor(*(min(part + 60, 255) for part in rgb))
+            light.color.rgb = RGBColor(*(min(part + 60, 255) for part in rgb))  # type: ignore[no-untyped-call]

@@ -68,7 +68,7 @@ class Axis:
 
 def find_axes(labels: list[Label], inks: list[Ink]) -> list[Axis]:
     numbers = [label for label in labels if label.quantity]
-    runs = []
+    runs: list[_Run] = []
     for is_level, edge in _ALIGNMENTS:
         for line in runs_of(numbers, edge, 2.4):
             if len(line) > 1:

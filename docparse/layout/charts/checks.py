@@ -111,7 +111,7 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
     bars = [bar.solid for stack in plot.bars.stacks for bar in stack] if plot.bars else []
     known = [grown(bar, _SHADOW, _SHADOW) for bar in bars]
     if legend.entries:
-        keyed = [part for entry in legend.entries for part in (entry.key, *entry.words)]
+        keyed = [part for entry in legend.entries for part in entry.parts]
         known += [grown(entry.key, 2 * _SHADOW, _SHADOW) for entry in legend.entries]
         known += [grown(around(keyed), 25, 15)] if holds_centre(frame, around(keyed)) else []
     accounted = Shelves(known)
@@ -139,7 +139,8 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
     solids = [s for s in solids if plot.axes or not is_pale(s.paint)]
     paints = {one.paint for one in series if one.paint}
     solids = [s for s in solids if (s.paint in paints and _is_bent(s)) or _is_thick(s)]
-    return len({(round(centre(m)), round(middle(m))) for m in (*bent, *solids) if is_stray(m)})
+    marks: list[Placed] = [*bent, *solids]
+    return len({(round(centre(m)), round(middle(m))) for m in marks if is_stray(m)})
 
 
 def _is_tick(mark: Placed, frame: Box) -> bool:

@@ -33,6 +33,10 @@ class Entry:
     words: list[Label]
     gap: float
 
+    @property
+    def parts(self) -> list[Placed]:
+        return [self.key, *self.words]
+
 
 @dataclass
 class Legend:
@@ -128,7 +132,7 @@ def _fellows(
                 abs(middle(key) - middle(entry.key)),
                 abs(centre(key) - centre(entry.key)),
             )
-            extent = around([entry.key, *entry.words])
+            extent = around(entry.parts)
             in_row = down < 2 and distance(key, extent) < 4 * entry.words[0].size
             if (in_row or (across < 2 and down < _COLUMN_REACH)) and not is_data(key):
                 other = reader.entry(key, side)

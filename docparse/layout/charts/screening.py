@@ -1,59 +1,72 @@
 """A quick look at a page's ink. Most pages cannot hold a chart, and are spared the search."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
-from docparse.layout.geometry import height, width
+from docparse.layout.charts.solids import GRADIENT
 from docparse.page import Page
 
 _MOST_INKS = 20_000  # beyond this the page is a map or a dense scatter plot
-_THINNEST = 2
+_THINNEST = 2.4  # of a bar
 _LEVEL = 0.7  # points by which a straight rule may slant
 _LARGEST_MARKER, _FEWEST_MARKERS = 14.0, 5
 _LONGEST_TICK, _FEWEST_TICKS = 8.0, 6
 _PAINTS_OF_A_GRADIENT = 12  # that is drawn strip by strip
 _MOST_COMPARED = 24
 
+_Tile = tuple[float, float, float, float, int | None]  # a box and its fill
+
 
 class _Bar(NamedTuple):
-    thickness: int
-    length: int
-    place: int
+    thickness: float
+    length: float
+    place: float
 
 
 def has_bends(page: Page) -> bool:
     """Lines, areas, slices or markers."""
-    bent = [i for i in page.inks if not i.is_rectangle and min(width(i), height(i)) > _LEVEL]
-    return any(width(ink) > _LARGEST_MARKER for ink in bent) or len(bent) >= _FEWEST_MARKERS
+    bent = [ink for ink in page.inks if not ink.is_rectangle]
+    widths = [i.right - i.left for i in bent if i.right - i.left > _LEVEL < i.bottom - i.top]
+    return len(widths) >= _FEWEST_MARKERS or max(widths, default=0) > _LARGEST_MARKER
 
 
 def could_hold_a_chart(page: Page) -> bool:
-    if (
-        not page.words
-        or not 1 < len(page.inks) + len(page.pictures) + len(page.shapes) < _MOST_INKS
-    ):
+    gradients = [shape for shape in page.shapes if shape.fill == GRADIENT]
+    if not page.words or not 1 < len(page.inks) + len(page.pictures) + len(gradients) < _MOST_INKS:
         return False
-    has_gradient = len({(ink.fill, ink.stroke) for ink in page.inks}) >= _PAINTS_OF_A_GRADIENT
-    return has_gradient or has_bends(page) or _has_ticks(page) or _has_uneven_rectangles(page)
+    ticks, paints = 0, set()
+    tiles: list[_Tile] = [(*picture, None) for picture in page.pictures]
+    tiles += [(s.left, s.top, s.right, s.bottom, None) for s in gradients]
+    for left, top, right, bottom, _, fill, stroke, _, _ in page.inks:
+        paints.add(fill or stroke)
+        across, down = right - left, bottom - top
+        if across > _THINNEST < down:
+            tiles.append((left, top, right, bottom, fill))
+        elif fill is None and across < _LONGEST_TICK > down:
+            ticks += abs(across - down) > 1.5
+    if ticks >= _FEWEST_TICKS or len(paints) >= _PAINTS_OF_A_GRADIENT or has_bends(page):
+        return True
+    return _are_uneven(_loose(tiles))
 
 
-def _has_ticks(page: Page) -> bool:
-    strokes = (sorted((width(i), height(i))) for i in page.inks if i.fill is None)
-    return sum(1.5 * short + 1 < long < _LONGEST_TICK for short, long in strokes) >= _FEWEST_TICKS
+def _loose(tiles: list[_Tile]) -> list[_Tile]:
+    """Not the cells of a shaded table, which share a whole side with another of their colour."""
+    starts = {(top, bottom, fill, left // 1) for left, top, _, bottom, fill in tiles}
+    ends = {(top, bottom, fill, right // 1) for _, top, right, bottom, fill in tiles}
+    in_rows = {joint[:3] for joint in starts & ends}
+    return [tile for tile in tiles if (tile[1], tile[3], tile[4]) not in in_rows]
 
 
-def _has_uneven_rectangles(page: Page) -> bool:
-    """Two of much the same thickness that start on one line, apart, and differ in length."""
+def _are_uneven(tiles: list[_Tile]) -> bool:
+    """Two of much the same thickness start on one line, apart, and differ in length."""
     families: dict[tuple[int, int], set[_Bar]] = defaultdict(set)
-    for left, top, right, bottom in _loose_rectangles(page):
-        upright = _Bar(right - left, bottom - top, left)
-        sideways = _Bar(bottom - top, right - left, top)
-        for side, (base, bar) in enumerate(
-            ((bottom, upright), (top, upright), (left, sideways), (right, sideways))
-        ):
-            if bar.thickness > _THINNEST:
-                families[side, base].add(bar)
+    for left, top, right, bottom, _ in tiles:
+        upright, sideways = _Bar(right - left, bottom - top, left), _Bar(bottom - top, right - left, top)
+        families[0, round(bottom)].add(upright)
+        families[1, round(top)].add(upright)
+        families[2, round(left)].add(sideways)
+        families[3, round(right)].add(sideways)
     return any(
         abs(a.length - b.length) > 1
         and b.thickness - a.thickness <= 1 + 0.1 * a.thickness
@@ -62,20 +75,3 @@ def _has_uneven_rectangles(page: Page) -> bool:
         if len(bars) > 1
         for a, b in combinations(sorted(bars)[:_MOST_COMPARED], 2)
     )
-
-
-def _loose_rectangles(page: Page) -> set[tuple[int, ...]]:
-    """Not the cells of a shaded table, which share a whole side with another of their colour."""
-    drawn = [ink for ink in page.inks if ink.fill is not None or len(ink.points) > 3]
-    marks = {(*map(round, mark[:4]), mark.fill) for mark in (*drawn, *page.shapes)}
-    sides: Counter[tuple[int | None, ...]] = Counter()
-    for left, top, right, bottom, fill in marks:
-        sides.update([(0, left, top, bottom, fill), (0, right, top, bottom, fill)])
-        sides.update([(1, top, left, right, fill), (1, bottom, left, right, fill)])
-    return {tuple(map(round, picture)) for picture in page.pictures} | {
-        (left, top, right, bottom)
-        for left, top, right, bottom, fill in marks
-        if min(right - left, bottom - top) > _THINNEST / 2
-        and sides[0, left, top, bottom, fill] == sides[0, right, top, bottom, fill] == 1
-        and sides[1, top, left, right, fill] == sides[1, bottom, left, right, fill] == 1
-    }

@@ -7,14 +7,14 @@ from operator import attrgetter
 
 from docparse.layout.charts.curves import enclosed, flattened
 from docparse.layout.geometry import Shelves, area, around, encloses, grown, height, width
-from docparse.page import Ink, Page
+from docparse.page import Box, Ink, Page
 
 UNKNOWN = -1  # the paint of a gradient or a picture
 WHITE = 0xFFFFFF
 SAME_PAINT = 36  # a key can be a shade off, as when the marks are translucent
 _PALE = 0xE2
 _HAIRLINE_STEP = 2.5  # points between the strokes that make a gradient
-_GRADIENT = 0x808080  # how a page's shapes show one
+GRADIENT = 0x808080  # how a page's shapes show one
 _FEWEST_STRIPS = 5  # that make a gradient
 _STRIP_STEP = 40  # the most that a colour changes from one strip to the next
 _SHADOW, _BLUR = 4.6, 12.0  # points by which a hard and a soft shadow can miss what casts it
@@ -88,7 +88,7 @@ def _is_track(solid: Solid, bar: Solid) -> bool:
 
 
 def _rectangles(page: Page) -> Iterator[Solid]:
-    unknown = [s for s in page.shapes if s.fill == _GRADIENT and s.is_rectangle]
+    unknown = [Box(*s[:4]) for s in page.shapes if s.fill == GRADIENT and s.is_rectangle]
     filled = set()
     for order, ink in enumerate(page.inks):
         box = ink[:4]
@@ -104,8 +104,8 @@ def _rectangles(page: Page) -> Iterator[Solid]:
             elif not ink.points:
                 yield Solid(*box, ink.stroke, order, is_stroke=True)
     for order, other in enumerate((*page.pictures, *unknown)):
-        if other[:4] not in filled:
-            yield Solid(*other[:4], UNKNOWN, order - len(page.pictures) - len(unknown) - 1)
+        if other not in filled:
+            yield Solid(*other, UNKNOWN, order - len(page.pictures) - len(unknown) - 1)
 
 
 def _is_rounded(ink: Ink) -> bool:

@@ -157,7 +157,7 @@ def as_printed(data: list[Datum], is_sideways: bool) -> dict[Datum, Label]:
     runs = [[datum for datum in data if datum.row == row] for row in rows] or [data]
     for run in runs:
         run = sorted(run, key=lambda datum: datum.extent * outwards)
-        values = [(d.extent, q.value) for d in run if (q := found[d].quantity)]
+        values = [(d.extent, printed.value) for d in run if (printed := found[d].quantity)]
         largest = max(abs(value) for _, value in values)
         for (a, p), (b, q) in pairwise(values):
             if q < p if abs(b - a) > 1 else abs(q - p) > _ALIKE * largest:

@@ -128,10 +128,10 @@ def without_calls(table: Block) -> list[list[str]]:
 
 def header_count(table: Block) -> int:
     """The table's header rows, less any that evidently hold amounts."""
-    rows, count = table["rows"], table.get("header_rows", int(table["type"] == "figure"))
+    count = table.get("header_rows", int(table["type"] == "figure"))
     if table["type"] == "figure" or "sheet" in table:
         return count
-    for number, row in enumerate(rows[: min(count, _MOST_HEADER_ROWS)]):
+    for number, row in enumerate(without_calls(table)[: min(count, _MOST_HEADER_ROWS)]):
         cells = [text for text in row[1:] if text and not is_dash(text)]
         amounts = [a for a in filter(None, map(amount_of, cells)) if not codes.is_year(a)]
         if 2 * len(amounts) > len(cells) and (len(row) == 2 or _are_data(amounts)):

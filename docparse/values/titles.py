@@ -101,6 +101,10 @@ def title_and_unit(blocks: Sequence[Block], index: int) -> tuple[str, str]:
     if table["type"] == "figure":
         texts = [title, *table.get("text", "").splitlines()]
     unit = next(filter(None, map(unit_in, texts)), "")
+    if table["type"] == "table" and not lines and (before := _companion(blocks, index)):
+        title, unit = title or before.get("title", ""), unit or before.get("unit", "")
+    elif table["type"] == "table" and not unit:
+        unit = _unit_over_paragraph(blocks, index - len(lines))
     if unit and table["type"] == "table":
         title = re.sub(rf",? ?[(\[]{re.escape(unit)}[)\]]", "", title)
     return title.strip(), unit
@@ -122,6 +126,27 @@ def _lead_in(blocks: Sequence[Block], index: int) -> list[Block]:
         if not leads_in(block) or (block["type"] == "heading" and _is_name(block["text"])):
             break
     return lines
+
+
+def _companion(blocks: Sequence[Block], index: int) -> Block | None:
+    """The table right before, if its columns are headed alike: the same for another year."""
+
+    def heads(table: Block) -> list[str]:
+        return [re.sub(r"\d", "", text) for text in table["rows"][0][1:]]
+
+    table, before = blocks[index], blocks[index - 1] if index else None
+    if not before or before["type"] != "table" or not before["rows"] or "bbox" not in table:
+        return None
+    return before if heads(before) == heads(table) else None
+
+
+def _unit_over_paragraph(blocks: Sequence[Block], index: int) -> str:
+    """A statement's heading and unit can be followed by a few words of explanation."""
+    if index < 1 or blocks[index - 1]["type"] != "paragraph":
+        return ""
+    text = blocks[index - 1].get("text", "")
+    is_near = blocks[index - 1].get("page") == blocks[index].get("page")
+    return unit_in(text) if is_near and text.startswith("(") and text.endswith(")") else ""
 
 
 def _caption(blocks: Sequence[Block], index: int, lines: list[Block]) -> str:

@@ -1,9 +1,12 @@
 """Choices that every writer makes the same way."""
 
+import re
 from collections.abc import Sequence
 
 from docparse.document import Block, Document, Span
 
+_ENDS_IN_TEN = re.compile(r"(?<![\d.,])10$")
+_ENDS_IN_A_WORD = re.compile(r"[^\W\d]{3}$")  # unlike a unit: m², ft³
 _TICKS = frozenset("☐☑☒✓✔✗✘")
 
 
@@ -58,6 +61,25 @@ def with_latex(text: str, spans: Sequence[Span]) -> tuple[str, list[Span]]:
 def is_bullet(marker: str) -> bool:
     """Whether a list item's marker says nothing but that it is one."""
     return marker == "o" or not any(char.isalnum() or char in _TICKS for char in marker)
+
+
+def with_marks_apart(table: Block) -> Block:
+    """For formats without raised type, where 2023¹ would read as 20231: it becomes 2023 (1)."""
+    rows = table["rows"]
+    for cell in table.get("cells", ()):
+        text = rows[cell["row"]][cell["column"]]
+        raised = (span for span in cell.get("spans", ()) if span["style"] == "sup")
+        for span in sorted(raised, key=lambda span: -span["start"]):
+            head, mark = text[: span["start"]], text[span["start"] : span["end"]]
+            is_call = "footnote" in span or bool(mark.isdigit() and _ENDS_IN_A_WORD.search(head))
+            if head and mark[:1].isalnum() and (is_call or (head[-1] + mark[0]).isdigit()):
+                is_power = not is_call and _ENDS_IN_TEN.search(head)
+                apart = f"{head}^{mark}" if is_power else f"{head.rstrip()} ({mark})"
+                text = apart + text[span["end"] :]
+        if text != rows[cell["row"]][cell["column"]]:
+            rows = [list(row) for row in rows] if rows is table["rows"] else rows
+            rows[cell["row"]][cell["column"]] = text
+    return table if rows is table["rows"] else {**table, "rows": rows}
 
 
 def filled_rows(table: Block) -> list[list[str]]:

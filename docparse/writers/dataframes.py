@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from docparse.document import Block, Document
 from docparse.values import values_of
 from docparse.values.grid import header_count
-from docparse.writers.content import filled_rows
+from docparse.writers.content import filled_rows, with_marks_apart
 from docparse.writers.spreadsheet import filled_values, tables_of
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def to_dataframes(document: Document) -> list["DataFrame"]:
 
 def _column_names(table: Block, header_rows: int) -> list[str]:
     """Each column's headers from the top down. A name that repeats is numbered, as pandas does."""
-    header = filled_rows(table)[:header_rows]
+    header = filled_rows(with_marks_apart(table))[:header_rows]
     if header_rows > 1 and header[0][0] == table.get("title") and not any(header[0][1:]):
         header = header[1:]
     names, seen = [], Counter[str]()

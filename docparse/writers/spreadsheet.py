@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from docparse.document import Block, Document, Value
 from docparse.values import values_of
-from docparse.writers.content import filled_rows
+from docparse.writers.content import filled_rows, with_marks_apart
 from docparse.writers.workbook import write_workbook
 
 # A sign before nothing but a figure, such as -1,234.50, -$5 or +3 %, cannot call anything.
@@ -42,7 +42,7 @@ def to_csv(document: Document, *, numbers: bool = False, tables: list[Block] | N
             rows = filled_values(table, next(grids))
             writer.writerows(map(_plain, row) for row in rows)
         else:
-            writer.writerows(map(inert, row) for row in filled_rows(table))
+            writer.writerows(map(inert, row) for row in filled_rows(with_marks_apart(table)))
     return output.getvalue()
 
 
@@ -53,6 +53,17 @@ def to_xlsx(document: Document, *, tables: list[Block] | None = None) -> bytes:
 
 def filled_values(table: Block, values: list[list[Value]]) -> list[list[Value]]:
     """Merged text repeats as in `filled_rows`. A merged number does not: it would count twice."""
+    if (plain := with_marks_apart(table)) is not table:
+        table, values = (
+            plain,
+            [
+                [
+                    text if isinstance(value, str) else value
+                    for text, value in zip(*row, strict=True)
+                ]
+                for row in zip(plain["rows"], values, strict=True)
+            ],
+        )
     if not table.get("merges"):
         return values
     filled, rows = filled_rows(table), [list(row) for row in values]

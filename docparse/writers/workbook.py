@@ -12,6 +12,7 @@ from docparse.values.grid import header_count, without_calls
 from docparse.values.notes import Notes
 from docparse.values.titles import title_and_unit
 from docparse.writers.cell_formats import format_for
+from docparse.writers.content import with_marks_apart
 
 _MAX_CELL_CHARS, _MAX_ROWS, _MAX_COLUMNS, _MAX_NAME = 32_767, 1_048_576, 16_384, 31  # Excel's own
 _MAX_INDENT = 15
@@ -190,9 +191,10 @@ class _Sheet:
             if isinstance(value, int | float)
         }
         spanning = {(row, column) for row, column, _, width in table.get("merges", ()) if width > 1}
-        grids = zip(table["rows"], without_calls(table), values, strict=True)
+        plain = with_marks_apart(table)["rows"]
+        grids = zip(table["rows"], without_calls(table), values, plain, strict=True)
         for number, row in enumerate(grids):
-            for column, (text, bare, value) in enumerate(zip(*row, strict=True)):
+            for column, (text, bare, value, shown) in enumerate(zip(*row, strict=True)):
                 look = dict(own.get((number, column), ()))
                 if number < headers:
                     side = "right" if column in numeric else "left"
@@ -210,7 +212,7 @@ class _Sheet:
                     len(text) > widths[column] and (number, column) not in spanning
                 ) or "\n" in text:
                     look["text_wrap"] = True
-                self._text(top + number, column, text, look)
+                self._text(top + number, column, shown, look)
 
     def _text(self, row: int, column: int, text: str, look: Look) -> None:
         text, form = _UNWRITABLE.sub(" ", text), self._looks(look) if look else None

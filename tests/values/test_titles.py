@@ -73,3 +73,17 @@ def test_a_markdown_file_is_still_passed_on_as_it_was_written():
     file.name = "sales.md"
     read = extract(file)
     assert (read["blocks"][1]["unit"], to_markdown(read)) == ("in millions", source.decode())
+
+
+def test_a_table_shares_the_title_and_unit_of_a_like_one_right_above_it():
+    def table(*header):
+        return block("table", rows=[header, ["Sales", "5"]], header_rows=1, bbox=[0, 0, 1, 1])
+
+    lead = block("heading", "Segment results"), block("paragraph", "(in millions)")
+    tables = table("Home", "FY 2023"), table("Abroad", "FY 2022"), table("", "Staff")
+    assert described(*lead, *tables) == [("Segment results", "in millions")] * 2 + [(None, None)]
+
+
+def test_a_unit_line_reaches_its_table_past_a_paragraph():
+    unit, words = block("paragraph", "(in millions)"), block("paragraph", "We adjust these.")
+    assert described(unit, words, ROWS, words, ROWS) == [(None, "in millions"), (None, None)]

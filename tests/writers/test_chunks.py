@@ -241,3 +241,20 @@ def test_every_option_keeps_the_limit_and_loses_no_word():
 def test_sizes_that_contradict_each_other_are_refused(sizes):
     with pytest.raises(OptionError):
         to_chunks(document(), **sizes)
+
+
+@pytest.mark.parametrize(("sentences", "is_in_each"), [(1, True), (14, False)])
+def test_a_headers_note_is_in_each_part_unless_it_would_crowd_out_the_rows(sentences, is_in_each):
+    table = statement(cells=[{"row": 0, "column": 1, "spans": [span(3, 4, "sup", footnote="n")]}])
+    parts = texts(table, block("footnote", "Restated. " * sentences, id="n"), max_chars=250)
+    assert all("Restated." in text for text in parts) == is_in_each
+    assert "Restated." in parts[-1]
+    assert len(parts) < 10
+
+
+def test_a_merged_header_calls_its_note_over_each_of_its_columns():
+    rows = [["", "Year1", ""], *([f"Item {number}", "1", "2"] for number in range(40))]
+    cells = [{"row": 0, "column": 1, "spans": [span(4, 5, "sup", footnote="n")]}]
+    table = block("table", rows=rows, header_rows=1, merges=[[0, 1, 1, 2]], cells=cells)
+    parts = texts(table, block("footnote", "Restated.", id="n"), max_chars=250)
+    assert all(text.startswith("|  | Year[^n] | Year[^n] |") for text in parts)

@@ -148,3 +148,22 @@ def test_a_merged_label_repeats_in_a_frame_but_a_merged_amount_counts_once():
     table = block("table", rows=rows, header_rows=1, merges=[[1, 0, 2, 1], [1, 1, 2, 1]])
     (frame,) = to_dataframes(document(table))
     assert (list(frame["Region"]), frame["Sales"].sum()) == (["North", "North"], 5)
+
+
+def test_a_raised_mark_never_runs_into_the_digits_before_it():
+    rows = [["Area m2", "20231"], ["Tax4", "421"], ["Cells", "103"]]
+    raised = {(0, 0): 6, (0, 1): 4, (1, 0): 3, (1, 1): 2, (2, 1): 2}
+    cells = [
+        {"row": row, "column": column, "spans": [span(at, at + 1, "sup")]}
+        for (row, column), at in raised.items()
+    ]
+    result = document(block("table", rows=rows, header_rows=1, cells=cells))
+    assert to_csv(result).splitlines() == ["Area m2,2023 (1)", "Tax (4),42 (1)", "Cells,10^3"]
+    (frame,) = to_dataframes(result)
+    assert [list(frame), list(frame.iloc[0])] == [["Area m2", "2023 (1)"], ["Tax (4)", 42]]
+    sheet = openpyxl.load_workbook(io.BytesIO(to_xlsx(result))).active
+    assert [cell.value for cell in (sheet["B1"], sheet["A2"], sheet["B2"])] == [
+        "2023 (1)",
+        "Tax (4)",
+        42,
+    ]

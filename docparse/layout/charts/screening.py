@@ -62,7 +62,10 @@ def _are_uneven(tiles: list[_Tile]) -> bool:
     """Two of much the same thickness start on one line, apart, and differ in length."""
     families: dict[tuple[int, int], set[_Bar]] = defaultdict(set)
     for left, top, right, bottom, _ in tiles:
-        upright, sideways = _Bar(right - left, bottom - top, left), _Bar(bottom - top, right - left, top)
+        upright, sideways = (
+            _Bar(right - left, bottom - top, left),
+            _Bar(bottom - top, right - left, top),
+        )
         families[0, round(bottom)].add(upright)
         families[1, round(top)].add(upright)
         families[2, round(left)].add(sideways)

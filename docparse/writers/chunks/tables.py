@@ -1,7 +1,7 @@
 """Cuts a table into runs of rows, each with all that it takes to understand them."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, product
 
 from docparse.document import Block, Cell, Place
 from docparse.values.grid import header_count
@@ -32,12 +32,28 @@ class TableCutter:
         for cell in table.get("cells", ()):
             if "spans" in cell:
                 self._cells.setdefault(cell["row"], []).append(cell)
+        for top, left, height, width in table.get("merges", ()):
+            self._repeat_spans(top, left, height, width)
         self._labels = self._group_labels()
         self._carried: set[int] = set()
+        self._left_out: set[int] = set()  # rows whose notes follow the table
+
+    def _repeat_spans(self, top: int, left: int, height: int, width: int) -> None:
+        """Wherever merged text is repeated, so are its styles and its calls of notes."""
+        own = next((cell for cell in self._cells.get(top, ()) if cell["column"] == left), None)
+        if not own:
+            return
+        _, *covered = product(range(top, top + height), range(left, left + width))
+        for row, column in covered:
+            if self._rows[row][column] == self._rows[top][left]:
+                self._cells.setdefault(row, []).append({**own, "row": row, "column": column})
 
     def parts(self, first: list[Block], first_room: int, room: int) -> Iterator[list[Block]]:
         """`first` is the context of the first part, which has `first_room` beside its lead."""
         later = context_of(self._table, [])
+        # A long note of the header would crowd the rows out of every part.
+        if self._ruler.room(self._called(self._header)) > room // 2:
+            self._left_out = set(self._header)
         context, left, start = first, first_room, len(self._header)
         while start < len(self._rows):
             parts, start = self._next(start, context, left)
@@ -98,7 +114,8 @@ class TableCutter:
         part = without(self._placed(start, end, ""), "text")
         part["type"], part["rows"] = "table", [self._rows[number] for number in numbers]
         part["header_rows"], part["cells"] = len(self._header), cells
-        return [*context, part, *(self._called(numbers) if has_notes else ())]
+        calling = [number for number in numbers if has_notes and number not in self._left_out]
+        return [*context, part, *self._called(calling)]
 
     def _called(self, numbers: list[int]) -> list[Block]:
         notes = (note for number in numbers if self._notes for note in self._notes.get(number, ()))

@@ -23,8 +23,18 @@ TEX = {  # the program, and the preamble
     "txfonts": ("pdflatex", r"\usepackage{txfonts}"),
     "palatino": ("pdflatex", r"\usepackage{amssymb,mathpazo}"),
     "pxfonts": ("pdflatex", r"\usepackage{pxfonts}"),
+    "newtx": ("pdflatex", r"\usepackage{times,newtxmath}"),
+    "newpx": ("pdflatex", r"\usepackage{palatino,newpxmath}"),
+    "libertine": ("pdflatex", r"\usepackage{libertine}\usepackage[libertine]{newtxmath}"),
+    "stix": ("pdflatex", r"\usepackage{stix}"),
+    "fourier": ("pdflatex", r"\usepackage{amssymb,fourier}"),
     "unicode": ("lualatex", r"\usepackage{unicode-math}"),
     "unicode-termes": ("lualatex", r"\usepackage{unicode-math}\setmathfont{TeX Gyre Termes Math}"),
+    "unicode-stix": ("lualatex", r"\usepackage{unicode-math}\setmathfont{STIXTwoMath-Regular.otf}"),
+    "unicode-libertinus": (
+        "lualatex",
+        r"\usepackage{unicode-math}\setmathfont{LibertinusMath-Regular.otf}",
+    ),
 }
 _STAND_INS = {"times": {r"\epsilon": r"\varepsilon", r"\mathcal": r"\mathscr"}}  # it lacks these
 _BEFORE, _AFTER = "Here is the next claim, which says that", "holds in every case that we tried."

@@ -101,7 +101,7 @@ def _joined(*parts: Spelled) -> Spelled:
 
 _LOOKS_ONLY = re.compile(r"\\(?:left|right|[bB]igg?|q?quad|limits)(?![a-z])|\\[,; ]")
 _SAME = {r"\mid": "|", r"\bar": r"\overline", r"\mathrm": r"\text", r"\operatorname": r"\text"}
-_SAME |= {r"\tfrac": r"\frac"}
+_SAME |= {r"\tfrac": r"\frac", r"\Vert": r"\|"}
 
 
 def canonical(latex: str) -> str:

@@ -52,8 +52,9 @@ def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> b
         is_its_bar = abs(sign.top - y) < min(_ROOT_SLACK * size, abs(sign.top - top))
         if sign.text == "√" and is_its_bar and centre(sign) < rule.left:
             return _fold_root(sheet, sign, rule)
-    above, below = _term(sheet, rule, top), _term(sheet, rule, bottom)
-    for terms in ((above, _no_larger(below, above)), (above, below)):
+    above, beneath = _without_other_script(_term(sheet, rule, top)), _term(sheet, rule, bottom)
+    below = _without_other_script(beneath)
+    for terms in ((above, _without_other_script(_no_larger(beneath, above))), (above, below)):
         if all(terms) and _is_fraction(rule, *terms) and not _runs_on(sheet, terms[0] + terms[1]):
             return _fold_fraction(sheet, rule, *terms)
     if not (lined := [term for term in (below, above) if term and _is_lined(rule, term)]):
@@ -76,9 +77,7 @@ def _drawn_together(term: list[Node]) -> list[Node]:
 def _no_larger(term: list[Node], other: list[Node]) -> list[Node]:
     """Without the subscript that stands under a fraction which is a superscript."""
     size = max((node.size for node in other if not node.is_floating), default=inf)
-    return [
-        n for n in term if n.is_floating or n.kind is not Kind.LETTER or n.size * SMALLER < size
-    ]
+    return [n for n in term if n.is_floating or n.size * SMALLER < size]
 
 
 def _misfit(rule: Box, box: Box) -> float:
@@ -132,11 +131,13 @@ def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
         ):
             term.append(node)
             reach = max(reach, distance + height(node))
-    return _without_other_script(term)
+    return term
 
 
 def _without_other_script(term: list[Node]) -> list[Node]:
     """Beyond a superscript lies the subscript of its base; its own scripts lie beside it."""
+    if len(term) < 2:
+        return term
     main = max(term, key=lambda node: (not node.is_floating, node.size))
     level = [node for node in term if abs(node.baseline - main.baseline) < 0.1]
     return [

@@ -3,7 +3,15 @@
 import unicodedata
 from collections.abc import Iterable
 
-from docparse.layout.geometry import centre, height, middle, overlap_across, runs_of, width
+from docparse.layout.geometry import (
+    centre,
+    height,
+    middle,
+    overlap_across,
+    overlap_down,
+    runs_of,
+    width,
+)
 from docparse.layout.maths import symbols
 from docparse.layout.maths.nodes import (
     DELIMITERS,
@@ -21,18 +29,26 @@ _OVERLAID = {
     entry[:2]: entry[2]
     for entry in """
     −−− −→⟶ ←−⟵ ⟵−⟵ ←→⟷ ⟵→⟷ === =⇒⟹ ⇐=⟸ ⇐⇒⟺ ↦→↦ →↦↦ ↦−⟼ −↦⟼ ⟼−⟼ ⟼→⟼ ↪→↪ ↪−↪ ←↩↩ →→↠ |=⊨ ∼=≅ =∼≅
-    ∈/∉ /∈∉ ▷◁⋈ ⊳⊲⋈ [[⟦ ]]⟧ .=≐ =.≐ ⇀↽⇌ ↽⇀⇌ ∤=⊭ ∫∫∬ ∬∫∭
+    ∈/∉ /∈∉ ▷◁⋈ ⊳⊲⋈ [[⟦ ]]⟧ .=≐ =.≐ ⇀↽⇌ ↽⇀⇌ ∤=⊭ ∫∫∬ ∬∫∭ ↩→↪ ←↪↩ /0∅ 0/∅
     """.split()
 }
 _ADJOINING = {":=": ":=", "=:": "=:", "∶=": ":=", "=∶": "=:"}
-_PIECES = {"⎛⎜⎝": "(", "⎞⎟⎠": ")", "⎡⎢⎣": "[", "⎤⎥⎦": "]", "⎧⎨⎩⎪": "{", "⎫⎬⎭⎪": "}", "⎷⏐": "√"}
+_PIECES = {"⎛⎜⎝": "(", "⎞⎟⎠": ")", "⎡⎢⎣": "[", "⎤⎥⎦": "]", "⎧⎨⎩⎪": "{", "⎫⎬⎭⎪": "}", "⎷⏐√": "√"}
 _PIECES |= {"|⏐": "|", "‖": "‖"}
 _ALL_PIECES = frozenset("".join(_PIECES))
 _HALVES = {"⎢⎣": "⌊", "⎥⎦": "⌋", "⎡⎢": "⌈", "⎢⎡": "⌈", "⎤⎥": "⌉"}
-_KINDS = {"√": Kind.SIGN, "|": Kind.BAR, "‖": Kind.BAR, "∬": Kind.LARGE, "∭": Kind.LARGE}
+_KINDS = {
+    "√": Kind.SIGN,
+    "∅": Kind.SIGN,
+    "|": Kind.BAR,
+    "‖": Kind.BAR,
+    "∬": Kind.LARGE,
+    "∭": Kind.LARGE,
+}
 _KINDS |= dict.fromkeys(symbols.OPENING, Kind.OPENING) | dict.fromkeys(
     symbols.CLOSING, Kind.CLOSING
 )
+_BRACE_PIECES = ("⏟⏟", "⏟⎵", "⏞⏞", "⏞⎴")
 _BRACES = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
 # In font sizes.
 _LEAST_OVERLAP, _DOT_SPACING = 0.06, (0.08, 0.3)
@@ -43,9 +59,14 @@ _SLASHES = ("/", symbols.NEGATION)
 
 def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
     nodes: list[Node] = []
-    pieces, tips = [], []
+    pieces: list[Node] = []
+    tips = []
     for node in tokens:
-        if node.sign in _ALL_PIECES and _is_piece(node):
+        if node.sign in _ALL_PIECES and nodes and _is_piled_on(nodes[-1], node):
+            pieces += [nodes.pop(), node]
+        elif node.sign in _ALL_PIECES and (
+            _is_piece(node) or any(_is_piled_on(p, node) for p in pieces[-1:])
+        ):
             pieces.append(node)
         elif node.sign in "╭╮╰╯─" and node.font.math:
             tips.append(node)
@@ -111,7 +132,9 @@ def _overlaid(a: Node, b: Node) -> Node | None:
         )
         latex = symbols.joined([r"\not", other.latex]) if len(sign) > 1 or sign == "∉" else ""
         return _symbol(sign, [other, slash], Kind.RELATION, latex)
-    if a.sign == b.sign in "⏟⏞" and overlap_across(a, b) > -0.05 * a.size:  # pieces of one brace
+    if (
+        a.sign + b.sign in _BRACE_PIECES and overlap_across(a, b) > -0.05 * a.size
+    ):  # pieces of one brace
         return _symbol(a.sign, [a, b], Kind.SIGN)
     if (made := _ADJOINING.get(a.sign + b.sign)) and abs(b.left - a.right) < 0.1 * a.size:
         node = _symbol(made, [a, b], Kind.RELATION, made)
@@ -154,7 +177,18 @@ def _dots(three: list[Node], is_small: bool) -> Node | None:
 
 def _is_piece(node: Node) -> bool:
     """A whole bar stands on its baseline, and a piece of one floats."""
-    return node.sign not in "|‖" or (node.font.math and node.is_floating)
+    return node.sign not in "|‖√" or (node.font.math and node.is_floating)
+
+
+def _is_piled_on(last: Node, node: Node) -> bool:
+    """Unicode fonts give the pieces of a bar or a root the value of the whole."""
+    return (
+        node.sign == last.sign
+        and node.font.math
+        and abs(node.left - last.left) < _BASELINE * node.size
+        and overlap_down(last, node) > -_BASELINE * node.size
+        and node.baseline != last.baseline
+    )
 
 
 def _built(pieces: list[Node]) -> list[Node]:

@@ -162,7 +162,8 @@ class _Row:
         before, atom, gap = self.atoms[index - 1], self.atoms[index], self.gaps[index]
         if gap < WORD_SPACE:
             return True
-        if before.holds & atom.holds & MATHS and before.sign != "•":
+        are_operands = all(node.holds & (MATHS | VARIABLE) for node in (before, atom))
+        if are_operands and (before.holds | atom.holds) & MATHS and before.sign != "•":
             return True
         if before.kind is Kind.PUNCTUATION:
             return before.font.math or (is_in_brackets and before.sign != ".")
@@ -197,7 +198,7 @@ class _Row:
         if last.sign == ":":
             is_definition = end - start > 1 and self.atoms[end - 2].kind is Kind.RELATION
             return not is_definition and (self.gaps[end - 1] < WORD_SPACE or not ends_row)
-        if last.holds & MATHS or last.is_floating:
+        if last.holds & MATHS:
             return False
         return last.kind is Kind.OPENING or (
             last.kind is Kind.CLOSING and depth < 0 and not goes_on
@@ -207,7 +208,7 @@ class _Row:
         first, last = self.atoms[start], self.atoms[end - 1]
         is_broken = end == len(self.atoms) and last.kind in INFIX
         if first.sign in ("(", "["):
-            return depth > 0 and not is_broken and not (first.holds & MATHS or first.is_floating)
+            return depth > 0 and not is_broken and not first.holds & MATHS
         return first.kind is Kind.PUNCTUATION or first.sign == ":"
 
     def is_formula(self, start: int, end: int) -> bool:

@@ -138,7 +138,7 @@ def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
 
 def _is_raised_prime(node: Node) -> bool:
     """Outside TeX, a prime is high in its own box, and is set on the baseline."""
-    return node.sign == "′" and node.baseline - node.bottom > _LOWEST_PRIME * node.size
+    return node.sign in ("′", "″", "‴") and node.baseline - node.bottom > _LOWEST_PRIME * node.size
 
 
 def row_of(nodes: list[Node], depth: int = 0) -> Node:
@@ -181,7 +181,7 @@ def _with_scripts(base: Node | None, scripts: list[Node], main: Node, depth: int
 
 
 def script_text(script: Node, mark: str) -> str:
-    if not script.text.strip("′"):
+    if not script.text.strip("′″‴"):
         return script.text
     return mark + plain_scripts(script.text) + LEVEL
 

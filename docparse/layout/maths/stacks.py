@@ -171,7 +171,8 @@ def _centred_line(
             if side * ((node.top if side > 0 else node.bottom) - edge) > -0.12 * size
         ]
 
-    seeds = beyond(base.left, base.right, _LARGE_LIMIT_GAP if base.is_floating else _LIMIT_GAP)
+    is_large = base.kind in (Kind.LARGE, Kind.SIGN)  # or a brace
+    seeds = beyond(base.left, base.right, _LARGE_LIMIT_GAP if is_large else _LIMIT_GAP)
     if not seeds:
         return []
     seed = max(seeds, key=lambda node: (round(node.size, 1), -abs(centre(node) - centre(base))))

@@ -28,7 +28,7 @@ _SIGNS = _commands("""
 """)
 OPERATORS = _commands("""
     + - ±pm ∓mp ×times ÷div ⋅cdot ∙bullet •bullet ·cdot ∘circ ◦circ ∗ast ⋆star ⋄diamond ∪cup ∩cap
-    ⊎uplus ⊔sqcup ⊓sqcap ∧wedge ∨vee ∖setminus ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot ◯bigcirc
+    ⊎uplus ⊔sqcup ⊓sqcap ∧wedge ∨vee ∖setminus ⧵setminus ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot ◯bigcirc
     †dagger ‡ddagger ≀wr ⨿amalg ⋉ltimes ⋊rtimes ⊞boxplus ⊟boxminus ⊠boxtimes ⊡boxdot ⊛circledast
     ⊚circledcirc ⊺intercal ∔dotplus ▽bigtriangledown ◁triangleleft ▷triangleright ⋒Cap ⋓Cup
     ⊻veebar ⊼barwedge ⋋leftthreetimes ⋌rightthreetimes ⋎curlyvee ⋏curlywedge
@@ -39,7 +39,7 @@ RELATIONS = _commands("""
     ⪆gtrapprox ≶lessgtr ≷gtrless ≺prec ≻succ ⪯preceq ⪰succeq ≼preccurlyeq ≽succcurlyeq ≾precsim
     ≿succsim ∈in ∉notin ∋ni ⊂subset ⊃supset ⊆subseteq ⊇supseteq ⫅subseteqq ⫆supseteqq ⊊subsetneq
     ⊋supsetneq ⫋subsetneqq ⫌supsetneqq ⊈nsubseteq ⊉nsupseteq ⋐Subset ⋑Supset ⊏sqsubset ⊐sqsupset
-    ⊑sqsubseteq ⊒sqsupseteq ⊢vdash ⊣dashv ⊨models ⊩Vdash ⊬nvdash ⊭nvDash ⊥perp ⟂perp ∣mid ∤nmid
+    ⊑sqsubseteq ⊒sqsupseteq ⊢vdash ⊣dashv ⊨models ⊧models ⊩Vdash ⊬nvdash ⊭nvDash ⊥perp ⟂perp ∣mid ∤nmid
     ∥parallel ∦nparallel ≰nleq ≱ngeq ≮nless ≯ngtr ≁nsim ≇ncong ⊀nprec ⊁nsucc ⪇lneq ⪈gneq ⊲lhd ⊳rhd
     ⊴unlhd ⊵unrhd ⋖lessdot ⋗gtrdot ∽backsim ≂eqsim ≊approxeq ⋈bowtie ⌣smile ⌢frown ⋔pitchfork
     ∴therefore ∵because →to ←leftarrow ↔leftrightarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow
@@ -78,10 +78,11 @@ _COMMANDS |= {
     "^": r"\wedge",
     "°": r"{}^\circ",
     NEGATION: "/",
-    "″": "''",
-    "‴": "'''",
+    "″": r"\prime\prime",
+    "‴": r"\prime\prime\prime",
 }
 _COMMANDS |= {"ℜ": r"\Re", "ℑ": r"\Im", "ℎ": "h", "–": "-", "‐": "-", "’": "'"}
+_COMMANDS |= {"𝓁": r"\ell", "ħ": r"\hbar"}
 _COMMANDS |= dict.fromkeys("\u2061\u2062\u2063\u2064\u200b", "")  # invisible operators
 _COMMANDS |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True))
 _ALPHABETS = {  # by the words in a character's name; the first that fits

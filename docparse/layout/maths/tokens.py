@@ -98,6 +98,7 @@ class Tokens:
         hangs = glyph.top > glyph.baseline - _HIGHEST_HANGING * glyph.size
         if kind is Kind.LARGE or ((is_tall or hangs) and (kind in DELIMITERS or text in "/\\")):
             node.size = min(node.size, self.size)
+            node.holds |= MATHS * glyph.font.math
             node.float_at((glyph.top + glyph.bottom) / 2)
         return node
 

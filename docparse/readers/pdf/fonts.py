@@ -23,6 +23,7 @@ _MONO = re.compile(
     r"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code|^CMTT|^SFTT|MonL|txtt"
 )
 _DINGBATS = re.compile(r"(?i)wingdings|webdings|dingbats")
+_DRAWING = re.compile(r"(?i)^(?:XY(?:[AB]TIP|CM[AB]T|DASH|BSQL|CIRC|LINE|QC)|LINEW?10|LCIRCLE)")
 _NAMELESS = re.compile(r"(?:CIDFont\+)?(?:F|TT|Font|T\d_)[\dA-Fa-z_]*\d[\w-]*|")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 
@@ -82,6 +83,11 @@ def _font(name: str, flags: int, weight: int) -> Font:
 
 def is_dingbats(font: Font) -> bool:
     return bool(_DINGBATS.search(font.name))
+
+
+def is_drawing(font: Font) -> bool:
+    """TeX draws the arrows of a diagram with glyphs that are bits of line."""
+    return bool(_DRAWING.match(font.name))
 
 
 def symbol(character: str, font: Font) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from docparse.layout.maths.symbols import ROUNDHAND
 from docparse.page import Font, Glyph, Word
 from docparse.readers.pdf import maths_fonts, spelling
 
@@ -36,11 +37,15 @@ class Glyphs:
             box = word.left, word.top, word.right, word.bottom
             return [Glyph(word.text, *box, word.baseline, size, font)]
         start, end = self._places[word]
-        glyphs = []
+        glyphs: list[Glyph] = []
         for text, row in zip(
             self._text[start:end], self._measures[start:end].tolist(), strict=True
         ):
             left, right, baseline, ink_left, top, ink_right, bottom = row
+            if "\ufe00" <= text <= "\ufe0f":  # it selects a form of the glyph before it
+                if glyphs and text == ROUNDHAND and not glyphs[-1].text.endswith(text):
+                    glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + text)
+                continue
             if unicodedata.combining(text):  # it has no width of its own
                 left, right = ink_left, ink_right
             elif text in _PHIS:

@@ -47,6 +47,10 @@ _TX_EXTENSIONS = _EXTENSIONS | _pairs(
 _YH_EXTENSIONS = _EXTENSIONS | _pairs(
     "Ä( ä) Å( ã) Ç( å) Ñ( é) Ö( è) Ü( ê) á( ë) à( í) î[ ó] ï[ ò] ñ[ ô] ¶{ ©} ß{ ™} ®{ ´} »√ …√"
 )
+# Type 1 fonts may repeat the first 33 glyphs at codes that are no control characters.
+_REPEATED = dict(
+    zip(map(chr, [*range(161, 171), *range(173, 196)]), map(chr, range(33)), strict=True)
+)
 _AMS_A = _layout(
     "⊡⊞⊠□■⋅◊⧫↻↺⇌⇋⊟⊩⊪⊨↠↞⇇⇉⇈⇊↾⇂↿⇃↣↢⇆⇄↰↱",
     "⇝↭↫↬≗≿≳⪆⊸∴∵≑≜≾≲⪅⪕⪖⋞⋟≼≦⩽≶‵−≓≒≽≧⩾≷",
@@ -66,6 +70,7 @@ _MISNAMED = _PIECES | _pairs(
     "ǫϵ \u0592↪ \u0593↩ \u0589↠ \uf6beȷ µμ ∆Δ \u2126Ω ∥‖ ∣| ∕/ \u2329⟨ \u232a⟩"
 )
 _SWAPPED = _pairs("⊳⊲ ⊲⊳ ▹◁ ◃▷")  # older lists of TeX's glyph names have these the wrong way round
+_IN_LETTERS = _SWAPPED | {"★": "⋆"}
 _MISNAMED |= {chr(0xE22D + place): chr(ord("A") + place) for place in range(26)}  # STIX calligraphy
 # mathabx names its glyphs after the letters that have the same codes in a text font.
 _ABX_SYMBOLS = _pairs(
@@ -107,10 +112,11 @@ _FAMILIES = {
     r"^dsrom|^dsss|^bbold|^bbm|Blackboard|DoubleStruck": Family("DOUBLE-STRUCK"),
     r"^EUF[MB]|Fraktur.*Math|Math.*Fraktur": Family("FRAKTUR"),
     r"^rsfs|^BoondoxCalligraphic": Family("SCRIPT", selector=ROUNDHAND),
-    r"^STIXMathCalligraphy": Family("SCRIPT"),
+    r"^STIXMathCalligraphy|Math-Cal$": Family("SCRIPT"),
+    r"^Fourier-Math-Symbols": Family(layout=_SYMBOLS | _pairs("É⩽ Ê⩾")),
     r"^EUS[MB]|^DutchCalligraphic": Family("SCRIPT"),
     r"^CMB?SY|^[tp]xb?sy|^MTSY|Math.*Symbol|^MnSymbol": Family("SCRIPT", _SYMBOLS),
-    r"^CMMIB|^EURB|^r?[tp]xbmi(?!a)|^New[tp]xBMI|^MTMIB|MathItalic.*Bold|PazoMath-BoldItalic": (
+    r"^CMMIB|^EURB|^r?[tp]xbmi(?!a)|^New[tp]xBMI|^MTMIB|Math.*(?:Italic.*Bold|Bold-?Italic)": (
         Family("BOLD ITALIC", _LETTERS)
     ),
     r"^r?[tp]xb?mia": Family("FRAKTUR"),
@@ -136,9 +142,11 @@ def true_character(character: str, has_value: bool, font_name: str) -> str:
     layout = family.layout or {}
     is_code = not has_value or character < " " or _cannot_be_meant(character, family)
     if is_code and layout:
+        if character not in layout and layout in (_LETTERS, _SYMBOLS, _EXTENSIONS):
+            character = _REPEATED.get(character, character)
         character = layout.get(character, _UNKNOWN)
-    elif character in _SWAPPED and family.layout in (_LETTERS, _AMS_A):
-        character = _SWAPPED[character]
+    elif layout in (_LETTERS, _AMS_A):
+        character = (_IN_LETTERS if layout is _LETTERS else _SWAPPED).get(character, character)
     character = _MISNAMED.get(character, character)
     if character.isascii() and "ITALIC" not in family.alphabet and family.alphabet:
         return in_alphabet(character, family.alphabet)

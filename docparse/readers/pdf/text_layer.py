@@ -7,10 +7,11 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from docparse.page import Box, Page, Word
+from docparse.page import Box, Page, Shape, Word
 from docparse.readers.pdf.annotations import add_annotations, pen_marks
 from docparse.readers.pdf.characters import Characters, read_characters
 from docparse.readers.pdf.drawings import read_drawings
+from docparse.readers.pdf.fonts import is_drawing
 from docparse.readers.pdf.frame import Frame
 from docparse.readers.pdf.glyphs import Glyphs
 from docparse.readers.pdf.objects import read_objects
@@ -46,7 +47,7 @@ def read_text_layer(
         characters, reasons = only_visible(characters, objects, source, has_layered_forms)
         page.warnings += [f"page {number}: {reason}" for reason in reasons]
     if characters and len(characters.codes):
-        characters = _without_hidden_copy(characters)
+        characters = _without_strokes(_without_hidden_copy(characters), page, frame)
         found = read_tags(source, characters.runs.handles)
         tags = [tag.role for tag in found]
         if found and tags.count("") < 0.1 * len(tags):  # its order then stands for drawing order
@@ -95,6 +96,19 @@ def _without_hidden_copy(characters: Characters) -> Characters:
     return characters.take(~hidden | (share[characters.run] < (0.01 if is_copy else 0.5)))
 
 
+def _without_strokes(characters: Characters, page: Page, frame: Frame) -> Characters:
+    """Glyphs that are parts of a drawing become the page's shapes."""
+    runs = characters.runs
+    is_stroke = np.array(list(map(is_drawing, runs.fonts)))[runs.style][characters.run]
+    if not is_stroke.any() or is_stroke.all():
+        return characters
+    boxes = frame.boxes(
+        (characters.corners if characters.ink is None else characters.ink)[is_stroke]
+    )
+    page.shapes += [Shape._make((*box, False, None)) for box in boxes.tolist()]
+    return characters.take(~is_stroke)
+
+
 def _slanted_phrases(characters: Characters, frame: Frame) -> list[Word]:
     """Watermarks, stamps and tilted labels: a word for each phrase, boxed as it lies."""
     if not len(characters.codes):
@@ -105,7 +119,7 @@ def _slanted_phrases(characters: Characters, frame: Frame) -> list[Word]:
     phrases = []
     for part in np.split(np.arange(len(size)), np.flatnonzero(steps > 1.8 * size[1:]) + 1):
         font = runs.fonts[runs.style[characters.run[part[0]]]]
-        pairs = zip(characters.codes[part].tolist(), characters.space_before[part], strict=True)
+        pairs = zip(characters.codes[part].tolist(), characters.gap_before[part], strict=True)
         text = "".join(" " * int(space) + chr(code) for code, space in pairs).strip()
         box = Box(*boxes[part, :2].min(0).tolist(), *boxes[part, 2:].max(0).tolist())
         phrases.append(Word(spelled(text, font), *box, box.bottom, float(size[part[0]]), font))

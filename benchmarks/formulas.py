@@ -28,6 +28,8 @@ TEX = {  # the program, and the preamble
     "libertine": ("pdflatex", r"\usepackage{libertine}\usepackage[libertine]{newtxmath}"),
     "stix": ("pdflatex", r"\usepackage{stix}"),
     "fourier": ("pdflatex", r"\usepackage{amssymb,fourier}"),
+    "mathabx": ("pdflatex", r"\usepackage{amssymb,mathabx}"),
+    "kpfonts": ("pdflatex", r"\usepackage{kpfonts}"),
     "unicode": ("lualatex", r"\usepackage{unicode-math}"),
     "unicode-termes": ("lualatex", r"\usepackage{unicode-math}\setmathfont{TeX Gyre Termes Math}"),
     "unicode-stix": ("lualatex", r"\usepackage{unicode-math}\setmathfont{STIXTwoMath-Regular.otf}"),

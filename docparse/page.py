@@ -31,7 +31,8 @@ class Font(NamedTuple):
     invisible: bool = False  # as the text that OCR leaves on a scan is
 
 
-class Glyph(NamedTuple):
+@dataclass(slots=True)
+class Glyph:
     """One character as it is drawn. `top` and `bottom` are those of its ink."""
 
     text: str

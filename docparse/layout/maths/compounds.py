@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from docparse.layout.geometry import (
     centre,
@@ -48,7 +49,7 @@ _KINDS = {
 _KINDS |= dict.fromkeys(symbols.OPENING, Kind.OPENING) | dict.fromkeys(
     symbols.CLOSING, Kind.CLOSING
 )
-_BRACE_PIECES = ("⏟⏟", "⏟⎵", "⏞⏞", "⏞⎴")
+_BRACE_PIECES = ("⏟⏟", "⏟⎵", "⏟⏞", "⏞⏞", "⏞⎴")
 _BRACES = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
 # In font sizes.
 _LEAST_OVERLAP, _DOT_SPACING = 0.06, (0.08, 0.3)
@@ -70,7 +71,11 @@ def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
             pieces.append(node)
         elif node.sign in "╭╮╰╯─" and node.font.math:
             tips.append(node)
-        elif nodes and node.kind is not Kind.NAME and (whole := _overlaid(nodes[-1], node)):
+        elif (
+            nodes
+            and _may_combine(nodes[-1].sign, node.sign)
+            and (whole := _overlaid(nodes[-1], node))
+        ):
             nodes[-1] = whole
         elif nodes and node.sign in _SLASHES and node.left < nodes[-1].left:
             _strike_earlier(nodes, node)
@@ -122,6 +127,14 @@ def _symbol(sign: str, parts: list[Node], kind: Kind, latex: str = "") -> Node:
     return node
 
 
+@lru_cache(maxsize=8192)
+def _may_combine(first: str, second: str) -> bool:
+    pair = first + second
+    return symbols.NEGATION in (first, second) or any(
+        pair in pairs for pairs in (_OVERLAID, _ADJOINING, _BRACE_PIECES)
+    )
+
+
 def _overlaid(a: Node, b: Node) -> Node | None:
     if symbols.NEGATION in (a.sign, b.sign):
         slash, other = (a, b) if a.sign == symbols.NEGATION else (b, a)
@@ -132,9 +145,7 @@ def _overlaid(a: Node, b: Node) -> Node | None:
         )
         latex = symbols.joined([r"\not", other.latex]) if len(sign) > 1 or sign == "∉" else ""
         return _symbol(sign, [other, slash], Kind.RELATION, latex)
-    if (
-        a.sign + b.sign in _BRACE_PIECES and overlap_across(a, b) > -0.05 * a.size
-    ):  # pieces of one brace
+    if a.sign + b.sign in _BRACE_PIECES and a.baseline == b.baseline:
         return _symbol(a.sign, [a, b], Kind.SIGN)
     if (made := _ADJOINING.get(a.sign + b.sign)) and abs(b.left - a.right) < 0.1 * a.size:
         node = _symbol(made, [a, b], Kind.RELATION, made)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from itertools import pairwise
-from typing import NamedTuple
 
 from docparse.layout.geometry import around
 from docparse.page import Box, Font
 
 AXIS = 0.25  # in font sizes: the height of a minus sign and of a fraction's bar
+WIDEST_SPACE = 0.75  # in font sizes: beyond it, the next cell of a table may start
 SMALLER = 0.88  # a script is at most this share of the size of its base
 # In `Node.text`, around a script. They become spans, and never reach the output.
 RAISED, LOWERED, LEVEL = "\x01", "\x02", "\x03"
@@ -21,7 +21,7 @@ STRUCTURE = 4  # a fraction, a root, limits, a matrix, or a symbol made of sever
 UNREAD = 8  # a glyph with no known meaning, or glyphs piled up in a way that was not understood
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     LETTER = auto()
     NUMBER = auto()
     NAME = auto()  # letters in a text font: a function, or a word of the sentence
@@ -41,7 +41,8 @@ INFIX = (Kind.OPERATOR, Kind.RELATION)
 DELIMITERS = (Kind.OPENING, Kind.CLOSING, Kind.BAR)
 
 
-class Source(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Source:
     """The characters of a word of the page that a node was made from."""
 
     word: int
@@ -49,6 +50,7 @@ class Source(NamedTuple):
     right: float
     text: str
     place: int  # among the sources of that word
+    further: int = 0  # words, if it stands for a stretch of prose
 
 
 @dataclass(slots=True, eq=False)

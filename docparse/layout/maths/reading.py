@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from docparse.document import SpanStyle
 from docparse.layout.geometry import Shelves, around, encloses, height, width
@@ -18,6 +19,7 @@ from docparse.layout.maths.nodes import (
     STRUCTURE,
     UNREAD,
     VARIABLE,
+    WIDEST_SPACE,
     Kind,
     Node,
     Source,
@@ -28,9 +30,9 @@ from docparse.layout.maths.writing import joined_pieces, written_pieces
 from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Page, Word
 
 # In font sizes.
-_WIDEST_SPACE = 0.75  # beyond it, the next cell of a table may start
 _WIDEST_RELATION_SPACE = 2.5
 _WIDEST_GLUE, _RELATION_SPACE = 0.17, 0.3
+_PLACE = attrgetter("word", "place")
 _STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
 
 
@@ -77,7 +79,7 @@ def _is_read(atoms: list[Node], loose_bars: Shelves[Box]) -> bool:
 def _rows(nodes: list[Node]) -> list[list[Node]]:
     """In drawing order."""
     rows: list[list[Node]] = []
-    for row in sorted(find_rows(nodes, _WIDEST_SPACE), key=lambda row: row[0].first):
+    for row in sorted(find_rows(nodes, WIDEST_SPACE), key=lambda row: row[0].first):
         if rows and _is_stretched(rows[-1], row):
             rows[-1] += row
         else:
@@ -114,12 +116,12 @@ class _Edits:
 
     def add(self, atoms: list[Node], start: int, end: int) -> None:
         sources = [source for atom in atoms[start:end] for source in atom.sources]
-        first = min(sources, key=_place)
+        first = min(sources, key=_PLACE)
         main = max(atoms, key=lambda atom: (not atom.is_floating, atom.size))
         words = _formula_words(atoms[start:end], main, self._words[first.word])
         words[0].glued = start > 0 and _touch(atoms[start - 1], atoms[start], main.size)
         if end < len(atoms):
-            following = min(atoms[end].sources, key=_place)
+            following = min(atoms[end].sources, key=_PLACE)
             self._glued[following] = _touch(atoms[end - 1], atoms[end], main.size)
         self._formulas[first] = words
         self.has_more_than_letters |= len(sources) > 1
@@ -133,16 +135,18 @@ class _Edits:
             for source in node.sources:
                 if source.word in touched:
                     sources[source.word].append(source)
-        words = []
-        for index, word in enumerate(self._words):
-            words += (
-                self._remade(word, sorted(sources[index], key=_place))
-                if index in touched
-                else [word]
-            )
-        return words
+        words, done = [], 0
+        for index in sorted(touched):
+            own = sorted(sources[index], key=_PLACE)
+            if own[0].further and own[0] not in self._used:
+                continue
+            words += self._words[done:index] + self._remade(self._words[index], own)
+            done = index + 1 + own[0].further
+        return words + self._words[done:]
 
     def _remade(self, word: Word, sources: list[Source]) -> list[Word]:
+        if len(sources) == 1 and sources[0] in self._used:
+            return self._formulas.get(sources[0], [])
         words = []
         for is_used, group in groupby(sources, self._used.__contains__):
             run = list(group)
@@ -151,14 +155,10 @@ class _Edits:
                 continue
             glued = self._glued.get(run[0], word.glued or run[0].place > 0)
             text = word.text if len(run) == len(sources) else "".join(s.text for s in run)
-            words.append(
-                replace(word, text=text, left=run[0].left, right=run[-1].right, glued=glued)
-            )
+            box = run[0].left, word.top, run[-1].right, word.bottom
+            style = word.font, glued, word.confidence, word.marks, word.url, word.tag
+            words.append(Word(text, *box, word.baseline, word.size, *style))
         return words
-
-
-def _place(source: Source) -> tuple[int, int]:
-    return source.word, source.place
 
 
 def _touch(a: Node, b: Node, size: float) -> bool:

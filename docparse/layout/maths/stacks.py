@@ -75,6 +75,8 @@ def may_have_limits(node: Node) -> bool:
 def fold_limits(sheet: Sheet, base: Node) -> None:
     if base.sign in _ARROWS and _fold_arrow(sheet, base):
         return
+    if base.kind is Kind.RELATION and not _has_label(sheet, base):
+        return
     if base.kind is Kind.NAME:
         base = _with_arrow(sheet, base)
     parts = [base]
@@ -88,6 +90,15 @@ def fold_limits(sheet: Sheet, base: Node) -> None:
     above = _limit(sheet, _drawn_with(base, below), -1) if base.kind is not Kind.NAME else []
     if above or below:
         sheet.replace([*parts, *above, *below], _with_limits(base, above, below))
+
+
+def _has_label(sheet: Sheet, relation: Node) -> bool:
+    """A quick look, since few of the many relations do."""
+    reach, small = _LIMIT_GAP * relation.size, SMALLER * relation.size
+    near = sheet.touching(
+        relation.left, relation.top - reach, relation.right, relation.bottom + reach
+    )
+    return any(node.size < small for node in near)
 
 
 def _drawn_with(base: Node, limit: list[Node]) -> Node:

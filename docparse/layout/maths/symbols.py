@@ -24,14 +24,15 @@ _SIGNS = _commands("""
     ∞infty ∇nabla ∅emptyset ⌀varnothing ∀forall ∃exists ∄nexists ¬neg ⊤top ∠angle ∡measuredangle
     △triangle □square ■blacksquare ◊lozenge ♢diamondsuit ♣clubsuit ♡heartsuit ♠spadesuit ♭flat
     ♮natural ♯sharp ∁complement ′prime ‵backprime …ldots ⋯cdots ⋮vdots ⋱ddots ‖| √surd §S ¶P
-    ★bigstar ✓checkmark \\backslash ## $$ %% && __ ~sim ▲blacktriangle ▼blacktriangledown
+    ★bigstar ✓checkmark \\backslash ## $$ %% && __ ~sim ◻square ▲blacktriangle ▼blacktriangledown
 """)
 OPERATORS = _commands("""
-    + - ±pm ∓mp ×times ÷div ⋅cdot ∙bullet •bullet ·cdot ∘circ ◦circ ∗ast ⋆star ⋄diamond ∪cup ∩cap
-    ⊎uplus ⊔sqcup ⊓sqcap ∧wedge ∨vee ∖setminus ⧵setminus ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot ◯bigcirc
+    + - ±pm ∓mp ×times ÷div ⋅cdot ∙bullet •bullet ·cdot ∘circ ◦circ
+    ○circ ●bullet ◇diamond ∗ast ⋆star ⋄diamond ∪cup ∩cap
+    ⊎uplus ⊔sqcup ⊓sqcap ∧wedge ∨vee ∖setminus ⧵setminus ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot
     †dagger ‡ddagger ≀wr ⨿amalg ⋉ltimes ⋊rtimes ⊞boxplus ⊟boxminus ⊠boxtimes ⊡boxdot ⊛circledast
     ⊚circledcirc ⊺intercal ∔dotplus ▽bigtriangledown ◁triangleleft ▷triangleright ⋒Cap ⋓Cup
-    ⊻veebar ⊼barwedge ⋋leftthreetimes ⋌rightthreetimes ⋎curlyvee ⋏curlywedge
+    ◯bigcirc ⊻veebar ⊼barwedge ⋋leftthreetimes ⋌rightthreetimes ⋎curlyvee ⋏curlywedge
 """) | {"−": "-", "∗": "*"}
 RELATIONS = _commands("""
     = < > : ≤leq ≥geq ⩽leqslant ⩾geqslant ≦leqq ≧geqq ≠neq ≈approx ≡equiv ≅cong ∼sim ≃simeq ≍asymp
@@ -39,17 +40,18 @@ RELATIONS = _commands("""
     ⪆gtrapprox ≶lessgtr ≷gtrless ≺prec ≻succ ⪯preceq ⪰succeq ≼preccurlyeq ≽succcurlyeq ≾precsim
     ≿succsim ∈in ∉notin ∋ni ⊂subset ⊃supset ⊆subseteq ⊇supseteq ⫅subseteqq ⫆supseteqq ⊊subsetneq
     ⊋supsetneq ⫋subsetneqq ⫌supsetneqq ⊈nsubseteq ⊉nsupseteq ⋐Subset ⋑Supset ⊏sqsubset ⊐sqsupset
-    ⊑sqsubseteq ⊒sqsupseteq ⊢vdash ⊣dashv ⊨models ⊧models ⊩Vdash ⊬nvdash ⊭nvDash ⊥perp ⟂perp ∣mid ∤nmid
+    ⊑sqsubseteq ⊒sqsupseteq ⊢vdash ⊣dashv ⊨models ⊧models ⊩Vdash ⊬nvdash ⊭nvDash ⊥perp ⟂perp ∣mid
     ∥parallel ∦nparallel ≰nleq ≱ngeq ≮nless ≯ngtr ≁nsim ≇ncong ⊀nprec ⊁nsucc ⪇lneq ⪈gneq ⊲lhd ⊳rhd
     ⊴unlhd ⊵unrhd ⋖lessdot ⋗gtrdot ∽backsim ≂eqsim ≊approxeq ⋈bowtie ⌣smile ⌢frown ⋔pitchfork
-    ∴therefore ∵because →to ←leftarrow ↔leftrightarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow
+    ∤nmid ∴therefore ∵because →to ←leftarrow ↔leftrightarrow ⇒Rightarrow ⇐Leftarrow
     ⟶longrightarrow ⟵longleftarrow ⟷longleftrightarrow ⟹Longrightarrow ⟸Longleftarrow
     ⟺Longleftrightarrow ↦mapsto ⟼longmapsto ↪hookrightarrow ↩hookleftarrow ↠twoheadrightarrow
     ↞twoheadleftarrow ↣rightarrowtail ⇝rightsquigarrow ⇉rightrightarrows ⇄rightleftarrows
     ⇆leftrightarrows ⇌rightleftharpoons ⇀rightharpoonup ⇁rightharpoondown ↼leftharpoonup
     ↽leftharpoondown ↾upharpoonright ↑uparrow ↓downarrow ↕updownarrow ⇑Uparrow ⇓Downarrow
     ⇕Updownarrow ↗nearrow ↘searrow ↖nwarrow ↙swarrow ↛nrightarrow ⇏nRightarrow ⊸multimap
-    ↷curvearrowright ↶curvearrowleft ↻circlearrowright ↺circlearrowleft ⇢dashrightarrow
+    ⇔Leftrightarrow ↷curvearrowright ↶curvearrowleft ↻circlearrowright ↺circlearrowleft
+    ⇢dashrightarrow
 """) | {"∶": ":"}
 LARGE = _commands("""
     ∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ∯oiint ⋃bigcup ⋂bigcap ⋁bigvee ⋀bigwedge ⨁bigoplus

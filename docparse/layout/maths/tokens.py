@@ -4,14 +4,25 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import groupby
 
+from docparse.layout.geometry import around
 from docparse.layout.maths import symbols
-from docparse.layout.maths.nodes import DELIMITERS, MATHS, UNREAD, VARIABLE, Kind, Node, Source
+from docparse.layout.maths.nodes import (
+    DELIMITERS,
+    MATHS,
+    UNREAD,
+    VARIABLE,
+    WIDEST_SPACE,
+    Kind,
+    Node,
+    Source,
+)
 from docparse.page import Font, Glyph, Word
 
 PIECES = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⎷⏐╭╮╰╯─")
 _PLAIN_WORD = re.compile(r"[A-Za-z]{2,}|[A-Za-z][a-z-]{3,}[.,]")
+_PROSE = re.compile(r"[(“]?(?:[A-Za-z][A-Za-zà-ÿ’-]+|a)[.,;:)”]*")
+_NEIGHBOURS, _NEAR = 2, 4.0  # words beside a symbol that may be names; font sizes to that symbol
 _NO_MEANING = re.compile("[\ufffd\ue000-\uf8ff]")
 _SANS = re.compile(r"(?i)^CMSS|^SFSS|sans|helvet|NimbusSan|heros|biolinum")
 _SHORT_WORDS = frozenset(
@@ -22,6 +33,7 @@ _LONGEST_PRODUCT = 3  # of variables in a text font; more letters are a word
 _CAPITAL_HEIGHT = 0.7
 _TALL = 1.12  # in font sizes: a bracket beyond this has been stretched
 _HIGHEST_HANGING = 0.2  # a glyph of an extension font hangs from its baseline
+_NEVER_GROWN = (Kind.LETTER, Kind.NUMBER, Kind.RELATION, Kind.PUNCTUATION)
 _KINDS = (
     dict.fromkeys(symbols.OPERATORS, Kind.OPERATOR)
     | dict.fromkeys(symbols.RELATIONS, Kind.RELATION)
@@ -48,10 +60,13 @@ class Tokens:
         )
 
     def __iter__(self) -> Iterator[Node]:
+        stretches, end = dict(self._stretches_of_prose()), 0
         for index, word in enumerate(self._words):
-            if word.size <= 0 or not word.text.strip():
+            if index < end or word.size <= 0 or not word.text.strip():
                 continue
-            if (
+            if index in stretches:
+                yield self._prose(index, end := stretches[index])
+            elif (
                 not word.font.math
                 and _PLAIN_WORD.fullmatch(word.text)
                 and not self._is_product(word)
@@ -61,6 +76,44 @@ class Tokens:
                 yield _name(Glyph(word.text, *box, word.baseline, word.size, word.font), index, 0)
             else:
                 yield from self._of_word(word, index)
+
+    def _stretches_of_prose(self) -> Iterator[tuple[int, int]]:
+        """Words that are too far from any symbol to matter one by one, which most are."""
+        words, start = self._words, 0
+        is_prose = [
+            not word.font.math
+            and _PROSE.fullmatch(word.text)
+            and not (word.font.italic and self._is_product(word))
+            for word in words
+        ]
+        for end, (last, word) in enumerate(zip(words, [*words[1:], None], strict=True), 1):
+            if (
+                word
+                and is_prose[end]
+                and is_prose[end - 1]
+                and word.baseline == last.baseline
+                and word.font is last.font
+                and 0 < word.left - last.right < WIDEST_SPACE * word.size
+            ):
+                continue
+            if end - start > 1:
+                first = start + _NEIGHBOURS * (
+                    start > 0 and _are_near(*words[start - 1 : start + 1])
+                )
+                stop = end - _NEIGHBOURS * bool(word and _are_near(last, word))
+                if stop - first > 1:
+                    yield first, stop
+            start = end
+
+    def _prose(self, start: int, end: int) -> Node:
+        words = self._words[start:end]
+        text, first = " ".join([word.text for word in words]), words[0]
+        left, right, baseline = first.left, words[-1].right, first.baseline
+        box = left, baseline - _CAPITAL_HEIGHT * first.size, right, baseline
+        setting = baseline, first.size, first.font
+        source = Source(start, left, right, text, 0, len(words) - 1)
+        latex = symbols.as_text(text)
+        return Node(Kind.NAME, text, latex, *box, *setting, [source], start, end - 1, sign=text)
 
     def _is_product(self, word: Word) -> bool:
         return self._are_variables(word.text, word.font, word.glued)
@@ -73,27 +126,37 @@ class Tokens:
             and (is_glued or len(letters) == 1 or letters.lower() not in _SHORT_WORDS)
         )
 
-    def _of_word(self, word: Word, index: int) -> Iterator[Node]:
-        place = 0
-        for is_text, group in groupby(self._glyphs_of(word), _is_of_a_name):
-            run = list(group)
-            letters = "".join([glyph.text for glyph in run if glyph.text.isalpha()])
-            are_variables = is_text and self._are_variables(letters, word.font, word.glued)
-            if is_text and len(letters) > 1 and not are_variables:
-                yield _name(_merged(run), index, place)
-                place += 1
-                continue
-            for glyph in run:
-                if glyph.text.isalpha() and is_text:
-                    yield _letter(glyph, index, place, are_variables)
-                elif glyph.text:
-                    yield self._symbol(glyph, index, place)
-                place += 1
+    def _of_word(self, word: Word, index: int) -> list[Node]:
+        nodes: list[Node] = []
+        run: list[Glyph] = []
+        for glyph in self._glyphs_of(word):
+            if _is_of_a_name(glyph.text, word.font.math):
+                run.append(glyph)
+            elif glyph.text:
+                if run:
+                    nodes += self._of_letters(run, word, index, len(nodes))
+                    run = []
+                nodes.append(self._symbol(glyph, index, len(nodes)))
+        return nodes + self._of_letters(run, word, index, len(nodes)) if run else nodes
+
+    def _of_letters(self, run: list[Glyph], word: Word, index: int, start: int) -> list[Node]:
+        letters = "".join([glyph.text for glyph in run if glyph.text.isalpha()])
+        are_variables = self._are_variables(letters, word.font, word.glued)
+        if len(letters) > 1 and not are_variables:
+            return [_name(_merged(run), index, start)]
+        return [
+            _letter(glyph, index, place, are_variables)
+            if glyph.text.isalpha()
+            else self._symbol(glyph, index, place)
+            for place, glyph in enumerate(run, start)
+        ]
 
     def _symbol(self, glyph: Glyph, index: int, place: int) -> Node:
         kind, text, latex, holds = _meaning(glyph.text, glyph.font)
         node = _node(kind, text, latex, glyph, index, place)
         node.holds = holds
+        if kind in _NEVER_GROWN:
+            return node
         is_tall = glyph.bottom - glyph.top > _TALL * min(glyph.size, self.size)
         hangs = glyph.top > glyph.baseline - _HIGHEST_HANGING * glyph.size
         if kind is Kind.LARGE or ((is_tall or hangs) and (kind in DELIMITERS or text in "/\\")):
@@ -101,6 +164,10 @@ class Tokens:
             node.holds |= MATHS * glyph.font.math
             node.float_at((glyph.top + glyph.bottom) / 2)
         return node
+
+
+def _are_near(a: Word, b: Word) -> bool:
+    return abs(b.left - a.right) < _NEAR * a.size
 
 
 def _is_relation(sign: str) -> bool:
@@ -112,28 +179,30 @@ def _is_latin_variable(text: str) -> bool:
     return "𝐴" <= text <= "𝑧" and text not in "𝑔𝑣𝑤𝑦"  # txfonts has its own forms of these
 
 
-def _is_of_a_name(glyph: Glyph) -> bool:
-    first = glyph.text[:1]
+@lru_cache(maxsize=8192)
+def _is_of_a_name(character: str, is_maths_font: bool) -> bool:
+    first = character[:1]
     if first < "\u0250":
-        return first.isalpha() and (first.isascii() or not glyph.font.math)
-    if glyph.font.math or "Α" <= first <= "ϵ" or "\u02b0" <= first <= "\u02ff" or first in "Ω∆":
+        return first.isalpha() and (first.isascii() or not is_maths_font)
+    if is_maths_font or "Α" <= first <= "ϵ" or "\u02b0" <= first <= "\u02ff" or first in "Ω∆":
         return False
     return (first.isalpha() and first < "𝐀") or "\u0300" <= first <= "\u036f"
 
 
 def _merged(run: list[Glyph]) -> Glyph:
     text = unicodedata.normalize("NFC", "".join([glyph.text for glyph in run]))
-    return run[0]._replace(
-        text=text,
-        top=min(glyph.top for glyph in run),
-        right=max(glyph.right for glyph in run),
-        bottom=max(glyph.bottom for glyph in run),
-    )
+    first, (_, top, right, bottom) = run[0], around(run)
+    return Glyph(text, first.left, top, right, bottom, first.baseline, first.size, first.font)
 
 
 def _node(kind: Kind, text: str, latex: str, glyph: Glyph, index: int, place: int) -> Node:
-    source = Source(index, glyph.left, glyph.right, text, place)
-    return Node(kind, text, latex, *glyph[1:], [source], index, index, sign=text)
+    g, sources = glyph, [Source(index, glyph.left, glyph.right, text, place)]
+    node = Node(
+        kind, text, latex, g.left, g.top, g.right, g.bottom, g.baseline, g.size, g.font,
+        sources, index, index,
+    )  # fmt: skip
+    node.sign = text
+    return node
 
 
 def _name(glyph: Glyph, index: int, place: int) -> Node:

@@ -17,6 +17,8 @@ _KINDS = np.zeros(0x10000, np.uint8)
 _KINDS[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
 _KINDS[[0x200B, 0x200E, 0x200F, 0xFEFF]] = _ZERO_WIDTH
 _QUOTES = [ord(sign) for sign in "'’”"]  # which are kerned away from an f
+_LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
+_ABSORBED = 0xFEFF  # in place of a character that another now stands for
 _ORNAMENTS = frozenset("•◦∙·∗†‡§¶□■°®©™\uf0b7\uf0a7\uf020")
 
 
@@ -86,7 +88,8 @@ def _read(text_page: Handle, count: int, objects: Objects) -> Characters | None:
             calls.character_ink, text_page, inked.tolist(), 4, np.float64, pointers=4
         )
         characters.ink = finite(ink[:, [0, 2, 1, 3]])
-    return _with_overhangs_mended(text_page, inked, characters, objects)
+    characters = _with_overhangs_mended(text_page, inked, characters, objects)
+    return characters.take(characters.codes != _ABSORBED)
 
 
 def _codes(text_page: Handle, count: int) -> NDArray[Any]:
@@ -150,13 +153,25 @@ def _brackets_among_spaces(
     return found
 
 
+def _rejoin_ligatures(characters: Characters, is_misnamed: NDArray[Any]) -> None:
+    """PDFium spells out a symbol that is named after a ligature, with one box for all letters."""
+    codes, corners = characters.codes, characters.corners
+    is_repeat = np.append((corners[1:] == corners[:-1]).all(axis=1), False)
+    for first in np.flatnonzero(is_misnamed & is_repeat & (codes == ord("f"))).tolist():
+        end = first + 2 + int(is_repeat[first + 1])
+        if ligature := _LIGATURES.get("".join(map(chr, codes[first:end]))):
+            codes[first], codes[first + 1 : end] = ord(ligature), _ABSORBED
+
+
 def _decode_maths(text_page: Handle, indexes: NDArray[Any], characters: Characters) -> bool:
     """Corrects the codes in maths fonts, and says whether they give more than bullets."""
     runs = characters.runs
     if not any(is_maths := [font.math for font in runs.fonts]):
         return False
     styles = runs.style[characters.run]
-    chosen = np.flatnonzero(np.array(is_maths)[styles])
+    if any(misnamed := [maths_fonts.has_own_values(font.name) for font in runs.fonts]):
+        _rejoin_ligatures(characters, np.array(misnamed)[styles])
+    chosen = np.flatnonzero(np.array(is_maths)[styles] & (characters.codes != _ABSORBED))
     lacking = calls.results(
         calls.character_lacks_value, text_page, indexes[chosen].tolist(), np.int32
     )

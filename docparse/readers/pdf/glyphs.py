@@ -44,7 +44,7 @@ class Glyphs:
             left, right, baseline, ink_left, top, ink_right, bottom = row
             if "\ufe00" <= text <= "\ufe0f":  # it selects a form of the glyph before it
                 if glyphs and text == ROUNDHAND and not glyphs[-1].text.endswith(text):
-                    glyphs[-1] = glyphs[-1]._replace(text=glyphs[-1].text + text)
+                    glyphs[-1].text += text
                 continue
             if unicodedata.combining(text):  # it has no width of its own
                 left, right = ink_left, ink_right

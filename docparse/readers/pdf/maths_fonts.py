@@ -77,12 +77,15 @@ _ABX_SYMBOLS = _pairs(
     "“= `+ ´− ˆ× ˜÷ ¨⋅ ˝∘ ˚∗ ˘± ¯∓ ‚• ‹⋆ p( q) r[ s] t{ u} v⟦ w⟧ {/ }‖ x⟨ y⟩ z\\ P∈ Q∋ R∉ 8∞ 1′ 2″ "
     "3‴ @∀ D∃ E∄ B∂ H∅ X∩ Y∪ Z⊎ [⊓ \\⊔ ^∧ _∨ ‘⊕ a⊖ b⊗ d⊙ ă< ą> ď≤ ě≥ Ă⊂ Ą⊃ Ď⊆ Ě⊇ Ĺ⊊ Ę⊈ Ć⊄ Ñ→ Ð← "
     'Ø↔ Ò↑ Ó↓ Õ↗ Œ↘ ñ⇒ ð⇐ ô⇔ Þ↦ Ý− ù= ‰≠ „∼ «≈ »≃ –≅ ”≡ ı≢ —≍ !≪ "≫ K⊥ J⊤ 9∝ ?√ À≲ Á≳ :† ;‡ '
-    "$⊢ %⊣ (⊨ -∤ 7♯ 5♭ Ÿ◁ Ź▷ ||"
+    "$⊢ %⊣ (⊨ -∤ 7♯ 5♭ Ÿ◁ Ź▷ || ␣¬ ˛⋄ ˙⋉ ¸⋊ Ť⋐ á⇀"
 )
+_ABX_EXTRAS = _pairs("l□ ˝□ ## >∡ =∠ ã↪ 9˙ :¨ Ď⊑ Ă⊏ ﬁ≜ ă≺ ą≻ ĺ⪯ ľ⪰ t⌊ u⌋ r⌈ s⌉")
 _ABX_EXTENSIONS = _pairs(
     '`( ˘) ´( ¯) ˆ( ˙) ˜( ¸) “[ ‰] ”[ ı] „[ ȷ] «[ ﬀ] ␣{ (} !{ )} "{ *} #{ +} @⟨ D⟩ A⟨ E⟩ B⟨ F⟩ '
     "ÿ∑ ř∑ ź∏ ś∏ ż∫ ş∫ ď⋃ Ť⋃ č⋂ Ş⋂ à⨁ À⨁ â⨂ Â⨂ ğ⨆ Ů⨆ ľ⋀ Ź⋀ ł⋁ Ž⋁ ˇ| ›‖ a√ b√ c√ d√ "
     "¨⎛ ˛⎞ ˝⎝ ‚⎠ ˚⎜ ‹⎟ »⎡ ﬁ⎤ –⎣ ﬂ⎦ —⎢ ﬃ⎥ $⎧ ,⎫ &⎨ .⎬ %⎩ -⎭ ’⎪ /⎪ "
+    "ű∮ š∐ ť∬ ĳ∬ X⌊ \\⌋ Y⌊ ]⌋ Z⌊ ^⌋ [⌊ _⌋ P⌈ T⌉ Q⌈ U⌉ R⌈ V⌉ S⌈ W⌉ C⟨ G⟩ e⎷ f⏐ g⏐ "
+    "l⏟ m⏟ n⏟ o⏟ h⏞ i⏞ j⏞ k⏞ "
     "p\u0302 x\u0302 y\u0302 z\u0302 r\u0303 Ă\u0303 Ą\u0303 q\u030c s\u0304 Ď\u0304"
 ) | {" ": "{"}
 
@@ -98,28 +101,32 @@ class Family(NamedTuple):
 _FAMILIES = {
     r"^TeX-matha": Family(values=_ABX_SYMBOLS),
     r"^TeX-mathx": Family(values=_ABX_EXTENSIONS, is_extension=True),
-    r"^TeX-mathb": Family(values=_pairs("l□ ## >∡ =∠ ã↪ 9˙ :¨ Ď⊑ Ă⊏")),
+    r"^TeX-mathb": Family(values=_ABX_EXTRAS),
     r"^esint": Family(values=_pairs("´∫ ˆ∫ ˜∬ ¨∬ ˝∭ ˚∭ ¸∮ ˛∮")),
     r"^lasy": Family(values=_pairs("✁⊲ ✂⊴ ✄⊳ ☎⊵ ✷□ ✸◊ ❀⇝ \1⊲ \2⊴ \3⊳ \4⊵ 2□ 3◊ ;⇝")),
     r"^stmary": Family(values=_pairs("J⟦ K⟧ q⟦ y⟧ ❏⟦ ❑⟧")),
-    r"^[tp]xb?syc": Family(layout=_pairs("\x1b≅ ,≠ <∉ .≢ *⊈ 1⊄ B≔ C≕ ~⟦ \x7f⟧")),
-    r"^[tp]xb?exa": Family(layout={" ": "─"}, is_extension=True),  # what a long brace is made of
+    r"^[tp]xb?syc|^Kp--M-Syc": Family(layout=_pairs("\x1b≅ ,≠ <∉ .≢ *⊈ 1⊄ B≔ C≕ ~⟦ \x7f⟧")),
+    r"^[tp]xb?exa|^Kp--M-Exa": Family(layout=_pairs('!∬ "∬ #∭ $∭') | {" ": "─"}, is_extension=True),
+    r"^EUEX": Family(layout=_EXTENSIONS | _pairs("\n{ \v} \f{ \r} \16{ \17}"), is_extension=True),
     r"^(?:New)?[tp]xb?ex": Family(layout=_TX_EXTENSIONS, is_extension=True),
     r"^Yhcmex": Family(layout=_YH_EXTENSIONS, is_extension=True),
-    r"^(?:CM|EU|MT|LM)EX|Extension(?!s)": Family(layout=_EXTENSIONS, is_extension=True),
-    r"^MSAM|^[tp]xb?sya|SymbolA": Family(layout=_AMS_A),
-    r"^MSBM|^[tp]xb?syb|SymbolB": Family("DOUBLE-STRUCK", _AMS_B),
+    r"^(?:CM|MT|LM|Kp--M-)EX|Extension(?!s)": Family(layout=_EXTENSIONS, is_extension=True),
+    r"^MSAM|^[tp]xb?sya|SymbolA|^Kp--M-Sya": Family(layout=_AMS_A),
+    r"^MSBM|^[tp]xb?syb|SymbolB|^Kp--M-Syb": Family("DOUBLE-STRUCK", _AMS_B),
     r"^dsrom|^dsss|^bbold|^bbm|Blackboard|DoubleStruck": Family("DOUBLE-STRUCK"),
     r"^EUF[MB]|Fraktur.*Math|Math.*Fraktur": Family("FRAKTUR"),
     r"^rsfs|^BoondoxCalligraphic": Family("SCRIPT", selector=ROUNDHAND),
     r"^STIXMathCalligraphy|Math-Cal$": Family("SCRIPT"),
     r"^Fourier-Math-Symbols": Family(layout=_SYMBOLS | _pairs("É⩽ Ê⩾")),
     r"^EUS[MB]|^DutchCalligraphic": Family("SCRIPT"),
-    r"^CMB?SY|^[tp]xb?sy|^MTSY|Math.*Symbol|^MnSymbol": Family("SCRIPT", _SYMBOLS),
+    r"^CMB?SY|^[tp]xb?sy|^MTSY|Math.*Symbol|^Kp--M-Sy": Family("SCRIPT", _SYMBOLS),
+    r"^MnSymbol": Family("SCRIPT", _pairs("Ð− Ô= z↦ R| X‖ ¿⏐ Á⏐ À⎷ ´⏟ ¶⏟ ¸⏟ ¹⏟")),
+    r"^Kp--M-Italic": Family("ITALIC", _LETTERS),
+    r"^Kp--M-.*Italic": Family("BOLD ITALIC", _LETTERS),
     r"^CMMIB|^EURB|^r?[tp]xbmi(?!a)|^New[tp]xBMI|^MTMIB|Math.*(?:Italic.*Bold|Bold-?Italic)": (
         Family("BOLD ITALIC", _LETTERS)
     ),
-    r"^r?[tp]xb?mia": Family("FRAKTUR"),
+    r"^r?[tp]xb?mia|^Kp--M-": Family("FRAKTUR"),
     r"^CMMI|^EURM|^r?[tp]xmi|^New[tp]xMI|^R?MTMI|^n[tx][xl]mi|Math-?(?:Italic|MI|Letters)": Family(
         "ITALIC", _LETTERS
     ),
@@ -151,6 +158,10 @@ def true_character(character: str, has_value: bool, font_name: str) -> str:
     if character.isascii() and "ITALIC" not in family.alphabet and family.alphabet:
         return in_alphabet(character, family.alphabet)
     return character
+
+
+def has_own_values(font_name: str) -> bool:
+    return (family_of(font_name) or Family()).values is not None
 
 
 def _cannot_be_meant(character: str, family: Family) -> bool:

@@ -68,6 +68,13 @@ def test_what_cannot_be_read_keeps_its_characters_and_is_warned_of():
     assert document["warnings"] == ["page 3: a formula could not be read; the characters are kept."]
 
 
+def test_the_arrows_of_a_diagram_are_no_text():
+    document = extract(TYPESET / "paper.pdf", pages="4")
+    (figure,) = of_type(document, "figure")
+    assert sorted(figure["text"].split()) == ["A", "B", "C", "D", "f", "g"]
+    assert (len(document["blocks"]), document["warnings"]) == (3, [])
+
+
 def test_a_formula_set_with_symbol_and_an_italic_text_font_is_read():
     pdf = Pdf()
     x = pdf.text(72, 300, "It holds when ")

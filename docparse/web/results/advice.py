@@ -17,6 +17,7 @@ _CONTROLS = {
 }
 _WORDING = {
     r"turn OCR on|set OCR to auto": "set OCR to Auto",
+    r"(?<=not read), since OCR is off": "; set OCR to Auto to read it",
     r"the ocr_images option": "“Text in pictures” under More options",
     r"name (?:the|its) encoding": "set Encoding under More options",
     r"name the delimiter": "set Delimiter under More options",

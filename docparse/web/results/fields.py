@@ -37,10 +37,13 @@ class Reading(BaseModel):
 class Correction(Reading):
     original: Any  # the result as first read
     fields: dict[str, Any]  # as typed
+    confirmed: bool = False
 
     def result(self) -> Result:
         try:
-            return revised(self.original, self.fields, date_order=self.date_order)
+            return revised(
+                self.original, self.fields, date_order=self.date_order, confirmed=self.confirmed
+            )
         except (LookupError, TypeError, AttributeError):
             raise OptionError("This is not a result of docparse; reload the page.") from None
 

@@ -24,7 +24,8 @@ class RichText:
 
     def __call__(self, text: str, spans: Sequence[Span] = ()) -> Markup:
         html, reach = [], 0
-        for start, end, special in sorted([*self._formulas(text, spans), *self._doubts(text)]):
+        specials = [*self._formulas(text, spans), *self._doubts(text, spans)]
+        for start, end, special in sorted(specials):
             if start >= reach:
                 html += [_styled(text, spans, reach, start), special]
                 reach = end
@@ -39,10 +40,10 @@ class RichText:
             if span["style"] == "math" and (mathml := self._mathml.get(latex_in(text, span))):
                 yield span["start"], span["end"], Markup(mathml)
 
-    def _doubts(self, text: str) -> Iterator[tuple[int, int, Markup]]:
+    def _doubts(self, text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int, Markup]]:
         for word in re.finditer(r"\S+", text) if self._doubtful else ():
             if (word[0], self._seen[word[0]]) in self._doubtful:
-                yield word.start(), word.end(), _DOUBTFUL.format(word[0])
+                yield *word.span(), _DOUBTFUL.format(_styled(text, spans, *word.span()))
             self._seen[word[0]] += 1
 
 

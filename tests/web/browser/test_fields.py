@@ -54,6 +54,9 @@ def test_values_show_their_place_and_can_be_corrected_and_downloaded(app, visito
 def test_date_order_and_currency_settle_doubts_and_keep_what_was_typed(visitor):
     open_fields(visitor, "unclear.pdf", ambiguous().replace("EUR", "   "))
     expect(visitor.find("[data-field=invoice_date] .note")).to_contain_text("03/04/2025")
+    for is_checked, verdict in ((True, "OK"), (False, "Review")):
+        visitor.page.get_by_label("I have checked the values").set_checked(is_checked)
+        expect(visitor.find(".verdict")).to_have_text(verdict)
     visitor.type("Order number", "PO-7")
     visitor.page.get_by_label("Date order").select_option("mdy")
     expect(visitor.field("Invoice date")).to_have_value("2025-03-04")

@@ -15,6 +15,7 @@ ENGINE = "odd; for Chinese or Japanese try the OCR engine RapidOCR under More op
         (f"odd; try a sharper scan, or {VISION}.", True, "odd; try a sharper scan.", None),
         ("odd; try a vision model, or export it again.", True, "odd; export it again.", None),
         ("odd; name the encoding.", True, "odd; set Encoding under More options.", "encoding"),
+        ("not read, since OCR is off.", True, "not read; set OCR to Auto to read it.", "ocr"),
         ("the vision model was not used.", True, "the vision model was not used.", None),
     ],
 )

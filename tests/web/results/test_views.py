@@ -72,4 +72,5 @@ def test_a_numbered_display_is_typeset():
 def test_a_doubtful_word_is_marked_across_the_cells_of_a_table():
     rich = RichText({}, [["10", 1]])
     assert "<mark" not in rich("10 apples")
-    assert lxml.html.fromstring(rich("of 10")).xpath("//mark/text()") == ["10"]
+    html = lxml.html.fromstring(rich("of 10", [{"start": 0, "end": 5, "style": "bold"}]))
+    assert html.xpath("//mark/*/text()") == ["10"]  # and keeps its style

@@ -16,7 +16,8 @@ export function correction(form) {
     fields[list.dataset.list] = filledRows(list).map((row) => valuesOf($$("input", row)));
   }
   const original = JSON.parse(form.dataset.original);
-  return { original, fields, date_order: $(".reading [name=date_order]").value };
+  const { checked: confirmed } = form.elements.confirmed;
+  return { original, fields, confirmed, date_order: $(".reading [name=date_order]").value };
 }
 
 export async function check(form) {

@@ -87,6 +87,6 @@ on("change", "#waiting", (list) => {
 on("fields", "#result", () => {
   if ($(".mark")) reveal($(".mark")); // of several invoices in a file, this one
   $(".by-hand")?.setAttribute("open", "");
-  ($("[data-field][data-status=review] input") ?? $(".invoice input")).focus();
+  ($("[data-field][data-status=review] input") ?? $(".values input")).focus();
 });
 open(0).catch(complain);

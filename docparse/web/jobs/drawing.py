@@ -13,9 +13,11 @@ from docparse.readers.render import page_images
 from docparse.web.jobs.reading import Order
 
 DRAWING_SECONDS = 20  # of a worker, for each time that the file is sent
+FIRST_PAGES = 3  # drawn before the result shows, and before drawing gives way
 LONGEST_SIDE, SHORTEST_SIDE = 2000, 1000  # pixels; a till receipt needs the second
 LONGEST_STRIP = 8000
 WANTED = "wanted"  # a file with the number of the page that the visitor waits for
+CROWDED = "crowded"  # a file that is there while other documents wait for a worker
 
 Sizes = dict[int, tuple[float, float]]  # by page
 
@@ -29,17 +31,25 @@ def want(folder: Path, number: int) -> None:
     (folder / "pages" / WANTED).write_text(str(number))
 
 
+def note_crowd(folder: Path, is_crowded: bool) -> None:
+    with suppress(FileNotFoundError):
+        (Path.touch if is_crowded else Path.unlink)(folder / "pages" / CROWDED)
+
+
 def draw_rest(order: Order, sizes: Sizes, folder: Path) -> None:
-    """Goes on from the wanted page, until the time is up or the result is deleted."""
+    """Goes on from the wanted page, until the time is up, others wait or the result is deleted."""
     data = order.path.read_bytes()
     order.path.unlink()
     deadline = time.monotonic() + DRAWING_SECONDS
+    drawn = 0
     with suppress(FileNotFoundError):
         while left := [number for number in sizes if not image_path(folder, number).exists()]:
             wanted = _wanted(folder)
             ahead = [number for number in left if number >= wanted] or left
             for _ in draw(data, order.password, {n: sizes[n] for n in ahead}, folder):
-                if time.monotonic() > deadline:
+                drawn += 1
+                gives_way = drawn >= FIRST_PAGES and (folder / "pages" / CROWDED).exists()
+                if gives_way or time.monotonic() > deadline:
                     return
                 if _wanted(folder) != wanted:
                     break

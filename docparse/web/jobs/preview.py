@@ -14,7 +14,7 @@ from docparse.readers import IMAGE_FORMATS
 from docparse.readers.detect import detect_format
 from docparse.web.jobs.bundle import write_bundle
 from docparse.web.jobs.doubtful_words import is_doubtful, mark_doubtful_words
-from docparse.web.jobs.drawing import Sizes, draw
+from docparse.web.jobs.drawing import FIRST_PAGES, Sizes, draw
 from docparse.web.jobs.exports import WITH_WORDS
 from docparse.web.jobs.formulas import typeset
 from docparse.web.jobs.parts import Part, parts_of
@@ -23,7 +23,6 @@ from docparse.web.log import Work
 from docparse.writers.images import save_images
 
 STORED_PARSE = "parsed.json"
-FIRST_PAGES = 3  # drawn before the result shows
 _PAGE_MARKER = re.compile(r"^<!-- page (\d+) -->\n", re.MULTILINE)
 
 

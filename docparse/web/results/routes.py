@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 from docparse.errors import DamagedFileError
 from docparse.web.jobs.drawing import image_path, want
 from docparse.web.jobs.exports import TableFormat, export_tables
+from docparse.web.jobs.finding import MOST_FOUND, find
 from docparse.web.results.routing import PageRoute, TheRuns, Token
 from docparse.web.results.views import View, part_html
 from docparse.workers import Job
@@ -43,6 +44,14 @@ async def delete(token: Token, runs: TheRuns) -> Response:
 def part(token: Token, number: int, view: View, runs: TheRuns) -> Response:
     stored = json.loads((runs.storage.result(token) / "parts" / f"{number}.json").read_bytes())
     return HTMLResponse(part_html(stored, view, f"results/{token}"))
+
+
+@router.get("/find")
+async def search(token: Token, text: str, runs: TheRuns) -> Response:
+    folder = runs.storage.result(token)
+    is_small = (folder / "document.json").stat().st_size <= SMALL_DOCUMENT_BYTES
+    found = await runs.compute(find, folder, text, is_small=is_small)
+    return JSONResponse({"found": found, "is_cut": len(found) == MOST_FOUND})
 
 
 @router.get("/pages/{number}")

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from docparse.errors import DocparseError, FileAccessError
-from docparse.web.jobs.drawing import Sizes, draw_rest
-from docparse.web.jobs.preview import FIRST_PAGES, Preview
+from docparse.web.jobs.drawing import FIRST_PAGES, Sizes, draw_rest, note_crowd
+from docparse.web.jobs.preview import Preview
 from docparse.web.jobs.reading import Order
 from docparse.web.log import RequestLog
 from docparse.web.results.summary import result_html
@@ -19,6 +19,7 @@ from docparse.web.storage import Storage, remove
 from docparse.workers import BusyError, Job, JobCancelledError, WorkerPool
 
 ABANDONED_SECONDS = 60  # without a question from its page, a job is ended
+CROWD_SECONDS = 0.2  # how often drawing looks whether a run waits for its worker
 
 T = TypeVar("T")
 Prepare = Callable[[Order, Path], Preview]
@@ -30,6 +31,10 @@ class Run:
     task: "asyncio.Task[None]" = field(init=False)
     asked: float = field(default_factory=time.monotonic)
     error: DocparseError | None = None
+
+    @property
+    def is_queued(self) -> bool:
+        return self.job.waited is None and not self.error
 
 
 class Runs:
@@ -55,7 +60,10 @@ class Runs:
             try:
                 with job, suppress(DocparseError):  # the page says which image is missing
                     folder = self.storage.results / token
-                    await asyncio.wrap_future(job.start(draw_rest, order, sizes, folder))
+                    work = asyncio.wrap_future(job.start(draw_rest, order, sizes, folder))
+                    while not (await asyncio.wait([work], timeout=CROWD_SECONDS))[0]:
+                        note_crowd(folder, any(run.is_queued for run in self.reading.values()))
+                    await work
             finally:
                 self.drawing.pop(token, None)
 

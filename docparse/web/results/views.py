@@ -17,6 +17,7 @@ from docparse.writers.content import figure_text, is_bullet
 View = Literal["rendered", "source", "json", "text", "tables", "boxes"]
 
 _SHOWN_PICTURE = re.compile(r"images/[0-9a-f]+\.(png|jpg|gif|webp|bmp)")
+_AMOUNT = re.compile(r"(?=.{0,20}[\d–—])[\W\d]{1,20}")  # only to align it
 
 
 class ShownCell(NamedTuple):
@@ -24,6 +25,10 @@ class ShownCell(NamedTuple):
     detail: Cell | None
     rows: int
     columns: int
+
+    @property
+    def is_amount(self) -> bool:
+        return bool(_AMOUNT.fullmatch(self.text))
 
 
 def part_html(part: dict[str, Any], view: View, url: str) -> str:

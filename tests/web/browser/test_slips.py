@@ -68,6 +68,19 @@ def test_of_two_files_it_says_which_it_took(visitor):
     expect(visitor.find("#file-name")).to_have_text("one.csv")
 
 
+def test_a_pasted_picture_is_chosen_and_a_dragged_page_is_not(visitor):
+    visitor.extract("kept.pdf", FRUIT)
+    page = visitor.page.get_by_alt_text("Page 1")
+    page.drag_to(visitor.find(".masthead h1"), source_position={"x": 9, "y": 9})
+    expect(visitor.find("#file-name")).to_have_text("kept.pdf")
+
+    copy = "async () => navigator.clipboard.write([new ClipboardItem({'image/png': await PNG})])"
+    png = "new Promise((give) => document.createElement('canvas').toBlob(give))"
+    visitor.page.evaluate(copy.replace("PNG", png))
+    visitor.page.keyboard.press("Control+V")
+    expect(visitor.find("#file-name")).to_have_text("image.png")
+
+
 def test_a_run_outlasts_a_loss_of_the_network(visitor):
     visitor.choose("patient.pdf", FRUIT)
     held = visitor.hold("GET", RUNS)

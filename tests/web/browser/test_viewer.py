@@ -96,6 +96,17 @@ def test_every_page_can_be_reached_and_only_what_is_near_is_loaded(app, visitor)
     visitor.press("Next page")
     expect(visitor.page.get_by_alt_text("Page 14")).to_be_in_viewport()
 
+    visitor.field("Find in the result").fill(lines[7].upper())
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.find("#find output")).to_have_text("1 of 1")
+    expect(visitor.find("#parts .selected")).to_have_text(lines[7])
+    for width in (390, 1280):
+        visitor.page.set_viewport_size({"width": width, "height": 800})
+        visitor.find(".panes").scroll_into_view_if_needed()
+        expect(visitor.page.get_by_alt_text("Page 8")).to_be_in_viewport()
+        expect(visitor.find("#parts .selected")).to_be_in_viewport()
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") <= width
+
     for pane, distance, number in (("#parts", -20_000, "1"), ("#pages", 20_000, "14")):
         visitor.find(pane).hover()
         visitor.page.mouse.wheel(0, distance)

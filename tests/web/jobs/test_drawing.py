@@ -23,6 +23,14 @@ def test_the_wanted_page_comes_first_and_the_upload_is_deleted(tmp_path, monkeyp
     assert not (tmp_path / "upload").exists()
 
 
+def test_drawing_gives_way_to_documents_that_wait(tmp_path):
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "upload").write_bytes(pdf(*"abcde"))
+    drawing.note_crowd(tmp_path, True)
+    drawing.draw_rest(Order(tmp_path / "upload", ""), dict.fromkeys(range(1, 6), A4), tmp_path)
+    assert drawn(tmp_path) == [1, 2, 3]
+
+
 def test_drawing_ends_when_the_result_is_deleted(tmp_path):
     (tmp_path / "upload").write_bytes(pdf("a"))
     drawing.draw_rest(Order(tmp_path / "upload", ""), {1: A4}, tmp_path / "gone")

@@ -6,6 +6,7 @@ import pytest
 from docparse import extract, to_markdown
 from docparse.assets import asset
 from docparse.web.jobs import parts
+from docparse.web.jobs.finding import find
 from docparse.web.jobs.formulas import typeset
 from docparse.web.jobs.preview import prepare_preview
 from docparse.web.jobs.reading import Order
@@ -25,6 +26,8 @@ def test_a_large_table_comes_in_parts_that_hold_every_row(tmp_path):
     shown = views(path, tmp_path / "result", "tables")
     assert len(shown) > 1
     assert [cell.text for part in shown for cell in part.xpath("//tr/td[1]")] == rows
+    ((part, _),) = find(tmp_path / "result", "Row  number 2499")
+    assert part == len(shown) - 1
     assert all(part.xpath("//th[1]/text()") == ["name"] for part in shown)
 
 

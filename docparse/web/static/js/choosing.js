@@ -27,8 +27,7 @@ async function chooseExample({ dataset: { example } }, event) {
   choose(new File([blob], example), true);
 }
 
-function takeDrop(event) {
-  const { files } = event.dataTransfer;
+function take(files, event) {
   if (!files.length) return;
   event.preventDefault();
   choose(files[0]);
@@ -45,5 +44,10 @@ export function watchChoices() {
   on("click", "#welcome", () => $("#file").click());
   on("click", "[data-example]", (button, event) => chooseExample(button, event).catch(complain));
   document.addEventListener("dragover", (event) => event.preventDefault());
-  document.addEventListener("drop", takeDrop);
+  document.addEventListener("drop", (event) => take(event.dataTransfer.files, event));
+  document.addEventListener("paste", (event) => {
+    // Cells copied from a spreadsheet come as a picture too.
+    if (!event.clipboardData.types.includes("text/plain")) take(event.clipboardData.files, event);
+  });
+  on("dragstart", "img", (_, event) => event.preventDefault()); // or it would be dropped as a new file
 }

@@ -2,6 +2,7 @@
 import { $, $$, on, reveal, uppermost } from "./dom.js";
 import { loadBoxes } from "./pages.js";
 import { loadPart, openTab, revealPart, view } from "./parts.js";
+import { shown } from "./result.js";
 import { clearRow, markRow, rowAt } from "./rows.js";
 
 let selected = null; // a block's index
@@ -60,6 +61,26 @@ function select(index) {
   mark();
 }
 
+// Without a block's index, to the top of the part.
+export async function goToBlock(part, index) {
+  if (view() === "tables" || view() === "fields") openTab("rendered");
+  goToPart(partOf(part));
+  if (index === undefined) return;
+  select(String(index));
+  await Promise.all([showText(selected, partOf(part)), showBox(selected, page)]);
+}
+
+// Another width gives every page and part another height, as when a phone is turned.
+function keepPlace() {
+  let width = $(".reader").clientWidth;
+  const observer = new ResizeObserver(([{ target }]) => {
+    if (target.clientWidth !== width && page) goToPage(page);
+    width = target.clientWidth;
+  });
+  observer.observe($(".reader"));
+  shown.signal.addEventListener("abort", () => observer.disconnect());
+}
+
 function selectText(block, event) {
   select(block.dataset.block);
   notePage(block.closest("section").dataset.page);
@@ -96,6 +117,7 @@ export function watchLinks() {
   on("shown", "#result", () => {
     selected = leader = null;
     page = Number($("#go-to")?.value);
+    keepPlace();
   });
   on("turned", "#result", (_, { detail }) => notePage(detail));
   on("loaded", "#result", mark);
@@ -120,11 +142,7 @@ export function watchLinks() {
     void showText(selected, partOf(box.dataset.home), (100 * (clientY - top)) / height);
   });
   on("click", "[data-go]", ({ dataset: { go, toBlock } }) => {
-    if (view() === "tables" || view() === "fields") openTab("rendered");
-    goToPart(partOf(go));
     $(".panes").scrollIntoView({ block: "nearest" });
-    if (!toBlock) return;
-    select(toBlock);
-    void Promise.all([showText(toBlock, partOf(go)), showBox(toBlock, page)]);
+    void goToBlock(go, toBlock);
   });
 }

@@ -31,7 +31,7 @@ async function fetchImage(figure, isWanted) {
       if (status === 200) return blob;
     } catch (failure) {
       if (failure.status !== 409) throw failure;
-      if (++sendings > 2) throw new Error("This page could not be drawn.", { cause: failure });
+      if (!sending && ++sendings > 2) throw new Error("This page could not be drawn.", { cause: failure });
       await (sending ??= sendAgain(path).finally(() => (sending = null)));
     }
   }

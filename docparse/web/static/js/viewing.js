@@ -1,6 +1,7 @@
 // All that a result on show can do, on the main page and in `docparse review`.
 import { watchDownloads } from "./downloads.js";
 import { watchFields } from "./fields.js";
+import { watchFinding } from "./finding.js";
 import { watchLinks } from "./linking.js";
 import { watchToast } from "./messages.js";
 import { watchPages } from "./pages.js";
@@ -11,6 +12,7 @@ export function watchResults() {
   watchPages();
   watchParts();
   watchLinks();
+  watchFinding();
   watchDownloads();
   watchFields();
 }

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from docparse import extract_fields
-from tests.fields.pages import ambiguous, invoice, typed
+from docparse import extract_fields, extract_invoices
+from tests.fields.pages import PAGE_BREAK, ambiguous, invoice, typed
 
 TILL = """
      HARBOUR HARDWARE
@@ -93,6 +93,7 @@ def test_a_credit_note_may_cite_the_date_of_its_invoice():
     ("terms", "due"),
     [
         ("Pay by 24 March 2025 for 2% off\n    Pay by 14 April 2025", "2025-04-14"),
+        ("Vaccination due 14 March 2026", None),
         ("Due 14 April 2025\n\n    Due 14 May 2025", None),
     ],
 )
@@ -223,6 +224,15 @@ def test_a_letter_about_an_invoice_is_not_the_invoice(body, words):
     assert words in " ".join(read(LETTER.partition("{}")[0] + body)["problems"])
 
 
+def test_a_tills_date_may_have_lost_a_mark():
+    assert passed(read(TILL.replace("03/06", "03 06"), 0.98), "invoice_date") == "2025-06-03"
+
+
+def test_the_total_quantity_is_no_item():
+    text = invoice().replace("Subtotal", "Total Qty").replace(" " * 17 + "Total Qty", "Total Qty 6")
+    assert len(read(text.replace("80.00", "10.00"))["fields"]["line_items"]) == 2
+
+
 def test_a_column_of_zeros_above_the_sum_is_not_the_items():
     result = read("""
     Item           Amount
@@ -232,3 +242,31 @@ def test_a_column_of_zeros_above_the_sum_is_not_the_items():
     Total           15.00
     """)
     assert [item["amount"] for item in result["fields"]["line_items"]] == [12, 3]
+
+
+def test_a_table_of_prices_is_no_invoice():
+    table = (
+        "Item       Qty      Price     Amount\n" + "Rope         2       4.00       8.00\n" * 110
+    )
+    assert read(f"As of 3 May 2025\n\n{table}")["kind"] == "none"
+
+
+def test_each_tills_slip_in_a_file_is_a_receipt():
+    second = TILL.replace("Receipt No: 42118\n03/06/2025", "Check No: 42119\n")
+    found = extract_invoices(typed(TILL + PAGE_BREAK + second.replace("TOTAL ", "SALE  ")))
+    assert [one["pages"] for one in found] == [[1], [2]]
+
+
+def test_a_credit_note_is_known_though_its_number_has_a_series():
+    text = LETTER.format("", "").replace("INVOICE 0419", "Credit note no. CN 9")
+    assert passed(read(text), "grand_total") == -750
+
+
+def test_a_shops_address_tells_the_money_of_its_till():
+    text = TILL.replace("$", " ").replace("ABN 51 824 753 556", "  12 Pittwater Road")
+    assert passed(read(text), "currency") == "AUD"
+
+
+def test_taxes_that_are_an_item_are_not_the_tax():
+    text = LETTER.format("", "").replace("£750.00\n\n", f"£700.00\nAirport taxes{'£50.00':>47}\n\n")
+    assert passed(read(text), "tax") is None

@@ -36,7 +36,7 @@ from docparse.fields.result import Result, child_path
 from docparse.fields.verdict import invoice_result, no_invoice, with_problems
 
 _NO_INVOICE = "It is no invoice or receipt"
-_MOST_UNNAMED_AMOUNTS = 40
+_MOST_UNNAMED_AMOUNTS, _MOST_UNNAMED_FIGURES = 40, 300
 _OPENING_PAGES = 3  # a longer document that names no invoice in these is not read further
 
 
@@ -61,10 +61,13 @@ def read_invoice(document: Document, defaults: Defaults) -> Reading:
         return _none(document, pages)
     number = find_number(rows, is_credit)
     figures = find_figures(rows)
-    totals = find_totals(figures)
     is_till = is_from_a_till(rows, figures)
+    is_named = is_till or _is_named(rows, number)
+    if not is_named and len(figures) > _MOST_UNNAMED_FIGURES:  # a table of data
+        return _none(document, pages)
+    totals = find_totals(figures)
     items = find_items(rows, figures, totals, is_till)
-    if not (_is_named(rows, number) or is_till or _bills(totals, items, figures)):
+    if not (is_named or _bills(totals, items, figures)):
         return _none(document, pages)
     head = _head(rows, number, totals, items, is_till, defaults)
 
@@ -116,7 +119,7 @@ def _head(
     parties = Parties(rows, item_rows, vendor, total, is_till)
     tax_ids, iban = find_tax_ids(parties), find_iban(parties)
     origin = find_origin(parties, clues_from(tax_ids, iban))
-    currency = find_currency(rows, total, origin, defaults.currency)
+    currency = find_currency(rows, total, origin, defaults.currency, is_till)
     language = language_of(line.text for row in rows for line in row)
     printed = currency.value if currency and currency.lines and not currency.doubts else None
     habits = Habits(defaults.date_order, language, origin, printed)

@@ -34,7 +34,7 @@ class _Mention(NamedTuple):
 
 
 def find_currency(
-    rows: Rows, total: Line | None, origin: Origin, default: str | None
+    rows: Rows, total: Line | None, origin: Origin, default: str | None, is_till: bool
 ) -> Found[str] | None:
     mentions = [m for row in rows for line in row for m in _mentions(rows, line, total)]
     counts = Counter(mention.codes for mention in mentions)
@@ -49,7 +49,7 @@ def find_currency(
 
     credible = list(filter(is_credible, mentions))
     if not credible:
-        return _unnamed(origin, local, default)
+        return _unnamed(origin, local, default, is_till)
     best = max(credible, key=lambda mention: (mention.tie, counts[mention.codes]))
     if len(best.codes) > 1:
         return _of_shared_sign(best, mentions, origin, local, default)
@@ -64,13 +64,16 @@ def _ground(mention: _Mention) -> str:
     return f"{mention.text} {_GROUNDS[mention.tie] or 'is printed, and fits the seller'}."
 
 
-def _unnamed(origin: Origin, local: set[str], default: str | None) -> Found[str] | None:
+def _unnamed(
+    origin: Origin, local: set[str], default: str | None, is_till: bool
+) -> Found[str] | None:
     if default:
         return Found(default, [], ground="The document names none, and this is your default.")
     if len(local) != 1:
         return None
     found = Found(min(local), [origin.support[0].line])
-    if len(origin.support) >= _SIGNS_OF_A_COUNTRY and origin.is_domestic:
+    is_a_shop = is_till and any(clue.kind == "address" for clue in origin.support)
+    if (is_a_shop or len(origin.support) >= _SIGNS_OF_A_COUNTRY) and origin.is_domestic:
         found.ground = f"The document names none, and is from {_places(origin)} throughout."
     else:
         text = f"currency: None is named; {found.value} is that of {_places(origin)}."

@@ -20,10 +20,12 @@ _TERM = re.compile(
     r"\bnet ?(\d{1,3})\b(?![.,]\d)|\b(\d{1,3}) ?(?:days|tage|jours|dagen|dias|giorni)"
 )
 _RANGE = re.compile(r"\s*(?:[-–—]|to|through|bis|au|t/m|tot|al?)\s*")
+_FADED_MARK = re.compile(r"(?<!\S)(\d\d) (\d\d)([-/])(?=(?:\d\d){1,2}(?!\S))")  # "05 02-18"
 _EARLY_PAYMENT = re.compile(r"[^\d,.;]{0,24}\d[\d.,]* ?%")  # "… by 3 May with 2% off"
 # Scores as the day of issue: in a sentence, by itself, after "Date", and after "Invoice date".
 _PASSING, _BARE, _LABELLED, _NAMED = 0.5, 2, 3, 4.5
 _CLEARLY_DUE = 2
+_LONGEST_TERM = 120  # days
 _TIED = Is.OTHER | Is.EARLIER | Is.DUE | Is.PAID | Is.ISSUE | TITLE
 _HEAD_ROWS = 2
 _DATELINE = re.compile(r"[A-ZÀ-Ý][^\d:,]{2,30}, ?(?:den|le|am|il|a|li)?")  # "Paris, le"
@@ -88,6 +90,8 @@ def find_dating(
     if due.as_due < _CLEARLY_DUE or not is_legible(due.line, due.text, rows):
         return day, LeftOut(f"It may be {due.text}, but that is not clear.")
     deadline = read(due, "due_date", "It is labelled as the day to pay by.")
+    if day and due.as_due < _NAMED and (deadline.value - day.value).days > _LONGEST_TERM:
+        return day, LeftOut(f"{due.text} is so late that something else may be due then.")
     if day and not day.doubts and deadline.value < day.value:
         day.doubts.append(Doubt(f"invoice_date: It is after the due date, {deadline.value}."))
     return day, deadline
@@ -95,7 +99,9 @@ def find_dating(
 
 def _dated(rows: Rows, number_line: Line | None, is_credit: bool) -> Iterator[_Dated]:
     for line in (line for row in rows for line in row):
-        for found in _outside_ranges(line.text):
+        is_stamp = line.confidence is not None and has_time(rows[line.row])
+        text = _FADED_MARK.sub(r"\1\3\2\3", line.text) if is_stamp else line.text
+        for found in _outside_ranges(text):
             value = Piece(line, found.start, found.end)
             as_issued, as_due = _scores(rows, value, number_line)
             label = caption_before(rows, value).meaning

@@ -14,6 +14,7 @@ _TITLE_ROWS = 30
 _SAME_SIZE = 1.1
 _TIME = re.compile(r"(?<![\d:])[012]?\d:[0-5]\d(?!\d)")
 _ORDINAL = re.compile(r"^\d(?:\.|st|nd|rd|e|ère|ème) ")  # "2nd reminder"
+_NUMBER = re.compile(r"(?:(?<=[a-z.:°#] )(?!NO|NR)[A-Z]{1,3} )?\S*\d")  # with its series: "CN 9"
 _SLIM = 1.7  # of height to width; what is printed on a sheet of paper is less so
 _WIDEST_TILL = 64  # characters, at the usual width of one
 
@@ -31,7 +32,7 @@ def titles(rows: Rows) -> Iterator[Title]:
         if any(number.is_money for line in row for number in find_numbers(line.text, None)):
             continue
         for line in row:
-            found = meaning_of(line, re.split(r"\S*\d", _ORDINAL.sub("", line.text))[0])
+            found = meaning_of(line, _NUMBER.split(_ORDINAL.sub("", line.text))[0])
             names = TITLE | Is.NO_INVOICE
             beside = (
                 Is.NUMBER
@@ -79,7 +80,7 @@ def other_title(rows: Rows) -> Line | None:
 
 
 def is_from_a_till(rows: Rows, figures: list[Figure]) -> bool:
-    """Two of three: it is narrow, it is long, it has the time of day or change."""
+    """A narrow slip, with the time of day or with change, or the scan of a long one."""
     lines = [line for row in rows for line in row]
     if not lines or lines[0].page != lines[-1].page:
         return False
@@ -89,7 +90,8 @@ def is_from_a_till(rows: Rows, figures: list[Figure]) -> bool:
     is_of_a_sale = has_time(lines) or any(figure.role is Role.CHANGE for figure in figures)
     has_amounts = any(figure.role and figure.number.is_money for figure in figures)
     is_narrow = width <= letter * _WIDEST_TILL
-    return has_amounts and sum([is_long, is_narrow, is_of_a_sale]) >= 2
+    is_scanned_strip = is_long and is_narrow and lines[0].confidence is not None
+    return has_amounts and (is_scanned_strip or (is_of_a_sale and (is_long or is_narrow)))
 
 
 def has_time(row: list[Line]) -> bool:

@@ -209,7 +209,7 @@ def _run(table: Table, column: list[Figure], targets: set[Decimal]) -> Run:
         if not is_itemised:
             if _is_aside(table, figure, amounts):
                 continue
-            if role_of(figure.label) in _SUM_ROLES and _is_plain(figure):
+            if _is_a_sum(figure) and _is_plain(figure):
                 break
         amounts.append(figure)
         running += figure.value
@@ -218,6 +218,12 @@ def _run(table: Table, column: list[Figure], targets: set[Decimal]) -> Run:
             matched = len(amounts)
     is_short = any(a.value and table.factors(a) for a in amounts[matched : matched + 1])
     return Run(amounts[:matched], True) if matched and not is_short else Run(amounts, False)
+
+
+def _is_a_sum(figure: Figure) -> bool:
+    """Also in the row "Total quantity"."""
+    role = role_of(figure.label)
+    return role in _SUM_ROLES or (role is Role.COUNT and figure.label.has(Is.TOTAL))
 
 
 def _is_plain(figure: Figure) -> bool:
@@ -242,7 +248,7 @@ def _is_aside(table: Table, figure: Figure, above: list[Figure]) -> bool:
 
 def _is_itemised(table: Table, figure: Figure) -> bool:
     """Whether its row has a quantity, which no sum has."""
-    if role_of(figure.label) in (*_SUM_ROLES, Role.TAX) and not figure.label.unknown:
+    if (_is_a_sum(figure) or role_of(figure.label) is Role.TAX) and not figure.label.unknown:
         return False
     return bool(table.factors(figure) or table.under(figure, Is.QUANTITY))
 
@@ -250,7 +256,7 @@ def _is_itemised(table: Table, figure: Figure) -> bool:
 def _is_credible(table: Table, run: Run) -> bool:
     first, last = run.amounts[0], run.amounts[-1]
     are_zeros = len(run.amounts) > 1 and not any(amount.value for amount in run.amounts[:-1])
-    if are_zeros and not _is_itemised(table, last):
+    if are_zeros and not table.factors(last):
         return False  # a column of discounts, and the sum that stands below it
     if _opens_table(table, first):
         header = table.header_of(first)

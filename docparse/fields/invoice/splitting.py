@@ -100,11 +100,11 @@ def only_pages(document: Document, numbers: Collection[int]) -> Document:
 
 
 def _opens_another(page: _Page, before: list[_Page]) -> bool:
-    if not page.is_dated:
+    if not (page.is_dated or _may_be_a_slip(page)):
         return False
     opening = next((one for one in before if one.number), None)
     if page.number and opening and page.number != opening.number:
-        has_head = page.is_titled or page.count == 1
+        has_head = page.is_titled or page.count == 1 or _may_be_a_slip(page)
         # A later page may cite another invoice, but then the first has no total yet.
         is_closed = any(one.total is not None for one in reversed(before))
         if is_closed:

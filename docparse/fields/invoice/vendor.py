@@ -144,10 +144,6 @@ def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | Non
     is_at_foot = any(item_rows and one.piece.line.row > item_rows[-1] for one in own)
     addressed = [one for one in first if _has_address(rows, one)]
     is_above_another = addressed[1:] and addressed[0].row < addressed[1].row
-    if is_till and addressed and addressed[0].row < min(one.piece.line.row for one in own):
-        # A shop's name over its address, and the firm that runs it further down.
-        shop = names[addressed[0]][0]
-        rival = rival or (_key(shop) if _is_apart(rows, shop.piece.line, line) else None)
     if first and not name.has_form and not heads_page and names[first[0]][0].has_form:
         rival = rival or _key(names[first[0]][0])
     grounds = {
@@ -170,6 +166,10 @@ def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | Non
     vendor.ground = next((ground for ground, holds in grounds.items() if holds), "")
     if overall(key) < _SURE or not vendor.ground:
         vendor.doubts.append(Doubt(f"vendor: Little shows that {vendor.value} is the seller."))
+    elif is_till and _is_below_an_address(rows, own):
+        vendor.doubts.append(
+            Doubt(f"vendor: The receipt's head may name another than {vendor.value}.")
+        )
     elif rival:
         vendor.doubts.append(Doubt(f"vendor: It could also be {by_key[rival][0][1].piece.text}."))
     elif not is_legible(line, vendor.value, rows):
@@ -182,9 +182,10 @@ def _has_address(rows: Rows, line: Line) -> bool:
     return any(re.search(r"\d", other.text) and meaning_of(other).unknown for other in below)
 
 
-def _is_apart(rows: Rows, upper: Line, lower: Line) -> bool:
-    between = (line for row in rows[upper.row + 1 : lower.row] for line in row)
-    return any(_POSTCODE.search(line.text) for line in between)
+def _is_below_an_address(rows: Rows, own: list[Name]) -> bool:
+    """A shop's name heads its address, and the firm that runs it may follow."""
+    above = rows[1 : min(name.piece.line.row for name in own)]
+    return any(_POSTCODE.search(line.text) for row in above for line in row)
 
 
 def _may_be_meant(rows: Rows, name: Name, label: Line) -> bool:

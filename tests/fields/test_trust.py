@@ -268,5 +268,5 @@ def test_a_shops_address_tells_the_money_of_its_till():
 
 
 def test_taxes_that_are_an_item_are_not_the_tax():
-    text = LETTER.format("", "").replace("£750.00\n\n", f"£700.00\nAirport taxes{'£50.00':>47}\n\n")
-    assert passed(read(text), "tax") is None
+    rows = f"£690.00\nAirport taxes{'£50.00':>47}\nSeats{'£10.00':>55}\n\n"
+    assert passed(read(LETTER.format("", "").replace("£750.00\n\n", rows)), "tax") is None

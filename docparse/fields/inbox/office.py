@@ -17,6 +17,7 @@ from docparse.fields.inbox.ledger import Entry, Ledger, open_ledger
 from docparse.fields.inbox.table import Table
 from docparse.fields.invoice.names import firm_key
 from docparse.fields.spelling import squeeze
+from docparse.saving import DRAFTS
 
 log = logging.getLogger(__package__)
 
@@ -38,7 +39,11 @@ class Office:
             ):
                 self.table.earlier_header = ledger.header_of(self.table.path)
                 self.table.written_before = ledger.recent_texts
-                self.carry_out(ledger.unfinished(), ledger)
+                unfinished = ledger.unfinished()
+                for folder in {entry.folder for entry in unfinished}:
+                    for draft in (self.inbox.path / folder).glob(DRAFTS):
+                        draft.unlink()
+                self.carry_out(unfinished, ledger)
                 yield ledger
         except Timeout:
             raise

@@ -10,6 +10,7 @@ import pytest
 
 from docparse.errors import DocparseError
 from docparse.fields.inbox.report import report
+from docparse.saving import DRAFTS
 from tests.fields.inbox.desk import Desk
 
 EVER = datetime(2000, 1, 1, tzinfo=UTC), datetime(2999, 1, 1, tzinfo=UTC)
@@ -62,8 +63,9 @@ def test_a_run_that_it_left_half_done_is_finished(desk, is_renamed):
         desk.csv.rename(draft)
         desk.csv.write_bytes(b"".join(lines[:-2]))
     in_ledger(desk, "UPDATE files SET step='drafted', draft=? WHERE outcome='accepted'", str(draft))
+    (torn := desk.inbox / "done" / DRAFTS.replace("?", "0")).touch()
     desk.run()
-    assert desk.csv.read_bytes() == b"".join(lines) and not draft.exists()
+    assert desk.csv.read_bytes() == b"".join(lines) and not draft.exists() and not torn.exists()
 
 
 def test_a_ledger_of_a_later_release_is_refused(desk):

@@ -98,7 +98,7 @@ class _Contest:
         return labels > _SHARE_OF_LABELS * len(own)
 
     def _best(self, field: frozenset[int], depth: int) -> list[int]:
-        chosen = []
+        chosen: list[int] = []
         for group in self._groups(field):
             if len(group) == 1:
                 chosen += group

@@ -34,7 +34,8 @@ PAGE_NUMBER = re.compile(
     rf"(?i)[-–—|\[(\s]*(?:(?:page|p|pag|pág|página|pagina|seite|s)\.?\s*)?(?:[A-Z]-)?"
     rf"(?:\d{{1,4}}|{_ROMAN})(?:\s*(?:of|/|von|de|sur|van|di)\s*\d{{1,4}})?[-–—|\])\s]*"
 )
-UNIT = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")
+UNIT = re.compile(r"(?i)(?:\bin |\(\W{0,2})(?:thousands|millions|billions)\b")
+ASIDE = re.compile(r"\([^()]+\)(?:\s*\([^()]+\))*")
 IMPRINT = re.compile(
     r"(?i)©|copyright|all rights|https?:|www\.|\bdoi\b|\bissn\b|\bvol(?:ume)?\b|\bjournal\b"
     r"|\bet al\b|\bpage \d|\bno\. ?\d|downloaded|\.(?:com|org|edu|gov)\b|\bproceedings\b|\brev\b"

@@ -147,7 +147,8 @@ class PossibleHeading:
     def _for_place(self) -> float:
         before, after, above, below = self._before, self._after, self._above, self._below
         look, score = self._draft.look, 0.0
-        if above is not None and above < _CRAMPED and before and before.kind != "heading":
+        is_under_text = before and before.kind != "heading" and not _is_line_like(before, look)
+        if above is not None and above < _CRAMPED and is_under_text:
             score += _Weight.CRAMPED
         elif self._led:  # a heading stands nearer to its text than to what went before
             is_nearer = below is not None and (above is None or above > below + _NEARER)
@@ -168,7 +169,12 @@ class PossibleHeading:
 
 def _is_text(draft: Draft) -> bool:
     is_long = draft.lines > 1 or len(draft.text) > _LINE_OF_TEXT
-    return draft.kind in ("list_item", "code") or (draft.kind == "paragraph" and is_long)
+    return draft.kind in ("list_item", "code", "table") or (draft.kind == "paragraph" and is_long)
+
+
+def _is_line_like(draft: Draft, look: Look) -> bool:
+    """As a company's name is over the title of its statement."""
+    return draft.lines == 1 and look.is_bold and draft.look[:3] == look[:3]
 
 
 def _is_text_set_alike(other: Draft, draft: Draft) -> bool:

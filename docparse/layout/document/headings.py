@@ -84,18 +84,19 @@ def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
         for leaf in leaves
         for d in leaf.drafts
         if d.kind not in ("header", "footer", "footnote") and not d.is_set_apart
+        if not patterns.ASIDE.fullmatch(d.text)
     ]
     drafts: list[Draft | None] = [None, *(draft for draft, _ in flow), None]
     listed = {draft for leaf in leaves for draft in _amid_contents(leaf)}
     series = in_a_series([draft for draft, _ in flow if draft not in listed], body)
-    scores = {
-        draft: PossibleHeading(
-            draft, drafts[i - 1], drafts[i + 1], body, leaf.is_recognised
-        ).score()
-        for i, (draft, leaf) in enumerate(flow, 1)
-        if _could_be_heading(draft) and draft not in listed
-    }
-    for draft in series | _by_score_and_kin(scores, body):
+    scores = {}
+    for index, (draft, leaf) in enumerate(flow, 1):
+        if _could_be_heading(draft) and draft not in listed:
+            neighbours = drafts[index - 1], drafts[index + 1]
+            scores[draft] = PossibleHeading(draft, *neighbours, body, leaf.is_recognised).score()
+        if draft in series or scores.get(draft, 0) >= THRESHOLD:
+            draft.kind = "heading"
+    for draft in _by_score_and_kin(scores, body):
         draft.kind = "heading"
     _drop_bylines([draft for draft, leaf in flow if leaf is leaves[0]])
     # One bold opening is emphasis; several are the document's way of heading its sections.

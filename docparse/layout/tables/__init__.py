@@ -5,7 +5,7 @@ from functools import partial
 
 from docparse.layout.candidate import Candidate, Finding, Refusal, Worth
 from docparse.layout.draft import draft_of
-from docparse.layout.geometry import Shelves, area, around, middle, shared_area, width
+from docparse.layout.geometry import Shelves, area, around, centre, middle, shared_area, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
@@ -81,6 +81,8 @@ class _Proposals:
     def _candidate(self, region: Region, weight: float) -> Candidate:
         if region.evidence == "grid":
             region.segments = region.segments + find_turned_cells(self._survey, region.box)
+        else:
+            region.segments = region.segments + self._labels_passed_over(region)
         worth = Worth.TABLE * _WEIGHTS[region.evidence] * weight
         examine = partial(self._examine, region)
         return Candidate(
@@ -92,6 +94,12 @@ class _Proposals:
             examine,
             retreat=self._retreat,
         )
+
+    def _labels_passed_over(self, region: Region) -> list[Segment]:
+        """A section's label has no gaps to line up with, yet stands among the rows."""
+        box, own = around(region.segments), set(region.segments)
+        inside = self._survey.text.within(box._replace(right=centre(box)))
+        return [s for s in inside if s not in own and s not in self._survey.prose]
 
     def _retreat(self, free: list[Segment], _taken: list[Box]) -> Iterable[Candidate]:
         return propose(self._survey.of_only(free)) if len(free) >= _FEWEST_LEFT else ()

@@ -27,7 +27,10 @@ class Mismatch(NamedTuple):
 
 def mismatches(header: dict[int, str], body: list[list[str]]) -> Iterator[Mismatch]:
     """A sum takes the place of its parts, so that a grand total meets the subtotals."""
-    columns = [column for column, name in header.items() if not _NOT_ADDITIVE.search(name)]
+    first = next((row for row in body if any(row[1:])), [])
+    columns = [
+        c for c, name in header.items() if first and not _NOT_ADDITIVE.search(name + first[c])
+    ]
     rows = [
         Row(row[0], [None if "%" in row[c] else amount_of(row[c]) for c in columns]) for row in body
     ]

@@ -19,7 +19,7 @@ _NOTE_MARK = re.compile(r"\(\w\w?\)|\*+")
 _BULLET = re.compile(f"[{patterns.BULLETS}]")
 _ONLY_LEADERS = re.compile(r"[.·…_ ]+")
 _STARTS_AMOUNT = "0123456789(—–-−."
-_CLOSER_REACH, _BULLET_REACH = 1.2, 2.5  # in font sizes
+_STAR_REACH, _CLOSER_REACH, _BULLET_REACH = 0.8, 1.2, 2.5  # in font sizes
 _ENOUGH_AMOUNTS = 2  # to make a row of figures, whatever else it holds
 _SHARE_OF_FIGURES = 0.3  # of the lines
 _SPACE = 2  # in points
@@ -107,6 +107,7 @@ def _add(cells: list[list[Word]], words: list[Word]) -> None:
             before += [_glued(first), *words[1:]]
             return
     reach = _CLOSER_REACH if len(words) > 1 else _BULLET_REACH
+    reach = _STAR_REACH if first.text[0] == "*" else reach  # further off, it stands for no value
     if gap < reach and _CLOSER.fullmatch(first.text) and patterns.is_number(last.text):
         before.append(first if first.text.isalpha() else _glued(first))
         if len(words) > 1:

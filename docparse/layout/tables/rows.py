@@ -13,6 +13,7 @@ from docparse.layout.tables.columns import Piece
 Line = list[Piece]
 Row = list[Line]
 
+_USED_ROOM = 0.8  # of the way from the labels to the first figures, before a label wraps
 _WIDEST_WRAP = 1.75  # the pitch of a cell's lines, in font sizes
 _MANY_RECORDS = 4  # counts
 _MOST, _FEW_CLASHES = 0.7, 0.15  # shares
@@ -39,6 +40,11 @@ class RowFinder:
         self._widest: dict[int, float] = {}
         for piece in (piece for line in lines for piece in line if piece.first == piece.last):
             self._widest[piece.first] = max(self._widest.get(piece.first, 0), width(piece.segment))
+        labelled = [line for line in lines if line[0].first == 0 and len(line) > 1]
+        if not is_ruled and labelled and all(_is_figure(line[-1]) for line in labelled[:2]):
+            # The longest label need not be long enough to wrap.
+            room = min(line[1].segment.left - line[0].segment.left for line in labelled)
+            self._widest[0] = max(self._widest.get(0, 0), _USED_ROOM * room)
 
     def rows(self, band: list[Line]) -> list[Row]:
         if self._is_ruled and not self._holds_records(band):

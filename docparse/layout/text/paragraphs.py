@@ -92,6 +92,8 @@ class _Seam:
             return True  # the page's number
         if self._is_spaced(pitches) or _ends_entry(self.a) or self._starts_with_bullet():
             return True
+        if self._ends_title():
+            return True
         if self.a_hangs and self.shift < -_INDENT:
             return True
         if self.b_hangs and self.shift > _INDENT and len(self.lines) == 1:
@@ -99,6 +101,17 @@ class _Seam:
         if self.runs_on and not self.ends_early:
             return False
         return self._changes_type() or self._starts_with_label() or self._changes_shape()
+
+    def _ends_title(self) -> bool:
+        """A statement's title has its unit under it, in brackets."""
+        return (
+            self.b.text[0] == "("
+            and len(self.lines) <= _PASSAGE
+            and bool(patterns.ASIDE.fullmatch(self.b.text))
+            and bool(patterns.UNIT.search(self.b.text) or "audited" in self.b.text.lower())
+            and self.lines[0].text[0] != "("
+            and _share(self.a, "bold") > NEARLY_ALL
+        )
 
     def _lists_values(self) -> bool:
         """Short lines of `Label: value` stay together."""

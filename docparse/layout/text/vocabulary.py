@@ -1,12 +1,10 @@
 """How a line joins the next: whether a hyphen at its end is part of the word."""
 
-import gzip
-import json
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 
+from docparse.english import word_counts
 from docparse.layout import patterns
 from docparse.layout.survey.segments import Segment
 
@@ -46,7 +44,7 @@ class Vocabulary:
         if not head or not tail or _ADDRESS.search(start + after.partition(" ")[0]):
             return 0, ""
         first, second = head[1].lower(), tail[0].lower()
-        if second in _CONJUNCTIONS and first + second not in _english():
+        if second in _CONJUNCTIONS and first + second not in word_counts():
             return 0, " "
         if tail[0][0].isupper() != head[1].isupper() or len(first) == 1:
             return 0, ""
@@ -64,13 +62,5 @@ def _are_two_words(first: str, second: str, is_in_chain: bool) -> bool:
     parts = first, second
     if not is_in_chain and any(len(part) < _SHORTEST_WORD or part in _AFFIXES for part in parts):
         return False
-    uses = _english()
+    uses = word_counts()
     return first + second not in uses and all(uses.get(part, 0) > _FEWEST_USES for part in parts)
-
-
-@cache
-def _english() -> dict[str, int]:
-    """pyspellchecker's word counts. Its own loader builds indexes that take four times as long."""
-    packed = (files("spellchecker") / "resources" / "en.json.gz").read_bytes()
-    counts: dict[str, int] = json.loads(gzip.decompress(packed))
-    return counts

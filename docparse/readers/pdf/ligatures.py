@@ -3,36 +3,41 @@
 import re
 from collections import Counter, defaultdict
 
+from docparse.english import word_counts
 from docparse.page import Word
 
 _UNNAMED = re.compile("[\0\1\3-\x1f\x7f-\x9f\ue000-\uefff\uf100-\uf8ff\ufffd]")
-# `_` stands for the glyph. Each pattern fits one ligature and no other.
-_CLUES = {
-    "fi": r"_rst|_nd|_eld|_lte?r|_nal|_nan|_gur|_ve\b|_rm|_xe"
-    r"|[nclr]i_c|i_e[ds]\b|de_[nc]|ne_[tc]|pro_[lt]",
-    "fl": r"_ow|_u[oxie]|_ex|_ag|_at\b|_[oa]sh|_oa|re_e[cx]|con_i[c]|brie_y",
-    "ff": r"\b[ea]_[eo]|[diu]{2}_[eu]|\bo_(?:er|set|\b)|sta_\b|su_er|bu_er",
-    "ffi": r"[eu]_cien|di_cul|\bo_c|a_[nl]i|tra_c|e_cac",
-    "Th": r"^_(?:e|is|ese|us|ere|ey|at|en|eir|ose|erefore)\W?$",
-}
+_LIGATURES = "fi", "fl", "ff", "ffi", "ffl", "Th"
+_COMMON = 100_000  # uses in the word list's corpus
+_SHARE_THAT_FIT, _SHARE_THAT_AGREE = 0.3, 0.7  # of a glyph's uses; of those that fit any
 
 
 def restore_ligatures(words: list[Word], suspects: set[int]) -> None:
-    """Every use of a glyph gets the letters that most of its words point to."""
-    votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    uses = [
-        (index, glyph) for index in suspects for glyph in set(_UNNAMED.findall(words[index].text))
-    ]
-    uses = [(index, glyph) for index, glyph in uses if not words[index].font.math]
-    for index, glyph in uses:
-        masked = _whole_word(words, index).lower().replace(glyph, "_")
-        fitting = [letters for letters, clue in _CLUES.items() if re.search(clue, masked)]
-        votes[words[index].font.name, glyph].update(fitting or [""])
-    for index, glyph in uses:
-        counts = votes[words[index].font.name, glyph]
-        letters = max(_CLUES, key=counts.__getitem__)
-        if counts[letters] > max(0.3 * counts.total(), 0.7 * (counts.total() - counts[""])):
-            words[index].text = words[index].text.replace(glyph, letters)
+    """A glyph that makes English words as a ligature is one. One code may stand for several."""
+    uses: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for index in suspects:
+        if not (word := words[index]).font.math:
+            for glyph in set(_UNNAMED.findall(word.text)):
+                uses[word.font.name, glyph][index] = _fitting(_whole_word(words, index), glyph)
+    for (_, glyph), guesses in uses.items():
+        votes = Counter(filter(None, guesses.values()))
+        if votes.total() <= _SHARE_THAT_FIT * len(guesses):
+            continue
+        ((usual, count),) = votes.most_common(1)
+        for index, guess in guesses.items():
+            if letters := guess or (usual if count > _SHARE_THAT_AGREE * votes.total() else ""):
+                words[index].text = words[index].text.replace(glyph, letters)
+
+
+def _fitting(text: str, glyph: str) -> str:
+    """The ligature that makes the commonest word, if any makes one."""
+    found = re.search(rf"([a-z]*){re.escape(glyph)}([a-z]*)", text.lower())
+    if not found or found[0] == glyph:
+        return ""
+    counts = {one: word_counts().get(found[1] + one.lower() + found[2], 0) for one in _LIGATURES}
+    counts["Th"] *= not found[1] and counts["Th"] > _COMMON  # else �ick would be Thick
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] else ""
 
 
 def _whole_word(words: list[Word], index: int) -> str:

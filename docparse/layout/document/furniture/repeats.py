@@ -43,7 +43,7 @@ def running_lines(edges: Sequence[Edge], marginal: set[Draft], size: float) -> s
     # Where pages end short, or were shifted in a scanner, the line goes with them.
     groups += [alike for alike in outermost.values() if len(alike) >= _FEWEST_IN_A_SECTION]
     runs = (run for found in groups for run in _runs(found, len(edges), marginal, size))
-    running, titles = set(), set()
+    running, titles = set[Draft](), set[Draft]()
     for run in runs:
         running.update(sighting.draft for sighting in run)
         first = min(run, key=lambda sighting: sighting.page)

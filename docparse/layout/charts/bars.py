@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
-from docparse.layout.charts.solids import WHITE, Solid, without_shadows
-from docparse.layout.geometry import Shelves, around, runs_of
+from docparse.layout.charts.solids import WHITE, Solid, is_pale, without_shadows
+from docparse.layout.geometry import Shelves, around, height, runs_of
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
 _TOUCHING = 1.6  # points between the parts of a stack, which may have white borders
-_ON_THE_LINE = 0.8
+_ON_THE_LINE, _NEAR_THE_LINE = 0.8, 2.0
 _THINNEST, _THICKEST = 1.5, 160.0
 _MOST_TEXTS = 3  # on one bar; more make it a background
+_THINNEST_BACKGROUND = 4.0
 _MOST_SOLIDS = 3000
 
 
@@ -50,11 +51,17 @@ def find_bars(solids: list[Solid], text: Shelves[Segment]) -> list[Bars]:
     """Charts that stand in a row may share a base, and come as one."""
     if not 1 < len(solids) < _MOST_SOLIDS:
         return []
-    solids = [s for s in solids if s.bottom - s.top < 4 or len(text.within(s)) <= _MOST_TEXTS]
+    solids = [solid for solid in solids if not _is_background(solid, text)]
     if not any(next(_families(solids, way), None) for way in (False, True)):
         return []  # as on most pages, before the dearer search for shadows
     solids = without_shadows(solids)
     return [_completed(bars, solids) for way in (False, True) for bars in _families(solids, way)]
+
+
+def _is_background(solid: Solid, text: Shelves[Segment]) -> bool:
+    over = text.within(solid) if height(solid) > _THINNEST_BACKGROUND else []
+    has_words = any(segment.text[:1].isalpha() for segment in over)
+    return len(over) > _MOST_TEXTS or (has_words and is_pale(solid.paint))
 
 
 def _bar(solid: Solid, is_sideways: bool) -> Bar:
@@ -168,7 +175,11 @@ def _completed(bars: Bars, solids: list[Solid]) -> Bars:
     floating = []
     for slot in runs_of(others, lambda bar: bar.place, 1.2):
         for pile in _piles(slot):
-            if any(abs(end - bars.base) < 1.2 for bar in pile for end in (bar.start, bar.end)):
+            if any(
+                abs(end - bars.base) < _NEAR_THE_LINE
+                for bar in pile
+                for end in (bar.start, bar.end)
+            ):
                 bars.stacks.append(_as_seen(pile, bars.base))
             elif len(pile) == 1 and abs(pile[0].thickness - usual) < 1:
                 floating += pile

@@ -36,7 +36,8 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
         return {}
     slack = max(0.22 * pitch, 3)
     # A unit in brackets can stand at the end of the line: (FY).
-    plain = [x for x in first if not (x.text[0] == "(" and x.left > places[-1])]
+    last = max(first, key=centre)
+    plain = [x for x in first if x is not last or x.text[0] != "("]
     named = _centred(places, plain, pitch, slack) or {}
     bottom = max(label.bottom for label in first)
     for row in later if named else ():

@@ -68,8 +68,13 @@ def _of_rows(plot: Plot, rows: Rows, series: list[Series]) -> Iterator[str]:
     filled = {datum.row for one in series for datum in one.data}
     if (unnamed := sum(not rows.names[row] for row in filled)) and not rows.is_thinned:
         yield f"No name was found for {unnamed} of its {len(filled)} categories."
-    empty = [name for row, name in enumerate(rows.names) if row not in filled]
-    if empty and not plot.axes:
+    low, high = plot.frame[1::2] if plot.is_sideways else plot.frame[::2]
+    empty = [
+        name
+        for row, (name, place) in enumerate(zip(rows.names, rows.places, strict=True))
+        if row not in filled and plot.bars and not (plot.axes and low < place < high)
+    ]
+    if empty:
         yield f'No mark was found for "{empty[0]}".'
     if plot.bars and plot.axes and not plot.axes[0].scale.is_zero_at(plot.bars.base):
         for one in (one for one in series if not one.trace and one.data[0].start is None):
@@ -111,7 +116,7 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
     bars = [bar.solid for stack in plot.bars.stacks for bar in stack] if plot.bars else []
     known = [grown(bar, _SHADOW, _SHADOW) for bar in bars]
     if legend.entries:
-        keyed = [part for entry in legend.entries for part in entry.parts]
+        keyed = legend.entries
         known += [grown(entry.key, 2 * _SHADOW, _SHADOW) for entry in legend.entries]
         known += [grown(around(keyed), 25, 15)] if holds_centre(frame, around(keyed)) else []
     accounted = Shelves(known)

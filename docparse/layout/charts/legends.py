@@ -1,7 +1,8 @@
 """What each paint stands for, from a legend with its names on either side of its keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from docparse.layout.charts.labels import Label
 from docparse.layout.charts.scene import Scene
@@ -11,6 +12,7 @@ from docparse.layout.geometry import (
     Shelves,
     around,
     centre,
+    clusters,
     height,
     middle,
     overlap_across,
@@ -24,18 +26,16 @@ _EXACT = 3  # the difference between paints that only rounding makes
 _BESIDE = 60.0  # points from a plot, within which a legend is its own
 _RIGHT_GAP, _LEFT_GAP = 2.4, 14.0  # font sizes; names on the left may be ragged
 _ROW_REACH, _COLUMN_REACH = 240.0, 45.0  # points from one key to the next
+_ENTRY_REACH = 110.0  # points between the entries of one legend
+_THICKEST_LINE, _SAME_SIZE = 3.0, 1.5  # points
+_CLOSE_GAP = 3.0  # points within which the gaps from key to name are alike
 _MOST_KEYS = 300
 
 
-@dataclass(eq=False)
 class Entry:
-    key: Solid
-    words: list[Label]
-    gap: float
-
-    @property
-    def parts(self) -> list[Placed]:
-        return [self.key, *self.words]
+    def __init__(self, key: Solid, words: list[Label], gap: float) -> None:
+        self.key, self.words, self.gap = key, words, gap
+        self.left, self.top, self.right, self.bottom = around([key, *words])
 
 
 @dataclass
@@ -76,10 +76,12 @@ def find_legend(
     sides = []
     for side in (1, -1):
         entries = list(filter(None, (reader.entry(key, side) for key in seeds)))
-        names = _matched(series, entries, plot)
-        gaps = sorted(entry.gap for entry in names.values())
-        sides.append((len(names), -gaps[0] if gaps else 0, side, names))
-    *_, side, names = max(sides, key=lambda found: found[:3])
+        for together in _standing_together(entries):
+            names = _matched(series, together, plot)
+            away = min(distance(entry.key, plot) for entry in together) // _BESIDE
+            gap = fmean(entry.gap for entry in names.values()) // _CLOSE_GAP
+            sides.append((len(names), -gap, -away, side, names))
+    *_, side, names = max(sides, key=lambda found: found[:4], default=(0, 0, 0, 1, {}))
     legend = Legend(names)
     others = [key for key in keys if key.paint not in (0, 0xFFFFFF) or key.paint in paints]
     legend.spare = _fellows(list(names.values()), others, reader, side, is_data)
@@ -87,6 +89,20 @@ def find_legend(
         _name_in_order(legend, series)
     is_beside = any(distance(entry.key, plot) < _BESIDE for entry in legend.entries)
     return legend if is_beside or len(legend.names) > max(1, len(series) / 2) else Legend()
+
+
+def _standing_together(entries: list[Entry]) -> Iterator[list[Entry]]:
+    """A legend's keys are of one size, unlike another chart's bars, and near each other."""
+    for _, near in clusters(entries, gap=_ENTRY_REACH):
+        lines = [
+            entry for entry in near if entry.key.is_stroke or height(entry.key) < _THICKEST_LINE
+        ]
+        boxes = [entry for entry in near if entry not in lines]
+        for alike in runs_of(boxes, lambda entry: width(entry.key), _SAME_SIZE) or [[]]:
+            markers = [
+                e for e in boxes if e not in alike and any(e.words == o.words for o in lines)
+            ]
+            yield alike + lines + markers
 
 
 def _matched(
@@ -98,7 +114,7 @@ def _matched(
             shade > _EXACT,
             # A marker on a line can have a number beside it; a legend's text is seldom one.
             entry.words[0].quantity is not None and not entry.words[0].text.isdigit(),
-            (entry.key.is_stroke or height(entry.key) < 3) != is_line,
+            (entry.key.is_stroke or height(entry.key) < _THICKEST_LINE) != is_line,
             shade,
             distance(entry.key, plot),
             index,
@@ -132,8 +148,7 @@ def _fellows(
                 abs(middle(key) - middle(entry.key)),
                 abs(centre(key) - centre(entry.key)),
             )
-            extent = around(entry.parts)
-            in_row = down < 2 and distance(key, extent) < 4 * entry.words[0].size
+            in_row = down < 2 and distance(key, entry) < 4 * entry.words[0].size
             if (in_row or (across < 2 and down < _COLUMN_REACH)) and not is_data(key):
                 other = reader.entry(key, side)
                 is_alike = other and abs(other.words[0].size - entry.words[0].size) < 0.3

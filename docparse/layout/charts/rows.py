@@ -9,13 +9,24 @@ from docparse.layout.charts.axes import Axis
 from docparse.layout.charts.categories import Named, pitch_of
 from docparse.layout.charts.groups import Group, groupings
 from docparse.layout.charts.labels import Label, text_of
+from docparse.layout.charts.legends import distance
 from docparse.layout.charts.plots import Plot
 from docparse.layout.charts.values import estimates
-from docparse.layout.geometry import overlap_across, runs_of, width
+from docparse.layout.geometry import (
+    centre,
+    grown,
+    holds_centre,
+    middle,
+    overlap_across,
+    runs_of,
+    width,
+)
 
 MOST_POINTS = 100  # a line with more is sampled
 _SAME_PLACE = 1.2
 _AXIS_DEPTH = 2.5  # font sizes from a plot to the numbers under it
+_BEYOND_THE_FRAME = 60.0  # points
+_NEAR = 4.0  # font sizes from a plot to its names; a table beside it is further off
 _FINER = 1, 2, 4, 5, 10  # samples from one tick to the next
 
 
@@ -43,14 +54,21 @@ def rows_of_bars(plot: Plot, labels: list[Label], axes: list[Axis]) -> tuple[Row
             named = {
                 place: words
                 for place, words in named.items()
-                if place in own or categories.are_aligned(words, known, plot.is_sideways)
+                if place in own
+                or (
+                    categories.are_aligned(words, known, plot.is_sideways)
+                    and _is_in_the_plot(place, words, plot, labels)
+                )
             }
             worded = sum(not words[0].quantity for words in known)
             share, words = (
                 round(len(known) / len(own), 1),
                 sum(len(text_of(w).split()) for w in known),
             )
-            merit = len(known) > 1, share, bool(worded), words, -len(groups)
+            is_near = any(
+                distance(x, plot.frame) < _NEAR * x.size for words in known for x in words
+            )
+            merit = len(known) > 1, share, is_near, bool(worded), words, -len(groups)
             attempts.append((merit, groups, named))
     alone = next(groupings(plot.bars.stacks))
     _, groups, named = max(attempts, key=lambda attempt: attempt[0], default=((), alone, {}))
@@ -77,11 +95,20 @@ def rows_of_traces(plot: Plot, labels: list[Label], axes: list[Axis]) -> Rows:
     return _rows(sorted(named), named, plot, labels, [])
 
 
+def _is_in_the_plot(place: float, words: list[Label], plot: Plot, labels: list[Label]) -> bool:
+    """Beyond the frame, a line of text is a category only if it has a number as the others do."""
+    low, high = plot.frame[1::2] if plot.is_sideways else plot.frame[::2]
+    room = grown(plot.frame, *(_BEYOND_THE_FRAME,) * 2)
+    along = middle if plot.is_sideways else centre
+    numbers = (x for x in labels if x.quantity and x not in words and holds_centre(room, x))
+    return low < place < high or any(abs(along(x) - place) < x.size for x in numbers)
+
+
 def _with_empty_places(places: list[float], plot: Plot) -> list[float]:
     """A category can have a name and no mark."""
     pitch = pitch_of(places)
     low, high = plot.frame[1::2] if plot.is_sideways else plot.frame[::2]
-    low, high = (low, high) if plot.axes else (low - pitch, high + pitch)
+    low, high = min(low, places[0] - pitch), max(high, places[-1] + pitch)
     empty = []
     for a, b in pairwise(places):
         if (count := round((b - a) / pitch)) > 1 and abs((b - a) / pitch - count) < 0.15:

@@ -27,6 +27,7 @@ _LEFT = re.compile(r"(?i)\b(?:lhs|left|linke?s?|gauche)\b")
 @dataclass(eq=False)
 class Series:
     paint: int
+    order: int = 0  # in which it was painted
     data: list[Datum] = field(default_factory=list)
     trace: Trace | None = None
     words: list[Label] = field(default_factory=list)  # of its name
@@ -54,7 +55,7 @@ def series_of_bars(bars: Bars, groups: list[Group], rows: Rows) -> list[Series]:
         seen: Counter[int] = Counter()
         for bar in (bar for stack in group.stacks for bar in stack):
             paint = bar.solid.paint
-            series = found.setdefault((paint, seen[paint]), Series(paint))
+            series = found.setdefault((paint, seen[paint]), Series(paint, bar.solid.order))
             series.data.append(datum_of(bar, bars.base, rows.nearest(group.place)))
             seen[paint] += 1
 

@@ -50,6 +50,7 @@ class _Reader:
         self.near = [
             x for x in scene.labels.touching(*grown(plot.frame, *_MARGIN)) if x not in ticks
         ]
+        self.own_scale: Scale | None = None
         self.is_numbered = False  # most of its marks have a number, whether or not it fits
 
     @property
@@ -104,6 +105,11 @@ class _Reader:
             found = values.agreeing(data, scale, set())
         else:
             found = values.as_printed(data, plot.is_sideways) if bars else {}
+        if plot.axes and not plot.traces and self.is_numbered and len(found) < len(data) / 2:
+            # Printed values that all fit one scale outrank an axis that was drawn by eye.
+            own = values.fitted_scale(data, plot.is_sideways)
+            if own and len(fitting := values.agreeing(data, own, set())) == len(data):
+                found, self.own_scale = fitting, own
         return set(found.values()) if len(found) >= len(data) / 2 else set()
 
     def _find_numbers(self, data: list[Datum]) -> None:
@@ -123,10 +129,11 @@ class _Reader:
     def _name(self, series: list[Series], rows: Rows) -> tuple[Legend, list[Series]]:
         if not series:
             return Legend(), series
-        looks = [(one.paint, one.is_line) for one in series]
+        drawn = sorted(series, key=lambda one: (bool(one.trace), one.order))
+        looks = [(one.paint, one.is_line) for one in drawn]
         legend = find_legend(looks, self.plot.frame, self.scene, self.plot.holds, self.used)
         for index, entry in legend.names.items():
-            series[index].words = entry.words
+            drawn[index].words = entry.words
         self.used.update(word for entry in legend.entries for word in entry.words)
         bars, traces = [s for s in series if not s.trace], [s for s in series if s.trace]
         is_keyed = len(bars) == len(rows.places) == sum(len(s.data) for s in bars if s.words)
@@ -178,7 +185,7 @@ class _Reader:
 
     def _scale_of(self, one: Series, series: list[Series]) -> Scale | None:
         axes = self.plot.axes
-        main = axes[0].scale
+        main = self.own_scale or axes[0].scale
         if len(axes) > 1 and not main.is_like(axes[1].scale, axes[0].places):
             if axis := axis_of(one, series, axes, self.near):
                 return axis.scale
@@ -238,7 +245,7 @@ class _Reader:
         found = values.agreeing(data, bars[0].scale, self.used) if bars[0].scale else {}
         self._take(found := found or values.sums(data, parts))
         name = Label("Total", 0, 0, 0, 0, 1)
-        return [Series(0, list(found), words=[name])] if found else []
+        return [Series(0, data=list(found), words=[name])] if found else []
 
     def _table(self, rows: Rows, series: list[Series]) -> Reading:
         unnamed = "Value" if len(series) == 1 else "Series {}"

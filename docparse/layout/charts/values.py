@@ -135,10 +135,17 @@ def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
     for fewest, scale in trials:
         if scale.slope and (scale.slope > 0) == is_sideways:
             found = agreeing(data, scale, set())
-            is_telling = len({label.text for label in found.values()}) > 1
-            if len(found) > most and len(found) >= fewest and is_telling:
+            if len(found) > most and len(found) >= fewest and _are_values(found):
                 best, most = scale, len(found)
     return best
+
+
+def _are_values(found: dict[Datum, Label]) -> bool:
+    """Not all the same, and not counting up or down as years do."""
+    labels = [found[datum] for datum in sorted(found, key=lambda datum: datum.place)]
+    steps = {b.value - a.value for a, b in pairwise(x.quantity for x in labels if x.quantity)}
+    are_years = all(x.text.isdigit() and len(x.text) == len("2024") for x in labels)
+    return bool(steps - {0}) and not (are_years and steps in ({1}, {-1}))
 
 
 def as_printed(data: list[Datum], is_sideways: bool) -> dict[Datum, Label]:
@@ -162,7 +169,7 @@ def as_printed(data: list[Datum], is_sideways: bool) -> dict[Datum, Label]:
         for (a, p), (b, q) in pairwise(values):
             if q < p if abs(b - a) > 1 else abs(q - p) > _ALIKE * largest:
                 return {}
-    return found if len({label.text for label in found.values()}) > 1 else {}
+    return found if _are_values(found) else {}
 
 
 def sums(ends: list[Datum], parts: list[Datum]) -> dict[Datum, Label]:

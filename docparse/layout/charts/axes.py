@@ -19,6 +19,17 @@ _ALIGNMENTS: tuple[tuple[bool, Callable[[Label], float]], ...] = (
 _AT_ZERO = 6  # half points
 _STRANGERS = 3  # other numbers that may stand between two ticks
 _MULTIPLIER = re.compile(r"1e([-−+]?\d+)|[×x] ?10\^?([-−]?\d+)")
+_LARGEST_POWER, _LARGEST_MULTIPLIER = 300, 30  # counts
+_SAME_SCALE = 3  # ratios
+# In points:
+_IN_LINE, _CLOSEST_TICKS, _UNEVEN = 2.4, 4, 1.6
+_SAME_SIZE, _THICKEST_TICK = 0.6, 2.5
+_LONGER = 0.5
+# In font sizes:
+_DIGIT_RISE, _MULTIPLIER_BEFORE = 0.05, 3
+_MULTIPLIER_AFTER, _MULTIPLIER_ABOVE = 5, 6
+_TICK_OFFSET, _SAME_OFFSET = 0.45, 0.3
+_UNEVEN_SHARE, _SAME_RISE, _MOST_TICKS = 0.05, 0.02, 0.7  # shares
 
 
 @dataclass(eq=False)
@@ -30,7 +41,7 @@ class Scale:
 
     def value(self, place: float) -> float:
         scaled = self.slope * place + self.intercept
-        return float(10 ** min(scaled, 300) if self.is_logarithmic else scaled)
+        return float(10 ** min(scaled, _LARGEST_POWER) if self.is_logarithmic else scaled)
 
     def place(self, value: float) -> float:
         return ((math.log10(value) if self.is_logarithmic else value) - self.intercept) / self.slope
@@ -39,7 +50,9 @@ class Scale:
         return abs(self.value(place)) < _AT_ZERO * self.precision(place)
 
     def is_like(self, other: "Scale", places: tuple[float, float]) -> bool:
-        return all(abs(self.value(p) - other.value(p)) < 3 * self.precision(p) for p in places)
+        return all(
+            abs(self.value(p) - other.value(p)) < _SAME_SCALE * self.precision(p) for p in places
+        )
 
     def precision(self, place: float) -> float:
         """What half a point on the page is worth."""
@@ -70,7 +83,7 @@ def find_axes(labels: list[Label], inks: list[Ink]) -> list[Axis]:
     numbers = [label for label in labels if label.quantity]
     runs: list[_Run] = []
     for is_level, edge in _ALIGNMENTS:
-        for line in runs_of(numbers, edge, 2.4):
+        for line in runs_of(numbers, edge, _IN_LINE):
             if len(line) > 1:
                 line.sort(key=lambda label: _place(label, is_level) * (1 if is_level else -1))
                 runs += _runs_in(line, is_level)
@@ -92,7 +105,11 @@ class _Run:
 
 
 def _place(label: Label, is_level: bool) -> float:
-    return centre(label) if is_level else middle(label) - 0.05 * label.size * bool(label.segment)
+    return (
+        centre(label)
+        if is_level
+        else middle(label) - _DIGIT_RISE * label.size * bool(label.segment)
+    )
 
 
 def _runs_in(line: list[Label], is_level: bool) -> Iterator[_Run]:
@@ -123,16 +140,22 @@ def _chains(values: list[float], places: list[float], sizes: list[float]) -> Ite
     for first in range(len(values)):
         for second in range(first + 1, min(first + 2 + _STRANGERS, len(values))):
             rise, step = values[second] - values[first], abs(places[second] - places[first])
-            if not rise > 0 or step < 4 or (first, second) in seen:
+            if not rise > 0 or step < _CLOSEST_TICKS or (first, second) in seen:
                 continue
             chain = [first, second]
             for index in range(second + 1, len(values)):
                 last = chain[-1]
                 if index - last > 1 + _STRANGERS:
                     break
-                is_even = abs(abs(places[index] - places[last]) - step) < 1.6 + 0.05 * step
-                is_alike = abs(sizes[index] - sizes[first]) < 0.6
-                if is_even and is_alike and abs((values[index] - values[last]) / rise - 1) < 0.02:
+                is_even = (
+                    abs(abs(places[index] - places[last]) - step) < _UNEVEN + _UNEVEN_SHARE * step
+                )
+                is_alike = abs(sizes[index] - sizes[first]) < _SAME_SIZE
+                if (
+                    is_even
+                    and is_alike
+                    and abs((values[index] - values[last]) / rise - 1) < _SAME_RISE
+                ):
                     seen.add((last, index))
                     chain.append(index)
                     step = abs(places[index] - places[first]) / (len(chain) - 1)
@@ -159,13 +182,23 @@ def _multiplier(
 ) -> tuple[float, list[Label]]:
     """Such as 1e6, at the axis's far end."""
     if is_level:
-        corner = Box(box.right - 3 * size, box.top, box.right + 5 * size, box.bottom + 2 * size)
+        corner = Box(
+            box.right - _MULTIPLIER_BEFORE * size,
+            box.top,
+            box.right + _MULTIPLIER_AFTER * size,
+            box.bottom + 2 * size,
+        )
     else:
-        corner = Box(box.left - size, box.top - 6 * size, box.right + 2 * size, box.top + size)
+        corner = Box(
+            box.left - size,
+            box.top - _MULTIPLIER_ABOVE * size,
+            box.right + 2 * size,
+            box.top + size,
+        )
     for label in (label for label in labels if shared_area(label, corner) > 0):
         if found := _MULTIPLIER.fullmatch(label.text):
             power = int((found[1] or found[2]).replace("−", "-"))
-            return 10.0 ** max(min(power, 30), -30), [label]
+            return 10.0 ** max(min(power, _LARGEST_MULTIPLIER), -_LARGEST_MULTIPLIER), [label]
     return 1, []
 
 
@@ -176,14 +209,18 @@ def _snapped(
     reach = 2 * size
     if is_level:
         near = (i for i in inks if i.top < box.bottom + reach and i.bottom > box.top - reach)
-        marks = [centre(i) for i in near if width(i) < 2.5 and height(i) > width(i) + 0.5]
+        marks = [
+            centre(i) for i in near if width(i) < _THICKEST_TICK and height(i) > width(i) + _LONGER
+        ]
     else:
         near = (i for i in inks if i.left < box.right + reach and i.right > box.left - reach)
-        marks = [middle(i) for i in near if height(i) < 2.5 and width(i) > height(i) + 0.5]
+        marks = [
+            middle(i) for i in near if height(i) < _THICKEST_TICK and width(i) > height(i) + _LONGER
+        ]
     nearest = [min(marks, key=lambda mark: abs(mark - place), default=-99.0) for place in places]
     pairs = zip(nearest, places, strict=True)
-    shifts = [mark - place for mark, place in pairs if abs(mark - place) < 0.45 * size]
-    if len(shifts) == len(places) and max(shifts) - min(shifts) < 0.3 * size:
+    shifts = [mark - place for mark, place in pairs if abs(mark - place) < _TICK_OFFSET * size]
+    if len(shifts) == len(places) and max(shifts) - min(shifts) < _SAME_OFFSET * size:
         return nearest, True
     shift = median(shifts) if len(shifts) > len(places) / 3 else 0
-    return [place + shift for place in places], len(shifts) > 0.7 * len(places)
+    return [place + shift for place in places], len(shifts) > _MOST_TICKS * len(places)

@@ -16,6 +16,14 @@ _THINNEST, _THICKEST = 1.5, 160.0
 _MOST_TEXTS = 3  # on one bar; more make it a background
 _THINNEST_BACKGROUND = 4.0
 _MOST_SOLIDS = 3000
+# Ratios:
+_ROOT_OF_THICKNESS, _NEXT_SLOT, _THINNER = 0.2, 1.6, 0.55
+_THICKER, _APART = 1.5, 0.45
+_AS_THICK = 1.2
+# In points:
+_SAME_PLACE, _SQUARE, _SHORTEST = 1.2, 0.5, 6
+_NO_LENGTH, _OVERLAP = 0.05, 0.3
+_SAME_SLOT, _LEAST_VISIBLE = 0.3, 0.3  # shares
 
 
 @dataclass(eq=False, slots=True)
@@ -72,10 +80,10 @@ def _bar(solid: Solid, is_sideways: bool) -> Bar:
 
 def _families(solids: list[Solid], is_sideways: bool) -> Iterator[Bars]:
     bars = [b for s in solids if _THINNEST < (b := _bar(s, is_sideways)).thickness < _THICKEST]
-    for alike in runs_of(bars, lambda bar: bar.thickness**0.5, 0.2):
+    for alike in runs_of(bars, lambda bar: bar.thickness**0.5, _ROOT_OF_THICKNESS):
         if len(alike) < 2:
             continue
-        step = min(1.2, 0.3 * alike[0].thickness)
+        step = min(_SAME_PLACE, _SAME_SLOT * alike[0].thickness)
         piles = [pile for slot in runs_of(alike, lambda b: b.place, step) for pile in _piles(slot)]
         for base, standing in _on_common_bases(piles):
             stacks = [_as_seen(pile, base) for pile in standing]
@@ -122,9 +130,14 @@ def _vary(stacks: list[Stack]) -> bool:
     shapes = {(round(stack[0].end), *(round(bar.length) for bar in stack)) for stack in stacks}
     bars = [bar for stack in stacks for bar in stack]
     visible = sum(bar.length > 2 and bar.solid.paint != WHITE for bar in bars)
-    are_markers = all(abs(bar.length - bar.thickness) < 0.5 for bar in bars)
+    are_markers = all(abs(bar.length - bar.thickness) < _SQUARE for bar in bars)
     longest = max(bar.length for bar in bars)
-    return len(shapes) > 1 and not are_markers and visible > 0.3 * len(bars) and longest > 6
+    return (
+        len(shapes) > 1
+        and not are_markers
+        and visible > _LEAST_VISIBLE * len(bars)
+        and longest > _SHORTEST
+    )
 
 
 def _as_seen(pile: Stack, base: float) -> Stack:
@@ -153,7 +166,7 @@ def _as_seen(pile: Stack, base: float) -> Stack:
                 seen[-1].end = base + side * high
             else:
                 seen.append(replace(top, start=base + side * low, end=base + side * high))
-    return [bar for bar in seen if bar.length > 0.05] or pile[:1]
+    return [bar for bar in seen if bar.length > _NO_LENGTH] or pile[:1]
 
 
 def _completed(bars: Bars, solids: list[Solid]) -> Bars:
@@ -162,25 +175,28 @@ def _completed(bars: Bars, solids: list[Solid]) -> Bars:
     usual = median(stack[0].thickness for stack in bars.stacks)
     places = [stack[0].place for stack in bars.stacks]
     steps = sorted(b - a for a, b in pairwise(places))
-    reach = 1.6 * max(steps[len(steps) * 2 // 3], usual)
+    reach = _NEXT_SLOT * max(steps[len(steps) * 2 // 3], usual)
     wholes = [solid for solid in solids if solid not in own]
     others = [_bar(part, bars.is_sideways) for s in wholes for part in _tiles(s, usual, bars)]
     others = [
         bar
         for bar in others
-        if 0.55 * usual < bar.thickness < 1.5 * usual
+        if _THINNER * usual < bar.thickness < _THICKER * usual
         and places[0] - reach < bar.place < places[-1] + reach
-        and all(abs(bar.place - place) > 0.45 * (usual + bar.thickness) - 0.3 for place in places)
+        and all(
+            abs(bar.place - place) > _APART * (usual + bar.thickness) - _OVERLAP for place in places
+        )
     ]
     floating = []
-    for slot in runs_of(others, lambda bar: bar.place, 1.2):
+    for slot in runs_of(others, lambda bar: bar.place, _SAME_PLACE):
         for pile in _piles(slot):
             if any(
                 abs(end - bars.base) < _NEAR_THE_LINE
                 for bar in pile
                 for end in (bar.start, bar.end)
             ):
-                bars.stacks.append(_as_seen(pile, bars.base))
+                bars.stacks.append(stack := _as_seen(pile, bars.base))
+                stack[0].start = bars.base
             elif len(pile) == 1 and abs(pile[0].thickness - usual) < 1:
                 floating += pile
     bars.stacks.sort(key=lambda stack: stack[0].place)
@@ -191,8 +207,8 @@ def _completed(bars: Bars, solids: list[Solid]) -> Bars:
 def _tiles(solid: Solid, thickness: float, bars: Bars) -> tuple[Solid, ...]:
     """Two bars of a histogram that are equally long were taken for one."""
     sizes = [_bar(part, bars.is_sideways).thickness for part in solid.parts]
-    is_wider = _bar(solid, bars.is_sideways).thickness > 1.5 * thickness
-    return solid.parts if sizes and is_wider and max(sizes) < 1.2 * thickness else (solid,)
+    is_wider = _bar(solid, bars.is_sideways).thickness > _THICKER * thickness
+    return solid.parts if sizes and is_wider and max(sizes) < _AS_THICK * thickness else (solid,)
 
 
 def _steps(floating: list[Bar], bars: Bars) -> list[Stack]:

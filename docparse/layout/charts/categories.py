@@ -15,26 +15,43 @@ _FIRST_LINE = 4.0  # font sizes from the axis, at most
 _NEXT_LINE = 0.62  # font sizes between the lines of one name
 _EXACTLY = 1.8  # points by which a centred word may miss its place
 _FURTHEST_NAME = 30.0  # font sizes left of a sideways bar
+# In points:
+_SAME_PLACE, _LONE_PITCH, _CENTRED = 0.5, 60.0, 3
+_SAME_SIZE, _FLUSH = 0.3, 0.3
+_LEAST_ANCHOR, _IN_LINE = 4, 2.5
+# Shares:
+_SLOT, _OFF_CENTRE, _MIDDLE = 0.6, 0.22, 0.3
+_UNWRAPPED, _SAME_ANCHOR = 0.5, 0.5
+_OWN_SLOT = 0.55
+# In font sizes:
+_SLANT_DEPTH, _SAME_ROW, _SAME_TOP = 1.5, 0.4, 0.6
+_SLANT_WIDTH, _SLANT_END = 1.5, 0.4
+_WIDEST_SPACE, _WORD_GAP, _TALLEST_NAME = 0.8, 0.9, 2.6
+_INDENT, _OVER_THE_BAR = 1.5, 1.4
+_NEXT_TIER = 2.5
+_OVERFULL, _WIDEST_NAME, _WIDEST_LINE = 1.05, 2.1, 1.1  # ratios
 
 
 def pitch_of(places: list[float]) -> float:
-    steps = sorted(b - a for a, b in pairwise(places) if b - a > 0.5)
-    return steps[len(steps) // 4] if steps else 60.0
+    steps = sorted(b - a for a, b in pairwise(places) if b - a > _SAME_PLACE)
+    return steps[len(steps) // 4] if steps else _LONE_PITCH
 
 
 def names_below(places: list[float], floor: float, labels: list[Label]) -> Named:
     """Level names are centred on their places. A note under the axis is not."""
     pitch = pitch_of(places)
-    under = _under(places[0] - 0.6 * pitch, places[-1] + 0.6 * pitch, floor, labels)
+    under = _under(places[0] - _SLOT * pitch, places[-1] + _SLOT * pitch, floor, labels)
     if not under:
         return {}
-    slanted = [x for x in under if not x.segment and x.top < under[0].top + 1.5 * x.size]
+    slanted = [x for x in under if not x.segment and x.top < under[0].top + _SLANT_DEPTH * x.size]
     if len(slanted) > 1 and (named := _slanted(places, slanted, pitch)):
         return named
-    first, *later = runs_of((x for x in under if x.segment), middle, 0.4 * under[0].size) or [[]]
+    first, *later = runs_of((x for x in under if x.segment), middle, _SAME_ROW * under[0].size) or [
+        []
+    ]
     if not first or first[0].top > floor + _FIRST_LINE * first[0].size:
         return {}
-    slack = max(0.22 * pitch, 3)
+    slack = max(_OFF_CENTRE * pitch, _CENTRED)
     # A unit in brackets can stand at the end of the line: (FY).
     last = max(first, key=centre)
     plain = [x for x in first if x is not last or x.text[0] != "("]
@@ -43,11 +60,13 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
     for row in later if named else ():
         is_near = row[0].top - bottom < _NEXT_LINE * row[0].size
         more = (
-            (_flush_left(named, row, pitch) or _centred(places, row, pitch, 3)) if is_near else None
+            (_flush_left(named, row, pitch) or _centred(places, row, pitch, _CENTRED))
+            if is_near
+            else None
         )
         if (
             not more
-            or abs(row[0].size - first[0].size) > 0.3
+            or abs(row[0].size - first[0].size) > _SAME_SIZE
             or _names_the_axis(more, named, pitch)
         ):
             break
@@ -60,9 +79,11 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
 def places_named_below(left: float, right: float, floor: float, labels: list[Label]) -> list[float]:
     """Where the first line of names stands, for lines whose own points do not tell."""
     under = [x for x in _under(left, right, floor, labels) if x.top < floor + _FIRST_LINE * x.size]
-    first = [label for label in under if label.top < under[0].top + 0.6 * label.size]
-    if first and not first[0].segment and width(first[0]) > 1.5 * first[0].size:
-        return sorted(label.right - 0.4 * label.size for label in first)  # they end at their tick
+    first = [label for label in under if label.top < under[0].top + _SAME_TOP * label.size]
+    if first and not first[0].segment and width(first[0]) > _SLANT_WIDTH * first[0].size:
+        return sorted(
+            label.right - _SLANT_END * label.size for label in first
+        )  # they end at their tick
     return sorted(map(centre, first))
 
 
@@ -84,7 +105,7 @@ def _centred(places: list[float], row: list[Label], pitch: float, slack: float) 
     named: Named = {}
     for label in sorted(row, key=centre):
         is_own = abs(_nearest(places, centre(label)) - centre(label)) < slack
-        parts = words_of(label) if width(label) > 1.05 * pitch or not is_own else [label]
+        parts = words_of(label) if width(label) > _OVERFULL * pitch or not is_own else [label]
         runs: Named = {}
         for part in parts:
             runs.setdefault(_nearest(places, centre(part)), []).append(part)
@@ -96,8 +117,8 @@ def _centred(places: list[float], row: list[Label], pitch: float, slack: float) 
     room = pitch_of(sorted(named)) if len(named) > 1 else pitch
     fits = all(
         abs(centre(around(words)) - place) < slack
-        and width(around(words)) < 2.1 * max(room, pitch)
-        and all(b.left - a.right < 0.8 * a.size for a, b in pairwise(words))
+        and width(around(words)) < _WIDEST_NAME * max(room, pitch)
+        and all(b.left - a.right < _WIDEST_SPACE * a.size for a, b in pairwise(words))
         for place, words in named.items()
     )
     return named if fits else None
@@ -108,9 +129,9 @@ def _flush_left(named: Named, row: list[Label], pitch: float) -> Named | None:
     more: Named = {}
     for label in row:
         place = next(
-            (at for at, words in named.items() if abs(words[0].left - label.left) < 0.3), None
+            (at for at, words in named.items() if abs(words[0].left - label.left) < _FLUSH), None
         )
-        if place is None or width(label) > 1.1 * pitch:
+        if place is None or width(label) > _WIDEST_LINE * pitch:
             return None
         more[place] = [label]
     return more
@@ -128,26 +149,28 @@ def _names_the_axis(line: Named, named: Named, pitch: float) -> bool:
     if place not in named:
         return len(named) > 2
     own, above = width(around(words)), width(around(named[place]))
-    is_in_the_middle = abs(place - (min(named) + max(named)) / 2) < 0.3 * pitch
+    is_in_the_middle = abs(place - (min(named) + max(named)) / 2) < _MIDDLE * pitch
     is_number = not any(map(str.isalpha, text_of(named[place])))
-    return own > pitch or (is_in_the_middle and (is_number or own + above < 0.5 * pitch))
+    return own > pitch or (is_in_the_middle and (is_number or own + above < _UNWRAPPED * pitch))
 
 
 def _slanted(places: list[float], labels: list[Label], pitch: float) -> Named:
     """They hang from their place by their end, their start or their middle."""
     anchors: list[Callable[[Label], float]] = [
         centre,
-        lambda label: label.right - 0.4 * label.size,
-        lambda label: label.left + 0.4 * label.size,
+        lambda label: label.right - _SLANT_END * label.size,
+        lambda label: label.left + _SLANT_END * label.size,
     ]
     attempts = []
     for anchor in anchors:
-        own = [x for x in labels if places[0] - 0.6 * pitch < anchor(x) < places[-1] + 0.6 * pitch]
+        own = [
+            x for x in labels if places[0] - _SLOT * pitch < anchor(x) < places[-1] + _SLOT * pitch
+        ]
         misses = [anchor(label) - _nearest(places, anchor(label)) for label in own]
         named: Named = {}
         for label in own:
             named.setdefault(_nearest(places, anchor(label)), []).append(label)
-        if len(named) > 1 and max(misses) - min(misses) < max(0.5 * pitch, 4):
+        if len(named) > 1 and max(misses) - min(misses) < max(_SAME_ANCHOR * pitch, _LEAST_ANCHOR):
             attempts.append((len(named), -sum(map(abs, misses)), named))
     return max(attempts, key=lambda attempt: attempt[:2], default=(0, 0, {}))[2]
 
@@ -164,14 +187,14 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
         for label in labels
         if label.segment
         and -2 < gap(label) < _FURTHEST_NAME * label.size
-        and places[0] - 0.6 * pitch < middle(label) < places[-1] + 0.6 * pitch
+        and places[0] - _SLOT * pitch < middle(label) < places[-1] + _SLOT * pitch
     ]
     lines = []
     for row in runs_of(beside, middle, 2):
         row.sort(key=gap)
         line = row[:1]
         for label in row[1:]:
-            if gap(label) - gap(line[-1]) - width(line[-1]) < 0.9 * label.size:
+            if gap(label) - gap(line[-1]) - width(line[-1]) < _WORD_GAP * label.size:
                 line.append(label)
         lines.append(line)
     # The names are one column: what lies beyond it is another's.
@@ -181,22 +204,24 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
     for line in lines:
         box, place = around(line), _nearest(places, middle(line[0]))
         is_in_column = column and box.right > column.left - 1 and box.left < column.right + 1
-        if is_in_column and abs(middle(box) - place) < min(0.55 * pitch, 2.6 * line[0].size):
+        if is_in_column and abs(middle(box) - place) < min(
+            _OWN_SLOT * pitch, _TALLEST_NAME * line[0].size
+        ):
             named.setdefault(place, []).extend(line)
-    slack = max(0.3 * pitch, 3)
+    slack = max(_MIDDLE * pitch, _CENTRED)
     return {at: words for at, words in named.items() if abs(middle(around(words)) - at) < slack}
 
 
 def names_along(places: list[float], base: float, thickness: float, labels: list[Label]) -> Named:
     """Written on sideways bars, or just over them, from their start."""
-    starts = [x for x in labels if x.segment and -3 < x.left - base < 1.5 * x.size]
+    starts = [x for x in labels if x.segment and -_CENTRED < x.left - base < _INDENT * x.size]
     attempts = []
-    for low, high in ((-0.3, 0.3), (-0.5, None)):
+    for low, high in ((-_MIDDLE, _MIDDLE), (-0.5, None)):
         named: Named = {}
         for place in places:
             for label in starts:
                 offset = middle(label) - place
-                is_over = -1.4 * label.size < offset + thickness / 2 < 0
+                is_over = -_OVER_THE_BAR * label.size < offset + thickness / 2 < 0
                 if is_over if high is None else low * thickness < offset < high * thickness:
                     named.setdefault(place, []).append(label)
         attempts.append(named)
@@ -214,7 +239,7 @@ def outer_names(named: Named, labels: list[Label]) -> Named:
     places, pitch = sorted(named), pitch_of(sorted(named))
     below = _under(places[0] - pitch / 2, places[-1] + pitch / 2, last.bottom + 1, labels)
     tier = sorted((x for x in below if x.top < below[0].top + 2), key=centre)
-    if len(tier) < 2 or tier[0].top > last.bottom + 2.5 * last.size:
+    if len(tier) < 2 or tier[0].top > last.bottom + _NEXT_TIER * last.size:
         return {}
     outer: Named = {}
     for index, label in enumerate(tier):
@@ -223,8 +248,8 @@ def outer_names(named: Named, labels: list[Label]) -> Named:
         # Centred under its run, or else under the run's first name.
         end = 2 * centre(label) - places[0] + pitch / 2
         if (
-            all(abs(_nearest(sorted(named), centre(x)) - centre(x)) < 3 for x in tier)
-            and abs(centre(tier[0]) - min(named)) < 3
+            all(abs(_nearest(sorted(named), centre(x)) - centre(x)) < _CENTRED for x in tier)
+            and abs(centre(tier[0]) - min(named)) < _CENTRED
         ):
             end = centre(tier[index + 1]) - pitch / 2 if index + 1 < len(tier) else places[-1] + 1
         outer |= {place: [label] for place in places if place < end}
@@ -237,6 +262,7 @@ def are_aligned(words: list[Label], others: list[list[Label]], is_sideways: bool
     box, boxes = around(words), list(map(around, others))
     edges = ("left", "right") if is_sideways else ("top",)
     is_in_line = any(
-        abs(getattr(box, edge) - median(getattr(b, edge) for b in boxes)) < 2.5 for edge in edges
+        abs(getattr(box, edge) - median(getattr(b, edge) for b in boxes)) < _IN_LINE
+        for edge in edges
     )
-    return is_in_line and abs(words[0].size - others[0][0].size) < 0.3
+    return is_in_line and abs(words[0].size - others[0][0].size) < _SAME_SIZE

@@ -36,6 +36,11 @@ _LONGEST_TICK = 4.0
 _BEYOND = 1.3  # steps between categories
 _BACKDROP = 0.9  # of the plot's width or height, is a band behind the marks
 _MOST_LISTED = 4
+# In points:
+_LEGEND_SIDE, _LEGEND_TOP = 25, 15
+_STRAIGHT, _LEAST_BEND = 0.5, 1.2
+_LABEL_BOX = 5  # ratios
+_LEAST_SLANT = 0.02  # shares
 
 
 class Audit(NamedTuple):
@@ -118,7 +123,11 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
     if legend.entries:
         keyed = legend.entries
         known += [grown(entry.key, 2 * _SHADOW, _SHADOW) for entry in legend.entries]
-        known += [grown(around(keyed), 25, 15)] if holds_centre(frame, around(keyed)) else []
+        known += (
+            [grown(around(keyed), _LEGEND_SIDE, _LEGEND_TOP)]
+            if holds_centre(frame, around(keyed))
+            else []
+        )
     accounted = Shelves(known)
     # With no axis to show where it ends, a chart may go on beyond the bars that were found.
     beyond = 0 if plot.axes else _BEYOND * pitch_of(rows.places)
@@ -132,7 +141,7 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
         if any(encloses(box, mark) for box in accounted.touching(*around([mark]))):
             return False
         texts = scene.labels.within(mark)
-        is_label_box = texts and area(mark) < 5 * sum(map(area, texts))
+        is_label_box = texts and area(mark) < _LABEL_BOX * sum(map(area, texts))
         return not is_label_box and not plot.holds(mark)
 
     def is_backdrop(mark: Placed) -> bool:
@@ -155,7 +164,9 @@ def _is_tick(mark: Placed, frame: Box) -> bool:
 
 def _is_grid(ink: Ink, frame: Box) -> bool:
     """A border, or all the grid lines as one path."""
-    is_square = all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 0.5 for a, b in pairwise(ink.points))
+    is_square = all(
+        min(abs(a[0] - b[0]), abs(a[1] - b[1])) < _STRAIGHT for a, b in pairwise(ink.points)
+    )
     return encloses(ink, frame, -1) or (is_square and width(ink) > _BACKDROP * width(frame))
 
 
@@ -165,4 +176,6 @@ def _is_thick(mark: Placed) -> bool:
 
 def _is_bent(mark: Placed) -> bool:
     """Not a tick, a grid line or an error bar."""
-    return min(width(mark), height(mark)) > max(1.2, 0.02 * max(width(mark), height(mark)))
+    return min(width(mark), height(mark)) > max(
+        _LEAST_BEND, _LEAST_SLANT * max(width(mark), height(mark))
+    )

@@ -8,6 +8,13 @@ from docparse.layout.geometry import Shelves, around, centre, grown, overlap_dow
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
+# In font sizes:
+_DETACHED, _WRAPPED, _NEXT_LINE = 2.5, 0.5, 0.9
+_TITLE_GAP, _NAME_GAP = 4, 1.6
+_TITLE_REACH, _NAME_REACH = 70, 45  # in points
+_CENTRED = 0.12  # shares
+_WIDEST_TITLE = 1.4  # ratios
+
 
 @dataclass
 class Extent:
@@ -23,7 +30,7 @@ def extent_of(reading: Reading, text: Shelves[Segment], taken: set[Segment]) -> 
     top = Box(box.left, box.top, box.right, min(reading.box.top, box.bottom))
     title = _centred_lines(reading.frame or reading.box, top, text, taken | own, upwards=True)[::-1]
     below = _centred_lines(reading.frame or reading.box, box, text, taken | own, upwards=False)
-    if below and title and box.top - title[-1].bottom > 2.5 * title[-1].size:
+    if below and title and box.top - title[-1].bottom > _DETACHED * title[-1].size:
         title = []  # it stands under the chart above, as this one's does
     inside = [s for s in text.within(box) if not patterns.CAPTION.match(s.text)]
     segments = sorted({*own, *inside, *below} - taken - set(title), key=lambda s: s.order)
@@ -35,7 +42,9 @@ def _centred_lines(
     drawing: Box, box: Box, text: Shelves[Segment], taken: set[Segment], upwards: bool
 ) -> list[Segment]:
     """A title above, or an axis's name below, nearest line first. A caption stays a block."""
-    top, bottom = (box.top - 70, box.bottom) if upwards else (box.bottom, box.bottom + 45)
+    top, bottom = (
+        (box.top - _TITLE_REACH, box.bottom) if upwards else (box.bottom, box.bottom + _NAME_REACH)
+    )
     near = [
         s
         for s in text.touching(box.left, top, box.right, bottom)
@@ -43,7 +52,7 @@ def _centred_lines(
     ]
     lines: list[Segment] = []
     for segment in sorted(near, key=lambda segment: segment.baseline, reverse=upwards):
-        if min(abs(centre(segment) - centre(b)) for b in (drawing, box)) > 0.12 * width(box):
+        if min(abs(centre(segment) - centre(b)) for b in (drawing, box)) > _CENTRED * width(box):
             continue
         gap = -overlap_down(segment, lines[-1] if lines else box) / segment.size
         is_text = (
@@ -51,12 +60,12 @@ def _centred_lines(
             or patterns.SOURCE_NOTE.match(segment.text)
             or segment.text.endswith((".", ":"))
         )
-        if is_text and lines and gap < 0.5:
+        if is_text and lines and gap < _WRAPPED:
             return []  # they were its later lines
         if (
             is_text
-            or gap > (0.9 if lines else 4 if upwards else 1.6)
-            or width(segment) > 1.4 * width(box)
+            or gap > (_NEXT_LINE if lines else _TITLE_GAP if upwards else _NAME_GAP)
+            or width(segment) > _WIDEST_TITLE * width(box)
         ):
             break
         lines.append(segment)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from docparse.layout.geometry import around, middle, runs_of
+from docparse.layout.measures import SAME_LINE
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.page import Word
@@ -15,6 +16,9 @@ _WIDEST_SPACE, _WIDEST_MONO_SPACE = 0.42, 0.65  # in font sizes
 _OFF_THE_LINE = 0.15  # font sizes
 _LEAST_PROSE = 5  # lines in a run that is surely no label
 _HAS_DIGIT = re.compile(r"\d")
+_LONGEST_NAME, _LARGEST_POWER = 8, 30  # counts
+_DIGIT_GROUP_GAP = 0.34  # in font sizes
+_RAISED = 0.9  # ratios of sizes
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ def find_labels(survey: Survey) -> list[Label]:
 
 def _is_short(segment: Segment) -> bool:
     """A column of long names beside bars looks like prose."""
-    return len(segment.words) < 8
+    return len(segment.words) < _LONGEST_NAME
 
 
 def _pieces(segment: Segment) -> list[Label]:
@@ -97,7 +101,7 @@ def _pieces(segment: Segment) -> list[Label]:
 
 def _is_group(before: Word, word: Word) -> bool:
     """As in 12 500."""
-    is_close = word.left - before.right < 0.34 * word.size
+    is_close = word.left - before.right < _DIGIT_GROUP_GAP * word.size
     return is_close and before.text[-1].isdigit() and bool(re.match(r"\d{3}(?!\d)", word.text))
 
 
@@ -105,10 +109,12 @@ def _label(words: list[Word], segment: Segment, part: Segment) -> Label:
     label = Label(part.text, *around([part]), part.size, words[0].font.colour, segment)
     base, *raised = words
     label.quantity = quantity_of(part.text)
-    if raised and all(w.size < 0.9 * base.size and w.baseline < base.baseline - 1 for w in raised):
+    if raised and all(
+        w.size < _RAISED * base.size and w.baseline < base.baseline - 1 for w in raised
+    ):
         script = "".join(word.text for word in raised)
         exponent = quantity_of(script)
-        if base.text.lstrip("×x") == "10" and exponent and abs(exponent.value) < 30:
+        if base.text.lstrip("×x") == "10" and exponent and abs(exponent.value) < _LARGEST_POWER:
             label.text, label.quantity = f"{base.text}^{script}", Quantity(10**exponent.value)
         elif script not in "%$€":  # it calls a note
             label.text, label.quantity = base.text, quantity_of(base.text)
@@ -137,7 +143,7 @@ def text_of(labels: list[Label]) -> str:
     """Line by line. Turned and slanted lines stand side by side."""
     if not labels:
         return ""
-    lines = runs_of(labels, middle, 0.5 * labels[0].size) if labels[0].segment else [labels]
+    lines = runs_of(labels, middle, SAME_LINE * labels[0].size) if labels[0].segment else [labels]
     text = ""
     for line in lines:
         words = " ".join(label.text for label in sorted(line, key=lambda label: label.left))

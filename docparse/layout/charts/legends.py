@@ -6,7 +6,7 @@ from statistics import fmean
 
 from docparse.layout.charts.labels import Label
 from docparse.layout.charts.scene import Scene
-from docparse.layout.charts.solids import SAME_PAINT, Solid, difference
+from docparse.layout.charts.solids import SAME_PAINT, WHITE, Solid, difference
 from docparse.layout.geometry import (
     Placed,
     Shelves,
@@ -30,6 +30,11 @@ _ENTRY_REACH = 110.0  # points between the entries of one legend
 _THICKEST_LINE, _SAME_SIZE = 3.0, 1.5  # points
 _CLOSE_GAP = 3.0  # points within which the gaps from key to name are alike
 _MOST_KEYS = 300
+# In points:
+_OWN_REACH, _SHARED_REACH = 50.0, 600.0
+_SAME_TYPE, _OVERLAP = 0.3, 1.5
+_ENTRY_GAP, _WIDEST_SPACE, _NEXT_LINE = 4, 0.8, 0.55  # in font sizes
+_MOST_LINES = 3  # counts
 
 
 class Entry:
@@ -65,7 +70,7 @@ def find_legend(
     used: set[Label],
 ) -> Legend:
     """Each series is a paint, and whether it is a line. Several charts may share one legend."""
-    reach = 50.0 if len(series) == 1 else 600.0
+    reach = _OWN_REACH if len(series) == 1 else _SHARED_REACH
     near = sorted(scene.small_marks, key=lambda mark: distance(mark, plot))
     keys = [key for key in near if distance(key, plot) < reach + _ROW_REACH]
     reader = _EntryReader(Shelves(keys), scene.labels, used)
@@ -83,7 +88,7 @@ def find_legend(
             sides.append((len(names), -gap, -away, side, names))
     *_, side, names = max(sides, key=lambda found: found[:4], default=(0, 0, 0, 1, {}))
     legend = Legend(names)
-    others = [key for key in keys if key.paint not in (0, 0xFFFFFF) or key.paint in paints]
+    others = [key for key in keys if key.paint not in (0, WHITE) or key.paint in paints]
     legend.spare = _fellows(list(names.values()), others, reader, side, is_data)
     if len(legend.entries) == len(series):
         _name_in_order(legend, series)
@@ -148,10 +153,10 @@ def _fellows(
                 abs(middle(key) - middle(entry.key)),
                 abs(centre(key) - centre(entry.key)),
             )
-            in_row = down < 2 and distance(key, entry) < 4 * entry.words[0].size
+            in_row = down < 2 and distance(key, entry) < _ENTRY_GAP * entry.words[0].size
             if (in_row or (across < 2 and down < _COLUMN_REACH)) and not is_data(key):
                 other = reader.entry(key, side)
-                is_alike = other and abs(other.words[0].size - entry.words[0].size) < 0.3
+                is_alike = other and abs(other.words[0].size - entry.words[0].size) < _SAME_TYPE
                 if other and is_alike and other.words[0] not in words:
                     words.add(other.words[0])
                     known.append(other)
@@ -193,7 +198,7 @@ class _EntryReader:
 
         low, high = sorted((edge, edge + side * _ROW_REACH))
         row = [x for x in self._labels.touching(low, y - 1, high, y + 1) if x.segment]
-        row = sorted((label for label in row if gap(label) > -1.5), key=gap)
+        row = sorted((label for label in row if gap(label) > -_OVERLAP), key=gap)
         if not row or (first := row[0]) in self._used or first.text in "$€£":
             return None
         beside = self._keys.touching(low, y - 1, high, y + 1)
@@ -203,7 +208,7 @@ class _EntryReader:
             return None
         words = [first]
         for label in row[1:]:
-            if gap(label) > limit or distance(label, words[-1]) > 0.8 * first.size:
+            if gap(label) > limit or distance(label, words[-1]) > _WIDEST_SPACE * first.size:
                 break
             words.append(label)
         return Entry(key, words + self._other_lines(key, first), gap(first))
@@ -211,11 +216,11 @@ class _EntryReader:
     def _other_lines(self, key: Solid, first: Label) -> list[Label]:
         lines: list[Label] = []
         last = first
-        while len(lines) < 3:
-            top, bottom = last.bottom + 1, last.bottom + 0.55 * first.size
+        while len(lines) < _MOST_LINES:
+            top, bottom = last.bottom + 1, last.bottom + _NEXT_LINE * first.size
             below = self._labels.touching(first.left - 1, top, first.left + 1, bottom)
             below = [x for x in below if abs(x.left - first.left) < 1 and x.top > middle(last)]
-            if not below or below[0] in self._used or abs(below[0].size - first.size) > 0.3:
+            if not below or below[0] in self._used or abs(below[0].size - first.size) > _SAME_TYPE:
                 break
             last = below[0]
             if self._keys.touching(key.left, last.top + 1, key.left + width(key), last.bottom):

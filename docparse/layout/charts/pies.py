@@ -32,6 +32,11 @@ _NEXT_LINE = 0.6  # font sizes between the lines of one label
 _WRAPPING = "(),;:"
 
 Printed = list[Label | None]  # a number for each slice
+_FEWEST_SLICES = 3  # counts
+# Shares:
+_HALF_A_POINT, _ROOM_BESIDE = 0.05, 0.4
+_ROOM_ABOVE, _IN_THE_HOLE = 0.3, 0.8
+_MARGIN, _SAME_ROW = 10, 3  # in points
 
 
 @dataclass(eq=False)
@@ -72,7 +77,11 @@ def _read(pie: Pie, scene: Scene) -> Reading | None:
         own = [word for word in listed[index].words if word.left < around(entry.words).right]
         names[index] = [word for word in own if word not in printed] or entry.words
     if sum(map(bool, names)) < max(count / 2, 2):
-        return Reading(pie.box, doubts=[UNREAD]) if len(printed) > 1 or count > 3 else None
+        return (
+            Reading(pie.box, doubts=[UNREAD])
+            if len(printed) > 1 or count > _FEWEST_SLICES
+            else None
+        )
     reading = _table(pie, names, columns or {"Share": [None] * count})
     reading.labels = [*keyed, *printed, *(word for name in names for word in name)]
     _add_slivers(reading, legend, phrases)
@@ -102,7 +111,9 @@ def _table(pie: Pie, names: list[list[Label]], columns: dict[str, Printed]) -> R
             else:
                 mark = next((q.mark for x in column if x and (q := _quantity(x))), "")
                 reading.measured.append((index + 1, len(row)))
-                row.append(estimate(100 * piece.share, 0.05, Quantity(0, suffix="%", mark=mark)))
+                row.append(
+                    estimate(100 * piece.share, _HALF_A_POINT, Quantity(0, suffix="%", mark=mark))
+                )
     return reading
 
 
@@ -123,7 +134,7 @@ def _as_printed(pie: Pie, scene: Scene) -> Reading | None:
     found = [(p, value) for p in _phrases(pie, scene, set()) if (value := _percentage(p))]
     quantities = [quantity for _, value in found if (quantity := _quantity(value))]
     total, slack = sum(q.value for q in quantities), sum(q.step for q in quantities) / 2
-    if len(found) < 3 or abs(total - 100) > slack:
+    if len(found) < _FEWEST_SLICES or abs(total - 100) > slack:
         return None
     if any(len(phrase.words) < 2 for phrase, _ in found):
         return Reading(pie.box, doubts=[UNREAD])
@@ -151,12 +162,14 @@ def _words(labels: list[Label]) -> list[Label]:
 def _phrases(pie: Pie, scene: Scene, keyed: set[Label]) -> list[_Phrase]:
     """The text on the slices and around them. A value ends its phrase."""
     box, origin = pie.box, (centre(pie.box), middle(pie.box))
-    near = scene.labels.touching(*grown(box, 0.4 * width(box) + 10, 0.3 * width(box) + 10))
+    near = scene.labels.touching(
+        *grown(box, _ROOM_BESIDE * width(box) + _MARGIN, _ROOM_ABOVE * width(box) + _MARGIN)
+    )
     near = [x for x in near if x.segment and x not in keyed and not _is_note(x.segment.text)]
     usual = median_low([label.size for label in near] or [0])
     near = [label for label in near if label.size < _TITLE_SIZE * usual or label.quantity]
     groups: list[list[Label]] = []
-    for label in sorted(near, key=lambda label: (round(label.top / 3), label.left)):
+    for label in sorted(near, key=lambda label: (round(label.top / _SAME_ROW), label.left)):
         if host := next((group for group in groups if _goes_on(group[-1], label)), None):
             host.append(label)
         else:
@@ -168,7 +181,7 @@ def _phrases(pie: Pie, scene: Scene, keyed: set[Label]) -> list[_Phrase]:
         is_aside = not extent.left < origin[0] < extent.right and not group[0].quantity
         x = min(max(origin[0], extent.left), extent.right) if is_aside else centre(extent)
         away = math.dist((x, middle(extent)), origin)
-        if 0.8 * pie.hole < away < _FURTHEST * width(box) + group[0].size:
+        if _IN_THE_HOLE * pie.hole < away < _FURTHEST * width(box) + group[0].size:
             phrases.append(_Phrase(_words(group), pie.misses(x, middle(extent))))
     return phrases
 

@@ -32,6 +32,13 @@ _TICK_ROOM = 2.2  # font sizes from an axis's numbers to its line
 _WIDER = 1.3  # than the narrowest step between bars, is a step that may part two charts
 _LARGEST_MARKER = 14.0
 _LEAST_LINE = 0.25  # of the plot's width; a shorter stroke is an arrow or a key
+# Shares:
+_HEADROOM, _AS_WIDE, _INSIDE = 0.6, 0.7, 0.8
+_LEVEL_WITH, _FULL_LINE = 0.6, 0.95
+# In points:
+_ANY_GAP, _LINE_GAP, _AT_THE_FOOT = 1000, 40, 2.5
+_SLACK, _SHORTEST_LEAD = 3, 5
+_THEIR_LINE, _LONGEST_LINE = 3, 4  # ratios
 
 
 @dataclass(eq=False)
@@ -71,7 +78,7 @@ def plot_of_bars(bars: Bars, scene: Scene) -> Plot:
     axes = axes if axes and _stands_on(bars, axes[0]) else []
     frame = _frame(bars.box, axes, bars, scene)
     # Without an axis, a line may run well above the bars.
-    room = frame if axes else frame._replace(top=frame.top - 0.6 * height(frame))
+    room = frame if axes else frame._replace(top=frame.top - _HEADROOM * height(frame))
     traces = [] if bars.is_sideways else [t for t in scene.traces if _runs_through(t, room)]
     marks = around([bars.box, *(trace.box for trace in traces)])
     return Plot(bars, traces, marks, around([frame, marks]), axes)
@@ -83,7 +90,7 @@ def plots_of_traces(traces: list[Trace], scene: Scene) -> Iterator[Plot]:
         by_axis[next(iter(_axes_of(trace.box, False, scene)), None)].append(trace)
     for axis, own in by_axis.items():
         boxes = {trace.box: trace for trace in own}
-        for marks, members in clusters(list(boxes), gap=1000 if axis else 40):
+        for marks, members in clusters(list(boxes), gap=_ANY_GAP if axis else _LINE_GAP):
             axes = _axes_of(marks, False, scene) or ([axis] if axis else [])
             frame = _frame(marks, axes, None, scene)
             lines = [t for t in own if t.box in members and _runs_through(t, frame)]
@@ -107,7 +114,7 @@ def parted(bars: Bars, scene: Scene, at_axes: bool) -> list[Bars]:
         open_steps = [
             0 if scene.spans(a, b, base, bars.is_sideways) else b - a for a, b in pairwise(places)
         ]
-        least = max(_WIDER * min(steps), 0.7 * max(open_steps))
+        least = max(_WIDER * min(steps), _AS_WIDE * max(open_steps))
         cuts = [step > least for step in open_steps]
     edges = [0, *(index for index, is_cut in enumerate(cuts, 1) if is_cut), len(places)]
     return [replace(bars, stacks=bars.stacks[start:end]) for start, end in pairwise(edges)]
@@ -115,8 +122,8 @@ def parted(bars: Bars, scene: Scene, at_axes: bool) -> list[Bars]:
 
 def _runs_through(trace: Trace, frame: Box) -> bool:
     box = trace.box
-    is_inside = overlap_across(box, frame) > 0.8 * width(box)
-    is_level_with = overlap_down(box, frame) >= 0.6 * height(box)
+    is_inside = overlap_across(box, frame) > _INSIDE * width(box)
+    is_level_with = overlap_down(box, frame) >= _LEVEL_WITH * height(box)
     is_long = width(box) > _LEAST_LINE * width(frame) or (
         len(trace.points) > 2 and not trace.is_area
     )
@@ -127,13 +134,13 @@ def _stands_on(bars: Bars, axis: Axis) -> bool:
     """Bars start at zero, or at the foot of their axis."""
     start, is_at_zero = axis.scale.value(bars.base), axis.scale.is_zero_at(bars.base)
     return is_at_zero or abs(bars.base - axis.places[0]) < (
-        _PAST_THE_TICKS * axis.step if start > 0 else 2.5
+        _PAST_THE_TICKS * axis.step if start > 0 else _AT_THE_FOOT
     )
 
 
 def _covers(axis: Axis, box: Box) -> bool:
     low, high = (box.left, box.right) if axis.is_level else (box.top, box.bottom)
-    slack = _PAST_THE_TICKS * axis.step + 3
+    slack = _PAST_THE_TICKS * axis.step + _SLACK
     is_met = low < max(axis.places) and high > min(axis.places)
     return is_met and low > min(axis.places) - slack and high < max(axis.places) + slack
 
@@ -153,10 +160,12 @@ def _axes_of(marks: Box, is_sideways: bool, scene: Scene) -> list[Axis]:
             if low - far < reach or scene.spans(far + room, low, levels, is_sideways):
                 sides[0].append((low - far, axis))
         elif near > high - 2:
-            ours = scene.lines_along(min(high, near - room) - 5, near - room, levels, is_sideways)
+            ours = scene.lines_along(
+                min(high, near - room) - _SHORTEST_LEAD, near - room, levels, is_sideways
+            )
             # The axis of the next chart in a row stands closer to that chart's lines.
             foot = axis.places[0], axis.places[0] + axis.step
-            theirs = scene.lines_along(far + room, far + 3 * room, foot, is_sideways)
+            theirs = scene.lines_along(far + room, far + _THEIR_LINE * room, foot, is_sideways)
             gap = min((near - end for _, end, _ in ours), default=room)
             is_anothers = not is_sideways and any(0 < start - far < gap for start, *_ in theirs)
             if (ours or near - high < reach) and not is_anothers:
@@ -184,11 +193,12 @@ def _frame(marks: Box, axes: list[Axis], bars: Bars | None, scene: Scene) -> Box
     lines = [
         (start, end, at)
         for start, end, at in lines
-        if not any(start < wall - 1 < end for wall in walls) and end - start < 4 * (high - low)
+        if not any(start < wall - 1 < end for wall in walls)
+        and end - start < _LONGEST_LINE * (high - low)
     ]
     if lines:
         low, high = min(low, *(line[0] for line in lines)), max(high, *(line[1] for line in lines))
-        levels += [at for start, end, at in lines if end - start > 0.95 * (high - low)]
+        levels += [at for start, end, at in lines if end - start > _FULL_LINE * (high - low)]
     if is_sideways:
         return Box(min(levels), low, max(levels), high)
     return Box(low, min(levels), high, max(levels))

@@ -6,6 +6,7 @@ from docparse.layout.charts.labels import Label
 from docparse.page import Box
 
 UNREAD = "Its values could not be read."
+_PER_ESTIMATE, _PER_DOUBT = 0.3, 0.7  # weights
 
 
 @dataclass
@@ -23,4 +24,4 @@ class Reading:
     def merit(self) -> float:
         """For choosing among readings of the same marks."""
         values = sum(bool(cell) for row in self.rows[1:] for cell in row[1:])
-        return (values - 0.3 * len(self.measured)) * 0.7 ** len(self.doubts)
+        return (values - _PER_ESTIMATE * len(self.measured)) * _PER_DOUBT ** len(self.doubts)

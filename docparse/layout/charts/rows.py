@@ -28,6 +28,8 @@ _AXIS_DEPTH = 2.5  # font sizes from a plot to the numbers under it
 _BEYOND_THE_FRAME = 60.0  # points
 _NEAR = 4.0  # font sizes from a plot to its names; a table beside it is further off
 _FINER = 1, 2, 4, 5, 10  # samples from one tick to the next
+_EVEN_STEP, _LAST_STEP, _ALONG = 0.15, 0.1, 0.5  # shares
+_OVERLAP = 3  # in points
 
 
 @dataclass
@@ -111,10 +113,10 @@ def _with_empty_places(places: list[float], plot: Plot) -> list[float]:
     low, high = min(low, places[0] - pitch), max(high, places[-1] + pitch)
     empty = []
     for a, b in pairwise(places):
-        if (count := round((b - a) / pitch)) > 1 and abs((b - a) / pitch - count) < 0.15:
+        if (count := round((b - a) / pitch)) > 1 and abs((b - a) / pitch - count) < _EVEN_STEP:
             empty += [a + (b - a) * step / count for step in range(1, count)]
     for end, room, way in ((places[0], places[0] - low, -1), (places[-1], high - places[-1], 1)):
-        empty += [end + way * pitch * step for step in range(1, int(room / pitch + 0.1) + 1)]
+        empty += [end + way * pitch * step for step in range(1, int(room / pitch + _LAST_STEP) + 1)]
     return sorted(places + empty)
 
 
@@ -166,8 +168,10 @@ def _axis_under(plot: Plot, axes: list[Axis]) -> Axis | None:
         axis
         for axis in axes
         if axis.is_level
-        and overlap_across(axis.box, plot.frame) > 0.5 * max(width(plot.frame), width(axis.box))
-        and any(-3 < axis.box.top - at < _AXIS_DEPTH * axis.ticks[0].size for at in _floors(plot))
+        and overlap_across(axis.box, plot.frame) > _ALONG * max(width(plot.frame), width(axis.box))
+        and any(
+            -_OVERLAP < axis.box.top - at < _AXIS_DEPTH * axis.ticks[0].size for at in _floors(plot)
+        )
     ]
     return min(under, key=lambda axis: axis.box.top, default=None)
 

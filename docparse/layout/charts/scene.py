@@ -13,6 +13,7 @@ from docparse.page import Ink
 
 _TICK = 7.0, 2.4  # a mark no larger either way is an axis's
 _WIDEST_KEY, _TALLEST_KEY = 46.0, 17.0
+_ON_THE_LEVEL = 2.5  # in points
 
 
 class Scene:
@@ -62,7 +63,7 @@ class Scene:
         self, low: float, high: float, levels: tuple[float, float], is_sideways: bool
     ) -> list[tuple[float, float, float]]:
         """The start, end and level of each axis or grid line that runs from `low` to `high`."""
-        first, last = min(levels) - 2.5, max(levels) + 2.5
+        first, last = min(levels) - _ON_THE_LEVEL, max(levels) + _ON_THE_LEVEL
         if is_sideways:
             rules = [(r.top, r.bottom, r.left) for r in self.survey.drawn.upright]
         else:

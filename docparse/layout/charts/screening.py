@@ -16,6 +16,8 @@ _PAINTS_OF_A_GRADIENT = 12  # that is drawn strip by strip
 _MOST_COMPARED = 24
 
 _Tile = tuple[float, float, float, float, int | None]  # a box and its fill
+_OBLONG = 1.5  # in points
+_AS_THICK = 0.1  # shares
 
 
 class _Bar(NamedTuple):
@@ -44,7 +46,7 @@ def could_hold_a_chart(page: Page) -> bool:
         if across > _THINNEST < down:
             tiles.append((left, top, right, bottom, fill))
         elif fill is None and across < _LONGEST_TICK > down:
-            ticks += abs(across - down) > 1.5
+            ticks += abs(across - down) > _OBLONG
     if ticks >= _FEWEST_TICKS or len(paints) >= _PAINTS_OF_A_GRADIENT or has_bends(page):
         return True
     return _are_uneven(_loose(tiles))
@@ -72,7 +74,7 @@ def _are_uneven(tiles: list[_Tile]) -> bool:
         families[3, round(right)].add(sideways)
     return any(
         abs(a.length - b.length) > 1
-        and b.thickness - a.thickness <= 1 + 0.1 * a.thickness
+        and b.thickness - a.thickness <= 1 + _AS_THICK * a.thickness
         and abs(a.place - b.place) >= a.thickness - 1
         for bars in families.values()
         if len(bars) > 1

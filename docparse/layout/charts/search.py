@@ -13,6 +13,7 @@ from docparse.layout.geometry import area, around, holds_centre, shared_area
 _MOST_PLOTS = 60
 _SHARED = 0.25  # of the smaller one's area, makes two readings rivals
 _CORNER = 4.0  # font sizes between the numbers of two axes that meet
+_SAME_ROW = 50  # in points
 
 
 def read_charts(scene: Scene) -> list[Reading]:
@@ -26,7 +27,7 @@ def read_charts(scene: Scene) -> list[Reading]:
     plots = list(plots_of_traces(free, scene))[:_MOST_PLOTS]
     _add(found, [reading for plot in plots if (reading := read_plot(plot, scene))])
     _add(found, list(_unread(scene)))
-    return sorted(found, key=lambda reading: (round(reading.box.top / 50), reading.box.left))
+    return sorted(found, key=lambda reading: (round(reading.box.top / _SAME_ROW), reading.box.left))
 
 
 def _add(found: list[Reading], readings: list[Reading]) -> None:

@@ -22,6 +22,11 @@ _POINT_REACH = 6.0  # to either side, within which a number is in line with a po
 _END_GAP = 2.5  # font sizes from the end of a series to its name
 _RIGHT = re.compile(r"(?i)\b(?:rhs|right|rechte?|droite|secondary)\b")
 _LEFT = re.compile(r"(?i)\b(?:lhs|left|linke?s?|gauche)\b")
+_LEAST_REACH, _LEAST_SLACK, _ON_THE_FLOOR = 3, 1.5, 0.1  # in points
+_ON_A_ROW = 0.25  # shares
+_MOST_OWN_POINTS, _SAME_TINT = 400, 12  # counts
+_LEVEL_WITH, _WRAPPED, _TITLE_REACH = 0.8, 0.3, 3  # in font sizes
+_TINT_BONUS, _NOT_AT_THE_END = 5, 100  # weights
 
 
 @dataclass(eq=False)
@@ -45,7 +50,7 @@ class Series:
 
 def datum_of(bar: Bar, base: float, row: int = 0) -> Datum:
     start = None if abs(bar.start - base) < _AT_THE_BASE else bar.start
-    return Datum(row, bar.place, max(bar.thickness / 2, 3), bar.end, start, base)
+    return Datum(row, bar.place, max(bar.thickness / 2, _LEAST_REACH), bar.end, start, base)
 
 
 def series_of_bars(bars: Bars, groups: list[Group], rows: Rows) -> list[Series]:
@@ -93,16 +98,22 @@ def with_highlights_joined(series: list[Series], rows: Rows) -> list[Series]:
 def series_of_trace(trace: Trace, rows: Rows) -> Series:
     series = Series(trace.paint, trace=trace)
     steps = [b - a for a, b in zip(rows.places, rows.places[1:], strict=False)]
-    slack = max(0.25 * min(steps, default=0), 1.5)
-    own = {rows.nearest(x): x for x, _ in trace.points} if len(trace.points) < 400 else {}
+    slack = max(_ON_A_ROW * min(steps, default=0), _LEAST_SLACK)
+    own = (
+        {rows.nearest(x): x for x, _ in trace.points}
+        if len(trace.points) < _MOST_OWN_POINTS
+        else {}
+    )
     is_on_rows = own and all(abs(rows.places[rows.nearest(x)] - x) < slack for x, _ in trace.points)
     places = own if is_on_rows else dict(enumerate(rows.places))
     series.is_sampled = not trace.is_given_by(sorted(places.values()), by_points=bool(is_on_rows))
     ys = [y for _, y in trace.points]
-    is_on_floor = trace.is_area and sum(abs(y - max(ys)) < 0.1 for y in ys) > 1
+    is_on_floor = trace.is_area and sum(abs(y - max(ys)) < _ON_THE_FLOOR for y in ys) > 1
     for row, x in sorted(places.items()):
         if levels := trace.levels_at(x):
-            is_stacked = trace.is_area and not (is_on_floor and max(levels) > max(ys) - 0.1)
+            is_stacked = trace.is_area and not (
+                is_on_floor and max(levels) > max(ys) - _ON_THE_FLOOR
+            )
             start = max(levels) if is_stacked else None
             series.data.append(Datum(row, x, _POINT_REACH, min(levels), start))
     return series
@@ -116,20 +127,20 @@ def name_in_place(series: list[Series], plot: Plot, labels: list[Label]) -> None
         last = max(one.data, key=lambda datum: datum.place)
         start = next(at for at in (last.start, last.base, last.end) if at is not None)
         for label in words:
-            is_tinted = label.colour and difference(label.colour, one.paint) < 12
+            is_tinted = label.colour and difference(label.colour, one.paint) < _SAME_TINT
             gap = label.left - last.place - (0 if one.trace else last.reach)
             miss = abs(middle(label) - (start + last.end) / 2)
-            is_level_with = miss < max(abs(last.end - start) / 2, 0.8 * label.size)
+            is_level_with = miss < max(abs(last.end - start) / 2, _LEVEL_WITH * label.size)
             if not plot.is_sideways and -1 < gap < _END_GAP * label.size and is_level_with:
-                offers.append((miss - 5 * is_tinted, one, label))
+                offers.append((miss - _TINT_BONUS * is_tinted, one, label))
             elif is_tinted and distance(label, plot.frame) < 2 * label.size:
-                offers.append((100 + distance(label, plot.frame), one, label))
+                offers.append((_NOT_AT_THE_END + distance(label, plot.frame), one, label))
     taken = set()
     for _, one, label in sorted(offers, key=lambda offer: offer[0]):
         if not one.words and label not in taken:
             lines = (x for x in words if abs(x.left - label.left) < 1 and x.colour == label.colour)
             claimed = {other for _, rival, other in offers if rival is not one}
-            wrapped = [x for x in lines if overlap_down(x, label) > -0.3 * height(label)]
+            wrapped = [x for x in lines if overlap_down(x, label) > -_WRAPPED * height(label)]
             one.words = [x for x in wrapped if x is label or x not in claimed]
             taken.update(one.words)
 
@@ -143,7 +154,10 @@ def axis_of(
     clues = (
         [count > len(one.data) / 2 for count in printed],
         [bool(_LEFT.search(one.name)), bool(_RIGHT.search(one.name))],
-        [bool(a.ticks[0].colour) and difference(a.ticks[0].colour, one.paint) < 12 for a in axes],
+        [
+            bool(a.ticks[0].colour) and difference(a.ticks[0].colour, one.paint) < _SAME_TINT
+            for a in axes
+        ],
         [len(own & set(re.findall(r"\w{4,}", _title(a, labels).lower()))) for a in axes],
         [("%" in one.name) and a.scale.unit.suffix.strip() == "%" for a in axes],
     )
@@ -159,4 +173,6 @@ def axis_of(
 
 def _title(axis: Axis, labels: list[Label]) -> str:
     size = axis.ticks[0].size
-    return text_of([x for x in labels if not x.segment and distance(x, axis.box) < 3 * size])
+    return text_of(
+        [x for x in labels if not x.segment and distance(x, axis.box) < _TITLE_REACH * size]
+    )

@@ -16,6 +16,12 @@ _SHADOW = 6.0
 _ROUND = 0.1  # by which a pie's height may differ from its width
 _AT_THE_RIM = 0.84  # of the radius
 _FULL_TURN = 0.12  # by which the slices' angles may miss it
+# Shares:
+_RIM, _THINNEST_RING, _FULL_DISC = 0.4, 0.12, 0.81
+_CIRCULAR, _FILLED = 0.97, 0.7
+_FEWEST_POINTS, _MOST_POINTS = 3, 1500  # counts
+_PAST_THE_RIM = 1.12  # ratios
+_SAME_SIZE = 0.2  # in points
 
 
 class Slice:
@@ -33,7 +39,7 @@ class Slice:
     def set_angles(self, pie: Box) -> None:
         """It covers all but the widest gap between the directions of its rim's points."""
         origin = centre(pie), middle(pie)
-        rim = [p for p in self.points if math.dist(p, origin) > 0.4 * width(pie)]
+        rim = [p for p in self.points if math.dist(p, origin) > _RIM * width(pie)]
         angles = sorted(_angle(pie, *point) for point in rim)
         gaps = ((b - a, b % math.tau) for a, b in pairwise([*angles, angles[0] + math.tau]))
         gap, self.start = max(gaps)
@@ -63,7 +69,9 @@ def find_pies(inks: list[Ink]) -> list[Pie]:
     orders = {
         ink: order
         for order, ink in enumerate(inks)
-        if ink.fill not in (None, WHITE) and not ink.is_rectangle and 3 <= len(ink.points) < 1500
+        if ink.fill not in (None, WHITE)
+        and not ink.is_rectangle
+        and _FEWEST_POINTS <= len(ink.points) < _MOST_POINTS
     }
     pies = []
     for extent, members in clusters(list(orders), gap=_PULLED_OUT):
@@ -86,25 +94,27 @@ def _pie(shapes: list[Slice]) -> Pie | None:
         return None
     slices = sorted((s for s in slices if s.reach(box) > _AT_THE_RIM), key=lambda s: s.order)
     total = sum(piece.area for piece in slices)
-    if len({s.paint for s in slices}) < 2 or not 0.12 < total / area(box) < 0.81:
+    if len({s.paint for s in slices}) < 2 or not _THINNEST_RING < total / area(box) < _FULL_DISC:
         return None
     for piece in slices:
         piece.set_angles(box)
         piece.share = piece.area / total
     is_full = abs(sum(piece.sweep for piece in slices) / math.tau - 1) < _FULL_TURN
-    return Pie(box, slices) if is_full and max(s.reach(box) for s in slices) < 1.12 else None
+    return (
+        Pie(box, slices) if is_full and max(s.reach(box) for s in slices) < _PAST_THE_RIM else None
+    )
 
 
 def _casts(piece: Slice, shadow: Slice) -> bool:
     """A later shape of the same size, in much the same place."""
-    is_alike = abs(width(piece) - width(shadow)) + abs(height(piece) - height(shadow)) < 0.2
+    is_alike = abs(width(piece) - width(shadow)) + abs(height(piece) - height(shadow)) < _SAME_SIZE
     offset = math.dist((piece.left, piece.top), (shadow.left, shadow.top))
     return piece.order > shadow.order and is_alike and offset < _SHADOW
 
 
 def _is_disc(shape: Slice) -> bool:
     radii = [math.dist(point, (centre(shape), middle(shape))) for point in shape.points]
-    return min(radii) > 0.97 * max(radii) and shape.area > 0.7 * area(shape)
+    return min(radii) > _CIRCULAR * max(radii) and shape.area > _FILLED * area(shape)
 
 
 def _angle(pie: Box, x: float, y: float) -> float:

@@ -20,6 +20,13 @@ _STRIP_STEP = 40  # the most that a colour changes from one strip to the next
 _SHADOW, _BLUR = 4.6, 12.0  # points by which a hard and a soft shadow can miss what casts it
 _CAST = 0.6  # of a shadow's area, at least, is that of what casts it
 _LEAST_FILLED = 0.8  # of its box, by a bar with round ends
+_COVERED, _END_TO_END, _AS_THICK = 0.45, 0.7, 0.6  # shares
+# In points:
+_FLUSH, _EXACT, _THICKEST_RULE = 0.5, 0.1, 3
+_SEAM, _EVEN_STRIPS = 0.3, 1.5
+# Counts:
+_OPEN_POINTS, _SQUARE_POINTS = 3, 5
+_MOST_POINTS, _POLYGON_POINTS = 80, 12
 
 
 @dataclass(eq=False, slots=True)
@@ -67,10 +74,10 @@ def without_shadows(solids: list[Solid]) -> list[Solid]:
             across = max(abs(other.left - solid.left), abs(other.right - solid.right))
             down = max(abs(other.top - solid.top), abs(other.bottom - solid.bottom))
             is_soft = solid.paint == UNKNOWN and encloses(solid, other, _SHADOW)
-            is_near = across < 0.45 * width(other) or down < 0.45 * height(other)
-            is_stacked = min(across, down) < 0.5 and (
-                across > 0.7 * min(width(solid), width(other)) - 0.1
-                or down > 0.7 * min(height(solid), height(other)) - 0.1
+            is_near = across < _COVERED * width(other) or down < _COVERED * height(other)
+            is_stacked = min(across, down) < _FLUSH and (
+                across > _END_TO_END * min(width(solid), width(other)) - _EXACT
+                or down > _END_TO_END * min(height(solid), height(other)) - _EXACT
             )
             is_hard = is_near and not is_stacked and area(other) > _CAST * area(solid)
             if max(across, down) < reach and (is_soft or is_hard):
@@ -83,8 +90,8 @@ def without_shadows(solids: list[Solid]) -> list[Solid]:
 def _is_track(solid: Solid, bar: Solid) -> bool:
     if solid.paint == WHITE or not is_pale(solid.paint) or is_pale(bar.paint):
         return False
-    is_as_thick = width(bar) > 0.6 * width(solid) or height(bar) > 0.6 * height(solid)
-    return is_as_thick and encloses(solid, bar, 2) and min(width(bar), height(bar)) > 3
+    is_as_thick = width(bar) > _AS_THICK * width(solid) or height(bar) > _AS_THICK * height(solid)
+    return is_as_thick and encloses(solid, bar, 2) and min(width(bar), height(bar)) > _THICKEST_RULE
 
 
 def _rectangles(page: Page) -> Iterator[Solid]:
@@ -96,10 +103,16 @@ def _rectangles(page: Page) -> Iterator[Solid]:
             if ink.is_rectangle or _is_rounded(ink):
                 filled.add(box)
                 yield Solid(*box, ink.fill, order)
-        elif ink.stroke is not None and len(ink.points) == 2 and min(width(ink), height(ink)) < 0.1:
+        elif (
+            ink.stroke is not None
+            and len(ink.points) == 2
+            and min(width(ink), height(ink)) < _EXACT
+        ):
             yield Solid(*box, ink.stroke, order, is_stroke=True)
         elif ink.is_rectangle and ink.stroke is not None and box not in filled:
-            if len(ink.points) > 3 and min(width(ink), height(ink)) > 3:  # an outline alone
+            if (
+                len(ink.points) > _OPEN_POINTS and min(width(ink), height(ink)) > _THICKEST_RULE
+            ):  # an outline alone
                 yield Solid(*box, WHITE, -1)
             elif not ink.points:
                 yield Solid(*box, ink.stroke, order, is_stroke=True)
@@ -110,15 +123,15 @@ def _rectangles(page: Page) -> Iterator[Solid]:
 
 def _is_rounded(ink: Ink) -> bool:
     """With two straight sides, unlike a disc or a slice."""
-    if not 5 < len(ink.points) < 80:
+    if not _SQUARE_POINTS < len(ink.points) < _MOST_POINTS:
         return False
     for axis, low, high in ((0, ink.left, ink.right), (1, ink.top, ink.bottom)):
         corners = [p for p, steers in zip(ink.points, ink.controls, strict=True) if not steers]
         sides = [
-            {p[1 - axis] for p in corners if abs(p[axis] - side) < 0.1} for side in (low, high)
+            {p[1 - axis] for p in corners if abs(p[axis] - side) < _EXACT} for side in (low, high)
         ]
-        if all(side and max(side) - min(side) > 0.5 for side in sides):
-            is_bent = any(ink.controls) or len(ink.points) > 12
+        if all(side and max(side) - min(side) > _FLUSH for side in sides):
+            is_bent = any(ink.controls) or len(ink.points) > _POLYGON_POINTS
             same_sides = abs(min(sides[0]) - min(sides[1])) + abs(max(sides[0]) - max(sides[1])) < 1
             if is_bent and same_sides:
                 return enclosed(flattened(ink)) > _LEAST_FILLED * width(ink) * height(ink)
@@ -142,7 +155,7 @@ def _joined(solids: list[Solid], is_across: bool) -> list[Solid]:
         runs, reach = [[lane[0]]], ends(lane[0])[1]
         for solid in lane[1:]:
             start, end = ends(solid)
-            gap = _HAIRLINE_STEP if solid.is_stroke else 0.3
+            gap = _HAIRLINE_STEP if solid.is_stroke else _SEAM
             if start > reach + gap or difference(solid.paint, runs[-1][-1].paint) > _STRIP_STEP:
                 runs.append([])
                 reach = end
@@ -156,7 +169,7 @@ def _joined(solids: list[Solid], is_across: bool) -> list[Solid]:
 def _as_one(run: list[Solid], is_across: bool) -> list[Solid]:
     paints = {solid.paint for solid in run}
     lengths = sorted(map(width if is_across else height, run))
-    is_blend = len(paints) >= _FEWEST_STRIPS and lengths[-2] - lengths[1] < 1.5
+    is_blend = len(paints) >= _FEWEST_STRIPS and lengths[-2] - lengths[1] < _EVEN_STRIPS
     if not is_blend and (len(paints) > 1 or UNKNOWN in paints or run[0].is_stroke):
         return run
     middle = run[len(run) // 2]

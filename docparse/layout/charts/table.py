@@ -30,6 +30,9 @@ _MOST_DOUBTS = 1, 2  # without an axis and with one; a table with more would mis
 _DRAWN_BY_HAND = 2.5  # times the usual slack, for a printed value among others that agree
 _OUTLINE = 1.5  # points
 _MOST_VALUES = 3000
+_CELLS_OF_A_SIZE, _MOST_LABELLED_POINTS = 3, 60  # counts
+_POINT_REACH = 6  # in points
+_NUMBERED = 0.7  # shares
 
 
 def read_plot(plot: Plot, scene: Scene) -> Reading | None:
@@ -85,7 +88,7 @@ class _Reader:
         bars = [bar for stack in self.plot.bars.stacks for bar in stack] if self.plot.bars else []
         lengths = {round(bar.length / 2) for bar in bars}
         is_tiled = any(len(bar.solid.parts) > 2 for bar in bars)
-        return bool(bars) and (is_tiled or len(lengths) <= len(bars) / 3)
+        return bool(bars) and (is_tiled or len(lengths) <= len(bars) / _CELLS_OF_A_SIZE)
 
     def _likely_values(self) -> set[Label]:
         """Printed values are set aside first, since they can stand where names would."""
@@ -95,11 +98,16 @@ class _Reader:
             for datum in data:
                 datum.row = round(datum.place)
         else:
-            points = (p for trace in plot.traces if len(trace.points) < 60 for p in trace.points)
-            data = [Datum(0, x, 6, y) for x, y in points]
+            points = (
+                p
+                for trace in plot.traces
+                if len(trace.points) < _MOST_LABELLED_POINTS
+                for p in trace.points
+            )
+            data = [Datum(0, x, _POINT_REACH, y) for x, y in points]
         self._find_numbers(data)
         numbered = sum(bool(datum.own_numbers) for datum in data)
-        self.is_numbered = numbered >= max(_FEWEST_PRINTED, 0.7 * len(data))
+        self.is_numbered = numbered >= max(_FEWEST_PRINTED, _NUMBERED * len(data))
         scale = plot.axes[0].scale if plot.axes else values.fitted_scale(data, plot.is_sideways)
         if scale:
             found = values.agreeing(data, scale, set())

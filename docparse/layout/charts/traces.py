@@ -18,6 +18,12 @@ _ON_THE_LINE = 1.8
 _DASH_GAP = 9.0
 _THICKEST_OUTLINE = 4.5
 _MOST_PIECES = 4000
+# In points:
+_EXACT, _NARROWEST, _TALLEST_DASH = 0.05, 3, 14
+_LONGEST_DASH, _LEVEL, _UPRIGHT = 30, 0.1, 0.5
+_TALLEST_FLAT, _LONGEST_FLAT, _OVERLAP = 7, 150, 4
+_OUTLINE_SAMPLES, _FEWEST_FLAT_POINTS, _SQUARE_POINTS = 400, 3, 5  # counts
+_TIE_BREAK = 0.01  # weights
 
 
 @dataclass(eq=False)
@@ -67,12 +73,12 @@ def _crossings(path: list[Point], x: float) -> list[float]:
     return [
         y0 + (y1 - y0) * min(max((x - x0) / (x1 - x0), 0), 1)
         for (x0, y0), (x1, y1) in pairwise(path)
-        if x1 != x0 and min(x0, x1) - 0.05 <= x <= max(x0, x1) + 0.05
+        if x1 != x0 and min(x0, x1) - _EXACT <= x <= max(x0, x1) + _EXACT
     ]
 
 
 def could_be_traced(ink: Ink) -> bool:
-    return not ink.is_rectangle and len(ink.points) > 1 and ink.right - ink.left > 3
+    return not ink.is_rectangle and len(ink.points) > 1 and ink.right - ink.left > _NARROWEST
 
 
 def find_traces(inks: list[Ink], with_outlines: bool) -> list[Trace]:
@@ -93,9 +99,16 @@ def find_traces(inks: list[Ink], with_outlines: bool) -> list[Trace]:
             continue
         if ink.fill is None and ink.stroke in strokes and (piece := _flat_stroke(ink)):
             strokes[ink.stroke].append(piece)
-        elif ink.fill in outlines and height(ink) < 14 and width(ink) < 30 and not ink.points:
+        elif (
+            ink.fill in outlines
+            and height(ink) < _TALLEST_DASH
+            and width(ink) < _LONGEST_DASH
+            and not ink.points
+        ):
             x, y = (ink.left + ink.right) / 2, middle(ink)  # a dash
-            outlines[ink.fill].append(Trace(ink.fill, [], [(x - 0.1, y), (x + 0.1, y)], [ink]))
+            outlines[ink.fill].append(
+                Trace(ink.fill, [], [(x - _LEVEL, y), (x + _LEVEL, y)], [ink])
+            )
     lines = [line for pieces in strokes.values() for line in _chained(pieces, _JOINT)]
     lines += [line for pieces in outlines.values() for line in _chained(pieces, 2 * _DASH_GAP)]
     lines = [line for line in lines if _is_data(line) and not _edges_an_area(line, areas)]
@@ -108,7 +121,7 @@ def _stroke(ink: Ink) -> Trace | None:
     points, path = corners_of(ink), flattened(ink)
     if points[0][0] > points[-1][0]:
         points, path = points[::-1], path[::-1]
-    if all(a[0] <= b[0] + 0.5 for a, b in pairwise(points)):
+    if all(a[0] <= b[0] + _UPRIGHT for a, b in pairwise(points)):
         return Trace(ink.stroke or 0, points, path, [ink])
     return None
 
@@ -116,8 +129,8 @@ def _stroke(ink: Ink) -> Trace | None:
 def _flat_stroke(ink: Ink) -> Trace | None:
     """A stretch that is nearly level, or tiny, comes as a box that includes the line's width."""
     if ink.points:
-        return _stroke(ink) if len(ink.points) == 2 and width(ink) > 0.5 else None
-    if height(ink) > 7 or width(ink) > 150:
+        return _stroke(ink) if len(ink.points) == 2 and width(ink) > _UPRIGHT else None
+    if height(ink) > _TALLEST_FLAT or width(ink) > _LONGEST_FLAT:
         return None
     ends = [(ink.left, middle(ink)), (ink.right, middle(ink))]
     return Trace(ink.stroke or 0, ends, ends[:], [ink])
@@ -126,9 +139,9 @@ def _flat_stroke(ink: Ink) -> Trace | None:
 def _outline(ink: Ink) -> Trace | None:
     """The middle of a shape that is as thin as a stroke."""
     ring = flattened(ink)
-    if 2 * enclosed(ring) > _THICKEST_OUTLINE * length_of(ring) or width(ink) < 3:
+    if 2 * enclosed(ring) > _THICKEST_OUTLINE * length_of(ring) or width(ink) < _NARROWEST:
         return None
-    step = max(width(ink) / 400, 1.0)
+    step = max(width(ink) / _OUTLINE_SAMPLES, 1.0)
     levels: dict[int, list[float]] = defaultdict(list)
     for (x0, y0), (x1, y1) in pairwise([*ring, ring[0]]):
         first, last = sorted((int((x0 - ink.left) / step), int((x1 - ink.left) / step)))
@@ -144,7 +157,7 @@ def _chained(pieces: list[Trace], gap: float) -> list[Trace]:
     waiting: list[Trace] = []
     for piece in sorted(pieces, key=lambda piece: piece.path[0][0]):
         x, y = piece.path[0]
-        waiting = [chain for chain in waiting if chain.path[-1][0] > x - gap - 4]
+        waiting = [chain for chain in waiting if chain.path[-1][0] > x - gap - _OVERLAP]
         miss, chain = min(
             ((_miss(chain, piece), chain) for chain in waiting),
             key=lambda found: found[0],
@@ -176,15 +189,17 @@ def _miss(chain: Trace, piece: Trace) -> float:
     (x0, y0), (x1, y1) = chain.path[-1], piece.path[0]
     boxed = [ink for ink in (chain.inks[-1], piece.inks[0]) if not ink.points]
     slack = max(map(height, boxed), default=0) / 2
-    if piece.path[-1][0] <= x0 or (x1 < x0 - 4 and not piece.points):
+    if piece.path[-1][0] <= x0 or (x1 < x0 - _OVERLAP and not piece.points):
         return float("inf")
-    return max(abs(x1 - x0) - slack, abs(y1 - y0) - slack, 0) + 0.01 * abs(y1 - y0)
+    return max(abs(x1 - x0) - slack, abs(y1 - y0) - slack, 0) + _TIE_BREAK * abs(y1 - y0)
 
 
 def _is_data(line: Trace) -> bool:
     """Not a frame, a grid line or a row of ticks."""
-    slants = any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > 0.1 for a, b in pairwise(line.path))
-    is_flat_series = len(line.points) > 3 and height(line.box) < 0.1 and len(line.inks) == 1
+    slants = any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > _LEVEL for a, b in pairwise(line.path))
+    is_flat_series = (
+        len(line.points) > _FEWEST_FLAT_POINTS and height(line.box) < _LEVEL and len(line.inks) == 1
+    )
     has_body = any(map(could_be_traced, line.inks))
     return (slants or is_flat_series) and has_body and width(line.box) > SHORTEST
 
@@ -199,7 +214,9 @@ def _edges_an_area(line: Trace, areas: list[Trace]) -> bool:
 def _is_area(ink: Ink) -> bool:
     """Out along one edge and back along the other, between two upright sides."""
     points = corners_of(ink)
-    steps = [b[0] > a[0] for a, b in pairwise(points) if abs(b[0] - a[0]) > 0.05]
+    steps = [b[0] > a[0] for a, b in pairwise(points) if abs(b[0] - a[0]) > _EXACT]
     turns = sum(a != b for a, b in pairwise(steps))
-    sides = [sum(abs(x - side) < 0.1 for x, _ in points) for side in (ink.left, ink.right)]
-    return width(ink) > 2 * SHORTEST and len(points) > 5 and turns <= 2 and min(sides) > 1
+    sides = [sum(abs(x - side) < _LEVEL for x, _ in points) for side in (ink.left, ink.right)]
+    return (
+        width(ink) > 2 * SHORTEST and len(points) > _SQUARE_POINTS and turns <= 2 and min(sides) > 1
+    )

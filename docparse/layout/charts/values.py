@@ -15,6 +15,11 @@ _ALIKE = 0.05  # of the largest value, by which those of two equal bars may diff
 _MOST_TRIALS = 40
 _ASIDE = 100.0  # added to how far off a number is, if it is neither on its mark nor at its end
 _FURTHEST_LABEL = 260.0  # points beyond a sideways bar, where values stand in a column
+_OWN_SLOT, _IN_LINE = 0.5, 0.3  # shares
+_AT_THE_END, _FURTHEST_ALONG, _SHORTEST_BAR = 3, 20, 3  # in points
+_CLOSE, _FURTHEST_ABOVE = 1.6, 5  # in font sizes
+_PER_MISS = 4  # weights
+_FEWEST_OFF_ZERO = 3  # counts
 
 
 @dataclass(eq=False)
@@ -59,16 +64,16 @@ def _offset(datum: Datum, label: Label, is_sideways: bool, pitch: float) -> floa
     place, level = (middle(label), centre(label))[:: 1 if is_sideways else -1]
     breadth, length = (height(label), width(label))[:: 1 if is_sideways else -1]
     aside = abs(place - datum.place)
-    if aside > max(datum.reach + breadth + label.size, 0.5 * pitch):
+    if aside > max(datum.reach + breadth + label.size, _OWN_SLOT * pitch):
         return math.inf
     start = next(at for at in (datum.start, datum.base, datum.end) if at is not None)
     outside = max(min(start, datum.end) - level, level - max(start, datum.end), 0) - length / 2
-    from_end = abs(abs(level - datum.end) - length / 2) + 3
-    along = min(from_end, abs(level - (start + datum.end) / 2), 20)
-    is_in_line = aside < datum.reach + (0.3 * breadth if datum.base is not None else breadth)
-    if outside < 1.6 * label.size:
+    from_end = abs(abs(level - datum.end) - length / 2) + _AT_THE_END
+    along = min(from_end, abs(level - (start + datum.end) / 2), _FURTHEST_ALONG)
+    is_in_line = aside < datum.reach + (_IN_LINE * breadth if datum.base is not None else breadth)
+    if outside < _CLOSE * label.size:
         return aside + along + (0 if is_in_line else _ASIDE)
-    furthest = _FURTHEST_LABEL if is_sideways else 5 * label.size
+    furthest = _FURTHEST_LABEL if is_sideways else _FURTHEST_ABOVE * label.size
     return _ASIDE + aside + outside if is_in_line and outside < furthest else math.inf
 
 
@@ -78,7 +83,7 @@ def agreeing(
     """Each number goes to one mark: the nearest of those that it agrees with."""
     offers = sorted(
         (
-            (offset + 4 * miss, index, order)
+            (offset + _PER_MISS * miss, index, order)
             for index, datum in enumerate(data)
             for order, (offset, label) in enumerate(datum.near)
             if label not in taken and (miss := _miss(label, datum, scale)) < slack
@@ -120,14 +125,17 @@ def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
     trials = [
         (2, Scale(slope := q.value / d.extent, -slope * d.base, q))
         for d, q in known
-        if d.base is not None and abs(d.extent) > 3
+        if d.base is not None and abs(d.extent) > _SHORTEST_BAR
     ]
     if all(datum.start is None for datum in data):  # they need not start at zero
         pairs = sorted(
             combinations(known, 2), key=lambda pair: -abs(pair[0][0].end - pair[1][0].end)
         )
         trials += [
-            (3, Scale(slope := (p.value - q.value) / (a.end - b.end), p.value - slope * a.end, p))
+            (
+                _FEWEST_OFF_ZERO,
+                Scale(slope := (p.value - q.value) / (a.end - b.end), p.value - slope * a.end, p),
+            )
             for (a, p), (b, q) in islice(pairs, _MOST_TRIALS)
             if abs(a.end - b.end) > 2
         ]

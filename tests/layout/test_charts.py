@@ -349,3 +349,45 @@ def test_random_drawings_with_numbers_never_fail_and_lose_no_word():
         pdf.next_page()
     text = to_markdown(pdf.read(), chart_data=False, furniture=True)
     assert [word for word in words if word not in text] == []
+
+
+def test_round_ticks_with_a_dot_are_thousands():
+    rows = whole(bars(Pdf(), [40, 100, 60], ticks=["1.200", "1.300", "1.400", "1.500"]))
+    assert column(rows) == [1300, 1450, 1350]
+
+
+def test_numbers_that_may_be_a_second_axis_are_a_doubt():
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
+    line(pdf, [(115, 300), (165, 380), (215, 320)])
+    axis(pdf, 236, ["", "1%", "2%"], right=False)
+    key(pdf, 100, 435, "steelblue", "Sales")
+    key(pdf, 170, 435, "red", "Margin")
+    assert "fit none of its marks: 1%; 2%" in doubt(pdf)
+
+
+def test_printed_values_outrank_an_axis_that_was_drawn_by_eye():
+    rows = whole(bars(Pdf(), [40, 100, 60], printed=["14", "35", "21"], ticks=TICKS))
+    assert column(rows) == [14, 35, 21]
+
+
+def test_another_charts_bars_are_no_legend():
+    pdf = Pdf()
+    for top, lengths in ((100, (80, 30, 20)), (170, (24, 40, 36))):
+        for row, (colour, length) in enumerate(zip(("red", "green", "blue"), lengths, strict=True)):
+            y = top + 18 * row
+            pdf.fill(150, y, 150 + length, y + 12, colour)
+            pdf.text(140, y + 9, ("Oil", "Gas", "Coal")[row], right=True)
+            pdf.text(154 + length, y + 9, f"{length / 2}%")
+    assert [chart["rows"][:2] for chart in charts(pdf)] == [
+        [["Category", "Value"], ["Oil", "40.0%"]],
+        [["Category", "Value"], ["Oil", "12.0%"]],
+    ]
+
+
+def test_a_scatter_plot_says_that_it_was_not_read():
+    pdf = Pdf()
+    axis(pdf, 94, TICKS)
+    for index in range(6):
+        pdf.canvas.circle(110 + 30 * index, 400 + 17 * index, 2, fill=1)
+        pdf.text(97 + 35 * index, 414, str(index))
+    assert any("could not be read" in warning for warning in pdf.read()["warnings"])

@@ -45,10 +45,15 @@ class Charts:
         return Finding(draft)
 
     def flag_unread(self, drafts: list[Draft]) -> None:
-        """A chart that gave no table is left to the other finders, and its figure says so."""
-        tables = [draft.chart.rows for draft in drafts if draft.chart]
-        for box in (reading.box for reading in self._readings if reading.rows not in tables):
-            figures = [draft for draft in drafts if draft.kind == "figure" and not draft.chart]
-            figure = max(figures, key=lambda draft: shared_area(draft, box), default=None)
-            if figure and shared_area(figure, box) > _COVERED * area(box):
-                figure.doubts = [UNREAD]
+        """A chart that gave no table is left to the other finders; its figure or page says so."""
+        page, tables = self._survey.page, [draft.chart.rows for draft in drafts if draft.chart]
+        warning = f"page {page.number}: a chart's values could not be read."
+        for reading in (reading for reading in self._readings if reading.rows not in tables):
+            box = reading.box
+            over = [d for d in drafts if shared_area(d, box) > _COVERED * area(box)]
+            if figures := [d for d in over if d.kind == "figure" and not d.chart]:
+                max(figures, key=lambda figure: shared_area(figure, box)).doubts = [UNREAD]
+            elif (
+                reading.rows or (reading.doubts and not any(d.grid for d in over))
+            ) and warning not in page.warnings:
+                page.warnings.append(warning)  # under a table, it was the table's shading

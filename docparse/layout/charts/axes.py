@@ -90,6 +90,8 @@ def find_axes(labels: list[Label], inks: list[Ink]) -> list[Axis]:
     axes: list[Axis] = []
     taken: set[tuple[Label, bool]] = set()
     for run in sorted(runs, key=lambda run: -len(run.ticks)):
+        if all(tick.text.startswith("(") for tick in run.ticks):
+            continue  # equations' numbers
         if taken.isdisjoint(own := {(tick, run.is_level) for tick in run.ticks}):
             taken |= own
             axes.append(_axis(run, labels, inks))
@@ -120,7 +122,9 @@ def _runs_in(line: list[Label], is_level: bool) -> Iterator[_Run]:
         # Beside 0 or 500, a 1.000 has no decimals.
         has_whole = any(not q.other and not q.mark for q in own)
         is_dotted = any(q.other and q.mark for q in own)
-        ways = [own, [q.other or q for q in own]][:: -1 if has_whole and is_dotted else 1]
+        is_round = all(q.other.value % 100 == 0 for q in own if q.other)  # nor has a 1.200
+        is_thousands = is_dotted and (has_whole or is_round)
+        ways = [own, [q.other or q for q in own]][:: -1 if is_thousands else 1]
     for quantities in ways:
         values = [quantity.value for quantity in quantities]
         for is_logarithmic in (False, True):

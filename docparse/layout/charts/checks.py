@@ -33,6 +33,7 @@ NAMED_IN_ORDER = "Its marks look alike, and were named in the order of the legen
 _SHADOW = 5.0  # points around a bar
 _THICKEST_LINE = 3.3
 _LONGEST_TICK = 4.0
+_SECOND_AXIS = 14.0  # points from the plot to its numbers
 _BEYOND = 1.3  # steps between categories
 _BACKDROP = 0.9  # of the plot's width or height, is a band behind the marks
 _MOST_LISTED = 4
@@ -64,7 +65,7 @@ def audit(
 
 def stray_numbers(labels: list[Label]) -> Iterator[str]:
     if labels:
-        texts = [label.text for label in sorted(labels, key=centre)]
+        texts = [label.text for label in sorted(labels, key=lambda x: (centre(x), -x.top))]
         listed = "; ".join(texts[:_MOST_LISTED]) + "; …" * (len(texts) > _MOST_LISTED)
         yield f"Printed numbers fit none of its marks: {listed}."
 
@@ -111,6 +112,9 @@ def _numbers_left(plot: Plot, series: list[Series], scene: Scene, used: set[Labe
     data = [datum for one in series for datum in one.data]
     near = {label for datum in data for label in datum.own_numbers}
     near.update(label for label in scene.labels.within(plot.frame) if label.quantity)
+    if plot.traces and len(series) > 1:  # they may be a second axis, that was not made out
+        right = plot.frame._replace(left=plot.frame.right, right=plot.frame.right + _SECOND_AXIS)
+        near.update(label for label in scene.labels.touching(*right) if label.quantity)
     in_names = {label.whole for label in used}
     return [label for label in near if label not in used and label not in in_names]
 

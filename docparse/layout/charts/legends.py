@@ -93,6 +93,10 @@ def find_legend(
     if len(legend.entries) == len(series):
         _name_in_order(legend, series)
     is_beside = any(distance(entry.key, plot) < _BESIDE for entry in legend.entries)
+    if len(names) == 1 and all(
+        e.words[0].quantity and not e.words[0].text.isdigit() for e in names.values()
+    ):
+        return Legend()  # another chart's bar, with its value
     return legend if is_beside or len(legend.names) > max(1, len(series) / 2) else Legend()
 
 

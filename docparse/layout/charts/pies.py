@@ -53,17 +53,27 @@ class _Phrase:
 
 def read_pies(scene: Scene) -> list[Reading]:
     pies = find_pies(scene.inks) if scene.has_bends else []
-    return [found for pie in pies if (found := (_read if pie.slices else _as_printed)(pie, scene))]
+    return list(filter(None, (_best(pie, scene) for pie in pies)))
 
 
-def _read(pie: Pie, scene: Scene) -> Reading | None:
+def _best(pie: Pie, scene: Scene) -> Reading | None:
+    """Some programs put a label's nearer end at its slice, and some its middle."""
+    if not pie.slices:
+        return _as_printed(pie, scene)
+    reading = _read(pie, scene, by_middle=False)
+    if reading and reading.doubts and (other := _read(pie, scene, by_middle=True)):
+        return max(reading, other, key=lambda one: one.merit)
+    return reading
+
+
+def _read(pie: Pie, scene: Scene, by_middle: bool) -> Reading | None:
     count = len(pie.slices)
     looks = [(piece.paint, False) for piece in pie.slices]
     legend = find_legend(looks, pie.box, scene, lambda key: encloses(pie.box, key), set())
     if len(legend.names) < max(count / 2, 2):
         legend = Legend()
     keyed = {word for entry in legend.entries for word in entry.words}
-    phrases = _phrases(pie, scene, keyed)
+    phrases = _phrases(pie, scene, keyed, by_middle)
     listed = {index: _row_of(entry, index, count, scene) for index, entry in legend.names.items()}
     shares = [piece.share for piece in pie.slices]
     columns = _printed(list(listed.values()), shares)
@@ -159,7 +169,7 @@ def _words(labels: list[Label]) -> list[Label]:
     return [word for label in labels for word in ([label] if label.quantity else words_of(label))]
 
 
-def _phrases(pie: Pie, scene: Scene, keyed: set[Label]) -> list[_Phrase]:
+def _phrases(pie: Pie, scene: Scene, keyed: set[Label], by_middle: bool = False) -> list[_Phrase]:
     """The text on the slices and around them. A value ends its phrase."""
     box, origin = pie.box, (centre(pie.box), middle(pie.box))
     near = scene.labels.touching(
@@ -179,6 +189,7 @@ def _phrases(pie: Pie, scene: Scene, keyed: set[Label]) -> list[_Phrase]:
         # The side that faces the pie shows which slice a long label belongs to.
         extent = around(group)
         is_aside = not extent.left < origin[0] < extent.right and not group[0].quantity
+        is_aside = is_aside and not by_middle
         x = min(max(origin[0], extent.left), extent.right) if is_aside else centre(extent)
         away = math.dist((x, middle(extent)), origin)
         if _IN_THE_HOLE * pie.hole < away < _FURTHEST * width(box) + group[0].size:
@@ -193,9 +204,9 @@ def _is_note(text: str) -> bool:
 def _goes_on(last: Label, label: Label) -> bool:
     if last.segment is label.segment:
         return not (last.quantity and label.quantity) or label.text.startswith("(")
-    is_under = overlap_across(last, label) > 0 and -_NEXT_LINE * last.size < overlap_down(
-        last, label
-    )
+    is_under = overlap_across(last, label) > min(
+        width(last), width(label)
+    ) / 2 and -_NEXT_LINE * last.size < overlap_down(last, label)
     return (
         is_under
         and not last.text.rstrip(")").endswith("%")

@@ -36,7 +36,7 @@ _LEAST_LINE = 0.25  # of the plot's width; a shorter stroke is an arrow or a key
 _HEADROOM, _AS_WIDE, _INSIDE = 0.6, 0.7, 0.8
 _LEVEL_WITH, _FULL_LINE = 0.6, 0.95
 # In points:
-_ANY_GAP, _LINE_GAP, _AT_THE_FOOT = 1000, 40, 2.5
+_LINE_GAP, _AT_THE_FOOT = 40, 2.5
 _SLACK, _SHORTEST_LEAD = 3, 5
 _THEIR_LINE, _LONGEST_LINE = 3, 4  # ratios
 
@@ -88,14 +88,18 @@ def plots_of_traces(traces: list[Trace], scene: Scene) -> Iterator[Plot]:
     by_axis: dict[Axis | None, list[Trace]] = defaultdict(list)
     for trace in traces:
         by_axis[next(iter(_axes_of(trace.box, False, scene)), None)].append(trace)
+    loose = by_axis.pop(None, [])
     for axis, own in by_axis.items():
-        boxes = {trace.box: trace for trace in own}
-        for marks, members in clusters(list(boxes), gap=_ANY_GAP if axis else _LINE_GAP):
-            axes = _axes_of(marks, False, scene) or ([axis] if axis else [])
-            frame = _frame(marks, axes, None, scene)
-            lines = [t for t in own if t.box in members and _runs_through(t, frame)]
-            if lines:
-                yield Plot(None, lines, around(t.box for t in lines), frame, axes)
+        marks = around(trace.box for trace in own)
+        axes = _axes_of(marks, False, scene) or ([axis] if axis else [])
+        frame = _frame(marks, axes, None, scene)
+        # A line can run wholly below the lowest tick.
+        if lines := [t for t in traces if t in (*own, *loose) and _runs_through(t, frame)]:
+            loose = [trace for trace in loose if trace not in lines]
+            yield Plot(None, lines, around(trace.box for trace in lines), frame, axes)
+    for marks, boxes in clusters([trace.box for trace in loose], gap=_LINE_GAP):
+        if lines := [t for t in loose if t.box in boxes and _runs_through(t, marks)]:
+            yield Plot(None, lines, around(trace.box for trace in lines), marks, [])
 
 
 def parted(bars: Bars, scene: Scene, at_axes: bool) -> list[Bars]:

@@ -11,7 +11,7 @@ _PER_ESTIMATE, _PER_DOUBT = 0.3, 0.7  # weights
 
 @dataclass
 class Reading:
-    """With no rows, it is a chart that could not be read."""
+    """With no rows, it is a chart that could not be read; with no doubts either, it may be one."""
 
     box: Box  # of the drawing and its axes
     rows: list[list[str]] = field(default_factory=list)

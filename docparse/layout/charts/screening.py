@@ -35,7 +35,7 @@ def has_bends(page: Page) -> bool:
 
 def could_hold_a_chart(page: Page) -> bool:
     gradients = [shape for shape in page.shapes if shape.fill == GRADIENT]
-    if not page.words or not 1 < len(page.inks) + len(page.pictures) + len(gradients) < _MOST_INKS:
+    if not page.words or not 0 < len(page.inks) + len(page.pictures) + len(gradients) < _MOST_INKS:
         return False
     ticks, paints = 0, set()
     tiles: list[_Tile] = [(*picture, None) for picture in page.pictures]

@@ -8,7 +8,7 @@ from docparse.layout.charts.plots import parted, plot_of_bars, plots_of_traces
 from docparse.layout.charts.reading import UNREAD, Reading
 from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.table import read_plot
-from docparse.layout.geometry import area, around, holds_centre, shared_area
+from docparse.layout.geometry import area, around, holds_centre, shared_area, width
 
 _MOST_PLOTS = 60
 _SHARED = 0.25  # of the smaller one's area, makes two readings rivals
@@ -66,3 +66,5 @@ def _unread(scene: Scene) -> Iterator[Reading]:
         ]
         if met or upright.is_drawn:
             yield Reading(around([upright.box, *met[:1]]), doubts=[UNREAD])
+    for level in (axis for axis in levels if axis.is_drawn and scene.has_bends):
+        yield Reading(level.box._replace(top=level.box.top - width(level.box) / 2))

@@ -15,7 +15,7 @@ from docparse.layout.charts.rows import Rows
 from docparse.layout.charts.solids import SAME_PAINT, difference
 from docparse.layout.charts.traces import Trace
 from docparse.layout.charts.values import Datum, agreeing
-from docparse.layout.geometry import height, middle, overlap_down
+from docparse.layout.geometry import height, middle, overlap_down, width
 
 _AT_THE_BASE = 0.8
 _POINT_REACH = 6.0  # to either side, within which a number is in line with a point
@@ -95,7 +95,7 @@ def with_highlights_joined(series: list[Series], rows: Rows) -> list[Series]:
     return [one for one in series if one in kept]
 
 
-def series_of_trace(trace: Trace, rows: Rows) -> Series:
+def series_of_trace(trace: Trace, rows: Rows, floor: float) -> Series:
     series = Series(trace.paint, trace=trace)
     steps = [b - a for a, b in zip(rows.places, rows.places[1:], strict=False)]
     slack = max(_ON_A_ROW * min(steps, default=0), _LEAST_SLACK)
@@ -107,13 +107,11 @@ def series_of_trace(trace: Trace, rows: Rows) -> Series:
     is_on_rows = own and all(abs(rows.places[rows.nearest(x)] - x) < slack for x, _ in trace.points)
     places = own if is_on_rows else dict(enumerate(rows.places))
     series.is_sampled = not trace.is_given_by(sorted(places.values()), by_points=bool(is_on_rows))
-    ys = [y for _, y in trace.points]
-    is_on_floor = trace.is_area and sum(abs(y - max(ys)) < _ON_THE_FLOOR for y in ys) > 1
+    low = [x for x, y in trace.points if y > floor - _ON_THE_FLOOR]
+    is_on_floor = bool(low) and max(low) - min(low) > width(trace.box) - 1
     for row, x in sorted(places.items()):
         if levels := trace.levels_at(x):
-            is_stacked = trace.is_area and not (
-                is_on_floor and max(levels) > max(ys) - _ON_THE_FLOOR
-            )
+            is_stacked = trace.is_area and not is_on_floor
             start = max(levels) if is_stacked else None
             series.data.append(Datum(row, x, _POINT_REACH, min(levels), start))
     return series

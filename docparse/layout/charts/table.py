@@ -131,7 +131,9 @@ class _Reader:
             series = series_of_bars(plot.bars, groups, rows)
         else:
             rows = rows_of_traces(plot, labels, self.scene.axes)
-        series += [series_of_trace(trace, rows) for trace in plot.traces if rows.places]
+        series += [
+            series_of_trace(trace, rows, plot.marks.bottom) for trace in plot.traces if rows.places
+        ]
         return rows, [one for one in series if len(one.data) > bool(one.trace)]
 
     def _name(self, series: list[Series], rows: Rows) -> tuple[Legend, list[Series]]:

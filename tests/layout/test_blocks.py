@@ -184,8 +184,8 @@ def test_a_heading_in_small_capitals_needs_no_weight():
     assert texts(pdf.read(), "heading") == ["III. RESULTS OF THE TRIAL"]
 
 
-def test_bold_openings_are_run_in_headings_if_the_document_has_several():
-    for count, wanted in ((4, ["Deck work"] * 4), (1, [])):
+def test_bold_openings_are_run_in_headings_if_there_are_several_and_they_are_no_mere_label():
+    for count, wanted in ((4, ["Deck work"] * 4), (1, []), (7, [])):
         pdf, y = Pdf(), 150
         for index in range(count):
             pdf.text(pdf.text(72, y, "Deck work.", BOLD) + 3, y, prose(12, index)[:-1])

@@ -121,3 +121,18 @@ def test_a_mark_on_an_amount_is_linked_but_written_as_printed():
 
 def test_a_numbered_list_under_a_table_that_calls_nothing_stays_a_list():
     assert len(of_type(noted("Bergen", ""), "list_item")) == 2
+
+
+def test_a_statement_that_only_starts_at_the_foot_goes_on_under_longer_labels():
+    pdf = Pdf()
+    pdf.paragraph(72, 100, prose(300))
+    long = "Common stock of no par value, authorised and issued"
+    start = [["", "2031", "2030"], ["ASSETS", "", ""], ["Cash", "1,200", "980"]]
+    rest = [[label, "3,100", "2,750"] for label in ("Receivables", long, "Fuel", "Land")]
+    for top, rows in ((680, start), (90, rest)):
+        for index, (label, *amounts) in enumerate(rows):
+            pdf.text(220 if label.isupper() else 72, y := top + 14 * index, label)
+            for x, amount in zip((450, 520), amounts, strict=True):
+                pdf.text(x, y, amount, right=True)
+        pdf.next_page()
+    assert [table["rows"] for table in of_type(pdf.read(), "table")] == [start + rest]

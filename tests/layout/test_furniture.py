@@ -1,4 +1,6 @@
 from docparse import to_markdown
+from docparse.layout import lay_out
+from docparse.page import Page, Word
 from tests.pdfs import BOLD, Pdf, of_type, prose, texts
 
 
@@ -148,3 +150,14 @@ def test_labels_are_roman_or_arabic_and_never_a_year():
         pdf.paragraph(72, 100, prose(200))
         pdf.text(290, 760, printed, size=8)
         assert pdf.read()["pages"][0].get("label") == label
+
+
+def test_a_single_scanned_form_keeps_its_edges_unless_it_is_a_numbered_page():
+    def line(text, y, size=8):
+        return Word(text, 72, y, 72 + 4 * len(text), y + size, y + 0.8 * size, size, confidence=1)
+
+    for foot, furniture in (("Thank you", []), ("12", ["Harbour office", "12"])):
+        body = [line(f"Entry {c} of the form", 200 + 40 * i, 10) for i, c in enumerate("ABCD")]
+        page = Page(1, 612, 792, "ocr", [line("Harbour office", 30), *body, line(foot, 760)])
+        blocks = lay_out([page])
+        assert [b["text"] for b in blocks if b["type"] in ("header", "footer")] == furniture

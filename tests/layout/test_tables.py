@@ -326,3 +326,30 @@ def test_a_centred_heading_over_a_rule_spans_the_whole_table():
         pdf.rule(96, y, 460, y)
     table = of_type(pdf.read(), "table")[0]
     assert (table["rows"][0], table["merges"]) == (["Tonnage by year", "", ""], [[0, 0, 1, 3]])
+
+
+def test_a_star_for_no_value_has_its_own_cell_and_a_section_s_label_its_own_row():
+    pdf = Pdf()
+    rows = [
+        ["", "2031", "2030", "Change"],
+        ["Revenue", "900", "850", "6%"],
+        ["Selling and general expenses", "", "", ""],
+        ["Wages", "410", "2", "*"],
+        ["Fuel", "95", "90", "6%"],
+    ]
+    for y, row in zip((200, 218, 236, 248, 266), rows, strict=True):
+        pdf.text(72 + 8 * (y > 240), y, row[0])
+        for x, cell in zip((400, 440), row[1:], strict=False):
+            pdf.text(x, y, cell, right=True)
+        pdf.text(458, y, row[3])
+    assert of_type(pdf.read(), "table")[0]["rows"] == rows
+
+
+def test_a_statement_s_title_is_a_heading_without_its_unit():
+    pdf = Pdf()
+    y = pdf.paragraph(72, 100, prose(150), size=12) + 20
+    for index, line in enumerate(["Statements of Income", "(In millions)", "(Unaudited)"]):
+        pdf.text(72, y + 12 * index, line, BOLD)
+    rows = [["", "2031", "2030"], *([name, "1,200", "980"] for name in ("Fuel", "Wages", "Fees"))]
+    pdf.rows([72, 300, 400], y + 50, rows)
+    assert texts(pdf.read(), "heading") == ["Statements of Income"]

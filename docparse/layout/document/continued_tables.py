@@ -96,6 +96,11 @@ def _columns_under(end: Draft, start: Draft) -> list[int]:
         if is_alike and all(abs(a + shift - b) < drift for a, b in zip(edges, own, strict=True)):
             return list(range(len(own) + 1))
     size, extents = end.look.size, start.grid.extents
+    ends_of = ([right for _, right in grid.extents[1:]] for grid in (end.grid, start.grid))
+    if len(own) == len(edges) == len(end.grid.extents) - 1 and all(
+        abs(a - b) < size for a, b in zip(*ends_of, strict=True)
+    ):
+        return list(range(len(own) + 1))  # figures end alike, however long the labels are
     for shift in dict.fromkeys([0, start.left - end.left]):
         columns = [bisect(edges, min(left + size / 2, right) - shift) for left, right in extents]
         ends = [bisect(edges, max(right - size, left) - shift) for left, right in extents]

@@ -38,6 +38,7 @@ class _Weight:
     TAG, BOLD, MEDIUM, CAPITALS, UNDERLINE, ITALIC = 2.0, 1.8, 1.3, 1.1, 1.0, 0.9
     COLOUR, OTHER_FONT, SMALL_CAPITALS = 0.9, 0.8, 0.6
     TITLED_DIVISION, WELL_KNOWN, SUBSECTION, DIVISION, LETTER, NUMBER = 1.4, 1.2, 1.1, 0.8, 0.6, 0.4
+    SHORT_TITLE = 0.5
     SENTENCE, NO_CAPITAL, INTRODUCTION, BROKEN_LINES, FULL_STOP = -1.4, -1.0, -0.9, -0.8, -0.7
     EXTRA_LINE, TWO_SENTENCES, EXTRA_WORD, COLON = -0.6, -0.4, -0.12, -0.1
     NEAR_ITS_TEXT, BEFORE_TEXT, BEFORE_OTHER_TYPE = 0.6, 0.3, 0.25
@@ -135,6 +136,8 @@ class PossibleHeading:
             score += _Weight.SENTENCE if words > _SENTENCE or text[-1] != "." else _Weight.FULL_STOP
         elif text[-1] == ":":
             score += _Weight.COLON if words < _INTRODUCTION else _Weight.INTRODUCTION
+        elif self._led and self._draft.lines == 1 and words < _INTRODUCTION and text[-1].isalpha():
+            score += _Weight.SHORT_TITLE
         score += _Weight.NO_CAPITAL * (text[0].islower() or text[0] in '(“"')
         has_stop = self._ratio < LARGER and bool(re.search(r"[a-z]{3}[.:] [A-Z0-9]", text))
         score += _Weight.TWO_SENTENCES * has_stop

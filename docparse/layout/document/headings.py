@@ -37,7 +37,7 @@ _HALF, _LETTERS, _LEGIBLE = 0.5, 0.4, 0.7  # shares
 _SOME_TEXT, _LITTLE_TEXT = 400, 600
 _LONGEST_TITLE, _ABSTRACT = 250, 450
 _OVER_KICKER = 1.3  # times its size
-_FEWEST_RUN_IN, _MOST_LINES = 4, 5  # counts
+_FEWEST_RUN_IN, _MOST_RETURNS, _MOST_LINES = 4, 6, 5  # counts
 _NEXT_LINE_GAP, _KICKER_GAP, _LETTER_WIDTH = 0.5, 1.2, 0.45  # in font sizes
 
 
@@ -99,11 +99,18 @@ def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
     for draft in _by_score_and_kin(scores, body):
         draft.kind = "heading"
     _drop_bylines([draft for draft, leaf in flow if leaf is leaves[0]])
-    # One bold opening is emphasis; several are the document's way of heading its sections.
-    runs_in = sum(draft.lead_in > 0 for draft, _ in flow) >= _FEWEST_RUN_IN
+    run_in = _run_in_titles([draft for draft, _ in flow])
     for leaf in leaves:
         _settle_neighbours(leaf, body)
-        _split_lead_ins(leaf, runs_in)
+        _split_lead_ins(leaf, run_in)
+
+
+def _run_in_titles(drafts: list[Draft]) -> set[str]:
+    """One bold opening is emphasis, and one that keeps coming back a label, such as "Proof."."""
+    counts = Counter(draft.text[: draft.lead_in] for draft in drafts if draft.lead_in)
+    titles = {title for title, count in counts.items() if count <= _MOST_RETURNS}
+    is_custom = sum(counts[title] for title in titles) >= _FEWEST_RUN_IN
+    return {title for title in titles if is_custom or WELL_KNOWN.match(title)}
 
 
 def _by_score_and_kin(scores: dict[Draft, float], body: Look) -> set[Draft]:
@@ -175,11 +182,10 @@ def _settle_neighbours(leaf: Leaf, body: Look) -> None:
     leaf.drafts = [draft for draft in leaf.drafts if draft not in absorbed]
 
 
-def _split_lead_ins(leaf: Leaf, runs_in: bool) -> None:
+def _split_lead_ins(leaf: Leaf, titles: set[str]) -> None:
     drafts = []
     for draft in leaf.drafts:
-        is_title = runs_in or WELL_KNOWN.match(draft.text[: draft.lead_in])
-        if draft.lead_in and draft.kind == "paragraph" and is_title:
+        if draft.kind == "paragraph" and draft.text[: draft.lead_in] in titles:
             title = draft.text[: draft.lead_in].rstrip(".:—–- ")
             page, (left, top, right, bottom) = draft.places[0]["page"], draft.places[0]["bbox"]
             height = (bottom - top) / draft.lines

@@ -161,8 +161,11 @@ class Traits:
             return is_long
         if self._region.evidence == "rules":
             return is_long or is_wide or self._figures > _A_FEW_FIGURES or self._has_ruled_header
+        cells = [cell for row in self._rows for cell in row]  # a section's label says nothing
+        if is_wide and sum(map(patterns.is_number, cells)) >= _SOME * len(cells):
+            return True
         if self._figures > _FEW:
-            return is_long or (is_wide and self._figures >= _SOME)
+            return is_long
         return is_long and (is_wide or self._are_keys_and_values())
 
     def _are_keys_and_values(self) -> bool:

@@ -41,7 +41,7 @@ class RowFinder:
         for piece in (piece for line in lines for piece in line if piece.first == piece.last):
             self._widest[piece.first] = max(self._widest.get(piece.first, 0), width(piece.segment))
         labelled = [line for line in lines if line[0].first == 0 and len(line) > 1]
-        if not is_ruled and labelled and all(_is_figure(line[-1]) for line in labelled[:2]):
+        if not is_ruled and labelled and all(_is_figure(line[1]) for line in labelled[:2]):
             # The longest label need not be long enough to wrap.
             room = min(line[1].segment.left - line[0].segment.left for line in labelled)
             self._widest[0] = max(self._widest.get(0, 0), _USED_ROOM * room)

@@ -1,5 +1,7 @@
 """A region to its grid of cells."""
 
+from itertools import dropwhile
+
 from docparse.layout.draft import Grid
 from docparse.layout.geometry import around, centre, grown, height, middle, runs_of
 from docparse.layout.survey import Survey
@@ -16,7 +18,7 @@ from docparse.layout.tables.rows import Line, Row, RowFinder, bands_of
 from docparse.layout.tables.tight_columns import part_tight_columns
 from docparse.page import Box
 
-_INDENT = 0.3  # in font sizes
+_INDENT, _CLEAR = 0.3, 4  # in font sizes
 _DEEPEST_INDENT = 8
 _FRAME, _SHORTEST_UPRIGHT, _SAME_RULE = 4, 6, 2.5  # in points
 _MOST_COLUMNS, _HALF, _ANY = 0.8, 0.5, 0.01  # shares
@@ -44,6 +46,8 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
         lines = [pieces_of(row, boundaries) for row in rows]
     if not boundaries and (upright or not is_grid):
         return None
+    if is_statement:
+        _move_centred_labels(lines)
     columns = _extents(lines, boundaries, box)
     if is_statement:
         lines = part_headings(lines, columns)
@@ -87,6 +91,17 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     grid.indents = [0] * len(head) + _indents(found)
     grid.flaws = misplaced_values(grid, cells.places())
     return grid
+
+
+def _move_centred_labels(lines: list[Line]) -> None:
+    """Under the header, a lone line that ends well before the figures opens a section."""
+    rows = list(dropwhile(lambda line: len(line) == 1, lines))
+    values = min(
+        (p.segment.left for line in rows if len(line) > 1 for p in line if p.first), default=0
+    )
+    for (piece,) in (line for line in rows if len(line) == 1):
+        if piece.segment.right < values - _CLEAR * piece.segment.size:
+            piece.first = piece.last = 0
 
 
 def _indents(rows: list[Row]) -> list[int]:

@@ -90,6 +90,12 @@ def test_a_ligature_without_unicode_is_told_from_its_words():
     assert shown(text, font=font % ("500 " * 100)) == [expected]
 
 
+def test_one_code_for_several_ligatures_is_told_word_by_word():
+    font = "/BaseFont /Helvetica /Encoding << /Differences [28 /g28] >> /FirstChar 28 /Widths [%s]"
+    text = r"(Our o\034cer \034rst saw the cash \034ow) Tj"
+    assert shown(text, font=font % ("500 " * 100)) == ["Our officer first saw the cash flow"]
+
+
 def test_an_accent_drawn_apart_joins_its_letter():
     assert shown(r"[(caf) -110 (\302) 443 (e noir)] TJ") == ["café noir"]
 

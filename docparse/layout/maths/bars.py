@@ -13,6 +13,7 @@ from docparse.layout.geometry import (
     width,
 )
 from docparse.layout.maths.nodes import (
+    INFIX,
     MATHS,
     SMALLER,
     STRUCTURE,
@@ -31,7 +32,8 @@ from docparse.page import Box
 _FURTHEST_TERM, _TALLEST_TERM = 0.85, 6.0  # from a fraction's bar
 _FURTHEST_LINED = 0.36  # from its overline or underline
 _OVERHANG, _OFF_CENTRE, _SPARE_WIDTH = 0.2, 0.2, 0.75
-_ROOT_SLACK = 0.2
+_ROOT_SLACK, _TOUCHING = 0.2, 0.1
+_BESIDE, _ON_AXIS = 1.1, 0.12
 _TERM_GAP = 0.3  # between the parts of one term, upwards
 _NEAR_IN_ORDER = 4  # words
 
@@ -52,10 +54,17 @@ def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> b
         is_its_bar = abs(sign.top - y) < min(_ROOT_SLACK * size, abs(sign.top - top))
         if sign.text == "√" and is_its_bar and centre(sign) < rule.left:
             return _fold_root(sheet, sign, rule)
+    if (hook := sheet.roots.hook_of(rule)) and (near := sheet.touching(*around([hook, rule]))):
+        setting, place = (hook.bottom, near[0].size, near[0].font), near[0].first
+        return _fold_root(sheet, Node(Kind.SIGN, "√", "", *hook, *setting, [], place, place), rule)
     above, beneath = _without_other_script(_term(sheet, rule, top)), _term(sheet, rule, bottom)
     below = _without_other_script(beneath)
     for terms in ((above, _without_other_script(_no_larger(beneath, above))), (above, below)):
-        if all(terms) and _is_fraction(rule, *terms) and not _runs_on(sheet, terms[0] + terms[1]):
+        if (
+            all(terms)
+            and _is_fraction(sheet, rule, *terms)
+            and not _runs_on(sheet, terms[0] + terms[1])
+        ):
             return _fold_fraction(sheet, rule, *terms)
     if not (lined := [term for term in (below, above) if term and _is_lined(rule, term)]):
         return False
@@ -121,17 +130,27 @@ def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
     term, reach = [near[0][1]], near[0][0] + height(near[0][1])
     for distance, node in near[1:]:
         gap = distance - reach
-        is_next = gap < _TERM_GAP * size and any(drawn_apart(node, n) < 2 for n in term)
+        is_next = gap < _TERM_GAP * size and any(
+            drawn_apart(node, n) < 2 or (gap < _TOUCHING * size and _are_base_and_script(node, n))
+            for n in term
+        )
         # A superscript stands over a fraction that is a subscript.
         is_over = any(n.size < node.size and overlap_across(n, node) > width(n) / 2 for n in term)
         if (
-            gap < -0.1 * size
+            gap < -_TOUCHING * size
             or (is_next and not is_over)
             or any(abs(node.baseline - n.baseline) < 0.1 for n in term)
         ):
             term.append(node)
             reach = max(reach, distance + height(node))
     return term
+
+
+def _are_base_and_script(a: Node, b: Node) -> bool:
+    script, base = sorted((a, b), key=lambda node: node.size)
+    return (
+        script.size < SMALLER * base.size and abs(script.left - base.right) < _OVERHANG * base.size
+    )
 
 
 def _without_other_script(term: list[Node]) -> list[Node]:
@@ -152,13 +171,22 @@ def _without_other_script(term: list[Node]) -> list[Node]:
     ]
 
 
-def _is_fraction(rule: Box, above: list[Node], below: list[Node]) -> bool:
+def _is_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]) -> bool:
     boxes, size = (around(above), around(below)), max(node.size for node in above + below)
     between = min(drawn_apart(a, b) for a in above for b in below)
     return (
         all(abs(centre(box) - centre(rule)) < _OFF_CENTRE * size for box in boxes)
         and width(rule) - max(map(width, boxes)) < _SPARE_WIDTH * size
-        and between < _NEAR_IN_ORDER
+        and (between < _NEAR_IN_ORDER or _is_on_an_axis(sheet, rule))
+    )
+
+
+def _is_on_an_axis(sheet: Sheet, rule: Box) -> bool:
+    """Equation editors draw font by font, so only a sign beside a bar shows that it divides."""
+    y, reach = middle(rule), _BESIDE * sheet.size
+    return any(
+        (node.kind in INFIX or node.is_floating) and abs(middle(node) - y) < _ON_AXIS * sheet.size
+        for node in sheet.touching(rule.left - reach, y - reach, rule.right + reach, y + reach)
     )
 
 

@@ -223,6 +223,8 @@ class _Row:
         if holds & VARIABLE:
             if holds & MATHS:  # one Greek letter from Symbol is part of a word, as in α-helix
                 return not _is_a_word(atoms) and (has_parts or not _is_from_symbol(atoms[0]))
+            if not any(a.kind is Kind.LETTER for a in atoms):  # a footnote's italic letter
+                return False
             return any(a.has_scripts or a.kind in INFIX for a in atoms) or _is_call(atoms)
         if not holds & MATHS or not has_parts:
             return False
@@ -236,15 +238,13 @@ class _Row:
 
 
 def _is_a_word(atoms: list[Node]) -> bool:
-    """Letters with a Greek one among them, as in IFNγ or 5μm."""
+    """Text with a Greek letter in it, as in IFNγ or 5μmol/l."""
+    names = [a.sign for a in atoms if a.kind is Kind.NAME and a.sign not in symbols.FUNCTIONS]
+    is_unit = any(atom.sign == "μ" for atom in atoms)
     return (
-        any(atom.sign == "μ" or (len(atom.sign) > 1 and atom.sign.isupper()) for atom in atoms)
-        and any(atom.kind is Kind.NAME and atom.sign not in symbols.FUNCTIONS for atom in atoms)
-        and all(
-            not atom.has_scripts
-            and (atom.kind in (Kind.NAME, Kind.NUMBER) or "α" <= atom.sign <= "ω")
-            for atom in atoms
-        )
+        any(is_unit or sum(map(str.isupper, name)) > 1 for name in names)
+        and not any(atom.has_scripts or atom.kind in INFIX for atom in atoms)
+        and all("α" <= atom.sign <= "ω" for atom in atoms if atom.holds & MATHS)
     )
 
 

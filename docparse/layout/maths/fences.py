@@ -13,6 +13,7 @@ _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix",
 # In font sizes.
 _COLUMN_GAP, _SMALL_COLUMN_GAP = 0.62, 0.3
 _LEAST_PITCH, _BINOMIAL_PITCH = 0.7, (1.3, 1.42)
+_WIDEST_CASE_GAP = 2.5
 _WIDEST_GAP, _ON_AXIS = 12.0, 0.15  # of the rows beside a lone brace
 
 
@@ -84,6 +85,10 @@ def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
     ]
     if opening and closing:
         return near
+    if opening and any(n.last < side.first and n.left - left < side.size for n in near):
+        # An equation editor's order says nothing, so the rows are those that start at the brace.
+        rows = find_rows(near, _WIDEST_CASE_GAP)
+        return [n for row in rows if row[0].left - left < _WIDEST_CASE_GAP * side.size for n in row]
     # Beside a lone brace, the rows are what was drawn right after it, or right before.
     inside, reached = [], side.last if opening else -side.first
     for node in sorted(near, key=lambda node: node.first if opening else -node.last):

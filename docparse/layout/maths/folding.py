@@ -8,19 +8,21 @@ from functools import partial
 
 from docparse.layout.geometry import Shelves, height, width
 from docparse.layout.maths.bars import fold_bar
+from docparse.layout.maths.drawn_roots import DrawnRoots
 from docparse.layout.maths.fences import find_fences, fold_fence
 from docparse.layout.maths.nodes import Kind, Node
 from docparse.layout.maths.sheet import Sheet
 from docparse.layout.maths.stacks import fold_accent, fold_brace, fold_limits, may_have_limits
-from docparse.page import Box
+from docparse.page import Box, Page
 
 # In font sizes.
 _THICKEST_BAR, _WIDEST_BAR = 0.17, 45.0
 _LIMITS_WIDTH = 1.9  # limits are often wider than their operator, and may hold small fractions
 
 
-def folded(nodes: list[Node], rules: list[Box], size: float) -> list[Node]:
-    sheet = Sheet(nodes, size)
+def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
+    sheet = Sheet(nodes, size, DrawnRoots(page, size))
+    rules = page.rules + sheet.roots.bars
     bars = [r for r in rules if height(r) < min(_THICKEST_BAR * size, width(r) / 2)]
     taken: set[Box] = set()
     for brace in (node for node in nodes if node.sign in ("⏟", "⏞")):

@@ -41,18 +41,18 @@ def read_formulas(page: Page) -> Page:
     if not page.glyphs_of or not page.words:
         return page
     tokens = Tokens(page.words, page.glyphs_of)
-    nodes = folded(with_compounds(tokens, tokens.size), page.rules, tokens.size)
+    nodes = folded(with_compounds(tokens, tokens.size), page, tokens.size)
     edits = _Edits(page.words, nodes)
     taken = {rule for node in nodes for rule in node.rules}
     loose_bars = Shelves(r for r in page.rules if r not in taken and width(r) > 2 * height(r))
-    is_continued, unread = False, 0
+    shelves, is_continued, unread = Shelves(nodes), False, 0
     for row in _rows(nodes):
         if not is_continued and not any(n.holds & (MATHS | VARIABLE | STRUCTURE) for n in row):
             continue
         atoms = atoms_of(row)
         formulas, is_continued = find_formulas(atoms, is_continued), False
         for start, end in formulas:
-            if not _is_read(atoms[start:end], loose_bars):
+            if not _is_read(atoms[start:end], loose_bars, shelves):
                 unread += 1
             else:
                 edits.add(atoms, start, end)
@@ -68,12 +68,17 @@ def read_formulas(page: Page) -> Page:
     return replace(page, words=edits.words(), rules=rules)
 
 
-def _is_read(atoms: list[Node], loose_bars: Shelves[Box]) -> bool:
-    """Every glyph has its meaning, and every bar among them its place."""
+def _is_read(atoms: list[Node], loose_bars: Shelves[Box], nodes: Shelves[Node]) -> bool:
+    """Every glyph has its meaning, and no bar or glyph among them was left without a place."""
     box = around(atoms)
-    return not any(atom.holds & UNREAD for atom in atoms) and not any(
-        encloses(box, bar) for bar in loose_bars.touching(*box)
-    )
+    if any(a.holds & UNREAD for a in atoms) or any(
+        encloses(box, b) for b in loose_bars.touching(*box)
+    ):
+        return False
+    if not any(atom.holds & STRUCTURE for atom in atoms):
+        return True
+    own = {source for atom in atoms for source in atom.sources}
+    return all(n.sources[0] in own for n in nodes.touching(*box) if encloses(box, n, 0))
 
 
 def _rows(nodes: list[Node]) -> list[list[Node]]:
@@ -119,7 +124,10 @@ class _Edits:
         first = min(sources, key=_PLACE)
         main = max(atoms, key=lambda atom: (not atom.is_floating, atom.size))
         words = _formula_words(atoms[start:end], main, self._words[first.word])
-        words[0].glued = start > 0 and _touch(atoms[start - 1], atoms[start], main.size)
+        before = atoms[start - 1]
+        # The reader knows of spaces that a leaning letter hides.
+        is_spaced = before.kind is Kind.NAME and not (first.place or self._words[first.word].glued)
+        words[0].glued = start > 0 and not is_spaced and _touch(before, atoms[start], main.size)
         if end < len(atoms):
             following = min(atoms[end].sources, key=_PLACE)
             self._glued[following] = _touch(atoms[end - 1], atoms[end], main.size)

@@ -1,12 +1,14 @@
 """A page's nodes while they are being folded into larger ones."""
 
 from docparse.layout.geometry import Shelves
+from docparse.layout.maths.drawn_roots import DrawnRoots
 from docparse.layout.maths.nodes import Node
 
 
 class Sheet:
-    def __init__(self, nodes: list[Node], size: float) -> None:
+    def __init__(self, nodes: list[Node], size: float, roots: DrawnRoots) -> None:
         self.size = size  # of the page's body text
+        self.roots = roots
         self._first = nodes
         self._shelves = Shelves(nodes)
 

@@ -18,6 +18,7 @@ _KINDS[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
 _KINDS[[0x200B, 0x200E, 0x200F, 0xFEFF]] = _ZERO_WIDTH
 _QUOTES = [ord(sign) for sign in "'’”"]  # which are kerned away from an f
 _LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
+_LOWEST_INK = 1.0  # points
 _ABSORBED = 0xFEFF  # in place of a character that another now stands for
 _ORNAMENTS = frozenset("•◦∙·∗†‡§¶□■°®©™\uf0b7\uf0a7\uf020")
 
@@ -44,13 +45,27 @@ class Characters:
 def read_characters(page: pdfium.PdfPage, objects: Objects) -> Characters | None:
     text_page = page.get_textpage()
     try:
-        return _read(calls.handle(text_page.raw), text_page.count_chars(), objects)
+        handle = calls.handle(text_page.raw)
+        codes = _codes(handle, text_page.count_chars())
+        characters = _read(handle, codes.copy(), objects)
+        if characters and len(blanked := _blanked_by_word(handle, codes, characters.runs)):
+            codes[blanked] = 0xFFFD
+            return _read(handle, codes, objects)
+        return characters
     finally:
         text_page.close()
 
 
-def _read(text_page: Handle, count: int, objects: Objects) -> Characters | None:
-    codes = _codes(text_page, count)
+def _blanked_by_word(text_page: Handle, codes: NDArray[Any], runs: Runs) -> NDArray[Any]:
+    """Some versions of Word give the letters of a formula the value of a space."""
+    if not any(font.math and font.name.startswith("Cambria") for font in runs.fonts):
+        return np.empty(0, int)
+    spaces = np.flatnonzero(codes == ord(" "))
+    ink = calls.outputs_at(calls.character_ink, text_page, spaces.tolist(), 4, np.float64, 4)
+    return spaces[np.abs(ink[:, 3] - ink[:, 2]) > _LOWEST_INK]
+
+
+def _read(text_page: Handle, codes: NDArray[Any], objects: Objects) -> Characters | None:
     kinds = _KINDS[np.minimum(codes, 0xFFFF)]
     _join_surrogates(codes, kinds)
     spaces = np.flatnonzero(kinds == _SPACE)
@@ -163,6 +178,13 @@ def _rejoin_ligatures(characters: Characters, is_misnamed: NDArray[Any]) -> None
             codes[first], codes[first + 1 : end] = ord(ligature), _ABSORBED
 
 
+def _drop_doubles(characters: Characters) -> None:
+    """Word gives each letter of a formula twice, in one box."""
+    codes, corners = characters.codes, characters.corners
+    twice = np.flatnonzero((codes[1:] == codes[:-1]) & (codes[1:] > 0xFFFF)) + 1
+    codes[twice[(corners[twice] == corners[twice - 1]).all(axis=1)]] = _ABSORBED
+
+
 def _decode_maths(text_page: Handle, indexes: NDArray[Any], characters: Characters) -> bool:
     """Corrects the codes in maths fonts, and says whether they give more than bullets."""
     runs = characters.runs
@@ -171,6 +193,7 @@ def _decode_maths(text_page: Handle, indexes: NDArray[Any], characters: Characte
     styles = runs.style[characters.run]
     if any(misnamed := [maths_fonts.has_own_values(font.name) for font in runs.fonts]):
         _rejoin_ligatures(characters, np.array(misnamed)[styles])
+    _drop_doubles(characters)
     chosen = np.flatnonzero(np.array(is_maths)[styles] & (characters.codes != _ABSORBED))
     lacking = calls.results(
         calls.character_lacks_value, text_page, indexes[chosen].tolist(), np.int32

@@ -127,7 +127,7 @@ _FAMILIES = {
         Family("BOLD ITALIC", _LETTERS)
     ),
     r"^r?[tp]xb?mia|^Kp--M-": Family("FRAKTUR"),
-    r"^CMMI|^EURM|^r?[tp]xmi|^New[tp]xMI|^R?MTMI|^n[tx][xl]mi|Math-?(?:Italic|MI|Letters)": Family(
+    r"^CMMI|^EURM|^r?[tp]xmi|^New[tp]xMI|^R?MTMI|^n[tx][xl]mi|Maths?[-_]?(?:Italic|MI|Letters)": Family(
         "ITALIC", _LETTERS
     ),
     r"^StandardSym.*Slant": Family("ITALIC"),

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.formulas import misread, read_back
 from docparse import extract, to_markdown, to_text
-from tests.pdfs import ITALIC, Pdf, of_type, raw_pdf
+from tests.pdfs import ITALIC, Pdf, of_type, prose, raw_pdf, stream
 
 TYPESET = Path(__file__).parent / "typeset"
 
@@ -82,6 +82,45 @@ def test_a_formula_set_with_symbol_and_an_italic_text_font_is_read():
     x = pdf.text(x + 3, 300, "≤ α", "Symbol")
     pdf.text(x, 300, ", and never otherwise.")
     assert to_markdown(pdf.read()) == "It holds when $x^2 \\leq \\alpha$, and never otherwise.\n"
+
+
+def test_an_equation_editor_draws_font_by_font_and_its_roots_with_strokes():
+    pdf = Pdf()
+    pdf.text(72, 260, prose(14))
+    pdf.text(263, 294, "1")
+    pdf.text(72, 340, prose(14, 1))
+    pdf.text(240, 300, "g", ITALIC)
+    pdf.text(263, 308, "k", ITALIC)
+    pdf.text(247, 300, "=", "Symbol")
+    pdf.rule(261, 297.5, 270, 297.5)
+    for stroke in ((254, 302, 256, 311), (256, 311, 260, 284), (260, 284, 271, 284)):
+        pdf.rule(*stroke)
+    assert read_back(pdf.read()) == [r"g = \sqrt{\frac{1}{k}}"]
+
+
+def test_an_italic_footnote_mark_is_no_formula():
+    pdf = Pdf()
+    x = pdf.text(pdf.text(72, 300, "The Count"), 296, "a", ITALIC, 7)
+    x = pdf.text(x, 300, " rose when ")
+    pdf.text(pdf.text(x, 300, "x", ITALIC) + 3, 300, "≤ α", "Symbol")
+    assert read_back(pdf.read()) == [r"x \leq \alpha"]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [("D835DC65D835DC65", "x = 1"), ("0020", "\ufffd = 1")],
+    ids=["twice", "blank"],
+)
+def test_the_values_that_word_gives_its_letters_neither_double_nor_hide_them(value, text):
+    table = stream(
+        "1 begincodespacerange <00> <FF> endcodespacerange "
+        f"3 beginbfchar <78> <{value}> <3D> <003D> <31> <0031> endbfchar"
+    )
+    font = "/BaseFont /CambriaMath /FirstChar 32 /Widths [%s] /ToUnicode 6 0 R" % ("550 " * 96)
+    content = "BT /F 10 Tf 72 400 Td [(x) -280 (=) -280 (1)] TJ ET"
+    assert (
+        to_text(extract(raw_pdf(content, font=font, objects=[table]), ocr="never")) == text + "\n"
+    )
 
 
 def test_glyphs_without_a_unicode_value_are_told_from_their_place_in_the_font():

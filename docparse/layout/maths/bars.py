@@ -36,6 +36,10 @@ _ROOT_SLACK, _TOUCHING = 0.2, 0.1
 _BESIDE, _ON_AXIS = 1.1, 0.12
 _TERM_GAP = 0.3  # between the parts of one term, upwards
 _NEAR_IN_ORDER = 4  # words
+_SAME_RULE, _SAME_BASELINE, _ADJOINING = 0.5, 0.1, 0.6  # in points
+_CORNER = 0.3  # in font sizes
+_BODY_TYPE, _LARGEST_DEGREE = 0.9, 0.65  # ratios of sizes
+_UNDER_DEGREE = 0.3  # of the height of a root's sign
 
 
 def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> bool:
@@ -45,11 +49,13 @@ def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> b
     others = [
         middle(other)
         for other in rules.touching(centre(rule), y - reach, centre(rule), y + reach)
-        if other not in taken and abs(middle(other) - y) > 0.5
+        if other not in taken and abs(middle(other) - y) > _SAME_RULE
     ]
     top = max([level for level in others if level < y], default=y - reach)
     bottom = min([level for level in others if level > y], default=y + reach)
-    corner = sheet.touching(rule.left - 0.3 * size, y - 0.1 * size, rule.left + 1, y + 0.3 * size)
+    corner = sheet.touching(
+        rule.left - _CORNER * size, y - _TOUCHING * size, rule.left + 1, y + _CORNER * size
+    )
     for sign in corner:
         is_its_bar = abs(sign.top - y) < min(_ROOT_SLACK * size, abs(sign.top - top))
         if sign.text == "√" and is_its_bar and centre(sign) < rule.left:
@@ -139,7 +145,7 @@ def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
         if (
             gap < -_TOUCHING * size
             or (is_next and not is_over)
-            or any(abs(node.baseline - n.baseline) < 0.1 for n in term)
+            or any(abs(node.baseline - n.baseline) < _SAME_BASELINE for n in term)
         ):
             term.append(node)
             reach = max(reach, distance + height(node))
@@ -149,7 +155,9 @@ def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
 def _are_base_and_script(a: Node, b: Node) -> bool:
     script, base = sorted((a, b), key=lambda node: node.size)
     return (
-        script.size < SMALLER * base.size and abs(script.left - base.right) < _OVERHANG * base.size
+        base.kind is Kind.LETTER
+        and script.size < SMALLER * base.size
+        and abs(script.left - base.right) < _OVERHANG * base.size
     )
 
 
@@ -158,7 +166,7 @@ def _without_other_script(term: list[Node]) -> list[Node]:
     if len(term) < 2:
         return term
     main = max(term, key=lambda node: (not node.is_floating, node.size))
-    level = [node for node in term if abs(node.baseline - main.baseline) < 0.1]
+    level = [node for node in term if abs(node.baseline - main.baseline) < _SAME_BASELINE]
     return [
         node
         for node in term
@@ -193,10 +201,14 @@ def _is_on_an_axis(sheet: Sheet, rule: Box) -> bool:
 def _runs_on(sheet: Sheet, terms: list[Node]) -> bool:
     """Whether a row goes on past the bar, which is then the overline of a subscript."""
     return any(
-        other not in terms and other.size == node.size and abs(other.baseline - node.baseline) < 0.1
+        other not in terms
+        and other.size == node.size
+        and abs(other.baseline - node.baseline) < _SAME_BASELINE
         for node in terms
         if node.size < SMALLER * sheet.size
-        for other in sheet.touching(node.left - 0.6, node.top, node.right + 0.6, node.bottom)
+        for other in sheet.touching(
+            node.left - _ADJOINING, node.top, node.right + _ADJOINING, node.bottom
+        )
     )
 
 
@@ -216,7 +228,7 @@ def _fold_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]
     text, latex = f"{as_one_term(top.text)}/{divisor}", rf"\frac{{{top.latex}}}{{{bottom.latex}}}"
     node = combined(max(top, bottom, key=lambda n: n.size), [top, bottom], text, latex, Kind.SIGN)
     # Two figures and a rule, in the body's own type, are a sum in a statement.
-    if node.holds & (MATHS | VARIABLE) or node.size < 0.9 * sheet.size:
+    if node.holds & (MATHS | VARIABLE) or node.size < _BODY_TYPE * sheet.size:
         node.holds |= STRUCTURE
     return _add(sheet, above + below, node.float_at(middle(rule)), rule)
 
@@ -232,11 +244,11 @@ def _fold_root(sheet: Sheet, sign: Node, rule: Box) -> bool:
     degree = [
         node
         for node in sheet.touching(
-            sign.left - 0.3 * sign.size, sign.top, centre(sign), middle(sign)
+            sign.left - _CORNER * sign.size, sign.top, centre(sign), middle(sign)
         )
-        if node.size < 0.65 * max(sign.size, sheet.size)
-        and node.right > sign.left + 0.1 * sign.size
-        and node.bottom < sign.bottom - 0.3 * height(sign)
+        if node.size < _LARGEST_DEGREE * max(sign.size, sheet.size)
+        and node.right > sign.left + _TOUCHING * sign.size
+        and node.bottom < sign.bottom - _UNDER_DEGREE * height(sign)
         and drawn_apart(node, sign) < _NEAR_IN_ORDER
     ]
     inner, index = row_of(inside), row_of(degree) if degree else None

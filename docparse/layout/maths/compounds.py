@@ -24,6 +24,7 @@ from docparse.layout.maths.nodes import (
     Node,
     combined,
 )
+from docparse.layout.measures import TOUCHING
 
 # Two glyphs that overlap, left to right, and what they make.
 _OVERLAID = {
@@ -56,6 +57,12 @@ _LEAST_OVERLAP, _DOT_SPACING = 0.06, (0.08, 0.3)
 _SAME_AXIS, _BASELINE, _NEXT_SIZE = 0.02, 0.1, 0.62
 _BRACKET_REACH, _SLASH_REACH = 4, 8  # nodes
 _SLASHES = ("/", symbols.NEGATION)
+# In font sizes:
+_SLASH_OVERHANG, _OVERLAY_RISE, _SAME_SIZE = 0.2, 0.6, 0.1
+_DOT_RISE, _DOT_STEP = 0.5, 0.6
+_SLOPING_DOTS, _LOWEST_DOT, _PIECE_GAP = 0.15, 0.1, 0.05
+_NARROW_OVERLAP = 0.5  # shares
+_EVEN_DOTS, _PIECE_COLUMN, _TIP_LEVEL = 0.5, 2.2, 0.5  # in points
 
 
 def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
@@ -138,7 +145,10 @@ def _may_combine(first: str, second: str) -> bool:
 def _overlaid(a: Node, b: Node) -> Node | None:
     if symbols.NEGATION in (a.sign, b.sign):
         slash, other = (a, b) if a.sign == symbols.NEGATION else (b, a)
-        if not other.left < centre(slash) < other.right + 0.2 * a.size or other.kind is Kind.NAME:
+        if (
+            not other.left < centre(slash) < other.right + _SLASH_OVERHANG * a.size
+            or other.kind is Kind.NAME
+        ):
             return None
         sign = unicodedata.normalize(
             "NFC", other.sign.replace("‖", "∥").replace("|", "∣") + slash.sign
@@ -147,15 +157,15 @@ def _overlaid(a: Node, b: Node) -> Node | None:
         return _symbol(sign, [other, slash], Kind.RELATION, latex)
     if a.sign + b.sign in _BRACE_PIECES and a.baseline == b.baseline:
         return _symbol(a.sign, [a, b], Kind.SIGN)
-    if (made := _ADJOINING.get(a.sign + b.sign)) and abs(b.left - a.right) < 0.1 * a.size:
+    if (made := _ADJOINING.get(a.sign + b.sign)) and abs(b.left - a.right) < TOUCHING * a.size:
         node = _symbol(made, [a, b], Kind.RELATION, made)
         node.holds &= ~STRUCTURE
         return node
     if (
         (made := _OVERLAID.get(a.sign + b.sign))
-        and overlap_across(a, b) > min(_LEAST_OVERLAP * a.size, 0.5 * width(a))
-        and abs(a.baseline - b.baseline) < 0.6 * a.size
-        and abs(a.size - b.size) < 0.1 * a.size
+        and overlap_across(a, b) > min(_LEAST_OVERLAP * a.size, _NARROW_OVERLAP * width(a))
+        and abs(a.baseline - b.baseline) < _OVERLAY_RISE * a.size
+        and abs(a.size - b.size) < _SAME_SIZE * a.size
     ):
         return _symbol(made, [a, b], _KINDS.get(made, Kind.RELATION))
     return None
@@ -167,12 +177,13 @@ def _dots(three: list[Node], is_small: bool) -> Node | None:
     a, b, c = three
     across, down = (b.left - a.left) / a.size, (b.baseline - a.baseline) / a.size
     is_even = (
-        abs(a.left + c.left - 2 * b.left) + abs(a.baseline + c.baseline - 2 * b.baseline) < 0.5
+        abs(a.left + c.left - 2 * b.left) + abs(a.baseline + c.baseline - 2 * b.baseline)
+        < _EVEN_DOTS
     )
-    if not is_even or abs(down) > 0.5 or abs(across) > 0.6:
+    if not is_even or abs(down) > _DOT_RISE or abs(across) > _DOT_STEP:
         return None
-    if abs(down) > 0.15:
-        sign = "⋮" if abs(across) < 0.1 else "⋱" if across * down > 0 else "⋰"
+    if abs(down) > _SLOPING_DOTS:
+        sign = "⋮" if abs(across) < TOUCHING else "⋱" if across * down > 0 else "⋰"
     elif a.sign != ".":
         sign = "⋯"
     elif is_small or _DOT_SPACING[0] < (b.left - a.right) / a.size < _DOT_SPACING[1]:
@@ -182,7 +193,7 @@ def _dots(three: list[Node], is_small: bool) -> Node | None:
     node = _symbol(sign, three, Kind.SIGN)
     node.holds &= ~STRUCTURE
     if sign == "⋱":  # its lowest dot is a little above the baseline
-        node.baseline += 0.1 * node.size
+        node.baseline += _LOWEST_DOT * node.size
     return node
 
 
@@ -204,7 +215,7 @@ def _is_piled_on(last: Node, node: Node) -> bool:
 
 def _built(pieces: list[Node]) -> list[Node]:
     built: list[Node] = []
-    for column in runs_of(pieces, centre, 2.2):
+    for column in runs_of(pieces, centre, _PIECE_COLUMN):
         stacks: list[list[Node]] = []
         for piece in sorted(column, key=lambda piece: piece.top):
             stack = next((stack for stack in reversed(stacks[-4:]) if _goes_on(stack, piece)), None)
@@ -219,8 +230,8 @@ def _built(pieces: list[Node]) -> list[Node]:
 def _goes_on(stack: list[Node], piece: Node) -> bool:
     last = stack[-1]
     return (
-        piece.top < last.bottom + 0.05 * last.size
-        and abs(piece.left - last.left) < 0.1 * last.size
+        piece.top < last.bottom + _PIECE_GAP * last.size
+        and abs(piece.left - last.left) < TOUCHING * last.size
         and last.sign not in "⎝⎠⎣⎦⎩⎭⎷"
     )
 
@@ -237,7 +248,7 @@ def _bracket(stack: list[Node]) -> Node:
 def _braces(tips: list[Node]) -> list[Node]:
     """A level brace is four tips, with rules between them."""
     found = []
-    for level in runs_of(tips, lambda tip: tip.baseline, 0.5):
+    for level in runs_of(tips, lambda tip: tip.baseline, _TIP_LEVEL):
         parts: list[Node] = []
         for tip in sorted(level, key=lambda tip: tip.left):
             parts.append(tip)

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from docparse.layout import patterns
 from docparse.layout.geometry import Shelves, around, centre, overlap_across, width
 from docparse.layout.maths import symbols
+from docparse.layout.measures import MID_LETTER
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box, Word
 
@@ -18,6 +19,16 @@ _PARAGRAPH_INDENT, _PARAGRAPH_LEADING = 2.8, 0.75
 _SAME_PLACE = 0.12
 _SPACE = re.compile(r"\\q?quad")
 _MOST_WORDS = 3  # beyond them, formulas must take up most of the line
+# In font sizes:
+_SAME_LINE, _NUMBER_ABOVE, _NUMBER_BELOW = 0.3, 0.8, 1.5
+_LINE_OVERLAP, _WIDEST_STEP = 0.5, 4
+_LOOK_LEFT, _FLUSH, _LEADING_BELOW = 3, 0.3, 0.4
+_BEFORE_ANCHOR, _INDENTED = 0.5, 0.7
+_QUAD, _SPACED = 0.85, 0.15
+_SPACES = ((1.75, r" \qquad "), (_QUAD, r" \quad "), (_SPACED, " "))
+_FORMULA_SHARE = 0.5  # of the width of the words beside it
+_REMOTEST_NUMBER = 4  # lines
+_FAR_IN_ORDER, _WORDS_A_LINE, _NEAR_IN_ORDER = 30, 10, 3  # words
 
 
 @dataclass(eq=False)
@@ -59,7 +70,7 @@ def _lines(segments: list[Segment], numbers: set[Segment]) -> list[Line]:
         last = runs[-1][-1] if runs else None
         if (
             last
-            and abs(last.baseline - segment.baseline) < 0.3 * last.size
+            and abs(last.baseline - segment.baseline) < _SAME_LINE * last.size
             and -last.size < segment.left - last.right < _WIDEST_GAP * last.size
         ):
             runs[-1].append(segment)
@@ -78,7 +89,9 @@ def _is_mostly_formula(line: Line) -> bool:
     in_formulas = sum(width(word) for word in line.words if word.formula)
     if patterns.BULLET.match(line.segments[0].text) and not line.words[0].formula:
         return False
-    return in_formulas > sum(map(width, plain)) * (0.5 if len(plain) <= _MOST_WORDS else 1)
+    return in_formulas > sum(map(width, plain)) * (
+        _FORMULA_SHARE if len(plain) <= _MOST_WORDS else 1
+    )
 
 
 def _is_in_a_paragraph(line: Line, text: Shelves[Segment]) -> bool:
@@ -100,23 +113,28 @@ def _give_numbers(lines: list[Line], numbers: list[Segment], text: Shelves[Segme
             line
             for line in lines
             if not line.number
-            and line.box.top - 0.8 * line.size < number.baseline < line.box.bottom + 1.5 * line.size
+            and line.box.top - _NUMBER_ABOVE * line.size
+            < number.baseline
+            < line.box.bottom + _NUMBER_BELOW * line.size
             and _is_clear_between(number, line, text)
         ]
         if near:
             line = min(near, key=lambda line: _remoteness(number, line))
-            line.number = number if _remoteness(number, line) < 4 else None
+            line.number = number if _remoteness(number, line) < _REMOTEST_NUMBER else None
 
 
 def _remoteness(number: Segment, line: Line) -> float:
     first, last = line.segments[0], line.segments[-1]
     drawn = max(first.order - number.order, number.order - last.order - len(last.words), 0)
-    return abs(first.baseline - number.baseline) / line.size + min(drawn, 30) / 10
+    return (
+        abs(first.baseline - number.baseline) / line.size
+        + min(drawn, _FAR_IN_ORDER) / _WORDS_A_LINE
+    )
 
 
 def _is_clear_between(number: Segment, line: Line, text: Shelves[Segment]) -> bool:
     left, right = sorted((centre(number), centre(line.box)))
-    y = number.baseline - 0.3 * number.size
+    y = number.baseline - MID_LETTER * number.size
     between = text.touching(left, y, right, y)
     return all(
         s is number or any(word.formula for word in s.words) or not s.is_wordy for s in between
@@ -128,9 +146,11 @@ def _follows(display: list[Line], line: Line) -> bool:
     drawn = line.segments[0].order - last.segments[-1].order - len(last.segments[-1].words)
     box = around([above.box for above in display])
     return (
-        0 <= drawn <= 3
-        and -0.5 * line.size < line.box.top - last.box.bottom < _WIDEST_LEADING * line.size
-        and overlap_across(box, line.box) > -4 * line.size
+        0 <= drawn <= _NEAR_IN_ORDER
+        and -_LINE_OVERLAP * line.size
+        < line.box.top - last.box.bottom
+        < _WIDEST_LEADING * line.size
+        and overlap_across(box, line.box) > -_WIDEST_STEP * line.size
         and (_starts_as_formula(line) or abs(line.box.left - box.left) < line.size)
     )
 
@@ -152,7 +172,9 @@ def _is_set_off(line: Line, text: Shelves[Segment], own: set[Segment]) -> bool:
     size, box = line.size, line.box
     if not _starts_as_formula(line):
         return False
-    near = text.touching(box.left - 3 * size, box.top - 2 * size, box.right, box.bottom + 2 * size)
+    near = text.touching(
+        box.left - _LOOK_LEFT * size, box.top - 2 * size, box.right, box.bottom + 2 * size
+    )
     for other in near:
         if other in line.segments or (other in own and not other.is_wordy):
             continue
@@ -160,9 +182,9 @@ def _is_set_off(line: Line, text: Shelves[Segment], own: set[Segment]) -> bool:
         leading = max(box.top - ink.bottom, ink.top - box.bottom) / size
         indent = (box.left - other.left) / size
         is_above = other.baseline < line.segments[0].baseline
-        if other not in own and is_above and indent < 0.3 and other.right > box.right - size:
+        if other not in own and is_above and indent < _FLUSH and other.right > box.right - size:
             return False
-        is_close = leading < (_PARAGRAPH_LEADING if is_above else 0.4)
+        is_close = leading < (_PARAGRAPH_LEADING if is_above else _LEADING_BELOW)
         if (
             is_close
             and indent < _PARAGRAPH_INDENT
@@ -215,7 +237,7 @@ def _aligned_rows(lines: list[Line]) -> tuple[list[str], bool]:
     size, anchor = lines[0].size, _shared_relation(lines)
     if anchor is None:
         if all(
-            abs(centre(a.box) - centre(b.box)) < 0.3 * size < abs(a.box.left - b.box.left)
+            abs(centre(a.box) - centre(b.box)) < _FLUSH * size < abs(a.box.left - b.box.left)
             for a, b in pairwise(lines)
         ):
             return [_latex(line.words) for line in lines], False
@@ -224,10 +246,10 @@ def _aligned_rows(lines: list[Line]) -> tuple[list[str], bool]:
         anchor = relations[0] if relations else min(rest, lines[0].box.left)
     rows = []
     for line in lines:
-        cut = sum(word.left < anchor - 0.5 * size for word in line.words)
+        cut = sum(word.left < anchor - _BEFORE_ANCHOR * size for word in line.words)
         if cut == len(line.words) and line.box.right > anchor + size:
             cut = 0
-        indent = r"\quad " * (not cut and line.box.left - anchor > 0.7 * size)
+        indent = r"\quad " * (not cut and line.box.left - anchor > _INDENTED * size)
         rows.append(f"{_latex(line.words[:cut])} &{indent}{_latex(line.words[cut:])}".strip())
     return rows, True
 
@@ -240,7 +262,7 @@ def _latex(words: list[Word]) -> str:
             first = unit[0]
             gap = (first.left - right) / first.size if right is not None else 0
             right = unit[-1].right
-            space = r" \qquad " if gap > 1.75 else r" \quad " if gap > 0.85 else " " * (gap > 0.15)
+            space = next((space for least, space in _SPACES if gap > least), "")
             if is_text:
                 said = "".join(w.text if w.glued else " " + w.text for w in unit).strip()
                 parts += [
@@ -259,7 +281,7 @@ def _latex(words: list[Word]) -> str:
 
 def _is_spaced_after(word: Word, words: list[Word]) -> bool:
     return any(
-        0.15 < (other.left - word.right) / word.size < 0.85
+        _SPACED < (other.left - word.right) / word.size < _QUAD
         for other in words[words.index(word) + 1 :][:1]
     )
 

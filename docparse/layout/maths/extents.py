@@ -27,6 +27,9 @@ _QUANTITY = re.compile(
     r"[%×\s]*[)\]]?[\x01\x03∗⋆†‡◦∘′]*"
 )
 _PLACEHOLDER = re.compile(r"[(|‖⟨\[][·⋅][),|‖\]]")
+_TIGHT_SPACE = 0.85  # shares
+_COLON_SPACE = 0.06  # in font sizes
+_SHORTEST_CALL = 3  # counts
 
 
 def find_formulas(atoms: list[Node], is_continued: bool) -> list[tuple[int, int]]:
@@ -60,7 +63,9 @@ class _Row:
             if a.kind is Kind.NAME is b.kind and gap > THIN_SPACE
         ]
         # The spaces of a tight line can be as narrow as the thin space after a function's name.
-        self.thin_space = min(_WIDEST_THIN_SPACE, 0.85 * median(spaces) if len(spaces) > 2 else 1)
+        self.thin_space = min(
+            _WIDEST_THIN_SPACE, _TIGHT_SPACE * median(spaces) if len(spaces) > 2 else 1
+        )
         self.fits = [self._fits(index) for index in range(len(atoms))]
         for index in reversed(range(len(atoms))):
             if atoms[index].kind is Kind.NAME:
@@ -77,7 +82,7 @@ class _Row:
         if atom.kind is Kind.LETTER:
             return not self._is_a_word(index)
         if atom.sign == ":":
-            return self.gaps[index] > 0.06
+            return self.gaps[index] > _COLON_SPACE
         is_of_italic_prose = atom.font.italic and atom.text.isascii() and not atom.holds
         return not is_of_italic_prose or atom.kind is Kind.PUNCTUATION
 
@@ -253,4 +258,8 @@ def _is_from_symbol(atom: Node) -> bool:
 
 
 def _is_call(atoms: list[Node]) -> bool:
-    return len(atoms) > 3 and atoms[0].kind is Kind.LETTER and atoms[1].kind is Kind.OPENING
+    return (
+        len(atoms) > _SHORTEST_CALL
+        and atoms[0].kind is Kind.LETTER
+        and atoms[1].kind is Kind.OPENING
+    )

@@ -15,6 +15,7 @@ _COLUMN_GAP, _SMALL_COLUMN_GAP = 0.62, 0.3
 _LEAST_PITCH, _BINOMIAL_PITCH = 0.7, (1.3, 1.42)
 _WIDEST_CASE_GAP = 2.5
 _WIDEST_GAP, _ON_AXIS = 12.0, 0.15  # of the rows beside a lone brace
+_LONGEST_CASE, _OVERSHOOT = 60, 0.15  # in font sizes
 
 
 class Fence(NamedTuple):
@@ -72,12 +73,12 @@ def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
     opening, closing = fence
     side = opening or closing
     assert side
-    reach = 60 * side.size
+    reach = _LONGEST_CASE * side.size
     left, right = (
         opening.right if opening else side.left - reach,
         closing.left if closing else side.right + reach,
     )
-    slack = 0.15 * side.size
+    slack = _OVERSHOOT * side.size
     near = [
         node
         for node in sheet.touching(left, side.top, right, side.bottom)

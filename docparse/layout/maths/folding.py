@@ -18,6 +18,8 @@ from docparse.page import Box, Page
 # In font sizes.
 _THICKEST_BAR, _WIDEST_BAR = 0.17, 45.0
 _LIMITS_WIDTH = 1.9  # limits are often wider than their operator, and may hold small fractions
+_SECOND_TRY = 0.5  # in points
+_WIDE_ACCENT = 0.6  # in font sizes
 
 
 def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
@@ -42,10 +44,12 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
     steps: list[tuple[float, float, Callable[[], None]]] = []
     for rule in bars:
         if width(rule) < _WIDEST_BAR * size:  # twice, as it may wait for another just as wide
-            steps += [(width(rule) + late, -rule.top, partial(bar, rule)) for late in (0, 0.5)]
+            steps += [
+                (width(rule) + late, -rule.top, partial(bar, rule)) for late in (0, _SECOND_TRY)
+            ]
     for node in nodes:
         if node.kind is Kind.ACCENT:
-            breadth = width(node) if width(node) > 0.6 * node.size else 0
+            breadth = width(node) if width(node) > _WIDE_ACCENT * node.size else 0
             steps.append((breadth, -node.bottom, partial(once, fold_accent, node)))
         elif may_have_limits(node):
             breadth = max(_LIMITS_WIDTH * size, width(node) * (node.kind is Kind.RELATION))

@@ -8,7 +8,14 @@ from docparse.layout.survey.segments import Segment, joined
 
 _RELATION = re.compile("[=≤≥≈≡∼∝<>→∑∫∈]")
 _WORD = re.compile(r"[^\W\d_]{4,}")
+_LEFT_SIDE = 20  # characters
 _FUNCTIONS = frozenset("sinh cosh tanh argmax argmin where with otherwise const diag".split())
+# In font sizes:
+_REACH_ACROSS, _REACH_DOWN, _INSET = 0.8, 0.25, 0.4
+_FURTHEST_NUMBER, _LINE_STEP = 25, 0.9
+_MOST_WORDS_BESIDE, _MANY_WORDS = 3, 6  # counts
+_LONGEST = 200  # in characters
+_FULL_SIZE = 0.85  # ratios of sizes
 
 
 def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
@@ -18,7 +25,11 @@ def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> l
     chosen = set(pieces)
     text = Shelves(segment for segment in segments if segment not in chosen)
     numbers = [s for s in pieces if patterns.EQUATION_NUMBER.fullmatch(s.text)]
-    padded = {grown(s, 0.8 * s.size, 0.25 * s.size): s for s in pieces if s not in numbers}
+    padded = {
+        grown(s, _REACH_ACROSS * s.size, _REACH_DOWN * s.size): s
+        for s in pieces
+        if s not in numbers
+    }
     formulas = []
     for _, members in clusters(list(padded), gap=0):
         parts = [padded[member] for member in members]
@@ -26,18 +37,18 @@ def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> l
         if not any(_RELATION.search(part.text) for part in parts):
             continue
         beside = text.touching(
-            box.left - 0.8 * size,
-            box.top + 0.4 * size,
-            box.right + 0.8 * size,
-            box.bottom - 0.4 * size,
+            box.left - _REACH_ACROSS * size,
+            box.top + _INSET * size,
+            box.right + _REACH_ACROSS * size,
+            box.bottom - _INSET * size,
         )
-        if any(other.is_wordy or len(other.words) > 3 for other in beside):
+        if any(other.is_wordy or len(other.words) > _MOST_WORDS_BESIDE for other in beside):
             continue
         level = [
             n
             for n in numbers
             if overlap_down(n, box) > 0
-            and 0 < n.left - box.right < 25 * size
+            and 0 < n.left - box.right < _FURTHEST_NUMBER * size
             and not text.touching(box.right + 1, n.top + 2, n.left, n.bottom - 2)
         ]
         if level or any(map(_has_math_font, parts)):
@@ -48,7 +59,7 @@ def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> l
 
 def formula_lines(parts: list[Segment]) -> list[Segment]:
     size = max(part.size for part in parts)
-    return [joined(row) for row in runs_of(parts, lambda part: part.baseline, 0.9 * size)]
+    return [joined(row) for row in runs_of(parts, lambda part: part.baseline, _LINE_STEP * size)]
 
 
 def _has_math_font(segment: Segment) -> bool:
@@ -58,8 +69,10 @@ def _has_math_font(segment: Segment) -> bool:
 
 
 def _could_be_mathematics(segment: Segment) -> bool:
-    if len(segment.text) > 200:
+    if len(segment.text) > _LONGEST:
         return False
-    plain = [w for w in segment.words if not w.font.math and w.size > 0.85 * segment.size]
+    plain = [w for w in segment.words if not w.font.math and w.size > _FULL_SIZE * segment.size]
     words = [found for w in plain for found in _WORD.findall(w.text) if found not in _FUNCTIONS]
-    return not words or (len(words) == 1 and (len(segment.words) > 6 or "=" in segment.text[:20]))
+    return not words or (
+        len(words) == 1 and (len(segment.words) > _MANY_WORDS or "=" in segment.text[:_LEFT_SIDE])
+    )

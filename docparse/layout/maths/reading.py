@@ -34,6 +34,8 @@ _WIDEST_RELATION_SPACE = 2.5
 _WIDEST_GLUE, _RELATION_SPACE = 0.17, 0.3
 _PLACE = attrgetter("word", "place")
 _STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
+_UNEVEN_STRETCH = 3  # ratios
+_SAME_ROW = 0.7  # in font sizes
 
 
 def read_formulas(page: Page) -> Page:
@@ -103,8 +105,8 @@ def _is_stretched(before: list[Node], after: list[Node]) -> bool:
     else:
         return False
     return (
-        0 < gap < min(_WIDEST_RELATION_SPACE * first.size, 3 * other_gap)
-        and abs(first.axis - last.axis) < 0.7 * max(first.size, last.size)
+        0 < gap < min(_WIDEST_RELATION_SPACE * first.size, _UNEVEN_STRETCH * other_gap)
+        and abs(first.axis - last.axis) < _SAME_ROW * max(first.size, last.size)
         and any(node.holds & VARIABLE for node in before + after)
     )
 
@@ -164,8 +166,8 @@ class _Edits:
             glued = self._glued.get(run[0], word.glued or run[0].place > 0)
             text = word.text if len(run) == len(sources) else "".join(s.text for s in run)
             box = run[0].left, word.top, run[-1].right, word.bottom
-            style = word.font, glued, word.confidence, word.marks, word.url, word.tag
-            words.append(Word(text, *box, word.baseline, word.size, *style))
+            words.append(rest := Word(text, *box, word.baseline, word.size, word.font, glued))
+            rest.marks, rest.url, rest.tag = word.marks, word.url, word.tag
         return words
 
 

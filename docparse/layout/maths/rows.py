@@ -7,6 +7,7 @@ from operator import attrgetter
 from docparse.layout.geometry import height, middle, overlap_across, width
 from docparse.layout.maths.nodes import (
     DELIMITERS,
+    INFIX,
     LEVEL,
     LOWERED,
     MATHS,
@@ -30,8 +31,16 @@ _SCRIPT_TUCK = 0.7  # how far it may start within its base, as under the slope o
 _CENTRED = 0.03
 _LOWEST_PRIME = 0.2  # TeX's own stands on the baseline until it is raised as a script
 _PRESCRIPT_GAP = 0.25  # further from its left neighbour, a script belongs to what follows
+_PRESCRIPT_GAP_OF_A_SIGN = 0.15
 _NEAR_IN_ORDER = 6  # words
 _DEEPEST_SCRIPT = 12
+_STEPS_A_POINT = 4  # counts
+# In font sizes:
+_NEXT_GAP, _CAPITAL_HEIGHT = 0.5, 0.7
+_PILED, _LATE_PRIME = 0.42, 0.3
+_NEAR_SCRIPT_COST = 0.1  # weights
+_ROUNDING = 0.1  # in points
+_HIDDEN = 0.9  # shares
 
 
 @dataclass(slots=True, eq=False)
@@ -50,9 +59,11 @@ def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
     active: list[_Row] = []
     by_baseline: dict[int, _Row] = {}
     for node in sorted(nodes, key=_LEFT):
-        key = round(node.baseline * 4)
+        key = round(node.baseline * _STEPS_A_POINT)
         row, is_script = by_baseline.get(key), False
-        if not (row and row.main.size == node.size and node.left - row.right < 0.5 * node.size):
+        if not (
+            row and row.main.size == node.size and node.left - row.right < _NEXT_GAP * node.size
+        ):
             active = [r for r in active if node.left - r.right < widest_gap * r.main.size]
             row, is_script = _host(active, node)
         if not row:
@@ -65,7 +76,7 @@ def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
             continue
         if not node.is_floating and (row.main.is_floating or node.size > row.main.size):
             row.main = node
-        row.base, row.top = node, min(node.top, node.baseline - 0.7 * row.main.size)
+        row.base, row.top = node, min(node.top, node.baseline - _CAPITAL_HEIGHT * row.main.size)
         row.bottom, by_baseline[key] = max(node.bottom, node.baseline), row
     return [row.nodes for row in rows]
 
@@ -88,7 +99,7 @@ def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
         if is_script and not (may_hang and is_in_reach and is_beside):
             continue
         off = max(row.top - node.axis, node.axis - row.bottom, 0) / size
-        if (cost := off + gap + (0.1 if is_near else 1) * is_script) < least:
+        if (cost := off + gap + (_NEAR_SCRIPT_COST if is_near else 1) * is_script) < least:
             best, least = (row, is_script), cost
     return best
 
@@ -104,7 +115,7 @@ def _is_level(main: Node, node: Node) -> bool:
             return True
     if main.is_floating or node.is_floating:
         return abs(main.axis - node.axis) < _AXIS_SLACK * size
-    if abs(main.baseline - node.baseline) < _BASELINE_SLACK * size + 0.1:
+    if abs(main.baseline - node.baseline) < _BASELINE_SLACK * size + _ROUNDING:
         return True
     # A symbol that was made an operator is centred on the axis.
     is_symbol = node.holds & MATHS and node.size == main.size
@@ -121,12 +132,15 @@ def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
     for node in nodes:
         base, scripts = bases[-1] if bases else (None, [])
         is_prime = base is not None and base.sign != "′" and _is_raised_prime(node)
-        is_deep = scripts and node.size < SMALLER * main.size and not node.is_floating
+        takes_limits = base is not None and base.kind is Kind.LARGE
+        is_deep = (
+            (scripts or takes_limits) and node.size < SMALLER * main.size and not node.is_floating
+        )
         if depth > _DEEPEST_SCRIPT or (_is_level(main, node) and not is_deep and not is_prime):
             if base and not scripts and _is_piled(base, node):
                 node.holds |= UNREAD
             bases.append((node, []))
-        elif scripts or (base and node.left - base.right < _PRESCRIPT_GAP * main.size):
+        elif scripts or (base and node.left - base.right < _script_gap(base) * main.size):
             scripts.append(node)
         else:
             bases.append((None, [node]))
@@ -134,6 +148,10 @@ def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
         _with_scripts(base, scripts, main, depth) if scripts or not base else base
         for base, scripts in bases
     ]
+
+
+def _script_gap(base: Node) -> float:
+    return _PRESCRIPT_GAP_OF_A_SIGN if base.kind in INFIX else _PRESCRIPT_GAP
 
 
 def _is_raised_prime(node: Node) -> bool:
@@ -149,6 +167,15 @@ def row_of(nodes: list[Node], depth: int = 0) -> Node:
     return combined(_main(atoms), atoms, *written(atoms), Kind.SIGN)
 
 
+def lines_of(nodes: list[Node], depth: int = 0) -> Node:
+    """The lines of a limit, as one."""
+    rows = sorted((row_of(row, depth) for row in find_rows(nodes)), key=lambda row: row.baseline)
+    if len(rows) == 1:
+        return rows[0]
+    latex = r"\substack{" + r" \\ ".join(row.latex for row in rows) + "}"
+    return combined(rows[0], rows, ", ".join(row.text for row in rows), latex, Kind.SIGN)
+
+
 def _main(nodes: list[Node]) -> Node:
     """A node that shows where the baseline is."""
     size = max([node.size for node in nodes if not node.is_floating], default=0)
@@ -161,7 +188,7 @@ def _main(nodes: list[Node]) -> Node:
 
 def _is_piled(a: Node, b: Node) -> bool:
     """Italic letters lean over their neighbours, but never hide them."""
-    return overlap_across(a, b) > max(0.9 * min(width(a), width(b)), 0.42 * a.size)
+    return overlap_across(a, b) > max(_HIDDEN * min(width(a), width(b)), _PILED * a.size)
 
 
 def _with_scripts(base: Node | None, scripts: list[Node], main: Node, depth: int) -> Node:
@@ -172,7 +199,8 @@ def _with_scripts(base: Node | None, scripts: list[Node], main: Node, depth: int
     parts = [base] if base else []
     for side, mark, sign in ((below, LOWERED, "_"), (above, RAISED, "^")):
         if side:
-            parts.append(script := row_of(side, depth + 1))
+            read = lines_of if base and base.kind is Kind.LARGE else row_of
+            parts.append(script := read(side, depth + 1))
             text += script_text(script, mark)
             latex += script_latex(script, sign)
     node = combined(base or main, parts, text, latex, None if base else Kind.SIGN)
@@ -204,7 +232,7 @@ def _sides(scripts: list[Node], main: Node) -> tuple[list[Node], list[Node]]:
     for node in scripts:
         side = above if node.axis < main.axis or node.sign == "′" else below
         is_deeper = node.size < SMALLER * size or (
-            _is_raised_prime(node) and node.left > start + 0.3 * size
+            _is_raised_prime(node) and node.left > start + _LATE_PRIME * size
         )
         if is_deeper and not node.is_floating and (above or below):
             side = min(filter(None, (above, below)), key=lambda s: _distance(s, node))

@@ -18,7 +18,7 @@ from docparse.layout.maths.nodes import (
     combined,
     drawn_apart,
 )
-from docparse.layout.maths.rows import find_rows, row_of, script_latex, script_text
+from docparse.layout.maths.rows import find_rows, lines_of, row_of, script_latex, script_text
 from docparse.layout.maths.sheet import Sheet, outermost
 
 _NAMES_WITH_LIMITS = frozenset(
@@ -39,6 +39,13 @@ _LIMIT_GAP, _LIMIT_HEIGHT, _BETWEEN_LIMITS = 0.5, 0.7, 0.09
 _LARGE_LIMIT_GAP = 0.8  # one tall letter pushes the whole limit away
 _OFF_CENTRE, _OFF_CENTRE_OF_A_SLOPE = 0.16, 0.55
 _NEAR_IN_ORDER = 3  # words
+# In font sizes:
+_ARROW_GAP, _NAME_GAP, _LIMIT_OVERLAP = 0.25, 0.25, 0.12
+_WIDEST_LIMIT, _UNDER_ARROW = 15, 0.9
+_TALLEST_BRACED = 4
+_ARROW_LENGTH = 0.8  # shares
+_HAIR = 0.01  # in points
+_LEAST_OPERATOR = 0.9  # ratios of sizes
 
 
 def fold_accent(sheet: Sheet, accent: Node) -> None:
@@ -108,8 +115,10 @@ def _drawn_with(base: Node, limit: list[Node]) -> Node:
 
 def _with_arrow(sheet: Sheet, name: Node) -> Node:
     """A projective or an inductive limit has an arrow under its name."""
-    near = sheet.touching(name.left, name.bottom, name.right, name.bottom + 0.25 * name.size)
-    arrow = next((n for n in near if n.sign in _ARROWS and width(n) > 0.8 * width(name)), None)
+    near = sheet.touching(name.left, name.bottom, name.right, name.bottom + _ARROW_GAP * name.size)
+    arrow = next(
+        (n for n in near if n.sign in _ARROWS and width(n) > _ARROW_LENGTH * width(name)), None
+    )
     if not arrow or name.text != "lim":
         return name
     latex = r"\varprojlim" if _ARROWS[arrow.sign] == "left" else r"\varinjlim"
@@ -119,12 +128,12 @@ def _with_arrow(sheet: Sheet, name: Node) -> Node:
 def _first_name(sheet: Sheet, name: Node) -> Node | None:
     """The `lim` of `lim sup`."""
     y = name.axis
-    near = sheet.touching(name.left - 0.25 * name.size, y, name.left - 0.01, y)
+    near = sheet.touching(name.left - _NAME_GAP * name.size, y, name.left - _HAIR, y)
     return next((node for node in near if node.text in ("lim", "arg", "ess")), None)
 
 
 def _with_limits(base: Node, above: list[Node], below: list[Node]) -> Node:
-    over, under = (_lines(limit) if limit else None for limit in (above, below))
+    over, under = (lines_of(limit) if limit else None for limit in (above, below))
     text, latex = base.text, base.latex
     text += (script_text(under, LOWERED) if under else "") + (
         script_text(over, RAISED) if over else ""
@@ -150,14 +159,6 @@ def _with_limits(base: Node, above: list[Node], below: list[Node]) -> Node:
     return node
 
 
-def _lines(limit: list[Node]) -> Node:
-    rows = sorted(map(row_of, find_rows(limit)), key=lambda row: row.baseline)
-    if len(rows) == 1:
-        return rows[0]
-    latex = r"\substack{" + r" \\ ".join(row.latex for row in rows) + "}"
-    return combined(rows[0], rows, ", ".join(row.text for row in rows), latex, Kind.SIGN)
-
-
 def _limit(sheet: Sheet, base: Node, side: int) -> list[Node]:
     """The lines of small type that are centred under (1) or over (-1) the base."""
     found: list[Node] = []
@@ -171,7 +172,7 @@ def _limit(sheet: Sheet, base: Node, side: int) -> list[Node]:
 def _centred_line(
     sheet: Sheet, base: Node, edge: float, side: int, found: list[Node]
 ) -> list[Node]:
-    size = max(base.size, 0.9 * sheet.size) if base.is_floating else base.size
+    size = max(base.size, _LEAST_OPERATOR * sheet.size) if base.is_floating else base.size
 
     def beyond(left: float, right: float, reach: float) -> list[Node]:
         top, bottom = sorted((edge, edge + side * reach * size))
@@ -179,7 +180,7 @@ def _centred_line(
             node
             for node in sheet.touching(left, top, right, bottom)
             if node.size < SMALLER * size and node not in found
-            if side * ((node.top if side > 0 else node.bottom) - edge) > -0.12 * size
+            if side * ((node.top if side > 0 else node.bottom) - edge) > -_LIMIT_OVERLAP * size
         ]
 
     is_large = base.kind in (Kind.LARGE, Kind.SIGN)  # or a brace
@@ -187,7 +188,11 @@ def _centred_line(
     if not seeds:
         return []
     seed = max(seeds, key=lambda node: (round(node.size, 1), -abs(centre(node) - centre(base))))
-    level = beyond(base.left - 15 * size, base.right + 15 * size, _LIMIT_GAP + _LIMIT_HEIGHT)
+    level = beyond(
+        base.left - _WIDEST_LIMIT * size,
+        base.right + _WIDEST_LIMIT * size,
+        _LIMIT_GAP + _LIMIT_HEIGHT,
+    )
     row = next(row for row in find_rows(level, 1.0) if seed in row)
     line = _centred_part(row, row.index(seed), base, size)
     is_near = any(drawn_apart(a, b) < _NEAR_IN_ORDER for a in line for b in [base, *found])
@@ -216,12 +221,14 @@ def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:
     covered = [
         node
         for node in sheet.touching(
-            arrow.left, arrow.bottom, arrow.right, arrow.baseline + 0.9 * size
+            arrow.left, arrow.bottom, arrow.right, arrow.baseline + _UNDER_ARROW * size
         )
         if node is not arrow and arrow.left < centre(node) < arrow.right and node.top > arrow.axis
     ]
     if not any(
-        n.size > SMALLER * size and n.top - arrow.bottom < 0.25 * size and drawn_apart(n, arrow) < 2
+        n.size > SMALLER * size
+        and n.top - arrow.bottom < _ARROW_GAP * size
+        and drawn_apart(n, arrow) < 2
         for n in covered
     ):
         return False
@@ -235,7 +242,7 @@ def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:
 def fold_brace(sheet: Sheet, brace: Node) -> None:
     side = 1 if brace.sign == "⏟" else -1
     edge = brace.top if side > 0 else brace.bottom
-    top, bottom = sorted((edge, edge - side * 4 * brace.size))
+    top, bottom = sorted((edge, edge - side * _TALLEST_BRACED * brace.size))
     near = [
         node
         for node in sheet.touching(brace.left, top, brace.right, bottom)

@@ -32,9 +32,11 @@ CONNECTIVES = frozenset(
 _SET_APART = (Kind.NAME, Kind.LARGE, Kind.SIGN, Kind.PUNCTUATION)
 _TWO_TEXTS = re.compile(r"(\\text\{[^{}]*) \} \\text\{ ")
 _ONE_ALPHABET = re.compile(r"((\\math(?:frak|cal|bb|scr)\{)[A-Za-z]+)\}\2(?=[A-Za-z]+\}(?![_^']))")
+_MODULUS = re.compile(r"(?:\\quad |\\ )? ?\(\\bmod ?([\w^ ]+)\)")
 _ABBREVIATION = re.compile(r"\\(?:text|mathrm)\{( ?\w)\}\.\\(?:text|mathrm)\{(\w)\}\.")  # s.t.
 _BEFORE_A_SIGN = (*INFIX, Kind.OPENING, Kind.PUNCTUATION)
 _RELATIONS = {"|": r"\mid", "‖": r"\parallel", "⊥": r"\perp", "\\": r"\setminus"}
+_RELATION_SPACE = 0.2  # in font sizes
 
 
 def written(atoms: list[Node]) -> tuple[str, str]:
@@ -47,6 +49,8 @@ def joined_pieces(pieces: list[tuple[str, str]]) -> tuple[str, str]:
         latex = merged
     while r"}\math" in latex and (merged := _ONE_ALPHABET.sub(r"\1", latex)) != latex:
         latex = merged
+    if r"(\bmod" in latex:
+        latex = _MODULUS.sub(r" \\pmod{\1}", latex)
     if "}." in latex:
         latex = _ABBREVIATION.sub(r"\\text{\1.\2.}", latex)
     return "".join(text for text, _ in pieces), latex
@@ -97,7 +101,7 @@ def _own_latex(atoms: list[Node], index: int, gaps: list[float]) -> str:
     atom, before, after = atoms[index], gaps[index], gaps[index + 1]
     if atom.sign in _RELATIONS and atom.text == atom.sign and not atom.is_floating:
         is_spaced = min(before, after) > (
-            THIN_SPACE if atom.sign == "\\" else 0.2
+            THIN_SPACE if atom.sign == "\\" else _RELATION_SPACE
         ) and _is_between_operands(atoms, index)
         return _RELATIONS[atom.sign] if is_spaced or atom.sign == "⊥" else atom.latex
     if atom.kind is not Kind.NAME or atom.sign in symbols.FUNCTIONS:

@@ -12,6 +12,8 @@ from docparse.page import Formula, Word
 
 _Latest = dict[tuple[SpanStyle, str | None], Span]  # the last span of each style and address
 _STRETCH = re.compile(r"\\q?quad(?= )")  # within a line of text, it comes of justification
+_SCRIPT_SIZE = 0.88  # ratios of sizes
+_RAISED, _LOWERED = 0.18, 0.08  # in font sizes
 
 
 def styled_text(
@@ -107,11 +109,11 @@ def _styles(word: Word, line: Segment) -> list[SpanStyle]:
     if font.mono:
         styles.append("code")
     # The sizes and baselines of recognised words scatter; our own OCR marks its scripts.
-    if word.size < 0.88 * line.size and word.confidence is None and not font.invisible:
+    if word.size < _SCRIPT_SIZE * line.size and word.confidence is None and not font.invisible:
         rise = (line.baseline - word.baseline) / line.size
-        if rise > 0.18:
+        if rise > _RAISED:
             styles.append("sup")
-        elif rise < -0.08:
+        elif rise < -_LOWERED:
             styles.append("sub")
     return styles
 

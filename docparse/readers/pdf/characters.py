@@ -62,7 +62,7 @@ def _blanked_by_word(text_page: Handle, codes: NDArray[Any], runs: Runs) -> NDAr
         return np.empty(0, int)
     spaces = np.flatnonzero(codes == ord(" "))
     ink = calls.outputs_at(calls.character_ink, text_page, spaces.tolist(), 4, np.float64, 4)
-    return spaces[np.abs(ink[:, 3] - ink[:, 2]) > _LOWEST_INK]
+    return np.extract(np.abs(ink[:, 3] - ink[:, 2]) > _LOWEST_INK, spaces)
 
 
 def _read(text_page: Handle, codes: NDArray[Any], objects: Objects) -> Characters | None:

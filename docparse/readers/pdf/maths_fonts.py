@@ -127,9 +127,8 @@ _FAMILIES = {
         Family("BOLD ITALIC", _LETTERS)
     ),
     r"^r?[tp]xb?mia|^Kp--M-": Family("FRAKTUR"),
-    r"^CMMI|^EURM|^r?[tp]xmi|^New[tp]xMI|^R?MTMI|^n[tx][xl]mi|Maths?[-_]?(?:Italic|MI|Letters)": Family(
-        "ITALIC", _LETTERS
-    ),
+    r"^CMMI|^EURM|^r?[tp]xmi|^New[tp]xMI|^R?MTMI|^n[tx][xl]mi": Family("ITALIC", _LETTERS),
+    r"Maths?[-_]?(?:Italic|MI|Letters)": Family("ITALIC", _LETTERS),
     r"^StandardSym.*Slant": Family("ITALIC"),
     r"(?-i:[Mm]ath(?![a-z]{2}))|Mathemati|^MT-?Extra|Symbol(?:MT)?$|^Symbol|^StandardSym": Family(),
 }

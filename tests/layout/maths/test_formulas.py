@@ -36,6 +36,7 @@ def test_random_formulas_come_back_as_they_were_typeset(listing):
         r"$R = \log \left(1 + \frac{|h_kv|^2}{|h_m|^2+d}\right)$",
         r"$\max_j \left[g^j\,(h(z))\right]$, and the product $G\,\square\,H$",
         r"function $\underline{u}$ is",
+        r"$\sum_{\substack{p<x \\ p>1}} p \equiv b \pmod{q}$ and $1 + {}_2F_1$",
         "*If* $x > 0$, *then* $y < 0$.",
         "spare for $u = v$ and then",
         r"$$E = \tfrac{1}{2} mv^2 + \iint f\,dx \qquad \text{(1)}$$",
@@ -89,7 +90,7 @@ def test_an_equation_editor_draws_font_by_font_and_its_roots_with_strokes():
     pdf.text(72, 260, prose(14))
     pdf.text(263, 294, "1")
     pdf.text(72, 340, prose(14, 1))
-    pdf.text(240, 300, "g", ITALIC)
+    pdf.text(239, 300, "g", ITALIC)
     pdf.text(263, 308, "k", ITALIC)
     pdf.text(247, 300, "=", "Symbol")
     pdf.rule(261, 297.5, 270, 297.5)

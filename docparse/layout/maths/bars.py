@@ -6,6 +6,7 @@ from docparse.layout.geometry import (
     Shelves,
     around,
     centre,
+    grown,
     height,
     middle,
     overlap_across,
@@ -45,6 +46,8 @@ _UNDER_DEGREE = 0.3  # of the height of a root's sign
 def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> bool:
     """`taken` has the rules that are part of a node already."""
     size, y = sheet.size, middle(rule)
+    if not sheet.touching(*grown(rule, 0, _FURTHEST_TERM * size)):  # as most lines of a plot
+        return False
     reach = _TALLEST_TERM * size
     others = [
         middle(other)

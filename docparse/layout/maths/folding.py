@@ -31,9 +31,13 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
         brace.rules = tuple(bar for bar in Shelves(bars).within(brace))
         taken.update(brace.rules)
     shelves = Shelves(bars)
+    tried: dict[Box, int] = {}  # how many were taken then
 
     def bar(rule: Box) -> None:
-        if rule not in taken and fold_bar(sheet, rule, shelves, taken):
+        if rule in taken or tried.get(rule) == len(taken):
+            return
+        tried[rule] = len(taken)
+        if fold_bar(sheet, rule, shelves, taken):
             taken.add(rule)
 
     def once(fold: Callable[[Sheet, Node], None], node: Node) -> None:

@@ -79,7 +79,9 @@ def _read(text_page: Handle, codes: NDArray[Any], objects: Objects) -> Character
         return None
 
     def follows(positions: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(np.diff(np.searchsorted(positions, inked), prepend=0) > 0)
+        found = np.zeros(len(inked) + 1, bool)
+        found[np.searchsorted(inked, positions)] = True
+        return found[:-1]
 
     corners = finite(
         calls.outputs_at(calls.character_box, text_page, inked.tolist(), 4, np.float32)

@@ -157,6 +157,8 @@ def _tidied(characters: Characters, frame: Frame) -> Characters:
         characters.run[accent] = characters.run[letter]
     if np.any(right_to_left := _is_right_to_left(codes)):
         _restore_visual_order(characters, frame, boxes, right_to_left, order)
+    if np.all(order[1:] > order[:-1]):
+        return characters.take(keep)
     ranked = np.argsort(order, kind="stable")
     return characters.take(ranked[keep[ranked]])
 

@@ -36,7 +36,7 @@ def test_random_formulas_come_back_as_they_were_typeset(listing):
         r"$R = \log \left(1 + \frac{|h_kv|^2}{|h_m|^2+d}\right)$",
         r"$\max_j \left[g^j\,(h(z))\right]$, and the product $G\,\square\,H$",
         r"function $\underline{u}$ is",
-        r"$\sum_{\substack{p<x \\ p>1}} p \equiv b \pmod{q}$ and $1 + {}_2F_1$",
+        r"$\sum_{\substack{p< x \\ p>1}} p \equiv b \pmod{q}$ and $1 + {}_2F_1$",
         "*If* $x > 0$, *then* $y < 0$.",
         "spare for $u = v$ and then",
         r"$$E = \tfrac{1}{2} mv^2 + \iint f\,dx \qquad \text{(1)}$$",

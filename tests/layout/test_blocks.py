@@ -219,3 +219,11 @@ def test_the_raised_ending_of_an_ordinal_is_plain_text():
     x = pdf.text(pdf.text(72, 200, "We sail on the 9"), 196, "th", size=7)
     pdf.text(x + 3, 200, "of May.")
     assert "spans" not in pdf.read()["blocks"][0]
+
+
+def test_a_chapter_s_number_over_its_title_is_part_of_the_heading():
+    pdf = Pdf()
+    pdf.text(72, 200, "4", BOLD, 30)
+    pdf.text(72, 240, "Tides and currents", BOLD, 20)
+    pdf.paragraph(72, 280, prose(90))
+    assert texts(pdf.read(), "heading") == ["4 Tides and currents"]

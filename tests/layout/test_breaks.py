@@ -48,7 +48,7 @@ def over_a_break(first, second, title=""):
 
 
 def test_a_table_goes_on_though_a_column_is_empty_on_the_next_page():
-    pdf, rest = Pdf(), [[part, name, "", count] for part, name, _, count in STOCK]
+    pdf, rest = Pdf(), [[part, name, "", f"{n}.5"] for part, name, _, n in STOCK * 2]
     pdf.rows(XS, 590, [HEADER, *STOCK])
     pdf.next_page()
     pdf.rows(XS, 90, rest)
@@ -136,3 +136,30 @@ def test_a_statement_that_only_starts_at_the_foot_goes_on_under_longer_labels():
                 pdf.text(x, y, amount, right=True)
         pdf.next_page()
     assert [table["rows"] for table in of_type(pdf.read(), "table")] == [start + rest]
+
+
+def test_a_word_that_the_page_has_whole_is_whole_though_its_halves_are_words():
+    pdf = Pdf()
+    pdf.text(72, 200, "The boatyard of the town is the oldest and the largest boat-")
+    pdf.text(72, 212, "yard on the coast.")
+    assert "largest boatyard" in texts(pdf.read())[0]
+
+
+def test_a_table_with_a_bold_header_of_its_own_is_another_table():
+    pdf = Pdf()
+    pdf.rows(XS, 590, [HEADER, *STOCK])
+    pdf.next_page()
+    for x, title in zip(XS, ["Code", "Tool", "State", "Number"], strict=False):
+        pdf.text(x, 90, title, BOLD)
+    pdf.rows(XS, 106, STOCK)
+    assert len(of_type(pdf.read(), "table")) == 2
+
+
+def test_a_list_keeps_its_depth_over_a_page_whose_margin_differs():
+    pdf = Pdf()
+    pdf.text(72, 680, "1. Check the hull")
+    pdf.text(92, 696, "• Scrape the keel")
+    pdf.next_page()
+    pdf.text(122, 90, "• Paint the deck")
+    pdf.text(102, 106, "2. Check the sails")
+    assert [item["level"] for item in of_type(pdf.read(), "list_item")] == [1, 2, 2, 1]

@@ -80,3 +80,14 @@ def test_the_winners_share_nothing_and_no_other_choice_is_worth_more(seed):
     best = max(worth(chosen) for count in range(8) for chosen in combinations(field, count))
     random.shuffle(field)
     assert worth([w.candidate for w in judge(field).winners]) == pytest.approx(best, abs=0.05)
+
+
+def test_a_long_chain_of_rivals_is_settled_without_trying_every_choice():
+    lines = [
+        Segment([Word("x", 0, 20 * n, 50, 20 * n + 10, 20 * n + 8, 10)], n) for n in range(120)
+    ]
+    parts = [lines[start : start + 3] for start in range(118)]
+    found = Finding(Draft("table", 0, 0, 1, 1))
+    field = [Candidate("table", "", around(part), part, 2, lambda _: found) for part in parts]
+    taken = [segment for winner in judge(field).winners for segment in winner.candidate.segments]
+    assert len(taken) == len(set(taken)) > 90

@@ -1,6 +1,8 @@
 import pytest
 
 from docparse import to_markdown
+from docparse.layout import lay_out
+from docparse.page import Page, Word
 from tests.pdfs import BOLD, Pdf, of_type, prose, texts, unicode_font
 
 
@@ -84,3 +86,22 @@ def test_hebrew_columns_are_read_from_the_right():
         for line in range(5):
             pdf.text(right, 200 + 13 * line, " ".join([word] * 7), unicode_font(), right=True)
     assert list(dict.fromkeys(" ".join(texts(pdf.read())).split())) == ["ימין", "שמאל"]
+
+
+def test_an_open_book_is_read_left_page_first_though_its_lines_stand_level():
+    def line(text, x, y):
+        return Word(text, x, y, x + 200, y + 10, y + 8, 10, confidence=1)
+
+    words = [line("Right page, top.", 500, 150), line("Left page, foot.", 100, 400)]
+    for fold, first in ((None, "Right"), (400, "Left")):
+        blocks = lay_out([Page(1, 800, 600, "ocr", words, fold=fold)])
+        assert blocks[0]["text"].startswith(first)
+
+
+def test_the_turned_title_of_an_axis_is_a_label_of_its_figure():
+    pdf = Pdf()
+    pdf.paragraph(72, 100, prose(80))
+    pdf.canvas.circle(300, 400, 90)
+    pdf.canvas.rotate(90)
+    pdf.canvas.drawString(370, -195, "Depth in metres")
+    assert texts(pdf.read(), "figure") == ["Depth in metres"]

@@ -353,3 +353,28 @@ def test_a_statement_s_title_is_a_heading_without_its_unit():
     rows = [["", "2031", "2030"], *([name, "1,200", "980"] for name in ("Fuel", "Wages", "Fees"))]
     pdf.rows([72, 300, 400], y + 50, rows)
     assert texts(pdf.read(), "heading") == ["Statements of Income"]
+
+
+def test_leaders_that_touch_the_label_and_the_figure_are_dropped():
+    pdf, rows = Pdf(), [["Fuel", "1,200", "980"], ["Wages", "3,400", "720"], ["Fees", "510", "64"]]
+    for index, (label, first, second) in enumerate(rows):
+        pdf.text(72, y := 200 + 14 * index, label + "." * 60)
+        pdf.text(330, y, first, right=True)
+        pdf.text(400, y, second, right=True)
+    assert of_type(pdf.read(), "table")[0]["rows"] == rows
+
+
+def test_cells_that_only_their_colours_part_are_columns():
+    pdf, rows = Pdf(), [["Port", "Pilot"], ["Bergen", "On call"], ["Kiel", "By day"]]
+    for index, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            left, top = 72 + 120 * column, 200 + 20 * index
+            pdf.fill(left, top, left + 120, top + 20, ("#ddeeff", "#ffeedd")[(index + column) % 2])
+            pdf.text(left + 4, top + 14, cell)
+    assert of_type(pdf.read(), "table")[0]["rows"] == rows
+
+
+def test_a_frame_with_a_line_on_each_rung_is_a_table_of_one_column():
+    pdf, rows = Pdf(), [["Ports"], ["Bergen"], ["Kiel"], ["Riga"], ["Turku"]]
+    pdf.grid([72, 250], 200, rows)
+    assert of_type(pdf.read(), "table")[0]["rows"] == rows

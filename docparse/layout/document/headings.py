@@ -20,11 +20,12 @@ from docparse.layout.document.heading_score import (
     PossibleHeading,
     gap_between,
 )
-from docparse.layout.draft import Draft, Leaf, Look
+from docparse.layout.draft import Draft, Leaf, Look, shown
 from docparse.layout.geometry import around
 from docparse.layout.text.spans import shifted, without_start
-from docparse.page import Box, Font
+from docparse.page import Font
 
+_NUMBER_GAP = 2.5  # in font sizes, between a chapter's number and its title
 _MOSTLY = 0.6
 _FEWEST_ENTRIES = 5  # of a contents page
 _NOT_A_TITLE = re.compile(
@@ -158,9 +159,15 @@ def _settle_neighbours(leaf: Leaf, body: Look) -> None:
     """Of two headings in a row, the first may be part of the second, a kicker, or a mere label."""
     absorbed = set()
     for a, b in pairwise([draft for draft in leaf.drafts if draft.text or draft.grid]):
-        if a.kind != "heading" or b.kind != "heading" or a.look.tag[:1] == "H":
+        if b.kind != "heading" or a.look.tag[:1] == "H":
             continue
         gap = gap_between(a, b, b.look.size)
+        is_its_number = a.look.size >= b.look.size and patterns.SECTION_NUMBER.fullmatch(a.text)
+        if is_its_number and gap is not None and gap < _NUMBER_GAP:
+            _prepend(a, b)
+            absorbed.add(a)
+        if a.kind != "heading" or a in absorbed:
+            continue
         is_numbered = patterns.SECTION_NUMBER.match(a.text) or patterns.DIVISION.match(a.text)
         is_alike = a.look[:2] == b.look[:2]
         if (
@@ -169,9 +176,7 @@ def _settle_neighbours(leaf: Leaf, body: Look) -> None:
             and gap < _NEXT_LINE_GAP
             and b.look.size > DISPLAY * body.size
         ):
-            b.spans = a.spans + shifted(b.spans, len(a.text) + 1)
-            b.text = f"{a.text} {b.text}"
-            b.places[0]["bbox"] = list(around(Box(*draft.places[0]["bbox"]) for draft in (a, b)))
+            _prepend(a, b)
             absorbed.add(a)
         elif not is_numbered and not WELL_KNOWN.match(a.text):
             is_kicker = (
@@ -180,6 +185,12 @@ def _settle_neighbours(leaf: Leaf, body: Look) -> None:
             if is_kicker or (is_alike and a.look.size < LARGER * body.size and gap is not None):
                 a.kind = "paragraph"
     leaf.drafts = [draft for draft in leaf.drafts if draft not in absorbed]
+
+
+def _prepend(start: Draft, heading: Draft) -> None:
+    heading.spans = start.spans + shifted(heading.spans, len(start.text) + 1)
+    heading.text = f"{start.text} {heading.text}"
+    heading.places[0]["bbox"] = list(around(map(shown, (start, heading))))
 
 
 def _split_lead_ins(leaf: Leaf, titles: set[str]) -> None:

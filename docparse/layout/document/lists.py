@@ -36,9 +36,10 @@ def _nested(open_items: list[Draft], item: Draft) -> list[Draft]:
     if not open_items:
         return [item]
     last = open_items[-1]
-    if last.places[-1]["page"] != item.places[0]["page"] or item.top < last.top:
+    alike = [i for i, other in enumerate(open_items) if _family(other) == _family(item)]
+    model = open_items[alike[-1]] if alike and item.left < last.left else last
+    if model.places[-1]["page"] != item.places[0]["page"] or item.top < model.top:
         # Margins may change at a break, so an indent counts only if it fits; else the marker does.
-        alike = [i for i, other in enumerate(open_items) if _family(other) == _family(item)]
         if alike:
             level = (i for i in alike if abs(open_items[i].left - item.left) < 1)
             return [*open_items[: next(level, alike[0])], item]

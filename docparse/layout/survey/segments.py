@@ -64,9 +64,6 @@ class Segment:
         self.words = [word, *self.words]
         self.left, self.order, self.text = word.left, self.order - 1, f"{word.text} {self.text}"
 
-    def __repr__(self) -> str:
-        return f"Segment({self.text!r})"
-
     def _could_be_prose(self) -> bool:
         """Long enough, and enough of it letters."""
         text = self.text

@@ -25,7 +25,8 @@ def asides_of(page: Page, turned: list[Draft], figures: list[Draft]) -> list[Dra
         draft.is_set_apart, box = True, shown(draft)
         owner = next((f for f in figures if holds_centre(grown(shown(f), *_REACH), box)), None)
         is_mark = draft.kind == "footer" or (draft.look.size > 2 * _WATERMARK_SIZE)
-        if owner and not is_mark and draft.lines <= (_MOST_LABELS if draft.grid else _MOST_LINES):
+        most = _MOST_LABELS if draft.grid or draft.kind == "figure" else _MOST_LINES
+        if owner and not is_mark and draft.lines <= most:
             owner.text = f"{owner.text}\n{_words_of(draft)}".strip()
             continue
         if is_mark or (not draft.grid and _is_in_margin(box, view)):

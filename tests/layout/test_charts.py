@@ -391,3 +391,32 @@ def test_a_scatter_plot_says_that_it_was_not_read():
         pdf.canvas.circle(110 + 30 * index, 400 + 17 * index, 2, fill=1)
         pdf.text(97 + 35 * index, 414, str(index))
     assert any("could not be read" in warning for warning in pdf.read()["warnings"])
+
+
+def test_an_axis_title_is_no_part_of_the_name_above_it():
+    pdf = Pdf()
+    axis(pdf, 84, TICKS)
+    for index, name in enumerate(("North", "South", "Coast")):
+        pdf.fill(100 + 50 * index, 380 - 20 * index, 130 + 50 * index, 400, "steelblue")
+        pdf.text(102 + 50 * index, 414, name)
+    pdf.text(150, 429, "Region")
+    assert [row[0] for row in whole(pdf)[1:]] == ["North", "South", "Coast"]
+
+
+def test_percentages_that_follow_the_values_become_a_column():
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
+    for x, y, text in ((97, 355, "10 (20%)"), (147, 295, "25 (50%)"), (197, 335, "15 (30%)")):
+        pdf.text(x, y, text, size=9)
+    assert whole(pdf)[:2] == [["Category", "Value", "Percent"], ["2022", "10", "20%"]]
+
+
+def test_stacks_stretched_to_a_whole_give_their_printed_amounts():
+    pdf = bars(Pdf(), [30, 60, 90], ticks=["0%", "33%", "66%", "99%"])
+    for index, (low, amounts) in enumerate(((30, "200 600"), (60, "350 350"), (90, "450 150"))):
+        x = 100 + 50 * index
+        pdf.fill(x, 280, x + 30, 400 - low, "orange")
+        for y, amount in zip((403 - low / 2, 343 - low / 2), amounts.split(), strict=True):
+            pdf.text(x + 7, y, amount)
+    key(pdf, 100, 435, "steelblue", "Home")
+    key(pdf, 170, 435, "orange", "Abroad")
+    assert whole(pdf)[1:3] == [["2022", "200", "600"], ["2023", "350", "350"]]

@@ -28,7 +28,7 @@ _SLANT_DEPTH, _SAME_ROW, _SAME_TOP = 1.5, 0.4, 0.6
 _SLANT_WIDTH, _SLANT_END = 1.5, 0.4
 _WIDEST_SPACE, _WORD_GAP, _TALLEST_NAME = 0.8, 0.9, 2.6
 _INDENT, _OVER_THE_BAR = 1.5, 1.4
-_NEXT_TIER = 2.5
+_NEXT_TIER, _LEADING = 2.5, 0.35
 _OVERFULL, _WIDEST_NAME, _WIDEST_LINE = 1.05, 2.1, 1.1  # ratios
 
 
@@ -151,7 +151,9 @@ def _names_the_axis(line: Named, named: Named, pitch: float) -> bool:
     own, above = width(around(words)), width(around(named[place]))
     is_in_the_middle = abs(place - (min(named) + max(named)) / 2) < _MIDDLE * pitch
     is_number = not any(map(str.isalpha, text_of(named[place])))
-    return own > pitch or (is_in_the_middle and (is_number or own + above < _UNWRAPPED * pitch))
+    is_apart = words[0].top - around(named[place]).bottom > _LEADING * words[0].size
+    is_short = own + above < _UNWRAPPED * pitch
+    return own > pitch or (is_in_the_middle and (is_number or is_apart or is_short))
 
 
 def _slanted(places: list[float], labels: list[Label], pitch: float) -> Named:
@@ -209,7 +211,12 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
         ):
             named.setdefault(place, []).extend(line)
     slack = max(_MIDDLE * pitch, _CENTRED)
-    return {at: words for at, words in named.items() if abs(middle(around(words)) - at) < slack}
+    return {
+        place: words
+        for place, words in named.items()
+        if abs(middle(around(words)) - place) < slack
+        and all(b.top - a.bottom < _NEXT_LINE * a.size for a, b in pairwise(words))
+    }
 
 
 def names_along(places: list[float], base: float, thickness: float, labels: list[Label]) -> Named:

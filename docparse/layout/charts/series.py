@@ -156,7 +156,7 @@ def axis_of(
             bool(a.ticks[0].colour) and difference(a.ticks[0].colour, one.paint) < _SAME_TINT
             for a in axes
         ],
-        [len(own & set(re.findall(r"\w{4,}", _title(a, labels).lower()))) for a in axes],
+        [len(own & set(re.findall(r"\w{4,}", text_of(_title(a, labels)).lower()))) for a in axes],
         [("%" in one.name) and a.scale.unit.suffix.strip() == "%" for a in axes],
     )
     for left, right in clues:
@@ -169,8 +169,14 @@ def axis_of(
     return None
 
 
-def _title(axis: Axis, labels: list[Label]) -> str:
-    size = axis.ticks[0].size
-    return text_of(
-        [x for x in labels if not x.segment and distance(x, axis.box) < _TITLE_REACH * size]
-    )
+def name_by_axes(series: list[Series], axes: list[Axis], labels: list[Label]) -> None:
+    """With an axis each, and no legend."""
+    for axis in axes:
+        if len(own := [one for one in series if one.scale is axis.scale]) == 1:
+            own[0].words = own[0].words or _title(axis, labels)
+
+
+def _title(axis: Axis, labels: list[Label]) -> list[Label]:
+    reach = _TITLE_REACH * axis.ticks[0].size
+    turned = (label for label in labels if not label.segment and not label.quantity)
+    return [x for x in turned if overlap_down(x, axis.box) > 0 and distance(x, axis.box) < reach]

@@ -185,10 +185,14 @@ def test_a_heading_in_small_capitals_needs_no_weight():
 
 
 def test_bold_openings_are_run_in_headings_if_there_are_several_and_they_are_no_mere_label():
-    for count, wanted in ((4, ["Deck work"] * 4), (1, []), (7, [])):
+    for count, wanted in ((4, ["Work on the deck and aloft"] * 4), (1, []), (7, [])):
         pdf, y = Pdf(), 150
         for index in range(count):
-            pdf.text(pdf.text(72, y, "Deck work.", BOLD) + 3, y, prose(12, index)[:-1])
+            pdf.text(
+                pdf.text(72, y, "Work on the deck and aloft.", BOLD, 11) + 3,
+                y,
+                prose(8, index)[:-1],
+            )
             y = pdf.paragraph(72, y + 12.5, prose(40, index).lower())
         assert texts(pdf.read(), "heading") == wanted
 

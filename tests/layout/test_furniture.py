@@ -161,3 +161,15 @@ def test_a_single_scanned_form_keeps_its_edges_unless_it_is_a_numbered_page():
         page = Page(1, 612, 792, "ocr", [line("Harbour office", 30), *body, line(foot, 760)])
         blocks = lay_out([page])
         assert [b["text"] for b in blocks if b["type"] in ("header", "footer")] == furniture
+
+
+def test_a_line_set_right_or_signed_with_an_initial_is_a_header_where_a_title_would_not_be():
+    for x, y, text, count in (
+        (440, 100, "Harbour dues", 1),
+        (72, 100, "Harbour dues", 0),
+        (72, 40, "M. Berg, 2031", 1),
+    ):
+        pdf = Pdf()
+        pdf.text(x + 100 * (x > 72), y, text, right=x > 72)
+        pdf.paragraph(72, 130, prose(300))
+        assert len(texts(pdf.read(), "header")) == count

@@ -36,7 +36,12 @@ def find_stacks(
             continue
         after = min(near, key=lambda other: other.baseline)
         level = [other for other in near if other.baseline < after.baseline + SAME_LINE * size]
-        if len(level) > 1 or abs(after.size - size) > size_tolerance * size:
+        # A run-in heading may be larger than the text that follows it.
+        ending = line.words[-1].size if line.words[-1].text[0].islower() else size
+        if (
+            len(level) > 1
+            or min(abs(after.size - s) for s in (size, ending)) > size_tolerance * size
+        ):
             continue
         between = rules.touching(
             line.left, line.baseline + TOUCHING * size, line.right, after.top + TOUCHING * size

@@ -6,7 +6,12 @@ from statistics import median
 
 from docparse.layout import patterns
 from docparse.layout.document.furniture.edges import Edge
-from docparse.layout.document.furniture.margins import SMALL, in_the_margin, is_page_number
+from docparse.layout.document.furniture.margins import (
+    SMALL,
+    in_the_margin,
+    is_page_number,
+    is_set_right,
+)
 from docparse.layout.document.furniture.page_numbers import counting_up
 from docparse.layout.document.furniture.repeats import running_lines
 from docparse.layout.draft import Draft, Leaf
@@ -104,7 +109,8 @@ def _opens_with(drafts: list[Draft], leaf: Leaf, size: float) -> bool:
         return False
     first = drafts[0]
     is_alone = not any(other.top < middle(first) < other.bottom for other in drafts[1:])
-    return is_alone and first.look.is_bold and first.look.size >= size
+    is_aside = is_set_right(first, leaf) or patterns.IMPRINT.search(first.text)
+    return is_alone and first.look.is_bold and first.look.size >= size and not is_aside
 
 
 def _belongs_to_a_sheet(draft: Draft, leaf: Leaf) -> bool:

@@ -5,13 +5,14 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.document.furniture.edges import Edge
-from docparse.layout.draft import Draft
+from docparse.layout.draft import Draft, Leaf
 from docparse.layout.geometry import around, centre, height, width
 
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
 _AMOUNT = re.compile(r"(?<!\S)[$€£]?\d+(?:[.,]\d{3})*[.,]\d\d ?(?:[$€£]|EUR|USD)?$")
 _FIGURE = re.compile(r"[($€£-]*\d{1,3}(?:,\d{3})+\)?|-?[\d.,]+ ?%")
 _DATE = re.compile(r"\d\d?[./]\d\d?[./](?:19|20)?\d\d$")
+_INITIAL = re.compile(r"[A-Z]\. [A-Z][a-z]+,")
 _NOTE = re.compile(r"[\d*†]{1,3}\.? ?\w.*\.$")
 
 # Shares of the page's height, from the edge:
@@ -34,7 +35,7 @@ class _Weight:
     GAP = 0.8  # for each font size of it, after the first
     NUMBER, NUMBER_BESIDE_TITLE, NUMBER_AT_AN_END = 2.0, 0.5, 0.7
     ARTIFACT, IMPRINT, CORNER, RULE, SMALL_TYPE, SPREAD = 1.5, 1.0, 1.0, 0.8, 0.5, 0.4
-    DATE = 0.5
+    SET_RIGHT, DATE = 0.8, 0.5
     OUTERMOST, OUTER, INNER = 1.0, 0.5, -0.6
     SECOND_STRIP, TITLE, PASSAGE, SENTENCE, NOTE = -0.9, -1.0, -1.2, -1.4, -1.5
     LARGE_TYPE, PER_SIZE, LARGEST_TYPE = -0.8, -4.0, -3.0
@@ -63,6 +64,14 @@ def in_the_margin(edge: Edge, size: float) -> list[Draft]:
 
 def is_page_number(draft: Draft) -> bool:
     return patterns.PAGE_NUMBER.fullmatch(draft.text) is not None
+
+
+def is_set_right(draft: Draft, leaf: Leaf) -> bool:
+    """One line in the right half that ends where the page's text does, as no title would."""
+    right = max(other.right for other in leaf.drafts if other.text or other is draft)
+    return (
+        draft.lines == 1 and 2 * draft.left > leaf.width and right - draft.right < draft.look.size
+    )
 
 
 def is_content(draft: Draft, size: float, at_top: bool) -> bool:
@@ -108,6 +117,7 @@ def _for_place(strip: list[Draft], edge: Edge, far: float, gap: float, size: flo
     depths = (y if edge.at_top else leaf.height - y for y in rules)
     score += _Weight.RULE * any(far - 2 <= y <= far + gap for y in depths)
     is_in_corner = depth < _CORNER_DEPTH and strip[0].left > _CORNER_SIDE * leaf.width
+    score += _Weight.SET_RIGHT * (edge.at_top and is_set_right(strip[0], leaf) and len(strip) == 1)
     score += _Weight.CORNER * (is_in_corner and len(strip) == 1)
     return score + _Weight.SPREAD * (len(strip) > 1 and width(around(strip)) > _WIDE_STRIP * size)
 
@@ -139,8 +149,12 @@ def _for_type(strip: list[Draft], size: float, at_top: bool) -> float:
         return score + _Weight.PASSAGE * passages
     (draft,) = strip
     if largest > SMALL:
-        is_title = draft.look.is_bold or bool(patterns.SECTION_NUMBER.match(draft.text))
-        is_sentence = passages or draft.kind in ("list_item", "code") or draft.text[-1:] in ".:,?"
+        is_named = _INITIAL.match(draft.text)
+        is_title = draft.look.is_bold or bool(
+            patterns.SECTION_NUMBER.match(draft.text) and not is_named
+        )
+        is_item = draft.kind in ("list_item", "code") and not is_named
+        is_sentence = passages or is_item or draft.text[-1:] in ".:,?"
         score += _Weight.TITLE * (is_title and at_top) + _Weight.SENTENCE * is_sentence
     return score + _Weight.NOTE * bool(not at_top and _NOTE.match(draft.text))
 

@@ -59,6 +59,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
                 server_port=port,
                 share=False,
                 auth=settings.credentials,
+                auth_message="This docparse server asks for a name and a password.",
                 ssr_mode=False,  # else, on a Space, Node owns the port and hides our routes
                 app_kwargs={"middleware": layers},
                 max_file_size=settings.max_file_bytes,

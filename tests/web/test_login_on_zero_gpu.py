@@ -88,6 +88,8 @@ def test_the_login_guards_runs_downloads_and_the_api(stranger, member):
         ("POST", "/gradio_api/upload"),
         ("POST", "/gradio_api/queue/join"),
         ("POST", "/gradio_api/mcp/"),
+        ("GET", "/gradio_api/mcp/schema"),
+        ("GET", "/gradio_api/file=a.csv"),
         ("POST", "/parse"),
     ]:
         for auth in (None, (LOGIN[0], "wrong")):

@@ -48,6 +48,7 @@ class Preview:
     doubtful_words: int
     is_ocr_off: bool
     is_searchable: bool  # a searchable PDF can be made of it
+    is_stored: bool = False  # it was read earlier, in a time that is not known
 
 
 def prepare_preview(order: Order, folder: Path) -> Preview:
@@ -61,7 +62,8 @@ def prepare_stored(order: Order, folder: Path) -> Preview:
     watch = Stopwatch()
     with watch.stage("read"):
         document = json.loads(order.path.with_name(STORED_PARSE).read_bytes())
-    return _write_preview(order, document or new_document("unread"), folder, watch)
+    preview = _write_preview(order, document or new_document("unread"), folder, watch)
+    return replace(preview, is_stored=True)
 
 
 def _write_preview(order: Order, whole: Document, folder: Path, watch: Stopwatch) -> Preview:

@@ -59,7 +59,9 @@ def facts(preview: Preview) -> list[str]:
         found.append(_count(len(tables), "table"))
     if preview.doubtful_words:
         found.append(_count(preview.doubtful_words, "doubtful word"))
-    return [*found, f"{max(preview.work.seconds['read'], 0.01):.2f} s"]
+    if not preview.is_stored:
+        found.append(f"{max(preview.work.seconds['read'], 0.01):.2f} s")
+    return found
 
 
 def notices(preview: Preview) -> list[Notice]:

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -7,23 +8,23 @@ from playwright.sync_api import expect
 
 from benchmarks.load_cases import pdf
 from benchmarks.local_server import free_port
-from tests.fields.pages import ambiguous, as_pdf
+from tests.fields.inbox.desk import Desk
+from tests.fields.pages import ambiguous
 from tests.web.browser.visitor import Visitor
 
 pytestmark = pytest.mark.chromium
-DOCPARSE = [sys.executable, "-m", "docparse"]
 
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
     """An inbox that the watcher has been through, its table, and the review's address."""
-    inbox, port = tmp_path_factory.mktemp("inbox"), str(free_port())
-    (inbox / "a.pdf").write_bytes(as_pdf(ambiguous("A-1")))
-    (inbox / "b.pdf").write_bytes(as_pdf(ambiguous("B-2", vendor="Oak & Sons Ltd")))
+    desk, port = Desk(tmp_path_factory.mktemp("desk")), str(free_port())
+    inbox, table = desk.inbox, desk.csv
+    desk.drop("a.pdf", ambiguous("A-1"))
+    desk.drop("b.pdf", ambiguous("B-2", vendor="Oak & Sons Ltd"))
     (inbox / "c.pdf").write_bytes(pdf("Locked.", password="sesame"))
-    places = [inbox, "--csv", table := tmp_path_factory.mktemp("books") / "books.csv"]
-    subprocess.run([*DOCPARSE, "watch", *places, "--once", "--settle", "0"], check=True)
-    command = [*DOCPARSE, "review", *places, "--port", port]
+    desk.run()
+    command = [sys.executable, "-m", "docparse", "review", inbox, "--csv", table, "--port", port]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = f"http://127.0.0.1:{port}"
@@ -40,6 +41,7 @@ def test_look_correct_accept_next(browser, desk):
     expect(clerk.field("Invoice date")).to_be_focused()
     expect(clerk.find(".mark.selected")).to_be_in_viewport()
     expect(clerk.page.get_by_alt_text("Page 1")).to_be_visible()
+    expect(clerk.find(".summary p")).to_have_text(re.compile(r"text layer[^.]*$"))  # and no time
     clerk.field("Invoice date").fill("4 March 2025")
     clerk.page.keyboard.press("Control+Enter")
 

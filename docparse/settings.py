@@ -23,7 +23,8 @@ class Settings(BaseSettings):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, values: dict[str, Any]) -> dict[str, str]:
-        return {name: text for name, value in values.items() if (text := str(value).strip())}
+        texts = {name: str(value).strip() for name, value in values.items() if value is not None}
+        return {name: text for name, text in texts.items() if text}
 
 
 T = TypeVar("T", bound=Settings)

@@ -420,3 +420,10 @@ def test_stacks_stretched_to_a_whole_give_their_printed_amounts():
     key(pdf, 100, 435, "steelblue", "Home")
     key(pdf, 170, 435, "orange", "Abroad")
     assert whole(pdf)[1:3] == [["2022", "200", "600"], ["2023", "350", "350"]]
+
+
+def test_a_note_under_a_legend_is_no_part_of_its_last_name():
+    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
+    key(pdf, 100, 435, "steelblue", "Sales")
+    pdf.text(112, 447, "Source: harbour office")
+    assert whole(pdf)[0] == ["Category", "Sales"]

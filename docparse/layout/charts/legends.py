@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from docparse.layout import patterns
 from docparse.layout.charts.labels import Label
 from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.solids import SAME_PAINT, WHITE, Solid, difference
@@ -186,6 +187,10 @@ def _name_in_order(legend: Legend, series: Sequence[tuple[int, bool]]) -> None:
             legend.spare, legend.is_by_order = [], True
 
 
+def _could_name(label: Label) -> bool:
+    return bool(label.segment) and not patterns.SOURCE_NOTE.match(label.text)
+
+
 class _EntryReader:
     def __init__(self, keys: Shelves[Solid], labels: Shelves[Label], used: set[Label]) -> None:
         self._keys, self._labels, self._used = keys, labels, used
@@ -201,7 +206,7 @@ class _EntryReader:
             return item.left - edge if side > 0 else edge - item.right
 
         low, high = sorted((edge, edge + side * _ROW_REACH))
-        row = [x for x in self._labels.touching(low, y - 1, high, y + 1) if x.segment]
+        row = list(filter(_could_name, self._labels.touching(low, y - 1, high, y + 1)))
         row = sorted((label for label in row if gap(label) > -_OVERLAP), key=gap)
         if not row or (first := row[0]) in self._used or first.text in "$€£":
             return None
@@ -227,6 +232,8 @@ class _EntryReader:
             if not below or below[0] in self._used or abs(below[0].size - first.size) > _SAME_TYPE:
                 break
             last = below[0]
+            if not _could_name(last):
+                break
             if self._keys.touching(key.left, last.top + 1, key.left + width(key), last.bottom):
                 break
             lines.append(last)

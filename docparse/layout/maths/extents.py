@@ -26,6 +26,7 @@ _QUANTITY = re.compile(
     r"[(\[]?[-−+±∓∼≈≃<>≤≥≲≳×=]*\s?\d[\d.,]*(?:\s?[-−+±∓×/:∼·⋅]\s?[−+]?\d[\d.,]*)*"
     r"[%×\s]*[)\]]?[\x01\x03∗⋆†‡◦∘′]*"
 )
+_OF_TEXT = (Kind.NAME, Kind.PROSE, Kind.ACCENT)
 _PLACEHOLDER = re.compile(r"[(|‖⟨\[][·⋅][),|‖\]]")
 _TIGHT_SPACE = 0.85  # shares
 _COLON_SPACE = 0.06  # in font sizes
@@ -73,7 +74,7 @@ class _Row:
 
     def _fits(self, index: int) -> bool:
         atom = self.atoms[index]
-        if atom.kind in (Kind.NAME, Kind.PROSE, Kind.ACCENT):
+        if atom.kind in _OF_TEXT:
             return False
         if atom.sign in ("•", "◦", "∗", "□", "■") and (index == 0 or index == len(self.atoms) - 1):
             return min(self.gaps[index : index + 2]) < THIN_SPACE  # not a bullet, nor a proof's end

@@ -88,7 +88,14 @@ def combined(
     base: Node, parts: Sequence[Node], text: str, latex: str, kind: Kind | None = None
 ) -> Node:
     """One node for `parts`, which stands where `base` does."""
-    node = Node(
+    first, last, holds, sources = parts[0].first, parts[0].last, 0, []
+    rules: tuple[Box, ...] = ()
+    for part in parts:
+        first, last = min(first, part.first), max(last, part.last)
+        holds |= part.holds
+        sources += part.sources
+        rules += part.rules
+    return Node(
         kind or base.kind,
         text,
         latex,
@@ -96,16 +103,14 @@ def combined(
         base.baseline,
         base.size,
         base.font,
-        [source for part in parts for source in part.sources],
-        min([part.first for part in parts]),
-        max([part.last for part in parts]),
+        sources,
+        first,
+        last,
+        holds,
         is_floating=base.is_floating,
         sign="" if kind else base.sign,
+        rules=rules,
     )
-    for part in parts:
-        node.holds |= part.holds
-        node.rules += part.rules
-    return node
 
 
 def gaps_around(atoms: Sequence[Node], outermost: float) -> list[float]:
@@ -116,7 +121,8 @@ def gaps_around(atoms: Sequence[Node], outermost: float) -> list[float]:
 
 def depth_of(atoms: Sequence[Node]) -> int:
     """How many more brackets they open than close."""
-    return sum((atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING) for atom in atoms)
+    kinds = [atom.kind for atom in atoms]
+    return kinds.count(Kind.OPENING) - kinds.count(Kind.CLOSING)
 
 
 def drawn_apart(a: Node, b: Node) -> int:

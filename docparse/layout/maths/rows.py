@@ -105,6 +105,8 @@ def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
 
 
 def _is_level(main: Node, node: Node) -> bool:
+    if main.baseline == node.baseline and main.size == node.size:
+        return True
     size = max(main.size, node.size)
     for a, b in ((main, node), (node, main)):
         # Some programs centre a bracket on its content, and a large operator by eye.

@@ -13,15 +13,19 @@ class Sheet:
         self._shelves = Shelves(nodes)
 
     def nodes(self) -> list[Node]:
-        return list(dict.fromkeys(map(outermost, self._first)))
+        return _outermost_of(self._first)
 
     def touching(self, left: float, top: float, right: float, bottom: float) -> list[Node]:
-        return list(dict.fromkeys(map(outermost, self._shelves.touching(left, top, right, bottom))))
+        return _outermost_of(self._shelves.touching(left, top, right, bottom))
 
     def replace(self, parts: list[Node], whole: Node) -> Node:
         for part in parts:
             part.whole = whole
         return whole
+
+
+def _outermost_of(nodes: list[Node]) -> list[Node]:
+    return list(dict.fromkeys([outermost(node) if node.whole else node for node in nodes]))
 
 
 def outermost(node: Node) -> Node:

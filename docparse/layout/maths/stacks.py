@@ -25,6 +25,7 @@ _NAMES_WITH_LIMITS = frozenset(
     "lim max min sup inf det gcd Pr argmin argmax liminf limsup colim esssup minimize maximize "
     "⊕ ⊗ ∪ ∩ ∧ ∨".split()
 )
+_KINDS_WITH_LIMITS = (Kind.LARGE, Kind.RELATION)
 _INTEGRALS = ("∫", "∬", "∭", "∮")
 _COMBINING = {
     command: mark for mark, command in symbols.ACCENTS.items() if unicodedata.combining(mark)
@@ -76,7 +77,7 @@ def fold_accent(sheet: Sheet, accent: Node) -> None:
 
 
 def may_have_limits(node: Node) -> bool:
-    return node.kind in (Kind.LARGE, Kind.RELATION) or node.sign in _NAMES_WITH_LIMITS
+    return node.kind in _KINDS_WITH_LIMITS or node.sign in _NAMES_WITH_LIMITS
 
 
 def fold_limits(sheet: Sheet, base: Node) -> None:

@@ -34,6 +34,8 @@ _TWO_TEXTS = re.compile(r"(\\text\{[^{}]*) \} \\text\{ ")
 _ONE_ALPHABET = re.compile(r"((\\math(?:frak|cal|bb|scr)\{)[A-Za-z]+)\}\2(?=[A-Za-z]+\}(?![_^']))")
 _MODULUS = re.compile(r"(?:\\quad |\\ )? ?\(\\bmod ?([\w^ ]+)\)")
 _ABBREVIATION = re.compile(r"\\(?:text|mathrm)\{( ?\w)\}\.\\(?:text|mathrm)\{(\w)\}\.")  # s.t.
+_TIGHT_AFTER = (Kind.CLOSING, Kind.PUNCTUATION)
+_WRITTEN_AS_THEY_ARE = (Kind.LETTER, Kind.NUMBER)
 _BEFORE_A_SIGN = (*INFIX, Kind.OPENING, Kind.PUNCTUATION)
 _RELATIONS = {"|": r"\mid", "‖": r"\parallel", "⊥": r"\perp", "\\": r"\setminus"}
 _RELATION_SPACE = 0.2  # in font sizes
@@ -58,6 +60,8 @@ def joined_pieces(pieces: list[tuple[str, str]]) -> tuple[str, str]:
 
 def written_pieces(atoms: list[Node]) -> list[tuple[str, str]]:
     """The text and LaTeX of each atom, with the space before it."""
+    if len(atoms) == 1 and atoms[0].kind in _WRITTEN_AS_THEY_ARE:
+        return [(atoms[0].text, atoms[0].latex)]
     gaps = gaps_around(atoms, outermost=0)
     latex = [_own_latex(atoms, index, gaps) for index in range(len(atoms))]
     _size_delimiters(atoms, latex, max(atom.size for atom in atoms))
@@ -72,7 +76,7 @@ def written_pieces(atoms: list[Node]) -> list[tuple[str, str]]:
 def _is_spaced(atoms: list[Node], index: int, gaps: list[float]) -> bool:
     """In plain text, where there are only whole spaces."""
     before, atom, gap = atoms[index - 1], atoms[index], gaps[index]
-    if atom.kind in (Kind.CLOSING, Kind.PUNCTUATION) or before.kind is Kind.OPENING:
+    if atom.kind in _TIGHT_AFTER or before.kind is Kind.OPENING:
         return False
     if atom.kind in INFIX and before.kind not in _BEFORE_A_SIGN:  # alike on both sides
         return gap + gaps[index + 1] > 2 * THIN_SPACE or (gap > WORD_SPACE and not gaps[index + 1])
@@ -84,11 +88,13 @@ def _is_spaced(atoms: list[Node], index: int, gaps: list[float]) -> bool:
 
 def _space(before: Node, atom: Node, gap: float) -> str:
     """What LaTeX would not add by itself."""
+    if gap <= _OPERAND_SPACES[-1][0]:
+        return ""
     is_automatic = (
         before.kind not in _OPERANDS
         or atom.kind not in _OPERANDS
         or before.kind is Kind.OPENING
-        or atom.kind in (Kind.CLOSING, Kind.PUNCTUATION)
+        or atom.kind in _TIGHT_AFTER
         or any(node.is_floating or node.sign in ("…", "⋯", "") for node in (before, atom))
     )
     gap -= _AFTER_PUNCTUATION * (before.kind is Kind.PUNCTUATION)

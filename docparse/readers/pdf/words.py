@@ -84,7 +84,9 @@ def _spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> N
     ideograph |= (characters.codes >= 0xFF00) & (characters.codes < 0xFFF0)
     seen = np.where(guessed, extra > _LIKELY_SPACE, extra > _SURE_SPACE)
     tightening = _tightening(characters, gap, apart)
-    seen |= (tightening > 0) & (extra + tightening > _TIGHT_SPACE)
+    seen |= (
+        (tightening > 0) & (extra + tightening > _TIGHT_SPACE) & (characters.codes[1:] >= ord("0"))
+    )
     # A typed space with no width is the padding that some writers put after a ligature.
     typed = typed & ((extra > 0.03) | (gap < -0.03))
     return np.asarray(np.where(ideograph[1:] & ideograph[:-1], gap > _CJK_SPACE, seen) | typed)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ T = TypeVar("T")
 Watch = Callable[[int, int], None]
 
 WATCH_SECONDS = 0.1
+_LOOKS_BETWEEN_SEARCHES = 10  # finding a worker's programs reads every process on the machine
 
 
 @dataclass(frozen=True)
@@ -84,11 +86,11 @@ class Worker:
             self._replace()
             _kill_programs_of(folder, began)
             raise
-        if _megabytes(pid) > self._limits.memory_mb / 2:
+        if _megabytes(pid, with_programs=False) > self._limits.memory_mb / 2:
             self._replace()  # what one job left in the heap must not count against the next
 
     def _wait_for(self, future: Future[int], status: Path, watch: Watch) -> int:
-        began = time.monotonic()
+        began, looks = time.monotonic(), count(1)
         while not wait([future], WATCH_SECONDS).done:
             pid, done, total = child.STATUS.unpack(status.read_bytes())
             watch(done, total)
@@ -99,7 +101,9 @@ class Worker:
                     f"Reading took more than {self._limits.seconds:g} seconds; "
                     "choose fewer pages or a smaller file."
                 )
-            elif _megabytes(pid) > self._limits.memory_mb:
+            elif (
+                _megabytes(pid, not next(looks) % _LOOKS_BETWEEN_SEARCHES) > self._limits.memory_mb
+            ):
                 raise MemoryLimitError(
                     f"Reading needed more than {self._limits.memory_mb:,} MB of memory; "
                     "choose fewer pages or a smaller file."
@@ -117,11 +121,11 @@ class Worker:
         self._start()
 
 
-def _megabytes(pid: int) -> float:
+def _megabytes(pid: int, with_programs: bool) -> float:
     size = 0
     with suppress(psutil.Error):
         worker = psutil.Process(pid)
-        for process in (worker, *worker.children(recursive=True)):
+        for process in [worker, *worker.children(recursive=True)] if with_programs else [worker]:
             size += process.memory_info().rss
     return size / 1024**2
 

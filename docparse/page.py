@@ -20,6 +20,10 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
 
 class Font(NamedTuple):
     name: str = ""

@@ -11,8 +11,8 @@ from docparse.cli.extract import extract
 from docparse.cli.fields import fields
 from docparse.cli.inspect import inspect
 from docparse.cli.report import report
-from docparse.cli.terminal import Terminal, tell_error
 from docparse.cli.review import review
+from docparse.cli.terminal import Terminal, tell_error
 from docparse.cli.train_ocr import train_ocr
 from docparse.cli.ui import ui
 from docparse.cli.vendors import vendors

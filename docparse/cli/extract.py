@@ -7,8 +7,9 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from docparse.cli.extract_files import extract_files, names_folder
+from docparse.cli.shared_options import OcrOption, PasswordOption
 from docparse.errors import OptionError
-from docparse.options import OcrEngine, OcrMode
+from docparse.options import OcrEngine
 from docparse.writers.chunks import MIN_CHARS, check_sizes
 from docparse.writers.inline import MathForm
 from docparse.writers.markdown_tables import TableForm
@@ -30,10 +31,8 @@ def extract(
         Option("--output", "-o", metavar="FILE_OR_DIR", help="Default: standard output."),
     ] = None,
     pages: Annotated[str | None, Option(help="Pages, slides or sheets, such as 1-3,7.")] = None,
-    password: Annotated[
-        str | None, Option(envvar="DOCPARSE_PASSWORD", help="For an encrypted file.")
-    ] = None,
-    ocr: Annotated[OcrMode, Option(case_sensitive=False, help="auto decides per page.")] = "auto",
+    password: PasswordOption = None,
+    ocr: OcrOption = "auto",
     ocr_images: Annotated[
         bool | None, Option(help="Read all pictures, or none. Default: those that look like text.")
     ] = None,

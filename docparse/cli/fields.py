@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from docparse.cli.shared_options import PasswordOption
 from docparse.cli.terminal import print_result, tell, tell_error
 from docparse.errors import DocparseError, OptionError
 from docparse.saving import save
@@ -38,9 +39,6 @@ LlmOption = Annotated[
     bool, Option("--llm", help="Let the language model try the invoices that would go to review.")
 ]
 PromptOption = Annotated[Path | None, Option(metavar="FILE", help="Your own prompt for the model.")]
-PasswordOption = Annotated[
-    str | None, Option(envvar="DOCPARSE_PASSWORD", help="For encrypted files.")
-]
 
 
 def fields(

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from docparse.cli.shared_options import OcrOption, PasswordOption
 from docparse.errors import UnsupportedFormatError
 from docparse.extract import extract, load
-from docparse.options import OcrMode, Options
+from docparse.options import Options
 from docparse.saving import save
 
 if TYPE_CHECKING:
@@ -20,10 +21,8 @@ def inspect(
     file: Annotated[Path, Argument(help="A PDF or an image.")],
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Folder for the pages.")],
     pages: Annotated[str | None, Option(help="Pages, such as 1-3,7.")] = None,
-    password: Annotated[
-        str | None, Option(envvar="DOCPARSE_PASSWORD", help="For an encrypted file.")
-    ] = None,
-    ocr: Annotated[OcrMode, Option(case_sensitive=False, help="auto decides per page.")] = "auto",
+    password: PasswordOption = None,
+    ocr: OcrOption = "auto",
     size: Annotated[int, Option(min=200, max=6000, help="Longest side, in pixels.")] = 1600,
 ) -> None:
     """Draw the blocks and their reading order on each page, and the candidates that lost."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from docparse.cli.fields import PasswordOption
+from docparse.cli.shared_options import PasswordOption
 
 
 def review(

@@ -13,12 +13,12 @@ from docparse.cli.fields import (
     CurrencyOption,
     DateOrderOption,
     LlmOption,
-    PasswordOption,
     PromptOption,
     RowsOption,
     SchemaOption,
     columns_of,
 )
+from docparse.cli.shared_options import PasswordOption
 from docparse.cli.terminal import tell
 from docparse.errors import OptionError
 

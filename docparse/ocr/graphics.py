@@ -157,12 +157,8 @@ def _holds(outer: Box, inner: Box) -> bool:
     return (
         outer.left <= x <= outer.right
         and outer.top <= y <= outer.bottom
-        and _area(inner) < _area(outer)
+        and inner.area < outer.area
     )
-
-
-def _area(box: Box) -> float:
-    return (box.right - box.left) * (box.bottom - box.top)
 
 
 def text_mask(page: Pixels, lines: list[Line], margin: float, below: float) -> Pixels:

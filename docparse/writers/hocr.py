@@ -1,16 +1,15 @@
 """hOCR 1.2: every word with its box, as XHTML."""
 
 import math
-import re
 from collections.abc import Iterator
 from html import escape
 
 from docparse.document import Block, Document, PageInfo, PlacedWord
 from docparse.errors import OptionError, UnsupportedFormatError
 from docparse.writers.word_lines import Quad, WordLine, blocks_of_words
+from docparse.writers.xml_text import NOT_XML
 
 _PDF_DPI = 300  # hOCR's boxes are whole pixels, and whole points would be too coarse
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _HEAD = """\
 <?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE html>
@@ -75,4 +74,4 @@ def _bbox(words: list[PlacedWord], scale: float) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(_NOT_XML.sub("\ufffd", text))
+    return escape(NOT_XML.sub("\ufffd", text))

@@ -13,6 +13,7 @@ from docparse.values.notes import Notes
 from docparse.values.titles import title_and_unit
 from docparse.writers.cell_formats import format_for
 from docparse.writers.content import with_marks_apart
+from docparse.writers.xml_text import NOT_XML
 
 _MAX_CELL_CHARS, _MAX_ROWS, _MAX_COLUMNS, _MAX_NAME = 32_767, 1_048_576, 16_384, 31  # Excel's own
 _MAX_INDENT = 15
@@ -20,7 +21,6 @@ _MOST_CELLS_IN_MEMORY = 200_000  # a larger workbook is written row by row, thro
 _NARROWEST, _WIDEST, _WIDEST_HEADER = 9, 70, 22  # in characters
 _ROWS_MEASURED = 1000
 _MOST_FROZEN = 12  # more rows would fill the window
-_UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_A_NAME = re.compile(r"[\[\]:*?/\\\s]+")
 _NO_NAME = re.compile(
     r"(?i)^(?:the )?(?:following|tables? below)(?: tables?)? \w+s (?:(?:the|our|an?) )?"
@@ -109,7 +109,7 @@ class _Names:
         self._taken = {"history"}  # Excel keeps that one for itself
 
     def of(self, table: Block, number: int) -> str:
-        title = _UNWRITABLE.sub(" ", table.get("title") or table.get("sheet", ""))
+        title = NOT_XML.sub(" ", table.get("title") or table.get("sheet", ""))
         title = _NOT_IN_A_NAME.sub(" ", title).strip(" '")
         if _excel_length(title) > _MAX_NAME and (short := _NO_NAME.sub("", title)) != title:
             title = short[:1].upper() + short[1:]
@@ -215,7 +215,7 @@ class _Sheet:
                 self._text(top + number, column, shown, look)
 
     def _text(self, row: int, column: int, text: str, look: Look) -> None:
-        text, form = _UNWRITABLE.sub(" ", text), self._looks(look) if look else None
+        text, form = NOT_XML.sub(" ", text), self._looks(look) if look else None
         if not text:
             self._sheet.write_blank(row, column, None, form)
         elif text.startswith("<r>") and text.endswith("</r>"):  # would pass for its own markup

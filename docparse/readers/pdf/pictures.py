@@ -3,6 +3,7 @@
 import math
 import zlib
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 Verdicts = dict[tuple[int, int], bool]  # by an image's bytes: whether it is print
 
+_AREA = attrgetter("area")
 _SHORTEST_SIDE = 24  # points
 _AREA_OF_A_LOGO, _WIDTH_OF_A_LOGO = 12_000, 250  # past either, a picture is sizeable
 _SEAM = 1.5  # points, between the strips that one picture is stored in
@@ -42,14 +44,14 @@ class Pictures:
 
     def regions(self, even_logos: bool) -> list[Box]:
         """As the page is shown, the largest first."""
-        pieces = sorted(map(self._page.to_view, set(self._page.pictures)), key=area, reverse=True)
+        pieces = sorted(map(self._page.to_view, set(self._page.pictures)), key=_AREA, reverse=True)
         whole = _joined(_joined(pieces[:_MOST_PIECES], along=1), along=0)
         return [
             box
-            for box in sorted(whole, key=area, reverse=True)
+            for box in sorted(whole, key=_AREA, reverse=True)
             if min(box.right - box.left, box.bottom - box.top) >= _SHORTEST_SIDE
             and (
-                even_logos or area(box) > _AREA_OF_A_LOGO or box.right - box.left > _WIDTH_OF_A_LOGO
+                even_logos or box.area > _AREA_OF_A_LOGO or box.right - box.left > _WIDTH_OF_A_LOGO
             )
         ]
 
@@ -88,14 +90,14 @@ class Pictures:
         covering = [
             image
             for image, box in self._images
-            if holds(box, region) and area(region) > _SHOWN_WHOLE * area(box)
+            if holds(box, region) and region.area > _SHOWN_WHOLE * box.area
         ]
         if len(covering) != 1 or any(image is not covering[0] for image, _ in inside):
             return None  # it is made of layers or pieces
         with LOCK:
             stored = bytes(covering[0].get_data())
         if (key := (len(stored), zlib.crc32(stored))) not in self._verdicts:
-            grey = _own_pixels(covering[0], stored, area(region) * _scale_for(region) ** 2)
+            grey = _own_pixels(covering[0], stored, region.area * _scale_for(region) ** 2)
             # A blank dark image may be the ink of a mask that is stored apart.
             if grey is None or (is_blank(grey) and grey.mean() < _MID_GREY):
                 return None
@@ -124,7 +126,7 @@ class Pictures:
 def _scale_for(region: Box) -> float:
     from docparse.readers.pictures.likeness import WORKING_PIXELS
 
-    return min(_LOOKING_SCALE, math.sqrt(WORKING_PIXELS / area(region)))
+    return min(_LOOKING_SCALE, math.sqrt(WORKING_PIXELS / region.area))
 
 
 def mark_letterheads(document: Document) -> None:
@@ -169,10 +171,6 @@ def _joined(pieces: list[Box], along: int) -> list[Box]:
             piece = Box(*map(min, last[:2], piece[:2]), *map(max, last[2:], piece[2:]))
         run.append(piece)
     return [box for run in runs.values() for box in run]
-
-
-def area(box: Box) -> float:
-    return (box.right - box.left) * (box.bottom - box.top)
 
 
 def holds(outer: Box, inner: Box) -> bool:

@@ -11,7 +11,7 @@ from docparse.options import Options
 from docparse.page import Box, Page
 from docparse.readers.pdf import legibility
 from docparse.readers.pdf.merging import add_inset, with_typed_words
-from docparse.readers.pdf.pictures import Pictures, Verdicts, area, holds
+from docparse.readers.pdf.pictures import Pictures, Verdicts, holds
 from docparse.readers.pdf.pixels import render
 from docparse.readers.words import count_read
 
@@ -92,9 +92,9 @@ def _with_pictures(page: Page, pictures: Pictures, view: Box, options: Options) 
 
         if is_print := pictures.is_print(region):
             done.append(region)
-        if is_page := is_print and area(region) > _FILLS_THE_PAGE * area(view):
+        if is_page := is_print and region.area > _FILLS_THE_PAGE * view.area:
             region = view
-        scale = min(_SCALE * math.sqrt(area(view) / area(region)), _FINEST_SCALE)
+        scale = min(_SCALE * math.sqrt(view.area / region.area), _FINEST_SCALE)
         pixels, width = partial(pictures.render, region, scale), region.right - region.left
         read = read_picture(pixels, is_print, options, partial(_warn, page), page.number, width)
         if read and is_page and count_read(read) > len(page.words) / 2:

@@ -39,7 +39,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
         again = markdown.read(
             document["markdown"].encode(errors="replace"), "md", Options(encoding="utf-8")
         )
-        if "markdown" not in again:  # it is not safe to pass on
+        if again.get("markdown") != document["markdown"]:  # it is not safe to pass on
             del document["markdown"]
     if options.chooses_pages:
         _keep_chosen(document, options)

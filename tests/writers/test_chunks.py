@@ -245,7 +245,8 @@ def test_sizes_that_contradict_each_other_are_refused(sizes):
 
 @pytest.mark.parametrize(("sentences", "is_in_each"), [(1, True), (14, False)])
 def test_a_headers_note_is_in_each_part_unless_it_would_crowd_out_the_rows(sentences, is_in_each):
-    table = statement(cells=[{"row": 0, "column": 1, "spans": [span(3, 4, "sup", footnote="n")]}])
+    table = statement(cells=[{"row": 0, "column": 1, "spans": [span(4, 5, "sup", footnote="n")]}])
+    table["rows"][0][1] += "1"
     parts = texts(table, block("footnote", "Restated. " * sentences, id="n"), max_chars=250)
     assert all("Restated." in text for text in parts) == is_in_each
     assert "Restated." in parts[-1]

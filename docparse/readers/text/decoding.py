@@ -40,7 +40,8 @@ def decode(data: bytes, encoding: str | None, document: Document) -> str:
 def _detected(data: bytes) -> tuple[str | None, bool]:
     """The encoding, and whether it is a guess: markup that declares one has another media type."""
     is_sparse = len(set(data.translate(None, _ASCII))) < _FEWEST_LETTERS
-    unlikely = _RARE + _RICH_IN_ACCENTS * is_sparse
+    may_declare = b"charset" in (lower := data.lower()) or b"encoding=" in lower
+    unlikely = _RARE + _RICH_IN_ACCENTS * (is_sparse and not may_declare)
     found = chardet.detect(
         data,
         encoding_era=_ERAS,

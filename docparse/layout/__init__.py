@@ -16,11 +16,11 @@ from docparse.layout.document.headings import body_look, mark_headings
 from docparse.layout.document.lists import settle_lists
 from docparse.layout.document.outline import apply_bookmarks, set_levels
 from docparse.layout.document.table_stubs import find_table_stubs
-from docparse.layout.draft import Leaf
+from docparse.layout.draft import DraftedPage
 from docparse.layout.page_layout import lay_out_page
 from docparse.page import Bookmark, Page
 
-__all__ = ["Leaf", "bind", "lay_out", "lay_out_page"]
+__all__ = ["DraftedPage", "bind", "lay_out", "lay_out_page"]
 
 
 def lay_out(pages: Iterable[Page]) -> list[Block]:
@@ -28,35 +28,35 @@ def lay_out(pages: Iterable[Page]) -> list[Block]:
 
 
 def bind(
-    leaves: list[Leaf],
+    drafted_pages: list[DraftedPage],
     records: Sequence[PageInfo] = (),
     *,
     join_tables: bool = True,
     bookmarks: Sequence[Bookmark] = (),
 ) -> list[Block]:
     """The steps that need the whole document. Each of the `records` gets `label` and `lines`."""
-    by_number = {leaf.number: leaf for leaf in leaves}
-    body = body_look(leaves)
-    mark_furniture(leaves, body.size)
-    labels = printed_labels(leaves)
+    by_number = {drafted.number: drafted for drafted in drafted_pages}
+    body = body_look(drafted_pages)
+    mark_furniture(drafted_pages, body.size)
+    labels = printed_labels(drafted_pages)
     for record in records:
         if record["number"] in labels:
             record["label"] = labels[record["number"]]
         if record["number"] in by_number:
             record["lines"] = by_number[record["number"]].lines
-    for leaf in leaves:
-        mark_footnotes(leaf, body.size)
-        arrange(leaf)
-        join_bars(leaf)
-    find_table_stubs(leaves)
-    link_footnotes(leaves)
-    mark_headings(leaves, body)
-    apply_bookmarks(leaves, bookmarks)
-    set_levels(leaves)
-    for leaf in leaves:
-        join_entries(leaf)
+    for drafted in drafted_pages:
+        mark_footnotes(drafted, body.size)
+        arrange(drafted)
+        join_bars(drafted)
+    find_table_stubs(drafted_pages)
+    link_footnotes(drafted_pages)
+    mark_headings(drafted_pages, body)
+    apply_bookmarks(drafted_pages, bookmarks)
+    set_levels(drafted_pages)
+    for drafted in drafted_pages:
+        join_entries(drafted)
     if join_tables:
-        join_continued_tables(leaves)
-    drafts = [draft for leaf in leaves for draft in leaf.drafts]
+        join_continued_tables(drafted_pages)
+    drafts = [draft for drafted in drafted_pages for draft in drafted.drafts]
     settle_lists(drafts)
     return [block_of(d, by_number[d.places[0]["page"]].source) for d in join_paragraphs(drafts)]

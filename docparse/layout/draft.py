@@ -98,7 +98,7 @@ class Draft:
 
 
 @dataclass
-class Leaf:
+class DraftedPage:
     """A page's drafts. The words are let go."""
 
     number: int

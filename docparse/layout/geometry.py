@@ -129,7 +129,7 @@ def clusters(items: Sequence[P], gap: float) -> list[tuple[Box, list[P]]]:
         groups = done + active
 
 
-class Shelves(Generic[P]):
+class BoxIndex(Generic[P]):
     """Items filed by height, so that a look-up costs only what lies near it."""
 
     def __init__(self, items: Iterable[P]) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from docparse.layout.candidate import Candidate, Finding, Refusal
 from docparse.layout.draft import Draft
-from docparse.layout.geometry import Shelves, area, shared_area
+from docparse.layout.geometry import BoxIndex, area, shared_area
 from docparse.layout.survey.segments import Segment
 
 _COVERED = 0.6  # of a box's area
@@ -184,7 +184,7 @@ def _rivalries(candidates: list[Candidate]) -> list[set[int]]:
     for index, candidate in enumerate(candidates):
         if not candidate.is_yielding:
             solid[candidate.box].append(index)
-    nearby = Shelves(solid)
+    nearby = BoxIndex(solid)
     for index, candidate in enumerate(candidates):
         for box in nearby.touching(*candidate.box) if candidate.is_yielding else ():
             if shared_area(box, candidate.box) > _COVERED * area(candidate.box):

@@ -2,8 +2,8 @@
 
 from docparse.layout import figures, maths, tables
 from docparse.layout.charts import Charts
-from docparse.layout.draft import Draft, Leaf, line_of, place
-from docparse.layout.geometry import Shelves
+from docparse.layout.draft import Draft, DraftedPage, line_of, place
+from docparse.layout.geometry import BoxIndex
 from docparse.layout.judge import judge
 from docparse.layout.losers import note_losers
 from docparse.layout.survey import Survey
@@ -23,19 +23,19 @@ from docparse.page import Page
 _FINDERS = figures, line_numbers, maths, tables
 
 
-def lay_out_page(page: Page) -> Leaf:
-    leaf = _own_leaf(page)
-    others = [_own_leaf(other) for other in page.turned + page.insets]
+def lay_out_page(page: Page) -> DraftedPage:
+    drafted = _own_drafts(page)
+    others = [_own_drafts(other) for other in page.turned + page.insets]
     texts = [in_reading_order(other.drafts, trust_drawing_order=False) for other in others]
     turned = [draft for drafts in texts[: len(page.turned)] for draft in drafts]
-    figures = [draft for draft in leaf.drafts if draft.kind == "figure"]
-    leaf.asides, leaf.fold = asides_of(page, turned, figures), page.fold
-    leaf.insets = passages_in_pictures(page, texts[len(page.turned) :], figures)
-    leaf.lines += [line for other in others for line in other.lines]
-    return leaf
+    figures = [draft for draft in drafted.drafts if draft.kind == "figure"]
+    drafted.asides, drafted.fold = asides_of(page, turned, figures), page.fold
+    drafted.insets = passages_in_pictures(page, texts[len(page.turned) :], figures)
+    drafted.lines += [line for other in others for line in other.lines]
+    return drafted
 
 
-def _own_leaf(page: Page) -> Leaf:
+def _own_drafts(page: Page) -> DraftedPage:
     survey = Survey(page := maths.read_formulas(page))
     records = [line_of(segment, page.to_view) for segment in survey.segments]
     charts = Charts(survey)
@@ -52,13 +52,13 @@ def _own_leaf(page: Page) -> Leaf:
     for draft in drafts:
         place(draft, page.number, page.to_view)
     size = page.width, page.height
-    return Leaf(
+    return DraftedPage(
         page.number, *size, page.source, drafts, records, survey.drawn.level, survey.is_recognised
     )
 
 
 def _check_leftovers(drafts: list[Draft], loose: list[Segment], page: Page) -> None:
-    nearby = Shelves(loose)
+    nearby = BoxIndex(loose)
     for draft in drafts:
         if draft.grid and (strays := amounts_left_outside(draft, nearby)):
             draft.grid.flaws += strays
@@ -71,7 +71,7 @@ def _paragraphs(segments: list[Segment], survey: Survey) -> list[Draft]:
     if survey.page.shapes:
         add_drawn_bullets(segments, survey.page.shapes)
     lines = find_lines(segments, survey.prose)
-    rules = Shelves(survey.drawn.level)
+    rules = BoxIndex(survey.drawn.level)
     paragraphs = find_paragraphs(lines, rules, survey.is_recognised, survey.has_code)
     return [
         draft_paragraph(paragraph, survey.vocabulary, survey.has_code)

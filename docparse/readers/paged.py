@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docparse.document import Document, PageInfo
-from docparse.layout import Leaf, bind, lay_out_page
+from docparse.layout import DraftedPage, bind, lay_out_page
 from docparse.options import Options
 from docparse.page import Bookmark, Page
 
@@ -14,7 +14,7 @@ class PageReading(NamedTuple):
 
     warnings: list[str]
     info: PageInfo | None = None
-    leaf: Leaf | None = None
+    drafted: DraftedPage | None = None
 
 
 def reading_of(page: Page, width: float, height: float) -> PageReading:
@@ -32,9 +32,9 @@ def add_readings(
 ) -> None:
     document["pages"] = [reading.info for reading in readings if reading.info]
     document["warnings"] += [warning for reading in readings for warning in reading.warnings]
-    leaves = [reading.leaf for reading in readings if reading.leaf]
+    pages = [reading.drafted for reading in readings if reading.drafted]
     document["blocks"] = bind(
-        leaves, document["pages"], join_tables=options.join_tables, bookmarks=bookmarks
+        pages, document["pages"], join_tables=options.join_tables, bookmarks=bookmarks
     )
     for block in document["blocks"]:
         if "doubts" in block:

@@ -11,7 +11,7 @@ from docparse.layout.charts.screening import could_hold_a_chart
 from docparse.layout.charts.search import read_charts
 from docparse.layout.draft import ChartData, Draft
 from docparse.layout.figures import draft_figure
-from docparse.layout.geometry import Shelves, area, shared_area
+from docparse.layout.geometry import BoxIndex, area, shared_area
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 
@@ -30,7 +30,7 @@ class Charts:
         if not (readings := [reading for reading in self._readings if reading.rows]):
             return
         prose, taken = self._survey.prose, set[Segment]()
-        text = Shelves(s for s in self._survey.segments if prose.get(s, 0) < _LEAST_PROSE)
+        text = BoxIndex(s for s in self._survey.segments if prose.get(s, 0) < _LEAST_PROSE)
         for reading in readings:
             extent = extent_of(reading, text, taken)
             examine = partial(self._examine, reading, extent)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from docparse.layout.charts.solids import WHITE, Solid, is_pale, without_shadows
-from docparse.layout.geometry import Shelves, around, height, runs_of
+from docparse.layout.geometry import BoxIndex, around, height, runs_of
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
@@ -55,7 +55,7 @@ class Bars:
         return around(bar.solid for stack in self.stacks for bar in stack)
 
 
-def find_bars(solids: list[Solid], text: Shelves[Segment]) -> list[Bars]:
+def find_bars(solids: list[Solid], text: BoxIndex[Segment]) -> list[Bars]:
     """Charts that stand in a row may share a base, and come as one."""
     if not 1 < len(solids) < _MOST_SOLIDS:
         return []
@@ -66,7 +66,7 @@ def find_bars(solids: list[Solid], text: Shelves[Segment]) -> list[Bars]:
     return [_completed(bars, solids) for way in (False, True) for bars in _families(solids, way)]
 
 
-def _is_background(solid: Solid, text: Shelves[Segment]) -> bool:
+def _is_background(solid: Solid, text: BoxIndex[Segment]) -> bool:
     over = text.within(solid) if height(solid) > _THINNEST_BACKGROUND else []
     has_words = any(segment.text[:1].isalpha() for segment in over)
     return len(over) > _MOST_TEXTS or (has_words and is_pale(solid.paint))

@@ -14,8 +14,8 @@ from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.series import Series
 from docparse.layout.charts.solids import WHITE, is_pale
 from docparse.layout.geometry import (
+    BoxIndex,
     Placed,
-    Shelves,
     area,
     around,
     centre,
@@ -132,7 +132,7 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
             if holds_centre(frame, around(keyed))
             else []
         )
-    accounted = Shelves(known)
+    accounted = BoxIndex(known)
     # With no axis to show where it ends, a chart may go on beyond the bars that were found.
     beyond = 0 if plot.axes else _BEYOND * pitch_of(rows.places)
     room = grown(frame, *((1, beyond + 1) if plot.is_sideways else (beyond + 1, 1)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from docparse.layout import patterns
 from docparse.layout.charts.reading import Reading
-from docparse.layout.geometry import Shelves, around, centre, grown, overlap_down, width
+from docparse.layout.geometry import BoxIndex, around, centre, grown, overlap_down, width
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
@@ -23,7 +23,7 @@ class Extent:
     segments: list[Segment]
 
 
-def extent_of(reading: Reading, text: Shelves[Segment], taken: set[Segment]) -> Extent:
+def extent_of(reading: Reading, text: BoxIndex[Segment], taken: set[Segment]) -> Extent:
     """Adds its text to `taken`, so that a legend which charts share goes to the first."""
     own = {label.segment for label in reading.labels if label.segment} - taken
     box = around([reading.box, *(label for label in reading.labels if label.segment not in taken)])
@@ -39,7 +39,7 @@ def extent_of(reading: Reading, text: Shelves[Segment], taken: set[Segment]) -> 
 
 
 def _centred_lines(
-    drawing: Box, box: Box, text: Shelves[Segment], taken: set[Segment], upwards: bool
+    drawing: Box, box: Box, text: BoxIndex[Segment], taken: set[Segment], upwards: bool
 ) -> list[Segment]:
     """A title above, or an axis's name below, nearest line first. A caption stays a block."""
     top, bottom = (

@@ -9,8 +9,8 @@ from docparse.layout.charts.labels import Label
 from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.solids import SAME_PAINT, WHITE, Solid, difference
 from docparse.layout.geometry import (
+    BoxIndex,
     Placed,
-    Shelves,
     around,
     centre,
     clusters,
@@ -74,7 +74,7 @@ def find_legend(
     reach = _OWN_REACH if len(series) == 1 else _SHARED_REACH
     near = sorted(scene.small_marks, key=lambda mark: distance(mark, plot))
     keys = [key for key in near if distance(key, plot) < reach + _ROW_REACH]
-    reader = _EntryReader(Shelves(keys), scene.labels, used)
+    reader = _EntryReader(BoxIndex(keys), scene.labels, used)
     paints = {paint for paint, _ in series}
     closest = {p: min(difference(p, own) for own in paints) for p in {key.paint for key in keys}}
     seeds = [key for key in keys if closest[key.paint] < SAME_PAINT and distance(key, plot) < reach]
@@ -192,7 +192,7 @@ def _could_name(label: Label) -> bool:
 
 
 class _EntryReader:
-    def __init__(self, keys: Shelves[Solid], labels: Shelves[Label], used: set[Label]) -> None:
+    def __init__(self, keys: BoxIndex[Solid], labels: BoxIndex[Label], used: set[Label]) -> None:
         self._keys, self._labels, self._used = keys, labels, used
 
     def entry(self, key: Solid, side: int) -> Entry | None:

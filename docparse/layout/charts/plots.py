@@ -12,8 +12,8 @@ from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.solids import Solid
 from docparse.layout.charts.traces import Trace
 from docparse.layout.geometry import (
+    BoxIndex,
     Placed,
-    Shelves,
     around,
     centre,
     clusters,
@@ -58,11 +58,11 @@ class Plot:
         return around([self.frame, *(axis.box for axis in self.axes)])
 
     @cached_property
-    def _solids(self) -> Shelves[Solid]:
+    def _solids(self) -> BoxIndex[Solid]:
         return (
-            Shelves(bar.solid for stack in self.bars.stacks for bar in stack)
+            BoxIndex(bar.solid for stack in self.bars.stacks for bar in stack)
             if self.bars
-            else Shelves([])
+            else BoxIndex([])
         )
 
     def holds(self, mark: Placed) -> bool:

@@ -7,7 +7,7 @@ from docparse.layout.charts.labels import Label, find_labels
 from docparse.layout.charts.screening import has_bends
 from docparse.layout.charts.solids import Solid, find_solids, without_shadows
 from docparse.layout.charts.traces import Trace, find_traces
-from docparse.layout.geometry import Shelves, height, width
+from docparse.layout.geometry import BoxIndex, height, width
 from docparse.layout.survey import Survey
 from docparse.page import Ink
 
@@ -27,8 +27,8 @@ class Scene:
         return find_labels(self.survey)
 
     @cached_property
-    def labels(self) -> Shelves[Label]:
-        return Shelves(self.all_labels)
+    def labels(self) -> BoxIndex[Label]:
+        return BoxIndex(self.all_labels)
 
     @cached_property
     def axes(self) -> list[Axis]:
@@ -42,12 +42,12 @@ class Scene:
         return find_traces(self.inks, with_outlines=any(not axis.is_level for axis in self.axes))
 
     @cached_property
-    def drawn(self) -> Shelves[Ink]:
-        return Shelves(self.inks)
+    def drawn(self) -> BoxIndex[Ink]:
+        return BoxIndex(self.inks)
 
     @cached_property
-    def visible(self) -> Shelves[Solid]:
-        return Shelves(without_shadows(self.solids))
+    def visible(self) -> BoxIndex[Solid]:
+        return BoxIndex(without_shadows(self.solids))
 
     @cached_property
     def small_marks(self) -> list[Solid]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from docparse.layout.charts.curves import enclosed, flattened
-from docparse.layout.geometry import Shelves, area, around, encloses, grown, height, width
+from docparse.layout.geometry import BoxIndex, area, around, encloses, grown, height, width
 from docparse.page import Box, Ink, Page
 
 UNKNOWN = -1  # the paint of a gradient or a picture
@@ -60,7 +60,7 @@ def find_solids(page: Page) -> list[Solid]:
 
 def without_shadows(solids: list[Solid]) -> list[Solid]:
     """Also without what a later one of much the same size covers, and the pale tracks of bars."""
-    nearby = Shelves(solids)
+    nearby = BoxIndex(solids)
     pale_sizes = Counter((round(width(s)), round(height(s))) for s in solids if is_pale(s.paint))
 
     def is_shadow(solid: Solid) -> bool:

@@ -1,30 +1,32 @@
 """A page's drafts in reading order, once its furniture is known."""
 
 from docparse.layout.document.furniture.bars import in_rows
-from docparse.layout.draft import Draft, Leaf, shown
+from docparse.layout.draft import Draft, DraftedPage, shown
 from docparse.layout.geometry import area, centre, overlap_across, shared_area
 from docparse.layout.text.order import in_reading_order
 
 
-def arrange(leaf: Leaf) -> None:
-    body = [draft for draft in leaf.drafts if not draft.is_furniture]
+def arrange(drafted: DraftedPage) -> None:
+    body = [draft for draft in drafted.drafts if not draft.is_furniture]
     pages = [body]
-    if (fold := leaf.fold) is not None:
+    if (fold := drafted.fold) is not None:
         pages = [[d for d in body if (centre(d) > fold) == is_right] for is_right in (False, True)]
     body = [
         draft
         for page in pages
-        for draft in sorted(in_reading_order(page, leaf.source == "text-layer"), key=_is_footnote)
+        for draft in sorted(
+            in_reading_order(page, drafted.source == "text-layer"), key=_is_footnote
+        )
     ]
-    for drafts in filter(None, leaf.insets):
+    for drafts in filter(None, drafted.insets):
         index = _place_of(drafts[0], body)
         body[index:index] = drafts
-    leaf.drafts = [
-        *in_rows(draft for draft in leaf.drafts if draft.kind == "header"),
+    drafted.drafts = [
+        *in_rows(draft for draft in drafted.drafts if draft.kind == "header"),
         *body,
-        *(draft for draft in leaf.asides if not draft.is_furniture),
-        *in_rows(draft for draft in leaf.drafts if draft.kind == "footer"),
-        *(draft for draft in leaf.asides if draft.is_furniture),
+        *(draft for draft in drafted.asides if not draft.is_furniture),
+        *in_rows(draft for draft in drafted.drafts if draft.kind == "footer"),
+        *(draft for draft in drafted.asides if draft.is_furniture),
     ]
 
 

@@ -1,14 +1,14 @@
 """The entries of a table of contents are one block, a line each."""
 
-from docparse.layout.draft import Draft, Leaf, append
+from docparse.layout.draft import Draft, DraftedPage, append
 from docparse.layout.geometry import overlap_across
 
 _FEWEST_ENTRIES = 3
 
 
-def join_entries(leaf: Leaf) -> None:
+def join_entries(drafted: DraftedPage) -> None:
     runs: list[list[Draft]] = [[]]
-    for draft in leaf.drafts:
+    for draft in drafted.drafts:
         if runs[-1] and not (_is_entry(draft) and overlap_across(runs[-1][-1], draft) > 0):
             runs.append([])
         if _is_entry(draft):
@@ -18,7 +18,7 @@ def join_entries(leaf: Leaf) -> None:
         for draft in rest:
             append(first, draft, "\n")
         absorbed.update(rest)
-    leaf.drafts = [draft for draft in leaf.drafts if draft not in absorbed]
+    drafted.drafts = [draft for draft in drafted.drafts if draft not in absorbed]
 
 
 def _is_entry(draft: Draft) -> bool:

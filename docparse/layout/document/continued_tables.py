@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from docparse.document import Cell
 from docparse.layout import patterns
-from docparse.layout.draft import Draft, Grid, Leaf
+from docparse.layout.draft import Draft, DraftedPage, Grid
 from docparse.layout.geometry import width
 from docparse.layout.tables.checks import doubts_of
 from docparse.layout.text.spans import shifted
@@ -25,23 +25,23 @@ _LOWER = 3  # in font sizes
 _NEARLY_ALL, _ROWS_LOOKED_AT = 0.9, 30
 
 
-def join_continued_tables(leaves: Sequence[Leaf]) -> None:
+def join_continued_tables(pages: Sequence[DraftedPage]) -> None:
     """A table that ends a page or a column takes in one that opens the next with its columns."""
     whole: Draft | None = None
-    last: tuple[Leaf, Draft] | None = None  # the latest part of `whole`
+    last: tuple[DraftedPage, Draft] | None = None  # the latest part of `whole`
     joined = set()
-    for leaf in leaves:
-        for draft in [draft for draft in leaf.drafts if _is_in_the_flow(draft)]:
-            goes_on = whole and last and draft.grid and _is_across_a_break(*last, leaf, draft)
+    for drafted in pages:
+        for draft in [draft for draft in drafted.drafts if _is_in_the_flow(draft)]:
+            goes_on = whole and last and draft.grid and _is_across_a_break(*last, drafted, draft)
             if goes_on and whole and last and _fits(last[1], draft, whole):
                 assert whole.grid and draft.grid
                 _append(whole.grid, draft.grid)
                 whole.places += draft.places
                 joined.add(whole)
-                leaf.drafts.remove(draft)
+                drafted.drafts.remove(draft)
             else:
                 whole = draft if draft.grid else None
-            last = leaf, draft
+            last = drafted, draft
     for table in joined:
         assert table.grid
         table.doubts = doubts_of(table.grid)
@@ -52,14 +52,16 @@ def _is_in_the_flow(draft: Draft) -> bool:
     return bool(draft.grid or (draft.text and draft.kind not in MARGINAL and not is_label))
 
 
-def _is_across_a_break(old_leaf: Leaf, end: Draft, leaf: Leaf, start: Draft) -> bool:
-    if start.top > HIGH_START * leaf.height:
+def _is_across_a_break(
+    old_page: DraftedPage, end: Draft, drafted: DraftedPage, start: Draft
+) -> bool:
+    if start.top > HIGH_START * drafted.height:
         return False
-    ends_low = end.bottom > LOW_END * old_leaf.height
-    if leaf is old_leaf:
+    ends_low = end.bottom > LOW_END * old_page.height
+    if drafted is old_page:
         # Tables that start level with each other are more often a pair than one.
         return ends_low and start.left > end.right and end.top > start.top + _LOWER * end.look.size
-    return old_leaf.number + 1 == leaf.number and (ends_low or end.is_set_apart)
+    return old_page.number + 1 == drafted.number and (ends_low or end.is_set_apart)
 
 
 def _fits(end: Draft, start: Draft, whole: Draft) -> bool:

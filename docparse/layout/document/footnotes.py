@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from docparse.document import Cell, Span
-from docparse.layout.draft import Draft, Grid, Leaf
+from docparse.layout.draft import Draft, DraftedPage, Grid
 from docparse.layout.geometry import overlap_across
 
 _OPENING = re.compile(r"(\d{1,3})\.?\s+(?=\D)|([*†‡§]{1,3})\s*(?=\w)")
@@ -21,9 +21,9 @@ _MOST_BETWEEN = 2  # drafts between a table and its first note: a source, a line
 _MOST_NOTES = 40
 
 
-def mark_footnotes(leaf: Leaf, body_size: float) -> None:
+def mark_footnotes(drafted: DraftedPage, body_size: float) -> None:
     """Small type at the foot of a column, starting with a number or a sign."""
-    drafts = [draft for draft in leaf.drafts if not draft.is_furniture]
+    drafts = [draft for draft in drafted.drafts if not draft.is_furniture]
     called = {
         _bare(mark[0])
         for draft in drafts
@@ -33,7 +33,7 @@ def mark_footnotes(leaf: Leaf, body_size: float) -> None:
     }
     passages = [d for d in drafts if d.kind == "paragraph" and d.lines > 1]
     for draft in drafts:
-        if not _is_text(draft) or draft.top < _HIGHEST * leaf.height:
+        if not _is_text(draft) or draft.top < _HIGHEST * drafted.height:
             continue
         raised, plain = _raised_opening(draft), _OPENING.match(draft.text)
         marker = raised or (plain[1] or plain[2] if plain else "")
@@ -45,9 +45,9 @@ def mark_footnotes(leaf: Leaf, body_size: float) -> None:
             draft.kind, draft.marker = "footnote", marker
 
 
-def link_footnotes(leaves: Sequence[Leaf]) -> None:
-    """The leaves are in reading order."""
-    flow = [d for leaf in leaves for d in leaf.drafts if d.kind not in _OUT_OF_THE_WAY]
+def link_footnotes(pages: Sequence[DraftedPage]) -> None:
+    """The pages' drafts are in reading order."""
+    flow = [d for drafted in pages for d in drafted.drafts if d.kind not in _OUT_OF_THE_WAY]
     counts: Counter[int] = Counter()
 
     def link(text: str, spans: list[Span], notes: dict[str, Draft]) -> None:
@@ -76,9 +76,9 @@ def link_footnotes(leaves: Sequence[Leaf]) -> None:
         if table.grid and (notes := _notes_under(table.grid, flow, index + 1)):
             _raise_marks(table.grid, notes)
             link_all(table, notes)
-    for leaf in leaves:
-        notes = {_bare(d.marker): d for d in leaf.drafts if d.kind == "footnote"}
-        for draft in leaf.drafts if notes else ():
+    for drafted in pages:
+        notes = {_bare(d.marker): d for d in drafted.drafts if d.kind == "footnote"}
+        for draft in drafted.drafts if notes else ():
             if draft.kind != "footnote":
                 link_all(draft, notes)
 

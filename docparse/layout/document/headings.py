@@ -20,7 +20,7 @@ from docparse.layout.document.heading_score import (
     PossibleHeading,
     gap_between,
 )
-from docparse.layout.draft import Draft, Leaf, Look, shown
+from docparse.layout.draft import Draft, DraftedPage, Look, shown
 from docparse.layout.geometry import around
 from docparse.layout.text.spans import shifted, without_start
 from docparse.page import Font
@@ -42,10 +42,10 @@ _FEWEST_RUN_IN, _MOST_RETURNS, _MOST_LINES = 4, 6, 5  # counts
 _NEXT_LINE_GAP, _KICKER_GAP, _LETTER_WIDTH = 0.5, 1.2, 0.45  # in font sizes
 
 
-def body_look(leaves: Sequence[Leaf]) -> Look:
+def body_look(pages: Sequence[DraftedPage]) -> Look:
     weights: Counter[tuple[float, Font]] = Counter()
-    for leaf in leaves:
-        for draft in leaf.drafts:
+    for drafted in pages:
+        for draft in drafted.drafts:
             if draft.kind in ("paragraph", "list_item"):
                 # Running text counts for more than labels, reference lists and bold type.
                 weight = (2 if draft.lines > 1 else 1) * (
@@ -67,43 +67,43 @@ def body_look(leaves: Sequence[Leaf]) -> Look:
     if most < _LITTLE_TEXT:  # a cover or a slide, whose largest type may be most of its text
         sizes = [
             d.look.size
-            for leaf in leaves
-            for d in leaf.drafts
+            for drafted in pages
+            for d in drafted.drafts
             if d.text or d.grid
             for _ in range(d.lines)
         ]
         if (usual := median_low(sizes)) < size / LARGER:
             size, font = usual, Font(font.name)
-        elif font.bold and any(d.grid and d.look.bold < _HALF for f in leaves for d in f.drafts):
+        elif font.bold and any(d.grid and d.look.bold < _HALF for f in pages for d in f.drafts):
             font = Font(font.name)  # the titles of tables
     return Look(size, font, bold=float(font.bold), italic=float(font.italic))
 
 
-def mark_headings(leaves: Sequence[Leaf], body: Look) -> None:
+def mark_headings(pages: Sequence[DraftedPage], body: Look) -> None:
     flow = [
-        (d, leaf)
-        for leaf in leaves
-        for d in leaf.drafts
+        (d, drafted)
+        for drafted in pages
+        for d in drafted.drafts
         if d.kind not in ("header", "footer", "footnote") and not d.is_set_apart
         if not patterns.ASIDE.fullmatch(d.text)
     ]
     drafts: list[Draft | None] = [None, *(draft for draft, _ in flow), None]
-    listed = {draft for leaf in leaves for draft in _amid_contents(leaf)}
+    listed = {draft for drafted in pages for draft in _amid_contents(drafted)}
     series = in_a_series([draft for draft, _ in flow if draft not in listed], body)
     scores = {}
-    for index, (draft, leaf) in enumerate(flow, 1):
+    for index, (draft, drafted) in enumerate(flow, 1):
         if _could_be_heading(draft) and draft not in listed:
             neighbours = drafts[index - 1], drafts[index + 1]
-            scores[draft] = PossibleHeading(draft, *neighbours, body, leaf.is_recognised).score()
+            scores[draft] = PossibleHeading(draft, *neighbours, body, drafted.is_recognised).score()
         if draft in series or scores.get(draft, 0) >= THRESHOLD:
             draft.kind = "heading"
     for draft in _by_score_and_kin(scores, body):
         draft.kind = "heading"
-    _drop_bylines([draft for draft, leaf in flow if leaf is leaves[0]])
+    _drop_bylines([draft for draft, drafted in flow if drafted is pages[0]])
     run_in = _run_in_titles([draft for draft, _ in flow])
-    for leaf in leaves:
-        _settle_neighbours(leaf, body)
-        _split_lead_ins(leaf, run_in)
+    for drafted in pages:
+        _settle_neighbours(drafted, body)
+        _split_lead_ins(drafted, run_in)
 
 
 def _run_in_titles(drafts: list[Draft]) -> set[str]:
@@ -128,13 +128,13 @@ def _by_score_and_kin(scores: dict[Draft, float], body: Look) -> set[Draft]:
     return headings
 
 
-def _amid_contents(leaf: Leaf) -> list[Draft]:
+def _amid_contents(drafted: DraftedPage) -> list[Draft]:
     """On a contents page, the parts that group the entries have no page number of their own."""
-    if sum(draft.is_entry for draft in leaf.drafts) < _FEWEST_ENTRIES:
+    if sum(draft.is_entry for draft in drafted.drafts) < _FEWEST_ENTRIES:
         return []
     return [
         a
-        for a, b in pairwise(leaf.drafts)
+        for a, b in pairwise(drafted.drafts)
         if (b.is_entry or is_page_number(b)) and division_of(a.text)
     ]
 
@@ -155,10 +155,10 @@ def _could_be_heading(draft: Draft) -> bool:
     )
 
 
-def _settle_neighbours(leaf: Leaf, body: Look) -> None:
+def _settle_neighbours(drafted: DraftedPage, body: Look) -> None:
     """Of two headings in a row, the first may be part of the second, a kicker, or a mere label."""
     absorbed = set()
-    for a, b in pairwise([draft for draft in leaf.drafts if draft.text or draft.grid]):
+    for a, b in pairwise([draft for draft in drafted.drafts if draft.text or draft.grid]):
         if b.kind != "heading" or a.look.tag[:1] == "H":
             continue
         gap = gap_between(a, b, b.look.size)
@@ -184,7 +184,7 @@ def _settle_neighbours(leaf: Leaf, body: Look) -> None:
             )
             if is_kicker or (is_alike and a.look.size < LARGER * body.size and gap is not None):
                 a.kind = "paragraph"
-    leaf.drafts = [draft for draft in leaf.drafts if draft not in absorbed]
+    drafted.drafts = [draft for draft in drafted.drafts if draft not in absorbed]
 
 
 def _prepend(start: Draft, heading: Draft) -> None:
@@ -193,9 +193,9 @@ def _prepend(start: Draft, heading: Draft) -> None:
     heading.places[0]["bbox"] = list(around(map(shown, (start, heading))))
 
 
-def _split_lead_ins(leaf: Leaf, titles: set[str]) -> None:
+def _split_lead_ins(drafted: DraftedPage, titles: set[str]) -> None:
     drafts = []
-    for draft in leaf.drafts:
+    for draft in drafted.drafts:
         if draft.kind == "paragraph" and draft.text[: draft.lead_in] in titles:
             title = draft.text[: draft.lead_in].rstrip(".:—–- ")
             page, (left, top, right, bottom) = draft.places[0]["page"], draft.places[0]["bbox"]
@@ -206,7 +206,7 @@ def _split_lead_ins(leaf: Leaf, titles: set[str]) -> None:
             rest = len(draft.text) - len(draft.text[draft.lead_in :].lstrip())
             draft.text, draft.spans = without_start(draft.text, draft.spans, rest)
         drafts.append(draft)
-    leaf.drafts = drafts
+    drafted.drafts = drafts
 
 
 def _drop_bylines(first_page: list[Draft]) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from docparse.layout import patterns
 from docparse.layout.document.divisions import nest_under_divisions
-from docparse.layout.draft import Draft, Leaf
+from docparse.layout.draft import Draft, DraftedPage
 from docparse.page import Bookmark
 
 _DEEPEST = 6
@@ -30,13 +30,13 @@ def _key(title: str) -> str:
     return re.sub(r"[\W_]+", "", title[number.end() if number else 0 :].casefold())
 
 
-def apply_bookmarks(leaves: Sequence[Leaf], bookmarks: Sequence[Bookmark]) -> None:
+def apply_bookmarks(pages: Sequence[DraftedPage], bookmarks: Sequence[Bookmark]) -> None:
     """A short paragraph that a bookmark names is a heading, at the bookmark's level."""
     if len(bookmarks) < 2:
         return
     named: dict[str, list[Draft]] = defaultdict(list)
-    for leaf in leaves:
-        for draft in leaf.drafts:
+    for drafted in pages:
+        for draft in drafted.drafts:
             if (
                 draft.kind in ("heading", "paragraph", "list_item")
                 and len(draft.text) < _LONGEST_TITLE
@@ -56,11 +56,13 @@ def apply_bookmarks(leaves: Sequence[Leaf], bookmarks: Sequence[Bookmark]) -> No
             draft.level = level if is_nested else 0
 
 
-def set_levels(leaves: Sequence[Leaf]) -> None:
-    headings = [draft for leaf in leaves for draft in leaf.drafts if draft.kind == "heading"]
+def set_levels(pages: Sequence[DraftedPage]) -> None:
+    headings = [draft for drafted in pages for draft in drafted.drafts if draft.kind == "heading"]
     if not headings:
         return
-    tolerance = _SAME_MEASURED_SIZE if any(leaf.is_recognised for leaf in leaves) else _SAME_SIZE
+    tolerance = (
+        _SAME_MEASURED_SIZE if any(drafted.is_recognised for drafted in pages) else _SAME_SIZE
+    )
     styles = _styles(headings, tolerance)
     title = _title(headings, styles)
     rest = [heading for heading in headings if heading is not title]

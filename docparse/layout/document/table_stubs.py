@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from docparse.document import Line, Place
 from docparse.layout.document.continued_tables import HIGH_START, LOW_END, MARGINAL
-from docparse.layout.draft import Draft, Grid, Leaf
+from docparse.layout.draft import Draft, DraftedPage, Grid
 from docparse.layout.geometry import around, centre, encloses, middle, runs_of
 from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
@@ -17,12 +17,12 @@ _SAME_ROW, _LONGEST_SKIP = 0.4, 3.5  # in font sizes
 _FULL_ROW = 0.7  # shares
 
 
-def find_table_stubs(leaves: Sequence[Leaf]) -> None:
+def find_table_stubs(pages: Sequence[DraftedPage]) -> None:
     """Each becomes a table with the columns of the one across the break."""
-    for earlier, later in pairwise(leaves):
+    for earlier, later in pairwise(pages):
         end, start = (
-            [d for d in leaf.drafts if d.kind not in MARGINAL and (d.text or d.grid)]
-            for leaf in (earlier, later)
+            [d for d in drafted.drafts if d.kind not in MARGINAL and (d.text or d.grid)]
+            for drafted in (earlier, later)
         )
         if not (end and start) or earlier.number + 1 != later.number:
             continue
@@ -36,7 +36,7 @@ def find_table_stubs(leaves: Sequence[Leaf]) -> None:
             _make_stub(later, start, end[0], opens=False)
 
 
-def _make_stub(leaf: Leaf, nearest_first: list[Draft], table: Draft, opens: bool) -> None:
+def _make_stub(drafted: DraftedPage, nearest_first: list[Draft], table: Draft, opens: bool) -> None:
     assert table.grid
     boundaries = table.grid.boundaries
     if not boundaries or not _is_upright(table):
@@ -46,7 +46,9 @@ def _make_stub(leaf: Leaf, nearest_first: list[Draft], table: Draft, opens: bool
         drafts, box = loose[:count], around(loose[:count])
         if any(box.top < middle(d) < box.bottom for d in nearest_first[count:]):
             continue
-        lines = [line for line in leaf.lines if box.top < middle(Box(*line["bbox"])) < box.bottom]
+        lines = [
+            line for line in drafted.lines if box.top < middle(Box(*line["bbox"])) < box.bottom
+        ]
         rows = _rows(lines, boundaries, table.look.size)
         if rows and _letters(*(d.text for d in drafts)) == _letters(*map("".join, rows)):
             stub = Draft("table", table.left, box.top, table.right, box.bottom, look=table.look)
@@ -55,11 +57,11 @@ def _make_stub(leaf: Leaf, nearest_first: list[Draft], table: Draft, opens: bool
             has_header = opens and (is_headless or rows[0] == first)
             stub.grid = Grid(rows, int(has_header and _is_header(rows[0])), [], [], boundaries)
             stub.places = [
-                Place(page=leaf.number, bbox=[round(side, 2) for side in around([stub])])
+                Place(page=drafted.number, bbox=[round(side, 2) for side in around([stub])])
             ]
             stub.grid.row_places, stub.grid.indents = stub.places * len(rows), [0] * len(rows)
-            leaf.drafts[leaf.drafts.index(drafts[0])] = stub
-            leaf.drafts = [draft for draft in leaf.drafts if draft not in drafts]
+            drafted.drafts[drafted.drafts.index(drafts[0])] = stub
+            drafted.drafts = [draft for draft in drafted.drafts if draft not in drafts]
             return
 
 

@@ -6,8 +6,8 @@ from statistics import median
 
 from docparse.layout import patterns
 from docparse.layout.geometry import (
+    BoxIndex,
     Placed,
-    Shelves,
     area,
     around,
     centre,
@@ -131,7 +131,7 @@ def _scaled_axes(survey: Survey) -> Iterator[Shape]:
     short = [r for r in survey.page.rules if width(r) < _MEETS and height(r) < size]
     if len(short) < _FEWEST_TICKS:
         return
-    ticks = Shelves(short)
+    ticks = BoxIndex(short)
     for axis in survey.drawn.level:
         if width(axis) > _SHORTEST_AXIS * size:
             on_it = {round(tick.left) for tick in ticks.touching(*grown(axis, 0, _MEETS))}

@@ -3,7 +3,7 @@
 from math import inf
 
 from docparse.layout.geometry import (
-    Shelves,
+    BoxIndex,
     around,
     centre,
     grown,
@@ -43,7 +43,7 @@ _BODY_TYPE, _LARGEST_DEGREE = 0.9, 0.65  # ratios of sizes
 _UNDER_DEGREE = 0.3  # of the height of a root's sign
 
 
-def fold_bar(sheet: Sheet, rule: Box, rules: Shelves[Box], taken: set[Box]) -> bool:
+def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> bool:
     """`taken` has the rules that are part of a node already."""
     size, y = sheet.size, middle(rule)
     if not sheet.touching(*grown(rule, 0, _FURTHEST_TERM * size)):  # as most lines of a plot

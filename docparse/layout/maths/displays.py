@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around, centre, overlap_across, width
+from docparse.layout.geometry import BoxIndex, around, centre, overlap_across, width
 from docparse.layout.maths import symbols
 from docparse.layout.measures import MID_LETTER
 from docparse.layout.survey.segments import Segment
@@ -43,7 +43,7 @@ class Line:
         return self.segments[0].size
 
 
-def find_displays(segments: list[Segment], text: Shelves[Segment]) -> list[list[Line]]:
+def find_displays(segments: list[Segment], text: BoxIndex[Segment]) -> list[list[Line]]:
     numbers = [s for s in segments if patterns.EQUATION_NUMBER.fullmatch(s.text.replace(" ", ""))]
     lines = [line for line in _lines(segments, set(numbers)) if _is_mostly_formula(line)]
     _give_numbers(lines, numbers, text)
@@ -94,7 +94,7 @@ def _is_mostly_formula(line: Line) -> bool:
     )
 
 
-def _is_in_a_paragraph(line: Line, text: Shelves[Segment]) -> bool:
+def _is_in_a_paragraph(line: Line, text: BoxIndex[Segment]) -> bool:
     """It reads as a sentence, and shares a margin with another line that does."""
     if sum(map(_is_text, line.words)) <= _MOST_WORDS:
         return False
@@ -106,7 +106,7 @@ def _is_in_a_paragraph(line: Line, text: Shelves[Segment]) -> bool:
     )
 
 
-def _give_numbers(lines: list[Line], numbers: list[Segment], text: Shelves[Segment]) -> None:
+def _give_numbers(lines: list[Line], numbers: list[Segment], text: BoxIndex[Segment]) -> None:
     """Each to the line that it is level with and was drawn next to, on either side."""
     for number in numbers:
         near = [
@@ -132,7 +132,7 @@ def _remoteness(number: Segment, line: Line) -> float:
     )
 
 
-def _is_clear_between(number: Segment, line: Line, text: Shelves[Segment]) -> bool:
+def _is_clear_between(number: Segment, line: Line, text: BoxIndex[Segment]) -> bool:
     left, right = sorted((centre(number), centre(line.box)))
     y = number.baseline - MID_LETTER * number.size
     between = text.touching(left, y, right, y)
@@ -167,7 +167,7 @@ def _goes_on(line: Line) -> bool:
     return line.words[0].text[0] in "+×" or line.words[0].text[0] in symbols.RELATIONS
 
 
-def _is_set_off(line: Line, text: Shelves[Segment], own: set[Segment]) -> bool:
+def _is_set_off(line: Line, text: BoxIndex[Segment], own: set[Segment]) -> bool:
     """A line of a paragraph may be all formula too, but it keeps to the margin and the leading."""
     size, box = line.size, line.box
     if not _starts_as_formula(line):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docparse.layout.geometry import Shelves, encloses, height, width
+from docparse.layout.geometry import BoxIndex, encloses, height, width
 from docparse.page import Box, Ink, Page
 
 # In font sizes.
@@ -23,7 +23,7 @@ class DrawnRoots:
                 whole.append((hook, bar))
         self.bars = [bar for _, bar in whole]
         lone = [Box(*i[:4]) for i in tall if not i.is_rectangle and width(i) < _WIDEST_HOOK * size]
-        self._hooks = Shelves(lone + [hook for hook, _ in whole])
+        self._hooks = BoxIndex(lone + [hook for hook, _ in whole])
 
     def _hook_and_bar(self, ink: Ink, size: float) -> Iterator[tuple[Box, Box]]:
         if ink.is_rectangle or not _FEWEST_POINTS <= len(ink.points) <= _MOST_POINTS:

@@ -6,7 +6,7 @@ A construct is always wider than those within it, so its parts are whole by the 
 from collections.abc import Callable
 from functools import partial
 
-from docparse.layout.geometry import Shelves, height, width
+from docparse.layout.geometry import BoxIndex, height, width
 from docparse.layout.maths.bars import fold_bar
 from docparse.layout.maths.drawn_roots import DrawnRoots
 from docparse.layout.maths.fences import find_fences, fold_fence
@@ -28,16 +28,16 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
     bars = [r for r in rules if height(r) < min(_THICKEST_BAR * size, width(r) / 2)]
     taken: set[Box] = set()
     for brace in (node for node in nodes if node.sign in ("⏟", "⏞")):
-        brace.rules = tuple(bar for bar in Shelves(bars).within(brace))
+        brace.rules = tuple(bar for bar in BoxIndex(bars).within(brace))
         taken.update(brace.rules)
-    shelves = Shelves(bars)
+    index = BoxIndex(bars)
     tried: dict[Box, int] = {}  # how many were taken then
 
     def bar(rule: Box) -> None:
         if rule in taken or tried.get(rule) == len(taken):
             return
         tried[rule] = len(taken)
-        if fold_bar(sheet, rule, shelves, taken):
+        if fold_bar(sheet, rule, index, taken):
             taken.add(rule)
 
     def once(fold: Callable[[Sheet, Node], None], node: Node) -> None:

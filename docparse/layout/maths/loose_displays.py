@@ -3,7 +3,7 @@
 import re
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around, clusters, grown, overlap_down, runs_of
+from docparse.layout.geometry import BoxIndex, around, clusters, grown, overlap_down, runs_of
 from docparse.layout.survey.segments import Segment, joined
 
 _RELATION = re.compile("[=≤≥≈≡∼∝<>→∑∫∈]")
@@ -23,7 +23,7 @@ def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> l
     if not any(_RELATION.search(piece.text) for piece in pieces):
         return []
     chosen = set(pieces)
-    text = Shelves(segment for segment in segments if segment not in chosen)
+    text = BoxIndex(segment for segment in segments if segment not in chosen)
     numbers = [s for s in pieces if patterns.EQUATION_NUMBER.fullmatch(s.text)]
     padded = {
         grown(s, _REACH_ACROSS * s.size, _REACH_DOWN * s.size): s

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from docparse.document import SpanStyle
-from docparse.layout.geometry import Shelves, around, encloses, height, width
+from docparse.layout.geometry import BoxIndex, around, encloses, height, width
 from docparse.layout.maths.compounds import with_compounds
 from docparse.layout.maths.extents import find_formulas, is_open
 from docparse.layout.maths.folding import folded
@@ -46,15 +46,15 @@ def read_formulas(page: Page) -> Page:
     nodes = folded(with_compounds(tokens, tokens.size), page, tokens.size)
     edits = _Edits(page.words, nodes)
     taken = {rule for node in nodes for rule in node.rules}
-    loose_bars = Shelves(r for r in page.rules if r not in taken and width(r) > 2 * height(r))
-    shelves, is_continued, unread = Shelves(nodes), False, 0
+    loose_bars = BoxIndex(r for r in page.rules if r not in taken and width(r) > 2 * height(r))
+    filed, is_continued, unread = BoxIndex(nodes), False, 0
     for row in _rows(nodes):
         if not is_continued and not any(n.holds & (MATHS | VARIABLE | STRUCTURE) for n in row):
             continue
         atoms = atoms_of(row)
         formulas, is_continued = find_formulas(atoms, is_continued), False
         for start, end in formulas:
-            if not _is_read(atoms[start:end], loose_bars, shelves):
+            if not _is_read(atoms[start:end], loose_bars, filed):
                 unread += 1
             else:
                 edits.add(atoms, start, end)
@@ -70,7 +70,7 @@ def read_formulas(page: Page) -> Page:
     return replace(page, words=edits.words(), rules=rules)
 
 
-def _is_read(atoms: list[Node], loose_bars: Shelves[Box], nodes: Shelves[Node]) -> bool:
+def _is_read(atoms: list[Node], loose_bars: BoxIndex[Box], nodes: BoxIndex[Node]) -> bool:
     """Every glyph has its meaning, and no bar or glyph among them was left without a place."""
     box = around(atoms)
     if any(a.holds & UNREAD for a in atoms) or any(

@@ -1,6 +1,6 @@
 """A page's nodes while they are being folded into larger ones."""
 
-from docparse.layout.geometry import Shelves
+from docparse.layout.geometry import BoxIndex
 from docparse.layout.maths.drawn_roots import DrawnRoots
 from docparse.layout.maths.nodes import Node
 
@@ -10,13 +10,13 @@ class Sheet:
         self.size = size  # of the page's body text
         self.roots = roots
         self._first = nodes
-        self._shelves = Shelves(nodes)
+        self._index = BoxIndex(nodes)
 
     def nodes(self) -> list[Node]:
         return _outermost_of(self._first)
 
     def touching(self, left: float, top: float, right: float, bottom: float) -> list[Node]:
-        return _outermost_of(self._shelves.touching(left, top, right, bottom))
+        return _outermost_of(self._index.touching(left, top, right, bottom))
 
     def replace(self, parts: list[Node], whole: Node) -> Node:
         for part in parts:

@@ -3,7 +3,7 @@
 from copy import copy
 from functools import cached_property
 
-from docparse.layout.geometry import Shelves, around
+from docparse.layout.geometry import BoxIndex, around
 from docparse.layout.survey.gutters import find_gutters
 from docparse.layout.survey.marks import add_marks
 from docparse.layout.survey.prose import find_prose
@@ -24,12 +24,12 @@ class Survey:
         self.shades, slivers = find_shading(page)
         drawn = drawn_ruling([rule for rule in page.rules if rule not in slivers])
         words = [word for word in page.words if word.text.strip() and word.size > 0]
-        self.segments = find_segments(words, Shelves(drawn.upright))
-        self.text = Shelves(self.segments)
+        self.segments = find_segments(words, BoxIndex(drawn.upright))
+        self.text = BoxIndex(self.segments)
         marks = add_marks(self.text, drawn, page.shapes)
         self.drawn = Ruling([rule for rule in drawn.level if rule not in marks], drawn.upright)
         self.ruling = with_shading(self.drawn, self.shades)
-        self.level, self.upright = Shelves(self.ruling.level), Shelves(self.ruling.upright)
+        self.level, self.upright = BoxIndex(self.ruling.level), BoxIndex(self.ruling.upright)
         link_across(self.segments)
         self.size = usual_size(self.segments)
         self.prose = find_prose(self.segments)
@@ -39,7 +39,7 @@ class Survey:
     def of_only(self, segments: list[Segment]) -> "Survey":
         """The same page, for a second look at what the first winners left."""
         rest = copy(self)
-        rest.segments, rest.text = segments, Shelves(segments)
+        rest.segments, rest.text = segments, BoxIndex(segments)
         link_across(segments)
         return rest
 
@@ -50,7 +50,7 @@ class Survey:
             (turned.to_main(around([line])), line)
             for turned in self.page.turned
             if turned.to_main
-            for line in sorted(find_segments(turned.words, Shelves([])), key=lambda s: s.baseline)
+            for line in sorted(find_segments(turned.words, BoxIndex([])), key=lambda s: s.baseline)
         ]
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from docparse.document import SpanStyle
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, centre, height, width
+from docparse.layout.geometry import BoxIndex, centre, height, width
 from docparse.layout.measures import FLUSH, MID_LETTER, TOUCHING
 from docparse.layout.survey.ruling import Ruling
 from docparse.layout.survey.segments import Segment
@@ -20,7 +20,7 @@ _ROUND = 0.3  # shares
 _BRIGHT, _VIVID, _GREENISH = 230, 90, 150  # counts
 
 
-def add_marks(segments: Shelves[Segment], ruling: Ruling, shapes: list[Shape]) -> set[Box]:
+def add_marks(segments: BoxIndex[Segment], ruling: Ruling, shapes: list[Shape]) -> set[Box]:
     """Marks the words, and returns the rules that turned out to be marks."""
     used = set()
     for rule in ruling.level:
@@ -48,12 +48,12 @@ def add_marks(segments: Shelves[Segment], ruling: Ruling, shapes: list[Shape]) -
 
 def add_drawn_bullets(segments: list[Segment], shapes: list[Shape]) -> None:
     """Browsers and design programs draw their bullets as little discs and squares."""
-    dots = Shelves(
+    dots = BoxIndex(
         s
         for s in shapes
         if 1 < height(s) < _LARGEST_DOT and abs(width(s) - height(s)) < _ROUND * height(s)
     )
-    text = Shelves(segments)
+    text = BoxIndex(segments)
     for segment in segments:
         size, y = segment.size, segment.baseline - MID_LETTER * segment.size
         near = dots.touching(

@@ -1,7 +1,7 @@
 """Which segments are running text. Tables and figures must leave those alone."""
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, overlap_across, width
+from docparse.layout.geometry import BoxIndex, overlap_across, width
 from docparse.layout.measures import DEEPEST_INDENT, LONG_LINE, NEXT_LINE, SPACE
 from docparse.layout.survey.segments import Segment
 
@@ -14,7 +14,7 @@ _UNDER = 0.6  # shares
 
 def find_prose(segments: list[Segment]) -> dict[Segment, int]:
     """For each line of a passage, how many full lines that passage has."""
-    nearby = Shelves(segments)
+    nearby = BoxIndex(segments)
     passages: dict[Segment, list[Segment]] = {}
     short_ends: dict[Segment, list[Segment]] = {}
     for line in sorted(segments, key=lambda segment: segment.baseline):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import attrgetter
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, overlap_down
+from docparse.layout.geometry import BoxIndex, overlap_down
 from docparse.layout.measures import FLUSH, LINE_PITCH, MID_LETTER, NEXT_LINE, SPACE, TOUCHING
 from docparse.page import ASCENT, DESCENT, Box, Word
 
@@ -88,13 +88,13 @@ def joined(segments: Iterable[Segment]) -> Segment:
     return whole
 
 
-def find_segments(words: list[Word], upright_rules: Shelves[Box]) -> list[Segment]:
+def find_segments(words: list[Word], upright_rules: BoxIndex[Box]) -> list[Segment]:
     segments = [
         piece for segment in _in_drawing_order(words) for piece in _cut(segment, upright_rules)
     ]
     segments = _with_insertions(segments)
     link_across(segments)
-    nearby = Shelves(segments)
+    nearby = BoxIndex(segments)
 
     def belong_together(a: Segment, b: Segment) -> bool:
         gap, size = b.left - a.right, max(a.size, b.size)
@@ -173,7 +173,7 @@ def _is_justified(words: list[Word], index: int) -> bool:
 
 def _with_insertions(segments: list[Segment]) -> list[Segment]:
     """Some writers leave holes in a line, and draw its symbols or links into them later."""
-    nearby = Shelves(segment for segment in segments if len(segment.words) > 1)
+    nearby = BoxIndex(segment for segment in segments if len(segment.words) > 1)
     guests: dict[Segment, list[Segment]] = {}
     for guest in segments:
         if len(guest.words) < _LONGEST_INSERTION:
@@ -208,7 +208,7 @@ def _starts_number(word: Word, before: Word) -> bool:
     return not word.font.mono and patterns.is_number(word.text) and patterns.is_number(before.text)
 
 
-def _cut(segment: Segment, upright_rules: Shelves[Box]) -> list[Segment]:
+def _cut(segment: Segment, upright_rules: BoxIndex[Box]) -> list[Segment]:
     words = segment.words
     if len(words) == 1:
         return [segment]
@@ -228,7 +228,7 @@ def _cut(segment: Segment, upright_rules: Shelves[Box]) -> list[Segment]:
     return [Segment(words[start:end], segment.order + start) for start, end in pairwise(edges)]
 
 
-def _is_stretched_space(a: Segment, b: Segment, nearby: Shelves[Segment]) -> bool:
+def _is_stretched_space(a: Segment, b: Segment, nearby: BoxIndex[Segment]) -> bool:
     """A gap between columns goes on in the lines above and below; a wide space does not."""
     size = a.size
     if patterns.is_number(a.words[-1].text) and patterns.is_number(b.words[0].text):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from docparse.layout.geometry import Shelves, area, centre, encloses, height, middle
+from docparse.layout.geometry import BoxIndex, area, centre, encloses, height, middle
 from docparse.page import Box, Page, Shape
 
 WHITE = 0xFFFFFF
@@ -32,7 +32,7 @@ def find_shading(page: Page) -> Shading:
     largest = _PAGE_TINT * page.width * page.height
     tinted = (row for row in rows.values() if row[0].fill != WHITE)
     shades = [shade for row in tinted for shade in _seamless(row) if area(shade) < largest]
-    nearby = Shelves(shades)
+    nearby = BoxIndex(shades)
     return Shading([shade for shade in shades if not _vanishes(shade, nearby)], slivers)
 
 
@@ -46,7 +46,7 @@ def _seamless(row: list[Shape]) -> list[Shape]:
     return whole
 
 
-def _vanishes(shade: Shape, nearby: Shelves[Shape]) -> bool:
+def _vanishes(shade: Shape, nearby: BoxIndex[Shape]) -> bool:
     """On a larger one of its colour."""
     x, y = centre(shade), middle(shade)
     return any(

@@ -5,7 +5,7 @@ from functools import partial
 
 from docparse.layout.candidate import Candidate, Finding, Refusal, Worth
 from docparse.layout.draft import draft_of
-from docparse.layout.geometry import Shelves, area, around, centre, middle, shared_area, width
+from docparse.layout.geometry import BoxIndex, area, around, centre, middle, shared_area, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
@@ -41,8 +41,8 @@ class _Proposals:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._lines = survey, TextLines()
         self._drawn = [] if survey.is_recognised else find_records(survey.segments)
-        self._uprights = Shelves(survey.drawn.upright)
-        self._records = Shelves(row for rows in self._drawn for row in rows)
+        self._uprights = BoxIndex(survey.drawn.upright)
+        self._records = BoxIndex(row for rows in self._drawn for row in rows)
 
     def candidates(self) -> Iterator[Candidate]:
         survey = self._survey

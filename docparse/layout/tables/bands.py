@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Literal
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around, runs_of, width
+from docparse.layout.geometry import BoxIndex, around, runs_of, width
 from docparse.layout.measures import LINE_PITCH, MID_LETTER
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
@@ -43,7 +43,7 @@ def find_banded(survey: Survey) -> list[Region]:
     return regions
 
 
-def _regions(rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int]) -> list[Region]:
+def _regions(rules: list[Box], text: BoxIndex[Segment], prose: dict[Segment, int]) -> list[Region]:
     left, top, right, bottom = around(rules)
     if left < _PAGE_EDGE and not text.touching(0, top, _EMPTY_MARGIN * right, bottom):
         return []  # they run off the page, far past its text
@@ -83,7 +83,7 @@ def _regions(rules: list[Box], text: Shelves[Segment], prose: dict[Segment, int]
     return regions
 
 
-def _opens_section(band: Box, run: list[tuple[Box, Content]], text: Shelves[Segment]) -> bool:
+def _opens_section(band: Box, run: list[tuple[Box, Content]], text: BoxIndex[Segment]) -> bool:
     """A heading, larger than all the rows above it, stands between two tables."""
     if len(run) < 2:
         return False
@@ -99,7 +99,7 @@ def _opens_section(band: Box, run: list[tuple[Box, Content]], text: Shelves[Segm
     )
 
 
-def _is_record(band: Box, above: Box, text: Shelves[Segment]) -> bool:
+def _is_record(band: Box, above: Box, text: BoxIndex[Segment]) -> bool:
     """A tall row of wordy cells: its columns start where those of the row above do."""
     own, earlier = text.within(band), text.within(above)
     if not own or sum(patterns.is_number(s.text) for s in earlier) > _FEW * len(earlier):
@@ -115,14 +115,14 @@ def _is_record(band: Box, above: Box, text: Shelves[Segment]) -> bool:
     )
 
 
-def _is_spanning(band: Box, text: Shelves[Segment]) -> bool:
+def _is_spanning(band: Box, text: BoxIndex[Segment]) -> bool:
     return all(
         segment.left > band.left + _PAST_THE_LABELS * width(band) for segment in text.within(band)
     )
 
 
 def _content(
-    band: Box, text: Shelves[Segment], prose: dict[Segment, int], has_header: bool
+    band: Box, text: BoxIndex[Segment], prose: dict[Segment, int], has_header: bool
 ) -> Content:
     near = text.touching(band.left + _INSET, band.top, band.right - _INSET, band.bottom)
     inside = [s for s in near if band.top < s.baseline - MID_LETTER * s.size < band.bottom]

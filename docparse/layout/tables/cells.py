@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from docparse.document import Cell
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around
+from docparse.layout.geometry import BoxIndex, around
 from docparse.layout.measures import FLUSH
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
@@ -42,8 +42,8 @@ class Cells:
         self,
         boundaries: list[float],
         centres: list[float],
-        level: Shelves[Box],
-        upright: Shelves[Box],
+        level: BoxIndex[Box],
+        upright: BoxIndex[Box],
         header_rows: int,
     ) -> None:
         """In a drawn grid, a cell reaches to the next rule."""

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.geometry import (
-    Shelves,
+    BoxIndex,
     area,
     around,
     centre,
@@ -40,7 +40,7 @@ def find_grids(survey: Survey) -> list[Region]:
     page, prose, ruling, text = survey.page, survey.prose, survey.ruling, survey.text
     if not ruling.upright or len(ruling.level) < 2:
         return []
-    curves = Shelves(s for s in page.shapes if not s.is_rectangle)
+    curves = BoxIndex(s for s in page.shapes if not s.is_rectangle)
     grids: list[Region] = []
     taken: set[Segment] = set()
     for level, upright in sorted(
@@ -66,10 +66,10 @@ def find_grids(survey: Survey) -> list[Region]:
 
 
 def _networks(ruling: Ruling) -> list[tuple[list[Box], list[Box]]]:
-    shelves = Shelves(ruling.level)
+    index = BoxIndex(ruling.level)
     crossings: dict[Box, list[Box]] = {}
     for rule in ruling.upright:
-        for other in shelves.touching(
+        for other in index.touching(
             rule.left - _MEETS, rule.top - _MEETS, rule.right + _MEETS, rule.bottom + _MEETS
         ):
             crossings.setdefault(rule, []).append(other)
@@ -85,7 +85,7 @@ def _networks(ruling: Ruling) -> list[tuple[list[Box], list[Box]]]:
     return networks
 
 
-def _is_ladder(box: Box, level: list[Box], upright: list[Box], text: Shelves[Segment]) -> bool:
+def _is_ladder(box: Box, level: list[Box], upright: list[Box], text: BoxIndex[Segment]) -> bool:
     """A table of one column: a closed frame with a line or two on each rung."""
     rungs = sorted(rule.top for rule in level if width(rule) > _FULL_RUNG * width(box))
     cells = [
@@ -101,7 +101,7 @@ def _is_ladder(box: Box, level: list[Box], upright: list[Box], text: Shelves[Seg
 
 
 def _without_captions(
-    box: Box, level: list[Box], inner: list[Box], text: Shelves[Segment], prose: dict[Segment, int]
+    box: Box, level: list[Box], inner: list[Box], text: BoxIndex[Segment], prose: dict[Segment, int]
 ) -> Box:
     """A frame often takes in the title above the columns and the notes below them."""
     columns = around(inner)

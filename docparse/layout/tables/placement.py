@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from docparse.layout.draft import Draft, Grid
-from docparse.layout.geometry import Shelves, grown, middle, overlap_across
+from docparse.layout.geometry import BoxIndex, grown, middle, overlap_across
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount, is_nil
@@ -49,12 +49,12 @@ def _values_under_other_headers(grid: Grid, places: Places) -> Iterator[str]:
             yield f"The value in {where}."
 
 
-def amounts_left_outside(table: Draft, loose: Shelves[Segment]) -> list[str]:
+def amounts_left_outside(table: Draft, loose: BoxIndex[Segment]) -> list[str]:
     """`loose` are the segments that went to no table or chart."""
     grid, size = table.grid, table.look.size
     if not grid or not amount_columns(grid):
         return []
-    rows = Shelves(boxes := {box: index for index, box in enumerate(grid.row_boxes)})
+    rows = BoxIndex(boxes := {box: index for index, box in enumerate(grid.row_boxes)})
     found: dict[int, str] = {}
     for stray in loose.touching(*grown(table, _BESIDE * size, 0)):
         if _is_figure(stray) and abs(stray.size - size) < _LEVEL * size:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from docparse.layout.geometry import Shelves, around, centre, holds_centre, middle, overlap_down
+from docparse.layout.geometry import BoxIndex, around, centre, holds_centre, middle, overlap_down
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.page import ASCENT, Box, Page, Word
@@ -45,7 +45,7 @@ def take_from_turned_pages(page: Page, won: Iterable[Segment]) -> list[Segment]:
     return [*cells]
 
 
-def _share_a_cell(a: Box, b: Box, upright: Shelves[Box]) -> bool:
+def _share_a_cell(a: Box, b: Box, upright: BoxIndex[Box]) -> bool:
     left, right = sorted((centre(a), centre(b)))
     is_near = max(a.left, b.left) - min(a.right, b.right) < _LINE_GAP * (b.right - b.left)
     return (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docparse.layout.geometry import Shelves, around, grown, overlap_across, width
+from docparse.layout.geometry import BoxIndex, around, grown, overlap_across, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment, usual_size
 from docparse.layout.tables.region import Region
@@ -17,7 +17,7 @@ _SHARE_LEVEL = 0.6
 def with_unions(seeds: list[Region], survey: Survey) -> Iterator[Region]:
     """`seeds` come with the strongest evidence first. One that a grid holds says nothing new."""
     order = {seed.box: index for index, seed in enumerate(seeds)}
-    nearby = Shelves(order)
+    nearby = BoxIndex(order)
     wholes: dict[Region, Region] = {}  # what each earlier seed has become part of
     for index, seed in enumerate(seeds):
         near = nearby.touching(*grown(seed.box, -1, _ADJOINS))

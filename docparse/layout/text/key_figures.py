@@ -1,7 +1,7 @@
 """A number in display type and the words that say what it is, kept together as one block."""
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, around, centre
+from docparse.layout.geometry import BoxIndex, around, centre
 from docparse.layout.text.paragraphs import Paragraph
 from docparse.page import Box
 
@@ -19,7 +19,7 @@ def with_key_figures(paragraphs: list[Paragraph], size: float) -> list[Paragraph
     labels = {
         around(p.lines): p for p in paragraphs if len(p.lines) < _PASSAGE and p not in figures
     }
-    nearby, used = Shelves(labels), []
+    nearby, used = BoxIndex(labels), []
     for figure in figures:
         for downwards in (True, False):
             for _ in range(1 if downwards else 2):
@@ -39,7 +39,7 @@ def _is_key_figure(paragraph: Paragraph, size: float) -> bool:
 
 
 def _label_beside(
-    figure: Paragraph, nearby: Shelves[Box], labels: dict[Box, Paragraph], downwards: bool
+    figure: Paragraph, nearby: BoxIndex[Box], labels: dict[Box, Paragraph], downwards: bool
 ) -> Box | None:
     own, size = around(figure.lines), max(line.size for line in figure.lines)
     edge = own.bottom if downwards else own.top

@@ -1,7 +1,7 @@
 """Segments to lines, once tables and figures have taken theirs."""
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, width
+from docparse.layout.geometry import BoxIndex, width
 from docparse.layout.measures import LONG_LINE, NEXT_LINE, SAME_LINE, SHORT_LINE, SPACE, TOUCHING
 from docparse.layout.survey.segments import Segment, join_across, joined, link_across
 
@@ -21,7 +21,7 @@ _KERNING = 3  # in points
 def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segment]:
     segments = _with_drop_capitals(segments)
     link_across(segments)
-    nearby = Shelves(segments)
+    nearby = BoxIndex(segments)
 
     def belong_together(a: Segment, b: Segment) -> bool:
         size = max(a.size, b.size)
@@ -73,7 +73,7 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
 
 
 def _neighbours(
-    segment: Segment, nearby: Shelves[Segment], x: float, reach: float
+    segment: Segment, nearby: BoxIndex[Segment], x: float, reach: float
 ) -> list[Segment]:
     size = segment.size
     near = nearby.touching(
@@ -82,7 +82,7 @@ def _neighbours(
     return [other for other in near if abs(other.baseline - segment.baseline) > NEXT_LINE * size]
 
 
-def _starts_a_column(segment: Segment, nearby: Shelves[Segment]) -> bool:
+def _starts_a_column(segment: Segment, nearby: BoxIndex[Segment]) -> bool:
     """The white space on its left goes on above or below it."""
     x, size = segment.left, segment.size
     near = _neighbours(segment, nearby, x, _TWO_LINES)
@@ -93,7 +93,7 @@ def _starts_a_column(segment: Segment, nearby: Shelves[Segment]) -> bool:
     return starting > crossing or (bool(near) and not crossing)
 
 
-def _ends_a_line(segment: Segment, nearby: Shelves[Segment]) -> bool:
+def _ends_a_line(segment: Segment, nearby: BoxIndex[Segment]) -> bool:
     """A number at the right edge of one column is no marker for the next."""
     near = _neighbours(segment, nearby, segment.right, _ONE_LINE)
     return (
@@ -101,7 +101,7 @@ def _ends_a_line(segment: Segment, nearby: Shelves[Segment]) -> bool:
     )
 
 
-def _ends_entries(number: Segment, nearby: Shelves[Segment]) -> bool:
+def _ends_entries(number: Segment, nearby: BoxIndex[Segment]) -> bool:
     """One of a column of page numbers, as in a table of contents."""
     return any(
         abs(other.right - number.right) < number.size
@@ -113,7 +113,7 @@ def _ends_entries(number: Segment, nearby: Shelves[Segment]) -> bool:
 def _with_drop_capitals(segments: list[Segment]) -> list[Segment]:
     """A large first letter goes to the first of the lines beside it."""
     letters = [s for s in segments if len(s.text.lstrip('“"‘')) == 1 and s.text[-1].isupper()]
-    nearby = Shelves(segments if letters else ())
+    nearby = BoxIndex(segments if letters else ())
     replaced: dict[Segment, Segment | None] = {}
     for letter in letters:
         near = nearby.touching(

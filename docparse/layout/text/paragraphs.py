@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from docparse.layout import patterns
-from docparse.layout.geometry import Shelves, centre, runs_of, width
+from docparse.layout.geometry import BoxIndex, centre, runs_of, width
 from docparse.layout.measures import FLUSH, NEARLY_ALL, SHORT_LINE, SPACE, TOUCHING
 from docparse.layout.survey.segments import Segment
 from docparse.layout.text.stacks import find_stacks
@@ -37,7 +37,7 @@ class Paragraph:
 
 
 def find_paragraphs(
-    lines: list[Segment], level_rules: Shelves[Box], is_recognised: bool, has_code: bool
+    lines: list[Segment], level_rules: BoxIndex[Box], is_recognised: bool, has_code: bool
 ) -> list[Paragraph]:
     stacks = find_stacks(
         lines, level_rules, size_tolerance=_SAME_MEASURED_SIZE if is_recognised else _SAME_SIZE

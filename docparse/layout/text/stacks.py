@@ -1,6 +1,6 @@
 """Lines of one size that stand one below the other, with nothing between them."""
 
-from docparse.layout.geometry import Shelves, overlap_across, width
+from docparse.layout.geometry import BoxIndex, overlap_across, width
 from docparse.layout.measures import DEEPEST_INDENT, NEXT_LINE, SAME_LINE, TOUCHING
 from docparse.layout.survey.prose import LONGEST_PITCH
 from docparse.layout.survey.segments import Segment
@@ -11,9 +11,9 @@ _FULL_RULE = 0.9  # shares
 
 
 def find_stacks(
-    lines: list[Segment], rules: Shelves[Box], size_tolerance: float
+    lines: list[Segment], rules: BoxIndex[Box], size_tolerance: float
 ) -> list[list[Segment]]:
-    nearby = Shelves(lines)
+    nearby = BoxIndex(lines)
     below: dict[Segment, Segment] = {}
     for line in lines:
         size = line.size

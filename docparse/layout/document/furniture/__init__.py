@@ -14,7 +14,7 @@ from docparse.layout.document.furniture.margins import (
 )
 from docparse.layout.document.furniture.page_numbers import counting_up
 from docparse.layout.document.furniture.repeats import running_lines
-from docparse.layout.draft import Draft, Leaf
+from docparse.layout.draft import Draft, DraftedPage
 from docparse.layout.geometry import middle, overlap_down, runs_of
 
 _LEVEL = 2  # in points
@@ -29,10 +29,10 @@ _BUSINESS = re.compile(
 )
 
 
-def mark_furniture(leaves: Sequence[Leaf], size: float) -> None:
+def mark_furniture(pages: Sequence[DraftedPage], size: float) -> None:
     """`size` is the body's."""
-    numbers = counting_up(leaves, size)
-    sides = [_Side(leaves, at_top, size, numbers) for at_top in (True, False)]
+    numbers = counting_up(pages, size)
+    sides = [_Side(pages, at_top, size, numbers) for at_top in (True, False)]
     for draft in numbers:
         draft.kind = "footer"
     for side in reversed(sides):
@@ -44,10 +44,10 @@ class _Side:
     """The tops of all pages, or their feet."""
 
     def __init__(
-        self, leaves: Sequence[Leaf], at_top: bool, size: float, numbers: set[Draft]
+        self, pages: Sequence[DraftedPage], at_top: bool, size: float, numbers: set[Draft]
     ) -> None:
         self.at_top, self._size, self._numbers = at_top, size, numbers
-        self._edges = [Edge(leaf, at_top) for leaf in leaves]
+        self._edges = [Edge(drafted, at_top) for drafted in pages]
         self._margins = {edge: self._margin(edge) for edge in self._edges}
         marginal = {draft for drafts in self._margins.values() for draft in drafts}
         self._running = running_lines(self._edges, marginal, size)
@@ -59,11 +59,11 @@ class _Side:
         return [*self._running, *(d for d, edge in guesses if not self._is_overruled(d, edge))]
 
     def _margin(self, edge: Edge) -> list[Draft]:
-        leaf = edge.leaf
-        if sum(bool(draft.text or draft.grid) for draft in leaf.drafts) < 2:
+        drafted = edge.drafted
+        if sum(bool(draft.text or draft.grid) for draft in drafted.drafts) < 2:
             return []
         drafts = in_the_margin(edge, self._size)
-        if self.at_top and leaf.number == 1 and _opens_with(drafts, leaf, self._size):
+        if self.at_top and drafted.number == 1 and _opens_with(drafts, drafted, self._size):
             return list(filter(is_page_number, drafts))
         return drafts
 
@@ -72,7 +72,7 @@ class _Side:
         if draft in self._numbers:
             return False
         if len(self._edges) == 1:
-            return edge.leaf.source == "ocr" and _belongs_to_a_sheet(draft, edge.leaf)
+            return edge.drafted.source == "ocr" and _belongs_to_a_sheet(draft, edge.drafted)
         is_lone = draft not in self._regular and not patterns.IMPRINT.search(draft.text)
         is_small = draft.look.size < SMALL * self._size
         if len(self._edges) == 2:  # a running head may start on the second
@@ -80,7 +80,7 @@ class _Side:
             return is_lone and not has_number and (draft.look.is_bold or not is_small)
         is_in_body = (edge.near(draft) + edge.far(draft)) / 2 > self._body_starts - _LEVEL
         if is_page_number(draft):
-            in_a_row = sum(d.top < middle(draft) < d.bottom for d in edge.leaf.drafts) > 1
+            in_a_row = sum(d.top < middle(draft) < d.bottom for d in edge.drafted.drafts) > 1
             return is_in_body and is_lone and in_a_row  # a table's last figures
         return is_in_body or is_lone or (draft.lines > 1 and not is_small)
 
@@ -94,38 +94,38 @@ class _Side:
     def _usual_margin(self, furniture: set[Draft]) -> float:
         """Of the fuller half of the pages."""
         bodies = (
-            [edge.near(d) for d in edge.leaf.drafts if d not in furniture and d.kind != "figure"]
+            [edge.near(d) for d in edge.drafted.drafts if d not in furniture and d.kind != "figure"]
             for edge in self._edges
         )
         starts = sorted(min(depths) for depths in bodies if depths)
         return median(starts[: len(starts) // 2 + 1]) if starts else float("inf")
 
 
-def _opens_with(drafts: list[Draft], leaf: Leaf, size: float) -> bool:
+def _opens_with(drafts: list[Draft], drafted: DraftedPage, size: float) -> bool:
     """A document opens with its title, or with the letterhead of whoever sends it."""
-    if any(len(d.text) < _LONGEST_TITLE and _BUSINESS.search(d.text) for d in leaf.drafts):
+    if any(len(d.text) < _LONGEST_TITLE and _BUSINESS.search(d.text) for d in drafted.drafts):
         return True
-    if not drafts or _is_excerpt(leaf):
+    if not drafts or _is_excerpt(drafted):
         return False
     first = drafts[0]
     is_alone = not any(other.top < middle(first) < other.bottom for other in drafts[1:])
-    is_aside = is_set_right(first, leaf) or patterns.IMPRINT.search(first.text)
+    is_aside = is_set_right(first, drafted) or patterns.IMPRINT.search(first.text)
     return is_alone and first.look.is_bold and first.look.size >= size and not is_aside
 
 
-def _belongs_to_a_sheet(draft: Draft, leaf: Leaf) -> bool:
+def _belongs_to_a_sheet(draft: Draft, drafted: DraftedPage) -> bool:
     """A single scan is mostly a form or a receipt, whose edges hold its sender and its terms."""
-    if is_page_number(draft) or (draft.lines == 1 and _is_excerpt(leaf)):
+    if is_page_number(draft) or (draft.lines == 1 and _is_excerpt(drafted)):
         return False
     has_prose = any(
         d.lines >= _LINES_OF_PROSE and d.kind == "paragraph" and "\n" not in d.text
-        for d in leaf.drafts
+        for d in drafted.drafts
     )
-    return not has_prose or draft.lines > 2 or leaf.height > _TILL_ROLL * leaf.width
+    return not has_prose or draft.lines > 2 or drafted.height > _TILL_ROLL * drafted.width
 
 
-def _is_excerpt(leaf: Leaf) -> bool:
+def _is_excerpt(drafted: DraftedPage) -> bool:
     """A page out of something longer has a number, and it is not the first."""
-    ends = (extreme(leaf.drafts, key=middle) for extreme in (min, max))
-    level = [d for end in ends for d in leaf.drafts if overlap_down(d, end) > 0]
+    ends = (extreme(drafted.drafts, key=middle) for extreme in (min, max))
+    level = [d for end in ends for d in drafted.drafts if overlap_down(d, end) > 0]
     return any(is_page_number(d) and not _FIRST_PAGE.match(d.text) for d in level)

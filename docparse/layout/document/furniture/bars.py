@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from docparse.layout.draft import Draft, Leaf, append
+from docparse.layout.draft import Draft, DraftedPage, append
 from docparse.layout.geometry import around, centre, height, middle, runs_of
 
 _MENU_ZONE = 0.14  # of the page's width
@@ -18,17 +18,17 @@ def in_rows(drafts: Iterable[Draft]) -> list[Draft]:
     return [draft for row in _rows(drafts) for draft in row]
 
 
-def join_bars(leaf: Leaf) -> None:
-    own = [draft for draft in leaf.drafts if not draft.is_set_apart]
+def join_bars(drafted: DraftedPage) -> None:
+    own = [draft for draft in drafted.drafts if not draft.is_set_apart]
     bars = filter(_is_bar, _rows(d for d in own if d.kind in ("header", "footer")))
     body = [draft for draft in own if draft.kind not in ("header", "footer", "figure")]
     absorbed = set()
-    for glue, groups in ((" ", bars), ("\n", _side_menus(body, leaf))):
+    for glue, groups in ((" ", bars), ("\n", _side_menus(body, drafted))):
         for first, *rest in groups:
             for draft in rest:
                 append(first, draft, glue)
             absorbed.update(rest)
-    leaf.drafts = [draft for draft in leaf.drafts if draft not in absorbed]
+    drafted.drafts = [draft for draft in drafted.drafts if draft not in absorbed]
 
 
 def _rows(drafts: Iterable[Draft]) -> list[list[Draft]]:
@@ -41,16 +41,18 @@ def _is_bar(row: list[Draft]) -> bool:
     )
 
 
-def _side_menus(body: list[Draft], leaf: Leaf) -> list[list[Draft]]:
+def _side_menus(body: list[Draft], drafted: DraftedPage) -> list[list[Draft]]:
     """Short entries down the side of a wide page, clear of everything else on it."""
     menus = []
-    for near, far in ((0, _MENU_ZONE), (1 - _MENU_ZONE, 1)) if leaf.width > leaf.height else ():
-        entries = [d for d in body if near < centre(d) / leaf.width < far]
+    for near, far in (
+        ((0, _MENU_ZONE), (1 - _MENU_ZONE, 1)) if drafted.width > drafted.height else ()
+    ):
+        entries = [d for d in body if near < centre(d) / drafted.width < far]
         if len(entries) < _FEWEST_ENTRIES:
             continue
         box, others = around(entries), set(body).difference(entries)
         if (
-            box.right - box.left < _MENU_ZONE * leaf.width
+            box.right - box.left < _MENU_ZONE * drafted.width
             and all(d.kind == "paragraph" and len(d.text) < _LONGEST_ENTRY for d in entries)
             and height(box) < _SPARSEST_MENU * sum(map(height, entries))
             and others

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docparse.layout.draft import Draft, Leaf
+from docparse.layout.draft import Draft, DraftedPage
 
 # Shares of the page's height:
 _TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16
@@ -11,12 +11,12 @@ _MOST_STRIPS = 6
 
 
 class Edge:
-    def __init__(self, leaf: Leaf, at_top: bool) -> None:
-        self.leaf, self.at_top = leaf, at_top
+    def __init__(self, drafted: DraftedPage, at_top: bool) -> None:
+        self.drafted, self.at_top = drafted, at_top
         self.zone = _TOP_ZONE if at_top else _BOTTOM_ZONE
         self.strips: list[list[Draft]] = []
         reach = -float("inf")
-        for draft in sorted(leaf.drafts, key=self.near):
+        for draft in sorted(drafted.drafts, key=self.near):
             if self._is_banner(draft):
                 continue
             if self.near(draft) > reach - 1:
@@ -28,16 +28,16 @@ class Edge:
 
     def near(self, draft: Draft) -> float:
         """How far the draft starts from this edge."""
-        return draft.top if self.at_top else self.leaf.height - draft.bottom
+        return draft.top if self.at_top else self.drafted.height - draft.bottom
 
     def far(self, draft: Draft) -> float:
-        return draft.bottom if self.at_top else self.leaf.height - draft.top
+        return draft.bottom if self.at_top else self.drafted.height - draft.top
 
     def texts(self, strips: int) -> Iterator[Draft]:
         return (draft for strip in self.strips[:strips] for draft in strip if draft.text)
 
     def _is_banner(self, draft: Draft) -> bool:
-        height = self.leaf.height
+        height = self.drafted.height
         return (
             draft.kind == "figure"
             and not draft.text

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from docparse.layout import patterns
 from docparse.layout.document.furniture.edges import Edge
-from docparse.layout.draft import Draft, Leaf
+from docparse.layout.draft import Draft, DraftedPage
 from docparse.layout.geometry import around, centre, height, width
 
 _EDGE_NUMBER = re.compile(r"^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
@@ -51,7 +51,7 @@ def in_the_margin(edge: Edge, size: float) -> list[Draft]:
         if numbers and not index and _follows_short_page(strip, edge, gap / size, size):
             return strip
         zone = _NUMBER_ALONE if numbers == len(strip) else _WITH_NUMBER if numbers else edge.zone
-        if far > zone * edge.leaf.height or any(is_content(d, size, edge.at_top) for d in strip):
+        if far > zone * edge.drafted.height or any(is_content(d, size, edge.at_top) for d in strip):
             break
         looks = _for_words(strip) + _for_type(strip, size, edge.at_top)
         score = looks + _for_place(strip, edge, far, gap, size) + _Weight.SECOND_STRIP * bool(count)
@@ -66,11 +66,13 @@ def is_page_number(draft: Draft) -> bool:
     return patterns.PAGE_NUMBER.fullmatch(draft.text) is not None
 
 
-def is_set_right(draft: Draft, leaf: Leaf) -> bool:
+def is_set_right(draft: Draft, drafted: DraftedPage) -> bool:
     """One line in the right half that ends where the page's text does, as no title would."""
-    right = max(other.right for other in leaf.drafts if other.text or other is draft)
+    right = max(other.right for other in drafted.drafts if other.text or other is draft)
     return (
-        draft.lines == 1 and 2 * draft.left > leaf.width and right - draft.right < draft.look.size
+        draft.lines == 1
+        and 2 * draft.left > drafted.width
+        and right - draft.right < draft.look.size
     )
 
 
@@ -94,30 +96,32 @@ def is_content(draft: Draft, size: float, at_top: bool) -> bool:
 
 def _follows_short_page(strip: list[Draft], edge: Edge, gap: float, size: float) -> bool:
     """Printed from a web page, the number follows the last line, wherever that is."""
-    number, leaf = strip[0], edge.leaf
+    number, drafted = strip[0], edge.drafted
     return (
         not edge.at_top
         and len(strip) == 1
         and len(number.text) < len("2000")
         and number.look.size < _LARGE * size
-        and abs(centre(number) - leaf.width / 2) < size
+        and abs(centre(number) - drafted.width / 2) < size
         and gap > 1 / 2
-        and sum(draft.lines for draft in leaf.drafts) > _FEWEST_LINES_OF_A_PAGE
+        and sum(draft.lines for draft in drafted.drafts) > _FEWEST_LINES_OF_A_PAGE
     )
 
 
 def _for_place(strip: list[Draft], edge: Edge, far: float, gap: float, size: float) -> float:
-    leaf = edge.leaf
-    depth = far / leaf.height
+    drafted = edge.drafted
+    depth = far / drafted.height
     score = _Weight.GAP * min(gap / size, _WIDE_GAP) - 1
     if depth < _OUTER:
         score += _Weight.OUTERMOST if depth < _OUTERMOST else _Weight.OUTER
     score += _Weight.INNER * (depth > _INNER)
-    rules = (rule.top for rule in leaf.level_rules if 2 * width(rule) > leaf.width)
-    depths = (y if edge.at_top else leaf.height - y for y in rules)
+    rules = (rule.top for rule in drafted.level_rules if 2 * width(rule) > drafted.width)
+    depths = (y if edge.at_top else drafted.height - y for y in rules)
     score += _Weight.RULE * any(far - 2 <= y <= far + gap for y in depths)
-    is_in_corner = depth < _CORNER_DEPTH and strip[0].left > _CORNER_SIDE * leaf.width
-    score += _Weight.SET_RIGHT * (edge.at_top and is_set_right(strip[0], leaf) and len(strip) == 1)
+    is_in_corner = depth < _CORNER_DEPTH and strip[0].left > _CORNER_SIDE * drafted.width
+    score += _Weight.SET_RIGHT * (
+        edge.at_top and is_set_right(strip[0], drafted) and len(strip) == 1
+    )
     score += _Weight.CORNER * (is_in_corner and len(strip) == 1)
     return score + _Weight.SPREAD * (len(strip) > 1 and width(around(strip)) > _WIDE_STRIP * size)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from docparse.layout.document.furniture.margins import is_page_number
-from docparse.layout.draft import Draft, Leaf
+from docparse.layout.draft import Draft, DraftedPage
 from docparse.layout.geometry import centre, overlap_down
 
 _NUMBER = re.compile(r"(?<![\w.,/-])([A-Z]{1,2}-)?(\d{1,4})(?![\w/]|[.,-]\d)")
@@ -26,15 +26,15 @@ class _Number(NamedTuple):
     draft: Draft
 
 
-def counting_up(leaves: Sequence[Leaf], size: float) -> set[Draft]:
+def counting_up(pages: Sequence[DraftedPage], size: float) -> set[Draft]:
     """Numbers alone on their line, each one more than the last, a page or so before it."""
     numbers = [
         number
-        for leaf in leaves
-        for draft in leaf.drafts
+        for drafted in pages
+        for draft in drafted.drafts
         if draft.kind == "paragraph" and draft.look.size < _LARGEST * size and is_page_number(draft)
-        if not any(overlap_down(draft, d) > 0 for d in leaf.drafts if d is not draft and d.lines)
-        for number in list(_numbers_in(draft, leaf.number))[:1]
+        if not any(overlap_down(draft, d) > 0 for d in drafted.drafts if d is not draft and d.lines)
+        for number in list(_numbers_in(draft, drafted.number))[:1]
         if not _YEAR.fullmatch(draft.text)
     ]
     chains: list[list[_Number]] = []
@@ -59,9 +59,9 @@ def _numbers_in(draft: Draft, page: int) -> Iterator[_Number]:
     return (_Number(m[1] or "", int(m[2]), page, draft) for m in _NUMBER.finditer(draft.text))
 
 
-def printed_labels(leaves: Sequence[Leaf]) -> dict[int, str]:
+def printed_labels(pages: Sequence[DraftedPage]) -> dict[int, str]:
     """Of the numbers in a page's furniture, the one that keeps step with the pages around."""
-    furniture = {leaf.number: [d for d in leaf.drafts if d.is_furniture] for leaf in leaves}
+    furniture = {drafted.number: [d for d in drafted.drafts if d.is_furniture] for drafted in pages}
     numbers = {
         page: [number for draft in drafts for number in _numbers_in(draft, page)]
         for page, drafts in furniture.items()

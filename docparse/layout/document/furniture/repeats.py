@@ -34,8 +34,8 @@ def running_lines(edges: Sequence[Edge], marginal: set[Draft], size: float) -> s
     outermost: dict[str, list[_Sighting]] = defaultdict(list)
     for edge in edges:
         for draft in filter(_may_run, edge.texts(_STRIPS_IN_ZONE)):
-            sighting = _Sighting(edge.near(draft), draft, edge.leaf.number)
-            if edge.far(draft) < _ZONE * edge.leaf.height:
+            sighting = _Sighting(edge.near(draft), draft, edge.drafted.number)
+            if edge.far(draft) < _ZONE * edge.drafted.height:
                 level[_key(draft)].append(sighting)
             if draft in edge.strips[0]:
                 outermost[_key(draft)].append(sighting)

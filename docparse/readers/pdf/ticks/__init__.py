@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from docparse.layout.geometry import P, Shelves, around, encloses, grown, height, middle, runs_of
+from docparse.layout.geometry import BoxIndex, P, around, encloses, grown, height, middle, runs_of
 from docparse.page import ASCENT, DESCENT, Box, Page, Word
 from docparse.readers.pdf.ticks.boxes import DrawnBox, find_boxes
 
@@ -18,7 +18,7 @@ def add_ticks(page: Page, pen_marks: list[Box]) -> None:
     """`pen_marks` are where someone has drawn on the finished page."""
     if not (boxes := find_boxes(page, pen_marks)):
         return
-    text = Shelves(word for word in page.words if word.text not in "☐☒")
+    text = BoxIndex(word for word in page.words if word.text not in "☐☒")
     drawn = [box for box in boxes if not box.glyph]
     ticks = [(box, box.glyph) for box in boxes if box.glyph and box.state == "ticked"]
     for peers in runs_of(_without_combs(drawn), height, _SAME_SIDE):
@@ -29,12 +29,14 @@ def add_ticks(page: Page, pen_marks: list[Box]) -> None:
 
 
 def _without_combs(boxes: list[DrawnBox]) -> list[DrawnBox]:
-    shelves = Shelves(boxes)
+    index = BoxIndex(boxes)
     near = (grown(box, _TOUCHING * height(box), -height(box) / 3) for box in boxes)
-    return [box for box, reach in zip(boxes, near, strict=True) if not shelves.touching(*reach)[1:]]
+    return [box for box, reach in zip(boxes, near, strict=True) if not index.touching(*reach)[1:]]
 
 
-def _choices(peers: list[DrawnBox], text: Shelves[Word], page: Page) -> list[tuple[DrawnBox, Word]]:
+def _choices(
+    peers: list[DrawnBox], text: BoxIndex[Word], page: Page
+) -> list[tuple[DrawnBox, Word]]:
     """Each with the nearest word of its row, if together they are a form and no chart's legend."""
     ticked_fills = {box.fill for box in peers if box.state == "ticked"}
     for box in peers:
@@ -68,7 +70,7 @@ def _are_blacked_in(peers: list[DrawnBox], page: Page) -> bool:
     )
 
 
-def _nearest(box: DrawnBox, text: Shelves[Word], page_width: float) -> Word | None:
+def _nearest(box: DrawnBox, text: BoxIndex[Word], page_width: float) -> Word | None:
     row = grown(box, page_width, -height(box) / 3)
     words = [word for word in text.touching(*row) if word not in box.signs]
     word = min(words, key=lambda word: _gap(box, word), default=None)
@@ -94,7 +96,7 @@ def _replace(ticks: list[tuple[DrawnBox, Word]], page: Page) -> None:
         for one in sorted([word, *beside.get(word, ())], key=lambda one: one.left)
         if one not in signs
     ]
-    taken = Shelves(around([box, *box.marks]) for box, _ in ticks)
+    taken = BoxIndex(around([box, *box.marks]) for box, _ in ticks)
 
     def rest(drawings: list[P]) -> list[P]:
         return [

@@ -6,8 +6,8 @@ from math import dist
 from typing import Literal
 
 from docparse.layout.geometry import (
+    BoxIndex,
     Placed,
-    Shelves,
     area,
     around,
     centre,
@@ -67,8 +67,8 @@ def find_boxes(page: Page, pen_marks: list[Box]) -> list[DrawnBox]:
 
 class _Contents:
     def __init__(self, page: Page, pen_marks: list[Box]) -> None:
-        self._inks, self._words = Shelves(page.inks), Shelves(page.words)
-        self._stamps = Shelves([*pen_marks, *page.pictures])
+        self._inks, self._words = BoxIndex(page.inks), BoxIndex(page.words)
+        self._stamps = BoxIndex([*pen_marks, *page.pictures])
         self._order = {ink: index for index, ink in enumerate(page.inks)}
         self.seen: set[Ink] = set()
 
@@ -106,11 +106,11 @@ def _ruled_frames(rules: list[Ink]) -> Iterator[Ink]:
     level = [rule for rule in rules if width(rule) >= _SHORTEST_SIDE]
     if len(level) > _MOST_BOXES:
         return
-    shelves, upright = Shelves(level), Shelves(r for r in rules if height(r) > _SHORTEST_SIDE)
+    filed, upright = BoxIndex(level), BoxIndex(r for r in rules if height(r) > _SHORTEST_SIDE)
     for top in level:
         for left in upright.touching(top.left - 1, top.bottom + 2, top.left + 1, top.bottom + 2):
             box = around([top, left])
-            bottoms = shelves.touching(centre(box), box.bottom - 1, centre(box), box.bottom + 1)
+            bottoms = filed.touching(centre(box), box.bottom - 1, centre(box), box.bottom + 1)
             rights = upright.touching(box.right - 1, middle(box), box.right + 1, middle(box))
             if bottoms and rights and _is_square(box := around([box, bottoms[0], rights[0]])):
                 yield Ink(*box, True, None, _colour(top))

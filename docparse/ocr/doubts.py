@@ -12,6 +12,7 @@ GAP = f"[{UNREADABLE}]"  # stands for a line that could not be read
 _NOISE = 0.4  # less legibility than this is a guess at something that is no print
 _DOUBTFUL_PAGE = 0.75
 _GREEK_WORD = re.compile("[Α-ω]{3,}")  # RapidOCR knows the letters only as symbols, unaccented
+_DASHED_RULE = re.compile("(?:[-–—_] ?){5,}")
 _LINE = 4  # cap heights; what is shorter and unreadable is a speck or a mark
 
 
@@ -20,6 +21,10 @@ def is_writing(reading: Reading) -> bool:
     line = reading.line
     reads_well = reading.legibility * line.score > 0.6 + 0.3 / max(reading.letters, 1)
     return reads_well or (line.score > 0.97 and line.length > 1.5 * _LINE * line.cap)
+
+
+def is_dashed_rule(reading: Reading) -> bool:
+    return bool(_DASHED_RULE.fullmatch(reading.text))
 
 
 def is_believable(reading: Reading) -> bool:

@@ -13,6 +13,7 @@ from docparse.ocr.doubts import (
     confidence,
     gap_for,
     is_believable,
+    is_dashed_rule,
     is_writing,
     lost_lines,
     page_doubts,
@@ -54,6 +55,7 @@ def read_page(
         rules = graphics.find_rules(found.pixels, found.lines, found.cap)
         readings = read_carefully(model, found.view, graphics.cut_at_rules(found.lines, rules))
         readings = _with_poster_type(model, found, readings)
+    readings = [reading for reading in readings if not is_dashed_rule(reading)]
     readings = with_dashes(found.pixels, with_bullets(found.pixels, readings), rules, found.cap)
     sideways = read_sideways(model, found)
     taken = [_seen_in(found.view, view, r.line) for view, some in sideways for r in some]

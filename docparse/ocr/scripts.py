@@ -28,7 +28,8 @@ _SMALL_CAPITALS = "вкмнтУ"  # Latin capitals that are set small, or taken 
 _SCIENTIFIC = frozenset("αβγδεθλµπστφωΔΣΩ")  # Greek letters at home in Latin words: TNFα, kΩ
 _AMID_SMALL_LATIN = re.compile("[a-zà-ÿ][α-ωΔΣΩ][a-zà-ÿ]|[a-zà-ÿ]{3}[α-ω]")  # there, a misreading
 _VIETNAMESE = re.compile("[ơưƠƯĩũĨŨẠ-ỹ]")
-_BEYOND_LATIN = re.compile(f"[Ά-ӿ]|{_VIETNAMESE.pattern}")
+BEYOND_LATIN = re.compile(f"[Ά-ӿ]|{_VIETNAMESE.pattern}")
+_FALSE_NUMERO = re.compile(r"№(?=[oO]|0\.)")  # the N of No., which many faces draw alike
 _ROMAN_NUMERAL = re.compile("[IX]{2,}")
 
 # Superscripts have symbols of their own.
@@ -96,7 +97,7 @@ class Mix:
 
     def is_plain(self, symbols: str) -> bool:
         """There is nothing to settle."""
-        return self._is_latin and (symbols.isascii() or not _BEYOND_LATIN.search(symbols))
+        return self._is_latin and (symbols.isascii() or not BEYOND_LATIN.search(symbols))
 
     def writers(self, letters: str) -> list[str]:
         """The scripts that have them all, the likeliest first."""
@@ -113,6 +114,7 @@ class Mix:
 
     def settled(self, line: str, spelling_cost: Callable[[str], float]) -> str:
         """With letters for shapes, and each run of them in one script. Its length stays."""
+        line = _FALSE_NUMERO.sub("N", line)
         if self.is_plain(line):
             return line
         runs = [self._unmixed(self._as_capitals(r, spelling_cost)) for r in LETTERS.findall(line)]

@@ -42,7 +42,7 @@ def widened(state: dict[str, Tensor], known: str) -> dict[str, Tensor]:
 
 
 def _likest(symbol: str, known: str) -> str:
-    base, *marks = unicodedata.normalize("NFKD", symbol)
+    base, *marks = list(unicodedata.normalize("NFKD", symbol))
     base = base if base in known else _RESEMBLES.get(base, shapes(base))
     accented = (unicodedata.normalize("NFC", base + mark) for mark in marks)
     return next((c for c in (symbol, *accented, base) if len(c) == 1 and c in known), "-")

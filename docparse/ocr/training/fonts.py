@@ -8,12 +8,16 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont, TTLibError
 
+from docparse.ocr.scripts import BEYOND_LATIN
+
 SYSTEM_FOLDERS = (
     "/usr/share/fonts", "/usr/share/texmf/fonts/opentype", "/usr/local/share/fonts",
     "/Library/Fonts", "/System/Library/Fonts", "C:/Windows/Fonts",
 )  # fmt: skip
-# Kept for testing. Carlito was drawn from Lato.
-HELD_OUT = re.compile("carlito|caladea|^lato", re.IGNORECASE)
+HELD_OUT = re.compile("carlito|caladea", re.IGNORECASE)  # kept for testing
+_LATIN_ONLY = re.compile(
+    "Lato-"
+)  # Carlito was drawn from it, and is the only test of other scripts
 # Faces whose letters do not look like the characters that they stand for.
 _MISLEADING = re.compile(
     r"symbol|d050000l|dingbat|math|initials|SC\d|AllSC|smallcaps|-SC|Libertine_[IKM]|Biolinum_K"
@@ -21,8 +25,8 @@ _MISLEADING = re.compile(
     r"|EBGaramond12-Bold|EBGaramond08-Italic|caps10|dunh|bebas|Noto(?!(Sans|Serif)(Mono|Display)?-)",
     re.IGNORECASE,
 )
-# Look-alikes of Times, Arial and Courier, in which most real documents are set.
-_EVERYDAY = re.compile("liberation|nimbus|termes|heros|cursor|courier|free(serif|sans)", re.I)
+# Look-alikes of Times, Arial, Courier and Calibri, in which most real documents are set.
+_EVERYDAY = re.compile("liberation|nimbus|termes|heros|cursor|courier|free(serif|sans)|lato", re.I)
 _TYPED = re.compile(
     "mono|courier|cursor|typewriter|terminus|dotgothic|spleen|ipagothic|vl gothic", re.IGNORECASE
 )
@@ -70,6 +74,8 @@ def _read_face(path: Path) -> Face | None:
     try:
         with TTFont(path, lazy=True) as font:
             characters = frozenset(chr(code) for code in font.getBestCmap() or () if code < 0xFB05)
+            if _LATIN_ONLY.match(path.name):
+                characters = frozenset(c for c in characters if not BEYOND_LATIN.match(c))
             names = font["name"]
             family, style = names.getBestFamilyName(), names.getBestSubFamilyName()
             face = Face(path, family or path.stem, style or "", characters)

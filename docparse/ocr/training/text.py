@@ -96,6 +96,7 @@ class Vocabulary:
         self.words = [word for word in listed if CHARACTERS.issuperset(word + _capitals(word))]
         if language in _FAR_FROM_ENGLISH:  # their lists hold much English
             self.words = [w for rank, w in enumerate(self.words) if rank < 1500 or not w.isascii()]
+        self.with_joined_bars = [w for w in self.words if "tt" in w or "ff" in w or "ft" in w]
         self._letters = sorted({c for word in self.words for c in word if c.isalpha()})
         if language == "mk":  # no list has the letters that only Serbian and Belarusian use
             self._letters += "ђћђћђћўўў"
@@ -214,6 +215,8 @@ class TextSource:
         word, chance = vocabulary.draw(rng), rng.random()
         if vocabulary.language == "en" and rng.random() < 0.025:
             word = rng.choice(_FORM_WORDS)
+        elif vocabulary.language == "en" and rng.random() < 0.04:
+            word = rng.choice(vocabulary.with_joined_bars)
         if chance < 0.12:
             word = word.capitalize()
         elif chance < 0.14:

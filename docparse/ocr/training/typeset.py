@@ -161,7 +161,7 @@ class Typesetter:
             for index, (before, character) in enumerate(zip(" " + word, word, strict=False)):
                 glyph, offset, advance = glyphs[character.translate(TO_LEVEL)]
                 if kerning and _KERNED.match(before + character):
-                    is_slight = (before + character).isalpha() and before.islower()
+                    is_slight = (before + character).isalpha() and before == "r"
                     pen -= kerning * (0.35 if is_slight else 1)
                 if index in raised or (character in "®™" and rng.random() < 0.4):
                     glyph, advance = _shrunk(glyph, small, rise), advance * small

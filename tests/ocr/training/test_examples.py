@@ -33,7 +33,7 @@ def sources():
 
 
 def test_the_shipped_model_has_the_trainers_alphabet():
-    assert ALPHABET.startswith(load_model().alphabet)
+    assert load_model().alphabet == ALPHABET
 
 
 def test_labels_say_what_the_lines_show(sources):

@@ -20,6 +20,7 @@ _CJK_SPACE = 0.6  # justified Chinese and Japanese spread their characters
 _LARGEST_LETTER_SPACING = 0.55
 _TIGHT, _TIGHT_SPACE = 0.015, 0.12  # newspapers squeeze a line's letters and its spaces alike
 _LETTERS_OF_A_LINE = 10
+_EVEN, _NARROW_SPACE = 0.012, 0.105  # how little even letter gaps scatter, and a space among them
 
 
 def find_words(
@@ -87,6 +88,7 @@ def _spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> N
     seen |= (
         (tightening > 0) & (extra + tightening > _TIGHT_SPACE) & (characters.codes[1:] >= ord("0"))
     )
+    seen |= _narrow_spaces(characters, gap, apart)
     # A typed space with no width is the padding that some writers put after a ligature.
     typed = typed & ((extra > 0.03) | (gap < -0.03))
     return np.asarray(np.where(ideograph[1:] & ideograph[:-1], gap > _CJK_SPACE, seen) | typed)
@@ -121,6 +123,21 @@ def _tightening(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) 
     return np.asarray(
         np.where((count >= _LETTERS_OF_A_LINE) & (overlap > _TIGHT), overlap, 0)[line]
     )
+
+
+def _narrow_spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:
+    """Where a line's letters are evenly set, even a narrow gap between two parts words."""
+    codes, runs = characters.codes, characters.runs
+    style = runs.style[characters.run]
+    is_upright = np.array([not (font.italic or font.math) for font in runs.fonts])[style]
+    is_letter = ((codes | 0x20) - ord("a") < 26) & is_upright
+    pairs = is_letter[1:] & is_letter[:-1] & (np.diff(style) == 0) & ~apart
+    line, inner = np.cumsum(apart), pairs & (np.abs(gap) < _LIKELY_SPACE)
+    count = np.bincount(line, inner)
+    beyond = gap - (np.bincount(line, gap * inner) / np.maximum(count, 1))[line]
+    is_even = np.bincount(line, np.abs(beyond) * inner) < _EVEN * count
+    is_even &= count >= _LETTERS_OF_A_LINE
+    return np.asarray(pairs & (beyond > _NARROW_SPACE) & is_even[line])
 
 
 def _true_sizes(

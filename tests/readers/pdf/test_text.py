@@ -23,6 +23,7 @@ def shown(operators, **settings):
         ("(x y z 1 2 3 4 5 6) Tj", "x y z 1 2 3 4 5 6"),
         ("[(and) -280 (c) -280 (=) -280 (G) -280 (a) -280 (class)] TJ", "and c = G a class"),
         ("-0.4 Tc [(Seek) -160 (out) -160 (a) -160 (mattress)] TJ", "Seek out a mattress"),
+        ("[(sugary) -135 (drinks) -135 (are) -135 (dear)] TJ", "sugary drinks are dear"),
     ],
 )
 def test_spaces_are_judged_against_the_font_size(operators, expected):

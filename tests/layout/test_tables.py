@@ -378,3 +378,20 @@ def test_a_frame_with_a_line_on_each_rung_is_a_table_of_one_column():
     pdf, rows = Pdf(), [["Ports"], ["Bergen"], ["Kiel"], ["Riga"], ["Turku"]]
     pdf.grid([72, 250], 200, rows)
     assert of_type(pdf.read(), "table")[0]["rows"] == rows
+
+
+def test_a_label_between_two_rules_spans_the_records_there():
+    pdf = Pdf()
+    rows = [
+        ["Group", "Ship", "Port"],
+        ["Ferries", "Tern", "Kiel"],
+        ["", "Gull", "Riga"],
+        ["Tugs", "Otter", "Bergen"],
+        ["Barges", "Swan", "Turku"],
+    ]
+    rows = [[*row, "Flag" if row[0] == "Group" else "Red"] for row in rows]
+    pdf.rows([76, 180, 280, 370], 200, rows, pitch=22)
+    for index in (0, 1, 3, 4, 5):
+        pdf.rule(72, 186 + 22 * index, 420, 186 + 22 * index)
+    (table,) = of_type(pdf.read(), "table")
+    assert (table["rows"], table["merges"]) == (rows, [[1, 0, 2, 1]])

@@ -1,6 +1,7 @@
 """Rows of pieces to a grid of strings, with its merged cells."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 from docparse.document import Cell
 from docparse.layout import patterns
@@ -94,6 +95,15 @@ class Cells:
             )
             and not lower.text[0].islower()
         )
+
+    def merge_labels_of_groups(self, first_row: int, sizes: list[int]) -> None:
+        """Between two rules, a label that only the first of several records has is of them all."""
+        for start, end in pairwise(accumulate(sizes, initial=first_row)):
+            first, *rest = self._grid[start:end]
+            are_records = all(sum(bool(cell.segments) for cell in row) > 1 for row in rest)
+            if first[0].segments and are_records and not any(row[0].segments for row in rest):
+                for row in rest:
+                    self._merge(first[0], row[0])
 
     def merge_header_downwards(self, header_rows: int) -> None:
         """A column's heading fills the header's height where nothing spans above it."""

@@ -76,12 +76,15 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     else:
         head = header_rows(lines[:count], level, columns)
     finder = RowFinder(lines[count:], is_ruled)
-    found = [row for band in body for row in finder.rows(band)]
+    groups = [finder.rows(band) for band in body]
+    found = [row for group in groups for row in group]
     if region.records:
         head, found = (by_records(rows, region.records) for rows in (head, found))
     cells = Cells(head + found, len(columns))
     if is_drawn:
         cells.merge_where_rules_are_missing(boundaries, centres, all_level, all_upright, len(head))
+    elif is_ruled and len(found) == sum(map(len, groups)):
+        cells.merge_labels_of_groups(len(head), list(map(len, groups)))
     if not (is_drawn and is_ruled):
         cells.merge_header_downwards(len(head))
     texts, formatted = cells.contents(survey.vocabulary)

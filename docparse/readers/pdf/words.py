@@ -19,6 +19,7 @@ _LIKELY_SPACE = 0.07  # enough where PDFium guesses a space too
 _CJK_SPACE = 0.6  # justified Chinese and Japanese spread their characters
 _LARGEST_LETTER_SPACING = 0.55
 _TIGHT, _TIGHT_SPACE = 0.015, 0.12  # newspapers squeeze a line's letters and its spaces alike
+_SNAPPED = 0.025  # the mean scatter of such a line's gaps
 _LETTERS_OF_A_LINE = 10
 _EVEN, _NARROW_SPACE = 0.012, 0.105  # how little even letter gaps scatter, and a space among them
 
@@ -120,9 +121,10 @@ def _tightening(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) 
     inner = (np.abs(gap) < _LIKELY_SPACE) & is_upright[runs.style[characters.run[1:]]]
     count = np.bincount(line, inner)
     overlap = -np.bincount(line, gap * inner) / np.maximum(count, 1)
-    return np.asarray(
-        np.where((count >= _LETTERS_OF_A_LINE) & (overlap > _TIGHT), overlap, 0)[line]
-    )
+    # Letters snapped to a screen's pixels overlap too, but unevenly.
+    is_even = np.bincount(line, np.abs(gap + overlap[line]) * inner) < _SNAPPED * count
+    is_tight = (count >= _LETTERS_OF_A_LINE) & (overlap > _TIGHT) & is_even
+    return np.asarray(np.where(is_tight, overlap, 0)[line])
 
 
 def _narrow_spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:

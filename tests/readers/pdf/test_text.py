@@ -97,6 +97,14 @@ def test_one_code_for_several_ligatures_is_told_word_by_word():
     assert shown(text, font=font % ("500 " * 100)) == ["Our officer first saw the cash flow"]
 
 
+def test_letters_snapped_to_pixels_stay_one_word():
+    shifts = [65, -30, 60, 65, -110, 60, 65, -30, 60, 65, 60, 65, 0]
+    text = "".join(
+        f"({letter}) {shift} " for letter, shift in zip("harbourmaster", shifts, strict=True)
+    )
+    assert shown(f"[{text}] TJ") == ["harbourmaster"]
+
+
 def test_an_accent_drawn_apart_joins_its_letter():
     assert shown(r"[(caf) -110 (\302) 443 (e noir)] TJ") == ["café noir"]
 

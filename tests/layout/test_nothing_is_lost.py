@@ -66,3 +66,13 @@ def test_every_word_lands_in_exactly_one_block(seed):
                 0 <= s["start"] < s["end"] <= len(block["text"]) for s in block.get("spans", ())
             )
         assert found == given
+
+
+def test_a_word_of_no_width_at_a_table_s_left_is_kept():
+    def word(text, x, y, width):
+        return Word(text, x, y, x + width, y + 10, y + 8, 10)
+
+    cells = [word(t, x, y, 30) for y in (200, 216, 232) for t, x in (("Fuel", 150), ("120", 300))]
+    rules = [Box(70, y, 400, y) for y in (196, 213, 246)]
+    blocks = lay_out([Page(1, 612, 792, "text-layer", [word("x", 72, 200, 0), *cells], rules)])
+    assert "x" in [cell for block in blocks for cell in block.get("rows", [[block.get("text")]])[0]]

@@ -22,9 +22,9 @@ def apart_from_side_text(region: Region, prose: dict[Segment, int]) -> list[Regi
         return [region]
     drawn = sorted(region.segments, key=lambda segment: segment.order)
     for x in _channels(region.segments):
-        if sum((a.left < x) != (b.left < x) for a, b in pairwise(drawn)) > _MOST_CROSSINGS:
+        if sum((a.left <= x) != (b.left <= x) for a, b in pairwise(drawn)) > _MOST_CROSSINGS:
             continue
-        left, right = ([s for s in drawn if (s.left < x) == side] for side in (True, False))
+        left, right = ([s for s in drawn if (s.left <= x) == side] for side in (True, False))
         if _is_a_stranger(left, right, prose) or _is_a_stranger(right, left, prose):
             return [Region(around(side), side, region.evidence) for side in (left, right)]
     return [region]
@@ -32,7 +32,7 @@ def apart_from_side_text(region: Region, prose: dict[Segment, int]) -> list[Regi
 
 def _channels(segments: list[Segment]) -> Iterator[float]:
     by_left = sorted(segments, key=lambda segment: segment.left)
-    reach = by_left[0].right
+    reach = max(by_left[0].left, by_left[0].right)
     for segment in by_left:
         if segment.left > reach + _NARROWEST_CHANNEL * segment.size:
             yield reach

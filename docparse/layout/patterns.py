@@ -2,7 +2,7 @@
 
 import re
 
-BULLETS = "•◦▪▫●○■□◆◇❖►▶▸‣⁃∙·➢➣➤➔→⇒✓✔✗☐☒☑❑❒◾★♦◊»›\ue000-\uf8ff\ufffd"
+BULLETS = "•◦▪▫●○■█□◆◇❖►▶▸‣⁃∙·➢➣➤➔→⇒✓✔✗☐☒☑❑❒◾★♦◊»›\ue000-\uf8ff\ufffd"
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _COUNTER = rf"(?:\d{{1,3}}|[a-zA-Zа-я]|{_ROMAN}|{_ROMAN.upper()})"
 

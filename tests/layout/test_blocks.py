@@ -1,5 +1,5 @@
 from docparse import extract, to_markdown
-from tests.pdfs import BOLD, ITALIC, MONO, Pdf, of_type, prose, raw_pdf, texts
+from tests.pdfs import BOLD, ITALIC, MONO, Pdf, of_type, prose, raw_pdf, texts, unicode_font
 
 
 def outline(document):
@@ -231,3 +231,10 @@ def test_a_chapter_s_number_over_its_title_is_part_of_the_heading():
     pdf.text(72, 240, "Tides and currents", BOLD, 20)
     pdf.paragraph(72, 280, prose(90))
     assert texts(pdf.read(), "heading") == ["4 Tides and currents"]
+
+
+def test_a_full_block_is_a_bullet():
+    pdf = Pdf()
+    for index, item in enumerate(["Ropes and sails", "Oars"]):
+        pdf.text(72, 200 + 12 * index, f"█ {item}", unicode_font())
+    assert texts(pdf.read(), "list_item") == ["Ropes and sails", "Oars"]

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -106,21 +107,30 @@ class SeparateUploads:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("path") != "/gradio_api/upload":
-            await self.app(scope, receive, send)
+        is_upload = scope.get("path") == "/gradio_api/upload"
+        await self.app(scope, receive, amending(send, self._renamed) if is_upload else send)
+
+    @staticmethod
+    def _renamed(body: bytes) -> bytes:
+        for folder in {Path(path).parent for path in json.loads(body)}:
+            name = secrets.token_hex(len(folder.name) // 2)
+            folder.rename(folder.with_name(name))
+            body = body.replace(folder.name.encode(), name.encode())
+        return body
+
+
+def amending(send: Send, amend: Callable[[bytes], bytes]) -> Send:
+    """For a reply that comes in one piece: its body is amended if it is a success."""
+    start: Message = {}
+
+    async def send_amended(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            start.update(message)
             return
-        start: Message = {}
+        if start["status"] == 200:
+            message["body"] = amend(message["body"])
+            MutableHeaders(scope=start)["content-length"] = str(len(message["body"]))
+        await send(start)
+        await send(message)
 
-        async def send_renamed(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                start.update(message)
-                return
-            if start["status"] == 200:
-                for folder in {Path(path).parent for path in json.loads(message["body"])}:
-                    name = secrets.token_hex(len(folder.name) // 2)  # Content-Length stays true
-                    folder.rename(folder.with_name(name))
-                    message["body"] = message["body"].replace(folder.name.encode(), name.encode())
-            await send(start)
-            await send(message)
-
-        await self.app(scope, receive, send_renamed)
+    return send_amended

@@ -5,9 +5,9 @@ import json
 import re
 from typing import Any
 
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from docparse.web.middleware import amending
 from docparse.web.page.intake import EXAMPLE_PATH
 from docparse.web.settings import Settings
 from docparse.web.templating import fragment
@@ -23,25 +23,14 @@ class ApiPage:
         self.app, self._settings = app, settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("path", "").rstrip("/") != "/gradio_api/info":
-            await self.app(scope, receive, send)
-            return
-        start: Message = {}
+        is_info = scope.get("path", "").rstrip("/") == "/gradio_api/info"
+        await self.app(scope, receive, amending(send, self._amended) if is_info else send)
 
-        async def send_amended(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                start.update(message)
-                return
-            if start["status"] == 200:
-                info = json.loads(message["body"])
-                if endpoint := info["named_endpoints"].get("/extract"):
-                    self._amend(endpoint)
-                message["body"] = json.dumps(info).encode()
-                MutableHeaders(scope=start)["content-length"] = str(len(message["body"]))
-            await send(start)
-            await send(message)
-
-        await self.app(scope, receive, send_amended)
+    def _amended(self, body: bytes) -> bytes:
+        info = json.loads(body)
+        if endpoint := info["named_endpoints"].get("/extract"):
+            self._amend(endpoint)
+        return json.dumps(info).encode()
 
     def _amend(self, endpoint: dict[str, Any]) -> None:
         for entries, labels in ((endpoint["parameters"], INPUTS), (endpoint["returns"], OUTPUTS)):

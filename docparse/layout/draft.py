@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -186,12 +186,22 @@ def _size_of_capitals(lines: Sequence[Segment]) -> float | None:
     )
 
 
-def append(draft: Draft, other: Draft, glue: str) -> None:
+def _append(draft: Draft, other: Draft, glue: str) -> None:
     """Adds the text and the box of `other`, which is on the same page."""
     draft.spans += shifted(other.spans, len(draft.text + glue))
     draft.text += glue + other.text
     draft.left, draft.top, draft.right, draft.bottom = around([draft, other])
     draft.places[0]["bbox"] = list(around(Box(*d.places[0]["bbox"]) for d in (draft, other)))
+
+
+def join_runs(drafted: DraftedPage, runs: Iterable[list[Draft]], glue: str) -> None:
+    """The first draft of each run takes in the others."""
+    absorbed = set()
+    for first, *rest in runs:
+        for draft in rest:
+            _append(first, draft, glue)
+        absorbed.update(rest)
+    drafted.drafts = [draft for draft in drafted.drafts if draft not in absorbed]
 
 
 def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:

@@ -28,9 +28,9 @@ def lay_out_page(page: Page) -> DraftedPage:
     others = [_own_drafts(other) for other in page.turned + page.insets]
     texts = [in_reading_order(other.drafts, trust_drawing_order=False) for other in others]
     turned = [draft for drafts in texts[: len(page.turned)] for draft in drafts]
-    figures = [draft for draft in drafted.drafts if draft.kind == "figure"]
-    drafted.asides, drafted.fold = asides_of(page, turned, figures), page.fold
-    drafted.insets = passages_in_pictures(page, texts[len(page.turned) :], figures)
+    owners = [draft for draft in drafted.drafts if draft.kind == "figure"]
+    drafted.asides, drafted.fold = asides_of(page, turned, owners), page.fold
+    drafted.insets = passages_in_pictures(page, texts[len(page.turned) :], owners)
     drafted.lines += [line for other in others for line in other.lines]
     return drafted
 

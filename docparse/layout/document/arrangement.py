@@ -18,7 +18,7 @@ def arrange(drafted: DraftedPage) -> None:
             in_reading_order(page, drafted.source == "text-layer"), key=_is_footnote
         )
     ]
-    for drafts in filter(None, drafted.insets):
+    for drafts in drafted.insets:
         index = _place_of(drafts[0], body)
         body[index:index] = drafts
     drafted.drafts = [

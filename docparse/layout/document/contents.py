@@ -1,6 +1,6 @@
 """The entries of a table of contents are one block, a line each."""
 
-from docparse.layout.draft import Draft, DraftedPage, append
+from docparse.layout.draft import Draft, DraftedPage, join_runs
 from docparse.layout.geometry import overlap_across
 
 _FEWEST_ENTRIES = 3
@@ -13,12 +13,7 @@ def join_entries(drafted: DraftedPage) -> None:
             runs.append([])
         if _is_entry(draft):
             runs[-1].append(draft)
-    absorbed = set()
-    for first, *rest in (run for run in runs if len(run) >= _FEWEST_ENTRIES):
-        for draft in rest:
-            append(first, draft, "\n")
-        absorbed.update(rest)
-    drafted.drafts = [draft for draft in drafted.drafts if draft not in absorbed]
+    join_runs(drafted, (run for run in runs if len(run) >= _FEWEST_ENTRIES), "\n")
 
 
 def _is_entry(draft: Draft) -> bool:

@@ -8,6 +8,7 @@ from docparse.document import Cell
 from docparse.layout import patterns
 from docparse.layout.draft import Draft, DraftedPage, Grid
 from docparse.layout.geometry import width
+from docparse.layout.measures import NEARLY_ALL
 from docparse.layout.tables.checks import doubts_of
 from docparse.layout.text.spans import shifted
 from docparse.layout.text.vocabulary import Vocabulary
@@ -22,7 +23,7 @@ _CONTINUED = re.compile(
 _LONGEST_LABEL = 160  # in characters
 _WIDTH_DRIFT, _COLUMN_DRIFT = 0.2, 0.06  # of the table's width
 _LOWER = 3  # in font sizes
-_NEARLY_ALL, _ROWS_LOOKED_AT = 0.9, 30
+_ROWS_LOOKED_AT = 30
 
 
 def join_continued_tables(pages: Sequence[DraftedPage]) -> None:
@@ -32,8 +33,8 @@ def join_continued_tables(pages: Sequence[DraftedPage]) -> None:
     joined = set()
     for drafted in pages:
         for draft in [draft for draft in drafted.drafts if _is_in_the_flow(draft)]:
-            goes_on = whole and last and draft.grid and _is_across_a_break(*last, drafted, draft)
-            if goes_on and whole and last and _fits(last[1], draft, whole):
+            goes_on = last and draft.grid and _is_across_a_break(*last, drafted, draft)
+            if whole and last and goes_on and _fits(last[1], draft, whole):
                 assert whole.grid and draft.grid
                 _append(whole.grid, draft.grid)
                 whole.places += draft.places
@@ -141,7 +142,7 @@ def _is_rest_of_row(row: list[str], before: Grid) -> bool:
     lacks = [
         column
         for column, text in enumerate(row)
-        if not text and sum(bool(other[column]) for other in body) >= _NEARLY_ALL * len(body)
+        if not text and sum(bool(other[column]) for other in body) >= NEARLY_ALL * len(body)
     ]
     is_worded = not any(patterns.is_number(text) for text, _ in texts)
     return bool(lacks) and ((0 in lacks and is_worded) or any(t[0].islower() for t, _ in texts))

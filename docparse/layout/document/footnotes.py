@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from docparse.document import Cell, Span
 from docparse.layout.draft import Draft, DraftedPage, Grid
@@ -86,7 +85,7 @@ def link_footnotes(pages: Sequence[DraftedPage]) -> None:
 def _notes_under(grid: Grid, flow: list[Draft], start: int) -> dict[str, Draft]:
     """The marked lines that follow it, if it calls any. They become footnotes."""
     found: dict[str, tuple[str, Draft]] = {}
-    for count, draft in enumerate(islice(flow, start, start + _MOST_NOTES)):
+    for count, draft in enumerate(flow[start : start + _MOST_NOTES]):
         opening = _UNDER_A_TABLE.match(draft.text)
         marker = _raised_opening(draft) or (opening[1] if opening else "")
         if marker and (_is_text(draft) or draft.kind == "footnote") and _bare(marker) not in found:

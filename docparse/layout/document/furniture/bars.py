@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from docparse.layout.draft import Draft, DraftedPage, append
+from docparse.layout.draft import Draft, DraftedPage, join_runs
 from docparse.layout.geometry import around, centre, height, middle, runs_of
 
 _MENU_ZONE = 0.14  # of the page's width
@@ -20,15 +20,10 @@ def in_rows(drafts: Iterable[Draft]) -> list[Draft]:
 
 def join_bars(drafted: DraftedPage) -> None:
     own = [draft for draft in drafted.drafts if not draft.is_set_apart]
-    bars = filter(_is_bar, _rows(d for d in own if d.kind in ("header", "footer")))
-    body = [draft for draft in own if draft.kind not in ("header", "footer", "figure")]
-    absorbed = set()
-    for glue, groups in ((" ", bars), ("\n", _side_menus(body, drafted))):
-        for first, *rest in groups:
-            for draft in rest:
-                append(first, draft, glue)
-            absorbed.update(rest)
-    drafted.drafts = [draft for draft in drafted.drafts if draft not in absorbed]
+    bars = filter(_is_bar, _rows(draft for draft in own if draft.is_furniture))
+    body = [draft for draft in own if not draft.is_furniture and draft.kind != "figure"]
+    join_runs(drafted, bars, " ")
+    join_runs(drafted, _side_menus(body, drafted), "\n")
 
 
 def _rows(drafts: Iterable[Draft]) -> list[list[Draft]]:

@@ -10,77 +10,20 @@ from reportlab.lib import colors
 
 from docparse import extract, to_markdown
 from docparse.layout import charts as finder
+from tests.layout.drawn_charts import (
+    TICKS,
+    YEARS,
+    axis,
+    bars,
+    charts,
+    column,
+    doubt,
+    key,
+    line,
+    pie,
+    whole,
+)
 from tests.pdfs import Pdf, of_type, prose
-
-YEARS = ["2022", "2023", "2024"]
-TICKS = ["0", "10", "20", "30"]
-
-
-def bars(pdf, lengths, left=100, printed=(), ticks=()):
-    """Upright bars on y = 400. Ticks are 40 points apart."""
-    for index, (year, length) in enumerate(zip(YEARS, lengths, strict=True)):
-        x = left + 50 * index
-        pdf.fill(x, 400 - length, x + 30, 400, "steelblue")
-        pdf.text(x + 4, 414, year)
-        if printed:
-            pdf.text(x + 9, 395 - length, printed[index])
-    for index, tick in enumerate(ticks):
-        pdf.text(left - 16, 403.5 - 40 * index, tick, right=True)
-    return pdf
-
-
-def charts(pdf):
-    return [figure for figure in of_type(pdf.read(), "figure") if "rows" in figure]
-
-
-def line(pdf, points, colour="red"):
-    pdf.canvas.setStrokeColor(colour)
-    path = pdf.canvas.beginPath()
-    path.moveTo(points[0][0], pdf.height - points[0][1])
-    for x, y in points[1:]:
-        path.lineTo(x, pdf.height - y)
-    pdf.canvas.drawPath(path)
-    pdf.canvas.setStrokeColor("black")
-
-
-def axis(pdf, x, ticks, right=True):
-    for index, tick in enumerate(ticks):
-        pdf.text(x, 403.5 - 40 * index, tick, right=right)
-
-
-def key(pdf, x, y, colour, name):
-    pdf.fill(x, y - 7, x + 8, y + 1, colour)
-    pdf.text(x + 12, y, name)
-
-
-def pie(pdf, shares, squeeze=1):
-    start = 0
-    for share, colour in zip(shares, ("red", "green", "blue", "orange"), strict=False):
-        pdf.canvas.setFillColor(colour)
-        pdf.canvas.wedge(200, 442 - 50 * squeeze, 300, 442 + 50 * squeeze, start, 3.6 * share, 0, 1)
-        start += 3.6 * share
-    pdf.canvas.setFillColor("black")
-    return pdf
-
-
-def whole(pdf):
-    """The rows of the one chart, which raised no doubt."""
-    document = pdf.read()
-    (chart,) = of_type(document, "figure")
-    assert "doubts" not in chart
-    assert not document["warnings"]
-    return chart["rows"]
-
-
-def column(rows, index=1):
-    return [float(row[index]) for row in rows[1:]]
-
-
-def doubt(pdf):
-    document = pdf.read()
-    (chart,) = (figure for figure in of_type(document, "figure") if "doubts" in figure)
-    assert document["warnings"][0].startswith("page 1: a chart ")
-    return " ".join(chart["doubts"])
 
 
 def test_values_come_from_the_axis_and_are_marked_as_estimated():
@@ -267,57 +210,6 @@ def test_a_zero_that_has_only_its_outline_is_kept():
     assert column(whole(bars(Pdf(), [40, 0, 60], ticks=TICKS))) == [10, 0, 15]
 
 
-def test_a_mark_that_was_not_read_is_a_doubt():
-    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
-    pdf.canvas.circle(115, 792 - 310, 5, fill=1)
-    assert doubt(pdf) == "1 of its marks was not read."
-
-
-def test_a_printed_number_that_fits_no_mark_is_a_doubt():
-    pdf = bars(Pdf(), [40, 100, 60], printed=["10", "99", "15"], ticks=TICKS)
-    assert doubt(pdf) == "Printed numbers fit none of its marks: 99."
-
-
-def test_a_legend_entry_without_marks_is_a_doubt():
-    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
-    key(pdf, 100, 435, "steelblue", "Sales")
-    key(pdf, 160, 435, "red", "Margin")
-    assert 'No marks were found for "Margin"' in doubt(pdf)
-
-
-def test_a_series_without_a_name_is_a_doubt():
-    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
-    line(pdf, [(115, 300), (165, 380), (215, 320)])
-    assert "No name was found for 2 of its 2 series" in doubt(pdf)
-
-
-def test_a_category_without_a_name_is_a_doubt():
-    pdf = bars(Pdf(), [40, 100, 60])
-    axis(pdf, 84, TICKS)
-    pdf.fill(250, 380, 280, 400, "steelblue")
-    (chart,) = charts(pdf)
-    assert chart["rows"][-1] == ["2025", "5.0"]  # numbers run on
-    pdf = Pdf()
-    axis(pdf, 84, TICKS)
-    for index, name in enumerate(("Kiel", "Cork", "", "Oslo")):
-        pdf.fill(100 + 50 * index, 380 - 20 * index, 130 + 50 * index, 400, "steelblue")
-        pdf.text(105 + 50 * index, 414, name)
-    assert "No name was found for 1 of its 4 categories" in doubt(pdf)
-
-
-@pytest.mark.parametrize("noise", [0, 30])
-def test_a_dense_line_is_sampled_and_doubted_if_the_samples_miss_its_shape(noise):
-    pdf, rng = Pdf(), Random(1)
-    axis(pdf, 94, TICKS)
-    line(pdf, [(100 + x, 390 - x * x / 500 - noise * rng.random()) for x in range(201)])
-    for index in range(5):
-        pdf.text(97 + 50 * index, 414, str(index))
-    if noise:
-        assert "more points than the table" in doubt(pdf)
-    else:
-        assert dict(whole(pdf))["2"] == "7.5"
-
-
 def test_a_pie_gives_the_amounts_and_the_shares_that_it_prints():
     pdf = pie(Pdf(), [50, 30, 20])
     for x, y, text in ((228, 294, "100 (50%)"), (165, 392, "60 (30%)"), (295, 392, "40 (20%)")):
@@ -356,15 +248,6 @@ def test_round_ticks_with_a_dot_are_thousands():
     assert column(rows) == [1300, 1450, 1350]
 
 
-def test_numbers_that_may_be_a_second_axis_are_a_doubt():
-    pdf = bars(Pdf(), [40, 100, 60], ticks=TICKS)
-    line(pdf, [(115, 300), (165, 380), (215, 320)])
-    axis(pdf, 236, ["", "1%", "2%"], right=False)
-    key(pdf, 100, 435, "steelblue", "Sales")
-    key(pdf, 170, 435, "red", "Margin")
-    assert "fit none of its marks: 1%; 2%" in doubt(pdf)
-
-
 def test_printed_values_outrank_an_axis_that_was_drawn_by_eye():
     rows = whole(bars(Pdf(), [40, 100, 60], printed=["14", "35", "21"], ticks=TICKS))
     assert column(rows) == [14, 35, 21]
@@ -382,15 +265,6 @@ def test_another_charts_bars_are_no_legend():
         [["Category", "Value"], ["Oil", "40.0%"]],
         [["Category", "Value"], ["Oil", "12.0%"]],
     ]
-
-
-def test_a_scatter_plot_says_that_it_was_not_read():
-    pdf = Pdf()
-    axis(pdf, 94, TICKS)
-    for index in range(6):
-        pdf.canvas.circle(110 + 30 * index, 400 + 17 * index, 2, fill=1)
-        pdf.text(97 + 35 * index, 414, str(index))
-    assert any("could not be read" in warning for warning in pdf.read()["warnings"])
 
 
 def test_an_axis_title_is_no_part_of_the_name_above_it():

@@ -4,14 +4,22 @@ The origin is the top left, and the main text runs left to right. Units are poin
 its pixels so that ordinary text has a size of about 10.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
 from docparse.document import Source, SpanStyle
 
 # A word's box runs from this many font sizes above its baseline to this many below.
 ASCENT, DESCENT = 0.8, 0.2
+
+_Record = TypeVar("_Record", bound=tuple[Any, ...])
+
+
+def records(kind: type[_Record], rows: Iterable[Iterable[Any]]) -> list[_Record]:
+    """Named tuples in bulk, three times as fast as their constructor. A row has every field."""
+    return list(map(tuple.__new__, repeat(kind), rows))
 
 
 class Box(NamedTuple):

@@ -1,11 +1,10 @@
 """A block while layout works on it: what it says, and what it looked like on the page."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
-from operator import attrgetter
+from itertools import pairwise
+from math import floor
 from statistics import fmean
 from typing import NamedTuple
 
@@ -17,7 +16,6 @@ from docparse.page import Box, Font
 
 _NEARLY_ALL = 0.85
 _SMALL_CAPS_FONT = re.compile(r"CSC|Caps|SC(?:700)?$|SFCC")
-_FONT, _TEXT = attrgetter("font"), attrgetter("text")
 _MOST_TITLE_LINES, _STEPS_OF_A_POINT = 3, 4  # counts
 _FULL_CAPITALS = 1.45  # ratios of sizes
 
@@ -130,35 +128,41 @@ def _confidence(lines: Sequence[Segment]) -> float | None:
 
 
 def line_of(segment: Segment, to_view: Callable[[Box], Box]) -> Line:
-    box = to_view(Box(segment.left, segment.top, segment.right, segment.bottom))
-    line = Line(text=segment.text, bbox=_rounded(box))
-    if (confidence := _confidence([segment])) is not None:
+    box = to_view(around((segment,)))
+    line: Line = {"text": segment.text, "bbox": _rounded(box)}
+    if (confidence := _confidence((segment,))) is not None:
         line["confidence"] = round(confidence, 3)
     return line
 
 
 def _rounded(box: Box) -> list[float]:
-    return [int(side * 100 + 0.5) / 100 if side > 0 else 0.0 for side in box]
+    return [floor(side * 100 + 0.5) / 100 if side > 0 else 0.0 for side in box]
 
 
 def look_of(lines: Sequence[Segment]) -> Look:
-    fonts: dict[Font, int] = {}
+    font, count = lines[0].words[0].font, 0
+    fonts, tags = {font: 0}, dict[str, int]()
     for line in lines:
-        for font, words in groupby(line.words, _FONT):
-            fonts[font] = fonts.get(font, 0) + sum(map(len, map(_TEXT, words)))
-    total = max(sum(fonts.values()), 1)
-    tags = Counter(line.words[-1].tag for line in lines)
-
-    def share(has: Callable[[Font], bool]) -> float:
-        return sum(count for font, count in fonts.items() if has(font)) / total
-
+        for word in line.words:
+            if word.font is not font:  # a font is slow to hash, and seldom changes
+                fonts[font] += count
+                font, count = word.font, 0
+                fonts.setdefault(font, 0)
+            count += len(word.text)
+        tags[word.tag] = tags.get(word.tag, 0) + 1
+    fonts[font] += count
+    bold = italic = mono = math = 0
+    for font, count in fonts.items():
+        bold, italic = bold + count * font.bold, italic + count * font.italic
+        mono, math = mono + count * font.mono, math + count * font.math
+    total = sum(fonts.values()) or 1
     return Look(
         size=_size_of_capitals(lines) or usual_size(lines),
         font=max(fonts, key=fonts.__getitem__),
-        bold=share(lambda font: font.bold),
-        italic=share(lambda font: font.italic),
-        mono=share(lambda font: font.mono),
-        math=share(lambda font: font.math),
+        bold=bold / total,
+        italic=italic / total,
+        mono=mono / total,
+        math=math / total,
         tag=max(tags, key=tags.__getitem__),
         small_caps=_has_small_capitals(lines[0]),
     )

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from math import inf
+from math import floor, inf
+from operator import itemgetter
 from typing import Generic, Protocol, TypeVar
 
 from docparse.page import Box
@@ -31,11 +32,15 @@ def around(items: Iterable[Placed]) -> Box:
     left = top = inf
     right = bottom = -inf
     for item in items:
-        left = item.left if item.left < left else left
-        top = item.top if item.top < top else top
-        right = item.right if item.right > right else right
-        bottom = item.bottom if item.bottom > bottom else bottom
-    return Box(left, top, right, bottom)
+        if item.left < left:
+            left = item.left
+        if item.top < top:
+            top = item.top
+        if item.right > right:
+            right = item.right
+        if item.bottom > bottom:
+            bottom = item.bottom
+    return tuple.__new__(Box, (left, top, right, bottom))  # twice as fast as Box(), and hot
 
 
 def width(item: Placed) -> float:
@@ -68,7 +73,8 @@ def overlap_down(a: Placed, b: Placed) -> float:
 
 
 def shared_area(a: Placed, b: Placed) -> float:
-    return max(overlap_across(a, b), 0) * max(overlap_down(a, b), 0)
+    down = overlap_down(a, b)
+    return across * down if down > 0 and (across := overlap_across(a, b)) > 0 else 0
 
 
 def holds_centre(outer: Placed, item: Placed) -> bool:
@@ -105,27 +111,28 @@ def runs_of(items: Iterable[T], value: Callable[[T], float], step: float) -> lis
 
 def clusters(items: Sequence[P], gap: float) -> list[tuple[Box, list[P]]]:
     """Groups whose bounding boxes stay more than `gap` apart."""
-    groups = [(Box(item.left, item.top, item.right, item.bottom), [item]) for item in items]
+    groups = [(item.left, item.top, item.right, item.bottom, [item]) for item in items]
     while True:
-        done: list[tuple[Box, list[P]]] = []
-        active: list[tuple[Box, list[P]]] = []
-        for box, members in sorted(groups, key=lambda group: group[0].top):
-            apart = []
-            left, top, right, bottom = box
+        done: list[tuple[float, float, float, float, list[P]]] = []
+        active = done[:]
+        for left, top, right, bottom, members in sorted(groups, key=itemgetter(1)):
+            apart, passed = [], top - gap
             for group in active:
-                other = group[0]
-                if other[3] < box.top - gap:
+                if group[3] < passed:
                     done.append(group)
-                elif other[0] <= right + gap and other[2] >= left - gap:
-                    left, top = min(left, other[0]), min(top, other[1])
-                    right, bottom = max(right, other[2]), max(bottom, other[3])
-                    fewer, members = sorted((members, group[1]), key=len)
-                    members += fewer
+                elif group[0] <= right + gap and group[2] >= left - gap:
+                    x0, y0, x1, y1, more = group
+                    left, top = x0 if x0 < left else left, y0 if y0 < top else top
+                    right, bottom = x1 if x1 > right else right, y1 if y1 > bottom else bottom
+                    if len(more) >= len(members):
+                        members, more = more, members
+                    members += more
                 else:
                     apart.append(group)
-            active = [*apart, (Box(left, top, right, bottom), members)]
+            apart.append((left, top, right, bottom, members))
+            active = apart
         if len(done) + len(active) == len(groups):
-            return done + active
+            return [(Box._make(group[:4]), group[4]) for group in done + active]
         groups = done + active
 
 
@@ -136,13 +143,19 @@ class BoxIndex(Generic[P]):
         self._items = list(items)
         self._bands: dict[int, list[tuple[int, P]]] | None = None
 
+    def __bool__(self) -> bool:
+        return bool(self._items)
+
     def _file(self) -> dict[int, list[tuple[int, P]]]:
         bands = self._bands = defaultdict(list)
         for item in self._items:
-            first, last = int(item.top / _BAND), int(item.bottom / _BAND)
+            first, last = floor(item.top / _BAND), floor(item.bottom / _BAND)
             entry = first, item
             if first == last:
                 bands[first].append(entry)
+            elif first + 1 == last:  # as half of all lines do, and a range would cost more
+                bands[first].append(entry)
+                bands[last].append(entry)
             else:
                 for band in range(max(first, -1), min(last, _MOST_BANDS) + 1):
                     bands[band].append(entry)
@@ -152,7 +165,8 @@ class BoxIndex(Generic[P]):
         found: list[P] = []
         if not self._items:
             return found
-        bands, first, last = self._bands or self._file(), int(top / _BAND), int(bottom / _BAND)
+        bands = self._bands or self._file()
+        first, last = floor(top / _BAND), floor(bottom / _BAND)
         if last - first > _BANDS_OF_A_PAGE:
             first, last = max(first, -1), min(last, _MOST_BANDS)
         for band in range(first, last + 1):
@@ -171,4 +185,4 @@ class BoxIndex(Generic[P]):
     def within(self, box: Placed) -> list[P]:
         """Those with their centre in `box`."""
         near = self.touching(box.left, box.top, box.right, box.bottom)
-        return [item for item in near if holds_centre(box, item)]
+        return near and [item for item in near if holds_centre(box, item)]

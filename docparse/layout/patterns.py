@@ -1,6 +1,7 @@
 """What list markers, captions, numbers and the like look like."""
 
 import re
+from functools import lru_cache
 
 BULLETS = "•◦▪▫●○■█□◆◇❖►▶▸‣⁃∙·➢➣➤➔→⇒✓✔✗☐☒☑❑❒◾★♦◊»›\ue000-\uf8ff\ufffd"
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
@@ -45,7 +46,9 @@ LEADERS = re.compile(r"(?:[.·…_]\s?){4,}|…{2,}")
 SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")
 IDEOGRAPH = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+_LONGEST_NUMBER = 40  # in characters
 
 
+@lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
-    return len(text) < 40 and NUMBER.fullmatch(text) is not None
+    return len(text) < _LONGEST_NUMBER and NUMBER.fullmatch(text) is not None

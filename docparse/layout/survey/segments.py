@@ -1,9 +1,9 @@
 """Words to segments: stretches of one line, with no gap wider than a space."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import pairwise
+from math import floor
 from operator import attrgetter
 
 from docparse.layout import patterns
@@ -30,6 +30,9 @@ _LEVEL_OVERLAP = 0.45
 _LONGEST_INSERTION, _MOST_SLICES = 4, 50  # counts
 _LARGEST_INSERTION = 1.3  # ratios of sizes
 _OFF_LEVEL = 4  # weights
+_LAST_WORDS = 3  # of which any may reach furthest, as a script's base does
+_STEPS_OF_A_POINT = 4
+_LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 
 
 class Segment:
@@ -42,43 +45,51 @@ class Segment:
         self.words, self.order = words, order  # `order`: its place in the drawing order
         self.following: Segment | None = None  # the next one to the right
         main = words[0]
-        if len({word.size for word in words}) > 1:
-            sizes: dict[float, int] = {}
-            for word in words:
-                sizes[word.size] = sizes.get(word.size, 0) + len(word.text)
-            # Scripts can outnumber the letters that they hang on.
-            most = max(sizes.values())
-            size = max(size for size, count in sizes.items() if count * _MOST_SCRIPTS >= most)
-            main = max((word for word in words if word.size == size), key=lambda w: len(w.text))
-        self.size, self.baseline = main.size, main.baseline
-        self.left, self.right = words[0].left, max([word.right for word in words[-3:]])
-        self.top, self.bottom = (
-            main.baseline - ASCENT * main.size,
-            main.baseline + DESCENT * main.size,
-        )
-        self.text = "".join([w.text if w.glued else " " + w.text for w in words]).lstrip()
-        self.is_wordy = self._could_be_prose()
+        text, size, is_mixed = "", main.size, False
+        for word in words:
+            text += word.text if word.glued else " " + word.text
+            if word.size != size:
+                is_mixed = True
+        self.left, self.right, self.text = main.left, main.right, text.lstrip()
+        if len(words) > 1:
+            self.right = max(map(_RIGHT, words[-_LAST_WORDS:]))
+        if is_mixed:
+            main = _main_word(words)
+        self.size, self.baseline = size, baseline = main.size, main.baseline
+        self.top, self.bottom = baseline - ASCENT * size, baseline + DESCENT * size
+        self.is_wordy = self.right - self.left >= _PROSE_WIDTH * size and _is_wordy(self.text)
 
     def prepend(self, word: Word) -> None:
         self.words[0].glued = False
         self.words = [word, *self.words]
         self.left, self.order, self.text = word.left, self.order - 1, f"{word.text} {self.text}"
 
-    def _could_be_prose(self) -> bool:
-        """Long enough, and enough of it letters."""
-        text = self.text
-        if self.right - self.left < _PROSE_WIDTH * self.size or len(text) < _SHORTEST_PROSE:
-            return False
-        if len(text) < _PROSE_LETTERS and not patterns.IDEOGRAPH.search(text):
-            return False
-        return sum(map(str.isalpha, text[:_SAMPLE])) > _LETTERS * min(len(text), _SAMPLE)
+
+def _main_word(words: list[Word]) -> Word:
+    sizes: dict[float, int] = {}
+    for word in words:
+        sizes[word.size] = sizes.get(word.size, 0) + len(word.text)
+    # Scripts can outnumber the letters that they hang on.
+    most = max(sizes.values())
+    size = max([size for size, count in sizes.items() if count * _MOST_SCRIPTS >= most])
+    return max([word for word in words if word.size == size], key=lambda word: len(word.text))
+
+
+def _is_wordy(text: str) -> bool:
+    """Long enough, and enough of it letters."""
+    if len(text) < _PROSE_LETTERS and (
+        len(text) < _SHORTEST_PROSE or not patterns.IDEOGRAPH.search(text)
+    ):
+        return False
+    sample = text[:_SAMPLE]
+    return len([*filter(str.isalpha, sample)]) > _LETTERS * len(sample)
 
 
 Link = Callable[[Segment, Segment], bool]
 
 
 def joined(segments: Iterable[Segment]) -> Segment:
-    parts = sorted(segments, key=lambda segment: segment.left)
+    parts = sorted(segments, key=_LEFT)
     if len(parts) == 1:
         return parts[0]
     for before, part in pairwise(parts):
@@ -89,15 +100,15 @@ def joined(segments: Iterable[Segment]) -> Segment:
 
 
 def find_segments(words: list[Word], upright_rules: BoxIndex[Box]) -> list[Segment]:
-    segments = [
-        piece for segment in _in_drawing_order(words) for piece in _cut(segment, upright_rules)
-    ]
+    segments = _in_drawing_order(words)
+    if upright_rules:
+        segments = [piece for segment in segments for piece in _cut(segment, upright_rules)]
     segments = _with_insertions(segments)
     link_across(segments)
     nearby = BoxIndex(segments)
 
     def belong_together(a: Segment, b: Segment) -> bool:
-        gap, size = b.left - a.right, max(a.size, b.size)
+        gap, size = b.left - a.right, a.size if a.size > b.size else b.size
         if gap > _WIDEST_STRETCHED_SPACE * size or size > 2 * min(a.size, b.size):
             return False
         if upright_rules.touching(
@@ -118,7 +129,8 @@ def _in_drawing_order(words: list[Word]) -> list[Segment]:
     for index, word in enumerate(words):
         larger = word.size if word.size > size else size
         gap = (word.left - right) / larger
-        if index > start:
+        # Most words follow the last on its baseline, a plain space away.
+        if index > start and not (word.baseline == baseline and 0 <= gap <= _BETWEEN_FIGURES):
             before = words[index - 1]
             if (
                 (
@@ -249,23 +261,20 @@ def _is_stretched_space(a: Segment, b: Segment, nearby: BoxIndex[Segment]) -> bo
 
 def link_across(segments: list[Segment]) -> None:
     """Sets each segment's `following`: its nearest neighbour to the right, on its line."""
-    levels: dict[int, list[Segment]] = defaultdict(list)
-    for segment in sorted(segments, key=attrgetter("left")):
-        segment.following = None
-        inset = _INSET * segment.size
-        first = int((segment.top + inset) / _SLICE)
-        for level in range(
-            first, min(int((segment.bottom - inset) / _SLICE), first + _MOST_SLICES) + 1
-        ):
-            levels[level].append(segment)
-    for level_segments in levels.values():
-        for a, b in pairwise(level_segments):
-            if (
-                (a.following is None or b.left < a.following.left)
-                and b.left > a.right - a.size
-                and overlap_down(a, b) > _LEVEL_OVERLAP * min(a.size, b.size)
-            ):
-                a.following = b
+    latest: dict[int, Segment] = {}  # in each slice of the page's height
+    for b in sorted(segments, key=_LEFT):
+        b.following, tried, inset = None, None, _INSET * b.size
+        first, last = floor((b.top + inset) / _SLICE), floor((b.bottom - inset) / _SLICE)
+        for level in range(first, last + 1)[: _MOST_SLICES + 1]:
+            a, latest[level] = latest.get(level), b
+            if a and a is not tried:
+                tried = a
+                if (
+                    not a.following
+                    and b.left > a.right - a.size
+                    and overlap_down(a, b) > _LEVEL_OVERLAP * min(a.size, b.size)
+                ):
+                    a.following = b
 
 
 def chains(segments: list[Segment], linked: Link) -> list[list[Segment]]:
@@ -291,12 +300,16 @@ def _distance(a: Segment, b: Segment) -> float:
 
 
 def join_across(segments: list[Segment], linked: Link) -> list[Segment]:
-    return [joined(run) for run in chains(segments, linked)]
+    return [joined(run) if len(run) > 1 else run[0] for run in chains(segments, linked)]
 
 
 def usual_size(segments: Iterable[Segment]) -> float:
     """The size that most of the text is in."""
-    sizes: Counter[float] = Counter()
+    exact: dict[float, int] = {}
     for segment in segments:
-        sizes[round(segment.size * 4) / 4] += len(segment.text)
-    return max(sizes.most_common(1)[0][0], 1) if sizes else _BODY_SIZE
+        exact[segment.size] = exact.get(segment.size, 0) + len(segment.text)
+    sizes: dict[float, int] = {}
+    for size, count in exact.items():
+        step = round(size * _STEPS_OF_A_POINT) / _STEPS_OF_A_POINT
+        sizes[step] = sizes.get(step, 0) + count
+    return max(max(sizes, key=sizes.__getitem__), 1) if sizes else _BODY_SIZE

@@ -3,6 +3,7 @@
 import ctypes
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -13,6 +14,7 @@ from docparse.page import ASCENT, DESCENT, Box, Page, Word
 from docparse.readers.pdf.calls import read_string
 from docparse.readers.pdf.frame import Frame
 
+_BASELINE = attrgetter("baseline")
 _MARKS: dict[int, SpanStyle] = {
     raw.FPDF_ANNOT_HIGHLIGHT: "highlight",
     raw.FPDF_ANNOT_UNDERLINE: "underline",
@@ -26,7 +28,7 @@ _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FO
 def add_annotations(page: Page, source: pdfium.PdfPage, frame: Frame) -> None:
     if not (count := raw.FPDFPage_GetAnnotCount(source.raw)):
         return
-    by_height = sorted(page.words, key=lambda word: word.baseline)
+    by_height = sorted(page.words, key=_BASELINE)
     for index in range(count):
         if not (annotation := raw.FPDFPage_GetAnnot(source.raw, index)):
             page.warnings.append(f"page {page.number}: a damaged annotation was left out.")
@@ -128,8 +130,8 @@ def _covered(by_height: list[Word], annotation: Any, frame: Frame) -> Iterator[W
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
         boxes.append(frame.box(min(xs), min(ys), max(xs), max(ys)))
     for box in boxes or [_rectangle(annotation, frame)]:
-        first = bisect_left(by_height, box.top + 2, key=lambda word: word.baseline)
-        last = bisect_right(by_height, box.bottom + 1.5, key=lambda word: word.baseline)
+        first = bisect_left(by_height, box.top + 2, key=_BASELINE)
+        last = bisect_right(by_height, box.bottom + 1.5, key=_BASELINE)
         for word in by_height[first:last]:
             if min(word.right, box.right) - max(word.left, box.left) > 0.5 * (
                 word.right - word.left

@@ -16,7 +16,7 @@ _SPACE, _ZERO_WIDTH = 1, 2
 _KINDS = np.zeros(0x10000, np.uint8)
 _KINDS[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
 _KINDS[[0x200B, 0x200E, 0x200F, 0xFEFF]] = _ZERO_WIDTH
-_QUOTES = [ord(sign) for sign in "'’”"]  # which are kerned away from an f
+_QUOTES = "'’”"  # which are kerned away from an f
 _LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
 _LOWEST_INK = 1.0  # points
 _ABSORBED = 0xFEFF  # in place of a character that another now stands for
@@ -125,13 +125,13 @@ def _with_overhangs_mended(
     text_page: Handle, indexes: NDArray[Any], characters: Characters, objects: Objects
 ) -> Characters:
     runs, codes, corners = characters.runs, characters.codes, characters.corners
-    leaning = np.flatnonzero(np.isin(codes, overhangs.LETTERS))
     is_italic = np.array([font.italic for font in runs.fonts])[runs.style] & (runs.direction == 0)
-    if not len(leaning := leaning[is_italic[characters.run[leaning]]]):
+    is_leaning = _is_any(codes, overhangs.LETTERS)
+    if not len(leaning := np.flatnonzero(is_italic[characters.run] & is_leaning)):
         return characters
     style = runs.style[characters.run]
     # Whether PDFium guesses a space between each character and the one before, in the same font.
-    is_parted = characters.gap_before & ~characters.space_before & ~np.isin(codes, _QUOTES)
+    is_parted = characters.gap_before & ~characters.space_before & ~_is_any(codes, _QUOTES)
     is_parted = np.append(is_parted & (style == np.roll(style, 1)), False)
     for at in leaning[is_parted[leaning] | is_parted[leaning + 1]].tolist():
         size = runs.size[characters.run[at]]
@@ -146,6 +146,10 @@ def _with_overhangs_mended(
     characters.corners[added, ::2] += np.array(list(twins.values()))[:, None]
     characters.space_before[added] = characters.gap_before[added] = False
     return characters
+
+
+def _is_any(codes: NDArray[Any], characters: str) -> NDArray[Any]:
+    return np.asarray(np.logical_or.reduce([codes == ord(one) for one in characters]))
 
 
 def _join_surrogates(codes: NDArray[Any], kinds: NDArray[Any]) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from docparse.page import Box, Ink, Shape
+from docparse.page import Box, Ink, Shape, records
 from docparse.readers.pdf import calls
 from docparse.readers.pdf.frame import Frame
 from docparse.readers.pdf.objects import Objects
@@ -18,9 +18,12 @@ from docparse.readers.pdf.objects import Objects
 _THICKEST_RULE, _LARGEST_UNCLIPPED = 3.2, 60
 _LARGEST_MARKER, _LARGEST_LETTER = 7, 14
 _RULE_PROPORTION = 2.5
-_SEGMENTS_OF_A_BOX = 6  # at most
+_POINTS_OF_A_BOX, _SEGMENTS_OF_A_BOX = 5, 6  # usually; at most
 _MOST_SEGMENTS = 6000  # a longer path is a plot or a map, never the grid of a table
 _GRADIENT = 0x808080
+_OFF_SQUARE = 0.6  # points by which a level or an upright side may slant
+_MOSTLY_STRAIGHT = 1.3  # its straight sides against its width and height, of which a box has 2
+_POINTS_OF_A_ROUNDED_BOX = 24  # fewer than
 Point = tuple[float, float]
 Subpath = tuple[list[Point], list[bool]]  # its points, and whether a curve leads to each
 
@@ -82,20 +85,26 @@ def _add_paths(drawings: Drawings, objects: Objects, rows: NDArray[Any], frame: 
         clipped = _within(corners[large], objects.windows_of(rows[large]))
         corners[large[_is_shown(clipped)]] = clipped[_is_shown(clipped)]
     subpaths = _subpaths(objects, rows[is_open], counts[is_open], frame)
-    columns = frame.boxes(corners), fills, strokes, is_rule, is_open, counts == 5
-    for box, fill, stroke, rule, needs_points, is_box in zip(
-        *(column[is_painted].tolist() for column in columns), strict=True
+    sides, no_points = frame.boxes(corners[is_painted]).T.tolist(), repeat(())
+    is_box = (is_rule | (counts == _POINTS_OF_A_BOX))[is_painted].tolist()
+    paints = (np.where(paint < 0, None, paint)[is_painted].tolist() for paint in (fills, strokes))
+    inks = records(Ink, zip(*sides, is_box, *paints, no_points, no_points, strict=False))
+    for ink, box, rule, needs_points in zip(
+        inks,
+        records(Box, zip(*sides, strict=True)),
+        is_rule[is_painted].tolist(),
+        is_open[is_painted].tolist(),
+        strict=True,
     ):
-        fill, stroke = None if fill < 0 else fill, None if stroke < 0 else stroke
-        if rule:
-            drawings.rules.append(Box._make(box))
-            drawings.inks.append(Ink._make((*box, True, fill, stroke, (), ())))
-        elif needs_points:
+        if needs_points:
             for points, curved in next(subpaths):
-                _add_subpath(drawings, points, curved, fill, stroke, Box._make(box))
+                _add_subpath(drawings, points, curved, ink.fill, ink.stroke, box)
+            continue
+        drawings.inks.append(ink)
+        if rule:
+            drawings.rules.append(box)
         else:
-            drawings.inks.append(Ink._make((*box, is_box, fill, stroke, (), ())))
-            drawings.shapes.append(Shape._make((*box, is_box, fill)))
+            drawings.shapes.append(Shape._make(ink[: len(Shape._fields)]))
 
 
 def _colours(call: calls.Call, handles: NDArray[Any], is_used: NDArray[Any]) -> NDArray[Any]:
@@ -140,46 +149,39 @@ def _add_subpath(
     if len(points) < 2 or not (box := _common(Box(min(xs), min(ys), max(xs), max(ys)), clip)):
         return
     if _is_thin(box):
+        is_rectangle = len(points) >= _POINTS_OF_A_BOX - 1
         drawings.rules.append(box)
-        drawings.inks.append(
-            Ink(*box, len(points) > 3, fill, stroke, tuple(points), _controls(curved))
-        )
-        return
-    if stroke is None and _is_upright_box(points) and not any(curved):  # as most shading is
-        drawings.inks.append(Ink(*box, True, fill, None, tuple(points), (False,) * 5))
+    elif stroke is None and _is_upright_box(points) and not any(curved):  # as most shading is
+        is_rectangle = True
         drawings.shapes.append(Shape(*box, True, fill))
-        return
-    sides = [
-        Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
-        for ((x0, y0), (x1, y1)), bent in zip(pairwise(points), curved[1:], strict=True)
-        if not bent and min(abs(x1 - x0), abs(y1 - y0)) < 0.6
-    ]
-    straight = sum(side.right - side.left + side.bottom - side.top for side in sides)
-    square = len(sides) == len(points) - 1
-    # Mostly straight all the way round: a rectangle with rounded corners.
-    boxy = straight > 1.3 * (box.right - box.left + box.bottom - box.top) and len(points) < 24
-    is_rectangle = (
-        square and len(points) <= 6 and (fill is not None or points[0] == points[-1])
-    ) or boxy
-    is_plain = square and len(set(points)) <= 5
-    drawings.inks.append(
-        Ink(
-            *box,
-            is_rectangle and (is_plain or any(curved)),
-            fill,
-            stroke,
-            tuple(points),
-            _controls(curved),
+    else:
+        sides = [
+            Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
+            for ((x0, y0), (x1, y1)), bent in zip(pairwise(points), curved[1:], strict=True)
+            if not bent and (abs(x1 - x0) < _OFF_SQUARE or abs(y1 - y0) < _OFF_SQUARE)
+        ]
+        is_square, is_boxy = len(sides) == len(points) - 1, _is_boxy(points, sides, box)
+        is_box = is_square and len(points) <= _SEGMENTS_OF_A_BOX
+        is_rectangle = (is_boxy or (is_box and (fill is not None or points[0] == points[-1]))) and (
+            any(curved) or (is_square and len(set(points)) <= _POINTS_OF_A_BOX)
         )
-    )
-    if stroke is not None and (square or boxy):
-        drawings.rules += [shown for side in sides if (shown := _common(side, clip))]
-    if fill is not None or not (square or boxy):
-        drawings.shapes.append(Shape(*box, (square and len(points) <= 6) or boxy, fill))
+        if stroke is not None and (is_square or is_boxy):
+            drawings.rules += [shown for side in sides if (shown := _common(side, clip))]
+        if fill is not None or not (is_square or is_boxy):
+            drawings.shapes.append(Shape(*box, is_box or is_boxy, fill))
+    drawings.inks.append(Ink(*box, is_rectangle, fill, stroke, tuple(points), _controls(curved)))
+
+
+def _is_boxy(points: list[Point], sides: list[Box], box: Box) -> bool:
+    """Mostly straight all the way round: a rectangle with rounded corners."""
+    if not sides or len(points) >= _POINTS_OF_A_ROUNDED_BOX:
+        return False
+    straight = sum([right - left + bottom - top for left, top, right, bottom in sides])
+    return straight > _MOSTLY_STRAIGHT * (box.right - box.left + box.bottom - box.top)
 
 
 def _is_upright_box(points: list[Point]) -> bool:
-    if len(points) != 5 or points[0] != points[4]:
+    if len(points) != _POINTS_OF_A_BOX or points[0] != points[-1]:
         return False
     (x0, y0), second, (x2, y2), fourth, _ = points
     return {second, fourth} == {(x0, y2), (x2, y0)}
@@ -189,9 +191,8 @@ def _controls(curved: list[bool]) -> tuple[bool, ...]:
     """A curve is three points, of which the last lies on it."""
     if not any(curved):
         return tuple(curved)
-    return tuple(
-        bent and count % 3 > 0 for bent, count in zip(curved, accumulate(curved), strict=True)
-    )
+    counts = accumulate(curved)
+    return tuple([bent and count % 3 > 0 for bent, count in zip(curved, counts, strict=True)])
 
 
 def _is_thin(box: Box) -> bool:

@@ -21,7 +21,7 @@ def all_words(page: Page) -> list[Word]:
 
 
 def unmapped_characters(page: Page) -> int:
-    return sum(word.text.count("\ufffd") for word in all_words(page))
+    return "".join([word.text for word in all_words(page)]).count("\ufffd")
 
 
 def is_garbled(page: Page) -> bool:

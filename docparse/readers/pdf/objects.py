@@ -1,6 +1,7 @@
 """A page's objects as arrays, with those in its forms. Call these under the lock."""
 
 import ctypes
+from array import array
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
@@ -51,12 +52,12 @@ class Objects:
 
     @cached_property
     def _order(self) -> NDArray[Any]:
-        return np.argsort(self.handles)
+        return np.argsort(self.handles, kind="stable")  # which is quick on what is nearly in order
 
     def rows_of(self, handles: list[Handle]) -> NDArray[Any]:
         """An object in forms too deep to be listed gets the row of some other."""
         order = self._order
-        places = np.searchsorted(self.handles, np.array(handles, np.uint64), sorter=order)
+        places = self.handles[order].searchsorted(np.array(handles, np.uint64))
         return np.asarray(order[np.minimum(places, len(order) - 1)])
 
     def corners(self, rows: NDArray[Any]) -> NDArray[Any]:
@@ -84,21 +85,18 @@ class Objects:
 
 def read_objects(source: pdfium.PdfPage) -> Objects:
     forms = [Form((), (1, 0, 0, 1, 0, 0), _EVERYWHERE)]
-    handles: list[Handle] = []
-    kinds: list[int] = []
-    owners: list[int] = []
+    handles = array("Q")
+    kinds, owners = bytearray(), array("i")
     clips: _Clips = {}
 
     def add(children: list[Handle], owner: int) -> None:
-        types, outer, start = list(map(calls.object_type, children)), forms[owner], 0
+        types, outer, start = bytes(map(calls.object_type, children)), forms[owner], 0
         for _ in range(types.count(raw.FPDF_PAGEOBJ_FORM) + 1):
-            try:
-                end = types.index(raw.FPDF_PAGEOBJ_FORM, start)
-            except ValueError:
+            if (end := types.find(raw.FPDF_PAGEOBJ_FORM, start)) < 0:
                 end = len(children)
-            handles.extend(children[start:end])
+            handles.fromlist(children[start:end])
             kinds.extend(types[start:end])
-            owners.extend([owner] * (end - start))
+            owners.extend(array("i", [owner]) * (end - start))
             start = end + 1
             if end < len(children) and len(outer.handles) < _DEEPEST_FORM:
                 form = children[end]
@@ -109,8 +107,7 @@ def read_objects(source: pdfium.PdfPage) -> Objects:
 
     count = raw.FPDFPage_CountObjects(source.raw)
     add(calls.parts(calls.page_object, calls.handle(source.raw), range(count)), 0)
-    columns = np.array(handles, np.uint64), np.array(kinds, np.int8), np.array(owners, np.int32)
-    return Objects(forms, *columns, clips)
+    return Objects(forms, np.array(handles), np.array(kinds), np.array(owners), clips)
 
 
 def _window(clip: Handle, form: Form, known: _Clips) -> Window:

@@ -11,7 +11,7 @@ from docparse.readers.pdf import calls
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.objects import Objects
 
-LETTERS = [ord(letter) for letter in "fj"]
+LETTERS = "fj"
 # In font sizes.
 _WIDEST_OVERHANG = 0.3
 _TWIN_STEP = (0.18, 0.45)  # less is one letter printed twice for a bold look

@@ -1,6 +1,7 @@
 """Which text object each character is in, and how that object is set."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -54,8 +55,11 @@ def text_objects(
         is_first[1:] |= is_letter[1:] != is_letter[:-1]
         firsts = np.flatnonzero(is_first)
         lengths = np.diff(firsts, append=count)
-        samples, ends = look_up(indexes[firsts]), look_up(indexes[firsts + lengths - 1])
-        unsure = (_fonts_of(samples) != _fonts_of(ends)).repeat(lengths)
+        samples, long = look_up(indexes[firsts]), np.flatnonzero(lengths > 1)
+        ends = look_up(indexes[(firsts + lengths - 1)[long]])
+        changes_font = np.zeros(len(firsts), bool)
+        changes_font[long] = _fonts_of(samples[long]) != _fonts_of(ends)
+        unsure = changes_font.repeat(lengths)
         handles = samples.repeat(lengths)
     else:  # between two samples in one object, the rest are in it too
         samples = look_up(indexes[::_STRIDE])
@@ -84,7 +88,9 @@ def read_runs(
     colours = calls.outputs(calls.object_fill, own, 4, np.uint32, pointers=4)
     modes = np.fromiter(map(calls.text_render_mode, own), np.int32, len(own))
     packed = colours[:, 0] << 16 | colours[:, 1] << 8 | colours[:, 2]
-    keys = list(zip(faces.tolist(), packed.tolist(), modes.tolist(), strict=True))
+    looks = np.column_stack([faces, packed, modes.astype(np.uint32)])
+    is_restyled = np.concatenate([[True], (looks[1:] != looks[:-1]).any(axis=1)])
+    keys = list(map(tuple, looks[is_restyled].tolist()))
     styles = {key: index for index, key in enumerate(dict.fromkeys(keys))}
     described = {face: fonts.describe(face) for face in {face for face, _, _ in styles}}
 
@@ -97,7 +103,7 @@ def read_runs(
     return Runs(
         handles=own,
         fonts=[_font(described[face], colour, mode) for face, colour, mode in styles],
-        style=np.array(list(map(styles.__getitem__, keys))),
+        style=np.array(list(map(styles.__getitem__, keys)))[np.cumsum(is_restyled) - 1],
         size=size[model],
         origin=origin[model],
         direction=direction[model],
@@ -120,9 +126,10 @@ def _placement(text_page: Handle, indexes: list[int]) -> tuple[NDArray[Any], ...
 
 
 def finite(values: NDArray[Any]) -> NDArray[Any]:
-    return np.where(np.abs(values) < _FURTHEST, values, 0).astype(np.float64)
+    return np.where(np.abs(values) < _FURTHEST, values, 0).astype(np.float64, copy=False)
 
 
+@lru_cache(maxsize=4096)
 def _font(face: Font, colour: int, mode: int) -> Font:
     return face._replace(
         colour=colour,

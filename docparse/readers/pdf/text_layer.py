@@ -55,7 +55,7 @@ def read_text_layer(
             characters = characters.take(np.argsort(ranks[characters.run], kind="stable"))
         directions = characters.runs.direction[characters.run]
         _add_words(page, characters.take(directions == main), frame, tags)
-        for turns in sorted(set(directions.tolist()) - {main, SLANTED}):
+        for turns in sorted(set(directions[directions != main].tolist()) - {SLANTED}):
             other = view._replace(turns=turns)
             turned = Page(
                 number, *other.size, "text-layer", to_view=partial(other.moved, other=view)
@@ -65,7 +65,8 @@ def read_text_layer(
             if len(turned.words) >= _WORDS_OF_A_SIDEWAYS_TABLE:
                 turned.rules = [frame.moved(rule, other) for rule in page.rules]
             page.turned.append(turned)
-        page.slanted = _slanted_phrases(characters.take(directions == SLANTED), frame)
+        if (is_slanted := directions == SLANTED).any():
+            page.slanted = _slanted_phrases(characters.take(is_slanted), frame)
         page.is_recognised = bool(characters.runs.invisible[characters.run].mean() > 0.5)
     add_annotations(page, source, frame)
     add_ticks(page, pen_marks(source, frame))
@@ -111,8 +112,6 @@ def _without_strokes(characters: Characters, page: Page, frame: Frame) -> Charac
 
 def _slanted_phrases(characters: Characters, frame: Frame) -> list[Word]:
     """Watermarks, stamps and tilted labels: a word for each phrase, boxed as it lies."""
-    if not len(characters.codes):
-        return []
     runs, boxes = characters.runs, frame.boxes(characters.corners)
     size = runs.size[characters.run]
     steps = np.hypot(*np.diff((boxes[:, :2] + boxes[:, 2:]) / 2, axis=0).T)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from math import dist
 from typing import Literal
 
@@ -50,9 +51,16 @@ class DrawnBox:
 
 
 def find_boxes(page: Page, pen_marks: list[Box]) -> list[DrawnBox]:
-    small = [i for i in page.inks if width(i) <= _LONGEST_SIDE and height(i) <= _LONGEST_SIDE]
-    frames = [ink for ink in small if _is_square(ink) and _is_closed(ink)]
-    frames += _ruled_frames([ink for ink in small if not _is_mark_sized(ink, _SHORTEST_SIDE)])
+    frames, rules = [], []
+    for ink in page.inks:
+        across, down = ink.right - ink.left, ink.bottom - ink.top
+        shorter, longer = (across, down) if across < down else (down, across)
+        if _SHORTEST_SIDE <= longer <= _LONGEST_SIDE:
+            if shorter < _SMALLEST_MARK * _SHORTEST_SIDE:
+                rules.append(ink)
+            elif _is_square(ink) and _is_closed(ink):
+                frames.append(ink)
+    frames += _ruled_frames(rules)
     glyphs = [word for word in page.words if word.text in _EMPTY_GLYPHS]
     if not (frames or glyphs) or len(frames) > _MOST_BOXES:
         return []
@@ -69,7 +77,7 @@ class _Contents:
     def __init__(self, page: Page, pen_marks: list[Box]) -> None:
         self._inks, self._words = BoxIndex(page.inks), BoxIndex(page.words)
         self._stamps = BoxIndex([*pen_marks, *page.pictures])
-        self._order = {ink: index for index, ink in enumerate(page.inks)}
+        self._order = dict(zip(map(id, page.inks), count()))
         self.seen: set[Ink] = set()
 
     def read(self, frame: Ink, glyph: Word | None = None) -> DrawnBox | None:
@@ -77,7 +85,8 @@ class _Contents:
         side = height(frame)
         reach, core = grown(frame, *[_OVERSHOOT * side] * 2), grown(frame, -side / 4, -side / 4)
         touching = self._inks.touching(*core)
-        parts = sorted((i for i in touching if encloses(reach, i)), key=self._order.__getitem__)
+        parts = [ink for ink in touching if encloses(reach, ink)]
+        parts.sort(key=lambda part: self._order[id(part)])
         self.seen.update(part for part in parts if _is_centred(part, frame))
         signs = [word for word in self._words.touching(*core) if word is not glyph]
         if any(word.text not in _SIGNS for word in signs) or any(

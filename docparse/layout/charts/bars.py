@@ -68,14 +68,16 @@ def find_bars(solids: list[Solid], text: BoxIndex[Segment]) -> list[Bars]:
 
 def _is_background(solid: Solid, text: BoxIndex[Segment]) -> bool:
     over = text.within(solid) if height(solid) > _THINNEST_BACKGROUND else []
-    has_words = any(segment.text[:1].isalpha() for segment in over)
-    return len(over) > _MOST_TEXTS or (has_words and is_pale(solid.paint))
+    if len(over) > _MOST_TEXTS or not over:
+        return bool(over)
+    return is_pale(solid.paint) and any(segment.text[:1].isalpha() for segment in over)
 
 
 def _bar(solid: Solid, is_sideways: bool) -> Bar:
-    across, down = (solid.left, solid.right), (solid.bottom, solid.top)
-    (low, high), ends = (down[::-1], across) if is_sideways else (across, down)
-    return Bar(solid, (low + high) / 2, high - low, *ends)
+    left, top, right, bottom = solid.left, solid.top, solid.right, solid.bottom
+    if is_sideways:
+        return Bar(solid, (top + bottom) / 2, bottom - top, left, right)
+    return Bar(solid, (left + right) / 2, right - left, bottom, top)
 
 
 def _families(solids: list[Solid], is_sideways: bool) -> Iterator[Bars]:
@@ -176,13 +178,17 @@ def _completed(bars: Bars, solids: list[Solid]) -> Bars:
     places = [stack[0].place for stack in bars.stacks]
     steps = sorted(b - a for a, b in pairwise(places))
     reach = _NEXT_SLOT * max(steps[len(steps) * 2 // 3], usual)
-    wholes = [solid for solid in solids if solid not in own]
-    others = [_bar(part, bars.is_sideways) for s in wholes for part in _tiles(s, usual, bars)]
+    low, high = places[0] - reach, places[-1] + reach
+    if bars.is_sideways:
+        wholes = [s for s in solids if s.bottom > low and s.top < high and s not in own]
+    else:
+        wholes = [s for s in solids if s.right > low and s.left < high and s not in own]
     others = [
         bar
-        for bar in others
-        if _THINNER * usual < bar.thickness < _THICKER * usual
-        and places[0] - reach < bar.place < places[-1] + reach
+        for whole in wholes
+        for part in (_tiles(whole, usual, bars) if whole.parts else (whole,))
+        if _THINNER * usual < (bar := _bar(part, bars.is_sideways)).thickness < _THICKER * usual
+        and low < bar.place < high
         and all(
             abs(bar.place - place) > _APART * (usual + bar.thickness) - _OVERLAP for place in places
         )
@@ -208,7 +214,7 @@ def _tiles(solid: Solid, thickness: float, bars: Bars) -> tuple[Solid, ...]:
     """Two bars of a histogram that are equally long were taken for one."""
     sizes = [_bar(part, bars.is_sideways).thickness for part in solid.parts]
     is_wider = _bar(solid, bars.is_sideways).thickness > _THICKER * thickness
-    return solid.parts if sizes and is_wider and max(sizes) < _AS_THICK * thickness else (solid,)
+    return solid.parts if is_wider and max(sizes) < _AS_THICK * thickness else (solid,)
 
 
 def _steps(floating: list[Bar], bars: Bars) -> list[Stack]:

@@ -136,11 +136,10 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
     # With no axis to show where it ends, a chart may go on beyond the bars that were found.
     beyond = 0 if plot.axes else _BEYOND * pitch_of(rows.places)
     room = grown(frame, *((1, beyond + 1) if plot.is_sideways else (beyond + 1, 1)))
+    inside = grown(frame, 1, 1)
 
     def is_stray(mark: Placed) -> bool:
-        if not holds_centre(room if _is_thick(mark) else grown(frame, 1, 1), mark) or _is_tick(
-            mark, frame
-        ):
+        if not holds_centre(room if _is_thick(mark) else inside, mark) or _is_tick(mark, frame):
             return False
         if any(encloses(box, mark) for box in accounted.touching(*around([mark]))):
             return False
@@ -151,7 +150,8 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
     def is_backdrop(mark: Placed) -> bool:
         return width(mark) > _BACKDROP * width(frame) or height(mark) > _BACKDROP * height(frame)
 
-    bent = [i for i in scene.inks if not i.is_rectangle and i not in traced and _is_bent(i)]
+    bent = [i for i in scene.inks if not i.is_rectangle and holds_centre(room, i)]
+    bent = [i for i in bent if _is_bent(i) and i not in traced]
     bent = [i for i in bent if not _is_grid(i, frame) and (i.fill, i.stroke) != (WHITE, None)]
     solids = [s for s in scene.visible.touching(*room) if s.paint != WHITE and not is_backdrop(s)]
     solids = [s for s in solids if plot.axes or not is_pale(s.paint)]
@@ -175,11 +175,10 @@ def _is_grid(ink: Ink, frame: Box) -> bool:
 
 
 def _is_thick(mark: Placed) -> bool:
-    return min(width(mark), height(mark)) > _THICKEST_LINE
+    return width(mark) > _THICKEST_LINE and height(mark) > _THICKEST_LINE
 
 
 def _is_bent(mark: Placed) -> bool:
     """Not a tick, a grid line or an error bar."""
-    return min(width(mark), height(mark)) > max(
-        _LEAST_BEND, _LEAST_SLANT * max(width(mark), height(mark))
-    )
+    shorter, longer = sorted((width(mark), height(mark)))
+    return shorter > _LEAST_BEND and shorter > _LEAST_SLANT * longer

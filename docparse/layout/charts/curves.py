@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
+from operator import not_
 
 from docparse.page import Ink
 
@@ -33,7 +34,7 @@ def flattened(ink: Ink) -> list[Point]:
 
 def corners_of(ink: Ink) -> list[Point]:
     """The points that the path passes through."""
-    return [point for point, steers in zip(ink.points, ink.controls, strict=True) if not steers]
+    return list(compress(ink.points, map(not_, ink.controls)))
 
 
 def enclosed(points: Sequence[Point]) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from docparse.layout.geometry import around, middle, runs_of
@@ -53,6 +54,7 @@ class Label:
     whole: "Label | None" = None  # of which this is one word
 
 
+@lru_cache(maxsize=4096)
 def quantity_of(text: str) -> Quantity | None:
     if not (amount := _HAS_DIGIT.search(text) and amount_of(text)):
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse, islice
 from statistics import fmean
 
 from docparse.layout import patterns
@@ -33,7 +34,7 @@ _CLOSE_GAP = 3.0  # points within which the gaps from key to name are alike
 _MOST_KEYS = 300
 # In points:
 _OWN_REACH, _SHARED_REACH = 50.0, 600.0
-_SAME_TYPE, _OVERLAP = 0.3, 1.5
+_SAME_TYPE, _OVERLAP, _IN_LINE = 0.3, 1.5, 2
 _ENTRY_GAP, _WIDEST_SPACE, _NEXT_LINE = 4, 0.8, 0.55  # in font sizes
 _MOST_LINES = 3  # counts
 
@@ -60,7 +61,8 @@ class Legend:
 
 
 def distance(a: Placed, b: Placed) -> float:
-    return max(-overlap_across(a, b), 0) + max(-overlap_down(a, b), 0)
+    across, down = overlap_across(a, b), overlap_down(a, b)
+    return (-across if across < 0 else 0) + (-down if down < 0 else 0)
 
 
 def find_legend(
@@ -72,13 +74,15 @@ def find_legend(
 ) -> Legend:
     """Each series is a paint, and whether it is a line. Several charts may share one legend."""
     reach = _OWN_REACH if len(series) == 1 else _SHARED_REACH
-    near = sorted(scene.small_marks, key=lambda mark: distance(mark, plot))
-    keys = [key for key in near if distance(key, plot) < reach + _ROW_REACH]
+    offsets = {mark: distance(mark, plot) for mark in scene.small_marks}
+    keys = sorted(
+        (key for key in offsets if offsets[key] < reach + _ROW_REACH), key=offsets.__getitem__
+    )
     reader = _EntryReader(BoxIndex(keys), scene.labels, used)
     paints = {paint for paint, _ in series}
     closest = {p: min(difference(p, own) for own in paints) for p in {key.paint for key in keys}}
-    seeds = [key for key in keys if closest[key.paint] < SAME_PAINT and distance(key, plot) < reach]
-    seeds = [key for key in seeds if not is_data(key)][:_MOST_KEYS]
+    seeds = [key for key in keys if closest[key.paint] < SAME_PAINT and offsets[key] < reach]
+    seeds = list(islice(filterfalse(is_data, seeds), _MOST_KEYS))
     sides = []
     for side in (1, -1):
         entries = list(filter(None, (reader.entry(key, side) for key in seeds)))
@@ -152,14 +156,14 @@ def _fellows(
 ) -> list[Entry]:
     """The other entries in the same rows and columns."""
     known, words = list(named), {entry.words[0] for entry in named}
+    middles = [(key, centre(key), middle(key)) for key in keys] if named else []
     for entry in known:
-        for key in keys:
-            down, across = (
-                abs(middle(key) - middle(entry.key)),
-                abs(centre(key) - centre(entry.key)),
-            )
-            in_row = down < 2 and distance(key, entry) < _ENTRY_GAP * entry.words[0].size
-            if (in_row or (across < 2 and down < _COLUMN_REACH)) and not is_data(key):
+        x, y = centre(entry.key), middle(entry.key)
+        for key, key_x, key_y in middles:
+            if (down := abs(key_y - y)) >= _COLUMN_REACH:
+                continue
+            in_row = down < _IN_LINE and distance(key, entry) < _ENTRY_GAP * entry.words[0].size
+            if (in_row or abs(key_x - x) < _IN_LINE) and not is_data(key):
                 other = reader.entry(key, side)
                 is_alike = other and abs(other.words[0].size - entry.words[0].size) < _SAME_TYPE
                 if other and is_alike and other.words[0] not in words:
@@ -170,7 +174,7 @@ def _fellows(
 
 def _name_in_order(legend: Legend, series: Sequence[tuple[int, bool]]) -> None:
     """Gradients, hatching and dashes all look alike here, but a legend lists them as drawn."""
-    rows = runs_of(legend.entries, lambda entry: middle(entry.key), 2)
+    rows = runs_of(legend.entries, lambda entry: middle(entry.key), _IN_LINE)
     ordered = [entry for row in rows for entry in sorted(row, key=lambda entry: entry.key.left)]
     exact = {
         i: e for i, e in legend.names.items() if difference(series[i][0], e.key.paint) <= _EXACT

@@ -1,5 +1,6 @@
 """The rows of a plot's table: where each lies along the category axis, and what it is called."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -34,14 +35,17 @@ _OVERLAP = 3  # in points
 
 @dataclass
 class Rows:
-    places: list[float]
+    places: list[float]  # rising
     names: list[str]
     labels: list[Label] = field(default_factory=list)
     measured: set[int] = field(default_factory=set)  # those named by a scale, not by a label
     is_thinned: bool = False  # the chart itself names only every so many
 
     def nearest(self, place: float) -> int:
-        return min(range(len(self.places)), key=lambda row: abs(self.places[row] - place))
+        places, after = self.places, bisect_left(self.places, place)
+        if after == len(places) or (after and place - places[after - 1] <= places[after] - place):
+            return after - 1
+        return after
 
 
 def rows_of_bars(plot: Plot, labels: list[Label], axes: list[Axis]) -> tuple[Rows, list[Group]]:

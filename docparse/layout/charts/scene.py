@@ -7,12 +7,12 @@ from docparse.layout.charts.labels import Label, find_labels
 from docparse.layout.charts.screening import has_bends
 from docparse.layout.charts.solids import Solid, find_solids, without_shadows
 from docparse.layout.charts.traces import Trace, find_traces
-from docparse.layout.geometry import BoxIndex, height, width
+from docparse.layout.geometry import BoxIndex, Placed
 from docparse.layout.survey import Survey
 from docparse.page import Ink
 
 _TICK = 7.0, 2.4  # a mark no larger either way is an axis's
-_WIDEST_KEY, _TALLEST_KEY = 46.0, 17.0
+_NARROWEST_KEY, _WIDEST_KEY, _TALLEST_KEY = 2.0, 46.0, 17.0
 _ON_THE_LEVEL = 2.5  # in points
 
 
@@ -52,12 +52,12 @@ class Scene:
     @cached_property
     def small_marks(self) -> list[Solid]:
         """Whatever could be a legend's key or a line's marker."""
-        marks = [solid for solid in self.solids if solid.is_blend or solid.paint < 0]
+        marks = [s for s in self.solids if (s.is_blend or s.paint < 0) and _is_key_sized(s)]
         for order, ink in enumerate(self.inks):
-            paint = ink.fill if ink.fill is not None else ink.stroke
-            marks.append(Solid(*ink[:4], paint or 0, order, is_stroke=ink.fill is None))
-        marks = [m for m in marks if 2 < width(m) < _WIDEST_KEY and height(m) < _TALLEST_KEY]
-        return [m for m in marks if height(m) > _TICK[1] or width(m) > _TICK[0]]
+            if _is_key_sized(ink):
+                paint = ink.fill if ink.fill is not None else ink.stroke
+                marks.append(Solid(*ink[:4], paint or 0, order, is_stroke=ink.fill is None))
+        return marks
 
     def lines_along(
         self, low: float, high: float, levels: tuple[float, float], is_sideways: bool
@@ -76,3 +76,9 @@ class Scene:
         self, low: float, high: float, levels: tuple[float, float], is_sideways: bool
     ) -> bool:
         return bool(self.lines_along(low, high, levels, is_sideways))
+
+
+def _is_key_sized(mark: Placed) -> bool:
+    across, down = mark.right - mark.left, mark.bottom - mark.top
+    is_tick = across <= _TICK[0] and down <= _TICK[1]
+    return _NARROWEST_KEY < across < _WIDEST_KEY and down < _TALLEST_KEY and not is_tick

@@ -123,7 +123,7 @@ def name_in_place(series: list[Series], plot: Plot, labels: list[Label]) -> None
     offers = []
     for one in (one for one in series if not one.words and one.data):
         last = max(one.data, key=lambda datum: datum.place)
-        start = next(at for at in (last.start, last.base, last.end) if at is not None)
+        start = last.origin
         for label in words:
             is_tinted = label.colour and difference(label.colour, one.paint) < _SAME_TINT
             gap = label.left - last.place - (0 if one.trace else last.reach)

@@ -69,9 +69,9 @@ def find_pies(inks: list[Ink]) -> list[Pie]:
     orders = {
         ink: order
         for order, ink in enumerate(inks)
-        if ink.fill not in (None, WHITE)
+        if _FEWEST_POINTS <= len(ink.points) < _MOST_POINTS
+        and ink.fill not in (None, WHITE)
         and not ink.is_rectangle
-        and _FEWEST_POINTS <= len(ink.points) < _MOST_POINTS
     }
     pies = []
     for extent, members in clusters(list(orders), gap=_PULLED_OUT):

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 
-from docparse.layout.charts.curves import enclosed, flattened
+from docparse.layout.charts.curves import corners_of, enclosed, flattened
 from docparse.layout.geometry import BoxIndex, area, around, encloses, grown, height, width
 from docparse.page import Box, Ink, Page
 
@@ -42,6 +43,7 @@ class Solid:
     is_stroke: bool = False
 
 
+@lru_cache(maxsize=4096)
 def difference(a: int, b: int) -> int:
     """Of two paints, in the channel where they differ most."""
     if a == b or UNKNOWN in (a, b):
@@ -49,6 +51,7 @@ def difference(a: int, b: int) -> int:
     return max(abs((a >> shift & 255) - (b >> shift & 255)) for shift in (0, 8, 16))
 
 
+@lru_cache(maxsize=4096)
 def is_pale(paint: int) -> bool:
     return paint != UNKNOWN and min(paint >> 16, paint >> 8 & 255, paint & 255) >= _PALE
 
@@ -61,11 +64,11 @@ def find_solids(page: Page) -> list[Solid]:
 def without_shadows(solids: list[Solid]) -> list[Solid]:
     """Also without what a later one of much the same size covers, and the pale tracks of bars."""
     nearby = BoxIndex(solids)
-    pale_sizes = Counter((round(width(s)), round(height(s))) for s in solids if is_pale(s.paint))
+    pale_sizes = Counter(_size(solid) for solid in solids if is_pale(solid.paint))
 
     def is_shadow(solid: Solid) -> bool:
         reach = _BLUR if solid.paint == UNKNOWN else _SHADOW
-        is_repeated = pale_sizes[round(width(solid)), round(height(solid))] > 1
+        is_repeated = is_pale(solid.paint) and pale_sizes[_size(solid)] > 1
         for other in nearby.touching(solid.left, solid.top, solid.right, solid.bottom):
             if is_repeated and _is_track(solid, other):
                 return True
@@ -73,6 +76,8 @@ def without_shadows(solids: list[Solid]) -> list[Solid]:
                 continue
             across = max(abs(other.left - solid.left), abs(other.right - solid.right))
             down = max(abs(other.top - solid.top), abs(other.bottom - solid.bottom))
+            if across >= reach or down >= reach:
+                continue
             is_soft = solid.paint == UNKNOWN and encloses(solid, other, _SHADOW)
             is_near = across < _COVERED * width(other) or down < _COVERED * height(other)
             is_stacked = min(across, down) < _FLUSH and (
@@ -80,15 +85,19 @@ def without_shadows(solids: list[Solid]) -> list[Solid]:
                 or down > _END_TO_END * min(height(solid), height(other)) - _EXACT
             )
             is_hard = is_near and not is_stacked and area(other) > _CAST * area(solid)
-            if max(across, down) < reach and (is_soft or is_hard):
+            if is_soft or is_hard:
                 return True
         return False
 
     return [solid for solid in solids if not is_shadow(solid)]
 
 
+def _size(solid: Solid) -> tuple[int, int]:
+    return round(width(solid)), round(height(solid))
+
+
 def _is_track(solid: Solid, bar: Solid) -> bool:
-    if solid.paint == WHITE or not is_pale(solid.paint) or is_pale(bar.paint):
+    if solid.paint == WHITE or is_pale(bar.paint):
         return False
     is_as_thick = width(bar) > _AS_THICK * width(solid) or height(bar) > _AS_THICK * height(solid)
     return is_as_thick and encloses(solid, bar, 2) and min(width(bar), height(bar)) > _THICKEST_RULE
@@ -125,16 +134,19 @@ def _is_rounded(ink: Ink) -> bool:
     """With two straight sides, unlike a disc or a slice."""
     if not _SQUARE_POINTS < len(ink.points) < _MOST_POINTS:
         return False
+    if len(ink.points) <= _POLYGON_POINTS and not any(ink.controls):
+        return False
+    corners = corners_of(ink)
     for axis, low, high in ((0, ink.left, ink.right), (1, ink.top, ink.bottom)):
-        corners = [p for p, steers in zip(ink.points, ink.controls, strict=True) if not steers]
-        sides = [
-            {p[1 - axis] for p in corners if abs(p[axis] - side) < _EXACT} for side in (low, high)
-        ]
-        if all(side and max(side) - min(side) > _FLUSH for side in sides):
-            is_bent = any(ink.controls) or len(ink.points) > _POLYGON_POINTS
-            same_sides = abs(min(sides[0]) - min(sides[1])) + abs(max(sides[0]) - max(sides[1])) < 1
-            if is_bent and same_sides:
-                return enclosed(flattened(ink)) > _LEAST_FILLED * width(ink) * height(ink)
+        first = [p[1 - axis] for p in corners if abs(p[axis] - low) < _EXACT]
+        if len(first) < 2:
+            continue
+        second = [p[1 - axis] for p in corners if abs(p[axis] - high) < _EXACT]
+        if (
+            all(side and max(side) - min(side) > _FLUSH for side in (first, second))
+            and abs(min(first) - min(second)) + abs(max(first) - max(second)) < 1
+        ):
+            return enclosed(flattened(ink)) > _LEAST_FILLED * width(ink) * height(ink)
     return False
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -45,17 +46,27 @@ class Trace:
 
     def levels_at(self, x: float) -> list[float]:
         """One for a line, and both edges of an area."""
-        if not self.box.left - _END < x < self.box.right + _END:
+        left, _, right, _ = self.box
+        if not left - _END < x < right + _END:
             return []
-        x = min(max(x, self.box.left), self.box.right)
+        x = left if x < left else right if x > right else x
         if self.is_area:
-            return _crossings([*self.path, self.path[0]], x)
+            return list(_crossings([*self.path, self.path[0]], x))
         index = bisect_left(self._xs, x)
-        return _crossings(self.path[max(index - 2, 0) : index + 2], x)[:1]
+        for level in _crossings(self.path[index - 2 if index > 2 else 0 : index + 2], x):
+            return [level]
+        return []
 
     def passes(self, x: float, y: float) -> bool:
-        levels = [level for step in (-1, 0, 1) for level in self.levels_at(x + step)[:1]]
-        return bool(levels) and min(levels) - _ON_THE_LINE < y < max(levels) + _ON_THE_LINE
+        """Within a point to either side."""
+        is_above = is_below = False
+        for place in (x, x - 1, x + 1):
+            if levels := self.levels_at(place):
+                is_above |= levels[0] - _ON_THE_LINE < y
+                is_below |= y < levels[0] + _ON_THE_LINE
+                if is_above and is_below:
+                    return True
+        return False
 
     def is_given_by(self, places: list[float], by_points: bool = False) -> bool:
         """Whether straight lines through its values there would follow it, or meet its points."""
@@ -69,12 +80,11 @@ class Trace:
         return all(sampled.passes(x, y) for x, y in own)
 
 
-def _crossings(path: list[Point], x: float) -> list[float]:
-    return [
-        y0 + (y1 - y0) * min(max((x - x0) / (x1 - x0), 0), 1)
-        for (x0, y0), (x1, y1) in pairwise(path)
-        if x1 != x0 and min(x0, x1) - _EXACT <= x <= max(x0, x1) + _EXACT
-    ]
+def _crossings(path: list[Point], x: float) -> Iterator[float]:
+    for (x0, y0), (x1, y1) in pairwise(path):
+        if x1 != x0 and (x0 - _EXACT <= x <= x1 + _EXACT or x1 - _EXACT <= x <= x0 + _EXACT):
+            along = (x - x0) / (x1 - x0)
+            yield y0 + (y1 - y0) * (0 if along < 0 else 1 if along > 1 else along)
 
 
 def could_be_traced(ink: Ink) -> bool:
@@ -82,7 +92,8 @@ def could_be_traced(ink: Ink) -> bool:
 
 
 def find_traces(inks: list[Ink], with_outlines: bool) -> list[Trace]:
-    bent = list(filter(could_be_traced, dict.fromkeys(inks)))
+    inks = list(dict.fromkeys(inks))
+    bent = list(filter(could_be_traced, inks))
     strokes: dict[int, list[Trace]] = defaultdict(list)
     outlines: dict[int, list[Trace]] = defaultdict(list)
     areas = []
@@ -94,7 +105,7 @@ def find_traces(inks: list[Ink], with_outlines: bool) -> list[Trace]:
                 outlines[piece.paint].append(piece)
             elif _is_area(ink):
                 areas.append(Trace(ink.fill or 0, corners_of(ink), flattened(ink), [ink], True))
-    for ink in dict.fromkeys(inks) if strokes or outlines else ():
+    for ink in inks if strokes or outlines else ():
         if could_be_traced(ink):
             continue
         if ink.fill is None and ink.stroke in strokes and (piece := _flat_stroke(ink)):
@@ -158,12 +169,7 @@ def _chained(pieces: list[Trace], gap: float) -> list[Trace]:
     for piece in sorted(pieces, key=lambda piece: piece.path[0][0]):
         x, y = piece.path[0]
         waiting = [chain for chain in waiting if chain.path[-1][0] > x - gap - _OVERLAP]
-        miss, chain = min(
-            ((_miss(chain, piece), chain) for chain in waiting),
-            key=lambda found: found[0],
-            default=(gap, piece),
-        )
-        if miss >= gap:
+        if not (chain := _nearest_end(waiting, piece, gap)):
             chains.append(piece)
             waiting.append(piece)
             continue
@@ -185,13 +191,20 @@ def _chained(pieces: list[Trace], gap: float) -> list[Trace]:
     return chains
 
 
-def _miss(chain: Trace, piece: Trace) -> float:
-    (x0, y0), (x1, y1) = chain.path[-1], piece.path[0]
-    boxed = [ink for ink in (chain.inks[-1], piece.inks[0]) if not ink.points]
-    slack = max(map(height, boxed), default=0) / 2
-    if piece.path[-1][0] <= x0 or (x1 < x0 - _OVERLAP and not piece.points):
-        return float("inf")
-    return max(abs(x1 - x0) - slack, abs(y1 - y0) - slack, 0) + _TIE_BREAK * abs(y1 - y0)
+def _nearest_end(chains: list[Trace], piece: Trace, gap: float) -> Trace | None:
+    (x1, y1), end, first = piece.path[0], piece.path[-1][0], piece.inks[0]
+    # A piece that is known only by its box may start or end anywhere in the height of that.
+    own_slack = 0 if first.points else height(first) / 2
+    nearest, least = None, gap
+    for chain in chains:
+        (x0, y0), last = chain.path[-1], chain.inks[-1]
+        slack = 0 if last.points else (last.bottom - last.top) / 2
+        slack, rise = slack if slack > own_slack else own_slack, abs(y1 - y0)
+        if rise - slack >= least or end <= x0 or (x1 < x0 - _OVERLAP and not piece.points):
+            continue
+        if (miss := max(abs(x1 - x0) - slack, rise - slack, 0) + _TIE_BREAK * rise) < least:
+            nearest, least = chain, miss
+    return nearest
 
 
 def _is_data(line: Trace) -> bool:

@@ -40,6 +40,13 @@ class Datum:
         return scale.value(self.end) - (0 if self.start is None else scale.value(self.start))
 
     @property
+    def origin(self) -> float:
+        """Where the mark starts. A point has no length."""
+        if self.start is not None:
+            return self.start
+        return self.end if self.base is None else self.base
+
+    @property
     def extent(self) -> float:
         return self.end - (self.start if self.start is not None else self.base or 0)
 
@@ -53,27 +60,47 @@ class Datum:
         return [label for offset, label in self.near if offset < _ASIDE]
 
 
-def find_near(data: list[Datum], numbers: list[Label], is_sideways: bool) -> None:
+def find_near(data: list[Datum], labels: list[Label], is_sideways: bool) -> None:
     pitch = pitch_of(sorted({round(datum.place) for datum in data}))
+    numbers = [_Number.of(label, is_sideways) for label in labels]
+    slot = _OWN_SLOT * pitch
     for datum in data:
-        offsets = ((_offset(datum, label, is_sideways, pitch), label) for label in numbers)
-        datum.near = sorted((o for o in offsets if o[0] < math.inf), key=lambda o: o[0])
+        offsets = [
+            (_offset(datum, number, aside, is_sideways), number.label)
+            for number in numbers
+            if (aside := abs(number.place - datum.place)) <= slot
+            or aside <= datum.reach + number.breadth + number.label.size
+        ]
+        datum.near = sorted([o for o in offsets if o[0] < math.inf], key=lambda o: o[0])
 
 
-def _offset(datum: Datum, label: Label, is_sideways: bool, pitch: float) -> float:
-    place, level = (middle(label), centre(label))[:: 1 if is_sideways else -1]
-    breadth, length = (height(label), width(label))[:: 1 if is_sideways else -1]
-    aside = abs(place - datum.place)
-    if aside > max(datum.reach + breadth + label.size, _OWN_SLOT * pitch):
-        return math.inf
-    start = next(at for at in (datum.start, datum.base, datum.end) if at is not None)
-    outside = max(min(start, datum.end) - level, level - max(start, datum.end), 0) - length / 2
-    from_end = abs(abs(level - datum.end) - length / 2) + _AT_THE_END
-    along = min(from_end, abs(level - (start + datum.end) / 2), _FURTHEST_ALONG)
+@dataclass(slots=True)
+class _Number:
+    """A label's measures along the category axis, and then along the value axis."""
+
+    label: Label
+    place: float
+    breadth: float
+    level: float
+    length: float
+
+    @classmethod
+    def of(cls, label: Label, is_sideways: bool) -> "_Number":
+        across, down = (centre(label), width(label)), (middle(label), height(label))
+        return cls(label, *down, *across) if is_sideways else cls(label, *across, *down)
+
+
+def _offset(datum: Datum, number: _Number, aside: float, is_sideways: bool) -> float:
+    level, length, breadth, size = number.level, number.length, number.breadth, number.label.size
+    start, end = datum.origin, datum.end
+    outside = abs(level - (start + end) / 2) - abs(end - start) / 2
+    outside = (outside if outside > 0 else 0) - length / 2
     is_in_line = aside < datum.reach + (_IN_LINE * breadth if datum.base is not None else breadth)
-    if outside < _CLOSE * label.size:
+    if outside < _CLOSE * size:
+        from_end = abs(abs(level - end) - length / 2) + _AT_THE_END
+        along = min(from_end, abs(level - (start + end) / 2), _FURTHEST_ALONG)
         return aside + along + (0 if is_in_line else _ASIDE)
-    furthest = _FURTHEST_LABEL if is_sideways else _FURTHEST_ABOVE * label.size
+    furthest = _FURTHEST_LABEL if is_sideways else _FURTHEST_ABOVE * size
     return _ASIDE + aside + outside if is_in_line and outside < furthest else math.inf
 
 
@@ -81,17 +108,16 @@ def agreeing(
     data: list[Datum], scale: Scale, taken: set[Label], slack: float = 1
 ) -> dict[Datum, Label]:
     """Each number goes to one mark: the nearest of those that it agrees with."""
-    offers = sorted(
-        (
-            (offset + _PER_MISS * miss, index, order)
-            for index, datum in enumerate(data)
-            for order, (offset, label) in enumerate(datum.near)
-            if label not in taken and (miss := _miss(label, datum, scale)) < slack
-        )
-    )
+    offers = []
+    for index, datum in enumerate(data):
+        if datum.near:
+            value, allowed = datum.value(scale), 2 * _AGREEMENT * scale.precision(datum.end)
+            for order, (offset, label) in enumerate(datum.near):
+                if label not in taken and (miss := _miss(label, value, allowed, scale)) < slack:
+                    offers.append((offset + _PER_MISS * miss, index, order))
     found: dict[Datum, Label] = {}
     given = set()
-    for _, index, order in offers:
+    for _, index, order in sorted(offers):
         if data[index] not in found and (label := data[index].near[order][1]) not in given:
             found[data[index]] = label
             given.add(label)
@@ -100,17 +126,18 @@ def agreeing(
     return found
 
 
-def _miss(label: Label, datum: Datum, scale: Scale) -> float:
+def _miss(label: Label, value: float, allowed: float, scale: Scale) -> float:
     """As a share of what is allowed. A label may leave out the unit that the ticks have."""
     assert label.quantity
-    value, allowed = datum.value(scale), 2 * _AGREEMENT * scale.precision(datum.end)
+    least = math.inf
     if (suffix := label.quantity.suffix.strip()) == "%" and scale.unit.prefix:
-        return math.inf
-    return min(
-        abs(printed.value * factor - value) / (allowed + printed.step * factor / 2)
-        for printed in label.quantity.readings
-        for factor in {1, 1 if suffix else scale.unit.factor}
-    )
+        return least
+    for factor in (1,) if suffix or not scale.unit.suffix else (1, scale.unit.factor):
+        for printed in label.quantity.readings:
+            miss = abs(printed.value * factor - value) / (allowed + printed.step * factor / 2)
+            if miss < least:
+                least = miss
+    return least
 
 
 def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
@@ -140,7 +167,10 @@ def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
             if abs(a.end - b.end) > 2
         ]
     best, most = None, _LEAST_PROVEN * len(data) - 0.01
+    within_reach = sum(bool(datum.near) for datum in data)
     for fewest, scale in trials:
+        if most >= within_reach:
+            break
         if scale.slope and (scale.slope > 0) == is_sideways:
             found = agreeing(data, scale, set())
             if len(found) > most and len(found) >= fewest and _are_values(found):

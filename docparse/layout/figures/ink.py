@@ -49,7 +49,7 @@ def pictures_of(survey: Survey, taken: list[Box]) -> list[Box]:
 def drawings_of(survey: Survey, taken: list[Box]) -> list[Box]:
     curves = (s for s in survey.page.shapes if not s.is_rectangle and s.fill != WHITE)
     drawn = chain(curves, _bars(survey), _scaled_axes(survey))
-    shapes = [Box(*shape[:4]) for shape in drawn if _is_ink(shape, survey, taken)]
+    shapes = [shape for shape in drawn if _is_ink(shape, survey, taken)]
     return [
         _with_axes(box, survey) if len(members) > 1 or is_large(box, survey.size) else box
         for box, members in clusters(shapes, gap=survey.size)
@@ -67,15 +67,17 @@ def holds_text(box: Box, survey: Survey) -> bool:
 
 
 def _is_ink(item: Box | Shape, survey: Survey, taken: list[Box]) -> bool:
-    is_taken = any(shared_area(box, item) > _TAKEN * area(item) for box in taken)
-    return not is_taken and not _is_backdrop(item, survey)
+    for box in taken:
+        if shared_area(box, item) > _TAKEN * area(item):
+            return False
+    return not _is_backdrop(item, survey)
 
 
 def _is_backdrop(item: Box | Shape, survey: Survey) -> bool:
     page = survey.page
+    if item.bottom - item.top < _THIN:
+        return 2 * (item.right - item.left) > page.width
     across, down = width(item) / page.width, height(item) / page.height
-    if height(item) < _THIN:
-        return 2 * across > 1
     is_at_side = min(item.left, page.width - item.right) < width(item) + _BLEED
     if width(item) < _STRIPE * page.width < height(item) and is_at_side:
         return True

@@ -19,9 +19,10 @@ _FULL_SIZE = 0.85  # ratios of sizes
 
 
 def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
-    pieces = [s for s in segments if s not in prose and _could_be_mathematics(s)]
-    if not any(_RELATION.search(piece.text) for piece in pieces):
+    loose = [segment for segment in segments if segment not in prose]
+    if not any(_RELATION.search(s.text) and _could_be_mathematics(s) for s in loose):
         return []
+    pieces = list(filter(_could_be_mathematics, loose))
     chosen = set(pieces)
     text = BoxIndex(segment for segment in segments if segment not in chosen)
     numbers = [s for s in pieces if patterns.EQUATION_NUMBER.fullmatch(s.text)]

@@ -54,8 +54,9 @@ def running_lines(edges: Sequence[Edge], marginal: set[Draft], size: float) -> s
 
 def _may_run(draft: Draft) -> bool:
     text = draft.text
-    is_note = patterns.UNIT.search(text) or patterns.SOURCE_NOTE.match(text)
-    return draft.kind != "caption" and len(text) < _LONGEST_LINE and not is_note
+    if draft.kind == "caption" or len(text) >= _LONGEST_LINE:
+        return False
+    return not (patterns.UNIT.search(text) or patterns.SOURCE_NOTE.match(text))
 
 
 def _key(draft: Draft) -> str:

@@ -43,11 +43,14 @@ _BODY_TYPE, _LARGEST_DEGREE = 0.9, 0.65  # ratios of sizes
 _UNDER_DEGREE = 0.3  # of the height of a root's sign
 
 
+def is_near_text(sheet: Sheet, rule: Box) -> bool:
+    """Most lines of a plot are not."""
+    return bool(sheet.touching(*grown(rule, 0, _FURTHEST_TERM * sheet.size)))
+
+
 def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> bool:
     """`taken` has the rules that are part of a node already."""
     size, y = sheet.size, middle(rule)
-    if not sheet.touching(*grown(rule, 0, _FURTHEST_TERM * size)):  # as most lines of a plot
-        return False
     reach = _TALLEST_TERM * size
     others = [
         middle(other)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from docparse.layout.geometry import BoxIndex, height, width
-from docparse.layout.maths.bars import fold_bar
+from docparse.layout.maths.bars import fold_bar, is_near_text
 from docparse.layout.maths.drawn_roots import DrawnRoots
 from docparse.layout.maths.fences import find_fences, fold_fence
 from docparse.layout.maths.nodes import Kind, Node
@@ -25,7 +25,7 @@ _WIDE_ACCENT = 0.6  # in font sizes
 def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
     sheet = Sheet(nodes, size, DrawnRoots(page, size))
     rules = page.rules + sheet.roots.bars
-    bars = [r for r in rules if height(r) < min(_THICKEST_BAR * size, width(r) / 2)]
+    bars = [r for r in rules if _THICKEST_BAR * size > height(r) < width(r) / 2]
     taken: set[Box] = set()
     for brace in (node for node in nodes if node.sign in ("⏟", "⏞")):
         brace.rules = tuple(bar for bar in BoxIndex(bars).within(brace))
@@ -47,7 +47,8 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
     # Each step has its width and then its place, so that of two piled accents the lower is first.
     steps: list[tuple[float, float, Callable[[], None]]] = []
     for rule in bars:
-        if width(rule) < _WIDEST_BAR * size:  # twice, as it may wait for another just as wide
+        if width(rule) < _WIDEST_BAR * size and is_near_text(sheet, rule):
+            # Twice, as it may wait for another just as wide.
             steps += [
                 (width(rule) + late, -rule.top, partial(bar, rule)) for late in (0, _SECOND_TRY)
             ]

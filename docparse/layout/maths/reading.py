@@ -32,6 +32,7 @@ from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Page, Word
 # In font sizes.
 _WIDEST_RELATION_SPACE = 2.5
 _WIDEST_GLUE, _RELATION_SPACE = 0.17, 0.3
+_OF_A_FORMULA = MATHS | VARIABLE | STRUCTURE
 _PLACE = attrgetter("word", "place")
 _STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
 _UNEVEN_STRETCH = 3  # ratios
@@ -49,7 +50,7 @@ def read_formulas(page: Page) -> Page:
     loose_bars = BoxIndex(r for r in page.rules if r not in taken and width(r) > 2 * height(r))
     filed, is_continued, unread = BoxIndex(nodes), False, 0
     for row in _rows(nodes):
-        if not is_continued and not any(n.holds & (MATHS | VARIABLE | STRUCTURE) for n in row):
+        if not is_continued and not any(node.holds & _OF_A_FORMULA for node in row):
             continue
         atoms = atoms_of(row)
         formulas, is_continued = find_formulas(atoms, is_continued), False

@@ -70,25 +70,28 @@ def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
             rows.append(row := _Row([], node, node.right, node, 0, 0))
             active.append(row)
         row.nodes.append(node)
-        row.right = max(row.right, node.right)
+        if node.right > row.right:
+            row.right = node.right
         if is_script:
             row.top, row.bottom = min(row.top, node.top), max(row.bottom, node.bottom)
             continue
         if not node.is_floating and (row.main.is_floating or node.size > row.main.size):
             row.main = node
-        row.base, row.top = node, min(node.top, node.baseline - _CAPITAL_HEIGHT * row.main.size)
-        row.bottom, by_baseline[key] = max(node.bottom, node.baseline), row
+        row.base, by_baseline[key] = node, row
+        top = node.baseline - _CAPITAL_HEIGHT * row.main.size
+        row.top = node.top if node.top < top else top
+        row.bottom = node.bottom if node.bottom > node.baseline else node.baseline
     return [row.nodes for row in rows]
 
 
 def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
     best: tuple[_Row | None, bool] = None, False
-    least = inf
+    least, top, bottom, furthest = inf, node.top, node.bottom, 2 * _SCRIPT_REACH
     for row in rows:
+        if bottom < row.top - (room := furthest * row.main.size) or top > row.bottom + room:
+            continue
         size = row.main.size
         reach = _SCRIPT_REACH * size
-        if node.top > row.bottom + 2 * reach or node.bottom < row.top - 2 * reach:
-            continue
         gap = max(node.left - row.right, 0) / size
         is_near = drawn_apart(node, row.nodes[-1]) < _NEAR_IN_ORDER
         is_small = node.size < SMALLER * size

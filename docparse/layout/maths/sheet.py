@@ -16,7 +16,8 @@ class Sheet:
         return _outermost_of(self._first)
 
     def touching(self, left: float, top: float, right: float, bottom: float) -> list[Node]:
-        return _outermost_of(self._index.touching(left, top, right, bottom))
+        found = self._index.touching(left, top, right, bottom)
+        return found and _outermost_of(found)
 
     def replace(self, parts: list[Node], whole: Node) -> Node:
         for part in parts:

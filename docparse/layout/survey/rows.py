@@ -14,7 +14,8 @@ def text_rows(segments: Iterable[Segment]) -> list[list[Segment]]:
     rows: list[list[Segment]] = []
     baseline = size = 0.0
     for segment in sorted(segments, key=_BASELINE):
-        if not rows or segment.baseline - baseline > _SAME_LINE * max(size, segment.size):
+        larger = size if size > segment.size else segment.size
+        if not rows or segment.baseline - baseline > _SAME_LINE * larger:
             rows.append([])
             baseline, size = segment.baseline, segment.size
         elif segment.size > size:  # the line began with a raised mark

@@ -3,8 +3,8 @@
 import itertools
 from dataclasses import dataclass
 
-from docparse.layout.geometry import centre, height, middle, runs_of, width
-from docparse.page import Box, Shape
+from docparse.layout.geometry import centre, middle, runs_of, width
+from docparse.page import Box, Shape, records
 
 _SAME_LINE = 1.3  # rules this close run along one line
 _JOINED = 3.5  # and a break this short in a line is none
@@ -19,8 +19,11 @@ class Ruling:
 
 
 def drawn_ruling(rules: list[Box]) -> Ruling:
-    level = [rule for rule in rules if width(rule) >= height(rule)]
-    return _ruling(level, [rule for rule in rules if width(rule) < height(rule)])
+    level: list[Box] = []
+    upright: list[Box] = []
+    for rule in rules:
+        (level if rule.right - rule.left >= rule.bottom - rule.top else upright).append(rule)
+    return _ruling(level, upright)
 
 
 def with_shading(drawn: Ruling, shades: list[Shape]) -> Ruling:
@@ -43,7 +46,7 @@ def _ruling(level: list[Box], upright: list[Box]) -> Ruling:
 
 
 def _flipped(rules: list[Box]) -> list[Box]:
-    return [Box(rule.top, rule.left, rule.bottom, rule.right) for rule in rules]
+    return records(Box, [(top, left, bottom, right) for left, top, right, bottom in rules])
 
 
 def _joined(rules: list[Box]) -> list[Box]:
@@ -57,6 +60,7 @@ def _joined(rules: list[Box]) -> list[Box]:
             if rule.left > right + _JOINED:
                 whole.append(Box(left, y, right, y))
                 left, y = rule.left, middle(rule)
-            right = max(right, rule.right)
+            if rule.right > right:
+                right = rule.right
         whole.append(Box(left, y, right, y))
     return [rule for rule in whole if width(rule) > _SHORTEST]

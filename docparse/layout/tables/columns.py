@@ -19,6 +19,7 @@ _SAME_RULE = 4  # in points
 # Weights:
 _OF_A_HEADING, _LEAST_IN_A_GRID = 0.25, 2.5
 _LEAST_SUPPORT, _CROSSING = 0.6, 1.5
+_TIE_BREAK, _LAST_TIE_BREAK, _SLIVER = 1e-3, 1e-7, 1e3
 _ROWS_IN_A_GRID, _FULL_ROWS = 0.4, 0.8  # shares
 _MOSTLY_CROSSED, _WIDER_SPACE = 3, 1.5  # ratios
 # In font sizes:
@@ -56,13 +57,14 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
         for cell in row
         for piece in _solid_parts(cell, _OF_A_HEADING if len(row) == 1 or index < body else 1)
     ]
-    spans, weights = np.array(solid)[:, :2], np.array(solid)[:, 2]
-    edges = np.unique(np.concatenate([gaps.ravel(), spans.ravel()]))
+    pieces = np.array(solid)
+    spans, weights = pieces[:, :2], pieces[:, 2]
+    edges = np.array(sorted({*gaps.ravel().tolist(), *spans.ravel().tolist()}))
     crossing = _coverage(edges, spans, weights)
-    middles, widths = (edges[1:] + edges[:-1]) / 2, np.diff(edges)
-    support = _coverage(edges, gaps, np.ones(len(gaps)))
+    middles, widths = (edges[1:] + edges[:-1]) / 2, edges[1:] - edges[:-1]
+    support = _coverage(edges, gaps)
     # A heading stands anywhere over its cell, and an amount at the right of it.
-    liking = -middles * (widths > 1) - 1e3 * (widths <= 1) if is_of_amounts else widths
+    liking = -middles * (widths > 1) - _SLIVER * (widths <= 1) if is_of_amounts else widths
     least = (
         max(_LEAST_IN_A_GRID, _ROWS_IN_A_GRID * len(rows))
         if is_grid and boundaries
@@ -78,8 +80,8 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
     for x in boundaries:
         gaps = gaps[(gaps[:, 0] > x + 2) | (gaps[:, 1] < x - 2)]
     while len(gaps):
-        merit = _coverage(edges, gaps, np.ones(len(gaps))) - _CROSSING * crossing
-        best = int(np.argmax(merit + 1e-3 * support + 1e-7 * liking))
+        merit = _coverage(edges, gaps) - _CROSSING * crossing
+        best = (merit + _TIE_BREAK * support + _LAST_TIE_BREAK * liking).argmax()
         if merit[best] < least:
             break
         boundaries.append(x := float(middles[best]))
@@ -111,6 +113,8 @@ def _is_mostly_crossed(x: float, texts: np.ndarray, gaps: np.ndarray) -> bool:
 
 
 def _solid_parts(cell: Segment, weight: float) -> list[tuple[float, float, float]]:
+    if len(cell.words) == 1:
+        return [(cell.left, cell.right, weight)]
     parts, left = [], cell.left
     for a, b in pairwise(cell.words):
         if b.left - a.right > _WIDE_SPACE * cell.size and not b.glued:
@@ -119,12 +123,13 @@ def _solid_parts(cell: Segment, weight: float) -> list[tuple[float, float, float
     return [*parts, (left, cell.right, weight)]
 
 
-def _coverage(edges: np.ndarray, spans: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _coverage(
+    edges: np.ndarray, spans: np.ndarray, weights: np.ndarray | None = None
+) -> np.ndarray:
     """For each stretch between two edges, the weight of the spans that cover it."""
-    starts, ends = (
-        np.bincount(np.searchsorted(edges, side), weights, len(edges)) for side in spans.T
-    )
-    return np.cumsum(starts - ends)[:-1]
+    starts, ends = edges.searchsorted(spans.T)
+    steps = np.bincount(starts, weights, len(edges)) - np.bincount(ends, weights, len(edges))
+    return steps.cumsum()[:-1]
 
 
 def pieces_of(row: list[Segment], boundaries: list[float]) -> list[Piece]:

@@ -11,7 +11,6 @@ from typing import Literal
 from docparse.layout import patterns
 from docparse.layout.geometry import around, centre, width
 from docparse.layout.survey import Survey
-from docparse.layout.tables.columns import find_boundaries
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
 from docparse.layout.tables.region import Region
 from docparse.page import Box
@@ -135,10 +134,8 @@ class _Table:
         self._size = median(line.size for line in lines)
         self._figures = [line for line in lines if line.has_figures]
         self._is_of_figures = are_of_figures(lines)
-        body = [line.cells for line in (self._figures if self._is_of_figures else lines)]
-        self.boundaries = (
-            find_boundaries(rows, [], False) if (rows := [*filter(None, body)]) else []
-        )
+        body = self._figures if self._is_of_figures else lines
+        self.boundaries = text_lines.boundaries_of(tuple(body))
 
     @cached_property
     def _values_left(self) -> float:

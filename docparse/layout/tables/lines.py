@@ -1,15 +1,17 @@
 """A table's lines as a reader parts them: each sign with its amount, and no dot leaders."""
 
 import re
-from copy import copy
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import cache
 from itertools import pairwise
+from operator import attrgetter
 
 from docparse.layout import patterns
 from docparse.layout.geometry import around
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import SIGNS, is_amount
+from docparse.layout.tables.columns import find_boundaries
 from docparse.page import Word
 
 _OPENER = re.compile(rf"[{SIGNS}(]{{1,2}}|[A-Z]{{1,2}}\$")
@@ -18,6 +20,7 @@ _CLOSER = re.compile(r"[)%*]{1,3}|pts|bps")
 _NOTE_MARK = re.compile(r"\(\w\w?\)|\*+")
 _BULLET = re.compile(f"[{patterns.BULLETS}]")
 _ONLY_LEADERS = re.compile(r"[.·…_ ]+")
+_FIELDS = attrgetter(*(field.name for field in fields(Word)))
 _STARTS_AMOUNT = "0123456789(—–-−."
 _STAR_REACH, _CLOSER_REACH, _BULLET_REACH = 0.8, 1.2, 2.5  # in font sizes
 _ENOUGH_AMOUNTS = 2  # to make a row of figures, whatever else it holds
@@ -53,6 +56,7 @@ class TextLines:
 
     def __init__(self) -> None:
         self._known: dict[tuple[Segment, ...], TextLine] = {}
+        self.boundaries_of = cache(_boundaries)
 
     def of(self, segments: list[Segment]) -> list[TextLine]:
         lines = []
@@ -61,6 +65,11 @@ class TextLines:
                 self._known[key] = TextLine(row)
             lines.append(self._known[key])
         return lines
+
+
+def _boundaries(lines: tuple[TextLine, ...]) -> list[float]:
+    rows = [line.cells for line in lines if line.cells]
+    return find_boundaries(rows, [], is_grid=False) if rows else []
 
 
 def _tidied(row: list[Segment]) -> list[Segment]:
@@ -136,12 +145,14 @@ def _is_mark(words: list[Word], marked: Word) -> bool:
 
 def _glued(word: Word) -> Word:
     """A copy, since the word may yet go to a paragraph."""
-    word = copy(word)
+    word = Word(*_FIELDS(word))  # several times as fast as `copy`
     word.glued = True
     return word
 
 
 def _closed_up(words: list[Word]) -> list[Word]:
+    if len(words) == 1:
+        return words
     return words[:1] + [
         _glued(b) if not b.glued and _are_one_amount(a.text, b.text) else b
         for a, b in pairwise(words)

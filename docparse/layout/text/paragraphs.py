@@ -24,7 +24,7 @@ _ROOM_FOR_A_WORD, _CLOSE_PITCH, _TITLE_PITCH = 1.2, 1.6, 1.55
 _RAGGED, _SET_RIGHT = 3, 5
 _SCRIPT_RISE, _PAGE_NUMBER_GAP = 0.15, 1.5
 _SHORT, _AS_WIDE = 0.3, 0.8  # shares
-_LONGEST_LABELLED = 48  # in characters
+_LONGEST_LABELLED, _SENTENCE_TAIL, _ENTRY_TAIL = 48, 12, 24  # in characters
 _BLANK_LINE, _WIDER, _UNDER_A_TITLE = 1.6, 1.15, 1.5  # ratios
 _PASSAGE = 3  # counts
 
@@ -42,13 +42,14 @@ def find_paragraphs(
     stacks = find_stacks(
         lines, level_rules, size_tolerance=_SAME_MEASURED_SIZE if is_recognised else _SAME_SIZE
     )
-    pitches = _usual_pitches(stacks)
+    run_on = {b: a for stack in stacks for a, b in pairwise(stack) if _runs_on(a, b)}
+    pitches = _usual_pitches(run_on)
     found = []
     for stack in stacks:
         found.append(current := Paragraph([stack[0]], _right_edge(stack, 0)))
         hanging = _hanging_indent(stack)
         for index, line in enumerate(stack[1:], 1):
-            seam = _Seam(stack, index, current, hanging)
+            seam = _Seam(stack, index, current, hanging, runs_on=line in run_on)
             if seam.starts_paragraph(pitches, has_code):
                 found.append(current := Paragraph([line], seam.right))
                 continue
@@ -63,19 +64,23 @@ class _Seam:
     """The place between line `a`, which ends `paragraph` so far, and line `b` below it."""
 
     def __init__(
-        self, stack: list[Segment], index: int, paragraph: Paragraph, hanging: float | None
+        self,
+        stack: list[Segment],
+        index: int,
+        paragraph: Paragraph,
+        hanging: float | None,
+        runs_on: bool,
     ) -> None:
         self.stack, self.index, self.lines = stack, index, paragraph.lines
         self.a, self.b = a, b = stack[index - 1], stack[index]
         self.right = _right_edge(stack, index)
         self.ends_early = self.right - a.right > width(b.words[0]) + _ROOM_FOR_A_WORD * a.size
-        self.ends_sentence = bool(patterns.SENTENCE_END.search(a.text[-12:]))
+        self.ends_sentence = not runs_on and _ends_sentence(a)
         self.is_finished = self.ends_early or self.ends_sentence
-        self.runs_on = _runs_on(a, b)
+        self.runs_on = runs_on
         self.shift = (b.left - a.left) / a.size
-        self.a_hangs, self.b_hangs = (
-            hanging is not None and abs(line.left - hanging) < _FLUSH * line.size for line in (a, b)
-        )
+        self.a_hangs = hanging is not None and abs(a.left - hanging) < _FLUSH * a.size
+        self.b_hangs = hanging is not None and abs(b.left - hanging) < _FLUSH * b.size
 
     def is_hard_break(self) -> bool:
         if self._lists_values():
@@ -115,16 +120,11 @@ class _Seam:
 
     def _lists_values(self) -> bool:
         """Short lines of `Label: value` stay together."""
-        is_close = self.b.baseline - self.a.baseline < _CLOSE_PITCH * self.a.size
         return (
-            is_close
+            _is_labelled(self.a)
+            and _is_labelled(self.b)
+            and self.b.baseline - self.a.baseline < _CLOSE_PITCH * self.a.size
             and abs(self.shift) < _INDENT
-            and all(
-                len(line.text) < _LONGEST_LABELLED
-                and _LABELLED.match(line.text)
-                and not line.text.endswith(".")
-                for line in (self.a, self.b)
-            )
         )
 
     def _starts_or_ends_code(self) -> bool | None:
@@ -265,18 +265,24 @@ def _hanging_indent(stack: list[Segment]) -> float | None:
 
 
 def _right_edge(stack: list[Segment], index: int) -> float:
-    return max([line.right for line in stack[max(index - 3, 0) : index + 3]])
+    return max([line.right for line in stack[max(index - _PASSAGE, 0) : index + _PASSAGE]])
 
 
-def _usual_pitches(stacks: list[list[Segment]]) -> dict[int, float]:
+def _usual_pitches(run_on: dict[Segment, Segment]) -> dict[int, float]:
     """For each size, the distance between lines that plainly belong to one sentence."""
-    seen: dict[int, Counter[float]] = {}
-    for stack in stacks:
-        for a, b in pairwise(stack):
-            if _runs_on(a, b):
-                pitch = round((b.baseline - a.baseline) * 2) / 2
-                seen.setdefault(round(a.size), Counter())[pitch] += 1
-    return {size: pitches.most_common(1)[0][0] for size, pitches in seen.items()}
+    seen = Counter(
+        [(round(a.size), round(2 * (b.baseline - a.baseline))) for b, a in run_on.items()]
+    )
+    return {size: halves / 2 for (size, halves), _ in reversed(seen.most_common())}
+
+
+def _is_labelled(line: Segment) -> bool:
+    text = line.text
+    return len(text) < _LONGEST_LABELLED and text[-1] != "." and bool(_LABELLED.match(text))
+
+
+def _ends_sentence(line: Segment) -> bool:
+    return bool(patterns.SENTENCE_END.search(line.text[-_SENTENCE_TAIL:]))
 
 
 def _runs_on(a: Segment, b: Segment) -> bool:
@@ -286,7 +292,7 @@ def _runs_on(a: Segment, b: Segment) -> bool:
         and not (a.text.isupper() and first.islower())
         and width(a) > _AS_WIDE * width(b)
         and width(a) > SHORT_LINE * a.size
-        and not patterns.SENTENCE_END.search(a.text[-12:])
+        and not _ends_sentence(a)
         and not patterns.ENUMERATOR.match(b.text)
         and not patterns.BULLET.match(b.text)
     )
@@ -311,6 +317,6 @@ def _ends_entry(line: Segment) -> bool:
     words = line.words
     is_apart = len(words) > 1 and words[-1].left - words[-2].right > _PAGE_NUMBER_GAP * line.size
     return bool(
-        patterns.LEADERS.search(line.text[-24:])
+        patterns.LEADERS.search(line.text[-_ENTRY_TAIL:])
         or (is_apart and patterns.PAGE_NUMBER.fullmatch(words[-1].text))
     )

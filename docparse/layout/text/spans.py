@@ -25,7 +25,9 @@ def styled_text(
     latest: _Latest = {}
     length, fresh = 0, set(hard_breaks)
     for index, line in enumerate(lines):
-        words = _in_logical_order(line) if patterns.RIGHT_TO_LEFT.search(line.text) else line.words
+        words = line.words
+        if not line.text.isascii() and patterns.RIGHT_TO_LEFT.search(line.text):
+            words = _in_logical_order(line)
         if index:
             dropped, glue = (
                 (0, "\n")
@@ -43,11 +45,18 @@ def styled_text(
             pieces.append(line.text)
             length += len(line.text)
             continue
+        plain = None  # the font of the last word that had no style
         for position, word in enumerate(words):
             space = " " if position and not word.glued else ""
             pieces.append(space + word.text)
             start = length + len(space)
             length = start + len(word.text)
+            if (
+                word.font is plain
+                and word.size == line.size
+                and not (word.marks or word.url or word.formula)
+            ):
+                continue
             before = words[position - 1] if position else lines[index - 1].words[-1]
             if word.formula:
                 _add_formula(
@@ -55,7 +64,9 @@ def styled_text(
                 )
             elif before.formula and word.text in ",.;:":  # Markdown cannot make these italic
                 continue
-            for style in _styles(word, line):
+            if not (styles := _styles(word, line)):
+                plain = word.font
+            for style in styles:
                 url = word.url if style == "link" else None
                 if (last := latest.get((style, url))) and last["end"] >= start - (not word.glued):
                     last["end"] = length
@@ -68,13 +79,14 @@ def styled_text(
 
 
 def _is_plain(line: Segment) -> bool:
-    size = line.size
+    size, plain = line.size, None
     for word in line.words:
-        font = word.font
-        if font.bold or font.italic or font.mono or font.math:
-            return False
         if word.marks or word.url or word.size != size:
             return False
+        if (font := word.font) is not plain:
+            if font.bold or font.italic or font.mono or font.math:
+                return False
+            plain = font
     return True
 
 
@@ -98,9 +110,9 @@ def _add_formula(
 
 
 def _styles(word: Word, line: Segment) -> list[SpanStyle]:
-    styles = [mark for mark in dict.fromkeys(word.marks) if mark != "underline" or not word.url]
+    styles = list(dict.fromkeys(word.marks)) if word.marks else []
     if word.url:
-        styles.append("link")
+        styles = [*(style for style in styles if style != "underline"), "link"]
     font = word.font
     if font.bold:
         styles.append("bold")

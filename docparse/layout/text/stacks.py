@@ -1,11 +1,14 @@
 """Lines of one size that stand one below the other, with nothing between them."""
 
+from operator import attrgetter
+
 from docparse.layout.geometry import BoxIndex, overlap_across, width
 from docparse.layout.measures import DEEPEST_INDENT, NEXT_LINE, SAME_LINE, TOUCHING
 from docparse.layout.survey.prose import LONGEST_PITCH
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
+_BASELINE = attrgetter("baseline")
 _CAP_HEIGHT = 0.7  # in font sizes
 _FULL_RULE = 0.9  # shares
 
@@ -34,26 +37,24 @@ def find_stacks(
         ]
         if not near:
             continue
-        after = min(near, key=lambda other: other.baseline)
-        level = [other for other in near if other.baseline < after.baseline + SAME_LINE * size]
+        after, *others = sorted(near, key=_BASELINE)
+        if others and others[0].baseline < after.baseline + SAME_LINE * size:
+            continue
         # A run-in heading may be larger than the text that follows it.
         ending = line.words[-1].size if line.words[-1].text[0].islower() else size
-        if (
-            len(level) > 1
-            or min(abs(after.size - s) for s in (size, ending)) > size_tolerance * size
-        ):
+        if abs(after.size - size) > size_tolerance * size < abs(after.size - ending):
             continue
         between = rules.touching(
             line.left, line.baseline + TOUCHING * size, line.right, after.top + TOUCHING * size
         )
-        if not any(width(rule) > _FULL_RULE * min(width(line), width(after)) for rule in between):
+        if not between or max(map(width, between)) <= _FULL_RULE * min(width(line), width(after)):
             below[line] = after
     above: dict[Segment, list[Segment]] = {}
     for line, after in below.items():
         above.setdefault(after, []).append(line)
     onward = {}
     for after, uppers in above.items():
-        uppers.sort(key=lambda line: -line.baseline)
+        uppers.sort(key=_BASELINE, reverse=True)
         if len(uppers) == 1 or uppers[0].baseline > uppers[1].baseline + SAME_LINE * after.size:
             onward[uppers[0]] = after
     continuing = set(onward.values())

@@ -87,7 +87,10 @@ def _add_paths(drawings: Drawings, objects: Objects, rows: NDArray[Any], frame: 
     subpaths = _subpaths(objects, rows[is_open], counts[is_open], frame)
     sides, no_points = frame.boxes(corners[is_painted]).T.tolist(), repeat(())
     is_box = (is_rule | (counts == _POINTS_OF_A_BOX))[is_painted].tolist()
-    paints = (np.where(paint < 0, None, paint)[is_painted].tolist() for paint in (fills, strokes))
+    paints = (
+        [None if colour < 0 else colour for colour in colours[is_painted].tolist()]
+        for colours in (fills, strokes)
+    )
     inks = records(Ink, zip(*sides, is_box, *paints, no_points, no_points, strict=False))
     for ink, box, rule, needs_points in zip(
         inks,

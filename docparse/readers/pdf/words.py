@@ -2,6 +2,8 @@
 
 import itertools
 from collections.abc import Sequence
+from statistics import median
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,19 @@ _TIGHT, _TIGHT_SPACE = 0.015, 0.12  # newspapers squeeze a line's letters and it
 _SNAPPED = 0.025  # the mean scatter of such a line's gaps
 _LETTERS_OF_A_LINE = 10
 _EVEN, _NARROW_SPACE = 0.012, 0.105  # how little even letter gaps scatter, and a space among them
+# Also in font sizes:
+_NEXT_LINE, _STEP_BACK, _SCRIPT_RISE, _OTHER_SIZE = 0.7, 0.6, 0.12, 0.05
+_NO_WIDTH, _KERNING = 0.03, 0.045
+_SLIGHTLY_SPACED, _WIDEST_SPACING = 0.15, 1.6  # the first needs no other sign that it is spacing
+_TWINS = 0.1
+_FEWEST_SPACED_GAPS, _FEWEST_SPACED_LETTERS = 3, 5
+_LETTERS_OF_A_PHRASE = 0.7  # of its gaps
+_UNEVEN_SPACING = 1.2  # times the usual
+_SAME_PLACE = 0.25  # of a character's width
+_TWIN_CELL = 8  # in points
+# What a character can measure, if the size that its font states is true:
+_USUAL_WIDTHS, _USUAL_HEIGHTS = (0.12, 2.2), (0.25, 3)
+_TALL_LETTERS, _SIZE_OF_A_TALL_LETTER = 90, 1.25  # a percentile; times its height
 
 
 def find_words(
@@ -39,10 +54,11 @@ def find_words(
 
     scale = np.maximum(size[1:], size[:-1])
     gap = (left[1:] - right[:-1]) / scale
-    rise = np.abs(np.diff(baseline)) / scale
-    apart = (rise > 0.7) | (np.diff(left) < -0.6 * scale)
+    rise = np.abs(baseline[1:] - baseline[:-1]) / scale
+    apart = (rise > _NEXT_LINE) | (left[:-1] - left[1:] > _STEP_BACK * scale)
     spaced = _spaces(characters, gap, apart) | apart
-    restyled = (np.diff(style) != 0) | (rise > 0.12) | (np.abs(np.diff(size)) > 0.05 * scale)
+    restyled = (style[1:] != style[:-1]) | (rise > _SCRIPT_RISE)
+    restyled |= np.abs(size[1:] - size[:-1]) > _OTHER_SIZE * scale
     starts = np.flatnonzero(np.concatenate([[True], spaced | restyled]))
 
     text = characters.codes.tobytes().decode("utf-32-le", "surrogatepass")
@@ -80,61 +96,61 @@ def find_words(
 
 
 def _spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:
+    codes, runs = characters.codes, characters.runs
     typed, guessed = characters.space_before[1:], characters.gap_before[1:]
-    extra = gap - _letter_spacing(characters.codes, gap, apart)
-    ideograph = (characters.codes >= 0x2E80) & (characters.codes < 0xA000)
-    ideograph |= (characters.codes >= 0xFF00) & (characters.codes < 0xFFF0)
-    seen = np.where(guessed, extra > _LIKELY_SPACE, extra > _SURE_SPACE)
-    tightening = _tightening(characters, gap, apart)
-    seen |= (
-        (tightening > 0) & (extra + tightening > _TIGHT_SPACE) & (characters.codes[1:] >= ord("0"))
-    )
-    seen |= _narrow_spaces(characters, gap, apart)
+    is_letter = (codes | 0x20) - ord("a") < len(ascii_lowercase)
+    within_words = is_letter[1:] & is_letter[:-1] & ~apart
+    extra = gap - _letter_spacing(codes, gap, apart, within_words)
+    seen = (extra > _SURE_SPACE) | (guessed & (extra > _LIKELY_SPACE))
+    style, line = runs.style[characters.run], np.cumsum(apart)
+    is_upright = np.array([not (font.italic or font.math) for font in runs.fonts])[style[1:]]
+    if (tightening := _tightening(gap, line, is_upright)).any():
+        tightening = tightening[line]
+        seen |= (tightening > 0) & (extra + tightening > _TIGHT_SPACE) & (codes[1:] >= ord("0"))
+    seen |= _narrow_spaces(gap, line, within_words & is_upright & (style[1:] == style[:-1]))
+    if (ideograph := codes >= 0x2E80).any():
+        ideograph &= (codes < 0xA000) | ((codes >= 0xFF00) & (codes < 0xFFF0))
+        seen = np.where(ideograph[1:] & ideograph[:-1], gap > _CJK_SPACE, seen)
     # A typed space with no width is the padding that some writers put after a ligature.
-    typed = typed & ((extra > 0.03) | (gap < -0.03))
-    return np.asarray(np.where(ideograph[1:] & ideograph[:-1], gap > _CJK_SPACE, seen) | typed)
+    return np.asarray(seen | (typed & ((extra > _NO_WIDTH) | (gap < -_NO_WIDTH))))
 
 
-def _letter_spacing(codes: NDArray[Any], gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:
+def _letter_spacing(
+    codes: NDArray[Any], gap: NDArray[Any], apart: NDArray[Any], within_words: NDArray[Any]
+) -> NDArray[Any]:
     """For each gap, the even spacing of its phrase, if that is  s p a c e d  o u t."""
     spacing = np.zeros_like(gap)
-    loose = np.concatenate([[0], (gap > 0.045) & (gap < 1.6) & ~apart, [0]])
-    edges = np.flatnonzero(np.diff(loose)).reshape(-1, 2)
-    is_letter = (codes | 0x20) - ord("a") < 26
-    is_tight = np.pad((np.abs(gap) <= 0.045) & ~apart & is_letter[1:] & is_letter[:-1], 1)
-    for start, end in edges[edges[:, 1] - edges[:, 0] >= 3].tolist():
-        usual = float(np.median(gap[start:end]))
+    loose = np.concatenate([[False], (gap > _KERNING) & (gap < _WIDEST_SPACING) & ~apart, [False]])
+    edges = np.flatnonzero(loose[1:] != loose[:-1]).reshape(-1, 2)
+    is_tight = np.concatenate([[False], (np.abs(gap) <= _KERNING) & within_words, [False]])
+    for start, end in edges[edges[:, 1] - edges[:, 0] >= _FEWEST_SPACED_GAPS].tolist():
+        usual = median(gap[start:end].tolist())
         letters = sum(chr(code).isalpha() for code in codes[start : end + 1].tolist())
-        # Lone letters between two words, as in "and c ⊂ G a class", are words themselves.
-        is_amid_words = is_tight[start] or is_tight[end + 1]
-        is_phrase = letters > max(4, 0.7 * (end - start)) and not is_amid_words
-        if usual < 0.15 or (usual < _LARGEST_LETTER_SPACING and is_phrase):
-            spacing[start:end] = usual * 1.2
+        is_phrase = (
+            letters >= _FEWEST_SPACED_LETTERS
+            and letters > _LETTERS_OF_A_PHRASE * (end - start)
+            # Lone letters between two words, as in "and c ⊂ G a class", are words themselves.
+            and not (is_tight[start] or is_tight[end + 1])
+        )
+        if usual < _SLIGHTLY_SPACED or (usual < _LARGEST_LETTER_SPACING and is_phrase):
+            spacing[start:end] = usual * _UNEVEN_SPACING
     return spacing
 
 
-def _tightening(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:
-    """For each gap, by how much its line's letters overlap. Italic ones always seem to."""
-    runs = characters.runs
-    is_upright = np.array([not (font.italic or font.math) for font in runs.fonts])
-    line = np.cumsum(apart)
-    inner = (np.abs(gap) < _LIKELY_SPACE) & is_upright[runs.style[characters.run[1:]]]
+def _tightening(gap: NDArray[Any], line: NDArray[Any], is_upright: NDArray[Any]) -> NDArray[Any]:
+    """For each line, by how much its letters overlap. Italic ones always seem to."""
+    inner = (np.abs(gap) < _LIKELY_SPACE) & is_upright
     count = np.bincount(line, inner)
     overlap = -np.bincount(line, gap * inner) / np.maximum(count, 1)
-    # Letters snapped to a screen's pixels overlap too, but unevenly.
-    is_even = np.bincount(line, np.abs(gap + overlap[line]) * inner) < _SNAPPED * count
-    is_tight = (count >= _LETTERS_OF_A_LINE) & (overlap > _TIGHT) & is_even
-    return np.asarray(np.where(is_tight, overlap, 0)[line])
+    if (is_tight := (count >= _LETTERS_OF_A_LINE) & (overlap > _TIGHT)).any():
+        # Letters snapped to a screen's pixels overlap too, but unevenly.
+        is_tight &= np.bincount(line, np.abs(gap + overlap[line]) * inner) < _SNAPPED * count
+    return np.asarray(np.where(is_tight, overlap, 0))
 
 
-def _narrow_spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) -> NDArray[Any]:
+def _narrow_spaces(gap: NDArray[Any], line: NDArray[Any], pairs: NDArray[Any]) -> NDArray[Any]:
     """Where a line's letters are evenly set, even a narrow gap between two parts words."""
-    codes, runs = characters.codes, characters.runs
-    style = runs.style[characters.run]
-    is_upright = np.array([not (font.italic or font.math) for font in runs.fonts])[style]
-    is_letter = ((codes | 0x20) - ord("a") < 26) & is_upright
-    pairs = is_letter[1:] & is_letter[:-1] & (np.diff(style) == 0) & ~apart
-    line, inner = np.cumsum(apart), pairs & (np.abs(gap) < _LIKELY_SPACE)
+    inner = pairs & (np.abs(gap) < _LIKELY_SPACE)
     count = np.bincount(line, inner)
     beyond = gap - (np.bincount(line, gap * inner) / np.maximum(count, 1))[line]
     is_even = np.bincount(line, np.abs(beyond) * inner) < _EVEN * count
@@ -149,11 +165,12 @@ def _true_sizes(
     size: NDArray[Any] = characters.runs.size[characters.run]
     style = characters.runs.style[characters.run]
     ratio = np.bincount(style, widths / size) / np.maximum(np.bincount(style), 1)
-    for index in np.flatnonzero((ratio > 2.2) | ((ratio < 0.12) & (ratio > 0))).tolist():
+    (narrowest, widest), (lowest, tallest) = _USUAL_WIDTHS, _USUAL_HEIGHTS
+    for index in np.flatnonzero((ratio > widest) | ((ratio < narrowest) & (ratio > 0))).tolist():
         own = style == index
-        tall = np.percentile(heights[own] / size[own], 90)
-        if tall > 3 or 0 < tall < 0.25:
-            size[own] *= tall * 1.25
+        tall = np.percentile(heights[own] / size[own], _TALL_LETTERS)
+        if tall > tallest or 0 < tall < lowest:
+            size[own] *= tall * _SIZE_OF_A_TALL_LETTER
     return size
 
 
@@ -163,10 +180,10 @@ def _tidied(characters: Characters, frame: Frame) -> Characters:
     width, height = frame.size
     keep = (boxes[:, 2] > 0) & (boxes[:, 0] < width) & (boxes[:, 3] > 0) & (boxes[:, 1] < height)
     codes = characters.codes
-    same_place = np.maximum(np.abs(np.diff(boxes[:, 0])), np.abs(np.diff(boxes[:, 1]))) < 0.25 * (
-        boxes[1:, 2] - boxes[1:, 0]
-    )
-    keep[1:] &= ~(same_place & (codes[1:] == codes[:-1]) & (np.diff(characters.run) != 0))
+    twice = np.flatnonzero((codes[1:] == codes[:-1]) & (characters.run[1:] != characters.run[:-1]))
+    first, second = boxes[twice], boxes[twice + 1]
+    shift = np.abs(second[:, :2] - first[:, :2]).max(axis=1)
+    keep[twice[shift < _SAME_PLACE * (second[:, 2] - second[:, 0])] + 1] = False
     order = np.arange(len(codes), dtype=np.float64)
     for accent, letter, combining in spelling.accents_on_letters(codes, boxes):
         if accent < letter:
@@ -198,7 +215,9 @@ def _restore_visual_order(
     """PDFium reorders Arabic and Hebrew only in part, so their lines start again from geometry."""
     runs = characters.runs
     baseline = frame.point(*runs.origin.T)[1][characters.run]
-    breaks = np.flatnonzero(np.abs(np.diff(baseline)) > 0.7 * runs.size[characters.run][1:]) + 1
+    breaks = (
+        np.flatnonzero(np.abs(np.diff(baseline)) > _NEXT_LINE * runs.size[characters.run][1:]) + 1
+    )
     for line in np.split(np.arange(len(order)), breaks):
         if right_to_left[line].any():
             middles = boxes[line, 0] + boxes[line, 2]
@@ -210,9 +229,11 @@ def _restore_visual_order(
 def _has_twins(left: NDArray[Any], baseline: NDArray[Any], size: NDArray[Any]) -> bool:
     """Whether two words start at about one point. Few pages have any, and this is cheap."""
     for shift in (0, 0.5):
-        order = np.lexsort((left, np.floor(baseline / 4 + shift)))
-        step = np.maximum(np.abs(np.diff(left[order])), np.abs(np.diff(baseline[order])))
-        if np.any(step < 0.1 * size[order][1:]):
+        band = np.floor(2 * baseline / _TWIN_CELL + shift)
+        order = (band + 1j * left).argsort(kind="stable")  # as lexsort, which is slower
+        x, y = left[order], baseline[order]
+        step = np.maximum(np.abs(x[1:] - x[:-1]), np.abs(y[1:] - y[:-1]))
+        if (step < _TWINS * size[order[1:]]).any():
             return True
     return False
 
@@ -223,14 +244,14 @@ def _without_overprints(words: list[Word]) -> list[Word]:
     kept = []
     for word in words:
         # Two grids, half a cell apart, so that near twins share a cell in at least one of them.
-        x, y = word.left / 8, word.baseline / 8
+        x, y = word.left / _TWIN_CELL, word.baseline / _TWIN_CELL
         first = seen.setdefault((word.text, int(x), int(y)), word)
         if first is word:
             first = seen.setdefault((word.text, -int(x + 0.5), int(y + 0.5)), word)
         if (
             first is not word
-            and abs(first.left - word.left) < 0.1 * word.size
-            and abs(first.baseline - word.baseline) < 0.1 * word.size
+            and abs(first.left - word.left) < _TWINS * word.size
+            and abs(first.baseline - word.baseline) < _TWINS * word.size
         ):
             first.font = first.font._replace(bold=True)
         else:

@@ -25,4 +25,4 @@ def without_lines(document: Document) -> Document:
     return {**document, "pages": pages}
 
 
-_dump = json.JSONEncoder(ensure_ascii=False).encode
+_dump = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode

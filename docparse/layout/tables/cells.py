@@ -128,7 +128,9 @@ class Cells:
         rows = [[""] * len(slots) for slots in self._grid]
         formatted = []
         for cell in dict.fromkeys(cell for slots in self._grid for cell in slots if cell.segments):
-            lines = [joined(row) for row in text_rows(cell.segments)]
+            lines = cell.segments
+            if len(lines) > 1:
+                lines = [joined(row) for row in text_rows(lines)]
             rows[cell.row][cell.column], spans = styled_text(lines, vocabulary)
             if spans := [span for span in spans if span["style"] in _CELL_STYLES]:
                 formatted.append(Cell(row=cell.row, column=cell.column, spans=spans))

@@ -94,14 +94,13 @@ def _wraps(row: Row, line: Segment) -> bool:
     above, size = row[-1][-1], line.size
     return (
         _LEAST_PITCH * size < line.baseline - above.baseline < _WRAP_PITCH * size
-        and not (patterns.is_number(above.text) and patterns.is_number(line.text))
         and abs(above.size - size) < _SAME_SIZE * size
-        and min(
-            abs(line.left - above.left) - size,
-            abs(line.right - above.right),
-            abs(centre(line) - centre(above)),
+        and (
+            abs(line.left - above.left) - size < _ALIGNED * size
+            or abs(line.right - above.right) < _ALIGNED * size
+            or abs(centre(line) - centre(above)) < _ALIGNED * size
         )
-        < _ALIGNED * size
+        and not (patterns.is_number(above.text) and patterns.is_number(line.text))
         and (len(row) == 1 or line.left > max(other.right for other in row[-2]))
     )
 
@@ -124,9 +123,10 @@ def _lines_left_of(cell: Cell, following: Segment) -> int:
 
 def _is_next_cell(row: Row, line: Segment) -> bool:
     """It may start some lines higher than its neighbours, where cells are centred."""
-    before, first = around(row[-1]), around(row[0])
+    if line.left <= (before := around(row[-1])).right:
+        return False
     reach = Box(line.left, line.top, line.right, line.bottom + _TALLEST_CELL * line.size)
-    return line.left > before.right and any(overlap_down(reach, c) > 0 for c in (before, first))
+    return overlap_down(reach, before) > 0 or overlap_down(reach, around(row[0])) > 0
 
 
 def _follows(above: Row, row: Row) -> bool:

@@ -1,13 +1,17 @@
 """Reading order. The file's drawing order is followed where geometry finds no fault with it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 
 from docparse.layout import patterns
 from docparse.layout.draft import Draft
-from docparse.layout.geometry import around, height, overlap_across, overlap_down, width
+from docparse.layout.geometry import P, Placed, around, height, overlap_across, overlap_down, width
 from docparse.layout.measures import NEARLY_ALL
+from docparse.page import Box
 
+_LEFT = attrgetter("left")
 _SLACK = 2.0  # boxes may overlap by this much and still be apart
 _MOST_DRAFTS_COMPARED = 250
 _DEEPEST_CUT = 40
@@ -103,14 +107,15 @@ def _cut(drafts: list[Draft], depth: int) -> list[Draft]:
     return [draft for part in parts for draft in _cut(part, depth + 1)]
 
 
-def _columns(drafts: list[Draft]) -> list[list[Draft]]:
-    columns: list[list[Draft]] = []
+def _columns(drafts: Iterable[P]) -> list[list[P]]:
+    columns: list[list[P]] = []
     right = -float("inf")
-    for draft in sorted(drafts, key=lambda draft: draft.left):
+    for draft in sorted(drafts, key=_LEFT):
         if draft.left > right - _SLACK:
             columns.append([])
         columns[-1].append(draft)
-        right = max(right, draft.right)
+        if draft.right > right:
+            right = draft.right
     # Things that lie one below the other are no columns, even if one is further right.
     if len(columns) == 2 and overlap_down(around(columns[0]), around(columns[1])) < 0:
         return sorted(columns, key=lambda column: column[0].top)
@@ -131,20 +136,21 @@ def _strips(drafts: list[Draft]) -> list[list[Draft]]:
 def _sections(strips: list[list[Draft]]) -> list[list[Draft]]:
     """Strips that share a gutter are one section: its columns run on through them."""
     sections = [list(strips[0])]
-    outline = _outline(strips[0])
+    outline = _outline(*strips[0])
     for strip, after in zip(strips[1:], [*strips[2:], []], strict=False):
-        own, both = _outline(strip), _outline(outline + strip)
-        has_columns = len(outline) > 1 or len(own) > 1
+        own, both = _outline(*strip), _outline(*outline, *strip)
+        has_columns = len(both) > 1 and (len(outline) > 1 or len(own) > 1)
         opens_next = (
-            len(strip) == 1
+            has_columns
+            and len(strip) == 1
             and strip[0].lines < _PASSAGE
             and bool(after)
             and (
-                len(_outline(both + after)) == 1
+                len(_outline(*both, *after)) == 1
                 and after[0].top - strip[0].bottom < strip[0].top - max(d.bottom for d in outline)
             )
         )
-        if len(both) > 1 and has_columns and not opens_next and _are_columns(both):
+        if has_columns and not opens_next and _are_columns(both):
             sections[-1] += strip
             outline = both
         else:
@@ -153,11 +159,11 @@ def _sections(strips: list[list[Draft]]) -> list[list[Draft]]:
     return sections
 
 
-def _outline(drafts: list[Draft]) -> list[Draft]:
-    return [Draft("note", *around(column)) for column in _columns(drafts)]
+def _outline(*parts: Placed) -> list[Box]:
+    return list(map(around, _columns(parts)))
 
 
-def _are_columns(outline: list[Draft]) -> bool:
+def _are_columns(outline: list[Box]) -> bool:
     """Equation numbers and labels beside their text make a gutter too, but no second column."""
     return sum(width(column) > _NARROWEST_COLUMN for column in outline) > 1
 

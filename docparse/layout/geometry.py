@@ -157,7 +157,8 @@ class BoxIndex(Generic[P]):
                 bands[first].append(entry)
                 bands[last].append(entry)
             else:
-                for band in range(max(first, -1), min(last, _MOST_BANDS) + 1):
+                entry = max(first, -_BANDS_OF_A_PAGE), item
+                for band in range(entry[0], min(last, _MOST_BANDS) + 1):
                     bands[band].append(entry)
         return bands
 
@@ -168,7 +169,7 @@ class BoxIndex(Generic[P]):
         bands = self._bands or self._file()
         first, last = floor(top / _BAND), floor(bottom / _BAND)
         if last - first > _BANDS_OF_A_PAGE:
-            first, last = max(first, -1), min(last, _MOST_BANDS)
+            first, last = max(first, -_BANDS_OF_A_PAGE), min(last, _MOST_BANDS)
         for band in range(first, last + 1):
             if band in bands:
                 for home, item in bands[band]:

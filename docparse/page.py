@@ -42,6 +42,11 @@ class Font(NamedTuple):
     colour: int = 0  # 0xRRGGBB
     invisible: bool = False  # as the text that OCR leaves on a scan is
 
+    @property
+    def face(self) -> tuple[str, bool, bool]:
+        """Whatever its colour."""
+        return self.name, self.bold, self.italic
+
 
 @dataclass(slots=True)
 class Glyph:

@@ -32,6 +32,9 @@ class Look(NamedTuple):
     tag: str = ""
     small_caps: bool = False
 
+    def is_like(self, other: "Look") -> bool:
+        return (self.size, self.font, self.bold) == (other.size, other.font, other.bold)
+
     @property
     def is_bold(self) -> bool:
         return self.bold > _NEARLY_ALL

@@ -43,12 +43,16 @@ IMPRINT = re.compile(
 )
 EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.\-]\d+)*[a-z]?\)")
 LEADERS = re.compile(r"(?:[.·…_]\s?){4,}|…{2,}")
-SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")
 IDEOGRAPH = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-_LONGEST_NUMBER = 40  # in characters
+_LONGEST_NUMBER, _LONGEST_ENDING = 40, 12  # in characters
 
 
 @lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
     return len(text) < _LONGEST_NUMBER and NUMBER.fullmatch(text) is not None
+
+
+def ends_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text[-_LONGEST_ENDING:]) is not None

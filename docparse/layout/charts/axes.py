@@ -30,6 +30,7 @@ _DIGIT_RISE, _MULTIPLIER_BEFORE = 0.05, 3
 _MULTIPLIER_AFTER, _MULTIPLIER_ABOVE = 5, 6
 _TICK_OFFSET, _SAME_OFFSET = 0.45, 0.3
 _UNEVEN_SHARE, _SAME_RISE, _MOST_TICKS = 0.05, 0.02, 0.7  # shares
+_ENOUGH_TO_SHIFT = 1 / 3  # of the numbers have a tick
 
 
 @dataclass(eq=False)
@@ -221,10 +222,10 @@ def _snapped(
         marks = [
             middle(i) for i in near if height(i) < _THICKEST_TICK and width(i) > height(i) + _LONGER
         ]
-    nearest = [min(marks, key=lambda mark: abs(mark - place), default=-99.0) for place in places]
+    nearest = [min(marks, key=lambda mark: abs(mark - place), default=math.inf) for place in places]
     pairs = zip(nearest, places, strict=True)
     shifts = [mark - place for mark, place in pairs if abs(mark - place) < _TICK_OFFSET * size]
     if len(shifts) == len(places) and max(shifts) - min(shifts) < _SAME_OFFSET * size:
         return nearest, True
-    shift = median(shifts) if len(shifts) > len(places) / 3 else 0
+    shift = median(shifts) if len(shifts) > _ENOUGH_TO_SHIFT * len(places) else 0
     return [place + shift for place in places], len(shifts) > _MOST_TICKS * len(places)

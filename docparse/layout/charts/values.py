@@ -20,6 +20,9 @@ _AT_THE_END, _FURTHEST_ALONG, _SHORTEST_BAR = 3, 20, 3  # in points
 _CLOSE, _FURTHEST_ABOVE = 1.6, 5  # in font sizes
 _PER_MISS = 4  # weights
 _FEWEST_OFF_ZERO = 3  # counts
+_LONGEST_TRIED = 12  # marks, whose numbers suggest a scale
+_HALF_A_STEP = 0.51  # and a hair, against rounding
+_DIGITS_OF_A_THOUSAND = 3
 
 
 @dataclass(eq=False)
@@ -144,7 +147,7 @@ def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
     """Without an axis the printed values must prove themselves, by fitting one scale."""
     known = [
         (datum, quantity)
-        for datum in sorted(data, key=lambda datum: -abs(datum.extent))[:12]
+        for datum in sorted(data, key=lambda datum: -abs(datum.extent))[:_LONGEST_TRIED]
         for _, label in datum.near[:2]
         if label.quantity
         for quantity in label.quantity.readings
@@ -166,7 +169,7 @@ def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
             for (a, p), (b, q) in islice(pairs, _MOST_TRIALS)
             if abs(a.end - b.end) > 2
         ]
-    best, most = None, _LEAST_PROVEN * len(data) - 0.01
+    best, most = None, math.ceil(round(_LEAST_PROVEN * len(data), 1)) - 1
     within_reach = sum(bool(datum.near) for datum in data)
     for fewest, scale in trials:
         if most >= within_reach:
@@ -231,13 +234,14 @@ def estimates(places: list[float], scale: Scale) -> list[str]:
     step = 10.0 ** math.ceil(math.log10(max(*map(abs, exact), slacks[0])))
     while any(abs(math.remainder(value, step)) > slacks[0] for value in exact):
         step /= 10
-    return [estimate(value, 0.51 * step, scale.unit) for value in exact]
+    return [estimate(value, _HALF_A_STEP * step, scale.unit) for value in exact]
 
 
 def estimate(value: float, precision: float, unit: Quantity) -> str:
     """Rounded to the digits that the drawing supports, in the unit of the chart's own numbers."""
     value, precision = value / unit.factor, precision / unit.factor
     digits = -math.floor(math.log10(max(precision, 1e-30) * 2))
-    digits += digits == 3 and abs(round(value, 3)) >= 1  # 1.030 could be taken for a thousand
+    # 1.030 could be taken for a thousand.
+    digits += digits == _DIGITS_OF_A_THOUSAND and abs(round(value, digits)) >= 1
     number = f"{abs(round(value, digits)):.{max(digits, 0)}f}".replace(".", unit.mark or ".")
     return f"{'-' if round(value, digits) < 0 else ''}{unit.prefix}{number}{unit.suffix}"

@@ -39,7 +39,7 @@ def _is_small_print(draft: Draft, end: Draft | None) -> bool:
     return (
         end is not None
         and end.kind != "heading"
-        and not patterns.SENTENCE_END.search(end.text[-12:])
+        and not patterns.ends_sentence(end.text)
         and draft.kind == "paragraph"
         and draft.look.size < _SMALL_PRINT * end.look.size
     )
@@ -61,7 +61,7 @@ def _continues(end: Draft, draft: Draft) -> bool:
         end.is_entry
         or draft.is_entry
         or width(end) < _NARROWEST * size
-        or patterns.SENTENCE_END.search(end.text[-12:])
+        or patterns.ends_sentence(end.text)
     ):
         return False
     if draft.text[0].islower():

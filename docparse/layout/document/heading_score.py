@@ -177,12 +177,12 @@ def _is_text(draft: Draft) -> bool:
 
 def _is_line_like(draft: Draft, look: Look) -> bool:
     """As a company's name is over the title of its statement."""
-    return draft.lines == 1 and look.is_bold and draft.look[:3] == look[:3]
+    return draft.lines == 1 and look.is_bold and draft.look.is_like(look)
 
 
 def _is_text_set_alike(other: Draft, draft: Draft) -> bool:
     is_long = other.lines > 2 or len(other.text) > _PASSAGE
-    is_alike = other.look[:3] == draft.look[:3] and other.text.isupper() == draft.text.isupper()
+    is_alike = other.look.is_like(draft.look) and other.text.isupper() == draft.text.isupper()
     return is_long and is_alike and other.kind in ("paragraph", "list_item")
 
 

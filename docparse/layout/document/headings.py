@@ -40,6 +40,7 @@ _LONGEST_TITLE, _ABSTRACT = 250, 450
 _OVER_KICKER = 1.3  # times its size
 _FEWEST_RUN_IN, _MOST_RETURNS, _MOST_LINES = 4, 6, 5  # counts
 _NEXT_LINE_GAP, _KICKER_GAP, _LETTER_WIDTH = 0.5, 1.2, 0.45  # in font sizes
+_OPENING_HEADINGS = 4  # among which the title is
 
 
 def body_look(pages: Sequence[DraftedPage]) -> Look:
@@ -216,7 +217,7 @@ def _drop_bylines(first_page: list[Draft]) -> None:
         re.match(r"(?i)abstract|a b s|(?:\w+\.? )?introduction", d.text) for d in first_page
     ):
         return
-    title = max(headings[:4], key=lambda draft: draft.look.size)
+    title = max(headings[:_OPENING_HEADINGS], key=lambda draft: draft.look.size)
     start = first_page.index(title)
     if patterns.SECTION_NUMBER.match(title.text) or WELL_KNOWN.match(title.text):
         return

@@ -6,12 +6,13 @@ from docparse.layout.measures import DEEPEST_INDENT
 
 _LEAST_INDENT = 0.7  # in font sizes
 _SAME_MARKER_INDENT = 1.3  # ratios
+_NEIGHBOURS = 6  # items to either side
 
 
 def settle_lists(drafts: list[Draft]) -> None:
     items = [draft for draft in drafts if draft.kind == "list_item"]
     for index, item in enumerate(items):
-        near = items[max(index - 6, 0) : index + 7]
+        near = items[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1]
         if _is_initial(item, near):
             item.kind, item.marker = "paragraph", ""
     open_items: list[Draft] = []

@@ -14,6 +14,7 @@ _DEEPEST = 6
 _LONGEST_TITLE, _LONGEST_ACRONYM = 300, 6  # in characters
 _SAME_MEASURED_SIZE, _SAME_SIZE = 0.15, 0.03  # ratios of sizes
 _HALF, _GOOD_PART = 0.5, 0.4  # shares
+_OPENING_HEADINGS = 3  # among which the title is
 
 
 class _Style(NamedTuple):
@@ -113,7 +114,7 @@ def _styles(headings: list[Draft], tolerance: float) -> dict[Draft, _Style]:
 
 def _title(headings: list[Draft], styles: dict[Draft, _Style]) -> Draft | None:
     """One of the first headings, if nothing else in the document is as large."""
-    first = max(headings[:3], key=lambda heading: styles[heading].size)
+    first = max(headings[:_OPENING_HEADINGS], key=lambda heading: styles[heading].size)
     rivals = sum(styles[heading].size >= styles[first].size for heading in headings)
     return first if rivals == 1 and not patterns.SECTION_NUMBER.match(first.text) else None
 

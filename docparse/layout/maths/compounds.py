@@ -63,6 +63,7 @@ _DOT_RISE, _DOT_STEP = 0.5, 0.6
 _SLOPING_DOTS, _LOWEST_DOT, _PIECE_GAP = 0.15, 0.1, 0.05
 _NARROW_OVERLAP = 0.5  # shares
 _EVEN_DOTS, _PIECE_COLUMN, _TIP_LEVEL = 0.5, 2.2, 0.5  # in points
+_OPEN_STACKS = 4  # of one column, that a piece may still join
 
 
 def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
@@ -218,7 +219,10 @@ def _built(pieces: list[Node]) -> list[Node]:
     for column in runs_of(pieces, centre, _PIECE_COLUMN):
         stacks: list[list[Node]] = []
         for piece in sorted(column, key=lambda piece: piece.top):
-            stack = next((stack for stack in reversed(stacks[-4:]) if _goes_on(stack, piece)), None)
+            stack = next(
+                (stack for stack in reversed(stacks[-_OPEN_STACKS:]) if _goes_on(stack, piece)),
+                None,
+            )
             if stack:
                 stack.append(piece)
             else:

@@ -37,6 +37,7 @@ _PLACE = attrgetter("word", "place")
 _STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
 _UNEVEN_STRETCH = 3  # ratios
 _SAME_ROW = 0.7  # in font sizes
+_OPENING_COMMANDS = 12  # in characters
 
 
 def read_formulas(page: Page) -> Page:
@@ -191,7 +192,9 @@ def _formula_words(atoms: list[Node], main: Node, model: Word) -> list[Word]:
         if index and depth <= 0 and atom.kind is Kind.RELATION is not atoms[index - 1].kind:
             starts.append(index)
         if atom.kind is Kind.BAR:
-            depth += (r"\left" in latex[:12]) - (r"\right" in latex[:13])
+            depth += (r"\left" in latex[:_OPENING_COMMANDS]) - (
+                r"\right" in latex[: _OPENING_COMMANDS + 1]
+            )
         depth += (atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING and depth > 0)
     font = Font(main.font.name, math=True, colour=model.font.colour)
     words = []

@@ -8,6 +8,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
+_LONGEST_COMMAND = 24  # in characters
+
 
 def _commands(listing: str) -> dict[str, str]:
     return {entry[0]: "\\" + entry[1:] if entry[1:] else entry for entry in listing.split()}
@@ -159,7 +161,11 @@ def joined(parts: Iterable[str]) -> str:
     """Pieces of LaTeX, with a space wherever a letter would run into a command."""
     whole = ""
     for part in parts:
-        if part[:1].isalnum() and whole[-1:].isalpha() and _ENDS_IN_COMMAND.search(whole[-24:]):
+        if (
+            part[:1].isalnum()
+            and whole[-1:].isalpha()
+            and _ENDS_IN_COMMAND.search(whole[-_LONGEST_COMMAND:])
+        ):
             whole += " "
         whole += part
     return whole

@@ -13,6 +13,7 @@ _NOT_ADDITIVE = re.compile(
 _MOST_PARTS = 60
 _FEWEST_PARTS_OF_A_GAP = 3
 _WORDS_OF_A_NAMED_TOTAL = 3  # counts
+_FLOAT_ERROR = 1e-6
 
 
 class Row(NamedTuple):
@@ -69,7 +70,7 @@ def _best_sum(above: list[Row], row: Row, is_total: bool) -> tuple[int, list[int
                 running[1] + amount.step,
                 running[2] + bool(amount.value),
             )
-            slack = running[1] / 2 + 1e-6
+            slack = running[1] / 2 + _FLOAT_ERROR
             is_sum = abs(running[0] - wanted[index]) < slack
             if is_sum or abs(amount.value - rest - wanted[index]) < slack:
                 # One part, or a sum within the rounding of nothing, agrees by chance.

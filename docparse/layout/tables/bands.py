@@ -29,6 +29,7 @@ _HEADING = 1.15  # ratios of sizes
 # In font sizes:
 _NEAR_THE_LEFT, _FIRST_LINES, _ALIGNED = 3, 2.5, 1.5
 _LONGEST_SKIP, _PADDING = 3.2, 1.6
+_HEADER_BANDS, _SAMPLE = 3, 12  # counts
 
 
 def find_banded(survey: Survey) -> list[Region]:
@@ -50,7 +51,9 @@ def _regions(rules: list[Box], text: BoxIndex[Segment], prose: dict[Segment, int
     runs: list[list[tuple[Box, Content]]] = [[]]
     bands = [Box(left, upper.top, right, lower.top) for upper, lower in pairwise(rules)]
     for index, band in enumerate(bands):
-        has_header = bool(runs[-1]) and any(content == "cells" for _, content in runs[-1][:3])
+        has_header = bool(runs[-1]) and any(
+            content == "cells" for _, content in runs[-1][:_HEADER_BANDS]
+        )
         content = _content(band, text, prose, has_header)
         if content == "text" and has_header and _is_record(band, runs[-1][-1][0], text):
             content = "cells"
@@ -160,8 +163,8 @@ def _content(
     if not with_cells:
         if len(rows) > 1 and any(
             a.right < b.left
-            for a in inside[:12]
-            for b in inside[:12]
+            for a in inside[:_SAMPLE]
+            for b in inside[:_SAMPLE]
             if not patterns.MARKER.fullmatch(a.text)
         ):
             return "cells" if len(rows) < _WRAPPED_HEADER else "text"

@@ -35,6 +35,9 @@ _LONGEST_LABEL = 16  # in words
 _FEWEST_WORDS = 5  # of a sentence
 _FOOT = 0.9  # of the page's height
 _FILLED = 0.7  # of the columns
+_CELLS_OF_A_ROW = 3  # fewer may be a heading beside its number
+_END_ROWS = 8  # at either end, that show where the columns are
+_PAST_THE_STUB = 0.25  # of its width, by which the centre of a heading lies
 
 
 def readings(seed: Region, survey: Survey, text_lines: TextLines) -> Iterator[Region]:
@@ -84,7 +87,7 @@ def opens_division(line: TextLine) -> bool:
     return (
         first.words[0].font.bold
         and not line.amounts
-        and len(line.cells) < 3
+        and len(line.cells) < _CELLS_OF_A_ROW
         and bool(_NUMBERED_HEADING.match(first.text))
     )
 
@@ -99,7 +102,7 @@ def _is_new_header(line: TextLine, headings: set[str]) -> bool:
 def _is_caption(line: TextLine) -> bool:
     text = line.segments[0].text
     is_named = patterns.CAPTION.match(text) or patterns.SOURCE_NOTE.match(text)
-    return bool(is_named) and len(line.cells) < 3 and not line.amounts
+    return bool(is_named) and len(line.cells) < _CELLS_OF_A_ROW and not line.amounts
 
 
 def _closes(line: TextLine) -> bool:
@@ -261,7 +264,11 @@ class _Table:
         if _is_text(line, self._values_left, self._survey):
             is_shared = len(self.boundaries) > 1 and line.cells[-1].text.endswith(":")
             return "title" if is_shared else "text"
-        if line.size > _LARGER * self._size and len(line.cells) < 3 and not line.has_figures:
+        if (
+            line.size > _LARGER * self._size
+            and len(line.cells) < _CELLS_OF_A_ROW
+            and not line.has_figures
+        ):
             return "title" if line.size < _MUCH_LARGER * self._size else "text"
         if any(cell.right > stub_right for cell in line.amounts) and (
             line.has_figures or len(line.cells) == 1
@@ -274,7 +281,7 @@ class _Table:
             table_centre = (self._left + self._right) / 2
             if abs(centre(first) - table_centre) < abs(centre(first) - values_centre):
                 return "title"
-        if first.left > stub_right or centre(first) > stub_right + width(first) / 4:
+        if first.left > stub_right or centre(first) > stub_right + _PAST_THE_STUB * width(first):
             return "headings"
         is_prose = self._survey.prose.get(line.segments[0], 0) > 2
         return "text" if is_prose and not first.text.endswith(":") else "label"
@@ -302,7 +309,8 @@ class _Table:
 
     def _is_aligned(self, line: TextLine) -> bool:
         """Each of its amounts stands in a column of the table's amounts, and has it to itself."""
-        known = [cell for other in self._figures[:8] + self._figures[-8:] for cell in other.amounts]
+        ends = self._figures[:_END_ROWS] + self._figures[-_END_ROWS:]
+        known = [cell for other in ends for cell in other.amounts]
         slack = _ALIGNED * self._size
         columns = {bisect(self.boundaries, centre(cell)) for cell in line.amounts}
         return len(columns) == len(line.amounts) > 0 and all(

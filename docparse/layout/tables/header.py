@@ -7,8 +7,9 @@ from docparse.layout.tables.amounts import is_measured
 from docparse.layout.tables.rows import Line, level_of
 
 _YEAR = re.compile(r"\(?(?:19|20)\d\d(?:[/–-]\d{2,4})?\)?\s?\(?\w?\)?")
-_MOST_LINES = 9
+_MOST_LINES, _MOST_UNRULED_LINES = 9, 6
 _FIGURES, _DEEPEST_HEADER = 0.4, 0.75  # shares
+_MOST_BOLD_LINES = 3
 
 
 def has_data(line: Line) -> bool:
@@ -54,11 +55,14 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
                 if count < later <= first_data and _heads_all(lines[:later], lines[first_data]):
                     return _without_labels(lines, later)
             return count
-    if first_data <= min(_MOST_LINES - 3, len(lines) - 1):
+    if first_data <= min(_MOST_UNRULED_LINES, len(lines) - 1):
         first_data = _without_labels(lines, first_data)
         if len(labelled := _labelled(lines[:first_data])) <= 2:
             return 0 if _are_keys_and_values(labelled, lines) else first_data
-    is_bold = [all(piece.segment.words[0].font.bold for piece in line) for line in lines[:4]]
+    is_bold = [
+        all(piece.segment.words[0].font.bold for piece in line)
+        for line in lines[: _MOST_BOLD_LINES + 1]
+    ]
     return is_bold.index(False) if is_bold[0] and not all(is_bold) else 0
 
 

@@ -17,6 +17,7 @@ _RULE_REACH = 2.4  # in font sizes, below a heading
 _WHOLE, _UNDERLINES = 0.97, 0.8  # of the table's width; of the heading's
 _CENTRED = 2  # in font sizes
 _MOST_WIDENED = 8  # columns on each side
+_PER_COLUMN = 0.1  # font sizes in favour of a wider span
 
 
 def part_headings(lines: list[Line], columns: Columns) -> list[Line]:
@@ -157,6 +158,6 @@ def _widen(
             options,
             key=lambda span: (
                 abs((columns[span[0]][0] + columns[span[1]][1]) / 2 - centre(segment))
-                + 0.1 * segment.size * (span[0] - span[1])
+                + _PER_COLUMN * segment.size * (span[0] - span[1])
             ),
         )

@@ -9,6 +9,7 @@ _DATE = re.compile(r"\d{1,4}([./-])(?:\d\d?|[A-Z][a-z]{2})\1\d{2,4}|\d\d/\d\d")
 _HEADER_LINES = 3
 _ALIGNED = 0.06  # in font sizes
 _FEWEST_ROWS, _SHARE_OF_ROWS = 3, 0.8
+_CROSSING_ROWS = 1 / 3  # of all rows
 
 
 def part_tight_columns(rows: list[list[Segment]]) -> list[list[Segment]]:
@@ -19,7 +20,7 @@ def part_tight_columns(rows: list[list[Segment]]) -> list[list[Segment]]:
     long = [cell for row in rows for cell in row if len(cell.words) > 1]
     for x in sorted(starts):
         crossing = [cell for cell in long if cell.left + cell.size < x < cell.right]
-        if len(crossing) < max(_FEWEST_ROWS, len(rows) / 3):
+        if len(crossing) < max(_FEWEST_ROWS, _CROSSING_ROWS * len(rows)):
             continue
         cuts = {cell: index for cell in crossing if (index := word_at(cell, x))}
         if len(cuts) >= max(_FEWEST_ROWS, _SHARE_OF_ROWS * len(crossing)):

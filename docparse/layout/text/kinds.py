@@ -22,6 +22,7 @@ _ENTRY = re.compile(r"(?:[.·…_]\s?){4,}\s*[\dixv]{1,4}$")
 _PAGE_NUMBER_GAP = 1.5  # in font sizes
 _LONGEST_TITLE = 14  # counts
 _BLANK_LINE = 1.6  # ratios
+_ENTRY_TAIL = 30  # in characters
 
 
 def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary, has_code: bool) -> Draft:
@@ -31,7 +32,7 @@ def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary, has_code: bool
         draft.kind, draft.text = "code", _with_indentation(lines)
         return draft
     last = lines[-1].words
-    draft.is_entry = bool(_ENTRY.search(lines[-1].text[-30:])) or (
+    draft.is_entry = bool(_ENTRY.search(lines[-1].text[-_ENTRY_TAIL:])) or (
         len(last) > 1
         and last[-1].left - last[-2].right > _PAGE_NUMBER_GAP * lines[-1].size
         and last[-1].text.isdigit()
@@ -69,7 +70,7 @@ def _lead_in(line: Segment) -> int:
     if abstract := _ABSTRACT.match(line.text):
         return abstract.end()
     words, font = line.words, line.words[0].font
-    differs = (not w.font.bold if font.bold else w.font[:3] != font[:3] for w in words)
+    differs = (not w.font.bold if font.bold else w.font.face != font.face for w in words)
     count = next((index for index, is_other in enumerate(differs) if is_other), 0)
     if (
         not 0 < count <= _LONGEST_TITLE

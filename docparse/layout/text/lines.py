@@ -16,6 +16,7 @@ _CHANNEL, _ONE_LINE = 0.7, 1.5
 _FEW_LINES, _AFTER_DROP_CAPITAL, _ABOVE_CAPITAL = 4, 0.4, 0.15
 _DRAWN_NEARBY = 60  # counts
 _KERNING = 3  # in points
+_LEADER_TAIL = 9  # in characters
 
 
 def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segment]:
@@ -47,7 +48,7 @@ def find_lines(segments: list[Segment], prose: dict[Segment, int]) -> list[Segme
             return gap < _BETWEEN_SIZES
         if a.words[-1].font.mono and b.words[0].font.mono and is_drawn_next:
             return a not in prose or b not in prose or gap < 2
-        if patterns.LEADERS.search(a.text[-9:]) or patterns.LEADERS.match(b.text):
+        if patterns.LEADERS.search(a.text[-_LEADER_TAIL:]) or patterns.LEADERS.match(b.text):
             return True
         if b in prose and (a in prose or _starts_a_column(b, nearby)) and gap > _NARROWEST_GUTTER:
             return gap < _WITHIN_PROSE and not _starts_a_column(b, nearby) and is_drawn_next

@@ -18,10 +18,14 @@ _DEEPEST_CUT = 40
 _LONGEST_MARKER = 3  # in characters
 _SAME_TOP, _NARROWEST_COLUMN = 4, 45  # in points
 _PASSAGE = 3  # counts
+_FIRST_LETTERS = 9  # that tell which way a text runs
+_MOST_BRIDGES_TRIED = 12
 
 
 def in_reading_order(drafts: list[Draft], trust_drawing_order: bool) -> list[Draft]:
-    backwards = sum(len(d.text) for d in drafts if patterns.RIGHT_TO_LEFT.search(d.text[:9]))
+    backwards = sum(
+        len(d.text) for d in drafts if patterns.RIGHT_TO_LEFT.search(d.text[:_FIRST_LETTERS])
+    )
     if 2 * backwards <= sum(len(draft.text) for draft in drafts):
         return _left_to_right(drafts, trust_drawing_order)
     mirrored = {replace(d, left=-d.right, right=-d.left): d for d in drafts}  # Arabic or Hebrew
@@ -170,7 +174,8 @@ def _are_columns(outline: list[Box]) -> bool:
 
 def _without_the_bridge(drafts: list[Draft]) -> list[list[Draft]]:
     """A picture or a quotation set across a gutter hides the columns around it."""
-    for bridge in sorted(drafts, key=lambda draft: (draft.kind != "figure", height(draft)))[:12]:
+    likeliest = sorted(drafts, key=lambda draft: (draft.kind != "figure", height(draft)))
+    for bridge in likeliest[:_MOST_BRIDGES_TRIED]:
         rest = [draft for draft in drafts if draft is not bridge]
         parts = _columns(rest)
         if len(parts) > 1:

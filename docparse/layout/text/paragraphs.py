@@ -24,7 +24,7 @@ _ROOM_FOR_A_WORD, _CLOSE_PITCH, _TITLE_PITCH = 1.2, 1.6, 1.55
 _RAGGED, _SET_RIGHT = 3, 5
 _SCRIPT_RISE, _PAGE_NUMBER_GAP = 0.15, 1.5
 _SHORT, _AS_WIDE = 0.3, 0.8  # shares
-_LONGEST_LABELLED, _SENTENCE_TAIL, _ENTRY_TAIL = 48, 12, 24  # in characters
+_LONGEST_LABELLED, _ENTRY_TAIL = 48, 24  # in characters
 _BLANK_LINE, _WIDER, _UNDER_A_TITLE = 1.6, 1.15, 1.5  # ratios
 _PASSAGE = 3  # counts
 
@@ -75,7 +75,7 @@ class _Seam:
         self.a, self.b = a, b = stack[index - 1], stack[index]
         self.right = _right_edge(stack, index)
         self.ends_early = self.right - a.right > width(b.words[0]) + _ROOM_FOR_A_WORD * a.size
-        self.ends_sentence = not runs_on and _ends_sentence(a)
+        self.ends_sentence = not runs_on and patterns.ends_sentence(a.text)
         self.is_finished = self.ends_early or self.ends_sentence
         self.runs_on = runs_on
         self.shift = (b.left - a.left) / a.size
@@ -217,7 +217,7 @@ class _Seam:
         """A sentence goes on in another colour: a link, or the stressed words of a title."""
         last, first = self.a.words[-1], self.b.words[0]
         goes_on = bool(first.url) or first.text[0].islower()
-        return goes_on and not self.ends_sentence and last.font[:3] == first.font[:3]
+        return goes_on and not self.ends_sentence and last.font.face == first.font.face
 
     def _changes_shape(self) -> bool:
         a, b, lines = self.a, self.b, self.lines
@@ -281,10 +281,6 @@ def _is_labelled(line: Segment) -> bool:
     return len(text) < _LONGEST_LABELLED and text[-1] != "." and bool(_LABELLED.match(text))
 
 
-def _ends_sentence(line: Segment) -> bool:
-    return bool(patterns.SENTENCE_END.search(line.text[-_SENTENCE_TAIL:]))
-
-
 def _runs_on(a: Segment, b: Segment) -> bool:
     first = b.text[0]
     return (
@@ -292,7 +288,7 @@ def _runs_on(a: Segment, b: Segment) -> bool:
         and not (a.text.isupper() and first.islower())
         and width(a) > _AS_WIDE * width(b)
         and width(a) > SHORT_LINE * a.size
-        and not _ends_sentence(a)
+        and not patterns.ends_sentence(a.text)
         and not patterns.ENUMERATOR.match(b.text)
         and not patterns.BULLET.match(b.text)
     )

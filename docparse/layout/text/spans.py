@@ -14,6 +14,7 @@ _Latest = dict[tuple[SpanStyle, str | None], Span]  # the last span of each styl
 _STRETCH = re.compile(r"\\q?quad(?= )")  # within a line of text, it comes of justification
 _SCRIPT_SIZE = 0.88  # ratios of sizes
 _RAISED, _LOWERED = 0.18, 0.08  # in font sizes
+_LAST_PIECES = 3  # that a broken word can be in
 
 
 def styled_text(
@@ -32,7 +33,7 @@ def styled_text(
             dropped, glue = (
                 (0, "\n")
                 if index in fresh
-                else vocabulary.glue("".join(pieces[-3:]), words[0].text)
+                else vocabulary.glue("".join(pieces[-_LAST_PIECES:]), words[0].text)
             )
             if dropped:
                 pieces[-1] = pieces[-1][:-dropped]

@@ -23,6 +23,10 @@ _MARKS: dict[int, SpanStyle] = {
 _DRAWN = (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_LINE)
 _TICKS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
+# In points:
+_TYPE_SIZE, _LINE_PITCH, _TWO_LINES = 10, 12, 30
+_BELOW_THE_TOP, _BELOW_THE_FOOT = 2, 1.5  # of a mark, lie the baselines of the words under it
+_LETTER_WIDTH, _SPACE = 0.5, 0.6  # in font sizes; in letters
 
 
 def add_annotations(page: Page, source: pdfium.PdfPage, frame: Frame) -> None:
@@ -94,13 +98,13 @@ def _typeset(text: str, box: Box) -> Iterator[Word]:
     lines = [line.split() for line in text.splitlines() if line.strip()]
     if not lines:
         return
-    pitch = max(min((box.bottom - box.top) / len(lines), 12), 1)
-    size = min(pitch, 10)
-    is_one_line_high = box.bottom - box.top < 30 and len(lines) == 1
+    pitch = max(min((box.bottom - box.top) / len(lines), _LINE_PITCH), 1)
+    size = min(pitch, _TYPE_SIZE)
+    is_one_line_high = box.bottom - box.top < _TWO_LINES and len(lines) == 1
     top = (box.top + box.bottom - size) / 2 if is_one_line_high else box.top
     for row, line in enumerate(lines):
         baseline = top + row * pitch + ASCENT * size
-        advance = min(0.5 * size, (box.right - box.left) / (len(" ".join(line)) + 1))
+        advance = min(_LETTER_WIDTH * size, (box.right - box.left) / (len(" ".join(line)) + 1))
         left = box.left + advance / 2
         for word in line:
             right = left + advance * len(word)
@@ -113,7 +117,7 @@ def _typeset(text: str, box: Box) -> Iterator[Word]:
                 baseline,
                 size,
             )
-            left = right + advance * 0.6
+            left = right + advance * _SPACE
 
 
 def _rectangle(annotation: Any, frame: Frame) -> Box:
@@ -130,8 +134,8 @@ def _covered(by_height: list[Word], annotation: Any, frame: Frame) -> Iterator[W
         xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
         boxes.append(frame.box(min(xs), min(ys), max(xs), max(ys)))
     for box in boxes or [_rectangle(annotation, frame)]:
-        first = bisect_left(by_height, box.top + 2, key=_BASELINE)
-        last = bisect_right(by_height, box.bottom + 1.5, key=_BASELINE)
+        first = bisect_left(by_height, box.top + _BELOW_THE_TOP, key=_BASELINE)
+        last = bisect_right(by_height, box.bottom + _BELOW_THE_FOOT, key=_BASELINE)
         for word in by_height[first:last]:
             if min(word.right, box.right) - max(word.left, box.left) > 0.5 * (
                 word.right - word.left

@@ -38,6 +38,7 @@ _SYMBOL_LETTERS = dict(
 _DINGBAT_SIGNS = dict(
     zip("lnoqpruv\x9f\xa7\xa8\xd8\xe0\xe8\xfb\xfc\xfd\xfe", "●■☐❑☐☐◆❖•▪☐➢→➔✗✓☒☑", strict=True)
 )
+_SEMIBOLD = 600
 
 
 def describe(handle: int) -> Font:
@@ -70,7 +71,7 @@ def _font(name: str, flags: int, weight: int) -> Font:
     if name.startswith("Adv"):  # one typesetter's fonts come in parts, such as AdvTT5235d5a9+fb
         name = name.partition("+")[0]
     # The weight is derived from a stem width that writers often make up, so the name goes first.
-    heavy = (weight >= 600 or bool(flags & _FORCE_BOLD_FLAG)) and not _REGULAR.search(name)
+    heavy = (weight >= _SEMIBOLD or bool(flags & _FORCE_BOLD_FLAG)) and not _REGULAR.search(name)
     math = family_of(name) is not None
     return Font(
         name=name,

@@ -9,6 +9,8 @@ from docparse.page import DESCENT, Box, Font, Page, Word
 
 # With no handler at all, Python prints its remarks on each fault among our own warnings.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
+_LETTER_PAPER = 612, 792
+_NARROWEST_SPACE, _WIDEST_GLUE = 0.15, 0.6  # in font sizes
 
 
 def find_pages(data: bytes, password: str | None) -> list[Any]:
@@ -24,14 +26,19 @@ def find_pages(data: bytes, password: str | None) -> list[Any]:
 def read_page(source: Any, number: int) -> Page | None:
     try:
         # A damaged page may have no size; PDFium then takes it for US Letter too.
-        page = Page(number, float(source.width or 612), float(source.height or 792), "text-layer")
+        page = Page(
+            number,
+            float(source.width or _LETTER_PAPER[0]),
+            float(source.height or _LETTER_PAPER[1]),
+            "text-layer",
+        )
         found = source.dedupe_chars().extract_words(
-            x_tolerance_ratio=0.15, use_text_flow=True, extra_attrs=["fontname", "size"]
+            x_tolerance_ratio=_NARROWEST_SPACE, use_text_flow=True, extra_attrs=["fontname", "size"]
         )
         page.words = [_word(word) for word in found if word["size"] > 0]
         for before, word in pairwise(page.words):
             is_unspaced = min(before.text[-1], word.text[0]) >= "\u2e80"  # Chinese or Japanese
-            word.glued = is_unspaced and 0 <= word.left - before.right < 0.6 * word.size
+            word.glued = is_unspaced and 0 <= word.left - before.right < _WIDEST_GLUE * word.size
         page.rules = [_box(edge) for edge in source.edges]
         page.pictures = [_box(image) for image in source.images]
     except Exception:

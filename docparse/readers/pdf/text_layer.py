@@ -23,6 +23,11 @@ from docparse.readers.pdf.visibility import only_visible
 from docparse.readers.pdf.words import find_words
 
 _WORDS_OF_A_SIDEWAYS_TABLE = 12  # fewer are labels, for which the rules don't matter
+_MOST_UNTAGGED = 0.1  # of the runs, for the order of the tags to stand for the drawing order
+_CLEAR_MAJORITY = 1.5  # times the text that runs as the page is shown
+_CELL = 8  # points within which hidden text lies on shown text
+_COVERED, _COVERED_IN_A_COPY = 0.5, 0.01  # shares of hidden text
+_PHRASE_GAP = 1.8  # font sizes from letter to letter
 
 
 def read_text_layer(
@@ -50,7 +55,7 @@ def read_text_layer(
         characters = _without_strokes(_without_hidden_copy(characters), page, frame)
         found = read_tags(source, characters.runs.handles)
         tags = [tag.role for tag in found]
-        if found and tags.count("") < 0.1 * len(tags):  # its order then stands for drawing order
+        if found and tags.count("") < _MOST_UNTAGGED * len(tags):
             ranks = np.array([tag.rank for tag in found])
             characters = characters.take(np.argsort(ranks[characters.run], kind="stable"))
         directions = characters.runs.direction[characters.run]
@@ -81,7 +86,7 @@ def _add_words(page: Page, characters: Characters, frame: Frame, tags: list[str]
 
 def _main_direction(characters: Characters, shown: int) -> int:
     counts = np.bincount(characters.runs.direction[characters.run], minlength=SLANTED + 1)[:SLANTED]
-    return int(counts.argmax()) if counts.max() > 1.5 * counts[shown] else shown
+    return int(counts.argmax()) if counts.max() > _CLEAR_MAJORITY * counts[shown] else shown
 
 
 def _without_hidden_copy(characters: Characters) -> Characters:
@@ -90,11 +95,12 @@ def _without_hidden_copy(characters: Characters) -> Characters:
     if hidden.all() or not hidden.any():
         return characters
     middles = (characters.corners[:, :2] + characters.corners[:, 2:]) / 2
-    cells = (middles // 8).astype(np.int64) @ np.array([1, 1 << 20])
+    cells = (middles // _CELL).astype(np.int64) @ np.array([1, 1 << 20])
     covered = np.isin(cells, cells[~hidden])
     share = np.bincount(characters.run, covered) / np.maximum(np.bincount(characters.run), 1)
-    is_copy = covered[hidden].mean() > 0.5
-    return characters.take(~hidden | (share[characters.run] < (0.01 if is_copy else 0.5)))
+    is_copy = covered[hidden].mean() > _COVERED
+    most = _COVERED_IN_A_COPY if is_copy else _COVERED
+    return characters.take(~hidden | (share[characters.run] < most))
 
 
 def _without_strokes(characters: Characters, page: Page, frame: Frame) -> Characters:
@@ -116,7 +122,7 @@ def _slanted_phrases(characters: Characters, frame: Frame) -> list[Word]:
     size = runs.size[characters.run]
     steps = np.hypot(*np.diff((boxes[:, :2] + boxes[:, 2:]) / 2, axis=0).T)
     phrases = []
-    for part in np.split(np.arange(len(size)), np.flatnonzero(steps > 1.8 * size[1:]) + 1):
+    for part in np.split(np.arange(len(size)), np.flatnonzero(steps > _PHRASE_GAP * size[1:]) + 1):
         font = runs.fonts[runs.style[characters.run[part[0]]]]
         pairs = zip(characters.codes[part].tolist(), characters.gap_before[part], strict=True)
         text = "".join(" " * int(space) + chr(code) for code, space in pairs).strip()

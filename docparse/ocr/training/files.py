@@ -35,6 +35,11 @@ def save_tensors(content: Any, path: Path) -> None:
     save(path, packed.getvalue())
 
 
+def on_cpu(state: dict[str, Tensor]) -> dict[str, Tensor]:
+    """So that torch opens the file on a machine without a GPU."""
+    return {name: tensor.cpu() for name, tensor in state.items()}
+
+
 def halved(state: dict[str, Tensor]) -> dict[str, Tensor]:
     """Kernels in 16 bits, which halves the file; small vectors keep their range."""
     return {

@@ -21,7 +21,7 @@ _SIDE = CAP  # paper to the left and right of the text, before the crop
 _FINE_MARKS = re.compile("[Ạ-ỹ]")  # Vietnamese tones, which small print would only guess at
 _LEAST_CAP_FOR_MARKS = 9
 _CYRILLIC = re.compile("[а-я]{3}")
-_COLUMNS_PER_BATCH = 9000
+_COLUMNS_PER_BATCH, _MOST_LINES_PER_BATCH = 9000, 64
 _LINES_SORTED_TOGETHER = 400
 
 
@@ -36,14 +36,14 @@ class LineMaker:
         self._damage = Damage(rng)
         self._neighbour = np.zeros((STRIP_HEIGHT, 1), np.float32)
 
-    def batches(self) -> Iterator[tuple[Floats, list[Label]]]:
+    def batches(self, scale: int = 1) -> Iterator[tuple[Floats, list[Label]]]:
         """Lines of like width go together, so that little of a batch is padding."""
         waiting: list[tuple[Pixels, Label]] = []
         while True:
-            waiting += [self.example() for _ in range(_LINES_SORTED_TOGETHER)]
+            waiting += [self.example() for _ in range(scale * _LINES_SORTED_TOGETHER)]
             waiting.sort(key=lambda example: example[0].shape[1])
             groups = []
-            while waiting and len(waiting) >= (size := self._batch_size(waiting[-1][0])):
+            while waiting and len(waiting) >= (size := scale * self._batch_size(waiting[-1][0])):
                 groups.append([waiting.pop() for _ in range(size)])
             self._rng.shuffle(groups)
             for group in groups:
@@ -52,7 +52,7 @@ class LineMaker:
 
     @staticmethod
     def _batch_size(widest: Pixels) -> int:
-        return min(_COLUMNS_PER_BATCH // (-(-widest.shape[1] // 32) * 32), 64)
+        return min(_COLUMNS_PER_BATCH // (-(-widest.shape[1] // 32) * 32), _MOST_LINES_PER_BATCH)
 
     def example(self) -> tuple[Pixels, Label]:
         rng = self._rng

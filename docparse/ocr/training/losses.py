@@ -1,50 +1,75 @@
 """How wrong each network is on a batch."""
 
+from dataclasses import dataclass
+
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from docparse.ocr.networks import CAPS_TO_BASELINE, CORE, LOG_CAP_HEIGHT, SIDEWAYS_CORE
+from docparse.ocr.crops import Floats
+from docparse.ocr.networks import (
+    CAPS_TO_BASELINE,
+    CORE,
+    LOG_CAP_HEIGHT,
+    PIXELS_PER_STEP,
+    SIDEWAYS_CORE,
+)
+from docparse.ocr.training.alphabet import ALPHABET
 from docparse.ocr.training.lines import Label
 
 _ITALIC_WEIGHT = 0.1
 _BEARABLE_LOSS = 0.4  # for each character
+_CLASSES = {symbol: index for index, symbol in enumerate(ALPHABET, 1)}  # 0 is the blank
 
 
-def recogniser_loss(scores: Tensor, labels: list[Label], alphabet: str) -> Tensor:
-    wanted = torch.full(scores.shape[:2], torch.nan)
-    for row, label in zip(wanted, labels, strict=True):
-        row[: len(label.italic)] = torch.from_numpy(label.italic)
-    wanted = wanted.to(scores.device)
-    known = ~wanted.isnan()
+@dataclass(frozen=True)
+class Transcripts:
+    """The labels of a batch, packed where it is made so that the training loop need not."""
+
+    classes: NDArray[np.int64]  # of all lines, end to end
+    lengths: list[int]
+    italic: Floats  # (lines, steps), NaN where there is no telling
+
+
+def transcripts(labels: list[Label], width: int) -> Transcripts:
+    italic = np.full((len(labels), width // PIXELS_PER_STEP), np.nan, np.float32)
+    for row, label in zip(italic, labels, strict=True):
+        row[: len(label.italic)] = label.italic
+    classes = np.array([_CLASSES[c] for label in labels for c in label.symbols], np.int64)
+    return Transcripts(classes, [len(label.symbols) for label in labels], italic)
+
+
+def recogniser_loss(scores: Tensor, wanted: Transcripts) -> Tensor:
+    slanted = torch.from_numpy(wanted.italic).to(scores.device, non_blocking=True)
+    known = ~slanted.isnan()
+    # Weighed, since picking by a mask would wait for a GPU to count it.
     italic = functional.binary_cross_entropy_with_logits(
-        scores[..., -1][known].float(), wanted[known], reduction="sum"
+        scores[..., -1].float(), slanted.nan_to_num(), known.float(), reduction="sum"
     )
-    spelled = _ctc_loss(scores[..., :-1], [label.symbols for label in labels], alphabet)
-    return spelled + _ITALIC_WEIGHT * italic / known.sum().clamp(min=1)
+    return _ctc_loss(scores[..., :-1], wanted) + _ITALIC_WEIGHT * italic / known.sum().clamp(min=1)
 
 
-def _ctc_loss(scores: Tensor, texts: list[str], alphabet: str) -> Tensor:
-    """Per character. Class 0 is the blank."""
-    targets = torch.tensor(
-        [alphabet.index(c) + 1 for text in texts for c in text], dtype=torch.long
-    )
+def _ctc_loss(scores: Tensor, wanted: Transcripts) -> Tensor:
+    """Per character."""
+    # Some lines are damaged beyond reading, and their large errors would drown the others'.
+    bearable = torch.tensor([2 + _BEARABLE_LOSS * length for length in wanted.lengths])
+    bearable = bearable.to(scores.device, non_blocking=True)
     loss = functional.ctc_loss(
         scores.float().log_softmax(2).transpose(0, 1),
-        targets.to(scores.device),
-        [scores.shape[1]] * len(texts),  # type: ignore[arg-type]
-        [len(text) for text in texts],  # type: ignore[arg-type]
+        torch.from_numpy(wanted.classes).to(scores.device, non_blocking=True),
+        [scores.shape[1]] * len(scores),  # type: ignore[arg-type]
+        wanted.lengths,  # type: ignore[arg-type]
         reduction="none",
         zero_infinity=True,
     )
-    # Some lines are damaged beyond reading, and their large errors would drown the others'.
-    bearable = loss.new_tensor([2 + _BEARABLE_LOSS * len(text) for text in texts])
-    return (bearable * torch.log1p(loss / bearable)).sum() / max(len(targets), 1)
+    return (bearable * torch.log1p(loss / bearable)).sum() / max(len(wanted.classes), 1)
 
 
 def detector_loss(maps: Tensor, wanted: Tensor) -> Tensor:
-    maps = maps.float()
-    cores, measures = [CORE, SIDEWAYS_CORE], [LOG_CAP_HEIGHT, CAPS_TO_BASELINE]
+    maps, wanted = maps.float(), wanted.to(maps.device, non_blocking=True)
+    cores, measures = slice(CORE, SIDEWAYS_CORE + 1), slice(LOG_CAP_HEIGHT, CAPS_TO_BASELINE + 1)
     finding = functional.binary_cross_entropy_with_logits(maps[:, cores], wanted[:, cores])
     inside = (wanted[:, CORE : CORE + 1] > 0.9).float()
     errors = (maps[:, measures] - wanted[:, measures]).abs() * inside

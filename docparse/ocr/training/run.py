@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import cv2
@@ -18,15 +17,14 @@ from docparse.errors import MissingProgramError, OptionError
 from docparse.ocr import weights
 from docparse.ocr.training import files
 from docparse.ocr.training.alphabet import ALPHABET, kinship
+from docparse.ocr.training.batches import Batch, Examples, batches, echoed
 from docparse.ocr.training.fonts import Face, font_files, read_faces, system_faces
-from docparse.ocr.training.lines import LineMaker
+from docparse.ocr.training.hardware import hardware_for
 from docparse.ocr.training.losses import detector_loss, recogniser_loss
 from docparse.ocr.training.networks import Detector, Recogniser
 from docparse.ocr.training.optimiser import Optimiser
 from docparse.ocr.training.spelling import spelling_table
-from docparse.ocr.training.text import TextSource, word_shares
-from docparse.ocr.training.tiles import TileMaker
-from docparse.ocr.training.typeset import Typesetter
+from docparse.ocr.training.text import word_shares
 
 PARTS = ("recogniser", "detector")
 _RATE, _RATE_GOING_ON = 2e-3, 8e-4  # a later run must not undo what earlier ones learned
@@ -113,14 +111,6 @@ def _network(part: str) -> nn.Module:
     return Recogniser(len(ALPHABET)) if part == "recogniser" else Detector()
 
 
-def _fastest_floats(device: str) -> torch.dtype:
-    """bfloat16 doubles the speed where the processor has it, and quarters it elsewhere."""
-    has_it = (
-        torch.cuda.is_bf16_supported if device == "cuda" else torch.cpu._is_avx512_bf16_supported
-    )
-    return torch.bfloat16 if has_it() else torch.float32
-
-
 def _spelling(plan: Plan) -> Tensor:
     if plan.start_from and not plan.text:
         start = weights.load_weights(plan.start_from)
@@ -146,8 +136,8 @@ def _export(plan: Plan, spelling: Tensor) -> Path:
 class _Trainer:
     def __init__(self, part: str, plan: Plan, faces: list[Face], own_faces: list[Face]) -> None:
         self._part, self._plan = part, plan
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
-        self._dtype = _fastest_floats(self._device)
+        self._hardware = hardware_for(part)
+        self._device, self._dtype = self._hardware.device, self._hardware.floats
         latest = _latest(plan, part)
         self._network = _network(part).to(self._device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._average = copy.deepcopy(self._network)
@@ -161,12 +151,12 @@ class _Trainer:
         )
         self._steps_since_start = 0
         # A resumed run goes on with fresh examples.
-        rng = Random(f"{part} {plan.seed} {len(self._runs)} {self._record['steps']}")
-        maker = LineMaker if part == "recogniser" else TileMaker
-        text = TextSource(rng, plan.text, fakes=min(plan.steps_per_round * 6, 3000))
-        self._batches: Iterator[tuple[Any, Any]] = maker(
-            text, Typesetter(faces, rng, own_faces), rng
-        ).batches()
+        seed = f"{part} {plan.seed} {len(self._runs)} {self._record['steps']}"
+        fakes = min(plan.steps_per_round * 6, 3000)
+        examples = Examples(
+            part, seed, faces, own_faces, plan.text, fakes, self._hardware.batch_scale
+        )
+        self._batches = echoed(batches(examples, self._hardware.workers), self._hardware.uses)
 
     @property
     def progress(self) -> float:
@@ -178,27 +168,28 @@ class _Trainer:
 
     def train_round(self, report: Report) -> None:
         plan, record = self._plan, self._record
-        started, total_loss = time.monotonic() - record["seconds"], 0.0
+        started = time.monotonic() - record["seconds"]
+        total_loss = torch.zeros((), device=self._device)
         last_step = record["steps"] + (plan.rounds - record["rounds"]) * plan.steps_per_round
-        batches = itertools.islice(self._batches, plan.steps_per_round)
-        for done, (inputs, wanted) in enumerate(batches, 1):
+        for done, batch in enumerate(itertools.islice(self._batches, plan.steps_per_round), 1):
             progress = self.progress if plan.minutes else record["steps"] / last_step
-            total_loss += self._step(
-                torch.from_numpy(inputs), wanted, self._rate(progress, last_step)
-            )
-            record["examples"] += len(inputs)
-            record.update(seconds=time.monotonic() - started, loss=total_loss / done)
+            total_loss += self._step(batch, self._rate(progress, last_step))
+            record["examples"] += len(batch[0])
+            record["seconds"] = time.monotonic() - started
+            is_last = done == plan.steps_per_round or self.progress >= 1
+            if is_last or (done - 1) % self._hardware.steps_per_look == 0:
+                record["loss"] = total_loss.item() / done
             if plan.minutes:  # at the pace so far
                 last_step = max(round(record["steps"] / self.progress), record["steps"])
             report(self._part, record["steps"], last_step, record["loss"])
-            if self.progress >= 1:
+            if is_last:
                 break
         record["rounds"] += 1
         checkpoint = {
             "format_version": weights.FORMAT_VERSION,
             "alphabet": ALPHABET,
-            "current": self._network.state_dict(),
-            "average": self._average.state_dict(),
+            "current": files.on_cpu(self._network.state_dict()),
+            "average": files.on_cpu(self._average.state_dict()),
             "runs": self._runs,
         }
         files.save_tensors(checkpoint, _checkpoint(plan, self._part))
@@ -211,14 +202,15 @@ class _Trainer:
         warm = min((self._steps_since_start + 1) / _WARM_UP_STEPS, 1)
         return peak * warm * min(1.5 * (1 - progress), 1)
 
-    def _step(self, inputs: Tensor, wanted: Any, rate: float) -> float:
-        inputs = inputs.to(self._device, memory_format=torch.channels_last)
+    def _step(self, batch: Batch, rate: float) -> Tensor:
+        inputs, wanted = batch
+        inputs = inputs.to(self._device, non_blocking=True, memory_format=torch.channels_last)
         with torch.autocast(self._device, torch.bfloat16, enabled=self._dtype == torch.bfloat16):
             outputs = self._network(inputs)
-        if self._part == "recogniser":
-            loss = recogniser_loss(outputs, wanted, ALPHABET)
+        if isinstance(wanted, Tensor):
+            loss = detector_loss(outputs, wanted)
         else:
-            loss = detector_loss(outputs, torch.from_numpy(wanted).to(self._device))
+            loss = recogniser_loss(outputs, wanted)
         self._network.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
@@ -227,7 +219,7 @@ class _Trainer:
         self._steps_since_start += 1
         if self._record["steps"] % _AVERAGE_EVERY == 1:
             self._update_average()
-        return loss.item()
+        return loss.detach()
 
     def _update_average(self) -> None:
         """The running mean of recent weights reads better than the last step's."""

@@ -49,9 +49,9 @@ class TileMaker:
         self._damage = Damage(rng)
         self._back = np.zeros((SIDE, SIDE), np.float32)
 
-    def batches(self) -> Iterator[tuple[Floats, Floats]]:
+    def batches(self, scale: int = 1) -> Iterator[tuple[Floats, Floats]]:
         while True:
-            tiles = [self.example() for _ in range(_TILES_PER_BATCH)]
+            tiles = [self.example() for _ in range(scale * _TILES_PER_BATCH)]
             inputs = np.stack([page_input(pixels)[None] for pixels, _ in tiles])
             yield inputs, np.stack([maps for _, maps in tiles]).transpose(0, 3, 1, 2)
 

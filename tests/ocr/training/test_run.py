@@ -1,5 +1,5 @@
+import multiprocessing
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,20 +10,12 @@ from docparse.assets import asset
 from docparse.cli import app
 from docparse.errors import FileAccessError, OptionError
 from docparse.ocr.spelling import Spelling
-from docparse.ocr.training import alphabet, fonts, lines, run, text
+from docparse.ocr.training import alphabet, fonts, run
+from docparse.ocr.training.hardware import Hardware
 from docparse.ocr.weights import load_weights
 from tests.ocr.printing import font, printed, read, released, score, text_of
 
-
-@pytest.fixture(autouse=True)
-def small_world(monkeypatch):
-    """One family, one language and small batches keep these runs short."""
-    folder = Path(font(10, "LiberationSans-Regular").path).parent
-    monkeypatch.setattr(fonts, "SYSTEM_FOLDERS", [folder])
-    monkeypatch.setattr(text, "_LANGUAGE_SHARES", {"ms": 1})
-    monkeypatch.setattr(text, "_LOCALES", ["en_US"])
-    monkeypatch.setattr(lines, "_COLUMNS_PER_BATCH", 2000)
-    monkeypatch.setattr(lines, "_LINES_SORTED_TOGETHER", 30)
+pytestmark = pytest.mark.usefixtures("small_world")
 
 
 def train(folder, *arguments):
@@ -93,3 +85,19 @@ def test_training_from_scratch_lowers_the_loss(tmp_path):
     model = run.train(plan, lambda _part, _done, _total, loss: losses.append(loss))
     assert losses[-1] < 0.95 * losses[6]
     assert load_weights(model)["training"]["detector"] == []
+
+
+@pytest.mark.filterwarnings("ignore:This DataLoader will create")
+def test_a_run_fed_by_workers_counts_every_loss_and_leaves_no_process(tmp_path, monkeypatch):
+    def losses(steps_per_look):
+        fed = Hardware("cpu", torch.float32, workers=1, steps_per_look=steps_per_look)
+        monkeypatch.setattr(run, "hardware_for", lambda _part: fed)
+        plan = run.Plan(tmp_path / str(steps_per_look), 1, 3, parts=("recogniser",))
+        seen = []
+        run.train(plan, lambda _part, _done, _total, loss: seen.append(loss))
+        return seen
+
+    others = set(multiprocessing.active_children())
+    first, _, last = losses(steps_per_look=1)
+    assert losses(steps_per_look=50) == pytest.approx([first, first, last], rel=1e-3)
+    assert set(multiprocessing.active_children()) <= others

@@ -1,0 +1,82 @@
+"""The stream of batches that a network learns from, made in this process or in workers."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
+
+import cv2
+import torch
+from torch import Tensor
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
+
+from docparse.ocr.training.fonts import Face
+from docparse.ocr.training.lines import LineMaker
+from docparse.ocr.training.losses import Transcripts, transcripts
+from docparse.ocr.training.text import TextSource
+from docparse.ocr.training.tiles import TileMaker
+from docparse.ocr.training.typeset import Typesetter
+
+# Lines come in bursts of about 14 batches; a worker with less room would wait after each.
+_BATCHES_AHEAD = 16
+_ECHO_GAP = 100  # fresh batches; a repeat that came at once would teach little
+
+Batch = tuple[Tensor, Transcripts | Tensor]  # inputs, and what is wanted for them
+
+
+@dataclass(frozen=True)
+class Examples(IterableDataset[Batch]):
+    """What batches are made from: plain values, so that they can be sent to a worker."""
+
+    part: str
+    seed: str
+    faces: list[Face]
+    own_faces: Sequence[Face] = ()
+    own_lines: Sequence[str] = ()
+    fakes: int = 3000
+    scale: int = 1  # of a batch, against the size that suits a CPU
+
+    def __iter__(self) -> Iterator[Batch]:
+        if worker := get_worker_info():
+            cv2.setNumThreads(1)
+            return replace(self, seed=f"{self.seed} worker {worker.id}")._batches()
+        return self._batches()
+
+    def _batches(self) -> Iterator[Batch]:
+        rng = Random(self.seed)
+        text = TextSource(rng, self.own_lines, self.fakes)
+        typesetter = Typesetter(self.faces, rng, self.own_faces)
+        if self.part == "recogniser":
+            lines = LineMaker(text, typesetter, rng).batches(self.scale)
+            return ((torch.from_numpy(x), transcripts(y, x.shape[-1])) for x, y in lines)
+        tiles = TileMaker(text, typesetter, rng).batches(self.scale)
+        return ((torch.from_numpy(x), torch.from_numpy(y)) for x, y in tiles)
+
+
+def batches(examples: Examples, workers: int) -> Iterator[Batch]:
+    """Without end. The workers stop when the iterator is dropped."""
+    if not workers:
+        return iter(examples)
+    loader = DataLoader(
+        examples,
+        batch_size=None,
+        num_workers=workers,
+        collate_fn=_as_made,  # type: ignore[arg-type]
+        prefetch_factor=_BATCHES_AHEAD,
+        pin_memory=torch.cuda.is_available(),
+    )
+    return iter(loader)
+
+
+def echoed(fresh: Iterator[Batch], uses: int) -> Iterator[Batch]:
+    """Each batch `uses` times, far apart: data echoing (Choi et al., 2019)."""
+    recent: deque[Batch] = deque(maxlen=(uses - 1) * _ECHO_GAP + 1)
+    for batch in fresh:
+        recent.appendleft(batch)
+        yield from islice(recent, 0, None, _ECHO_GAP)
+
+
+def _as_made(batch: Batch) -> Batch:
+    """Small arrays travel faster as they are than as tensors, each in its own shared memory."""
+    return batch

@@ -68,8 +68,7 @@ def _check_leftovers(drafts: list[Draft], loose: list[Segment], page: Page) -> N
 
 
 def _paragraphs(segments: list[Segment], survey: Survey) -> list[Draft]:
-    if survey.page.shapes:
-        add_drawn_bullets(segments, survey.page.shapes)
+    add_drawn_bullets(segments, survey.page.shapes)
     lines = find_lines(segments, survey.prose)
     rules = BoxIndex(survey.drawn.level)
     paragraphs = find_paragraphs(lines, rules, survey.is_recognised, survey.has_code)

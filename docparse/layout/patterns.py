@@ -42,7 +42,8 @@ IMPRINT = re.compile(
     r"|\bet al\b|\bpage \d|\bno\. ?\d|downloaded|\.(?:com|org|edu|gov)\b|\bproceedings\b|\brev\b"
 )
 EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.\-]\d+)*[a-z]?\)")
-LEADERS = re.compile(r"(?:[.·…_]\s?){4,}|…{2,}")
+# It opens with a set of characters, for which the search is many times as fast.
+LEADERS = re.compile(r"[.·…_](?:\s?(?:[.·…_]\s?){3,}|(?<=…)…+)")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")
 IDEOGRAPH = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docparse.document import Block, Document, Value
 from docparse.values.grid import Numbers
-from docparse.values.marks import mark_in_prose, proven_mark
+from docparse.values.marks import mark_in_prose, mark_of_language, proven_mark
 from docparse.values.titles import title_and_unit
 
 MOST_STORED_CELLS = 500_000  # of one table; a second grid would double a large CSV file's memory
@@ -42,8 +42,8 @@ def _document_marks(document: Document, tables: list[Numbers]) -> tuple[str, str
         return "", ""
     texts = [block["text"] for block in document["blocks"] if "text" in block]
     labels = [row[0] for numbers in tables for row in numbers.texts[:100] if row]
-    in_prose, of_language = mark_in_prose(texts + labels)
+    prose = "\n".join(texts + labels)
     # What we write for a chart has a point, whatever the document's language.
     printed = [numbers for numbers in tables if numbers.table["type"] == "table"]
     in_tables = proven_mark(amount for numbers in printed for amount in numbers.evidence())
-    return in_tables or in_prose, of_language
+    return in_tables or mark_in_prose(prose), mark_of_language(prose)

@@ -28,21 +28,24 @@ def proven_mark(amounts: Iterable[Amount]) -> str:
     return _clear_choice(Counter(amount.mark for amount in amounts if amount.mark))
 
 
-def mark_in_prose(texts: Iterable[str]) -> tuple[str, str]:
-    """The mark that the text's own numbers prove, and the one that its language suggests."""
-    text = "\n".join(texts)[:_PROSE_READ]
+def mark_in_prose(text: str) -> str:
+    """The mark that the text's own numbers prove."""
     amounts = (
         amount_of(found["digits"])
-        for found in _IN_PROSE.finditer(text)
+        for found in _IN_PROSE.finditer(text, 0, _PROSE_READ)
         if found["lead"] or found["trail"] or {".", ","} <= set(found["digits"])
     )
-    words = Counter(text.lower().split())
+    return proven_mark(filter(None, amounts))
+
+
+def mark_of_language(text: str) -> str:
+    words = Counter(text[:_PROSE_READ].lower().split())
     uses = {
         mark: sum(words[word] for word in common)
         for mark, common in _COMMON_WORDS.items()
         if len(common & words.keys()) >= _FEWEST_WORDS
     }
-    return proven_mark(filter(None, amounts)), _clear_choice(Counter(uses))
+    return _clear_choice(Counter(uses))
 
 
 def likely_mark(amounts: list[Amount], of_language: str) -> str:

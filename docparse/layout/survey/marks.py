@@ -1,5 +1,7 @@
 """Formatting that is drawn, not set in the font: underlines, strikes, highlights, bullets."""
 
+from functools import lru_cache
+
 from docparse.document import SpanStyle
 from docparse.layout import patterns
 from docparse.layout.geometry import BoxIndex, centre, height, width
@@ -54,7 +56,7 @@ def add_drawn_bullets(segments: list[Segment], shapes: list[Shape]) -> None:
         if 1 < height(s) < _LARGEST_DOT and abs(width(s) - height(s)) < _ROUND * height(s)
     )
     text = BoxIndex(segments)
-    for segment in segments:
+    for segment in segments if dots else ():
         size, y = segment.size, segment.baseline - MID_LETTER * segment.size
         near = dots.touching(
             segment.left - _DOT_REACH * size,
@@ -98,6 +100,7 @@ def _mark(words: list[Word], style: SpanStyle) -> None:
         word.marks += (style,)
 
 
+@lru_cache(maxsize=256)
 def _is_marker_colour(colour: int) -> bool:
     channels = colour.to_bytes(3)
     return (

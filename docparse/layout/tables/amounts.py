@@ -42,6 +42,7 @@ def is_nil(text: str) -> bool:
     return bool(_NIL.fullmatch(text))
 
 
+@lru_cache(maxsize=4096)
 def amount_of(text: str) -> Amount | None:
     """Good for adding up a column: three digits after a mark are taken for thousands."""
     if not text or is_nil(text):

@@ -28,6 +28,8 @@ class Mismatch(NamedTuple):
 
 def mismatches(header: dict[int, str], body: list[list[str]]) -> Iterator[Mismatch]:
     """A sum takes the place of its parts, so that a grand total meets the subtotals."""
+    if not any(_TOTAL.match(row[0]) for row in body):
+        return
     first = next((row for row in body if any(row[1:])), [])
     columns = [
         c for c, name in header.items() if first and not _NOT_ADDITIVE.search(name + first[c])
@@ -36,8 +38,6 @@ def mismatches(header: dict[int, str], body: list[list[str]]) -> Iterator[Mismat
         Row(row[0], [None if "%" in row[c] else amount_of(row[c]) for c in columns]) for row in body
     ]
     rows = [row for row in rows if any(amount and amount.step for amount in row.amounts)]
-    if not any(_TOTAL.match(row.label) for row in rows):
-        return
     open_rows: list[Row] = []
     for row in rows:
         is_total = bool(_TOTAL.match(row.label))

@@ -1,7 +1,6 @@
 """Reads any one page of a PDF: with PDFium, or else with the second reader."""
 
 from contextlib import ExitStack
-from functools import cache, partial
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -16,7 +15,7 @@ from docparse.readers.pdf.opening import open_page, open_pdf, page_count
 from docparse.readers.pdf.pictures import Verdicts
 from docparse.readers.pdf.recognition import best_reading
 from docparse.readers.pdf.text_layer import read_text_layer
-from docparse.readers.pdf.visibility import may_put_forms_on_layers
+from docparse.readers.pdf.visibility import LayerSigns
 from docparse.readers.words import reading_with_words
 
 
@@ -25,7 +24,7 @@ class PageReader(ExitStack):
         super().__init__()
         self._data, self._options = data, options
         self._verdicts: Verdicts = {}
-        self._has_layered_forms = cache(partial(may_put_forms_on_layers, data))
+        self._layers = LayerSigns(data)
         self._spare_pages: list[Any] | None = None
         self.pdf: pdfium.PdfDocument | None = None
         try:
@@ -58,7 +57,7 @@ class PageReader(ExitStack):
         try:
             with open_page(self.pdf, number) as source:
                 with LOCK:
-                    page, lacks_text = read_text_layer(source, number, self._has_layered_forms)
+                    page, lacks_text = read_text_layer(source, number, self._layers)
                     view = Box(0, 0, *source.get_size())
                 # PDFium passes over glyphs that no installed font can draw, such as Chinese.
                 if lacks_text and (spare := self._spare_page(number)):

@@ -1,6 +1,5 @@
 """One PDF page to a `Page`, from its text layer and its drawings."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -19,7 +18,7 @@ from docparse.readers.pdf.runs import SLANTED
 from docparse.readers.pdf.spelling import spelled
 from docparse.readers.pdf.structure import read_tags
 from docparse.readers.pdf.ticks import add_ticks
-from docparse.readers.pdf.visibility import only_visible
+from docparse.readers.pdf.visibility import LayerSigns, only_visible
 from docparse.readers.pdf.words import find_words
 
 _WORDS_OF_A_SIDEWAYS_TABLE = 12  # fewer are labels, for which the rules don't matter
@@ -30,9 +29,7 @@ _COVERED, _COVERED_IN_A_COPY = 0.5, 0.01  # shares of hidden text
 _PHRASE_GAP = 1.8  # font sizes from letter to letter
 
 
-def read_text_layer(
-    source: pdfium.PdfPage, number: int, has_layered_forms: Callable[[], bool] = lambda: True
-) -> tuple[Page, bool]:
+def read_text_layer(source: pdfium.PdfPage, number: int, layers: LayerSigns) -> tuple[Page, bool]:
     """The page, and whether it draws text of which PDFium gives nothing."""
     view = Frame._make((*source.get_bbox(), source.get_rotation() // 90))
     objects = read_objects(source)
@@ -49,7 +46,7 @@ def read_text_layer(
     page.rules, page.shapes, page.pictures = drawings.rules, drawings.shapes, drawings.pictures
     page.inks = drawings.inks
     if characters:
-        characters, reasons = only_visible(characters, objects, source, has_layered_forms)
+        characters, reasons = only_visible(characters, objects, source, layers)
         page.warnings += [f"page {number}: {reason}" for reason in reasons]
     if characters and len(characters.codes):
         characters = _without_strokes(_without_hidden_copy(characters), page, frame)

@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,22 +22,34 @@ _LAYER_MARK, _LONGEST_NAME = "OC\0".encode("utf-16-le"), 256
 _LAYER_ENTRY = re.compile(rb"/OC(?:\s+\d+\s+\d+\s+R|\s*<<)")
 
 
-def may_put_forms_on_layers(data: bytes) -> bool:
-    """PDFium does not tell a form's layer, but a form's dictionary is never compressed."""
-    return bool(_LAYER_ENTRY.search(data))
+class LayerSigns:
+    """What a file's bytes tell of its layers, which saves asking about every object."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    @cached_property
+    def may_have_any(self) -> bool:
+        """The keys and types of layers start with OC, unless an object stream hides them."""
+        return b"/ObjStm" in self._data or b"/OC" in self._data
+
+    @cached_property
+    def may_hold_forms(self) -> bool:
+        """PDFium does not tell a form's layer, but a form's dictionary is never compressed."""
+        return bool(_LAYER_ENTRY.search(self._data))
 
 
 def only_visible(
     characters: Characters,
     objects: Objects,
     source: pdfium.PdfPage,
-    has_layered_forms: Callable[[], bool],
+    signs: LayerSigns,
 ) -> tuple[Characters, list[str]]:
     """What a viewer shows, and a sentence for each reason why some is left out."""
     runs = characters.runs
     rows = objects.rows_of(runs.handles)
     windows, has_ink = objects.windows_of(rows), ~runs.invisible[characters.run]
-    layers = _layers(objects, rows, has_layered_forms)
+    layers = _layers(objects, rows, signs) if signs.may_have_any else []
     if not layers and not np.isfinite(windows).any():
         return characters, []
     has_ink &= _is_in_window(characters, np.array([source.get_bbox()]))
@@ -53,15 +65,13 @@ def only_visible(
     return characters.take(~hidden), reasons
 
 
-def _layers(
-    objects: Objects, rows: NDArray[Any], has_layered_forms: Callable[[], bool]
-) -> list[NDArray[Any]]:
+def _layers(objects: Objects, rows: NDArray[Any], signs: LayerSigns) -> list[NDArray[Any]]:
     """Groups of runs that can only be switched off together."""
     forms, handles = objects.form[rows].tolist(), objects.handles[rows].tolist()
     switchable = {
         form
         for form in set(forms) - {0}
-        if has_layered_forms() or any(map(_layer_names, objects.forms[form].handles))
+        if signs.may_hold_forms or any(map(_layer_names, objects.forms[form].handles))
     }
     layers = defaultdict(list)
     marks = np.fromiter(map(calls.object_mark_count, handles), np.int32, len(handles))

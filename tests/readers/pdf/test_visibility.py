@@ -1,3 +1,6 @@
+from io import BytesIO
+
+import pikepdf
 import pytest
 
 from docparse import extract
@@ -68,3 +71,13 @@ def test_a_form_on_a_layer_that_is_off_is_left_out(content, entries):
     resources = "/Properties << /B 7 0 R >> /XObject << /X 8 0 R /Y 9 0 R >>"
     found = read(f"{content} /Y Do", resources, objects, ONE_OFF % "/OFF [7 0 R]")
     assert found == (["Final"], [OFF])
+
+
+def test_a_layer_that_is_described_in_an_object_stream_is_still_seen_to_be_off():
+    content = f"{line(400, 'Final')} /OC /B BDC {line(500, 'Draft only')} EMC"
+    page = "/Resources << /Font << /F 5 0 R >> /Properties << /B 7 0 R >> >>"
+    with pikepdf.open(BytesIO(raw_pdf(content, page, ONE_OFF % "/OFF [7 0 R]", LAYERS))) as pdf:
+        pdf.save(packed := BytesIO(), object_stream_mode=pikepdf.ObjectStreamMode.generate)
+    assert b"/OC" not in packed.getvalue()
+    document = extract(packed.getvalue(), ocr="never")
+    assert (texts(document), document["warnings"]) == (["Final"], [OFF])

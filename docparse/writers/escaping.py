@@ -13,15 +13,14 @@ _ALWAYS = r"""
 _INK = r"(?![ ]++(?!\n))"  # no space follows; a line break may become <br>, which is none
 # On its own, a mark matters only where it could open a pair that a later one closes.
 _ALONE = re.compile(
-    rf"""(?={SPECIAL.pattern}) (?: {_ALWAYS}
-          | (?<!`)`++(?=[^`]*+`) | (?<!\*)\*++{_INK}(?=[^*]*+\*)
-          | (?<!~)~++{_INK}(?=[^~]*+~) | (?<!\w)_++{_INK}(?=[^_]*+_) )""",
+    _ALWAYS
+    + rf"""| (?<!`)`++(?=[^`]*+`) | (?<!\*)\*++{_INK}(?=[^*]*+\*)
+          | (?<!~)~++{_INK}(?=[^~]*+~) | (?<!\w)_++{_INK}(?=[^_]*+_)""",
     re.VERBOSE | re.MULTILINE,
 )
 # Beside our own markup it could pair with that, or with a mark in another stretch of text.
 _AMID_MARKUP = re.compile(
-    rf"""(?={SPECIAL.pattern}) (?: {_ALWAYS}
-          | ` | [*~](?<![ ].) | [*~]{_INK} | (?<!\w)_++{_INK} | <(?![ ]) | [&$]\Z )""",
+    _ALWAYS + rf"| ` | [*~](?<![ ].) | [*~]{_INK} | (?<!\w)_++{_INK} | <(?![ ]) | [&$]\Z",
     re.VERBOSE | re.MULTILINE,
 )
 # Pandoc's rule, which GitHub's is close to: so "$5 or $10" holds no formula.

@@ -35,9 +35,11 @@ _SPEAKS_OF_ALL = re.compile(r"(?i)\b(?:dollars|amounts|except)\b")
 _ASIDE = re.compile(
     r"""^\(.*\)$ | ^unaudited$ | ^(?:for\ (?:each\ of\ )?the\ |as\ (?:of|at)\ |at\ )?
         (?:(?:three|six|nine|twelve|fiscal)\ )?(?:years?|months|quarters?|periods?)\ end(?:ed|ing)\b
-      | ^(?:as\ (?:of|at)|at)\ \w+\ \d | ^\w+\ \d\d?,(?:\ \d{4})?(?:\ and\ .*)?$
-      | \b(?:inc|corp(?:oration)?|company|plc|ltd|limited|gmbh|subsidiar(?:y|ies)|companies)\.?$""",
+      | ^(?:as\ (?:of|at)|at)\ \w+\ \d | ^\w+\ \d\d?,(?:\ \d{4})?(?:\ and\ .*)?$""",
     re.VERBOSE | re.IGNORECASE,
+)
+_ENDS_A_FIRM = re.compile(
+    r"(?i)\b(?:inc|corp(?:oration)?|company|plc|ltd|limited|gmbh|subsidiar(?:y|ies)|companies)\.?$"
 )
 _OWNER = re.compile(  # a statement is headed by the company's name
     r"(?i)^.{2,50}\b(?:subsidiaries|subsidiary companies|corporation|company|inc\.|plc) "
@@ -47,22 +49,20 @@ _NAMES_A_TABLE = re.compile(r"(?i)(?:supplementary )?(?:tab(?:le|leau|elle|ella|
 _NAMES_A_FIGURE = re.compile(r"(?i)(?:fig|abb|chart|graph|gr[aá]fico|photo|diagram)")
 _NAMES_A_SOURCE = re.compile(r"(?i)(?:data )?(?:sources?|notes?|quelle|fuente|fonte)\s*[:.]")
 _ANNOUNCES = re.compile(r"(?i)\b(?:following|below|follows|table)\b")
-_SENTENCE_BREAK = re.compile(r"(?<=[a-z0-9)%]{2}[.!?])\s+(?=[A-Z])")
+_SENTENCE_BREAK = re.compile(r" (?<=[a-z0-9)%]{2}[.!?] )(?=[A-Z])")  # the space first, for speed
 
 
 def unit_in(text: str) -> str:
     """The unit as printed, without its brackets: "in millions, except per share data"."""
     text = " ".join(text.split())
+    if len(text) <= 1 or amount_of(text):
+        return ""
     for found in _BRACKETED.finditer(text):
         if _UNIT.search(found[1]):
             return found[1].strip()
     if len(text) > _LONGEST_LINE or not (unit := _UNIT.search(text)):
         return ""
-    if (
-        amount_of(text)
-        or len(text) == 1
-        or (unit.start() and text[: unit.start()].rstrip()[-1:].isdigit())
-    ):
+    if text[: unit.start()].rstrip()[-1:].isdigit():
         return ""
     opening = _OPENS_A_UNIT.search(text, 0, unit.start())
     start = opening.start() if opening else unit.start()
@@ -86,7 +86,7 @@ def leads_in(block: Block) -> bool:
     if text.endswith(":"):
         return len(text) <= _LONGEST_LEAD
     is_line = len(text) <= _LONGEST_LINE
-    return is_line and (text[-1] not in ".!?" or _is_bold(block) or bool(_ASIDE.search(text)))
+    return is_line and (text[-1] not in ".!?" or _is_bold(block) or _is_aside(text))
 
 
 def title_and_unit(blocks: Sequence[Block], index: int) -> tuple[str, str]:
@@ -207,7 +207,7 @@ def _title_among(lines: list[Block]) -> str:
         is_sentence = line["type"] == "paragraph" and (
             text.endswith(":") or (text.endswith(".") and not _is_bold(line))
         )
-        if is_sentence and not _ASIDE.search(text):
+        if is_sentence and not _is_aside(text):
             if text.endswith(":") or _ANNOUNCES.search(text):
                 return text.rstrip(":.") if len(text) <= _LONGEST_LEAD else ""
             return ""
@@ -221,7 +221,12 @@ def _title_among(lines: list[Block]) -> str:
 def _is_name(text: str) -> bool:
     text = _one_line(text)
     has_words = sum(map(str.isalpha, text)) > len(text) / 2
-    return has_words and not is_unit_line(text) and not _ASIDE.search(text)
+    return has_words and not is_unit_line(text) and not _is_aside(text)
+
+
+def _is_aside(text: str) -> bool:
+    """A remark, a period or a firm's name, which stand near a title and are none."""
+    return bool(_ASIDE.match(text) or _ENDS_A_FIRM.search(text, len(text) - len("subsidiaries.")))
 
 
 def _stub_or_span(row: list[str]) -> list[str]:

@@ -20,6 +20,7 @@ _SHARE, _SHARE_OF_DISPLAY = 0.35, 0.8  # of the document's pages
 # A section's own running head is on this many pages, and on this share of the section's.
 _FEWEST_IN_A_SECTION, _SHARE_OF_SECTION, _LONGEST_SKIP = 5, 0.45, 4
 _LONGEST_LINE = 300  # in characters
+_NUMBER, _SIGN = re.compile(r"\d\d*"), re.compile(r"\W")  # with no repeat in front, for speed
 
 
 class _Sighting(NamedTuple):
@@ -60,7 +61,7 @@ def _may_run(draft: Draft) -> bool:
 
 
 def _key(draft: Draft) -> str:
-    return re.sub(r"\W+", "", re.sub(r"\d+", "0", draft.text.casefold()))
+    return _SIGN.sub("", _NUMBER.sub("0", draft.text.casefold()).replace(" ", ""))
 
 
 def _runs(

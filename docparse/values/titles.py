@@ -41,6 +41,7 @@ _ASIDE = re.compile(
 _ENDS_A_FIRM = re.compile(
     r"(?i)\b(?:inc|corp(?:oration)?|company|plc|ltd|limited|gmbh|subsidiar(?:y|ies)|companies)\.?$"
 )
+_LONGEST_FIRM_ENDING = len("subsidiaries.")  # that the pattern above can match
 _OWNER = re.compile(  # a statement is headed by the company's name
     r"(?i)^.{2,50}\b(?:subsidiaries|subsidiary companies|corporation|company|inc\.|plc) "
     r"(?=(?:condensed|consolidated) )"
@@ -226,7 +227,7 @@ def _is_name(text: str) -> bool:
 
 def _is_aside(text: str) -> bool:
     """A remark, a period or a firm's name, which stand near a title and are none."""
-    return bool(_ASIDE.match(text) or _ENDS_A_FIRM.search(text, len(text) - len("subsidiaries.")))
+    return bool(_ASIDE.match(text) or _ENDS_A_FIRM.search(text, len(text) - _LONGEST_FIRM_ENDING))
 
 
 def _stub_or_span(row: list[str]) -> list[str]:

@@ -35,11 +35,15 @@ def running_lines(edges: Sequence[Edge], marginal: set[Draft], size: float) -> s
     outermost: dict[str, list[_Sighting]] = defaultdict(list)
     for edge in edges:
         for draft in filter(_may_run, edge.texts(_STRIPS_IN_ZONE)):
-            sighting = _Sighting(edge.near(draft), draft, edge.drafted.number)
-            if edge.far(draft) < _ZONE * edge.drafted.height:
-                level[_key(draft)].append(sighting)
-            if draft in edge.strips[0]:
-                outermost[_key(draft)].append(sighting)
+            is_in_zone = edge.far(draft) < _ZONE * edge.drafted.height
+            is_outermost = draft in edge.strips[0]
+            if not (is_in_zone or is_outermost):
+                continue
+            key, sighting = _key(draft), _Sighting(edge.near(draft), draft, edge.drafted.number)
+            if is_in_zone:
+                level[key].append(sighting)
+            if is_outermost:
+                outermost[key].append(sighting)
     groups = [run for alike in level.values() for run in runs_of(alike, lambda s: s.depth, _LEVEL)]
     # Where pages end short, or were shifted in a scanner, the line goes with them.
     groups += [alike for alike in outermost.values() if len(alike) >= _FEWEST_IN_A_SECTION]
@@ -61,6 +65,7 @@ def _may_run(draft: Draft) -> bool:
 
 
 def _key(draft: Draft) -> str:
+    """Its letters, with 0 for each number. Spaces go first, which is quicker than by pattern."""
     return _SIGN.sub("", _NUMBER.sub("0", draft.text.casefold()).replace(" ", ""))
 
 

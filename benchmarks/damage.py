@@ -17,9 +17,9 @@ from PIL import Image, ImageDraw
 from reportlab.pdfgen.canvas import Canvas
 
 from docparse import extract, to_markdown
-from docparse.assets import asset
 from docparse.options import OcrMode
 from docparse.readers import libreoffice
+from docparse.support.assets import asset
 from docparse.writers.output import Format, Output
 
 _EXAMPLES = {

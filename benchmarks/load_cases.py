@@ -9,7 +9,7 @@ import openpyxl
 import pptx
 from reportlab.pdfgen.canvas import Canvas
 
-from docparse.assets import asset
+from docparse.support.assets import asset
 
 ROUTES = ("/parse", "/parse", "/extract", "/parse/url")
 SHARED_PAGES = 12

@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.processes import DOCPARSE, measure, write_text_pdf
-from docparse.assets import asset
+from docparse.support.assets import asset
 
 
 def write_scan(path: Path, pages: int) -> Path:

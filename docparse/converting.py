@@ -4,13 +4,13 @@ import io
 from dataclasses import replace
 from typing import Any
 
-from docparse.blame import explaining
 from docparse.document import Document
 from docparse.errors import OptionError, UnsupportedFormatError
 from docparse.extract import FileSource, extract, load
 from docparse.parts import split
 from docparse.readers import IMAGE_FORMATS
 from docparse.readers.detect import detect_format
+from docparse.support.exceptions import explaining
 from docparse.writers.output import Original, Output
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from docparse import limits, readers
+from docparse import readers
 from docparse.document import Document
 from docparse.errors import DamagedFileError, FileAccessError, LimitError, OptionError
 from docparse.options import (
@@ -19,6 +19,7 @@ from docparse.options import (
     page_ranges,
 )
 from docparse.readers.containers import read_with_parts
+from docparse.support import limits
 from docparse.values import describe_tables
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
 

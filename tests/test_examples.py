@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from docparse import extract, to_markdown
-from docparse.assets import asset
+from docparse.support.assets import asset
 
 
 def test_the_examples_are_what_their_script_makes(tmp_path):

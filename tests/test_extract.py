@@ -2,9 +2,10 @@ import io
 
 import pytest
 
-from docparse import extract, limits
+from docparse import extract
 from docparse.errors import FileAccessError, LimitError, OptionError
 from docparse.options import Options, page_ranges
+from docparse.support import limits
 from tests.pdfs import Pdf
 
 

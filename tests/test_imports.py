@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from docparse.assets import asset
+from docparse.support.assets import asset
 
 HEAVY = {"torch", "onnxruntime", "gradio", "fastapi"}
 

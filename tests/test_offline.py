@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from docparse.assets import asset
+from docparse.support.assets import asset
 
 # With no route out of the namespace, the kernel counts every attempt to leave it.
 PROGRAM = """

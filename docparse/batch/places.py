@@ -12,7 +12,7 @@ from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
 from docparse.errors import DocparseError, FileAccessError, MissingProgramError, OptionError
-from docparse.saving import DRAFTS, save
+from docparse.support.saving import DRAFTS, save
 
 
 @dataclass(frozen=True)

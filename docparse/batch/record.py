@@ -11,8 +11,8 @@ from typing import Any, BinaryIO, Literal
 from docparse import __version__
 from docparse.batch.places import Place
 from docparse.errors import DocparseError
-from docparse.saving import writing
-from docparse.scratch import scratch_folder
+from docparse.support.saving import writing
+from docparse.support.scratch import scratch_folder
 
 REPORT_NAME = "docparse-report.jsonl"
 VERSION = 1  # keys may be added within it; docs/batch.md describes them

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from docparse.batch.conversion import FILES_PER_WORKER, Conversion, open_pool
 from docparse.batch.record import Entry, open_record
 from docparse.batch.survey import survey
-from docparse.cores import usable_cores
 from docparse.errors import DocparseError
 from docparse.options import Progress
+from docparse.support.cores import usable_cores
 
 _LOOK_AGAIN_SECONDS = 2  # for workers that have joined
 

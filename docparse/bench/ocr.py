@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from docparse.assets import asset
 from docparse.bench.languages import LANGUAGES, measure_language
 from docparse.bench.lines import measure_lines
 from docparse.bench.pages import measure_pdfs, measure_sheets
@@ -16,6 +15,7 @@ from docparse.bench.scripts import SCRIPTS, measure_script
 from docparse.ocr.model import Model, load_model
 from docparse.ocr.weights import load_weights
 from docparse.options import Options
+from docparse.support.assets import asset
 
 Result = dict[str, Any]
 

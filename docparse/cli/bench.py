@@ -10,7 +10,7 @@ from typer import Option
 
 from docparse import __version__
 from docparse.errors import FileAccessError
-from docparse.saving import save
+from docparse.support.saving import save
 
 
 def bench(

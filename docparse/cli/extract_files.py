@@ -7,13 +7,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from docparse.blame import explaining
 from docparse.cli.terminal import print_result, progress_bar, tell, tell_error
 from docparse.converting import read_for
 from docparse.document import Document
 from docparse.errors import DocparseError, OptionError
 from docparse.extract import load
-from docparse.saving import save
+from docparse.support.exceptions import explaining
+from docparse.support.saving import save
 from docparse.writers.output import Output
 
 STDIN = Path("-")

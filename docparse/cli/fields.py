@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from docparse.cli.shared_options import PasswordOption
 from docparse.cli.terminal import print_result, tell, tell_error
 from docparse.errors import DocparseError, OptionError
-from docparse.saving import save
+from docparse.support.saving import save
 
 if TYPE_CHECKING:
     from docparse.fields.columns import Columns

@@ -11,7 +11,7 @@ from docparse.cli.shared_options import OcrOption, PasswordOption
 from docparse.errors import UnsupportedFormatError
 from docparse.extract import extract, load
 from docparse.options import Options
-from docparse.saving import save
+from docparse.support.saving import save
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,8 +27,8 @@ def inspect(
 ) -> None:
     """Draw the blocks and their reading order on each page, and the candidates that lost."""
     from docparse.layout.losers import recording_losers
-    from docparse.overlay import draw_blocks, draw_legend, draw_losers
     from docparse.readers.render import page_images
+    from docparse.writers.overlay import draw_blocks, draw_legend, draw_losers
 
     with recording_losers() as lost:
         document = extract(file, ocr=ocr, pages=pages, password=password, jobs=1, attachments=False)

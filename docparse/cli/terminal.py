@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from docparse.errors import DocparseError, FileAccessError
 from docparse.options import Progress
-from docparse.saving import writing
+from docparse.support.saving import writing
 
 
 class Terminal:

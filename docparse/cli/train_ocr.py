@@ -44,7 +44,7 @@ def train_ocr(
     from rich.console import Console
     from rich.progress import Progress
 
-    from docparse.assets import asset
+    from docparse.support.assets import asset
 
     try:
         from docparse.ocr.training.run import Plan, train

@@ -67,11 +67,11 @@ def area(item: Placed) -> float:
     return (item.right - item.left) * (item.bottom - item.top)
 
 
-def centre(item: Placed) -> float:
+def centre_x(item: Placed) -> float:
     return (item.left + item.right) / 2
 
 
-def middle(item: Placed) -> float:
+def centre_y(item: Placed) -> float:
     return (item.top + item.bottom) / 2
 
 

@@ -7,7 +7,7 @@ import httpx
 from pydantic import Field
 
 from docparse.errors import DocparseError, OptionError
-from docparse.settings import Key, Settings, read_settings
+from docparse.support.settings import Key, Settings, read_settings
 
 DEFAULT_MODEL = "qwen2.5:7b"
 

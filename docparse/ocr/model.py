@@ -9,7 +9,6 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from docparse.assets import asset
 from docparse.errors import DamagedFileError
 from docparse.ocr import graphs
 from docparse.ocr.crops import LATIN_FRAMING, WORLD_FRAMING, Floats, Framing, Pixels, page_input
@@ -18,6 +17,7 @@ from docparse.ocr.networks import DETECTOR_MULTIPLE, DETECTOR_STRIDE, PIXELS_PER
 from docparse.ocr.runtime import session
 from docparse.ocr.spelling import Spelling
 from docparse.ocr.weights import State, Weights, load_weights
+from docparse.support.assets import asset
 
 # Inputs are cut into pieces, which bounds the memory; pieces overlap by what a network sees.
 _TILE, _TILE_OVERLAP = 1536, 96

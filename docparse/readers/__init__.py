@@ -4,13 +4,13 @@ import base64
 from dataclasses import replace
 from importlib import import_module
 
-from docparse import limits
-from docparse.blame import explained
 from docparse.document import Document
 from docparse.errors import DocparseError
 from docparse.options import Options
 from docparse.readers.detect import detect_format, is_xml
 from docparse.readers.unseen import leave_out_hidden
+from docparse.support import limits
+from docparse.support.exceptions import explained
 
 IMAGE_FORMATS = ("png", "jpeg", "tiff", "bmp", "webp", "gif", "heic")
 # Each has `read(data, file_format, options)`, and is imported when a file needs it.

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
-from docparse import limits
 from docparse.document import Block, Cell
 from docparse.errors import LimitError
 from docparse.readers.rich_text import joined, plain
+from docparse.support import limits
 
 
 class CellBudget:

@@ -7,9 +7,9 @@ import signal
 import subprocess
 from pathlib import Path
 
-from docparse import limits
 from docparse.errors import DamagedFileError, LimitError, MissingProgramError
-from docparse.scratch import scratch_folder
+from docparse.support import limits
+from docparse.support.scratch import scratch_folder
 
 _PROGRAMS = (
     "soffice",

@@ -12,9 +12,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from docparse.collector import collecting_rarely
-from docparse.cores import serve_parent, usable_cores
 from docparse.options import Options
+from docparse.support.cores import serve_parent, usable_cores
+from docparse.support.garbage import collecting_rarely
 
 T = TypeVar("T")
 Opener = Callable[[bytes, Options], Callable[[int], T]]  # picklable, as is what it reads

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pydantic import AnyHttpUrl, Field
 
 from docparse.errors import MissingProgramError, OptionError
-from docparse.settings import Key, Settings, read_settings
+from docparse.support.settings import Key, Settings, read_settings
 
 
 class VisionSettings(Settings):

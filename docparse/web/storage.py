@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Self
 
 from docparse.errors import DocparseError
-from docparse.saving import writing
-from docparse.scratch import scratch_folder
+from docparse.support.saving import writing
+from docparse.support.scratch import scratch_folder
 
 MAX_KEPT_BYTES = 2 * 1024**3  # of uploads that wait and of results, each; the oldest go first
 SWEEP_SECONDS = 10

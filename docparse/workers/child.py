@@ -8,10 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from docparse.blame import explained
-from docparse.cores import serve_parent
 from docparse.errors import DocparseError, InternalError
-from docparse.saving import writing
+from docparse.support.cores import serve_parent
+from docparse.support.exceptions import explained
+from docparse.support.saving import writing
 from docparse.workers.errors import CrashError, MemoryLimitError
 
 # A job speaks to the parent through two files in its folder. A worker that is killed halfway

@@ -12,7 +12,7 @@ from pathlib import Path
 from queue import LifoQueue
 from typing import Any, Self, TypeVar
 
-from docparse.scratch import scratch_folder
+from docparse.support.scratch import scratch_folder
 from docparse.workers.errors import BusyError, JobCancelledError
 from docparse.workers.worker import Limits, Worker
 

@@ -15,7 +15,7 @@ import psutil
 from loky import ProcessPoolExecutor
 
 from docparse.errors import DocparseError
-from docparse.saving import writing
+from docparse.support.saving import writing
 from docparse.workers import child
 from docparse.workers.environment import withheld_variables
 from docparse.workers.errors import CrashError, MemoryLimitError, TimeLimitError

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from docparse.document import Block, Document
-from docparse.saving import save
+from docparse.support.saving import save
 
 _SUFFIXES = {"image/x-emf": ".emf", "image/x-wmf": ".wmf", "image/webp": ".webp"}
 

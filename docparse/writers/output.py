@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from docparse.document import Document
 from docparse.errors import OptionError
 from docparse.options import WordChoice
-from docparse.saving import writing
+from docparse.support.saving import writing
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
 from docparse.writers.hocr import to_hocr
 from docparse.writers.html import to_html

@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from docparse.cli import app
 from docparse.errors import UnsupportedFormatError
-from docparse.overlay import COLOURS
+from docparse.writers.overlay import COLOURS
 from tests.pdfs import Pdf
 
 

@@ -9,10 +9,10 @@ from llama_index.core import MockEmbedding, SimpleDirectoryReader, VectorStoreIn
 from llama_index.core.schema import MetadataMode
 
 from docparse import extract, to_chunks, to_markdown
-from docparse.assets import asset
 from docparse.errors import OptionError
 from docparse.integrations.langchain import DocparseLoader
 from docparse.integrations.llama_index import DocparseReader
+from docparse.support.assets import asset
 
 REPORT = asset("examples") / "report.pdf"
 

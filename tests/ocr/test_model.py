@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import torch
 
-from docparse.assets import asset
 from docparse.errors import DamagedFileError, FileAccessError, UnsupportedFormatError
 from docparse.ocr import model, networks
 from docparse.ocr.crops import line_input, page_input
@@ -14,6 +13,7 @@ from docparse.ocr.training import files
 from docparse.ocr.training.alphabet import ALPHABET
 from docparse.ocr.training.networks import Detector, Recogniser
 from docparse.ocr.weights import FORMAT_VERSION, load_weights
+from docparse.support.assets import asset
 from tests.ocr.printing import printed, read, released
 
 

@@ -11,9 +11,10 @@ import pptx
 import psutil
 import pytest
 
-from docparse import extract, limits, to_markdown
+from docparse import extract, to_markdown
 from docparse.errors import DamagedFileError, LimitError, MissingProgramError, PasswordError
 from docparse.readers import libreoffice
+from docparse.support import limits
 from tests.readers.office_files import saved, tables, texts, workbook
 
 RTF = rb"{\rtf1 Hello}"

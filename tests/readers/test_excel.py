@@ -9,8 +9,9 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from docparse import extract, limits, to_markdown
+from docparse import extract, to_markdown
 from docparse.errors import LimitError
+from docparse.support import limits
 from tests.readers.office_files import png, replaced, saved, tables, texts, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"

@@ -9,11 +9,12 @@ from random import Random
 import pytest
 from PIL import Image
 
-from docparse import DocparseError, extract, limits
+from docparse import DocparseError, extract
 from docparse.bench.scores import all_text
 from docparse.errors import DamagedFileError, LimitError, MissingProgramError, OptionError
 from docparse.options import Options
 from docparse.readers.image import page_images
+from docparse.support import limits
 from tests.ocr.printing import LETTER, encoded, photograph_like, printed, score
 
 FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF"]

@@ -10,7 +10,7 @@ import pytest
 from msoffcrypto.format.ooxml import OOXMLFile
 from PIL import Image
 
-from docparse import extract, limits
+from docparse import extract
 from docparse.errors import (
     DamagedFileError,
     DocparseError,
@@ -19,6 +19,7 @@ from docparse.errors import (
     UnsupportedFormatError,
 )
 from docparse.readers.detect import detect_format
+from docparse.support import limits
 from tests.readers.office_files import (
     edited,
     paragraph,

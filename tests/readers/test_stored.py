@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from docparse import extract, to_chunks, to_json, to_markdown
-from docparse.assets import asset
 from docparse.cli import app
 from docparse.errors import DamagedFileError, UnsupportedFormatError
+from docparse.support.assets import asset
 from tests.writers.blocks import block, document
 
 RELEASED = Path(__file__).with_name("stored_by_0.1.0.json")

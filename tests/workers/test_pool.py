@@ -9,7 +9,7 @@ import pytest
 
 from docparse import extract
 from docparse.errors import PasswordError
-from docparse.scratch import scratch_folder
+from docparse.support.scratch import scratch_folder
 from docparse.vision.settings import VisionSettings
 from docparse.workers import (
     BusyError,

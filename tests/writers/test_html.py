@@ -1,7 +1,7 @@
 import lxml.html
 
 from docparse import extract, to_html, to_text
-from docparse.assets import asset
+from docparse.support.assets import asset
 from tests.writers.blocks import block, document, span
 
 HOSTILE = '</title><script>x</script>"><img src=//a.example onerror=x>'

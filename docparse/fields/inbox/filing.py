@@ -15,7 +15,7 @@ from docparse.fields.inbox.folder import (
 )
 from docparse.fields.inbox.ledger import Entry, Ledger
 from docparse.fields.inbox.table import Addition, Listing, Table
-from docparse.saving import save
+from docparse.support.saving import save
 from docparse.writers import to_json, to_markdown
 
 RESULT_VERSION = 1

@@ -14,7 +14,7 @@ from docparse.fields.inbox.filing import carry_out
 from docparse.fields.inbox.folder import Inbox
 from docparse.fields.inbox.ledger import Entry, Ledger, open_ledger
 from docparse.fields.inbox.table import Table
-from docparse.saving import DRAFTS
+from docparse.support.saving import DRAFTS
 
 log = logging.getLogger(__package__)
 

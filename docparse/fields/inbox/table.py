@@ -21,7 +21,7 @@ from docparse.fields.inbox.table_encoding import UnwritableTextError, marked_enc
 from docparse.fields.inbox.table_form import Form, records, survey
 from docparse.fields.posting import BY_INVOICE, FIRST_RELEASE
 from docparse.fields.result import Result
-from docparse.saving import write_draft
+from docparse.support.saving import write_draft
 
 
 class TableLockedError(FileAccessError):

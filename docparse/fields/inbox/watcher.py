@@ -23,7 +23,7 @@ from docparse.fields.result import Result, new_result
 from docparse.fields.vendors import Vendor, identity_of
 from docparse.fields.verdict import invoice_result, with_problems
 from docparse.llm.server import LlmUnavailableError
-from docparse.saving import save
+from docparse.support.saving import save
 
 _Reading = tuple[Outcome, Result]
 

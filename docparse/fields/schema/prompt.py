@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from docparse.fields.files import read_text
-from docparse.settings import Settings, read_settings
+from docparse.support.settings import Settings, read_settings
 
 _VERSION = re.compile(r"\s*version *: *(\S+) *\n", re.IGNORECASE)
 

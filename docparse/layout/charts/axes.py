@@ -8,13 +8,13 @@ from operator import attrgetter
 from statistics import linear_regression, median
 
 from docparse.layout.charts.labels import Label, Quantity
-from docparse.layout.geometry import around, centre, height, middle, runs_of, shared_area, width
+from docparse.layout.geometry import around, centre_x, centre_y, height, runs_of, shared_area, width
 from docparse.page import Box, Ink
 
 # Whether the axis is level, and the edge along which its numbers line up.
 _ALIGNMENTS: tuple[tuple[bool, Callable[[Label], float]], ...] = (
-    (False, attrgetter("right")), (False, attrgetter("left")), (False, centre),
-    (True, attrgetter("top")), (True, middle),
+    (False, attrgetter("right")), (False, attrgetter("left")), (False, centre_x),
+    (True, attrgetter("top")), (True, centre_y),
 )  # fmt: skip
 _AT_ZERO = 6  # half points
 _STRANGERS = 3  # other numbers that may stand between two ticks
@@ -109,9 +109,9 @@ class _Run:
 
 def _place(label: Label, is_level: bool) -> float:
     return (
-        centre(label)
+        centre_x(label)
         if is_level
-        else middle(label) - _DIGIT_RISE * label.size * bool(label.segment)
+        else centre_y(label) - _DIGIT_RISE * label.size * bool(label.segment)
     )
 
 
@@ -215,12 +215,16 @@ def _snapped(
     if is_level:
         near = (i for i in inks if i.top < box.bottom + reach and i.bottom > box.top - reach)
         marks = [
-            centre(i) for i in near if width(i) < _THICKEST_TICK and height(i) > width(i) + _LONGER
+            centre_x(i)
+            for i in near
+            if width(i) < _THICKEST_TICK and height(i) > width(i) + _LONGER
         ]
     else:
         near = (i for i in inks if i.left < box.right + reach and i.right > box.left - reach)
         marks = [
-            middle(i) for i in near if height(i) < _THICKEST_TICK and width(i) > height(i) + _LONGER
+            centre_y(i)
+            for i in near
+            if height(i) < _THICKEST_TICK and width(i) > height(i) + _LONGER
         ]
     nearest = [min(marks, key=lambda mark: abs(mark - place), default=math.inf) for place in places]
     pairs = zip(nearest, places, strict=True)

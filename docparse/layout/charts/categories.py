@@ -7,7 +7,7 @@ from statistics import median
 
 from docparse.language.labels import SOURCE_NOTE
 from docparse.layout.charts.labels import Label, text_of, words_of
-from docparse.layout.geometry import around, centre, middle, runs_of, width
+from docparse.layout.geometry import around, centre_x, centre_y, runs_of, width
 
 Named = dict[float, list[Label]]  # by its place along the axis, the words of each name
 
@@ -46,14 +46,14 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
     slanted = [x for x in under if not x.segment and x.top < under[0].top + _SLANT_DEPTH * x.size]
     if len(slanted) > 1 and (named := _slanted(places, slanted, pitch)):
         return named
-    first, *later = runs_of((x for x in under if x.segment), middle, _SAME_ROW * under[0].size) or [
-        []
-    ]
+    first, *later = runs_of(
+        (x for x in under if x.segment), centre_y, _SAME_ROW * under[0].size
+    ) or [[]]
     if not first or first[0].top > floor + _FIRST_LINE * first[0].size:
         return {}
     slack = max(_OFF_CENTRE * pitch, _CENTRED)
     # A unit in brackets can stand at the end of the line: (FY).
-    last = max(first, key=centre)
+    last = max(first, key=centre_x)
     plain = [x for x in first if x is not last or x.text[0] != "("]
     named = _centred(places, plain, pitch, slack) or {}
     bottom = max(label.bottom for label in first)
@@ -84,7 +84,7 @@ def places_named_below(left: float, right: float, floor: float, labels: list[Lab
         return sorted(
             label.right - _SLANT_END * label.size for label in first
         )  # they end at their tick
-    return sorted(map(centre, first))
+    return sorted(map(centre_x, first))
 
 
 def _under(left: float, right: float, floor: float, labels: list[Label]) -> list[Label]:
@@ -93,8 +93,8 @@ def _under(left: float, right: float, floor: float, labels: list[Label]) -> list
         label
         for label in labels
         if label.top > floor - 2
-        and left - (0 if label.segment else width(label)) < centre(label)
-        and centre(label) < right + (0 if label.segment else width(label) / 2)
+        and left - (0 if label.segment else width(label)) < centre_x(label)
+        and centre_x(label) < right + (0 if label.segment else width(label) / 2)
     ]
     return sorted(under, key=lambda label: label.top)
 
@@ -103,20 +103,22 @@ def _centred(places: list[float], row: list[Label], pitch: float, slack: float) 
     if any(x.segment and SOURCE_NOTE.match(x.segment.text) for x in row):
         return None
     named: Named = {}
-    for label in sorted(row, key=centre):
-        is_own = abs(_nearest(places, centre(label)) - centre(label)) < slack
+    for label in sorted(row, key=centre_x):
+        is_own = abs(_nearest(places, centre_x(label)) - centre_x(label)) < slack
         parts = words_of(label) if width(label) > _OVERFULL * pitch or not is_own else [label]
         runs: Named = {}
         for part in parts:
-            runs.setdefault(_nearest(places, centre(part)), []).append(part)
+            runs.setdefault(_nearest(places, centre_x(part)), []).append(part)
         # Only words that are each exactly in place were several names run together.
-        if len(runs) > 1 and any(abs(centre(around(w)) - at) > _EXACTLY for at, w in runs.items()):
-            runs = {_nearest(places, centre(label)): [label]}
+        if len(runs) > 1 and any(
+            abs(centre_x(around(w)) - at) > _EXACTLY for at, w in runs.items()
+        ):
+            runs = {_nearest(places, centre_x(label)): [label]}
         for place, words in runs.items():
             named.setdefault(place, []).extend(words)
     room = pitch_of(sorted(named)) if len(named) > 1 else pitch
     fits = all(
-        abs(centre(around(words)) - place) < slack
+        abs(centre_x(around(words)) - place) < slack
         and width(around(words)) < _WIDEST_NAME * max(room, pitch)
         and all(b.left - a.right < _WIDEST_SPACE * a.size for a, b in pairwise(words))
         for place, words in named.items()
@@ -159,7 +161,7 @@ def _names_the_axis(line: Named, named: Named, pitch: float) -> bool:
 def _slanted(places: list[float], labels: list[Label], pitch: float) -> Named:
     """They hang from their place by their end, their start or their middle."""
     anchors: list[Callable[[Label], float]] = [
-        centre,
+        centre_x,
         lambda label: label.right - _SLANT_END * label.size,
         lambda label: label.left + _SLANT_END * label.size,
     ]
@@ -189,10 +191,10 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
         for label in labels
         if label.segment
         and -2 < gap(label) < _FURTHEST_NAME * label.size
-        and places[0] - _SLOT * pitch < middle(label) < places[-1] + _SLOT * pitch
+        and places[0] - _SLOT * pitch < centre_y(label) < places[-1] + _SLOT * pitch
     ]
     lines = []
-    for row in runs_of(beside, middle, 2):
+    for row in runs_of(beside, centre_y, 2):
         row.sort(key=gap)
         line = row[:1]
         for label in row[1:]:
@@ -204,9 +206,9 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
     column = around(nearest) if nearest else None
     named: Named = {}
     for line in lines:
-        box, place = around(line), _nearest(places, middle(line[0]))
+        box, place = around(line), _nearest(places, centre_y(line[0]))
         is_in_column = column and box.right > column.left - 1 and box.left < column.right + 1
-        if is_in_column and abs(middle(box) - place) < min(
+        if is_in_column and abs(centre_y(box) - place) < min(
             _OWN_SLOT * pitch, _TALLEST_NAME * line[0].size
         ):
             named.setdefault(place, []).extend(line)
@@ -214,7 +216,7 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
     return {
         place: words
         for place, words in named.items()
-        if abs(middle(around(words)) - place) < slack
+        if abs(centre_y(around(words)) - place) < slack
         and all(b.top - a.bottom < _NEXT_LINE * a.size for a, b in pairwise(words))
     }
 
@@ -227,7 +229,7 @@ def names_along(places: list[float], base: float, thickness: float, labels: list
         named: Named = {}
         for place in places:
             for label in starts:
-                offset = middle(label) - place
+                offset = centre_y(label) - place
                 is_over = -_OVER_THE_BAR * label.size < offset + thickness / 2 < 0
                 if is_over if high is None else low * thickness < offset < high * thickness:
                     named.setdefault(place, []).append(label)
@@ -245,7 +247,7 @@ def outer_names(named: Named, labels: list[Label]) -> Named:
     last = max((word for words in named.values() for word in words), key=attrgetter("bottom"))
     places, pitch = sorted(named), pitch_of(sorted(named))
     below = _under(places[0] - pitch / 2, places[-1] + pitch / 2, last.bottom + 1, labels)
-    tier = sorted((x for x in below if x.top < below[0].top + 2), key=centre)
+    tier = sorted((x for x in below if x.top < below[0].top + 2), key=centre_x)
     if len(tier) < 2 or tier[0].top > last.bottom + _NEXT_TIER * last.size:
         return {}
     outer: Named = {}
@@ -253,12 +255,12 @@ def outer_names(named: Named, labels: list[Label]) -> Named:
         if not places:
             return {}
         # Centred under its run, or else under the run's first name.
-        end = 2 * centre(label) - places[0] + pitch / 2
+        end = 2 * centre_x(label) - places[0] + pitch / 2
         if (
-            all(abs(_nearest(sorted(named), centre(x)) - centre(x)) < _CENTRED for x in tier)
-            and abs(centre(tier[0]) - min(named)) < _CENTRED
+            all(abs(_nearest(sorted(named), centre_x(x)) - centre_x(x)) < _CENTRED for x in tier)
+            and abs(centre_x(tier[0]) - min(named)) < _CENTRED
         ):
-            end = centre(tier[index + 1]) - pitch / 2 if index + 1 < len(tier) else places[-1] + 1
+            end = centre_x(tier[index + 1]) - pitch / 2 if index + 1 < len(tier) else places[-1] + 1
         outer |= {place: [label] for place in places if place < end}
         places = [place for place in places if place >= end]
     return {} if places else outer

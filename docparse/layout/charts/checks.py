@@ -18,12 +18,12 @@ from docparse.layout.geometry import (
     Placed,
     area,
     around,
-    centre,
+    centre_x,
+    centre_y,
     encloses,
     grown,
     height,
     holds_centre,
-    middle,
     width,
 )
 from docparse.layout.tables.checks import some
@@ -65,7 +65,7 @@ def audit(
 
 def stray_numbers(labels: list[Label]) -> Iterator[str]:
     if labels:
-        texts = [label.text for label in sorted(labels, key=lambda x: (centre(x), -x.top))]
+        texts = [label.text for label in sorted(labels, key=lambda x: (centre_x(x), -x.top))]
         listed = "; ".join(texts[:_MOST_LISTED]) + "; …" * (len(texts) > _MOST_LISTED)
         yield f"Printed numbers fit none of its marks: {listed}."
 
@@ -158,11 +158,15 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
     paints = {one.paint for one in series if one.paint}
     solids = [s for s in solids if (s.paint in paints and _is_bent(s)) or _is_thick(s)]
     marks: list[Placed] = [*bent, *solids]
-    return len({(round(centre(m)), round(middle(m))) for m in marks if is_stray(m)})
+    return len({(round(centre_x(m)), round(centre_y(m))) for m in marks if is_stray(m)})
 
 
 def _is_tick(mark: Placed, frame: Box) -> bool:
-    sides = (centre(mark) - frame.left, centre(mark) - frame.right, middle(mark) - frame.bottom)
+    sides = (
+        centre_x(mark) - frame.left,
+        centre_x(mark) - frame.right,
+        centre_y(mark) - frame.bottom,
+    )
     return not _is_thick(mark) and min(map(abs, sides)) < _LONGEST_TICK
 
 

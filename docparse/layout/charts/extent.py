@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from docparse.language.amounts import is_numeric
 from docparse.language.labels import CAPTION, SOURCE_NOTE
 from docparse.layout.charts.reading import Reading
-from docparse.layout.geometry import BoxIndex, around, centre, grown, overlap_down, width
+from docparse.layout.geometry import BoxIndex, around, centre_x, grown, overlap_down, width
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
@@ -53,7 +53,9 @@ def _centred_lines(
     ]
     lines: list[Segment] = []
     for segment in sorted(near, key=lambda segment: segment.baseline, reverse=upwards):
-        if min(abs(centre(segment) - centre(b)) for b in (drawing, box)) > _CENTRED * width(box):
+        if min(abs(centre_x(segment) - centre_x(b)) for b in (drawing, box)) > _CENTRED * width(
+            box
+        ):
             continue
         gap = -overlap_down(segment, lines[-1] if lines else box) / segment.size
         is_text = (

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from docparse.language.amounts import amount_of
-from docparse.layout.geometry import around, middle, runs_of
+from docparse.layout.geometry import around, centre_y, runs_of
 from docparse.layout.measures import SAME_LINE
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
@@ -145,7 +145,7 @@ def text_of(labels: list[Label]) -> str:
     """Line by line. Turned and slanted lines stand side by side."""
     if not labels:
         return ""
-    lines = runs_of(labels, middle, SAME_LINE * labels[0].size) if labels[0].segment else [labels]
+    lines = runs_of(labels, centre_y, SAME_LINE * labels[0].size) if labels[0].segment else [labels]
     text = ""
     for line in lines:
         words = " ".join(label.text for label in sorted(line, key=lambda label: label.left))

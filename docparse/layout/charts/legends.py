@@ -13,10 +13,10 @@ from docparse.layout.geometry import (
     BoxIndex,
     Placed,
     around,
-    centre,
+    centre_x,
+    centre_y,
     clusters,
     height,
-    middle,
     overlap_across,
     overlap_down,
     runs_of,
@@ -156,9 +156,9 @@ def _fellows(
 ) -> list[Entry]:
     """The other entries in the same rows and columns."""
     known, words = list(named), {entry.words[0] for entry in named}
-    middles = [(key, centre(key), middle(key)) for key in keys] if named else []
+    middles = [(key, centre_x(key), centre_y(key)) for key in keys] if named else []
     for entry in known:
-        x, y = centre(entry.key), middle(entry.key)
+        x, y = centre_x(entry.key), centre_y(entry.key)
         for key, key_x, key_y in middles:
             if (down := abs(key_y - y)) >= _COLUMN_REACH:
                 continue
@@ -174,7 +174,7 @@ def _fellows(
 
 def _name_in_order(legend: Legend, series: Sequence[tuple[int, bool]]) -> None:
     """Gradients, hatching and dashes all look alike here, but a legend lists them as drawn."""
-    rows = runs_of(legend.entries, lambda entry: middle(entry.key), _IN_LINE)
+    rows = runs_of(legend.entries, lambda entry: centre_y(entry.key), _IN_LINE)
     ordered = [entry for row in rows for entry in sorted(row, key=lambda entry: entry.key.left)]
     exact = {
         i: e for i, e in legend.names.items() if difference(series[i][0], e.key.paint) <= _EXACT
@@ -201,7 +201,7 @@ class _EntryReader:
 
     def entry(self, key: Solid, side: int) -> Entry | None:
         """The text on that side of the key, up to the next key, with its later lines."""
-        y = middle(key)
+        y = centre_y(key)
         # A marker stands in the middle of its line.
         whole = around(k for k in self._keys.touching(key.left, y - 1, key.right, y + 1))
         edge = whole.right if side > 0 else whole.left
@@ -232,7 +232,7 @@ class _EntryReader:
         while len(lines) < _MOST_LINES:
             top, bottom = last.bottom + 1, last.bottom + _NEXT_LINE * first.size
             below = self._labels.touching(first.left - 1, top, first.left + 1, bottom)
-            below = [x for x in below if abs(x.left - first.left) < 1 and x.top > middle(last)]
+            below = [x for x in below if abs(x.left - first.left) < 1 and x.top > centre_y(last)]
             if not below or below[0] in self._used or abs(below[0].size - first.size) > _SAME_TYPE:
                 break
             last = below[0]

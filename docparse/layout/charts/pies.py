@@ -14,10 +14,10 @@ from docparse.layout.charts.slices import Pie, find_pies
 from docparse.layout.charts.values import estimate
 from docparse.layout.geometry import (
     around,
-    centre,
+    centre_x,
+    centre_y,
     encloses,
     grown,
-    middle,
     overlap_across,
     overlap_down,
     width,
@@ -171,7 +171,7 @@ def _words(labels: list[Label]) -> list[Label]:
 
 def _phrases(pie: Pie, scene: Scene, keyed: set[Label], by_middle: bool = False) -> list[_Phrase]:
     """The text on the slices and around them. A value ends its phrase."""
-    box, origin = pie.box, (centre(pie.box), middle(pie.box))
+    box, origin = pie.box, (centre_x(pie.box), centre_y(pie.box))
     near = scene.labels.touching(
         *grown(box, _ROOM_BESIDE * width(box) + _MARGIN, _ROOM_ABOVE * width(box) + _MARGIN)
     )
@@ -190,10 +190,10 @@ def _phrases(pie: Pie, scene: Scene, keyed: set[Label], by_middle: bool = False)
         extent = around(group)
         is_aside = not extent.left < origin[0] < extent.right and not group[0].quantity
         is_aside = is_aside and not by_middle
-        x = min(max(origin[0], extent.left), extent.right) if is_aside else centre(extent)
-        away = math.dist((x, middle(extent)), origin)
+        x = min(max(origin[0], extent.left), extent.right) if is_aside else centre_x(extent)
+        away = math.dist((x, centre_y(extent)), origin)
         if _IN_THE_HOLE * pie.hole < away < _FURTHEST * width(box) + group[0].size:
-            phrases.append(_Phrase(_words(group), pie.misses(x, middle(extent))))
+            phrases.append(_Phrase(_words(group), pie.misses(x, centre_y(extent))))
     return phrases
 
 
@@ -216,10 +216,10 @@ def _goes_on(last: Label, label: Label) -> bool:
 
 def _row_of(entry: Entry, index: int, count: int, scene: Scene) -> _Phrase:
     """A legend can be a table, with the values in it."""
-    right, y = around(entry.words).right, middle(entry.key)
+    right, y = around(entry.words).right, centre_y(entry.key)
     beyond = filter(_quantity, scene.labels.touching(right + 1, y - 1, right + _LEGEND_ROW, y + 1))
     misses = [_ASKEW / 2 if other == index else math.inf for other in range(count)]
-    return _Phrase(_words(entry.words) + sorted(beyond, key=centre), misses)
+    return _Phrase(_words(entry.words) + sorted(beyond, key=centre_x), misses)
 
 
 def _names(phrases: list[_Phrase], columns: dict[str, Printed], count: int) -> list[list[Label]]:

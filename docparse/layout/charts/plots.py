@@ -15,11 +15,11 @@ from docparse.layout.geometry import (
     BoxIndex,
     Placed,
     around,
-    centre,
+    centre_x,
+    centre_y,
     clusters,
     encloses,
     height,
-    middle,
     overlap_across,
     overlap_down,
     width,
@@ -70,7 +70,9 @@ class Plot:
         if any(encloses(bar, mark) for bar in self._solids.touching(*around([mark]))):
             return True
         is_small = max(width(mark), height(mark)) < _LARGEST_MARKER
-        return is_small and any(trace.passes(centre(mark), middle(mark)) for trace in self.traces)
+        return is_small and any(
+            trace.passes(centre_x(mark), centre_y(mark)) for trace in self.traces
+        )
 
 
 def plot_of_bars(bars: Bars, scene: Scene) -> Plot:

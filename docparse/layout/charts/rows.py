@@ -14,10 +14,10 @@ from docparse.layout.charts.legends import distance
 from docparse.layout.charts.plots import Plot
 from docparse.layout.charts.values import estimates
 from docparse.layout.geometry import (
-    centre,
+    centre_x,
+    centre_y,
     grown,
     holds_centre,
-    middle,
     overlap_across,
     runs_of,
     width,
@@ -105,7 +105,7 @@ def _is_in_the_plot(place: float, words: list[Label], plot: Plot, labels: list[L
     """Beyond the frame, a line of text is a category only if it has a number as the others do."""
     low, high = plot.frame[1::2] if plot.is_sideways else plot.frame[::2]
     room = grown(plot.frame, *(_BEYOND_THE_FRAME,) * 2)
-    along = middle if plot.is_sideways else centre
+    along = centre_y if plot.is_sideways else centre_x
     numbers = (x for x in labels if x.quantity and x not in words and holds_centre(room, x))
     return low < place < high or any(abs(along(x) - place) < x.size for x in numbers)
 

@@ -16,7 +16,7 @@ from docparse.layout.charts.rows import Rows
 from docparse.layout.charts.solids import SAME_PAINT, difference
 from docparse.layout.charts.traces import Trace
 from docparse.layout.charts.values import Datum, agreeing
-from docparse.layout.geometry import height, middle, overlap_down, width
+from docparse.layout.geometry import centre_y, height, overlap_down, width
 
 _AT_THE_BASE = 0.8
 _POINT_REACH = 6.0  # to either side, within which a number is in line with a point
@@ -126,7 +126,7 @@ def name_in_place(series: list[Series], plot: Plot, labels: list[Label]) -> None
         for label in words:
             is_tinted = label.colour and difference(label.colour, one.paint) < _SAME_TINT
             gap = label.left - last.place - (0 if one.trace else last.reach)
-            miss = abs(middle(label) - (start + last.end) / 2)
+            miss = abs(centre_y(label) - (start + last.end) / 2)
             is_level_with = miss < max(abs(last.end - start) / 2, _LEVEL_WITH * label.size)
             if not plot.is_sideways and -1 < gap < _END_GAP * label.size and is_level_with:
                 offers.append((miss - _TINT_BONUS * is_tinted, one, label))

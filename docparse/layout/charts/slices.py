@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from docparse.layout.charts.curves import enclosed, flattened
 from docparse.layout.charts.solids import WHITE
-from docparse.layout.geometry import area, around, centre, clusters, height, middle, width
+from docparse.layout.geometry import area, around, centre_x, centre_y, clusters, height, width
 from docparse.page import Box, Ink
 
 _SMALLEST = 30.0
@@ -34,11 +34,13 @@ class Slice:
 
     def reach(self, pie: Box) -> float:
         """In radii."""
-        return 2 * max(math.dist(p, (centre(pie), middle(pie))) for p in self.points) / width(pie)
+        return (
+            2 * max(math.dist(p, (centre_x(pie), centre_y(pie))) for p in self.points) / width(pie)
+        )
 
     def set_angles(self, pie: Box) -> None:
         """It covers all but the widest gap between the directions of its rim's points."""
-        origin = centre(pie), middle(pie)
+        origin = centre_x(pie), centre_y(pie)
         rim = [p for p in self.points if math.dist(p, origin) > _RIM * width(pie)]
         angles = sorted(_angle(pie, *point) for point in rim)
         gaps = ((b - a, b % math.tau) for a, b in pairwise([*angles, angles[0] + math.tau]))
@@ -57,7 +59,7 @@ class Pie:
 
     @property
     def hole(self) -> float:
-        origin = centre(self.box), middle(self.box)
+        origin = centre_x(self.box), centre_y(self.box)
         return min((math.dist(p, origin) for piece in self.slices for p in piece.points), default=0)
 
     def misses(self, x: float, y: float) -> list[float]:
@@ -113,9 +115,9 @@ def _casts(piece: Slice, shadow: Slice) -> bool:
 
 
 def _is_disc(shape: Slice) -> bool:
-    radii = [math.dist(point, (centre(shape), middle(shape))) for point in shape.points]
+    radii = [math.dist(point, (centre_x(shape), centre_y(shape))) for point in shape.points]
     return min(radii) > _CIRCULAR * max(radii) and shape.area > _FILLED * area(shape)
 
 
 def _angle(pie: Box, x: float, y: float) -> float:
-    return math.atan2(y - middle(pie), x - centre(pie)) % math.tau
+    return math.atan2(y - centre_y(pie), x - centre_x(pie)) % math.tau

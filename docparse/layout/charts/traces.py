@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from docparse.layout.charts.curves import Point, corners_of, enclosed, flattened, length_of
 from docparse.layout.charts.solids import WHITE
-from docparse.layout.geometry import around, height, middle, width
+from docparse.layout.geometry import around, centre_y, height, width
 from docparse.page import Box, Ink
 
 SHORTEST = 20.0  # points across
@@ -116,7 +116,7 @@ def find_traces(inks: list[Ink], with_outlines: bool) -> list[Trace]:
             and width(ink) < _LONGEST_DASH
             and not ink.points
         ):
-            x, y = (ink.left + ink.right) / 2, middle(ink)  # a dash
+            x, y = (ink.left + ink.right) / 2, centre_y(ink)  # a dash
             outlines[ink.fill].append(
                 Trace(ink.fill, [], [(x - _LEVEL, y), (x + _LEVEL, y)], [ink])
             )
@@ -143,7 +143,7 @@ def _flat_stroke(ink: Ink) -> Trace | None:
         return _stroke(ink) if len(ink.points) == 2 and width(ink) > _UPRIGHT else None
     if height(ink) > _TALLEST_FLAT or width(ink) > _LONGEST_FLAT:
         return None
-    ends = [(ink.left, middle(ink)), (ink.right, middle(ink))]
+    ends = [(ink.left, centre_y(ink)), (ink.right, centre_y(ink))]
     return Trace(ink.stroke or 0, ends, ends[:], [ink])
 
 

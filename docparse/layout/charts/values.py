@@ -7,7 +7,7 @@ from itertools import combinations, islice, pairwise
 from docparse.layout.charts.axes import Scale
 from docparse.layout.charts.categories import pitch_of
 from docparse.layout.charts.labels import Label, Quantity
-from docparse.layout.geometry import centre, height, middle, width
+from docparse.layout.geometry import centre_x, centre_y, height, width
 
 _AGREEMENT = 2.0  # points by which a printed value may miss its mark
 _LEAST_PROVEN = 0.6  # the share of the marks whose printed values must fit a scale
@@ -89,7 +89,7 @@ class _Number:
 
     @classmethod
     def of(cls, label: Label, is_sideways: bool) -> "_Number":
-        across, down = (centre(label), width(label)), (middle(label), height(label))
+        across, down = (centre_x(label), width(label)), (centre_y(label), height(label))
         return cls(label, *down, *across) if is_sideways else cls(label, *across, *down)
 
 

@@ -2,7 +2,7 @@
 
 from docparse.layout.document.furniture.bars import in_rows
 from docparse.layout.draft import Draft, DraftedPage, shown
-from docparse.layout.geometry import area, centre, overlap_across, shared_area
+from docparse.layout.geometry import area, centre_x, overlap_across, shared_area
 from docparse.layout.text.units import in_whole_units
 
 
@@ -10,7 +10,9 @@ def arrange(drafted: DraftedPage) -> None:
     body = [draft for draft in drafted.drafts if not draft.is_furniture]
     pages, is_typed = [body], drafted.source == "text-layer"
     if (fold := drafted.fold) is not None:
-        pages = [[d for d in body if (centre(d) > fold) == is_right] for is_right in (False, True)]
+        pages = [
+            [d for d in body if (centre_x(d) > fold) == is_right] for is_right in (False, True)
+        ]
     body = [
         draft
         for page in pages

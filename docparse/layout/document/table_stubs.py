@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from docparse.document import Line, Place
 from docparse.layout.document.continued_tables import HIGH_START, LOW_END, MARGINAL
 from docparse.layout.draft import Draft, DraftedPage
-from docparse.layout.geometry import around, centre, encloses, middle, runs_of
+from docparse.layout.geometry import around, centre_x, centre_y, encloses, runs_of
 from docparse.layout.grid import Grid
 from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
@@ -45,10 +45,10 @@ def _make_stub(drafted: DraftedPage, nearest_first: list[Draft], table: Draft, o
     loose = list(takewhile(lambda draft: _may_be_cells(draft, table), nearest_first))
     for count in range(min(len(loose), _MOST_LINES * len(boundaries)), 0, -1):
         drafts, box = loose[:count], around(loose[:count])
-        if any(box.top < middle(d) < box.bottom for d in nearest_first[count:]):
+        if any(box.top < centre_y(d) < box.bottom for d in nearest_first[count:]):
             continue
         lines = [
-            line for line in drafted.lines if box.top < middle(Box(*line["bbox"])) < box.bottom
+            line for line in drafted.lines if box.top < centre_y(Box(*line["bbox"])) < box.bottom
         ]
         rows = _rows(lines, boundaries, table.look.size)
         if rows and _letters(*(d.text for d in drafts)) == _letters(*map("".join, rows)):
@@ -92,7 +92,7 @@ def _rows(lines: list[Line], boundaries: list[float], size: float) -> list[list[
             bisect(boundaries, box.left + 1): one["text"]
             for box, one in zip(boxes, level, strict=True)
         }
-        crosses = any(b.left + 1 < x < min(centre(b), b.right) for b in boxes for x in boundaries)
+        crosses = any(b.left + 1 < x < min(centre_x(b), b.right) for b in boxes for x in boundaries)
         if len(cells) < len(level) or crosses or boxes[0].top - bottom > _LONGEST_SKIP * size:
             return []
         bottom = boxes[0].bottom

@@ -11,11 +11,11 @@ from docparse.layout.geometry import (
     Placed,
     area,
     around,
-    centre,
+    centre_x,
+    centre_y,
     clusters,
     grown,
     height,
-    middle,
     overlap_across,
     overlap_down,
     runs_of,
@@ -95,8 +95,8 @@ def _is_backdrop(item: Box | Shape, survey: Survey) -> bool:
 def _bars(survey: Survey) -> Iterator[Shape]:
     """Rectangles of one thickness that stand on one line and differ in length."""
     for base, thickness, length, along in (
-        (lambda tile: tile.bottom, width, height, centre),
-        (lambda tile: tile.left, height, width, middle),
+        (lambda tile: tile.bottom, width, height, centre_x),
+        (lambda tile: tile.left, height, width, centre_y),
     ):
         for alike in runs_of(survey.shades, thickness, _SAME_EDGE):
             lined_up = runs_of(alike, base, _SAME_EDGE) if len(alike) >= _FEWEST_BARS else ()

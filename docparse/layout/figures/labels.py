@@ -6,9 +6,9 @@ from docparse.language.amounts import is_numeric
 from docparse.language.labels import CAPTION, SOURCE_NOTE
 from docparse.layout.geometry import (
     around,
-    centre,
+    centre_x,
+    centre_y,
     grown,
-    middle,
     overlap_across,
     overlap_down,
     width,
@@ -67,7 +67,7 @@ def add_labels_around(figure: Figure, survey: Survey, free: Free) -> None:
             for s in near
             if not _is_text(s, survey)
             and (_could_label(s, survey.size) or _is_title(s, figure, survey.size))
-            and _MARGIN < middle(s) / page.height < 1 - _MARGIN
+            and _MARGIN < centre_y(s) / page.height < 1 - _MARGIN
             and (
                 overlap_down(s, figure.box) > 0 or overlap_across(s, figure.box) > _OVER * width(s)
             )
@@ -99,7 +99,7 @@ def _is_title(segment: Segment, figure: Figure, size: float) -> bool:
     return (
         len(figure.labels) > 2
         and segment.size < _LARGEST_TITLE * size
-        and abs(centre(segment) - centre(figure.box)) < _CENTRED * width(figure.box)
+        and abs(centre_x(segment) - centre_x(figure.box)) < _CENTRED * width(figure.box)
         and segment.left > figure.box.left + _LINE_GAP * size
     )
 

@@ -7,7 +7,7 @@ from math import inf
 
 from docparse.language.currencies import is_currency
 from docparse.layout.forms.pieces import LARGER, SHORTEST_LABEL, Piece, blank, text_piece
-from docparse.layout.geometry import BoxIndex, around, centre, grown, height, middle, width
+from docparse.layout.geometry import BoxIndex, around, centre_x, centre_y, grown, height, width
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box, Word
 
@@ -57,9 +57,11 @@ def with_ruled_blanks(pieces: list[Piece], rules: list[Box], size: float) -> lis
         ):
             continue
         row = [part for p in near for part in changes.get(p, [p]) if _stands_on(part, rule)]
-        words = sorted((word for piece in row for word in piece.words), key=centre)
-        value = [word for word in words if rule.left < centre(word) < rule.right]
-        before = [w for w in words if centre(w) <= rule.left and not is_underlined(w, rule, lines)]
+        words = sorted((word for piece in row for word in piece.words), key=centre_x)
+        value = [word for word in words if rule.left < centre_x(word) < rule.right]
+        before = [
+            w for w in words if centre_x(w) <= rule.left and not is_underlined(w, rule, lines)
+        ]
         label = before[-1] if before and _leads_to(rule, before[-1], value) else None
         captions = _captions(rule, nearby, value, size)
         is_close = label is not None and rule.left - label.right < _LABEL_GAP * size
@@ -84,7 +86,7 @@ def _takes(piece: Piece, room: Box) -> bool:
     return (
         piece.kind != "text"
         and piece.left < room.right - 1
-        and piece.top < middle(room) < piece.bottom
+        and piece.top < centre_y(room) < piece.bottom
     )
 
 
@@ -103,7 +105,7 @@ def _under_each(captions: list[Piece], room: Box, value: list[Word]) -> list[Box
 
 def is_underlined(word: Word, rule: Box, rules: BoxIndex[Box]) -> bool:
     """Whether a word has a rule of its own level with `rule`, as a table's headers have."""
-    x = centre(word)
+    x = centre_x(word)
     return bool(rules.touching(x, rule.top - _SAME_LINE, x, rule.top + _SAME_LINE))
 
 
@@ -138,7 +140,7 @@ def _split(near: list[Piece], changes: dict[Piece, list[Piece]], value: list[Wor
 def _captions(rule: Box, nearby: BoxIndex[Piece], value: list[Word], size: float) -> list[Piece]:
     """Finds the labels that hang under a line, unless the line is a heading's or a table's."""
     under = nearby.touching(rule.left, rule.top + 1, rule.right, rule.top + _CAPTION_GAP * size)
-    captions = [p for p in under if middle(p) > rule.top and p.left > rule.left - size]
+    captions = [p for p in under if centre_y(p) > rule.top and p.left > rule.left - size]
     if not captions or not all(_is_caption(piece, rule, size) for piece in captions):
         return []
     if value:
@@ -146,14 +148,14 @@ def _captions(rule: Box, nearby: BoxIndex[Piece], value: list[Word], size: float
     else:
         fits = not nearby.touching(rule.left, rule.top - _ROOM * size, rule.right, rule.top - 1)
         fits = fits and width(rule) < _LONGEST_BLANK * size * len(captions)
-    return sorted(captions, key=centre) if fits else []
+    return sorted(captions, key=centre_x) if fits else []
 
 
 def _is_caption(piece: Piece, rule: Box, size: float) -> bool:
     """Whether a text under a line is a short label, and no heading nor the next field's label."""
     if piece.kind != "text":
         return False
-    is_centred = abs(centre(piece) - centre(rule)) < size < piece.left - rule.left
+    is_centred = abs(centre_x(piece) - centre_x(rule)) < size < piece.left - rule.left
     is_heading = piece.size > LARGER * size or (is_centred and piece.words[0].font.bold)
     is_short = len(piece.words) <= _MOST_CAPTION_WORDS and piece.right < rule.right + 2 * size
     has_letter = any(map(str.isalpha, piece.text))
@@ -167,7 +169,7 @@ def _is_entered(word: Word, caption: Word) -> bool:
 
 def _divide(a: Piece, b: Piece, value: list[Word]) -> float:
     """Gives the x at which the blank of caption `b` starts: at the widest gap between them."""
-    words = sorted(value, key=centre)
+    words = sorted(value, key=centre_x)
     gaps = [
         (after.left - before.right, after.left)
         for before, after in pairwise(words)
@@ -211,7 +213,7 @@ def is_input_sized(box: Box, size: float) -> bool:
 def _is_asked(box: Box, nearby: BoxIndex[Piece], size: float) -> bool:
     """Whether a label stands just above a box or on its left."""
     near = nearby.touching(
-        box.left - _NARROWEST_INPUT * size, box.top - size, centre(box), middle(box)
+        box.left - _NARROWEST_INPUT * size, box.top - size, centre_x(box), centre_y(box)
     )
     return any(piece.is_label for piece in near)
 

@@ -4,7 +4,7 @@ from docparse.language.amounts import is_numeric
 from docparse.layout.forms.phrases import with_lines
 from docparse.layout.forms.pieces import LARGER, Piece, blank
 from docparse.layout.forms.typed import at_colon, face_of
-from docparse.layout.geometry import around, centre, middle
+from docparse.layout.geometry import around, centre_x, centre_y
 from docparse.layout.survey import Survey
 from docparse.page import Box
 
@@ -29,8 +29,10 @@ def with_entries(cell: Box, pieces: list[Piece], survey: Survey) -> list[Piece]:
         return pieces
     pieces = with_lines(pieces)
     parts = [part for piece in pieces for part in at_colon(piece)]
-    top = min(parts, key=middle)
-    label = min((p for p in parts if p.is_label and p.top < middle(top)), key=centre, default=None)
+    top = min(parts, key=centre_y)
+    label = min(
+        (p for p in parts if p.is_label and p.top < centre_y(top)), key=centre_x, default=None
+    )
     if not label or len(label.words) > _LONGEST_LABEL:
         return pieces
     if label.top - cell.top > _CORNER * label.size and not label.text.endswith(":"):
@@ -65,7 +67,7 @@ def is_data(piece: Piece) -> bool:
 
 
 def _is_entry(piece: Piece, label: Piece, is_recognised: bool) -> bool:
-    is_beside = piece.top < middle(label)
+    is_beside = piece.top < centre_y(label)
     if (piece.text[0] == "(" and piece.is_label) or piece.text.endswith(":"):
         return False
     if is_beside and (piece.left < label.left or piece.is_line_number):
@@ -90,7 +92,7 @@ def _is_printed(piece: Piece, label: Piece) -> bool:
     """Whether a text in the label's type reads as more of the label, or as another."""
     small = sum(word.text[0].islower() for word in piece.words)
     is_alike = face_of(piece.words[0]) == face_of(label.words[0])
-    is_under = piece.top > middle(label) and 2 * small > len(piece.words)
+    is_under = piece.top > centre_y(label) and 2 * small > len(piece.words)
     return is_alike and "@" not in piece.text and (is_under or len(piece.words) > _LONGEST_LABEL)
 
 
@@ -108,7 +110,7 @@ def _is_running_text(pieces: list[Piece]) -> bool:
 def _is_next_line(piece: Piece, entered: list[Piece], label: Piece) -> bool:
     """Whether a text goes with the values, as a name does with the street and number under it."""
     return (
-        piece.top > middle(label)
+        piece.top > centre_y(label)
         and not piece.text.endswith(":")
         and piece.size > label.size
         and not _is_printed(piece, label)
@@ -121,7 +123,9 @@ def _blanks_under(printed: list[Piece], entered: list[Piece], first: Piece) -> l
     values: dict[Piece, list[Piece]] = {}
     for piece in entered:
         before = [
-            p for p in printed if p.is_label and p.top < middle(piece) and p.left < centre(piece)
+            p
+            for p in printed
+            if p.is_label and p.top < centre_y(piece) and p.left < centre_x(piece)
         ]
         owner = max(before, key=lambda p: (round(p.top / p.size), p.left), default=first)
         values.setdefault(owner, []).append(piece)
@@ -135,7 +139,7 @@ def _stands_out(value: Piece, label: Piece) -> bool:
     """Whether a value is set as no next line of a table's cell is: larger, or off to one side."""
     if value.size > LARGER * label.size:
         return True
-    offsets = value.left - label.left, centre(value) - centre(label), value.right - label.right
+    offsets = value.left - label.left, centre_x(value) - centre_x(label), value.right - label.right
     is_aside = min(map(abs, offsets)) > label.size and offsets[0] > 0
     is_other = face_of(value.words[0])[0] != face_of(label.words[0])[0]
-    return value.top > middle(label) and (is_aside or is_other)
+    return value.top > centre_y(label) and (is_aside or is_other)

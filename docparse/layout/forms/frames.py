@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from docparse.layout.forms.entries import is_data, with_entries, with_room
 from docparse.layout.forms.pieces import Piece, blank
-from docparse.layout.geometry import around, centre, height, middle, runs_of, width
+from docparse.layout.geometry import around, centre_x, centre_y, height, runs_of, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.ruling import Ruling
 from docparse.page import Box
@@ -80,7 +80,7 @@ class Frame:
         return [
             Part(
                 box._replace(top=max(top, box.top), bottom=min(bottom, box.bottom)),
-                [piece for piece in pieces if top <= middle(piece) < bottom],
+                [piece for piece in pieces if top <= centre_y(piece) < bottom],
             )
             for top, bottom in pairwise(edges)
         ]
@@ -93,7 +93,7 @@ class Frame:
         return [
             Part(
                 box._replace(left=max(left, box.left), right=min(right, box.right)),
-                [piece for piece in pieces if left <= centre(piece) < right],
+                [piece for piece in pieces if left <= centre_x(piece) < right],
             )
             for left, right in pairwise(edges)
         ]
@@ -268,7 +268,7 @@ def _cuts(rules: list[Box], box: Box, share: float) -> list[float]:
         and rule.right > box.left
     ]
     cuts: list[float] = []
-    for run in runs_of(inner, middle, _SAME_RULE / 2):
+    for run in runs_of(inner, centre_y, _SAME_RULE / 2):
         covered, reached = 0.0, box.left
         for rule in sorted(run):
             right = min(rule.right, box.right)

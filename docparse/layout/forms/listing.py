@@ -7,7 +7,7 @@ from docparse.document import FormField
 from docparse.layout.draft import Draft
 from docparse.layout.forms.pieces import TICKED
 from docparse.layout.forms.writing import bbox_of, field_of
-from docparse.layout.geometry import around, centre, holds_centre, middle
+from docparse.layout.geometry import around, centre_x, centre_y, holds_centre
 from docparse.layout.grid import Grid
 from docparse.page import Page, Widget
 
@@ -33,7 +33,7 @@ def fields_of(page: Page, drafts: list[Draft]) -> list[FormField]:
         listed = {tuple(field["bbox"]) for _, field in placed}
         own = set(page.widgets)
         entered = {" ".join(w.value.split()) for w in own if isinstance(w.value, str)}
-        for widget in sorted(_widgets(page), key=lambda w: (round(middle(w)), w.left)):
+        for widget in sorted(_widgets(page), key=lambda w: (round(centre_y(w)), w.left)):
             table = next((draft for draft in tables if holds_centre(draft, widget)), None)
             if tuple(bbox_of(widget, page)) not in listed and (table or widget in own):
                 placed.append(
@@ -55,8 +55,8 @@ def _in_table(widget: Widget, table: Draft | None, page: Page, entered: set[str]
     if not (table and (grid := table.grid) and grid.row_boxes):
         return field_of(widget, "", page)
     rows = range(len(grid.row_boxes))
-    row = min(rows, key=lambda index: abs(middle(grid.row_boxes[index]) - middle(widget)))
-    column = min(bisect_right(grid.boundaries, centre(widget)), len(grid.rows[row]) - 1)
+    row = min(rows, key=lambda index: abs(centre_y(grid.row_boxes[index]) - centre_y(widget)))
+    column = min(bisect_right(grid.boundaries, centre_x(widget)), len(grid.rows[row]) - 1)
     header, stub = _header(grid, row, column), _stub(grid.rows[row][:column], entered)
     if not isinstance(widget.value, bool):
         return field_of(widget, ", ".join(filter(None, (stub, header))), page)
@@ -89,16 +89,16 @@ def _own_choice(widget: Widget, cell: str, table: Draft, page: Page) -> str:
     if not any(choices) or not table.grid:
         return ""
     edges = [table.left, *table.grid.boundaries, table.right]
-    left = max((x for x in edges if x <= centre(widget)), default=table.left)
-    right = min((x for x in edges if x > centre(widget)), default=table.right)
-    row = min(table.grid.row_boxes, key=lambda box: abs(middle(box) - middle(widget)))
+    left = max((x for x in edges if x <= centre_x(widget)), default=table.left)
+    right = min((x for x in edges if x > centre_x(widget)), default=table.right)
+    row = min(table.grid.row_boxes, key=lambda box: abs(centre_y(box) - centre_y(widget)))
     boxes = [
         w
         for w in page.words
         if _BOX.match(w.text) and holds_centre(row._replace(left=left, right=right), w)
     ]
     index = sum(
-        w.bottom < middle(widget) or (w.top < middle(widget) and w.left < widget.left - 1)
+        w.bottom < centre_y(widget) or (w.top < centre_y(widget) and w.left < widget.left - 1)
         for w in boxes
     )
     choices = choices[1:] if choices[-1] else choices[:-1]

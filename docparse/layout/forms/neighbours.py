@@ -6,7 +6,7 @@ from math import inf
 from docparse.language.currencies import is_currency
 from docparse.layout.forms.items import are_level
 from docparse.layout.forms.pieces import Piece
-from docparse.layout.geometry import BoxIndex, Placed, around, centre, middle, width
+from docparse.layout.geometry import BoxIndex, Placed, around, centre_x, centre_y, width
 from docparse.page import Box
 
 # In font sizes:
@@ -34,7 +34,7 @@ class Neighbours:
             gap = min(gaps, default=-inf)
             if gap > -_OVERLAP * min(other.size, width(piece), width(other)):
                 found.append(
-                    (round(gap / other.size, 1), abs(middle(other) - middle(piece)), other)
+                    (round(gap / other.size, 1), abs(centre_y(other) - centre_y(piece)), other)
                 )
         gap, _, nearest = min(found, key=lambda one: one[:2], default=(0, 0, None))
         return nearest, gap
@@ -46,9 +46,9 @@ class Neighbours:
         near = [p for p in near if p.is_label or p.kind != "text"]
         if side < 0:
             above = (p for p in near if p.top < box.top + size / 2)
-            gaps = {p: box.top - p.bottom for p in above if middle(p) < middle(box) - size / 3}
+            gaps = {p: box.top - p.bottom for p in above if centre_y(p) < centre_y(box) - size / 3}
         else:
-            gaps = {p: p.top - box.bottom for p in near if middle(p) > box.bottom - size / 3}
+            gaps = {p: p.top - box.bottom for p in near if centre_y(p) > box.bottom - size / 3}
         least = min(gaps.values(), default=0)
         row = [p for p, gap in gaps.items() if gap < least + size / 2]
         return min(row, key=lambda p: (p.kind != "text", abs(p.left - box.left)), default=None)
@@ -79,7 +79,7 @@ class Neighbours:
         for index, value in enumerate(values):
             box, reach = around(value), _ROW_GAP * value[0].size
             near = self.index.touching(box.left + 1, box.bottom, box.right - 1, box.bottom + reach)
-            below = min((p for p in near if middle(p) > box.bottom), key=middle, default=None)
+            below = min((p for p in near if centre_y(p) > box.bottom), key=centre_y, default=None)
             if below in owners:
                 in_columns.update((index, owners[below]))
         boxes = {index: around(values[index]) for index in sorted(in_columns)}
@@ -87,7 +87,7 @@ class Neighbours:
         return [
             values[index]
             for index, box in boxes.items()
-            if len(rows.touching(-inf, middle(box), inf, middle(box))) > 1
+            if len(rows.touching(-inf, centre_y(box), inf, centre_y(box))) > 1
             and not self.is_numbered(values[index][0])
         ]
 
@@ -121,5 +121,5 @@ class Neighbours:
         if not sign or sign.kind != "text" or any(map(str.isalnum, sign.text)):
             return None
         is_near = gap < SIGN_GAP or (side < 0 and is_currency(sign.text[-1]))
-        is_beyond = side * (centre(sign) - centre(piece)) > 0
+        is_beyond = side * (centre_x(sign) - centre_x(piece)) > 0
         return sign if is_near and is_beyond and len(sign.text) <= _LONGEST_SIGN else None

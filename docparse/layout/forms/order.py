@@ -9,8 +9,8 @@ from docparse.layout.forms.items import Item, are_level
 from docparse.layout.geometry import (
     Placed,
     around,
-    centre,
-    middle,
+    centre_x,
+    centre_y,
     overlap_across,
     strips_of,
     width,
@@ -44,7 +44,7 @@ def in_rows(items: list[Item]) -> list[Row]:
 
 def _lines(items: list[Item]) -> list[Row]:
     rows: list[Row] = []
-    for item in sorted(items, key=lambda item: middle(_anchor(item))):
+    for item in sorted(items, key=lambda item: centre_y(_anchor(item))):
         last = rows[-1] if rows else []
         is_beside = all(overlap_across(_anchor(item), _anchor(other)) < _GUTTER for other in last)
         if last and is_beside and any(are_level(_anchor(other), _anchor(item)) for other in last):
@@ -71,7 +71,7 @@ def _columns_from(strips: list[list[Item]], start: int) -> tuple[int, list[list[
             break
         runs.append((end, items, [(a[1] + b[0]) / 2 for a, b in pairwise(spans)]))
     for end, items, gutters in runs[-1:] + runs[:-1][:1]:
-        midline = centre(around(items))
+        midline = centre_x(around(items))
         for x in sorted(gutters, key=lambda x: abs(x - midline))[:_MOST_GUTTERS]:
             sides = [[item for item in items if (item.left > x) == side] for side in (False, True)]
             if _are_columns(*sides) and not (end > start + 1 and _is_margin(*sides)):
@@ -123,8 +123,8 @@ def _answers_left(left: list[Item]) -> Callable[[Row], bool]:
 
 
 def _heights(row: Row) -> list[float]:
-    texts = (middle(line) for item in row for piece in item.pieces for line in piece.lines)
-    return [*texts, *(middle(answer.piece) for item in row for answer in item.answers)]
+    texts = (centre_y(line) for item in row for piece in item.pieces for line in piece.lines)
+    return [*texts, *(centre_y(answer.piece) for item in row for answer in item.answers)]
 
 
 def _is_among(height: float, heights: list[float]) -> bool:

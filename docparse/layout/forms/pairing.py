@@ -11,8 +11,8 @@ from docparse.layout.forms.pieces import LARGER, Piece
 from docparse.layout.geometry import (
     Placed,
     around,
-    centre,
-    middle,
+    centre_x,
+    centre_y,
     overlap_across,
     width,
 )
@@ -108,7 +108,7 @@ class _Pairing:
         above = self._places.next_line(around([tick]), tick.size, -1)
         if not above or not above.is_label or above in self._items or len(above.words) > 2:
             return False
-        is_square = abs(centre(above) - centre(tick)) < tick.size / 2
+        is_square = abs(centre_x(above) - centre_x(tick)) < tick.size / 2
         is_far = not beside or beside.left - tick.right > tick.size
         return is_square and is_far and tick.top - above.bottom < UNDER * tick.size
 
@@ -155,7 +155,7 @@ class _Pairing:
         labels = [label for label in self._stacked(value) if label]
         offsets = [abs(word.left - box.left) for label in labels for word in label.words[:2]]
         if gap > BESIDE:
-            offsets += [abs(centre(label) - centre(box)) for label in labels]
+            offsets += [abs(centre_x(label) - centre_x(box)) for label in labels]
         reach = SIGN_GAP if gap > BESIDE else _FLUSH
         return min(offsets, default=inf) < reach * value[0].size
 
@@ -242,7 +242,7 @@ class _Pairing:
             for p in self._places.index.touching(
                 box.left + 1, box.top - blank.size, box.right - 1, box.top - 1
             )
-            if p is not blank and middle(p) < box.top
+            if p is not blank and centre_y(p) < box.top
         )
 
 

@@ -10,8 +10,8 @@ from docparse.layout.geometry import (
     BoxIndex,
     Placed,
     around,
-    centre,
-    middle,
+    centre_x,
+    centre_y,
     overlap_across,
     overlap_down,
     width,
@@ -66,7 +66,7 @@ def with_phrases(pieces: list[Piece]) -> list[Piece]:
     result = [piece for piece in pieces if piece.kind != "text"]
     for b in sorted((p for p in pieces if p.kind == "text"), key=lambda piece: piece.top):
         above = nearby.touching(b.left, b.top - b.size * (_WIDEST_PITCH - 1), b.right, b.top)
-        above = [a for a in above if a.kind == "text" and middle(a) < b.top]
+        above = [a for a in above if a.kind == "text" and centre_y(a) < b.top]
         phrase = phrases.get(above[0]) if len(above) == 1 else None
         if phrase and _goes_on(above[0], b, nearby, phrase in choices):
             phrases[b] = phrases.pop(above[0])
@@ -85,7 +85,9 @@ def _with_own_captions(pieces: list[Piece]) -> list[Piece]:
     for piece in pieces:
         room = piece.left, piece.bottom, piece.right, piece.bottom + _CAPTION_GAP * piece.size
         under = (
-            [p for p in answers.touching(*room) if p.top > middle(piece)] if piece.is_label else []
+            [p for p in answers.touching(*room) if p.top > centre_y(piece)]
+            if piece.is_label
+            else []
         )
         if len(under) < 2 or len(piece.words) > _WORDS_OF_A_CAPTION * len(under):
             result.append(piece)
@@ -95,7 +97,7 @@ def _with_own_captions(pieces: list[Piece]) -> list[Piece]:
         is_parted = len(runs) == len(under) and all(
             owner
             and not words[0].text[0].islower()
-            and min(abs(words[0].left - owner.left), abs(centre(around(words)) - centre(owner)))
+            and min(abs(words[0].left - owner.left), abs(centre_x(around(words)) - centre_x(owner)))
             < _ALIGNED * piece.size
             for owner, words in runs
         )
@@ -113,7 +115,7 @@ def _goes_on(a: Piece, b: Piece, nearby: BoxIndex[Piece], is_choice: bool) -> bo
         return False
     starts = (word.left for word in a.words[:2])  # the first may be its number
     is_aligned = (
-        min(abs(centre(a) - centre(b)), *(abs(b.left - x) for x in starts)) < _ALIGNED * size
+        min(abs(centre_x(a) - centre_x(b)), *(abs(b.left - x) for x in starts)) < _ALIGNED * size
     )
     if a.text.endswith(":") or not (is_aligned or abs(b.left - a.left) < _HANGING * size):
         return False
@@ -169,7 +171,7 @@ def _has_own_box(a: Piece, b: Piece, nearby: BoxIndex[Piece]) -> bool:
 
 
 def _is_between_lines(box: Piece, lower: Piece) -> bool:
-    return box.kind == "tick" and middle(lower) - middle(box) > lower.size / 4
+    return box.kind == "tick" and centre_y(lower) - centre_y(box) > lower.size / 4
 
 
 def _answers(piece: Piece, line: Piece) -> bool:
@@ -181,7 +183,7 @@ def _answers(piece: Piece, line: Piece) -> bool:
 def _neighbour(line: Piece, nearby: BoxIndex[Piece], side: int) -> Piece | None:
     """Finds the nearest piece on the left (-1) or the right (1) of a line."""
     row = nearby.touching(-inf, line.top, inf, line.bottom)
-    beside = [p for p in row if _is_level(p, line) and side * (centre(p) - centre(line)) > 0]
+    beside = [p for p in row if _is_level(p, line) and side * (centre_x(p) - centre_x(line)) > 0]
     beside = [
         p
         for p in beside
@@ -189,7 +191,7 @@ def _neighbour(line: Piece, nearby: BoxIndex[Piece], side: int) -> Piece | None:
     ]
     return min(
         beside,
-        key=lambda p: (round(p.left if side > 0 else -p.right), abs(middle(p) - middle(line))),
+        key=lambda p: (round(p.left if side > 0 else -p.right), abs(centre_y(p) - centre_y(line))),
         default=None,
     )
 

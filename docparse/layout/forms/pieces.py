@@ -9,7 +9,7 @@ from itertools import groupby
 from math import inf
 from typing import Literal
 
-from docparse.layout.geometry import BoxIndex, around, grown, middle
+from docparse.layout.geometry import BoxIndex, around, centre_y, grown
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
 from docparse.page import Box, Widget, Word
@@ -176,7 +176,7 @@ def _with_fillers(pieces: list[Piece], fillers: list[Piece]) -> list[Piece]:
 
 
 def _leads_to_figure(dots: Piece, nearby: BoxIndex[Piece]) -> bool:
-    row = nearby.touching(dots.right, middle(dots), inf, middle(dots))
+    row = nearby.touching(dots.right, centre_y(dots), inf, centre_y(dots))
     after = min(row, key=lambda piece: piece.left, default=None)
     return after is not None and not after.is_label and any(map(str.isdigit, after.text))
 

@@ -15,10 +15,10 @@ from docparse.layout.geometry import (
     Placed,
     area,
     around,
+    centre_y,
     encloses,
     height,
     holds_centre,
-    middle,
     overlap_across,
     runs_of,
 )
@@ -81,7 +81,7 @@ def _is_painted(box: Box, survey: Survey) -> bool:
 
 def _rungs(box: Box, ruling: Ruling) -> list[Box]:
     """Gives the rows of a stack of boxes."""
-    levels = runs_of(ruling.level, middle, _EDGE)
+    levels = runs_of(ruling.level, centre_y, _EDGE)
     sides = [around(run) for run in levels]
     return [
         Box(b.left, a.top, b.right, b.top) for a, b in pairwise(sides) if overlap_across(a, b) > 0
@@ -126,7 +126,7 @@ def _has_columns(row: Box, ruling: Ruling) -> bool:
     """Whether a table's rules cross a row. Those of a comb end with it."""
     return any(
         row.left + _EDGE < rule.left < row.right - _EDGE
-        and rule.top < middle(row) < rule.bottom
+        and rule.top < centre_y(row) < rule.bottom
         and height(rule) > height(row) + _EDGE
         for rule in ruling.upright
     )
@@ -182,7 +182,7 @@ def _count_signs(boxes: list[Part], loose: list[Piece]) -> int:
 
 def _has_choices(pieces: list[Piece]) -> bool:
     """Empty boxes that are typed, one under another, are as often a list's bullets."""
-    ticks = sorted((piece for piece in pieces if piece.kind == "tick"), key=middle)
+    ticks = sorted((piece for piece in pieces if piece.kind == "tick"), key=centre_y)
     is_beyond_doubt = any(tick.widget or tick.text != "☐" for tick in ticks)
     return is_beyond_doubt or any(are_level(a, b) for a, b in pairwise(ticks))
 

@@ -8,9 +8,9 @@ from docparse.layout.forms.order import without_tables
 from docparse.layout.geometry import (
     BoxIndex,
     around,
+    centre_y,
     grown,
     height,
-    middle,
     overlap_across,
     overlap_down,
     width,
@@ -72,7 +72,7 @@ def _is_field(item: Item) -> bool:
 def _follows(item: Item, run: Box, tables: list[Box], size: float) -> bool:
     whole = around([run, item])
     return item.top - run.bottom < _FIELD_GAP * size and not any(
-        run.bottom < middle(table) < item.top
+        run.bottom < centre_y(table) < item.top
         and overlap_across(table, whole) > _ACROSS * width(whole)
         for table in tables
     )

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from docparse.layout.forms.pieces import Piece, blank, text_piece
-from docparse.layout.geometry import BoxIndex, around, middle, runs_of
+from docparse.layout.geometry import BoxIndex, around, centre_y, runs_of
 from docparse.page import Box, Word
 
 Face = tuple[str, int]
@@ -34,7 +34,7 @@ def with_typed_values(pieces: list[Piece], rules: BoxIndex[Box]) -> list[Piece]:
             (values if is_value else rest).append(text_piece(list(words), piece.lines[0].order))
     printed, nearby = BoxIndex(rest), BoxIndex(values)
     answers: dict[Piece, list[Piece]] = {}  # by their last lines
-    for line in sorted(values, key=middle):
+    for line in sorted(values, key=centre_y):
         above = nearby.touching(line.left, line.top - _LINE_GAP * line.size, line.right, line.top)
         last = next((piece for piece in above if piece in answers), None)
         is_next = last and not _starts_answer(line, last, printed, rules)
@@ -48,11 +48,13 @@ def _starts_answer(
     line: Piece, above: Piece, printed: BoxIndex[Piece], rules: BoxIndex[Box]
 ) -> bool:
     """Whether a rule parts a line from the one above, or it has a label of its own on its left."""
-    if rules.touching(line.left + 1, middle(above), line.left + 1, middle(line)):
+    if rules.touching(line.left + 1, centre_y(above), line.left + 1, centre_y(line)):
         return True
-    before = printed.touching(line.left - _REACH * line.size, middle(line), line.left, middle(line))
+    before = printed.touching(
+        line.left - _REACH * line.size, centre_y(line), line.left, centre_y(line)
+    )
     labels = (p for p in before if p.kind == "tick" or p.text.endswith((":", "?")))
-    return not line.text[0].islower() and any(label.top > middle(above) for label in labels)
+    return not line.text[0].islower() and any(label.top > centre_y(above) for label in labels)
 
 
 def _answering_faces(texts: list[Piece]) -> set[Face]:
@@ -60,7 +62,7 @@ def _answering_faces(texts: list[Piece]) -> set[Face]:
     words = BoxIndex(word for piece in texts for word in piece.words)
     labels, answers = Counter(map(face_of, ends)), Counter[Face]()
     for end in ends:
-        row = words.touching(end.right, middle(end), end.right + _REACH * end.size, end.bottom)
+        row = words.touching(end.right, centre_y(end), end.right + _REACH * end.size, end.bottom)
         after = min((w for w in row if w is not end), key=lambda word: word.left, default=None)
         if after and any(map(str.isalnum, after.text)):
             answers[face_of(after)] += 1
@@ -86,7 +88,7 @@ def with_values_after_colons(pieces: list[Piece], size: float) -> list[Piece]:
     parts = {piece: at_colon(piece) for piece in lines}
     cut = [part for piece in pieces for part in parts.get(piece, [piece])]
     values = set()
-    for row in runs_of(cut, middle, min((p.size for p in lines), default=0) / 2):
+    for row in runs_of(cut, centre_y, min((p.size for p in lines), default=0) / 2):
         row.sort(key=lambda piece: piece.left)
         for (label, value), after in zip(pairwise(row), [*row[2:], None], strict=False):
             is_last = not after or after.kind == "tick" or after.text.endswith(":")

@@ -5,10 +5,10 @@ from math import inf
 from docparse.layout.geometry import (
     BoxIndex,
     around,
-    centre,
+    centre_x,
+    centre_y,
     grown,
     height,
-    middle,
     overlap_across,
     overlap_down,
     width,
@@ -50,12 +50,12 @@ def is_near_text(sheet: Sheet, rule: Box) -> bool:
 
 def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> bool:
     """`taken` has the rules that are part of a node already."""
-    size, y = sheet.size, middle(rule)
+    size, y = sheet.size, centre_y(rule)
     reach = _TALLEST_TERM * size
     others = [
-        middle(other)
-        for other in rules.touching(centre(rule), y - reach, centre(rule), y + reach)
-        if other not in taken and abs(middle(other) - y) > _SAME_RULE
+        centre_y(other)
+        for other in rules.touching(centre_x(rule), y - reach, centre_x(rule), y + reach)
+        if other not in taken and abs(centre_y(other) - y) > _SAME_RULE
     ]
     top = max([level for level in others if level < y], default=y - reach)
     bottom = min([level for level in others if level > y], default=y + reach)
@@ -64,7 +64,7 @@ def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> 
     )
     for sign in corner:
         is_its_bar = abs(sign.top - y) < min(_ROOT_SLACK * size, abs(sign.top - top))
-        if sign.text == "√" and is_its_bar and centre(sign) < rule.left:
+        if sign.text == "√" and is_its_bar and centre_x(sign) < rule.left:
             return _fold_root(sheet, sign, rule)
     if (hook := sheet.roots.hook_of(rule)) and (near := sheet.touching(*around([hook, rule]))):
         setting, place = (hook.bottom, near[0].size, near[0].font), near[0].first
@@ -127,13 +127,13 @@ def _add(sheet: Sheet, parts: list[Node], node: Node, rule: Box) -> bool:
 
 def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
     """The row that lies against the rule, on the side of `limit` and within its width."""
-    y, size = middle(rule), sheet.size
+    y, size = centre_y(rule), sheet.size
     top, bottom = sorted((y, limit))
     slack = _OVERHANG * size
     near = [
         (max(y - node.bottom if limit < y else node.top - y, 0), node)
         for node in sheet.touching(rule.left + 1, top, rule.right - 1, bottom)
-        if node.top > top - 1 and node.bottom < bottom + 1 and top < middle(node) < bottom
+        if node.top > top - 1 and node.bottom < bottom + 1 and top < centre_y(node) < bottom
         if node.left > rule.left - slack and node.right < rule.right + slack
     ]
     near.sort(key=lambda pair: pair[0])
@@ -189,7 +189,7 @@ def _is_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]) 
     boxes, size = (around(above), around(below)), max(node.size for node in above + below)
     between = min(drawn_apart(a, b) for a in above for b in below)
     return (
-        all(abs(centre(box) - centre(rule)) < _OFF_CENTRE * size for box in boxes)
+        all(abs(centre_x(box) - centre_x(rule)) < _OFF_CENTRE * size for box in boxes)
         and width(rule) - max(map(width, boxes)) < _SPARE_WIDTH * size
         and (between < _NEAR_IN_ORDER or _is_on_an_axis(sheet, rule))
     )
@@ -197,9 +197,9 @@ def _is_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]) 
 
 def _is_on_an_axis(sheet: Sheet, rule: Box) -> bool:
     """Equation editors draw font by font, so only a sign beside a bar shows that it divides."""
-    y, reach = middle(rule), _BESIDE * sheet.size
+    y, reach = centre_y(rule), _BESIDE * sheet.size
     return any(
-        (node.kind in INFIX or node.is_floating) and abs(middle(node) - y) < _ON_AXIS * sheet.size
+        (node.kind in INFIX or node.is_floating) and abs(centre_y(node) - y) < _ON_AXIS * sheet.size
         for node in sheet.touching(rule.left - reach, y - reach, rule.right + reach, y + reach)
     )
 
@@ -236,21 +236,21 @@ def _fold_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]
     # Two figures and a rule, in the body's own type, are a sum in a statement.
     if node.holds & (MATHS | VARIABLE) or node.size < _BODY_TYPE * sheet.size:
         node.holds |= STRUCTURE
-    return _add(sheet, above + below, node.float_at(middle(rule)), rule)
+    return _add(sheet, above + below, node.float_at(centre_y(rule)), rule)
 
 
 def _fold_root(sheet: Sheet, sign: Node, rule: Box) -> bool:
     inside = [
         node
         for node in sheet.touching(rule.left, rule.bottom, rule.right, sign.bottom)
-        if rule.left < centre(node) < rule.right and rule.top < middle(node) < sign.bottom
+        if rule.left < centre_x(node) < rule.right and rule.top < centre_y(node) < sign.bottom
     ]
     if not inside:
         return False
     degree = [
         node
         for node in sheet.touching(
-            sign.left - _CORNER * sign.size, sign.top, centre(sign), middle(sign)
+            sign.left - _CORNER * sign.size, sign.top, centre_x(sign), centre_y(sign)
         )
         if node.size < _LARGEST_DEGREE * max(sign.size, sheet.size)
         and node.right > sign.left + _TOUCHING * sign.size

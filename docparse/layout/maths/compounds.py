@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from docparse.layout.geometry import (
-    centre,
+    centre_x,
+    centre_y,
     height,
-    middle,
     overlap_across,
     overlap_down,
     runs_of,
@@ -114,7 +114,7 @@ def _scale_brackets_of_scripts(nodes: list[Node]) -> None:
         if node.kind not in DELIMITERS:
             continue
         near = nodes[max(index - _BRACKET_REACH, 0) : index + _BRACKET_REACH + 1]
-        axis, slack, level = middle(node), _SAME_AXIS * node.size, None
+        axis, slack, level = centre_y(node), _SAME_AXIS * node.size, None
         for other in near:
             if other.kind in DELIMITERS or other.size < _NEXT_SIZE * node.size:
                 continue
@@ -147,7 +147,7 @@ def _overlaid(a: Node, b: Node) -> Node | None:
     if symbols.NEGATION in (a.sign, b.sign):
         slash, other = (a, b) if a.sign == symbols.NEGATION else (b, a)
         if (
-            not other.left < centre(slash) < other.right + _SLASH_OVERHANG * a.size
+            not other.left < centre_x(slash) < other.right + _SLASH_OVERHANG * a.size
             or other.kind is Kind.NAME
         ):
             return None
@@ -216,7 +216,7 @@ def _is_piled_on(last: Node, node: Node) -> bool:
 
 def _built(pieces: list[Node]) -> list[Node]:
     built: list[Node] = []
-    for column in runs_of(pieces, centre, _PIECE_COLUMN):
+    for column in runs_of(pieces, centre_x, _PIECE_COLUMN):
         stacks: list[list[Node]] = []
         for piece in sorted(column, key=lambda piece: piece.top):
             stack = next(
@@ -246,7 +246,7 @@ def _bracket(stack: list[Node]) -> Node:
     sign = _HALVES.get(signs, whole)
     node = _symbol(sign, stack, _KINDS[sign])
     node.holds = MATHS
-    return node.float_at(middle(node)) if height(node) and sign != "√" else node
+    return node.float_at(centre_y(node)) if height(node) and sign != "√" else node
 
 
 def _braces(tips: list[Node]) -> list[Node]:

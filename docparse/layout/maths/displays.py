@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from docparse.layout import markers, patterns
-from docparse.layout.geometry import BoxIndex, around, centre, overlap_across, width
+from docparse.layout.geometry import BoxIndex, around, centre_x, overlap_across, width
 from docparse.layout.maths import symbols
 from docparse.layout.measures import MID_LETTER
 from docparse.layout.survey.segments import Segment
@@ -133,7 +133,7 @@ def _remoteness(number: Segment, line: Line) -> float:
 
 
 def _is_clear_between(number: Segment, line: Line, text: BoxIndex[Segment]) -> bool:
-    left, right = sorted((centre(number), centre(line.box)))
+    left, right = sorted((centre_x(number), centre_x(line.box)))
     y = number.baseline - MID_LETTER * number.size
     between = text.touching(left, y, right, y)
     return all(
@@ -237,7 +237,7 @@ def _aligned_rows(lines: list[Line]) -> tuple[list[str], bool]:
     size, anchor = lines[0].size, _shared_relation(lines)
     if anchor is None:
         if all(
-            abs(centre(a.box) - centre(b.box)) < _FLUSH * size < abs(a.box.left - b.box.left)
+            abs(centre_x(a.box) - centre_x(b.box)) < _FLUSH * size < abs(a.box.left - b.box.left)
             for a, b in pairwise(lines)
         ):
             return [_latex(line.words) for line in lines], False

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from docparse.layout import patterns
-from docparse.layout.geometry import centre, height, middle
+from docparse.layout.geometry import centre_x, centre_y, height
 from docparse.layout.maths import symbols
 from docparse.layout.maths.nodes import DELIMITERS, SMALLER, STRUCTURE, Kind, Node, combined
 from docparse.layout.maths.rows import find_rows, row_of
@@ -27,7 +27,7 @@ def find_fences(nodes: list[Node]) -> list[Fence]:
     levels: dict[tuple[int, int], list[Node]] = {}
     for node in nodes:
         if node.is_floating and node.kind in DELIMITERS:
-            key = round(middle(node)), round(height(node) / 2)
+            key = round(centre_y(node)), round(height(node) / 2)
             near = [(key[0] + down, key[1] + up) for down in (0, -1, 1) for up in (0, -1, 1)]
             levels.setdefault(next((k for k in near if k in levels), key), []).append(node)
     fences = []
@@ -82,7 +82,7 @@ def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
     near = [
         node
         for node in sheet.touching(left, side.top, right, side.bottom)
-        if left < centre(node) < right and side.top - slack < middle(node) < side.bottom + slack
+        if left < centre_x(node) < right and side.top - slack < centre_y(node) < side.bottom + slack
     ]
     if opening and closing:
         return near

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 from operator import attrgetter
 
-from docparse.layout.geometry import height, middle, overlap_across, width
+from docparse.layout.geometry import centre_y, height, overlap_across, width
 from docparse.layout.maths.nodes import (
     DELIMITERS,
     INFIX,
@@ -116,7 +116,7 @@ def _is_level(main: Node, node: Node) -> bool:
         is_grown = (
             a.kind in _GROWING and height(a) > _LEAST_GROWN * b.size and b.size > SMALLER * a.size
         )
-        if is_grown and abs(middle(a) - b.axis) < _GROWN_SLACK * b.size:
+        if is_grown and abs(centre_y(a) - b.axis) < _GROWN_SLACK * b.size:
             return True
     if main.is_floating or node.is_floating:
         return abs(main.axis - node.axis) < _AXIS_SLACK * size
@@ -124,7 +124,7 @@ def _is_level(main: Node, node: Node) -> bool:
         return True
     # A symbol that was made an operator is centred on the axis.
     is_symbol = node.holds & MATHS and node.size == main.size
-    return bool(is_symbol) and abs(middle(node) - main.axis) < _CENTRED * size
+    return bool(is_symbol) and abs(centre_y(node) - main.axis) < _CENTRED * size
 
 
 def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import replace
 from itertools import accumulate
 
-from docparse.layout.geometry import centre, middle, width
+from docparse.layout.geometry import centre_x, centre_y, width
 from docparse.layout.maths import symbols
 from docparse.layout.maths.nodes import (
     INFIX,
@@ -54,17 +54,19 @@ def fold_accent(sheet: Sheet, accent: Node) -> None:
     below = [
         node
         for node in sheet.touching(accent.left, top, accent.right, top + _ACCENT_GAP * size)
-        if node.kind is not Kind.ACCENT and middle(node) > top
+        if node.kind is not Kind.ACCENT and centre_y(node) > top
     ]
     if not below:
         return
-    base = min(below, key=lambda n: abs(centre(n) - centre(accent)) + max(n.top - top, 0) - n.size)
+    base = min(
+        below, key=lambda n: abs(centre_x(n) - centre_x(accent)) + max(n.top - top, 0) - n.size
+    )
     is_wide = width(accent) > (_WIDEST_VECTOR if accent.sign == "\u20d7" else _WIDEST_ACCENT) * size
     under = sheet.touching(accent.left, top, accent.right, base.baseline) if is_wide else []
     covered = [base] + [
         node
         for node in under
-        if node is not base and accent.left < centre(node) < accent.right and middle(node) > top
+        if node is not base and accent.left < centre_x(node) < accent.right and centre_y(node) > top
     ]
     inner, command = row_of(covered), symbols.ACCENTS[accent.sign]
     text = inner.text + _COMBINING[command]
@@ -188,7 +190,7 @@ def _centred_line(
     seeds = beyond(base.left, base.right, _LARGE_LIMIT_GAP if is_large else _LIMIT_GAP)
     if not seeds:
         return []
-    seed = max(seeds, key=lambda node: (round(node.size, 1), -abs(centre(node) - centre(base))))
+    seed = max(seeds, key=lambda node: (round(node.size, 1), -abs(centre_x(node) - centre_x(base))))
     level = beyond(
         base.left - _WIDEST_LIMIT * size,
         base.right + _WIDEST_LIMIT * size,
@@ -207,7 +209,7 @@ def _centred_part(row: list[Node], seed: int, base: Node, size: float) -> list[N
     cuts = [i for i in range(1, len(row)) if row[i].left - reach[i - 1] > _BETWEEN_LIMITS * size]
     for start in (cut for cut in [0, *cuts] if cut <= seed):
         off, end = min(
-            (abs((row[start].left + reach[end - 1]) / 2 - centre(base)), end)
+            (abs((row[start].left + reach[end - 1]) / 2 - centre_x(base)), end)
             for end in [*cuts, len(row)]
             if end > seed
         )
@@ -224,7 +226,7 @@ def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:
         for node in sheet.touching(
             arrow.left, arrow.bottom, arrow.right, arrow.baseline + _UNDER_ARROW * size
         )
-        if node is not arrow and arrow.left < centre(node) < arrow.right and node.top > arrow.axis
+        if node is not arrow and arrow.left < centre_x(node) < arrow.right and node.top > arrow.axis
     ]
     if not any(
         n.size > SMALLER * size
@@ -248,12 +250,12 @@ def fold_brace(sheet: Sheet, brace: Node) -> None:
         node
         for node in sheet.touching(brace.left, top, brace.right, bottom)
         if node is not brace
-        and brace.left < centre(node) < brace.right
-        and top < middle(node) < bottom
+        and brace.left < centre_x(node) < brace.right
+        and top < centre_y(node) < bottom
     ]
     if not near:
         return
-    row = min(find_rows(near), key=lambda row: min(abs(middle(node) - edge) for node in row))
+    row = min(find_rows(near), key=lambda row: min(abs(centre_y(node) - edge) for node in row))
     inner = row_of(row)
     command = r"\underbrace" if side > 0 else r"\overbrace"
     node = combined(inner, [inner, brace], inner.text, f"{command}{{{inner.latex}}}", Kind.SIGN)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from docparse.document import SpanStyle
 from docparse.layout import markers
-from docparse.layout.geometry import BoxIndex, centre, height, width
+from docparse.layout.geometry import BoxIndex, centre_x, height, width
 from docparse.layout.measures import FLUSH, MID_LETTER, TOUCHING
 from docparse.layout.survey.ruling import Ruling
 from docparse.layout.survey.segments import Segment
@@ -40,7 +40,9 @@ def add_marks(segments: BoxIndex[Segment], ruling: Ruling, shapes: list[Shape]) 
                 used.add(rule)
     for shape in shapes:
         if shape.is_rectangle and shape.fill is not None and _is_marker_colour(shape.fill):
-            for segment in segments.touching(centre(shape), shape.top, centre(shape), shape.bottom):
+            for segment in segments.touching(
+                centre_x(shape), shape.top, centre_x(shape), shape.bottom
+            ):
                 if (
                     shape.top < segment.baseline - _LETTER_MIDDLE < shape.bottom
                     and height(shape) < _TALLEST_HIGHLIGHT * segment.size
@@ -89,7 +91,7 @@ def add_drawn_bullets(segments: list[Segment], shapes: list[Shape]) -> None:
 
 def _fitted(segment: Segment, box: Box, slack: float) -> list[Word]:
     """The words that `box` starts and ends with. A table's rule runs on past its text."""
-    words = [word for word in segment.words if box.left <= centre(word) <= box.right]
+    words = [word for word in segment.words if box.left <= centre_x(word) <= box.right]
     reach = slack * segment.size
     if words and words[0].left - box.left < reach and box.right - words[-1].right < reach:
         return words

@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 
-from docparse.layout.geometry import BoxIndex, centre, middle, runs_of, width
+from docparse.layout.geometry import BoxIndex, centre_x, centre_y, runs_of, width
 from docparse.page import Box, Shape, records
 
 _SAME_LINE = 1.3  # rules this close run along one line
@@ -33,8 +33,8 @@ def with_shading(drawn: Ruling, shades: list[Shape]) -> Ruling:
         return drawn
     level = [Box(tile.left, y, tile.right, y) for tile in shades for y in (tile.top, tile.bottom)]
     upright = []
-    for row in runs_of(shades, middle, 1):
-        row.sort(key=centre)
+    for row in runs_of(shades, centre_y, 1):
+        row.sort(key=centre_x)
         for a, b in itertools.pairwise(row):
             if abs(b.left - a.right) < _JOINED and abs(a.top - b.top) < 1:
                 x = (a.right + b.left) / 2
@@ -74,15 +74,15 @@ def _flipped(rules: list[Box]) -> list[Box]:
 
 def _joined(rules: list[Box]) -> list[Box]:
     whole = []
-    for line in runs_of(rules, middle, _SAME_LINE):
-        if middle(line[-1]) - middle(line[0]) > _HATCHING:
+    for line in runs_of(rules, centre_y, _SAME_LINE):
+        if centre_y(line[-1]) - centre_y(line[0]) > _HATCHING:
             continue
         line.sort()
-        left, right, y = line[0].left, line[0].right, middle(line[0])
+        left, right, y = line[0].left, line[0].right, centre_y(line[0])
         for rule in line:
             if rule.left > right + _JOINED:
                 whole.append(Box(left, y, right, y))
-                left, y = rule.left, middle(rule)
+                left, y = rule.left, centre_y(rule)
             if rule.right > right:
                 right = rule.right
         whole.append(Box(left, y, right, y))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from docparse.layout.geometry import BoxIndex, area, centre, encloses, height, middle
+from docparse.layout.geometry import BoxIndex, area, centre_x, centre_y, encloses, height
 from docparse.page import Box, Page, Shape
 
 WHITE = 0xFFFFFF
@@ -48,7 +48,7 @@ def _seamless(row: list[Shape]) -> list[Shape]:
 
 def _vanishes(shade: Shape, nearby: BoxIndex[Shape]) -> bool:
     """On a larger one of its colour."""
-    x, y = centre(shade), middle(shade)
+    x, y = centre_x(shade), centre_y(shade)
     return any(
         other.fill == shade.fill and encloses(other, shade, _HAIR) and area(other) > area(shade)
         for other in nearby.touching(x, y, x, y)

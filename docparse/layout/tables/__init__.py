@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from docparse.layout.candidate import Candidate, Finding, Refusal, Worth
 from docparse.layout.draft import draft_of
-from docparse.layout.geometry import BoxIndex, area, around, centre, middle, shared_area, width
+from docparse.layout.geometry import BoxIndex, area, around, centre_x, centre_y, shared_area, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
@@ -117,7 +117,7 @@ class _Proposals:
         """In a statement, shading stresses a row or a column. It does not draw the cells."""
         if region.evidence == "grid" and are_of_figures(lines := self._lines.of(region.segments)):
             left, right = region.box.left + _FRAME, region.box.right - _FRAME
-            rows = [(middle(line), len(line.amounts)) for line in lines if line.has_figures]
+            rows = [(centre_y(line), len(line.amounts)) for line in lines if line.has_figures]
             ruled = sum(2 * len(self._uprights.touching(left, y, right, y)) >= n for y, n in rows)
             if ruled < _RULED * len(rows):
                 region.evidence = "rules"
@@ -143,7 +143,7 @@ class _Proposals:
     def _labels_passed_over(self, region: Region) -> list[Segment]:
         """A section's label has no gaps to line up with, yet stands among the rows."""
         box, own = around(region.segments), set(region.segments)
-        inside = self._survey.text.within(box._replace(right=centre(box)))
+        inside = self._survey.text.within(box._replace(right=centre_x(box)))
         return [s for s in inside if s not in own and s not in self._survey.prose]
 
     def _retreat(self, free: list[Segment], _taken: list[Box]) -> Iterable[Candidate]:

@@ -5,7 +5,7 @@ from statistics import median
 
 from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in
 from docparse.layout import markers
-from docparse.layout.geometry import around, middle
+from docparse.layout.geometry import around, centre_y
 from docparse.layout.survey import Survey
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
 
@@ -25,7 +25,7 @@ def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) ->
     size, box = median(line.size for line in rows), around(lines)
     boundaries = [] if are_of_figures(lines) else text_lines.boundaries_of(tuple(rows))
     for line in lone:
-        y = middle(line)
+        y = centre_y(line)
         if len(survey.upright.touching(box.left - 2 * size, y, box.right + 2 * size, y)) > 2:
             continue  # the rules of the columns run through it
         if line.size > _HEADS_FIGURES * size or (

@@ -9,7 +9,7 @@ import numpy as np
 
 from docparse.language.amounts import is_numeric
 from docparse.language.currencies import is_currency
-from docparse.layout.geometry import centre, runs_of
+from docparse.layout.geometry import centre_x, runs_of
 from docparse.layout.measures import SPACE
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount
@@ -41,9 +41,9 @@ class Piece:
 def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool) -> list[float]:
     """The rules, and then the fewest white channels that part all neighbours in a row."""
     cells = [cell for row in rows for cell in row]
-    left, right = min(map(centre, cells)), max(map(centre, cells))
+    left, right = min(map(centre_x, cells)), max(map(centre_x, cells))
     inner = (rule for rule in upright if left < rule.left < right)
-    boundaries = [run[0].left for run in runs_of(inner, centre, _SAME_RULE)]
+    boundaries = [run[0].left for run in runs_of(inner, centre_x, _SAME_RULE)]
     gaps = np.array(
         [(a.right, b.left) for row in rows for a, b in pairwise(row) if a.right < b.left]
     ).reshape(-1, 2)

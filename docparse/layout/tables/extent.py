@@ -9,7 +9,7 @@ from statistics import median
 from typing import Literal
 
 from docparse.language.words import mentions
-from docparse.layout.geometry import around, centre, width
+from docparse.layout.geometry import around, centre_x, width
 from docparse.layout.survey import Survey
 from docparse.layout.tables.breaks import (
     closes,
@@ -157,7 +157,7 @@ class _Table:
 
     def _drop_lines_of(self, caption: TextLine) -> None:
         while len(self.lines) > 2 and len((line := self.lines[0]).cells) == 1:
-            is_aligned = min(abs(line.left - caption.left), abs(centre(line) - centre(caption)))
+            is_aligned = min(abs(line.left - caption.left), abs(centre_x(line) - centre_x(caption)))
             if max(is_aligned, line.top - caption.bottom) > _ALIGNED * self._size:
                 return
             caption = self.lines.pop(0)
@@ -296,15 +296,15 @@ class _Table:
         if self._is_centred(line) and (first.left < stub_right or len(self.boundaries) > 1):
             values_centre = (stub_right + self._right) / 2
             table_centre = (self._left + self._right) / 2
-            if abs(centre(first) - table_centre) < abs(centre(first) - values_centre):
+            if abs(centre_x(first) - table_centre) < abs(centre_x(first) - values_centre):
                 return "title"
-        if first.left > stub_right or centre(first) > stub_right + _PAST_THE_STUB * width(first):
+        if first.left > stub_right or centre_x(first) > stub_right + _PAST_THE_STUB * width(first):
             return "headings"
         is_prose = self._survey.prose.get(line.segments[0], 0) > 2
         return "text" if is_prose and not first.text.endswith(":") else "label"
 
     def _is_centred(self, line: TextLine) -> bool:
-        offset = abs(centre(line) - (self._left + self._right) / 2)
+        offset = abs(centre_x(line) - (self._left + self._right) / 2)
         return offset < _CENTRED * self._size and line.left > self._left + _OVERHANG * self._size
 
     def _names_columns(self, line: TextLine) -> bool:
@@ -318,7 +318,7 @@ class _Table:
         if len(lines[0].cells) == 1 and first.text[0].islower() and not self._is_of_figures:
             return False  # the last line of a caption
         cells = [cell for line in lines for cell in line.cells]
-        columns = {bisect(self.boundaries, centre(cell)) for cell in cells}
+        columns = {bisect(self.boundaries, centre_x(cell)) for cell in cells}
         spans = first.left > self.boundaries[0] and len(lines) == len(cells) == 1
         if (
             spans
@@ -334,10 +334,11 @@ class _Table:
         ends = self._figures[:_END_ROWS] + self._figures[-_END_ROWS:]
         known = [cell for other in ends for cell in other.amounts]
         slack = _ALIGNED * self._size
-        columns = {bisect(self.boundaries, centre(cell)) for cell in line.amounts}
+        columns = {bisect(self.boundaries, centre_x(cell)) for cell in line.amounts}
         return len(columns) == len(line.amounts) > 0 and all(
             any(
-                abs(cell.right - other.right) < slack or abs(centre(cell) - centre(other)) < slack
+                abs(cell.right - other.right) < slack
+                or abs(centre_x(cell) - centre_x(other)) < slack
                 for other in known
             )
             for cell in line.amounts

@@ -10,10 +10,10 @@ from docparse.layout.geometry import (
     BoxIndex,
     area,
     around,
-    centre,
+    centre_x,
+    centre_y,
     encloses,
     height,
-    middle,
     runs_of,
     width,
 )
@@ -147,13 +147,13 @@ def _is_filled(
     box: Box, level: list[Box], inner: list[Box], inside: list[Segment], prose: dict[Segment, int]
 ) -> bool:
     """Unlike a chart's grid it is mostly filled, and unlike a page's frame, not with prose."""
-    xs = [run[0].left for run in runs_of(inner, centre, _SAME_RULE)]
+    xs = [run[0].left for run in runs_of(inner, centre_x, _SAME_RULE)]
     ys = [
         run[0].top
-        for run in runs_of(level, middle, _SAME_RULE)
+        for run in runs_of(level, centre_y, _SAME_RULE)
         if box.top + _SAME_RULE < run[0].top < box.bottom - _SAME_RULE
     ]
-    cells = Counter((bisect_right(ys, middle(s)), bisect_right(xs, s.left + 2)) for s in inside)
+    cells = Counter((bisect_right(ys, centre_y(s)), bisect_right(xs, s.left + 2)) for s in inside)
     if sum(count >= _LINES_OF_A_PAGE for count in cells.values()) >= _PAGES_OF_A_SHEET and (
         len({row for (row, _), count in cells.items() if count >= _LINES_OF_A_PAGE}) == 2
         and 2 * sum(s.is_wordy for s in inside) > len(inside)

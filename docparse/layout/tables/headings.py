@@ -1,6 +1,6 @@
 """Which columns each heading stands over, and the rows that the headings make."""
 
-from docparse.layout.geometry import centre, overlap_across, width
+from docparse.layout.geometry import centre_x, overlap_across, width
 from docparse.layout.tables.columns import Piece
 from docparse.layout.tables.rows import Line, Row, level_of
 from docparse.page import Box
@@ -56,7 +56,7 @@ def _span_equal_groups(line: Line, last: Line, columns: Columns) -> bool:
     spans = [(below[i].first, below[i + step - 1].last) for i in range(0, len(below), step)]
     extents = [Box(columns[first][0], 0, columns[end][1], 0) for first, end in spans]
     fits = all(
-        abs(centre(piece.segment) - centre(extent)) < _OFF_CENTRE * width(extent)
+        abs(centre_x(piece.segment) - centre_x(extent)) < _OFF_CENTRE * width(extent)
         for piece, extent in zip(groups, extents, strict=True)
     )
     if len(groups) < 2 or texts[step:] != texts[:-step] or not fits:
@@ -74,7 +74,7 @@ def _cover_bare_columns(lines: list[Line], columns: Columns) -> None:
             continue
         neighbours = [piece for piece in pieces if piece.first == piece.last == bare - 1]
         left, right = columns[bare - 1]
-        if neighbours and all(centre(p.segment) > (left + 2 * right) / 3 for p in neighbours):
+        if neighbours and all(centre_x(p.segment) > (left + 2 * right) / 3 for p in neighbours):
             for piece in neighbours:
                 piece.last = bare
 
@@ -97,7 +97,7 @@ def _widen(
         (other.first - 1 for other in others if other.first > piece.last), default=len(columns) - 1
     )
     whole = columns[-1][1] - columns[0][0]
-    offset = abs(centre(segment) - columns[0][0] - whole / 2)
+    offset = abs(centre_x(segment) - columns[0][0] - whole / 2)
     for rule in rules if len(line) == 1 and offset < _CENTRED * segment.size else ():
         if width(rule) > _WHOLE * whole and segment.baseline < rule.top < level_of(below[0]):
             piece.first, piece.last = 0, len(columns) - 1
@@ -130,7 +130,7 @@ def _widen(
         piece.first, piece.last = min(
             options,
             key=lambda span: (
-                abs((columns[span[0]][0] + columns[span[1]][1]) / 2 - centre(segment))
+                abs((columns[span[0]][0] + columns[span[1]][1]) / 2 - centre_x(segment))
                 + _PER_COLUMN * segment.size * (span[0] - span[1])
             ),
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from docparse.language.amounts import is_nil
 from docparse.layout.draft import Draft
-from docparse.layout.geometry import BoxIndex, grown, middle, overlap_across
+from docparse.layout.geometry import BoxIndex, centre_y, grown, overlap_across
 from docparse.layout.grid import Grid
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
@@ -60,7 +60,7 @@ def amounts_left_outside(table: Draft, loose: BoxIndex[Segment]) -> list[str]:
     found: dict[int, str] = {}
     for stray in loose.touching(*grown(table, _BESIDE * size, 0)):
         if _is_figure(stray) and abs(stray.size - size) < _LEVEL * size:
-            for box in rows.touching(table.left, middle(stray), table.right, middle(stray)):
+            for box in rows.touching(table.left, centre_y(stray), table.right, centre_y(stray)):
                 if min(abs(stray.top - box.top), abs(stray.bottom - box.bottom)) < _LEVEL * size:
                     found[boxes[box]] = stray.text
     return some(

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from docparse.language.amounts import is_numeric
 from docparse.layout import markers
-from docparse.layout.geometry import around, centre, overlap_across, overlap_down, width
+from docparse.layout.geometry import around, centre_x, overlap_across, overlap_down, width
 from docparse.layout.measures import FLUSH, SPACE
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
@@ -110,7 +110,7 @@ def _wraps(row: Row, line: Segment) -> bool:
         and (
             abs(line.left - above.left) - size < _ALIGNED * size
             or abs(line.right - above.right) < _ALIGNED * size
-            or abs(centre(line) - centre(above)) < _ALIGNED * size
+            or abs(centre_x(line) - centre_x(above)) < _ALIGNED * size
         )
         and not (is_numeric(above.text) and is_numeric(line.text))
         and (len(row) == 1 or line.left > max(other.right for other in row[-2]))

@@ -1,6 +1,6 @@
 """The rules of one table, as evidence for the edges of its rows and columns."""
 
-from docparse.layout.geometry import encloses, grown, height, middle, runs_of, width
+from docparse.layout.geometry import centre_y, encloses, grown, height, runs_of, width
 from docparse.layout.survey import Survey
 from docparse.layout.tables.region import Region
 from docparse.page import Box
@@ -40,7 +40,7 @@ class TableRules:
     def heights(self, centres: list[float]) -> tuple[list[float], list[float]]:
         """Those of the rules across the whole table, and of all rules between two rows."""
         across, between = [], []
-        for run in runs_of(self.level, middle, _SAME_RULE):
+        for run in runs_of(self.level, centre_y, _SAME_RULE):
             covered = [{x for x in centres if rule.left <= x <= rule.right} for rule in run]
             share = len(set().union(*covered)) / len(centres)
             # Financial statements underline each column of figures on its own.

@@ -7,7 +7,7 @@ from bisect import bisect
 from itertools import pairwise
 
 from docparse.language.amounts import is_nil
-from docparse.layout.geometry import centre, overlap_across
+from docparse.layout.geometry import centre_x, overlap_across
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount
 
@@ -80,10 +80,10 @@ def headed_boundaries(rows: list[list[Segment]], known: list[float]) -> list[flo
     for row in header:
         for a, b in pairwise(row):
             edges = sorted(known + found)
-            if (column := bisect(edges, centre(a))) != bisect(edges, centre(b)):
+            if (column := bisect(edges, centre_x(a))) != bisect(edges, centre_x(b)):
                 continue
             lines = [line for line in rows[len(header) :] if len(line) > 1]
-            below = [c for line in lines for c in line if bisect(edges, centre(c)) == column]
+            below = [c for line in lines for c in line if bisect(edges, centre_x(c)) == column]
             x = _emptiest(a.right, b.left, below)
             crossing = sum(cell.left < x < cell.right for cell in below)
             sides = {cell.left < x for cell in below}

@@ -4,7 +4,7 @@ from bisect import bisect
 from itertools import dropwhile, pairwise
 
 from docparse.language.labels import is_page_number
-from docparse.layout.geometry import BoxIndex, around, centre, runs_of
+from docparse.layout.geometry import BoxIndex, around, centre_x, runs_of
 from docparse.layout.grid import Grid
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
@@ -130,7 +130,7 @@ def _indents(rows: list[Row]) -> list[int]:
         return [0] * len(rows)
     step = _INDENT * labels[min(labels)].size
     margins = runs_of(labels, lambda index: labels[index].left, step)
-    centres = runs_of(labels.values(), centre, step)
+    centres = runs_of(labels.values(), centre_x, step)
     if len(margins) > _DEEPEST_INDENT or len(centres) < len(margins):
         return [0] * len(rows)
     levels = {index: level for level, margin in enumerate(margins) for index in margin}

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterable
 
-from docparse.layout.geometry import BoxIndex, around, centre, holds_centre, middle, overlap_down
+from docparse.layout.geometry import (
+    BoxIndex,
+    around,
+    centre_x,
+    centre_y,
+    holds_centre,
+    overlap_down,
+)
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.page import ASCENT, Box, Page, Word
@@ -17,7 +24,7 @@ class TurnedCell(Segment):
 
     def __init__(self, box: Box, lines: list[Segment]) -> None:
         first = lines[0].words[0]
-        top = middle(box) - first.size / 2
+        top = centre_y(box) - first.size / 2
         baseline, text = top + ASCENT * first.size, " ".join(line.text for line in lines)
         place = box.left, top, box.right, top + first.size, baseline
         super().__init__([Word(text, *place, first.size, first.font, False, first.confidence)], 0)
@@ -46,10 +53,10 @@ def take_from_turned_pages(page: Page, won: Iterable[Segment]) -> list[Segment]:
 
 
 def _share_a_cell(a: Box, b: Box, upright: BoxIndex[Box]) -> bool:
-    left, right = sorted((centre(a), centre(b)))
+    left, right = sorted((centre_x(a), centre_x(b)))
     is_near = max(a.left, b.left) - min(a.right, b.right) < _LINE_GAP * (b.right - b.left)
     return (
         is_near
         and overlap_down(a, b) > 0
-        and not upright.touching(left, middle(b), right, middle(b))
+        and not upright.touching(left, centre_y(b), right, centre_y(b))
     )

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from docparse.layout.draft import Draft, place, shown
-from docparse.layout.geometry import area, around, centre, grown, holds_centre
+from docparse.layout.geometry import area, around, centre_x, grown, holds_centre
 from docparse.page import Box, Page
 
 _MARGIN = 0.1  # of the page's width or height
@@ -93,5 +93,5 @@ def _slanted(page: Page) -> list[Draft]:
 
 
 def _is_in_margin(box: Box, view: Box) -> bool:
-    x, y = centre(box) / view.right, (box.top + box.bottom) / 2 / view.bottom
+    x, y = centre_x(box) / view.right, (box.top + box.bottom) / 2 / view.bottom
     return min(x, 1 - x) < _MARGIN or min(y, 1 - y) < _MARGIN / 2

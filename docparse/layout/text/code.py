@@ -9,7 +9,7 @@ from docparse.language.amounts import is_numeric
 from docparse.layout import patterns
 from docparse.layout.candidate import Candidate, Finding, Worth
 from docparse.layout.draft import draft_of
-from docparse.layout.geometry import around, centre, overlap_across, width
+from docparse.layout.geometry import around, centre_x, overlap_across, width
 from docparse.layout.measures import NEARLY_ALL, SPACE
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
@@ -119,7 +119,7 @@ def _is_prose(listing: list[Segment], survey: Survey) -> bool:
         return True
     first, last = listing[0], listing[-1]
     if len(listing) > 1:
-        return abs(centre(first) - centre(last)) < 1 < abs(first.left - last.left)
+        return abs(centre_x(first) - centre_x(last)) < 1 < abs(first.left - last.left)
     size = first.size
     y = first.baseline - _CLOSE_PITCH * size
     return any(

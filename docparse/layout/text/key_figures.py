@@ -3,7 +3,7 @@
 import re
 
 from docparse.language.amounts import is_numeric
-from docparse.layout.geometry import BoxIndex, around, centre
+from docparse.layout.geometry import BoxIndex, around, centre_x
 from docparse.layout.text.paragraphs import Paragraph
 from docparse.page import Box
 
@@ -49,7 +49,7 @@ def _label_beside(
     edge = own.bottom if downwards else own.top
     for box in nearby.touching(own.left, edge - _REACH * size, own.right, edge + _REACH * size):
         is_aligned = (
-            abs(box.left - own.left) < _ALIGNED or abs(centre(box) - centre(own)) < _ALIGNED
+            abs(box.left - own.left) < _ALIGNED or abs(centre_x(box) - centre_x(own)) < _ALIGNED
         )
         if (
             box in labels

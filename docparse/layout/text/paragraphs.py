@@ -9,7 +9,7 @@ from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in, is_page_
 from docparse.language.units import names_a_scale
 from docparse.language.words import mentions
 from docparse.layout import patterns
-from docparse.layout.geometry import BoxIndex, centre, runs_of, width
+from docparse.layout.geometry import BoxIndex, centre_x, runs_of, width
 from docparse.layout.markers import BULLET, DASHES, ENUMERATOR, Count, counts_of, number_in
 from docparse.layout.measures import FLUSH, NEARLY_ALL, SHORT_LINE, SPACE, TOUCHING
 from docparse.layout.survey.segments import Segment
@@ -167,7 +167,7 @@ class _Seam:
         # A title's lines often stand further apart than the body's.
         is_title = not a.is_wordy or a.text.isupper() or a.words[-1].font.bold
         is_title &= (
-            abs(centre(a) - centre(self.b)) < 1
+            abs(centre_x(a) - centre_x(self.b)) < 1
             and abs(self.shift) > TOUCHING
             and not self.ends_sentence
         )
@@ -255,7 +255,7 @@ class _Seam:
             return (self.ends_early and self.ends_sentence) or (starts_fresh and follows_title)
         if self._is_item() and self._hangs():
             return False
-        is_centred = abs(centre(a) - centre(b)) < SPACE * a.size
+        is_centred = abs(centre_x(a) - centre_x(b)) < SPACE * a.size
         if is_centred or (abs(a.right - b.right) < FLUSH * a.size and abs(self.shift) > _SET_RIGHT):
             return (self.ends_early and self.ends_sentence) or (b.text[0], b.text[-1]) == ("(", ")")
         if self.shift > 0:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from docparse.document import BlockType
 from docparse.layout.draft import Draft
-from docparse.layout.geometry import BoxIndex, around, centre, encloses, overlap_across
+from docparse.layout.geometry import BoxIndex, around, centre_x, encloses, overlap_across
 from docparse.layout.text.order import in_reading_order
 from docparse.page import Box
 
@@ -74,5 +74,5 @@ def _titled(drafts: list[Draft], units: dict[Draft, list[Draft]]) -> list[list[D
 def _leads(title: Draft, text: Draft) -> bool:
     a, b = title.look, text.look
     stands_out = a.size > _LARGER * b.size or (a.is_bold and not b.is_bold and a.size >= b.size)
-    shift = min(abs(title.left - text.left), abs(centre(title) - centre(text)))
+    shift = min(abs(title.left - text.left), abs(centre_x(title) - centre_x(text)))
     return stands_out and text.kind in ("paragraph", "list_item") and shift < _ALIGNED * b.size

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from docparse.layout.tick_shapes import box_sign
 from docparse.ocr.crops import Pixels
 from docparse.page import Box
-from docparse.tick_shapes import box_sign
 
 _CONTRAST = 36  # levels of grey between a thin line and the paper around it
 _PAPER = 150  # the darkest grey on which boxes are looked for

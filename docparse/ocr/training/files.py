@@ -9,7 +9,7 @@ from torch import Tensor
 
 from docparse.ocr.training.alphabet import FIRST_ALPHABET, widened
 from docparse.ocr.weights import State, load_file, with_italic_head
-from docparse.saving import save
+from docparse.support.saving import save
 
 
 def load_checkpoint(path: Path, part: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import torch
 
-from docparse.cores import usable_cores
+from docparse.support.cores import usable_cores
 
 # A GPU takes about as long over a large batch as over a small one.
 _GPU_BATCH_SCALES = {"recogniser": 8, "world": 8, "detector": 4}

@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from docparse import limits
-from docparse.blame import explaining
 from docparse.document import Block, Document
 from docparse.errors import DamagedFileError, DocparseError, LimitError
 from docparse.options import Options
@@ -13,6 +11,8 @@ from docparse.parts import NOT_READ, add_part, part_warning
 from docparse.readers.containers.held import ContainerLimitError, HeldFile, collecting
 from docparse.readers.detect import UNSUPPORTED
 from docparse.readers.unseen import listed
+from docparse.support import limits
+from docparse.support.exceptions import explaining
 
 ReadOne = Callable[[bytes, str, Options], Document]  # one file by its content and name
 

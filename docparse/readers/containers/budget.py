@@ -5,10 +5,10 @@ import zipfile
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from docparse import limits
 from docparse.readers.containers import mime
 from docparse.readers.containers.held import ContainerLimitError, HeldFile, check_count, in_memory
 from docparse.readers.containers.zip_archive import is_document, members
+from docparse.support import limits
 
 _ZIP = b"PK\x03\x04"
 _ZIP_IN_BASE64 = b"\nUEsDB"

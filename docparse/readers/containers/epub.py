@@ -8,8 +8,6 @@ from urllib.parse import unquote
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
-from docparse import limits
-from docparse.blame import explaining
 from docparse.document import Block, Document, new_document
 from docparse.errors import DamagedFileError, DocparseError, LimitError, UnsupportedFormatError
 from docparse.options import Options
@@ -23,6 +21,8 @@ from docparse.readers.rich_text import plain
 from docparse.readers.text.decoding import decode
 from docparse.readers.text.html import add_page, declared_encoding
 from docparse.readers.text.html.page import Page, Resource
+from docparse.support import limits
+from docparse.support.exceptions import explaining
 
 _DC = "{http://purl.org/dc/elements/1.1/}"
 _METADATA = {

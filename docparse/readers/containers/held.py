@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import IO, NamedTuple
 
-from docparse import limits
 from docparse.errors import LimitError
+from docparse.support import limits
 
 
 class HeldFile(NamedTuple):

@@ -5,11 +5,11 @@ import re
 from functools import partial
 from itertools import islice, pairwise
 
-from docparse import limits
 from docparse.document import Document, new_document
 from docparse.options import Options
 from docparse.readers.containers.held import HeldFile, hold
 from docparse.readers.detect import with_line_feeds
+from docparse.support import limits
 
 # A header must follow, since many programs fail to escape such a line in a message's text.
 _SEPARATOR = re.compile(

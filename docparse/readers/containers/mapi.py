@@ -12,13 +12,13 @@ from urllib.parse import quote
 
 from compressed_rtf import decompress
 
-from docparse import limits
 from docparse.document import Document, new_document
 from docparse.readers.containers import mime
 from docparse.readers.containers.held import ContainerLimitError
 from docparse.readers.containers.rtf_body import codec_of, unwrapped, wraps_html
 from docparse.readers.text.decoding import decode
 from docparse.readers.text.html import declared_encoding
+from docparse.support import limits
 
 
 class Tag(IntEnum):

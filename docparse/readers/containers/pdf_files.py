@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from docparse import limits
 from docparse.document import Attachment, Document
 from docparse.readers.containers.held import HeldFile, hold
 from docparse.readers.pdf import calls
+from docparse.support import limits
 
 if TYPE_CHECKING:
     import pikepdf

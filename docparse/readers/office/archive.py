@@ -3,8 +3,8 @@
 import io
 import zipfile
 
-from docparse import limits
 from docparse.errors import DamagedFileError, LimitError
+from docparse.support import limits
 
 
 def open_archive(data: bytes) -> zipfile.ZipFile:

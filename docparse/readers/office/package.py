@@ -10,13 +10,13 @@ from docx.opc.coreprops import CoreProperties
 from docx.oxml.parser import parse_xml
 from lxml import etree
 
-from docparse import limits
 from docparse.document import Document
 from docparse.errors import DamagedFileError, LimitError
 from docparse.options import Options
 from docparse.readers.grid import CellBudget
 from docparse.readers.office.archive import open_archive
 from docparse.readers.office.xml import Element, parse
+from docparse.support import limits
 
 _PROPERTIES = (
     "title", "author", "subject", "keywords", "comments", "category", "language",

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
-from docparse.collector import collecting_rarely
 from docparse.document import Document, new_document
 from docparse.errors import DamagedFileError
 from docparse.options import Options
@@ -18,6 +17,7 @@ from docparse.readers.pdf.pictures import mark_letterheads
 from docparse.readers.pdf.pixels import as_picture, render
 from docparse.readers.pdf.structure import read_bookmarks, read_metadata
 from docparse.readers.spreading import read_pages
+from docparse.support.garbage import collecting_rarely
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from docparse import limits
 from docparse.errors import DamagedFileError, LimitError, PasswordError
 from docparse.readers.pdf.calls import LOCK
 from docparse.readers.pdf.overlays import apply_redactions
+from docparse.support import limits
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pypdfium2 as pdfium
 
-from docparse import limits
 from docparse.document import Block, Document
 from docparse.errors import DamagedFileError, LimitError
 from docparse.page import Box, Page
@@ -17,6 +16,7 @@ from docparse.readers.pdf.calls import LOCK
 from docparse.readers.pdf.objects import hide_text, images_of
 from docparse.readers.pdf.pixels import render
 from docparse.readers.words import placed_words
+from docparse.support import limits
 
 if TYPE_CHECKING:
     from PIL import Image

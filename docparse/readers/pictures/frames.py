@@ -10,8 +10,8 @@ from warnings import filterwarnings
 import numpy as np
 from PIL import Image, ImageOps
 
-from docparse import limits
 from docparse.errors import DamagedFileError, DocparseError, LimitError, MissingProgramError
+from docparse.support import limits
 
 # Pillow's own guard would refuse the photos of some phones; `frame_of` applies ours.
 Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, limits.MAX_PIXELS)

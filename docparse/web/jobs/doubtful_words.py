@@ -3,8 +3,8 @@
 from collections import Counter
 
 from docparse.document import Line, PageInfo
-from docparse.overlay import places_of
 from docparse.web.jobs.parts import Part
+from docparse.writers.overlay import places_of
 
 DOUBTFUL = 0.7  # a word's confidence
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict, cast
 
 from docparse.document import Block, BlockType, Document
-from docparse.overlay import places_of
 from docparse.web.jobs.running_pages import Origins
 from docparse.writers.content import filled_rows
+from docparse.writers.overlay import places_of
 
 PART_CHARS = 30_000
 CELL_CHARS, BLOCK_CHARS = 8, 100  # what each weighs for a browser, beside its text

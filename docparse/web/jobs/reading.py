@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from docparse.assets import asset
 from docparse.document import Document
 from docparse.errors import DocparseError
 from docparse.extract import extract, load, to_json, to_markdown, to_text
 from docparse.options import OcrMode, Options
 from docparse.readers.containers import read_with_parts
+from docparse.support.assets import asset
 from docparse.vision.passes import Report, read_with_vision
 from docparse.web.log import Work
 from docparse.workers import report_progress

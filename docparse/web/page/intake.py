@@ -11,9 +11,9 @@ from typing import Any
 
 from gradio_client.utils import is_http_url_like
 
-from docparse.assets import asset
 from docparse.errors import FileAccessError, OptionError
 from docparse.options import OcrMode, Options
+from docparse.support.assets import asset
 from docparse.web.fetch import fetch
 from docparse.web.jobs.reading import Order
 from docparse.web.log import RequestLog

@@ -11,8 +11,8 @@ from fastapi_offline import FastAPIOffline
 from pydantic import BaseModel
 
 from docparse import __version__
-from docparse.assets import asset
 from docparse.readers import libreoffice
+from docparse.support.assets import asset
 from docparse.web.fetch import fetch
 from docparse.web.jobs.reading import Order
 from docparse.web.jobs.reply import FullReply, Reply, Wanted, write_reply

@@ -5,7 +5,7 @@ import mimetypes
 from fastapi import APIRouter, FastAPI
 from starlette.staticfiles import StaticFiles
 
-from docparse.assets import asset
+from docparse.support.assets import asset
 from docparse.web.results import fields, routes
 from docparse.web.results.runs import Runs
 from docparse.web.settings import Settings

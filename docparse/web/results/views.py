@@ -9,11 +9,11 @@ from markupsafe import Markup, escape
 
 from docparse.document import Block, Cell, new_document
 from docparse.extract import to_text
-from docparse.overlay import COLOURS
 from docparse.web.jobs.running_pages import shifted
 from docparse.web.results.rich_text import RichText
 from docparse.web.templating import fragment
 from docparse.writers.content import figure_text, is_bullet
+from docparse.writers.overlay import COLOURS
 
 View = Literal["rendered", "source", "json", "text", "tables", "boxes"]
 

@@ -10,7 +10,7 @@ import pytest
 
 from docparse.errors import DocparseError
 from docparse.fields.inbox.report import report
-from docparse.saving import DRAFTS
+from docparse.support.saving import DRAFTS
 from tests.fields.inbox.desk import Desk
 from tests.fields.pages import ambiguous, invoice
 

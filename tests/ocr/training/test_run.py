@@ -7,7 +7,6 @@ import torch
 from typer.testing import CliRunner
 from wordfreq import top_n_list
 
-from docparse.assets import asset
 from docparse.cli import app
 from docparse.errors import FileAccessError, OptionError
 from docparse.ocr.spelling import Spelling
@@ -16,6 +15,7 @@ from docparse.ocr.training.hardware import Hardware
 from docparse.ocr.training.world import text as world_text
 from docparse.ocr.training.world import words
 from docparse.ocr.weights import load_weights
+from docparse.support.assets import asset
 from tests.ocr.printing import font, printed, read, released, score, text_of
 
 BOTH = "recogniser", "detector"

@@ -7,9 +7,10 @@ import pypdfium2 as pdfium
 import pytest
 from PIL import Image
 
-from docparse import DocparseError, extract, limits
+from docparse import DocparseError, extract
 from docparse.errors import DamagedFileError, LimitError, OptionError, PasswordError
 from docparse.readers.pdf import opening
+from docparse.support import limits
 from tests.pdfs import Pdf, of_type, prose, raw_pdf, texts
 
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.load_cases import pdf
-from docparse.assets import asset
+from docparse.support.assets import asset
 from tests.waiting import eventually
 
 pytestmark = pytest.mark.chromium

@@ -12,7 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from benchmarks.load_cases import pdf
 from docparse import extract, to_markdown, to_text
-from docparse.assets import asset
+from docparse.support.assets import asset
 from tests.waiting import eventually
 
 

@@ -17,7 +17,7 @@ from PIL import Image
 from benchmarks.load_cases import pdf
 from benchmarks.local_server import TOKEN
 from docparse import __version__
-from docparse.assets import asset
+from docparse.support.assets import asset
 from tests.ocr.printing import LETTER, encoded, printed
 from tests.waiting import eventually
 

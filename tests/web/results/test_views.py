@@ -4,7 +4,7 @@ import lxml.html
 import pytest
 
 from docparse import extract, to_markdown
-from docparse.assets import asset
+from docparse.support.assets import asset
 from docparse.web.jobs import parts
 from docparse.web.jobs.finding import find
 from docparse.web.jobs.formulas import typeset

@@ -17,7 +17,7 @@ from docparse.layout.document.furniture.margins import (
 from docparse.layout.document.furniture.page_numbers import counting_up
 from docparse.layout.document.furniture.repeats import find_repeats, key_of
 from docparse.layout.draft import Draft, DraftedPage
-from docparse.layout.geometry import middle, runs_of
+from docparse.layout.geometry import centre_y, runs_of
 
 _LEVEL = 2  # in points
 _SHARE_AT_A_HEIGHT = 0.3  # of the pages
@@ -93,7 +93,7 @@ class _Side:
             return is_lone and not has_number and (draft.look.is_bold or not is_small)
         is_in_body = (edge.near(draft) + edge.far(draft)) / 2 > self._body_starts - _LEVEL
         if is_page_number(draft):
-            in_a_row = sum(d.top < middle(draft) < d.bottom for d in edge.drafted.drafts) > 1
+            in_a_row = sum(d.top < centre_y(draft) < d.bottom for d in edge.drafted.drafts) > 1
             return is_in_body and is_lone and in_a_row  # a table's last figures
         return is_in_body or is_lone or (draft.lines > 1 and not is_small)
 
@@ -123,7 +123,7 @@ def _opens_with(drafts: list[Draft], drafted: DraftedPage, size: float) -> bool:
     if not drafts or is_excerpt(drafted):
         return False
     first = drafts[0]
-    is_alone = not any(other.top < middle(first) < other.bottom for other in drafts[1:])
+    is_alone = not any(other.top < centre_y(first) < other.bottom for other in drafts[1:])
     is_aside = is_set_right(first, drafted) or is_imprint(first.text)
     return is_alone and first.look.is_bold and first.look.size >= size and not is_aside
 

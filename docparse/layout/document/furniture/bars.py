@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from docparse.layout.draft import Draft, DraftedPage, join_runs
-from docparse.layout.geometry import around, centre, height, middle, runs_of
+from docparse.layout.geometry import around, centre_x, centre_y, height, runs_of
 
 _MENU_ZONE = 0.14  # of the page's width
 _FEWEST_ENTRIES = 6
@@ -27,7 +27,9 @@ def join_bars(drafted: DraftedPage) -> None:
 
 
 def _rows(drafts: Iterable[Draft]) -> list[list[Draft]]:
-    return [sorted(row, key=lambda draft: draft.left) for row in runs_of(drafts, middle, _SAME_ROW)]
+    return [
+        sorted(row, key=lambda draft: draft.left) for row in runs_of(drafts, centre_y, _SAME_ROW)
+    ]
 
 
 def _is_bar(row: list[Draft]) -> bool:
@@ -42,7 +44,7 @@ def _side_menus(body: list[Draft], drafted: DraftedPage) -> list[list[Draft]]:
     for near, far in (
         ((0, _MENU_ZONE), (1 - _MENU_ZONE, 1)) if drafted.width > drafted.height else ()
     ):
-        entries = [d for d in body if near < centre(d) / drafted.width < far]
+        entries = [d for d in body if near < centre_x(d) / drafted.width < far]
         if len(entries) < _FEWEST_ENTRIES:
             continue
         box, others = around(entries), set(body).difference(entries)
@@ -55,5 +57,5 @@ def _side_menus(body: list[Draft], drafted: DraftedPage) -> list[list[Draft]]:
                 d.left < box.right + _CLEARANCE and d.right > box.left - _CLEARANCE for d in others
             )
         ):
-            menus.append(sorted(entries, key=middle))
+            menus.append(sorted(entries, key=centre_y))
     return menus

@@ -10,7 +10,7 @@ from docparse.language.labels import SOURCE_NOTE, is_division, is_imprint
 from docparse.language.units import names_a_scale
 from docparse.layout.document.furniture.edges import Edge
 from docparse.layout.draft import Draft, DraftedPage
-from docparse.layout.geometry import around, centre, height, middle, overlap_down, width
+from docparse.layout.geometry import around, centre_x, centre_y, height, overlap_down, width
 from docparse.layout.markers import SECTION_NUMBER
 
 _EDGE_NUMBER = re.compile(r"^\d+-\d{1,2}$|^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
@@ -88,7 +88,7 @@ class _Strip:
         number, drafted = self._drafts[0], self._edge.drafted
         if self._edge.at_top or self._drafts[1:] or not is_page_number(number):
             return False
-        is_centred = abs(centre(number) - drafted.width / 2) < 2 * self._size
+        is_centred = abs(centre_x(number) - drafted.width / 2) < 2 * self._size
         is_named = len(number.text) > len("2000")
         is_plain = is_centred and len(number.text) < len("2000")
         return (is_named or is_plain) and number.look.size < _LARGE * self._size
@@ -200,7 +200,7 @@ def _ends_in_an_amount(text: str) -> bool:
 
 def is_excerpt(drafted: DraftedPage) -> bool:
     """Tells whether the page has a number, and not the first."""
-    ends = (extreme(drafted.drafts, key=middle) for extreme in (min, max))
+    ends = (extreme(drafted.drafts, key=centre_y) for extreme in (min, max))
     level = [d for end in ends for d in drafted.drafts if overlap_down(d, end) > 0]
     return any(is_page_number(d) and not _FIRST_PAGE.match(d.text) for d in level)
 

@@ -11,7 +11,7 @@ from docparse.language.patterns import WordPattern
 from docparse.layout.document.furniture.edges import Edge
 from docparse.layout.document.furniture.margins import is_page_number, is_set_right
 from docparse.layout.draft import Draft, DraftedPage
-from docparse.layout.geometry import centre, overlap_down
+from docparse.layout.geometry import centre_x, overlap_down
 
 _NUMBER = re.compile(r"(?<![\w.,/-])([A-Z]{1,2}-)?(\d{1,4})(?![\w/]|[.,-]\d)")
 _ROMAN = re.compile(r"(?i)\b[ivx]+\b")
@@ -68,7 +68,9 @@ def _has_a_place(number: Draft, drafted: DraftedPage) -> bool:
     """
     if min(number.bottom, drafted.height - number.top) < _MARGIN * drafted.height:
         return not _LONG_NUMBER.search(number.text) or _is_full(drafted)
-    return abs(centre(number) - drafted.width / 2) < _DRIFT * number.look.size and _is_full(drafted)
+    return abs(centre_x(number) - drafted.width / 2) < _DRIFT * number.look.size and _is_full(
+        drafted
+    )
 
 
 def _is_full(drafted: DraftedPage) -> bool:
@@ -106,7 +108,7 @@ def may_count_pages(draft: Draft, edge: Edge) -> bool:
 def _follows(last: _Number, number: _Number, size: float) -> bool:
     return (
         0 < number.page - last.page <= _LONGEST_PRINTED_PAGE
-        and abs(centre(number.draft) - centre(last.draft)) < _DRIFT * size
+        and abs(centre_x(number.draft) - centre_x(last.draft)) < _DRIFT * size
     )
 
 

@@ -5,7 +5,6 @@ from itertools import filterfalse
 
 from lxml import etree
 
-from docparse import limits
 from docparse.document import Block, Document, PageInfo, new_document
 from docparse.errors import LimitError
 from docparse.options import Options
@@ -26,6 +25,7 @@ from docparse.readers.office.xml import (
     relationship_id,
 )
 from docparse.readers.rich_text import comment_title, is_hidden_note, note, plain
+from docparse.support import limits
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:

@@ -12,20 +12,20 @@ from docparse.layout.geometry import (
     P,
     Placed,
     around,
+    centre_y,
     encloses,
     grown,
     height,
-    middle,
     runs_of,
     width,
 )
+from docparse.layout.tick_shapes import sign_of
 from docparse.page import ASCENT, DESCENT, Box, Page, Widget, Word
 from docparse.readers.pdf.annotations import pen_marks
 from docparse.readers.pdf.frame import Frame
 from docparse.readers.pdf.pixels import render
 from docparse.readers.pdf.ticks.boxes import DrawnBox, find_boxes
 from docparse.readers.pdf.ticks.marks import drawn_marks, name_glyphs
-from docparse.tick_shapes import sign_of
 
 _SAME_SIDE = 0.8  # points by which the boxes of one form differ
 _LABEL_REACH = 3.2  # font sizes: a tab's width
@@ -196,8 +196,8 @@ def _word(tick: _Tick) -> Word:
     """On its label's line, and a space away from it, however wide the form sets the two apart."""
     box, label = tick.box, tick.label
     size, right = label.size if label else min(height(box), _TYPE_SIZE), box.right
-    baseline = middle(box) + _ABOVE_BASELINE * size
-    if label and abs(middle(box) - middle(label)) < max(size, height(box)) / 2:
+    baseline = centre_y(box) + _ABOVE_BASELINE * size
+    if label and abs(centre_y(box) - centre_y(label)) < max(size, height(box)) / 2:
         baseline = label.baseline
     if label and tick.widget and 0 <= label.left - right < _LABEL_REACH * size:
         right = label.left - size / 3

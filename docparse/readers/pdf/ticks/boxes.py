@@ -11,11 +11,11 @@ from docparse.layout.geometry import (
     Placed,
     area,
     around,
-    centre,
+    centre_x,
+    centre_y,
     encloses,
     grown,
     height,
-    middle,
     width,
 )
 from docparse.page import Box, Ink, Page, Word
@@ -127,7 +127,7 @@ def _is_pen_stroke(ink: Ink, side: float) -> bool:
 
 def _crosses(stroke: Ink, frame: Ink) -> bool:
     """Whether a stroke passes near the middle of a box."""
-    heart = centre(frame), middle(frame)
+    heart = centre_x(frame), centre_y(frame)
     return any(
         dist(heart, (x0 + (x1 - x0) * step / _STEPS, y0 + (y1 - y0) * step / _STEPS))
         < height(frame) / 2
@@ -148,9 +148,9 @@ def _ruled_frames(short: list[Ink], rules: list[Box]) -> Iterator[Ink]:
         return any(rule.top < top + 2 and rule.bottom > bottom - 2 for rule in near)
 
     for rule in level:
-        x, y, side = centre(rule), middle(rule), width(rule)
+        x, y, side = centre_x(rule), centre_y(rule), width(rule)
         for other in filed.touching(x, y - side / _RULED_SQUARE, x, y + side / _RULED_SQUARE):
-            top, bottom = sorted((y, middle(other)))
+            top, bottom = sorted((y, centre_y(other)))
             if (
                 bottom - top >= _RULED_SQUARE * side
                 and other.left < rule.left + 2
@@ -180,7 +180,7 @@ def _corner_distances(ink: Ink) -> list[float]:
     """Of the points on its outline from its centre, in half sides: 1 all round a circle."""
     on_it = (point for point, steers in zip(ink.points, ink.controls, strict=True) if not steers)
     half = (width(ink) + height(ink)) / 4
-    return [dist(point, (centre(ink), middle(ink))) / half for point in on_it]
+    return [dist(point, (centre_x(ink), centre_y(ink))) / half for point in on_it]
 
 
 def _is_round(ink: Ink) -> bool:
@@ -188,7 +188,10 @@ def _is_round(ink: Ink) -> bool:
 
 
 def _is_centred(part: Placed, frame: Placed) -> bool:
-    return abs(centre(part) - centre(frame)) + abs(middle(part) - middle(frame)) < height(frame) / 2
+    return (
+        abs(centre_x(part) - centre_x(frame)) + abs(centre_y(part) - centre_y(frame))
+        < height(frame) / 2
+    )
 
 
 def _is_layer(part: Ink, frame: Ink) -> bool:

@@ -8,12 +8,12 @@ from docparse.layout.geometry import (
     BoxIndex,
     Placed,
     around,
-    centre,
+    centre_x,
+    centre_y,
     clusters,
     encloses,
     grown,
     height,
-    middle,
     width,
 )
 from docparse.page import Box, Ink, Page, Word
@@ -97,12 +97,12 @@ def _in_symbol_fonts(lone: list[Word], page: Page) -> list[Word]:
 def _has_radicand(root: Word, text: BoxIndex[Word], rules: BoxIndex[Box]) -> bool:
     gap, size = _RADICAND_GAP * root.size, root.size
     near = text.touching(root.right - gap, root.top, root.right + size / 2, root.bottom + size)
-    after = [word for word in near if word.left > centre(root) and word.text != "√"]
+    after = [word for word in near if word.left > centre_x(root) and word.text != "√"]
     bars = rules.touching(root.right - gap, root.top - size, root.right + gap, root.bottom)
     return any(
         abs(bar.left - root.right) < gap and width(bar) > height(bar) for bar in bars
     ) or any(
-        word.top < middle(root)
+        word.top < centre_y(root)
         and word.text[0] not in ")],.;:"
         and (word.left < root.right + gap or not word.text[:2].isalpha() or len(word.text) == 1)
         for word in after
@@ -166,4 +166,4 @@ def _paint(box: Box, inks: BoxIndex[Ink]) -> frozenset[tuple[int | None, int | N
 
 
 def _are_aligned(a: Box, b: Box) -> bool:
-    return min(abs(centre(a) - centre(b)), abs(middle(a) - middle(b))) < _ALIGNED
+    return min(abs(centre_x(a) - centre_x(b)), abs(centre_y(a) - centre_y(b))) < _ALIGNED

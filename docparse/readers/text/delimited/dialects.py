@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
-from docparse import limits
 from docparse.errors import OptionError
 from docparse.readers.text.delimited.boundaries import MAX_TITLE_ROWS
+from docparse.support import limits
 
 _DELIMITERS = "\t;|,"  # rarest in ordinary text first, since the first wins a tie
 _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}

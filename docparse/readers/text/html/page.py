@@ -8,7 +8,6 @@ from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from docparse import limits
 from docparse.errors import LimitError
 from docparse.options import Options
 from docparse.readers.grid import CellBudget
@@ -18,6 +17,7 @@ from docparse.readers.text.html.css import Styles
 from docparse.readers.text.html.formulas import keep_one_copy
 from docparse.readers.text.html.frameworks import COMMON_CLASSES
 from docparse.readers.text.html.listings import remove_line_numbers
+from docparse.support import limits
 
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)([^<>]*+)>")
 _XHTML = re.compile(r"<\?xml\s|xmlns\s*=\s*.http://www\.w3\.org/1999/xhtml")

@@ -1,7 +1,7 @@
 import os
 import stat
 
-from docparse.saving import save
+from docparse.support.saving import save
 
 
 def test_a_link_stays_a_link_and_a_private_file_stays_private(tmp_path):

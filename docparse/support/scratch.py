@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from docparse.saving import writing
+from docparse.support.saving import writing
 
 _PREFIX = "docparse-"
 _LOCK = ".lock"  # the system frees it when its process ends, however that happens

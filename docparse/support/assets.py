@@ -4,5 +4,5 @@ from pathlib import Path
 
 
 def asset(name: str) -> Path:
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / name if (package / name).exists() else package.parent / name

@@ -3,6 +3,7 @@
 import re
 
 from docparse.language.labels import division_in, is_division, is_usual_heading
+from docparse.language.scripts import IDEOGRAPH
 from docparse.layout import patterns
 from docparse.layout.document.divisions import division_of
 from docparse.layout.draft import Draft, DraftedPage, Look
@@ -139,9 +140,7 @@ class PossibleHeading:
 
     def _for_words(self) -> float:
         text, is_display = self._draft.text, self._ratio >= DISPLAY
-        words = len(text.split()) + (
-            0 if text.isascii() else len(patterns.IDEOGRAPH.findall(text)) // 2
-        )
+        words = len(text.split()) + (0 if text.isascii() else len(IDEOGRAPH.findall(text)) // 2)
         score = 0.0
         if number := SECTION_NUMBER.match(text):
             score += (

@@ -1,6 +1,7 @@
 """Makes a page in any script look like a Latin one, which is all that the rest of layout knows."""
 
-from docparse.layout.scripts.directions import RIGHT_TO_LEFT, left_to_right
+from docparse.language.scripts import RIGHT_TO_LEFT
+from docparse.layout.scripts.directions import left_to_right
 from docparse.layout.scripts.ruby import KANA, without_ruby
 from docparse.page import Page
 

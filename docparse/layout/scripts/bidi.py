@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from docparse.layout.scripts.directions import RIGHT_TO_LEFT, Phrase, is_backward_page, lines_of
+from docparse.language.scripts import RIGHT_TO_LEFT
+from docparse.layout.scripts.directions import Phrase, is_backward_page, lines_of
 from docparse.page import Word
 
 _BACKWARD = (

@@ -11,10 +11,10 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+from docparse.language.scripts import RIGHT_TO_LEFT as RIGHT_TO_LEFT
 from docparse.layout.markers import MARKER
 from docparse.page import Box, Page, Word
 
-RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u06fa-\u08c9]")  # letters
 _LETTER = re.compile(r"[^\W\d_]")
 _FAVOUR = 3  # times that a letter counts, in a line, if it runs as its page does
 _PAGE_FAVOUR = 1.2  # times that a right-to-left letter counts on a page: those words are shorter

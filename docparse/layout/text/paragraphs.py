@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in, is_page_number
+from docparse.language.scripts import IDEOGRAPH
 from docparse.language.units import names_a_scale
 from docparse.language.words import mentions
 from docparse.layout import patterns
@@ -357,7 +358,7 @@ def _runs_on(a: Segment, b: Segment) -> bool:
     first = b.text[0]
     is_caseless = first.isalpha() and not first.isupper() and a.words[-1].font == b.words[0].font
     return (
-        (first.islower() or is_caseless or bool(patterns.IDEOGRAPH.match(first)))
+        (first.islower() or is_caseless or bool(IDEOGRAPH.match(first)))
         and not (a.text.isupper() and first.islower())
         and width(a) > _AS_WIDE * width(b)
         and width(a) > SHORT_LINE * a.size

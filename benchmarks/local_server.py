@@ -34,10 +34,12 @@ class App:
         ]
 
     def leftovers(self) -> list[str]:
-        """Files of any kind, and folders of uploads and jobs. The page's results may stay."""
+        """Files of any kind, and folders of uploads and jobs. The page's results may stay, and
+        a running LibreOffice's own files."""
         return [
             path
             for folder, folders, files in os.walk(self.temporary)
+            if not any((parent / "empty.xml").exists() for parent in Path(folder, "x").parents)
             for name in files + (folders if folder.endswith(("uploads", "jobs")) else [])
             if name not in (".lock", ".owned")  # of the server's own folder
             if "results" not in Path(path := os.path.join(folder, name)).parts[-4:]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from docparse.errors import DocparseError, InternalError
+from docparse.support import programs
 from docparse.support.cores import serve_parent
 from docparse.support.exceptions import explained
 from docparse.support.saving import writing
@@ -29,8 +30,12 @@ def report_progress(done: int, total: int) -> None:
             file.write(STATUS.pack(os.getpid(), done, total))
 
 
-def start(parent: int, blanked: list[str], warm_up: Callable[[], object] | None) -> None:
+def start(
+    parent: int, home: Path, blanked: list[str], warm_up: Callable[[], object] | None
+) -> None:
+    """Prepares a new worker. `home` is for the programs that it keeps between jobs."""
     serve_parent(parent)
+    programs.home = home
     for name in blanked:
         os.environ.pop(name, None)
     if warm_up:

@@ -5,7 +5,7 @@ import pickle
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -15,7 +15,9 @@ import psutil
 from loky import ProcessPoolExecutor
 
 from docparse.errors import DocparseError
+from docparse.support import programs
 from docparse.support.saving import writing
+from docparse.support.scratch import scratch_folder
 from docparse.workers import child
 from docparse.workers.environment import withheld_variables
 from docparse.workers.errors import CrashError, MemoryLimitError, TimeLimitError
@@ -45,6 +47,7 @@ class Worker:
         self._limits, self._warm_up, self._vision = limits, warm_up, vision
         # Left alone, each worker's numeric libraries would take every core.
         self._environment = {"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(threads))}
+        self._cleanup = ExitStack()
         self._start()
 
     def run(
@@ -76,18 +79,26 @@ class Worker:
         return result
 
     def stop(self) -> None:
+        """Ends the process, and the programs that it keeps running, such as LibreOffice."""
+        if self._has_programs():
+            programs.end_all(self._home)  # while they live, their sockets can be found
         self._pool.shutdown(kill_workers=True)
+        if self._has_programs():
+            programs.end_all(self._home)  # a job may have started another meanwhile
+        self._cleanup.close()
+
+    def _has_programs(self) -> bool:
+        return any(path.is_dir() for path in self._home.glob("*"))
 
     def _attempt(
         self, function: Callable[..., T], arguments: tuple[Any, ...], folder: Path, watch: Watch
     ) -> None:
-        began = time.time()
         try:
             future = self._pool.submit(child.call, folder, function, arguments)
             pid = self._wait_for(future, folder / child.STATUS_NAME, watch)
         except BaseException:
             self._replace()
-            _kill_programs_of(folder, began)
+            programs.end_all(folder)
             raise
         if _megabytes(pid, with_programs=False) > self._limits.memory_mb / 2:
             self._replace()  # what one job left in the heap must not count against the next
@@ -116,10 +127,11 @@ class Worker:
     def _start(self) -> None:
         # loky can only add to the environment, so the rest is blanked before the process starts.
         withheld = withheld_variables(self._vision)
+        self._home = self._cleanup.enter_context(scratch_folder())
         self._pool = ProcessPoolExecutor(
             1,
             initializer=child.start,
-            initargs=(os.getpid(), withheld, self._warm_up),
+            initargs=(os.getpid(), self._home, withheld, self._warm_up),
             env=dict.fromkeys(withheld, "") | self._environment,
         )
         self._pool.submit(int)  # loky starts its process with the first task
@@ -136,16 +148,3 @@ def _megabytes(pid: int, with_programs: bool) -> float:
         for process in [worker, *worker.children(recursive=True)] if with_programs else [worker]:
             size += process.memory_info().rss
     return size / 1024**2
-
-
-def _kill_programs_of(folder: Path, began: float) -> None:
-    """LibreOffice outlives a dead worker, with another parent and a process group of its own.
-    What still marks it is a TMPDIR inside the job's folder."""
-    killed = []
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            is_recent = process.create_time() > began - 2  # start times are only that exact
-            if is_recent and Path(process.environ().get("TMPDIR", "")).is_relative_to(folder):
-                process.kill()
-                killed.append(process)
-    psutil.wait_procs(killed, timeout=1)  # so that none writes into the folder as it is removed

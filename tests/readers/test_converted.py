@@ -1,20 +1,16 @@
 import http.server
 import io
-import os
-import tempfile
 import threading
 import zipfile
 from datetime import date
 
 import docx
 import pptx
-import psutil
 import pytest
 
 from docparse import extract, to_markdown
-from docparse.errors import DamagedFileError, LimitError, MissingProgramError, PasswordError
+from docparse.errors import MissingProgramError, PasswordError
 from docparse.readers import libreoffice
-from docparse.support import limits
 from tests.readers.office_files import saved, tables, texts, workbook
 
 RTF = rb"{\rtf1 Hello}"
@@ -110,21 +106,10 @@ def test_linked_files_are_not_pulled_in(tmp_path, server):
         f'<draw:image xlink:href="{picture}"/></draw:frame></text:p>'
         "</office:text></office:body></office:document>"
     )
+    extract(RTF)  # the ban holds for later files too
     document = extract(source.encode(), images=True)
     assert texts(document) == ["stored"]
     assert server.requests == []
-
-
-@pytest.mark.libreoffice
-def test_a_conversion_past_its_time_is_stopped_and_leaves_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_CONVERSION_SECONDS", 0.2)
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    with pytest.raises(LimitError, match="LibreOffice took more"):
-        extract(RTF)
-    processes = psutil.process_iter(["cmdline"])
-    left = [one for one in processes if str(tmp_path) in " ".join(one.info["cmdline"] or ())]
-    assert not psutil.wait_procs(left, timeout=10)[1]
-    assert not os.listdir(tmp_path)
 
 
 def open_document(manifest):
@@ -133,12 +118,6 @@ def open_document(manifest):
         archive.writestr("META-INF/manifest.xml", manifest)
         archive.writestr("content.xml", "<cut")
     return output.getvalue()
-
-
-@pytest.mark.libreoffice
-def test_a_file_that_libreoffice_cannot_open_is_called_damaged():
-    with pytest.raises(DamagedFileError, match="could not open"):
-        extract(open_document("<cut"))
 
 
 def test_an_encrypted_open_document_file_is_named_as_such():

@@ -2,7 +2,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -110,21 +110,21 @@ def test_cancelling_ends_the_process_and_its_programs(pool, tmp_path):
 
 
 @pytest.mark.libreoffice
-def test_libreoffice_does_not_outlive_a_crashed_worker(pool):
-    def office():
-        with suppress(psutil.NoSuchProcess):  # its launcher runs short-lived commands
-            return any(child.name() == "soffice.bin" for child in worker.children(recursive=True))
-
+def test_libreoffice_outlives_a_job_but_not_a_crashed_worker(pool):
     worker = psutil.Process(run(pool, os.getpid))
+    run(pool, extract, rb"{\rtf1 One}")
+    programs = worker.children(recursive=True)
+    run(pool, extract, rb"{\rtf1 Two}")
+    assert worker.children(recursive=True) == programs
+    home = Path(programs[0].environ()["TMPDIR"])
     with pool.admit() as job:
-        answer = job.start(extract, rb"{\rtf1 " + rb"A paragraph.\par " * 100_000 + b"}")
-        eventually(office)
-        programs = worker.children(recursive=True)
+        answer = job.start(stand_ins.hang)
+        eventually(lambda: job.progress == (3, 7))
         for program in programs:
             program.suspend()  # so that it cannot end by itself
         worker.kill()
         assert isinstance(answer.exception(), CrashError)
-    assert programs
+    assert not home.exists()
     assert all(is_gone(program.pid) for program in programs)
 
 
@@ -139,7 +139,7 @@ def test_a_killed_run_leaves_no_worker_and_the_next_one_removes_its_folder(tmp_p
     with subprocess.Popen([sys.executable, "-c", program], env=environment, **pipes) as killed:
         worker = int(killed.stdout.readline())
         with scratch_folder(tmp_path):
-            assert len(list(tmp_path.glob("docparse-*"))) == 2  # one in use is left alone
+            assert len(list(tmp_path.glob("docparse-*"))) == 3  # those in use are left alone
         killed.kill()
     eventually(lambda: is_gone(worker))
     with scratch_folder(tmp_path) as own:

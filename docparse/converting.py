@@ -4,6 +4,7 @@ import io
 from dataclasses import replace
 from typing import Any
 
+from docparse.diagnostics import new_warning, set_warnings, warnings_of
 from docparse.document import Document
 from docparse.errors import OptionError, UnsupportedFormatError
 from docparse.extract import FileSource, extract, load
@@ -67,6 +68,6 @@ def with_original(
         if any(page.get("words") for page in document["pages"]):
             document = without_typed_words(document, data, password)
         if any(page.get("words") for page in document["pages"]) and is_signed(data, password):
-            voided = "file: Adding text voids its digital signature; keep the original too."
-            document["warnings"] = [*document["warnings"], voided]
+            voided = "Adding text voids its digital signature; keep the original too."
+            set_warnings(document, [*warnings_of(document), new_warning("output", voided)])
     return document, replace(output, original=Original(data, password))

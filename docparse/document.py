@@ -18,6 +18,15 @@ SpanStyle = Literal[
     "math",
 ]  # fmt: skip
 FieldKind = Literal["text", "checkbox", "radio", "choice", "signature"]
+WarningCode = Literal[
+    "ocr_off", "picture_skipped", "ocr_doubt", "text_unread",
+    "unmapped_characters", "wrong_characters", "reread_by_ocr", "hidden_text", "hidden_text_kept",
+    "table_doubt", "table_unread", "chart_doubt", "chart_unread",
+    "formula_doubt", "formula_unread", "field_doubt",
+    "damaged", "unsupported", "part_unread", "part_unsupported", "parts_skipped",
+    "tracked_changes", "uncomputed", "encoding", "delimiter", "irregular_rows", "simplified",
+    "no_text", "pages_ignored", "vision_model", "output", "other",
+]  # fmt: skip
 Value = str | int | float | bool | None
 
 
@@ -67,7 +76,7 @@ class Block(TypedDict, total=False):
     header_rows: int
     merges: list[list[int]]  # row, column, rowspan, colspan
     cells: list[Cell]
-    doubts: list[str]  # of a table or a chart: the checks that it failed
+    doubts: list[str]  # of a table, a chart or a formula: the checks that it failed
     indents: list[int]  # of a table on a page: each row's level, from 0
     row_boxes: list[Place]  # of a table on a page: where each row is
     values: list[list[Value]]  # numbers as numbers, where `rows` is as shown
@@ -159,6 +168,18 @@ class Part(TypedDict):
     form: NotRequired[list[FormField]]
 
 
+class WarningDetail(TypedDict):
+    """A warning as data. Its sentence in `warnings` is made from `part`, `place` and `message`."""
+
+    code: WarningCode
+    place: str  # in words: "page 3", "slide 2", "sheet Q1", "line 7", "file"
+    message: str
+    part: NotRequired[str]  # the `path` of the file within the file; `page` is then that file's
+    page: NotRequired[int]
+    sheet: NotRequired[str]
+    boxes: NotRequired[list[list[float]]]  # on that page, each like a block's `bbox`
+
+
 class Document(TypedDict):
     schema_version: int
     source: str
@@ -167,7 +188,8 @@ class Document(TypedDict):
     pages: list[PageInfo]
     blocks: list[Block]
     sheets: list[Sheet]
-    warnings: list[str]
+    warnings: list[str]  # only `docparse.diagnostics` writes this key and the next
+    warning_details: NotRequired[list[WarningDetail]]  # one for each warning, in the same order
     attachments: NotRequired[list[Attachment]]  # XML files in a PDF, such as an e-invoice
     form: NotRequired[list[FormField]]  # of a PDF or an image, in reading order
     parts: NotRequired[list[Part]]  # those that were read, at every depth, in reading order

@@ -4,12 +4,13 @@ The origin is the top left, and the main text runs left to right. Units are poin
 its pixels so that ordinary text has a size of about 10.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from docparse.document import FieldKind, Source, SpanStyle
+from docparse.diagnostics import add_boxes, new_warning
+from docparse.document import FieldKind, Source, SpanStyle, WarningCode, WarningDetail
 
 # A word's box runs from this many font sizes above its baseline to this many below.
 ASCENT, DESCENT = 0.8, 0.2
@@ -183,5 +184,23 @@ class Page:
     to_view: Callable[[Box], Box] = lambda box: box
     to_main: Callable[[Box], Box] | None = None  # of a turned page: to the main page's frame
     confidence: float | None = None
-    warnings: list[str] = field(default_factory=list)  # whole sentences: "page 3: …"
+    warnings: list[WarningDetail] = field(default_factory=list)
     glyphs_of: Callable[[Word], list[Glyph]] | None = None  # only where it has a maths font
+
+    def warn(
+        self,
+        code: WarningCode,
+        message: str,
+        boxes: Iterable[Box] = (),
+        *,
+        shown: Iterable[Sequence[float]] = (),
+    ) -> None:
+        """Adds a warning, or more spots to one with the same message.
+
+        `boxes` are in this page's frame; `shown` are already on the page as a viewer shows it.
+        """
+        spots = [*map(self.to_view, boxes), *shown]
+        if same := next((one for one in self.warnings if one["message"] == message), None):
+            add_boxes(same, spots)
+        else:
+            self.warnings.append(new_warning(code, message, page=self.number, boxes=spots))

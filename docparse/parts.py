@@ -1,15 +1,14 @@
 """Puts the files within a file into its document, and takes them out again."""
 
-import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from docparse.document import Block, Document, new_document
+from docparse.diagnostics import add_warnings, set_warnings, warnings_of
+from docparse.document import Block, Document, WarningDetail, new_document
 
 NOT_READ = "It was not read."  # in a warning, after the part's path and before the cause
 _OWN_KEYS = ("format", "metadata", "pages", "sheets", "attachments", "form")
-_PLACE = re.compile(r"(?:pages?|slide|sheet|line) [^:]*: |document: ")
 
 
 def add_part(whole: Document, path: str, document: Document, heading: Block | None = None) -> None:
@@ -26,13 +25,12 @@ def add_part(whole: Document, path: str, document: Document, heading: Block | No
     for block in filter(None, [heading, *document["blocks"]]):
         block["part"] = f"{path}/{block['part']}" if "part" in block else path
         whole["blocks"].append(block)
-    whole["warnings"] += (part_warning(path, warning) for warning in document["warnings"])
+    add_warnings(whole, (in_part(path, detail) for detail in warnings_of(document)))
 
 
-def part_warning(path: str, warning: str) -> str:
-    if warning.startswith("part "):
-        return f"part {path}/{warning.removeprefix('part ')}"
-    return f"part {path}: {warning.removeprefix('file: ')}"
+def in_part(path: str, detail: WarningDetail) -> WarningDetail:
+    """Returns a part's own warning as the file that holds the part gives it."""
+    return {**detail, "part": f"{path}/{detail['part']}" if "part" in detail else path}
 
 
 def split(whole: Document) -> dict[str, Document]:
@@ -42,7 +40,8 @@ def split(whole: Document) -> dict[str, Document]:
     blocks: dict[str, list[Block]] = defaultdict(list)
     for block in whole["blocks"]:
         blocks[block.get("part", "")].append(block)
-    outer: Document = {**whole, "blocks": blocks[""], "warnings": []}
+    outer: Document = {**whole, "blocks": blocks[""]}
+    set_warnings(outer, [])
     del outer["parts"]
     files = {"": outer}
     for part in whole["parts"]:
@@ -50,20 +49,11 @@ def split(whole: Document) -> dict[str, Document]:
         files[path] = new_document(part["format"])
         files[path] |= {"source": path, "blocks": list(_alone(blocks[path], path))}
         files[path] |= _own_keys(part)
-    for warning in whole["warnings"]:
-        path, text = owner_of(warning, files)
-        files[path]["warnings"].append(text)
+    for detail in warnings_of(whole):
+        own = detail.copy()
+        owner = own.pop("part") if own.get("part") in files else ""
+        add_warnings(files[owner], [own])
     return files
-
-
-def owner_of(warning: str, paths: Container[str]) -> tuple[str, str]:
-    """The path of the part that a warning is about, or "", and the warning as that part gave it."""
-    pieces = warning.removeprefix("part ").split(": ") if warning.startswith("part ") else []
-    for count in range(len(pieces) - 1, 0, -1):  # a path may hold a colon itself
-        if (path := ": ".join(pieces[:count])) in paths:
-            rest = ": ".join(pieces[count:])
-            return path, rest if _PLACE.match(rest) else f"file: {rest}"
-    return "", warning
 
 
 def prefix_footnotes(blocks: list[Block], prefix: str) -> None:

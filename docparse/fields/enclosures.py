@@ -6,6 +6,7 @@ from itertools import chain, product
 from posixpath import splitext
 
 from docparse import parts
+from docparse.diagnostics import warnings_of
 from docparse.document import Document
 from docparse.fields.einvoice import number_in
 from docparse.fields.invoice.identifier import find_number
@@ -17,7 +18,6 @@ from docparse.fields.verdict import in_part, invoice_result, no_invoice
 from docparse.language.spelling import squeeze
 
 _MESSAGES = ("eml", "msg")
-_UNKNOWN_KIND = "a kind that docparse does not read"  # such as a signature or a calendar entry
 _MOST_LOGO_LINES = 10
 
 
@@ -101,7 +101,7 @@ def _counts(file: Document, result: Result) -> bool:
 
 def _unread(outer: Document) -> Iterator[Result]:
     """An empty form for each part that is encrypted or damaged, and so may be an invoice."""
-    for warning in outer["warnings"]:
-        path, is_unread, cause = warning.removeprefix("part ").partition(f": {parts.NOT_READ} ")
-        if is_unread and _UNKNOWN_KIND not in cause:
-            yield in_part(invoice_result({}, {}, [f"file: {cause}"], "rules", {}, []), path)
+    for warning in warnings_of(outer):
+        if warning["code"] == "part_unread" and "part" in warning:
+            problem = f"file: {warning['message'].removeprefix(parts.NOT_READ).strip()}"
+            yield in_part(invoice_result({}, {}, [problem], "rules", {}, []), warning["part"])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from stdnum import iban
 
+from docparse.diagnostics import sentence, warnings_of
 from docparse.document import Document
 from docparse.errors import DamagedFileError
 from docparse.fields.balance import balance, sum_problems
@@ -20,7 +21,6 @@ from docparse.fields.vendors import Vendor, recognised
 from docparse.fields.verdict import grounds_for_all, invoice_result, with_problems, with_value
 from docparse.language.dates import DateOrder
 from docparse.language.spelling import squeeze
-from docparse.readers.unseen import CURE
 
 _OFFICE = ("docx", "doc", "odt", "rtf", "xlsx", "xlsm", "xls", "ods")
 _MARK = 6  # points; invisible text up to this width is a printer's mark, and no value
@@ -38,7 +38,7 @@ def invoice_fields(
         if hidden["reason"] == "covered" or (hidden["reason"] == "invisible" and width > _MARK)
     ]
     if document["format"] in _OFFICE:  # HTML hides much, such as a message's preview
-        unseen += [warning for warning in document["warnings"] if CURE in warning]
+        unseen += [sentence(w) for w in warnings_of(document) if w["code"] == "hidden_text"]
     return with_problems(_best_reading(document, defaults, vendors, model), *unseen)
 
 

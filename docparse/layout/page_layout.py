@@ -2,12 +2,12 @@
 
 from docparse.layout import charts, figures, forms, maths, scripts, tables
 from docparse.layout.draft import Draft, DraftedPage, line_of, place
-from docparse.layout.geometry import BoxIndex
+from docparse.layout.geometry import BoxIndex, around
 from docparse.layout.judge import judge
 from docparse.layout.losers import note_losers
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
-from docparse.layout.tables.placement import amounts_left_outside, has_rows_of_amounts
+from docparse.layout.tables.placement import amounts_left_outside, rows_of_amounts
 from docparse.layout.tables.turned_cells import take_from_turned_pages
 from docparse.layout.text import code, line_numbers, side_by_side
 from docparse.layout.text.asides import asides_of, passages_in_pictures
@@ -21,6 +21,9 @@ _FINDERS = charts, code, figures, forms, line_numbers, maths, side_by_side, tabl
 def lay_out_page(page: Page) -> DraftedPage:
     drafted = _own_drafts(page)
     others = [_own_drafts(other) for other in page.turned + page.insets]
+    for other in page.turned + page.insets:
+        for one in other.warnings if other.warnings is not page.warnings else ():
+            page.warn(one["code"], one["message"], shown=one.get("boxes", ()))
     texts = [in_reading_order(other.drafts, trust_drawing_order=False) for other in others]
     turned = [draft for drafts in texts[: len(page.turned)] for draft in drafts]
     owners = [draft for draft in drafted.drafts if draft.kind == "figure"]
@@ -59,5 +62,5 @@ def _check_leftovers(drafts: list[Draft], loose: list[Segment], page: Page) -> N
         if draft.grid and (strays := amounts_left_outside(draft, nearby)):
             draft.grid.flaws += strays
             draft.doubts += strays
-    if has_rows_of_amounts(loose):
-        page.warnings.append(f"page {page.number}: rows of amounts could not be read as a table.")
+    if rows := rows_of_amounts(loose):
+        page.warn("table_unread", "rows of amounts could not be read as a table.", [around(rows)])

@@ -3,6 +3,7 @@
 import re
 from statistics import fmean
 
+from docparse.document import WarningCode
 from docparse.ocr.detection import Line
 from docparse.ocr.networks import UNREADABLE
 from docparse.ocr.recognition import Reading, Token
@@ -63,31 +64,30 @@ def gaps_for(lost: list[Reading], kept: list[Reading]) -> list[Reading]:
     return [Reading(r.line, [Token(GAP, r.line.left, r.line.right, 0)]) for r in lost]
 
 
-def page_doubts(kept: list[Reading], lost: list[Reading], has_ink: bool, engine: str) -> list[str]:
-    """The one warning that says most about a page, if it needs any."""
+def page_doubt(
+    kept: list[Reading], lost: list[Reading], has_ink: bool, engine: str
+) -> tuple[WarningCode, str, list[Reading]] | None:
+    """Returns the one warning that says most about a page: its code, message and lines."""
+    cure = "try a sharper scan, or a vision model (--vlm)."
     foreign = [r for r in kept + lost if any(UNREADABLE in token.text for token in r.tokens)]
     if foreign and _extent(foreign) > _MUCH_FOREIGN * _extent(kept + lost):
-        return [
-            "some text is in a script or a hand that OCR cannot read, and was left out; "
-            "try a vision model (--vlm)."
-        ]
+        fault = "some text is in a script or a hand that OCR cannot read, and was left out"
+        return "text_unread", f"{fault}; try a vision model (--vlm).", foreign
     text = " ".join(token.text for reading in kept for token in reading.tokens)
     if engine == "rapidocr" and len(_GREEK_WORD.findall(text)) > 2:
-        return ["it has Greek text, of which rapidocr drops many letters; use the built-in OCR."]
+        fault = "it has Greek text, of which rapidocr drops many letters"
+        greek = [reading for reading in kept if _GREEK_WORD.search(reading.text)]
+        return "ocr_doubt", f"{fault}; use the built-in OCR.", greek
     if kept and confidence(kept) < _DOUBTFUL_PAGE:
-        return [
-            "the text is hard to read, so expect errors; "
-            "try a sharper scan, or a vision model (--vlm)."
-        ]
+        weak = [reading for reading in kept if confidence([reading]) < _DOUBTFUL_PAGE]
+        return "ocr_doubt", f"the text is hard to read, so expect errors; {cure}", weak
     if lost:
         count = "1 line" if len(lost) == 1 else f"{len(lost)} lines"
-        return [f"{count} could not be read; try a sharper scan, or a vision model (--vlm)."]
+        return "text_unread", f"{count} could not be read; {cure}", lost
     if has_ink and not kept:
-        return [
-            "it is not blank, but no printed text was found; if it has some, "
-            "try a sharper scan, or a vision model (--vlm)."
-        ]
-    return []
+        fault = "it is not blank, but no printed text was found"
+        return "text_unread", f"{fault}; if it has some, {cure}", []
+    return None
 
 
 def _extent(readings: list[Reading]) -> float:

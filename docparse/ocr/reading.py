@@ -20,7 +20,7 @@ from docparse.ocr.doubts import (
     is_dashed_rule,
     is_writing,
     lost_lines,
-    page_doubts,
+    page_doubt,
 )
 from docparse.ocr.leaders import without_leaders
 from docparse.ocr.light import grey_pixels
@@ -105,8 +105,11 @@ def read_page(
     ]
     has_ink = bool(found.lines or drawing.pictures or _has_ink(found))
     kept += [reading for _, some in sideways for reading in some]
-    doubts = page_doubts(kept, lost, has_ink, options.ocr_engine)
-    page.warnings = [f"page {number}: {doubt}" for doubt in doubts]
+    if doubt := page_doubt(kept, lost, has_ink, options.ocr_engine):
+        code, message, lines = doubt
+        views = {id(reading): view for view, some in sideways for reading in some}
+        boxes = (_seen_in(found.view, views.get(id(r), found.view), r.line) for r in lines)
+        page.warn(code, message, [_times(box, scale) for box in boxes])
     return page
 
 

@@ -4,6 +4,7 @@ import base64
 from dataclasses import replace
 from importlib import import_module
 
+from docparse.diagnostics import warn
 from docparse.document import Document
 from docparse.errors import DocparseError
 from docparse.options import Options
@@ -73,7 +74,7 @@ def _read(data: bytes, name: str, options: Options) -> Document:
     if reader != "stored" and not options.hidden:
         leave_out_hidden(document)
     if options.chooses_pages and not (document["pages"] or document["sheets"]):
-        document["warnings"].append("file: It has no fixed pages, so all of it was read.")
+        warn(document, "pages_ignored", "It has no fixed pages, so all of it was read.")
     if reader == "text.plain":
         _keep_xml(document, data, name)
     if reader not in (
@@ -83,7 +84,7 @@ def _read(data: bytes, name: str, options: Options) -> Document:
         "containers.zip_archive",
     ) and not any(b.get("text") or "rows" in b for b in document["blocks"]):
         hint = "; the ocr_images option reads text in pictures" if document["blocks"] else ""
-        document["warnings"].append(f"file: No text was found in it{hint}.")
+        warn(document, "no_text", f"No text was found in it{hint}.")
     return document
 
 

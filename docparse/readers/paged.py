@@ -5,7 +5,8 @@ from heapq import merge
 from operator import itemgetter
 from typing import NamedTuple
 
-from docparse.document import Block, Document, HiddenText, PageInfo
+from docparse.diagnostics import add_warnings, doubt_warning
+from docparse.document import Block, Document, HiddenText, PageInfo, WarningDetail
 from docparse.layout import DraftedPage, bind, lay_out_page
 from docparse.options import Options
 from docparse.page import Bookmark, Hidden, HiddenReason, Page
@@ -22,7 +23,7 @@ _UNSEEN: dict[HiddenReason, str] = {
 class PageReading(NamedTuple):
     """All that is kept of a page. It has no `info` if it is too damaged to read."""
 
-    warnings: list[str]
+    warnings: list[WarningDetail]
     info: PageInfo | None = None
     drafted: DraftedPage | None = None
     hidden: Sequence[Hidden] = ()
@@ -36,9 +37,8 @@ def reading_of(page: Page, width: float, height: float) -> PageReading:
     if hidden:
         info["hidden_text"] = [HiddenText(reason=p.reason, bbox=_bbox(p)) for p in hidden]
     for reason in dict.fromkeys(passage.reason for passage in hidden):
-        page.warnings.append(
-            f"page {page.number}: text {_UNSEEN[reason]} was left out; the hidden option gives it."
-        )
+        message = f"text {_UNSEEN[reason]} was left out; the hidden option gives it."
+        page.warn("hidden_text", message, shown=[p.box for p in hidden if p.reason == reason])
     return PageReading(page.warnings, info, lay_out_page(page), hidden)
 
 
@@ -49,7 +49,7 @@ def add_readings(
     bookmarks: Sequence[Bookmark] = (),
 ) -> None:
     document["pages"] = [reading.info for reading in readings if reading.info]
-    document["warnings"] += [warning for reading in readings for warning in reading.warnings]
+    add_warnings(document, (warning for reading in readings for warning in reading.warnings))
     pages = [reading.drafted for reading in readings if reading.drafted]
     document["blocks"] = bind(
         pages, document["pages"], join_tables=options.join_tables, bookmarks=bookmarks
@@ -58,11 +58,7 @@ def add_readings(
         document["blocks"] = _with_hidden_notes(document["blocks"], readings)
     if form := [field for page in pages for field in page.form]:
         document["form"] = form
-    for block in document["blocks"]:
-        if "doubts" in block:
-            kind = "chart" if block["type"] == "figure" else "table"
-            warning = f"page {block['page']}: a {kind} may be misread. {block['doubts'][0]}"
-            document["warnings"].append(warning)
+    add_warnings(document, (doubt_warning(b) for b in document["blocks"] if "doubts" in b))
 
 
 def _with_hidden_notes(blocks: list[Block], readings: list[PageReading]) -> list[Block]:

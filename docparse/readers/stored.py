@@ -7,6 +7,7 @@ from functools import cache
 
 from pydantic import TypeAdapter, ValidationError
 
+from docparse.diagnostics import set_warnings, warnings_of
 from docparse.document import SCHEMA_VERSION, Block, Document
 from docparse.errors import DamagedFileError, OptionError, UnsupportedFormatError
 from docparse.options import Options
@@ -35,6 +36,11 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     for index, block in enumerate(document["blocks"]):
         if fault := next(_faults(block), ""):
             raise _damaged(f"blocks.{index}: {fault}")
+    if any(
+        len(box) != 4 for w in document.get("warning_details", ()) for box in w.get("boxes", ())
+    ):
+        raise _damaged("warning_details: a box has not four sides")
+    set_warnings(document, warnings_of(document))
     if "markdown" in document:
         again = markdown.read(
             document["markdown"].encode(errors="replace"), "md", Options(encoding="utf-8")

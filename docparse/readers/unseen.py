@@ -6,7 +6,9 @@ Readers give it as `Hidden text` notes, which are then left out unless the calle
 from collections import defaultdict
 from typing import NamedTuple
 
+from docparse.diagnostics import add_warnings, new_warning
 from docparse.document import Block, Document
+from docparse.parts import in_part
 from docparse.readers.rich_text import is_hidden_note
 
 MAX_TINY_POINTS = 2  # letters no larger than this are specks
@@ -63,7 +65,8 @@ def leave_out_hidden(document: Document) -> None:
     if not any(map(is_hidden_note, document["blocks"])):
         return
     kept: list[Block] = []
-    spots: dict[str, dict[str, None]] = defaultdict(dict)
+    spots: dict[tuple[str | None, str | None, int | None], dict[str, None]] = defaultdict(dict)
+    boxes: dict[int | None, list[list[float]]] = defaultdict(list)
     near = "at its start"
     for block in document["blocks"]:
         if not is_hidden_note(block):
@@ -71,19 +74,23 @@ def leave_out_hidden(document: Document) -> None:
             if words := block.get("text", "").split(None, _QUOTED_WORDS)[:_QUOTED_WORDS]:
                 near = f"near “{' '.join(words)[:60].replace(';', ',')}”"
         elif "part" in block:
-            spots[f"part {block['part']}"][near] = None
+            spots[block["part"], None, None][near] = None
         elif "sheet" in block:
-            spots[f"sheet {block['sheet']}"][block.get("range", "a drawing")] = None
+            spots[None, block["sheet"], None][block.get("range", "a drawing")] = None
         elif "page" in block:
-            spots[f"slide {block['page']}"][""] = None
+            spots[None, None, block["page"]][""] = None
+            boxes[block["page"]] += [block["bbox"]] if "bbox" in block else []
         else:
-            spots["file"][near] = None
+            spots[None, None, None][near] = None
     document["blocks"] = kept
-    for place, found in spots.items():
-        where = f"{' in' * place.startswith('sheet ')} {listed(list(found))}".rstrip()
-        document["warnings"].append(
-            f"{place}: Text that a person cannot see was left out{where}; {CURE}."
+    for (part, sheet, slide), found in spots.items():
+        where = f"{' in' * (sheet is not None)} {listed(list(found))}".rstrip()
+        message = f"Text that a person cannot see was left out{where}; {CURE}."
+        place = f"slide {slide}" if slide else ""
+        warning = new_warning(
+            "hidden_text", message, page=slide, sheet=sheet, boxes=boxes[slide], place=place
         )
+        add_warnings(document, [in_part(part, warning) if part else warning])
 
 
 def listed(places: list[str]) -> str:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from docparse.document import Block, Document, PageInfo
+from docparse.diagnostics import add_warnings, new_warning, warn
+from docparse.document import Block, Document, PageInfo, WarningDetail
 from docparse.errors import LimitError
 from docparse.options import Progress
 from docparse.vision.answer import answer_blocks
@@ -59,11 +60,13 @@ def describe_figures(
             notes[id(figure)] = [_note(figure, text)]
             continue
         fault = "the answer was no short description" if isinstance(answer, str) else answer
-        document["warnings"].append(f"{_place(figure)}: a figure has no description, as {fault}.")
+        add_warnings(document, [_undescribed(figure, str(fault))])
     if len(large) > len(chosen):
-        document["warnings"].append(
-            f"file: Only the largest {len(chosen)} of {len(large)} figures were sent to be"
-            " described; raise MAX_IMAGE_TRANSCRIPTIONS for more."
+        warn(
+            document,
+            "vision_model",
+            f"Only the largest {len(chosen)} of {len(large)} figures were sent to be"
+            " described; raise MAX_IMAGE_TRANSCRIPTIONS for more.",
         )
     document["blocks"] = [
         one for block in document["blocks"] for one in (block, *notes.get(id(block), ()))
@@ -101,7 +104,11 @@ def _note(figure: Block, text: str) -> Block:
     return note
 
 
-def _place(figure: Block) -> str:
-    if "sheet" in figure:
-        return f"sheet {figure['sheet']}"
-    return f"page {figure['page']}" if "page" in figure else "file"
+def _undescribed(figure: Block, fault: str) -> WarningDetail:
+    return new_warning(
+        "vision_model",
+        f"a figure has no description, as {fault}.",
+        page=figure.get("page"),
+        sheet=figure.get("sheet"),
+        boxes=[figure["bbox"]] if "bbox" in figure else [],
+    )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from docparse.diagnostics import new_warning, set_warnings, warnings_of
 from docparse.document import Block, Document, PageInfo
 from docparse.errors import LimitError
 from docparse.options import Progress
@@ -33,12 +34,12 @@ def reread_pages(
     for block in document["blocks"]:
         for number in {place["page"] for place in places(block)}:
             local[number].append(block)
-    warned = {warning.partition(":")[0] for warning in document["warnings"]}
+    warned = {warning.get("page") for warning in warnings_of(document) if "part" not in warning}
     pages = [
         page
         for page in document["pages"]
         if any(block["type"] == "table" for block in local[page["number"]])
-        or _is_weak(page, f"page {page['number']}" in warned)
+        or _is_weak(page, page["number"] in warned)
     ]
     numbers = [page["number"] for page in pages]
     answers = model.ask_about(numbers, pictures.page, PROMPT, concurrency, progress)
@@ -99,13 +100,15 @@ def _replace_blocks(document: Document, readings: dict[int, Rereading]) -> None:
 def _write_warnings(
     document: Document, readings: dict[int, Rereading], faults: dict[int, str]
 ) -> None:
-    reread = tuple(f"page {number}:" for number in readings)
-    warnings = document["warnings"] = [
-        f"{warning} A vision model then read the page." if warning.startswith(reread) else warning
-        for warning in document["warnings"]
-    ]
+    warnings = warnings_of(document)
+    for warning in warnings:
+        if warning.get("page") in readings and "part" not in warning:
+            warning["message"] += " A vision model then read the page."
     for number, reading in readings.items():
         if reading.had_repeats and not reading.is_exact:
-            warnings.append(f"page {number}: text that the vision model repeated is given once.")
+            message = "text that the vision model repeated is given once."
+            warnings.append(new_warning("vision_model", message, page=number))
     for number, fault in sorted(faults.items()):
-        warnings.append(f"page {number}: the vision model was not used, as {fault}.")
+        message = f"the vision model was not used, as {fault}."
+        warnings.append(new_warning("vision_model", message, page=number))
+    set_warnings(document, warnings)

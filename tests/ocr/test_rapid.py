@@ -30,4 +30,4 @@ def test_ideographs_and_spaced_latin_are_read_from_an_upside_down_page():
 
 def test_greek_comes_with_a_warning_because_letters_go_missing():
     page = read(printed(GREEK, name="DejaVuSans", room=(0, 300)), ocr_engine="rapidocr")
-    assert "Greek" in page.warnings[0]
+    assert "Greek" in page.warnings[0]["message"]

@@ -111,7 +111,7 @@ def test_a_handwritten_entry_on_a_printed_form_is_marked_alone():
 def test_a_script_that_no_reader_knows_gives_one_warning_and_no_marks():
     page = read(printed([GEORGIAN, GEORGIAN[9:], GEORGIAN[4:]], name="DejaVuSans"))
     assert page.words == []
-    [warning] = page.warnings
+    [warning] = (one["message"] for one in page.warnings)
     assert "in a script or a hand that OCR cannot read" in warning
 
 

@@ -48,7 +48,8 @@ def test_what_is_cropped_away_is_not_read():
 def test_a_metafile_with_text_is_named():
     head = struct.pack("<II32x4s44x", 1, 88, b" EMF")
     line = struct.pack("<II36xI", 84, 48, 30)
-    picture_text(head + line, Options(), (warnings := []).append)
+    warnings = []
+    picture_text(head + line, Options(), lambda _, message: warnings.append(message))
     assert not warnings
-    picture_text(head + 2 * line, Options(), warnings.append)
+    picture_text(head + 2 * line, Options(), lambda _, message: warnings.append(message))
     assert "EMF" in warnings[0]

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from docparse.diagnostics import sentence, warnings_of
 from docparse.document import Document
 from docparse.fields.balance import balance, sum_problems
 from docparse.fields.invoice.amounts import find_amounts, tax_doubts
@@ -185,8 +186,10 @@ def _reading_doubts(document: Document, adds_up: bool) -> Iterator[Doubt]:
             yield Doubt(f"page {page['number']}: The OCR is weak ({confidence:.0%}).", True)
     if not adds_up:  # else nothing that counts can be in what was not read
         # The rules read lines, so a doubt about how they were cut into a table is none of theirs.
-        unread = (warning for warning in document["warnings"] if " table" not in warning)
-        yield from (Doubt(warning, is_lasting=True) for warning in unread)
+        unread = (
+            w for w in warnings_of(document) if w["code"] not in ("table_doubt", "table_unread")
+        )
+        yield from (Doubt(sentence(warning), is_lasting=True) for warning in unread)
 
 
 def _grounds(found: dict[str, Any], adds_up: bool) -> dict[str, str]:

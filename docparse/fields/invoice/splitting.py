@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import chain
 
+from docparse.diagnostics import set_warnings, warnings_of
 from docparse.document import Attachment, Document, PageInfo
 from docparse.fields.einvoice import number_in
 from docparse.fields.invoice import Defaults, read_invoice
@@ -32,7 +33,6 @@ _EDGE_LINES = 3  # at the top and the bottom of a page, where that counts
 _MOST_PAGES_READ = 20  # together, to see whether their sums need each other
 _LONGEST_SLIP = 150  # rows
 _SHORTEST_KEY = 4  # letters and digits
-_WARNED_PAGE = re.compile(r"page (\d+):")
 
 
 class _Page:
@@ -104,16 +104,17 @@ def only_pages(document: Document, numbers: Collection[int]) -> Document:
     """Those pages, with their warnings and e-invoices. All of it, if no numbers are given."""
     if len(numbers) in (0, len(document["pages"])):
         return document
-    warned = {text: _WARNED_PAGE.match(text) for text in document["warnings"]}
-    return {
+    excerpt: Document = {
         **document,
         "pages": [page for page in document["pages"] if page["number"] in numbers],
         "blocks": [block for block in document["blocks"] if block.get("page") in numbers],
         "attachments": [
             a for a in document.get("attachments", ()) if _home(a, document) in numbers
         ],
-        "warnings": [text for text, page in warned.items() if not page or int(page[1]) in numbers],
     }
+    kept = (w for w in warnings_of(document) if "part" in w or w.get("page") in (None, *numbers))
+    set_warnings(excerpt, kept)
+    return excerpt
 
 
 def _groups(pages: list[_Page]) -> list[list[_Page]]:

@@ -53,11 +53,10 @@ def _examine(
 
 def _report_unread(page: Page, reading: Reading, drafts: list[Draft]) -> None:
     """Puts a doubt on the figure that shows the chart, or else a warning on its page."""
-    box, warning = reading.box, f"page {page.number}: a chart's values could not be read."
+    box = reading.box
     over = [d for d in drafts if shared_area(d, box) > _COVERED * area(box)]
     if figures := [d for d in over if d.kind == "figure" and not d.chart]:
         max(figures, key=lambda figure: shared_area(figure, box)).doubts = [UNREAD]
-    elif (
-        reading.rows or (reading.doubts and not any(d.grid for d in over))
-    ) and warning not in page.warnings:
-        page.warnings.append(warning)  # under a table, it was the table's shading
+    elif reading.rows or (reading.doubts and not any(d.grid for d in over)):
+        # Under a table, it was the table's shading.
+        page.warn("chart_unread", "a chart's values could not be read.", [box])

@@ -21,14 +21,18 @@ def fields_of(page: Page, drafts: list[Draft]) -> list[FormField]:
     tables = [draft for draft in drafts if draft.grid]
     has_ticks = any(_BOX.search("".join(map("".join, d.grid.rows))) for d in tables if d.grid)
     placed = [((draft.group or draft).top, field) for draft in drafts for field in draft.fields]
-    if unlabelled := sum(bool(field["value"]) and not field["label"] for _, field in placed):
-        count = "1 answer" if unlabelled == 1 else f"{unlabelled} answers"
-        page.warnings.append(f"page {page.number}: no label was found for {count} on the form.")
-    if page.source == "ocr" and any(
-        w.text in "☐☒" and (w.confidence or 1) < _SURE for w in page.words
+    if unlabelled := [
+        field["bbox"] for _, field in placed if field["value"] and not field["label"]
+    ]:
+        count = "1 answer" if len(unlabelled) == 1 else f"{len(unlabelled)} answers"
+        page.warn("field_doubt", f"no label was found for {count} on the form.", shown=unlabelled)
+    if page.source == "ocr" and (
+        unsure := [
+            around([w]) for w in page.words if w.text in "☐☒" and (w.confidence or 1) < _SURE
+        ]
     ):
         advice = "its check boxes are too small to be read surely; try a sharper scan."
-        page.warnings.append(f"page {page.number}: {advice}")
+        page.warn("field_doubt", advice, unsure)
     if page.widgets or has_ticks:
         listed = {tuple(field["bbox"]) for _, field in placed}
         own = set(page.widgets)

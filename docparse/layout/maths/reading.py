@@ -49,7 +49,7 @@ def read_formulas(page: Page) -> Page:
     edits = _Edits(page.words, nodes)
     taken = {rule for node in nodes for rule in node.rules}
     loose_bars = BoxIndex(r for r in page.rules if r not in taken and width(r) > 2 * height(r))
-    filed, is_continued, unread = BoxIndex(nodes), False, 0
+    filed, is_continued, unread = BoxIndex(nodes), False, list[Box]()
     for row in _rows(nodes):
         if not is_continued and not any(node.holds & _OF_A_FORMULA for node in row):
             continue
@@ -57,15 +57,13 @@ def read_formulas(page: Page) -> Page:
         formulas, is_continued = find_formulas(atoms, is_continued), False
         for start, end in formulas:
             if not _is_read(atoms[start:end], loose_bars, filed):
-                unread += 1
+                unread.append(around(atoms[start:end]))
             else:
                 edits.add(atoms, start, end)
                 is_continued = end == len(atoms) and is_open(atoms[start:end])
     if unread:
-        what = f"{unread} formulas" if unread > 1 else "a formula"
-        page.warnings.append(
-            f"page {page.number}: {what} could not be read; the characters are kept."
-        )
+        what = f"{len(unread)} formulas" if len(unread) > 1 else "a formula"
+        page.warn("formula_unread", f"{what} could not be read; the characters are kept.", unread)
     if not edits.has_more_than_letters:
         return page
     rules = [rule for rule in page.rules if rule not in edits.rules]

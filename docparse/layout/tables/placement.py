@@ -69,20 +69,20 @@ def amounts_left_outside(table: Draft, loose: BoxIndex[Segment]) -> list[str]:
     )
 
 
-def has_rows_of_amounts(loose: Sequence[Segment]) -> bool:
-    """Labelled amounts in columns, which no table took."""
+def rows_of_amounts(loose: Sequence[Segment]) -> list[Segment]:
+    """Returns the first rows of labelled amounts in columns that no table took, if any."""
     if sum(map(_is_figure, loose)) < _FEWEST_LOOSE_ROWS * _FEWEST_LOOSE_AMOUNTS:
-        return False
-    run, above = 0, list[Segment]()
+        return []
+    run, above = list[Sequence[Segment]](), list[Segment]()
     for row in text_rows(loose):
         amounts = [segment for segment in row[1:] if _is_figure(segment)]
         if len(amounts) >= _FEWEST_LOOSE_AMOUNTS and not _is_figure(row[0]):
             slack = _ALIGNED * row[0].size
             aligned = sum(any(abs(a.right - b.right) < slack for b in above) for a in amounts)
-            run, above = run + 1 if aligned >= _FEWEST_LOOSE_AMOUNTS else 1, amounts
-            if run >= _FEWEST_LOOSE_ROWS:
-                return True
-    return False
+            run, above = [*run, row] if aligned >= _FEWEST_LOOSE_AMOUNTS else [row], amounts
+            if len(run) >= _FEWEST_LOOSE_ROWS:
+                return [segment for found in run for segment in found]
+    return []
 
 
 def _is_figure(segment: Segment) -> bool:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from docparse.document import Block, Document
+from docparse.diagnostics import add_warnings, new_warning, warn
+from docparse.document import Block, Document, WarningCode
 from docparse.errors import DamagedFileError, DocparseError, LimitError
 from docparse.options import Options
-from docparse.parts import NOT_READ, add_part, part_warning
+from docparse.parts import NOT_READ, add_part, in_part
 from docparse.readers.containers.held import ContainerLimitError, HeldFile, collecting
 from docparse.readers.detect import UNSUPPORTED
 from docparse.readers.unseen import listed
@@ -30,7 +31,7 @@ def read_with_parts(data: bytes, name: str, options: Options, read_one: ReadOne)
     if is_excerpt or not options.attachments:
         cause = "pages were chosen" if options.attachments else "the attachments option is off"
         names = listed([name for name, _ in _named(files)])
-        document["warnings"].append(f"file: The files in it were not read, as {cause}: {names}.")
+        warn(document, "parts_skipped", f"The files in it were not read, as {cause}: {names}.")
         return document
     reading = _Reading(document, replace(options, pages=None), read_one, len(files))
     reading.add(files, "", 1)
@@ -77,7 +78,8 @@ class _Reading:
             raise
         except DocparseError as error:
             reason = str(error).replace(UNSUPPORTED, "It is of a kind that docparse does not read.")
-            self._whole["warnings"].append(part_warning(path, f"{NOT_READ} {reason}"))
+            code: WarningCode = "part_unsupported" if UNSUPPORTED in str(error) else "part_unread"
+            add_warnings(self._whole, [in_part(path, new_warning(code, f"{NOT_READ} {reason}"))])
             self.first_error = self.first_error or type(error)(f"{path}: {error}")
             return
         heading = Block(type="heading", source="structure", text=name, level=depth)

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
+from docparse.diagnostics import warn
 from docparse.document import Block, Document, new_document
 from docparse.errors import DamagedFileError, DocparseError, LimitError, UnsupportedFormatError
 from docparse.options import Options
@@ -151,7 +152,7 @@ def _pages(
                 text = decode(data, options.encoding, chapter, declared_encoding(data) or "utf-8")
                 pages[path] = Page(text, options, _Files(book, path), marks_quotes=True)
         except DocparseError as error:
-            chapter["warnings"].append(f"file: {NOT_READ} {error}")
+            warn(chapter, "part_unread", f"{NOT_READ} {error}")
     return pages
 
 

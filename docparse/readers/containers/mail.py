@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import webencodings
 
+from docparse.diagnostics import add_warnings, warn
 from docparse.document import Document, new_document
 from docparse.options import Options
 from docparse.readers.containers import mime
@@ -36,12 +37,14 @@ def read_message(message: Message, file_format: str, options: Options) -> Docume
     document["metadata"].pop("title", None)  # of its HTML, which no one is shown
     _put_headers_first(document, message, charset)
     if parts.is_encrypted:
-        document["warnings"].append(
-            "file: Its content is encrypted or sealed in a signature, and was not read; "
-            "save it from a mail program that can open it."
+        warn(
+            document,
+            "unsupported",
+            "Its content is encrypted or sealed in a signature, and was not read; "
+            "save it from a mail program that can open it.",
         )
     elif parts.is_cut:
-        document["warnings"].append("file: The message is cut short or damaged; save it again.")
+        warn(document, "damaged", "The message is cut short or damaged; save it again.")
     for part in parts.files:
         if id(part) not in pictures.used:
             data = mime.content(part)
@@ -56,9 +59,9 @@ def _unpack_winmail(parts: mime.Sorted, document: Document, options: Options) ->
 
         if not (data := mime.content(packed)).startswith(tnef.SIGNATURE):
             continue
-        message, warnings = mapi.as_mime(tnef.properties(data, document["warnings"]), None)
+        message, warnings = mapi.as_mime(tnef.properties(data, document), None)
         inner = mime.Sorted().add(message)
-        document["warnings"] += warnings
+        add_warnings(document, warnings)
         parts.files = [one for one in parts.files if one is not packed] + inner.files
         if any(mime.content(body).strip() for body in inner.bodies):
             parts.bodies = inner.bodies

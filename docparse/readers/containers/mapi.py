@@ -12,7 +12,8 @@ from urllib.parse import quote
 
 from compressed_rtf import decompress
 
-from docparse.document import Document, new_document
+from docparse.diagnostics import sentence, warn, warnings_of
+from docparse.document import Document, WarningDetail, new_document
 from docparse.readers.containers import mime
 from docparse.readers.containers.held import ContainerLimitError
 from docparse.readers.containers.rtf_body import codec_of, unwrapped, wraps_html
@@ -108,10 +109,11 @@ def check_depth(depth: int) -> None:
         )
 
 
-def as_mime(message: Properties, encoding: str | None) -> tuple[Message, list[str]]:
+def as_mime(message: Properties, encoding: str | None) -> tuple[Message, list[WarningDetail]]:
     """Also gives warnings. `encoding` is the caller's, for the strings of an older message."""
     notes = new_document("msg")
-    return _Converter(notes, encoding).message(message), list(dict.fromkeys(notes["warnings"]))
+    converted = _Converter(notes, encoding).message(message)
+    return converted, list({sentence(one): one for one in warnings_of(notes)}.values())
 
 
 class _Converter:
@@ -179,7 +181,7 @@ class _Converter:
         try:
             return bytes(decompress(packed)).rstrip(b"\0")
         except Exception:  # the library raises nothing narrower
-            self._notes["warnings"].append("file: Its formatted text is damaged, and was left out.")
+            warn(self._notes, "damaged", "Its formatted text is damaged, and was left out.")
             return b""
 
     def _attachment(self, item: Properties) -> Message:

@@ -42,7 +42,9 @@ def hold_object(owner: Part, relationship_id: str, program: str | None = None) -
         hold(file)
     else:
         kind = f" ({program[:40]})" if program else ""
-        package.warn(f"An embedded object{kind} was not read; save it as a file of its own.")
+        package.warn(
+            "unsupported", f"An embedded object{kind} was not read; save it as a file of its own."
+        )
 
 
 def open_document_objects(archive: zipfile.ZipFile) -> Iterator[HeldFile]:

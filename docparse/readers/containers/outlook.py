@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import olefile
 
-from docparse.document import Document
+from docparse.diagnostics import add_warnings, warnings_of
+from docparse.document import Document, new_document
 from docparse.options import Options
 from docparse.readers.containers import tnef
 from docparse.readers.containers.mail import read_message
@@ -20,7 +21,7 @@ _WANTED = frozenset(Tag)
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
-    faults: list[str] = []
+    faults = new_document(file_format)
     if file_format == "tnef":
         properties = tnef.properties(data, faults)
     else:
@@ -28,7 +29,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
             properties = _storage(container, container.root, [], _TOP_HEAD)
     message, warnings = as_mime(properties, options.encoding)
     document = read_message(message, file_format, replace(options, encoding=None))
-    document["warnings"] += faults + warnings
+    add_warnings(document, warnings_of(faults) + warnings)
     return document
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from docparse.diagnostics import warn
 from docparse.document import Attachment, Document
 from docparse.readers.containers.held import HeldFile, hold
 from docparse.readers.pdf import calls
@@ -55,17 +56,17 @@ def _hold_others(document: Document, data: bytes, password: str | None, kept: se
         pdf = pikepdf.open(io.BytesIO(data), password=password or "")
         files = list(_files(pdf))
     except (pikepdf.PdfError, pikepdf.PasswordError):
-        document["warnings"].append(
-            "file: The files attached to it are damaged, and were not read."
-        )
+        warn(document, "damaged", "The files attached to it are damaged, and were not read.")
         return
     total = 0
     for name, specification, stream in files:
         if name in kept or name.lower().endswith(_NOT_CONTENT):
             continue
         if specification.get("/AFRelationship") in _COPIES:  # it may hold what the pages hide
-            document["warnings"].append(
-                f"file: {name!r} is attached as a copy of it, and was not read."
+            warn(
+                document,
+                "parts_skipped",
+                f"{name!r} is attached as a copy of it, and was not read.",
             )
         elif total <= limits.MAX_UNPACKED_BYTES:  # else the file is refused for those so far
             total += (size := _size(stream))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from docparse.diagnostics import add_warnings, warn, warnings_of
 from docparse.document import Document
 from docparse.errors import DocparseError
 from docparse.options import Options
@@ -70,11 +71,11 @@ def add_rtf(document: Document, rtf: bytes, options: Options) -> None:
         try:
             body = converted.read(rtf, "rtf", replace(options, progress=None))
         except DocparseError as error:
-            document["warnings"].append(f"file: Its text was read without its formatting. {error}")
+            warn(document, "simplified", f"Its text was read without its formatting. {error}")
         else:
             prefix_footnotes(body["blocks"], "body")
             document["blocks"] += body["blocks"]
-            document["warnings"] += body["warnings"]
+            add_warnings(document, warnings_of(body))
             return
     document["blocks"] += text_blocks(unwrapped(rtf), False, False)
 

@@ -1,5 +1,7 @@
 """TNEF ([MS-OXTNEF]): the winmail.dat in which Outlook packs a message's files and formatting."""
 
+from docparse.diagnostics import warn
+from docparse.document import Document
 from docparse.readers.containers.mapi import (
     ANSI,
     BINARY,
@@ -41,7 +43,8 @@ class _Cursor:
         return int.from_bytes(self.take(size), "little")
 
 
-def properties(data: bytes, warnings: list[str], depth: int = 0) -> Properties:
+def properties(data: bytes, document: Document, depth: int = 0) -> Properties:
+    """Returns the message in a winmail.dat, and warns on `document` if it is cut short."""
     check_depth(depth)
     cursor, message = _Cursor(data), Properties()
     try:
@@ -60,10 +63,10 @@ def properties(data: bytes, warnings: list[str], depth: int = 0) -> Properties:
             elif attribute in _PROPERTY_LISTS:
                 _read_list(_Cursor(value), item)
     except EOFError:
-        warnings.append("file: Its winmail.dat is cut short, so some files may be missing.")
+        warn(document, "damaged", "Its winmail.dat is cut short, so some files may be missing.")
     for item in message.attachments:
         if (inner := item.data(Tag.DATA, OBJECT)[_GUID:]).startswith(SIGNATURE):
-            item.message = properties(inner, warnings, depth + 1)
+            item.message = properties(inner, document, depth + 1)
         elif inner:
             item.values[Tag.DATA, BINARY] = inner
     return message

@@ -5,6 +5,7 @@ import zipfile
 from functools import partial
 from typing import IO
 
+from docparse.diagnostics import warn
 from docparse.document import Document, new_document
 from docparse.errors import PasswordError, UnsupportedFormatError
 from docparse.options import Options
@@ -25,7 +26,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     for file in files:
         hold(file)
     if not files:
-        document["warnings"].append("file: The archive holds no files.")
+        warn(document, "no_text", "The archive holds no files.")
     return document
 
 

@@ -7,7 +7,8 @@ from functools import partial
 
 from PIL import Image
 
-from docparse.document import Block, Document, PageInfo, Picture, new_document
+from docparse.diagnostics import add_warnings, new_warning
+from docparse.document import Block, Document, PageInfo, Picture, WarningDetail, new_document
 from docparse.errors import DamagedFileError
 from docparse.options import Options
 from docparse.readers.paged import PageReading, add_readings
@@ -18,7 +19,9 @@ from docparse.readers.words import reading_with_words
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
     document = new_document(file_format)
-    file, count = pages_of(data, document["warnings"])
+    warnings: list[WarningDetail] = []
+    file, count = pages_of(data, warnings)
+    add_warnings(document, warnings)
     numbers = options.chosen_pages(count)
     options.report(0, len(numbers))
     readings = read_pages(partial(_read_frame, file, options), numbers, _reopen, data, options)
@@ -43,10 +46,12 @@ def _read_frame(file: Image.Image, options: Options, number: int) -> PageReading
     try:
         image = frame_of(file, number)
     except DamagedFileError:
-        return PageReading([f"page {number}: its pixels are damaged and were not read."])
+        message = "its pixels are damaged and were not read."
+        return PageReading([new_warning("damaged", message, page=number)])
     if options.ocr == "never":
+        message = "an image has no text to read without OCR; set OCR to auto."
         return PageReading(
-            [f"page {number}: an image has no text to read without OCR; set OCR to auto."],
+            [new_warning("ocr_off", message, page=number)],
             PageInfo(number=number, width=image.width, height=image.height, source="ocr"),
         )
     from docparse.ocr import read_page

@@ -31,10 +31,10 @@ def control_text(owner: Part, relationship_id: str) -> str | None:
         try:
             values = _properties(_contents(owner.package.read(binary.name)))
         except (OSError, struct.error):
-            owner.package.warn("A form control is damaged, so its value is missing.")
+            owner.package.warn("damaged", "A form control is damaged, so its value is missing.")
             return None
     if kind == _LIST_BOX and not values.get("Value"):
-        owner.package.warn("A list box stores no choice, so none is given.")
+        owner.package.warn("unsupported", "A list box stores no choice, so none is given.")
     if kind in _FILLED:
         return "" if values.get("PasswordChar") else values.get("Value", "").replace("\r", "")
     return f"{'☒' if values.get('Value') == '1' else '☐'} {values.get('Caption', '')}".strip()

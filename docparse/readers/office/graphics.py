@@ -83,7 +83,7 @@ def picture(part: Part, image_id: str, description: str, crop: Crop = (0, 0, 0, 
     try:
         data = package.read(image.name)
     except (BadZipFile, zlib.error, LimitError):
-        package.warn("A picture is damaged or too large, and was left out.")
+        package.warn("damaged", "A picture is damaged or too large, and was left out.")
         data = b""
     return picture_blocks(data, media_type, description, options, package.warn, crop)
 
@@ -105,7 +105,7 @@ def graphic(
                 return _smart_art(source)
         except etree.XMLSyntaxError:
             pass
-        part.package.warn(f"A {kind} is missing or damaged, and was left out.")
+        part.package.warn("damaged", f"A {kind} is missing or damaged, and was left out.")
     return []
 
 
@@ -120,7 +120,7 @@ def embedded_object(part: Part, element: Element, program: str | None) -> None:
 def _chart(part: Part, description: str, lookup: Lookup | None) -> list[Block]:
     figure = chart_block(part.parse(), part.package.cells, lookup)
     if "rows" not in figure:
-        part.package.warn("A chart stores no values, so only its titles were read.")
+        part.package.warn("chart_unread", "A chart stores no values, so only its titles were read.")
     drawn_on = (text_blocks(body, part) for body in part.tree("chartUserShapes").iter("{*}txBody"))
     texts = [description, figure.get("text"), *(b["text"] for blocks in drawn_on for b in blocks)]
     if text := "\n".join(filter(None, texts)):

@@ -10,7 +10,8 @@ from docx.opc.coreprops import CoreProperties
 from docx.oxml.parser import parse_xml
 from lxml import etree
 
-from docparse.document import Document
+from docparse.diagnostics import add_warnings, new_warning, sentence
+from docparse.document import Document, WarningCode
 from docparse.errors import DamagedFileError, LimitError
 from docparse.options import Options
 from docparse.readers.grid import CellBudget
@@ -42,7 +43,9 @@ class Package:
         self.options = options
         self.cells = CellBudget()
         self.filled_cells = CellBudget()  # counted as they are read, before any table is made
-        self.place = "document"  # what is being read, for warnings
+        # What is being read, for warnings.
+        self.slide: int | None = None
+        self.sheet: str | None = None
         members = self.archive.infolist()
         self._members = {_key(member.filename): member for member in members}
         self._parts: dict[str, Part] = {}
@@ -75,17 +78,20 @@ class Package:
             raise LimitError(f"A part of the file unpacks to more than {megabytes} MB; split it.")
         return self.archive.read(self._members[name])
 
-    def warn(self, sentence: str) -> None:
-        if (warning := f"{self.place}: {sentence}") not in self._warned:
-            self._warned.add(warning)
-            self.document["warnings"].append(warning)
+    def warn(self, code: WarningCode, message: str) -> None:
+        """Adds a warning about the slide, sheet or document that is being read, once."""
+        place = f"slide {self.slide}" if self.slide else "document" if self.sheet is None else ""
+        warning = new_warning(code, message, page=self.slide, sheet=self.sheet, place=place)
+        if (text := sentence(warning)) not in self._warned:
+            self._warned.add(text)
+            add_warnings(self.document, [warning])
 
     def _read_properties(self, part: "Part") -> None:
         try:
             properties = CoreProperties(parse_xml(etree.tostring(part.parse())))
             values = {name: getattr(properties, name) for name in _PROPERTIES}
         except (etree.XMLSyntaxError, AttributeError, ValueError, OverflowError):
-            self.warn("Its properties are damaged and were left out.")
+            self.warn("damaged", "Its properties are damaged and were left out.")
             return
         for name, value in values.items():
             if text := value.strip() if isinstance(value, str) else value and value.isoformat():
@@ -132,7 +138,9 @@ class Part:
             except etree.XMLSyntaxError:
                 pass
         if any(found.kind == kind for found in self.relationships.values()):
-            self.package.warn(f"Its {kind} part is missing or damaged, and was left out.")
+            self.package.warn(
+                "damaged", f"Its {kind} part is missing or damaged, and was left out."
+            )
         return etree.Element("missing")
 
     def url(self, relationship_id: str | None) -> str:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
+from docparse.diagnostics import add_warnings, new_warning
 from docparse.document import Document, new_document
 from docparse.errors import DamagedFileError
 from docparse.options import Options
@@ -66,4 +67,6 @@ def _add_figure_images(document: Document, pdf: pdfium.PdfDocument, scale: float
                 with open_page(pdf, block["page"]) as page:
                     block["image"] = as_picture(render(page, scale, block["bbox"]))
             except (pdfium.PdfiumError, ValueError):  # ValueError: under a pixel wide
-                document["warnings"].append(f"page {block['page']}: a figure could not be drawn.")
+                message, boxes = "a figure could not be drawn.", [block["bbox"]]
+                warning = new_warning("damaged", message, page=block["page"], boxes=boxes)
+                add_warnings(document, [warning])

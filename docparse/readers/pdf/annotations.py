@@ -66,7 +66,7 @@ def add_annotations(page: Page, source: pdfium.PdfPage, frame: Frame, layers: La
     printed = BoxIndex(by_height)
     with _opened(source, frame) as annotations:
         if len(annotations) < count:
-            page.warnings.append(f"page {page.number}: a damaged annotation was left out.")
+            page.warn("damaged", "a damaged annotation was left out.")
         if any(raw.FPDFAnnot_HasKey(one.handle, b"OC") for one in annotations):
             off = on_hidden_layers(layers.data, layers.password, page.number)
             annotations = [a._replace(is_seen=False) if a.place in off else a for a in annotations]

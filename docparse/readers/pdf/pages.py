@@ -6,6 +6,7 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
+from docparse.diagnostics import new_warning
 from docparse.errors import DamagedFileError
 from docparse.options import Options
 from docparse.page import Box, Page
@@ -44,7 +45,8 @@ class PageReader(ExitStack):
     def __call__(self, number: int) -> PageReading:
         page = self._first_reading(number) or self._second_reading(number)
         if not page:
-            return PageReading([f"page {number}: it is damaged and could not be read."])
+            message = "it is damaged and could not be read."
+            return PageReading([new_warning("damaged", message, page=number)])
         shown = page.to_view(Box(0, 0, page.width, page.height))
         width, height = self._size(number) or (shown.right, shown.bottom)
         return reading_with_words(page, round(width, 2), round(height, 2), self._options)
@@ -79,7 +81,7 @@ class PageReader(ExitStack):
 
     def _second_reading(self, number: int) -> Page | None:
         if page := self._spare_page(number):
-            page.warnings.append(f"page {number}: it is damaged, and some of it may be missing.")
+            page.warn("damaged", "it is damaged, and some of it may be missing.")
         return page
 
     def _spare_page(self, number: int) -> Page | None:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
+from docparse.document import WarningCode
+from docparse.layout.geometry import around
 from docparse.options import Options
 from docparse.page import Box, Page
 from docparse.readers.pdf import legibility
@@ -41,7 +43,7 @@ def best_reading(
     )
     if options.ocr == "never" and (garbled or scanned):
         fault = "the text layer is garbled" if garbled else "it has little or no text layer"
-        _warn(page, f"{fault}, and OCR is off; turn OCR on to read it.")
+        page.warn("ocr_off", f"{fault}, and OCR is off; turn OCR on to read it.")
         return page
     if options.ocr == "always" or (scanned and not has_text):
         return _recognised(page, render(source, _SCALE), view, options)
@@ -54,7 +56,10 @@ def best_reading(
     ):
         return read
     if unmapped := legibility.unmapped_characters(page):
-        _warn(page, f"{unmapped} of its characters have no Unicode value and are shown as \ufffd.")
+        message = f"{unmapped} of its characters have no Unicode value and are shown as \ufffd."
+        words = ((one, word) for one in (page, *page.turned) for word in one.words)
+        boxes = [one.to_view(around([word])) for one, word in words if "\ufffd" in word.text]
+        page.warn("unmapped_characters", message, shown=boxes)
     if not scanned and (page.is_recognised or not page.pictures):
         return page
     pictures = Pictures(page, source, verdicts)
@@ -85,13 +90,13 @@ def _less_garbled(page: Page, read: Page) -> Page:
     if (stated & seen).total() > _AGREES * stated.total():  # odd, as a gene sequence is, but right
         return page
     if (read.confidence or 0) < TRUSTED:
-        _warn(
-            page,
+        page.warn(
+            "wrong_characters",
             "the text layer is garbled, and OCR cannot read the page either; "
             "try a vision model, or export the PDF again.",
         )
         return page
-    _warn(read, "the text layer is garbled, so it was read by OCR.")
+    read.warn("reread_by_ocr", "the text layer is garbled, so it was read by OCR.")
     return read
 
 
@@ -120,7 +125,8 @@ def _with_pictures(page: Page, pictures: Pictures, view: Box, options: Options) 
             region = view
         scale = min(_SCALE * math.sqrt(view.area / region.area), _FINEST_SCALE)
         pixels, width = partial(pictures.render, region, scale), region.right - region.left
-        read = read_picture(pixels, is_print, options, partial(_warn, page), page.number, width)
+        warn = partial(_warn_of_picture, page, region)
+        read = read_picture(pixels, is_print, options, warn, page.number, width)
         if read and is_page and count_read(read) > len(page.words) / 2:
             return with_typed_words(_in_place_of(page, read), page)
         if read:
@@ -128,7 +134,5 @@ def _with_pictures(page: Page, pictures: Pictures, view: Box, options: Options) 
     return page
 
 
-def _warn(page: Page, sentence: str) -> None:
-    warning = f"page {page.number}: {sentence[0].lower()}{sentence[1:]}"
-    if warning not in page.warnings:
-        page.warnings.append(warning)
+def _warn_of_picture(page: Page, region: Box, code: WarningCode, message: str) -> None:
+    page.warn(code, message[0].lower() + message[1:], shown=[region])

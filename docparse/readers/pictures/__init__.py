@@ -1,13 +1,12 @@
 """A picture inside a document: its figure, the text in it, and on request its data."""
 
 import base64
-from collections.abc import Callable
 
+from docparse.diagnostics import Warn
 from docparse.document import Block
 from docparse.options import Options
 
 Crop = tuple[float, float, float, float]  # the shares cut off at the left, top, right and bottom
-Warn = Callable[[str], object]  # takes a sentence, and adds the place
 
 
 def picture_blocks(
@@ -15,7 +14,7 @@ def picture_blocks(
     media_type: str,
     alt_text: str,
     options: Options,
-    warn: Warn = lambda _: None,
+    warn: Warn = lambda *_: None,
     crop: Crop = (0, 0, 0, 0),
 ) -> list[Block]:
     figure = Block(type="figure", source="structure")

@@ -6,10 +6,11 @@ from functools import partial
 
 from PIL import Image
 
+from docparse.diagnostics import Warn, doubt_warning
 from docparse.document import Block
 from docparse.errors import DamagedFileError, LimitError, MissingProgramError
 from docparse.options import Options
-from docparse.readers.pictures import Crop, Warn
+from docparse.readers.pictures import Crop
 from docparse.readers.pictures.frames import decoding, displayable, frame_of, open_image
 from docparse.readers.pictures.likeness import (
     LETTERS_OF_A_LOGO,
@@ -17,7 +18,7 @@ from docparse.readers.pictures.likeness import (
     working_copy,
     working_size,
 )
-from docparse.readers.pictures.reading import read_picture
+from docparse.readers.pictures.reading import pass_on, read_picture
 
 _MOST_VERDICTS = 1000
 _verdicts: dict[tuple[bytes, Crop], bool] = {}  # a deck shows one picture on every slide
@@ -26,17 +27,20 @@ _EMF_SIGNATURE, _EMF_TEXT_RECORDS, _EMF_LENGTH_AT = b" EMF", (83, 84), 44
 
 
 def picture_text(
-    data: bytes, options: Options, warn: Warn = lambda _: None, crop: Crop = (0, 0, 0, 0)
+    data: bytes, options: Options, warn: Warn = lambda *_: None, crop: Crop = (0, 0, 0, 0)
 ) -> list[Block]:
     """Blocks without page or box; none if the picture is not read or cannot be decoded."""
     if data[40:44] == _EMF_SIGNATURE and _letters_in_metafile(data) > LETTERS_OF_A_LOGO:
-        warn("An EMF drawing holds text that was not read; export the file as a PDF to read it.")
+        warn(
+            "unsupported",
+            "An EMF drawing holds text that was not read; export the file as a PDF to read it.",
+        )
     try:
         page = read_picture(partial(_pixels, data, crop), _is_print(data, crop), options, warn)
     except (_UndecodableError, LimitError):
         return []
     except MissingProgramError as error:
-        warn(str(error))
+        warn("unsupported", str(error))
         return []
     if not page:
         return []
@@ -48,11 +52,15 @@ def picture_text(
         block.pop("bbox", None)
         block.pop("continued", None)
         # A picture has no margins, and its headings are not the document's.
+        if block["type"] == "figure":
+            block.pop("doubts", None)  # they were a chart's, and only its labels are kept
         if block["type"] in ("heading", "header", "footer", "figure"):
             block["type"] = "paragraph"
             block.pop("level", None)
         if block.get("text") or block.get("rows"):
             blocks.append(block)
+    doubts = [doubt_warning(b) for b in blocks if "doubts" in b]
+    pass_on([*page.warnings, *doubts], warn)
     return blocks
 
 

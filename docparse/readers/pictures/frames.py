@@ -10,6 +10,8 @@ from warnings import filterwarnings
 import numpy as np
 from PIL import Image, ImageOps
 
+from docparse.diagnostics import new_warning
+from docparse.document import WarningDetail
 from docparse.errors import DamagedFileError, DocparseError, LimitError, MissingProgramError
 from docparse.support import limits
 
@@ -49,12 +51,13 @@ def _register_heif() -> None:
     pillow_heif.register_heif_opener()
 
 
-def pages_of(data: bytes, warnings: list[str]) -> tuple[Image.Image, int]:
+def pages_of(data: bytes, warnings: list[WarningDetail]) -> tuple[Image.Image, int]:
     """The file, and how many pages it has."""
     file = open_image(data)
     with decoding():
         if file.format in _ANIMATED and getattr(file, "is_animated", False):
-            warnings.append("page 1: the image is animated; only its first frame was read.")
+            message = "the image is animated; only its first frame was read."
+            warnings.append(new_warning("unsupported", message, page=1))
     count = 1
     while file.format in _PAGED:
         try:
@@ -62,7 +65,8 @@ def pages_of(data: bytes, warnings: list[str]) -> tuple[Image.Image, int]:
         except EOFError:
             break
         except _PILLOW_ERRORS:
-            warnings.append(f"page {count + 1}: the file is damaged from here on; copy it again.")
+            message = "the file is damaged from here on; copy it again."
+            warnings.append(new_warning("damaged", message, page=count + 1))
             file = open_image(data)
             break
         if (count := count + 1) > limits.MAX_PAGES:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from PIL import Image
 
+from docparse.diagnostics import Warn
+from docparse.document import WarningDetail
 from docparse.options import Options
 from docparse.page import Page
-from docparse.readers.pictures import Warn
 
 TRUSTED = 0.6  # OCR's confidence in a page; below it, it invents letters for what it cannot read
 
@@ -23,7 +24,8 @@ def read_picture(
     if options.ocr == "never" or options.ocr_images is False:
         if is_print:
             switch = "OCR" if options.ocr == "never" else "ocr_images"
-            warn(f"A picture that looks like text was not read, since {switch} is off.")
+            message = f"A picture that looks like text was not read, since {switch} is off."
+            warn("picture_skipped", message)
         return None
     if not (is_print or options.ocr_images):
         return None
@@ -33,9 +35,14 @@ def read_picture(
     page = read_page(image, number, options, (width or image.width) / image.width)
     is_unsure = (page.confidence or 0) < TRUSTED
     if is_print and is_unsure:
-        warn("A picture looks like text that OCR cannot read; try a vision model.")
+        warn("text_unread", "A picture looks like text that OCR cannot read; try a vision model.")
     elif is_print:
-        for warning in page.warnings:
-            warn(f"In a picture, {warning.partition(': ')[2]}")
+        pass_on(page.warnings, warn)
     page.warnings = []
     return None if is_unsure and not options.ocr_images else page
+
+
+def pass_on(warnings: list[WarningDetail], warn: Warn) -> None:
+    """Gives a picture's own warnings to the document that holds it."""
+    for warning in warnings:
+        warn(warning["code"], f"In a picture, {warning['message']}")

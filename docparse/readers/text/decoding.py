@@ -3,6 +3,7 @@
 import chardet
 import webencodings
 
+from docparse.diagnostics import warn
 from docparse.document import Document
 from docparse.errors import OptionError
 
@@ -24,9 +25,12 @@ def decode(data: bytes, encoding: str | None, document: Document, declared: str 
     elif (known := webencodings.lookup(declared)) and known.name != "replacement":
         text, used = webencodings.decode(data, known)
         if replaced := text.count("\ufffd") - data.count("\ufffd".encode()):
-            document["warnings"].append(
-                f"file: It is not all valid {used.name}, as it declares, so \ufffd stands in "
-                f"{replaced:,} place{'s' * (replaced > 1)}; if letters are lost, name the encoding."
+            warn(
+                document,
+                "encoding",
+                f"It is not all valid {used.name}, as it declares, so \ufffd stands in "
+                f"{replaced:,} place{'s' * (replaced > 1)}; "
+                "if letters are lost, name the encoding.",
             )
     else:
         text = _in_guessed(data, document)
@@ -44,8 +48,10 @@ def _in_guessed(data: bytes, document: Document) -> str:
     best = max(guesses, key=lambda one: one["confidence"] * _PRIORS.get(one["encoding"], 1))
     text = _in_named(data, name := best["encoding"] or "utf-8")
     if not (text.isascii() or name.lower().startswith("utf")):
-        document["warnings"].append(
-            f"file: Its encoding was guessed as {name}; if letters look wrong, name the encoding."
+        warn(
+            document,
+            "encoding",
+            f"Its encoding was guessed as {name}; if letters look wrong, name the encoding.",
         )
     return text
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from docparse.parts import owner_of, part_warning
+from docparse.diagnostics.migration import detail_from_sentence
 from docparse.web.jobs.preview import Preview
 from docparse.web.results.advice import control_for, for_the_page
 from docparse.web.templating import fragment
@@ -20,7 +20,6 @@ WAYS = {
     "vlm": "by a vision model",
     "unread": "not read, as OCR is off",
 }
-_PLACE = re.compile(r"(?:page|slide)s? (\d+)[^:]*:")
 _UNREAD = re.compile(r"and OCR is off|without OCR")
 
 
@@ -83,8 +82,9 @@ def notices(preview: Preview) -> list[Notice]:
     doubted = {number: list(part.doubted) for number, part in parts}
     found = []
     for text in [*preview.warnings, *weak]:
-        page, (file, own) = running(text), owner_of(text, preview.files)
-        sheet = sheets.get((file, own.partition(":")[0]), files.get(file))
+        page, own = running(text), detail_from_sentence(text, preview.files)
+        file = own.get("part", "")
+        sheet = sheets.get((file, own["place"]), files.get(file))
         part = pages.get(page) if page else sheet
         is_about_block = part is not None and re.search(r"table|chart", text) and doubted[part]
         block = doubted[part].pop(0) if part is not None and is_about_block else None
@@ -104,17 +104,15 @@ def _running_pages(preview: Preview) -> Callable[[str], int | None]:
     numbers = {tuple(origin): number for number, origin in preview.origins.items()}
 
     def page_of(warning: str) -> int | None:
-        path, own = owner_of(warning, preview.files)
-        if not (place := _PLACE.match(own)):
-            return None
-        return numbers.get((path, int(place[1]))) if path else int(place[1])
+        own = detail_from_sentence(warning, preview.files)
+        return numbers.get((own["part"], own.get("page", 0))) if "part" in own else own.get("page")
 
     return page_of
 
 
 def _page_name(preview: Preview, number: int) -> str:
     path, own = preview.origins.get(number, ("", number))
-    return part_warning(path, f"page {own}") if path else f"page {own}"
+    return f"part {path}: page {own}" if path else f"page {own}"
 
 
 def _unit(preview: Preview) -> str:

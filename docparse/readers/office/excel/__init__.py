@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+from docparse.diagnostics import add_warnings, new_warning
 from docparse.document import Block, Document, Sheet, new_document
 from docparse.errors import DamagedFileError
 from docparse.options import Options
@@ -32,7 +33,8 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     numbers = options.chosen_pages(len(entries), "sheet")
     if reader.main.first("rdRichValue"):
         reader.package.warn(
-            "Pictures or linked data types inside cells were not read; those cells show #VALUE!."
+            "unsupported",
+            "Pictures or linked data types inside cells were not read; those cells show #VALUE!.",
         )
     for done, number in enumerate(numbers):
         options.report(done, len(numbers))
@@ -41,7 +43,8 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
         sheet = Sheet(name=name, hidden=hidden, formulas={}, merged=[], charts=0, images=0)
         document["sheets"].append(sheet)
         if hidden and not options.hidden:
-            document["warnings"].append(f"sheet {name}: It is hidden, and was left out; {CURE}.")
+            message = f"It is hidden, and was left out; {CURE}."
+            add_warnings(document, [new_warning("hidden_text", message, sheet=name)])
             continue
         heading: Block = {**plain(name, "heading"), "level": 1}
         if hidden:
@@ -62,17 +65,18 @@ class _Reader:
         self._content = cache(lambda part: WorksheetReader(part, self.workbook).read())
 
     def blocks(self, sheet: Sheet, part: Part | None) -> Iterator[Block]:
-        self.package.place = f"sheet {sheet['name']}"
+        self.package.sheet = sheet["name"]
         if not part:
-            self.package.warn("It is missing from the file.")
+            self.package.warn("damaged", "It is missing from the file.")
             return
         content, named = without_hidden_lines(self._content(part), part, sheet)
         content, unseen = without_unseen_cells(content, part, self.workbook)
         sheet["formulas"], sheet["merged"] = content.formulas, list(map(str, content.merged))
         if content.uncomputed:
             self.package.warn(
+                "uncomputed",
                 f"No value is stored for {listed(content.uncomputed)}, so the formula is shown; "
-                "open and save the workbook to compute it."
+                "open and save the workbook to compute it.",
             )
         yield from margin_blocks(content.margins, "header")
         merged = sorted(content.merged)

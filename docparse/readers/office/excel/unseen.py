@@ -86,7 +86,8 @@ def without_hidden_lines(
     ):
         if gone:
             part.package.warn(
-                f"Hidden {kind} {listed(name(gone))} were left out; the hidden option gives them."
+                "hidden_text",
+                f"Hidden {kind} {listed(name(gone))} were left out; the hidden option gives them.",
             )
         if kept := sorted(set(every) - set(gone)):
             notes += note(f"Hidden {kind}, included above", [plain(listed(name(kept)))])

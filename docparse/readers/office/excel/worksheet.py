@@ -130,8 +130,9 @@ class WorksheetReader:
         self.sheet.recoloured += filter(None, map(area, places))
         if any(rule.get("dxfId") in self.workbook.striking for rule in element):
             self.part.package.warn(
+                "hidden_text_kept",
                 f"A conditional format may strike out cells in {element.get('sqref', '')[:40]}; "
-                "it was not computed."
+                "it was not computed.",
             )
 
     def _row(self, element: Element) -> None:
@@ -191,7 +192,9 @@ class WorksheetReader:
             elif stored.strip().isdecimal() and int(stored) < len(strings):
                 text = strings[int(stored)]
             else:
-                self.part.package.warn("The text of some cells is missing from the file.")
+                self.part.package.warn(
+                    "damaged", "The text of some cells is missing from the file."
+                )
         if text and text.text:
             if text.fonts:
                 self._note_unseen_runs(row, column, text, style)
@@ -255,7 +258,9 @@ class WorksheetReader:
                 elif first := self._shared.get(element.get("si")):
                     formula = first.translate_formula(place)
             except (TokenizerError, TranslatorError, IndexError):
-                self.part.package.warn("A shared formula is listed for its first cell only.")
+                self.part.package.warn(
+                    "simplified", "A shared formula is listed for its first cell only."
+                )
         if formula:
             self.sheet.formulas[place] = formula
         return formula

@@ -44,14 +44,14 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
         raise LimitError(f"The deck has more than {limits.MAX_PAGES:,} slides; choose a range.")
     for done, number in enumerate(numbers):
         options.report(done, len(numbers))
-        package.place = f"slide {number}"
+        package.slide = number
         page = PageInfo(
             number=number, width=round(width, 1), height=round(height, 1), source="structure"
         )
         document["pages"].append(page)
         part = main.related(relationship_id(slides[number - 1]))
         if not part or (slide := _parsed(part)) is None:
-            package.warn("It is missing or damaged, and was left out.")
+            package.warn("damaged", "It is missing or damaged, and was left out.")
             continue
         layout = layout_of(part.first("slideLayout"))
         stack = Stack(slide, part, layout, known_layers)

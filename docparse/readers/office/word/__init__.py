@@ -40,7 +40,8 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     document["blocks"] = [*headers, *text, *_footnotes(definitions), *footers]
     if definitions.changed and options.changes == "accept":
         package.warn(
-            "It has tracked changes, which were read as accepted; the changes option shows them."
+            "tracked_changes",
+            "It has tracked changes, which were read as accepted; the changes option shows them.",
         )
     options.report(1, 1)
     return document
@@ -52,7 +53,7 @@ def _margins(kind: str, main: Part, body: Element, definitions: Definitions) -> 
     ids = dict.fromkeys(map(relationship_id, body.iter(f"{W}{kind}Reference")))
     for part in map(main.related, ids):
         if not part:
-            main.package.warn(f"A {kind} is missing from the file.")
+            main.package.warn("damaged", f"A {kind} is missing from the file.")
             continue
         root = part.parse()
         codes = [code.text or "" for code in root.iter(W + "instrText")]

@@ -4,6 +4,7 @@ from contextvars import ContextVar
 from dataclasses import replace
 
 from docparse import readers
+from docparse.diagnostics import add_warnings, warnings_of
 from docparse.document import Block
 from docparse.errors import DocparseError
 from docparse.parts import prefix_footnotes
@@ -15,17 +16,20 @@ _importing = ContextVar("importing", default=False)  # one level only: a file ca
 def imported_blocks(part: Part, relationship_id: str) -> list[Block]:
     package, source = part.package, part.related(relationship_id)
     if not source or _importing.get():
-        package.warn("Imported content is missing or nested; open the file in Word and save it.")
+        package.warn(
+            "unsupported",
+            "Imported content is missing or nested; open the file in Word and save it.",
+        )
         return []
     options = replace(package.options, pages=None, progress=None)
     token = _importing.set(True)
     try:
         document = readers.read(package.read(source.name), source.name, options)
     except DocparseError as error:
-        package.warn(f"Imported content was not read. {error}")
+        package.warn("damaged", f"Imported content was not read. {error}")
         return []
     finally:
         _importing.reset(token)
-    package.document["warnings"] += document["warnings"]
+    add_warnings(package.document, warnings_of(document))
     prefix_footnotes(document["blocks"], relationship_id)
     return document["blocks"]

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from docparse.diagnostics import Warn
 from docparse.readers.numerals import numeral
 from docparse.readers.office.symbols import bullet
 from docparse.readers.office.word.styles import ParagraphStyle, Styles, is_on, value
@@ -27,7 +27,7 @@ class _List(NamedTuple):
 
 
 class Numbering:
-    def __init__(self, root: Element, styles: Styles, warn: Callable[[str], None]) -> None:
+    def __init__(self, root: Element, styles: Styles, warn: Warn) -> None:
         self._abstracts = {e.get(W + "abstractNumId"): e for e in root.iterfind(W + "abstractNum")}
         self._instances = {e.get(W + "numId"): e for e in root.iterfind(W + "num")}
         self._styles = styles
@@ -81,7 +81,9 @@ class Numbering:
                 return str(number).zfill(len(first))
             style = _CUSTOM.get(first, style)
         if (text := numeral(number, "none" if style == "bullet" else style)) is None:
-            self._warn(f"List numbers in the style {style[:40]!r} are written as 1, 2, 3.")
+            self._warn(
+                "simplified", f"List numbers in the style {style[:40]!r} are written as 1, 2, 3."
+            )
         return str(number) if text is None else text
 
     def _resolve(self, list_id: str | None) -> _List | None:

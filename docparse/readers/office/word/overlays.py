@@ -1,8 +1,9 @@
 """Shapes that float over a Word document's text and hide some of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
+from docparse.diagnostics import Warn
 from docparse.readers.office.colours import is_rectangle
 from docparse.readers.office.covers import (
     Cover,
@@ -27,9 +28,7 @@ _CELL_MARGINS = 10.8  # points, left and right together, as Word sets them
 _MIN_BAR_POINTS = 6  # a lower black box is a rule
 
 
-def covered_words(
-    body: Element, styles: Styles, grounds: Grounds, warn: Callable[[str], None]
-) -> Stretches:
+def covered_words(body: Element, styles: Styles, grounds: Grounds, warn: Warn) -> Stretches:
     """Text is set from the shape's paragraph on, or from the top of the first page."""
     found: Stretches = {}
     for anchor in body.iter("{*}anchor"):
@@ -49,7 +48,9 @@ def covered_words(
                 found[owner] = sorted({*found.get(owner, ()), *more})
         elif is_bar and _extent(anchor, "cy") >= _MIN_BAR_POINTS:
             warn(
-                "A black box may cover text that was read all the same; export a PDF and read that."
+                "hidden_text_kept",
+                "A black box may cover text that was read all the same; "
+                "export a PDF and read that.",
             )
     return found
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
+from docparse.layout.geometry import around
 from docparse.options import Options
 from docparse.page import Box, Page
 from docparse.readers.pdf import legibility
@@ -70,9 +71,11 @@ class FontCheck:
             self._text.mended |= mended
             page = read()
         if unsure := _unsure(glyphs):
-            _warn(
-                page, f"{unsure} of its letters are in a font that misnames some, and may be wrong."
-            )
+            message = f"{len(unsure)} of its letters are in a font that misnames some"
+            names, letters = {g.setting.face.name for g in unsure}, {g.text for g in unsure}
+            words = (w for w in page.words if w.font.name in names)
+            boxes = [around([w]) for w in words if any(text in w.text for text in letters)]
+            page.warn("wrong_characters", f"{message}, and may be wrong.", boxes)
         if lying:
             self._reread(page, lying, source, can_look)
         return page
@@ -95,10 +98,13 @@ class FontCheck:
             strips = list(map(rereading.strip_of, phrases))
             readings, scale = read_strips(source, strips, self._options)
             page.words = rereading.with_words_read(page.words, phrases, readings, scale)
-            _warn(page, "a font gives the wrong characters, so its lines were read by OCR.")
+            message = "a font gives the wrong characters, so its lines were read by OCR."
+            page.warn("reread_by_ocr", message, map(around, phrases))
         if fonts - legible:
             cure = "turn OCR on" if self._options.ocr == "never" else "try a vision model"
-            _warn(page, f"a font seems to give the wrong characters; {cure} to read its lines.")
+            message = f"a font seems to give the wrong characters; {cure} to read its lines."
+            phrases = rereading.phrases_of(page.words, fonts - legible)
+            page.warn("wrong_characters", message, map(around, phrases))
 
 
 def _mostly_doubtful(glyphs: list["Placed"]) -> set[str]:
@@ -112,14 +118,13 @@ def _mostly_doubtful(glyphs: list["Placed"]) -> set[str]:
     }
 
 
-def _unsure(glyphs: list["Placed"]) -> int:
-    """How many still have a doubtful text that looks right. The others are counted as unknown."""
-    return sum(
-        face.is_scrambled and glyph.code in face.doubts and face.is_plausible(glyph.code)
+def _unsure(glyphs: list["Placed"]) -> list["Placed"]:
+    """Returns those whose text is in doubt and looks right. The others are counted as unknown."""
+    return [
+        glyph
         for glyph in glyphs
         if (face := glyph.setting.face).doubts
-    )
-
-
-def _warn(page: Page, sentence: str) -> None:
-    page.warnings.append(f"page {page.number}: {sentence}")
+        and face.is_scrambled
+        and glyph.code in face.doubts
+        and face.is_plausible(glyph.code)
+    ]

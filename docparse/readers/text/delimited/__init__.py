@@ -1,5 +1,8 @@
 """CSV and TSV. Every value stays the text that was typed."""
 
+from functools import partial
+
+from docparse.diagnostics import add_warnings, new_warning, warn
 from docparse.document import Document, new_document
 from docparse.options import Options
 from docparse.readers.grid import CellBudget
@@ -10,7 +13,6 @@ from docparse.readers.text.delimited.tables import row_blocks
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
     document = new_document(file_format)
-    warn = document["warnings"].append
     text = decode(data, options.encoding, document)
     declared = dialects.DECLARATION.match(text)
     lines = dialects.split_lines(text[declared.end() :] if declared else text)
@@ -25,14 +27,19 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
         rows.append(row if any(row) else [])
     if misquoted:
         more = f" (and on {len(misquoted) - 1:,} more lines)" if misquoted[1:] else ""
-        warn(f"line {misquoted[0] + bool(declared)}: A quote out of place{more} was kept as text.")
+        message = f"A quote out of place{more} was kept as text."
+        place = f"line {misquoted[0] + bool(declared)}"
+        add_warnings(document, [new_warning("irregular_rows", message, place=place)])
     if rival:
         warn(
-            f"file: It was split on {dialect.delimiter!r}; "
-            f"if {rival!r} parts its columns, name the delimiter."
+            document,
+            "delimiter",
+            f"It was split on {dialect.delimiter!r}; "
+            f"if {rival!r} parts its columns, name the delimiter.",
         )
     body = [] if dialect.delimiter else list(filter(None, rows))[1:]
     if body and all("," in row[0] for row in body):
-        warn("file: It was read as one column; if its commas part columns, name the delimiter.")
-    document["blocks"] = row_blocks(rows, document["warnings"])
+        message = "It was read as one column; if its commas part columns, name the delimiter."
+        warn(document, "delimiter", message)
+    document["blocks"] = row_blocks(rows, partial(warn, document))
     return document

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise, zip_longest
 
+from docparse.diagnostics import Warn
 from docparse.document import Block
 from docparse.readers.grid import CellBudget
 from docparse.readers.rich_text import plain
@@ -20,7 +21,7 @@ from docparse.readers.text.delimited.boundaries import (
 _SAMPLE_ROWS = 200
 
 
-def row_blocks(rows: list[Row], warnings: list[str]) -> list[Block]:
+def row_blocks(rows: list[Row], warn: Warn) -> list[Block]:
     parts = list(stacked(rows))
     if (
         parts[1:]
@@ -40,8 +41,9 @@ def row_blocks(rows: list[Row], warnings: list[str]) -> list[Block]:
                 row += [""] * (width - len(row))
             blocks += map(_table, side_by_side(part))
     if longer:
-        warnings.append(
-            f"file: Some rows ({longer:,}) have more cells than the header; all were kept."
+        warn(
+            "irregular_rows",
+            f"Some rows ({longer:,}) have more cells than the header; all were kept.",
         )
     return blocks
 

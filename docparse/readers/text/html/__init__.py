@@ -4,6 +4,7 @@ import email
 import email.policy
 import re
 
+from docparse.diagnostics import add_warnings
 from docparse.document import Block, Document, new_document
 from docparse.options import Options
 from docparse.readers.text.decoding import decode
@@ -34,7 +35,7 @@ def add_page(document: Document, page: Page, finds_headings: bool = True) -> Non
     if finds_headings:
         page.looks.promote(blocks)
     document["blocks"] += blocks
-    document["warnings"] += page.warnings
+    add_warnings(document, page.warnings)
 
 
 def declared_encoding(page: bytes) -> str:

@@ -10,6 +10,9 @@ from typing import Any
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from docparse.diagnostics import new_warning
+from docparse.document import WarningDetail
+
 Style = dict[str, str]
 Declarations = tuple[Style, Style]  # the usual ones, and those marked !important
 Token = Any  # tinycss2 ships no types
@@ -39,7 +42,7 @@ _MAX_COMPARISONS = 200_000_000  # of a selector with an element; they take a few
 class Styles:
     def __init__(self, tree: LexborHTMLParser, sheets: list[tuple[str, str]]) -> None:
         """Each sheet is its media query and its text."""
-        self.warnings: list[str] = []
+        self.warnings: list[WarningDetail] = []
         self._matched: dict[int, list[Declarations]] = defaultdict(list)
         texts = [text for media, text in sheets if _is_for_the_screen(media)]
         rules = [rule for text in texts for rule in _sheet(text)]
@@ -49,7 +52,8 @@ class Styles:
         }
         rules = [rule for rule in rules if names.issuperset(_names(rule[0]))]
         if len(rules) * len(elements) > _MAX_COMPARISONS:
-            self.warnings.append("file: Its style sheets are too large, so hidden text may show.")
+            message = "Its style sheets are too large, so hidden text may show."
+            self.warnings.append(new_warning("hidden_text_kept", message))
             rules = []
         self._local: set[str] = set()  # the variables that some element sets for its own content
         for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):

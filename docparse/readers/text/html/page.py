@@ -8,6 +8,8 @@ from urllib.parse import unquote_to_bytes
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from docparse.diagnostics import new_warning
+from docparse.document import WarningCode
 from docparse.errors import LimitError
 from docparse.options import Options
 from docparse.readers.grid import CellBudget
@@ -87,14 +89,16 @@ class Page:
         )
         self.looks = Looks(USUAL_SIZE)
 
-    def warn(self, sentence: str) -> None:
-        if f"file: {sentence}" not in self.warnings:
-            self.warnings.append(f"file: {sentence}")
+    def warn(self, code: WarningCode, message: str) -> None:
+        """Adds a warning about the file, once."""
+        if (warning := new_warning(code, message)) not in self.warnings:
+            self.warnings.append(warning)
 
     def note_frame(self, address: str, is_inline: bool) -> None:
         is_elsewhere = address and address != "about:blank" and not self.resource(address).data
         if is_inline or is_elsewhere:
-            self.warn("A frame in it was not read; save what it shows as a file of its own.")
+            message = "A frame in it was not read; save what it shows as a file of its own."
+            self.warn("unsupported", message)
 
     def resource(self, address: str) -> Resource:
         """Only what the file itself holds; nothing is fetched."""

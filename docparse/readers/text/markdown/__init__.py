@@ -2,6 +2,7 @@
 
 import re
 
+from docparse.diagnostics import warn
 from docparse.document import Document, keep_source, new_document
 from docparse.options import Options
 from docparse.readers.text.decoding import decode
@@ -25,13 +26,17 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     _tick_tasks(parsed)
     document["blocks"] = html_blocks(parsed.html(), options)
     if not can_pass:
-        document["warnings"].append(
-            "file: It has HTML, remote images or links that could run, so it was written anew."
+        warn(
+            document,
+            "simplified",
+            "It has HTML, remote images or links that could run, so it was written anew.",
         )
         return document
     if source != original:
-        document["warnings"].append(
-            "file: Remote pictures, and HTML or links that could run, were reduced to their text."
+        warn(
+            document,
+            "simplified",
+            "Remote pictures, and HTML or links that could run, were reduced to their text.",
         )
     keep_source(document, source)
     return document

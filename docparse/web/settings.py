@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import Field, IPvAnyNetwork, SecretStr, field_validator
 from pydantic_core import PydanticCustomError
 
-from docparse import settings as environment
 from docparse.errors import LimitError, MissingProgramError
+from docparse.support import settings as environment
 from docparse.vision.settings import read_vision_settings
 
 

@@ -130,6 +130,7 @@ class FormField(TypedDict):
     bbox: list[float]  # of the blank or the box
     question: NotRequired[str]  # of a box: what it is one answer to
     name: NotRequired[str]  # the PDF's own, in an interactive form
+    doubts: NotRequired[list[str]]  # why its label or its value may be wrong
 
 
 class PageInfo(TypedDict):

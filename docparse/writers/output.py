@@ -1,7 +1,7 @@
 """The table of output formats: a document as the bytes of a file.
 
-A new format takes a name in `Format` and a row in `WRITERS`. A new option takes a field of `Output`
-and a flag in cli/extract.py; folder runs record it by themselves.
+A new format is a module, and here a name in `Format` and a row in `WRITERS`; the command, folder
+runs and REST then offer it. A new option is a field of `Output` and a flag in cli/extract.py.
 """
 
 import json
@@ -63,7 +63,10 @@ class Output:
 
 
 class Writer(NamedTuple):
+    """One output format: how it is named and written, and what it needs."""
+
     suffix: str
+    media_type: str
     write: Callable[[Document, Output], str | bytes]
     other_suffixes: tuple[str, ...] = ()
     is_binary: bool = False  # so neither for a terminal, nor to follow another in one stream
@@ -129,16 +132,19 @@ def _hocr(document: Document, _output: Output) -> str:
     return to_hocr(document)
 
 
+_XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 WRITERS: dict[Format, Writer] = {
-    "md": Writer(".md", _markdown),
-    "json": Writer(".json", _json),
-    "text": Writer(".txt", _text),
-    "chunks": Writer(".jsonl", _chunks, (".ndjson",)),
-    "html": Writer(".html", _html, (".htm",)),
-    "csv": Writer(".csv", _csv, holds_only_tables=True),
-    "xlsx": Writer(".xlsx", _xlsx, is_binary=True, holds_only_tables=True),
-    "pdf": Writer(".pdf", _pdf, is_binary=True, needs_words="ocr", needs_original=True),
-    "hocr": Writer(".hocr", _hocr, needs_words=True),
+    "md": Writer(".md", "text/markdown", _markdown),
+    "json": Writer(".json", "application/json", _json),
+    "text": Writer(".txt", "text/plain", _text),
+    "chunks": Writer(".jsonl", "application/x-ndjson", _chunks, (".ndjson",)),
+    "html": Writer(".html", "text/html", _html, (".htm",)),
+    "csv": Writer(".csv", "text/csv", _csv, holds_only_tables=True),
+    "xlsx": Writer(".xlsx", _XLSX_TYPE, _xlsx, is_binary=True, holds_only_tables=True),
+    "pdf": Writer(
+        ".pdf", "application/pdf", _pdf, is_binary=True, needs_words="ocr", needs_original=True
+    ),
+    "hocr": Writer(".hocr", "text/vnd.hocr+html", _hocr, needs_words=True),
 }
 # Markdown under one of these names would not open. Other suffixes, as in `notes.v2`, say nothing.
 _OTHER_FORMATS = (

@@ -29,7 +29,7 @@ def draw_blocks(image: Image.Image, page: PageInfo, blocks: list[Block]) -> Imag
     text_size = max(round(max(drawn.size) / 95), 9)
     shown = [(b, p) for b in blocks for p in places_of(b) if p["page"] == page["number"]]
     for number, (block, place) in enumerate(shown, 1):
-        colour = ImageColor.getrgb(COLOURS[block["type"]])
+        colour = ImageColor.getrgb(COLOURS.get(block["type"], COLOURS["paragraph"]))
         left, top, right, bottom = (side * scale for side in place["bbox"])
         pen.rectangle((left - 1, top - 1, right + 1, bottom + 1), (*colour, 24), colour)
         badge = (max(left - 3, 1.5 * text_size), top)

@@ -26,14 +26,20 @@ def inert(text: str) -> str:
     return text
 
 
-def to_csv(document: Document, *, numbers: bool = False, tables: list[Block] | None = None) -> str:
+def to_csv(
+    document: Document,
+    *,
+    numbers: bool = False,
+    tables: list[Block] | None = None,
+    delimiter: str = ",",
+) -> str:
     """Every table, or just these, with an empty line between one and the next.
 
     `numbers` writes values in place of what is printed: -1234.5 for (1,234.5).
     """
     tables = tables_of(document) if tables is None else tables
     output = io.StringIO()
-    writer = csv.writer(output)
+    writer = csv.writer(output, delimiter=delimiter)
     grids = values_of(document, tables) if numbers else None
     for number, table in enumerate(tables):
         if number:

@@ -19,9 +19,9 @@ def review(
     password: PasswordOption = None,
 ) -> None:
     """Look at, correct and accept the invoices in review/, in a browser."""
-    from docparse.fields.inbox.books import Books
+    from docparse.fields.inbox.reviewer import Reviewer
     from docparse.web.review import serve_review
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up too
     with suppress(KeyboardInterrupt):
-        serve_review(Books.open(inbox, csv, encoding), csv, port, password)
+        serve_review(Reviewer.open(inbox, csv, encoding), csv, port, password)

@@ -15,8 +15,8 @@ def vendors(
     ] = None,
 ) -> None:
     """Show the names, currencies and date orders that your corrections have settled."""
-    from docparse.fields.inbox.books import forget_vendor, known_vendors
     from docparse.fields.inbox.folder import Inbox
+    from docparse.fields.inbox.reviewer import forget_vendor, known_vendors
 
     for name in forget or ():
         tell(f"Forgot {forget_vendor(Inbox(inbox), name).name}.")

@@ -23,7 +23,7 @@ from docparse.cli.terminal import tell
 from docparse.errors import OptionError
 
 if TYPE_CHECKING:
-    from docparse.fields.inbox.books import Books
+    from docparse.fields.inbox.reviewer import Reviewer
     from docparse.fields.inbox.watcher import Watcher
 
 _POLL_SECONDS = 2  # polling, since network shares send no word of changes
@@ -70,10 +70,10 @@ def watch(
 ) -> None:
     """Turn the invoices that arrive in a folder into rows of a CSV file."""
     from docparse.fields.extraction import Extraction
-    from docparse.fields.inbox.books import Books
     from docparse.fields.inbox.folder import Inbox
     from docparse.fields.inbox.office import log
     from docparse.fields.inbox.parser import Parser
+    from docparse.fields.inbox.reviewer import Reviewer
     from docparse.fields.inbox.table import Table
     from docparse.fields.inbox.watcher import Watcher
 
@@ -84,13 +84,15 @@ def watch(
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
     log.setLevel(logging.INFO)
     if accept or correct or withdraw:
-        books = Books(Inbox(inbox), table, extraction)
+        reviewer = Reviewer(Inbox(inbox), table, extraction)
         for name in withdraw or ():
-            tell(f"Withdrew {name}, and removed {books.withdraw(name, force=force)[1]} rows.")
+            tell(f"Withdrew {name}, and removed {reviewer.withdraw(name, force=force)[1]} rows.")
         for name in correct or ():
-            books.correct(name, _changed(books, name, changes, "done"), force=force)
+            reviewer.correct(name, _changed(reviewer, name, changes, "done"), force=force)
         for name in accept or ():
-            books.accept(name, _changed(books, name, changes, "review", "withdrawn"), force=force)
+            reviewer.accept(
+                name, _changed(reviewer, name, changes, "review", "withdrawn"), force=force
+            )
         return
     ignored = [path.resolve() for path in (schema, prompt) if path]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the worker is ended too
@@ -98,10 +100,10 @@ def watch(
         _keep_watch(Watcher(Inbox(inbox), table, extraction, parse, settle, ignored), once)
 
 
-def _changed(books: "Books", name: str, changes: list[str] | None, *folders: str) -> Any:
+def _changed(reviewer: "Reviewer", name: str, changes: list[str] | None, *folders: str) -> Any:
     from docparse.fields.corrections import with_changes
 
-    return with_changes(books.find(name, *folders).stored_fields(), changes) if changes else None
+    return with_changes(reviewer.find(name, *folders).stored_fields(), changes) if changes else None
 
 
 def _keep_watch(watcher: "Watcher", once: bool) -> None:

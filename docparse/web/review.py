@@ -18,7 +18,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from docparse.errors import DocparseError, OptionError
 from docparse.fields.columns import page_range
-from docparse.fields.inbox.books import Books, ChecksError, Filed
+from docparse.fields.inbox.reviewer import ChecksError, FiledInvoice, Reviewer
 from docparse.web.jobs.preview import STORED_PARSE, prepare_stored
 from docparse.web.jobs.reading import Order
 from docparse.web.log import RequestLog
@@ -53,7 +53,7 @@ class Regrouping(Named):
     pages: list[int]
 
 
-def serve_review(books: Books, table: Path, port: int, password: str | None) -> None:
+def serve_review(reviewer: Reviewer, table: Path, port: int, password: str | None) -> None:
     """Runs until Ctrl+C or SIGTERM."""
     settings = read_settings()
     try:
@@ -68,16 +68,16 @@ def serve_review(books: Books, table: Path, port: int, password: str | None) -> 
             1, queue_size=settings.queue_size, limits=limits, folder=storage.jobs, vision=False
         ) as pool,
     ):
-        app = build_review(settings, Runs(storage, pool), books, table, password)
+        app = build_review(settings, Runs(storage, pool), reviewer, table, password)
         print(f"Review at http://127.0.0.1:{port}; Ctrl+C stops it.", flush=True)
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
 def build_review(
-    settings: Settings, runs: Runs, books: Books, table: Path, password: str | None
+    settings: Settings, runs: Runs, reviewer: Reviewer, table: Path, password: str | None
 ) -> FastAPI:
     app = build_page_app(settings, runs, router)
-    app.state.books, app.state.table, app.state.password = books, table, password
+    app.state.reviewer, app.state.table, app.state.password = reviewer, table, password
     app.middleware("http")(_own_page_only)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     return app
@@ -95,9 +95,9 @@ async def _own_page_only(request: Request, answer: RequestResponseEndpoint) -> R
     return response
 
 
-def _books(request: Request) -> Books:
-    books: Books = request.app.state.books
-    return books
+def _reviewer(request: Request) -> Reviewer:
+    reviewer: Reviewer = request.app.state.reviewer
+    return reviewer
 
 
 @router.get("/")
@@ -107,12 +107,12 @@ def page(request: Request) -> Response:
 
 @router.get("/review")
 def waiting(request: Request) -> list[str]:
-    return _books(request).waiting()
+    return _reviewer(request).waiting()
 
 
 @router.post("/review/open")
 async def open_document(wanted: Named, request: Request, runs: TheRuns) -> dict[str, str]:
-    filed = await asyncio.to_thread(_books(request).find, wanted.name)
+    filed = await asyncio.to_thread(_reviewer(request).find, wanted.name)
     document = await asyncio.to_thread(filed.document)
     token, job = secrets.token_hex(16), runs.pool.admit()
     order = Order(job.folder / "upload", filed.path.name, password=request.app.state.password)
@@ -130,11 +130,11 @@ async def open_document(wanted: Named, request: Request, runs: TheRuns) -> dict[
 def fields(
     token: Token, wanted: Annotated[NamedReading, Query()], request: Request, runs: TheRuns
 ) -> Response:
-    books = _books(request)
+    reviewer = _reviewer(request)
     if wanted.date_order or wanted.currency:
-        filed = books.reread(wanted.name, wanted.date_order, wanted.currency)
+        filed = reviewer.reread(wanted.name, wanted.date_order, wanted.currency)
     else:
-        filed = books.find(wanted.name)
+        filed = reviewer.find(wanted.name)
     return fields_html([filed.result], wanted, runs.storage.result(token), _regroupings(filed))
 
 
@@ -143,23 +143,25 @@ def accept(wanted: Acceptance, request: Request) -> Response:
     typed = wanted.result()  # with the date order that the visitor has set
     if (found := verdict(typed))["invalid"]:
         return JSONResponse({"verdict": found, "can_force": False})
-    return _decide(lambda: _books(request).accept(wanted.name, typed["fields"], force=wanted.force))
+    return _decide(
+        lambda: _reviewer(request).accept(wanted.name, typed["fields"], force=wanted.force)
+    )
 
 
 @router.post("/review/set-aside")
 def set_aside(wanted: Named, request: Request) -> Response:
-    books = _books(request)
-    return _decide(lambda: books.withdraw(books.find(wanted.name, "review").name)[0])
+    reviewer = _reviewer(request)
+    return _decide(lambda: reviewer.withdraw(reviewer.find(wanted.name, "review").name)[0])
 
 
 @router.post("/review/undo")
 def undo(wanted: Named, request: Request) -> Response:
-    return _decide(lambda: _books(request).undo(wanted.name))
+    return _decide(lambda: _reviewer(request).undo(wanted.name))
 
 
 @router.post("/review/regroup")
 def regroup(wanted: Regrouping, request: Request) -> Response:
-    return _decide(lambda: _books(request).regroup(wanted.name, wanted.pages))
+    return _decide(lambda: _reviewer(request).regroup(wanted.name, wanted.pages))
 
 
 def _decide(decision: Callable[[], str]) -> Response:
@@ -173,7 +175,7 @@ def _decide(decision: Callable[[], str]) -> Response:
         return JSONResponse({"error": str(refusal)}, 409)
 
 
-def _regroupings(filed: Filed) -> dict[str, list[int]]:
+def _regroupings(filed: FiledInvoice) -> dict[str, list[int]]:
     """For each way to split the invoice, or to join it to a neighbour, the pages that it keeps."""
     own = filed.result.get("pages", [])
     if own not in filed.siblings:

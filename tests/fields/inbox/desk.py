@@ -6,8 +6,8 @@ import json
 from docparse import extract
 from docparse.fields.columns import Columns
 from docparse.fields.extraction import Extraction
-from docparse.fields.inbox.books import Books, known_vendors
 from docparse.fields.inbox.folder import Inbox
+from docparse.fields.inbox.reviewer import Reviewer, known_vendors
 from docparse.fields.inbox.table import Table
 from docparse.fields.inbox.watcher import Watcher
 from tests.fields.pages import as_pdf, invoice
@@ -17,7 +17,7 @@ class Desk:
     def __init__(self, folder):
         self.inbox, self.csv, self.parsed = folder / "inbox", folder / "invoices.csv", []
         self.inbox.mkdir(parents=True, exist_ok=True)
-        self.books = Books.open(self.inbox, self.csv)
+        self.reviewer = Reviewer.open(self.inbox, self.csv)
 
     def drop(self, name="a.pdf", text=None, **details):
         (self.inbox / name).write_bytes(as_pdf(text or invoice(**details)))
@@ -51,7 +51,7 @@ class Desk:
         return sorted(path.name for path in (self.inbox / folder).glob("*") if path.is_file())
 
     def vendors(self):
-        return list(map(str, known_vendors(self.books.inbox)))
+        return list(map(str, known_vendors(self.reviewer.inbox)))
 
     def problems(self, name):
-        return " ".join(self.books.find(name).result["problems"])
+        return " ".join(self.reviewer.find(name).result["problems"])

@@ -41,21 +41,25 @@ def test_its_table_goes_on_in_its_own_columns_and_its_repeats_are_known(desk):
     head = "new.pdf,A-2000,2025-03-14,Café Müller Ltd,GBP,120.00"
     added = f"{head},Coffee beans,2,80.00,rules,,\r\n{head},Paper cups,4,20.00,rules,,\r\n"
     assert desk.csv.read_bytes() == before + added.encode()
-    assert "done/accepted.pdf has the same" in desk.books.find("repeat.pdf").result["problems"][0]
+    assert (
+        "done/accepted.pdf has the same" in desk.reviewer.find("repeat.pdf").result["problems"][0]
+    )
 
 
 def test_its_invoices_can_be_accepted_corrected_and_withdrawn(desk):
-    (waiting,) = desk.books.waiting()
-    assert desk.books.find(waiting).result["checks"]["invoice_date"]["status"] == "review"
-    desk.books.accept("waiting.pdf")
-    desk.books.correct("accepted.pdf", desk.fields("done/accepted.pdf", invoice_date="2025-03-04"))
-    desk.books.withdraw("done.pdf")
+    (waiting,) = desk.reviewer.waiting()
+    assert desk.reviewer.find(waiting).result["checks"]["invoice_date"]["status"] == "review"
+    desk.reviewer.accept("waiting.pdf")
+    desk.reviewer.correct(
+        "accepted.pdf", desk.fields("done/accepted.pdf", invoice_date="2025-03-04")
+    )
+    desk.reviewer.withdraw("done.pdf")
     rows = ["accepted.pdf 2025-03-04 120.00"] * 2 + ["waiting.pdf 2025-06-05 120.00"] * 2
     assert desk.rows("file", "invoice_date", "grand_total") == rows
 
 
 def test_a_report_reads_its_ledger_whole_and_leaves_it_alone(desk):
-    text = " ".join(report(desk.books.inbox, *EVER).split())
+    text = " ".join(report(desk.reviewer.inbox, *EVER).split())
     assert "Processed: 3 Done: 1 To review: 2" in text and "Accepted: 1" in text
     assert "GBP 240.00 In review/ now waiting.pdf" in text
     assert in_ledger(desk, "PRAGMA user_version") == [(1,)]
@@ -89,16 +93,16 @@ def test_the_second_releases_tables_go_on_and_its_vendors_are_known(tmp_path, na
     desk.drop("moved.pdf", invoice("A-9") + "IBAN DE89 3704 0044 0532 0130 00")
     assert desk.run() == [] and desk.csv.read_bytes().startswith(before)
     assert desk.rows("file", "vendor", "invoice_date")[-1] == "next.pdf Nordvik 2025-03-04"
-    assert desk.books.waiting()[-2:] == ["review/moved.pdf", "review/rescan.pdf"]
-    desk.books.withdraw("renamed.pdf")
+    assert desk.reviewer.waiting()[-2:] == ["review/moved.pdf", "review/rescan.pdf"]
+    desk.reviewer.withdraw("renamed.pdf")
     assert desk.vendors() == [] and "renamed.pdf" not in desk.rows("file")
 
 
 def test_the_second_releases_files_of_several_invoices_can_be_finished(tmp_path):
     desk = released("d2738e0", tmp_path)
     assert "GBP 244.80 In review/ now scan.pdf#2" in " ".join(
-        report(desk.books.inbox, *EVER).split()
+        report(desk.reviewer.inbox, *EVER).split()
     )
-    desk.books.accept("scan.pdf#2")
-    desk.books.withdraw("scan.pdf#1")
+    desk.reviewer.accept("scan.pdf#2")
+    desk.reviewer.withdraw("scan.pdf#1")
     assert desk.rows("invoice_number")[::2] == ["A-1", "N-1", "A-3"]

@@ -38,21 +38,21 @@ class Bookkeeper:
         self.watcher.run_once()
 
     def accept(self):
-        self.desk.books.accept(self.pick("review", "duplicate", "withdrawn"), force=True)
+        self.desk.reviewer.accept(self.pick("review", "duplicate", "withdrawn"), force=True)
 
     def correct(self):
         name = self.pick("done", "accepted", "corrected")
-        fields = self.desk.books.find(name).result["fields"]
+        fields = self.desk.reviewer.find(name).result["fields"]
         fields["line_items"].append({"description": "Lids", "amount": 1})
         number = self.dice.choice([fields["invoice_number"], f"B-{self.dice.randint(1, 99)}"])
         changes = {"grand_total": fields["grand_total"] + 1, "invoice_number": number}
-        self.desk.books.correct(name, fields | changes, force=True)
+        self.desk.reviewer.correct(name, fields | changes, force=True)
 
     def withdraw(self):
-        self.desk.books.withdraw(self.pick("done", "accepted", "corrected", "review"))
+        self.desk.reviewer.withdraw(self.pick("done", "accepted", "corrected", "review"))
 
     def undo(self):
-        self.desk.books.undo(self.pick("done", "accepted", "withdrawn"))
+        self.desk.reviewer.undo(self.pick("done", "accepted", "withdrawn"))
 
     def resave(self):
         """Sorts the table, adds a row of their own, and saves it in another form."""
@@ -71,7 +71,7 @@ class Bookkeeper:
         return entry.place if entry else "none.txt"
 
     def entries(self, *outcomes):
-        with open_ledger(self.desk.books.inbox.ledger, to_read=True) as ledger:
+        with open_ledger(self.desk.reviewer.inbox.ledger, to_read=True) as ledger:
             return ledger.current(*outcomes)
 
     def read(self):

@@ -140,7 +140,7 @@ def test_a_table_goes_on_in_the_columns_that_it_was_begun_with(desk):
 def test_a_review_begins_the_table_in_the_watchers_layout(desk):
     desk.drop(text=ambiguous())
     desk.run(rows="invoices")
-    desk.books.accept("a.pdf")
+    desk.reviewer.accept("a.pdf")
     assert desk.rows("tax_rates") == ["20%: 20.00"]
 
 

@@ -62,13 +62,13 @@ def test_a_corrected_file_is_accepted_once(desk):
     stored = path.read_text(encoding="utf-8")
     path.write_text(stored.replace("2025-04-03", "soon"), encoding="utf-8")
     with pytest.raises(DocparseError, match=r"invoice_date: .* is not a date"):
-        desk.books.accept("a.pdf")
+        desk.reviewer.accept("a.pdf")
     path.write_text(stored.replace("2025-04-03", "2025-03-04"), encoding="utf-8-sig")
-    desk.books.accept("a.pdf")
+    desk.reviewer.accept("a.pdf")
     assert desk.rows("invoice_date", "method") == ["2025-03-04 manual"] * 2
     assert (desk.files("review"), desk.files("done")) == ([], FILED)
     with pytest.raises(DocparseError, match="is not in"):
-        desk.books.accept("a.pdf")
+        desk.reviewer.accept("a.pdf")
 
 
 def test_repeats_are_flagged_and_nothing_is_overwritten(desk):
@@ -124,12 +124,12 @@ def test_files_wait_while_the_table_is_open(desk, mark):
 def test_files_wait_for_the_model_and_are_parsed_once(desk, caplog):
     desk.drop()
     schema = {"properties": {"buyer": {"type": "string"}}}
-    with MockServer(Failure(503, "loading"), {"buyer": "Harbour Books Ltd"}) as server:
+    with MockServer(Failure(503, "loading"), {"buyer": "Harbour Reviewer Ltd"}) as server:
         assert "503" in str(desk.run(schema=schema, llm_url=server.url)[0])
         assert desk.files() == ["a.pdf"]
         with caplog.at_level(logging.INFO):
             desk.run(schema=schema, llm_url=server.url, llm_model="small")
-    assert (desk.rows("buyer", "method"), desk.parsed) == (["Harbour Books Ltd llm"], ["a.pdf"])
+    assert (desk.rows("buyer", "method"), desk.parsed) == (["Harbour Reviewer Ltd llm"], ["a.pdf"])
     assert 'model="small" prompt="1"' in caplog.text
 
 
@@ -147,14 +147,14 @@ def test_each_invoice_of_a_file_goes_its_own_way(desk):
     desk.drop("scan.pdf", batch())
     desk.run()
     assert desk.rows("file", "pages", "invoice_number")[::2] == ["scan.pdf 1 A-1", "scan.pdf 3 A-3"]
-    assert desk.books.waiting() == ["review/scan.pdf#2"]
+    assert desk.reviewer.waiting() == ["review/scan.pdf#2"]
     assert "ambiguous" in reason(desk, "scan.pdf.2") and "scan.pdf" in desk.files("done")
-    desk.books.accept("scan.pdf")
+    desk.reviewer.accept("scan.pdf")
     assert desk.rows("file", "pages")[4:] == ["scan.pdf 2"] * 2
     assert desk.files("review") == [] and len(desk.files("done")) == 6
     with pytest.raises(DocparseError, match=r"may be done/scan\.pdf#1 or"):
-        desk.books.withdraw("scan.pdf")
-    desk.books.withdraw("scan.pdf#3")
+        desk.reviewer.withdraw("scan.pdf")
+    desk.reviewer.withdraw("scan.pdf#3")
     assert desk.rows("invoice_number")[::2] == ["A-1", "A-2"]
     assert "scan.pdf" in desk.files("done") and "scan.pdf" in desk.files("withdrawn")
 
@@ -166,7 +166,7 @@ def test_a_file_of_several_that_is_moved_back_adds_only_what_it_lacked(desk):
     desk.run(date_order="dmy")
     assert desk.rows("invoice_number")[::2] == ["A-1", "A-3", "A-2"]
     assert desk.rows("file") == ["scan.pdf"] * 6
-    assert (desk.files(), desk.books.waiting()) == ([], [])
+    assert (desk.files(), desk.reviewer.waiting()) == ([], [])
 
 
 class Killed(BaseException):
@@ -174,15 +174,15 @@ class Killed(BaseException):
 
 
 def _corrects(desk):
-    desk.books.correct("a.pdf", desk.fields("done/a.pdf", invoice_number="B-7"))
+    desk.reviewer.correct("a.pdf", desk.fields("done/a.pdf", invoice_number="B-7"))
 
 
 JOBS = {
     "reads": (None, Desk.run, ["A-1001"] * 2),
     "splits": (None, Desk.run, ["A-1", "A-1", "A-3", "A-3"]),
-    "accepts": (ambiguous(), lambda desk: desk.books.accept("a.pdf"), ["A-1001"] * 2),
+    "accepts": (ambiguous(), lambda desk: desk.reviewer.accept("a.pdf"), ["A-1001"] * 2),
     "corrects": (invoice(), _corrects, ["B-7"] * 2),
-    "withdraws": (invoice(), lambda desk: desk.books.withdraw("a.pdf"), []),
+    "withdraws": (invoice(), lambda desk: desk.reviewer.withdraw("a.pdf"), []),
 }
 
 
@@ -281,7 +281,7 @@ def test_a_person_can_decide_while_the_watcher_reads_a_file(desk):
     def parse_while_accepting(path):
         with FileLock(desk.inbox / ".docparse/books.lock", timeout=0):
             pass  # else the next line would hang
-        desk.books.accept("a.pdf")
+        desk.reviewer.accept("a.pdf")
         return parse(path)
 
     watcher.parse = parse_while_accepting
@@ -312,7 +312,7 @@ def test_a_vendors_new_account_waits_until_it_is_accepted_once(desk):
     desk.drop("b.pdf", invoice("A-2") + other)
     desk.run()
     assert desk.problems("b.pdf").startswith("iban: This vendor had GB82WEST")
-    desk.books.accept("b.pdf")
+    desk.reviewer.accept("b.pdf")
     desk.drop("c.pdf", invoice("A-3") + other)
     desk.run()
     assert desk.rows("file")[::2] == ["a.pdf", "b.pdf", "c.pdf"]

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from benchmarks.load_cases import pdf
 from benchmarks.local_server import free_port
-from docparse.fields.inbox.books import Books
+from docparse.fields.inbox.reviewer import Reviewer
 from tests.fields.inbox.desk import Desk
 from tests.fields.pages import PAGE_BREAK, ambiguous
 from tests.web.browser.visitor import Visitor
@@ -83,7 +83,7 @@ def test_look_correct_accept_next(browser, desk):
         clerk.press("Apply")
         expect(clerk.find("#count")).to_have_text(f"{count} to review")
     for name in ("bb.pdf#1", "bb.pdf#2"):  # as another tab would
-        Books.open(inbox, table).withdraw(name)
+        Reviewer.open(inbox, table).withdraw(name)
     clerk.find("#waiting").select_option("review/c.pdf")
     expect(clerk.find("#fields")).to_contain_text("encrypted")
     assert "1000.00" in table.read_text()

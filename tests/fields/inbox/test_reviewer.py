@@ -7,8 +7,8 @@ import pytest
 
 from docparse.errors import DocparseError
 from docparse.fields.inbox import table
-from docparse.fields.inbox.books import Books, ChecksError, forget_vendor
 from docparse.fields.inbox.report import report
+from docparse.fields.inbox.reviewer import ChecksError, Reviewer, forget_vendor
 from tests.fields.pages import PAGE_BREAK, ambiguous, invoice
 
 
@@ -22,7 +22,7 @@ def desk(desk):
 
 def summary(desk):
     period = datetime(2000, 1, 1, tzinfo=UTC), datetime.now(UTC)
-    return " ".join(report(desk.books.inbox, *period).split())
+    return " ".join(report(desk.reviewer.inbox, *period).split())
 
 
 def dearer(desk):
@@ -33,7 +33,7 @@ def dearer(desk):
 
 def test_a_correction_changes_its_own_rows_and_the_report(desk):
     before = desk.csv.read_bytes().splitlines()
-    desk.books.correct("b.pdf", dearer(desk))
+    desk.reviewer.correct("b.pdf", dearer(desk))
     after = desk.csv.read_bytes().splitlines()
     assert (after[:4], after[-3:]) == (before[:4], before[-3:])
     assert sorted(desk.rows("grand_total", "amount", "method", of=None)[3:-3]) == [
@@ -50,7 +50,7 @@ def test_a_correction_keeps_the_users_order_cells_and_bytes(desk, encoding):
     saved = "\r\n".join([f"{header},Note", *rows[::-1], ""])
     desk.csv.write_bytes(saved.encode(encoding))
     desk.run(encoding="cp1252")  # a mark outranks it
-    desk.books.correct("b.pdf", desk.fields("done/b.pdf", due_date="2025-04-01"))
+    desk.reviewer.correct("b.pdf", desk.fields("done/b.pdf", due_date="2025-04-01"))
     wanted = [
         row.replace("03-14,", "03-14,2025-04-01").replace("rules", "manual")
         if "b.pdf" in row
@@ -61,10 +61,10 @@ def test_a_correction_keeps_the_users_order_cells_and_bytes(desk, encoding):
 
 
 def test_a_withdrawn_invoice_loses_its_rows_and_can_come_back(desk):
-    assert desk.books.withdraw("b.pdf") == ("withdrawn/b.pdf", 3)
+    assert desk.reviewer.withdraw("b.pdf") == ("withdrawn/b.pdf", 3)
     assert set(desk.rows("file")) == {"a.pdf", "c.pdf"} and "GBP 240.00" in summary(desk)
     assert "Paper cups" in (desk.inbox / "withdrawn/b.pdf.reason.txt").read_text("utf-8")
-    desk.books.accept("b.pdf")
+    desk.reviewer.accept("b.pdf")
     assert desk.rows("file")[4:] == ["b.pdf"] * 2 and desk.files("withdrawn") == []
 
 
@@ -73,32 +73,32 @@ def test_a_finished_file_that_is_moved_to_review_and_accepted_is_corrected(desk)
     (desk.inbox / "review").mkdir()
     for path in (desk.inbox / "done").glob("b.pdf*"):
         path.rename(desk.inbox / "review" / path.name)
-    desk.books.accept("b.pdf", fields)
+    desk.reviewer.accept("b.pdf", fields)
     assert desk.rows("file").count("b.pdf") == 3 and "b.pdf" in desk.files("done")
 
 
 def test_a_repeat_is_set_aside_without_touching_its_twin_and_is_not_accepted(desk):
     desk.drop("a.pdf", number="A-1")
     desk.run()
-    before, (repeat,) = desk.csv.read_bytes(), desk.books.waiting()
+    before, (repeat,) = desk.csv.read_bytes(), desk.reviewer.waiting()
     with pytest.raises(ChecksError, match=r"same as done/a\.pdf"):
-        desk.books.accept("a.pdf")
+        desk.reviewer.accept("a.pdf")
     with pytest.raises(DocparseError, match="name one of them"):
-        desk.books.withdraw("a.pdf")
-    assert desk.books.withdraw(repeat)[1] == 0
+        desk.reviewer.withdraw("a.pdf")
+    assert desk.reviewer.withdraw(repeat)[1] == 0
     assert (desk.csv.read_bytes(), desk.files("review")) == (before, [])
 
 
 def test_what_does_not_add_up_is_named_and_needs_force(desk):
     fields = desk.fields("done/b.pdf", grand_total=1000)
     with pytest.raises(ChecksError, match=r"add up to 100\.00, but the total of 1000\.00"):
-        desk.books.correct("b.pdf", fields)
+        desk.reviewer.correct("b.pdf", fields)
     assert desk.rows("amount", of="unexplained") == []
-    desk.books.correct("b.pdf", fields, force=True)
+    desk.reviewer.correct("b.pdf", fields, force=True)
     assert desk.rows("amount", of="unexplained") == ["880.00"]
     assert "Accepted although its checks failed b.pdf" in summary(desk)
     with pytest.raises(ChecksError, match="is not a number"):
-        desk.books.correct("b.pdf", fields | {"tax": "some"}, force=True)
+        desk.reviewer.correct("b.pdf", fields | {"tax": "some"}, force=True)
 
 
 def test_rows_that_the_user_copied_or_removed_are_not_guessed_at(desk):
@@ -106,7 +106,7 @@ def test_rows_that_the_user_copied_or_removed_are_not_guessed_at(desk):
     for content, words in [(lines + lines[4:5], "has 4 rows of b.pdf"), (lines[:4], "has no rows")]:
         desk.csv.write_bytes(b"".join(content))
         with pytest.raises(DocparseError, match=words):
-            desk.books.correct("b.pdf", dearer(desk))
+            desk.reviewer.correct("b.pdf", dearer(desk))
         assert desk.run() == [] and desk.csv.read_bytes() == b"".join(content)
 
 
@@ -117,14 +117,14 @@ def test_a_row_that_is_appended_during_a_correction_is_kept(desk, monkeypatch):
             file.write(b"theirs.pdf\r\n")
 
     monkeypatch.setattr(table, "write_draft", slow)
-    desk.books.withdraw("b.pdf")
+    desk.reviewer.withdraw("b.pdf")
     assert desk.rows("file", of=None) == ["a.pdf"] * 3 + ["c.pdf"] * 3 + ["theirs.pdf"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who writes to a file")
 def test_a_table_that_is_open_for_writing_is_not_replaced(desk):
     with desk.csv.open("ab"), pytest.raises(DocparseError, match="has it open"):
-        desk.books.withdraw("b.pdf")
+        desk.reviewer.withdraw("b.pdf")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no owners of this kind")
@@ -133,7 +133,7 @@ def test_the_table_keeps_its_owner_and_mode(desk):
         os.chown(desk.csv, 1234, 5678)
     desk.csv.chmod(0o640)
     before = desk.csv.stat()
-    desk.books.withdraw("b.pdf")
+    desk.reviewer.withdraw("b.pdf")
     after = desk.csv.stat()
     assert (after.st_uid, after.st_gid, after.st_mode) == (
         before.st_uid,
@@ -149,17 +149,17 @@ def test_what_was_settled_for_a_vendor_is_used_until_it_is_forgotten(desk):
     desk.drop("1.pdf", unclear("N-1"))
     desk.run()
     settled = {"vendor": "Nordvik (70012)", "currency": "cad", "invoice_date": "2025-03-04"}
-    desk.books.accept("1.pdf", desk.fields("review/1.pdf", **settled))
+    desk.reviewer.accept("1.pdf", desk.fields("review/1.pdf", **settled))
     assert desk.vendors() == [
         "Nordvik (70012): also printed as Nordvik Trading Ltd; currency CAD; date order mdy"
     ]
     desk.drop("2.pdf", unclear("N-2"))
     desk.run()
     assert desk.rows("file", *settled)[-1] == "2.pdf Nordvik (70012) CAD 2025-03-04"
-    forget_vendor(desk.books.inbox, "NORDVIK TRADING")
+    forget_vendor(desk.reviewer.inbox, "NORDVIK TRADING")
     desk.drop("3.pdf", unclear("N-3"))
     desk.run()
-    assert desk.books.waiting() == ["review/3.pdf"]
+    assert desk.reviewer.waiting() == ["review/3.pdf"]
 
 
 def test_a_name_that_was_mistaken_for_the_vendor_does_not_stand_for_it_everywhere(desk):
@@ -167,20 +167,20 @@ def test_a_name_that_was_mistaken_for_the_vendor_does_not_stand_for_it_everywher
         desk.drop(name, invoice(f"N-{name[0]}", vendor="Paylink Ltd") + f"\n    sent for {foot}")
         desk.run()
         if name == "1.pdf":
-            desk.books.correct(name, desk.fields("done/1.pdf", vendor="Brightwell"))
+            desk.reviewer.correct(name, desk.fields("done/1.pdf", vendor="Brightwell"))
     assert desk.rows("vendor")[6::2] == ["Brightwell", "Brightwell", "Paylink Ltd"]
 
 
 def test_rows_that_are_not_all_found_are_withdrawn_only_by_force(desk):
     with pytest.raises(DocparseError, match="is missing or empty; give --csv"):
-        Books.open(desk.inbox, desk.csv.with_name("invoces.csv")).withdraw("a.pdf")
+        Reviewer.open(desk.inbox, desk.csv.with_name("invoces.csv")).withdraw("a.pdf")
     whole = desk.csv.read_bytes()
     for times in (3, 1):
         desk.csv.write_bytes(edited := whole.replace(b"A-1,", b"A-one,", times))
         with pytest.raises(DocparseError, match=r"where docparse wrote 3; .* --force"):
-            desk.books.withdraw("a.pdf")
+            desk.reviewer.withdraw("a.pdf")
         assert desk.csv.read_bytes() == edited and "a.pdf" in desk.files("done")
-    assert desk.books.withdraw("a.pdf", force=True)[1] == 2
+    assert desk.reviewer.withdraw("a.pdf", force=True)[1] == 2
 
 
 def test_a_vendors_memory_follows_corrections_and_withdrawals(desk):
@@ -192,7 +192,7 @@ def test_a_vendors_memory_follows_corrections_and_withdrawals(desk):
         return desk.rows("vendor", "invoice_date")[-1]
 
     def correct(name, **changes):
-        desk.books.correct(name, desk.fields(f"done/{name}", **changes))
+        desk.reviewer.correct(name, desk.fields(f"done/{name}", **changes))
 
     assert next_invoice() == "Café Müller Ltd 2025-04-03"
     correct("10.pdf", invoice_date="2025-03-04")
@@ -202,24 +202,24 @@ def test_a_vendors_memory_follows_corrections_and_withdrawals(desk):
     correct("11.pdf", order_number="8")  # leaving its date alone says nothing of the order
     correct("a.pdf", vendor="Beans Inc")
     assert next_invoice() == "Beans Inc 2025-04-03"
-    desk.books.withdraw("a.pdf")
+    desk.reviewer.withdraw("a.pdf")
     assert next_invoice() == "Café Müller Ltd 2025-04-03"
 
 
 @pytest.mark.parametrize("name", ["invoice_date", "vendor", "currency"])
 def test_an_invoice_without_a_key_value_needs_force(desk, name):
     with pytest.raises(ChecksError, match=f"{name}: It is empty"):
-        desk.books.correct("a.pdf", desk.fields("done/a.pdf", **{name: ""}))
+        desk.reviewer.correct("a.pdf", desk.fields("done/a.pdf", **{name: ""}))
 
 
 def test_a_decision_can_be_undone(desk):
     desk.drop("d.pdf", ambiguous("A-4"))
     desk.run()
     before = desk.csv.read_bytes()
-    name = desk.books.accept("d.pdf", desk.fields("review/d.pdf", order_number="7"))
-    assert desk.books.undo(name) == "review/d.pdf"
+    name = desk.reviewer.accept("d.pdf", desk.fields("review/d.pdf", order_number="7"))
+    assert desk.reviewer.undo(name) == "review/d.pdf"
     assert (desk.csv.read_bytes(), desk.vendors()) == (before, [])
-    assert desk.books.undo(desk.books.withdraw("d.pdf")[0]) == "review/d.pdf"
+    assert desk.reviewer.undo(desk.reviewer.withdraw("d.pdf")[0]) == "review/d.pdf"
     assert desk.fields("review/d.pdf")["order_number"] == "7"
     assert "Processed: 4 Done: 3 To review: 1" in summary(desk)
 
@@ -227,21 +227,21 @@ def test_a_decision_can_be_undone(desk):
 def test_reading_again_keeps_the_warning_of_a_repeat(desk):
     desk.drop("d.pdf", invoice("A-1", price=7))
     desk.run()
-    assert "has the same" in desk.books.reread("d.pdf", "mdy", None).result["problems"][0]
+    assert "has the same" in desk.reviewer.reread("d.pdf", "mdy", None).result["problems"][0]
 
 
 def test_a_files_pages_can_be_joined_and_split_by_hand(desk):
     pages = [invoice("S-1"), ambiguous("S-2"), invoice("S-3")]
     desk.drop("scan.pdf", PAGE_BREAK.join(map(dedent, pages)))
     desk.run()
-    assert desk.books.regroup("scan.pdf#2", [1, 2]) == "review/scan.pdf#1"
+    assert desk.reviewer.regroup("scan.pdf#2", [1, 2]) == "review/scan.pdf#1"
     assert desk.rows("invoice_number")[6::2] == ["S-3"]
-    assert desk.books.regroup("scan.pdf#1", [1, 2, 3]) == "review/scan.pdf"
+    assert desk.reviewer.regroup("scan.pdf#1", [1, 2, 3]) == "review/scan.pdf"
     assert desk.rows("invoice_number")[6:] == [] and "scan.pdf" not in desk.files("done")
     assert len(desk.files("review")) == 5
     for name, page in (("scan.pdf", 1), ("scan.pdf#2", 2)):
-        desk.books.regroup(name, [page])
-    for name in desk.books.waiting():
-        desk.books.accept(name)
+        desk.reviewer.regroup(name, [page])
+    for name in desk.reviewer.waiting():
+        desk.reviewer.accept(name)
     assert desk.rows("pages", "invoice_number")[6::2] == ["1 S-1", "2 S-2", "3 S-3"]
     assert desk.files("review") == []

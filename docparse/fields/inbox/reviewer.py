@@ -46,7 +46,7 @@ class ChecksError(DocparseError):
 
 
 @dataclass(frozen=True)
-class Filed:
+class FiledInvoice:
     name: str  # such as review/a.pdf, or done/scan.pdf#2 for the second invoice in a file
     path: Path
     result: Result
@@ -72,7 +72,7 @@ class Filed:
 
 
 @dataclass
-class Books(Office):
+class Reviewer(Office):
     """Safe beside a running watcher. A name without its folder will do if it is clear."""
 
     extraction: Extraction = field(default_factory=Extraction)
@@ -87,11 +87,11 @@ class Books(Office):
             entries = filter(self.has_file, ledger.current("review", "failed", "duplicate"))
             return list(dict.fromkeys(f"review/{entry.label}" for entry in entries))
 
-    def find(self, name: str, *folders: str) -> Filed:
+    def find(self, name: str, *folders: str) -> FiledInvoice:
         with open_ledger(self.inbox.ledger, to_read=True) as ledger:
             return self._filed(*self._locate(name, ledger, folders or _FOLDERS), ledger)
 
-    def reread(self, name: str, date_order: DateOrder | None, currency: str | None) -> Filed:
+    def reread(self, name: str, date_order: DateOrder | None, currency: str | None) -> FiledInvoice:
         """With its pages read again under these defaults. Nothing is stored."""
         with open_ledger(self.inbox.ledger, to_read=True) as ledger:
             entry, place = self._locate(name, ledger, _FOLDERS)
@@ -199,7 +199,7 @@ class Books(Office):
         changed_account = account_problems(result["fields"], ledger)
         return with_problems(result, *self._repeats(entry, result, ledger), *changed_account)
 
-    def _checked(self, filed: Filed, fields: Any) -> Result:
+    def _checked(self, filed: FiledInvoice, fields: Any) -> Result:
         """Raises for what no force can put in a table."""
         if schema := self.extraction.schema:
             result = new_result(fields, {}, faults(fields, schema), "manual")
@@ -224,7 +224,7 @@ class Books(Office):
         ]
         return copies[:1] or repeat_problems(result["fields"], ledger, but=earlier.id)
 
-    def _learn(self, filed: Filed, earlier: Entry, entry: Entry, ledger: Ledger) -> None:
+    def _learn(self, filed: FiledInvoice, earlier: Entry, entry: Entry, ledger: Ledger) -> None:
         if self.extraction.schema:
             return
         fields, versions = entry.result["fields"], [filed.result]
@@ -281,11 +281,11 @@ class Books(Office):
         places = " or ".join(f"{self.inbox.path / folder}" for folder in folders[:2] or ["review"])
         raise FileAccessError(f"{path.name} is not in {places}; name a document there.")
 
-    def _filed(self, entry: Entry, place: str, ledger: Ledger) -> Filed:
+    def _filed(self, entry: Entry, place: str, ledger: Ledger) -> FiledInvoice:
         result = entry.result if self.extraction.schema else upgraded(entry.result)
         name = f"{place}#{entry.part}" if entry.part else place
         siblings = sorted(one.result["pages"] for one in _siblings(entry, ledger))
-        return Filed(name, self.inbox.path / place, result, entry.part, siblings)
+        return FiledInvoice(name, self.inbox.path / place, result, entry.part, siblings)
 
 
 def _siblings(entry: Entry, ledger: Ledger) -> list[Entry]:

@@ -90,6 +90,7 @@ class Block(TypedDict, total=False):
     quote: int  # in a message or a book: how many quotations it lies within
     handwritten: bool  # OCR read it as handwriting
     part: str  # the `path` of the file within the file that it is from; `page` is then that file's
+    words: list["PlacedWord"]  # on request, of text in an Office file's picture: in its pixels
     image: Picture  # only when `extract` was asked for images
 
 
@@ -191,6 +192,7 @@ class Document(TypedDict):
     sheets: list[Sheet]
     warnings: list[str]  # only `docparse.diagnostics` writes this key and the next
     warning_details: NotRequired[list[WarningDetail]]  # one for each warning, in the same order
+    page_count: NotRequired[int]  # only if pages were chosen: the file's pages, slides or sheets
     attachments: NotRequired[list[Attachment]]  # XML files in a PDF, such as an e-invoice
     form: NotRequired[list[FormField]]  # of a PDF or an image, in reading order
     parts: NotRequired[list[Part]]  # those that were read, at every depth, in reading order

@@ -9,13 +9,13 @@ from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.placement import amounts_left_outside, rows_of_amounts
 from docparse.layout.tables.turned_cells import take_from_turned_pages
-from docparse.layout.text import code, line_numbers, side_by_side
+from docparse.layout.text import finders as text
 from docparse.layout.text.asides import asides_of, passages_in_pictures
 from docparse.layout.text.order import in_reading_order
 from docparse.layout.text.prose import draft_text
 from docparse.page import Page
 
-_FINDERS = charts, code, figures, forms, line_numbers, maths, side_by_side, tables
+_FINDERS = charts, figures, forms, maths, tables, text
 
 
 def lay_out_page(page: Page) -> DraftedPage:

@@ -8,7 +8,6 @@ EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.\-]\d+)*[a-z]?\)")
 # It opens with a set of characters, for which the search is many times as fast.
 LEADERS = re.compile(r"[.·…_](?:\s?(?:[.·…_]\s?){3,}|(?<=…)…+)")
 _SENTENCE_END = re.compile(r"[.!?:。！？؟।۔][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")
-IDEOGRAPH = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
 _LONGEST_ENDING = 12  # characters
 
 

@@ -7,7 +7,7 @@ from math import floor
 from operator import attrgetter
 
 from docparse.language.amounts import is_numeric
-from docparse.layout import patterns
+from docparse.language.scripts import IDEOGRAPH
 from docparse.layout.geometry import BoxIndex, overlap_down
 from docparse.layout.measures import FLUSH, LINE_PITCH, MID_LETTER, NEXT_LINE, SPACE, TOUCHING
 from docparse.page import ASCENT, DESCENT, Box, Word
@@ -78,9 +78,7 @@ def _main_word(words: list[Word]) -> Word:
 
 def _is_wordy(text: str) -> bool:
     """Long enough, and enough of it letters."""
-    if len(text) < _PROSE_LETTERS and (
-        len(text) < _SHORTEST_PROSE or not patterns.IDEOGRAPH.search(text)
-    ):
+    if len(text) < _PROSE_LETTERS and (len(text) < _SHORTEST_PROSE or not IDEOGRAPH.search(text)):
         return False
     sample = text[:_SAMPLE]
     return len([*filter(str.isalpha, sample)]) > _LETTERS * len(sample)

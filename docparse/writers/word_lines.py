@@ -1,12 +1,12 @@
 """A page's words, gathered into the lines and blocks that they are read in."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from docparse.document import Block, Document, PageInfo, PlacedWord
+from docparse.language.scripts import RIGHT_TO_LEFT
 
 WordLine = list[PlacedWord]
 
@@ -133,17 +133,13 @@ def _in_rows(lines: list[WordLine]) -> list[WordLine]:
 def is_right_to_left(words: list[PlacedWord]) -> bool:
     """Whether Arabic or Hebrew sets the direction of these words."""
     text = "".join(word["text"] for word in words)
-    return _BACKWARD_FAVOUR * _backward_letters(text) > sum(map(str.isalpha, text))
-
-
-def _backward_letters(text: str) -> int:
-    return sum(c.isalpha() and unicodedata.bidirectional(c) in ("R", "AL") for c in text)
+    return _BACKWARD_FAVOUR * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
 
 
 def in_reading_order(line: WordLine) -> WordLine:
     """The words of a line, which come from the left, as they are read."""
     kinds = "".join(
-        "R" if _backward_letters(text) else "L" if any(map(str.isalpha, text)) else "-"
+        "R" if RIGHT_TO_LEFT.search(text) else "L" if any(map(str.isalpha, text)) else "-"
         for text in (word["text"] for word in line)
     )
     ordered, is_backward = list(line), is_right_to_left(line)

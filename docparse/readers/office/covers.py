@@ -8,15 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from docparse.language.scripts import WIDE, WIDE_RANGES
 from docparse.readers.office.xml import Element
 from docparse.readers.unseen import Colour
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in points
 Stretches = dict[Element, list[tuple[int, int]]]  # of the text in each element
 
-_WORD = re.compile(r"[\u2e80-\ud7ff]|[^\s\u2e80-\ud7ff]+|\s")
+_WORD = re.compile(rf"[{WIDE_RANGES}]|[^\s{WIDE_RANGES}]+|\s")
 _TAB_POINTS = 36
-_WIDE_FROM = "\u2e80"  # Chinese, Japanese and Korean characters are one em wide
 _USUAL_WIDTH = 556  # thousandths of an em
 # A font's name, to the standard font that it is like, its width beside that, and its line in ems.
 _FONTS = {
@@ -148,7 +148,7 @@ def _width(text: str, run: Run) -> float:
 
     name, factor, _ = _font(run.font)
     widths = FONT_METRICS[name.removesuffix("-Roman") + "-Bold" if run.is_bold else name][1]
-    ems = sum(1000 if c >= _WIDE_FROM else factor * widths.get(c, _USUAL_WIDTH) for c in text)
+    ems = sum(1000 if WIDE.match(c) else factor * widths.get(c, _USUAL_WIDTH) for c in text)
     return ems / 1000 * run.size
 
 

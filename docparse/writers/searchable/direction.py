@@ -1,9 +1,9 @@
 """The order in which a PDF holds the letters of Arabic and Hebrew."""
 
 import re
-import unicodedata
 
-_RIGHT_TO_LEFT = ("R", "AL")  # bidirectional classes
+from docparse.language.scripts import RIGHT_TO_LEFT
+
 _FORWARD_RUN = re.compile(r"[\dA-Za-z]+(?:[.,:/٫٬][\dA-Za-z]+)*|.", re.DOTALL)
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
@@ -13,6 +13,6 @@ def as_drawn(word: str) -> str:
 
     Unlike a renderer, a viewer turns vowel marks too, so python-bidi's order would not do.
     """
-    if any(unicodedata.bidirectional(char) in _RIGHT_TO_LEFT for char in word):
+    if RIGHT_TO_LEFT.search(word):
         return "".join(reversed(_FORWARD_RUN.findall(word))).translate(_MIRRORED)
     return word

@@ -12,6 +12,7 @@ from docparse.readers.detect import detect_format, is_xml
 from docparse.readers.unseen import leave_out_hidden
 from docparse.support import limits
 from docparse.support.exceptions import explained
+from docparse.support.garbage import collecting_rarely
 
 IMAGE_FORMATS = ("png", "jpeg", "tiff", "bmp", "webp", "gif", "heic")
 # Each has `read(data, file_format, options)`, and is imported when a file needs it.
@@ -45,7 +46,8 @@ def read(data: bytes, name: str, options: Options) -> Document:
             raise
 
     try:
-        return _read(data, name, replace(options, progress=report if options.progress else None))
+        with collecting_rarely():
+            return _read(data, name, replace(options, progress=options.progress and report))
     except Exception as error:
         if callback_errors:  # the caller's own, perhaps its way to cancel
             raise callback_errors[0] from None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from docparse.readers.office.format_codes import BUDDHIST, GREGORIAN, Section, Token, sections
 
@@ -102,6 +103,7 @@ def _clock_tokens(tokens: list[Token]) -> tuple[list[Token], int]:
     return result, decimals
 
 
+@lru_cache(maxsize=8192)
 def _calendar_part(code: str, day_number: int) -> str:
     # Excel counts a 29 February 1900 and a 0 January, as Lotus 1-2-3 did.
     if day_number in (0, 60):

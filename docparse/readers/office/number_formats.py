@@ -20,13 +20,17 @@ _COMPARISONS = {
 _PADDING = {"0": "0", "?": " ", "#": ""}
 _ZEROS = {"2": "٠", "3": "۰", "4": "०", "5": "০", "d": "๐"}
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
+_USUAL_SHAPE = re.compile(r"(?P<before>x*)(?:#+,)?#*0(?:\.(?P<decimals>0+))?(?P<after>x*)")
+_MOST_STEPS = 1e12  # of the last digit shown; below it, Excel's 15 digits are exact to 0.001 step
+_NEAR_A_TIE = 0.01  # in steps of the last digit shown
 
 
 def general(value: float) -> str:
-    """All 15 digits that Excel keeps: how many it shows depends only on the column's width."""
-    if abs(value) < 1e20 and value == int(value):
-        return str(int(value)) if abs(value) < 2**53 else f"{_decimal(value):f}"
-    return f"{_decimal(value):f}" if 1e-9 <= abs(value) < 1e-4 else f"{value:.15G}"
+    """The number in the General format, with all 15 digits that Excel keeps. How many it shows
+    depends only on the column's width."""
+    if (size := abs(value)) < 1e20 and not value % 1:
+        return str(int(value)) if size < 2**53 else f"{_decimal(value):f}"
+    return f"{_decimal(value):f}" if 1e-9 <= size < 1e-4 else f"{value:.15G}"
 
 
 class _Section(NamedTuple):
@@ -54,9 +58,13 @@ class NumberFormat:
             only_negative = condition is not None and condition[0][0] == "<" and condition[1] <= 0
             self._sections.append(_Section(_test(condition), show, is_date, only_negative))
         self._digits = _native_digits(parts[0].locale) if parts else {}
+        self._is_general = code == "General"
         self.is_date = any(section.is_date for section in self._sections)
 
     def number(self, value: float) -> str:
+        """The number as this format shows it."""
+        if self._is_general:
+            return general(value)
         for applies, show, is_date, has_own_sign in self._sections:
             if applies(value):
                 try:
@@ -69,6 +77,7 @@ class NumberFormat:
         return general(value)
 
     def text(self, value: str) -> str:
+        """The text as this format shows it."""
         if self._text is None:
             return value
         return "".join(
@@ -78,6 +87,7 @@ class NumberFormat:
 
 @lru_cache(maxsize=512)
 def number_format(code: str, date1904: bool = False) -> NumberFormat:
+    """The compiled format for a code such as `#,##0.00`."""
     return NumberFormat(code, date1904)
 
 
@@ -100,6 +110,8 @@ def _decimal(value: float) -> Decimal:
 
 def _number_formatter(tokens: list[Token]) -> Formatter:
     kinds = [token.kind for token in tokens]
+    if kinds == ["general"]:
+        return general
     if "general" in kinds or "digit" not in kinds:
         return lambda value: "".join(general(value) if k == "general" else t for k, t in tokens)
     if "exponent" in kinds:
@@ -110,7 +122,28 @@ def _number_formatter(tokens: list[Token]) -> Formatter:
         if any(token.kind in ("digit", "figure") for token in below):
             return _fraction(tokens[:split], below)
     show = _fixed(tokens)
-    return lambda value: show(_decimal(value))
+    return _with_shortcut(tokens, lambda value: show(_decimal(value)))
+
+
+def _with_shortcut(tokens: list[Token], exact: Formatter) -> Formatter:
+    """For the usual codes, such as $#,##0.00 and 0.0%: Python's own formatting, which is several
+    times faster. It rounds the binary number, so a value near a tie is left to `exact`."""
+    shape = "".join(text if kind in ("digit", ".", ",") else "x" for kind, text in tokens)
+    if not (usual := _USUAL_SHAPE.fullmatch(shape)):
+        return exact
+    before = _fill(tokens[: usual.end("before")], "")
+    after = _fill(tokens[usual.start("after") :], "")
+    places = len(usual["decimals"] or "")
+    factor = 100 ** sum(token.kind == "%" for token in tokens)
+    specification, steps_in_one = f"{',' * (',' in shape)}.{places}f", factor * 10**places
+
+    def show(value: float) -> str:
+        steps = value * steps_in_one
+        if steps < _MOST_STEPS and abs(steps % 1 - 0.5) > _NEAR_A_TIE:
+            return before + format(value * factor, specification) + after
+        return exact(value)
+
+    return show
 
 
 def _fixed(tokens: list[Token]) -> Callable[[Decimal], str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import Any
 
 from lxml import etree
 
@@ -39,13 +39,23 @@ def parse(data: bytes, recover: bool = False) -> Element:
     return root
 
 
-def stream(file: IO[bytes], *names: str) -> Iterator[Element]:
-    """The elements with these local names, each freed after its turn."""
-    with _limits_explained():
-        tags = [f"{{*}}{name}" for name in names]
-        for count, (_, element) in enumerate(etree.iterparse(file, tag=tags, **_SAFE)):
-            if not count:
+class StreamParser:
+    """Parses a part piece by piece, for the elements with these local names."""
+
+    def __init__(self, *names: str) -> None:
+        self._parser = etree.XMLPullParser(tag=[f"{{*}}{name}" for name in names], **_SAFE)
+        self._is_checked = False
+
+    def feed(self, data: bytes, is_last: bool = False) -> Iterator[Element]:
+        """The elements that end in this piece, each freed after its turn."""
+        with _limits_explained():
+            self._parser.feed(data)
+            if is_last:
+                self._parser.close()
+        for _, element in self._parser.read_events():
+            if not self._is_checked:
                 _refuse_doctype(element)
+                self._is_checked = True
             yield element
             element.clear()
             while element.getprevious() is not None:

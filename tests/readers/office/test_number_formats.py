@@ -1,9 +1,11 @@
 import random
 from decimal import ROUND_HALF_UP, Decimal
+from random import Random
 
 import pytest
 
-from docparse.readers.office.number_formats import number_format
+from docparse.readers.office import number_formats
+from docparse.readers.office.number_formats import NumberFormat, number_format
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 
@@ -69,3 +71,12 @@ def test_no_format_code_can_stop_a_workbook():
         form = number_format("".join(rng.choices(pieces, k=rng.randint(1, 8))))
         for value in (0, -1.5, 45360.25, 1e300, 1e-300):
             assert isinstance(form.number(value), str)
+
+
+@pytest.mark.parametrize("code", ["0", "#,##0.00", '"$"#,##0_)', "0.0%", "##0.000 \\k", "[$€]#0.0"])
+def test_the_shortcut_for_usual_codes_rounds_as_the_exact_way_does(code, monkeypatch):
+    chance = Random(0)
+    values = [round(chance.random() * 10 ** chance.randint(-4, 17), n % 6) for n in range(1500)]
+    quick = list(map(NumberFormat(code, False).number, values))
+    monkeypatch.setattr(number_formats, "_with_shortcut", lambda _, exact: exact)
+    assert quick == list(map(NumberFormat(code, False).number, values))

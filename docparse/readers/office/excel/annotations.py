@@ -81,7 +81,8 @@ def comment_blocks(sheet_part: Part, workbook: Workbook) -> Iterator[Block]:
     for comment in classic.iter("{*}comment"):
         if comment.get("ref") not in threaded and (body := comment.find("{*}text")) is not None:
             author = authors.get(integer(comment.get("authorId")))
-            text = rich_string(body)[0].removeprefix(f"{author}:")
+            stored = rich_string(body, workbook.palette)
+            text = (stored if isinstance(stored, str) else stored.text).removeprefix(f"{author}:")
             comments.append((comment.get("ref", ""), author, text))
     for place, author, text in comments:
         for block in note(comment_title(author, place), [plain(text)]):

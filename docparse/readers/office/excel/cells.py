@@ -14,6 +14,14 @@ _AREA = re.compile(f"{_CORNER}(?::{_CORNER})?")
 column_number = lru_cache(maxsize=None)(column_index_from_string)
 
 
+class UnseenText(NamedTuple):
+    """A stretch of a cell's text that a person cannot see."""
+
+    start: int
+    end: int | None
+    is_faint: bool  # in the colour of its fill; or else tiny, or blanked by its format
+
+
 class SheetCell(NamedTuple):
     text: str  # as Excel shows it
     value: Value
@@ -21,6 +29,7 @@ class SheetCell(NamedTuple):
     is_bold: bool
     spans: list[Span] | None = None
     size: float = 0  # of its font
+    unseen: tuple[UnseenText, ...] = ()
 
 
 Rows = dict[int, dict[int, SheetCell]]

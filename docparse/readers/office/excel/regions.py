@@ -25,6 +25,7 @@ class Region:
 class RegionFinder:
     def __init__(self, merged: list[Area], spacers: list[tuple[int, int]]) -> None:
         self._merged = {(area.top, area.left): area for area in merged}
+        self._merged_rows = {area.top for area in merged}
         self._spacers = spacers
 
     def find(self, rows: Rows, depth: int = 0) -> Iterator[Region]:
@@ -50,14 +51,16 @@ class RegionFinder:
             if number > reach + 1:
                 bands.append({})
             bands[-1][number] = rows[number]
-            reach = max(
-                reach, number, *(area.bottom for area in self._merges(number, rows[number]))
-            )
+            reach = max(reach, number)
+            for area in self._merges(number, rows[number]):
+                reach = max(reach, area.bottom)
         return bands
 
     def _merges(self, number: int, row: Row) -> list[Area]:
-        found = (self._merged.get((number, column)) for column in row) if self._merged else ()
-        return list(filter(None, found))
+        """The merged areas that start in the row's filled cells."""
+        if number not in self._merged_rows:
+            return []
+        return list(filter(None, (self._merged.get((number, column)) for column in row)))
 
     def _title_rows(self, band: Rows) -> list[int]:
         """The lone cells above the first row with several, unless they belong to the header."""

@@ -2,14 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import repeat
 
-from docparse.document import Block, Cell, Value
+from docparse.document import Block, Cell
 from docparse.readers.grid import CellBudget, span_among
 from docparse.readers.headings import Looks
-from docparse.readers.office.excel.cells import Area, Rows, address
+from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address
 from docparse.readers.office.excel.regions import Region, is_header
 from docparse.readers.rich_text import plain
 
+_EMPTY = SheetCell("", None, False, False)
 _MAX_HEADER_ROWS = 4
 _ROW_LETTERS = 40  # about; enough to tell which size most of a sheet is in
 
@@ -39,16 +41,13 @@ def _table(cells: Rows, merged: list[Area], budget: CellBudget) -> Block:
     """Rows and columns that are empty throughout are left out; `range` still spans them."""
     numbers, columns = list(cells), sorted(set().union(*cells.values()))
     budget.spend(len(numbers) * len(columns))
-    position = {column: index for index, column in enumerate(columns)}
-    rows, values, details = [], [], []
+    rows, values, details = [], [], list[Cell]()
     for index, row in enumerate(cells.values()):
-        texts, stored = [""] * len(columns), list[Value]([None]) * len(columns)
-        for column, cell in row.items():
-            texts[position[column]], stored[position[column]] = cell.text, cell.value
-            if cell.spans:
-                details.append(Cell(row=index, column=position[column], spans=cell.spans))
-        rows.append(texts)
-        values.append(stored)
+        texts, stored, _, _, spans, *_ = zip(*map(row.get, columns, repeat(_EMPTY)), strict=True)
+        rows.append(list(texts))
+        values.append(list(stored))
+        if any(spans):
+            details += (Cell(row=index, column=x, spans=one) for x, one in enumerate(spans) if one)
     nearby = merged[bisect_left(merged, (numbers[0],)) : bisect_right(merged, (numbers[-1] + 1,))]
     own = [area for area in nearby if area.left in cells.get(area.top, ())]
     merges = _merges(own, numbers, columns, rows)

@@ -1,6 +1,7 @@
 """What a workbook's sheets share: strings, number formats and the date system."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS
@@ -9,12 +10,14 @@ from docparse.document import Span, SpanStyle
 from docparse.readers.grid import CellBudget
 from docparse.readers.office.colours import Theme
 from docparse.readers.office.excel.palette import Palette
+from docparse.readers.office.excel.streaming import shared_strings
 from docparse.readers.office.number_formats import NumberFormat, number_format
 from docparse.readers.office.package import Part
 from docparse.readers.office.symbols import from_symbol_font
-from docparse.readers.office.xml import Element, attribute, integer, is_true, local_name, stream
+from docparse.readers.office.xml import Element, attribute, integer, is_true, local_name
 from docparse.readers.rich_text import RichText
-from docparse.readers.unseen import BLACK, CLEAR, MAX_TINY_POINTS, WHITE, Colour, blends_in, over
+from docparse.readers.unseen import BLACK, CLEAR, MAX_TINY_POINTS, WHITE, Colour, over
+from docparse.support import limits
 
 _ISO_DATE = "yyyy-mm-dd"
 # Excel shows these ids by the viewer's regional settings, so they become ISO here.
@@ -63,7 +66,6 @@ class CellStyle(NamedTuple):
     is_duration: bool = False
     is_check_box: bool = False
     ground: Colour | None = None
-    may_hide: bool = False  # its font is tiny, or has the colour of its ground
 
 
 class Workbook:
@@ -78,13 +80,14 @@ class Workbook:
         self.usual_size = self.styles.get("0", self.plain_style).font.size
         differences = list(enumerate(styles.iterfind("{*}dxfs/{*}dxf")))
         self.striking = {str(i) for i, one in differences if _font(one.find("{*}font")).is_struck}
-        self.strings: list[Text] = []
+        self.strings: list[str | Text] = []
         if strings := part.first("sharedStrings"):
-            budget = CellBudget()  # no more strings than there may be cells
             with part.package.open(strings.name) as file:
-                for item in stream(file, "si"):
-                    budget.spend(1)
-                    self.strings.append(rich_string(item, self.palette))
+                self.strings += (
+                    cell_text(item) if isinstance(item, str) else rich_string(item, self.palette)
+                    for item in islice(shared_strings(file), limits.MAX_CELLS + 1)
+                )
+            CellBudget().check(len(self.strings))  # no more strings than there may be cells
         people = part.tree("person")
         self.people = {person.get("id"): person.get("displayName") for person in people}
 
@@ -114,7 +117,6 @@ class Workbook:
                 bool(re.search(r"\[(h+|m+|s+)\]", code, re.IGNORECASE)),
                 style.find("{*}extLst/{*}ext/{*}xfComplement") is not None,
                 ground,
-                font.is_tiny or blends_in(font.ink, ground),
             )
         return styles
 
@@ -131,34 +133,39 @@ def _font(font: Element | None, palette: Palette | None = None) -> Font:
     )
 
 
-def rich_string(item: Element, palette: Palette | None = None) -> Text:
-    """Without the phonetic guide that Japanese strings carry."""
+def rich_string(item: Element, palette: Palette) -> str | Text:
+    """A stored string with its runs, but not the phonetic guide that Japanese ones carry."""
     if len(item) == 1 and not len(item[0]):
-        return Text(unescape(item[0].text or "").strip())
+        return cell_text(item[0].text or "")
     rich, in_own_font, fonts = RichText(), [], []
     for child in item:
         if local_name(child) == "t":
-            rich.add(unescape(child.text or ""))
+            rich.add(_unescape(child.text or ""))
         elif local_name(child) == "r":
             marks = ((local_name(m), m.get("val", "1")) for m in child.iterfind("{*}rPr/*"))
             names = (name if is_true(value) else value for name, value in marks)
             styles = [_RUN_STYLES[name] for name in names if name in _RUN_STYLES]
             font, start = child.find("{*}rPr"), len(rich)
             rich.add(
-                from_symbol_font(unescape(child.findtext("{*}t") or ""), _font(font).name), styles
+                from_symbol_font(_unescape(child.findtext("{*}t") or ""), _font(font).name), styles
             )
             if font is not None:
                 in_own_font.append((start, len(rich)))
                 fonts.append(_font(font, palette))
     if not (block := rich.block()):
-        return Text("")
+        return ""
     cut = len(rich) - len(rich.text.lstrip())
     stretches = tuple((max(start - cut, 0), max(end - cut, 0)) for start, end in in_own_font)
     return Text(block["text"], block.get("spans"), stretches, tuple(fonts))
 
 
-def unescape(text: str) -> str:
-    """Characters that XML cannot hold are stored as _xHHHH_."""
+def cell_text(stored: str) -> str:
+    """The text of a string that has no runs."""
+    return _unescape(stored).strip()
+
+
+def _unescape(text: str) -> str:
+    """Restores the characters that XML cannot hold, which are stored as _xHHHH_."""
     if "_x" in text:
         text = _ESCAPED.sub(lambda match: chr(int(match[1], 16)), text)
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

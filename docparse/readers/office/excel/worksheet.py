@@ -1,37 +1,21 @@
 """Streams a sheet's XML, so that time and memory follow its filled cells."""
 
-import math
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import compress
+from operator import getitem
 
 from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 
-from docparse.document import Span, Value
-from docparse.readers.office.date_formats import iso_value, serial_of
-from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area, column_number
+from docparse.document import Span
+from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area
+from docparse.readers.office.excel.display import Display, Displays
 from docparse.readers.office.excel.links import link_formulas
-from docparse.readers.office.excel.workbook import (
-    CellStyle,
-    Font,
-    Text,
-    Workbook,
-    rich_string,
-    unescape,
-)
-from docparse.readers.office.number_formats import general, number_format
+from docparse.readers.office.excel.streaming import Formula, StoredRow, sheet_items
+from docparse.readers.office.excel.workbook import Workbook
 from docparse.readers.office.package import Part
-from docparse.readers.office.symbols import from_symbol_font
-from docparse.readers.office.xml import (
-    Element,
-    integer,
-    is_true,
-    local_name,
-    relationship_id,
-    stream,
-)
-from docparse.readers.unseen import blends_in
+from docparse.readers.office.xml import Element, integer, is_true, local_name, relationship_id
 
 USUAL_WIDTH = 9  # in characters
 USUAL_ROW_POINTS = 15
@@ -72,12 +56,12 @@ class WorksheetReader:
         self.sheet = Worksheet()
         self._row_number = 0
         self._row_numbers: list[int] = []
-        self._zero_results: list[tuple[int, int]] = []
+        self._zero_results: list[tuple[int, int, Display]] = []
+        self._displays = Displays(workbook, self._warn_of_missing_text)
         self._shared: dict[str, Translator] = {}
 
     def read(self) -> Worksheet:
         names = (
-            "row",
             "col",
             "mergeCell",
             "hyperlink",
@@ -87,10 +71,11 @@ class WorksheetReader:
             *_MARGINS,
         )
         with self.part.package.open(self.part.name) as file:
-            for element in stream(file, *names):
+            for element in sheet_items(file, *names):
+                if isinstance(element, StoredRow):
+                    self._row(element)
+                    continue
                 match name := local_name(element):
-                    case "row":
-                        self._row(element)
                     case "col":
                         self._column(element)
                     case "mergeCell":
@@ -107,9 +92,8 @@ class WorksheetReader:
                         self.sheet.margins.append((name[-6:].lower(), element.text or ""))
         # Some writers store 0 for every formula, and leave the computing to Excel.
         if self.workbook.awaits_computing and len(self._zero_results) == len(self.sheet.formulas):
-            for row, column in self._zero_results:
-                cells = self.sheet.rows[row]
-                cells[column] = self._uncomputed(row, column, cells[column].is_bold)
+            for row, column, display in self._zero_results:
+                self.sheet.rows[row][column] = self._uncomputed(address(row, column), display)
         computed = link_formulas(self.sheet.formulas, self.sheet.rows)
         self.sheet.uncomputed = [place for place in self.sheet.uncomputed if place not in computed]
         return self.sheet
@@ -135,127 +119,59 @@ class WorksheetReader:
                 "it was not computed.",
             )
 
-    def _row(self, element: Element) -> None:
-        stated = integer(element.get("r"))
+    def _row(self, row: StoredRow) -> None:
+        stated = integer(row.number)
         number = self._row_number = stated if stated > 0 else self._row_number + 1
-        cells, column = {}, 0
-        for child in element:
-            reference = child.get("r")
-            column = column_number(reference.rstrip("0123456789")) if reference else column + 1
-            if len(child) and (cell := self._cell(child, number, column)):
-                cells[column] = cell
+        displays = list(map(self._displays.__getitem__, row.types))
+        found = list(map(getitem, displays, row.values))
+        for at, formula in row.formulas.items():
+            column, (_, kind), stored = row.columns[at], row.types[at], row.values[at]
+            if not self._add_formula(formula, place := address(number, column)):
+                continue
+            if stored == "0" and kind == "n":
+                self._zero_results.append((number, column, displays[at]))
+            elif stored is None or (stored == "" and kind != "str"):
+                found[at] = self._uncomputed(place, displays[at])
+        cells = dict(compress(zip(row.columns, found, strict=True), found))
         if not cells:
             return
         self.part.package.filled_cells.spend(len(cells))
-        self.sheet.rows.setdefault(number, {}).update(cells)
-        if height := element.get("ht"):
+        if number in self.sheet.rows:
+            cells = self.sheet.rows[number] | cells
+        self.sheet.rows[number] = cells
+        if self._displays.has_unseen:
+            self._note_unseen(number, cells)
+        if height := row.attributes.get("ht"):
             self.sheet.heights[number] = integer(height)
-        if is_true(element.get("hidden")) or height in _NOTHING:
-            if integer(element.get("outlineLevel")):
+        if is_true(row.attributes.get("hidden")) or height in _NOTHING:
+            if integer(row.attributes.get("outlineLevel")):
                 self.sheet.grouped_rows.add(number)
             hidden = self.sheet.hidden_rows
             hidden.append(
                 (hidden.pop()[0] if hidden and hidden[-1][1] == number - 1 else number, number)
             )
 
-    def _cell(self, element: Element, row: int, column: int) -> SheetCell | None:
-        style = self.workbook.styles.get(element.get("s", "0"), self.workbook.plain_style)
-        kind, stored, formula, text = element.get("t"), None, None, None
-        for child in element:
-            match child.tag[-2:]:
-                case "}v":
-                    stored = child.text or ""
-                case "is":
-                    text = rich_string(child, self.workbook.palette)
-                case "}f":
-                    formula = self._formula(child, address(row, column))
-        if style.may_hide:
-            self._note_unseen(row, column, 0, None, style.font, style)
-        if stored == "0" and formula and kind in (None, "n"):
-            self._zero_results.append((row, column))
-        if stored and text is None:
-            if kind == "b":
-                shown = (
-                    "☐☒"[is_true(stored)] if style.is_check_box else str(is_true(stored)).upper()
-                )
-                return _in_font(Text(shown), is_true(stored), True, style.font)
-            if kind in (None, "n", "d") and (number := self._number(stored, kind, style)):
-                shown, value = number
-                # A format can blank a value out; a zero may go, but anything else would be lost.
-                if not shown and value:
-                    shown = value if isinstance(value, str) else general(value)
-                    self.sheet.blanked[row, column] = [(0, None)]
-                return _in_font(Text(shown), value, True, style.font)
-            strings = self.workbook.strings
-            if kind != "s":
-                text = Text(unescape(stored).strip())
-            elif stored.strip().isdecimal() and int(stored) < len(strings):
-                text = strings[int(stored)]
-            else:
-                self.part.package.warn(
-                    "damaged", "The text of some cells is missing from the file."
-                )
-        if text and text.text:
-            if text.fonts:
-                self._note_unseen_runs(row, column, text, style)
-            if not (shown := style.format.text(text.text)):
-                self.sheet.blanked[row, column] = [(0, None)]
-            seen = Text(shown) if shown and shown != text.text else text
-            if not seen.in_own_font:
-                seen = Text(from_symbol_font(seen.text, style.font.name), seen.spans)
-            return _in_font(seen, text.text, kind == "e", style.font)
-        is_empty_result = text is not None or (kind == "str" and stored == "")
-        if formula and not is_empty_result:
-            return self._uncomputed(row, column, style.font.is_bold)
-        return None
+    def _note_unseen(self, row: int, cells: dict[int, SheetCell]) -> None:
+        for column, cell in cells.items():
+            for start, end, is_faint in cell.unseen:
+                unseen = self.sheet.faint if is_faint else self.sheet.blanked
+                unseen.setdefault((row, column), []).append((start, end))
 
-    def _note_unseen(
-        self, row: int, column: int, start: int, end: int | None, font: Font, style: CellStyle
-    ) -> None:
-        if font.is_tiny or blends_in(font.ink, style.ground):
-            unseen = self.sheet.blanked if font.is_tiny else self.sheet.faint
-            unseen.setdefault((row, column), []).append((start, end))
+    def _warn_of_missing_text(self) -> None:
+        self.part.package.warn("damaged", "The text of some cells is missing from the file.")
 
-    def _note_unseen_runs(self, row: int, column: int, text: Text, style: CellStyle) -> None:
-        """Each run's own font replaces the cell's."""
-        self.sheet.blanked.pop((row, column), None)
-        self.sheet.faint.pop((row, column), None)
-        edges = [0, *(edge for stretch in text.in_own_font for edge in stretch), len(text.text)]
-        fonts = [font for own in text.fonts for font in (style.font, own)] + [style.font]
-        for (start, end), font in zip(pairwise(edges), fonts, strict=True):
-            if text.text[start:end].strip():
-                self._note_unseen(row, column, start, end, font, style)
+    def _uncomputed(self, place: str, display: Display) -> SheetCell:
+        self.sheet.uncomputed.append(place)
+        return display.uncomputed(self.sheet.formulas[place])
 
-    def _uncomputed(self, row: int, column: int, is_bold: bool) -> SheetCell:
-        self.sheet.uncomputed.append(place := address(row, column))
-        return SheetCell(self.sheet.formulas[place], None, True, is_bold)
-
-    def _number(
-        self, stored: str, kind: str | None, style: CellStyle
-    ) -> tuple[str, str | float] | None:
-        """As shown, and as stored."""
-        date1904, form = self.workbook.date1904, style.format
-        try:
-            number = serial_of(stored, date1904) if kind == "d" else float(stored)
-        except ValueError:
-            return None
-        if not math.isfinite(number):
-            return None
-        if kind == "d" and not form.is_date:
-            form = number_format("yyyy-mm-dd hh:mm:ss" if number % 1 else "yyyy-mm-dd", date1904)
-        value: str | float = int(stored) if stored.lstrip("-").isdecimal() else number
-        text = form.number(value if isinstance(value, int) else number)
-        if form.is_date and not style.is_duration:
-            value = iso_value(number, date1904) or value
-        return text, value
-
-    def _formula(self, element: Element, place: str) -> str | None:
-        formula = "=" + element.text if element.text else None
-        if element.get("t") == "shared":  # written out in its first cell only
+    def _add_formula(self, stored: Formula, place: str) -> bool:
+        """Lists the cell's formula, and returns whether it has one."""
+        formula = stored.text and "=" + stored.text
+        if stored.shared_index is not None:
             try:
                 if formula:
-                    self._shared[element.get("si")] = Translator(formula, place)
-                elif first := self._shared.get(element.get("si")):
+                    self._shared[stored.shared_index] = Translator(formula, place)
+                elif first := self._shared.get(stored.shared_index):
                     formula = first.translate_formula(place)
             except (TokenizerError, TranslatorError, IndexError):
                 self.part.package.warn(
@@ -263,7 +179,7 @@ class WorksheetReader:
                 )
         if formula:
             self.sheet.formulas[place] = formula
-        return formula
+        return bool(formula)
 
     def _link(self, element: Element) -> None:
         url, place = self.part.url(relationship_id(element)), area(element.get("ref", ""))
@@ -279,13 +195,3 @@ class WorksheetReader:
                 if place.left <= column <= place.right:
                     link = Span(start=0, end=len(cell.text), style="link", url=url)
                     cells[column] = cell._replace(spans=[*(cell.spans or ()), link])
-
-
-def _in_font(shown: Text, value: Value, is_number: bool, font: Font) -> SheetCell:
-    text, spans, in_own_font, _ = shown
-    if font.is_struck:
-        edges = [0, *(edge for stretch in in_own_font for edge in stretch), len(text)]
-        rest = zip(edges[::2], edges[1::2], strict=True)
-        struck = [Span(start=start, end=end, style="strike") for start, end in rest if start < end]
-        spans = [*(spans or ()), *struck]
-    return SheetCell(text, value, is_number, font.is_bold, spans, font.size)

@@ -23,6 +23,8 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     file, count = pages_of(data, warnings)
     add_warnings(document, warnings)
     numbers = options.chosen_pages(count)
+    if options.chooses_pages:
+        document["page_count"] = count
     options.report(0, len(numbers))
     readings = read_pages(partial(_read_frame, file, options), numbers, _reopen, data, options)
     add_readings(document, readings, options)

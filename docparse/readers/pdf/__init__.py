@@ -33,7 +33,9 @@ def read(data: bytes, options: Options) -> Document:
                 document["metadata"] = read_metadata(reader.pdf)
                 bookmarks = read_bookmarks(reader.pdf)
                 add_attachments(document, reader.pdf, data, options.password)
-        numbers = options.chosen_pages(reader.count())
+        numbers = options.chosen_pages(count := reader.count())
+        if options.chooses_pages:
+            document["page_count"] = count
         check_page_limit(numbers)
         readings = read_pages(reader, numbers, PageReader, data, options)
         add_readings(document, readings, options, bookmarks)

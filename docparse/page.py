@@ -170,6 +170,7 @@ class Page:
     shapes: list[Shape] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     inks: list[Ink] = field(default_factory=list)
+    is_dense: bool = False  # a map or a dense plot: its crowded paths are a few shapes, and no inks
     # Text that runs another way, each direction on a page of its own, turned so that it reads.
     turned: list["Page"] = field(default_factory=list)
     insets: list["Page"] = field(default_factory=list)  # pictures on it that were read by OCR

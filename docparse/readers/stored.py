@@ -106,6 +106,7 @@ def _keep_chosen(document: Document, options: Options) -> None:
         del document["parts"]
         document["blocks"] = [block for block in document["blocks"] if "part" not in block]
     if numbers := [page["number"] for page in document["pages"]]:
+        document.setdefault("page_count", max(numbers))
         chosen = set(options.chosen_pages(max(numbers))).intersection(numbers)
         if not chosen:
             raise OptionError("The stored result has none of those pages; extract them first.")
@@ -116,6 +117,7 @@ def _keep_chosen(document: Document, options: Options) -> None:
             if chosen & {block.get("page"), *(p["page"] for p in block.get("continued", ()))}
         ]
     elif sheets := document["sheets"]:
+        document.setdefault("page_count", len(sheets))
         document["sheets"] = [sheets[n - 1] for n in options.chosen_pages(len(sheets), "sheet")]
         names = {sheet["name"] for sheet in document["sheets"]}
         document["blocks"] = [b for b in document["blocks"] if b.get("sheet") in names]

@@ -31,6 +31,8 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     if not entries:
         raise DamagedFileError("The workbook has no sheets; save or download it again.")
     numbers = options.chosen_pages(len(entries), "sheet")
+    if options.chooses_pages:
+        document["page_count"] = len(entries)
     if reader.main.first("rdRichValue"):
         reader.package.warn(
             "unsupported",

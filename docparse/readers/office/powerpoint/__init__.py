@@ -40,6 +40,8 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     layout_of = cache(Layout)
     known_layers: KnownLayers = {}
     numbers = options.chosen_pages(len(slides), "slide")
+    if options.chooses_pages:
+        document["page_count"] = len(slides)
     if len(numbers) > limits.MAX_PAGES:
         raise LimitError(f"The deck has more than {limits.MAX_PAGES:,} slides; choose a range.")
     for done, number in enumerate(numbers):

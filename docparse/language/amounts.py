@@ -33,6 +33,7 @@ _FIGURES = re.compile(
 _DASHES = re.escape(f"—―{MINUS}")
 _DASH = re.compile(rf"([^\d{_DASHES}]*)[{_DASHES}]{{1,3}}([^\d{_DASHES}]*)")
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u061c"))
+_ONES = bytes.maketrans(b"23456789", b"11111111")
 _LONGEST = 40  # characters
 _LONGEST_NIL = 10  # characters
 
@@ -84,12 +85,13 @@ class Amount(NamedTuple):
 
     def number(self, mark: str, as_fraction: bool = False) -> int | float:
         """Its value. `as_fraction` makes 12.5 into 0.125."""
-        plain = grammar.plain(self.digits, self.mark or mark or ".")
+        digits = self.digits
+        plain = digits if digits.isdigit() else grammar.plain(digits, self.mark or mark or ".")
         number: int | float
-        if as_fraction or self.exponent or "." in plain:
+        if as_fraction or self.exponent:
             number = float(f"{plain}e{int(self.exponent[1:] or 0) - 2 * as_fraction}")
         else:
-            number = int(plain)
+            number = float(plain) if "." in plain else int(plain)
         return -number if self.is_negative and number else number
 
 
@@ -106,17 +108,34 @@ def amount_of(text: str) -> Amount | None:
     return _amount_of(text) if len(text) <= _LONGEST else None
 
 
+def shape_of(text: str) -> str:
+    """The text with each of the digits 2 to 9 as 1. An amount reads as its shape does, but for
+    its size, and a long column has few shapes."""
+    return text.encode(errors="surrogatepass").translate(_ONES).decode(errors="surrogatepass")
+
+
 @lru_cache(maxsize=4096)
 def _amount_of(text: str) -> Amount | None:
     cell = text if text.isascii() else grammar.western(text).translate(_DIRECTION_MARKS)
-    if not (found := _AMOUNT.fullmatch(cell.strip())):
+    is_arabic = cell is not text and ("٫" in text or "٬" in text)
+    if not (known := _amount_of_shape(shape_of(cell := cell.strip()), is_arabic)):
+        return None
+    before, digits, exponent = known[:3]
+    end = len(before) + len(digits)
+    exponent = exponent and cell[end : end + len(exponent)]
+    return tuple.__new__(Amount, (before, cell[len(before) : end], exponent, *known[3:]))
+
+
+@lru_cache(maxsize=4096)
+def _amount_of_shape(shape: str, is_arabic: bool) -> Amount | None:
+    if not (found := _AMOUNT.fullmatch(shape)):
         return None
     before, digits, exponent, after = found.groups("")
     if not (affixes := _affixes(before, after)):
         return None
     mark = grammar.proven_mark(digits)
     is_ambiguous = not mark and grammar.is_ambiguous(digits)
-    if is_ambiguous and (exponent or "٫" in text or "٬" in text):  # Arabic's marks mean one thing
+    if is_ambiguous and (exponent or is_arabic):  # Arabic's marks mean one thing
         mark, is_ambiguous = digits[-4] if exponent else ".", False
     return Amount(before, digits, exponent, after, *affixes, mark, is_ambiguous)
 

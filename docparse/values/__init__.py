@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from docparse.document import Block, Document, Value
+from docparse.support.garbage import collecting_rarely
 from docparse.values.grid import Numbers
 from docparse.values.marks import Hints, mark_in_prose, proven_mark
 from docparse.values.titles import title_and_unit
@@ -25,8 +26,9 @@ def describe_tables(document: Document) -> None:
             block.setdefault("unit", unit)
         if "values" not in block and len(rows) * len(rows[0]) <= MOST_STORED_CELLS:
             wanted.append(block)
-    for table, values in zip(wanted, values_of(document, wanted), strict=True):
-        table["values"] = values
+    with collecting_rarely():
+        for table, values in zip(wanted, values_of(document, wanted), strict=True):
+            table["values"] = values
 
 
 def values_of(document: Document, tables: list[Block]) -> Iterator[list[list[Value]]]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from docparse.document import Block, Value
 from docparse.language.amounts import Amount, amount_of, is_dash
+from docparse.support.memo import Memo
 from docparse.values import codes
 from docparse.values.marks import Hints, likely_mark, mark_of_money, proven_mark
 
@@ -33,10 +34,13 @@ class Numbers:
             yield from column.values()
 
     def values(self, of_document: str, hints: Hints) -> list[list[Value]]:
-        values: list[list[Value]] = [
-            [None if not text or is_dash(text) else text for text in row]
-            for row in self.table["rows"]
-        ]
+        """The grid of values, given the decimal mark that the document proves, if any."""
+        values: list[list[Value]] = [list(row) for row in self.table["rows"]]
+        distinct = set(chain.from_iterable(self.table["rows"]))
+        if empty := {text for text in distinct if not text or is_dash(text)}:
+            for cells in values:
+                if not empty.isdisjoint(cells):
+                    cells[:] = [None if text in empty else text for text in cells]
         amounts = list(self.evidence())
         is_mixed = len({amount.mark for amount in amounts} - {""}) > 1
         usual = proven_mark(amounts) or ("" if is_mixed else of_document)
@@ -55,16 +59,15 @@ class Numbers:
         return values
 
     def _column(self, index: int) -> Column:
-        column = {}
         if index == 0 and self.table["type"] == "figure":
             return {}  # a chart's categories
-        for number in range(self.header_rows, len(self.texts)):
-            row = self.texts[number]
+        column, numbers = {}, Memo(_number_in)
+        for number, row in enumerate(self.texts[self.header_rows :], self.header_rows):
             if index < len(row) and (text := row[index]):
                 # Filings in HTML hang the closing bracket in a cell of its own.
                 if "(" in text and ")" not in text and index + 1 < len(row):
                     text += ")" * row[index + 1].startswith(")")
-                if (amount := amount_of(text)) and codes.can_be_a_number(amount):
+                if amount := numbers[text]:
                     column[number] = amount
         return column
 
@@ -102,6 +105,10 @@ class Numbers:
         # 1.2 billion and 300 million cannot be added as they stand.
         scales = {amount.scale for amount in column.values()}
         return {r: a for r, a in column.items() if not a.is_magnitude or len(scales) == 1}
+
+
+def _number_in(text: str) -> Amount | None:
+    return amount if (amount := amount_of(text)) and codes.can_be_a_number(amount) else None
 
 
 def without_calls(table: Block) -> list[list[str]]:

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from docparse.document import Document
 from docparse.errors import OptionError
 from docparse.options import WordChoice
+from docparse.support.garbage import collecting_rarely
 from docparse.support.saving import writing
 from docparse.writers import to_chunks, to_json, to_markdown, to_text
 from docparse.writers.hocr import to_hocr
@@ -51,7 +52,7 @@ class Output:
         return WRITERS[self.format]
 
     def render(self, document: Document) -> bytes:
-        with writing("a temporary file"):
+        with writing("a temporary file"), collecting_rarely():
             content = self.writer.write(document, self)
         return content if isinstance(content, bytes) else content.encode(errors="replace")
 

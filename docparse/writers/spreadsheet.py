@@ -8,7 +8,6 @@ from decimal import Decimal
 from docparse.document import Block, Document, Value
 from docparse.values import values_of
 from docparse.writers.content import filled_rows, with_marks_apart
-from docparse.writers.workbook import write_workbook
 
 # A sign before nothing but a figure, such as -1,234.50, -$5 or +3 %, cannot call anything.
 _SIGNED_FIGURE = re.compile(r"[-+][-\d\s.,'’%‰$€£¥₹]*(?:(?<=\d)[eE][-+]?\d+)?")
@@ -54,6 +53,8 @@ def to_csv(
 
 def to_xlsx(document: Document, *, tables: list[Block] | None = None) -> bytes:
     """A sheet for every table, or for just these."""
+    from docparse.writers.workbook import write_workbook
+
     return write_workbook(document, tables_of(document) if tables is None else tables)
 
 

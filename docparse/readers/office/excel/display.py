@@ -13,8 +13,8 @@ from docparse.readers.office.number_formats import general, number_format
 from docparse.readers.office.symbols import from_symbol_font
 from docparse.readers.office.xml import Element, is_true
 from docparse.readers.unseen import blends_in
+from docparse.support.memo import MOST_REMEMBERED
 
-_MOST_REMEMBERED = 20_000  # values of one style and kind
 _ALL_BLANKED = UnseenText(0, None, is_faint=False)
 _new = tuple.__new__  # twice as fast as a named tuple's own
 
@@ -48,7 +48,7 @@ class Display(dict[str | Element | None, SheetCell | None]):
     def __missing__(self, stored: str | Element | None) -> SheetCell | None:
         if stored is not None and not isinstance(stored, str):
             return self._of_text(rich_string(stored, self._workbook.palette))
-        if len(self) > _MOST_REMEMBERED:
+        if len(self) > MOST_REMEMBERED:
             self.clear()
         if not stored:
             cell = None

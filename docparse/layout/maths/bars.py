@@ -7,6 +7,7 @@ from docparse.layout.geometry import (
     around,
     centre_x,
     centre_y,
+    encloses,
     grown,
     height,
     overlap_across,
@@ -27,6 +28,7 @@ from docparse.layout.maths.nodes import (
 from docparse.layout.maths.rows import row_of
 from docparse.layout.maths.sheet import Sheet
 from docparse.layout.maths.writing import as_one_term
+from docparse.layout.measures import TOUCHING
 from docparse.page import Box
 
 # In font sizes.
@@ -46,6 +48,11 @@ _UNDER_DEGREE = 0.3  # of the height of a root's sign
 def is_near_text(sheet: Sheet, rule: Box) -> bool:
     """Most lines of a plot are not."""
     return bool(sheet.touching(*grown(rule, 0, _FURTHEST_TERM * sheet.size)))
+
+
+def copies_of(rule: Box, rules: BoxIndex[Box]) -> list[Box]:
+    """Returns the rules that lie where this one does. Some programs fill a bar, then stroke it."""
+    return [other for other in rules.touching(*rule) if encloses(rule, other, _SAME_RULE)]
 
 
 def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> bool:
@@ -69,6 +76,8 @@ def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> 
     if (hook := sheet.roots.hook_of(rule)) and (near := sheet.touching(*around([hook, rule]))):
         setting, place = (hook.bottom, near[0].size, near[0].font), near[0].first
         return _fold_root(sheet, Node(Kind.SIGN, "√", "", *hook, *setting, [], place, place), rule)
+    if _fold_frame(sheet, rule, taken):
+        return True
     above, beneath = _without_other_script(_term(sheet, rule, top)), _term(sheet, rule, bottom)
     below = _without_other_script(beneath)
     for terms in ((above, _without_other_script(_no_larger(beneath, above))), (above, below)):
@@ -204,6 +213,34 @@ def _is_on_an_axis(sheet: Sheet, rule: Box) -> bool:
     )
 
 
+def _is_within_a_line(sheet: Sheet, rule: Box) -> bool:
+    """Tells whether the text beside a bar is centred on it, and not level with what it divides."""
+    y, reach = centre_y(rule), _BESIDE * sheet.size
+    beside = sheet.touching(rule.left - reach, y, rule.right + reach, y + TOUCHING * sheet.size)
+    return any(abs(node.axis - y) < _ON_AXIS * sheet.size for node in beside)
+
+
+def _fold_frame(sheet: Sheet, top: Box, taken: set[Box]) -> bool:
+    """Folds what a frame encloses, if the bar is a side of one that follows a sign, as results do."""
+    slack, size = _ROOT_SLACK * sheet.size, sheet.size
+    corners = [
+        sheet.rules.touching(x - slack, top.top - slack, x + slack, top.bottom + slack)
+        for x in (top.left, top.right)
+    ]
+    sides = [rule for corner in corners for rule in corner if height(rule) > width(rule)]
+    box = around([top, *sides])
+    before = sheet.touching(box.left - size / 2, box.top, box.left, box.bottom)
+    inside = [node for node in sheet.touching(*box) if encloses(box, node)]
+    if len(sides) != 2 or not inside or not any(node.kind in INFIX for node in before):
+        return False
+    inner = row_of(inside)
+    node = combined(inner, [inner], inner.text, rf"\boxed{{{inner.latex}}}", Kind.SIGN)
+    node.holds |= STRUCTURE
+    node.rules += tuple(r for r in sheet.rules.touching(*box) if encloses(box, r) and r != top)
+    taken.update(node.rules)
+    return _add(sheet, inside, node, top)
+
+
 def _runs_on(sheet: Sheet, terms: list[Node]) -> bool:
     """Whether a row goes on past the bar, which is then the overline of a subscript."""
     return any(
@@ -234,7 +271,8 @@ def _fold_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]
     text, latex = f"{as_one_term(top.text)}/{divisor}", rf"\frac{{{top.latex}}}{{{bottom.latex}}}"
     node = combined(max(top, bottom, key=lambda n: n.size), [top, bottom], text, latex, Kind.SIGN)
     # Two figures and a rule, in the body's own type, are a sum in a statement.
-    if node.holds & (MATHS | VARIABLE) or node.size < _BODY_TYPE * sheet.size:
+    is_small = node.size < _BODY_TYPE * sheet.size
+    if node.holds & (MATHS | VARIABLE) or is_small or _is_within_a_line(sheet, rule):
         node.holds |= STRUCTURE
     return _add(sheet, above + below, node.float_at(centre_y(rule)), rule)
 

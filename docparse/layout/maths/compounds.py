@@ -54,7 +54,9 @@ _BRACE_PIECES = ("⏟⏟", "⏟⎵", "⏟⏞", "⏞⏞", "⏞⎴")
 _BRACES = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
 # In font sizes.
 _LEAST_OVERLAP, _DOT_SPACING = 0.06, (0.08, 0.3)
-_SAME_AXIS, _BASELINE, _NEXT_SIZE = 0.02, 0.1, 0.62
+_SAME_AXIS, _BASELINE, _NEXT_SIZE = 0.09, 0.1, 0.62
+_SCRIPT_SIZE = 0.7  # a script's share of the size of its base
+_TERM_INSET = 0.4  # in font sizes: from a bracket to the wider term of a fraction in it
 _BRACKET_REACH, _SLASH_REACH = 4, 8  # nodes
 _SLASHES = ("/", symbols.NEGATION)
 # In font sizes:
@@ -85,6 +87,8 @@ def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
             and (whole := _overlaid(nodes[-1], node))
         ):
             nodes[-1] = whole
+        elif node.sign == "=" and _are_a_colon(nodes[-2:], node):
+            nodes[-2:] = [_symbol(":=", [*nodes[-2:], node], Kind.RELATION, ":=")]
         elif nodes and node.sign in _SLASHES and node.left < nodes[-1].left:
             _strike_earlier(nodes, node)
         elif node.sign in ".·⋅" and (
@@ -95,6 +99,13 @@ def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
             nodes.append(node)
     _scale_brackets_of_scripts(nodes)
     return nodes + _built(pieces) + _braces(tips)
+
+
+def _are_a_colon(dots: list[Node], equals: Node) -> bool:
+    """Tells whether two full stops stand over each other before the sign, as some draw ":="."""
+    return [dot.sign for dot in dots] == [".", "."] and all(
+        abs(equals.left - dot.right) < TOUCHING * equals.size for dot in dots
+    )
 
 
 def _strike_earlier(nodes: list[Node], slash: Node) -> None:
@@ -126,6 +137,20 @@ def _scale_brackets_of_scripts(nodes: list[Node]) -> None:
             if level:
                 node.size = level.size
                 node.float_at(level.axis)
+            elif any(_is_script_fraction_in(node, other) for other in near):
+                node.size *= _SCRIPT_SIZE
+                node.float_at(axis)
+
+
+def _is_script_fraction_in(bracket: Node, term: Node) -> bool:
+    """Tells whether a node beside a bracket is as small as the terms of a fraction in a script."""
+    gap = term.left - bracket.right if bracket.kind is Kind.OPENING else bracket.left - term.right
+    return (
+        bracket.kind is not Kind.BAR
+        and term.size < _NEXT_SIZE * bracket.size
+        and -TOUCHING < gap / bracket.size < _TERM_INSET
+        and bracket.top < centre_y(term) < bracket.bottom
+    )
 
 
 def _symbol(sign: str, parts: list[Node], kind: Kind, latex: str = "") -> Node:

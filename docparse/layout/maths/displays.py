@@ -14,6 +14,7 @@ from docparse.page import Box, Word
 
 # In font sizes.
 _WIDEST_GAP = 8.0  # between the parts of a line
+_WIDEST_GAP_OF_FORMULAS = 16.0  # between two equations that share a line
 _WIDEST_LEADING = 1.3  # between the ink of two lines of one display
 _PARAGRAPH_INDENT, _PARAGRAPH_LEADING = 2.8, 0.75
 _SAME_PLACE = 0.12
@@ -68,11 +69,7 @@ def _lines(segments: list[Segment], numbers: set[Segment]) -> list[Line]:
         if segment in numbers:
             continue
         last = runs[-1][-1] if runs else None
-        if (
-            last
-            and abs(last.baseline - segment.baseline) < _SAME_LINE * last.size
-            and -last.size < segment.left - last.right < _WIDEST_GAP * last.size
-        ):
+        if last and _share_a_line(last, segment):
             runs[-1].append(segment)
         else:
             runs.append([segment])
@@ -82,6 +79,16 @@ def _lines(segments: list[Segment], numbers: set[Segment]) -> list[Line]:
         for run, words in zip(runs, all_words, strict=True)
         if any(word.formula for word in words)
     ]
+
+
+def _share_a_line(last: Segment, segment: Segment) -> bool:
+    if abs(last.baseline - segment.baseline) >= _SAME_LINE * last.size:
+        return False
+    are_equations = all(
+        len(s.words) > 1 and s.words[0].formula and s.words[1].formula for s in (last, segment)
+    )
+    widest = _WIDEST_GAP_OF_FORMULAS if are_equations else _WIDEST_GAP
+    return -last.size < segment.left - last.right < widest * last.size
 
 
 def _is_mostly_formula(line: Line) -> bool:
@@ -272,7 +279,8 @@ def _latex(words: list[Word]) -> str:
                     ),
                 ]
             elif first.formula:
-                parts += [" " if _SPACE.match(first.formula.latex) else space, first.formula.latex]
+                latex = first.formula.latex or symbols.as_text(first.text)
+                parts += [" " if _SPACE.match(latex) else space, latex]
             else:
                 is_stop = space == " " and first.text in ",.;"
                 parts += ["" if is_stop else space, *map(symbols.latex_of, first.text)]

@@ -33,11 +33,16 @@ _COLON_SPACE = 0.06  # in font sizes
 _SHORTEST_CALL = 3  # counts
 
 
-def find_formulas(atoms: list[Node], is_continued: bool) -> list[tuple[int, int]]:
-    """`is_continued`: the line before ended within a formula."""
-    row = _Row(atoms)
+def find_formulas(
+    atoms: list[Node], is_continued: bool, next_row: list[Node]
+) -> list[tuple[int, int]]:
+    """Returns where each formula of a row starts and ends, as indexes of its atoms.
+
+    `is_continued` says that the row before ended within a formula.
+    """
+    row = _Row(atoms, next_row)
     stretches: list[tuple[int, int]] = []
-    for start, end in row.stretches():
+    for start, end in row.stretches(is_continued):
         goes_on = is_continued and start == 0
         start, end = row.trimmed(start, end, goes_on)
         if start == end or not (goes_on or row.is_formula(start, end)):
@@ -55,8 +60,8 @@ def is_open(atoms: list[Node]) -> bool:
 
 
 class _Row:
-    def __init__(self, atoms: list[Node]) -> None:
-        self.atoms = atoms
+    def __init__(self, atoms: list[Node], next_row: list[Node]) -> None:
+        self.atoms, self.next_row = atoms, next_row
         self.gaps = gaps_around(atoms, outermost=1)
         spaces = [
             gap
@@ -74,10 +79,16 @@ class _Row:
 
     def _fits(self, index: int) -> bool:
         atom = self.atoms[index]
+        if atom.sign == "&":  # between two variables, and not between two names
+            sides = self.atoms[max(index - 1, 0) : index + 2]
+            is_tight = max(self.gaps[index : index + 2]) < THIN_SPACE
+            return is_tight and all(side is atom or side.holds & MATHS for side in sides)
         if atom.kind in _OF_TEXT:
             return False
         if atom.sign in ("•", "◦", "∗", "□", "■") and (index == 0 or index == len(self.atoms) - 1):
-            return min(self.gaps[index : index + 2]) < THIN_SPACE  # not a bullet, nor a proof's end
+            is_break = index > 0 and atom.kind is Kind.OPERATOR and atom.sign != "•"
+            # Neither a bullet, nor a proof's end.
+            return is_break or min(self.gaps[index : index + 2]) < THIN_SPACE
         if atom.holds & MATHS or atom.font.math:
             return True
         if atom.kind is Kind.LETTER:
@@ -126,8 +137,10 @@ class _Row:
         is_operand &= len(atom.sign) <= _LONGEST_NAME and atoms[index - 1].sign != ":"
         return is_operand and atom.sign not in CONNECTIVES
 
-    def stretches(self) -> list[tuple[int, int]]:
+    def stretches(self, is_continued: bool) -> list[tuple[int, int]]:
         found, index = [], 0
+        if is_continued and (brace := _end_of_set(self.atoms)):
+            found.append((0, index := self._end(brace)))
         while index < len(self.atoms):
             if not self.fits[index]:
                 index += 1
@@ -148,21 +161,16 @@ class _Row:
             # Words between a formula's own brackets belong to it.
             if not opened or not self._is_own_bracket(opened[-1], start):
                 return index
-            if not (closing := self._closing(index)):
+            if closing := _closing(atoms, index):
+                index = closing
+            elif atoms[opened[-1]].sign == "{" and _end_of_set(self.next_row) is not None:
+                return len(atoms) if atoms[-1].kind is not Kind.PROSE else index
+            else:
                 return index
-            index = closing
 
     def _is_own_bracket(self, index: int, start: int) -> bool:
         is_applied = index > start and self.gaps[index] < THIN_SPACE
         return is_applied or bool(self.atoms[index].holds & MATHS)
-
-    def _closing(self, start: int) -> int | None:
-        depth = 1
-        for index, atom in enumerate(self.atoms[start:], start):
-            depth += (atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING)
-            if not depth:
-                return index
-        return None
 
     def _joins(self, index: int, is_in_brackets: bool) -> bool:
         before, atom, gap = self.atoms[index - 1], self.atoms[index], self.gaps[index]
@@ -234,13 +242,35 @@ class _Row:
             return any(a.has_scripts or a.kind in INFIX for a in atoms) or _is_call(atoms)
         if not holds & MATHS or not has_parts:
             return False
-        if any(atom.kind is Kind.NAME and atom.sign not in symbols.FUNCTIONS for atom in atoms):
+        if any(
+            atom.kind is Kind.NAME
+            and atom.sign not in symbols.FUNCTIONS
+            and not _is_applied(atoms, index)
+            for index, atom in enumerate(atoms)
+        ):
             return False
         is_bracketed = len(atoms) > 2 and atoms[0].kind in DELIMITERS
         if is_bracketed and any(atom.sign == "," and atom.font.math for atom in atoms):
             return True
         has_operand = is_bracketed or any(sign.isdigit() or sign in "∞∅⊥⊤" for sign in text)
         return has_operand and not _QUANTITY.fullmatch(text)
+
+
+def _closing(atoms: list[Node], start: int) -> int | None:
+    """Returns the index of the bracket that closes one which is open at `start`."""
+    depth = 1
+    for index, atom in enumerate(atoms[start:], start):
+        depth += (atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING)
+        if not depth:
+            return index
+    return None
+
+
+def _end_of_set(row: list[Node]) -> int | None:
+    """Returns the index of a brace in a maths font that closes a set from the row before."""
+    index = _closing(row, 0)
+    is_set = index is not None and row[index].sign == "}" and row[index].holds & MATHS
+    return index if is_set else None
 
 
 def _is_a_word(atoms: list[Node]) -> bool:
@@ -252,6 +282,11 @@ def _is_a_word(atoms: list[Node]) -> bool:
         and not any(atom.has_scripts or atom.kind in INFIX for atom in atoms)
         and all("α" <= atom.sign <= "ω" for atom in atoms if atom.holds & MATHS)
     )
+
+
+def _is_applied(atoms: list[Node], index: int) -> bool:
+    """Tells whether a bracket of a maths font follows the atom, as it does a function's name."""
+    return any(a.kind is Kind.OPENING and a.holds & MATHS for a in atoms[index + 1 : index + 2])
 
 
 def _is_from_symbol(atom: Node) -> bool:

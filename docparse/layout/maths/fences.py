@@ -1,19 +1,24 @@
 """Several rows between tall brackets: matrices, binomials and cases."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from docparse.layout import patterns
-from docparse.layout.geometry import centre_x, centre_y, height
+from docparse.layout.geometry import around, centre_x, centre_y, height, holds_centre, width
 from docparse.layout.maths import symbols
-from docparse.layout.maths.nodes import DELIMITERS, SMALLER, STRUCTURE, Kind, Node, combined
+from docparse.layout.maths.nodes import DELIMITERS, INFIX, SMALLER, STRUCTURE, Kind, Node, combined
 from docparse.layout.maths.rows import find_rows, row_of
 from docparse.layout.maths.sheet import Sheet
+from docparse.layout.maths.tangles import is_equation_number
+from docparse.page import Box
 
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
 # In font sizes.
 _COLUMN_GAP, _SMALL_COLUMN_GAP = 0.62, 0.3
 _LEAST_PITCH, _BINOMIAL_PITCH = 0.7, (1.3, 1.42)
 _WIDEST_CASE_GAP = 2.5
+_ARRAY_GAP = 1.5  # in font sizes: from a sign to the first cell of an array without brackets
+_LOPSIDED = 0.3  # in font sizes: such an array's first and last rows mirror each other so closely
 _WIDEST_GAP, _ON_AXIS = 12.0, 0.15  # of the rows beside a lone brace
 _LONGEST_CASE, _OVERSHOOT = 60, 0.15  # in font sizes
 
@@ -48,6 +53,24 @@ def find_fences(nodes: list[Node]) -> list[Fence]:
     return fences
 
 
+def find_bare_arrays(sheet: Sheet) -> Iterator[Fence]:
+    """Yields an unseen opening bracket for each array that follows a sign, centred on its axis."""
+    for sign, cell in pairwise(sorted(sheet.nodes(), key=lambda node: node.first)):
+        size = sign.size
+        if sign.kind not in INFIX or min(size, cell.size) < SMALLER * sheet.size:
+            continue
+        rise = sign.axis - cell.axis
+        if rise < _LEAST_PITCH * size / 2 or not 0 < cell.left - sign.right < _ARRAY_GAP * size:
+            continue
+        box = sign.right, sign.axis - rise - size / 2, sign.right, sign.axis + rise + size / 2
+        setting = sign.baseline, size, sign.font
+        opening = Node(Kind.OPENING, "", "", *box, *setting, [], sign.last, sign.last, sign=".")
+        fence = Fence(opening.float_at(sign.axis), None)
+        lowest = max((row[0].axis for row in find_rows(_inside(sheet, fence))), default=0)
+        if abs(lowest - sign.axis - rise) < _LOPSIDED * size:
+            yield fence
+
+
 def fold_fence(sheet: Sheet, fence: Fence) -> None:
     """One row between brackets needs no folding: they are atoms of the row around them."""
     sides = [side for side in fence if side]
@@ -59,12 +82,18 @@ def fold_fence(sheet: Sheet, fence: Fence) -> None:
     if len(rows) < 2 or rows[-1][0].axis - rows[0][0].axis < _LEAST_PITCH * size:
         return
     is_small = size < SMALLER * sheet.size and height(sides[0]) < 2 * sheet.size
+    for node in inside:  # in a matrix, LaTeX would make these small
+        if node.latex.startswith(r"\frac") and node.size > SMALLER * sheet.size:
+            node.latex = r"\dfrac" + node.latex.removeprefix(r"\frac")
     cells = _cells(rows, size * (_SMALL_COLUMN_GAP if is_small else _COLUMN_GAP))
     parts = [cell for row in cells for cell in row if cell]
     signs = "".join(side.sign if side else "." for side in fence)
     body = "; ".join(", ".join(cell.text for cell in row if cell) for row in cells)
     text = "".join([signs[0].strip("."), body, signs[1].strip(".")])
-    node = combined(sides[0], sides + parts, text, _latex(signs, cells, is_small), Kind.SIGN)
+    rules = _partitions(sheet, parts) if all(fence) else []
+    latex = _array_latex(signs, cells, rules) if rules else _latex(signs, cells, is_small)
+    node = combined(sides[0], sides + parts, text, latex, Kind.SIGN)
+    node.rules += tuple(rules)
     node.holds |= STRUCTURE
     sheet.replace(sides + inside, node)
 
@@ -108,10 +137,10 @@ def _without_what_follows(inside: list[Node], brace: Node) -> list[Node]:
     on_axis = [row for row in rows if abs(row[0].axis - brace.axis) < _ON_AXIS * brace.size]
     others = [node for row in rows if row not in on_axis for node in row]
     reach = max((node.right for node in others), default=0)
+    last = max((node.last for node in others), default=0)
     for row in on_axis:
         for start in (index for index, node in enumerate(row) if node.left > reach):
-            rest = "".join(node.text for node in row[start:])
-            if not start or patterns.EQUATION_NUMBER.fullmatch(rest):
+            if not start or row[start].first > last or is_equation_number(row[start:]):
                 del row[start:]
                 break
     return others + [node for row in on_axis for node in row]
@@ -137,10 +166,46 @@ def _latex(signs: str, cells: list[list[Node | None]], is_small: bool) -> str:
         pitch = (bottom.baseline - top.baseline) / top.size
         if is_small or _BINOMIAL_PITCH[0] < pitch < _BINOMIAL_PITCH[1]:
             return rf"\binom{{{top.latex}}}{{{bottom.latex}}}"
-    body = r" \\ ".join(" & ".join(cell.latex if cell else "" for cell in row) for row in cells)
+    body = r" \\ ".join(map(_row_latex, cells))
     name = "cases" if signs == "{." else None if is_small else _MATRICES.get(signs)
     if name:
         return rf"\begin{{{name}}} {body} \end{{{name}}}"
     name = "smallmatrix" if is_small else "matrix"
+    return _between(signs, rf"\begin{{{name}}} {body} \end{{{name}}}")
+
+
+def _between(signs: str, latex: str) -> str:
+    """Returns the LaTeX between two brackets that grow. A full stop stands for no bracket."""
     opening, closing = map(symbols.latex_of, signs)
-    return rf"\left{opening}\begin{{{name}}} {body} \end{{{name}}}\right{closing}"
+    return latex if signs == ".." else rf"\left{opening}{latex}\right{closing}"
+
+
+def _partitions(sheet: Sheet, cells: list[Node]) -> list[Box]:
+    """Returns the rules that run between the cells of a matrix, as in an augmented one."""
+    box = around(cells)
+    return [
+        rule
+        for rule in sheet.rules.within(box)
+        if (height(rule) > width(rule) or width(rule) > width(box))
+        and not any(rule in cell.rules or holds_centre(cell, rule) for cell in cells)
+    ]
+
+
+def _array_latex(signs: str, cells: list[list[Node | None]], rules: list[Box]) -> str:
+    """Returns the LaTeX of a matrix with rules between its rows or its columns."""
+    rows = [around(filter(None, row)) for row in cells]
+    columns = [around(filter(None, column)) for column in zip(*cells, strict=True)]
+    upright = [centre_x(rule) for rule in rules if height(rule) > width(rule)]
+    level = [centre_y(rule) for rule in rules if height(rule) <= width(rule)]
+    layout = "c" + "".join(
+        "|c" if any(a.right < x < b.left for x in upright) else "c" for a, b in pairwise(columns)
+    )
+    body = _row_latex(cells[0])
+    for (above, below), row in zip(pairwise(rows), cells[1:], strict=True):
+        is_ruled = any(above.bottom < y < below.top for y in level)
+        body += r" \\ " + r"\hline " * is_ruled + _row_latex(row)
+    return _between(signs, rf"\begin{{array}}{{{layout}}} {body} \end{{array}}")
+
+
+def _row_latex(cells: list[Node | None]) -> str:
+    return " & ".join(cell.latex if cell else "" for cell in cells)

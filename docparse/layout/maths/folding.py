@@ -5,14 +5,20 @@ A construct is always wider than those within it, so its parts are whole by the 
 
 from collections.abc import Callable
 from functools import partial
+from math import ceil
 
-from docparse.layout.geometry import BoxIndex, height, width
-from docparse.layout.maths.bars import fold_bar, is_near_text
-from docparse.layout.maths.drawn_roots import DrawnRoots
-from docparse.layout.maths.fences import find_fences, fold_fence
+from docparse.layout.geometry import BoxIndex, around, height, width
+from docparse.layout.maths.bars import copies_of, fold_bar, is_near_text
+from docparse.layout.maths.fences import find_bare_arrays, find_fences, fold_fence
 from docparse.layout.maths.nodes import Kind, Node
 from docparse.layout.maths.sheet import Sheet
-from docparse.layout.maths.stacks import fold_accent, fold_brace, fold_limits, may_have_limits
+from docparse.layout.maths.stacks import (
+    fold_accent,
+    fold_brace,
+    fold_limits,
+    may_have_limits,
+    widest_in_limits,
+)
 from docparse.page import Box, Page
 
 # In font sizes.
@@ -23,7 +29,7 @@ _WIDE_ACCENT = 0.6  # in font sizes
 
 
 def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
-    sheet = Sheet(nodes, size, DrawnRoots(page, size))
+    sheet = Sheet(nodes, size, page)
     rules = page.rules + sheet.roots.bars
     bars = [r for r in rules if _THICKEST_BAR * size > height(r) < width(r) / 2]
     taken: set[Box] = set()
@@ -38,7 +44,7 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
             return
         tried[rule] = len(taken)
         if fold_bar(sheet, rule, index, taken):
-            taken.add(rule)
+            taken.update(copies_of(rule, index))
 
     def once(fold: Callable[[Sheet, Node], None], node: Node) -> None:
         if not node.whole:
@@ -52,16 +58,23 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
             steps += [
                 (width(rule) + late, -rule.top, partial(bar, rule)) for late in (0, _SECOND_TRY)
             ]
+    fences = find_fences(nodes)
+    pairs = [around([opening, closing]) for opening, closing in fences if opening and closing]
+    constructs = BoxIndex(bars + pairs)
     for node in nodes:
         if node.kind is Kind.ACCENT:
             breadth = width(node) if width(node) > _WIDE_ACCENT * node.size else 0
             steps.append((breadth, -node.bottom, partial(once, fold_accent, node)))
         elif may_have_limits(node):
-            breadth = max(_LIMITS_WIDTH * size, width(node) * (node.kind is Kind.RELATION))
+            if node.kind is Kind.RELATION:
+                breadth = width(node)
+            else:
+                breadth = widest_in_limits(sheet, node, constructs) + 1
+            breadth = max(_LIMITS_WIDTH * size, breadth)
             steps.append((breadth, node.left, partial(once, fold_limits, node)))
         elif node.sign in ("⏟", "⏞"):
-            steps.append((width(node) + 1, 0, partial(once, fold_brace, node)))
-    for fence in find_fences(nodes):
+            steps.append((ceil(width(node)) + 1, node.left, partial(once, fold_brace, node)))
+    for fence in fences:
         opening, closing = fence
         breadth = closing.right - opening.left if opening and closing else _WIDEST_BAR * size
         steps.append(
@@ -69,4 +82,6 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
         )
     for *_, step in sorted(steps, key=lambda step: step[:2]):
         step()
+    for fence in find_bare_arrays(sheet):
+        fold_fence(sheet, fence)
     return sheet.nodes()

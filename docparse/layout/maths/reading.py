@@ -1,16 +1,19 @@
 """A page's formulas become words, so that the rest of layout sees ordinary lines."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 from operator import attrgetter
 
 from docparse.document import SpanStyle
 from docparse.layout.geometry import BoxIndex, around, encloses, height, width
+from docparse.layout.maths.bars import copies_of
 from docparse.layout.maths.compounds import with_compounds
 from docparse.layout.maths.extents import find_formulas, is_open
 from docparse.layout.maths.folding import folded
 from docparse.layout.maths.nodes import (
+    INFIX,
     LEVEL,
     LOWERED,
     MATHS,
@@ -25,8 +28,9 @@ from docparse.layout.maths.nodes import (
     Source,
 )
 from docparse.layout.maths.rows import atoms_of, find_rows
+from docparse.layout.maths.tangles import Stretch, is_equation_number, with_strays
 from docparse.layout.maths.tokens import Tokens
-from docparse.layout.maths.writing import joined_pieces, written_pieces
+from docparse.layout.maths.writing import joined_pieces, written, written_pieces
 from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Page, Word
 
 # In font sizes.
@@ -36,6 +40,7 @@ _OF_A_FORMULA = MATHS | VARIABLE | STRUCTURE
 _PLACE = attrgetter("word", "place")
 _STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
 _UNEVEN_STRETCH = 3  # ratios
+_WIDEST_LEADING = 1.5  # in font sizes: between the ink of two lines of one formula
 _SAME_ROW = 0.7  # in font sizes
 _OPENING_COMMANDS = 12  # in characters
 
@@ -46,28 +51,46 @@ def read_formulas(page: Page) -> Page:
         return page
     tokens = Tokens(page.words, page.glyphs_of)
     nodes = folded(with_compounds(tokens, tokens.size), page, tokens.size)
+    level = [rule for rule in page.rules if width(rule) > 2 * height(rule)]
+    bars = BoxIndex(level)
+    taken = {copy for node in nodes for rule in node.rules for copy in copies_of(rule, bars)}
+    loose_bars, filed = BoxIndex(bar for bar in level if bar not in taken), BoxIndex(nodes)
+    stretches = list(_stretches(_rows(nodes)))
+    for stretch in stretches:
+        stretch.is_read = stretch.is_formula and _is_read(stretch.atoms, loose_bars, filed)
     edits = _Edits(page.words, nodes)
-    taken = {rule for node in nodes for rule in node.rules}
-    loose_bars = BoxIndex(r for r in page.rules if r not in taken and width(r) > 2 * height(r))
-    filed, is_continued, unread = BoxIndex(nodes), False, list[Box]()
-    for row in _rows(nodes):
-        if not is_continued and not any(node.holds & _OF_A_FORMULA for node in row):
-            continue
-        atoms = atoms_of(row)
-        formulas, is_continued = find_formulas(atoms, is_continued), False
-        for start, end in formulas:
-            if not _is_read(atoms[start:end], loose_bars, filed):
-                unread.append(around(atoms[start:end]))
-            else:
-                edits.add(atoms, start, end)
-                is_continued = end == len(atoms) and is_open(atoms[start:end])
-    if unread:
-        what = f"{len(unread)} formulas" if len(unread) > 1 else "a formula"
-        page.warn("formula_unread", f"{what} could not be read; the characters are kept.", unread)
+    for formula in with_strays(stretches, loose_bars):
+        edits.add(formula)
     if not edits.has_more_than_letters:
         return page
-    rules = [rule for rule in page.rules if rule not in edits.rules]
-    return replace(page, words=edits.words(), rules=rules)
+    gone = edits.rules.union(*(copies_of(rule, bars) for rule in edits.rules))
+    return replace(page, words=edits.words(), rules=[r for r in page.rules if r not in gone])
+
+
+def _stretches(rows: list[list[Node]]) -> Iterator[Stretch]:
+    """Yields each formula of each row, or the whole row if it has none."""
+    last: Stretch | None = None  # the formula that the row before ends with
+    for row, next_row in pairwise([*rows, []]):
+        is_continued = last is not None and _goes_on(last, row)
+        has_symbols = is_continued or any(node.holds & _OF_A_FORMULA for node in row)
+        atoms = atoms_of(row) if has_symbols else row
+        extents = find_formulas(atoms, is_continued, next_row) if has_symbols else []
+        formulas = [Stretch(atoms, start, end) for start, end in extents]
+        yield from formulas or [Stretch(atoms, 0, len(atoms), is_formula=False)]
+        if not is_equation_number(row):
+            last = formulas[-1] if formulas and formulas[-1].end == len(atoms) else None
+
+
+def _goes_on(formula: Stretch, row: list[Node]) -> bool:
+    """Tells whether the formula that ends one row goes on in the next, as in a last "= 0"."""
+    if is_equation_number(row):
+        return False
+    atoms = formula.atoms
+    return is_open(atoms) or (
+        row[0].kind is Kind.RELATION
+        and 0 < row[0].top - formula.bottom < _WIDEST_LEADING * row[0].size
+        and (atoms[0].kind in INFIX or any(atom.kind is Kind.RELATION for atom in atoms))
+    )
 
 
 def _is_read(atoms: list[Node], loose_bars: BoxIndex[Box], nodes: BoxIndex[Node]) -> bool:
@@ -121,11 +144,14 @@ class _Edits:
         # A page with only a Greek letter here and there is prose, and reads best as it is.
         self.has_more_than_letters = False
 
-    def add(self, atoms: list[Node], start: int, end: int) -> None:
-        sources = [source for atom in atoms[start:end] for source in atom.sources]
+    def add(self, formula: Stretch) -> None:
+        atoms, start, end = formula.row, formula.start, formula.end
+        own = [atom for piece in (formula, *formula.strays) for atom in piece.atoms]
+        sources = [source for atom in own for source in atom.sources]
         first = min(sources, key=_PLACE)
         main = max(atoms, key=lambda atom: (not atom.is_floating, atom.size))
-        words = _formula_words(atoms[start:end], main, self._words[first.word])
+        make = _formula_words if formula.is_read else _unread_words
+        words = make(formula, main, self._words[first.word])
         before = atoms[start - 1]
         # The reader knows of spaces that a leaning letter hides.
         is_spaced = before.kind is Kind.NAME and not (first.place or self._words[first.word].glued)
@@ -134,9 +160,9 @@ class _Edits:
             following = min(atoms[end].sources, key=_PLACE)
             self._glued[following] = _touch(atoms[end - 1], atoms[end], main.size)
         self._formulas[first] = words
-        self.has_more_than_letters |= len(sources) > 1
+        self.has_more_than_letters |= len(sources) > 1 or not formula.is_read
         self._used.update(sources)
-        self.rules.update(rule for atom in atoms[start:end] for rule in atom.rules)
+        self.rules.update(rule for atom in own for rule in atom.rules)
 
     def words(self) -> list[Word]:
         touched = {source.word for source in [*self._used, *self._glued]}
@@ -168,6 +194,7 @@ class _Edits:
             box = run[0].left, word.top, run[-1].right, word.bottom
             words.append(rest := Word(text, *box, word.baseline, word.size, word.font, glued))
             rest.marks, rest.url, rest.tag = word.marks, word.url, word.tag
+            rest.confidence = word.confidence
         return words
 
 
@@ -182,8 +209,9 @@ def _with_size_stated(atom: Node, main: Node) -> Node:
     return atom
 
 
-def _formula_words(atoms: list[Node], main: Node, model: Word) -> list[Word]:
+def _formula_words(formula: Stretch, main: Node, model: Word) -> list[Word]:
     """A word starts at each relation outside brackets, which is where lines are aligned."""
+    atoms = formula.atoms
     pieces = written_pieces([_with_size_stated(atom, main) for atom in atoms])
     starts, depth = [0], 0
     for index, (atom, (_, latex)) in enumerate(zip(atoms, pieces, strict=True)):
@@ -194,21 +222,45 @@ def _formula_words(atoms: list[Node], main: Node, model: Word) -> list[Word]:
                 r"\right" in latex[: _OPENING_COMMANDS + 1]
             )
         depth += (atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING and depth > 0)
-    font = Font(main.font.name, math=True, colour=model.font.colour)
     words = []
     for start, end in pairwise([*starts, len(atoms)]):
-        box = around(atoms[start:end])
         marked, latex = joined_pieces(pieces[start:end])
-        text, scripts = _unmarked(marked.strip())
-        top = min(box.top, main.baseline - ASCENT * main.size)
-        bottom = max(box.bottom, main.baseline + DESCENT * main.size)
-        word = Word(text, box.left, top, box.right, bottom, main.baseline, main.size, font)
-        word.glued, word.url, word.tag = not marked.startswith(" "), model.url, model.tag
-        word.formula = Formula(latex, scripts, end == len(atoms) and is_open(atoms))
-        words.append(word)
+        goes_on = end == len(atoms) and is_open(atoms)
+        latex += r"\;" * (goes_on and atoms[-1].kind is Kind.NAME)
+        words.append(
+            _word(marked, Formula(latex, (), goes_on), around(atoms[start:end]), main, model)
+        )
     for word, following in pairwise(words):  # so that no gap within it is taken for a column's
         word.right = max(word.right, following.left - _RELATION_SPACE * main.size)
     return words
+
+
+def _unread_words(formula: Stretch, main: Node, model: Word) -> list[Word]:
+    """Returns one word, without LaTeX, for the characters of all the formula's pieces."""
+    pieces = sorted([formula, *formula.strays], key=lambda piece: piece.atoms[0].first)
+    atoms = [atom for piece in pieces for atom in piece.atoms]
+    if any(a.last > b.first for piece in pieces for a, b in pairwise(piece.atoms)):
+        # Taken for scripts, the characters of two words would be shuffled together.
+        sources = sorted((source for atom in atoms for source in atom.sources), key=_PLACE)
+        marked = sources[0].text + "".join(
+            " " * (abs(b.left - a.right) > _WIDEST_GLUE * main.size) + b.text
+            for a, b in pairwise(sources)
+        )
+    else:
+        marked = " ".join(written(piece.atoms)[0] for piece in pieces)
+    return [_word(marked, Formula(""), around(pieces), main, model)]
+
+
+def _word(marked: str, formula: Formula, ink: Box, main: Node, model: Word) -> Word:
+    """Returns a word on the baseline of `main`, with the colour, link and tag of `model`."""
+    text, scripts = _unmarked(marked.strip())
+    top = min(ink.top, main.baseline - ASCENT * main.size)
+    bottom = max(ink.bottom, main.baseline + DESCENT * main.size)
+    font = Font(main.font.name, math=True, colour=model.font.colour)
+    word = Word(text, ink.left, top, ink.right, bottom, main.baseline, main.size, font)
+    word.glued, word.url, word.tag = not marked.startswith(" "), model.url, model.tag
+    word.formula, word.confidence = formula._replace(scripts=scripts), model.confidence
+    return word
 
 
 def _unmarked(marked: str) -> tuple[str, tuple[tuple[int, int, SpanStyle], ...]]:

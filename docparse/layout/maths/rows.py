@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 from operator import attrgetter
 
-from docparse.layout.geometry import centre_y, height, overlap_across, width
+from docparse.layout.geometry import centre_x, centre_y, height, overlap_across, width
 from docparse.layout.maths.nodes import (
     DELIMITERS,
     INFIX,
@@ -75,7 +75,7 @@ def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
         if is_script:
             row.top, row.bottom = min(row.top, node.top), max(row.bottom, node.bottom)
             continue
-        if not node.is_floating and (row.main.is_floating or node.size > row.main.size):
+        if (not node.is_floating, node.size) > (not row.main.is_floating, row.main.size):
             row.main = node
         row.base, by_baseline[key] = node, row
         top = node.baseline - _CAPITAL_HEIGHT * row.main.size
@@ -96,7 +96,9 @@ def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
         is_near = drawn_apart(node, row.nodes[-1]) < _NEAR_IN_ORDER
         is_small = node.size < SMALLER * size
         is_script = not (_is_level(row.main, node) and (node.is_floating or not is_small or gap))
-        may_hang = is_small or (is_near and node.is_floating and gap < _PRESCRIPT_GAP)
+        is_over = node.kind is Kind.SIGN and node.left < centre_x(row.base)  # in the next row
+        is_next = is_near and gap < _PRESCRIPT_GAP and not is_over
+        may_hang = is_small or (node.is_floating and is_next)
         is_in_reach = node.top < row.bottom + reach and node.bottom > row.top - reach
         is_beside = gap < _SCRIPT_GAP and node.left > row.base.right - _SCRIPT_TUCK * size
         if is_script and not (may_hang and is_in_reach and is_beside):
@@ -185,8 +187,10 @@ def _main(nodes: list[Node]) -> Node:
     """A node that shows where the baseline is."""
     size = max([node.size for node in nodes if not node.is_floating], default=0)
     first = next(node for node in nodes if node.is_floating or node.size > SMALLER * size)
-    if not first.is_floating:
-        return first
+    if not first.is_floating:  # a bracket is taken to be level with more than a letter is
+        setting = first.baseline, first.size
+        plain = (n for n in nodes if n.kind not in DELIMITERS and (n.baseline, n.size) == setting)
+        return next(plain, first)
     level = (n for n in nodes if not n.is_floating and n.size == size and _is_level(first, n))
     return next(level, first)
 

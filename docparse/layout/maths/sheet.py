@@ -3,12 +3,14 @@
 from docparse.layout.geometry import BoxIndex
 from docparse.layout.maths.drawn_roots import DrawnRoots
 from docparse.layout.maths.nodes import Node
+from docparse.page import Page
 
 
 class Sheet:
-    def __init__(self, nodes: list[Node], size: float, roots: DrawnRoots) -> None:
+    def __init__(self, nodes: list[Node], size: float, page: Page) -> None:
         self.size = size  # of the page's body text
-        self.roots = roots
+        self.roots = DrawnRoots(page, size)
+        self.rules = BoxIndex(page.rules)
         self._first = nodes
         self._index = BoxIndex(nodes)
 

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import replace
 from itertools import accumulate
 
-from docparse.layout.geometry import centre_x, centre_y, width
+from docparse.layout.geometry import BoxIndex, around, centre_x, centre_y, grown, height, width
 from docparse.layout.maths import symbols
 from docparse.layout.maths.nodes import (
     INFIX,
@@ -20,10 +20,12 @@ from docparse.layout.maths.nodes import (
 )
 from docparse.layout.maths.rows import find_rows, lines_of, row_of, script_latex, script_text
 from docparse.layout.maths.sheet import Sheet, outermost
+from docparse.layout.measures import TOUCHING
+from docparse.page import Box
 
 _NAMES_WITH_LIMITS = frozenset(
     "lim max min sup inf det gcd Pr argmin argmax liminf limsup colim esssup minimize maximize "
-    "⊕ ⊗ ∪ ∩ ∧ ∨".split()
+    "× ⊕ ⊗ ∪ ∩ ∧ ∨".split()
 )
 _KINDS_WITH_LIMITS = (Kind.LARGE, Kind.RELATION)
 _INTEGRALS = ("∫", "∬", "∭", "∮")
@@ -39,6 +41,13 @@ _WIDEST_ACCENT, _WIDEST_VECTOR, _ACCENT_GAP = 0.53, 0.7, 0.45
 _LIMIT_GAP, _LIMIT_HEIGHT, _BETWEEN_LIMITS = 0.5, 0.7, 0.09
 _LARGE_LIMIT_GAP = 0.8  # one tall letter pushes the whole limit away
 _OFF_CENTRE, _OFF_CENTRE_OF_A_SLOPE = 0.16, 0.55
+_DISPLAYED_OPERATOR = 1.25  # in font sizes: a taller one is in a display, clear of other lines
+_WIDEST_TEXT_ACCENT = 0.62  # in font sizes: those of small type are wider for their size
+_STEEPEST_SKEW = 0.17  # in font sizes: an accent leans no further off the middle of its letter
+_LEANING_LETTERS = "fdJ"  # but for these
+_OFF_CENTRE_OF_A_PAIR = 0.1  # in font sizes: an accent over two letters is this well centred
+_WIDE_LIMIT = 2.0  # in font sizes: a bar in a limit starts at most so far beside the operator
+_TALL_LIMIT = 1.2  # in font sizes: and lies at most so far over or under it
 _NEAR_IN_ORDER = 3  # words
 # In font sizes:
 _ARROW_GAP, _NAME_GAP, _LIMIT_OVERLAP = 0.25, 0.25, 0.12
@@ -61,13 +70,16 @@ def fold_accent(sheet: Sheet, accent: Node) -> None:
     base = min(
         below, key=lambda n: abs(centre_x(n) - centre_x(accent)) + max(n.top - top, 0) - n.size
     )
-    is_wide = width(accent) > (_WIDEST_VECTOR if accent.sign == "\u20d7" else _WIDEST_ACCENT) * size
+    widest = _WIDEST_ACCENT if accent.font.math else _WIDEST_TEXT_ACCENT
+    is_wide = width(accent) > (_WIDEST_VECTOR if accent.sign == "\u20d7" else widest) * size
     under = sheet.touching(accent.left, top, accent.right, base.baseline) if is_wide else []
     covered = [base] + [
         node
         for node in under
         if node is not base and accent.left < centre_x(node) < accent.right and centre_y(node) > top
     ]
+    if not is_wide:
+        covered = _pair_under(sheet, accent, base) or covered
     inner, command = row_of(covered), symbols.ACCENTS[accent.sign]
     text = inner.text + _COMBINING[command]
     latex = f"{_WIDE.get(command, command) if is_wide else command}{{{inner.latex}}}"
@@ -78,8 +90,37 @@ def fold_accent(sheet: Sheet, accent: Node) -> None:
     sheet.replace([*covered, accent], node)
 
 
+def _pair_under(sheet: Sheet, accent: Node, base: Node) -> list[Node]:
+    """Returns the two letters that a narrow accent is centred over, if it is far off either."""
+    size, x = base.size, centre_x(accent)
+    if abs(x - centre_x(base)) < _STEEPEST_SKEW * size or base.sign in _LEANING_LETTERS:
+        return []
+    for other in sheet.touching(*grown(base, TOUCHING * size, 0)):
+        if (
+            other.kind is Kind.LETTER is base.kind
+            and other is not base
+            and (other.baseline, other.size) == (base.baseline, size)
+            and abs(centre_x(around([base, other])) - x) < _OFF_CENTRE_OF_A_PAIR * size
+        ):
+            return [base, other]
+    return []
+
+
 def may_have_limits(node: Node) -> bool:
     return node.kind in _KINDS_WITH_LIMITS or node.sign in _NAMES_WITH_LIMITS
+
+
+def widest_in_limits(sheet: Sheet, base: Node, constructs: BoxIndex[Box]) -> float:
+    """Returns the width of the widest bar or pair of brackets in the limits of an operator."""
+    size, widest = base.size, 0.0
+    for box in constructs.touching(*grown(base, _WIDE_LIMIT * size, _TALL_LIMIT * size)):
+        left, top, right, bottom = grown(box, -TOUCHING * size, _LIMIT_GAP * size)
+        # Down to the operator's own line, there is nothing but small type over or under a limit.
+        column = sheet.touching(left, min(top, base.axis), right, max(bottom, base.axis))
+        is_clear = all(node.size < SMALLER * size or node is base for node in column)
+        if is_clear and not base.top < centre_y(box) < base.bottom:
+            widest = max(widest, width(box))
+    return widest
 
 
 def fold_limits(sheet: Sheet, base: Node) -> None:
@@ -98,6 +139,8 @@ def fold_limits(sheet: Sheet, base: Node) -> None:
         base = combined(base, parts := [first, base], name, latex)
         below = _limit(sheet, base, 1)
     above = _limit(sheet, _drawn_with(base, below), -1) if base.kind is not Kind.NAME else []
+    if above and not below:
+        below = _limit(sheet, _drawn_with(base, above), 1)
     if above or below:
         sheet.replace([*parts, *above, *below], _with_limits(base, above, below))
 
@@ -186,7 +229,7 @@ def _centred_line(
             if side * ((node.top if side > 0 else node.bottom) - edge) > -_LIMIT_OVERLAP * size
         ]
 
-    is_large = base.kind in (Kind.LARGE, Kind.SIGN)  # or a brace
+    is_large = base.kind not in INFIX
     seeds = beyond(base.left, base.right, _LARGE_LIMIT_GAP if is_large else _LIMIT_GAP)
     if not seeds:
         return []
@@ -215,7 +258,9 @@ def _centred_part(row: list[Node], seed: int, base: Node, size: float) -> list[N
         )
         if off < slack:
             return row[start:end]
-    return []
+    is_displayed = base.kind is Kind.LARGE and height(base) > _DISPLAYED_OPERATOR * size
+    off = abs(centre_x(around(row)) - centre_x(base))
+    return row if is_displayed and off < _OFF_CENTRE_OF_A_SLOPE * size else []
 
 
 def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:

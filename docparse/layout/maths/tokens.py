@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from statistics import mode
 
 from docparse.layout.geometry import around
 from docparse.layout.maths import symbols
 from docparse.layout.maths.nodes import (
     DELIMITERS,
     MATHS,
+    SMALLER,
     UNREAD,
     VARIABLE,
     WIDEST_SPACE,
@@ -17,6 +19,8 @@ from docparse.layout.maths.nodes import (
     Node,
     Source,
 )
+from docparse.layout.maths.writing import THIN_SPACE
+from docparse.layout.measures import TOUCHING
 from docparse.page import Font, Glyph, Word
 
 PIECES = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⎷⏐╭╮╰╯─")
@@ -25,6 +29,9 @@ _PROSE = re.compile(r"[(“]?(?:[A-Za-z][A-Za-zà-ÿ’-]+|a)[.,;:)”]*")
 _NEIGHBOURS, _NEAR = 2, 4.0  # words beside a symbol that may be names; font sizes to that symbol
 _NO_MEANING = re.compile("[\ufffd\ue000-\uf8ff]")
 _SANS = re.compile(r"(?i)^CMSS|^SFSS|sans|helvet|NimbusSan|heros|biolinum")
+_TEX_ROMAN = re.compile(r"(?i)CMR\d")
+_TEX_TEXT = re.compile(r"(?i)CM[A-Z]+\d")
+_ROMAN_SIGNS = frozenset("()[]=+")
 _SHORT_WORDS = frozenset(
     "a an as at be by do if in is it no of on or so to up we all and any are but can for has its "
     "let may not one set the two was".split()
@@ -58,6 +65,9 @@ class Tokens:
             word.font.math and any(_is_latin_variable(g.text) for g in glyphs_of(word))
             for word in words
         )
+        # Beside another text face, TeX's roman is only there for the signs of formulas.
+        long = [word.font.name for word in words if len(word.text) > _LONGEST_PRODUCT]
+        self.borrows_signs = bool(long) and not _TEX_TEXT.match(mode(long))
 
     def __iter__(self) -> Iterator[Node]:
         stretches, end = dict(self._stretches_of_prose()), 0
@@ -130,18 +140,21 @@ class Tokens:
         nodes: list[Node] = []
         run: list[Glyph] = []
         for glyph in self._glyphs_of(word):
-            if _is_of_a_name(glyph.text, word.font.math):
+            if not glyph.text:
+                continue
+            is_letter = _is_of_a_name(glyph.text, glyph.font.math)
+            if run and not (is_letter and _spells_on(run[-1], glyph)):
+                nodes += self._of_letters(run, word, index, len(nodes))
+                run = []
+            if is_letter:
                 run.append(glyph)
-            elif glyph.text:
-                if run:
-                    nodes += self._of_letters(run, word, index, len(nodes))
-                    run = []
+            else:
                 nodes.append(self._symbol(glyph, index, len(nodes)))
         return nodes + self._of_letters(run, word, index, len(nodes)) if run else nodes
 
     def _of_letters(self, run: list[Glyph], word: Word, index: int, start: int) -> list[Node]:
         letters = "".join([glyph.text for glyph in run if glyph.text.isalpha()])
-        are_variables = self._are_variables(letters, word.font, word.glued)
+        are_variables = self._are_variables(letters, run[0].font, word.glued)
         if len(letters) > 1 and not are_variables:
             return [_name(_merged(run), index, start)]
         return [
@@ -155,6 +168,10 @@ class Tokens:
         kind, text, latex, holds = _meaning(glyph.text, glyph.font)
         node = _node(kind, text, latex, glyph, index, place)
         node.holds = holds
+        if self.borrows_signs and text in _ROMAN_SIGNS and _TEX_ROMAN.match(glyph.font.name):
+            node.holds |= MATHS
+        if text == "\\" and glyph.size < SMALLER * self.size:  # no spaces tell it in a script
+            node.latex = r"\setminus"
         if kind in _NEVER_GROWN:
             return node
         is_tall = glyph.bottom - glyph.top > _TALL * min(glyph.size, self.size)
@@ -164,6 +181,14 @@ class Tokens:
             node.holds |= MATHS * glyph.font.math
             node.float_at((glyph.top + glyph.bottom) / 2)
         return node
+
+
+def _spells_on(last: Glyph, glyph: Glyph) -> bool:
+    """Tells whether a letter goes on from the one before, in its font and with no space."""
+    is_level = abs(glyph.baseline - last.baseline) < TOUCHING * last.size
+    is_close = glyph.left - last.right < THIN_SPACE * last.size
+    are_letters = last.text.isalpha() and glyph.text.isalpha()  # a combining mark lies anywhere
+    return not are_letters or (is_level and is_close and glyph.font == last.font)
 
 
 def _are_near(a: Word, b: Word) -> bool:

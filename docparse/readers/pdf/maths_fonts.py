@@ -50,7 +50,8 @@ _YH_EXTENSIONS = _EXTENSIONS | _pairs(
 # Type 1 fonts may repeat the first 33 glyphs at codes that are no control characters.
 _REPEATED = dict(
     zip(map(chr, [*range(161, 171), *range(173, 196)]), map(chr, range(33)), strict=True)
-)
+) | {"μ": "\x12"}
+_MEANT_AS_THEY_ARE = "µμ·±¬§¶¯´¨°"  # Unicode's own values for signs that these fonts have
 _AMS_A = _layout(
     "⊡⊞⊠□■⋅◊⧫↻↺⇌⇋⊟⊩⊪⊨↠↞⇇⇉⇈⇊↾⇂↿⇃↣↢⇆⇄↰↱",
     "⇝↭↫↬≗≿≳⪆⊸∴∵≑≜≾≲⪅⪕⪖⋞⋟≼≦⩽≶‵−≓≒≽≧⩾≷",
@@ -70,7 +71,7 @@ _MISNAMED = _PIECES | _pairs(
     "ǫϵ \u0592↪ \u0593↩ \u0589↠ \uf6beȷ µμ ∆Δ \u2126Ω ∥‖ ∣| ∕/ \u2329⟨ \u232a⟩"
 )
 _SWAPPED = _pairs("⊳⊲ ⊲⊳ ▹◁ ◃▷")  # older lists of TeX's glyph names have these the wrong way round
-_IN_LETTERS = _SWAPPED | {"★": "⋆"}
+_IN_LETTERS = _pairs("⊳◁ ⊲▷ ▹◁ ◃▷ ★⋆")
 _MISNAMED |= {chr(0xE22D + place): chr(ord("A") + place) for place in range(26)}  # STIX calligraphy
 # mathabx names its glyphs after the letters that have the same codes in a text font.
 _ABX_SYMBOLS = _pairs(
@@ -168,6 +169,8 @@ def has_own_values(font_name: str) -> bool:
 
 def _cannot_be_meant(character: str, family: Family) -> bool:
     """Some writers give every glyph its own code as its Unicode value."""
+    if character in _REPEATED and family.layout in (_LETTERS, _SYMBOLS, _EXTENSIONS):
+        return family.is_extension or character not in _MEANT_AS_THEY_ARE
     if family.layout is _LETTERS:
         return character in ":;=@`"
     if family.layout is _SYMBOLS:

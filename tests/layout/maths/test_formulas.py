@@ -1,4 +1,4 @@
-"""The PDFs in typeset/ come from paper.tex, and from `benchmarks.formulas --count 30 --keep`."""
+"""The PDFs in typeset/ come from the .tex files, and from `benchmarks.formulas --count 30 --keep`."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.formulas import misread, read_back
 from docparse import extract, to_markdown, to_text
+from docparse.diagnostics import warnings_of
 from tests.pdfs import ITALIC, Pdf, of_type, prose, raw_pdf, stream
 
 TYPESET = Path(__file__).parent / "typeset"
@@ -67,6 +68,68 @@ def test_what_cannot_be_read_keeps_its_characters_and_is_warned_of():
     assert read_back(document) == ["d^2"]
     assert "a + b + c" in to_text(document)
     assert document["warnings"] == ["page 3: a formula could not be read; the characters are kept."]
+
+
+@pytest.fixture(scope="module")
+def constructs():
+    return read_back(extract(TYPESET / "constructs.pdf", pages="1-2"))
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"F = \sum_{i=0}^{\lfloor n/2\rfloor} \binom{n - i}{i}x^i",
+        r"G = \sum_{i=0}^{\left\lfloor\frac{n-k-1}{2}\right\rfloor} a_i",
+        r"H = \prod_{i=0}^{n+m+k+1} a_i + \sum_{j=0}^{\lfloor\sqrt{n+m+1}\rfloor} b_j",
+        r"J = \frac{\sum_{i=0}^{\lfloor n/2\rfloor} a_i}{\prod_{j=1}^{n-k+1} b}",
+        r"K = \sup_{|x|\leq n^{\frac{1}{4}}} f + X \underset{S}{\times} Y",
+        r"A = \begin{matrix} a & b \\ c & d \\ e & f \end{matrix} + B",
+        r"\left(\begin{array}{c|c} a & b \\ \hline c & d \end{array}\right)",
+        r"\begin{cases} \dfrac{a}{b} & x > 0 \\ 0 & x < 0 \end{cases}",
+        r"\begin{aligned} y &= a - a \\ &= 0 \end{aligned}",
+        r"z = \boxed{a + b}",
+        r"u = 0 \qquad v = 1",
+        r"e^{\frac{x}{[2]_q}}",
+        r"\mathbb{R}^{\binom{n+1}{2}}",
+        r"\bar{Az} + \hat{f}t",
+        r"\|a\&b\|",
+        r"H_{V\setminus A} \triangleleft G",
+        r"\frac{1}{4}",
+        r"\frac{1}{n} \sum_{i=1}^n x_i",
+        r"f \circ g \circ h",
+        r"E = \{x : x \leq s \text{ for}\; \text{some } s \in S\}",
+    ],
+)
+def test_a_construct_comes_back_whole(constructs, latex):
+    assert latex in constructs
+
+
+def test_a_display_that_cannot_be_parsed_is_one_block_with_doubts_and_a_box():
+    document = extract(TYPESET / "constructs.pdf", pages="3")
+    barred, labelled = of_type(document, "formula")
+    assert [block["type"] for block in document["blocks"]].count("paragraph") == 3
+    assert barred["text"] == "F = ∑i=0n (a + b)/c + ∑j=0m xj"
+    assert "115.470 (1.656)" in labelled["text"]
+    assert all(block["doubts"] and "latex" not in block for block in (barred, labelled))
+    boxes = [box for warning in warnings_of(document) for box in warning["boxes"]]
+    assert boxes == [barred["bbox"], labelled["bbox"]]
+
+
+def test_the_signs_that_another_text_face_borrows_from_tex_mark_a_formula():
+    document = extract(TYPESET / "constructs.pdf", pages="4")
+    assert read_back(document) == [r"x \leq y", r"\mathrm{diag}(\mathbf{a})"]
+
+
+def test_a_bar_that_is_drawn_twice_is_one_bar():
+    pdf = Pdf()
+    pdf.text(72, 260, prose(14))
+    pdf.text(239, 300, "g", ITALIC)
+    pdf.text(247, 300, "=", "Symbol")
+    pdf.text(258, 294, "1")
+    pdf.text(258, 308, "k", ITALIC)
+    pdf.rule(257, 297.5, 265, 297.5)
+    pdf.rule(256.8, 297.6, 265.2, 297.6)
+    assert read_back(pdf.read()) == [r"g = \frac{1}{k}"]
 
 
 def test_the_arrows_of_a_diagram_are_no_text():

@@ -8,13 +8,13 @@ from docparse.layout.draft import Draft, draft_of
 from docparse.layout.geometry import around, width
 from docparse.layout.maths.displays import Line, display_latex, find_displays
 from docparse.layout.maths.loose_displays import find_loose_displays, formula_lines
-from docparse.layout.maths.reading import read_formulas
+from docparse.layout.maths.reading import parse_formula, read_formulas
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment, joined
 from docparse.layout.text.spans import styled_text
 from docparse.page import Page, Word
 
-__all__ = ["propose", "read_formulas"]
+__all__ = ["parse_formula", "propose", "read_formulas"]
 
 _UNREAD = "Its structure could not be read, so its characters are given as plain text."
 _WIDEST_LABEL = 6.0  # in font sizes: a shorter formula within a figure is one of its labels
@@ -23,7 +23,7 @@ _WIDEST_LABEL = 6.0  # in font sizes: a shorter formula within a figure is one o
 def propose(survey: Survey) -> Iterator[Candidate]:
     read = (
         {s for s in survey.segments if any(word.formula for word in s.words)}
-        if survey.page.glyphs_of
+        if survey.page.glyphs_of or survey.page.source == "ocr"
         else set()
     )
     inline = set(read)

@@ -221,7 +221,7 @@ def _is_within_a_line(sheet: Sheet, rule: Box) -> bool:
 
 
 def _fold_frame(sheet: Sheet, top: Box, taken: set[Box]) -> bool:
-    """Folds what a frame encloses, if the bar is a side of one that follows a sign, as results do."""
+    """Folds what a frame encloses, if the bar is the top of one that follows a sign."""
     slack, size = _ROOT_SLACK * sheet.size, sheet.size
     corners = [
         sheet.rules.touching(x - slack, top.top - slack, x + slack, top.bottom + slack)

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from docparse.layout.geometry import around, centre_x, centre_y, height, holds_centre, width
 from docparse.layout.maths import symbols
-from docparse.layout.maths.nodes import DELIMITERS, INFIX, SMALLER, STRUCTURE, Kind, Node, combined
+from docparse.layout.maths.nodes import (
+    DELIMITERS,
+    INFIX,
+    SMALLER,
+    STRUCTURE,
+    WIDEST_SPACE,
+    Kind,
+    Node,
+    combined,
+)
 from docparse.layout.maths.rows import find_rows, row_of
 from docparse.layout.maths.sheet import Sheet
 from docparse.layout.maths.tangles import is_equation_number
@@ -66,8 +75,10 @@ def find_bare_arrays(sheet: Sheet) -> Iterator[Fence]:
         setting = sign.baseline, size, sign.font
         opening = Node(Kind.OPENING, "", "", *box, *setting, [], sign.last, sign.last, sign=".")
         fence = Fence(opening.float_at(sign.axis), None)
-        lowest = max((row[0].axis for row in find_rows(_inside(sheet, fence))), default=0)
-        if abs(lowest - sign.axis - rise) < _LOPSIDED * size:
+        cells = find_rows(_inside(sheet, fence), WIDEST_SPACE)
+        lowest = max((cell[0].axis for cell in cells), default=0)
+        # Two cells are more often a fraction whose bar was not found.
+        if len(cells) > 2 and abs(lowest - sign.axis - rise) < _LOPSIDED * size:
             yield fence
 
 

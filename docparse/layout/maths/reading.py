@@ -31,7 +31,7 @@ from docparse.layout.maths.rows import atoms_of, find_rows
 from docparse.layout.maths.tangles import Stretch, is_equation_number, with_strays
 from docparse.layout.maths.tokens import Tokens
 from docparse.layout.maths.writing import joined_pieces, written, written_pieces
-from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Page, Word
+from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Glyph, Page, Word
 
 # In font sizes.
 _WIDEST_RELATION_SPACE = 2.5
@@ -65,6 +65,34 @@ def read_formulas(page: Page) -> Page:
         return page
     gone = edits.rules.union(*(copies_of(rule, bars) for rule in edits.rules))
     return replace(page, words=edits.words(), rules=[r for r in page.rules if r not in gone])
+
+
+def parse_formula(glyphs: list[Glyph], bars: list[Box], model: Word) -> list[Word]:
+    """Returns the words of the one formula that glyphs and bars make, or none if it is not read.
+
+    The glyphs come from left to right. The words take their size, baseline, font and confidence
+    from `model`.
+    """
+    if not glyphs:
+        return []
+    # As parts of one word, all count as drawn together: pixels have no drawing order.
+    word = replace(model, font=model.font._replace(math=True), text="?")
+    tokens = Tokens([word], lambda _: glyphs)
+    nodes = folded(with_compounds(tokens, model.size), Page(0, 0, 0, "ocr", rules=bars), model.size)
+    if not nodes or sum(_has_body_type(row, model.size) for row in find_rows(nodes)) > 1:
+        return []
+    atoms = atoms_of(nodes)
+    used = {copy for atom in atoms for bar in atom.rules for copy in copies_of(bar, BoxIndex(bars))}
+    if any(atom.holds & UNREAD for atom in atoms) or not used.issuperset(bars):
+        return []
+    main = replace(atoms[0], baseline=model.baseline, size=model.size, font=model.font)
+    words = _formula_words(Stretch(atoms, 0, len(atoms)), main, model)
+    words[0].glued = model.glued
+    return words
+
+
+def _has_body_type(row: list[Node], size: float) -> bool:
+    return any(node.size > SMALLER * size and not node.is_floating for node in row)
 
 
 def _stretches(rows: list[list[Node]]) -> Iterator[Stretch]:

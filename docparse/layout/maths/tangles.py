@@ -91,7 +91,7 @@ def _pieces_near(host: Stretch, index: BoxIndex[Stretch], bars: BoxIndex[Box]) -
         if (
             (hangs or adjoins or holds_centre(box, other))
             and _is_drawn_with(pieces, other)
-            and (overlap_down(box, other) > 0 and is_small or not _is_text(other))
+            and ((overlap_down(box, other) > 0 and is_small) or not _is_text(other))
         ):
             yield other
 

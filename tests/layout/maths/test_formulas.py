@@ -1,4 +1,4 @@
-"""The PDFs in typeset/ come from the .tex files, and from `benchmarks.formulas --count 30 --keep`."""
+"""typeset/ holds PDFs of its .tex files, and of `benchmarks.formulas --count 30 --keep`."""
 
 from pathlib import Path
 

@@ -106,6 +106,11 @@ def results(call: Call, owner: Handle, indexes: Sequence[int], dtype: Any) -> ND
     return np.fromiter(map(call.unchecked, repeat(_pointer(owner)), indexes), dtype, len(indexes))
 
 
+def values(call: Call, handles: Sequence[Handle], dtype: Any) -> NDArray[Any]:
+    """Returns an array of `call(handle)` for each handle."""
+    return np.fromiter(map(call, handles), dtype, len(handles))
+
+
 def outputs(
     call: Call, handles: Sequence[Handle], columns: int, dtype: Any, pointers: int = 1
 ) -> NDArray[Any]:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
 from docparse.page import Box
@@ -53,3 +54,8 @@ class Frame(NamedTuple):
             box = Box(height - box.bottom, box.left, height - box.top, box.right)
             width, height = height, width
         return box
+
+
+def shown_frame(source: pdfium.PdfPage) -> Frame:
+    """Returns the frame in which a viewer shows the page."""
+    return Frame._make((*source.get_bbox(), source.get_rotation() // 90))

@@ -2,11 +2,13 @@
 
 import ctypes
 from array import array
+from collections import deque
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
 from math import inf
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -16,7 +18,7 @@ from numpy.typing import NDArray
 from docparse.page import Box
 from docparse.readers.pdf import calls
 from docparse.readers.pdf.calls import Handle
-from docparse.readers.pdf.frame import Frame, Matrix
+from docparse.readers.pdf.frame import Matrix, shown_frame
 
 DEEPEST_FORM = 30
 Window = tuple[float, float, float, float]  # least x and y, then greatest, in PDF space
@@ -78,7 +80,7 @@ class Objects:
         """What its own clipping paths and those of its forms leave in sight of each."""
         windows: NDArray[Any] = self.windows[self.form[rows]]
         clips = list(map(calls.object_clip, self.handles[rows].tolist()))
-        counts = np.fromiter(map(calls.clip_path_count, clips), np.int32, len(clips))
+        counts = calls.values(calls.clip_path_count, clips, np.int32)
         if len(clipped := np.flatnonzero(counts > 0)):
             windows[clipped] = [
                 _window(clips[index], self.forms[form], self._clips)
@@ -89,7 +91,17 @@ class Objects:
         return windows
 
 
+_of_open_pages: WeakKeyDictionary[pdfium.PdfPage, Objects] = WeakKeyDictionary()
+
+
 def read_objects(source: pdfium.PdfPage) -> Objects:
+    """Returns the page's objects, which are listed once for as long as it is open."""
+    if source not in _of_open_pages:
+        _of_open_pages[source] = _list_objects(source)
+    return _of_open_pages[source]
+
+
+def _list_objects(source: pdfium.PdfPage) -> Objects:
     forms = [Form((), (1, 0, 0, 1, 0, 0), _EVERYWHERE)]
     handles = array("Q")
     kinds, owners = bytearray(), array("i")
@@ -167,7 +179,7 @@ def _product(first: Any, second: Any) -> Matrix:
 
 def images_of(source: pdfium.PdfPage) -> list[tuple[pdfium.PdfImage, Box]]:
     """Each with its whole box on the page as it is shown, whatever clips it."""
-    view = Frame._make((*source.get_bbox(), source.get_rotation() // 90))
+    view = shown_frame(source)
     objects = read_objects(source)
     rows = np.flatnonzero(objects.kinds == raw.FPDF_PAGEOBJ_IMAGE)
     boxes = view.boxes(objects.corners(rows)).tolist()
@@ -184,5 +196,5 @@ def hide_text(source: pdfium.PdfPage) -> None:
 
 
 def set_active(handles: list[Handle], is_active: bool) -> None:
-    for handle in handles:
-        calls.object_set_active(handle, is_active)
+    """Switches those objects on or off, for rendering and for PDFium's text of the page."""
+    deque(map(calls.object_set_active, handles, repeat(is_active)), maxlen=0)

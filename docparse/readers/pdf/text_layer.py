@@ -11,7 +11,7 @@ from docparse.readers.pdf.annotations import add_annotations
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.drawings import read_drawings
 from docparse.readers.pdf.fonts import is_drawing
-from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.frame import Frame, shown_frame
 from docparse.readers.pdf.glyphs import Glyphs
 from docparse.readers.pdf.objects import read_objects
 from docparse.readers.pdf.runs import SLANTED
@@ -32,7 +32,7 @@ def read_text_layer(
     source: pdfium.PdfPage, number: int, layers: LayerSigns, text: CharacterSource
 ) -> tuple[Page, bool]:
     """The page, and whether it draws text of which PDFium gives nothing."""
-    view = Frame._make((*source.get_bbox(), source.get_rotation() // 90))
+    view = shown_frame(source)
     objects = read_objects(source)
     characters = text.read(source, number, objects)
     main = _main_direction(characters, view.turns) if characters else view.turns
@@ -51,13 +51,13 @@ def read_text_layer(
         characters = read_upright(exact=False)
     frame = view._replace(turns=main)
     page = Page(number, *frame.size, "text-layer", to_view=partial(frame.moved, other=view))
-    drawings = read_drawings(objects, frame)
+    drawings, paints = read_drawings(objects, frame)
     page.rules, page.shapes, page.pictures = drawings.rules, drawings.shapes, drawings.pictures
-    page.inks = drawings.inks
+    page.inks, page.is_dense = drawings.inks, drawings.is_dense
     unseen: Unseen = {}
     if characters:
         characters, unseen = split_by_sight(
-            characters, objects, drawings.paints, source, layers, partial(read_upright, exact=True)
+            characters, objects, paints, source, layers, partial(read_upright, exact=True)
         )
     if characters and len(characters.codes):
         characters = _without_strokes(characters, page, frame)

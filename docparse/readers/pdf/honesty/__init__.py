@@ -15,7 +15,7 @@ from docparse.options import Options
 from docparse.page import Box, Page
 from docparse.readers.pdf import legibility
 from docparse.readers.pdf.calls import LOCK
-from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.frame import shown_frame
 from docparse.readers.pdf.honesty import causes
 from docparse.readers.pdf.honesty.looking import read_strips
 from docparse.readers.pdf.objects import read_objects
@@ -53,7 +53,7 @@ class FontCheck:
         if not (lying or has_gaps or self._text.glyphs) or legibility.is_garbled(page):
             return page
         with LOCK:
-            view = Frame._make((*source.get_bbox(), source.get_rotation() // 90))
+            view = shown_frame(source)
             glyphs = self._text.glyphs
             if (is_plain := not glyphs) and has_gaps:
                 glyphs = self._text.find_glyphs(page.number, read_objects(source))

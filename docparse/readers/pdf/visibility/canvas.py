@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.readers.pdf.calls import Handle
-from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.frame import shown_frame
 from docparse.readers.pdf.objects import set_active
 
 _MOST_PIXELS = 4_000_000
@@ -20,7 +20,7 @@ class Canvas:
     """The pixels of those boxes, one box after another. All objects must be inactive."""
 
     def __init__(self, source: pdfium.PdfPage, corners: NDArray[Any], scale: float) -> None:
-        view = Frame._make((*source.get_bbox(), source.get_rotation() // 90))
+        view = shown_frame(source)
         boxes = view.boxes(corners)
         middles, reach = (boxes[:, :2] + boxes[:, 2:]) / 2, _CORE * (boxes[:, 2:] - boxes[:, :2])
         low, high = (middles - reach).clip(0, view.size), (middles + reach).clip(0, view.size)

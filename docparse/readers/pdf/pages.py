@@ -15,7 +15,7 @@ from docparse.readers.pdf import second_reader
 from docparse.readers.pdf.calls import LOCK
 from docparse.readers.pdf.honesty import FontCheck
 from docparse.readers.pdf.opening import open_page, open_pdf, page_count
-from docparse.readers.pdf.pictures import Verdicts
+from docparse.readers.pdf.pictures import SeenPictures
 from docparse.readers.pdf.recognition import best_reading
 from docparse.readers.pdf.sources import CharacterSource
 from docparse.readers.pdf.text_layer import read_text_layer
@@ -27,7 +27,7 @@ class PageReader(ExitStack):
     def __init__(self, data: bytes, options: Options) -> None:
         super().__init__()
         self._data, self._options = data, options
-        self._verdicts: Verdicts = {}
+        self._pictures = SeenPictures()
         self._layers = LayerSigns(data, options.password)
         self._text = CharacterSource(data, options.password)
         self._fonts = FontCheck(self._text, options)
@@ -67,7 +67,7 @@ class PageReader(ExitStack):
                 page = self._fonts.checked(read(), source, read)
                 with LOCK:
                     view = Box(0, 0, *source.get_size())
-                return best_reading(page, source, view, self._options, self._verdicts)
+                return best_reading(page, source, view, self._options, self._pictures)
         except pdfium.PdfiumError:
             return None
 

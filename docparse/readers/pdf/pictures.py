@@ -2,15 +2,21 @@
 
 import math
 import zlib
-from functools import cached_property
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
+from hashlib import sha256
+from itertools import accumulate
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pypdfium2 as pdfium
 
-from docparse.document import Block, Document
+from docparse.document import Block, Document, WarningCode
 from docparse.errors import DamagedFileError, LimitError
+from docparse.layout.geometry import shared_area
+from docparse.options import Options
 from docparse.page import Box, Page
 from docparse.readers.pdf.calls import LOCK
 from docparse.readers.pdf.objects import hide_text, images_of
@@ -23,8 +29,6 @@ if TYPE_CHECKING:
 
     from docparse.readers.pictures.likeness import Grey
 
-Verdicts = dict[tuple[int, int], bool]  # by an image's bytes: whether it is print
-
 _AREA = attrgetter("area")
 _SHORTEST_SIDE = 24  # points
 _AREA_OF_A_LOGO, _WIDTH_OF_A_LOGO = 12_000, 250  # past either, a picture is sizeable
@@ -35,14 +39,29 @@ _SEAM = 1.5  # points, between the strips that one picture is stored in
 _MOST_PIECES = 2000  # more are a pattern, or letters drawn as images
 _SHOWN_WHOLE = 0.7  # of an image's area; with less, its own pixels say little of the page
 _LOOKING_SCALE = 130 / 72  # enough for type of 5 points
+_MOST_READINGS = 8  # of pictures, that are kept for the next pages
 _MID_GREY = 128
 _MARGIN = 0.15  # of a page's height
 _AROUND_A_WORD = 0.25  # of its height; an earlier OCR's boxes are no more exact
 
 
+_Warnings = list[tuple[WarningCode, str]]
+
+
+@dataclass
+class SeenPictures:
+    """What is known of a document's pictures, so that one on every page is looked at once."""
+
+    is_print: dict[tuple[int, int], bool] = field(default_factory=dict)  # by an image's bytes
+    # The latest, by their pixels as drawn.
+    readings: dict[object, tuple[Page | None, _Warnings]] = field(default_factory=dict)
+
+
 class Pictures:
-    def __init__(self, page: Page, source: pdfium.PdfPage, verdicts: Verdicts) -> None:
-        self._page, self._source, self._verdicts = page, source, verdicts
+    """The pictures of one page."""
+
+    def __init__(self, page: Page, source: pdfium.PdfPage, seen: SeenPictures) -> None:
+        self._page, self._source, self._seen = page, source, seen
         self._shows_text = True
 
     def regions(self, even_logos: bool) -> list[Box]:
@@ -70,6 +89,15 @@ class Pictures:
         is_in_the_body = box.bottom > _MARGIN * height and box.top < (1 - _MARGIN) * height
         return is_in_the_body and short >= _LOWEST_LINE and long >= max(_SHORTEST_LINE, 2 * short)
 
+    def may_hold_text(self, region: Box) -> bool:
+        """Returns whether the images there have pixels enough for a word, without decoding any."""
+        from docparse.readers.pictures.likeness import FEWEST_PIXELS
+
+        there = (image for image, box in self._images if shared_area(box, region))
+        with LOCK:
+            sums = accumulate(math.prod(image.get_px_size()) for image in there)
+            return any(pixels > FEWEST_PIXELS for pixels in sums)
+
     def is_print(self, region: Box) -> bool:
         """Apart from what the text layer holds. Most photographs are told without rendering."""
         from docparse.readers.pictures.likeness import looks_like_print
@@ -78,6 +106,29 @@ class Pictures:
         if verdict is None or (verdict and len(self._typed_boxes(region))):
             return looks_like_print(self._untyped(region))
         return verdict
+
+    def read(self, region: Box, scale: float, is_print: bool, options: Options) -> Page | None:
+        """Returns what OCR finds in the region, if it is to be read, and gives its warnings."""
+        from docparse.readers.pictures.reading import is_wanted, read_picture
+
+        width, readings = region.right - region.left, self._seen.readings
+        pixels = cache(partial(self.render, region, scale))
+        key: object = is_print
+        if is_wanted(is_print, options):
+            key = is_print, round(width, 2), pixels().size, sha256(pixels().tobytes()).digest()
+        if not (known := readings.pop(key, None)):
+            said: _Warnings = []
+            page = read_picture(pixels, is_print, options, lambda *one: said.append(one), width)
+            known = page, said
+        readings[key] = known
+        if len(readings) > _MOST_READINGS:
+            del readings[next(iter(readings))]
+        for code, message in known[1]:
+            self._page.warn(code, message[0].lower() + message[1:], shown=[region])
+        if read := deepcopy(known[0]):  # its caller moves it, and takes words out
+            for part in (read, *read.turned):
+                part.number = self._page.number
+        return read
 
     def is_blank(self, region: Box) -> bool:
         from docparse.readers.pictures.likeness import is_blank
@@ -111,13 +162,13 @@ class Pictures:
             return None  # it is made of layers or pieces
         with LOCK:
             stored = bytes(covering[0].get_data())
-        if (key := (len(stored), zlib.crc32(stored))) not in self._verdicts:
+        if (key := (len(stored), zlib.crc32(stored))) not in self._seen.is_print:
             grey = _own_pixels(covering[0], stored, region.area * _scale_for(region) ** 2)
             # A blank dark image may be the ink of a mask that is stored apart.
             if grey is None or (is_blank(grey) and grey.mean() < _MID_GREY):
                 return None
-            self._verdicts[key] = looks_like_print(grey)
-        return self._verdicts[key]
+            self._seen.is_print[key] = looks_like_print(grey)
+        return self._seen.is_print[key]
 
     def _untyped(self, region: Box) -> "Grey":
         grey = np.array(self.render(region, _scale_for(region)).convert("L"))

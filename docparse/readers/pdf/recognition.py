@@ -2,18 +2,16 @@
 
 import math
 from collections import Counter
-from functools import partial
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
-from docparse.document import WarningCode
 from docparse.layout.geometry import around
 from docparse.options import Options
 from docparse.page import Box, Page
 from docparse.readers.pdf import legibility
 from docparse.readers.pdf.merging import add_inset, with_typed_words
-from docparse.readers.pdf.pictures import Pictures, Verdicts, holds
+from docparse.readers.pdf.pictures import Pictures, SeenPictures, holds
 from docparse.readers.pdf.pixels import render
 from docparse.readers.words import count_read
 
@@ -33,7 +31,7 @@ _STRAY_WORDS = 5  # as many as OCR finds in a logo or a pattern
 
 
 def best_reading(
-    page: Page, source: pdfium.PdfPage, view: Box, options: Options, verdicts: Verdicts
+    page: Page, source: pdfium.PdfPage, view: Box, options: Options, seen: SeenPictures
 ) -> Page:
     """`page`, which holds the text layer, or what OCR makes of it where that is needed."""
     garbled = legibility.is_garbled(page)
@@ -62,7 +60,12 @@ def best_reading(
         page.warn("unmapped_characters", message, shown=boxes)
     if not scanned and (page.is_recognised or not page.pictures):
         return page
-    pictures = Pictures(page, source, verdicts)
+    pictures = Pictures(page, source, seen)
+    if options.ocr == "never":
+        if regions := list(filter(pictures.may_hold_text, pictures.regions(even_logos=False))):
+            message = "a picture that may hold text was not read, since OCR is off."
+            page.warn("picture_skipped", message, shown=regions)
+        return page
     if scanned and not pictures.is_blank(view):
         read = _recognised(page, pictures.render(view, _SCALE), view, options)
         if count_read(read) > _STRAY_WORDS:
@@ -117,22 +120,14 @@ def _with_pictures(page: Page, pictures: Pictures, view: Box, options: Options) 
     for region in pictures.regions(even_logos=bool(options.ocr_images)):
         if any(holds(larger, region) for larger in done):
             continue
-        from docparse.readers.pictures.reading import read_picture
-
         if is_print := pictures.is_print(region):
             done.append(region)
         if is_page := is_print and region.area > _FILLS_THE_PAGE * view.area:
             region = view
         scale = min(_SCALE * math.sqrt(view.area / region.area), _FINEST_SCALE)
-        pixels, width = partial(pictures.render, region, scale), region.right - region.left
-        warn = partial(_warn_of_picture, page, region)
-        read = read_picture(pixels, is_print, options, warn, page.number, width)
+        read = pictures.read(region, scale, is_print, options)
         if read and is_page and count_read(read) > len(page.words) / 2:
             return with_typed_words(_in_place_of(page, read), page)
         if read:
             add_inset(page, read, region)
     return page
-
-
-def _warn_of_picture(page: Page, region: Box, code: WarningCode, message: str) -> None:
-    page.warn(code, message[0].lower() + message[1:], shown=[region])

@@ -1,11 +1,13 @@
 """Pictures on typed pages: those that look like print are read, and no others."""
 
+from unittest.mock import Mock
+
 import pypdfium2 as pdfium
 import pytest
 from PIL import Image, ImageOps
 from reportlab.lib.utils import ImageReader
 
-from docparse import to_markdown
+from docparse import ocr, to_markdown
 from docparse.readers.pictures.likeness import looks_like_print, working_copy
 from tests.ocr.printing import photograph_like
 from tests.pdfs import HEIGHT, WIDTH, Pdf, prose, texts
@@ -131,12 +133,38 @@ def test_letters_that_lie_in_a_pictures_mask_are_read():
     assert NOTICE in texts(around(ink).read())
 
 
-@pytest.mark.parametrize("off", [{"ocr": "never"}, {"ocr_images": False}])
-def test_with_reading_off_a_warning_names_print_but_no_photograph(off):
-    document = around(notice()).read(**off)
+def test_with_ocr_off_a_warning_names_each_sizeable_picture_and_none_is_decoded(monkeypatch):
+    images = notice(), photograph_like(600, 400)
+    monkeypatch.setattr(pdfium.PdfImage, "get_data", None)
+    monkeypatch.setattr(pdfium.PdfPage, "render", None)
+    for image in images:
+        assert around(image).read(ocr="never")["warnings"] == [
+            "page 1: a picture that may hold text was not read, since OCR is off."
+        ]
+    stretched = Pdf()
+    stretched.paragraph(72, 100, prose(60))
+    place(stretched, Image.linear_gradient("L").resize((16, 4)), 72, 300, width=400)
+    assert stretched.read(ocr="never")["warnings"] == []
+
+
+def test_a_picture_that_is_on_every_page_is_read_once(monkeypatch):
+    monkeypatch.setattr(ocr, "read_page", read_page := Mock(wraps=ocr.read_page))
+    pdf = Pdf()
+    for number in range(3):
+        pdf.paragraph(72, 100, prose(60, number))
+        place(pdf, notice(), 72, 300)
+        pdf.next_page()
+    read = [block for block in pdf.read()["blocks"] if block.get("text") == NOTICE]
+    assert [block["page"] for block in read] == [1, 2, 3]
+    assert read[2]["bbox"] == read[0]["bbox"]
+    assert read_page.call_count == 1
+
+
+def test_with_ocr_images_off_a_warning_names_print_but_no_photograph():
+    document = around(notice()).read(ocr_images=False)
     assert NOTICE not in texts(document)
     assert document["warnings"][0].startswith("page 1: a picture that looks like text was not read")
-    assert around(photograph_like(600, 400)).read(**off)["warnings"] == []
+    assert around(photograph_like(600, 400)).read(ocr_images=False)["warnings"] == []
 
 
 def test_a_logo_is_read_only_on_request():

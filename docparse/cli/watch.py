@@ -71,14 +71,14 @@ def watch(
     """Turn the invoices that arrive in a folder into rows of a CSV file."""
     from docparse.fields.extraction import Extraction
     from docparse.fields.inbox.folder import Inbox
-    from docparse.fields.inbox.office import log
-    from docparse.fields.inbox.parser import Parser
+    from docparse.fields.inbox.parser import IsolatedParser
     from docparse.fields.inbox.reviewer import Reviewer
-    from docparse.fields.inbox.table import Table
+    from docparse.fields.inbox.table import CsvTable
     from docparse.fields.inbox.watcher import Watcher
+    from docparse.fields.inbox.workspace import log
 
     extraction = Extraction.of(schema, date_order, llm, prompt=prompt, currency=currency)
-    table = Table(csv, columns_of(extraction, rows, columns), encoding=encoding)
+    table = CsvTable(csv, columns_of(extraction, rows, columns), encoding=encoding)
     if not (accept or correct) and (changes or (force and not withdraw)):
         raise OptionError("--set and --force go with --accept or --correct; name a file.")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
@@ -96,7 +96,7 @@ def watch(
         return
     ignored = [path.resolve() for path in (schema, prompt) if path]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the worker is ended too
-    with Parser(password) as parse:
+    with IsolatedParser(password) as parse:
         _keep_watch(Watcher(Inbox(inbox), table, extraction, parse, settle, ignored), once)
 
 
@@ -107,7 +107,7 @@ def _changed(reviewer: "Reviewer", name: str, changes: list[str] | None, *folder
 
 
 def _keep_watch(watcher: "Watcher", once: bool) -> None:
-    from docparse.fields.inbox.office import log
+    from docparse.fields.inbox.workspace import log
 
     told: set[str] = set()
     while True:

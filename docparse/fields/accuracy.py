@@ -9,7 +9,7 @@ from typing import Any
 
 from docparse.errors import DocparseError, FileAccessError, OptionError
 from docparse.extract import extract
-from docparse.fields.columns import Columns, heading_key
+from docparse.fields.columns import NUMERIC, Columns, cell_key, heading_key
 from docparse.fields.invoice.names import firm_key
 from docparse.fields.invoice.vocabulary import Is, meaning
 from docparse.fields.result import Result
@@ -17,15 +17,14 @@ from docparse.fields.typed import typed_date, typed_number
 from docparse.language.currencies import codes_for
 from docparse.language.dates import DateOrder, evident_order, find_dates
 from docparse.language.numbers import decimal_mark
-from docparse.language.spelling import squeeze
 
 Truth = dict[str, dict[str, list[Any]]]  # file, column, its values down that file's rows
-
-_NUMERIC = ("amount", "number")
 
 
 @dataclass
 class Accuracy:
+    """Counts of files and of right fields. As a string, it is the report."""
+
     files: int = 0
     to_review: int = 0
     failed: int = 0
@@ -51,7 +50,10 @@ class Accuracy:
 
 
 def read_truth(path: Path, columns: Columns, date_order: DateOrder | None) -> Truth:
-    """An empty cell is not checked. A row without a file goes on with the file above."""
+    """Reads the user's table of right values.
+
+    An empty cell is not checked. A row without a file goes on with the file above.
+    """
     rows = [row for block in extract(path)["blocks"] for row in block.get("rows", ())]
     start = next((i for i, row in enumerate(rows) if "file" in map(heading_key, row)), None)
     header = list(map(heading_key, rows[start])) if start is not None else []
@@ -66,7 +68,7 @@ def read_truth(path: Path, columns: Columns, date_order: DateOrder | None) -> Tr
         if list(map(heading_key, row)) != header
     ]
     cells = {key: [row.get(key, "") for row in body] for key in known if key in header}
-    numbers = [text for key in cells if columns.kind(known[key]) in _NUMERIC for text in cells[key]]
+    numbers = [text for key in cells if columns.kind(known[key]) in NUMERIC for text in cells[key]]
     dates = [
         d
         for key in cells
@@ -97,7 +99,7 @@ def read_truth(path: Path, columns: Columns, date_order: DateOrder | None) -> Tr
 
 
 def locate(name: str, places: list[Path]) -> Path:
-    """Among the given files, or in the given folders and a watcher's folders inside them."""
+    """Finds a file by name among `places`, in them, or in their done/ and review/ folders."""
     wanted = Path(name.replace("\\", "/"))
     for place in places:
         folders = [place / inner / wanted.parent for inner in (".", "done", "review")]
@@ -115,6 +117,7 @@ def locate(name: str, places: list[Path]) -> Path:
 def measure(
     truth: Truth, columns: Columns, read: Callable[[str], list[Result] | DocparseError]
 ) -> Accuracy:
+    """Compares what `read` gives for each file with the truth, column by column."""
     accuracy = Accuracy(files=len(truth))
     columns = replace(columns, header=list({name: 0 for one in truth.values() for name in one}))
     for file, wanted in truth.items():
@@ -130,7 +133,7 @@ def measure(
             if name not in columns.of_items:
                 values, got = list(dict.fromkeys(values)), list(dict.fromkeys(got))
             bag = Counter if name in columns.of_items else set
-            if bag(_gist(name, v) for v in values) == bag(_gist(name, v) for v in got):
+            if bag(_comparable(name, v) for v in values) == bag(_comparable(name, v) for v in got):
                 accuracy.right[name] += 1
             else:
                 is_wrong = True
@@ -147,12 +150,12 @@ def _plain(text: str) -> str:
 
 
 def _typed(text: str, kind: str, mark: str | None, order: DateOrder | None) -> Any:
-    if kind in _NUMERIC:
+    if kind in NUMERIC:
         return typed_number(text, mark, kind)
     return typed_date(text, order) if kind == "date" else text
 
 
-def _gist(column: str, value: Any) -> Any:
+def _comparable(column: str, value: Any) -> Any:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return round(value, 6)
     text = str(value)
@@ -160,5 +163,4 @@ def _gist(column: str, value: Any) -> Any:
         text = firm_key(text)
     elif column == "currency":
         text = codes_for(text)[0]
-    # A spreadsheet drops the zeros before a number.
-    return squeeze(text).lstrip("0")
+    return cell_key(text)

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from docparse.fields.invoice_form import ADJUSTMENTS
 from docparse.fields.money import CENT, exact
 
-_MOST_CENTS_OFF = 4  # each amount is rounded on its own
-_TAX_SLACK = Decimal("0.001")  # of the taxed amount, for tax that is rounded item by item
+_MOST_CENTS_OFF = 4  # cents by which a sum of amounts, each rounded on its own, may miss
+ROUNDED_TWICE = 2 * CENT  # by which two amounts that were each rounded may differ
+_TAX_SLACK = Decimal("0.001")  # share of the taxed amount, for tax that is rounded item by item
+_MOST_TAX_OFF = 50 * CENT  # the most that this may come to
 
 
 class Balance(NamedTuple):
@@ -19,6 +21,7 @@ class Balance(NamedTuple):
 
 
 def balance(fields: dict[str, Any]) -> Balance:
+    """Sets the total against the items, the adjustments and the tax."""
     items, tax = fields["line_items"], exact(fields["tax"])
     listed = sum(exact(item["amount"]) for item in items)
     rest = exact(fields["grand_total"]) - listed
@@ -29,18 +32,21 @@ def balance(fields: dict[str, Any]) -> Balance:
 
 
 def slack(amounts: int) -> Decimal:
+    """How far a sum of so many rounded amounts may be from its printed total."""
     return CENT * min(1 + amounts // 2, _MOST_CENTS_OFF)
 
 
 def net_of(fields: dict[str, Any]) -> Decimal:
+    """The total without tax, withheld tax and rounding."""
     beside = sum(exact(fields[name]) for name in ("tax", "withholding", "rounding"))
     return exact(fields["grand_total"]) - beside
 
 
 def sum_problems(fields: dict[str, Any]) -> Iterator[str]:
+    """Yields a problem for each sum that fails: items, subtotal, tax and rates."""
     if fields["grand_total"] is None:
         return
-    yield from item_sum_problems(fields)
+    yield from _item_sum_problems(fields)
     total, tax = exact(fields["grand_total"]), exact(fields["tax"])
     if fields["subtotal"] is not None and not _subtotal_fits(fields):
         plus = f" plus the tax {tax:.2f}" if tax else ""
@@ -50,7 +56,7 @@ def sum_problems(fields: dict[str, Any]) -> Iterator[str]:
     yield from _rate_problems(fields)
 
 
-def item_sum_problems(fields: dict[str, Any]) -> Iterator[str]:
+def _item_sum_problems(fields: dict[str, Any]) -> Iterator[str]:
     found = balance(fields)
     if fields["line_items"] and not found.is_even:
         listed = sum(exact(item["amount"]) for item in fields["line_items"])
@@ -61,15 +67,16 @@ def item_sum_problems(fields: dict[str, Any]) -> Iterator[str]:
 
 
 def is_tax_of(base: Decimal, rate: Decimal, tax: Decimal) -> bool:
-    allowed = min(2 * CENT + abs(base) * _TAX_SLACK, 50 * CENT)
+    """Whether `tax` is `rate` percent of `base`, but for signs and rounding."""
+    allowed = min(ROUNDED_TWICE + abs(base) * _TAX_SLACK, _MOST_TAX_OFF)
     return abs(abs(base) * rate / 100 - abs(tax)) <= allowed
 
 
 def _subtotal_fits(fields: dict[str, Any]) -> bool:
-    """It may be printed before or after each adjustment, and with the tax in it or not."""
+    """Whether the subtotal leads to the total, with any of the adjustments and the tax."""
     steps = [(exact(fields[name]), Decimal()) for name in (*ADJUSTMENTS, "tax")]
     gap = exact(fields["grand_total"]) - exact(fields["rounding"]) - exact(fields["subtotal"])
-    return any(abs(gap - sum(taken)) <= 2 * CENT for taken in product(*steps))
+    return any(abs(gap - sum(taken)) <= ROUNDED_TWICE for taken in product(*steps))
 
 
 def _rate_problems(fields: dict[str, Any]) -> Iterator[str]:

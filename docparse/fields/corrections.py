@@ -1,4 +1,4 @@
-"""A result whose values a person has checked, and perhaps changed."""
+"""Applies a person's corrections to a result, and checks it again."""
 
 import copy
 import math
@@ -19,7 +19,6 @@ from docparse.fields.verdict import (
     doubts_by_path,
     in_part,
     invoice_result,
-    upgraded,
 )
 from docparse.language.currencies import currency_code
 from docparse.language.dates import DateOrder
@@ -27,8 +26,8 @@ from docparse.language.dates import DateOrder
 _ENTERED, _CONFIRMED = "You entered it.", "You confirmed it."
 _SUMS = (*AMOUNTS, *LISTS)
 _DEDUCTIONS = ("discount", "withholding")
-_FIGURES = ("qty", "unit_price", "amount")
-_LARGEST = 1e15
+_ITEM_NUMBERS = ("qty", "unit_price", "amount")
+_LARGEST = 1e15  # the largest amount that may be typed; beyond it, a float has no cents
 
 
 def revised(
@@ -38,18 +37,18 @@ def revised(
     date_order: DateOrder | None = None,
     confirmed: bool = False,
 ) -> Result:
-    """`values` take the place of all its fields, and may be text as typed. The sums are checked.
+    """Returns the result with `values`, which may be text as typed, in place of its fields.
 
-    A value that is unchanged keeps its evidence and, unless `confirmed`, its doubts.
+    The sums are checked again. An unchanged value keeps its evidence and, unless `confirmed`, its
+    doubts.
     """
-    original = upgraded(original)
-    form = _Form(original, date_order)
+    form = _TypedValues(original, date_order)
     fields = form.read(values)
     for name in _DEDUCTIONS:  # they are printed, and so typed, with or without a sign
         if fields[name] and fields[name] != original["fields"][name]:
             fields[name] = math.copysign(fields[name], -(fields["grand_total"] or 1))
     before, now = checked_values(original["fields"]), checked_values(fields)
-    sources = _sources(before, now)
+    sources = _earlier_paths(before, now)
     is_recounted = any(name not in sources for name in _SUMS)
     problems, grounds = [*form.faults], {}
     for path, value in now.items():
@@ -83,7 +82,10 @@ def revised(
 
 
 def with_changes(fields: Any, changes: Iterable[str]) -> dict[str, Any]:
-    """Each as `vendor=Acme` or `line_items[0].amount=12`. The next free index adds an entry."""
+    """Returns a copy of the fields with changes such as `vendor=Acme` or `line_items[0].amount=12`.
+
+    The next free index adds an entry.
+    """
     changed = copy.deepcopy(dict(fields))
     for change in changes:
         if not (found := re.fullmatch(r"(\w+)(?:\[(\d{1,6})\]\.(\w+))?=(.*)", change, re.DOTALL)):
@@ -105,7 +107,7 @@ def is_valid(result: Result) -> bool:
     return all(check["status"] != "invalid" for check in result["checks"].values())
 
 
-class _Form:
+class _TypedValues:
     """Reads typed values. One that makes no sense is left empty, and named in `faults`."""
 
     def __init__(self, original: Result, date_order: DateOrder | None) -> None:
@@ -169,7 +171,7 @@ def _text(value: Any) -> str:
     return "" if value is None else " ".join(str(value).split())
 
 
-def _sources(before: dict[str, Any], now: dict[str, Any]) -> dict[str, str]:
+def _earlier_paths(before: dict[str, Any], now: dict[str, Any]) -> dict[str, str]:
     """For each value that is unchanged, its earlier path: items move when one is removed."""
     items = {repr(value): path for path, value in before.items() if "[" in path}
     sources = {}
@@ -183,11 +185,11 @@ def _sources(before: dict[str, Any], now: dict[str, Any]) -> dict[str, str]:
 
 def _item_problems(fields: dict[str, Any], before: dict[str, Any]) -> Iterator[str]:
     """Checks the items whose figures were changed. The others may have a discount on the page."""
-    read = [[item[key] for key in _FIGURES] for item in before["line_items"]]
+    read = [[item[key] for key in _ITEM_NUMBERS] for item in before["line_items"]]
     for index, item in enumerate(fields["line_items"]):
         path = child_path("line_items", index)
-        qty, price, amount = (exact(item[key]) for key in _FIGURES)
-        if [item[key] for key in _FIGURES] in read:
+        qty, price, amount = (exact(item[key]) for key in _ITEM_NUMBERS)
+        if [item[key] for key in _ITEM_NUMBERS] in read:
             continue
         if item["amount"] is None:
             yield f"{path}: It has no amount."
@@ -198,6 +200,7 @@ def _item_problems(fields: dict[str, Any], before: dict[str, Any]) -> Iterator[s
 def _evidence(
     original: Result, fields: dict[str, Any], sources: dict[str, str]
 ) -> Iterator[tuple[str, Evidence]]:
+    """The original's evidence for the values that are unchanged, under their new paths."""
     before = dict(leaves(original["fields"]))
     for path, value in leaves(fields):
         head, dot, rest = path.partition(".")

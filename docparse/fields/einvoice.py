@@ -28,6 +28,8 @@ _NUMBERS = (*AMOUNTS, "qty", "amount", "unit_price", "per", "rate", "base")
 
 
 class EInvoice(NamedTuple):
+    """What an e-invoice's XML states."""
+
     name: str  # of its XML file
     fields: dict[str, Any]
     accounts: list[str]  # all that may be paid to
@@ -36,12 +38,14 @@ class EInvoice(NamedTuple):
 
 
 class _List(NamedTuple):
+    """The path of a repeated element, and the paths of its fields within it."""
+
     entry: str
     fields: dict[str, str]
 
 
 class _Syntax(NamedTuple):
-    """Paths, with | between those of different versions. Namespaces do not count."""
+    """Where a syntax keeps each field: paths without namespaces, with | between alternatives."""
 
     kind: str
     fields: dict[str, str]
@@ -51,6 +55,8 @@ class _Syntax(NamedTuple):
 
 
 def _cii() -> _Syntax:
+    """The paths of UN/CEFACT's Cross Industry Invoice, which ZUGFeRD and Factur-X use."""
+
     def under(parents: str, paths: str) -> str:
         return "|".join(f"{a}/{b}" for a in parents.split("|") for b in paths.split("|"))
 
@@ -243,7 +249,10 @@ def _all(element: Any, paths: str) -> list[Any]:
 
 
 def _text(element: Any, paths: str, currency: str | None) -> str | None:
-    """The first one's text. A tax in another currency, and a local tax number, come last."""
+    """The text of the first element at these paths.
+
+    A tax in another currency, and a local tax number, come last.
+    """
 
     def is_secondary(one: Any) -> bool:
         scheme = one.getparent().findtext("{*}TaxScheme/{*}ID") or one.get("schemeID") or "VAT"

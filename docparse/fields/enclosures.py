@@ -9,7 +9,7 @@ from docparse import parts
 from docparse.diagnostics import warnings_of
 from docparse.document import Document
 from docparse.fields.einvoice import number_in
-from docparse.fields.invoice.identifier import find_number
+from docparse.fields.invoice.numbers import find_number
 from docparse.fields.invoice.splitting import only_pages, split
 from docparse.fields.invoice_form import KEY_FIELDS
 from docparse.fields.lines import WEAK_PAGE, rows_of
@@ -18,11 +18,14 @@ from docparse.fields.verdict import in_part, invoice_result, no_invoice
 from docparse.language.spelling import squeeze
 
 _MESSAGES = ("eml", "msg")
-_MOST_LOGO_LINES = 10
+_MOST_LOGO_LINES = 10  # lines of text; a badly read picture with no more than these is a logo
 
 
 def find_invoices(document: Document, read: Callable[[Document], Result]) -> list[Result]:
-    """Returns at least one result. What is attached to an invoice only supports it."""
+    """Returns a result for each invoice in the document or its parts, and at least one.
+
+    What is attached to an invoice only supports it.
+    """
     files = _files(document)
     if len(files) == 1 and document["format"] not in _MESSAGES:
         return [read(one) for one in split(files[""])]
@@ -32,7 +35,9 @@ def find_invoices(document: Document, read: Callable[[Document], Result]) -> lis
     for path, file in files.items():
         holders = [path[:at] for at in range(len(path)) if at == 0 or path[at] == "/"]
         results = split(file) if billing.isdisjoint(holders) else ()
-        found[path] = [in_part(one, path) for one in map(read, results) if _counts(file, one)]
+        found[path] = [
+            in_part(one, path) for one in map(read, results) if _may_be_invoice(file, one)
+        ]
         for holder, one in product(holders, found[path]):
             held[holder].add(one["fields"]["grand_total"])
         bills = (one["kind"] != "none" and one["fields"]["grand_total"] for one in found[path])
@@ -58,7 +63,10 @@ def pages_of(document: Document, result: Result, pages: list[int]) -> Document:
 
 
 def _files(document: Document) -> dict[str, Document]:
-    """By path. An e-invoice's XML is with the file that shows that invoice, if there is one."""
+    """The document's parts by path.
+
+    An e-invoice's XML goes with the file that shows that invoice.
+    """
     files = {path: _body(file) for path, file in parts.split(document).items()}
     loose = [
         path for path, file in files.items() if file["format"] == "txt" and file.get("attachments")
@@ -91,7 +99,7 @@ def _number(file: Document) -> str | None:
     return squeeze(found.value) if found and found.ground else None
 
 
-def _counts(file: Document, result: Result) -> bool:
+def _may_be_invoice(file: Document, result: Result) -> bool:
     """Whether it is an invoice, has a total as a quotation does, or is too hard to read to tell."""
     pages = [(page.get("confidence", 1), len(page.get("lines", ()))) for page in file["pages"]]
     is_weak = any(sure < WEAK_PAGE and lines > _MOST_LOGO_LINES for sure, lines in pages)

@@ -16,11 +16,11 @@ Named = Iterable[tuple[str, Result]]  # each with the name of its file
 
 _FORMATS = {"amount": "#,##0.00##", "date": "yyyy-mm-dd"}
 _WIDTHS = {"item": 40, "vendor": 30, "iban": 30, "file": 24, "problems": 60}
-_USUAL_WIDTH = 16
+_USUAL_WIDTH = 16  # of a column in a workbook, in characters
 
 
 def to_csv(results: Named, columns: Columns) -> bytes:
-    """UTF-8, with the mark that Excel needs."""
+    """The results as CSV, in UTF-8 with the byte-order mark that Excel needs."""
     output = io.StringIO()
     writer = csv.writer(output)
     writer.writerow(columns.header)
@@ -30,7 +30,8 @@ def to_csv(results: Named, columns: Columns) -> bytes:
 
 
 def to_xlsx(results: Named, columns: Columns) -> bytes:
-    """Amounts are numbers, dates are dates, and text stays text."""
+    """The results as a workbook, in which amounts are numbers, dates are dates and text stays
+    text."""
     from xlsxwriter import Workbook
 
     with Workbook(output := io.BytesIO(), {"in_memory": True}) as book:
@@ -51,6 +52,7 @@ def to_xlsx(results: Named, columns: Columns) -> bytes:
 
 
 def to_json(results: Named) -> bytes:
+    """The results as a JSON list, each with its `file`."""
     listed = [{"file": file, **result} for file, result in results]
     return (json.dumps(listed, ensure_ascii=False, indent=2) + "\n").encode(errors="replace")
 

@@ -12,9 +12,9 @@ from docparse.fields.enclosures import find_invoices
 from docparse.fields.invoice import Defaults
 from docparse.fields.invoices import invoice_fields
 from docparse.fields.result import Result
-from docparse.fields.schema import Model, fill_in
+from docparse.fields.schema import TextModel, fill_in
 from docparse.fields.schema.prompt import load_prompt
-from docparse.fields.schema.shapes import Schema, SchemaSource, load_schema
+from docparse.fields.schema.validation import Schema, SchemaSource, load_schema
 from docparse.fields.vendors import Vendor, identity_of
 from docparse.fields.verdict import with_problems
 from docparse.language.currencies import currency_code
@@ -26,9 +26,11 @@ _SAME_NUMBER = "invoice_number: Another document in this file has it too, as a r
 
 @dataclass(frozen=True)
 class Extraction:
+    """The checked options of an extraction, and the methods that apply them to a document."""
+
     schema: Schema | None = None  # None: invoices and receipts
     date_order: DateOrder | None = None
-    model: Model | None = None
+    model: TextModel | None = None
     currency: str | None = None
     vendors: Sequence[Vendor] = ()
 
@@ -44,6 +46,7 @@ class Extraction:
         *,
         currency: str | None = None,
     ) -> Self:
+        """Checks the options as a user gives them, and loads the schema and the prompt."""
         if date_order not in (None, *get_args(DateOrder)):
             raise OptionError(f"{date_order!r} is not a date order; use dmy, mdy or ymd.")
         code = currency_code(currency) if currency else None
@@ -52,19 +55,22 @@ class Extraction:
         if schema is None and not llm:
             return cls(date_order=date_order, currency=code)
         loaded = None if schema is None else load_schema(schema)
-        model = Model(Server.from_environment(llm_url, llm_model), load_prompt(prompt))
+        model = TextModel(Server.from_environment(llm_url, llm_model), load_prompt(prompt))
         return cls(loaded, date_order, model, code)
 
     def apply(self, document: Document) -> Result:
-        """Of a file with several invoices, the first, for review."""
+        """Returns one result. If the file has several invoices, it is the first, for review."""
         first, *others = self.apply_to_each(document)
         places = "; ".join(map(place_of, (first, *others)))
         problem = f"file: It holds several invoices, on pages {places}; these are the first one's."
         return with_problems(first, problem) if others else first
 
     def apply_to_each(self, document: Document) -> list[Result]:
-        """An invoice that shares its number with an earlier one goes to review. If their totals
-        or accounts differ, the earlier one does too."""
+        """Returns a result for each invoice in the file.
+
+        An invoice that shares its number with an earlier one goes to review. If their totals or
+        accounts differ, the earlier one does too.
+        """
         if not isinstance(document, dict) or not document.keys() >= {"pages", "blocks"}:
             raise OptionError("Fields come from a parsed document; pass the result of extract().")
         if self.schema:
@@ -81,7 +87,7 @@ class Extraction:
         return results
 
     def apply_to_one(self, document: Document) -> Result:
-        """Takes all of its pages for one invoice."""
+        """Returns the result of all the document's pages, taken as one invoice."""
         if self.schema and self.model:
             return fill_in(document, self.schema, self.model, self.date_order)
         defaults = Defaults(self.date_order, self.currency)

@@ -13,10 +13,12 @@ Path = str | os.PathLike[str]
 
 
 def read_text(path: Path) -> str:
+    """A text file's content, in whatever encoding it has."""
     return decode(load(path)[1], None, new_document("txt"))
 
 
 def read_json(path: Path) -> Any:
+    """A JSON file's value. An error names the line."""
     try:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:

@@ -4,6 +4,8 @@ from typing import Any, Literal, NamedTuple
 
 
 class Field(NamedTuple):
+    """A field's name for people, and the kind of its value."""
+
     label: str
     kind: Literal["text", "date", "amount", "number"]
 
@@ -82,11 +84,12 @@ INVOICE_SCHEMA = _object(
 
 
 def missing(name: str) -> str:
+    """The problem of a field that was not found."""
     return f"{name}: It was not found."
 
 
 def completed(fields: dict[str, Any]) -> dict[str, Any]:
-    """With null, or an empty list, for whatever is left out."""
+    """Returns the fields with null, or an empty list, for each that is left out."""
     lists = {
         name: [dict.fromkeys(form) | entry for entry in fields.get(name) or ()]
         for name, form in LISTS.items()

@@ -1,4 +1,4 @@
-"""An invoice by the surest way there is: its XML, then the rules, then perhaps a model."""
+"""Reads one invoice by the surest way there is: its XML, then the rules, then perhaps a model."""
 
 from collections.abc import Sequence
 
@@ -9,25 +9,25 @@ from docparse.document import Document
 from docparse.errors import DamagedFileError
 from docparse.fields.balance import balance, sum_problems
 from docparse.fields.einvoice import EInvoice, read_einvoice
-from docparse.fields.invoice import Defaults, Reading, read_invoice
+from docparse.fields.invoice import Defaults, RulesResult, read_invoice
 from docparse.fields.invoice.registration import is_valid_tax_id
 from docparse.fields.invoice_form import ADJUSTMENTS, INVOICE_SCHEMA, KEY_FIELDS, completed, missing
 from docparse.fields.lines import all_text
 from docparse.fields.lookup import Lookup
 from docparse.fields.money import as_json, exact
 from docparse.fields.result import Evidence, Result, leaves
-from docparse.fields.schema import Model, fill_in
+from docparse.fields.schema import TextModel, fill_in
 from docparse.fields.vendors import Vendor, recognised
 from docparse.fields.verdict import grounds_for_all, invoice_result, with_problems, with_value
 from docparse.language.dates import DateOrder
 from docparse.language.spelling import squeeze
 
 _OFFICE = ("docx", "doc", "odt", "rtf", "xlsx", "xlsm", "xls", "ods")
-_MARK = 6  # points; invisible text up to this width is a printer's mark, and no value
+_WIDEST_MARK = 6  # points; invisible text up to this width is a printer's mark, and no value
 
 
 def invoice_fields(
-    document: Document, defaults: Defaults, vendors: Sequence[Vendor], model: Model | None
+    document: Document, defaults: Defaults, vendors: Sequence[Vendor], model: TextModel | None
 ) -> Result:
     """Reads the whole document as one invoice. Text that a person cannot see means review."""
     unseen = [
@@ -35,7 +35,8 @@ def invoice_fields(
         for page in document["pages"]
         for hidden in page.get("hidden_text", ())
         for width in [hidden["bbox"][2] - hidden["bbox"][0]]
-        if hidden["reason"] == "covered" or (hidden["reason"] == "invisible" and width > _MARK)
+        if hidden["reason"] == "covered"
+        or (hidden["reason"] == "invisible" and width > _WIDEST_MARK)
     ]
     if document["format"] in _OFFICE:  # HTML hides much, such as a message's preview
         unseen += [sentence(w) for w in warnings_of(document) if w["code"] == "hidden_text"]
@@ -43,30 +44,33 @@ def invoice_fields(
 
 
 def _best_reading(
-    document: Document, defaults: Defaults, vendors: Sequence[Vendor], model: Model | None
+    document: Document, defaults: Defaults, vendors: Sequence[Vendor], model: TextModel | None
 ) -> Result:
     reading = read_invoice(document, defaults)
     exact, damage = _einvoice(document, reading.result)
     fields = (exact or reading.result)["fields"]
     vendor = recognised(vendors, fields, all_text(document)) if vendors else None
     if exact:
-        return _as_settled(exact, vendor)
+        return _with_vendor_memory(exact, vendor)
     if vendor:
         order, currency = vendor.date_order or defaults.date_order, vendor.currency
         defaults = Defaults(order, currency or defaults.currency)
         reading = read_invoice(document, defaults)
-    printed = _as_settled(reading.result, vendor)
+    printed = _with_vendor_memory(reading.result, vendor)
     if damage:
         return with_problems(printed, *damage)
-    if model and set(printed["problems"]) - set(reading.lasting):
-        second = _as_settled(_from_model(document, defaults.date_order, model, reading), vendor)
+    if model and set(printed["problems"]) - set(reading.inherent):
+        second = _with_vendor_memory(
+            _from_model(document, defaults.date_order, model, reading), vendor
+        )
         is_better = len(second["problems"]) < len(printed["problems"])
         if is_better or (printed["kind"] == "none" and second["fields"]["grand_total"]):
             return second
     return printed
 
 
-def _as_settled(result: Result, vendor: Vendor | None) -> Result:
+def _with_vendor_memory(result: Result, vendor: Vendor | None) -> Result:
+    """Gives the vendor the name that the user settled, and doubts another currency."""
     if not vendor or result["kind"] == "none":
         return result
     result = with_value(result, "vendor", vendor.name, "You settled this vendor's name.")
@@ -77,6 +81,7 @@ def _as_settled(result: Result, vendor: Vendor | None) -> Result:
 
 
 def _einvoice(document: Document, printed: Result) -> tuple[Result | None, list[str]]:
+    """The result of the first e-invoice attached, or else why those attached were unreadable."""
     damage = []
     for attachment in document.get("attachments", ()):
         try:
@@ -88,7 +93,7 @@ def _einvoice(document: Document, printed: Result) -> tuple[Result | None, list[
 
 
 def _from_xml(document: Document, xml: EInvoice, printed: Result) -> Result:
-    """The values are the XML's. The pages give their places, and must not contradict them."""
+    """A result with the XML's values. The pages give their places, and must not contradict them."""
     name, fields, on_page = xml.name, xml.fields, dict(leaves(printed["fields"]))
     total, shown = fields["grand_total"], on_page["grand_total"]
     failed = [
@@ -136,12 +141,15 @@ def _from_xml(document: Document, xml: EInvoice, printed: Result) -> Result:
 
 
 def _from_model(
-    document: Document, date_order: DateOrder | None, model: Model, first: Reading
+    document: Document, date_order: DateOrder | None, model: TextModel, first: RulesResult
 ) -> Result:
-    """A printed number may still be the wrong one, so the sums or the rules have to agree."""
+    """A result with the model's values.
+
+    A printed number may still be the wrong one, so the sums or the rules have to agree.
+    """
     answer, ruled = fill_in(document, INVOICE_SCHEMA, model, date_order), first.result
     fields, evidence = completed(answer["fields"]), answer["evidence"]
-    problems = [*first.lasting, *answer["problems"]]
+    problems = [*first.inherent, *answer["problems"]]
     problems += [missing(key) for key in KEY_FIELDS if fields[key] in (None, "")]
     doubted = {key for key, check in ruled["checks"].items() if check["status"] != "ok"}
     grounds = grounds_for_all(fields, "The model read it, and the document prints it.")

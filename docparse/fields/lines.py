@@ -1,4 +1,4 @@
-"""A document as short stretches of text in rows, whatever its blocks made of them."""
+"""A document as rows of printed lines, whatever blocks the layout made of them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,16 +10,22 @@ from docparse.fields.result import Evidence
 from docparse.fields.tilt import Box, levelled
 from docparse.language.spelling import squeeze
 
-WEAK_PAGE, WEAK_LINE = 0.8, 0.85  # OCR confidence below which a person should look
-SURE_LINE = 0.95  # and from which a code is taken that nothing can check
+WEAK_PAGE = 0.8  # OCR confidence of a page, below which a person should look
+WEAK_LINE = 0.85  # the same, of a line
+SURE_LINE = 0.95  # OCR confidence from which a code is accepted that nothing can check
 _LIKE_A_DIGIT = re.compile(r"\d[OoIlS]\d")
 # Files without positions are set on a grid, so that the same rules read them.
-_GRID_SIZE, _GRID_PITCH, _GRID_COLUMN = 10.0, 12.0, 200.0
-_SAME_BASELINE = 0.45  # of the smaller height, between two middles
+_GRID_SIZE = 10.0  # points, the height of a line
+_GRID_PITCH = 12.0  # points from one line to the next
+_GRID_COLUMN = 200.0  # points from one column to the next
+_SAME_BASELINE = 0.45  # share of the smaller height, between the centres of lines in one row
+_WIDEST_SPACE = 1.4  # font sizes between two words of a till's line
 
 
 @dataclass(eq=False)
-class Line:
+class PrintedLine:
+    """One of a page's `lines`: a stretch of text with no wide gap, and its box in points."""
+
     text: str
     page: int
     left: float
@@ -28,7 +34,7 @@ class Line:
     bottom: float
     confidence: float | None = None  # OCR only
     block: Block | None = None  # set where the box is from the grid, and means nothing to a user
-    row: int = field(default=0, init=False)
+    row: int = field(default=0, init=False)  # its index in `Rows`
     shown: Box = field(init=False)  # on the page, before a tilt is taken out
 
     def __post_init__(self) -> None:
@@ -39,7 +45,7 @@ class Line:
         return max(self.bottom - self.top, 0.1)
 
     @property
-    def middle(self) -> float:
+    def centre_y(self) -> float:
         return (self.top + self.bottom) / 2
 
 
@@ -47,7 +53,7 @@ class Line:
 class Piece:
     """Part of a line. Its edges are estimates, unless they are the line's own."""
 
-    line: Line
+    line: PrintedLine
     start: int
     end: int
 
@@ -68,12 +74,13 @@ class Piece:
         return line.left + (line.right - line.left) * offset / len(line.text)
 
 
-Rows = list[list[Line]]  # down the pages; in each, from left to right
+Rows = list[list[PrintedLine]]  # down the pages; in each, from left to right
 
 
 def rows_of(document: Document) -> Rows:
+    """Groups the document's lines into rows. A tilted scan is levelled first."""
     lines = [
-        Line(text, page["number"], left, top, right, bottom, line.get("confidence"))
+        PrintedLine(text, page["number"], left, top, right, bottom, line.get("confidence"))
         for page in document["pages"]
         for line in page.get("lines", ())
         for left, top, right, bottom in [line["bbox"]]
@@ -83,15 +90,15 @@ def rows_of(document: Document) -> Rows:
     for _, on_page in groupby(lines, lambda line: line.page):
         _level([line for line in on_page if line.confidence is not None])
     rows: Rows = []
-    for line in sorted(lines or _on_a_grid(document), key=lambda line: (line.page, line.middle)):
-        if not rows or not _belongs(line, rows[-1]):
+    for line in sorted(lines or _on_a_grid(document), key=lambda line: (line.page, line.centre_y)):
+        if not rows or not _is_in_row(line, rows[-1]):
             rows.append([])
         line.row = len(rows) - 1
         rows[-1].append(line)
-    return [_phrases(sorted(row, key=lambda line: line.left)) for row in rows]
+    return [_with_words_joined(sorted(row, key=lambda line: line.left)) for row in rows]
 
 
-def is_legible(line: Line, text: str, rows: Rows, least: float = WEAK_LINE) -> bool:
+def is_legible(line: PrintedLine, text: str, rows: Rows, least: float = WEAK_LINE) -> bool:
     """Whether the OCR is sure of the line, or has read the same text in another."""
     if line.confidence is None or (line.confidence >= least and not _LIKE_A_DIGIT.search(text)):
         return True
@@ -100,17 +107,20 @@ def is_legible(line: Line, text: str, rows: Rows, least: float = WEAK_LINE) -> b
 
 
 def all_text(document: Document) -> str:
+    """The document's lines in the order of their rows, one to a line."""
     return "\n".join(line.text for row in rows_of(document) for line in row)
 
 
-def overlap(a: Line | Piece, b: Line | Piece) -> float:
+def overlap(a: PrintedLine | Piece, b: PrintedLine | Piece) -> float:
     """The width that both cover; below zero, the gap between them."""
     return min(a.right, b.right) - max(a.left, b.left)
 
 
-def neighbours(rows: Rows, of: Line | Piece, step: int, reach: float) -> Iterator[Line]:
+def neighbours(
+    rows: Rows, of: PrintedLine | Piece, step: int, reach: float
+) -> Iterator[PrintedLine]:
     """The lines above (`step` -1) or below (1), until a gap of more than `reach` font sizes."""
-    last = of if isinstance(of, Line) else of.line
+    last = of if isinstance(of, PrintedLine) else of.line
     for index in range(last.row + step, len(rows) if step > 0 else -1, step):
         line = max(rows[index], key=lambda line: overlap(line, of))
         gap = max(line.top - last.bottom, last.top - line.bottom)
@@ -123,7 +133,7 @@ def neighbours(rows: Rows, of: Line | Piece, step: int, reach: float) -> Iterato
             last = line
 
 
-def evidence_of(lines: Sequence[Line]) -> Evidence:
+def evidence_of(lines: Sequence[PrintedLine]) -> Evidence:
     """Quotes the lines. The box is around those on the first one's page."""
     text, first = " ".join(line.text for line in lines), lines[0]
     if first.block is not None:
@@ -133,6 +143,7 @@ def evidence_of(lines: Sequence[Line]) -> Evidence:
 
 
 def evidence_in(block: Block, text: str) -> Evidence:
+    """Quotes `text`, with the block's place."""
     evidence = Evidence(text=text)
     for key in ("part", "page", "bbox", "sheet", "range"):
         if key in block:
@@ -140,28 +151,28 @@ def evidence_in(block: Block, text: str) -> Evidence:
     return evidence
 
 
-def _around(lines: Sequence[Line]) -> Box:
+def _around(lines: Sequence[PrintedLine]) -> Box:
     left, top, right, bottom = zip(*(line.shown for line in lines), strict=True)
     return min(left), min(top), max(right), max(bottom)
 
 
-def _level(lines: list[Line]) -> None:
+def _level(lines: list[PrintedLine]) -> None:
     for line, box in zip(lines, levelled([line.shown for line in lines]), strict=True):
         line.left, line.top, line.right, line.bottom = box
 
 
-def _belongs(line: Line, row: list[Line]) -> bool:
-    """Measured from the nearest line, so that a row may slope as it does on a photo."""
+def _is_in_row(line: PrintedLine, row: list[PrintedLine]) -> bool:
+    """Whether the line is level with the row's nearest one. So a row may slope, as on a photo."""
     nearest = max(row, key=lambda other: overlap(line, other))
     size = min(line.size, nearest.size)
     return (
         line.page == nearest.page
-        and line.middle - nearest.middle <= _SAME_BASELINE * size
+        and line.centre_y - nearest.centre_y <= _SAME_BASELINE * size
         and overlap(line, nearest) < size
     )
 
 
-def _phrases(row: list[Line]) -> list[Line]:
+def _with_words_joined(row: list[PrintedLine]) -> list[PrintedLine]:
     """Joins words that OCR parted at the wide spaces of a till's font."""
     joined = row[:1]
     for line in row[1:]:
@@ -171,7 +182,7 @@ def _phrases(row: list[Line]) -> list[Line]:
             line.confidence
             and last.confidence
             and are_words
-            and overlap(line, last) > -1.4 * line.size
+            and overlap(line, last) > -_WIDEST_SPACE * line.size
         ):
             last.text, last.right = f"{last.text} {line.text}", line.right
             last.top, last.bottom = min(last.top, line.top), max(last.bottom, line.bottom)
@@ -182,7 +193,8 @@ def _phrases(row: list[Line]) -> list[Line]:
     return joined
 
 
-def _on_a_grid(document: Document) -> Iterator[Line]:
+def _on_a_grid(document: Document) -> Iterator[PrintedLine]:
+    """Makes up lines and boxes for a document that has only blocks."""
     top = 0.0
     for block in document["blocks"]:
         typed = [re.split(r"\t+| {3,}", text) for text in block.get("text", "").splitlines()]
@@ -193,5 +205,7 @@ def _on_a_grid(document: Document) -> Iterator[Line]:
                     if text:
                         y, right = top + index * _GRID_PITCH, left + _GRID_COLUMN * 0.8
                         page, confidence = block.get("page", 1), block.get("confidence")
-                        yield Line(text, page, left, y, right, y + _GRID_SIZE, confidence, block)
+                        yield PrintedLine(
+                            text, page, left, y, right, y + _GRID_SIZE, confidence, block
+                        )
             top += max(map(len, cells), default=0) * _GRID_PITCH + ("rows" in block) * 3

@@ -10,23 +10,25 @@ from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from docparse.document import Document
-from docparse.fields.lines import WEAK_LINE, Line, evidence_in, evidence_of, rows_of
+from docparse.fields.lines import WEAK_LINE, PrintedLine, evidence_in, evidence_of, rows_of
 from docparse.fields.result import Evidence, leaves
 from docparse.language.currencies import codes_for
 from docparse.language.dates import DateOrder, evident_order, find_dates
 from docparse.language.numbers import SIGN, decimal_mark, find_numbers
 from docparse.language.spelling import fold
 
-_MOST_PLACES = 200
+_MOST_PLACES = 200  # places of one value that are weighed
 _QUOTE_MARGIN = 40  # characters on each side of a value in a long paragraph
 
 
 class _Place(NamedTuple):
-    lines: list[Line]
+    lines: list[PrintedLine]
     doubt: str = ""
 
 
 class Lookup:
+    """An index of the numbers, dates, currencies and text that a document prints."""
+
     def __init__(self, document: Document, date_order: DateOrder | None = None) -> None:
         self._document = document
         self._lines = [line for row in rows_of(document) for line in row]
@@ -53,12 +55,16 @@ class Lookup:
                     self._values[one.read(settled)].append(_Place([line]))
 
     def find(self, value: Any) -> Evidence | None:
+        """The evidence for a value, or None if it is not printed."""
         return self.find_all([value]).get("[0]")
 
     def find_all(self, fields: Any) -> dict[str, Evidence]:
-        """A row's value is sought near the one before it, and not where another stands."""
+        """The evidence for each printed value, by path.
+
+        A value in a list is sought near the one before it, and not where another stands.
+        """
         evidence, last_row = {}, 0
-        taken: dict[str, set[Line]] = defaultdict(set)
+        taken: dict[str, set[PrintedLine]] = defaultdict(set)
         for path, value in leaves(fields):
             if places := self._places(value):
                 used, near = taken[re.sub(r"\d+]", "]", path)], last_row if "[" in path else 0
@@ -73,7 +79,7 @@ class Lookup:
         return evidence
 
     def doubts(self, path: str, value: Any) -> list[str]:
-        """What is unsure about a value wherever it is printed."""
+        """The problems of a value that is ambiguous or badly read wherever it is printed."""
         places = self._places(value)
         if places and all(place.doubt for place in places):
             return [f"{path}: {places[0].doubt}"]
@@ -97,7 +103,7 @@ class Lookup:
         return places
 
     def _in_blocks(self, value: str) -> Iterator[Evidence]:
-        """Text that wraps in a column or a cell is whole only in its block."""
+        """Finds text that wraps in a column or a cell, and so is whole only in its block."""
         pattern = _pattern(value)
         for block in self._document["blocks"] if pattern else ():
             for text in (
@@ -112,7 +118,10 @@ class Lookup:
 
 
 def _pattern(value: str) -> re.Pattern[str] | None:
-    """Whole words, with any punctuation between them; digits keep theirs, or 1.5 would find 15."""
+    """Matches the value's words with any punctuation between them.
+
+    Digits keep theirs, or 1.5 would find 15.
+    """
     words = re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+", fold(value))
     if not words:
         return re.compile(re.escape(value.strip())) if value.strip() else None

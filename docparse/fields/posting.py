@@ -7,6 +7,7 @@ from typing import Any
 
 from docparse.fields.balance import balance, net_of
 from docparse.fields.invoice_form import ADJUSTMENTS, AMOUNTS, FIELDS, ITEM_FIELDS
+from docparse.fields.migrations.watcher_csv import repeats_total
 from docparse.fields.money import as_json, exact
 
 Row = dict[str, Any]
@@ -16,15 +17,13 @@ BY_ITEM = f"""{_HEAD} currency net tax grand_total
     row_type item qty unit_price tax_rate amount method""".split()
 BY_INVOICE = f"""{_HEAD} currency net tax withholding rounding grand_total
     tax_rates discount shipping charges method""".split()
-# These alone have the total on every row, as the tables that users began with them do.
-FIRST_RELEASE = """file invoice_number invoice_date vendor currency grand_total
-    item qty amount method""".split()
 OF_ITEMS = ("row_type", "item", "qty", "unit_price", "tax_rate", "amount")
 OF_INVOICE = (*FIELDS, "net", "tax_rates")
 BY_RATE = re.compile(r"(net|tax)_(\d\d?(?:\.\d+)?)")  # as in tax_19 and net_5.5
 
 
 def kind_of(column: str) -> str:
+    """The kind of a column's values: amount, number, date or text."""
     if column in ("net", "unit_price", "amount") or BY_RATE.fullmatch(column):
         return "amount"
     if column in ("qty", "tax_rate"):
@@ -33,13 +32,17 @@ def kind_of(column: str) -> str:
 
 
 def invoice_rows(fields: dict[str, Any], columns: list[str]) -> list[Row]:
+    """One row for the invoice or, if any column is an item's, one for each item and adjustment.
+
+    The invoice's own amounts stand in the first row only, so that a column can be summed.
+    """
     whole = {column: _of_invoice(fields, column) for column in columns if column not in OF_ITEMS}
     if whole.keys() == set(columns):
         return [whole]
     lines = [_item(item) for item in fields["line_items"]]
     lines += _other_lines(fields) if "row_type" in columns else []
-    is_first_release = set(columns) == set(FIRST_RELEASE)
-    later = {c: v if is_first_release or kind_of(c) != "amount" else None for c, v in whole.items()}
+    is_repeated = repeats_total(columns)
+    later = {c: v if is_repeated or kind_of(c) != "amount" else None for c, v in whole.items()}
     return [
         (later if index else whole) | dict.fromkeys(OF_ITEMS) | line
         for index, line in enumerate(lines or [{}])
@@ -67,6 +70,8 @@ def _item(item: dict[str, Any]) -> Row:
 
 
 def _other_lines(fields: dict[str, Any]) -> Iterator[Row]:
+    """The rows that lead from the items to the total: adjustments, taxes and rounding."""
+
     def line(kind: str, text: str, amount: Decimal, rate: float | None = None) -> list[Row]:
         row = {"row_type": kind, "item": text, "amount": as_json(amount), "tax_rate": rate}
         return [row] if amount else []

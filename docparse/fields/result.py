@@ -20,11 +20,15 @@ class Evidence(TypedDict, total=False):
 
 
 class Check(TypedDict):
+    """The status of one field or item, and the reason for it."""
+
     status: Literal["ok", "review", "empty", "invalid"]  # invalid: typed, and no such value
     reason: str
 
 
 class Result(TypedDict):
+    """The values of one invoice or schema. docs/fields.md describes each key."""
+
     fields: Any  # an object, unless a schema asks for something else
     evidence: dict[str, Evidence]
     problems: list[str]
@@ -40,12 +44,14 @@ class Result(TypedDict):
 def new_result(
     fields: Any, evidence: dict[str, Evidence], problems: Iterable[str], method: Method
 ) -> Result:
+    """A result whose status follows from its problems, each of which is listed once."""
     listed = list(dict.fromkeys(problems))
     status: Literal["ok", "review"] = "review" if listed else "ok"
     return Result(fields=fields, evidence=evidence, problems=listed, status=status, method=method)
 
 
 def child_path(path: str, key: str | int) -> str:
+    """The path of a key or an index below `path`, as in `line_items[0].amount`."""
     if isinstance(key, int):
         return f"{path}[{key}]"
     return f"{path}.{key}" if path else key

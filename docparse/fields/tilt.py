@@ -6,25 +6,26 @@ from statistics import median
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-_STEP = 0.002
+_STEP = 0.002  # between the slopes that are tried, as rise over run
 _SMALL_SLOPES = [step * _STEP for step in range(-45, 46)]  # up to five degrees
-_NEAR_STEPS = range(-10, 11)
-_STEEPEST = 0.6  # about thirty degrees
-_THINNEST = 0.5  # of the usual height
-# By so much, as a factor and in lines, a slope must beat the level to be more than chance.
-_BETTER, _MORE = 1.1, 2
+_NEAR_STEPS = range(-10, 11)  # tried around the slope that the boxes' shapes suggest
+_STEEPEST = 0.6  # the steepest slope, about thirty degrees
+_THINNEST = 0.5  # share of the usual height that a levelled line keeps at least
+# To be more than chance, a slope must align more lines than the level does:
+_BETTER = 1.1  # times as many
+_MORE = 2  # and this many lines besides
 
 
 def levelled(boxes: list[Box]) -> list[Box]:
-    """Turned by the slope that puts most of them in rows."""
-    growth = _growth(boxes)
+    """Returns the boxes turned by the slope that puts most of them in rows."""
+    growth = _slope_from_shapes(boxes)
     heights = [bottom - top - growth * (right - left) for left, top, right, bottom in boxes]
     least = max(_THINNEST * median(heights or [0]), 0.1)
-    middles = [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in boxes]
+    centres = [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in boxes]
 
     def alignment(slope: float) -> float:
         levels = sorted(
-            (y - slope * x, max(size, least)) for (x, y), size in zip(middles, heights, strict=True)
+            (y - slope * x, max(size, least)) for (x, y), size in zip(centres, heights, strict=True)
         )
         return sum(max(1 - 4 * (b - a) / size, 0) for (a, size), (b, _) in pairwise(levels))
 
@@ -37,7 +38,7 @@ def levelled(boxes: list[Box]) -> list[Box]:
         return boxes
     cos, sin = math.cos(math.atan(slope)), math.sin(math.atan(slope))
     turned = []
-    for (left, top, right, bottom), (x, y) in zip(boxes, middles, strict=True):
+    for (left, top, right, bottom), (x, y) in zip(boxes, centres, strict=True):
         height = max(bottom - top - min(growth, abs(slope)) * (right - left), least)
         width = max(right - left - height * min(growth, abs(sin)), 0) / cos
         x, y = x * cos + y * sin, y * cos - x * sin
@@ -45,8 +46,8 @@ def levelled(boxes: list[Box]) -> list[Box]:
     return turned
 
 
-def _growth(boxes: list[Box]) -> float:
-    """The box around a tilted line is the higher the longer the line is: by the slope."""
+def _slope_from_shapes(boxes: list[Box]) -> float:
+    """Estimates the slope's size from how much higher the boxes of longer lines are."""
     sizes = sorted((right - left, bottom - top) for left, top, right, bottom in boxes)
     pairs = zip(sizes, sizes[len(sizes) // 2 :], strict=False)
     slopes = [(b[1] - a[1]) / (b[0] - a[0]) for a, b in pairs if b[0] > a[0]]

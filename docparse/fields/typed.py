@@ -10,7 +10,10 @@ _UNIT = re.compile(r" \D+|[^\W\d]{2,}|[hx]")  # 2 kg, 2kg and 2x, but not 2k
 
 
 def typed_number(text: str, mark: str | None, kind: str = "amount") -> float:
-    """An amount may have a currency beside it; any other number, a percent sign or a unit."""
+    """Parses a number with the decimal mark `mark`.
+
+    An amount may have a currency beside it; any other number, a percent sign or a unit.
+    """
     numbers = list(find_numbers(text, mark))
     around = text[: numbers[0].start] + text[numbers[0].end :] if numbers else ""
     if kind == "amount":
@@ -25,6 +28,7 @@ def typed_number(text: str, mark: str | None, kind: str = "amount") -> float:
 
 
 def typed_date(text: str, order: DateOrder | None) -> str:
+    """Parses a date, and returns it as YYYY-MM-DD."""
     if not (dates := find_dates(text)):
         raise ValueError("is not a date; write it like 2025-03-14")
     if dates[0].is_ambiguous and not order and dates[0].mark != ".":

@@ -9,13 +9,15 @@ from rapidfuzz.fuzz import ratio
 from docparse.fields.invoice.names import firm_key
 from docparse.fields.result import Result
 from docparse.language.dates import DateOrder, find_dates
-from docparse.language.spelling import squeeze
+from docparse.language.spelling import printable, squeeze
 
-SAME_NAME = 80  # percent
+SAME_NAME = 80  # percent of likeness from which two names are one, as OCR may misread it
 
 
 @dataclass(frozen=True)
 class Vendor:
+    """What is remembered of a vendor. One invoice's share of that is called its *lesson*."""
+
     name: str
     currency: str | None = None
     date_order: DateOrder | None = None
@@ -29,16 +31,17 @@ class Vendor:
             *([f"currency {self.currency}"] if self.currency else []),
             *([f"date order {self.date_order}"] if self.date_order else []),
         ]
-        text = f"{self.name}: {'; '.join(facts) or 'name confirmed'}"
-        return "".join(character if character.isprintable() else " " for character in text)
+        return printable(f"{self.name}: {'; '.join(facts) or 'name confirmed'}")
 
     @property
     def names(self) -> set[str]:
+        """The keys of its name and its aliases."""
         return {firm_key(name) for name in (self.name, *self.aliases)}
 
 
 def recognised(vendors: Iterable[Vendor], fields: dict[str, Any], text: str) -> Vendor | None:
-    read, marks, printed = firm_key(fields["vendor"] or ""), account_marks(fields), squeeze(text)
+    """The remembered vendor that an invoice with these fields and this text is from."""
+    read, marks, printed = firm_key(fields["vendor"] or ""), account_ids(fields), squeeze(text)
     for vendor in vendors:
         if (read and read in vendor.names) or any(
             name == read and (mark in marks or (mark == firm_key(vendor.name) and mark in printed))
@@ -86,10 +89,8 @@ def merged(lessons: Iterable[Vendor]) -> list[Vendor]:
 
 
 def lesson(fields: dict[str, Any], earlier: list[Result], read: Result, text: str) -> Vendor | None:
-    """What a person's `fields` settle that was open, or otherwise, in the `earlier` results.
-
-    `read` and `text` are what the page alone says.
-    """
+    """Returns what a person's `fields` settle about the vendor that was doubted, or different,
+    in the `earlier` results. `read` and `text` are what the page alone says."""
 
     def is_settled(name: str) -> bool:
         return bool(fields[name]) and any(
@@ -105,7 +106,10 @@ def lesson(fields: dict[str, Any], earlier: list[Result], read: Result, text: st
 
 
 def _with_name_read(vendor: Vendor, read: Result, text: str) -> Vendor:
-    """If the buyer's name was taken, it must not stand for this vendor on every invoice."""
+    """Adds the name that the rules read, as an alias or as a mistake.
+
+    The buyer's name must not come to stand for this vendor on every invoice.
+    """
     taken = read["fields"]["vendor"] or ""
     wrong, right = firm_key(taken), firm_key(vendor.name)
     if wrong in vendor.names:
@@ -114,16 +118,17 @@ def _with_name_read(vendor: Vendor, read: Result, text: str) -> Vendor:
     was_sure = read["checks"]["vendor"]["status"] == "ok"
     if ratio(wrong, right) >= SAME_NAME or (was_sure and not is_printed):
         return replace(vendor, aliases=[taken])
-    marks = [right] if is_printed else sorted(account_marks(read["fields"]))
+    marks = [right] if is_printed else sorted(account_ids(read["fields"]))
     return replace(vendor, mistaken=[[wrong, mark] for mark in marks])
 
 
-def account_marks(fields: dict[str, Any]) -> set[str]:
+def account_ids(fields: dict[str, Any]) -> set[str]:
     """The tax id and the IBAN, which tell a vendor however its name is read."""
     return {squeeze(str(fields[name])) for name in ("vendor_tax_id", "iban") if fields.get(name)}
 
 
 def _order_chosen(read: Result, day: str) -> DateOrder | None:
+    """The date order under which the printed date is `day`, if only one fits."""
     printed = read["evidence"].get("invoice_date", {"text": ""})["text"]
     orders = {
         order

@@ -1,4 +1,4 @@
-"""An invoice's result, with a status and a reason for each field and item."""
+"""Builds an invoice's result, with a status and a reason for each field and item."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -18,7 +18,11 @@ def invoice_result(
     grounds: Mapping[str, str],
     pages: list[int],
 ) -> Result:
-    """`grounds` say what speaks for a value, or why a field is empty. No grounds, no `ok`."""
+    """Builds a result, and derives each field's check.
+
+    `grounds` say, by path, what confirms a value or why a field is empty. A value with no grounds
+    goes to review.
+    """
     fields, problems = completed(fields), list(problems)
     doubts = doubts_by_path(problems)
     checks: dict[str, Check] = {}
@@ -39,6 +43,7 @@ def invoice_result(
 
 
 def no_invoice(reason: str, pages: list[int]) -> Result:
+    """The result for a document that is no invoice."""
     return {**invoice_result({}, {}, [f"file: {reason}"], "rules", {}, pages), "kind": "none"}
 
 
@@ -49,7 +54,7 @@ def in_part(result: Result, path: str) -> Result:
 
 
 def with_problems(result: Result, *problems: str) -> Result:
-    """They come first."""
+    """Returns the result with these problems before its own, and its checks updated."""
     listed = [*problems, *result["problems"]]
     changed = result | new_result(result["fields"], result["evidence"], listed, result["method"])
     if "checks" in result:
@@ -62,38 +67,30 @@ def with_problems(result: Result, *problems: str) -> Result:
 
 
 def with_value(result: Result, name: str, value: Any, ground: str) -> Result:
-    """Which settles every doubt about that field."""
+    """Returns the result with one field set and confirmed, and its problems dropped."""
     problems = [problem for problem in result["problems"] if not problem.startswith(f"{name}: ")]
     fields = result["fields"] | {name: value}
     changed = result | new_result(fields, result["evidence"], problems, result["method"])
     return {**changed, "checks": result["checks"] | {name: Check(status="ok", reason=ground)}}
 
 
-def upgraded(stored: Result) -> Result:
-    """The first release stored fewer fields, and no checks."""
-    if "checks" in stored:
-        return stored
-    fields = completed(stored["fields"])
-    grounds = grounds_for_all(fields, "No doubt was recorded.")
-    pages = sorted({place["page"] for place in stored["evidence"].values() if "page" in place})
-    return invoice_result(
-        fields, stored["evidence"], stored["problems"], stored["method"], grounds, pages
-    )
-
-
 def grounds_for_all(fields: dict[str, Any], ground: str) -> dict[str, str]:
+    """Gives every filled field and item the same grounds."""
     values = checked_values(completed(fields))
     return {path: ground for path, value in values.items() if value not in (None, [])}
 
 
 def checked_values(fields: dict[str, Any]) -> dict[str, Any]:
-    """By the paths that have a check of their own."""
+    """The values that have a check of their own, by path: each field, list and item."""
     items = {child_path("line_items", i): item for i, item in enumerate(fields["line_items"])}
     return {name: fields[name] for name in (*FIELDS, *LISTS)} | items
 
 
 def doubts_by_path(problems: Iterable[str]) -> dict[str, list[str]]:
-    """A doubt about `line_items[0].qty` is its item's, and one about `taxes[0]` the list's."""
+    """Groups the texts of problems by the check that they belong to.
+
+    One about `line_items[0].qty` is its item's, and one about `taxes[0]` the list's.
+    """
     doubts = defaultdict(list)
     for problem in dict.fromkeys(problems):
         path, _, text = problem.partition(": ")

@@ -20,3 +20,8 @@ def fold(text: str) -> str:
 def squeeze(text: str) -> str:
     """Folded, with nothing but letters and digits."""
     return re.sub(r"[\W_]+", "", fold(text))
+
+
+def printable(text: str) -> str:
+    """Replaces line breaks and control characters with spaces."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -14,11 +14,11 @@ from docparse.fields.inbox.folder import (
     digest_of,
 )
 from docparse.fields.inbox.ledger import Entry, Ledger
-from docparse.fields.inbox.table import Addition, Listing, Table
+from docparse.fields.inbox.table import Addition, CsvTable, ListedInvoice
+from docparse.fields.migrations import fields_json
+from docparse.fields.migrations.ledger import draft_became_table
 from docparse.support.saving import save
 from docparse.writers import to_json, to_markdown
-
-RESULT_VERSION = 1
 
 
 def parsed_path(inbox: Inbox, sha256: str) -> Path:
@@ -26,23 +26,25 @@ def parsed_path(inbox: Inbox, sha256: str) -> Path:
     return inbox.state / f"{sha256}.json"
 
 
-def listing_of(entry: Entry) -> Listing:
-    return Listing(entry.name, entry.result, entry.part is not None)
+def listing_of(entry: Entry) -> ListedInvoice:
+    """An entry's invoice, as the table needs it."""
+    return ListedInvoice(entry.name, entry.result, entry.part is not None)
 
 
-def carry_out(entry: Entry, inbox: Inbox, table: Table, ledger: Ledger) -> None:
+def carry_out(entry: Entry, inbox: Inbox, table: CsvTable, ledger: Ledger) -> None:
+    """Brings the table into line with the entry, and then moves its file to its folder."""
     earlier = ledger.with_id(entry.replaces)
     if entry.step != "listed" and (entry.has_rows or (earlier and earlier.has_rows)):
-        with table.alone():
+        with table.lock():
             if earlier and earlier.has_rows:
                 table.change(listing_of(earlier), listing_of(entry) if entry.has_rows else None)
             elif not _was_added(entry, table):
                 _add_rows(entry, table, ledger)
         entry.step, entry.draft, entry.attempt = "listed", None, None
         ledger.save(entry)
-    fellows = [other for other in ledger.with_content(entry.sha256) if other.id != entry.id]
-    unfiled = [other for other in fellows if other.step != "filed"]
-    staying = [other.place for other in fellows] + [other.origin for other in unfiled]
+    same_file = [other for other in ledger.with_content(entry.sha256) if other.id != entry.id]
+    unfiled = [other for other in same_file if other.step != "filed"]
+    staying = [other.place for other in same_file] + [other.origin for other in unfiled]
     _move(entry, inbox, keeps_origin=entry.part is not None and entry.origin in staying)
     entry.step = "filed"
     ledger.save(entry)
@@ -50,16 +52,16 @@ def carry_out(entry: Entry, inbox: Inbox, table: Table, ledger: Ledger) -> None:
         parsed_path(inbox, entry.sha256).unlink(missing_ok=True)
 
 
-def _was_added(entry: Entry, table: Table) -> bool:
+def _was_added(entry: Entry, table: CsvTable) -> bool:
+    """Whether an earlier run added the entry's rows. Rows that it added in part are completed."""
     if entry.attempt:
         offset, content = entry.attempt.split()
         return table.finish(Addition(int(offset), bytes.fromhex(content)), listing_of(entry))
-    # The first release renamed a draft over the table, so a draft that is gone proves its rows in.
-    return entry.step == "drafted" and not Path(entry.draft or "").exists()
+    return draft_became_table(entry.step, entry.draft)
 
 
-def _add_rows(entry: Entry, table: Table, ledger: Ledger) -> None:
-    """The ledger has the very bytes first, so that a restart can look for them."""
+def _add_rows(entry: Entry, table: CsvTable, ledger: Ledger) -> None:
+    """Appends the entry's rows. The ledger gets the bytes first, for a restart to look for."""
     addition = table.addition(listing_of(entry))
     entry.step, entry.attempt = "adding", f"{addition.offset} {addition.content.hex()}"
     ledger.save(entry)
@@ -69,7 +71,10 @@ def _add_rows(entry: Entry, table: Table, ledger: Ledger) -> None:
 
 
 def _move(entry: Entry, inbox: Inbox, keeps_origin: bool) -> None:
-    """A file of several invoices is in each folder that has one of them."""
+    """Moves the file and writes its companions.
+
+    A file of several invoices is in each folder that has one of them.
+    """
     origin, target = inbox.path / entry.origin, inbox.path / entry.place
     was_filed = origin.parent != inbox.path
     for path, text in _companions(entry, target, inbox).items():
@@ -99,7 +104,8 @@ def _transfer(origin: Path, target: Path, keeps_origin: bool) -> None:
 
 
 def _companions(entry: Entry, target: Path, inbox: Inbox) -> dict[Path, str]:
-    stored = {"schema_version": RESULT_VERSION, **entry.result}
+    """The text of each file that goes beside the invoice's own, by path."""
+    stored = {"schema_version": fields_json.VERSION, **entry.result}
     fields = json.dumps(stored, ensure_ascii=False, indent=2) + "\n"
     texts = {companion(target, FIELDS, entry.part): fields}
     if entry.folder == "review":

@@ -18,16 +18,19 @@ COMPANIONS = (MARKDOWN, DOCUMENT, FIELDS, REASON)
 
 _UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp", ".lock")
 _NOT_DOCUMENTS = ("thumbs.db", "desktop.ini")
-_EMPTY_SECONDS = 60  # a copy often starts as an empty file
+_EMPTY_SECONDS = 60  # seconds that an empty file waits, since a copy often starts as one
 _LONGEST_STEM = 200  # bytes; the companions' names must fit too
 
 
 class Stamp(NamedTuple):
+    """A file's size and time of change, which tell whether it is still being written."""
+
     size: int
     changed: float
 
 
 def stamp_of(path: Path) -> Stamp | None:
+    """A file's stamp, or None if it is gone."""
     try:
         status = path.stat()
     except FileNotFoundError:
@@ -36,23 +39,26 @@ def stamp_of(path: Path) -> Stamp | None:
 
 
 def digest_of(path: Path) -> str:
+    """A file's SHA-256, in hex."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def companion(path: Path, ending: str, part: int | None = None) -> Path:
-    """Each of several invoices in a file has its own fields and reason: a.pdf.2.fields.json."""
+    """The path of a file that goes beside `path`, such as a.pdf.md or a.pdf.2.fields.json."""
     return path.with_name(path.name + (f".{part}" if part else "") + ending)
 
 
 def storable(name: str) -> str:
-    """A name in a legacy encoding, with its stray bytes replaced."""
+    """Returns a file's name with any bytes that are not valid text replaced."""
     return (
         name.encode(errors="replace").decode().replace("?", "_") if not name.isprintable() else name
     )
 
 
 class Inbox:
+    """A watched folder, and the paths of the state that is kept in it."""
+
     def __init__(self, path: Path) -> None:
         if not path.is_dir():
             raise FileAccessError(f"{path} is not a folder; create it, or correct its name.")
@@ -80,6 +86,8 @@ class Inbox:
         }
 
     def free_name(self, folder: str, name: str) -> str:
+        """Returns `name`, numbered if need be, so that neither it nor a companion is in
+        `folder`."""
         wanted = Path(storable(name))
         stem = wanted.stem.encode()[:_LONGEST_STEM].decode(errors="ignore")
         names = (
@@ -92,7 +100,10 @@ class Inbox:
 
 
 def open_for_writing() -> set[str]:
-    """Only Linux tells. Windows refuses to move such a file, which comes to the same."""
+    """The files that any process has open for writing.
+
+    Only Linux tells; Windows refuses to move such a file, which comes to the same.
+    """
     paths: set[str] = set()
     for process in psutil.process_iter() if sys.platform == "linux" else ():
         with suppress(psutil.Error):

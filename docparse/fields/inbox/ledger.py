@@ -1,4 +1,4 @@
-"""What became of each invoice, in SQLite. Later releases must go on reading every version of it."""
+"""The SQLite ledger, which records what became of each invoice and what is known of vendors."""
 
 import json
 import sqlite3
@@ -8,52 +8,18 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from docparse.errors import FileAccessError, UnsupportedFormatError
+from docparse.errors import FileAccessError
 from docparse.fields.invoice.names import firm_key
+from docparse.fields.migrations.ledger import DAY, IBAN, LISTED, TOTAL, VERSION, migrate, version_of
 from docparse.fields.result import Result
 from docparse.fields.vendors import Vendor, merged
 
-_DAY, _TOTAL, _IBAN = (
-    f"json_extract(result, '$.fields.{name}')" for name in ("invoice_date", "grand_total", "iban")
-)
-_LISTED = "is_current AND outcome IN ('done', 'accepted', 'corrected') AND json_valid(result)"
-# Each leads from one version to the next.
-_MIGRATIONS = (
-    """CREATE TABLE IF NOT EXISTS files (
-        id INTEGER PRIMARY KEY, time TEXT NOT NULL, origin TEXT NOT NULL, name TEXT NOT NULL,
-        sha256 TEXT NOT NULL, outcome TEXT NOT NULL, step TEXT NOT NULL, result TEXT NOT NULL,
-        identity TEXT, seconds REAL NOT NULL, model TEXT, prompt TEXT, draft TEXT
-    );
-    CREATE INDEX IF NOT EXISTS by_content ON files (sha256);
-    CREATE INDEX IF NOT EXISTS by_identity ON files (identity);
-    CREATE INDEX IF NOT EXISTS by_step ON files (step)""",
-    """ALTER TABLE files ADD COLUMN part INTEGER;
-    ALTER TABLE files ADD COLUMN replaces INTEGER;
-    ALTER TABLE files ADD COLUMN is_current INTEGER NOT NULL DEFAULT 1;
-    ALTER TABLE files ADD COLUMN attempt TEXT;
-    ALTER TABLE files ADD COLUMN earlier_rows TEXT;
-    CREATE INDEX by_name ON files (name);
-    CREATE TABLE vendors (key TEXT PRIMARY KEY, settled TEXT NOT NULL);
-    CREATE TABLE tables (path TEXT PRIMARY KEY, header TEXT NOT NULL);
-    UPDATE files SET is_current = 0 WHERE outcome NOT IN ('done', 'accepted') AND EXISTS (
-        SELECT 1 FROM files later WHERE later.sha256 = files.sha256 AND later.id > files.id
-        AND (later.origin = 'review/' || files.name
-            OR later.outcome NOT IN ('duplicate', 'accepted'))
-    )""",
-    f"""ALTER TABLE tables ADD COLUMN encoding TEXT;
-    CREATE INDEX by_sale ON files ({_DAY}, {_TOTAL}) WHERE json_valid(result);
-    CREATE TABLE lessons (entry INTEGER, key TEXT NOT NULL, settled TEXT NOT NULL);
-    INSERT INTO lessons SELECT id, key, settled FROM vendors LEFT JOIN files
-        ON {_LISTED} AND outcome != 'done'
-        AND json_extract(result, '$.fields.vendor') = json_extract(settled, '$.name');
-    DROP TABLE vendors""",
-)
-VERSION = len(_MIGRATIONS)
+_BUSY_SECONDS = 60  # how long to wait for another program that is writing to it
 
 Outcome = Literal["done", "accepted", "corrected", "withdrawn", "review", "failed", "duplicate"]
-# decided: nothing is written yet. adding: `attempt` is being appended to the table. listed: the
-# table is as it should be. filed: the file is in its folder. drafted, in version 1 only: `draft`
-# holds the table with the new rows, until it takes the table's place.
+# How far an entry has been carried out. decided: nothing is written yet. adding: `attempt` is being
+# appended to the table. listed: the table is as it should be. filed: the file is in its folder.
+# drafted: see `draft_became_table`.
 Step = Literal["decided", "adding", "drafted", "listed", "filed"]
 
 
@@ -72,16 +38,17 @@ class Entry:
     model: str | None = None
     prompt: str | None = None  # its version
     step: Step = "decided"
-    draft: str | None = None
+    draft: str | None = None  # written by version 1 only
     id: int | None = None
     part: int | None = None  # from 1, if the file holds several invoices
     replaces: int | None = None  # an id
     is_current: bool = True
     attempt: str | None = None  # the table's size before, a space, and the new bytes in hex
-    earlier_rows: str | None = None  # as they stood before it changed them, with the user's cells
+    earlier_rows: str | None = None  # the CSV text of the rows that it changed or removed
 
     @property
     def has_rows(self) -> bool:
+        """Whether the invoice is in the table."""
         return self.outcome in ("done", "accepted", "corrected")
 
     @property
@@ -90,29 +57,37 @@ class Entry:
 
     @property
     def place(self) -> str:
+        """Its file's path from the inbox, once it is filed."""
         return f"{self.folder}/{self.name}"
 
     @property
     def label(self) -> str:
+        """Its name for people, such as `scan.pdf#2`."""
         return f"{self.name}#{self.part}" if self.part else self.name
 
 
 class TableSettings(NamedTuple):
+    """The columns and the encoding that the user stated for a table."""
+
     header: list[str] | None = None
     encoding: str | None = None
 
 
 class Ledger:
+    """The queries on an open ledger. An entry is *current* until a later one replaces it."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 
     @contextmanager
-    def at_once(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
+        """Makes all the changes in the `with` block, or none."""
         self._connection.execute("BEGIN IMMEDIATE")
         with self._connection:
             yield
 
     def save(self, entry: Entry) -> None:
+        """Inserts or updates an entry, and sets its id."""
         row = vars(entry) | {"result": json.dumps(entry.result)}
         marks = ", ".join(f":{column}" for column in row)
         cursor = self._connection.execute(
@@ -134,6 +109,7 @@ class Ledger:
         return next(iter(self._select("id = ?", number)), None)
 
     def unfinished(self) -> list[Entry]:
+        """The entries that a run left half carried out."""
         return self._select("step IN ('decided', 'adding', 'drafted', 'listed')")
 
     def current(self, *outcomes: Outcome) -> list[Entry]:
@@ -145,34 +121,37 @@ class Ledger:
         return self._select("is_current AND name = ?", name)
 
     def with_content(self, sha256: str) -> list[Entry]:
+        """The current entries of the files that have this hash."""
         return self._select("is_current AND sha256 = ?", sha256)
 
     def listed_alike(self, identity: str | None, day: Any, total: Any) -> list[Entry]:
-        """Those in the table with that identity, and then those with that day and total."""
-        same_sale = self._select(f"{_LISTED} AND {_DAY} = ? AND {_TOTAL} = ?", day, total)
-        return self._select(f"{_LISTED} AND identity = ?", identity) + same_sale
+        """The invoices in the table with this identity, then those with this day and total."""
+        same_sale = self._select(f"{LISTED} AND {DAY} = ? AND {TOTAL} = ?", day, total)
+        return self._select(f"{LISTED} AND identity = ?", identity) + same_sale
 
     def accounts(self, vendor_key: str) -> list[str]:
         """The IBANs of that vendor's invoices in the table, the latest last."""
         query = (
-            f"SELECT {_IBAN} AS iban FROM files WHERE {_LISTED} AND identity > ? AND identity < ?"
+            f"SELECT {IBAN} AS iban FROM files WHERE {LISTED} AND identity > ? AND identity < ?"
             " GROUP BY iban HAVING iban IS NOT NULL ORDER BY max(id)"
         )
         rows = self._connection.execute(query, [f"{vendor_key} ", f"{vendor_key}!"])
         return [iban for (iban,) in rows]
 
     def vendors(self) -> list[Vendor]:
+        """What is remembered of each vendor."""
         rows = self._connection.execute("SELECT settled FROM lessons ORDER BY rowid")
         return merged(Vendor(**json.loads(settled)) for (settled,) in rows)
 
-    def teach(self, earlier: Entry, entry: Entry, lesson: Vendor | None) -> None:
-        """Drops what `earlier` taught about its vendor, and keeps `entry`'s lesson, if any."""
+    def replace_lesson(self, earlier: Entry, entry: Entry, lesson: Vendor | None) -> None:
+        """Replaces the lesson of `earlier` (what it settled about its vendor) with `entry`'s."""
         self._connection.execute("DELETE FROM lessons WHERE entry = ?", [earlier.id])
         if lesson:
             values = entry.id, firm_key(lesson.name), json.dumps(asdict(lesson))
             self._connection.execute("INSERT INTO lessons VALUES (?, ?, ?)", values)
 
     def keep_lesson(self, earlier: Entry, entry: Entry) -> None:
+        """Passes the lesson of `earlier` on to `entry`."""
         values = entry.id, earlier.id
         self._connection.execute("UPDATE lessons SET entry = ? WHERE entry = ?", values)
 
@@ -198,17 +177,14 @@ class Ledger:
 
 @contextmanager
 def open_ledger(path: Path, *, to_read: bool = False) -> Iterator[Ledger]:
-    """`to_read` leaves the file alone, even one of an earlier version."""
+    """Opens the ledger at the present version.
+
+    With `to_read`, the file is left as it is, and an earlier version is migrated in memory.
+    """
     try:
         with closing(_connected(path, to_read)) as connection:
             connection.row_factory = sqlite3.Row
-            if _version(connection) > VERSION:
-                raise UnsupportedFormatError(f"{path} is from a later release; upgrade docparse.")
-            for version in range(_version(connection), VERSION):
-                connection.executescript(
-                    f"BEGIN IMMEDIATE; {_MIGRATIONS[version]};"
-                    f" PRAGMA user_version = {version + 1}; COMMIT;"
-                )
+            migrate(connection, path)
             yield Ledger(connection)
     except sqlite3.Error as error:
         raise FileAccessError(f"Cannot use the ledger {path}: {error}.") from error
@@ -216,17 +192,13 @@ def open_ledger(path: Path, *, to_read: bool = False) -> Iterator[Ledger]:
 
 def _connected(path: Path, to_read: bool) -> sqlite3.Connection:
     def connect(place: Path | str) -> sqlite3.Connection:
-        return sqlite3.connect(place, timeout=60, isolation_level=None)
+        return sqlite3.connect(place, timeout=_BUSY_SECONDS, isolation_level=None)
 
     if to_read and not path.exists():
         return connect(":memory:")
     connection = connect(path)
-    if not to_read or _version(connection) >= VERSION:
+    if not to_read or version_of(connection) >= VERSION:
         return connection
     with closing(connection):
         connection.backup(copy := connect(":memory:"))
     return copy
-
-
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])

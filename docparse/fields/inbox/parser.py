@@ -11,8 +11,8 @@ from docparse.workers import Limits, WorkerPool
 _LIMITS = Limits(seconds=1800, memory_mb=4096)
 
 
-class Parser(ExitStack):
-    """The process starts with the first file, and ends with the `with` block."""
+class IsolatedParser(ExitStack):
+    """Parses files in a worker, which starts with the first file and ends with the `with` block."""
 
     def __init__(self, password: str | None) -> None:
         super().__init__()

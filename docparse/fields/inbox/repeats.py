@@ -1,4 +1,4 @@
-"""What the books hold against a new invoice: it repeats one, or its vendor's account changed."""
+"""Checks a new invoice against the ledger: it may repeat another, or name a new bank account."""
 
 from typing import Any
 
@@ -6,14 +6,17 @@ from rapidfuzz.fuzz import partial_ratio
 
 from docparse.fields.inbox.ledger import Ledger
 from docparse.fields.invoice.names import firm_key
-from docparse.fields.vendors import SAME_NAME, account_marks, identity_of
+from docparse.fields.vendors import SAME_NAME, account_ids, identity_of
 from docparse.language.spelling import squeeze
 
 _LOOK_ALIKES = str.maketrans("oqdilsbz", "00011582")  # letters that OCR takes for digits
 
 
 def repeat_problems(fields: Any, ledger: Ledger, but: int | None = None) -> list[str]:
-    """Names an invoice in the table that this one repeats. `but` is the id of its own entry."""
+    """The problem, if any, that an invoice in the table is the same.
+
+    `but` is its own entry's id.
+    """
     if not isinstance(fields, dict):
         return []
     day, total = (fields.get(name) for name in ("invoice_date", "grand_total"))
@@ -33,6 +36,7 @@ def repeat_problems(fields: Any, ledger: Ledger, but: int | None = None) -> list
 
 
 def account_problems(fields: Any, ledger: Ledger) -> list[str]:
+    """The problem, if any, that the vendor's earlier invoices had another IBAN."""
     if not isinstance(fields, dict) or not (iban := fields.get("iban")):
         return []
     known = [one for key in _vendor_keys(fields, ledger) for one in ledger.accounts(key)]
@@ -46,7 +50,7 @@ def _likeness(ours: dict[str, Any], theirs: dict[str, Any]) -> str | None:
     if _number(ours) and _number(theirs):
         return "number, day and total" if _number(ours) == _number(theirs) else None
     names = [firm_key(str(one.get("vendor") or "")) for one in (ours, theirs)]
-    is_same = account_marks(ours) & account_marks(theirs) or partial_ratio(*names) >= SAME_NAME
+    is_same = account_ids(ours) & account_ids(theirs) or partial_ratio(*names) >= SAME_NAME
     return "vendor, day and total" if is_same else None
 
 

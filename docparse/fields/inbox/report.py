@@ -9,14 +9,17 @@ from docparse.errors import FileAccessError
 from docparse.fields.inbox.folder import Inbox
 from docparse.fields.inbox.ledger import Entry, open_ledger
 from docparse.fields.invoice.names import firm_key
+from docparse.language.spelling import printable
 
 _FEWEST_EARLIER = 3  # invoices, for a vendor to have a usual total
-_MOST_EARLIER = 24
-_STRAY_DEVIATIONS = 5  # median absolute deviations
-_STRAY_SHARE = 0.5  # of the usual total; a vendor whose total never varies has no deviation
+_MOST_EARLIER = 24  # a vendor's latest invoices, from which its usual total is taken
+# An unusual total is further from the usual one than both of these:
+_OUTLIER_DEVIATIONS = 5  # median absolute deviations
+_OUTLIER_SHARE = 0.5  # of the usual total; a vendor whose total never varies has no deviation
 
 
 def report(inbox: Inbox, since: datetime, until: datetime) -> str:
+    """The counts, sums, corrections and unusual totals of a period, and what waits in review/."""
     if not inbox.ledger.exists():
         raise FileAccessError(f"{inbox.path} has no ledger; run `docparse watch` on it first.")
     with open_ledger(inbox.ledger, to_read=True) as ledger:
@@ -68,11 +71,11 @@ def report(inbox: Inbox, since: datetime, until: datetime) -> str:
             for entry in added
             if entry.has_rows and entry.result["problems"]
         ],
-        "Unusual totals": list(_strays(current, {entry.id for entry in added})),
+        "Unusual totals": list(_outliers(current, {entry.id for entry in added})),
         "In review/ now": [f"{name}: {e.result['problems'][0]}" for name, e in open_ones.items()],
     }
     for title, listed in sections.items():
-        lines += ["", title, *(f"  {_one_line(line)}" for line in listed)] if listed else []
+        lines += ["", title, *(f"  {printable(line)}" for line in listed)] if listed else []
     return "\n".join(lines)
 
 
@@ -89,8 +92,11 @@ def _total(entry: Entry) -> str:
     return f"{sale[1]} {sale[2]:,.2f}" if sale else entry.outcome
 
 
-def _strays(entries: list[Entry], wanted: set[int | None]) -> Iterator[str]:
-    """Each total is set against the vendor's others. Credit notes are no measure."""
+def _outliers(entries: list[Entry], wanted: set[int | None]) -> Iterator[str]:
+    """Yields a line for each wanted entry whose total is far from its vendor's others.
+
+    Credit notes are left out.
+    """
     by_vendor: dict[tuple[str, str], list[tuple[Entry, str, float]]] = defaultdict(list)
     for entry in entries:
         if (sale := _sale(entry)) and sale[0] and sale[2] > 0:
@@ -101,9 +107,5 @@ def _strays(entries: list[Entry], wanted: set[int | None]) -> Iterator[str]:
             if len(others) >= _FEWEST_EARLIER:
                 usual = median(others)
                 spread = median(abs(amount - usual) for amount in others)
-                if abs(total - usual) > max(_STRAY_DEVIATIONS * spread, _STRAY_SHARE * usual):
+                if abs(total - usual) > max(_OUTLIER_DEVIATIONS * spread, _OUTLIER_SHARE * usual):
                     yield f"{entry.label}: {vendor}, {currency} {total:,.2f}; usually {usual:,.2f}"
-
-
-def _one_line(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

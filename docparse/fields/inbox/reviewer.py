@@ -18,19 +18,20 @@ from docparse.fields.files import read_json
 from docparse.fields.inbox.filing import listing_of
 from docparse.fields.inbox.folder import DOCUMENT, FIELDS, REASON, Inbox, companion, digest_of
 from docparse.fields.inbox.ledger import Entry, Ledger, Outcome, open_ledger
-from docparse.fields.inbox.office import Office, now
 from docparse.fields.inbox.repeats import account_problems, repeat_problems
-from docparse.fields.inbox.table import Table
+from docparse.fields.inbox.table import CsvTable
+from docparse.fields.inbox.workspace import Workspace, now
 from docparse.fields.invoice.names import firm_key
 from docparse.fields.lines import all_text
+from docparse.fields.migrations.fields_json import upgraded
 from docparse.fields.result import Result, new_result
-from docparse.fields.schema.shapes import faults
+from docparse.fields.schema.validation import schema_errors
 from docparse.fields.vendors import Vendor, identity_of, lesson
-from docparse.fields.verdict import in_part, upgraded, with_problems
+from docparse.fields.verdict import in_part, with_problems
 from docparse.language.dates import DateOrder
 
 _FOLDERS = ("review", "done", "withdrawn")
-_TAUGHT = ("vendor", "currency", "invoice_date")  # the fields that a vendor's memory comes from
+_REMEMBERED = ("vendor", "currency", "invoice_date")  # the fields that a vendor's memory comes from
 
 
 class ChecksError(DocparseError):
@@ -47,6 +48,8 @@ class ChecksError(DocparseError):
 
 @dataclass(frozen=True)
 class FiledInvoice:
+    """An invoice in one of an inbox's folders."""
+
     name: str  # such as review/a.pdf, or done/scan.pdf#2 for the second invoice in a file
     path: Path
     result: Result
@@ -54,16 +57,17 @@ class FiledInvoice:
     siblings: list[list[int]]  # the pages of each invoice of its file, this one included
 
     def document(self) -> Document | None:
-        """As it was parsed, with all of the file's pages."""
+        """The stored Document of its whole file, if there is one."""
         stored = companion(self.path, DOCUMENT)
         return extract(stored) if stored.is_file() else None
 
     def own_document(self) -> Document | None:
+        """The stored Document, cut down to this invoice's pages."""
         document, pages = self.document(), self.result["pages"] if self.part else []
         return document and pages_of(document, self.result, pages)
 
     def stored_fields(self) -> Any:
-        """Those of its .fields.json, which the user may have edited."""
+        """The fields in its .fields.json, which the user may have edited."""
         path = companion(self.path, FIELDS, self.part)
         stored = read_json(path) if path.is_file() else self.result
         if not isinstance(stored, dict) or not isinstance(stored.get("fields"), dict | list):
@@ -72,14 +76,18 @@ class FiledInvoice:
 
 
 @dataclass
-class Reviewer(Office):
-    """Safe beside a running watcher. A name without its folder will do if it is clear."""
+class Reviewer(Workspace):
+    """Carries out a person's decisions, safely beside a running watcher.
+
+    An invoice is named as `review/a.pdf`, or without its folder if that is clear.
+    """
 
     extraction: Extraction = field(default_factory=Extraction)
 
     @classmethod
     def open(cls, inbox: Path, csv: Path, encoding: str | None = None) -> Self:
-        return cls(Inbox(inbox), Table(csv, Columns.of(None), encoding=encoding))
+        """Opens an inbox of invoices, with the columns that its table has."""
+        return cls(Inbox(inbox), CsvTable(csv, Columns.of(None), encoding=encoding))
 
     def waiting(self) -> list[str]:
         """The names of the invoices in review/, oldest first."""
@@ -88,11 +96,12 @@ class Reviewer(Office):
             return list(dict.fromkeys(f"review/{entry.label}" for entry in entries))
 
     def find(self, name: str, *folders: str) -> FiledInvoice:
+        """The invoice of that name, in one of `folders` or in any."""
         with open_ledger(self.inbox.ledger, to_read=True) as ledger:
             return self._filed(*self._locate(name, ledger, folders or _FOLDERS), ledger)
 
     def reread(self, name: str, date_order: DateOrder | None, currency: str | None) -> FiledInvoice:
-        """With its pages read again under these defaults. Nothing is stored."""
+        """Returns the invoice with its pages read again under these defaults. Nothing is stored."""
         with open_ledger(self.inbox.ledger, to_read=True) as ledger:
             entry, place = self._locate(name, ledger, _FOLDERS)
             filed = self._filed(entry, place, ledger)
@@ -104,11 +113,11 @@ class Reviewer(Office):
     def accept(self, name: str, fields: Any = None, *, force: bool = False) -> str:
         """Adds a waiting or withdrawn invoice, by default with the values of its .fields.json.
         Returns its new name."""
-        return self._enter(name, ("review", "withdrawn"), fields, force)
+        return self._post(name, ("review", "withdrawn"), fields, force)
 
     def correct(self, name: str, fields: Any = None, *, force: bool = False) -> str:
-        """Changes a finished invoice's rows."""
-        return self._enter(name, ("done",), fields, force)
+        """Changes a finished invoice's rows. Returns its name."""
+        return self._post(name, ("done",), fields, force)
 
     def withdraw(self, name: str, *, force: bool = False) -> tuple[str, int]:
         """Sets an invoice aside. Returns its new name, and the number of rows removed."""
@@ -150,14 +159,15 @@ class Reviewer(Office):
                 result = with_problems(read, "file: You chose its pages; now accept it.")
                 entry = self._successor(own, place, "review", result, ledger)
                 entries[group[0]] = replace(entry, name=Path(place).name, part=part)
-            with ledger.at_once():
+            with ledger.transaction():
                 ledger.replace(touched, entries.values())
             for one, ending in product(touched, (FIELDS, REASON)):
                 companion(self.inbox.path / one.place, ending, one.part).unlink(missing_ok=True)
             self.carry_out([*entries.values()], ledger)
             return f"review/{entries[min(pages)].label}"
 
-    def _enter(self, name: str, folders: tuple[str, ...], fields: Any, force: bool) -> str:
+    def _post(self, name: str, folders: tuple[str, ...], fields: Any, force: bool) -> str:
+        """Checks the fields, and adds or changes the invoice's rows. Returns its new name."""
         with self.locked() as ledger:
             earlier, place = self._locate(name, ledger, folders)
             filed = self._filed(earlier, place, ledger)
@@ -171,7 +181,7 @@ class Reviewer(Office):
                 _, entry.earlier_rows = self.table.rows_of(listing_of(earlier), listing_of(entry))
             else:
                 self.table.addition(listing_of(entry))  # raises if it cannot be written
-            with ledger.at_once():
+            with ledger.transaction():
                 ledger.replace([earlier], [entry])
                 self._learn(filed, earlier, entry, ledger)
             self.carry_out([entry], ledger)
@@ -187,22 +197,24 @@ class Reviewer(Office):
         entry = self._successor(earlier, place, outcome, result, ledger)
         if earlier.has_rows:
             removed, entry.earlier_rows = self.table.rows_of(listing_of(earlier), None, force)
-        with ledger.at_once():
+        with ledger.transaction():
             ledger.replace([earlier], [entry])
-            ledger.teach(earlier, entry, None)
+            ledger.replace_lesson(earlier, entry, None)
         self.carry_out([entry], ledger)
         return entry, removed
 
     def _read(self, entry: Entry, pages: Document, how: Extraction, ledger: Ledger) -> Result:
+        """Reads pages of the entry's file again, with what the ledger knows of vendors and
+        repeats."""
         result = replace(how, vendors=ledger.vendors()).apply_to_one(pages)
         result = in_part(result, entry.result.get("part", ""))
         changed_account = account_problems(result["fields"], ledger)
         return with_problems(result, *self._repeats(entry, result, ledger), *changed_account)
 
     def _checked(self, filed: FiledInvoice, fields: Any) -> Result:
-        """Raises for what no force can put in a table."""
+        """Returns a result with these fields. Raises for values that even --force cannot enter."""
         if schema := self.extraction.schema:
-            result = new_result(fields, {}, faults(fields, schema), "manual")
+            result = new_result(fields, {}, schema_errors(fields, schema), "manual")
             is_invalid = bool(result["problems"])
         elif isinstance(fields, Mapping):
             order = self.extraction.date_order
@@ -215,6 +227,7 @@ class Reviewer(Office):
         return result
 
     def _repeats(self, earlier: Entry, result: Result, ledger: Ledger) -> list[str]:
+        """The problem, if any, that the invoice is in the table already."""
         if earlier.has_rows and identity_of(result["fields"]) == earlier.identity:
             return []  # it was let in before
         copies = [
@@ -225,10 +238,13 @@ class Reviewer(Office):
         return copies[:1] or repeat_problems(result["fields"], ledger, but=earlier.id)
 
     def _learn(self, filed: FiledInvoice, earlier: Entry, entry: Entry, ledger: Ledger) -> None:
+        """Records what the entry settles about its vendor."""
         if self.extraction.schema:
             return
         fields, versions = entry.result["fields"], [filed.result]
-        if earlier.has_rows and all(fields[key] == filed.result["fields"][key] for key in _TAUGHT):
+        if earlier.has_rows and all(
+            fields[key] == filed.result["fields"][key] for key in _REMEMBERED
+        ):
             ledger.keep_lesson(earlier, entry)
             return
         step: Entry | None = earlier
@@ -237,21 +253,22 @@ class Reviewer(Office):
         versions = [one for one in versions if one["pages"] == filed.result["pages"]]
         document = filed.own_document()
         read = document and (Extraction().apply_to_one(document), all_text(document))
-        ledger.teach(earlier, entry, read and lesson(fields, versions, *read))
+        ledger.replace_lesson(earlier, entry, read and lesson(fields, versions, *read))
 
     def _successor(
         self, earlier: Entry, place: str, outcome: Outcome, result: Result, ledger: Ledger
     ) -> Entry:
+        """A new entry that replaces `earlier`, with a free name in its folder."""
         entry = Entry(now(), place, earlier.name, earlier.sha256, outcome, result)
         entry.identity, entry.part = identity_of(result["fields"]), earlier.part
         entry.replaces = earlier.id
-        if outcome != "corrected":  # whose rows bear its name
-            fellows = ledger.with_content(entry.sha256) if entry.part else ()
-            entry.name = self.name_in(entry.folder, earlier.name, fellows)
+        if outcome != "corrected":  # that keeps its name, which its rows bear
+            same_file = ledger.with_content(entry.sha256) if entry.part else ()
+            entry.name = self.name_in(entry.folder, earlier.name, same_file)
         return entry
 
     def _locate(self, name: str, ledger: Ledger, folders: tuple[str, ...]) -> tuple[Entry, str]:
-        """Its entry, and where its file is."""
+        """Returns the named invoice's entry, and its file's path from the inbox."""
         path = Path(name)
         folders = tuple(
             f for f in folders if path.parent.name not in _FOLDERS or f == path.parent.name
@@ -297,11 +314,13 @@ def _siblings(entry: Entry, ledger: Ledger) -> list[Entry]:
 
 
 def known_vendors(inbox: Inbox) -> list[Vendor]:
+    """What an inbox remembers of each vendor."""
     with open_ledger(inbox.ledger, to_read=True) as ledger:
         return ledger.vendors()
 
 
 def forget_vendor(inbox: Inbox, name: str) -> Vendor:
+    """Deletes what is remembered of a vendor, and returns it."""
     vendor = next((one for one in known_vendors(inbox) if firm_key(name) in one.names), None)
     if not vendor:
         raise OptionError(f"Nothing is remembered of {name!r}; `docparse vendors` lists the names.")

@@ -1,4 +1,4 @@
-"""The user's CSV. Rows are appended in the form that it has, and no other byte of it changes."""
+"""The user's CSV. Rows are appended in the format that it has, and no other byte of it changes."""
 
 import codecs
 import os
@@ -18,8 +18,9 @@ from docparse.fields.inbox.folder import open_for_writing
 from docparse.fields.inbox.ledger import TableSettings
 from docparse.fields.inbox.own_rows import OwnRows
 from docparse.fields.inbox.table_encoding import UnwritableTextError, marked_encoding
-from docparse.fields.inbox.table_form import Form, records, survey
-from docparse.fields.posting import BY_INVOICE, FIRST_RELEASE
+from docparse.fields.inbox.table_format import CsvFormat, detect_format, records
+from docparse.fields.migrations.watcher_csv import TEN_COLUMNS
+from docparse.fields.posting import BY_INVOICE
 from docparse.fields.result import Result
 from docparse.support.saving import write_draft
 
@@ -28,7 +29,7 @@ class TableLockedError(FileAccessError):
     """The CSV cannot be written for now."""
 
 
-class Listing(NamedTuple):
+class ListedInvoice(NamedTuple):
     """An invoice as the table lists it."""
 
     file: str
@@ -37,11 +38,15 @@ class Listing(NamedTuple):
 
 
 class Addition(NamedTuple):
+    """Bytes to append to the table."""
+
     offset: int  # the table's size before it
     content: bytes
 
 
-class Table:
+class CsvTable:
+    """A CSV file that the user also edits, to which invoices are added."""
+
     def __init__(self, path: Path, columns: Columns, *, encoding: str | None = None) -> None:
         self.path, self.columns = path.resolve(), columns
         if self.path.is_dir() or self.path.suffix.lower() in (".xlsx", ".xls", ".ods"):
@@ -54,12 +59,12 @@ class Table:
 
     @property
     def settings(self) -> TableSettings:
-        """What the user has just stated, and else what they stated before."""
+        """The columns and encoding that the user has just stated, or else stated before."""
         header = self.columns.header if self.columns.choice else self.remembered.header
         return TableSettings(header, self.encoding or self.remembered.encoding)
 
-    def alone(self) -> AbstractContextManager[object]:
-        """Watchers of several inboxes may share a table."""
+    def lock(self) -> AbstractContextManager[object]:
+        """Locks the table against the watchers of other inboxes, which may share it."""
         return FileLock(self.path.with_name(f".{self.path.name}.lock"))
 
     def check(self) -> None:
@@ -67,13 +72,16 @@ class Table:
         with self._opened():
             pass
 
-    def addition(self, listing: Listing) -> Addition:
-        with self._opened() as (file, form):
-            if not form:
-                return self._beginning(file, listing)
-            rows = form.columns.rows(listing.file, listing.result)
-            text = form.newline * (not form.is_closed) + form.lines(map(form.cells, rows))
-            return Addition(form.size, form.encoding.encode(text))
+    def addition(self, listing: ListedInvoice) -> Addition:
+        """Returns the bytes that would add the invoice. Raises if they cannot be written."""
+        with self._opened() as (file, csv_format):
+            if not csv_format:
+                return self._first_addition(file, listing)
+            rows = csv_format.columns.rows(listing.file, listing.result)
+            text = csv_format.newline * (not csv_format.is_closed) + csv_format.lines(
+                map(csv_format.cells, rows)
+            )
+            return Addition(csv_format.size, csv_format.encoding.encode(text))
 
     def append(self, content: bytes) -> None:
         """Adds `content` at the file's end, wherever other programs have moved that. If the disk
@@ -91,7 +99,7 @@ class Table:
             if not os.path.samestat(os.fstat(file.fileno()), self.path.stat()):
                 raise self._locked("another program has just replaced it")
 
-    def finish(self, attempt: Addition, listing: Listing) -> bool:
+    def finish(self, attempt: Addition, listing: ListedInvoice) -> bool:
         """Completes an append that was cut short. Returns False if none of it is in the table."""
         with self._naming_errors(), self._existing() as file:
             before, written = (file.read(attempt.offset), file.read()) if file else (b"", b"")
@@ -101,28 +109,41 @@ class Table:
         if written and kept == written:
             self.append(attempt.content[len(kept) :])
             return True
-        with self._opened() as (file, form):  # it was added to, or saved in another form, since
-            if not file or not form:
+        with self._opened() as (
+            file,
+            csv_format,
+        ):  # it was added to, or saved in another format, since
+            if not file or not csv_format:
                 return False
-            if _is_torn(form, kept, written):
-                rest = written[len(kept) :].removeprefix(form.encoding.encode(form.newline))
+            if _is_torn(csv_format, kept, written):
+                rest = written[len(kept) :].removeprefix(
+                    csv_format.encoding.encode(csv_format.newline)
+                )
                 self._replace(file, len(before + written), before + attempt.content + rest)
                 return True
             with suppress(OptionError):  # its columns do not tell whose a row is
-                own, rows = _own_rows(file, form, listing), form.columns.rows(*listing[:2])
+                own, rows = (
+                    _own_rows(file, csv_format, listing),
+                    csv_format.columns.rows(*listing[:2]),
+                )
                 if own.indexes and own.lacks_some_of(rows):
                     self._replace(file, own.size, own.changed([], rows))
                 return bool(own.indexes)
             return False
 
-    def rows_of(self, old: Listing, new: Listing | None, force: bool = False) -> tuple[int, str]:
+    def rows_of(
+        self, old: ListedInvoice, new: ListedInvoice | None, force: bool = False
+    ) -> tuple[int, str]:
         """The number and the text of `old`'s rows. Raises if they could not be changed to `new`
         now, or are not all found. `force` makes do with those that are."""
-        with self._opened() as (file, form):
-            if not file or not form:
+        with self._opened() as (file, csv_format):
+            if not file or not csv_format:
                 raise OptionError(f"is missing or empty; give --csv the table that has {old.file}")
-            self._check_unshared()
-            own, written = _own_rows(file, form, old), form.columns.rows(old.file, old.result)
+            self._check_no_other_writer()
+            own, written = (
+                _own_rows(file, csv_format, old),
+                csv_format.columns.rows(old.file, old.result),
+            )
             found = len(own.indexes)
             if (found != len(written) and not force) or (new and not found):
                 raise OptionError(
@@ -131,18 +152,20 @@ class Table:
                     " if you removed or copied rows yourself, withdraw it with --force"
                 )
             if new:
-                own.changed(written, form.columns.rows(new.file, new.result))
+                own.changed(written, csv_format.columns.rows(new.file, new.result))
             return found, own.text
 
-    def change(self, old: Listing, new: Listing | None) -> None:
+    def change(self, old: ListedInvoice, new: ListedInvoice | None) -> None:
         """Puts `new`'s rows in the place of `old`'s, all at once. Doing it twice does no harm."""
-        with self._opened() as (file, form):
-            if not file or not form:
+        with self._opened() as (file, csv_format):
+            if not file or not csv_format:
                 return
-            self._check_unshared()
-            if not (own := _own_rows(file, form, old, *filter(None, [new]))).indexes:
+            self._check_no_other_writer()
+            if not (own := _own_rows(file, csv_format, old, *filter(None, [new]))).indexes:
                 return
-            rows = [form.columns.rows(one.file, one.result) if one else [] for one in (old, new)]
+            rows = [
+                csv_format.columns.rows(one.file, one.result) if one else [] for one in (old, new)
+            ]
             self._replace(file, own.size, own.changed(*rows))
 
     def _replace(self, file: BinaryIO, size: int, content: bytes) -> None:
@@ -163,7 +186,8 @@ class Table:
         if late := late + (b"" if file.closed else file.read()):
             self.append(late)
 
-    def _beginning(self, blank: BinaryIO | None, listing: Listing) -> Addition:
+    def _first_addition(self, blank: BinaryIO | None, listing: ListedInvoice) -> Addition:
+        """The header and the first rows, for a table that is missing or blank."""
         text = to_csv([listing[:2]], self._layouts()[0]).decode()
         if not blank or not (size := blank.seek(0, os.SEEK_END)):
             return Addition(0, text.encode())
@@ -171,24 +195,28 @@ class Table:
         return Addition(size, text[1:].encode(marked_encoding(blank.read()) or "utf-8"))
 
     def _layouts(self) -> list[Columns]:
-        """Those that the table may have. A new one gets the first."""
+        """The sets of columns that the table may have. A new table gets the first."""
         asked, headers = self.columns, []
         if not asked.choice and (earlier := self.remembered.header):
             headers += [earlier] * all(map(asked.named, earlier))
         headers.append(asked.header)
         if asked.schema is None and asked.choice in (None, "items"):
-            headers += [FIRST_RELEASE] + [BY_INVOICE] * (not asked.choice)
+            headers += [TEN_COLUMNS] + [BY_INVOICE] * (not asked.choice)
         return [replace(asked, header=header) for header in headers]
 
     @contextmanager
-    def _opened(self) -> Iterator[tuple[BinaryIO | None, Form | None]]:
+    def _opened(self) -> Iterator[tuple[BinaryIO | None, CsvFormat | None]]:
+        """Yields the open file and its format, or None for what is missing or blank."""
         with self._naming_errors():
             # A spreadsheet that has the file open would save its own rows over ours.
             for mark in (f".~lock.{self.path.name}#", f"~${self.path.name}"):
                 if self.path.with_name(mark).exists():
                     raise self._locked(f"{mark} shows that it is open in a spreadsheet")
             with self._existing() as file:
-                yield file, survey(file, self._layouts(), self.settings.encoding) if file else None
+                yield (
+                    file,
+                    detect_format(file, self._layouts(), self.settings.encoding) if file else None,
+                )
 
     @contextmanager
     def _existing(self) -> Iterator[BinaryIO | None]:
@@ -203,6 +231,7 @@ class Table:
 
     @contextmanager
     def _naming_errors(self) -> Iterator[None]:
+        """Puts the table's path in the errors that are raised within."""
         try:
             yield
         except OSError as error:
@@ -212,8 +241,8 @@ class Table:
         except OptionError as error:
             raise OptionError(f"{self.path} {error}.") from error
 
-    def _check_unshared(self) -> None:
-        """A program that keeps it open would go on writing to the file that is replaced."""
+    def _check_no_other_writer(self) -> None:
+        """Raises if a program has the table open, and so would write on to the replaced file."""
         if str(self.path) in open_for_writing():
             raise self._locked("another program has it open for writing")
 
@@ -221,15 +250,23 @@ class Table:
         return TableLockedError(f"Cannot write {self.path}: {reason}; files wait until it is free.")
 
 
-def _own_rows(file: BinaryIO, form: Form, *versions: Listing) -> OwnRows:
-    firsts = [form.columns.rows(one.file, one.result)[0] for one in versions]
+def _own_rows(file: BinaryIO, csv_format: CsvFormat, *versions: ListedInvoice) -> OwnRows:
+    firsts = [csv_format.columns.rows(one.file, one.result)[0] for one in versions]
     file.seek(0)
-    return OwnRows(file.read(), form, *firsts, shares_file=versions[0].shares_file)
+    return OwnRows(file.read(), csv_format, *firsts, shares_file=versions[0].shares_file)
 
 
-def _is_torn(form: Form, kept: bytes, written: bytes) -> bool:
+def _is_torn(csv_format: CsvFormat, kept: bytes, written: bytes) -> bool:
     """Whether `written` starts with `kept` of our rows, which end inside a broken row."""
-    ours, all_of_it = (part.decode(form.encoding.transparent, "ignore") for part in (kept, written))
-    last_row = all_of_it[ours.rfind(form.newline[-1]) + 1 :].partition(form.newline[-1])[0]
-    cells = next(records(last_row, form.delimiter), [])
-    return form.delimiter in ours and not ours.endswith(form.newline) and len(cells) != form.width
+    ours, all_of_it = (
+        part.decode(csv_format.encoding.lossless, "ignore") for part in (kept, written)
+    )
+    last_row = all_of_it[ours.rfind(csv_format.newline[-1]) + 1 :].partition(
+        csv_format.newline[-1]
+    )[0]
+    cells = next(records(last_row, csv_format.delimiter), [])
+    return (
+        csv_format.delimiter in ours
+        and not ours.endswith(csv_format.newline)
+        and len(cells) != csv_format.width
+    )

@@ -19,20 +19,21 @@ class UnwritableTextError(FileAccessError):
 
 
 def marked_encoding(start: bytes) -> str | None:
+    """The encoding that the file's byte-order mark names, if it has one."""
     return next((name for mark, name in _MARKS.items() if start.startswith(mark)), None)
 
 
 @dataclass
-class Encoding:
+class CsvEncoding:
     """A table's encoding, as its mark, its being UTF-8 or the user tells it, and never a guess."""
 
     marked: str | None
     stated: str | None
-    unusual_lines: Callable[[], bytes]  # some of the file's lines that are not ASCII, if any
+    non_ascii_lines: Callable[[], bytes]  # some of the file's lines that are not ASCII, if any
 
     @property
-    def transparent(self) -> str:
-        """Parts the file into rows and cells, and gives the same bytes back."""
+    def lossless(self) -> str:
+        """An encoding in which rows and cells can be split, and that gives the same bytes back."""
         return self.marked if self.marked and self.marked != "utf-8" else "latin-1"
 
     def decode(self, content: bytes) -> str:
@@ -52,7 +53,7 @@ class Encoding:
 
     @cached_property
     def _name(self) -> str | None:
-        if self.marked or not (sample := self.unusual_lines()):
+        if self.marked or not (sample := self.non_ascii_lines()):
             return self.marked or self.stated
         if sample.decode(errors="ignore").encode() == sample:
             return "utf-8"

@@ -16,20 +16,22 @@ from docparse.fields.extraction import Extraction
 from docparse.fields.inbox.filing import listing_of, parsed_path
 from docparse.fields.inbox.folder import Stamp, digest_of, stamp_of, storable
 from docparse.fields.inbox.ledger import Entry, Ledger, Outcome
-from docparse.fields.inbox.office import Office, file_errors, log, now
 from docparse.fields.inbox.repeats import account_problems, repeat_problems
 from docparse.fields.inbox.table_encoding import UnwritableTextError
+from docparse.fields.inbox.workspace import Workspace, file_errors, log, now
 from docparse.fields.result import Result, new_result
 from docparse.fields.vendors import Vendor, identity_of
 from docparse.fields.verdict import invoice_result, with_problems
 from docparse.llm.server import LlmUnavailableError
 from docparse.support.saving import save
 
-_Reading = tuple[Outcome, Result]
+_Decision = tuple[Outcome, Result]
 
 
 @dataclass
-class Watcher(Office):
+class Watcher(Workspace):
+    """Reads the files in an inbox, and files each invoice in done/ or review/."""
+
     extraction: Extraction
     parse: Callable[[Path], Document]
     settle_seconds: float
@@ -67,47 +69,49 @@ class Watcher(Office):
         return waiting
 
     def _take(self, path: Path, stamp: Stamp, sha256: str) -> None:
-        """Reads a file, and only then locks the books, so that a person need not wait for it."""
+        """Reads a file, and only then takes the lock, so that a person need not wait for it."""
         began = time.monotonic()
         with self.locked() as ledger:
             vendors, (kept, moved_back) = ledger.vendors(), self._earlier(sha256, ledger)
         if kept and not any(entry.part for entry in moved_back):
             twin = max(kept, key=lambda entry: entry.has_rows)
             problem = f"file: It is the same as {twin.place}."
-            readings: list[_Reading] = [("duplicate", with_problems(twin.result, problem))]
+            decisions: list[_Decision] = [("duplicate", with_problems(twin.result, problem))]
         else:
-            readings = self._read(path, sha256, vendors)
+            decisions = self._read(path, sha256, vendors)
         if stamp_of(path) != stamp:  # its copy went on after all
             parsed_path(self.inbox, sha256).unlink(missing_ok=True)
             return
         if (name := storable(path.name)) != path.name:
             path = path.rename(path.with_name(self.inbox.free_name(".", name)))
-        seconds = (time.monotonic() - began) / len(readings)
-        blank = Entry(now(), path.name, "", sha256, "done", readings[0][1], seconds=seconds)
+        seconds = (time.monotonic() - began) / len(decisions)
+        blank = Entry(now(), path.name, "", sha256, "done", decisions[0][1], seconds=seconds)
         with self.locked() as ledger:
             kept, moved_back = self._earlier(sha256, ledger)
-            entries = list(self._entries(blank, readings, kept, ledger))
+            entries = list(self._entries(blank, decisions, kept, ledger))
             for entry in entries:
                 if entry.has_rows:
                     self.table.addition(listing_of(entry))  # if it cannot be written, it waits
-            with ledger.at_once():
+            with ledger.transaction():
                 ledger.replace(moved_back, entries)
             self.carry_out(entries, ledger)
 
     def _earlier(self, sha256: str, ledger: Ledger) -> tuple[list[Entry], list[Entry]]:
-        """This content's entries that stand, and those whose file was moved back to be retried."""
+        """Returns this content's entries that stand, and those whose file was moved back for a
+        retry."""
         alike = ledger.with_content(sha256)
         kept = [entry for entry in alike if entry.has_rows or self.has_file(entry)]
         return kept, [entry for entry in alike if entry not in kept]
 
     def _entries(
-        self, blank: Entry, readings: list[_Reading], kept: list[Entry], ledger: Ledger
+        self, blank: Entry, decisions: list[_Decision], kept: list[Entry], ledger: Ledger
     ) -> Iterator[Entry]:
+        """Yields an entry for each invoice that is not filed yet. A repeat goes to review."""
         standing = [entry for entry in kept if entry.part]
         settled = {page for entry in standing for page in _pages(entry.result)}
         taken = {entry.part for entry in standing}
         parts = (part for part in count(1) if part not in taken)
-        for outcome, result in readings:
+        for outcome, result in decisions:
             if outcome != "duplicate":
                 if settled and settled.issuperset(_pages(result)):
                     continue
@@ -119,14 +123,15 @@ class Watcher(Office):
                     outcome, result = "review", with_problems(result, *problems)
             entry = replace(blank, outcome=outcome, result=result)
             entry.identity = identity_of(result["fields"])
-            is_one_of_several = readings[1:] or (standing and outcome != "duplicate")
+            is_one_of_several = decisions[1:] or (standing and outcome != "duplicate")
             entry.part = next(parts) if is_one_of_several else None
             entry.name = self.name_in(entry.folder, entry.origin, kept if entry.part else ())
             if (model := self.extraction.model) and result["method"] == "llm":
                 entry.model, entry.prompt = model.server.model, model.prompt.version
             yield entry
 
-    def _read(self, path: Path, sha256: str, vendors: list[Vendor]) -> list[_Reading]:
+    def _read(self, path: Path, sha256: str, vendors: list[Vendor]) -> list[_Decision]:
+        """Parses a file, unless that is done, and returns each invoice's outcome and result."""
         parsed = parsed_path(self.inbox, sha256)
         if not parsed.exists():
             try:
@@ -145,8 +150,9 @@ class Watcher(Office):
             return [self._failure(bug)]
         return [("done" if result["status"] == "ok" else "review", result) for result in results]
 
-    def _failure(self, reason: str) -> _Reading:
-        """With an empty form to fill in."""
+    def _failure(self, reason: str) -> _Decision:
+        """The decision for a file that cannot be read, with empty fields for a person to fill
+        in."""
         problems = [f"file: {reason}"]
         if schema := self.extraction.schema:
             return "failed", new_result(

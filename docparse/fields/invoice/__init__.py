@@ -8,21 +8,21 @@ from typing import Any, NamedTuple
 from docparse.diagnostics import sentence, warnings_of
 from docparse.document import Document
 from docparse.fields.balance import balance, sum_problems
-from docparse.fields.invoice.amounts import find_amounts, tax_doubts
+from docparse.fields.invoice.amounts import IN_THE_SUM, find_amounts, tax_doubts
 from docparse.fields.invoice.checks import sum_doubts
 from docparse.fields.invoice.currency import find_currency
-from docparse.fields.invoice.dating import Habits, find_dating
+from docparse.fields.invoice.dates import DateHints, find_invoice_dates
 from docparse.fields.invoice.figures import Figure, find_figures
 from docparse.fields.invoice.findings import Doubt, Found, LeftOut
-from docparse.fields.invoice.identifier import find_number, find_order_number
 from docparse.fields.invoice.items import Items, find_items
-from docparse.fields.invoice.nature import (
+from docparse.fields.invoice.kind import (
     has_own_title,
     is_credit_note,
     is_from_a_till,
     other_title,
     titles,
 )
+from docparse.fields.invoice.numbers import find_number, find_order_number
 from docparse.fields.invoice.origin import find_origin
 from docparse.fields.invoice.parties import Parties
 from docparse.fields.invoice.registration import clues_from, find_iban, find_tax_ids, sellers_tax_id
@@ -37,39 +37,43 @@ from docparse.fields.verdict import invoice_result, no_invoice, with_problems
 from docparse.language.dates import DateOrder
 
 _NO_INVOICE = "It is no invoice or receipt"
-_MOST_UNNAMED_AMOUNTS, _MOST_UNNAMED_FIGURES = 40, 300
+_MOST_UNNAMED_AMOUNTS = 40  # amounts in cents; an untitled document with more is no bill
+_MOST_UNNAMED_FIGURES = 300  # numbers; an untitled document with more is a table of data
 _OPENING_PAGES = 3  # a longer document that names no invoice in these is not read further
 
 
 class Defaults(NamedTuple):
-    """For what the document leaves open."""
+    """The user's date order and currency, for what the document leaves open."""
 
     date_order: DateOrder | None = None
     currency: str | None = None
 
 
-class Reading(NamedTuple):
+class RulesResult(NamedTuple):
+    """What the rules made of an invoice."""
+
     result: Result
-    lasting: list[str]  # those of its problems that a second reader cannot settle
+    inherent: list[str]  # those of its problems that a language model cannot settle
 
 
-def read_invoice(document: Document, defaults: Defaults) -> Reading:
+def read_invoice(document: Document, defaults: Defaults) -> RulesResult:
+    """Reads the whole document as one invoice, by the rules."""
     rows = rows_of(document)
     pages = [page["number"] for page in document["pages"]]
     is_credit = is_credit_note(rows)
     opening = [row for row in rows if row[0].page in pages[:_OPENING_PAGES]]
     if pages[_OPENING_PAGES:] and not _is_named(opening, find_number(opening, is_credit)):
-        return _none(document, pages)
+        return _no_invoice(document, pages)
     number = find_number(rows, is_credit)
     figures = find_figures(rows)
     is_till = is_from_a_till(rows, figures)
     is_named = is_till or _is_named(rows, number)
     if not is_named and len(figures) > _MOST_UNNAMED_FIGURES:  # a table of data
-        return _none(document, pages)
+        return _no_invoice(document, pages)
     totals = find_totals(figures)
     items = find_items(rows, figures, totals, is_till)
-    if not (is_named or _bills(totals, items, figures)):
-        return _none(document, pages)
+    if not (is_named or _is_a_bill(totals, items, figures)):
+        return _no_invoice(document, pages)
     head = _head(rows, number, totals, items, is_till, defaults)
 
     def with_amounts(items: Items) -> tuple[dict[str, Any], dict[str, Any], bool]:
@@ -97,11 +101,11 @@ def read_invoice(document: Document, defaults: Defaults) -> Reading:
     evidence = {path: evidence_of(one.lines) for path, one in _findings(found) if one.lines}
     problems = (doubt.text for doubt in doubts)
     result = invoice_result(fields, evidence, problems, "rules", _grounds(found, adds_up), pages)
-    lasting = [doubt.text for doubt in doubts if doubt.is_lasting]
+    inherent = [doubt.text for doubt in doubts if doubt.is_inherent]
     if title := other_title(rows):
-        lasting.append(f"file: {_NO_INVOICE}: its title is {title.text}.")
-        result = {**with_problems(result, lasting[-1]), "kind": "none"}
-    return Reading(result, lasting)
+        inherent.append(f"file: {_NO_INVOICE}: its title is {title.text}.")
+        result = {**with_problems(result, inherent[-1]), "kind": "none"}
+    return RulesResult(result, inherent)
 
 
 def _head(
@@ -112,7 +116,7 @@ def _head(
     is_till: bool,
     defaults: Defaults,
 ) -> dict[str, Any]:
-    """Who billed, when, and in which money."""
+    """The fields that say who billed, when, and in which currency."""
     listed = [item.amount.lines[0].row for item in items.listed] or [0, -1]
     item_rows = range(listed[0], listed[-1] + 1)
     total = totals.total.line if totals else None
@@ -123,12 +127,12 @@ def _head(
     currency = find_currency(rows, total, origin, defaults.currency, is_till)
     language = language_of(line.text for row in rows for line in row)
     printed = currency.value if currency and currency.lines and not currency.doubts else None
-    habits = Habits(defaults.date_order, language, origin, printed)
-    issued, due = find_dating(
-        rows, number.lines[0] if number else None, habits, is_credit_note(rows), is_till
+    hints = DateHints(defaults.date_order, language, origin, printed)
+    issued, due = find_invoice_dates(
+        rows, number.lines[0] if number else None, hints, is_credit_note(rows), is_till
     )
     return {
-        "invoice_number": _on_a_till(rows, number) if is_till else number,
+        "invoice_number": _till_number(rows, number) if is_till else number,
         "invoice_date": issued,
         "due_date": None if is_till else due,
         "order_number": find_order_number(rows),
@@ -139,8 +143,8 @@ def _head(
     }
 
 
-def _on_a_till(rows: Rows, number: Found[str] | None) -> Found[str] | LeftOut:
-    """Its receipt is known by vendor, day and total, and can do without a number."""
+def _till_number(rows: Rows, number: Found[str] | None) -> Found[str] | LeftOut:
+    """A till receipt's number, or why it is left out. Vendor, day and total identify it."""
     if not number:
         return LeftOut("This till's receipt labels none.")
     if not is_legible(number.lines[0], number.value, rows):
@@ -154,14 +158,14 @@ def _is_scanned_and_proven(totals: Totals) -> bool:
 
 
 def _is_named(rows: Rows, number: Found[str] | None) -> bool:
-    """A bank and a company make statements too, so that word alone is not enough."""
+    """Whether a title or a labelled number calls it an invoice. "Statement" alone is not enough."""
     is_titled = any(
         title.meaning.has(Is.INVOICE | Is.CREDIT_NOTE | Is.NO_INVOICE) for title in titles(rows)
     )
     return is_titled or bool(number and number.ground)
 
 
-def _bills(totals: Totals | None, items: Items, figures: list[Figure]) -> bool:
+def _is_a_bill(totals: Totals | None, items: Items, figures: list[Figure]) -> bool:
     """Whether its sums are those of a sale, whatever it is called and in whatever language."""
     in_cents = sum(figure.number.places == 2 and figure.number.is_money for figure in figures)
     if max(len(figures) / 3, 2) < in_cents < _MOST_UNNAMED_AMOUNTS:
@@ -173,14 +177,15 @@ def _bills(totals: Totals | None, items: Items, figures: list[Figure]) -> bool:
     return is_taxed or (bool(items.listed) and (items.has_header or (is_final and items.add_up)))
 
 
-def _none(document: Document, pages: list[int]) -> Reading:
+def _no_invoice(document: Document, pages: list[int]) -> RulesResult:
     reason = f"{_NO_INVOICE}: it has no such title or number, and no items with a total."
     result = no_invoice(reason, pages)
     result["problems"] += document["warnings"][:1] if len(pages) <= _OPENING_PAGES else []
-    return Reading(result, [])
+    return RulesResult(result, [])
 
 
 def _reading_doubts(document: Document, adds_up: bool) -> Iterator[Doubt]:
+    """Doubts from the parser: weak OCR, and warnings unless the amounts add up."""
     for page in document["pages"]:
         if (confidence := page.get("confidence", 1)) < WEAK_PAGE and page.get("lines"):
             yield Doubt(f"page {page['number']}: The OCR is weak ({confidence:.0%}).", True)
@@ -189,10 +194,11 @@ def _reading_doubts(document: Document, adds_up: bool) -> Iterator[Doubt]:
         unread = (
             w for w in warnings_of(document) if w["code"] not in ("table_doubt", "table_unread")
         )
-        yield from (Doubt(sentence(warning), is_lasting=True) for warning in unread)
+        yield from (Doubt(sentence(warning), is_inherent=True) for warning in unread)
 
 
 def _grounds(found: dict[str, Any], adds_up: bool) -> dict[str, str]:
+    """By path, what confirms each value or why it is left out."""
     grounds = {name: one.reason for name, one in found.items() if isinstance(one, LeftOut)}
     grounds |= {path: one.ground for path, one in _findings(found) if one.ground}
     if found.get("taxes"):
@@ -200,12 +206,13 @@ def _grounds(found: dict[str, Any], adds_up: bool) -> dict[str, str]:
     if adds_up:
         grounds["line_items"] = "They add up to the total."
         for index, item in enumerate(found["line_items"]):
-            ground = item["amount"].ground or "It is part of the sum that gives the total."
+            ground = item["amount"].ground or IN_THE_SUM
             grounds[child_path("line_items", index)] = ground
     return grounds
 
 
 def _findings(node: Any, path: str = "") -> Iterator[tuple[str, Found[Any]]]:
+    """Each found value in a tree of fields, with its path."""
     if isinstance(node, Found):
         yield path, node
     elif isinstance(node, dict | list):

@@ -5,19 +5,23 @@ from decimal import Decimal
 from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
-from docparse.fields.invoice.captions import caption_above, meaning_of
 from docparse.fields.invoice.figures import Figure, Role
+from docparse.fields.invoice.labels import label_above, meaning_of
 from docparse.fields.invoice.totals import Totals
 from docparse.fields.invoice.vocabulary import Is
 from docparse.fields.lines import Rows
+from docparse.fields.money import LARGEST_ROUNDING
 
-_MOST_LISTED, _MOST_SIGNS = 24, 8
-_MOST_CHOSEN, _LARGEST_CHOICE = 12, 3  # more would match by chance
-_LARGEST_ROUNDING = 1
+_MOST_LISTED = 24  # candidates nearest the total, among which a run of rows is sought
+_MOST_SIGNS = 8  # combinations of signs that are tried for one run
+_MOST_CHOSEN = 12  # candidates from which any few may be chosen
+_LARGEST_CHOICE = 3  # how many those few may be; more would match by chance
 _NO_ADJUSTMENTS = (Role.TAX, Role.PAID, Role.CHANGE, Role.EARLIER, Role.DUE, Role.CARRIED)
 
 
 class Adjustment(NamedTuple):
+    """A printed amount, and the field that it counts towards."""
+
     field: str
     amount: Decimal  # as it counts towards a positive total
     figure: Figure
@@ -34,7 +38,8 @@ def find_adjustments(
     slack: Decimal,
     is_credit: bool,
 ) -> list[Adjustment]:
-    """Those that fill one of the gaps: a list of them as it stands, or else the fewest."""
+    """Returns the adjustments that add up to one of `gaps`, the differences between the items
+    and the total. A run of neighbouring rows is preferred, and then the fewest."""
     steps = {step for way in totals.sums for step in way.steps if step.role is not Role.TAX}
     nearest = sorted(totals.amounts, key=lambda f: abs(f.line.row - totals.total.line.row))
     # In "Discount on 115.30: 8.07", only the last amount is what is taken off.
@@ -76,14 +81,15 @@ def _lists(candidates: list[list[Adjustment]]) -> Iterator[_Choice]:
 
 
 def _options(rows: Rows, figure: Figure, is_step: bool, is_credit: bool) -> list[Adjustment]:
+    """The adjustments that a figure may be, by its label."""
     label, size = figure.label, abs(figure.value)
     if not label.has(Is.DISCOUNT | Is.CHARGE | Is.ROUNDING | Is.SHIPPING) and not figure.role:
         label = meaning_of(figure.line, " ".join(line.text for line in rows[figure.line.row]))
     if figure.is_headed and not label:
-        label = caption_above(rows, figure.piece).meaning
+        label = label_above(rows, figure.piece).meaning
     if figure.role in _NO_ADJUSTMENTS and not label.has(Is.DISCOUNT | Is.CHARGE):
         return []
-    if (figure.role is Role.ROUNDING or label.has(Is.ROUNDING)) and size < _LARGEST_ROUNDING:
+    if (figure.role is Role.ROUNDING or label.has(Is.ROUNDING)) and size < LARGEST_ROUNDING:
         return [Adjustment("rounding", sign * size, figure) for sign in (1, -1)]
     if figure.role is Role.DISCOUNT or label.has(Is.DISCOUNT):
         return [Adjustment("withholding" if label.has(Is.WITHHELD) else "discount", -size, figure)]

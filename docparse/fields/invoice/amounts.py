@@ -9,18 +9,19 @@ from docparse.fields.invoice.adjustments import find_adjustments
 from docparse.fields.invoice.figures import Figure, Role
 from docparse.fields.invoice.findings import Doubt, Found, LeftOut
 from docparse.fields.invoice.items import Items
-from docparse.fields.invoice.taxes import Rated, find_rates
+from docparse.fields.invoice.taxes import TaxRow, find_rates
 from docparse.fields.invoice.totals import Totals
 from docparse.fields.invoice.vocabulary import Is
 from docparse.fields.invoice_form import ADJUSTMENTS
-from docparse.fields.lines import WEAK_LINE, Line, Rows
+from docparse.fields.lines import WEAK_LINE, PrintedLine, Rows
 
-_IN_THE_SUM = "It is part of the sum that gives the total."
+IN_THE_SUM = "It is part of the sum that gives the total."
 
 
 def find_amounts(
     rows: Rows, figures: list[Figure], totals: Totals, items: Items, is_credit: bool
 ) -> dict[str, Any]:
+    """Returns the total, subtotal, taxes, adjustments and amount due, by field."""
     is_credit = is_credit or totals.total.value < 0
     sign = -1 if is_credit else 1
     amounts = [item.amount for item in items.listed]
@@ -28,7 +29,7 @@ def find_amounts(
         for amount in amounts:
             amount.value *= -1
 
-    def found(value: Decimal, lines: list[Line], ground: str = "") -> Found[Decimal]:
+    def found(value: Decimal, lines: list[PrintedLine], ground: str = "") -> Found[Decimal]:
         return Found(-abs(value) if is_credit else value, lines, ground=ground)
 
     item_lines = {line for amount in amounts for line in amount.lines}
@@ -41,13 +42,13 @@ def find_amounts(
         "tax": tax and Found(found(tax.value, []).value, tax.lines, tax.doubts, tax.ground),
         "taxes": [
             {
-                "rate": Found(rated.rate.value, [rated.rate.line]),
-                "base": found(rated.base, [rated.base_line])
-                if rated.base and rated.base_line
+                "rate": Found(tax_row.rate.value, [tax_row.rate.line]),
+                "base": found(tax_row.base, [tax_row.base_line])
+                if tax_row.base and tax_row.base_line
                 else None,
-                "amount": found(rated.amount, [rated.line]),
+                "amount": found(tax_row.amount, [tax_row.line]),
             }
-            for rated in rates
+            for tax_row in rates
         ],
     }
     subtotal = totals.subtotal
@@ -71,14 +72,14 @@ def find_amounts(
     total, added = abs(totals.total.value), abs(tax.value) if tax else 0
     gaps = [total - start - part for start in starts for part in (added, 0)]
     for one in find_adjustments(rows, totals, item_lines, gaps, slack(len(amounts)), is_credit):
-        summed = fields.setdefault(one.field, Found(Decimal(), [], ground=_IN_THE_SUM))
+        summed = fields.setdefault(one.field, Found(Decimal(), [], ground=IN_THE_SUM))
         summed.value += sign * one.amount
         summed.lines.append(one.figure.line)
     adjusted = sum(
         sign * fields[name].value for name in (*ADJUSTMENTS, "rounding") if name in fields
     )
     if tax and added and amounts and abs(gaps[0] - adjusted) <= slack(len(amounts)):
-        fields["tax"].ground, fields["tax"].doubts = _IN_THE_SUM, []
+        fields["tax"].ground, fields["tax"].doubts = IN_THE_SUM, []
         wholes = (starts[0], total - added)
         if subtotal and subtotal.vagueness and abs(subtotal.value) not in wholes:
             fields["subtotal"] = LeftOut("Only that of some of the items is printed.")
@@ -86,7 +87,7 @@ def find_amounts(
 
 
 def tax_doubts(figures: list[Figure], totals: Totals) -> Iterator[Doubt]:
-    """For an invoice on which no tax was found."""
+    """Yields a doubt if a tax or its rate is printed, for an invoice on which no tax was found."""
     for figure in figures:
         is_rate = figure.number.is_percent and figure.label.has(Is.TAX) and not figure.label.unknown
         is_amount = figure.is_plainly(Role.TAX) and abs(figure.value) < abs(totals.total.value)
@@ -96,13 +97,14 @@ def tax_doubts(figures: list[Figure], totals: Totals) -> Iterator[Doubt]:
 
 
 def _subtotals(totals: Totals) -> list[Decimal]:
-    """Without items, the sums start from the first that is printed."""
+    """The subtotal that the sums start from, on an invoice without items: the first printed."""
     named = [way.base for way in totals.sums if way.is_plain and not way.base.is_headed]
     first = min(named, key=lambda figure: figure.line.row, default=totals.subtotal)
     return [abs(first.value)] if first else []
 
 
 def _ground(totals: Totals, items: Items) -> str:
+    """What confirms the total."""
     if totals.sums:
         return "The subtotal and what is added to it give it."
     if items.add_up:
@@ -114,15 +116,16 @@ def _ground(totals: Totals, items: Items) -> str:
     return "It is labelled as the total, and no other amount is."
 
 
-def _tax(totals: Totals, rates: list[Rated], figures: list[Figure]) -> Found[Decimal] | None:
+def _tax(totals: Totals, rates: list[TaxRow], figures: list[Figure]) -> Found[Decimal] | None:
+    """The whole tax, with what confirms it."""
     if not totals.taxes:
-        amount = sum((rated.amount for rated in rates), Decimal())
+        amount = sum((tax_row.amount for tax_row in rates), Decimal())
         ground = "Its rates and their bases give the total."
-        return Found(amount, [rated.line for rated in rates], ground=ground) if rates else None
+        return Found(amount, [tax_row.line for tax_row in rates], ground=ground) if rates else None
     tax = Found(totals.tax or Decimal(), [figure.line for figure in totals.taxes])
     if any(set(way.taxes) == set(totals.taxes) for way in totals.sums):
-        tax.ground = _IN_THE_SUM
-    elif rates and all(rated.base is not None for rated in rates):
+        tax.ground = IN_THE_SUM
+    elif rates and all(tax_row.base is not None for tax_row in rates):
         tax.ground = "It is its rate of the taxed amount."
     elif all(figure.line.confidence is None for figure in totals.taxes) or not tax.value:
         tax.ground = "It is labelled as the tax."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import accumulate
 
+from docparse.fields.balance import ROUNDED_TWICE
 from docparse.fields.invoice.figures import Figure, Role
 from docparse.fields.invoice.findings import Doubt
 from docparse.fields.invoice.items import Items
@@ -13,12 +14,13 @@ from docparse.fields.invoice.totals import FINAL_ROLES, Totals
 from docparse.fields.invoice.vocabulary import Is
 from docparse.fields.money import CENT
 
-_SMALLEST_COIN = 5 * CENT
+_SMALLEST_COIN = 5 * CENT  # to which a till rounds a total that is paid in cash
 
 
 def sum_doubts(
     totals: Totals, items: Items, figures: list[Figure], is_even: bool, has_subtotal: bool
 ) -> Iterator[Doubt]:
+    """Yields the doubts about the total and the items: sums that fail, weak labels and rivals."""
     total, subtotal, tax = totals.total, totals.subtotal, totals.tax
     listed = sum((item.amount.value for item in items.listed), Decimal())
     if subtotal and has_subtotal and not _leads_to_total(subtotal, totals, figures):
@@ -55,10 +57,11 @@ def sum_doubts(
     if rounded := _rounded(totals):
         yield Doubt(f"grand_total: {total.value} may have been rounded to {rounded.value}.", True)
     if rival := _rival(totals, items, figures, is_proven) or _with_tax(totals, figures):
-        yield Doubt(f"grand_total: {rival.value} may be the total too.", is_lasting=True)
+        yield Doubt(f"grand_total: {rival.value} may be the total too.", is_inherent=True)
 
 
 def _leads_to_total(subtotal: Figure, totals: Totals, figures: list[Figure]) -> bool:
+    """Whether the subtotal gives the total, with the tax added or shown to be included."""
     total, tax = totals.total.value, totals.tax
     ways = [way for way in totals.sums if way.base.value == subtotal.value]
     if any(way.taxes for way in ways) or (tax and agree(abs(subtotal.value) + abs(tax), total)):
@@ -72,12 +75,12 @@ def _leads_to_total(subtotal: Figure, totals: Totals, figures: list[Figure]) -> 
         return True
     rates = {f.value for f in figures if f.number.is_percent and f.value > 0}
     is_added = any(agree(total * rate / 100, tax) for rate in rates)
-    is_inside = any(agree(total * rate / (100 + rate), tax, 2 * CENT) for rate in rates)
+    is_inside = any(agree(total * rate / (100 + rate), tax, ROUNDED_TWICE) for rate in rates)
     return is_inside or (not is_added and subtotal.role is not Role.NET and len(rates) > 1)
 
 
 def _rounded(totals: Totals) -> Figure | None:
-    """What a till took for it, if the OCR has lost the row that leads there."""
+    """The rounded amount that a till took for the total, if the OCR lost the rounding's row."""
     total = totals.total
     if total.line.confidence is None or not total.value % _SMALLEST_COIN:
         return None

@@ -3,28 +3,31 @@
 import re
 from dataclasses import dataclass
 
-from docparse.fields.invoice.captions import meaning_of, words_of
+from docparse.fields.invoice.labels import meaning_of, words_of
 from docparse.fields.invoice.vocabulary import NOTHING, Is, Meaning
-from docparse.fields.lines import Line, Piece, Rows, overlap
+from docparse.fields.lines import Piece, PrintedLine, Rows, overlap
 
 _KINDS = Is.DESCRIPTION | Is.QUANTITY | Is.PRICE | Is.AMOUNT
 _FIGURE = re.compile(r"\d[.,]\d\d(?! ?%)|\d{3}")
 _BAND_GAP = 0.7  # font sizes between the lines of one head
-_BAND_ROWS = 4
+_BAND_ROWS = 4  # rows by which a header may reach up or down
 
 
 @dataclass(eq=False)
 class Header:
+    """The header rows of a table of items, and the kind of each column head."""
+
     first_row: int
     last_row: int
     heads: list[tuple[Piece, Is]]
 
-    def kind_over(self, piece: Piece | Line) -> Is:
+    def kind_over(self, piece: Piece | PrintedLine) -> Is:
+        """The kind of the column that the piece stands in."""
         head = self.head_over(piece)
         return next((kind for other, kind in self.heads if other is head), NOTHING)
 
-    def head_over(self, piece: Piece | Line) -> Piece | None:
-        """Of stacked heads, one that names its column's kind."""
+    def head_over(self, piece: Piece | PrintedLine) -> Piece | None:
+        """The head of the piece's column. Of stacked heads, one that names its kind."""
         over = [
             (bool(kind), overlap(h, piece), h) for h, kind in self.heads if overlap(h, piece) > 0
         ]
@@ -34,14 +37,15 @@ class Header:
         return nearest if overlap(nearest, piece) > -4 * nearest.line.size else None
 
     def of_kind(self, kind: Is) -> list[Piece]:
-        """From right to left."""
+        """The heads of that kind, from right to left."""
         return sorted((head for head, its in self.heads if its is kind), key=lambda h: -h.right)
 
 
 def find_headers(rows: Rows) -> list[Header]:
+    """Finds the rows that name columns of several kinds, one of them amounts or prices."""
     headers: list[Header] = []
     for index, row in enumerate(rows):
-        if (headers and index <= headers[-1].last_row) or not _is_wordy(row):
+        if (headers and index <= headers[-1].last_row) or not _has_no_figures(row):
             continue
         if not any(
             kind in (Is.DESCRIPTION, Is.QUANTITY, Is.PRICE)
@@ -57,17 +61,18 @@ def find_headers(rows: Rows) -> list[Header]:
     return headers
 
 
-def is_heading(line: Line) -> bool:
+def is_heading(line: PrintedLine) -> bool:
     """Whether it is made of the heads of several columns."""
     words = meaning_of(line)
     return words.unknown < 2 and (words.concepts & _KINDS).value.bit_count() > 1
 
 
-def _is_wordy(row: list[Line]) -> bool:
+def _has_no_figures(row: list[PrintedLine]) -> bool:
     return not any(_FIGURE.search(line.text) for line in row)
 
 
 def _band_end(rows: Rows, index: int, step: int) -> int:
+    """The header's first (`step` -1) or last (1) row, starting from the row at `index`."""
     for _ in range(_BAND_ROWS):
         if not 0 <= index + step < len(rows):
             break
@@ -78,14 +83,14 @@ def _band_end(rows: Rows, index: int, step: int) -> int:
         is_description = step > 0 and gap > 0 and len(there) == 1 and meaning_of(there[0]).unknown
         if there[0].page != here.page or gap > _BAND_GAP * here.size:
             break
-        if is_prose or is_description or not _is_wordy(there):
+        if is_prose or is_description or not _has_no_figures(there):
             break
         index += step
     return index
 
 
-def _heads(line: Line) -> list[tuple[Piece, Is]]:
-    """A line may hold the heads of several columns that stand close together."""
+def _heads(line: PrintedLine) -> list[tuple[Piece, Is]]:
+    """A line's column heads with their kinds. Heads that stand close share a line."""
     whole = meaning_of(line)
     if whole.unknown > 3:
         return [(Piece(line, 0, len(line.text)), NOTHING)]

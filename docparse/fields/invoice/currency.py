@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from babel.numbers import get_currency_name
 
-from docparse.fields.invoice.captions import caption_before, meaning_of
 from docparse.fields.invoice.findings import Doubt, Found
+from docparse.fields.invoice.labels import label_before, meaning_of
 from docparse.fields.invoice.names import LEGAL_FORM
 from docparse.fields.invoice.origin import Origin, currency_in, name_of
 from docparse.fields.invoice.vocabulary import TITLE, Is
-from docparse.fields.lines import Line, Piece, Rows
+from docparse.fields.lines import Piece, PrintedLine, Rows
 from docparse.language.currencies import CODES, codes_for
 from docparse.language.numbers import SIGN
 from docparse.language.spelling import fold
@@ -21,28 +21,31 @@ from docparse.language.words import invoice_labels
 
 _AMOUNT_AFTER, _AMOUNT_BEFORE = re.compile(r"[ :(-]{0,3}\d"), re.compile(r"\d[,.–-]{0,3} ?$")
 _SUMS = Is.TOTAL | Is.SUBTOTAL | Is.AMOUNT | Is.PRICE | Is.DUE | Is.NET | Is.GROSS | Is.TAX
-# How closely a mention is tied to what is billed.
+# How closely a mention of a currency is tied to what is billed, from least to most.
 _PASSING, _BY_AN_AMOUNT, _DECLARED, _BY_THE_TOTAL = range(4)
 _GROUNDS = ("", "stands by the amounts", "is named as the currency", "stands by the total")
 _SIGNS_OF_A_COUNTRY = 2  # of different kinds, for its money to be taken without a word of it
 
 
 class _Mention(NamedTuple):
+    """A currency's sign, code or name on the page."""
+
     text: str
     codes: tuple[str, ...]  # the likeliest first
-    line: Line
+    line: PrintedLine
     tie: int
 
 
 def find_currency(
-    rows: Rows, total: Line | None, origin: Origin, default: str | None, is_till: bool
+    rows: Rows, total: PrintedLine | None, origin: Origin, default: str | None, is_till: bool
 ) -> Found[str] | Found[None] | None:
+    """Returns the currency whose mention is most closely tied to the total, or else infers one."""
     mentions = [m for row in rows for line in row for m in _mentions(rows, line, total)]
     counts = Counter(mention.codes for mention in mentions)
     local = {code for country in origin.seller if (code := currency_in(country))}
 
     def is_credible(mention: _Mention) -> bool:
-        """A code may be a word, as in "BALL PEN 1.90", and a lone sign a speck on a scan."""
+        """Whether it means a currency. A code may be a word, as in "BALL PEN 1.90"."""
         if mention.tie > _BY_AN_AMOUNT or local & {*mention.codes} or default in mention.codes:
             return True
         is_word = mention.text.isalpha() and meaning_of(mention.line).unknown > 0
@@ -61,7 +64,7 @@ def find_currency(
         and (is_till or origin.is_domestic)
     ):
         text = f"currency: It shows {best.text}, but is from {_places(origin)}."
-        return Found(min(local), [best.line], [Doubt(text, is_lasting=True)])
+        return Found(min(local), [best.line], [Doubt(text, is_inherent=True)])
     if len(best.codes) > 1:
         shared = _of_shared_sign(best, mentions, origin, local, default)
         return shared if shared.ground or not is_till else Found(None, [], shared.doubts)
@@ -79,6 +82,7 @@ def _ground(mention: _Mention) -> str:
 def _unnamed(
     origin: Origin, local: set[str], default: str | None, is_till: bool
 ) -> Found[str] | None:
+    """The currency of an invoice that names none: the default, or that of the seller's country."""
     if default:
         return Found(default, [], ground="The document names none, and this is your default.")
     if len(local) != 1:
@@ -89,13 +93,14 @@ def _unnamed(
         found.ground = f"The document names none, and is from {_places(origin)} throughout."
     else:
         text = f"currency: None is named; {found.value} is that of {_places(origin)}."
-        found.doubts.append(Doubt(f"{text} Set a default currency.", is_lasting=True))
+        found.doubts.append(Doubt(f"{text} Set a default currency.", is_inherent=True))
     return found
 
 
 def _of_shared_sign(
     sign: _Mention, mentions: list[_Mention], origin: Origin, local: set[str], default: str | None
 ) -> Found[str]:
+    """Decides which currency is meant by a sign that several use, such as $."""
     named = [m for m in mentions if len(m.codes) == 1 and m.codes[0] in sign.codes]
     if named:
         best = max(named, key=lambda mention: mention.tie)
@@ -122,19 +127,19 @@ def _of_shared_sign(
     likeliest = [*fitting, *(code for code in sign.codes if code in abroad), *sign.codes][0]
     other = next(code for code in sign.codes if code != likeliest)
     text = f"currency: {sign.text} may be {likeliest}, {other} or another; set a default currency."
-    return Found(likeliest, [sign.line], [Doubt(text, is_lasting=True)])
+    return Found(likeliest, [sign.line], [Doubt(text, is_inherent=True)])
 
 
 def _places(origin: Origin) -> str:
     return " or ".join(sorted(map(name_of, origin.seller)))
 
 
-def _mentions(rows: Rows, line: Line, total: Line | None) -> Iterator[_Mention]:
+def _mentions(rows: Rows, line: PrintedLine, total: PrintedLine | None) -> Iterator[_Mention]:
     text, forms = line.text, [form.span() for form in LEGAL_FORM.finditer(line.text)]
     for sign in SIGN.finditer(text):
         if any(start <= sign.start() < end for start, end in forms):
             continue
-        label = caption_before(rows, Piece(line, *sign.span())).meaning
+        label = label_before(rows, Piece(line, *sign.span())).meaning
         has_amount = _AMOUNT_AFTER.match(text, sign.end()) or _AMOUNT_BEFORE.search(
             text[: sign.start()]
         )
@@ -156,6 +161,7 @@ def _mentions(rows: Rows, line: Line, total: Line | None) -> Iterator[_Mention]:
 
 @cache
 def _names() -> dict[str, str]:
+    """Currency codes by their folded names, such as "swiss francs"."""
     names = {
         fold(get_currency_name(code, count, locale)): code
         for code in sorted(CODES)

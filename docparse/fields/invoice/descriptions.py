@@ -4,48 +4,46 @@ import re
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from docparse.fields.invoice.captions import meaning_of
 from docparse.fields.invoice.columns import is_heading
 from docparse.fields.invoice.figures import Figure
-from docparse.fields.invoice.runs import Table
+from docparse.fields.invoice.labels import meaning_of
+from docparse.fields.invoice.runs import LEVEL, NEAR, ItemTable
 from docparse.fields.invoice.vocabulary import TITLE, Is
-from docparse.fields.lines import Line, Piece, overlap
+from docparse.fields.lines import Piece, PrintedLine, overlap
 from docparse.language.dates import find_dates
 
-# In font sizes.
-_WRAP_GAP = 0.75  # lines further apart are not one description
-_CLEARLY_WIDER = 0.15
-_LEVEL, _NEAR = 0.9, 1.6  # between the middles of a line and of an amount
+_WRAP_GAP = 0.75  # font sizes; lines further apart are not one description
+_CLEARLY_WIDER = 0.15  # font sizes by which a gap between items exceeds one within an item
 _LONG = 30  # characters; a longer line may have wrapped
-_MOST_NAME_ROWS = 2
+_MOST_NAME_ROWS = 2  # rows that an item's name may take on a till receipt
 _TAX_CODE = r"[\d.,* ]*[A-Z]{1,3}"  # "2.10 ZRL", or a unit as in "1 PCS"
 
 
-class _Stretch(NamedTuple):
-    """The description column's lines around an amount's row. Its neighbours may claim some."""
+class _Nearby(NamedTuple):
+    """The description column's lines around an amount's row. Neighbouring items may share some."""
 
-    above: list[Line]
-    own: list[Line]
-    below: list[Line]
+    above: list[PrintedLine]
+    own: list[PrintedLine]
+    below: list[PrintedLine]
 
 
-def describe(table: Table, amounts: list[Figure]) -> list[list[Piece]]:
+def describe(table: ItemTable, amounts: list[Figure]) -> list[list[Piece]]:
     """For each amount, the pieces of its description."""
-    seeds = [_seed(table, amount) for amount in amounts]
-    if not (usual := next(filter(None, seeds), None)):
+    samples = [_column_sample(table, amount) for amount in amounts]
+    if not (usual := next(filter(None, samples), None)):
         return [[] for _ in amounts]
-    stretches = [_stretch(table, a, seed or usual) for a, seed in zip(amounts, seeds, strict=True)]
-    described = [[*above, *own, *below] for above, own, below in stretches]
-    between = [[line for line in a.below if line in b.above] for a, b in pairwise(stretches)]
-    starts_above = _starts_above(stretches, between)
-    for index, ((first, second), shared) in enumerate(
-        zip(pairwise(stretches), between, strict=True)
-    ):
+    nearby = [
+        _nearby(table, a, sample or usual) for a, sample in zip(amounts, samples, strict=True)
+    ]
+    described = [[*above, *own, *below] for above, own, below in nearby]
+    between = [[line for line in a.below if line in b.above] for a, b in pairwise(nearby)]
+    starts_above = _starts_above(nearby, between)
+    for index, ((first, second), shared) in enumerate(zip(pairwise(nearby), between, strict=True)):
         if not shared:
             continue
         if not starts_above:
             usual_share = len(shared)  # figures stand on a description's first line
-        elif not stretches[-1].below:
+        elif not nearby[-1].below:
             usual_share = 0  # on its last
         else:
             usual_share = sum(line in first.above for line in described[index])  # in its middle
@@ -58,22 +56,25 @@ def describe(table: Table, amounts: list[Figure]) -> list[list[Piece]]:
     ]
 
 
-def _starts_above(stretches: list[_Stretch], between: list[list[Line]]) -> bool:
+def _starts_above(nearby: list[_Nearby], between: list[list[PrintedLine]]) -> bool:
     """Whether descriptions start above their figures. A line above the first may be a heading."""
-    above, own, _ = stretches[0]
+    above, own, _ = nearby[0]
     if not above or not own or own[0].text[0].islower():
         return bool(above)
-    if not stretches[-1].below:
+    if not nearby[-1].below:
         return all(len(shared) == len(above) for shared in between) or len(above[-1].text) > _LONG
     reach = len(above)  # in the middle, each has as many lines below as above
     for shared in between:
         if (reach := len(shared) - reach) < 0 or (reach and shared[-reach].text[0].islower()):
             return False
-    return reach == len(stretches[-1].below)
+    return reach == len(nearby[-1].below)
 
 
-def describe_stacked(table: Table, amounts: list[Figure]) -> list[list[Piece]] | None:
-    """A till prints an item's name on rows of its own, all above its figures or all below."""
+def describe_stacked(table: ItemTable, amounts: list[Figure]) -> list[list[Piece]] | None:
+    """Returns the descriptions of a till receipt's items, or None if they stand beside the amounts.
+
+    A till prints an item's name on rows of its own, all above its figures or all below.
+    """
 
     def is_between_items(index: int) -> bool:
         if not 0 <= index < len(table.rows):
@@ -87,7 +88,7 @@ def describe_stacked(table: Table, amounts: list[Figure]) -> list[list[Piece]] |
             for line in table.rows[index]
         )
 
-    def block(start: int, step: int, most: int) -> list[Line]:
+    def block(start: int, step: int, most: int) -> list[PrintedLine]:
         indexes = takewhile(is_between_items, range(start + step, start + step * (most + 1), step))
         return [line for i in sorted(indexes) for line in table.rows[i] if _is_a_name(line)]
 
@@ -109,12 +110,12 @@ def describe_stacked(table: Table, amounts: list[Figure]) -> list[list[Piece]] |
     return [[Piece(line, 0, len(line.text)) for line in lines] for lines in blocks]
 
 
-def _is_a_name(line: Line) -> bool:
+def _is_a_name(line: PrintedLine) -> bool:
     return bool(re.search(r"[^\W\d]{3}", line.text)) and not re.fullmatch(_TAX_CODE, line.text)
 
 
 def _before_widest_gap(
-    first: list[Line], shared: list[Line], second: list[Line], default: int
+    first: list[PrintedLine], shared: list[PrintedLine], second: list[PrintedLine], default: int
 ) -> int:
     """How many of the lines between two items go to the first."""
     gaps = [b.top - a.bottom for a, b in pairwise([*first[-1:], *shared, *second[:1]])]
@@ -123,7 +124,7 @@ def _before_widest_gap(
     return default
 
 
-def _seed(table: Table, amount: Figure) -> Line | None:
+def _column_sample(table: ItemTable, amount: Figure) -> PrintedLine | None:
     """The line that shows where the descriptions' column is."""
     header, here = table.header_of(amount), amount.line
     heads = header.of_kind(Is.DESCRIPTION) if header else []
@@ -133,26 +134,26 @@ def _seed(table: Table, amount: Figure) -> Line | None:
         for row in table.rows[first_row : here.row + 3]
         for line in row
         if line.page == here.page and line.left < amount.piece.left and _is_wordy(line)
-        if abs(line.middle - here.middle) < line.size * _NEAR
+        if abs(line.centre_y - here.centre_y) < line.size * NEAR
     ]
 
-    def rank(line: Line) -> tuple[bool, bool, int]:
+    def rank(line: PrintedLine) -> tuple[bool, bool, int]:
         is_label = not header and line.row == here.row and meaning_of(line) == amount.label
         is_headed = any(overlap(line, head) > -line.size for head in heads)
-        is_level = abs(line.middle - here.middle) < line.size * _LEVEL
+        is_level = abs(line.centre_y - here.centre_y) < line.size * LEVEL
         return is_label or is_headed, is_level, sum(map(str.isalpha, line.text))
 
     return max(near, key=rank, default=None)
 
 
-def _stretch(table: Table, amount: Figure, seed: Line) -> _Stretch:
+def _nearby(table: ItemTable, amount: Figure, sample: PrintedLine) -> _Nearby:
     header, here = table.header_of(amount), amount.line
 
-    def in_column(index: int) -> list[Line]:
+    def in_column(index: int) -> list[PrintedLine]:
         return [
             line
             for line in table.rows[index]
-            if overlap(line, seed) > 0 and line.left < amount.piece.left
+            if overlap(line, sample) > 0 and line.left < amount.piece.left
             if index != here.row or _is_wordy(line)
         ]
 
@@ -160,12 +161,12 @@ def _stretch(table: Table, amount: Figure, seed: Line) -> _Stretch:
         """Whether the row may belong to the item: it has no amount of its own."""
         first = table.rows[index][0]
         amounts = (f for f in table.by_row.get(index, ()) if f.ends_line and f.number.is_money)
-        is_level = abs(first.middle - here.middle) <= _LEVEL * here.size
+        is_level = abs(first.centre_y - here.centre_y) <= LEVEL * here.size
         has_amount = any(figure.piece.right > amount.piece.left for figure in amounts)
         return first.page == here.page and (is_level or not has_amount)
 
-    def walk(indexes: range) -> list[Line]:
-        found: list[Line] = []
+    def walk(indexes: range) -> list[PrintedLine]:
+        found: list[PrintedLine] = []
         for line in (line for index in takewhile(is_part, indexes) for line in in_column(index)):
             last = found[-1] if found else here
             if max(line.top - last.bottom, last.top - line.bottom) > _WRAP_GAP * line.size:
@@ -178,11 +179,11 @@ def _stretch(table: Table, amount: Figure, seed: Line) -> _Stretch:
     # Without a header, nothing tells a description's earlier lines from a title.
     top = header.last_row if header else max(here.row - 2, -1) + opens_sentence
     above = walk(range(here.row - 1, top, -1))[::-1]
-    return _Stretch(above, own, walk(range(here.row + 1, len(table.rows))))
+    return _Nearby(above, own, walk(range(here.row + 1, len(table.rows))))
 
 
-def _without_figures(table: Table, line: Line, amount: Figure) -> Piece:
-    """A narrow table's description may run on into its quantity and price."""
+def _without_figures(table: ItemTable, line: PrintedLine, amount: Figure) -> Piece:
+    """The line without the item's quantity, price and amount, which a narrow table joins to it."""
     pieces = [f.piece for f in (amount, *(table.factors(amount) or ())) if f.line is line]
     start, end = 0, len(line.text)
     for piece in sorted(pieces, key=lambda piece: -piece.start):
@@ -193,6 +194,6 @@ def _without_figures(table: Table, line: Line, amount: Figure) -> Piece:
     return Piece(line, start, max(start, len(re.sub(r"(?:[ :@]|\.\.+)+$", "", line.text[:end]))))
 
 
-def _is_wordy(line: Line) -> bool:
+def _is_wordy(line: PrintedLine) -> bool:
     is_head = is_heading(line) and not meaning_of(line).unknown
     return bool(meaning_of(line) and re.search(r"[^\W\d]{2}", line.text)) and not is_head

@@ -7,7 +7,7 @@ from docparse.fields.invoice.columns import find_headers
 from docparse.fields.invoice.descriptions import describe, describe_stacked
 from docparse.fields.invoice.figures import Figure, Role, role_of
 from docparse.fields.invoice.findings import Doubt, Found
-from docparse.fields.invoice.runs import Table, find_run
+from docparse.fields.invoice.runs import ItemTable, find_run
 from docparse.fields.invoice.sums import agree
 from docparse.fields.invoice.totals import Totals
 from docparse.fields.invoice.vocabulary import Is
@@ -15,7 +15,7 @@ from docparse.fields.lines import SURE_LINE, Piece, Rows
 from docparse.fields.money import CENT
 
 _PRICE_BASES = (1, 10, 100, 1000)  # a price may be for so many
-_DETAIL_ROWS = 16
+_DETAIL_ROWS = 16  # rows below an item that may explain its amount
 
 
 @dataclass
@@ -28,13 +28,16 @@ class Item:
 
 @dataclass
 class Items:
+    """An invoice's items, whether they add up to a printed sum, and whether they have a header."""
+
     listed: list[Item] = field(default_factory=list)
     add_up: bool = False
     has_header: bool = False
 
 
 def find_items(rows: Rows, figures: list[Figure], totals: Totals | None, is_till: bool) -> Items:
-    table = Table(rows, figures, find_headers(rows))
+    """Finds the items' amounts, and then the quantity, price and description of each."""
+    table = ItemTable(rows, figures, find_headers(rows))
     amounts, adds_up = find_run(table, _targets(totals) if totals else set())
     items = Items([], adds_up, bool(table.headers))
     kept: list[Figure] = []
@@ -60,7 +63,12 @@ def find_items(rows: Rows, figures: list[Figure], totals: Totals | None, is_till
 
 
 def _item(
-    table: Table, amount: Figure, value: Found[Decimal], pieces: list[Piece], end: int, path: str
+    table: ItemTable,
+    amount: Figure,
+    value: Found[Decimal],
+    pieces: list[Piece],
+    end: int,
+    path: str,
 ) -> Item:
     quantity, factors = _quantity(table, amount), table.factors(amount)
     price = table.under(amount, Is.PRICE) if quantity else None
@@ -85,7 +93,7 @@ def _item(
         )
     elif quantity and (wrong := _wrong_price(table, quantity, amount, end)):
         product = f"{quantity.value} times {wrong.value} is not {amount.value}"
-        value.doubts.append(Doubt(f"{path}: {product}.", is_lasting=True))
+        value.doubts.append(Doubt(f"{path}: {product}.", is_inherent=True))
     text = " ".join(piece.text for piece in pieces)
     if not text:
         value.doubts.append(Doubt(f"{path}: No description was found for {amount.value}."))
@@ -98,12 +106,16 @@ def _item(
 
 
 def _without_mark(amount: Figure, totals: Totals | None) -> Decimal:
-    """OCR takes a tax code or a tick after the cents for a third decimal."""
+    """An item's amount, cut to cents on a scan.
+
+    OCR takes a tax code or a tick after the cents for a third decimal.
+    """
     is_marked = amount.line.confidence and totals and totals.total.number.places == 2
     return amount.value.quantize(CENT, ROUND_DOWN) if is_marked else amount.value
 
 
 def _targets(totals: Totals) -> set[Decimal]:
+    """The printed sums that the items may add up to."""
     total = abs(totals.total.value)
     # An amount in a column may be one item's, or the base of one rate of tax.
     bases = [way.base for way in totals.sums if way.base.role is not Role.AMOUNT and way.is_plain]
@@ -116,14 +128,14 @@ def _targets(totals: Totals) -> set[Decimal]:
     return targets | ({totals.subtotal.value} if totals.subtotal else set())
 
 
-def _quantity(table: Table, amount: Figure) -> Figure | None:
+def _quantity(table: ItemTable, amount: Figure) -> Figure | None:
     if headed := table.under(amount, Is.QUANTITY):
         return headed
     factors = table.factors(amount)
     return factors[0] if factors else None
 
 
-def _wrong_price(table: Table, quantity: Figure, amount: Figure, end: int) -> Figure | None:
+def _wrong_price(table: ItemTable, quantity: Figure, amount: Figure, end: int) -> Figure | None:
     """The unit price, if nothing in the item's rows explains why it does not give the amount."""
     price = table.under(amount, Is.PRICE)
     if not price or not price.number.places or not amount.value or table.factors(amount):
@@ -144,7 +156,7 @@ def _wrong_price(table: Table, quantity: Figure, amount: Figure, end: int) -> Fi
     return None if any(agree(value, amount.value, slack) for value in possible + reduced) else price
 
 
-def _is_discount_on(table: Table, figure: Figure, item: Figure) -> bool:
+def _is_discount_on(table: ItemTable, figure: Figure, item: Figure) -> bool:
     """Whether it is the item's own discount: its printed rate of the amount above."""
     rates = [f.value for f in table.beside(figure) if f.number.is_percent]
     is_discount = role_of(figure.label) is Role.DISCOUNT or not figure.label
@@ -156,8 +168,8 @@ def _is_discount_on(table: Table, figure: Figure, item: Figure) -> bool:
     )
 
 
-def _adjusts_the_whole(table: Table, figure: Figure, first: Figure) -> bool:
-    """A discount or a charge after the items, without the quantity and the price that they have."""
+def _adjusts_the_whole(table: ItemTable, figure: Figure, first: Figure) -> bool:
+    """Whether it is a discount or a charge after the items, with no quantity or price."""
     is_adjustment = figure.label.has(Is.DISCOUNT | Is.CHARGE) or any(
         other.label.has(Is.DISCOUNT | Is.CHARGE) for other in table.beside(figure)
     )

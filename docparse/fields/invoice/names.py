@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from docparse.fields.invoice.captions import meaning_of, words_of
+from docparse.fields.invoice.labels import meaning_of, words_of
 from docparse.fields.invoice.vocabulary import TITLE, Is
-from docparse.fields.lines import Line, Piece
+from docparse.fields.lines import Piece, PrintedLine
 from docparse.language.dates import find_dates
 from docparse.language.spelling import squeeze
 
@@ -22,22 +22,25 @@ LEGAL_FORM = re.compile(rf"(?<=[\w).,] )(?:{_FORMS})(?!\w)\.?")
 _SEPARATOR = re.compile(rf" [-–—·•|*/] |[·•|]|(?:, | ?: ?)(?!(?:{_FORMS})(?!\w))")
 _LEAD = re.compile(r"(?:(?i:for|logo|copyright|t\.n\.v\.?)\s|©|\(c\)|\d{4}\s|[^\w(])*")
 _NOT_A_NAME = re.compile(r"@|www\.|https?:|\d{4}|\d[.,]\d|^\d+\w?,? .*\d|\D \d+ ?\w?$")
-_MOST_WORDS = 8
-_SHORTEST_LABEL = 6  # letters
+_MOST_WORDS = 8  # words that a firm's name may have
+_SHORTEST_LABEL = 6  # letters; a shorter "Bill to" may be the start of a name
 
 
 class Name(NamedTuple):
+    """A part of a line that may be a party's name."""
+
     piece: Piece
     has_form: bool  # Ltd, GmbH and the like
     opens_address: bool  # as in "Name · Street 1 · 12345 Town"
 
 
 def firm_key(name: str) -> str:
-    """The same for "Acme Ltd." and "ACME"."""
+    """The form in which names are compared: the same for "Acme Ltd." and "ACME"."""
     return squeeze(LEGAL_FORM.split(name)[0])
 
 
-def names_in(line: Line) -> Iterator[Name]:
+def names_in(line: PrintedLine) -> Iterator[Name]:
+    """Yields the parts of a line that may be names."""
     text = line.text
     if re.match(r"\d+\w? [^,]+,.*\d{3}", text) and not LEGAL_FORM.search(text):
         return  # an address
@@ -67,8 +70,8 @@ def names_in(line: Line) -> Iterator[Name]:
         start = separator.end() if separator else end
 
 
-def _after_buyers_label(line: Line) -> int:
-    """Where the name starts in "Bill to Name", if it does. A short label may be a name's start."""
+def _after_buyers_label(line: PrintedLine) -> int:
+    """The offset at which the name starts in "Bill to Name", or else 0."""
     for word in words_of(line)[1:3] if meaning_of(line).has(Is.BUYER) else ():
         lead, rest = line.text[: word.start], meaning_of(line, line.text[word.start :])
         is_label = meaning_of(line, lead).has(Is.BUYER) and meaning_of(line, lead).is_only(Is.BUYER)
@@ -77,7 +80,7 @@ def _after_buyers_label(line: Line) -> int:
     return 0
 
 
-def after_label(line: Line) -> int:
+def after_label(line: PrintedLine) -> int:
     """Where the name starts in "Sold by Name" and "Make checks payable to Name"."""
     if meaning_of(line).has(Is.PAYEE | Is.SELLER) and ":" not in line.text:
         for word in words_of(line)[2:]:
@@ -89,7 +92,7 @@ def after_label(line: Line) -> int:
 
 
 def _trimmed(piece: Piece, has_form: bool) -> Piece:
-    """Without a registration number after it, or the sentence that leads up to it."""
+    """The name without a registration number after it, or the sentence that leads up to it."""
     text = re.sub(r"\s*\([^)]*\d[^)]*\)?.*$|[\s,;*-]+$", "", piece.text)
     text = re.sub(r"(?i)\b(limited|incorporated|corporation|berhad)\.$", r"\1", text)
     start = 0

@@ -18,7 +18,7 @@ from phonenumbers import Leniency, PhoneNumberMatcher
 from stdnum.eu.vat import MEMBER_STATES
 
 from docparse.fields.invoice.parties import Parties, Side
-from docparse.fields.lines import Line
+from docparse.fields.lines import PrintedLine
 from docparse.language.dates import DateOrder
 from docparse.language.spelling import fold, squeeze
 from docparse.language.words import invoice_labels
@@ -33,19 +33,24 @@ _MIXED_ORDER = frozenset({"CA", "PH", "ZA", "KE"})
 
 
 class Clue(NamedTuple):
+    """Something printed that points to a country."""
+
     countries: frozenset[str]  # any of these
     kind: str  # address, phone, tax and so on
-    line: Line
+    line: PrintedLine
     side: Side | None
 
 
 @dataclass
 class Origin:
+    """Where the seller is, as far as the clues tell."""
+
     seller: frozenset[str]  # the countries that fit what is known of the seller
     clues: list[Clue]  # of anybody on the invoice
 
     @property
     def country(self) -> str | None:
+        """The seller's country, if only one fits."""
         return next(iter(self.seller)) if len(self.seller) == 1 else None
 
     @property
@@ -56,6 +61,7 @@ class Origin:
 
     @property
     def is_domestic(self) -> bool:
+        """Whether every clue, the buyer's included, fits the seller's country."""
         return all(clue.countries & self.seller for clue in self.clues)
 
     @property
@@ -63,7 +69,8 @@ class Origin:
         return bool(self.seller & _CONTINENT)
 
     def date_order(self, currency: str | None) -> DateOrder | None:
-        """The seller's, unless the buyer has another and the bill is not in the seller's money."""
+        """The seller's date order, unless the buyer has another and the currency is not the
+        seller's."""
         countries = self.seller or frozenset(_countries_of(currency))
         orders = set(map(_order_in, countries))
         if len(orders) != 1:
@@ -76,6 +83,7 @@ class Origin:
 
 
 def find_origin(parties: Parties, known: list[Clue]) -> Origin:
+    """Collects the clues on the page, adds them to `known`, and lets the seller's vote."""
     clues = [*known]
     for line in parties.lines:
         clues += [Clue(*found, line, parties.side_of(line)) for found in _clues_in(line.text)]
@@ -90,11 +98,13 @@ def find_origin(parties: Parties, known: list[Clue]) -> Origin:
 
 
 def name_of(country: str) -> str:
+    """A country's name in English."""
     return str(Locale("en").territories.get(country, country))
 
 
 @cache
 def currency_in(country: str) -> str | None:
+    """The code of a country's currency."""
     return next(iter(get_territory_currencies(country)), None)
 
 
@@ -117,8 +127,11 @@ def _clues_in(text: str) -> Iterator[tuple[frozenset[str], str]]:
 
 
 def _regions(parties: Parties, likely: set[str]) -> Iterator[Clue]:
-    """A state or a province counts beside one of its postcodes, or if its country is likely.
-    Where none is, a phone number of that country will do."""
+    """Yields a clue for each state or province that is named.
+
+    A state or a province counts beside one of its postcodes, or if its country is likely. Where
+    none is, a phone number of that country will do.
+    """
     text = "" if likely else "\n".join(line.text for line in parties.lines)
     has_phone = cache(lambda country: PhoneNumberMatcher(text, country).has_next())
     for before, line in pairwise([*parties.lines[:1], *parties.lines]):
@@ -156,7 +169,10 @@ def _order_in(country: str) -> DateOrder | None:
 
 @cache
 def _countries_of(currency: str | None) -> list[str]:
-    """The one that issues it. The euro stands for the continent, and the US dollar for nothing."""
+    """The country that issues a currency.
+
+    France stands for the euro, and none for the US dollar.
+    """
     if currency == "EUR":
         return ["FR"]
     is_national = currency and currency != "USD" and currency_in(currency[:2]) == currency

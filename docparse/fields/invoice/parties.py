@@ -5,30 +5,34 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import islice
 
-from docparse.fields.invoice.captions import meaning_of
 from docparse.fields.invoice.findings import Found
+from docparse.fields.invoice.labels import meaning_of
 from docparse.fields.invoice.names import LEGAL_FORM, after_label, firm_key
 from docparse.fields.invoice.vocabulary import Is, Meaning
-from docparse.fields.lines import Line, Rows, neighbours
+from docparse.fields.lines import PrintedLine, Rows, neighbours
 from docparse.language.spelling import squeeze
 
-BLOCK_LINES = 6
-BLOCK_GAP = 1.6  # font sizes
+BLOCK_LINES = 6  # lines of a party's name and address
+BLOCK_GAP = 1.6  # font sizes between two lines of one address
 _LONGEST_BLOCK = 12  # lines, with contacts and registrations
 
 
 class Side(Enum):
+    """The party that a line is about."""
+
     SELLER = auto()
     BUYER = auto()
 
 
 class Parties:
+    """The lines outside the table of items, and whose each is."""
+
     def __init__(
         self,
         rows: Rows,
         item_rows: range,
         vendor: Found[str] | None,
-        total: Line | None,
+        total: PrintedLine | None,
         is_till: bool,
     ) -> None:
         self.rows, self._total, self._is_till = rows, total, is_till
@@ -39,8 +43,11 @@ class Parties:
             one for label in labels for one in islice(block_of(rows, label), BLOCK_LINES)
         }
 
-    def side_of(self, line: Line) -> Side | None:
-        """By the name or the label that heads its block. Below the total is the seller's foot."""
+    def side_of(self, line: PrintedLine) -> Side | None:
+        """Whose a line is, by the name or label that heads its block.
+
+        Below the total is the seller's footer.
+        """
         is_at_foot = self._total is not None and line.row > self._total.row
         for above in (line, *islice(neighbours(self.rows, line, -1, BLOCK_GAP), _LONGEST_BLOCK)):
             party, words = party_of(above), meaning_of(above)
@@ -54,7 +61,7 @@ class Parties:
         return Side.SELLER if is_at_foot or self._is_till else None
 
 
-def party_of(line: Line) -> Is | None:
+def party_of(line: PrintedLine) -> Is | None:
     """Whose name the line announces, if anyone's."""
     label, colon, _ = line.text.partition(":")
     words = meaning_of(line, label)
@@ -74,7 +81,7 @@ def party_of(line: Line) -> Is | None:
     return None
 
 
-def block_of(rows: Rows, label: Line) -> Iterator[Line]:
+def block_of(rows: Rows, label: PrintedLine) -> Iterator[PrintedLine]:
     """The label's line, and the lines of the address that follows it."""
     yield label
     row = rows[label.row]
@@ -102,4 +109,5 @@ def block_of(rows: Rows, label: Line) -> Iterator[Line]:
 
 
 def is_name_label(words: Meaning) -> bool:
+    """Whether the words are just "Name"."""
     return words.has(Is.NAME) and words.is_only(Is.NAME)

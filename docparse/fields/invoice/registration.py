@@ -9,12 +9,12 @@ from stdnum import iban, vatin
 from stdnum.eu.vat import MEMBER_STATES
 from stdnum.util import get_cc_module
 
-from docparse.fields.invoice.captions import meaning_of
 from docparse.fields.invoice.findings import Found, LeftOut
+from docparse.fields.invoice.labels import meaning_of
 from docparse.fields.invoice.origin import Clue
 from docparse.fields.invoice.parties import Parties, Side
 from docparse.fields.invoice.vocabulary import Is, any_of
-from docparse.fields.lines import SURE_LINE, Line, Rows, is_legible, neighbours
+from docparse.fields.lines import SURE_LINE, PrintedLine, Rows, is_legible, neighbours
 from docparse.language.spelling import fold
 
 _PREFIXES = "|".join(sorted({*map(str.upper, MEMBER_STATES), "EL", "GB", "NO", "CHE", "EU"}))
@@ -22,7 +22,7 @@ _TAX_ID = re.compile(
     rf"(?<![\w/-])(?:(?P<prefix>{_PREFIXES})[ -]?)?"
     r"(?P<body>[A-Z]{0,4}-?\d[\dA-Z]*(?:[ ./-](?:\d[\dA-Z]*|B\d\d|RT ?\d{4}))*)(?![\w,])"
 )
-_SHORTEST_ID = 8
+_SHORTEST_ID = 8  # letters and digits of a tax id, without its country
 # Labels that name the kind of number, with python-stdnum's country and module for it.
 _KINDS = (
     (r"\babn\b", "au", "abn"),
@@ -35,24 +35,26 @@ _KINDS = (
     (r"steuer-?n", "de", "stnr"),
 )
 _LABEL = re.compile(rf"\b(?:{any_of('tax_id')})\b|" + "|".join(label for label, *_ in _KINDS))
-_LABEL_WORDS = 5
+_LABEL_WORDS = 5  # words before a tax id that are taken for its label
 _IBAN = re.compile(r"(?<![A-Z\d])[A-Z]{2}\d\d(?: ?[A-Z\d]){8,30}")
 _IBAN_LENGTHS = range(34, 14, -1)
 
 
 class TaxId(NamedTuple):
     text: str
-    line: Line
+    line: PrintedLine
     side: Side | None
     country: str | None
     module: str  # python-stdnum's, within that country's package
 
 
 def find_tax_ids(parties: Parties) -> list[TaxId]:
+    """Returns the tax ids of all parties."""
     return [found for line in parties.lines for found in _tax_ids(parties, line)]
 
 
 def clues_from(tax_ids: list[TaxId], account: Found[str] | LeftOut | None) -> list[Clue]:
+    """The countries that the tax ids and the IBAN point to."""
     clues = [Clue(frozenset([t.country]), "tax", t.line, t.side) for t in tax_ids if t.country]
     if isinstance(account, Found):
         clues.append(Clue(frozenset([account.value[:2]]), "bank", account.lines[0], None))
@@ -62,7 +64,7 @@ def clues_from(tax_ids: list[TaxId], account: Found[str] | LeftOut | None) -> li
 def sellers_tax_id(
     tax_ids: list[TaxId], country: str | None, rows: Rows
 ) -> Found[str] | LeftOut | None:
-    """A VAT id comes before a national tax number."""
+    """Chooses and checks the seller's tax id. A VAT id comes before a national tax number."""
     own = sorted((t for t in tax_ids if t.side is Side.SELLER), key=lambda t: t.module == "stnr")
     if len(tax_ids) == 1 and tax_ids[0].side is None and country and tax_ids[0].country == country:
         own = tax_ids  # the seller must print its own, and the buyer's is optional
@@ -84,7 +86,7 @@ def sellers_tax_id(
 
 
 def is_valid_tax_id(text: str, country: str | None = None, module: str = "vat") -> bool | None:
-    """None if its kind is not known."""
+    """Whether its check digits agree, or None if its kind is not known."""
     if module == "vat" and re.match(_PREFIXES, text):
         return bool(vatin.is_valid(text + " MWST" * (text[:3] == "CHE" and text[-1].isdigit())))
     checker = get_cc_module(country, module) if country else None
@@ -92,7 +94,7 @@ def is_valid_tax_id(text: str, country: str | None = None, module: str = "vat") 
 
 
 def find_iban(parties: Parties) -> Found[str] | LeftOut | None:
-    """The first one to pay to. That of a direct debit is the buyer's."""
+    """Returns the first IBAN to pay to. That of a direct debit is the buyer's, and is skipped."""
     rows, failed = parties.rows, None
     for row in rows:
         text = " ".join(line.text for line in row)
@@ -122,7 +124,7 @@ def _differ(a: TaxId, b: TaxId) -> bool:
     return re.sub(r"\D", "", a.text) != re.sub(r"\D", "", b.text)
 
 
-def _tax_ids(parties: Parties, line: Line) -> Iterator[TaxId]:
+def _tax_ids(parties: Parties, line: PrintedLine) -> Iterator[TaxId]:
     for found in _TAX_ID.finditer(line.text):
         if len(re.sub(r"\W", "", found["body"])) < _SHORTEST_ID or re.search(r"\.\d\d$", found[0]):
             continue
@@ -150,8 +152,8 @@ def _tax_ids(parties: Parties, line: Line) -> Iterator[TaxId]:
         )
 
 
-def _label(parties: Parties, line: Line, start: int) -> str:
-    """The last words before it; or the head of its column."""
+def _label(parties: Parties, line: PrintedLine, start: int) -> str:
+    """The last words before the offset `start`, or else the label beside or above the line."""
     row = parties.rows[line.row]
     before = line.text[:start]
     if not re.search(r"[^\W\d]", before):

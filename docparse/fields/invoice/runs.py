@@ -9,9 +9,9 @@ from functools import cache
 from itertools import accumulate, permutations
 from typing import NamedTuple
 
-from docparse.fields.invoice.captions import meaning_of
 from docparse.fields.invoice.columns import Header
 from docparse.fields.invoice.figures import Figure, Role, role_of
+from docparse.fields.invoice.labels import meaning_of
 from docparse.fields.invoice.sums import agree
 from docparse.fields.invoice.vocabulary import Is
 from docparse.fields.lines import Rows, overlap
@@ -20,19 +20,24 @@ from docparse.fields.money import CENT
 _SUM_ROLES = (Role.TOTAL, Role.SUBTOTAL, Role.NET, Role.GROSS, Role.DUE, Role.CARRIED)
 _NEVER_ITEMS = (Role.TAX, Role.PAID, Role.CHANGE, Role.EARLIER, Role.ROUNDING, Role.COUNT)
 _UNIT = re.compile(r" ?(?:[x×@*]|[^\W\d]{1,6}\b)", re.IGNORECASE)
-_MOST_STARTS = 60
-_MOST_COLUMNS = 3
-_MOST_FACTORS = 12
-_TELLING_ROWS = 20
-_MOST_ROWS_APART = 4
+LEVEL = 0.9  # font sizes between the centres of an amount and of a line in its item's row
+NEAR = 1.6  # the same, for a line that may be the item's though it stands higher
+_FIRST_ITEM_ROWS = 12  # rows from a header down to its first amount, at most
+_MOST_STARTS = 60  # figures that are tried as the first of a run
+_MOST_COLUMNS = 3  # columns of amounts that are tried, from the right
+_MOST_FACTORS = 12  # figures of a row that are tried as its quantity and price
+_TELLING_ROWS = 20  # items; a longer run does not add up by chance
+_MOST_ROWS_APART = 4  # rows from the last item to a free one after it
 
 
 class Run(NamedTuple):
+    """The items' amounts, and whether they add up to a printed sum."""
+
     amounts: list[Figure]
     adds_up: bool
 
 
-class Table:
+class ItemTable:
     """The figures by row, and the header that each stands under."""
 
     def __init__(self, rows: Rows, figures: list[Figure], headers: list[Header]) -> None:
@@ -52,7 +57,7 @@ class Table:
         """The other figures of its row, and of rows set less than a line higher or lower."""
         line = amount.line
         is_alone = len(self.by_row[line.row]) == 1 and not role_of(amount.label)
-        reach = 1.6 if is_alone and self.header_of(amount) else 0.9
+        reach = NEAR if is_alone and self.header_of(amount) else LEVEL
         return [
             figure
             for row in range(line.row - 2, line.row + 3)
@@ -60,7 +65,7 @@ class Table:
             if figure is not amount and figure.line.page == line.page
             if row == line.row
             or (
-                -0.9 < (line.middle - figure.line.middle) / line.size < reach
+                -LEVEL < (line.centre_y - figure.line.centre_y) / line.size < reach
                 and not any(overlap(f.piece, amount.piece) > 0 for f in self.by_row[row])
             )
         ]
@@ -93,19 +98,22 @@ class Table:
             if (price.number.places >= 2 or price.number.is_money) and not quantity.number.sign
             if agree(quantity.value * price.value, amount.value)
         ]
-        return min(pairs, key=lambda pair: self._oddness(amount, *pair), default=None)
+        return min(pairs, key=lambda pair: self._unlikeliness(amount, *pair), default=None)
 
     def may_be_swapped(self, amount: Figure) -> bool:
         """Whether only their order tells its quantity from its price, and it is an odd quantity."""
         if not (pair := self.factors(amount)):
             return False
         quantity, price = pair
-        is_unmarked = self._oddness(amount, *pair)[:2] == self._oddness(amount, price, quantity)[:2]
+        is_unmarked = (
+            self._unlikeliness(amount, *pair)[:2] == self._unlikeliness(amount, price, quantity)[:2]
+        )
         is_alike = quantity.number.places == price.number.places and not price.number.sign
         return is_unmarked and is_alike and quantity.value % 1 != 0 and price.value % 1 == 0
 
-    def _oddness(self, amount: Figure, quantity: Figure, price: Figure) -> tuple[float, ...]:
-        """Of this reading: by the columns' heads, then by "2 x" or "2 kg", then by their order."""
+    def _unlikeliness(self, amount: Figure, quantity: Figure, price: Figure) -> tuple[float, ...]:
+        """A sort key for taking these as quantity and price: by the columns' heads, then by "2
+        x" or "2 kg", then by their order."""
         header = self.header_of(amount)
         kinds = [header.kind_over(one.piece) if header else None for one in (quantity, price)]
         is_headed = kinds[0] is Is.QUANTITY or kinds[1] is Is.PRICE
@@ -125,8 +133,11 @@ class Table:
         )
 
 
-def find_run(table: Table, targets: set[Decimal]) -> Run:
-    """If no run adds up, the column under the first header, down to the first sum."""
+def find_run(table: ItemTable, targets: set[Decimal]) -> Run:
+    """Returns the best run that adds up to one of `targets`.
+
+    If none does, it is the column under the first header, down to the first sum.
+    """
 
     def rank(run: Run) -> tuple[bool, bool, int, int]:
         products = sum(table.factors(amount) is not None for amount in run.amounts[:_TELLING_ROWS])
@@ -143,7 +154,8 @@ def find_run(table: Table, targets: set[Decimal]) -> Run:
     return max(credible, key=rank, default=Run([], False))
 
 
-def _columns(table: Table) -> Iterator[list[Figure]]:
+def _columns(table: ItemTable) -> Iterator[list[Figure]]:
+    """Yields the columns of figures that may be the amounts, each from a possible first item."""
     figures = [f for row in table.by_row.values() for f in row if not f.number.is_percent]
     for place in range(_MOST_COLUMNS):
         headed = _one_a_row([f for f in figures if _is_under_amount(table, f, place)])
@@ -160,7 +172,7 @@ def _one_a_row(figures: list[Figure]) -> list[Figure]:
     return list({figure.line.row: figure for figure in figures}.values())
 
 
-def _is_under_amount(table: Table, figure: Figure, place: int) -> bool:
+def _is_under_amount(table: ItemTable, figure: Figure, place: int) -> bool:
     header = table.header_of(figure)
     is_whole_line = figure.piece.end - figure.piece.start == len(figure.line.text)
     if not header or not figure.ends_line or not (figure.number.is_money or is_whole_line):
@@ -176,25 +188,26 @@ def _is_under_amount(table: Table, figure: Figure, place: int) -> bool:
     )
 
 
-def _opens_table(table: Table, figure: Figure) -> bool:
+def _opens_table(table: ItemTable, figure: Figure) -> bool:
     """Whether it is the first amount in its column under a header."""
     header = table.header_of(figure)
-    if not header or figure.line.row - header.last_row > 12:
+    if not header or figure.line.row - header.last_row > _FIRST_ITEM_ROWS:
         return False
     rows = range(header.last_row + 1, figure.line.row)
     earlier = (f for row in rows for f in table.by_row.get(row, ()) if f.number.is_money)
     return not any(overlap(f.piece, figure.piece) > 0 for f in earlier)
 
 
-def _outermost(table: Table, column: list[Figure]) -> list[Figure]:
-    """Without the rows set in under another, which break its amount down."""
+def _outermost(table: ItemTable, column: list[Figure]) -> list[Figure]:
+    """The column without the rows that are indented under another, and break its amount down."""
     if not column:
         return []
     first = table.rows[column[0].line.row][0]
     return [f for f in column if table.rows[f.line.row][0].left < first.left + first.size / 3]
 
 
-def _run(table: Table, column: list[Figure], targets: set[Decimal]) -> Run:
+def _run(table: ItemTable, column: list[Figure], targets: set[Decimal]) -> Run:
+    """Walks down a column, skipping what is no item, until the amounts add up or a sum ends it."""
     amounts: list[Figure] = []
     matched, running = 0, Decimal()
     for figure in column:
@@ -224,7 +237,7 @@ def _run(table: Table, column: list[Figure], targets: set[Decimal]) -> Run:
 
 
 def _is_a_sum(figure: Figure) -> bool:
-    """Also in the row "Total quantity"."""
+    """Whether its label is that of a sum, "Total quantity" included."""
     role = role_of(figure.label)
     return role in _SUM_ROLES or (role is Role.COUNT and figure.label.has(Is.TOTAL))
 
@@ -237,8 +250,9 @@ def _is_plain(figure: Figure) -> bool:
     return not figure.label.unknown and not figure.label.has(Is.DESCRIPTION)
 
 
-def _is_aside(table: Table, figure: Figure, above: list[Figure]) -> bool:
-    """A section's sum, a sum carried over the page, or a tax or a payment among the items."""
+def _is_aside(table: ItemTable, figure: Figure, above: list[Figure]) -> bool:
+    """Whether it is a section's sum, a sum carried over the page, or a tax or payment among
+    items."""
     role = role_of(figure.label)
     if role is None and not _is_plain(figure):
         return False
@@ -253,14 +267,15 @@ def _is_aside(table: Table, figure: Figure, above: list[Figure]) -> bool:
     return is_carried or (role in _NEVER_ITEMS and _is_plain(figure))
 
 
-def _is_itemised(table: Table, figure: Figure) -> bool:
+def _is_itemised(table: ItemTable, figure: Figure) -> bool:
     """Whether its row has a quantity, which no sum has."""
     if (_is_a_sum(figure) or role_of(figure.label) is Role.TAX) and not figure.label.unknown:
         return False
     return bool(table.factors(figure) or table.under(figure, Is.QUANTITY))
 
 
-def _is_credible(table: Table, run: Run) -> bool:
+def _is_credible(table: ItemTable, run: Run) -> bool:
+    """Whether the run looks like items, and not like a column that adds up by chance."""
     first, last = run.amounts[0], run.amounts[-1]
     are_zeros = len(run.amounts) > 1 and not any(amount.value for amount in run.amounts[:-1])
     if are_zeros and not table.factors(last):

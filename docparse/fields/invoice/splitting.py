@@ -11,14 +11,14 @@ from docparse.document import Attachment, Document, PageInfo
 from docparse.fields.einvoice import number_in
 from docparse.fields.invoice import Defaults, read_invoice
 from docparse.fields.invoice.figures import Figure, find_figures
-from docparse.fields.invoice.identifier import find_number
-from docparse.fields.invoice.names import firm_key
-from docparse.fields.invoice.nature import (
+from docparse.fields.invoice.kind import (
     has_own_title,
     is_credit_note,
     is_from_a_till,
     other_title,
 )
+from docparse.fields.invoice.names import firm_key
+from docparse.fields.invoice.numbers import find_number
 from docparse.fields.invoice.totals import FINAL_ROLES, find_totals
 from docparse.fields.invoice.vendor import find_vendor
 from docparse.fields.lines import rows_of
@@ -30,12 +30,12 @@ from docparse.language.spelling import fold, squeeze
 _PAGE_NUMBER = WordPattern(r"(?=\S{3}){page}\.?:? ?(\d{1,3})\b")  # "S. 2" may be anything
 _OF_PAGES = re.compile(r"(\d{1,3}) ?/ ?\d{1,3}")  # "2/3", as a line of its own
 _EDGE_LINES = 3  # at the top and the bottom of a page, where that counts
-_MOST_PAGES_READ = 20  # together, to see whether their sums need each other
-_LONGEST_SLIP = 150  # rows
-_SHORTEST_KEY = 4  # letters and digits
+_MOST_PAGES_READ = 20  # pages that are read together, to see whether their sums need each other
+_LONGEST_RECEIPT = 150  # rows of a till receipt, at most
+_SHORTEST_KEY = 4  # letters and digits; a shorter number or name would be found anywhere
 
 
-class _Page:
+class _PageFacts:
     """What a page shows by itself."""
 
     def __init__(self, document: Document, info: PageInfo) -> None:
@@ -53,8 +53,8 @@ class _Page:
         return find_figures(self.rows)
 
     @cached_property
-    def is_slip(self) -> bool:
-        return self.rows[_LONGEST_SLIP:] == [] and is_from_a_till(self.rows, self.figures)
+    def is_receipt(self) -> bool:
+        return self.rows[_LONGEST_RECEIPT:] == [] and is_from_a_till(self.rows, self.figures)
 
     @cached_property
     def total(self) -> Decimal | None:
@@ -66,7 +66,7 @@ class _Page:
     def has_head(self) -> bool:
         """Whether it opens as an invoice or a receipt does."""
         is_named = self.is_titled or self.number is not None
-        return self.is_slip or (is_named and (bool(find_dates(self.text)) or bool(self.total)))
+        return self.is_receipt or (is_named and (bool(find_dates(self.text)) or bool(self.total)))
 
     @cached_property
     def may_bill(self) -> bool:
@@ -75,11 +75,11 @@ class _Page:
 
     @cached_property
     def vendor(self) -> str | None:
-        found = find_vendor(self.rows, range(0), self.is_slip)
+        found = find_vendor(self.rows, range(0), self.is_receipt)
         return firm_key(found.value) if found and found.ground else None
 
     def prints(self, key: str | None) -> bool:
-        """Whether it has that number or name. A short one would be found anywhere."""
+        """Whether the page has that number or name."""
         if key is None or len(key) < _SHORTEST_KEY:
             return key is not None and key == self.number
         spelled = r"[\W_]*".join(key)
@@ -96,7 +96,7 @@ def split(document: Document) -> list[Document]:
     """Returns each invoice's pages. A page joins those before it only if it continues them."""
     if len(document["pages"]) < 2 or not any(page.get("lines") for page in document["pages"]):
         return [document]
-    groups = _groups([_Page(document, info) for info in document["pages"]])
+    groups = _groups([_PageFacts(document, info) for info in document["pages"]])
     return [only_pages(document, [page.place for page in group]) for group in groups]
 
 
@@ -109,7 +109,7 @@ def only_pages(document: Document, numbers: Collection[int]) -> Document:
         "pages": [page for page in document["pages"] if page["number"] in numbers],
         "blocks": [block for block in document["blocks"] if block.get("page") in numbers],
         "attachments": [
-            a for a in document.get("attachments", ()) if _home(a, document) in numbers
+            a for a in document.get("attachments", ()) if _page_of(a, document) in numbers
         ],
     }
     kept = (w for w in warnings_of(document) if "part" in w or w.get("page") in (None, *numbers))
@@ -117,11 +117,14 @@ def only_pages(document: Document, numbers: Collection[int]) -> Document:
     return excerpt
 
 
-def _groups(pages: list[_Page]) -> list[list[_Page]]:
-    """First cuts wherever a page does not plainly go on, and then joins what belongs together."""
-    runs, groups = [pages[:1]], list[list[_Page]]()
+def _groups(pages: list[_PageFacts]) -> list[list[_PageFacts]]:
+    """Groups pages by invoice.
+
+    It cuts wherever a page does not plainly continue, and then joins what belongs together.
+    """
+    runs, groups = [pages[:1]], list[list[_PageFacts]]()
     for page in pages[1:]:
-        if not _goes_on(page, runs[-1]):
+        if not _continues(page, runs[-1]):
             runs.append([])
         runs[-1].append(page)
     for run in runs:
@@ -132,23 +135,23 @@ def _groups(pages: list[_Page]) -> list[list[_Page]]:
     return groups
 
 
-def _goes_on(page: _Page, run: list[_Page]) -> bool:
+def _continues(page: _PageFacts, run: list[_PageFacts]) -> bool:
     """Whether it is the next page by its number, bills nothing, or comes before any total."""
     if not (opening := next((one for one in run if one.has_head), None)):  # a cover, or no invoice
         return not page.has_head or all(one.prints(page.number) or not one.may_bill for one in run)
-    if _is_anothers(page, opening):
+    if _starts_another(page, opening):
         return False
     if (page.count or 1) > 1 and page.count in (len(run) + 1, (run[-1].count or 0) + 1):
         return True
-    is_open = not any(one.total for one in run) and not (opening.is_slip or page.is_slip)
+    is_open = not any(one.total for one in run) and not (opening.is_receipt or page.is_receipt)
     is_ours = not page.has_head or page.prints(opening.number) or page.prints(opening.vendor)
     return not page.may_bill or (is_open and is_ours and page.count != 1)
 
 
-def _belongs(run: list[_Page], group: list[_Page]) -> bool:
+def _belongs(run: list[_PageFacts], group: list[_PageFacts]) -> bool:
     """Whether these pages are a copy of the invoice, an annex to it, or needed for its sums."""
     first, opening = run[0], next((one for one in group if one.has_head), None)
-    if not opening or _is_anothers(first, opening):
+    if not opening or _starts_another(first, opening):
         return False
     counts = ((page, count) for count, page in enumerate(run, len(group) + 1))
     is_numbered = any(page.count == n and page.prints(opening.number) for page, n in counts)
@@ -161,8 +164,8 @@ def _belongs(run: list[_Page], group: list[_Page]) -> bool:
         return False
     if is_known and (cites or first.prints(opening.vendor)) and not (first.is_titled and totals):
         return True
-    if opening.is_slip or group[_MOST_PAGES_READ:]:
-        return not opening.is_slip and cites
+    if opening.is_receipt or group[_MOST_PAGES_READ:]:
+        return not opening.is_receipt and cites
     if _read(group)["checks"]["line_items"]["status"] == "ok":
         return False
     used = _read(group + run)["evidence"].items()
@@ -171,12 +174,12 @@ def _belongs(run: list[_Page], group: list[_Page]) -> bool:
     )
 
 
-def _read(pages: list[_Page]) -> Result:
+def _read(pages: list[_PageFacts]) -> Result:
     together = only_pages({**pages[0].document, "attachments": []}, [page.place for page in pages])
     return read_invoice(together, Defaults()).result
 
 
-def _is_anothers(page: _Page, opening: _Page) -> bool:
+def _starts_another(page: _PageFacts, opening: _PageFacts) -> bool:
     """Whether the page's head has another number, kind or seller than the invoice's first page."""
     if not page.has_head:
         return False
@@ -192,8 +195,11 @@ def _is_anothers(page: _Page, opening: _Page) -> bool:
     return None not in (page.vendor, opening.vendor) and not is_either_printed
 
 
-def _home(attachment: Attachment, document: Document) -> int:
+def _page_of(attachment: Attachment, document: Document) -> int:
     """The first page that has the e-invoice's number as its own, or else the very first."""
-    number, pages = number_in(attachment), (_Page(document, info) for info in document["pages"])
+    number, pages = (
+        number_in(attachment),
+        (_PageFacts(document, info) for info in document["pages"]),
+    )
     own = (page.place for page in pages if page.number == number) if number else iter(())
     return next(own, document["pages"][0]["number"])

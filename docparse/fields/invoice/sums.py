@@ -10,11 +10,13 @@ _MOST_STEPS = 9  # every choice among them is tried, and more would match by cha
 _STEP_ROLES = (Role.TAX, Role.DISCOUNT, Role.CHARGE, Role.ROUNDING)
 _BASE_ROLES = (Role.NET, Role.SUBTOTAL, Role.TOTAL, Role.GROSS, Role.AMOUNT)
 _NO_TOTALS = (Role.SUBTOTAL, Role.NET, Role.PAID)
-_MOST_BASES = 12
-_MOST_ROWS = 16  # from a subtotal to its total
+_MOST_BASES = 12  # subtotals nearest a total that are tried
+_MOST_ROWS = 16  # rows from a subtotal to its total, at most
 
 
 class Sum(NamedTuple):
+    """A subtotal, and the taxes, discounts and charges that lead from it to a total."""
+
     base: Figure
     steps: tuple[Figure, ...]
     is_exact: bool  # else a cent off
@@ -31,21 +33,22 @@ class Sum(NamedTuple):
 
 
 def agree(a: Decimal, b: Decimal, slack: Decimal = CENT) -> bool:
-    """Signs apart: a credit note may print its total alone as negative."""
+    """Whether two amounts are equal but for their signs: a credit note may print only its total
+    as negative."""
     return abs(abs(a) - abs(b)) <= slack
 
 
 def sums_to(total: Figure, amounts: list[Figure]) -> list[Sum]:
-    """For each subtotal that leads to the total, the shortest way."""
+    """Returns, for each subtotal that leads to the total, the sum with the fewest steps."""
     nearest = sorted(amounts, key=lambda f: (f.is_headed, abs(f.line.row - total.line.row)))
     bases = [
         f for f in nearest if f.role in _BASE_ROLES and f.value and abs(f.value) != abs(total.value)
     ]
-    found = (_way(base, total, nearest) for base in bases[:_MOST_BASES])
+    found = (_shortest_sum(base, total, nearest) for base in bases[:_MOST_BASES])
     return [way for way in found if way]
 
 
-def _way(base: Figure, total: Figure, nearest: list[Figure]) -> Sum | None:
+def _shortest_sum(base: Figure, total: Figure, nearest: list[Figure]) -> Sum | None:
     def is_step(figure: Figure) -> bool:
         is_between = base.line.row < figure.line.row < total.line.row
         if not figure.value or figure.value == base.value or abs(figure.value) == abs(total.value):
@@ -81,6 +84,7 @@ def _way(base: Figure, total: Figure, nearest: list[Figure]) -> Sum | None:
 
 
 def _changes(step: Figure, base: Figure) -> list[Decimal]:
+    """What a step may add to a sum, with its sign."""
     if step.role is Role.DISCOUNT:
         return [-step.value.copy_sign(base.value)]
     if step.role is Role.ROUNDING:

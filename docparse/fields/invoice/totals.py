@@ -9,23 +9,26 @@ from docparse.fields.invoice.sums import Sum, agree, sums_to
 from docparse.fields.invoice.vocabulary import Is
 from docparse.fields.lines import overlap
 
+# How well a label of each role speaks for being the grand total.
 _WEIGHTS: dict[Role | None, float] = {
     Role.GROSS: 4, Role.TOTAL: 3.5, Role.DUE: 3, Role.PAID: 1, Role.NET: 1, Role.SUBTOTAL: 1,
     Role.AMOUNT: 1, Role.ROUNDING: -1, None: -1,
 }  # fmt: skip
 FINAL_ROLES = (Role.GROSS, Role.TOTAL, Role.DUE)
-_MOST_CANDIDATES = 16
+_MOST_CANDIDATES = 16  # different amounts that are weighed as the total
 
 
 @dataclass
 class Totals:
+    """The grand total, and the figures around it."""
+
     total: Figure
     sums: list[Sum]  # that lead to it
     subtotal: Figure | None
     taxes: list[Figure]
     due: Figure | None
     is_repeated: bool  # printed twice, or shown by a payment
-    amounts: list[Figure]
+    amounts: list[Figure]  # all that have a role or look like money
     is_paid: bool  # a payment less the change comes to it
 
     @property
@@ -34,6 +37,7 @@ class Totals:
 
 
 def find_totals(figures: list[Figure]) -> Totals | None:
+    """Chooses the grand total, and finds its subtotal, its taxes and the amount due."""
     amounts = [f for f in figures if f.role or f.number.is_money]
     by_value: dict[Decimal, list[Figure]] = defaultdict(list)
     for figure in amounts:
@@ -93,7 +97,10 @@ def find_totals(figures: list[Figure]) -> Totals | None:
 
 
 def _payment_of_column(charge: Figure, figures: list[Figure]) -> Figure | None:
-    """A hotel's folio may print no total: only its charges, and a payment of their sum."""
+    """The payment that equals the sum of a charge's column.
+
+    A hotel's bill may print no other total.
+    """
     money = [f for f in figures if f.number.is_money and f.line.page == charge.line.page]
     column = [f for f in money if overlap(f.piece, charge.piece) > 0 and f.role is not None]
     owed = sum(figure.value for figure in column)
@@ -123,7 +130,8 @@ def _supersedes(later: list[Figure], way: Sum) -> bool:
 
 
 def _section_totals(amounts: list[Figure]) -> set[Decimal]:
-    """A "total of this or that" above a plain one, unless payments may lie between the two."""
+    """The amounts of each "total of this or that" above a plain total, unless payments lie
+    between."""
     plain = [f for f in amounts if f.is_plainly(*FINAL_ROLES) and f.label.has(Is.TOTAL) and f.value]
     if not plain:
         return set()
@@ -176,6 +184,7 @@ def _taxed(sums: list[Sum]) -> Sum | None:
 
 
 def _taxes(total: Figure, sums: list[Sum], amounts: list[Figure]) -> list[Figure]:
+    """The figures that make up the tax: those of a sum, or else those labelled as tax."""
     if taxed := _taxed(sums):
         return taxed.taxes
     printed = [

@@ -7,8 +7,8 @@ from statistics import median
 
 from rapidfuzz.fuzz import partial_ratio
 
-from docparse.fields.invoice.captions import meaning_of
 from docparse.fields.invoice.findings import Doubt, Found, unsure
+from docparse.fields.invoice.labels import meaning_of
 from docparse.fields.invoice.names import LEGAL_FORM, Name, firm_key, names_in
 from docparse.fields.invoice.parties import (
     BLOCK_GAP,
@@ -18,7 +18,7 @@ from docparse.fields.invoice.parties import (
     party_of,
 )
 from docparse.fields.invoice.vocabulary import Is, any_of, meaning
-from docparse.fields.lines import Line, Rows, is_legible, neighbours
+from docparse.fields.lines import PrintedLine, Rows, is_legible, neighbours
 from docparse.language.spelling import fold, squeeze
 
 _DOMAIN = re.compile(r"(?<![\w-])([a-z\d-]{3,})\.(?:com?\.)?[a-z]{2,}\b(?![@-]|\.\w)")
@@ -34,10 +34,12 @@ _LEGIBLE_NAME = 0.93  # OCR confidence; no sum can check a name
 _AT_THE_TOP = (2.75, 1.5, 1, 0.5)  # for the first names on the first page
 _SAME_FIRM = 85  # percent of the shorter name
 _LETTERHEAD = 8  # font sizes from the top of the page; a window envelope shows what is lower
-_SURE, _CLOSE = 3, 0.3
+_SURE = 3  # the score from which a name is taken for the seller's
+_CLOSE = 0.3  # by less than this, a score does not beat a rival's
 
 
 def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | None:
+    """Returns the name that scores best as the seller's, with what confirms it."""
     lines = [
         line
         for row in rows
@@ -48,7 +50,7 @@ def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | Non
     if not names:
         return None
     labelled: dict[Is, list[Name]] = defaultdict(list)
-    in_buyers_block: set[Line] = set()
+    in_buyers_block: set[PrintedLine] = set()
     for line in lines:
         if party := party_of(line):
             block = list(islice(block_of(rows, line), BLOCK_LINES))
@@ -189,19 +191,22 @@ def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | Non
     return vendor
 
 
-def _has_address(rows: Rows, line: Line) -> bool:
+def _has_address(rows: Rows, line: PrintedLine) -> bool:
     below = islice(neighbours(rows, line, 1, BLOCK_GAP), 3)
     return any(re.search(r"\d", other.text) and meaning_of(other).unknown for other in below)
 
 
 def _is_below_an_address(rows: Rows, own: list[Name]) -> bool:
-    """A shop's name heads its address, and the firm that runs it may follow."""
+    """Whether an address stands above the name.
+
+    A shop's name heads its address, and the firm that runs it may follow.
+    """
     above = rows[1 : min(name.piece.line.row for name in own)]
     return any(_POSTCODE.search(line.text) for row in above for line in row)
 
 
-def _may_be_meant(rows: Rows, name: Name, label: Line | None) -> bool:
-    """Not the label itself, nor the value of another label in the block."""
+def _may_be_meant(rows: Rows, name: Name, label: PrintedLine | None) -> bool:
+    """Whether `label` may announce this name: it is neither the label nor another label's value."""
     line, before = name.piece.line, name.piece.line.text[: name.piece.start]
     if line is label:
         return bool(before)
@@ -213,6 +218,7 @@ def _key(name: Name) -> str:
 
 
 def _is_named_by(name: Name, domain: str) -> bool:
+    """Whether a web domain bears this name."""
     key, first = _key(name), squeeze(name.piece.text.split()[0])
     return (
         key == domain

@@ -17,7 +17,7 @@ from docparse.language.words import invoice_labels, listed
 
 
 class Is(Flag):
-    """The keys of a labels file."""
+    """What a word in a label can mean. Each is a key under [invoice] in language/data/*.toml."""
 
     INVOICE = auto()
     CREDIT_NOTE = auto()
@@ -76,14 +76,16 @@ _LISTS = {"days", "until", "dateline", "contact", "tax_id"}
 _WORD = re.compile(r"[^\W\d_]+|#")
 _SPACED_OUT = re.compile(r"(?<!\w)(?:[^\W\d_] ){3,}[^\W\d_](?!\w)")
 _DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[01](?=[a-z])")
-_LONGEST_PHRASE = 6  # words
-_LONGEST_WORD = 48  # letters
+_LONGEST_PHRASE = 6  # words of the longest term
+_LONGEST_WORD = 48  # letters; a longer word is not split into terms
 _SHORTEST_HEAD = 6  # letters in the known end of a compound whose start is unknown
 _SHORT_PARTS = frozenset({"nr", "no", "ust", "btw", "vat", "gst", "tax", "inv", "der", "end"})
 
 
 @dataclass(frozen=True)
 class Meaning:
+    """What a label's known words mean, and how many of its words are unknown."""
+
     concepts: Is = NOTHING
     unknown: int = 0  # words
 
@@ -91,9 +93,11 @@ class Meaning:
         return bool(self.concepts or self.unknown)
 
     def has(self, any_of: Is) -> bool:
+        """Whether it has any of these meanings."""
         return bool(self.concepts & any_of)
 
     def is_only(self, allowed: Is) -> bool:
+        """Whether all its words are known, and mean nothing but these or what is neutral."""
         return not self.unknown and not self.concepts & ~(allowed | NEUTRAL)
 
 
@@ -104,7 +108,7 @@ class _Terms(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def meaning(text: str, is_ocr: bool = False) -> Meaning:
-    """After OCR, a word may be one letter off."""
+    """Returns what a label means. After OCR, a word may be one letter off."""
     concepts, unknown = NOTHING, 0
     for word in _phrases(text):
         found = _terms().concepts.get(word) or _compound(word) or (is_ocr and _misread(word))
@@ -117,6 +121,7 @@ def meaning(text: str, is_ocr: bool = False) -> Meaning:
 
 
 def language_of(texts: Iterable[str]) -> str:
+    """The code of the language that most of the texts' known terms are in."""
     terms = _terms()
     phrases = {
         phrase
@@ -168,11 +173,13 @@ def _parts(word: str) -> tuple[str, ...]:
 
 
 def _head(word: str) -> Is:
+    """The meaning of a compound's known end, whatever its start is."""
     ends = (word[cut:] for cut in range(3, min(len(word), _LONGEST_WORD) - _SHORTEST_HEAD + 1))
     return next(filter(None, map(_terms().concepts.get, ends)), NOTHING)
 
 
 def _misread(word: str) -> Is:
+    """The meaning of the term that is one letter off the word."""
     if len(word) < 5:
         return NOTHING
     terms = _terms().concepts

@@ -18,16 +18,21 @@ class _PromptSettings(Settings):
 
 
 class Prompt(NamedTuple):
+    """A model's instructions, with `{schema}` where the schema goes."""
+
     version: str
     text: str
 
-    def about(self, schema: dict[str, Any]) -> str:
+    def with_schema(self, schema: dict[str, Any]) -> str:
         text = self.text if "{schema}" in self.text else self.text + "\n\nSchema:\n{schema}"
         return text.replace("{schema}", json.dumps(schema, ensure_ascii=False))
 
 
 def load_prompt(path: str | os.PathLike[str] | None = None) -> Prompt:
-    """A file that states no version is known by the hash of its text."""
+    """Loads the given prompt, else the one in DOCPARSE_LLM_PROMPT, else the built-in one.
+
+    A file that states no version is known by the hash of its text.
+    """
     path = path or read_settings(_PromptSettings).docparse_llm_prompt
     text = read_text(path) if path else (files(__package__) / "prompt.txt").read_text("utf-8")
     if stated := _VERSION.match(text):

@@ -8,6 +8,8 @@ _DEEPEST = 3  # objects inside this many others stay in one cell
 
 
 class SchemaRows:
+    """The columns that a schema's values take, named by their paths, and the rows in them."""
+
     def __init__(self, schema: dict[str, Any]) -> None:
         paths = _paths(schema, schema)
         items = next((p for p in paths if _at(schema, (*p, "[]")).get("properties")), None)
@@ -53,6 +55,7 @@ def _resolved(shape: Any, root: dict[str, Any]) -> dict[str, Any]:
 
 
 def _at(schema: dict[str, Any], steps: Steps) -> dict[str, Any]:
+    """The part of the schema at this path, in which "[]" stands for a list's items."""
     shape = _resolved(schema, schema)
     for step in steps:
         shape = _resolved(_get(shape, ("items",) if step == "[]" else ("properties", step)), schema)
@@ -60,6 +63,7 @@ def _at(schema: dict[str, Any], steps: Steps) -> dict[str, Any]:
 
 
 def _paths(shape: Any, root: dict[str, Any], depth: int = 0) -> list[Steps]:
+    """The path of each plain value or list that the schema describes."""
     properties = _resolved(shape, root).get("properties") if depth < _DEEPEST else None
     if not properties:
         return [()]

@@ -8,7 +8,7 @@ from docparse.fields.columns import Columns
 from docparse.fields.extraction import Extraction
 from docparse.fields.inbox.folder import Inbox
 from docparse.fields.inbox.reviewer import Reviewer, known_vendors
-from docparse.fields.inbox.table import Table
+from docparse.fields.inbox.table import CsvTable
 from docparse.fields.inbox.watcher import Watcher
 from tests.fields.pages import as_pdf, invoice
 
@@ -29,7 +29,7 @@ class Desk:
 
         extraction = Extraction.of(**options)
         columns = Columns.of(extraction.schema, rows=rows, names=names)
-        table = Table(self.csv, columns, encoding=encoding)
+        table = CsvTable(self.csv, columns, encoding=encoding)
         return Watcher(Inbox(self.inbox), table, extraction, parse, 0)
 
     def run(self, **options):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from docparse.errors import FileAccessError, OptionError
 from docparse.fields.columns import Columns
-from docparse.fields.inbox.table import Listing, Table
-from docparse.fields.inbox.table_form import survey
+from docparse.fields.inbox.table import CsvTable, Listing
+from docparse.fields.inbox.table_format import survey
 from docparse.fields.result import new_result
 from tests.fields.pages import ambiguous
 
@@ -18,7 +18,7 @@ HEADER = "file,invoice_number,invoice_date,vendor,currency,grand_total,item,qty,
 
 def added(path, schema=None, encoding=None, **fields):
     columns = Columns.of(schema, names=None if schema else HEADER.split(","))
-    table = Table(path, columns, encoding=encoding)
+    table = CsvTable(path, columns, encoding=encoding)
     addition = table.addition(Listing("a.pdf", new_result(fields, {}, [], "rules")))
     return (path.read_bytes() if path.exists() else b"") + addition.content
 
@@ -99,11 +99,11 @@ def test_a_row_that_another_program_appends_meanwhile_is_kept_in_the_same_file(d
     desk.run()
     status = desk.csv.stat()
 
-    def after_another(table, content, append=Table.append):
+    def after_another(table, content, append=CsvTable.append):
         append(table, b"theirs.pdf" + b"," * 19 + b"\r\n")
         append(table, content)
 
-    monkeypatch.setattr(Table, "append", after_another)
+    monkeypatch.setattr(CsvTable, "append", after_another)
     desk.drop("b.pdf", number="A-2")
     desk.run()
     assert desk.rows("file", of=None) == ["a.pdf"] * 3 + ["theirs.pdf"] + ["b.pdf"] * 3

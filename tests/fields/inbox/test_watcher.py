@@ -12,7 +12,7 @@ from docparse.errors import DocparseError
 from docparse.fields.extraction import Extraction
 from docparse.fields.inbox import folder
 from docparse.fields.inbox.ledger import Ledger
-from docparse.fields.inbox.table import Table
+from docparse.fields.inbox.table import CsvTable
 from tests.fields.inbox.desk import Desk
 from tests.fields.pages import ambiguous, as_pdf, invoice
 from tests.llm.mock_server import Failure, MockServer
@@ -208,7 +208,7 @@ def test_stopped_at_any_step_it_loses_and_repeats_no_row(tmp_path, monkeypatch, 
             return call
 
         with monkeypatch.context() as patch:
-            for owner, names in ((Ledger, "save"), (Table, "append"), (Path, "replace rename")):
+            for owner, names in ((Ledger, "save"), (CsvTable, "append"), (Path, "replace rename")):
                 for name in names.split():
                     patch.setattr(owner, name, fatal(getattr(owner, name)))
             try:
@@ -257,12 +257,12 @@ def test_a_write_that_was_torn_is_completed(desk, monkeypatch, kept, edit):
     desk.run()
     desk.drop("b.pdf", number="A-1002")
 
-    def torn(table, content, append=Table.append):
+    def torn(table, content, append=CsvTable.append):
         append(table, content[:kept])
         raise Killed
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(Table, "append", torn)
+        patch.setattr(CsvTable, "append", torn)
         desk.run()
     desk.csv.write_bytes(edit(desk.csv.read_bytes()))
     desk.run()

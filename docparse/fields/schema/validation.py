@@ -19,10 +19,14 @@ SchemaSource = Mapping[str, Any] | str | os.PathLike[str]
 
 _OF_THE_WHOLE = ("required", "dependentRequired", "minItems", "minProperties", "contains")
 _ASKING = {"properties", "items", "$ref", "allOf", "anyOf", "oneOf", "additionalProperties"}
-_LONGEST_FAULT = 160
+_LONGEST_FAULT = 160  # characters kept of a validator's message, which quotes the whole value
 
 
 def load_schema(source: SchemaSource) -> Schema:
+    """Returns the schema, given as a mapping or a file.
+
+    Raises if it is not valid or asks for nothing.
+    """
     schema = dict(source) if isinstance(source, Mapping) else read_json(source)
     try:
         if not isinstance(schema, dict):
@@ -37,7 +41,8 @@ def load_schema(source: SchemaSource) -> Schema:
     return schema
 
 
-def faults(value: Any, schema: Schema) -> list[str]:
+def schema_errors(value: Any, schema: Schema) -> list[str]:
+    """A problem for each way in which the value does not fit the schema."""
     # With an empty registry, a $ref to an address is never fetched.
     validator = validator_for(schema, Draft202012Validator)(
         schema, registry=Registry(), format_checker=FormatChecker(["date"])
@@ -56,7 +61,10 @@ def _path_of(error: ValidationError) -> str:
 
 
 def loosened(schema: Any) -> Any:
-    """A part of a document may lack any value, and must not be made to invent one."""
+    """Returns the schema with every value optional.
+
+    A part of a document may lack any of them, and the model must not be made to invent one.
+    """
     if not isinstance(schema, dict):
         return schema
     loose = {key: value for key, value in schema.items() if key not in _OF_THE_WHOLE}
@@ -75,7 +83,7 @@ def loosened(schema: Any) -> Any:
 
 
 def without_refused_nulls(value: Any, schema: Schema) -> Any:
-    """Null stands for "not there"; where the schema has no null, the key is left out."""
+    """Removes, in place, the keys whose null the schema does not allow."""
     validator = validator_for(schema, Draft202012Validator)(schema, registry=Registry())
     refused = [e.absolute_path for e in validator.iter_errors(value) if e.instance is None]
     for *parents, key in filter(None, refused):

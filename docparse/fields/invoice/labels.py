@@ -6,29 +6,33 @@ from itertools import islice
 from typing import NamedTuple
 
 from docparse.fields.invoice.vocabulary import Is, Meaning, meaning
-from docparse.fields.lines import Line, Piece, Rows, neighbours, overlap
+from docparse.fields.lines import Piece, PrintedLine, Rows, neighbours, overlap
 from docparse.language.dates import find_dates
 
 _WORD_GAP = 1.3  # font sizes; lines closer than this may be one label in a wide font
-_ABOVE_REACH = 2.2
-_ABOVE_LINES = 8
-_FAR = 3
+_ABOVE_REACH = 2.2  # font sizes from a value up to the next line of its column
+_ABOVE_LINES = 8  # lines above a value that are searched for its label
+_FAR = 3  # font sizes between a value and a label that may be another value's
 _COUNT = re.compile(r"-?\d[\d.,]* ?[^\W\d]{1,6}\.? ?")
 # An earlier value in the line ends the label. Rates and codes in brackets are part of it.
 _VALUE = re.compile(r"(?<![(\d.,])(?:\d[\d.,/-]{3,}|\d{3})(?![\d.,]* ?[%)])\S*|[|•·;]| - (?=\D)")
 
 
-class Caption(NamedTuple):
+class ValueLabel(NamedTuple):
+    """What a value's label means, and how closely it belongs to the value."""
+
     meaning: Meaning
     is_direct: bool  # no other value stands between it and this one
     is_far: bool = False  # so it may just as well be the label of what is below it
 
 
-def meaning_of(line: Line, text: str | None = None) -> Meaning:
+def meaning_of(line: PrintedLine, text: str | None = None) -> Meaning:
+    """The meaning of a line, or of `text` from it. After OCR, a word may be a letter off."""
     return meaning(line.text if text is None else text, line.confidence is not None)
 
 
-def caption_before(rows: Rows, value: Piece) -> Caption:
+def label_before(rows: Rows, value: Piece) -> ValueLabel:
+    """The nearest label to the left of a value, in its row."""
     is_direct = True
     for text, right in _texts_before(rows, value):
         if right < value.line.left and _is_cell(text, right, rows[value.line.row]):
@@ -45,12 +49,12 @@ def caption_before(rows: Rows, value: Piece) -> Caption:
                 found = meaning_of(value.line, part)
             if found:
                 is_far = value.left - right > _FAR * value.line.size and ":" not in part
-                return Caption(found, is_direct and index <= bool(dates), is_far)
+                return ValueLabel(found, is_direct and index <= bool(dates), is_far)
         is_direct = is_direct and len(parts) == 1
-    return Caption(Meaning(), False)
+    return ValueLabel(Meaning(), False)
 
 
-def caption_above(rows: Rows, value: Piece) -> Caption:
+def label_above(rows: Rows, value: Piece) -> ValueLabel:
     """The head of the value's column, which may take two lines."""
     is_direct = True
     for line in islice(neighbours(rows, value, -1, _ABOVE_REACH), _ABOVE_LINES):
@@ -67,16 +71,17 @@ def caption_above(rows: Rows, value: Piece) -> Caption:
         upper = next(neighbours(rows, line, -1, 0.5), None)
         if upper and (upper.text + line.text).isalpha() and not meaning_of(upper).unknown:
             head = f"{upper.text} {head}"
-        return Caption(meaning_of(line, head), is_direct)
-    return Caption(Meaning(), False)
+        return ValueLabel(meaning_of(line, head), is_direct)
+    return ValueLabel(Meaning(), False)
 
 
-def words_of(line: Line) -> list[Piece]:
+def words_of(line: PrintedLine) -> list[Piece]:
+    """A line's words, each with its place."""
     return [Piece(line, *word.span()) for word in re.finditer(r"\S+", line.text)]
 
 
-def _is_cell(text: str, right: float, row: list[Line]) -> bool:
-    """An item's "60 pcs" or "19 % VAT", which labels nothing."""
+def _is_cell(text: str, right: float, row: list[PrintedLine]) -> bool:
+    """Whether the text is an item's "60 pcs" or "19 % VAT", which labels nothing."""
     if not meaning(text).has(Is.TAX):
         return bool(_COUNT.fullmatch(text))
     figures = [line for line in row if re.search(r"\d", line.text)]
@@ -85,7 +90,10 @@ def _is_cell(text: str, right: float, row: list[Line]) -> bool:
 
 
 def _texts_before(rows: Rows, value: Piece) -> Iterator[tuple[str, float]]:
-    """Leftwards along the row, each with its right edge. Lines that nearly touch are one."""
+    """Yields the texts left of a value, nearest first, each with its right edge.
+
+    Lines that nearly touch are one.
+    """
     row = rows[value.line.row]
     text, left, right = value.line.text[: value.start], value.line.left, value.left
     for line in reversed(row[: row.index(value.line)]):

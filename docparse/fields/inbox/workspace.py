@@ -13,20 +13,25 @@ from docparse.errors import FileAccessError
 from docparse.fields.inbox.filing import carry_out
 from docparse.fields.inbox.folder import Inbox
 from docparse.fields.inbox.ledger import Entry, Ledger, open_ledger
-from docparse.fields.inbox.table import Table
+from docparse.fields.inbox.table import CsvTable
 from docparse.support.saving import DRAFTS
 
 log = logging.getLogger(__package__)
 
 
 @dataclass
-class Office:
+class Workspace:
+    """An inbox with its table and its ledger."""
+
     inbox: Inbox
-    table: Table
+    table: CsvTable
 
     @contextmanager
     def locked(self) -> Iterator[Ledger]:
-        """Locks the books for one decision, and first finishes what a run left half done."""
+        """Locks the inbox for one decision, and yields its ledger.
+
+        It first finishes what an earlier run left half done.
+        """
         with file_errors():
             self.inbox.state.mkdir(exist_ok=True)
             self.table.path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,13 +50,14 @@ class Office:
                 yield ledger
 
     def carry_out(self, entries: Sequence[Entry], ledger: Ledger) -> None:
+        """Writes the entries' rows, moves their files, and logs them."""
         for entry in entries:
             carry_out(entry, self.inbox, self.table, ledger)
             log.info(_log_line(entry))
 
-    def name_in(self, folder: str, name: str, fellows: Sequence[Entry]) -> str:
-        """The name that a file of several invoices has there already, or a free one."""
-        there = (e.name for e in fellows if e.part and e.folder == folder and self.has_file(e))
+    def name_in(self, folder: str, name: str, same_file: Sequence[Entry]) -> str:
+        """Returns a free name in `folder`, or the one that a file of several invoices has there."""
+        there = (e.name for e in same_file if e.part and e.folder == folder and self.has_file(e))
         return next(there, None) or self.inbox.free_name(folder, name)
 
     def has_file(self, entry: Entry) -> bool:
@@ -60,6 +66,7 @@ class Office:
 
 @contextmanager
 def file_errors() -> Iterator[None]:
+    """Turns an OSError into a FileAccessError that names the file."""
     try:
         yield
     except OSError as error:
@@ -67,6 +74,7 @@ def file_errors() -> Iterator[None]:
 
 
 def now() -> str:
+    """The time as the ledger stores it."""
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 

@@ -6,33 +6,37 @@ from datetime import date
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from docparse.fields.invoice.captions import caption_above, caption_before, meaning_of
 from docparse.fields.invoice.findings import Doubt, Found, LeftOut, unsure
-from docparse.fields.invoice.nature import has_time, titles
+from docparse.fields.invoice.kind import has_amount, has_time, titles
+from docparse.fields.invoice.labels import label_above, label_before, meaning_of
 from docparse.fields.invoice.origin import Origin
 from docparse.fields.invoice.vocabulary import TITLE, Is, Meaning, any_of
-from docparse.fields.lines import Line, Piece, Rows, is_legible, neighbours
+from docparse.fields.lines import Piece, PrintedLine, Rows, is_legible, neighbours
 from docparse.language.dates import Date, DateOrder, evident_order, find_dates
-from docparse.language.numbers import find_numbers
 from docparse.language.spelling import fold
 
 _TERM = re.compile(rf"\bnet ?(\d{{1,3}})\b(?![.,]\d)|\b(\d{{1,3}}) ?(?:{any_of('days')})")
 _RANGE = re.compile(rf"\s*(?:[-–—]|{any_of('until')})\s*")
 _FADED_MARK = re.compile(r"(?<!\S)(\d\d) (\d\d)([-/])(?=(?:\d\d){1,2}(?!\S))")  # "05 02-18"
 _EARLY_PAYMENT = re.compile(r"[^\d,.;]{0,24}\d[\d.,]* ?%")  # "… by 3 May with 2% off"
-# Scores as the day of issue: in a sentence, by itself, after "Date", and after "Invoice date".
-_PASSING, _BARE, _LABELLED, _NAMED = 0.5, 2, 3, 4.5
-_CLEARLY_DUE = 2
-_LONGEST_TERM = 120  # days
+# A date's score as the day of issue:
+_PASSING = 0.5  # within a sentence
+_BARE = 2  # by itself, with no label
+_LABELLED = 3  # after "Date" alone
+_NAMED = 4.5  # after "Invoice date"
+_CLEARLY_DUE = 2  # the score as the due date from which a date is given as that
+_LONGEST_TERM = 120  # days from issue to a due date that is not clearly labelled
 _TIED = Is.OTHER | Is.EARLIER | Is.DUE | Is.PAID | Is.ISSUE | TITLE
-_HEAD_ROWS = 2
+_HEAD_ROWS = 2  # rows between a date and the title or number that it stands by
 _DATELINE = re.compile(rf"[A-ZÀ-Ý][^\d:,]{{2,30}}, ?(?:{any_of('dateline')})?")  # "Paris, le"
 _UNPADDED_WITH_AM = re.compile(r"(?<!\d)(?:\d/\d\d?|\d\d/\d)/\d+ .*[AP]M")
 
 
-class _Dated(NamedTuple):
+class _ScoredDate(NamedTuple):
+    """A printed date, with its scores as the day of issue and as the due date."""
+
     date: Date
-    line: Line
+    line: PrintedLine
     as_issued: float
     as_due: float
 
@@ -40,11 +44,11 @@ class _Dated(NamedTuple):
     def text(self) -> str:
         return self.line.text[self.date.start : self.date.end]
 
-    def agrees_with(self, other: "_Dated") -> bool:
+    def agrees_with(self, other: "_ScoredDate") -> bool:
         return bool({*self.date.readings.values()} & {*other.date.readings.values()})
 
 
-class Habits(NamedTuple):
+class DateHints(NamedTuple):
     """What is known of the order of day and month, apart from the dates themselves."""
 
     asked: DateOrder | None
@@ -53,10 +57,11 @@ class Habits(NamedTuple):
     currency: str | None
 
 
-def find_dating(
-    rows: Rows, number_line: Line | None, habits: Habits, is_credit: bool, is_till: bool
+def find_invoice_dates(
+    rows: Rows, number_line: PrintedLine | None, hints: DateHints, is_credit: bool, is_till: bool
 ) -> tuple[Found[date] | None, Found[date] | LeftOut | None]:
-    dated = list(_dated(rows, number_line, is_credit))
+    """Returns the day of issue and the due date."""
+    dated = list(_scored_dates(rows, number_line, is_credit))
     if is_till and any(has_time(rows[one.line.row]) and one.as_issued > 0 for one in dated):
         # A till stamps the sale with its time. Its other dates are those of permits and offers.
         dated = [
@@ -65,14 +70,14 @@ def find_dating(
     issued = max((d for d in dated if d.as_issued > 0), key=lambda d: d.as_issued, default=None)
     due = max((d for d in dated if d.as_due > 0), key=lambda d: d.as_due, default=None)
 
-    def read(one: _Dated, name: str, ground: str) -> Found[date]:
-        order, why = _order(one, issued, due, rows, habits)
-        guess: DateOrder = "mdy" if habits.origin.country == "US" else "dmy"
+    def read(one: _ScoredDate, name: str, ground: str) -> Found[date]:
+        order, why = _order(one, issued, due, rows, hints)
+        guess: DateOrder = "mdy" if hints.origin.country == "US" else "dmy"
         found = Found(one.date.read(order or guess), [one.line], ground=ground)
         if one.date.is_ambiguous and not order:
             either = f"{one.date.read('dmy')} or {one.date.read('mdy')}"
             text = f"{name}: {one.text} is ambiguous, {either}; set the date order to dmy or mdy."
-            found.doubts.append(Doubt(text, is_lasting=True))
+            found.doubts.append(Doubt(text, is_inherent=True))
         elif one.date.is_ambiguous and ground:
             found.ground += f" Its order of day and month is {why}."
         return found
@@ -100,28 +105,34 @@ def find_dating(
     return day, deadline
 
 
-def _dated(rows: Rows, number_line: Line | None, is_credit: bool) -> Iterator[_Dated]:
+def _scored_dates(
+    rows: Rows, number_line: PrintedLine | None, is_credit: bool
+) -> Iterator[_ScoredDate]:
+    """Yields every date that is not an end of a period, with its scores."""
     for line in (line for row in rows for line in row):
         is_stamp = line.confidence is not None and has_time(rows[line.row])
         text = _FADED_MARK.sub(r"\1\3\2\3", line.text) if is_stamp else line.text
         for found in _outside_ranges(text):
             value = Piece(line, found.start, found.end)
             as_issued, as_due = _scores(rows, value, number_line)
-            label = caption_before(rows, value).meaning
+            label = label_before(rows, value).meaning
             if is_credit and label.has(Is.INVOICE) and not label.has(Is.CREDIT_NOTE):
                 as_issued = min(as_issued, _LABELLED)  # it may be that of the invoice credited
             if _EARLY_PAYMENT.match(line.text, found.end):
                 as_due = min(as_due, _PASSING)
-            yield _Dated(found, line, as_issued, as_due)
+            yield _ScoredDate(found, line, as_issued, as_due)
 
 
-def _is_the_documents(rows: Rows, one: _Dated) -> bool:
+def _is_the_documents(rows: Rows, one: _ScoredDate) -> bool:
     """Whether it is labelled as "Date" or "Invoice date" and no more."""
-    label = caption_before(rows, Piece(one.line, one.date.start, one.date.end)).meaning
+    label = label_before(rows, Piece(one.line, one.date.start, one.date.end)).meaning
     return label.has(Is.DATE) and label.is_only(Is.DATE | TITLE)
 
 
-def _ground(issued: _Dated, dated: list[_Dated], rows: Rows, number_line: Line | None) -> str:
+def _ground(
+    issued: _ScoredDate, dated: list[_ScoredDate], rows: Rows, number_line: PrintedLine | None
+) -> str:
+    """What confirms the day of issue, or "" if nothing does."""
     if issued.as_issued >= _NAMED:
         return "It is labelled as the day of issue."
     is_alone = all(one.agrees_with(issued) for one in dated)
@@ -141,9 +152,12 @@ def _ground(issued: _Dated, dated: list[_Dated], rows: Rows, number_line: Line |
 
 
 def _rival(
-    issued: _Dated, dated: list[_Dated], rows: Rows, number_line: Line | None
-) -> _Dated | None:
-    """Unless it is named as the invoice's own, any date that nothing else claims is one."""
+    issued: _ScoredDate, dated: list[_ScoredDate], rows: Rows, number_line: PrintedLine | None
+) -> _ScoredDate | None:
+    """Another day that could as well be the day of issue.
+
+    Unless the chosen one is named as that, any date that nothing else claims could.
+    """
     if issued.as_issued >= _NAMED:
         least = issued.as_issued
     elif issued.as_issued > _BARE and _is_by_the_head(issued, rows, number_line):
@@ -154,7 +168,7 @@ def _rival(
     return next((one for one in rivals if not one.agrees_with(issued)), None)
 
 
-def _is_by_the_head(one: _Dated, rows: Rows, number_line: Line | None) -> bool:
+def _is_by_the_head(one: _ScoredDate, rows: Rows, number_line: PrintedLine | None) -> bool:
     heads = [title.line for title in titles(rows)] + ([number_line] if number_line else [])
     return any(abs(head.row - one.line.row) <= _HEAD_ROWS for head in heads)
 
@@ -166,19 +180,19 @@ def _outside_ranges(text: str) -> list[Date]:
     return [found for found in dates if found not in ends]
 
 
-def _scores(rows: Rows, value: Piece, number_line: Line | None) -> tuple[float, float]:
+def _scores(rows: Rows, value: Piece, number_line: PrintedLine | None) -> tuple[float, float]:
     """How well the date is labelled as the day of issue, and as the day that payment is due."""
     line = value.line
-    before, above = caption_before(rows, value), caption_above(rows, value)
+    before, above = label_before(rows, value), label_above(rows, value)
     lead = line.text[: value.start].rstrip()
     words = meaning_of(line, f"{lead} {line.text[value.end :]}")
     beside_number = number_line is not None and number_line.row == line.row
     is_ours = before.meaning.is_only(Is.DATE | Is.NUMBER | Is.ISSUE | TITLE)
     if beside_number and is_ours and (before.meaning.has(Is.DATE) or number_line is line):
         return 5, 0  # "Invoice 12 of 3 May 2025"
-    has_amount = any(n.is_money for one in rows[line.row] for n in find_numbers(one.text, None))
+    is_priced = has_amount(rows[line.row])
     is_dateline = _DATELINE.fullmatch(lead) and value.end >= len(line.text) - 1
-    if is_dateline and not (has_amount or words.has(_TIED)):
+    if is_dateline and not (is_priced or words.has(_TIED)):
         return _LABELLED, 0
     is_headed = not lead and above.is_direct and above.meaning.has(Is.DATE | Is.DUE)
     if beside_number and is_headed and above.meaning.is_only(Is.DATE):
@@ -202,12 +216,12 @@ def _scores(rows: Rows, value: Piece, number_line: Line | None) -> tuple[float, 
         heads = [head for row in rows[max(line.row - 1, 0) : line.row] for head in row]
         below = islice(neighbours(rows, line, 1, 1), 1)
         in_table = any(meaning_of(h).has(Is.DESCRIPTION | Is.QUANTITY | Is.PAID) for h in heads)
-        in_table |= has_amount and any(find_dates(one.text) for one in below)
+        in_table |= is_priced and any(find_dates(one.text) for one in below)
         if not above.is_direct or (in_table and scores[0] <= _LABELLED):
             return min(scores[0], 0.25), scores[1] * above.is_direct
         return scores[0] - 0.25, scores[1] - 0.25
     labels = [lead] if lead else [other.text for other in rows[line.row] if other.left < line.left]
-    if has_amount or words.unknown > 2 or any(label.endswith(":") for label in labels[-1:]):
+    if is_priced or words.unknown > 2 or any(label.endswith(":") for label in labels[-1:]):
         return _PASSING, 0
     if _follows_a_sentence(rows, value):
         return _PASSING, 0
@@ -215,20 +229,21 @@ def _scores(rows: Rows, value: Piece, number_line: Line | None) -> tuple[float, 
 
 
 def _follows_a_sentence(rows: Rows, value: Piece) -> bool:
-    """As in "your letter of 3 May", even if the line breaks before the date."""
+    """Whether words run up to the date, as in "your letter of 3 May", even over a line break."""
     above = next(neighbours(rows, value.line, -1, 0.6), None)
     lead = value.line.text[: value.start] or (above.text if above else "")
     return bool(re.search(r"\w [a-zà-ÿ]{2,} ?$", lead)) and meaning_of(value.line, lead).unknown > 0
 
 
 def _ends_sentence(rows: Rows, value: Piece) -> bool:
-    """As "vom 1. März." does, when the line before it was full."""
+    """Whether the date ends a sentence that began on the line above, as "vom 1. März." does."""
     above = next(neighbours(rows, value.line, -1, 0.6), None)
     is_prose = above is not None and len(above.text.split()) > 3
     return is_prose and value.start > 0 and value.line.text[0].islower()
 
 
 def _label_scores(label: Meaning) -> tuple[float, float] | None:
+    """A label's scores as the day of issue and as the due date, or None if it labels no date."""
     if label.has(Is.EARLIER):
         return 0, 0
     if label.has(Is.DUE):
@@ -254,16 +269,23 @@ def _label_scores(label: Meaning) -> tuple[float, float] | None:
 
 
 def _order(
-    of: _Dated, issued: _Dated | None, due: _Dated | None, rows: Rows, habits: Habits
+    of: _ScoredDate,
+    issued: _ScoredDate | None,
+    due: _ScoredDate | None,
+    rows: Rows,
+    hints: DateHints,
 ) -> tuple[DateOrder | None, str]:
-    """The document's own dates count first, then the caller's word, then custom."""
+    """Returns the order of day and month, and why.
+
+    The document's own dates count first, then the user's choice, then the country's custom.
+    """
     texts = [line.text for row in rows for line in row]
-    if habits.asked == "ymd" and "ymd" in of.date.readings:
+    if hints.asked == "ymd" and "ymd" in of.date.readings:
         return "ymd", "as you set it"
     if order := evident_order(d for t in texts for d in find_dates(t) if d.mark == of.date.mark):
         return order, "that of the other dates"
-    if habits.asked in ("dmy", "mdy"):
-        return habits.asked, "as you set it"
+    if hints.asked in ("dmy", "mdy"):
+        return hints.asked, "as you set it"
     if issued and due:
         terms = {int(a or b) for text in texts for a, b in _TERM.findall(fold(text))}
         orders: tuple[DateOrder, ...] = ("dmy", "mdy")
@@ -274,18 +296,19 @@ def _order(
         ):
             if len(fitting) == 1:
                 return fitting[0], "the one that fits the due date"
-    return _customary_order(of, rows, habits), "the usual one where it comes from"
+    return _customary_order(of, rows, hints), "the usual one where it comes from"
 
 
-def _customary_order(of: _Dated, rows: Rows, habits: Habits) -> DateOrder | None:
-    order = habits.origin.date_order(habits.currency)
+def _customary_order(of: _ScoredDate, rows: Rows, hints: DateHints) -> DateOrder | None:
+    """The order that is usual for the seller, or None if it cannot be trusted."""
+    order = hints.origin.date_order(hints.currency)
     if order == "ymd":
         return order if order in of.date.readings and of.date.mark != "." else None
-    if habits.language != "en" or of.date.mark == ".":
-        return None if order == "mdy" or habits.origin.country == "US" else "dmy"
+    if hints.language != "en" or of.date.mark == ".":
+        return None if order == "mdy" or hints.origin.country == "US" else "dmy"
     # Abroad, these are the marks of software that was left set to the United States.
-    is_english_abroad = habits.origin.is_continental or (
-        habits.currency == "EUR" and not habits.origin.seller
+    is_english_abroad = hints.origin.is_continental or (
+        hints.currency == "EUR" and not hints.origin.seller
     )
     row = " ".join(line.text for line in rows[of.line.row])
     is_left_american = of.date.mark == "/" and (is_english_abroad or _UNPADDED_WITH_AM.search(row))

@@ -1,4 +1,4 @@
-"""The form in which the user's CSV was last saved. Only its start and its end are looked at."""
+"""The format in which the user's CSV was last saved. Only its start and its end are looked at."""
 
 import csv
 import io
@@ -8,48 +8,56 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from docparse.errors import OptionError
-from docparse.fields.columns import Columns, heading_key
-from docparse.fields.inbox.table_encoding import Encoding, marked_encoding
+from docparse.fields.columns import NUMERIC, Columns, heading_key
+from docparse.fields.inbox.table_encoding import CsvEncoding, marked_encoding
 from docparse.fields.posting import Row
 from docparse.language.numbers import decimal_mark
 
 _DELIMITERS = ",;\t|"
-_SAMPLE = 16_384  # bytes
+_SAMPLE = 16_384  # bytes that are read at each end of the file
 
 
 @dataclass
-class Form:
+class CsvFormat:
+    """How a CSV is written, so that new rows can be written alike."""
+
     columns: Columns
     places: dict[str, int]  # of our columns, among the user's
     width: int
     delimiter: str
     decimal_mark: str
     newline: str
-    encoding: Encoding
+    encoding: CsvEncoding
     size: int  # bytes
     is_closed: bool  # the last row has its line end
 
     def cells(self, row: Row) -> list[str]:
+        """A row's cells as text, with the user's own columns left empty."""
         cells = [""] * self.width
         for name, place in self.places.items():
             cells[place] = self.columns.cell(name, row[name], self.decimal_mark)
         return cells
 
     def lines(self, rows: Iterable[Sequence[str]]) -> str:
+        """Rows as CSV text."""
         output = io.StringIO()
         csv.writer(output, delimiter=self.delimiter, lineterminator=self.newline).writerows(rows)
         return output.getvalue()
 
 
 def records(text: str, delimiter: str) -> Iterator[list[str]]:
+    """Splits CSV text into rows of cells."""
     return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
 
 
-def survey(file: BinaryIO, layouts: Sequence[Columns], stated_encoding: str | None) -> Form | None:
-    """None if it is blank. Of the layouts, it has the one that fits its header best."""
+def detect_format(
+    file: BinaryIO, layouts: Sequence[Columns], stated_encoding: str | None
+) -> CsvFormat | None:
+    """Returns the file's format, with the layout that fits its header best, or None if it is
+    blank."""
     size = file.seek(0, io.SEEK_END)
     head, tail = _read(file, 0, _SAMPLE), _read(file, max(size - _SAMPLE, 0), _SAMPLE)
-    encoding = Encoding(marked_encoding(head), stated_encoding, lambda: _unusual_lines(file))
+    encoding = CsvEncoding(marked_encoding(head), stated_encoding, lambda: _non_ascii_lines(file))
     start, end = (encoding.decode(part).removeprefix("\ufeff") for part in (head, tail))
     if size <= _SAMPLE and not start.strip():
         return None
@@ -69,10 +77,10 @@ def survey(file: BinaryIO, layouts: Sequence[Columns], stated_encoding: str | No
         name: headings.index(name) if name in headings else keys.index(heading_key(name))
         for name in columns.header
     }
-    numeric = [at for name, at in places.items() if columns.kind(name) in ("amount", "number")]
+    numeric = [at for name, at in places.items() if columns.kind(name) in NUMERIC]
     rows = [*records(start, delimiter), *list(records(end, delimiter))[1:]]
     mark = decimal_mark({row[at] for row in rows for at in numeric if at < len(row)})
-    return Form(
+    return CsvFormat(
         columns,
         places,
         len(headings),
@@ -91,7 +99,7 @@ def _read(file: BinaryIO, offset: int, size: int) -> bytes:
 
 
 def _header(text: str, layouts: Sequence[Columns]) -> tuple[list[str], str, list[str], Columns]:
-    """The columns that it lacks, its delimiter, its cells and its layout."""
+    """Finds the header row. Returns the columns that it lacks, its delimiter, cells and layout."""
     wanted = [set(map(heading_key, layout.header)) for layout in layouts]
     best = 0, _DELIMITERS[0], list[str](), layouts[0]
     for delimiter in _DELIMITERS:
@@ -107,7 +115,7 @@ def _header(text: str, layouts: Sequence[Columns]) -> tuple[list[str], str, list
     return [name for name in best[3].header if heading_key(name) not in keys], *best[1:]
 
 
-def _unusual_lines(file: BinaryIO) -> bytes:
+def _non_ascii_lines(file: BinaryIO) -> bytes:
     """The first stretch of whole lines that is not all ASCII, if any."""
     file.seek(0)
     chunks = iter(lambda: file.read(_SAMPLE) + file.readline(), b"")
@@ -115,7 +123,10 @@ def _unusual_lines(file: BinaryIO) -> bytes:
 
 
 def _check_quotes(text: str, delimiter: str) -> None:
-    """A quote that is left open would swallow the new rows."""
+    """Raises if the text ends inside quotes.
+
+    A quote that is left open would swallow the new rows.
+    """
     with suppress(csv.Error):
         if list(records(f"{text}\nend", delimiter))[-1] == ["end"]:
             return

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from docparse.fields.invoice.captions import caption_above, caption_before, meaning_of
 from docparse.fields.invoice.findings import Doubt, Found, LeftOut, unsure
+from docparse.fields.invoice.kind import has_amount
+from docparse.fields.invoice.labels import label_above, label_before, meaning_of
 from docparse.fields.invoice.vocabulary import NEUTRAL, TITLE, Is, Meaning
-from docparse.fields.lines import Line, Piece, Rows, is_legible, neighbours
+from docparse.fields.lines import Piece, PrintedLine, Rows, is_legible, neighbours
 from docparse.language.dates import find_dates
-from docparse.language.numbers import SIGN, find_numbers
+from docparse.language.numbers import SIGN
 from docparse.language.spelling import squeeze
 
 _CODE = re.compile(r"(?<![^\W_])(?!(?i:n[or]\.|n[°º]))[^\W_º](?:[\w./-]*[^\W_])?")
@@ -17,12 +18,14 @@ _GROUP = re.compile(r" ?[-/] ?[A-Z\d]*\d[\w/-]*| \d[\d/-]*(?![\w.,:])")
 _PREFIX = re.compile(r"(?:^|(?<=[:#.°] ))(?!NO|NR|ID)[A-Z]{1,4}[-/]? $")
 _SERIES = re.compile(r"(?i:n[or°]\.?|number|#):? [A-Z]{1,3} ?$")
 _SUFFIX = re.compile(r"(?: [A-Z\d][A-Z\d/-]{0,7})+$")
-_LABELLED, _SURE = 2, 5
-_SHORTEST_CODE = 3
-_TITLE_REACH = 6  # font sizes
+_LABELLED = 2  # the score from which a label confirms the number
+_SURE = 5  # the score of a label that names an invoice
+_SHORTEST_CODE = 3  # characters, for a number whose label is not beside it or not plain
+_TITLE_REACH = 6  # font sizes from a title to the number under it
 
 
 def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
+    """Returns the code that is best labelled as the document's number."""
     scored = [
         (score, piece)
         for row in rows
@@ -42,7 +45,7 @@ def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
         found.doubts.append(Doubt(f"{text}; the file may hold several invoices.", best >= _SURE))
     elif _is_listed(rows, piece.line):
         text = f"invoice_number: {piece.text} is in a row of a list, as on a statement or reminder."
-        found.doubts.append(Doubt(text, is_lasting=True))
+        found.doubts.append(Doubt(text, is_inherent=True))
     elif not found.ground:
         found.doubts.append(Doubt(f"invoice_number: {piece.text} has no clear label."))
     elif not is_legible(piece.line, piece.text, rows):
@@ -51,6 +54,7 @@ def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
 
 
 def find_order_number(rows: Rows) -> Found[str] | LeftOut | None:
+    """Returns the buyer's order number, if exactly one is labelled as that."""
     codes = [code for row in rows for line in row for code in _codes(line) if _is_order(rows, code)]
     if not codes:
         return None
@@ -62,11 +66,8 @@ def find_order_number(rows: Rows) -> Found[str] | LeftOut | None:
     return Found(first.text, [first.line], ground="It is labelled as the order's number.")
 
 
-def _is_listed(rows: Rows, line: Line) -> bool:
+def _is_listed(rows: Rows, line: PrintedLine) -> bool:
     """Whether its row has a date and an amount, and the row before or after it has one too."""
-
-    def has_amount(row: list[Line]) -> bool:
-        return any(number.is_money for one in row for number in find_numbers(one.text, None))
 
     row = rows[line.row]
     near = [*rows[max(line.row - 1, 0) : line.row], *rows[line.row + 1 : line.row + 2]]
@@ -87,13 +88,14 @@ def _is_order(rows: Rows, code: Piece) -> bool:
         return any(
             names_order(meaning_of(code.line, end)) for end in ends if not re.search(r"\d", end)
         )
-    before, above = caption_before(rows, code), caption_above(rows, code)
+    before, above = label_before(rows, code), label_above(rows, code)
     if before.is_direct and before.meaning and not (before.is_far and names_order(above.meaning)):
         return names_order(before.meaning)
     return above.is_direct and names_order(above.meaning)
 
 
-def _codes(line: Line) -> Iterator[Piece]:
+def _codes(line: PrintedLine) -> Iterator[Piece]:
+    """Yields the parts of a line that could be a document's number."""
     text, taken = line.text, 0
     # After "No. FV", what looks like a date is a number.
     dates = [(d.start, d.end) for d in find_dates(text) if not _SERIES.search(text, 0, d.start)]
@@ -130,8 +132,9 @@ def _codes(line: Line) -> Iterator[Piece]:
 
 
 def _score(rows: Rows, code: Piece, is_credit: bool) -> float:
+    """How well a code is labelled as the document's number, from 0 (not) to 7."""
     line = code.line
-    before = caption_before(rows, code)
+    before = label_before(rows, code)
     label = before.meaning if before.is_direct else Meaning()
     if label.has(Is.NUMBER) and label.is_only(Is.NUMBER):
         # "No. 1 Mill Road" is an address, wherever it stands.
@@ -157,7 +160,7 @@ def _score(rows: Rows, code: Piece, is_credit: bool) -> float:
         )
     ):
         return score
-    above = caption_above(rows, code)
+    above = label_above(rows, code)
     if not above.is_direct or meaning_of(line, line.text[code.end :]).unknown:
         return 0
     if above.meaning.has(Is.NUMBER) and above.meaning.is_only(Is.NUMBER):
@@ -192,12 +195,12 @@ def _label_score(label: Meaning, is_credit: bool) -> float:
     return score - label.unknown - 0.25 * label.has(Is.PAID) - (not label.has(Is.NUMBER))
 
 
-def _is_under_title(rows: Rows, line: Line) -> bool:
+def _is_under_title(rows: Rows, line: PrintedLine) -> bool:
     above = islice(neighbours(rows, line, -1, _TITLE_REACH), 4)
     return any(map(_is_title, [*above, *rows[line.row], *rows[max(line.row - 1, 0)]]))
 
 
-def _is_title(line: Line) -> bool:
+def _is_title(line: PrintedLine) -> bool:
     found = meaning_of(line)
     return (
         found.has(TITLE) and found.is_only(TITLE | Is.GREETING) and not re.search(r"\d", line.text)

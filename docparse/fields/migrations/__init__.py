@@ -1,0 +1,1 @@
+"""Reads what earlier releases stored: one module for each stored format."""

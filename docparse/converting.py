@@ -1,4 +1,4 @@
-"""From a file to an output that needs more of it than an ordinary reading: its words, its pages."""
+"""Reads a file for an output that needs more than its blocks: its words, or the file itself."""
 
 import io
 from dataclasses import replace
@@ -16,7 +16,10 @@ from docparse.writers.output import Original, Output
 
 
 def read_for(output: Output, source: FileSource, **keywords: Any) -> tuple[Document, Output]:
-    """The document as `output` needs it, and an `Output` that is ready to render it."""
+    """Reads a file as `output` needs it.
+
+    Returns the document, and an `Output` ready to render it.
+    """
     if output.writer.needs_words:
         keywords |= {"words": output.writer.needs_words, "attachments": False}  # of its own pages
     if not output.writer.needs_original:
@@ -46,7 +49,7 @@ def to_searchable_pdf(
 
 
 def _is_pdf(data: bytes, name: str) -> bool:
-    """Or else an image."""
+    """Whether it is a PDF rather than an image. Raises for any other format."""
     if (file_format := detect_format(data, name)) not in ("pdf", *IMAGE_FORMATS):
         raise UnsupportedFormatError(
             "Only a PDF or an image can become a searchable PDF; choose another output format."
@@ -57,7 +60,8 @@ def _is_pdf(data: bytes, name: str) -> bool:
 def with_original(
     document: Document, output: Output, data: bytes, password: str | None
 ) -> tuple[Document, Output]:
-    """For a searchable PDF: the file as a PDF, and only the words that it lacks."""
+    """Prepares a searchable PDF: gives `output` the file as a PDF, and keeps only the words it
+    lacks."""
     with explaining():
         if not _is_pdf(data, ""):
             from docparse.readers.image.as_pdf import as_pdf

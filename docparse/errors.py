@@ -1,5 +1,7 @@
 """Why a file could not be read. Each message is one line: the cause, then the cure."""
 
+NEEDS_REVIEW_EXIT_CODE = 9  # the work is done or could be, but a person should look at it
+
 
 class DocparseError(Exception):
     """The base of every error that docparse raises on purpose."""

@@ -22,6 +22,8 @@ _RANGE = re.compile(r"(\d{1,9})?(-)?(\d{1,9})?")
 
 @dataclass(frozen=True)
 class Options:
+    """The checked options of `extract`. docs/python.md describes them."""
+
     ocr: OcrMode = "auto"
     ocr_images: bool | None = None  # None is those that look like print
     pages: str | None = None
@@ -66,6 +68,7 @@ class Options:
         return bool(self._ranges())
 
     def report(self, done: int, total: int) -> None:
+        """Tells the caller's `progress`, if any, how far the reading is."""
         if self.progress:
             self.progress(done, total)
 
@@ -77,7 +80,7 @@ class Options:
 
 
 def page_ranges(choice: PageChoice) -> str | None:
-    """Numbers, alone or in a list, as the text that `Options` holds."""
+    """Turns a page number, or a list of them, into the text that `Options` holds."""
     if choice is None or isinstance(choice, str):
         return choice
     parts = list(choice) if isinstance(choice, Iterable) else [choice]

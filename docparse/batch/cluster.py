@@ -12,7 +12,7 @@ from typing import Any
 from uuid import uuid4
 
 from docparse.batch.conversion import Conversion, open_pool
-from docparse.batch.record import Entry
+from docparse.batch.report import FileEntry
 from docparse.batch.run import Workers
 from docparse.errors import DocparseError, MissingProgramError
 
@@ -24,13 +24,14 @@ except ImportError as error:
     ) from error
 
 _dask: Any = distributed  # few of its functions are annotated
-_COUNT_SECONDS = 2
+_COUNT_SECONDS = 2  # seconds for which a count of the cluster's threads is reused
 
 
 @contextmanager
 def cluster_workers(
     conversion: Conversion, _files: int, address: str, timeout: float | None = None
 ) -> Iterator[Workers]:
+    """Connects to a Dask scheduler, and starts a pool on each of its workers."""
     conversion = replace(conversion, keywords=conversion.keywords | {"jobs": 1})
     name = f"docparse-{uuid4().hex}"  # runs may share a cluster
     with _explained(f"Cannot reach the scheduler at {address}", "check the address"):
@@ -38,9 +39,9 @@ def cluster_workers(
     lost = partial(_explained, "The scheduler was lost", "run the command again to resume")
     executor = client.get_executor(pure=False)
 
-    def submit(entry: Entry) -> Future[Entry]:
+    def submit(entry: FileEntry) -> Future[FileEntry]:
         with lost():
-            future: Future[Entry] = executor.submit(_convert, name, conversion, entry)
+            future: Future[FileEntry] = executor.submit(_convert, name, conversion, entry)
         return future
 
     @lru_cache(maxsize=1)
@@ -60,7 +61,7 @@ def cluster_workers(
 
 
 class _Pool(distributed.WorkerPlugin):
-    """Dask also sets it up on the workers that join or restart later."""
+    """Keeps a pool on a Dask worker. Dask also sets it up on those that join or restart later."""
 
     def __init__(self, timeout: float | None, vision: bool) -> None:
         self._timeout, self._vision = timeout, vision
@@ -77,8 +78,8 @@ class _Pool(distributed.WorkerPlugin):
         await asyncio.to_thread(self._stack.close)
 
 
-def _convert(plugin: str, conversion: Conversion, entry: Entry) -> Entry:
-    return conversion.carry_out(entry, _dask.get_worker().plugins[plugin].pool)
+def _convert(plugin: str, conversion: Conversion, entry: FileEntry) -> FileEntry:
+    return conversion.convert(entry, _dask.get_worker().plugins[plugin].pool)
 
 
 @contextmanager

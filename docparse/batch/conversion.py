@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from docparse.batch.places import Place
-from docparse.batch.record import Entry
+from docparse.batch.locations import Location
+from docparse.batch.report import FileEntry
 from docparse.converting import read_for
 from docparse.errors import DocparseError, OptionError
 from docparse.extract import extract
@@ -21,36 +21,44 @@ from docparse.writers.images import link_images
 from docparse.writers.output import Output
 
 FILES_PER_WORKER = 2  # one is read while another is fetched or written
-_SHARE_OF_MEMORY = 0.75
+_SHARE_OF_MEMORY = 0.75  # share of the machine's memory at which a file is stopped
 _NOT_RECORDED = ("password", "jobs")
 
 
 @dataclass(frozen=True)
 class Conversion:
-    source: Place
-    target: Place
+    """What a folder run does: from where, to where, and with which options."""
+
+    source: Location
+    target: Location
     output: Output = field(default_factory=Output)
     keywords: dict[str, Any] = field(default_factory=dict, repr=False)  # of `extract`
-    images: Place | None = None
+    images: Location | None = None
 
     def check(self) -> None:
-        """Raises once what would otherwise fail every file."""
+        """Raises now what would otherwise fail every file."""
         Options(**{key: value for key, value in self.keywords.items() if hasattr(Options, key)})
         if not self.source.is_folder():
             raise OptionError(f"{self.source.path} is not a folder; check the address.")
-        for place in filter(None, (self.target, self.images)):
-            if place.holds(self.source) and self.source.holds(place):
+        for location in filter(None, (self.target, self.images)):
+            if location.holds(self.source) and self.source.holds(location):
                 raise OptionError("Results would mix with their sources; name another folder.")
         if self.images and self.images.system.protocol != self.target.system.protocol:
             raise OptionError("Results cannot link pictures in another store; move --images there.")
 
     @property
-    def spares_files(self) -> bool:
-        """Whether a file that no run wrote may be an original: it lies among them, or is a PDF."""
+    def protects_files(self) -> bool:
+        """Whether a file that no run wrote must not be replaced.
+
+        It may be an original if it lies among the sources, or is a PDF.
+        """
         return self.source.holds(self.target) or self.output.format == "pdf"
 
     def settings(self) -> dict[str, Any]:
-        """What shapes a result. Defaults are left out, so that a new option undoes no old work."""
+        """The options that shape a result.
+
+        Defaults are left out, so a new option undoes no old work.
+        """
         defaults = {name: p.default for name, p in inspect.signature(extract).parameters.items()}
         defaults |= asdict(Output())
         given = self.keywords | asdict(self.output) | {"images": self._images_from("") or False}
@@ -60,8 +68,11 @@ class Conversion:
             if name not in _NOT_RECORDED and value != defaults[name]
         }
 
-    def carry_out(self, entry: Entry, pool: WorkerPool) -> Entry:
-        """A worker that is killed has written nothing, since only this process writes."""
+    def convert(self, entry: FileEntry, pool: WorkerPool) -> FileEntry:
+        """Converts one file, and returns its entry as done or failed.
+
+        Only this process writes, so a worker that is killed has written nothing.
+        """
         link = self._images_from(posixpath.dirname(entry.output))
         try:
             with pool.admit() as job:
@@ -89,12 +100,14 @@ class Conversion:
         )
 
     def _images_from(self, folder: str) -> str | None:
+        """The path of the pictures' folder, from that folder of results."""
         if not self.images:
             return None
         return posixpath.relpath(f"/{self.images.path}", f"/{(self.target / folder).path}")
 
 
 def open_pool(workers: int, timeout: float | None, vision: bool) -> WorkerPool:
+    """A pool of processes with the limits of a folder run."""
     megabytes = int(psutil.virtual_memory().total * _SHARE_OF_MEMORY / 1024**2)
     return WorkerPool(
         workers,

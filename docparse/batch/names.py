@@ -8,7 +8,10 @@ from unicodedata import normalize
 
 
 def result_names(files: Sequence[str], suffix: str, reserved: Iterable[str] = ()) -> list[str]:
-    """`a.pdf` gives `a.md`, or `a.pdf.md` beside an `a.docx`. No two are ever alike."""
+    """Names each file's result: `a.md` for `a.pdf`, or `a.pdf.md` beside an `a.docx`.
+
+    No two clash.
+    """
     stems = [PurePosixPath(file).stem for file in files]
     claims = Counter(_key(n) for pair in zip(files, stems, strict=True) for n in set(pair))
     taken = set(map(_key, reserved))
@@ -23,5 +26,6 @@ def result_names(files: Sequence[str], suffix: str, reserved: Iterable[str] = ()
 
 
 def _key(name: str) -> str:
-    """The output may be on a file system that ignores case and the form of accents."""
+    """The form in which names are compared: some file systems ignore case and the form of
+    accents."""
     return normalize("NFC", name).casefold()

@@ -1,4 +1,4 @@
-"""A whole run: survey, hand out a bounded number of files at a time, and record each."""
+"""A whole run: walks the folder, hands out a few files at a time, and reports each."""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -8,53 +8,57 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from docparse.batch.conversion import FILES_PER_WORKER, Conversion, open_pool
-from docparse.batch.record import Entry, open_record
-from docparse.batch.survey import survey
+from docparse.batch.report import FileEntry, open_report
+from docparse.batch.walk import walk_source
 from docparse.errors import DocparseError
 from docparse.options import Progress
 from docparse.support.cores import usable_cores
 
-_LOOK_AGAIN_SECONDS = 2  # for workers that have joined
+_LOOK_AGAIN_SECONDS = 2  # seconds between checks for workers that have joined
 
 
 class Workers(NamedTuple):
-    """Whoever does the files: this machine's processes, or a cluster."""
+    """What converts the files: this machine's processes, or a cluster."""
 
-    submit: Callable[[Entry], Future[Entry]]
+    submit: Callable[[FileEntry], Future[FileEntry]]
     how_many: Callable[[], int]
 
 
-# Its number is that of the files that wait.
+# Called with the conversion, and the number of files that wait.
 StartWorkers = Callable[[Conversion, int], AbstractContextManager[Workers]]
 
 
 def run_folder(
     conversion: Conversion, start_workers: StartWorkers, progress: Progress | None = None
-) -> Generator[Entry, None, None]:
-    """Yields everything in the source once, as soon as its outcome is on record."""
+) -> Generator[FileEntry, None, None]:
+    """Converts a folder.
+
+    Yields an entry for everything in it, once its outcome is in the report.
+    """
     conversion.check()
-    with open_record(conversion.target, conversion.settings()) as record:
+    with open_report(conversion.target, conversion.settings()) as report:
         waiting = []
-        for entry in survey(conversion, record):
+        for entry in walk_source(conversion, report):
             if entry.status == "waiting":
                 waiting.append(entry)
             else:
-                record.add(entry)
+                report.add(entry)
                 yield entry
         if not waiting:
             return
-        report = progress or (lambda *_: None)
-        report(0, len(waiting))
+        show = progress or (lambda *_: None)
+        show(0, len(waiting))
         with start_workers(conversion, len(waiting)) as workers:
             for done, entry in enumerate(as_finished(waiting, workers), 1):
-                record.add(entry)
-                report(done, len(waiting))
+                report.add(entry)
+                show(done, len(waiting))
                 yield entry
 
 
-def as_finished(entries: Iterable[Entry], workers: Workers) -> Iterator[Entry]:
+def as_finished(entries: Iterable[FileEntry], workers: Workers) -> Iterator[FileEntry]:
+    """Keeps the workers supplied, and yields each entry when it is done or has failed."""
     waiting = deque(entries)
-    in_flight: dict[Future[Entry], Entry] = {}
+    in_flight: dict[Future[FileEntry], FileEntry] = {}
     while waiting or in_flight:
         while waiting and len(in_flight) < FILES_PER_WORKER * max(1, workers.how_many()):
             entry = waiting.popleft()
@@ -74,6 +78,7 @@ def as_finished(entries: Iterable[Entry], workers: Workers) -> Iterator[Entry]:
 def local_workers(
     conversion: Conversion, files: int, jobs: int | None = None, timeout: float | None = None
 ) -> Iterator[Workers]:
+    """Starts a pool on this machine, with no more processes than there are files."""
     cores = jobs or usable_cores()
     workers = min(cores, files)
     # Cores for which there is no file share the pages of those that there are.
@@ -84,5 +89,5 @@ def local_workers(
         open_pool(workers, timeout, bool(conversion.keywords.get("vlm"))) as pool,
     ):
         yield Workers(
-            lambda entry: threads.submit(conversion.carry_out, entry, pool), lambda: workers
+            lambda entry: threads.submit(conversion.convert, entry, pool), lambda: workers
         )

@@ -52,6 +52,7 @@ app.command()(bench)
 
 
 def main() -> None:
+    """Runs the command. A `DocparseError` becomes one line and its exit code."""
     # Windows would otherwise write redirected output in a legacy code page.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

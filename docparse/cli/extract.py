@@ -8,14 +8,12 @@ from typer import Argument, Exit, Option
 
 from docparse.cli.extract_files import extract_files, names_folder
 from docparse.cli.shared_options import OcrOption, PasswordOption
-from docparse.errors import OptionError
+from docparse.errors import NEEDS_REVIEW_EXIT_CODE, OptionError
 from docparse.options import Changes, OcrEngine
 from docparse.writers.chunks import MIN_CHARS, check_sizes
 from docparse.writers.inline import MathForm
 from docparse.writers.markdown_tables import TableForm
 from docparse.writers.output import Format, Output, format_named_by
-
-WARNINGS_EXIT_CODE = 9
 
 
 def extract(
@@ -94,7 +92,7 @@ def extract(
 ) -> None:
     """Turn documents into Markdown, JSON, text, chunks, tables or searchable PDFs."""
     check_sizes(chunk_size, chunk_overlap, chunk_min or 0)
-    form = Output(
+    rendering = Output(
         format=output_format or _default_format(output),
         tables=tables,
         furniture=furniture,
@@ -129,16 +127,18 @@ def extract(
     if not any(file != "-" and ("://" in file or os.path.isdir(file)) for file in files):
         if timeout is not None or scheduler or "://" in f"{output} {images}":
             raise OptionError("--timeout, --scheduler and remote outputs need a folder as input.")
-        exit_code, warned = extract_files(list(map(Path, files)), output, form, keywords, images)
+        exit_code, warned = extract_files(
+            list(map(Path, files)), output, rendering, keywords, images
+        )
     elif len(files) > 1:
         raise OptionError("A folder cannot be mixed with other inputs; give it a run of its own.")
     else:
         from docparse.cli.extract_folder import extract_folder
 
         exit_code, warned = extract_folder(
-            files[0], output, form, keywords, images, timeout, scheduler
+            files[0], output, rendering, keywords, images, timeout, scheduler
         )
-    raise Exit(exit_code or (WARNINGS_EXIT_CODE if strict and warned else 0))
+    raise Exit(exit_code or (NEEDS_REVIEW_EXIT_CODE if strict and warned else 0))
 
 
 def _default_format(output: str | None) -> Format:

@@ -22,19 +22,22 @@ STDIN = Path("-")
 def extract_files(
     files: list[Path],
     output: str | None,
-    form: Output,
+    rendering: Output,
     keywords: dict[str, Any],
     images: str | None,
 ) -> tuple[int, bool]:
-    """Returns the first failure's exit code, and whether there were warnings."""
+    """Converts each file.
+
+    Returns the first failure's exit code, and whether there were warnings.
+    """
     exit_code, warned = 0, False
-    for file, target in zip(files, _targets(files, output, form), strict=True):
+    for file, target in zip(files, _targets(files, output, rendering), strict=True):
         prefix = f"{file}: " if len(files) > 1 else ""
         try:
             with explaining(), progress_bar(file.name) as progress:
                 source = _standard_input(target) if file == STDIN else file
                 document, ready = read_for(
-                    form, source, **keywords, images=bool(images), progress=progress
+                    rendering, source, **keywords, images=bool(images), progress=progress
                 )
             with explaining():
                 _write(document, ready, target, images)
@@ -42,16 +45,19 @@ def extract_files(
             tell_error(error, prefix)
             exit_code = exit_code or error.exit_code
             continue
-        if len(files) > 1 and not target and form.format not in ("json", "chunks"):
+        if len(files) > 1 and not target and rendering.format not in ("json", "chunks"):
             print_result("\n")
-        for warning in form.warnings(document):
+        for warning in rendering.warnings(document):
             tell(f"warning: {prefix}{warning}")
             warned = True
     return exit_code, warned
 
 
 def _standard_input(target: Path | None) -> BinaryIO:
-    """Refuses a target that holds the very bytes that come in, by a redirection or a pipe."""
+    """Reads standard input.
+
+    Raises if the target holds these very bytes, and so may be the input.
+    """
     name, data = load(sys.stdin.buffer)
     is_alike = target and target.is_file() and target.stat().st_size == len(data)
     if target and is_alike and target.read_bytes() == data:
@@ -62,18 +68,19 @@ def _standard_input(target: Path | None) -> BinaryIO:
 
 
 def names_folder(output: str) -> bool:
+    """Whether `-o` means a folder: one that exists, or a name that ends in a slash."""
     return output.endswith(("/", "\\")) or os.path.isdir(output)
 
 
-def _targets(files: list[Path], output: str | None, form: Output) -> list[Path | None]:
+def _targets(files: list[Path], output: str | None, rendering: Output) -> list[Path | None]:
     """Where each file's result goes; None is standard output."""
     if output in (None, "-"):
-        if form.writer.is_binary and (len(files) > 1 or sys.stdout.isatty()):
+        if rendering.writer.is_binary and (len(files) > 1 or sys.stdout.isatty()):
             raise OptionError(
-                f"{form.format.upper()} cannot be printed; name a file or folder with -o."
+                f"{rendering.format.upper()} cannot be printed; name a file or folder with -o."
             )
         return [None] * len(files)
-    path, suffix = Path(output or ""), form.writer.suffix
+    path, suffix = Path(output or ""), rendering.writer.suffix
     if len(files) == 1 and not names_folder(output or ""):
         targets = [path]
     elif path.suffix.lower() == suffix and not path.is_dir():
@@ -97,12 +104,12 @@ def _identity(path: Path) -> tuple[int, int]:
     return facts.st_dev, facts.st_ino
 
 
-def _write(document: Document, form: Output, target: Path | None, images: str | None) -> None:
+def _write(document: Document, rendering: Output, target: Path | None, images: str | None) -> None:
     if images:
         from docparse.writers.images import save_images
 
         document = save_images(document, Path(images), target.parent if target else Path.cwd())
     if target:
-        save(target, form.render(document))
+        save(target, rendering.render(document))
     else:
-        print_result(form.render(document))
+        print_result(rendering.render(document))

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from docparse.batch.conversion import Conversion
-from docparse.batch.places import Place
-from docparse.batch.record import REPORT_NAME
+from docparse.batch.locations import Location
+from docparse.batch.report import REPORT_NAME
 from docparse.batch.run import StartWorkers, local_workers, run_folder
 from docparse.cli.terminal import progress_bar, tell, tell_trace
 from docparse.errors import OptionError
@@ -20,19 +20,22 @@ _OUTCOMES = {"done": "done", "skipped": "done before", "failed": "failed", "igno
 def extract_folder(
     folder: str,
     output: str | None,
-    form: Output,
+    rendering: Output,
     keywords: dict[str, Any],
     images: str | None,
     timeout: float | None,
     scheduler: str | None,
 ) -> tuple[int, bool]:
-    """Returns the first failure's exit code, and whether any result has warnings."""
-    source = Place.of(folder)
+    """Converts a folder.
+
+    Returns the first failure's exit code, and whether any result has warnings.
+    """
+    source = Location.of(folder)
     if not output or output == "-":
         raise OptionError("A folder's results cannot be printed; name a folder for them with -o.")
     start_workers = _chosen_workers(keywords["jobs"], timeout, scheduler)
-    pictures = Place.of(images) if images else None
-    conversion = Conversion(source, Place.of(output), form, keywords, pictures)
+    pictures = Location.of(images) if images else None
+    conversion = Conversion(source, Location.of(output), rendering, keywords, pictures)
     exit_code, warned, counts = 0, False, Counter[str]()
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # to tidy up as for Ctrl-C
     try:

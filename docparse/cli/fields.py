@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from docparse.cli.shared_options import PasswordOption
 from docparse.cli.terminal import print_result, tell, tell_error
-from docparse.errors import DocparseError, OptionError
+from docparse.errors import NEEDS_REVIEW_EXIT_CODE, DocparseError, OptionError
 from docparse.support.saving import save
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from docparse.fields.extraction import Extraction
     from docparse.fields.result import Result
 
-REVIEW_EXIT_CODE = 9
 
 SchemaOption = Annotated[
     Path | None, Option(metavar="FILE", help="A JSON Schema, for a language model to fill in.")
@@ -99,7 +98,7 @@ def fields(
             tell(f"review: {name}: {result['problems'][0]}")
     elif output and named:
         save(output, "".join(lines).encode(errors="replace"))
-    raise Exit(exit_code or (REVIEW_EXIT_CODE if strict and doubtful else 0))
+    raise Exit(exit_code or (NEEDS_REVIEW_EXIT_CODE if strict and doubtful else 0))
 
 
 def columns_of(
@@ -108,6 +107,7 @@ def columns_of(
     columns: str | None,
     with_status: bool = False,
 ) -> "Columns":
+    """The table's columns, as `--rows` and `--columns` choose them."""
     from docparse.fields.columns import Columns
 
     names = None if columns is None else columns.replace(";", ",").split(",")
@@ -120,6 +120,7 @@ def _format_for(output: Path | None, is_table: bool) -> str:
 
 
 def _as_json(file: str, results: "list[Result]", is_alone: bool) -> str:
+    """A lone result as indented JSON; several as JSON Lines, each with its `file`."""
     if is_alone and not results[1:]:
         return json.dumps(results[0], ensure_ascii=False, indent=2) + "\n"
     return "".join(json.dumps({"file": file, **one}, ensure_ascii=False) + "\n" for one in results)
@@ -138,6 +139,7 @@ def _write_table(
 
 
 def _check(table: Path, places: list[Path], extraction: "Extraction", password: str | None) -> None:
+    """Prints how well the results agree with the user's table."""
     from docparse.extract import extract
     from docparse.fields.accuracy import locate, measure, read_truth
     from docparse.fields.columns import Columns

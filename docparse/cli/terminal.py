@@ -12,11 +12,13 @@ from docparse.support.saving import writing
 
 
 class Terminal:
+    """The options that apply to every command."""
+
     shows_tracebacks = False
 
 
 def print_result(content: str | bytes) -> None:
-    """Adds no line end. A full disk is a `FileAccessError`."""
+    """Writes to standard output, with no line end added. A full disk is a `FileAccessError`."""
     rest = memoryview(content if isinstance(content, bytes) else content.encode(errors="replace"))
     try:
         with writing("to standard output"):
@@ -30,22 +32,25 @@ def print_result(content: str | bytes) -> None:
 
 
 def tell(line: str) -> None:
-    """Escaped, so that a file's name can neither start a line nor steer the terminal."""
+    """Writes a line to standard error, escaped so that a file's name cannot steer the terminal."""
     print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), file=sys.stderr)
 
 
 def tell_error(error: DocparseError, prefix: str = "") -> None:
+    """Writes an error's line, and its traceback if that was asked for."""
     tell(f"error: {prefix}{error}")
     tell_trace(error.trace or "".join(traceback.format_exception(error)))
 
 
 def tell_trace(trace: str) -> None:
+    """Writes a traceback, if that was asked for."""
     for line in trace.splitlines() if Terminal.shows_tracebacks else ():
         tell(line)
 
 
 @contextmanager
 def progress_bar(name: str) -> Iterator[Progress | None]:
+    """Yields a callback that moves a bar on standard error, or None if that is no terminal."""
     if not sys.stderr.isatty():
         yield None
         return

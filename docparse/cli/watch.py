@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from docparse.fields.inbox.reviewer import Reviewer
     from docparse.fields.inbox.watcher import Watcher
 
-_POLL_SECONDS = 2  # polling, since network shares send no word of changes
-_RETRY_SECONDS = 15
+_POLL_SECONDS = 2  # seconds between rounds; network shares send no word of changes
+_RETRY_SECONDS = 15  # the same, while files wait for the table or the model
 
 EncodingOption = Annotated[
     str | None, Option(help="Of a table that does not show it, such as cp1252. It is remembered.")
@@ -101,12 +101,14 @@ def watch(
 
 
 def _changed(reviewer: "Reviewer", name: str, changes: list[str] | None, *folders: str) -> Any:
+    """The invoice's stored fields with the `--set` values in them, or None if there are none."""
     from docparse.fields.corrections import with_changes
 
     return with_changes(reviewer.find(name, *folders).stored_fields(), changes) if changes else None
 
 
 def _keep_watch(watcher: "Watcher", once: bool) -> None:
+    """Runs round after round, and logs each new reason why files wait."""
     from docparse.fields.inbox.workspace import log
 
     told: set[str] = set()

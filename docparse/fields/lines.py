@@ -9,6 +9,7 @@ from docparse.document import Block, Document
 from docparse.fields.result import Evidence
 from docparse.fields.tilt import Box, levelled
 from docparse.language.spelling import squeeze
+from docparse.support.boxes import enclosing_box
 
 WEAK_PAGE = 0.8  # OCR confidence of a page, below which a person should look
 WEAK_LINE = 0.85  # the same, of a line
@@ -152,8 +153,7 @@ def evidence_in(block: Block, text: str) -> Evidence:
 
 
 def _around(lines: Sequence[PrintedLine]) -> Box:
-    left, top, right, bottom = zip(*(line.shown for line in lines), strict=True)
-    return min(left), min(top), max(right), max(bottom)
+    return enclosing_box(line.shown for line in lines)
 
 
 def _level(lines: list[PrintedLine]) -> None:

@@ -10,7 +10,7 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError("The loader needs LangChain; install docparse[langchain].") from error
 
-from docparse.integrations.records import checked, records_of
+from docparse.integrations.records import checked_options, records_of
 
 Path = str | os.PathLike[str]
 
@@ -24,7 +24,7 @@ class DocparseLoader(BaseLoader):
     def __init__(self, file_path: Path | Iterable[Path], *, chunks: bool = True, **options: Any):
         paths = [file_path] if isinstance(file_path, str | os.PathLike) else file_path
         self.file_paths = [os.fspath(path) for path in paths]
-        self.chunks, self.options = chunks, checked(options)
+        self.chunks, self.options = chunks, checked_options(options)
 
     def lazy_load(self) -> Iterator[Document]:
         for path in self.file_paths:

@@ -13,7 +13,7 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError("The reader needs LlamaIndex; install docparse[llama-index].") from error
 
-from docparse.integrations.records import checked, records_of
+from docparse.integrations.records import checked_options, records_of
 
 Path = str | os.PathLike[str]
 # LlamaIndex puts metadata before the text that it embeds and prompts with, unless told not to.
@@ -28,7 +28,7 @@ class DocparseReader(BaseReader):
     """
 
     def __init__(self, *, chunks: bool = True, **options: Any) -> None:
-        self.chunks, self.options = chunks, checked(options)
+        self.chunks, self.options = chunks, checked_options(options)
 
     def lazy_load_data(
         self,

@@ -16,12 +16,15 @@ _FOR_EXTRACT = inspect.signature(extract).parameters.keys() - {"source"}
 
 
 class Record(NamedTuple):
+    """A chunk or a whole file, as a loader hands it on."""
+
     id: str
     text: str
     metadata: dict[str, str | int]
 
 
-def checked(options: dict[str, Any]) -> dict[str, Any]:
+def checked_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Returns the options. Raises for one that neither `extract` nor `to_chunks` takes."""
     if unknown := sorted(options.keys() - _FOR_CHUNKS - _FOR_EXTRACT):
         raise OptionError(f"There is no option {unknown[0]}; use those of extract and to_chunks.")
     return options
@@ -30,7 +33,10 @@ def checked(options: dict[str, Any]) -> dict[str, Any]:
 def records_of(
     file: FileSource, source: str, chunks: bool, options: dict[str, Any]
 ) -> Iterator[Record]:
-    """`source` is part of each id, so that files of one name in two folders do not share any."""
+    """Reads a file, and yields a record for each chunk or one for all of it.
+
+    `source` is part of each id, so that files of one name in two folders share none.
+    """
     document = extract(file, **{key: options[key] for key in options.keys() & _FOR_EXTRACT})
     document["source"] = source
     for warning in document["warnings"]:

@@ -49,6 +49,10 @@ def is_currency(text: str) -> bool:
 
 
 def codes_for(sign: str) -> tuple[str, ...]:
+    """The currencies that a sign may stand for, the likeliest first.
+
+    An unknown sign gives itself.
+    """
     return signs().get(sign) or signs().get(sign.rstrip(".")) or (sign,)
 
 

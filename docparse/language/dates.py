@@ -37,6 +37,8 @@ _NUMERIC = re.compile(
 
 
 class Date(NamedTuple):
+    """A printed date: its offsets in the text, and the day that it is under each possible order."""
+
     start: int
     end: int
     readings: dict[DateOrder, date]  # never empty
@@ -44,13 +46,16 @@ class Date(NamedTuple):
 
     @property
     def is_ambiguous(self) -> bool:
+        """Whether day and month could be swapped, as in 03/04/2025."""
         return len(set(self.readings.values()) - {self.readings.get("ymd")}) > 1
 
     def read(self, order: DateOrder | None) -> date:
+        """The day under that order, or under one that is possible."""
         return self.readings.get(order or "dmy") or next(iter(self.readings.values()))
 
 
 def find_dates(text: str) -> list[Date]:
+    """Returns the dates in a text, from left to right."""
     dates: list[Date] = []
     for found in _candidates(_folded(text)):
         if found.readings and all(found.end <= d.start or d.end <= found.start for d in dates):

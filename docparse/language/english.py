@@ -8,7 +8,8 @@ from importlib.resources import files
 
 @cache
 def word_counts() -> dict[str, int]:
-    """pyspellchecker's, in lower case. Its own loader takes twice as long, to build indexes."""
+    """How common each English word is, by pyspellchecker's list, whose own loader is twice as
+    slow."""
     packed = (files("spellchecker") / "resources" / "en.json.gz").read_bytes()
     counts: dict[str, int] = json.loads(gzip.decompress(packed))
     return counts

@@ -28,7 +28,7 @@ _NAMED_PAGE = WordPattern(
     rf"(?:[\s,，/]*(?:{{of}}|/)\s*\d{{1,4}}(?:\s*{{page}})?)?{_AROUND}"
 )
 _ENDS_AS_A_PAGE = re.compile(r"(?:\d\W*\w{0,3}|\b[IVXivx]+)\W*$")
-_LONGEST_PAGE_NUMBER = 30  # characters
+_LONGEST_PAGE_NUMBER = 30  # characters, as in "Page 3 of 9"
 
 _DATE_LINE = WordPattern(
     r"(?:\d\d?\.? (?:{of} )?)?{month}\.? (?:\d\d?, |{of} )?\d{4}(?: \w\.)?"
@@ -36,7 +36,7 @@ _DATE_LINE = WordPattern(
 )
 _IMPRINT = re.compile(r"(?i)©|https?:|www\.|\bno\. ?\d|\.(?:com|org|edu|gov)\b|\bpage \d")
 _YEAR = re.compile(r"\d{4}")
-_LONGEST_DATE = 32  # characters
+_LONGEST_DATE = 32  # characters of a line that is only a date
 
 _DIVISIONS: tuple[Kind, ...] = ("part", "chapter", "article", "section", "note")
 _COUNTER_AFTER = re.compile(r"\s*\(?(\d+)(?:[º°)]|([A-Za-z])?\b)|\s+((?i:[IVX]+|[A-Z]))\b")

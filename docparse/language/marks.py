@@ -11,7 +11,7 @@ from docparse.language.words import languages, listed, lower
 
 EITHER = ".,"  # of a language whose countries differ
 _WORD = re.compile(r"[^\W\d_]+")
-_READ = 2000  # characters
+_READ = 2000  # characters of a text that are looked at
 _SHARE_OF_A_SCRIPT = 0.25  # of the words; Latin names stand in any language
 _FEWEST_WORDS = 2  # different ones, to tell a language by
 _CLEAR_MAJORITY = 0.8  # of the votes

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from docparse.language import digits as grammar
 from docparse.language.currencies import signs
 from docparse.language.digits import DECIMALS, GROUPED_BY_MARKS, GROUPED_BY_SPACES
+from docparse.language.scripts import WIDE_RANGES
 
 _SIGN = "|".join(map(re.escape, signs()))
-_LETTER = r"[^\W\d\u2e80-\ud7ff]"  # but not of Chinese, Japanese or Korean, which use no spaces
+_LETTER = rf"[^\W\d{WIDE_RANGES}]"  # but not of Chinese, Japanese or Korean, which use no spaces
 SIGN = re.compile(rf"(?<!{_LETTER})(?:{_SIGN})(?!{_LETTER})")
 # Digits with a space between them are two numbers, unless they end as money does.
 _GROUPED = rf"(?:{GROUPED_BY_MARKS}|{GROUPED_BY_SPACES}(?:{DECIMALS}|(?=\s?(?:{_SIGN})|$)))"
@@ -29,6 +30,8 @@ _LONGEST = 24  # characters; a longer run of digits is a code
 
 
 class Number(NamedTuple):
+    """A number in a text, with its offsets."""
+
     start: int
     end: int
     value: Decimal
@@ -47,7 +50,10 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 
 def find_numbers(text: str, mark: str | None) -> Iterator[Number]:
-    """`mark` settles 1.234 and 1,234 alone; without it, both are a thousand and more."""
+    """Yields the numbers in a text.
+
+    The decimal `mark` settles 1.234 and 1,234 alone; without it, both are a thousand and more.
+    """
     for found in _NUMBER.finditer(grammar.western(text)):
         digits = found["digits"]
         if len(digits) > _LONGEST:

@@ -13,12 +13,12 @@ def _plain(character: str) -> str:
 
 
 def fold(text: str) -> str:
-    """In lower case and without accents. Each character keeps its offset."""
+    """The text in lower case and without accents. Each character keeps its offset."""
     return text.lower() if text.isascii() else "".join(map(_plain, text))
 
 
 def squeeze(text: str) -> str:
-    """Folded, with nothing but letters and digits."""
+    """The folded text, with nothing but its letters and digits."""
     return re.sub(r"[\W_]+", "", fold(text))
 
 

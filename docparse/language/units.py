@@ -29,7 +29,7 @@ _NAMES_A_SCALE = WordPattern(r"(?:{in} |[(（]\W{0,2}|{unit}\s?[:：]\s?\w{0,3})
 _BRACKETED = re.compile(r"[(\[（]((?:[^()\[\]（）]|\([^()]*\))*)[)\]）]")
 _TOKEN = re.compile(rf"[A-Z]{{0,3}}[{SYMBOLS}]|[元円원]|(?:(?![元円원])[^\W\d]\.?)+")
 _SIGN_OR_CODE = re.compile(r"[$%]|000|[A-Z]{3}")
-_ASIDE = len("(Unaudited) ()")  # characters that may stand beside a unit on its line
+_BESIDE_A_UNIT = len("(Unaudited) ()")  # characters that may stand beside a unit on its line
 
 
 @lru_cache(maxsize=256)  # each line near a table is asked about several times
@@ -52,8 +52,9 @@ def unit_in(text: str) -> str:
 
 
 def is_unit_line(text: str) -> bool:
+    """Whether a line states a unit and little else."""
     unit = unit_in(text) if len(text) <= LONGEST_LINE else ""
-    return bool(unit) and len(text) - len(unit) <= _ASIDE
+    return bool(unit) and len(text) - len(unit) <= _BESIDE_A_UNIT
 
 
 def names_a_scale(text: str) -> bool:

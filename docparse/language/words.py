@@ -25,7 +25,7 @@ Kind = Literal[
 _FIRST_UNSPACED = "\u2e80"  # Chinese, Japanese and Korean, whose words join without a space
 _FIRST_NOT_LATIN = "\u0370"
 _AFTER_A_WORD = " \n\u00a0.,;:：*#-–—)]）】"
-_LONGEST_PHRASE = 32  # characters
+_LONGEST_PHRASE = 32  # characters of the longest entry that can match at a text's start
 
 
 class _Edges(NamedTuple):
@@ -60,7 +60,7 @@ def listed(entry: str) -> list[str]:
 
 
 def lower(text: str) -> str:
-    """In lower case, with every character at its offset. Turkish's four i's are one."""
+    """The text in lower case, with every character at its offset. Turkish's four i's are one."""
     if text.isascii():
         return text.lower()
     return text.replace("İ", "i").lower().replace("ı", "i").replace("’", "'")
@@ -94,6 +94,7 @@ def spans(text: str, *kinds: Kind) -> Iterator[tuple[int, int]]:
 
 
 def mentions(text: str, *kinds: Kind) -> bool:
+    """Whether the text has such a word anywhere."""
     return any(spans(text, *kinds))
 
 
@@ -138,7 +139,7 @@ def _phrases(kinds: tuple[Kind, ...]) -> dict[str, _Edges]:
 
 
 def _unaccented(phrase: str) -> str:
-    """As capitals and plain keyboards often spell a Latin word."""
+    """A Latin phrase without its accents, as capitals and plain keyboards often spell it."""
     if phrase.isascii() or max(phrase) >= _FIRST_NOT_LATIN:
         return phrase
     return "".join(unicodedata.normalize("NFD", char)[0] for char in phrase).replace("ł", "l")

@@ -7,16 +7,19 @@ from typing import Any
 from docparse.errors import DocparseError
 from docparse.llm import failures, ollama, openai
 from docparse.llm.connection import Connection
-from docparse.llm.patience import Patience
+from docparse.llm.retries import Retries
 from docparse.llm.server import LlmRefusalError, LlmUnavailableError, Message, Server, TooLongError
 
 
 def chat(server: Server, messages: list[Message], schema: dict[str, Any], most_tokens: int) -> str:
-    """The answer's text. Servers may ignore the schema, so the caller has to validate it."""
+    """Returns the model's answer.
+
+    Servers may ignore the schema, so the caller has to validate it.
+    """
     api = openai.chat if re.search(r"/v\d|/chat/completions", server.url.path) else ollama.chat
     with closing(Connection(server.url, server.key)) as connection:
         try:
-            return Patience().ask(
+            return Retries().ask(
                 lambda: api(connection, server, messages, schema, most_tokens),
                 worth_retrying=lambda error: error.wait is not None,
             )
@@ -25,6 +28,7 @@ def chat(server: Server, messages: list[Message], schema: dict[str, Any], most_t
 
 
 def _explained(error: failures.NoAnswerError, server: Server) -> DocparseError:
+    """The error for the user, with its cure."""
     match error:
         case failures.RefusedError():
             return _refusal(error, server)
@@ -34,7 +38,7 @@ def _explained(error: failures.NoAnswerError, server: Server) -> DocparseError:
             return LlmRefusalError(f"{server.name} declined: {error}; try another model.")
         case failures.TimedOutError():
             trouble = f"gave no answer in {server.seconds} s; raise DOCPARSE_LLM_TIMEOUT"
-        case failures.StrangeAnswerError():
+        case failures.MalformedAnswerError():
             trouble = "does not answer as one; check DOCPARSE_LLM_URL"
         case _:
             trouble = "cannot be reached; start it, or correct DOCPARSE_LLM_URL"
@@ -42,11 +46,11 @@ def _explained(error: failures.NoAnswerError, server: Server) -> DocparseError:
 
 
 def _refusal(error: failures.RefusedError, server: Server) -> DocparseError:
-    failed = f"{server.name} answered {error.status} {error.said}".rstrip()
+    failed = f"{server.name} answered {error.status} {error.detail}".rstrip()
     if error.wait:
         return LlmUnavailableError(f"{failed}; try again in {error.wait:,.0f} s.")
-    said = error.said.lower()
-    if error.status == 413 or ("context" in said and re.search("exceed|length|size", said)):
+    detail = error.detail.lower()
+    if error.status == 413 or ("context" in detail and re.search("exceed|length|size", detail)):
         return TooLongError(f"{failed}; set DOCPARSE_LLM_CONTEXT to its context size.")
     if error.status in (400, 422):
         return LlmRefusalError(f"{failed}; try a simpler schema.")

@@ -5,7 +5,7 @@ from google import genai
 from google.genai import errors, types
 
 from docparse.llm import failures
-from docparse.llm.patience import retry_after
+from docparse.llm.retries import retry_after
 from docparse.llm.vision_client import MEDIA_TYPE
 
 # There is no temperature here: Gemini 3 is tuned for its default, and loops below it.
@@ -15,6 +15,8 @@ _CONFIG = types.GenerateContentConfig(
 
 
 class GeminiVision:
+    """A `VisionClient` for Gemini."""
+
     def __init__(self, model: str, key: str) -> None:
         self._model = model
         self._client = genai.Client(
@@ -42,9 +44,9 @@ class GeminiVision:
         except httpx2.TimeoutException:
             raise failures.TimedOutError(seconds) from None
         except httpx2.HTTPError:
-            raise failures.HungUpError from None
+            raise failures.ConnectionLostError from None
         except (ValueError, TypeError, AttributeError):  # the SDK, on a body of another shape
-            raise failures.StrangeAnswerError from None
+            raise failures.MalformedAnswerError from None
         return _text(response)
 
     def close(self) -> None:
@@ -52,7 +54,10 @@ class GeminiVision:
 
 
 def _wait(error: errors.APIError) -> float | None:
-    """Gemini gives it in the body, as a `google.rpc.RetryInfo`; a gateway, in the header."""
+    """The pause that the server asks for.
+
+    Gemini gives it in the body, as a `google.rpc.RetryInfo`; a gateway, in the header.
+    """
     match error.details:
         case {"error": {"details": list(details)}}:
             for detail in details:
@@ -62,11 +67,11 @@ def _wait(error: errors.APIError) -> float | None:
 
 
 def _text(response: types.GenerateContentResponse) -> str:
-    """A refusal raises nothing in the SDK, and a cut-off answer has text like any other."""
+    """The answer's text. Raises if it was blocked or cut off, which the SDK does not."""
     if response.prompt_feedback and (block := response.prompt_feedback.block_reason):
         raise failures.StoppedError(block.name)
     if not response.candidates or not (reason := response.candidates[0].finish_reason):
-        raise failures.StrangeAnswerError
+        raise failures.MalformedAnswerError
     if reason != types.FinishReason.STOP:
         raise failures.StoppedError(reason.name)
     return response.text or ""

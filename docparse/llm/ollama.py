@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from docparse.llm.connection import Connection
-from docparse.llm.failures import StoppedError, StrangeAnswerError
+from docparse.llm.failures import MalformedAnswerError, StoppedError
 from docparse.llm.server import Message, Server
 
 _ENDPOINT = re.compile(r"(?:/api(?:/chat|/generate)?)?/?$")
@@ -17,6 +17,7 @@ def chat(
     schema: dict[str, Any],
     most_tokens: int,
 ) -> str:
+    """Asks once, and returns the answer's text."""
     body = {
         "model": server.model,
         "messages": messages,
@@ -33,4 +34,4 @@ def chat(
             raise StoppedError("length")
         case {"message": {"content": str(content)}}:
             return content
-    raise StrangeAnswerError
+    raise MalformedAnswerError

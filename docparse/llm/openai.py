@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 
 from docparse.llm.connection import Connection
-from docparse.llm.failures import RefusedError, StoppedError, StrangeAnswerError
+from docparse.llm.failures import MalformedAnswerError, RefusedError, StoppedError
 from docparse.llm.server import Message, Server
 from docparse.llm.vision_client import MEDIA_TYPE
 
@@ -26,12 +26,15 @@ def chat(
     schema: dict[str, Any],
     most_tokens: int,
 ) -> str:
+    """Asks once, and returns the answer's text."""
     form = {"type": "json_schema", "json_schema": {"name": "fields", "schema": schema}}
     body = {"model": server.model, "messages": messages, "max_tokens": most_tokens}
     return _complete(connection, {**body, "response_format": form}, server.seconds)
 
 
 class OpenAiVision:
+    """A `VisionClient` for a server with OpenAI's chat API."""
+
     def __init__(self, model: str, key: str | None, address: str) -> None:
         self._model, self._connection = model, Connection(httpx.URL(address), key)
 
@@ -56,7 +59,7 @@ def _complete(connection: Connection, body: dict[str, Any], seconds: float) -> s
             raise StoppedError("refusal")
         case {"choices": [{"message": {"content": str() | None as content}}, *_]}:
             return content or ""
-    raise StrangeAnswerError
+    raise MalformedAnswerError
 
 
 def _post(connection: Connection, body: dict[str, Any], seconds: float) -> Any:
@@ -73,7 +76,9 @@ def _post(connection: Connection, body: dict[str, Any], seconds: float) -> Any:
         try:
             return connection.post(path, sent, seconds)
         except RefusedError as error:
-            named = {name for name in ("max_tokens", "temperature") if name in error.said}
-            if error.status != 400 or not (_UNSUPPORTED.search(error.said) and named & sent.keys()):
+            named = {name for name in ("max_tokens", "temperature") if name in error.detail}
+            if error.status != 400 or not (
+                _UNSUPPORTED.search(error.detail) and named & sent.keys()
+            ):
                 raise
             refused |= named

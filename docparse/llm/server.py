@@ -32,6 +32,8 @@ class TooLongError(LlmRefusalError):
 
 @dataclass(frozen=True)
 class Server:
+    """A language model's address, name and limits."""
+
     url: httpx.URL
     model: str
     key: str | None = field(default=None, repr=False)
@@ -40,6 +42,8 @@ class Server:
 
     @classmethod
     def from_environment(cls, url: str | None = None, model: str | None = None) -> Self:
+        """The server that the DOCPARSE_LLM_ variables describe, unless `url` or `model` is
+        given."""
         settings = read_settings(_ServerSettings)
         address = (url or settings.url).strip()
         try:
@@ -56,7 +60,7 @@ class Server:
 
     @property
     def name(self) -> str:
-        """Fit to show: without a password that the address may hold."""
+        """The server's name for messages, without any password that its address holds."""
         return f"The language model at {self.url.scheme}://{self.url.netloc.decode()}"
 
 

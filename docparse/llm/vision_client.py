@@ -6,7 +6,9 @@ MEDIA_TYPE = "image/jpeg"
 
 
 class VisionClient(Protocol):
+    """Shows a model one picture with a prompt."""
+
     def ask(self, jpeg: bytes, prompt: str, seconds: float) -> str:
-        """One try. Returns a whole answer, or raises `NoAnswerError`."""
+        """Asks once. Returns a whole answer, or raises `NoAnswerError`."""
 
     def close(self) -> None: ...

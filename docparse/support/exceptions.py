@@ -21,12 +21,13 @@ _DECODERS = {
     "lxml", "olefile", "msoffcrypto", "pdfminer", "pdfplumber", "pypdfium2", "pikepdf", "PIL",
 }  # fmt: skip
 _WRONG_CALLS = (AttributeError, NameError, TypeError)
-_MOST_DETAIL = 160  # characters
-_FRAMES_NAMED = 5
+_MOST_DETAIL = 160  # characters of a decoder's message that are quoted
+_FRAMES_NAMED = 5  # innermost calls that the log names for a bug
 
 
 @contextmanager
 def explaining() -> Iterator[None]:
+    """Turns any unforeseen exception in the `with` block into a `DocparseError`."""
     try:
         yield
     except (DocparseError, BrokenPipeError):
@@ -36,6 +37,7 @@ def explaining() -> Iterator[None]:
 
 
 def explained(error: Exception) -> DocparseError:
+    """The `DocparseError` that says whose fault an exception is, with its traceback as text."""
     found = _explanation(error)
     found.trace = "".join(traceback.format_exception(error))
     return found

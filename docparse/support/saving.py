@@ -15,7 +15,7 @@ DRAFTS = _DRAFT.format("?" * 32)  # matches what a kill can leave beside a file
 
 
 def save(path: Path, content: bytes) -> None:
-    """After a failure, which is a `FileAccessError`, an earlier file of this name is as it was."""
+    """Writes a file. After a failure, which is a `FileAccessError`, an earlier one is as it was."""
     with writing(path):
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
             path.write_bytes(content)
@@ -33,7 +33,7 @@ def save(path: Path, content: bytes) -> None:
 
 
 def write_draft(draft: Path, content: bytes, replacing: Path) -> None:
-    """The first half of `save`, for a caller that must record the draft before it is renamed."""
+    """Writes and syncs `draft` with the permissions of `replacing`, for the caller to rename."""
     with draft.open("wb") as file:
         if replacing.exists():
             shutil.copymode(replacing, draft)
@@ -44,7 +44,7 @@ def write_draft(draft: Path, content: bytes, replacing: Path) -> None:
 
 @contextmanager
 def writing(place: object) -> Iterator[None]:
-    """What the system refuses meanwhile comes out as one line that names `place`."""
+    """Turns an OSError in the `with` block into one line that names `place`."""
     try:
         yield
     except BrokenPipeError:  # the reader has had enough, as `head` does

@@ -18,6 +18,8 @@ Key = Annotated[SecretStr, AfterValidator(_fit_for_a_header)]
 
 
 class Settings(BaseSettings):
+    """The base of every group of settings. A blank variable counts as unset."""
+
     model_config = SettingsConfigDict(allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -31,6 +33,7 @@ T = TypeVar("T", bound=Settings)
 
 
 def read_settings(kind: type[T]) -> T:
+    """Reads a group of settings from the environment. An error names the variable."""
     try:
         return kind()
     except ValidationError as error:

@@ -1,23 +1,27 @@
-"""The notes that a table's rows call."""
+"""Finds the notes under a table that each of its rows calls, in a finished document."""
 
 import re
 from collections.abc import Sequence
 
 from docparse.document import Block
+from docparse.language.note_marks import BRACKETED_MARK, MOST_NOTES, NOTE_SIGNS, bare_mark
 
-_MARKER = re.compile(r"\((?:[0-9]{1,2}|[a-z])\)|[*†‡§]{1,3}")
-_MOST_NOTES = 40
+_MARKER = re.compile(f"{BRACKETED_MARK}|{NOTE_SIGNS}")
 
 
 class Notes:
-    """Finds them in one document's blocks."""
+    """Finds tables' notes among one document's blocks.
+
+    Layout links the notes of PDFs; this also serves Office and HTML files, whose marks are often
+    plain text.
+    """
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         self._blocks = blocks
         self._by_id = {block["id"]: at for at, block in enumerate(blocks) if "id" in block}
 
     def called_by(self, index: int) -> dict[int, list[int]]:
-        """By row of the table at `index`, where its notes are among the blocks."""
+        """For each row of the table at `index`, the indexes of the blocks that are its notes."""
         table, under = self._blocks[index], self._under(index)
         calls: dict[int, dict[int, None]] = {}
         for cell in table.get("cells", ()):
@@ -36,19 +40,19 @@ class Notes:
                     is_amount = found[0][1:2].isdigit() and not any(
                         map(str.isalnum, text[: found.start()])
                     )
-                    if not is_amount and (mark := found[0].strip("()")) in under:
+                    if not is_amount and (mark := bare_mark(found[0])) in under:
                         calls.setdefault(number, {})[under[mark]] = None
         return {row: list(notes) for row, notes in calls.items()}
 
     def _under(self, index: int) -> dict[str, int]:
         """The marked lines right under the table, by their marks."""
         under: dict[str, int] = {}
-        for at, block in enumerate(self._blocks[index + 1 : index + 1 + _MOST_NOTES], index + 1):
+        for at, block in enumerate(self._blocks[index + 1 : index + 1 + MOST_NOTES], index + 1):
             marker = block.get("marker", "")
             if block["type"] == "paragraph" and (found := _MARKER.match(block.get("text", ""))):
                 marker = found[0]
             if block["type"] == "footnote" or _MARKER.fullmatch(marker):
-                under.setdefault(marker.strip("()."), at)
+                under.setdefault(bare_mark(marker), at)
             elif at > index + 1 or block["type"] not in ("paragraph", "caption"):
                 break  # one other line may come first, such as a source
         under.pop("", None)

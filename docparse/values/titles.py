@@ -11,8 +11,9 @@ from docparse.language.patterns import WordPattern
 from docparse.language.units import LONGEST_LINE, is_unit_line, unit_in
 
 _LONGEST_LEAD = 400  # characters in a sentence that announces a table
-_MOST_LINES = 5
-_OWN_ROWS = 4
+_MOST_LINES = 5  # blocks above a table that may lead into it
+_OWN_ROWS = 4  # a table's first rows, which may state its unit
+_BOLD_SHARE = 0.9  # of its characters, for a block to count as bold
 
 _PERIOD = WordPattern(  # "For the three months ended", "As of May 31", "Zum 31.12."
     r"(?:{as_of} )?(?:\S+ )?{period}|{as_of} ?(?:{month} \d|\d\d?[./ ] ?(?:\d|(?:de )?{month}))"
@@ -36,10 +37,11 @@ def leads_in(block: Block) -> bool:
 
 
 def title_and_unit(blocks: Sequence[Block], index: int) -> tuple[str, str]:
-    """Of the table or chart at `index`, among blocks without running heads."""
+    """The title and the unit of the table or chart at `index`, among blocks without running
+    heads."""
     table = blocks[index]
     lines = _lead_in(blocks, index)
-    own = [text for row in table["rows"][:_OWN_ROWS] for text in _stub_or_span(row)]
+    own = [text for row in table["rows"][:_OWN_ROWS] for text in _unit_cells(row)]
     title = table.get("title") or _caption(blocks, index, lines)
     if not title and table["type"] == "table":
         title = _own_title(table) or _title_among(lines)
@@ -47,7 +49,7 @@ def title_and_unit(blocks: Sequence[Block], index: int) -> tuple[str, str]:
     if table["type"] == "figure":
         texts = [title, *table.get("text", "").splitlines()]
     unit = next(filter(None, map(unit_in, texts)), "")
-    if table["type"] == "table" and not lines and (before := _companion(blocks, index)):
+    if table["type"] == "table" and not lines and (before := _twin_before(blocks, index)):
         title, unit = title or before.get("title", ""), unit or before.get("unit", "")
     elif table["type"] == "table" and not unit:
         unit = _unit_over_paragraph(blocks, index - len(lines))
@@ -57,7 +59,8 @@ def title_and_unit(blocks: Sequence[Block], index: int) -> tuple[str, str]:
 
 
 def _lead_in(blocks: Sequence[Block], index: int) -> list[Block]:
-    """Nearest first, up to a heading that names the table or the end of a paragraph."""
+    """The blocks that lead into a table, nearest first, up to a heading or the end of a
+    paragraph."""
     lines: list[Block] = []
     table = blocks[index]
     for block in reversed(blocks[max(index - _MOST_LINES, 0) : index]):
@@ -74,7 +77,7 @@ def _lead_in(blocks: Sequence[Block], index: int) -> list[Block]:
     return lines
 
 
-def _companion(blocks: Sequence[Block], index: int) -> Block | None:
+def _twin_before(blocks: Sequence[Block], index: int) -> Block | None:
     """The table right before, if its columns are headed alike: the same for another year."""
 
     def heads(table: Block) -> list[str]:
@@ -87,7 +90,7 @@ def _companion(blocks: Sequence[Block], index: int) -> Block | None:
 
 
 def _unit_over_paragraph(blocks: Sequence[Block], index: int) -> str:
-    """A statement's heading and unit can be followed by a few words of explanation."""
+    """The unit in brackets before the block at `index`, which may be a few words of explanation."""
     if index < 1 or blocks[index - 1]["type"] != "paragraph":
         return ""
     text = blocks[index - 1].get("text", "")
@@ -96,7 +99,7 @@ def _unit_over_paragraph(blocks: Sequence[Block], index: int) -> str:
 
 
 def _caption(blocks: Sequence[Block], index: int, lines: list[Block]) -> str:
-    """The one above, or else the one below unless that heads the next table."""
+    """The text of the caption above, or else of the one below unless that heads the next table."""
     is_table = blocks[index]["type"] == "table"
     unwanted: words.Kind = "figure" if is_table else "table"
 
@@ -109,17 +112,17 @@ def _caption(blocks: Sequence[Block], index: int, lines: list[Block]) -> str:
         )
 
     above = next((at for at, line in enumerate(lines) if fits(line)), None)
-    if above is not None and not _stand_below(blocks, index - above - 1):
+    if above is not None and not _belongs_to_block_above(blocks, index - above - 1):
         names = [line["text"] for line in reversed(lines[:above]) if _is_name(line["text"])]
         is_only_a_number = len(lines[above]["text"].split()) <= 2
         return _one_line(" ".join([lines[above]["text"], *names[: int(is_only_a_number)]]))
     after = blocks[index + 1 : index + 2]
-    if after and fits(after[0]) and _stand_below(blocks, index + 1):
+    if after and fits(after[0]) and _belongs_to_block_above(blocks, index + 1):
         return _one_line(after[0]["text"])
     return ""
 
 
-def _stand_below(blocks: Sequence[Block], index: int) -> bool:
+def _belongs_to_block_above(blocks: Sequence[Block], index: int) -> bool:
     """Whether a caption is that of the block before it, in a run of grids and captions."""
     if not index or blocks[index - 1]["type"] not in ("table", "figure"):
         return False
@@ -172,14 +175,14 @@ def _is_name(text: str) -> bool:
 
 
 def _is_aside(text: str) -> bool:
-    """A remark, a period or a firm's name, which stand near a title and are none."""
+    """Whether it is a remark, a period or a firm's name, which stand near a title and are none."""
     if text.startswith(("(", "（")) and text.endswith((")", "）")):
         return True
     is_period = _PERIOD.match(text) or words.is_word(text, "unaudited")
     return bool(is_period) or (not text.endswith(":") and words.ends_with(text, "company"))
 
 
-def _stub_or_span(row: list[str]) -> list[str]:
+def _unit_cells(row: list[str]) -> list[str]:
     """The cells that can give the whole table's unit: not one column's among several."""
     units = {unit for text in row[1:] if (unit := unit_in(text))}
     filled = list(filter(None, row[1:]))
@@ -201,7 +204,7 @@ def _last_sentence(block: Block) -> str:
 
 def _is_bold(block: Block) -> bool:
     bold = sum(s["end"] - s["start"] for s in block.get("spans", ()) if s["style"] == "bold")
-    return bold > 0.9 * len(block["text"])
+    return bold > _BOLD_SHARE * len(block["text"])
 
 
 def _one_line(text: str) -> str:

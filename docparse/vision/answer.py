@@ -23,6 +23,7 @@ _CELL_END = re.compile(r"(?<!\\)\|")
 
 
 def answer_blocks(answer: str) -> list[Block]:
+    """Parses a model's answer into blocks whose source is `vlm`. Pictures and links are dropped."""
     # Without these two rules, "[1]: Smith" stays text, and an indented table stays a table.
     parser = MarkdownIt("commonmark", {"maxNesting": 10_000}).disable(["reference", "code"])
     parser.enable(["table", "strikethrough"])
@@ -31,7 +32,7 @@ def answer_blocks(answer: str) -> list[Block]:
         for part in (token, *(token.children or ())):
             _keep_as_written(part)
     blocks = html_blocks(parser.renderer.render(tokens, parser.options, {}), Options())
-    return [_as_the_models(block) for block in blocks if block["type"] != "figure"]
+    return [_marked_as_vlm(block) for block in blocks if block["type"] != "figure"]
 
 
 def without_fences(answer: str) -> str:
@@ -51,7 +52,10 @@ def without_fences(answer: str) -> str:
 
 
 def _widened(table: re.Match[str]) -> str:
-    """Markdown drops the cells of a row that is wider than the header."""
+    """Pads a pipe table's header to the width of its widest row.
+
+    Markdown drops the cells of a row that is wider than the header.
+    """
     header, *rows = (
         _CELL_END.split(row.strip().removeprefix("|").removesuffix("|"))
         for row in [table[1], *table[2].splitlines()]
@@ -62,13 +66,14 @@ def _widened(table: re.Match[str]) -> str:
 
 
 def _keep_as_written(token: Token) -> None:
+    """Keeps unknown tags as text, and a list's own numbers."""
     if token.type.startswith("html_"):
         token.content = _UNKNOWN_TAG.sub("&lt;", token.content)  # such as "<your name>"
     elif token.type == "list_item_open" and token.info:
         token.attrSet("value", token.info)  # or the items would be counted anew
 
 
-def _as_the_models(block: Block) -> Block:
+def _marked_as_vlm(block: Block) -> Block:
     block["source"] = "vlm"
     parts: list[Block | Cell] = [block, *block.get("cells", ())]
     for part in parts:
@@ -77,5 +82,5 @@ def _as_the_models(block: Block) -> Block:
             part["spans"] = spans
     for cell in block.get("cells", ()):
         for inner in cell.get("blocks", ()):
-            _as_the_models(inner)
+            _marked_as_vlm(inner)
     return block

@@ -6,20 +6,24 @@ from itertools import combinations
 from docparse.document import Block, Line
 from docparse.vision.words import block_words, count_words, is_number, words
 
-_SURE = 0.95  # the confidence of an OCR line that is taken as a witness
-_MOST_LOST_OF_SURE = 0.15  # OCR is wrong now and then even where it is sure
-_LEAST_LENGTH = 0.6  # of what OCR read: even a poor reading tells how much text there is
-_MOST_ADDED = 0.1  # such as a merged cell's text repeated in each column
+_SURE = 0.95  # OCR confidence from which a line is trusted to check the answer
+_MOST_LOST_OF_SURE = 0.15  # share of those lines' words that the answer may lack, as OCR errs too
+_LEAST_LENGTH = 0.6  # share of OCR's characters; even a poor reading tells how much text there is
+_MOST_ADDED = 0.1  # share of new words, such as a merged cell's text repeated in each column
 
 
-def fault(blocks: list[Block], owed: list[Line], all_lines: list[Line], exact: bool) -> str | None:
-    """What is wrong with the blocks, as a clause for a warning.
+def rejection(
+    blocks: list[Block], replaced: list[Line], all_lines: list[Line], exact: bool
+) -> str | None:
+    """Why the model's blocks cannot stand for the `replaced` lines, as a clause, or None.
 
-    `owed` are the lines that they replace. `exact` says that the lines are all the page's text.
+    `exact` says that `all_lines` are all of the page's text.
     """
-    said = [word for block in blocks for word in block_words(block)]
-    printed = [word for line in owed if "confidence" not in line for word in words(line["text"])]
-    lost, added = _differences(printed, said)
+    answered = [word for block in blocks for word in block_words(block)]
+    printed = [
+        word for line in replaced if "confidence" not in line for word in words(line["text"])
+    ]
+    lost, added = _differences(printed, answered)
     if any(not is_number(word) and (len(word) > 1 or not word.isascii()) for word in lost):
         return "the answer left out or changed words"  # a lone letter may be a bullet's code
     on_page = count_words(line["text"] for line in all_lines)
@@ -30,24 +34,24 @@ def fault(blocks: list[Block], owed: list[Line], all_lines: list[Line], exact: b
         return "the answer added text"
     if exact and any(_moves_numbers(block, all_lines, on_page) for block in blocks):
         return "the answer moved numbers in a table"
-    return _fault_by_ocr(said, [line for line in owed if "confidence" in line])
+    return _rejection_by_ocr(answered, [line for line in replaced if "confidence" in line])
 
 
-def _fault_by_ocr(said: list[str], lines: list[Line]) -> str | None:
+def _rejection_by_ocr(answered: list[str], lines: list[Line]) -> str | None:
     sure = [word for line in lines if line["confidence"] >= _SURE for word in words(line["text"])]
     read = "".join(word for line in lines for word in words(line["text"]))
-    lost, _ = _differences(sure, said)
+    lost, _ = _differences(sure, answered)
     if len(lost) > _MOST_LOST_OF_SURE * len(sure) + 1:
         return "the answer disagrees with text that OCR was sure of"
-    if len("".join(said)) < _LEAST_LENGTH * len(read):
+    if len("".join(answered)) < _LEAST_LENGTH * len(read):
         return "the answer is much shorter than the page"
     return None
 
 
-def _differences(printed: list[str], said: list[str]) -> tuple[list[str], list[str]]:
-    """What was lost and what was added. A word may be split or joined, as at a line's end."""
-    lost, added = Counter(printed) - Counter(said), Counter(said) - Counter(printed)
-    for wholes, parts, in_order in ((added, lost, printed), (lost, added, said)):
+def _differences(printed: list[str], answered: list[str]) -> tuple[list[str], list[str]]:
+    """Returns the words lost and those added. A word may be split or joined, as at a line's end."""
+    lost, added = Counter(printed) - Counter(answered), Counter(answered) - Counter(printed)
+    for wholes, parts, in_order in ((added, lost, printed), (lost, added, answered)):
         for whole in [word for word in wholes.elements() if not is_number(word)]:
             if pieces := _pieces(whole, parts, in_order):
                 wholes[whole] -= 1

@@ -7,10 +7,10 @@ from docparse.document import Block, Document, PageInfo, WarningDetail
 from docparse.errors import LimitError
 from docparse.options import Progress
 from docparse.vision.answer import answer_blocks
-from docparse.vision.model import Model
+from docparse.vision.cleanup import without_remarks
+from docparse.vision.model import VisionModel
 from docparse.vision.pictures import Pictures
 from docparse.vision.settings import VisionSettings
-from docparse.vision.tidy import without_remarks
 from docparse.vision.words import count_words
 
 SKIP = "[SKIP]"
@@ -24,6 +24,8 @@ _LONGEST = 1500  # characters; more than this is a model in a loop
 
 @dataclass(frozen=True)
 class FigureCounts:
+    """How many figures a document has, and how many were sent and described."""
+
     detected: int = 0
     considered: int = 0  # large enough, and within the most for a document
     described: int = 0
@@ -32,11 +34,11 @@ class FigureCounts:
 def describe_figures(
     document: Document,
     pictures: Pictures,
-    model: Model,
+    model: VisionModel,
     settings: VisionSettings,
     progress: Progress,
 ) -> FigureCounts:
-    """Changes the document."""
+    """Adds a note after each figure that the model describes, or else a warning."""
     pages = {page["number"]: page for page in document["pages"]}
     figures = [block for block in document["blocks"] if block["type"] == "figure"]
     large = [
@@ -83,6 +85,7 @@ def _share_of_page(figure: Block, pages: dict[int, PageInfo]) -> float:
 
 
 def _plain(answer: str) -> str:
+    """The answer as one line of plain text, or "" if it is no short description."""
     if len(answer) > _LONGEST:
         return ""
     try:

@@ -6,7 +6,10 @@ from docparse.document import Block, Place
 
 
 def join(parts: list[Block]) -> bool:
-    """Adds the later parts to the first, if they are of one kind and shape."""
+    """Adds the later parts to the first, if they are of one kind and shape.
+
+    Returns whether it did.
+    """
     first = parts[0]
     if not all(_fit(a, b) for a, b in pairwise(parts)):
         return False

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import TypeVar
 
 from docparse.llm.failures import NoAnswerError
-from docparse.llm.patience import Patience
+from docparse.llm.retries import Retries
 from docparse.llm.vision_client import VisionClient
 from docparse.options import Progress
 from docparse.vision.settings import VisionSettings
@@ -19,13 +19,15 @@ _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)  # local models le
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
-class Model:
+class VisionModel:
+    """Asks the vision model about one document's pages and figures."""
+
     def __init__(self, settings: VisionSettings, deadline: float) -> None:
         """`deadline` is on the clock of `time.monotonic`."""
         self._settings, self._deadline = settings, deadline
         self._client: VisionClient | None = None
         self._unusable: NoAnswerError | None = None
-        self._patience = Patience(deadline - _LEAST_SECONDS)
+        self._retries = Retries(deadline - _LEAST_SECONDS)
 
     def ask_about(
         self,
@@ -35,7 +37,10 @@ class Model:
         concurrency: int,
         progress: Progress,
     ) -> list[str | NoAnswerError]:
-        """An answer for each, or why there is none. A picture is made only when its turn comes."""
+        """Returns an answer for each subject, or why there is none.
+
+        A picture is made only when its turn comes.
+        """
         if not subjects:
             return []
         client = self._client = self._client or _connect(self._settings)
@@ -45,7 +50,7 @@ class Model:
                 self._seconds_left()
                 return self._ask(client, picture(subject), prompt)
             except NoAnswerError as error:
-                if error.is_lasting:
+                if error.is_permanent:
                     self._unusable = error
                 return error.with_traceback(None)  # which would keep the picture in memory
 
@@ -60,15 +65,16 @@ class Model:
             pool.shutdown(wait=False, cancel_futures=True)  # a caller who cancels sends no more
 
     def close(self) -> None:
+        """Stops all requests that are waiting, and closes the connection."""
         self._unusable = NoAnswerError("the work was stopped")
-        self._patience.end()
+        self._retries.end()
         if self._client:
             self._client.close()
 
     def _ask(self, client: VisionClient, jpeg: bytes, prompt: str) -> str:
-        text = self._patience.ask(
+        text = self._retries.ask(
             lambda: client.ask(jpeg, prompt, self._seconds_left()),
-            worth_retrying=lambda error: error.is_passing,
+            worth_retrying=lambda error: error.is_transient,
         )
         if not (text := _NOT_TEXT.sub("", _THOUGHTS.sub("", text)).strip()):
             raise NoAnswerError("the answer was empty")

@@ -1,4 +1,4 @@
-"""Pages with tables or weak text are read again. The local page stays unless the answer holds."""
+"""Has the model read pages with tables or weak text. An answer that fails its checks is dropped."""
 
 from collections import defaultdict
 
@@ -7,12 +7,12 @@ from docparse.document import Block, Document, PageInfo
 from docparse.errors import LimitError
 from docparse.options import Progress
 from docparse.vision.joins import join
-from docparse.vision.model import Model
+from docparse.vision.model import VisionModel
+from docparse.vision.model_page import ModelPage, is_replaced
 from docparse.vision.pictures import Pictures
 from docparse.vision.placing import places
-from docparse.vision.rereading import Rereading, is_replaced
 
-WEAK_CONFIDENCE = 0.85
+WEAK_CONFIDENCE = 0.85  # OCR confidence of a page below which it is sent
 PROMPT = """\
 Transcribe this page into Markdown, in reading order.
 - Copy every word and number exactly, in the page's own language, handwriting too. \
@@ -27,9 +27,9 @@ Answer with the transcription alone, without a code fence."""
 
 
 def reread_pages(
-    document: Document, pictures: Pictures, model: Model, concurrency: int, progress: Progress
+    document: Document, pictures: Pictures, model: VisionModel, concurrency: int, progress: Progress
 ) -> list[int]:
-    """Changes the document, and returns the numbers of the pages that are now the model's."""
+    """Replaces pages' blocks with the model's, and returns the numbers of those pages."""
     local: dict[int, list[Block]] = defaultdict(list)
     for block in document["blocks"]:
         for number in {place["page"] for place in places(block)}:
@@ -44,52 +44,57 @@ def reread_pages(
     numbers = [page["number"] for page in pages]
     answers = model.ask_about(numbers, pictures.page, PROMPT, concurrency, progress)
 
-    readings: dict[int, Rereading] = {}
-    faults: dict[int, str] = {}
+    model_pages: dict[int, ModelPage] = {}
+    rejections: dict[int, str] = {}
     for number, page, answer in zip(numbers, pages, answers, strict=True):
         if not isinstance(answer, str):
-            faults[number] = str(answer)
+            rejections[number] = str(answer)
             continue
         try:
-            readings[number] = Rereading.parse(answer, page, local[number])
+            model_pages[number] = ModelPage.parse(answer, page, local[number])
         except (LimitError, RecursionError):
-            faults[number] = "the answer is too large or too deeply nested"
+            rejections[number] = "the answer is too large or too deeply nested"
     # A page that fails keeps the blocks that it shares with others, so those are judged anew.
-    while failed := {n: fault for n, one in readings.items() if (fault := one.fault(readings))}:
-        faults |= failed
-        readings = {number: one for number, one in readings.items() if number not in failed}
+    while failed := {
+        n: rejection for n, one in model_pages.items() if (rejection := one.rejection(model_pages))
+    }:
+        rejections |= failed
+        model_pages = {number: one for number, one in model_pages.items() if number not in failed}
 
-    _replace_blocks(document, readings)
-    _write_warnings(document, readings, faults)
-    for reading in readings.values():
-        reading.page["source"] = "vlm"
-        reading.page.pop("confidence", None)
-    return list(readings)
+    _replace_blocks(document, model_pages)
+    _write_warnings(document, model_pages, rejections)
+    for model_page in model_pages.values():
+        model_page.page["source"] = "vlm"
+        model_page.page.pop("confidence", None)
+    return list(model_pages)
 
 
 def _is_weak(page: PageInfo, has_warning: bool) -> bool:
-    """OCR warns of handwriting and other lines that it cannot read. A blank page is not weak."""
+    """Whether OCR was unsure of the page, or warned of it as it does of handwriting."""
     lines = page.get("lines", [])
     if has_warning and (not lines or any("confidence" in line for line in lines)):
         return True
     return bool(lines) and page.get("confidence", 1) < WEAK_CONFIDENCE
 
 
-def _replace_blocks(document: Document, readings: dict[int, Rereading]) -> None:
-    if not readings:
+def _replace_blocks(document: Document, model_pages: dict[int, ModelPage]) -> None:
+    """Puts the model's blocks in the document, and joins those that run over a page break."""
+    if not model_pages:
         return
     starting: dict[int, list[Block]] = defaultdict(list)
     for block in document["blocks"]:
         starting[block["page"]].append(block)
-    starting.update({number: reading.blocks(readings) for number, reading in readings.items()})
+    starting.update(
+        {number: model_page.blocks(model_pages) for number, model_page in model_pages.items()}
+    )
     blocks = [block for number in sorted(starting) for block in starting[number]]
     free = set(map(id, blocks))
     joined: set[int] = set()
     for block in document["blocks"]:
         numbers = sorted({place["page"] for place in places(block)})
-        if len(numbers) == 1 or not is_replaced(block, readings):
+        if len(numbers) == 1 or not is_replaced(block, model_pages):
             continue
-        found = [readings[n].parts(block, readings[n].placed) for n in numbers]
+        found = [model_pages[n].parts(block, model_pages[n].placed) for n in numbers]
         parts = [one.block for on_page in found for one in on_page if id(one.block) in free]
         if [part["page"] for part in parts] == numbers and join(parts):
             joined.update(map(id, parts[1:]))
@@ -98,17 +103,17 @@ def _replace_blocks(document: Document, readings: dict[int, Rereading]) -> None:
 
 
 def _write_warnings(
-    document: Document, readings: dict[int, Rereading], faults: dict[int, str]
+    document: Document, model_pages: dict[int, ModelPage], rejections: dict[int, str]
 ) -> None:
     warnings = warnings_of(document)
     for warning in warnings:
-        if warning.get("page") in readings and "part" not in warning:
+        if warning.get("page") in model_pages and "part" not in warning:
             warning["message"] += " A vision model then read the page."
-    for number, reading in readings.items():
-        if reading.had_repeats and not reading.is_exact:
+    for number, model_page in model_pages.items():
+        if model_page.had_repeats and not model_page.is_exact:
             message = "text that the vision model repeated is given once."
             warnings.append(new_warning("vision_model", message, page=number))
-    for number, fault in sorted(faults.items()):
-        message = f"the vision model was not used, as {fault}."
+    for number, rejection in sorted(rejections.items()):
+        message = f"the vision model was not used, as {rejection}."
         warnings.append(new_warning("vision_model", message, page=number))
     set_warnings(document, warnings)

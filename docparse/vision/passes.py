@@ -12,7 +12,7 @@ from docparse.options import Options
 from docparse.readers.detect import detect_format
 from docparse.values import describe_tables
 from docparse.vision.figure_pass import FigureCounts, describe_figures
-from docparse.vision.model import Model
+from docparse.vision.model import VisionModel
 from docparse.vision.page_pass import reread_pages
 from docparse.vision.pictures import DRAWN_FORMATS, Pictures
 from docparse.vision.settings import read_vision_settings
@@ -20,6 +20,8 @@ from docparse.vision.settings import read_vision_settings
 
 @dataclass
 class Report:
+    """What the passes did, for the REST API's reply."""
+
     model: str | None = None
     pages: list[int] = field(default_factory=list)  # that are now the model's
     figures: FigureCounts = field(default_factory=FigureCounts)
@@ -33,7 +35,10 @@ def read_with_vision(
     transcribe_images: bool | None = None,
     seconds: float = math.inf,
 ) -> tuple[Document, Report]:
-    """After `seconds`, the model is no longer waited for, and the rest stays as it was read."""
+    """Reads a file, and lets the model improve the result.
+
+    After `seconds` the model is no longer waited for, and the rest stays as it was read.
+    """
     deadline = time.monotonic() + seconds
     settings = read_vision_settings()
     if not settings.model:
@@ -46,7 +51,7 @@ def read_with_vision(
 
     pictures = Pictures(data, document, options, settings.render_dpi)
     report = Report(settings.model)
-    with closing(Model(settings, deadline)) as model:
+    with closing(VisionModel(settings, deadline)) as model:
         if pictures.has_pages:
             began = time.perf_counter()
             report.pages = reread_pages(

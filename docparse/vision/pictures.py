@@ -14,11 +14,13 @@ from docparse.readers import IMAGE_FORMATS
 from docparse.readers.render import page_images
 
 DRAWN_FORMATS = ("pdf", *IMAGE_FORMATS)  # the others have no pages to draw, but hold pictures
-_LONGEST_SIDE = 3500  # so that a JPEG stays well under the 20 MB that a request may hold
+_LONGEST_SIDE = 3500  # pixels, so that a JPEG stays well under the 20 MB that a request may hold
 _EMBEDDED_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF")
 
 
 class Pictures:
+    """Makes JPEGs of a document's pages and figures."""
+
     def __init__(self, data: bytes, document: Document, options: Options, dpi: float) -> None:
         self.has_pages = document["format"] in DRAWN_FORMATS
         self._data, self._options = data, options
@@ -40,7 +42,7 @@ class Pictures:
         return _jpeg(image.crop((left, top, max(right, left + 1), max(bottom, top + 1))))
 
     def figure_size(self, figure: Block) -> tuple[float, float] | None:
-        """In pixels; None if it has none, as an Office chart or a metafile."""
+        """A figure's width and height in pixels, or None for an Office chart or a metafile."""
         if self.has_pages:
             left, top, right, bottom = (edge * self._pixels_per_unit for edge in figure["bbox"])
             return right - left, bottom - top

@@ -9,6 +9,8 @@ from docparse.support.settings import Key, Settings, read_settings
 
 
 class VisionSettings(Settings):
+    """Which vision model is asked, and about what."""
+
     gemini_api_key: Key | None = None
     gemini_model: str = "gemini-3.8-flash"
     server_url: AnyHttpUrl | None = Field(default=None, alias="DOCPARSE_VLM_URL", repr=False)
@@ -25,14 +27,17 @@ class VisionSettings(Settings):
 
     @property
     def model(self) -> str | None:
-        """The one in use, if any. A server of one's own wins, so that a stray key sends nothing."""
+        """The name of the model in use, if any.
+
+        A server wins over Gemini, so a stray key sends nothing.
+        """
         if self.server_url:
             return self.server_model
         return self.gemini_model if self.gemini_api_key else None
 
 
 def read_vision_settings() -> VisionSettings:
-    """They may name no model; if they do name one, nothing is missing to ask it."""
+    """Reads the settings. Raises if they name a model that cannot be asked."""
     settings = read_settings(VisionSettings)
     if settings.server_url and not settings.server_model:
         raise OptionError("DOCPARSE_VLM_URL is set; set DOCPARSE_VLM_MODEL to a model it serves.")

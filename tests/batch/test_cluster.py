@@ -11,7 +11,7 @@ from distributed import LocalCluster
 
 from docparse.batch.cluster import cluster_workers
 from docparse.batch.conversion import Conversion
-from docparse.batch.places import Place
+from docparse.batch.locations import Location
 from docparse.batch.run import run_folder
 from docparse.errors import DocparseError
 from tests.batch.trees import Misbehaving, read_tree, report, write_tree
@@ -19,7 +19,9 @@ from tests.waiting import eventually
 
 
 def run(folder, address):
-    conversion = Conversion(Place.of(f"{folder}/in"), Place.of(f"{folder}/out"), Misbehaving())
+    conversion = Conversion(
+        Location.of(f"{folder}/in"), Location.of(f"{folder}/out"), Misbehaving()
+    )
     return list(run_folder(conversion, partial(cluster_workers, address=address)))
 
 

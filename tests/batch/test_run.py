@@ -11,8 +11,8 @@ import docx
 import pytest
 
 from docparse.batch.conversion import Conversion
-from docparse.batch.places import Place
-from docparse.batch.record import Entry
+from docparse.batch.locations import Location
+from docparse.batch.report import FileEntry
 from docparse.batch.run import Workers, as_finished, local_workers, run_folder
 from docparse.errors import DocparseError
 from docparse.writers.output import Output
@@ -37,11 +37,11 @@ def in_this_process(conversion, _files):
     Path("scratch").mkdir(exist_ok=True)
     job = SimpleNamespace(folder=Path("scratch"), start=lambda call, *given: finished(call(*given)))
     pool = SimpleNamespace(admit=lambda: nullcontext(job))
-    yield Workers(lambda entry: finished(conversion.carry_out(entry, pool)), lambda: 1)
+    yield Workers(lambda entry: finished(conversion.convert(entry, pool)), lambda: 1)
 
 
 def run(source="in", target="out", start_workers=in_this_process, **settings):
-    conversion = Conversion(Place.of(source), Place.of(target), **settings)
+    conversion = Conversion(Location.of(source), Location.of(target), **settings)
     entries = list(run_folder(conversion, start_workers))
     assert len({entry.file for entry in entries}) == len(entries)
     return {entry.file: entry.status for entry in entries}
@@ -133,7 +133,7 @@ def test_pictures_are_linked_from_where_each_result_is():
     document = docx.Document()
     document.add_picture(png())
     document.save("in/deep/a.docx")
-    run(images=Place.of("out/images"))
+    run(images=Location.of("out/images"))
     [picture] = Path("out/images").iterdir()
     assert picture.read_bytes() == png().read()
     assert f"(../images/{picture.name})" in Path("out/deep/a.md").read_text()
@@ -141,7 +141,7 @@ def test_pictures_are_linked_from_where_each_result_is():
 
 def test_both_folders_may_be_in_a_store():
     address = f"memory://{uuid4().hex}"
-    store = Place.of(address)
+    store = Location.of(address)
     (store / "in/deep/a.csv").write(b"a,b\n1,2\n")
     assert run(f"{address}/in", f"{address}/out") == {"deep/a.csv": "done"}
     assert run(f"{address}/in", f"{address}/out") == {"deep/a.csv": "skipped"}
@@ -168,7 +168,7 @@ def test_a_file_that_takes_too_long_is_given_up():
 def test_only_a_few_files_are_in_flight():
     submitted = []
     workers = Workers(lambda entry: submitted.append(entry) or finished(entry), lambda: 3)
-    entries = as_finished((Entry(str(number)) for number in range(100)), workers)
+    entries = as_finished((FileEntry(str(number)) for number in range(100)), workers)
     assert max(len(submitted) - done for done, _ in enumerate(entries)) == 6
     assert len(submitted) == 100
 
@@ -178,4 +178,4 @@ def test_losing_the_workers_ends_the_run():
     lost.cancel()
     lost.set_running_or_notify_cancel()
     with pytest.raises(DocparseError, match="again to resume"):
-        list(as_finished([Entry("a")], Workers(lambda _: lost, lambda: 1)))
+        list(as_finished([FileEntry("a")], Workers(lambda _: lost, lambda: 1)))

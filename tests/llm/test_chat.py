@@ -7,7 +7,7 @@ import tenacity
 
 from docparse.errors import OptionError
 from docparse.llm.chat import chat
-from docparse.llm.patience import retry_after
+from docparse.llm.retries import retry_after
 from docparse.llm.server import LlmRefusalError, LlmUnavailableError, Server, TooLongError
 from tests.llm.mock_server import CutOff, Failure, MockServer
 
@@ -85,7 +85,7 @@ def test_blank_settings_are_unset_and_padded_ones_are_trimmed(monkeypatch):
 
 @pytest.mark.parametrize(("ending", "status"), [("", 503), ("/v1", 429)])
 def test_a_server_that_names_a_pause_is_asked_again_after_it(ending, status, monkeypatch):
-    monkeypatch.setattr("docparse.llm.patience.PAUSE", tenacity.wait_none())
+    monkeypatch.setattr("docparse.llm.retries.PAUSE", tenacity.wait_none())
     times = []
 
     def answer(question):

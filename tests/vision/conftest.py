@@ -16,7 +16,7 @@ def model(api, monkeypatch):
     for name, field in VisionSettings.model_fields.items():
         monkeypatch.delenv(field.alias or name.upper(), raising=False)
     monkeypatch.setenv("RENDER_DPI", "36")  # for speed
-    monkeypatch.setattr("docparse.llm.patience.PAUSE", tenacity.wait_none())
+    monkeypatch.setattr("docparse.llm.retries.PAUSE", tenacity.wait_none())
     with running_model() as model:
         for name, value in model.settings(api).items():
             monkeypatch.setenv(name, value)

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import psutil
 
 from docparse.errors import FileAccessError
+from docparse.support.system_files import is_system_file
 
 MARKDOWN, DOCUMENT, FIELDS, REASON = ".md", ".json", ".fields.json", ".reason.txt"
 COMPANIONS = (MARKDOWN, DOCUMENT, FIELDS, REASON)
 
 _UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp", ".lock")
-_NOT_DOCUMENTS = ("thumbs.db", "desktop.ini")
 _EMPTY_SECONDS = 60  # seconds that an empty file waits, since a copy often starts as one
 _LONGEST_STEM = 200  # bytes; the companions' names must fit too
 
@@ -71,9 +71,8 @@ class Inbox:
         before = {
             path: stamp
             for path in sorted(self.path.iterdir())
-            if path.is_file() and path not in ignored and not path.name.startswith((".", "~$"))
+            if path.is_file() and path not in ignored and not is_system_file(path.name)
             if not path.name.lower().endswith(_UNFINISHED)
-            and path.name.lower() not in _NOT_DOCUMENTS
             if (stamp := stamp_of(path))
             and (stamp.size or time.time() - stamp.changed > _EMPTY_SECONDS)
         }

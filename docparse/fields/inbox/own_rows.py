@@ -109,7 +109,7 @@ class OwnRows:
         )
 
     def _key(self, cells: list[str]) -> tuple[str, ...]:
-        """The cells that tell whose a row is, in the csv_format in which they are compared."""
+        """The cells that tell whose a row is, in the form in which they are compared."""
         found = zip(self._keys, self._cells(cells, self._keys), strict=True)
         return tuple(text if name == "file" else cell_key(text) for name, text in found)
 

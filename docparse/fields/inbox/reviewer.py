@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from docparse.document import Document
-from docparse.errors import DocparseError, FileAccessError, OptionError
+from docparse.errors import NEEDS_REVIEW_EXIT_CODE, DocparseError, FileAccessError, OptionError
 from docparse.extract import extract
 from docparse.fields.columns import Columns
 from docparse.fields.corrections import is_valid, revised
@@ -37,7 +37,7 @@ _REMEMBERED = ("vendor", "currency", "invoice_date")  # the fields that a vendor
 class ChecksError(DocparseError):
     """The values are not valid, do not add up, or repeat another invoice."""
 
-    exit_code = 9
+    exit_code = NEEDS_REVIEW_EXIT_CODE
 
     def __init__(self, name: str, result: Result, can_force: bool) -> None:
         cure = "Correct that, or add --force." if can_force else "Correct it in its values."

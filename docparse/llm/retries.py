@@ -11,7 +11,8 @@ import tenacity
 
 from docparse.llm.failures import NoAnswerError
 
-ATTEMPTS = 3
+ATTEMPTS = 3  # tries of one request, the first included
+# Between two tries: about 2 seconds, then 4.
 PAUSE = tenacity.wait_exponential(multiplier=2) + tenacity.wait_random(0, 1)
 LONGEST_WAIT = 120  # seconds; a quota by the minute is waited for, one by the day is not
 
@@ -28,8 +29,8 @@ def retry_after(header: str | None) -> float | None:
         return None
 
 
-class Patience:
-    """For requests to one server: a pause that it asks of one holds back all of them."""
+class Retries:
+    """Retries requests to one server. A pause that it asks of one holds back all of them."""
 
     def __init__(self, deadline: float = math.inf) -> None:
         """`deadline` is on the clock of `time.monotonic`."""
@@ -40,9 +41,10 @@ class Patience:
     def ask(
         self, request: Callable[[], str], worth_retrying: Callable[[NoAnswerError], bool]
     ) -> str:
+        """Returns the request's answer, trying again after the errors that are worth it."""
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(
-                lambda e: isinstance(e, NoAnswerError) and not e.is_lasting and worth_retrying(e)
+                lambda e: isinstance(e, NoAnswerError) and not e.is_permanent and worth_retrying(e)
             ),
             stop=tenacity.stop_after_attempt(ATTEMPTS),
             wait=PAUSE,
@@ -52,7 +54,7 @@ class Patience:
         return retrying(self._attempt, request)
 
     def end(self) -> None:
-        """Wakes whoever is waiting."""
+        """Wakes the requests that are waiting."""
         self._ended.set()
 
     def _attempt(self, request: Callable[[], str]) -> str:
@@ -64,7 +66,7 @@ class Patience:
             if error.wait:
                 resume_at = time.monotonic() + error.wait
                 if error.wait > LONGEST_WAIT or resume_at > self._deadline:
-                    error.is_lasting = True
+                    error.is_permanent = True
                 else:
                     self._resume_at = max(self._resume_at, resume_at)
             raise

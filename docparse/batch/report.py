@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any, BinaryIO, Literal
 
 from docparse import __version__
-from docparse.batch.places import Place
+from docparse.batch.locations import Location
 from docparse.errors import DocparseError
 from docparse.support.saving import writing
 from docparse.support.scratch import scratch_folder
@@ -20,8 +20,11 @@ _UPLOAD_SECONDS = 60  # an object store cannot append, so a copy is sent this of
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """Paths are relative to the two folders, with forward slashes."""
+class FileEntry:
+    """One file and what became of it.
+
+    Paths are relative to the two folders, with forward slashes.
+    """
 
     file: str
     status: Literal["waiting", "skipped", "done", "failed", "ignored"] = "waiting"
@@ -36,16 +39,18 @@ class Entry:
     traceback: str = ""
     is_blocked: bool = False  # its output's name is taken by a file that may be an original
 
-    def failed(self, error: DocparseError) -> "Entry":
+    def failed(self, error: DocparseError) -> "FileEntry":
         failed = replace(self, status="failed", reason=str(error), exit_code=error.exit_code)
         return replace(failed, traceback=error.trace)
 
 
-class Record:
-    def __init__(self, place: Place, file: BinaryIO, settings: dict[str, Any]) -> None:
-        self._place, self._file, self._settings = place, file, settings
+class RunReport:
+    """An open report: what earlier runs did, and where this one adds its lines."""
+
+    def __init__(self, location: Location, file: BinaryIO, settings: dict[str, Any]) -> None:
+        self._location, self._file, self._settings = location, file, settings
         self._uploaded = time.monotonic()
-        self._done: dict[str, Entry] = {}  # by output, which another file may have taken since
+        self._done: dict[str, FileEntry] = {}  # by output, which another file may have taken since
         self._ignored: set[str] = set()
         self.outputs: set[str] = set()  # all that earlier runs wrote, with any settings
         file.seek(0)
@@ -55,17 +60,18 @@ class Record:
         if not line.endswith(b"\n"):  # a kill cut it short
             file.write(b"\n")
 
-    def earlier(self, entry: Entry) -> Entry | None:
-        """As skipped, if this very file was last done with these very settings."""
+    def earlier(self, entry: FileEntry) -> FileEntry | None:
+        """The entry as skipped, if this very file was last done with these very settings."""
         done = self._done.get(entry.output)
         if done and (done.file, done.size, done.stamp) == (entry.file, entry.size, entry.stamp):
             return done
         return None
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: FileEntry) -> None:
+        """Appends the entry's line, unless it would say nothing new."""
         if entry.status == "skipped" or (entry.status == "ignored" and entry.file in self._ignored):
             return
-        facts = {key: getattr(entry, key) for key in Entry.__slots__ if key != "is_blocked"}
+        facts = {key: getattr(entry, key) for key in FileEntry.__slots__ if key != "is_blocked"}
         line = {
             "version": VERSION,
             **{key: value for key, value in facts.items() if value not in (None, "")},
@@ -81,12 +87,14 @@ class Record:
             self.upload()
 
     def upload(self) -> None:
-        if not self._place.is_local:
+        """Sends the report to its object store, if it is in one."""
+        if not self._location.is_local:
             self._file.seek(0)
-            self._place.write(self._file.read())
+            self._location.write(self._file.read())
             self._uploaded = time.monotonic()
 
     def _recall(self, text: bytes) -> None:
+        """Notes what one line of an earlier run says."""
         try:
             line = json.loads(text)
             if line["status"] == "ignored":
@@ -95,23 +103,25 @@ class Record:
             if line["status"] == "done":
                 self.outputs.add(line["output"])
             self._done.pop(line["output"], None)
-            if (line["version"], line["status"], line["options"]) == (1, "done", self._settings):
+            wanted = VERSION, "done", self._settings
+            if (line["version"], line["status"], line["options"]) == wanted:
                 facts = {key: line.get(key) for key in ("output", "size", "stamp", "warnings")}
-                self._done[line["output"]] = Entry(line["file"], "skipped", **facts)
+                self._done[line["output"]] = FileEntry(line["file"], "skipped", **facts)
         except (ValueError, KeyError, TypeError):
             return  # at worst, a file is done again
 
 
 @contextmanager
-def open_record(folder: Place, settings: dict[str, Any]) -> Iterator[Record]:
-    place = folder / REPORT_NAME
+def open_report(folder: Location, settings: dict[str, Any]) -> Iterator[RunReport]:
+    """Opens or creates the report in a folder of results."""
+    location = folder / REPORT_NAME
     folder.make_folder()
-    with scratch_folder() as scratch, writing(place.path):
-        is_new_upload = not place.is_local and not place.exists()
-        path = scratch / REPORT_NAME if is_new_upload else place.as_local_file(scratch)
+    with scratch_folder() as scratch, writing(location.path):
+        is_new_upload = not location.is_local and not location.exists()
+        path = scratch / REPORT_NAME if is_new_upload else location.as_local_file(scratch)
         with path.open("a+b") as file:
-            record = Record(place, file, settings)
+            report = RunReport(location, file, settings)
             try:
-                yield record
+                yield report
             finally:
-                record.upload()
+                report.upload()

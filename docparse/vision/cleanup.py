@@ -17,13 +17,16 @@ _REMARK = re.compile(
           | (?:i['’]m|i\ am)\ (?:sorry|unable) | i\ (?:cannot|can['’]t) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LONGEST_REMARK = 300  # characters
+_LONGEST_REMARK = 300  # characters of a remark such as "Here is the transcription"
 _SENTENCE = 6  # words; what is shorter, such as "Not applicable", often repeats in truth
 _LOOP = 4  # equal parts in a row, however short
+_MOSTLY = 0.7  # share of a part's words that the page must have for it to count as printed
 _RULE = re.compile(r":?-{3,}:?")
 
 
 def without_remarks(blocks: list[Block], on_page: Counter[str]) -> list[Block]:
+    """Drops the model's own opening and closing remarks, unless the page prints them."""
+
     def is_remark(block: Block) -> bool:
         text = block.get("text", "")
         if block["type"] != "paragraph" or len(text) > _LONGEST_REMARK or not _REMARK.match(text):
@@ -39,6 +42,7 @@ def without_remarks(blocks: list[Block], on_page: Counter[str]) -> list[Block]:
 
 
 def without_repeats(blocks: list[Block], on_page: Counter[str]) -> list[Block]:
+    """Drops the blocks and rows that the model gave more often than the page has them."""
     kept = []
     for block in blocks:
         if rows := block.get("rows"):
@@ -47,8 +51,8 @@ def without_repeats(blocks: list[Block], on_page: Counter[str]) -> list[Block]:
     return [kept[index] for index in _unrepeated(list(map(block_words, kept)), on_page)]
 
 
-def tidied(block: Block) -> Block:
-    """A table loses its empty rows and columns, and any row of dashes."""
+def without_padding(block: Block) -> Block:
+    """Drops a table's empty rows and columns, and any row of dashes."""
     if "rows" not in block:
         return block
     rows = block["rows"]
@@ -72,10 +76,11 @@ def _unrepeated(parts: list[list[str]], on_page: Counter[str]) -> list[int]:
 def _is_printed(part: list[str], times: int, on_page: Counter[str]) -> bool:
     """Whether the page has these words so many times; most of them, as OCR misreads some."""
     found = sum(on_page[word] >= times * count for word, count in Counter(part).items())
-    return found > 0.7 * len(set(part))
+    return found > _MOSTLY * len(set(part))
 
 
 def _part_of(table: Block, rows: list[int], columns: Sequence[int] = ()) -> Block:
+    """The table with only these rows and columns."""
     kept = list(columns or range(len(table["rows"][0])))
     part = table.copy()
     part["rows"] = [[table["rows"][y][x] for x in kept] for y in rows]

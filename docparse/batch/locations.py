@@ -16,7 +16,7 @@ from docparse.support.saving import DRAFTS, save
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """A file or a folder. Whatever its file system raises comes out as a `FileAccessError`."""
 
     system: AbstractFileSystem
@@ -24,6 +24,7 @@ class Place:
 
     @classmethod
     def of(cls, address: str) -> Self:
+        """The location of a path, or of an address such as s3://bucket/in."""
         if address.lower().startswith(("http://", "https://")):
             raise OptionError("A web address is neither a file nor a folder; download it first.")
         try:
@@ -35,14 +36,15 @@ class Place:
         is_local = isinstance(system, LocalFileSystem)
         return cls(system, Path(path).resolve().as_posix() if is_local else path.rstrip("/"))
 
-    def __truediv__(self, name: str) -> "Place":
-        return Place(self.system, posixpath.join(self.path, name)) if name else self
+    def __truediv__(self, name: str) -> "Location":
+        return Location(self.system, posixpath.join(self.path, name)) if name else self
 
     @property
     def is_local(self) -> bool:
         return isinstance(self.system, LocalFileSystem)
 
-    def holds(self, other: "Place") -> bool:
+    def holds(self, other: "Location") -> bool:
+        """Whether `other` is this folder or lies within it."""
         inside = f"{other.path}/".startswith(self.path.rstrip("/") + "/")
         return inside and self.system.protocol == other.system.protocol
 
@@ -63,7 +65,7 @@ class Place:
         return {posixpath.basename(p): by_path[p] for p in sorted(by_path) if p != self.path}
 
     def stamp(self) -> str:
-        """Changes when the file does."""
+        """A text that changes when the file does."""
         with self._explained("open"):
             try:
                 return str(self.system.modified(self.path).isoformat())
@@ -88,7 +90,7 @@ class Place:
             self.system.makedirs(self.path, exist_ok=True)
 
     def write(self, content: bytes) -> None:
-        """The file appears whole or not at all, which an object store sees to by itself."""
+        """Writes the file whole or not at all, which an object store sees to by itself."""
         if self.is_local:
             save(Path(self.path), content)
             return
@@ -97,7 +99,7 @@ class Place:
             self.system.pipe_file(self.path, content)
 
     def remove_drafts(self, names: Iterable[str]) -> None:
-        """Of these files in the folder, those that a killed run was writing."""
+        """Deletes, of these files in the folder, those that a killed run was writing."""
         for name in fnmatch.filter(names, DRAFTS) if self.is_local else ():
             with self._explained("write"):
                 Path(self.path, name).unlink(missing_ok=True)

@@ -48,9 +48,10 @@ def test_standard_input_is_read_and_output_is_utf8_whatever_the_console():
     assert result.stdout.decode() == TABLE
 
 
-def test_each_format_is_written(run):
+def test_each_format_of_blocks_is_written(run):
     assert json.loads(run("a.csv", "--format", "JSON")[1])["source"] == "a.csv"
     assert run("a.csv", "-f", "text")[1] == "a\tb\né\t-2\n"
+    assert "<td>é</td>" in run("a.csv", "-f", "html")[1]
     assert run("a.csv", "-f", "csv")[1] == "a,b\r\né,-2\r\n"
     assert json.loads(run("a.csv", "-f", "chunks")[1])["text"] == TABLE.strip()
     assert run("a.csv", "-o", "new/b.XLSX")[0] == 0

@@ -79,7 +79,8 @@ def test_a_damaged_invoice_is_read_from_its_pages_and_reviewed(xml):
 
 
 def test_other_xml_is_passed_over():
-    assert read("<timesheet/>", "hours.xml")["status"] == "ok"
+    result = read("<timesheet/>", "hours.xml")
+    assert (result["method"], result["status"]) == ("rules", "ok")
 
 
 def test_entities_are_not_loaded(tmp_path):

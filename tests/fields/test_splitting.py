@@ -95,7 +95,7 @@ def test_two_grand_totals_never_pass_as_one():
     assert "5.00 may be the total" in Extraction().apply_to_one(both)["problems"][0]
 
 
-def test_no_two_layouts_are_joined():
+def test_invoices_of_three_layouts_stay_apart_in_any_order():
     paths = sorted(Path(__file__).with_name("layouts").glob("*.txt"))[::18]
     for pair in permutations([path.read_text("utf-8").split("\n", 1)[1] for path in paths], 2):
         assert len(found(*pair)) == 2

@@ -36,7 +36,7 @@ def test_every_error_flag_route_and_setting_is_still_there(today, part):
         assert set(facts) - set(today[part][name]) == set(), name
 
 
-def test_every_call_means_what_it_did_and_new_arguments_are_optional_keywords(today):
+def test_every_signature_is_kept_and_new_arguments_are_optional_keywords(today):
     for function, before in RELEASED["functions"].items():
         expected = [[n, kind, CORRECTED_DEFAULTS.get((function, n), d)] for n, kind, d in before]
         now = today["functions"][function]
@@ -52,7 +52,7 @@ def test_the_documented_modules_are_still_there():
 
 
 @pytest.mark.parametrize("path", sorted((HERE / "results").glob("*.json")), ids=lambda p: p.stem)
-def test_a_stored_result_opens_whole_and_can_be_written_in_every_format(path):
+def test_a_stored_result_opens_whole_and_goes_to_each_writer_that_needs_no_words(path):
     stored = json.loads(path.read_text(encoding="utf-8"))
     jsonschema.validate(stored, SCHEMA)
     opened = docparse.extract(path)

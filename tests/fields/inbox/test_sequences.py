@@ -124,12 +124,15 @@ def test_the_table_always_equals_the_ledger(tmp_path, seed):
     desk = Desk(tmp_path)
     clerk = Bookkeeper(desk, seed)
     acts = [*[clerk.arrive] * 3, clerk.accept, clerk.correct, clerk.withdraw, clerk.undo]
+    succeeded = 0
     for _ in range(STEPS):
         room = clerk.dice.randint(0, 400) if clerk.dice.random() < 0.3 else 10**6
         with full_disk(desk, room), suppress(DocparseError):
             clerk.dice.choice(acts)()
+            succeeded += 1
         if clerk.dice.random() < 0.3:
             clerk.resave()
         assert clerk.watcher.run_once() == []
         clerk.check()
+    assert succeeded >= STEPS // 3
     assert clerk.entries("done", "accepted", "corrected", "withdrawn", "review")

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from docparse.errors import FileAccessError, OptionError
 from docparse.fields.columns import Columns
-from docparse.fields.inbox.table import CsvTable, Listing
-from docparse.fields.inbox.table_format import survey
+from docparse.fields.inbox.table import CsvTable, ListedInvoice
+from docparse.fields.inbox.table_format import detect_format
 from docparse.fields.result import new_result
 from tests.fields.pages import ambiguous
 
@@ -19,7 +19,7 @@ HEADER = "file,invoice_number,invoice_date,vendor,currency,grand_total,item,qty,
 def added(path, schema=None, encoding=None, **fields):
     columns = Columns.of(schema, names=None if schema else HEADER.split(","))
     table = CsvTable(path, columns, encoding=encoding)
-    addition = table.addition(Listing("a.pdf", new_result(fields, {}, [], "rules")))
+    addition = table.addition(ListedInvoice("a.pdf", new_result(fields, {}, [], "rules")))
     return (path.read_bytes() if path.exists() else b"") + addition.content
 
 
@@ -119,7 +119,7 @@ def test_only_the_ends_of_a_long_table_are_read():
             return content
 
     file = Counted((f"{HEADER}\n" + 'b.pdf,7,,Café,EUR,"9,50",,,,rules\n' * 50_000).encode())
-    form = survey(file, [Columns.of(None, names=HEADER.split(","))], None)
+    form = detect_format(file, [Columns.of(None, names=HEADER.split(","))], None)
     assert (form.decimal_mark, form.encoding.encode("é")) == (",", "é".encode())
     assert file.count < 50_000
 

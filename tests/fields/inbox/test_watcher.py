@@ -124,12 +124,12 @@ def test_files_wait_while_the_table_is_open(desk, mark):
 def test_files_wait_for_the_model_and_are_parsed_once(desk, caplog):
     desk.drop()
     schema = {"properties": {"buyer": {"type": "string"}}}
-    with MockServer(Failure(503, "loading"), {"buyer": "Harbour Reviewer Ltd"}) as server:
+    with MockServer(Failure(503, "loading"), {"buyer": "Harbour Books Ltd"}) as server:
         assert "503" in str(desk.run(schema=schema, llm_url=server.url)[0])
         assert desk.files() == ["a.pdf"]
         with caplog.at_level(logging.INFO):
             desk.run(schema=schema, llm_url=server.url, llm_model="small")
-    assert (desk.rows("buyer", "method"), desk.parsed) == (["Harbour Reviewer Ltd llm"], ["a.pdf"])
+    assert (desk.rows("buyer", "method"), desk.parsed) == (["Harbour Books Ltd llm"], ["a.pdf"])
     assert 'model="small" prompt="1"' in caplog.text
 
 

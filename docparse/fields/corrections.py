@@ -27,7 +27,7 @@ _ENTERED, _CONFIRMED = "You entered it.", "You confirmed it."
 _SUMS = (*AMOUNTS, *LISTS)
 _DEDUCTIONS = ("discount", "withholding")
 _ITEM_NUMBERS = ("qty", "unit_price", "amount")
-_LARGEST = 1e15  # the largest amount that may be typed; beyond it, a float has no cents
+_LARGEST_AMOUNT = 1e15  # the largest amount that may be typed; beyond it, a float has no cents
 
 
 def revised(
@@ -155,7 +155,7 @@ class _TypedValues:
         if field.kind != "text":
             known = self._shown.get(text) if isinstance(value, str) else value
             number = typed_number(text, None, field.kind) if known is None else known
-            if abs(number) > _LARGEST or math.isnan(number):
+            if abs(number) > _LARGEST_AMOUNT or math.isnan(number):
                 raise ValueError("is not an amount")
             return float(number)
         if name == "iban":

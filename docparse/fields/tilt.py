@@ -10,7 +10,7 @@ _STEP = 0.002  # between the slopes that are tried, as rise over run
 _SMALL_SLOPES = [step * _STEP for step in range(-45, 46)]  # up to five degrees
 _NEAR_STEPS = range(-10, 11)  # tried around the slope that the boxes' shapes suggest
 _STEEPEST = 0.6  # the steepest slope, about thirty degrees
-_THINNEST = 0.5  # share of the usual height that a levelled line keeps at least
+_LEAST_HEIGHT = 0.5  # share of the usual height that a levelled line keeps at least
 # To be more than chance, a slope must align more lines than the level does:
 _BETTER = 1.1  # times as many
 _MORE = 2  # and this many lines besides
@@ -20,7 +20,7 @@ def levelled(boxes: list[Box]) -> list[Box]:
     """Returns the boxes turned by the slope that puts most of them in rows."""
     growth = _slope_from_shapes(boxes)
     heights = [bottom - top - growth * (right - left) for left, top, right, bottom in boxes]
-    least = max(_THINNEST * median(heights or [0]), 0.1)
+    least = max(_LEAST_HEIGHT * median(heights or [0]), 0.1)
     centres = [((left + right) / 2, (top + bottom) / 2) for left, top, right, bottom in boxes]
 
     def alignment(slope: float) -> float:

@@ -34,8 +34,8 @@ _DASHES = re.escape(f"—―{MINUS}")
 _DASH = re.compile(rf"([^\d{_DASHES}]*)[{_DASHES}]{{1,3}}([^\d{_DASHES}]*)")
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u061c"))
 _ONES = bytes.maketrans(b"23456789", b"11111111")
-_LONGEST = 40  # characters
-_LONGEST_NIL = 10  # characters
+_LONGEST_AMOUNT = 40  # characters of a cell that may be one amount
+_LONGEST_NIL = 10  # characters of a dash for "nothing", with its currency or unit
 
 
 class Amount(NamedTuple):
@@ -61,7 +61,7 @@ class Amount(NamedTuple):
 
     @property
     def is_bare(self) -> bool:
-        """Digits alone, which is also how a code or a year looks."""
+        """Whether it is digits alone, which is also how a code or a year looks."""
         return not (self.before or self.after or self.exponent) and self.digits.isdigit()
 
     @property
@@ -70,7 +70,7 @@ class Amount(NamedTuple):
 
     @property
     def is_padded(self) -> bool:
-        """With a leading zero, as in 007."""
+        """Whether it has a leading zero, as in 007."""
         return self.digits[0] == "0" and self.digits[1:2].isdigit()
 
     @property
@@ -79,7 +79,10 @@ class Amount(NamedTuple):
         return len("".join(filter(str.isdigit, self.digits)).strip("0"))
 
     def parts(self, mark: str) -> tuple[str, str]:
-        """Before and after the decimal mark. `mark` settles only what the digits leave open."""
+        """The digits before and after the decimal mark.
+
+        `mark` settles only what they leave open.
+        """
         whole, _, fraction = self.digits.partition(self.mark or mark or ".")
         return whole, fraction
 
@@ -105,7 +108,8 @@ class _Affixes(NamedTuple):
 
 
 def amount_of(text: str) -> Amount | None:
-    return _amount_of(text) if len(text) <= _LONGEST else None
+    """Reads a text that is one number, with its sign, currency or unit; None for any other."""
+    return _amount_of(text) if len(text) <= _LONGEST_AMOUNT else None
 
 
 def shape_of(text: str) -> str:
@@ -182,6 +186,6 @@ def is_nil(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_numeric(text: str) -> bool:
     """Whether the text is figures and not words: an amount, a range, a time, "12 kg", a dash."""
-    if len(text) >= _LONGEST:
+    if len(text) >= _LONGEST_AMOUNT:
         return False
     return bool(_FIGURES.fullmatch(text) or _amount_of(text)) or is_nil(text)

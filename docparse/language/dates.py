@@ -71,7 +71,7 @@ def evident_order(dates: Iterable[Date]) -> DateOrder | None:
 
 
 def _folded(text: str) -> str:
-    """Lower case, ASCII digits and no accents, with each character at its offset."""
+    """The text in lower case, ASCII digits and no accents, with each character at its offset."""
     if text.isascii():
         return text.lower()
     kept = (char if char in "년월일" else fold(char) for char in western(text))

@@ -26,7 +26,7 @@ _NUMBER = re.compile(
     (?P<close>\ ?\))?(?P<credit>-(?![^\s,;])|\ ?(?i:cr)\b)?""",
     re.VERBOSE,
 )
-_LONGEST = 24  # characters; a longer run of digits is a code
+_LONGEST_NUMBER = 24  # characters; a longer run of digits is a code
 
 
 class Number(NamedTuple):
@@ -56,7 +56,7 @@ def find_numbers(text: str, mark: str | None) -> Iterator[Number]:
     """
     for found in _NUMBER.finditer(grammar.western(text)):
         digits = found["digits"]
-        if len(digits) > _LONGEST:
+        if len(digits) > _LONGEST_NUMBER:
             continue
         plain = grammar.plain(digits, grammar.proven_mark(digits) or mark or "")
         value, places = Decimal(plain), len(plain.partition(".")[2])

@@ -4,7 +4,7 @@ import re
 
 from docparse.errors import DocparseError
 
-_BUSY = (408, 429, 500, 502, 503, 504, 529)
+_BUSY = (408, 429, 500, 502, 503, 504, 529)  # HTTP statuses after which a request is tried again
 _WRONG_SETTINGS = {401: "the key", 403: "the key", 404: "the model's name and the address"}
 
 

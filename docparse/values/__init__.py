@@ -32,7 +32,7 @@ def describe_tables(document: Document) -> None:
 
 
 def values_of(document: Document, tables: list[Block]) -> Iterator[list[list[Value]]]:
-    """Of each of these tables of the document: as it holds them, or else as they are read now."""
+    """Yields each table's values: those that it holds, or else as they are read now."""
     numbers = {id(table): Numbers(table) for table in tables if "values" not in table}
     marks = _document_marks(document, list(numbers.values()))
     for table in tables:

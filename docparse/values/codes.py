@@ -12,8 +12,8 @@ _ENDS_AS_AN_ID = re.compile(r"(?:(?:^|\w )#|[a-z]I[dD])\W*$")
 _PADDED = re.compile(r"0[0-9][0-9 ]*")
 _OUTLINE = re.compile(r"[0-9]+(?:\.[0-9]{1,2}){2,}")
 MOST_DIGITS = 15  # that a spreadsheet keeps
-_FIRST_YEAR, _LAST_YEAR = 1900, 2100
-_PHONE_DIGITS = 9  # and more
+_YEARS = range(1900, 2101)  # the bare numbers that may be years
+_PHONE_DIGITS = 9  # digits from which a number may be a phone's
 _YEARS_APART = 10  # at most, between neighbours in a row of years
 
 
@@ -45,19 +45,17 @@ def can_be_a_number(amount: Amount) -> bool:
 
 
 def could_be_a_code(amount: Amount) -> bool:
+    """Whether it has no currency, unit or comma to show that it is a quantity."""
     return not (amount.currency or amount.unit or "," in amount.digits)
 
 
 def is_year(amount: Amount) -> bool:
-    return (
-        len(amount.digits) == 4
-        and amount.is_bare
-        and _FIRST_YEAR <= int(amount.digits) <= _LAST_YEAR
-    )
+    """Whether it is four bare digits that look like a year."""
+    return len(amount.digits) == 4 and amount.is_bare and int(amount.digits) in _YEARS
 
 
 def is_row_of_years(amounts: list[Amount]) -> bool:
-    """As where a second header stands among the rows."""
+    """Whether these are years close together, as in a second header among the rows."""
     if len(amounts) < 2 or not all(map(is_year, amounts)):
         return False
     years = sorted({int(amount.digits) for amount in amounts})

@@ -11,7 +11,7 @@ from docparse.values import codes
 from docparse.values.marks import Hints, likely_mark, mark_of_money, proven_mark
 
 _IN_BRACKETS = re.compile(r"\((?:%|S\.?[DE]\.?M?)\)$")
-_MOST_HEADER_ROWS = 6
+_MOST_HEADER_ROWS = 6  # rows of a header that are checked for amounts
 
 Column = dict[int, Amount]  # by row
 
@@ -29,7 +29,10 @@ class Numbers:
         self.columns = [self._quantities(index, column) for index, column in enumerate(found)]
 
     def evidence(self) -> Iterator[Amount]:
-        """The first column is left out if there are others, since 1.1 there may count the rows."""
+        """Yields the numbers that may show the table's decimal mark.
+
+        The first column is left out if there are others, since 1.1 there may count the rows.
+        """
         for column in self.columns[len(self.columns) > 1 :]:
             yield from column.values()
 
@@ -72,7 +75,7 @@ class Numbers:
         return column
 
     def _drop_by_row(self, columns: list[Column]) -> None:
-        """Rows of years, a code after its label, and standard errors under their estimates."""
+        """Drops rows of years, a code after its label, and standard errors under estimates."""
         unwanted, errors = [], []
         above: list[Amount] = []
         for number in range(self.header_rows, len(self.texts)):
@@ -147,7 +150,10 @@ def header_count(table: Block) -> int:
 
 
 def _are_data(amounts: list[Amount]) -> bool:
-    """Numbers that head columns are plain, and come in order or over again."""
+    """Whether these are amounts.
+
+    Numbers that head columns are plain, and come in order or over again.
+    """
     if any(a.currency or a.is_ambiguous or "," in a.digits for a in amounts):
         return True
     sizes = list(dict.fromkeys(abs(amount.number(".")) for amount in amounts))
@@ -188,7 +194,10 @@ def _in_points(column: Column, mark: str, columns: list[Column]) -> set[int]:
 
 
 def _misread(column: Column) -> set[int]:
-    """OCR can take a comma for a point, and one 1.141 among 2,345s would be a thousandth."""
+    """The rows whose separator is the column's rarer one.
+
+    OCR can take a comma for a point, and one 1.141 among 2,345s would be a thousandth.
+    """
     by_separator: dict[str, set[int]] = {",": set(), ".": set()}
     for row, amount in column.items():
         if amount.is_ambiguous:

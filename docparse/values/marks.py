@@ -10,11 +10,11 @@ from docparse.language import marks
 from docparse.language.amounts import Amount, amount_of
 from docparse.language.digits import OTHER_MARK
 
-_PROSE_READ = 200_000  # characters
+_PROSE_READ = 200_000  # characters of a document's text that are searched for numbers
 _WITH_MARKS = re.compile(r"[0-9](?<![\w.,][0-9])[0-9]*(?:[.,][0-9]+)+")
 _LAST_WORD, _NEXT_WORD = re.compile(r"[^\s(]*\s?$"), re.compile(r"\s?[^\s\d.,;:()]*")
-_LONGEST_SIGN = 5  # characters, with a space
-_LONGEST_UNIT = 16  # characters
+_LONGEST_CURRENCY = 5  # characters before a number in which its sign is sought, with a space
+_LONGEST_UNIT = 16  # characters after a number in which its unit is sought
 _OF_COUNTRIES_WITH_A_POINT = frozenset("$ US$ £ ¥ ￥ ₹ ₩ 円 元 원 USD GBP JPY CNY INR CHF".split())
 _FEWEST_NEIGHBOURS = 2  # whole numbers in a column, to show how large its numbers are
 
@@ -28,7 +28,7 @@ class Hints:
 
     @property
     def of_file(self) -> str:
-        """Where commas part the columns, a point parts the decimals."""
+        """A point in a file whose columns are parted by commas, and otherwise ""."""
         return "." if self._delimiter == "," else ""
 
     @cached_property
@@ -55,7 +55,7 @@ def mark_in_prose(text: str) -> str:
     amounts = []
     for found in _WITH_MARKS.finditer(text, 0, _PROSE_READ):
         (start, end), digits = found.span(), found[0]
-        before = _LAST_WORD.findall(text[max(start - _LONGEST_SIGN, 0) : start])[0]
+        before = _LAST_WORD.findall(text[max(start - _LONGEST_CURRENCY, 0) : start])[0]
         after = _NEXT_WORD.findall(text[end : end + _LONGEST_UNIT])[0]
         for amount in map(amount_of, (before + digits, digits + after, digits)):
             if amount and (amount.currency or amount.unit or {".", ","} <= set(digits)):

@@ -11,7 +11,7 @@ from docparse.language.patterns import WordPattern
 from docparse.language.units import LONGEST_LINE, is_unit_line, unit_in
 
 _LONGEST_LEAD = 400  # characters in a sentence that announces a table
-_MOST_LINES = 5  # blocks above a table that may lead into it
+_MOST_LEAD_BLOCKS = 5  # blocks above a table that may lead into it
 _OWN_ROWS = 4  # a table's first rows, which may state its unit
 _BOLD_SHARE = 0.9  # of its characters, for a block to count as bold
 
@@ -63,7 +63,7 @@ def _lead_in(blocks: Sequence[Block], index: int) -> list[Block]:
     paragraph."""
     lines: list[Block] = []
     table = blocks[index]
-    for block in reversed(blocks[max(index - _MOST_LINES, 0) : index]):
+    for block in reversed(blocks[max(index - _MOST_LEAD_BLOCKS, 0) : index]):
         if block["type"] not in ("heading", "caption", "paragraph") or not block.get("text"):
             break
         is_slide = table["source"] == "structure" and block.get("page") != table.get("page")
@@ -126,7 +126,7 @@ def _belongs_to_block_above(blocks: Sequence[Block], index: int) -> bool:
     """Whether a caption is that of the block before it, in a run of grids and captions."""
     if not index or blocks[index - 1]["type"] not in ("table", "figure"):
         return False
-    for start in range(index - 1, max(index - 4 * _MOST_LINES, -1), -2):
+    for start in range(index - 1, max(index - 4 * _MOST_LEAD_BLOCKS, -1), -2):
         if not start or blocks[start - 1]["type"] != "caption":
             following = blocks[index + 1 : index + 2]
             is_last = not following or following[0]["type"] not in ("table", "figure")

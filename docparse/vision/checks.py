@@ -6,7 +6,7 @@ from itertools import combinations
 from docparse.document import Block, Line
 from docparse.vision.words import block_words, count_words, is_number, words
 
-_SURE = 0.95  # OCR confidence from which a line is trusted to check the answer
+_TRUSTED_CONFIDENCE = 0.95  # OCR confidence from which a line is trusted to check the answer
 _MOST_LOST_OF_SURE = 0.15  # share of those lines' words that the answer may lack, as OCR errs too
 _LEAST_LENGTH = 0.6  # share of OCR's characters; even a poor reading tells how much text there is
 _MOST_ADDED = 0.1  # share of new words, such as a merged cell's text repeated in each column
@@ -38,7 +38,12 @@ def rejection(
 
 
 def _rejection_by_ocr(answered: list[str], lines: list[Line]) -> str | None:
-    sure = [word for line in lines if line["confidence"] >= _SURE for word in words(line["text"])]
+    sure = [
+        word
+        for line in lines
+        if line["confidence"] >= _TRUSTED_CONFIDENCE
+        for word in words(line["text"])
+    ]
     read = "".join(word for line in lines for word in words(line["text"]))
     lost, _ = _differences(sure, answered)
     if len(lost) > _MOST_LOST_OF_SURE * len(sure) + 1:

@@ -20,7 +20,9 @@ _REMARK = re.compile(
 _LONGEST_REMARK = 300  # characters of a remark such as "Here is the transcription"
 _SENTENCE = 6  # words; what is shorter, such as "Not applicable", often repeats in truth
 _LOOP = 4  # equal parts in a row, however short
-_MOSTLY = 0.7  # share of a part's words that the page must have for it to count as printed
+_LEAST_PRINTED_SHARE = (
+    0.7  # share of a part's words that the page must have for it to count as printed
+)
 _RULE = re.compile(r":?-{3,}:?")
 
 
@@ -76,7 +78,7 @@ def _unrepeated(parts: list[list[str]], on_page: Counter[str]) -> list[int]:
 def _is_printed(part: list[str], times: int, on_page: Counter[str]) -> bool:
     """Whether the page has these words so many times; most of them, as OCR misreads some."""
     found = sum(on_page[word] >= times * count for word, count in Counter(part).items())
-    return found > _MOSTLY * len(set(part))
+    return found > _LEAST_PRINTED_SHARE * len(set(part))
 
 
 def _part_of(table: Block, rows: list[int], columns: Sequence[int] = ()) -> Block:

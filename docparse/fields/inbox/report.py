@@ -80,7 +80,7 @@ def report(inbox: Inbox, since: datetime, until: datetime) -> str:
 
 
 def _sale(entry: Entry) -> tuple[str, str, float] | None:
-    """Vendor, currency and total, of a file whose rows are in the table."""
+    """The vendor, currency and total of a file whose rows are in the table."""
     match entry.result["fields"]:
         case {"grand_total": int(total) | float(total), **others} if entry.has_rows:
             return str(others.get("vendor") or ""), str(others.get("currency") or "?"), total

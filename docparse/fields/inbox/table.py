@@ -169,7 +169,7 @@ class CsvTable:
             self._replace(file, own.size, own.changed(*rows))
 
     def _replace(self, file: BinaryIO, size: int, content: bytes) -> None:
-        """`content` takes the place of the file's first `size` bytes."""
+        """Puts `content` in place of the file's first `size` bytes."""
         draft, status = self.path.with_name(f".{self.path.name}.tmp"), os.fstat(file.fileno())
         write_draft(draft, content, replacing=self.path)
         if hasattr(os, "chown"):

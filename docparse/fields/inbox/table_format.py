@@ -14,7 +14,7 @@ from docparse.fields.posting import Row
 from docparse.language.numbers import decimal_mark
 
 _DELIMITERS = ",;\t|"
-_SAMPLE = 16_384  # bytes that are read at each end of the file
+_SAMPLE_BYTES = 16_384  # bytes that are read at each end of the file
 
 
 @dataclass
@@ -56,13 +56,16 @@ def detect_format(
     """Returns the file's format, with the layout that fits its header best, or None if it is
     blank."""
     size = file.seek(0, io.SEEK_END)
-    head, tail = _read(file, 0, _SAMPLE), _read(file, max(size - _SAMPLE, 0), _SAMPLE)
+    head, tail = (
+        _read(file, 0, _SAMPLE_BYTES),
+        _read(file, max(size - _SAMPLE_BYTES, 0), _SAMPLE_BYTES),
+    )
     encoding = CsvEncoding(marked_encoding(head), stated_encoding, lambda: _non_ascii_lines(file))
     start, end = (encoding.decode(part).removeprefix("\ufeff") for part in (head, tail))
-    if size <= _SAMPLE and not start.strip():
+    if size <= _SAMPLE_BYTES and not start.strip():
         return None
     lacking, delimiter, headings, columns = _header(start, layouts)
-    if lacking and size > _SAMPLE:  # sorting may have moved it down
+    if lacking and size > _SAMPLE_BYTES:  # sorting may have moved it down
         whole = encoding.decode(_read(file, 0, size)).removeprefix("\ufeff")
         lacking, delimiter, headings, columns = _header(whole, layouts)
     if lacking:
@@ -118,7 +121,7 @@ def _header(text: str, layouts: Sequence[Columns]) -> tuple[list[str], str, list
 def _non_ascii_lines(file: BinaryIO) -> bytes:
     """The first stretch of whole lines that is not all ASCII, if any."""
     file.seek(0)
-    chunks = iter(lambda: file.read(_SAMPLE) + file.readline(), b"")
+    chunks = iter(lambda: file.read(_SAMPLE_BYTES) + file.readline(), b"")
     return next((chunk for chunk in chunks if not chunk.isascii()), b"")
 
 

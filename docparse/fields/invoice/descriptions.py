@@ -7,7 +7,7 @@ from typing import NamedTuple
 from docparse.fields.invoice.columns import is_heading
 from docparse.fields.invoice.figures import Figure
 from docparse.fields.invoice.labels import meaning_of
-from docparse.fields.invoice.runs import LEVEL, NEAR, ItemTable
+from docparse.fields.invoice.runs import ROW_REACH, WIDE_ROW_REACH, ItemTable
 from docparse.fields.invoice.vocabulary import TITLE, Is
 from docparse.fields.lines import Piece, PrintedLine, overlap
 from docparse.language.dates import find_dates
@@ -134,13 +134,13 @@ def _column_sample(table: ItemTable, amount: Figure) -> PrintedLine | None:
         for row in table.rows[first_row : here.row + 3]
         for line in row
         if line.page == here.page and line.left < amount.piece.left and _is_wordy(line)
-        if abs(line.centre_y - here.centre_y) < line.size * NEAR
+        if abs(line.centre_y - here.centre_y) < line.size * WIDE_ROW_REACH
     ]
 
     def rank(line: PrintedLine) -> tuple[bool, bool, int]:
         is_label = not header and line.row == here.row and meaning_of(line) == amount.label
         is_headed = any(overlap(line, head) > -line.size for head in heads)
-        is_level = abs(line.centre_y - here.centre_y) < line.size * LEVEL
+        is_level = abs(line.centre_y - here.centre_y) < line.size * ROW_REACH
         return is_label or is_headed, is_level, sum(map(str.isalpha, line.text))
 
     return max(near, key=rank, default=None)
@@ -161,7 +161,7 @@ def _nearby(table: ItemTable, amount: Figure, sample: PrintedLine) -> _Nearby:
         """Whether the row may belong to the item: it has no amount of its own."""
         first = table.rows[index][0]
         amounts = (f for f in table.by_row.get(index, ()) if f.ends_line and f.number.is_money)
-        is_level = abs(first.centre_y - here.centre_y) <= LEVEL * here.size
+        is_level = abs(first.centre_y - here.centre_y) <= ROW_REACH * here.size
         has_amount = any(figure.piece.right > amount.piece.left for figure in amounts)
         return first.page == here.page and (is_level or not has_amount)
 

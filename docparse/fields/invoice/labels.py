@@ -12,7 +12,7 @@ from docparse.language.dates import find_dates
 _WORD_GAP = 1.3  # font sizes; lines closer than this may be one label in a wide font
 _ABOVE_REACH = 2.2  # font sizes from a value up to the next line of its column
 _ABOVE_LINES = 8  # lines above a value that are searched for its label
-_FAR = 3  # font sizes between a value and a label that may be another value's
+_FAR_LABEL = 3  # font sizes between a value and a label that may be another value's
 _COUNT = re.compile(r"-?\d[\d.,]* ?[^\W\d]{1,6}\.? ?")
 # An earlier value in the line ends the label. Rates and codes in brackets are part of it.
 _VALUE = re.compile(r"(?<![(\d.,])(?:\d[\d.,/-]{3,}|\d{3})(?![\d.,]* ?[%)])\S*|[|•·;]| - (?=\D)")
@@ -48,7 +48,7 @@ def label_before(rows: Rows, value: Piece) -> ValueLabel:
             if found.is_only(Is.NUMBER):
                 found = meaning_of(value.line, part)
             if found:
-                is_far = value.left - right > _FAR * value.line.size and ":" not in part
+                is_far = value.left - right > _FAR_LABEL * value.line.size and ":" not in part
                 return ValueLabel(found, is_direct and index <= bool(dates), is_far)
         is_direct = is_direct and len(parts) == 1
     return ValueLabel(Meaning(), False)

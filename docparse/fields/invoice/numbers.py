@@ -18,8 +18,8 @@ _GROUP = re.compile(r" ?[-/] ?[A-Z\d]*\d[\w/-]*| \d[\d/-]*(?![\w.,:])")
 _PREFIX = re.compile(r"(?:^|(?<=[:#.°] ))(?!NO|NR|ID)[A-Z]{1,4}[-/]? $")
 _SERIES = re.compile(r"(?i:n[or°]\.?|number|#):? [A-Z]{1,3} ?$")
 _SUFFIX = re.compile(r"(?: [A-Z\d][A-Z\d/-]{0,7})+$")
-_LABELLED = 2  # the score from which a label confirms the number
-_SURE = 5  # the score of a label that names an invoice
+_CONFIRMING_SCORE = 2  # the score from which a label confirms the number
+_INVOICE_LABEL_SCORE = 5  # the score of a label that names an invoice
 _SHORTEST_CODE = 3  # characters, for a number whose label is not beside it or not plain
 _TITLE_REACH = 6  # font sizes from a title to the number under it
 
@@ -38,11 +38,13 @@ def find_number(rows: Rows, is_credit: bool) -> Found[str] | None:
     best, piece = max(scored, key=lambda pair: pair[0])
     found = Found(piece.text, [piece.line])
     rivals = [p.text for s, p in scored if s == best and squeeze(p.text) != squeeze(piece.text)]
-    if best >= _LABELLED:
+    if best >= _CONFIRMING_SCORE:
         found.ground = "It is labelled as the document's number."
     if rivals:
         text = f"invoice_number: Both {piece.text} and {rivals[0]} are labelled as the number"
-        found.doubts.append(Doubt(f"{text}; the file may hold several invoices.", best >= _SURE))
+        found.doubts.append(
+            Doubt(f"{text}; the file may hold several invoices.", best >= _INVOICE_LABEL_SCORE)
+        )
     elif _is_listed(rows, piece.line):
         text = f"invoice_number: {piece.text} is in a row of a list, as on a statement or reminder."
         found.doubts.append(Doubt(text, is_inherent=True))

@@ -20,8 +20,8 @@ from docparse.fields.money import CENT
 _SUM_ROLES = (Role.TOTAL, Role.SUBTOTAL, Role.NET, Role.GROSS, Role.DUE, Role.CARRIED)
 _NEVER_ITEMS = (Role.TAX, Role.PAID, Role.CHANGE, Role.EARLIER, Role.ROUNDING, Role.COUNT)
 _UNIT = re.compile(r" ?(?:[x×@*]|[^\W\d]{1,6}\b)", re.IGNORECASE)
-LEVEL = 0.9  # font sizes between the centres of an amount and of a line in its item's row
-NEAR = 1.6  # the same, for a line that may be the item's though it stands higher
+ROW_REACH = 0.9  # font sizes between the centres of an amount and of a line in its item's row
+WIDE_ROW_REACH = 1.6  # the same, for a line that may be the item's though it stands higher
 _FIRST_ITEM_ROWS = 12  # rows from a header down to its first amount, at most
 _MOST_STARTS = 60  # figures that are tried as the first of a run
 _MOST_COLUMNS = 3  # columns of amounts that are tried, from the right
@@ -30,7 +30,7 @@ _TELLING_ROWS = 20  # items; a longer run does not add up by chance
 _MOST_ROWS_APART = 4  # rows from the last item to a free one after it
 
 
-class Run(NamedTuple):
+class ItemAmounts(NamedTuple):
     """The items' amounts, and whether they add up to a printed sum."""
 
     amounts: list[Figure]
@@ -57,7 +57,7 @@ class ItemTable:
         """The other figures of its row, and of rows set less than a line higher or lower."""
         line = amount.line
         is_alone = len(self.by_row[line.row]) == 1 and not role_of(amount.label)
-        reach = NEAR if is_alone and self.header_of(amount) else LEVEL
+        reach = WIDE_ROW_REACH if is_alone and self.header_of(amount) else ROW_REACH
         return [
             figure
             for row in range(line.row - 2, line.row + 3)
@@ -65,7 +65,7 @@ class ItemTable:
             if figure is not amount and figure.line.page == line.page
             if row == line.row
             or (
-                -LEVEL < (line.centre_y - figure.line.centre_y) / line.size < reach
+                -ROW_REACH < (line.centre_y - figure.line.centre_y) / line.size < reach
                 and not any(overlap(f.piece, amount.piece) > 0 for f in self.by_row[row])
             )
         ]
@@ -133,13 +133,13 @@ class ItemTable:
         )
 
 
-def find_run(table: ItemTable, targets: set[Decimal]) -> Run:
+def find_run(table: ItemTable, targets: set[Decimal]) -> ItemAmounts:
     """Returns the best run that adds up to one of `targets`.
 
     If none does, it is the column under the first header, down to the first sum.
     """
 
-    def rank(run: Run) -> tuple[bool, bool, int, int]:
+    def rank(run: ItemAmounts) -> tuple[bool, bool, int, int]:
         products = sum(table.factors(amount) is not None for amount in run.amounts[:_TELLING_ROWS])
         opens = _opens_table(table, run.amounts[0])
         return run.adds_up, opens, products, len(run.amounts) * run.adds_up
@@ -151,7 +151,7 @@ def find_run(table: ItemTable, targets: set[Decimal]) -> Run:
                 if run.adds_up and len(run.amounts) > _TELLING_ROWS:
                     return run  # so many do not add up by chance
                 credible.append(run)
-    return max(credible, key=rank, default=Run([], False))
+    return max(credible, key=rank, default=ItemAmounts([], False))
 
 
 def _columns(table: ItemTable) -> Iterator[list[Figure]]:
@@ -206,7 +206,7 @@ def _outermost(table: ItemTable, column: list[Figure]) -> list[Figure]:
     return [f for f in column if table.rows[f.line.row][0].left < first.left + first.size / 3]
 
 
-def _run(table: ItemTable, column: list[Figure], targets: set[Decimal]) -> Run:
+def _run(table: ItemTable, column: list[Figure], targets: set[Decimal]) -> ItemAmounts:
     """Walks down a column, skipping what is no item, until the amounts add up or a sum ends it."""
     amounts: list[Figure] = []
     matched, running = 0, Decimal()
@@ -233,7 +233,11 @@ def _run(table: ItemTable, column: list[Figure], targets: set[Decimal]) -> Run:
         if running and any(agree(running, target, slack) for target in targets):
             matched = len(amounts)
     is_short = any(a.value and table.factors(a) for a in amounts[matched : matched + 1])
-    return Run(amounts[:matched], True) if matched and not is_short else Run(amounts, False)
+    return (
+        ItemAmounts(amounts[:matched], True)
+        if matched and not is_short
+        else ItemAmounts(amounts, False)
+    )
 
 
 def _is_a_sum(figure: Figure) -> bool:
@@ -274,7 +278,7 @@ def _is_itemised(table: ItemTable, figure: Figure) -> bool:
     return bool(table.factors(figure) or table.under(figure, Is.QUANTITY))
 
 
-def _is_credible(table: ItemTable, run: Run) -> bool:
+def _is_credible(table: ItemTable, run: ItemAmounts) -> bool:
     """Whether the run looks like items, and not like a column that adds up by chance."""
     first, last = run.amounts[0], run.amounts[-1]
     are_zeros = len(run.amounts) > 1 and not any(amount.value for amount in run.amounts[:-1])

@@ -23,7 +23,7 @@ _CONTACT = re.compile(rf"@|www\.|\b(?:{any_of('contact')})\b|\+\d\d")
 _AT_THE_TOP = (2.75, 1.5, 1, 0.5)  # scores for being one of the first names on the first page
 _TOP_ROWS = 12  # rows of the page in which those count
 _LARGE_TYPE = 1.25  # times the usual size, from which a name stands out
-_SAME_PLACE = 8  # font sizes down the page, within which two mentions count as one
+_MENTION_SPAN = 8  # font sizes down the page, within which two mentions count as one
 _SHORTEST_STEM = 5  # letters, for a name and a domain to match by their start alone
 
 
@@ -62,7 +62,9 @@ class Candidates:
         """A firm's score: that of its best mention, and what the whole document adds."""
         mentions = self.mentions[key]
         scores = sorted((score for score, _ in mentions), reverse=True)
-        places = {round(one.piece.line.top / self._usual_size / _SAME_PLACE) for _, one in mentions}
+        places = {
+            round(one.piece.line.top / self._usual_size / _MENTION_SPAN) for _, one in mentions
+        }
         return (
             scores[0]
             + 1.5 * (len(places) > 1 and scores[1] > 0)

@@ -50,7 +50,7 @@ def find_rates(
     total, tax = abs(totals.total.value), abs(totals.tax or Decimal())
 
     def with_free(group: tuple[TaxRow, ...]) -> list[TaxRow] | None:
-        """With the tax-free rows that make it cover the whole total."""
+        """Adds the tax-free rows that make it cover the whole total."""
         rest = total - sum(tax_row.amount + (tax_row.base or 0) for tax_row in group)
         fitting = (g for g in _groups(free) if abs(rest - sum(r.base or 0 for r in g)) <= 5 * CENT)
         return next(([*group, *more] for more in fitting), None)

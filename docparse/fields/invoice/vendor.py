@@ -29,7 +29,7 @@ _MISREAD = re.compile(
 _LEGIBLE_NAME = 0.93  # OCR confidence; no sum can check a name
 _SAME_FIRM = 85  # percent of the shorter name
 _LETTERHEAD = 8  # font sizes from the top of the page; a window envelope shows what is lower
-_SURE = 3  # the score from which a name is taken for the seller's
+_SELLER_SCORE = 3  # the score from which a name is taken for the seller's
 _CLOSE = 0.3  # by less than this, a score does not beat a rival's
 
 
@@ -43,7 +43,7 @@ def find_vendor(rows: Rows, item_rows: range, is_till: bool) -> Found[str] | Non
     line, text = name.piece.line, name.piece.text
     ground = _ground(candidates, name, mentions, item_rows, is_till)
     vendor = Found(text, [line], ground=ground)
-    if candidates.score(key) < _SURE or not ground:
+    if candidates.score(key) < _SELLER_SCORE or not ground:
         vendor.doubts.append(Doubt(f"vendor: Little shows that {text} is the seller."))
     elif is_till and _is_below_an_address(rows, mentions):
         vendor.doubts.append(Doubt(f"vendor: The receipt's head may name another than {text}."))

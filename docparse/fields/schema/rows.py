@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 Steps = tuple[str, ...]
-_DEEPEST = 3  # objects inside this many others stay in one cell
+_DEEPEST_OBJECT = 3  # objects inside this many others stay in one cell
 
 
 class SchemaRows:
@@ -44,7 +44,7 @@ def _name(steps: Steps) -> str:
 
 def _resolved(shape: Any, root: dict[str, Any]) -> dict[str, Any]:
     """Follows a $ref inside the schema, and takes "this or null" as this."""
-    for _ in range(_DEEPEST):
+    for _ in range(_DEEPEST_OBJECT):
         if not isinstance(shape, dict):
             return {}
         if str(shape.get("$ref")).startswith("#"):
@@ -64,7 +64,7 @@ def _at(schema: dict[str, Any], steps: Steps) -> dict[str, Any]:
 
 def _paths(shape: Any, root: dict[str, Any], depth: int = 0) -> list[Steps]:
     """The path of each plain value or list that the schema describes."""
-    properties = _resolved(shape, root).get("properties") if depth < _DEEPEST else None
+    properties = _resolved(shape, root).get("properties") if depth < _DEEPEST_OBJECT else None
     if not properties:
         return [()]
     return [

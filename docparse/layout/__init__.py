@@ -19,6 +19,7 @@ from docparse.layout.document.outline import apply_bookmarks, set_levels
 from docparse.layout.document.table_stubs import find_table_stubs
 from docparse.layout.draft import DraftedPage
 from docparse.layout.text.ocr_layer import even_out
+from docparse.layout.text.side_labels import run_in_labels
 from docparse.page import Bookmark, Page
 
 __all__ = ["DraftedPage", "bind", "lay_out", "lay_out_page"]
@@ -53,6 +54,7 @@ def bind(
             record["lines"] = by_number[record["number"]].lines
     for drafted in drafted_pages:
         mark_footnotes(drafted, body.size)
+        run_in_labels(drafted)
         arrange(drafted)
         join_bars(drafted)
     find_table_stubs(drafted_pages)

@@ -33,8 +33,10 @@ _UNSPACED = rf"[（(]?{_COUNTER}）|{_COUNTER}[、．](?!\d)|[{_ENCLOSED}]"
 _RUN_IN = rf"(?:\(?{_COUNTER}\)|\d{{1,2}}\.)(?=—\(|[^\W\x00-\u052f])"
 _DECIMAL = r"(?:\d{1,2}|[A-Z]|[IVX]{2,4})(?:\.\d{1,2})+"
 _CLAUSE = rf"{_DECIMAL}(?:\.|(?=\s+[A-ZÀ-Ý][a-zà-ÿ ]))"  # 2.3.1, but not 2.3 kg
+# Marks that are also signs: a section's, a quotation's or an option's.
+_RARE_BULLET = r"§\s+(?![\d\s])|>\s+(?=[A-ZÀ-Ý])|-(?=[A-ZÀ-Ý][a-zà-ÿ]{2})"
 
-BULLET = re.compile(rf"(?:[{BULLETS}]\s*|[{DASHES}*o§]\s+|>\s+(?=[A-ZÀ-Ý]))(?=\S)")
+BULLET = re.compile(rf"(?:[{BULLETS}]\s*|[{DASHES}*o]\s+|{_RARE_BULLET})(?=\S)")
 ENUMERATOR = re.compile(rf"(?:(?:{_SPACED}|{_CLAUSE})\s+|(?:{_UNSPACED}|{_RUN_IN})\s*)(?=\S)")
 MARKER = re.compile(rf"[{BULLETS}\-–‒*o§]|{_SPACED}|{_UNSPACED}")
 # A number that could as well be an amount. It opens an item only as one of a series.
@@ -46,6 +48,7 @@ SECTION_NUMBER = re.compile(
 )
 _NAMED = "article", "section"  # the divisions that run into their text
 _AFTER_A_NAME = re.compile(r"(?:\.\d{1,3})*[.:]?(?=\s*[(（]|\s+[^\W\d_a-zß-ÿа-я])")
+_SIGNAL = re.compile(r"!|(?:!\s)?[^\W\d_]{3,11}")
 _SHAPE = re.compile(r"(\W*)([\w.]*\w)(.*)")
 
 
@@ -75,6 +78,11 @@ def number_in(text: str) -> str:
     named = division_in(text)
     rest = named and named.kind in _NAMED and _AFTER_A_NAME.match(text, named.end)
     return text[: rest.end()] if rest else ""
+
+
+def is_signal(text: str) -> bool:
+    """Tells whether it is a word that flags a note, such as TIP or CAUTION, or their `!`."""
+    return _SIGNAL.fullmatch(text) is not None and text == text.upper()
 
 
 @lru_cache(maxsize=1024)

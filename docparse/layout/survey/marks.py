@@ -1,26 +1,23 @@
-"""Formatting that is drawn, not set in the font: underlines, strikes, highlights, bullets."""
+"""Formatting that is drawn, not set in the font: underlines, strikes and highlights."""
 
 from functools import lru_cache
 
 from docparse.document import SpanStyle
-from docparse.layout import markers
-from docparse.layout.geometry import BoxIndex, centre_x, height, width
-from docparse.layout.measures import FLUSH, MID_LETTER, TOUCHING
+from docparse.layout.geometry import BoxIndex, centre_x, height
+from docparse.layout.measures import MID_LETTER
 from docparse.layout.survey.ruling import Ruling
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box, Shape, Word
 
-# In points:
-_UNDERLINE_REACH, _LETTER_MIDDLE = 1.5, 3
-_LARGEST_DOT = 24
-_HAIR = 0.1
-# In font sizes:
-_STRIKE_RISE, _HIGHEST_STRIKE = 0.15, 0.45
-_LOWEST_UNDERLINE, _OVERHANG = 0.27, 0.5
-_TALLEST_HIGHLIGHT, _DOT_REACH = 1.7, 2.2
-_TALLEST_DOT, _DOT_CLEARANCE = 0.6, 0.5
-_ROUND = 0.3  # shares
-_BRIGHT, _VIVID, _GREENISH = 230, 90, 150  # counts
+_UNDERLINE_REACH = 1.5  # points by which an underline may lie below its line's box
+_STRIKE_RISE = 0.15  # font sizes above the baseline, from which a rule strikes through
+_HIGHEST_STRIKE = 0.45  # font sizes above the baseline
+_LOWEST_UNDERLINE = 0.27  # font sizes below the baseline
+_OVERHANG = 0.5  # font sizes by which a mark may be longer than its words
+_TALLEST_HIGHLIGHT = 1.7  # font sizes: a taller fill is a background
+_BRIGHT = 230  # of 255: a marker pen's strongest channel is more
+_VIVID = 90  # of 255: its channels differ by more
+_GREENISH = 150  # of 255: its green is more, as in yellow, green and cyan
 
 
 def add_marks(segments: BoxIndex[Segment], ruling: Ruling, shapes: list[Shape]) -> set[Box]:
@@ -44,49 +41,11 @@ def add_marks(segments: BoxIndex[Segment], ruling: Ruling, shapes: list[Shape]) 
                 centre_x(shape), shape.top, centre_x(shape), shape.bottom
             ):
                 if (
-                    shape.top < segment.baseline - _LETTER_MIDDLE < shape.bottom
+                    shape.top < segment.baseline - MID_LETTER * segment.size < shape.bottom
                     and height(shape) < _TALLEST_HIGHLIGHT * segment.size
                 ):
                     _mark(_fitted(segment, Box(*shape[:4]), slack=_OVERHANG), "highlight")
     return used
-
-
-def add_drawn_bullets(segments: list[Segment], shapes: list[Shape]) -> None:
-    """Browsers and design programs draw their bullets as little discs and squares."""
-    dots = BoxIndex(
-        s
-        for s in shapes
-        if 1 < height(s) < _LARGEST_DOT and abs(width(s) - height(s)) < _ROUND * height(s)
-    )
-    text = BoxIndex(segments)
-    for segment in segments if dots else ():
-        size, y = segment.size, segment.baseline - MID_LETTER * segment.size
-        near = dots.touching(
-            segment.left - _DOT_REACH * size,
-            y - TOUCHING * size,
-            segment.left - FLUSH * size,
-            y + TOUCHING * size,
-        )
-        if (
-            len({round(dot.left) for dot in near}) == 1
-            and height(near[0]) < _TALLEST_DOT * size
-            and near[0].right < segment.left
-        ):
-            dot = near[0]
-            if not text.touching(
-                dot.left - _DOT_CLEARANCE * size, y, segment.left - _HAIR, y
-            ) and not markers.BULLET.match(segment.text):
-                bullet = Word(
-                    "•",
-                    dot.left,
-                    segment.top,
-                    dot.right,
-                    segment.bottom,
-                    segment.baseline,
-                    size,
-                    confidence=segment.words[0].confidence,
-                )
-                segment.prepend(bullet)
 
 
 def _fitted(segment: Segment, box: Box, slack: float) -> list[Word]:

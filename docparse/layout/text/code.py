@@ -1,4 +1,4 @@
-"""Listings: lines in fixed-width type that stand together, on whatever ground."""
+"""Listings: lines in fixed-width type, or of statements, that stand together on whatever ground."""
 
 import re
 from collections.abc import Iterator
@@ -14,36 +14,69 @@ from docparse.layout.measures import NEARLY_ALL, SPACE
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
+from docparse.layout.typography import BLANK_LINE, MOSTLY, SAME_MEASURED_SIZE
 
 _SIGN = re.compile(r"[{};#<>\[\]]|(?<!=)==?(?!=)|[^\W_]_[^\W_]|\w\(| --?[a-z]")
 _ADDRESS = re.compile(r"(?:\{.*\}|[\w.-]+)@\S+$|https?://\S+$|www\.\S+$")
 _COMMENT = ("#", "//", "/*")
-_SIGNS_OF_A_PROGRAM = 0.015  # of its characters
+_STATEMENT = re.compile(
+    r"^\}|(?:^|[)\w] ?)\{$|(?:[A-Za-z_]\(|[^=<>]=|::|->|\+\+|^return\b).*;$"  # C and its kin
+    r"|^(?:def|class) \w+\(.*\):$|^(?:[a-z_][\w.]* = )?[a-z_]\w+(?:[._]\w+)+\(.*\)$"  # Python
+    r"|^<(\w+)[^>]*>.*</\1>$|^</\w+>$|^#include ?<.*>$"
+)
+_FEWEST_STATEMENTS = 3  # lines, for a listing in proportional type
+_MOST_BETWEEN = 2  # segments between two of a listing, that need no sign of their own
+_SIGNS_OF_A_PROGRAM = 0.015  # share of its characters
 _TYPEWRITTEN = 0.5  # of a page's characters: so much fixed-width type may be its ordinary type
-_OTHER_SIZE = 0.2  # of its size
-# In font sizes:
-_LONGEST_SKIP = 4.2  # between baselines: two blank lines
-_WITHIN_A_LINE = 2  # a narrower gap to other type makes it a part of that line
-_CLOSE_PITCH = 1.5
-_GUTTER = 8  # between a line and its number
-_MOST_ABREAST = 4  # listings
-_BLANK_LINE = 1.6  # times the usual distance between its lines
+_LONGEST_SKIP = 4.2  # font sizes between baselines: two blank lines
+_WITHIN_A_LINE = 2  # font sizes: a narrower gap to other type makes it a part of that line
+_CLOSE_PITCH = 1.5  # font sizes between the baselines of one paragraph
+_GUTTER = 8  # font sizes between a line and its number
+_MOST_ABREAST = 4  # listings side by side
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:
-    mono = [] if survey.is_recognised else [s for s in survey.segments if _is_fixed_width(s)]
-    if not mono:
+    """Yields each listing. One without a program's punctuation loses to any other reading."""
+    if not (lines := [] if survey.is_recognised else _lines_of_code(survey.segments)):
         return
-    lengths = (sum(len(s.text) for s in group) for group in (mono, survey.segments))
-    is_typewritten = next(lengths) > _TYPEWRITTEN * next(lengths)
-    if is_typewritten and not _is_program(mono):
-        return
-    for listing in _listings(_on_their_own(mono, survey), survey):
-        if not _is_prose(listing, survey):
+    for listing in _listings(_on_their_own(lines, survey), survey):
+        is_typed = any(map(_is_fixed_width, listing))
+        is_stated = is_typed or sum(map(_is_statement, listing)) >= _FEWEST_STATEMENTS
+        if is_stated and not _is_prose(listing, survey):
             amounts = sum(is_numeric(s.text) for s in listing)
             is_sure = _is_program(listing) and len(text_rows(listing)) > max(amounts / 2, 1)
             worth = Worth.CHART if is_sure else Worth.LABEL / 2
-            yield Candidate("code", "fixed-width type", around(listing), listing, worth, _draft)
+            yield Candidate("code", "its type", around(listing), listing, worth, _draft)
+
+
+def _lines_of_code(segments: list[Segment]) -> list[Segment]:
+    """Returns those in fixed-width type, statements, and what is drawn between two in its font."""
+    mono = [segment for segment in segments if _is_fixed_width(segment)]
+    if mono and not _is_program(mono):
+        own, total = (sum(len(s.text) for s in group) for group in (mono, segments))
+        mono = mono if own < _TYPEWRITTEN * total else []
+    sure = {*mono, *filter(_is_statement, segments)}
+    drawn = sorted(segments, key=lambda segment: segment.order) if len(sure) > 1 else []
+    for start, end in pairwise(index for index, segment in enumerate(drawn) if segment in sure):
+        between, font = drawn[start + 1 : end], drawn[start].words[-1].font.name
+        if len(between) <= _MOST_BETWEEN and all(_is_set_in(font, s) for s in between):
+            sure.update(between)
+    return [segment for segment in segments if segment in sure]
+
+
+def _is_statement(segment: Segment) -> bool:
+    text = segment.text.partition(" //")[0]
+    if text[-1] not in ";{}):>" or any(word.font.math for word in segment.words):
+        return False
+    return _STATEMENT.search(text) is not None
+
+
+def _is_set_in(font: str, segment: Segment) -> bool:
+    """Tells whether most of it is in that font, and it is no sentence."""
+    own = sum(len(word.text) for word in segment.words if word.font.name == font)
+    is_sentence = segment.is_wordy and not _SIGN.search(segment.text)
+    is_sentence &= not segment.text.startswith(_COMMENT)
+    return own > MOSTLY * sum(len(word.text) for word in segment.words) and not is_sentence
 
 
 def _is_fixed_width(segment: Segment) -> bool:
@@ -60,9 +93,9 @@ def _is_program(segments: list[Segment]) -> bool:
     return len(_SIGN.findall(text)) > _SIGNS_OF_A_PROGRAM * len(text)
 
 
-def _on_their_own(mono: list[Segment], survey: Survey) -> list[Segment]:
+def _on_their_own(lines: list[Segment], survey: Survey) -> list[Segment]:
     """Leaves out what shares a line with other type, and adds the numbers of the lines."""
-    kept, others = dict.fromkeys(mono), set(survey.segments).difference(mono)
+    kept, others = dict.fromkeys(lines), set(survey.segments).difference(lines)
     for a in survey.segments:
         if (b := a.following) and (a in others) != (b in others):
             is_near = b.left - a.right < _WITHIN_A_LINE * b.size
@@ -105,7 +138,7 @@ def _goes_on(run: list[Segment], b: Segment, own: set[Segment], survey: Survey) 
     if abs(drop) < SPACE:
         return not survey.upright.touching(a.right, a.baseline, b.left, a.baseline)
     is_numbered = a.text.isdigit() or b.text.isdigit()
-    is_other_size = abs(a.size - b.size) > _OTHER_SIZE * b.size and not is_numbered
+    is_other_size = abs(a.size - b.size) > SAME_MEASURED_SIZE * b.size and not is_numbered
     if is_other_size or not 0 < drop < _LONGEST_SKIP:
         return False
     left, right = min(run[0].left, b.left), max(a.right, b.right)
@@ -136,7 +169,7 @@ def _draft(segments: list[Segment]) -> Finding:
     pitches = [b[-1].baseline - a[-1].baseline for a, b in pairwise(rows)]
     lines = []
     for row, pitch in zip(rows, [0, *pitches], strict=True):
-        if pitches and pitch > _BLANK_LINE * min(pitches):
+        if pitches and pitch > BLANK_LINE * min(pitches):
             lines.append("")
         line, right = "", draft.left
         for word in (word for segment in row for word in segment.words):

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from docparse.layout.candidate import Candidate
 from docparse.layout.survey import Survey
-from docparse.layout.text import code, line_numbers, side_by_side
+from docparse.layout.text import code, contents, line_numbers, side_by_side, tagged
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:
     """Yields the candidates of each."""
-    for finder in code, line_numbers, side_by_side:
+    for finder in code, contents, line_numbers, side_by_side, tagged:
         yield from finder.propose(survey)

@@ -4,30 +4,31 @@ import re
 
 from docparse.language.amounts import is_numeric
 from docparse.layout.geometry import BoxIndex, around, centre_x
+from docparse.layout.survey.segments import Segment
 from docparse.layout.text.paragraphs import Paragraph
+from docparse.layout.typography import HEADLINE
 from docparse.page import Box
 
 _FIGURE = re.compile(r"\W{0,2}\d[\d.,/]*(?:\+|\w{1,2}\+?| ?[mb]illion)?")
-_DISPLAY = 1.6  # times the size of its label
-_PASSAGE = 5  # counts
-_WHOLE_LABEL, _CHAPTER_DIGITS = 12, 3  # in characters
-_REACH = 0.4  # in font sizes
-_ALIGNED = 3  # in points
+_MOST_LINES = 4  # lines in a figure's label
+_MOST_LABELS = 2  # paragraphs on one side of a figure
+_WHOLE_LABEL = 12  # characters: after a shorter line under it, the words above belong to it too
+_CHAPTER_DIGITS = 2  # digits: a number as short is a chapter's
+_REACH = 0.4  # of the figure's size, to its label
+_ALIGNED = 3  # points between their left edges or their centres
 
 
 def with_key_figures(paragraphs: list[Paragraph], size: float) -> list[Paragraph]:
-    figures = [p for p in paragraphs if len(p.lines) == 1 and _is_key_figure(p, size)]
+    """Joins each figure to the labels under or over it. `size` is the page's usual one."""
+    figures = [p for p in paragraphs if len(p.lines) == 1 and _is_key_figure(p.lines[0], size)]
     if not figures:
         return paragraphs
-    labels = {
-        around(p.lines): p for p in paragraphs if len(p.lines) < _PASSAGE and p not in figures
-    }
+    labels = {around(p.lines): p for p in paragraphs if len(p.lines) <= _MOST_LINES}
     nearby, used = BoxIndex(labels), []
     for figure in figures:
         for downwards in (True, False):
-            for _ in range(2):
-                box = _label_beside(figure, nearby, labels, downwards)
-                if box:
+            for _ in range(_MOST_LABELS):
+                if box := _label_beside(figure, nearby, labels, downwards):
                     used.append(label := labels.pop(box))
                     _join(figure, label, downwards)
             if len(figure.lines) > 1 and len(figure.lines[-1].text) > _WHOLE_LABEL:
@@ -35,11 +36,11 @@ def with_key_figures(paragraphs: list[Paragraph], size: float) -> list[Paragraph
     return [paragraph for paragraph in paragraphs if paragraph not in used]
 
 
-def _is_key_figure(paragraph: Paragraph, size: float) -> bool:
-    line = paragraph.lines[0]
-    is_chapter_number = line.text.rstrip(".").isdigit() and len(line.text) < _CHAPTER_DIGITS
-    is_figure = is_numeric(line.text) or _FIGURE.fullmatch(line.text) is not None
-    return line.size > _DISPLAY * size and not is_chapter_number and is_figure
+def _is_key_figure(line: Segment, size: float) -> bool:
+    text = line.text
+    if line.size <= HEADLINE * size or (text.isdigit() and len(text) <= _CHAPTER_DIGITS):
+        return False
+    return is_numeric(text) or _FIGURE.fullmatch(text) is not None
 
 
 def _label_beside(
@@ -48,15 +49,9 @@ def _label_beside(
     own, size = around(figure.lines), max(line.size for line in figure.lines)
     edge = own.bottom if downwards else own.top
     for box in nearby.touching(own.left, edge - _REACH * size, own.right, edge + _REACH * size):
-        is_aligned = (
-            abs(box.left - own.left) < _ALIGNED or abs(centre_x(box) - centre_x(own)) < _ALIGNED
-        )
-        if (
-            box in labels
-            and is_aligned
-            and labels[box].lines[0].size * _DISPLAY < size
-            and (box.top > own.top) == downwards
-        ):
+        shift = min(abs(box.left - own.left), abs(centre_x(box) - centre_x(own)))
+        label = labels.get(box) if shift < _ALIGNED else None
+        if label and all(HEADLINE * line.size < size for line in label.lines):
             return box
     return None
 

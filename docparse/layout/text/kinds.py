@@ -8,29 +8,26 @@ from docparse.layout.draft import Draft, draft_of
 from docparse.layout.markers import BULLET, ENUMERATOR, number_in
 from docparse.layout.survey.segments import Segment
 from docparse.layout.text.paragraphs import Paragraph
+from docparse.layout.text.seams import ends_apart
 from docparse.layout.text.spans import styled_text, without_start
 from docparse.layout.text.vocabulary import Vocabulary
 
 _ABSTRACT = Label("abstract", then=r"(?:[.:：—]| [—–-])(?=\s*\w)")
 _GAPS = re.compile(r"(\[\ufffd\])(?:\s\1)+")  # OCR's marks of lines that it could not read
-_WIDE_SPACE = 0.75  # in font sizes
-_SHORT_TITLE = 9  # in words
 _ENTRY = re.compile(r"(?:[.·…_]\s?){4,}\s*(?:[ixv]{1,4}|\W?\d[\d.,]{0,6} ?\W?)$")
-_PAGE_NUMBER_GAP = 1.5  # in font sizes
-_LONGEST_TITLE = 14  # counts
-_LONGEST_ITEM_NUMBER = 2  # in characters: a longer one is a section's
-_ENTRY_TAIL = 30  # in characters
+_ENTRY_TAIL = 30  # characters at a line's end that are searched for leaders
+_LONGEST_RUN_IN = 14  # words in a run-in heading that a wide space ends
+_LONGEST_BOLD_RUN_IN = 8  # words in one that only its weight sets off
+_WIDE_SPACE = 0.75  # font sizes after a run-in heading
+_LONGEST_ITEM_NUMBER = 2  # characters: a longer number is a section's
 
 
 def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary) -> Draft:
+    """Returns its draft: a paragraph, a caption or a list item."""
     lines = paragraph.lines
-    draft = draft_of("paragraph", lines)
-    last = lines[-1].words
-    draft.is_entry = bool(_ENTRY.search(lines[-1].text[-_ENTRY_TAIL:])) or (
-        len(last) > 1
-        and last[-1].left - last[-2].right > _PAGE_NUMBER_GAP * lines[-1].size
-        and last[-1].text.isdigit()
-    )
+    draft, last = draft_of("paragraph", lines), lines[-1]
+    is_set_off = last.words[-1].text.isdigit() and ends_apart(last)
+    draft.is_entry = is_set_off or bool(_ENTRY.search(last.text[-_ENTRY_TAIL:]))
     draft.text, draft.spans = styled_text(lines, vocabulary, paragraph.hard_breaks)
     if not draft.spans:
         draft.text = _GAPS.sub(r"\1", draft.text)
@@ -55,18 +52,15 @@ def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary) -> Draft:
 
 
 def _lead_in(line: Segment) -> int:
-    """The length of a heading that runs into its paragraph: in other type, then a wide space."""
+    """Returns the length of a run-in heading: other type up to a full stop, or "Abstract—"."""
     if not line.text[0].islower() and (abstract := _ABSTRACT.match(line.text)):
         return abstract.end()
     words, font = line.words, line.words[0].font
     differs = (not w.font.bold if font.bold else w.font.face != font.face for w in words)
     count = next((index for index, is_other in enumerate(differs) if is_other), 0)
-    if (
-        not 0 < count <= _LONGEST_TITLE
-        or not words[count - 1].text.endswith(".")
-        or not (font.bold or font.italic or font.name != words[count].font.name)
-    ):
+    if not 0 < count <= _LONGEST_RUN_IN or not words[count - 1].text.endswith("."):
         return 0
     is_wide = words[count].left - words[count - 1].right > _WIDE_SPACE * line.size
-    is_title = is_wide or (font.bold and words[count].text[0].isupper() and count < _SHORT_TITLE)
-    return len(Segment(words[:count], 0).text) if is_title and len(words[0].text) > 1 else 0
+    is_bold = font.bold and words[count].text[0].isupper() and count <= _LONGEST_BOLD_RUN_IN
+    is_title = (is_wide or is_bold) and len(words[0].text) > 1
+    return len(Segment(words[:count], 0).text) if is_title else 0

@@ -4,25 +4,28 @@ from collections.abc import Iterable
 
 from docparse.language.labels import CAPTION, is_division, is_page_number
 from docparse.layout import patterns
-from docparse.layout.geometry import BoxIndex, width
+from docparse.layout.geometry import BoxIndex
 from docparse.layout.markers import MARKER, SECTION_NUMBER
-from docparse.layout.measures import LONG_LINE, NEXT_LINE, SAME_LINE, SHORT_LINE, SPACE, TOUCHING
+from docparse.layout.measures import NEXT_LINE, SAME_LINE, SPACE, TOUCHING
 from docparse.layout.survey.segments import Segment, join_across, joined, link_across
+from docparse.layout.typography import DISPLAY, HEADLINE
 from docparse.page import Box
 
-_DISPLAY_NUMBER, _OTHER_SIZE, _BESIDE_DROP_CAPITAL = 1.8, 1.35, 0.55  # ratios of sizes
-# In font sizes:
-_AFTER_DISPLAY_NUMBER, _AFTER_MARKER = 0.5, 4.5
-_NARROWEST_GUTTER = 0.8
-_BETWEEN_SIZES, _WITHIN_PROSE = 0.6, 3
-_AFTER_COLON, _AFTER_LABEL = 14, 6
-_WITHIN_SENTENCE = 3  # room for an icon
-_WIDEST_GAP, _TWO_LINES = 2.5, 2.2
-_CHANNEL, _ONE_LINE = 0.7, 1.5
-_FEW_LINES, _AFTER_DROP_CAPITAL, _ABOVE_CAPITAL = 4, 0.4, 0.15
-_DRAWN_NEARBY = 60  # counts
-_KERNING = 3  # in points
-_LEADER_TAIL = 9  # in characters
+_AFTER_MARKER = 4.5  # font sizes from a bullet or a number to its text; twice if drawn in turn
+_AFTER_COLON = 14  # font sizes from a label's colon to its value
+_AFTER_NAME = 6  # font sizes from "Table 2" or "Article 3" to its title
+_NARROWEST_GUTTER = 0.8  # font sizes between columns of running text
+_BETWEEN_SIZES = 0.6  # font sizes: the widest gap within a line that changes its size
+_WIDEST_GAP = 2.5  # font sizes within a line
+_WITHIN_SENTENCE = 3  # font sizes: room for an icon
+_WIDEST_STRETCH = 8  # font sizes that a space grows to in a narrow, justified column
+_CHANNEL = 0.7  # font sizes of white space that a column has on its left
+_TWO_LINES = 2.2  # font sizes above and below, in which a column's edge must show
+_FEW_LINES = 4  # font sizes above and below, in which the next page number must stand
+_AFTER_DROP_CAPITAL = 0.4  # of its own size, to the lines beside it
+_KERNING = 3  # points by which those lines may reach into it
+_DRAWN_NEARBY = 60  # words apart in the drawing order
+_LEADER_TAIL = 9  # characters at a segment's end that are searched for leaders
 
 
 def find_lines(
@@ -39,43 +42,33 @@ def find_lines(
         is_drawn_next = b.order == a.order + len(a.words)
         if abs(a.baseline - b.baseline) > SAME_LINE * size:
             return gap < SPACE
-        if not a.text.strip("*†‡") or MARKER.fullmatch(a.text) or SECTION_NUMBER.fullmatch(a.text):
-            if size > _DISPLAY_NUMBER * b.size and a.text[0].isalnum():
-                return gap < _AFTER_DISPLAY_NUMBER
-            return (
-                gap < _AFTER_MARKER * (1 + (is_drawn_next and not a.text.isdigit()))
-                and (a not in prose or gap < _NARROWEST_GUTTER or is_drawn_next)
-                and not _ends_a_line(a, nearby)
-            )
-        if upright.touching(a.right, a.top, b.left, a.baseline) and not is_division(
-            a.text.rstrip(".:")
-        ):
+        if not a.text.strip("*†‡:") or MARKER.fullmatch(a.text) or SECTION_NUMBER.fullmatch(a.text):
+            if size > HEADLINE * b.size and a.text[0].isalnum():
+                return gap < _BETWEEN_SIZES
+            return gap < _AFTER_MARKER * (1 + (is_drawn_next and not a.text.isdigit()))
+        is_name = CAPTION.fullmatch(a.text) or is_division(a.text.rstrip(".:"))
+        if not is_name and upright.touching(a.right, a.top, b.left, a.baseline):
             return False
-        if size > _OTHER_SIZE * min(a.size, b.size):
+        if size > DISPLAY * min(a.size, b.size):
             return gap < _BETWEEN_SIZES
-        if a.words[-1].font.mono and b.words[0].font.mono and is_drawn_next:
-            return a not in prose or b not in prose or gap < 2
         if patterns.LEADERS.search(a.text[-_LEADER_TAIL:]) or patterns.LEADERS.match(b.text):
             return True
-        if b in prose and (a in prose or _starts_a_column(b, nearby)) and gap > _NARROWEST_GUTTER:
-            return gap < _WITHIN_PROSE and not _starts_a_column(b, nearby) and is_drawn_next
-        if a.text.endswith(":") and a not in prose and width(a) < LONG_LINE * size:
-            return gap < _AFTER_COLON and (
-                is_drawn_next or not (b in prose or _starts_a_column(b, nearby))
-            )
-        if CAPTION.fullmatch(a.text) or is_division(a.text.rstrip(".:")):
-            return gap < _AFTER_LABEL
-        if is_drawn_next and a.text[0].isalpha() and patterns.PRICE.fullmatch(b.text):
+        if b in prose and gap > _NARROWEST_GUTTER:
+            if _starts_a_column(b, nearby):
+                return False
+            if a in prose:
+                return gap < _WITHIN_SENTENCE and is_drawn_next
+        if a.text.endswith(":") and a not in prose:
+            return gap < _AFTER_COLON and (is_drawn_next or not _starts_a_column(b, nearby))
+        if is_name:
+            return gap < _AFTER_NAME
+        if is_drawn_next and patterns.PRICE.fullmatch(b.text):
             return True
         if is_page_number(b.text) and _ends_entries(b, nearby):
             return True
-        if (
-            gap < _WITHIN_SENTENCE
-            and is_drawn_next
-            and b.text[0].islower()
-            and a.words[-1].font == b.words[0].font
-        ):
-            return True
+        if is_drawn_next and b.text[0].islower() and a.words[-1].font == b.words[0].font:
+            is_stretched = len(b.words) == 1 and not _starts_a_column(b, nearby)
+            return gap < (_WIDEST_STRETCH if is_stretched else _WITHIN_SENTENCE)
         is_drawn_nearby = abs(b.order - a.order) < _DRAWN_NEARBY
         return gap < (_WIDEST_GAP if is_drawn_nearby else 1) and not _starts_a_column(b, nearby)
 
@@ -93,7 +86,7 @@ def _neighbours(
 
 
 def _starts_a_column(segment: Segment, nearby: BoxIndex[Segment]) -> bool:
-    """The white space on its left goes on above or below it."""
+    """Tells whether the white space on its left goes on above or below it."""
     x, size = segment.left, segment.size
     near = _neighbours(segment, nearby, x, _TWO_LINES)
     crossing = sum(
@@ -103,25 +96,14 @@ def _starts_a_column(segment: Segment, nearby: BoxIndex[Segment]) -> bool:
     return starting > crossing or (bool(near) and not crossing)
 
 
-def _ends_a_line(segment: Segment, nearby: BoxIndex[Segment]) -> bool:
-    """A number at the right edge of one column is no marker for the next."""
-    near = _neighbours(segment, nearby, segment.right, _ONE_LINE)
-    return (
-        sum(abs(o.right - segment.right) < 2 and width(o) > SHORT_LINE * o.size for o in near) >= 2
-    )
-
-
 def _ends_entries(number: Segment, nearby: BoxIndex[Segment]) -> bool:
-    """One of a column of page numbers, as in a table of contents."""
-    return any(
-        abs(other.right - number.right) < number.size
-        and (is_page_number(other.text) or patterns.LEADERS.search(other.text))
-        for other in _neighbours(number, nearby, number.right, _FEW_LINES)
-    )
+    """Tells whether it is one of a column of page numbers, as in a table of contents."""
+    near = _neighbours(number, nearby, number.right, _FEW_LINES)
+    return any(is_page_number(other.text) or patterns.LEADERS.search(other.text) for other in near)
 
 
 def _with_drop_capitals(segments: list[Segment]) -> list[Segment]:
-    """A large first letter goes to the first of the lines beside it."""
+    """Joins each large first letter to the first of the lines beside it."""
     letters = [s for s in segments if len(s.text.lstrip('“"‘')) == 1 and s.text[-1].isupper()]
     nearby = BoxIndex(segments if letters else ())
     replaced: dict[Segment, Segment | None] = {}
@@ -132,20 +114,11 @@ def _with_drop_capitals(segments: list[Segment]) -> list[Segment]:
             letter.right + _AFTER_DROP_CAPITAL * letter.size,
             letter.baseline,
         )
-        beside = [
-            s
-            for s in near
-            if s.size < _BESIDE_DROP_CAPITAL * letter.size
-            and s.left > letter.left
-            and s.baseline > letter.top + _ABOVE_CAPITAL * letter.size
-        ]
+        beside = [s for s in near if HEADLINE * s.size < letter.size and s.left > letter.left]
         if len(beside) >= 2 and (first := min(beside, key=lambda s: s.baseline)) not in replaced:
             for word in letter.words:
-                word.size, word.baseline, word.font = (
-                    first.size,
-                    first.baseline,
-                    first.words[0].font,
-                )
+                word.size, word.baseline = first.size, first.baseline
+                word.font = first.words[0].font
             whole = joined([letter, first])
             first.words[0].glued = True
             replaced[letter], replaced[first] = None, Segment(whole.words, whole.order)

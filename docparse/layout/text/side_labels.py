@@ -1,51 +1,129 @@
-"""Labels such as TIP or CAUTION, which stand beside the middle of a paragraph."""
+"""Labels that stand to the left of their text: side heads, and TIP or CAUTION beside a note.
+
+Their lines are kept out of that text, and then each label is put before it.
+"""
+
+from itertools import pairwise
 
 from docparse.layout import patterns
-from docparse.layout.geometry import BoxIndex
-from docparse.layout.measures import FLUSH, LINE_PITCH
+from docparse.layout.draft import Draft, DraftedPage, join_runs
+from docparse.layout.geometry import BoxIndex, width
+from docparse.layout.markers import MARKER, SECTION_NUMBER, is_signal
+from docparse.layout.measures import DEEPEST_INDENT, FLUSH, LINE_PITCH, SAME_LINE
 from docparse.layout.survey.segments import Segment
-from docparse.layout.text.paragraphs import Paragraph
+from docparse.layout.text.seams import has_room
+from docparse.layout.typography import A_BIT_LARGER, PASSAGE
+from docparse.page import Box
 
-_LONGEST = 12  # in characters
-_REACH = 4  # in font sizes, from a label to its paragraph
+_REACH = 17  # font sizes: the widest label, and the widest gap to its text
+_STRAY_WORDS = 3  # words that may be drawn between a label and its text
 
 
-def take_labels(segments: list[Segment]) -> tuple[list[Segment], dict[Segment, Segment]]:
-    """Returns the segments without the labels, and each label with the line that it is beside."""
-    nearby, kept, labels = BoxIndex(segments), [], {}
+def part_labels(segments: list[Segment]) -> tuple[list[Segment], list[Box]]:
+    """Cuts bold labels off the lines that they touch. Returns all parts, and a wall at each cut."""
+    nearby, parts, walls = BoxIndex(segments), list[Segment](), list[Box]()
     for segment in segments:
-        word, *rest = segment.words
-        if word.font.bold and not word.font.math and _is_label(word.text):
-            line = Segment(rest, segment.order + 1) if rest else segment.following
-            if line and line.left - word.right < _REACH * line.size and _is_midway(line, nearby):
-                labels[Segment([word], segment.order)] = line
-                kept += [line] if rest else []
+        words = segment.words
+        count = next((i for i, w in enumerate(words) if not w.font.bold), 0)
+        if count and words[count].text[0].isalpha() and not words[0].font.math:
+            label = Segment(words[:count], segment.order)
+            text = Segment(words[count:], segment.order + count)
+            is_number = MARKER.fullmatch(label.text) or SECTION_NUMBER.fullmatch(label.text)
+            if not is_number and _is_in_a_column(label, text, nearby):
+                parts += label, text
+                walls.append(Box(text.left, text.top, text.left, text.baseline))
                 continue
-        kept.append(segment)
-    return kept, labels
+        parts.append(segment)
+    return parts, walls
 
 
-def put_labels_first(paragraphs: list[Paragraph], labels: dict[Segment, Segment]) -> None:
-    """Makes each label the first line of its paragraph."""
-    for label, beside in sorted(labels.items(), key=lambda pair: -pair[0].baseline):
-        owner = next(
-            (p for p in paragraphs if any(beside.words[0] in s.words for s in p.lines)), None
-        )
-        if owner:
-            owner.lines.insert(0, label)
-            owner.hard_breaks = [1, *(index + 1 for index in owner.hard_breaks)]
-        else:
-            paragraphs.append(Paragraph([label], label.right))
-
-
-def _is_label(text: str) -> bool:
-    return len(text) < _LONGEST and (text == "!" or (text[1:].isalpha() and text.isupper()))
-
-
-def _is_midway(line: Segment, nearby: BoxIndex[Segment]) -> bool:
-    """Tells whether it goes on with a sentence of the line that starts right above it."""
-    x, y, reach = line.left, line.baseline - LINE_PITCH * line.size, FLUSH * line.size
-    return line.text[0].islower() and any(
-        abs(above.left - x) < reach and not patterns.ends_sentence(above.text)
-        for above in nearby.touching(x, y, x + reach, y)
+def _is_in_a_column(label: Segment, text: Segment, nearby: BoxIndex[Segment]) -> bool:
+    """Tells whether `text` is flush with its paragraph, and would tear the label or be torn."""
+    reach, pitch = FLUSH * text.size, LINE_PITCH * text.size
+    above, below = (
+        [s for s in nearby.touching(text.left, y, text.left + reach, y) if s.left > label.right]
+        for y in (text.baseline - pitch, text.bottom + pitch / 2)
     )
+    if above and text.text[0].islower():
+        return is_signal(label.text) and not patterns.ends_sentence(above[0].text)
+    y = label.bottom + pitch / 2
+    return bool(below) and any(
+        s.right < text.left and s.words[0].font == label.words[0].font
+        for s in nearby.touching(label.left, y, label.right, y)
+    )
+
+
+def row_starts(lines: list[Segment], stacks: list[list[Segment]]) -> set[Segment]:
+    """Returns the first lines of labels and of the texts beside them, which open a row."""
+    above = {b: a for stack in stacks for a, b in pairwise(stack)}
+    starts = set()
+    for a, b in pairwise(sorted(lines, key=lambda line: line.order)):
+        if b.text[0] == ":":
+            starts.add(b)
+        if abs(a.baseline - b.baseline) > FLUSH * a.size or not _is_within_reach(a, b, a.size):
+            continue
+        is_value = b.is_wordy or b.text[0] == ":" or (b.text[0].isdigit() and not a.is_wordy)
+        is_wrapped = a in above and a.words[0].font.bold and not has_room(above[a], a, b.left)
+        if is_value and not (is_wrapped or a.text[0].islower() or b.text[0].islower()):
+            starts.update((a, b))
+    return starts
+
+
+def find_side_labels(drafts: list[Draft]) -> dict[Draft, list[Draft]]:
+    """Returns each text that has labels on its left, with those labels from the top."""
+    labels = {d for d in drafts if d.kind == "paragraph" and d.lines <= PASSAGE and not d.group}
+    nearby, found = BoxIndex(drafts), dict[Draft, list[Draft]]()
+    for label in sorted(labels, key=lambda draft: (draft.top, draft.left)):
+        size = label.look.size
+        y = label.top + SAME_LINE * size
+        beside = nearby.touching(label.right, y, label.right + _REACH * size, y)
+        text = min((d for d in beside if d is not label), key=lambda d: d.left, default=None)
+        if not text or label in found or not _may_label(label, text):
+            continue
+        # A title in a column of text has its own text under it.
+        bottom = max(text.bottom, label.bottom + size)
+        under = nearby.touching(label.left, label.bottom + 1, text.left - size, bottom)
+        others = (d for d in under if d is not text and d.kind != "figure")
+        if all(d.look.is_like(label.look) or is_signal(d.text) for d in others):
+            found.setdefault(text, []).append(label)
+    return found
+
+
+def run_in_labels(drafted: DraftedPage) -> None:
+    """Makes each label that is set no larger than its text the opening of that paragraph."""
+    body = [draft for draft in drafted.drafts if not draft.is_furniture]
+    runs: dict[str, list[list[Draft]]] = {" ": [], "\n": []}
+    for text, labels in find_side_labels(body).items():
+        is_note = all(is_signal(label.text) for label in labels) and text.lines > 1
+        is_title = any(
+            d.look.size > A_BIT_LARGER * text.look.size or d.text.isupper() for d in labels
+        )
+        is_midway = (
+            labels[-1].top > text.top + SAME_LINE * text.look.size or labels[0].right > text.left
+        )
+        if text.kind == "paragraph" and (is_midway or not is_title or text.text[0] == ":"):
+            runs["\n" if is_note else " "].append([*labels, text])
+            labels[0].look, labels[0].lines = text.look, text.lines
+    for glue, found in runs.items():
+        join_runs(drafted, found, glue)
+
+
+def _may_label(label: Draft, text: Draft) -> bool:
+    size = label.look.size
+    if text.kind not in ("paragraph", "list_item") or text.group or label.is_entry:
+        return False
+    stands_out = text.text[0] == ":" or (label.look.is_bold and not text.look.is_bold)
+    if stands_out and is_signal(label.text) and label.top > text.top:
+        return label.right > text.left - DEEPEST_INDENT * size  # the text may flow round it
+    is_drawn_next = 0 < text.order - label.order <= len(label.text.split()) + _STRAY_WORDS
+    return (
+        stands_out
+        and (is_drawn_next or text.text[0] == ":")
+        and abs(label.top - text.top) < SAME_LINE * size
+        and any(map(str.isalpha, label.text))
+        and _is_within_reach(label, text, size)
+    )
+
+
+def _is_within_reach(label: Segment | Draft, text: Segment | Draft, size: float) -> bool:
+    return width(label) < _REACH * size and 0 < text.left - label.right < _REACH * size

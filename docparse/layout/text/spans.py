@@ -6,19 +6,20 @@ from collections.abc import Iterable, Sequence
 from docparse.document import Span, SpanStyle
 from docparse.layout.survey.segments import Segment
 from docparse.layout.text.vocabulary import Vocabulary
+from docparse.layout.typography import SCRIPT
 from docparse.page import Formula, Word
 
 _Latest = dict[tuple[SpanStyle, str | None], Span]  # the last span of each style and address
 _STRETCH = re.compile(r"\\q?quad(?= )")  # within a line of text, it comes of justification
-_SCRIPT_SIZE = 0.88  # ratios of sizes
-_RAISED, _LOWERED = 0.18, 0.08  # in font sizes
-_LAST_PIECES = 3  # that a broken word can be in
+_RAISED = 0.18  # font sizes above the baseline, for a superscript
+_LOWERED = 0.08  # font sizes below it, for a subscript
+_LAST_PIECES = 3  # pieces of text that a broken word can be in
 
 
 def styled_text(
     lines: Sequence[Segment], vocabulary: Vocabulary, hard_breaks: Iterable[int] = ()
 ) -> tuple[str, list[Span]]:
-    """`hard_breaks` are the indexes of lines that start anew and do not continue the last."""
+    """Returns the lines' text and its spans. The lines at the `hard_breaks` start anew."""
     pieces: list[str] = []
     spans: list[Span] = []
     latest: _Latest = {}
@@ -92,8 +93,8 @@ def _is_plain(line: Segment) -> bool:
 
 
 def _joins(before: Word, word: Word, is_same_line: bool) -> bool:
-    """A formula comes in a word for each side of a relation, and may break at an operator."""
-    if not before.formula:
+    """Tells whether two words are one formula, which is cut at relations and at line ends."""
+    if not (before.formula and before.formula.latex):
         return False
     return is_same_line or before.formula.is_open or word.text[0] in "=<>≤≥+−"
 
@@ -102,7 +103,9 @@ def _add_formula(
     spans: list[Span], latest: _Latest, formula: Formula, start: int, end: int, goes_on: bool
 ) -> None:
     latex = _STRETCH.sub("", formula.latex).replace(r"\tfrac", r"\frac").strip()
-    if goes_on and (last := latest.get(("math", None))) and last["end"] >= start - 1:
+    if not latex:  # it could not be parsed
+        pass
+    elif goes_on and (last := latest.get(("math", None))) and last["end"] >= start - 1:
         last["end"], last["latex"] = end, f"{last['latex']} {latex}"
     else:
         latest["math", None] = Span(start=start, end=end, style="math", latex=latex)
@@ -122,7 +125,7 @@ def _styles(word: Word, line: Segment) -> list[SpanStyle]:
     if font.mono:
         styles.append("code")
     # The sizes and baselines of recognised words scatter; our own OCR marks its scripts.
-    if word.size < _SCRIPT_SIZE * line.size and word.confidence is None and not font.invisible:
+    if word.size < SCRIPT * line.size and word.confidence is None and not font.invisible:
         rise = (line.baseline - word.baseline) / line.size
         if rise > _RAISED:
             styles.append("sup")
@@ -132,6 +135,7 @@ def _styles(word: Word, line: Segment) -> list[SpanStyle]:
 
 
 def without_start(text: str, spans: list[Span], count: int) -> tuple[str, list[Span]]:
+    """Returns the text and its spans without the first `count` characters."""
     kept = [span.copy() for span in spans if span["end"] > count]
     for span in kept:
         span["start"], span["end"] = max(span["start"] - count, 0), span["end"] - count
@@ -139,6 +143,7 @@ def without_start(text: str, spans: list[Span], count: int) -> tuple[str, list[S
 
 
 def shifted(spans: list[Span], offset: int) -> list[Span]:
+    """Returns copies of the spans, `offset` characters further on."""
     return [
         {**span, "start": span["start"] + offset, "end": span["end"] + offset} for span in spans
     ]

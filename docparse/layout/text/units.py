@@ -7,13 +7,13 @@ from docparse.document import BlockType
 from docparse.layout.draft import Draft
 from docparse.layout.geometry import BoxIndex, around, centre_x, encloses, overlap_across
 from docparse.layout.text.order import in_reading_order
+from docparse.layout.text.side_labels import find_side_labels
+from docparse.layout.typography import A_BIT_LARGER, PASSAGE
 from docparse.page import Box
 
-_OVERHANG = 4  # in points, by which a draft may stick out of its panel
-_MOST_TITLE_LINES = 3
-_LARGER = 1.08  # than its text, for a title that is not bold
-_REACH = 1.5  # in font sizes, from a title down to its text
-_ALIGNED = 2.5  # in font sizes, between their left edges or their centres
+_OVERHANG = 4  # points by which a draft may stick out of its panel
+_REACH = 1.5  # font sizes from a title down to its text
+_ALIGNED = 2.5  # font sizes between their left edges or their centres
 
 
 def in_whole_units(drafts: list[Draft], panels: Sequence[Box], is_typed: bool) -> list[Draft]:
@@ -22,16 +22,17 @@ def in_whole_units(drafts: list[Draft], panels: Sequence[Box], is_typed: bool) -
     for draft in drafts:
         if draft.group:
             groups[draft.group].append(draft)
-    units = {_stand_in(members, box, "table"): members for box, members in groups.items()}
+    units = {_placeholder(members, box, "table"): members for box, members in groups.items()}
     free = [draft for draft in drafts if not draft.group] + list(units)
     for index, panel in enumerate(panels):
         members = [draft for draft in free if encloses(panel, draft, _OVERHANG)]
         if 1 < len(members) < len(free):
-            whole = _stand_in(members, around(members))
+            whole = _placeholder(members, around(members))
             units[whole] = in_whole_units(members, panels[index + 1 :], is_typed)
             free = [*(draft for draft in free if draft not in members), whole]
-    for members in _titled(free, units):
-        units[whole := _stand_in(members, around(members))] = members
+    rows = [[*labels, text] for text, labels in find_side_labels(free).items()]
+    for members in rows + _titled([d for d in free if not any(d in row for row in rows)], units):
+        units[whole := _placeholder(members, around(members))] = members
         whole.order = members[-1].order  # titles are often drawn together, before or after the rest
         free = [*(draft for draft in free if draft not in members), whole]
     return _unpacked(in_reading_order(free, is_typed), units)
@@ -41,7 +42,8 @@ def _unpacked(drafts: list[Draft], units: dict[Draft, list[Draft]]) -> list[Draf
     return [part for d in drafts for part in (_unpacked(units[d], units) if d in units else [d])]
 
 
-def _stand_in(members: list[Draft], box: Box, kind: BlockType = "paragraph") -> Draft:
+def _placeholder(members: list[Draft], box: Box, kind: BlockType = "paragraph") -> Draft:
+    """Returns one draft that takes the members' place while the page is put in order."""
     order = min((draft.order for draft in members if draft.order >= 0), default=-1)
     text = " ".join(draft.text for draft in members)
     return Draft(kind, *box, text=text, order=order, lines=sum(d.lines for d in members))
@@ -51,7 +53,7 @@ def _titled(drafts: list[Draft], units: dict[Draft, list[Draft]]) -> list[list[D
     """Returns each chain of a title, any subtitles, and the text that lies under them alone."""
     nearby, texts, led = BoxIndex(drafts), dict[Draft, Draft](), set[Draft]()
     for title in drafts:
-        if title.kind != "paragraph" or title.lines > _MOST_TITLE_LINES or title in units:
+        if title.kind != "paragraph" or title.lines > PASSAGE or title in units:
             continue
         y, reach = title.bottom, _REACH * title.look.size
         under = [
@@ -73,6 +75,7 @@ def _titled(drafts: list[Draft], units: dict[Draft, list[Draft]]) -> list[list[D
 
 def _leads(title: Draft, text: Draft) -> bool:
     a, b = title.look, text.look
-    stands_out = a.size > _LARGER * b.size or (a.is_bold and not b.is_bold and a.size >= b.size)
+    is_bolder = a.is_bold and not b.is_bold and a.size >= b.size
+    stands_out = is_bolder or a.size > A_BIT_LARGER * b.size
     shift = min(abs(title.left - text.left), abs(centre_x(title) - centre_x(text)))
     return stands_out and text.kind in ("paragraph", "list_item") and shift < _ALIGNED * b.size

@@ -30,7 +30,7 @@ _ENTRY_TAIL = 30  # characters at a line's end that are searched for leaders
 _LONGEST_LABELLED = 48  # characters in a line of `Label: value`
 _ROOM_FOR_A_WORD = 1.2  # font sizes that a word needs beyond its own width
 _USUAL_PITCH = 1.4  # font sizes between baselines, where the page does not show its own
-_TITLE_PITCH = 1.55  # font sizes between the baselines of a title or a list of values
+_TITLE_PITCH = 1.55  # font sizes between the baselines of a title
 _RAGGED = 3  # font sizes by which a full line may fall short of its column
 _SET_RIGHT = 5  # font sizes by which the starts of right-aligned lines differ
 _SCRIPT_RISE = 0.15  # font sizes by which a note's mark is raised
@@ -87,7 +87,9 @@ class Seam:
         first = self.lines[0]
         if abs(self.b.left - first.left) > INDENT * first.size or not (own := _counts(self.b)):
             return False
-        return any(count.follows(last) for last in _counts(first) for count in own)
+        lasts = _counts(first)
+        opens_a_level = bool(lasts) and first is self.a and any(c.value == (1,) for c in own)
+        return opens_a_level or any(count.follows(last) for last in lasts for count in own)
 
     def _is_tagged_apart(self) -> bool:
         """Tells whether the file's tags part the lines, after a sentence or at a heading."""
@@ -104,7 +106,7 @@ class Seam:
     def _lists_values(self) -> bool:
         """Tells whether both are short lines of `Label: value`, which stay together."""
         a, b = self.a, self.b
-        is_close = b.baseline - a.baseline < _TITLE_PITCH * a.size
+        is_close = b.baseline - a.baseline < BLANK_LINE * a.size
         return is_close and all(
             len(s.text) < _LONGEST_LABELLED and s.text[-1] != "." and is_labelled(s) for s in (a, b)
         )

@@ -24,14 +24,15 @@ def placed_words(page: Page) -> Iterator[tuple[Word, Page]]:
 
 
 def reading_with_words(page: Page, width: float, height: float, options: Options) -> PageReading:
-    words = _words_of(page, options)  # before layout, which may change them
+    words = words_of(page, options)  # before layout, which may change them
     reading = reading_of(page, width, height)
     if reading.info and words is not None:
         reading.info["words"] = words
     return reading
 
 
-def _words_of(page: Page, options: Options) -> list[PlacedWord] | None:
+def words_of(page: Page, options: Options) -> list[PlacedWord] | None:
+    """Returns the words that the `words` option asks for; None if it asks for none of them."""
     if not options.words or (options.words == "ocr" and page.source != "ocr" and not page.insets):
         return None
     whole: list[tuple[str, Box, float | None, Page]] = []

@@ -10,6 +10,7 @@ from docparse.diagnostics import Warn, doubt_warning
 from docparse.document import Block
 from docparse.errors import DamagedFileError, LimitError, MissingProgramError
 from docparse.options import Options
+from docparse.page import Box
 from docparse.readers.pictures import Crop
 from docparse.readers.pictures.frames import decoding, displayable, frame_of, open_image
 from docparse.readers.pictures.likeness import (
@@ -45,11 +46,15 @@ def picture_text(
     if not page:
         return []
     from docparse.layout import lay_out
+    from docparse.layout.geometry import holds_centre
+    from docparse.readers.words import words_of
 
-    blocks = []
+    blocks, words = [], words_of(page, options) or []
     for block in lay_out([page]):
         block.pop("page", None)
-        block.pop("bbox", None)
+        box = block.pop("bbox", None)
+        if box and (own := [word for word in words if holds_centre(Box(*box), Box(*word["bbox"]))]):
+            block["words"] = own
         block.pop("continued", None)
         # A picture has no margins, and its headings are not the document's.
         if block["type"] == "figure":

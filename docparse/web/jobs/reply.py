@@ -3,9 +3,9 @@
 import base64
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model
 
 from docparse.converting import with_original
 from docparse.extract import to_markdown
@@ -14,9 +14,10 @@ from docparse.web.jobs.reading import Order, Stopwatch, read_with_report
 from docparse.web.log import Work
 from docparse.writers.images import save_images
 from docparse.writers.json import without_lines
-from docparse.writers.output import Output
+from docparse.writers.output import WRITERS, Format, Output
 
-ReplyFormat = Literal["markdown", "json", "pdf", "hocr"]
+# Every reply has a place for Markdown and JSON. Each other format adds a key of its name.
+ADDED_FORMATS = [name for name in WRITERS if name not in ("md", "json")]
 WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 
 
@@ -40,48 +41,53 @@ class Reply(BaseModel):
     warnings: list[str] = []
 
 
-class FullReply(Reply):
-    """These keys are there only when `output_format` names them."""
-
-    pdf: str | None = None  # base64
-    hocr: str | None = None
+_ADDED_KEYS: dict[str, Any] = dict.fromkeys(ADDED_FORMATS, (str | None, None))
+FullReply = create_model(
+    "FullReply",
+    __base__=Reply,
+    __doc__="A format's key is there only if `output_format` names it. A binary one is in base64.",
+    **_ADDED_KEYS,
+)
 
 
 @dataclass(frozen=True)
 class Wanted:
-    format: ReplyFormat = "markdown"
+    """What the caller wants in the reply."""
+
+    format: Format = "md"
     words: bool = False
     lines: bool = True
-    is_bare: bool = False  # the PDF itself, in place of a reply that holds it
+    is_bare: bool = False  # the file itself, in place of a reply that holds it
 
 
 def write_reply(order: Order, wanted: Wanted, folder: Path) -> tuple[bytes, Work]:
+    """Reads the order's file, and returns the body of the reply."""
     watch = Stopwatch()
-    output = Output("md" if wanted.format == "markdown" else wanted.format)
+    output = Output(wanted.format)
     order = replace(order, more={**order.more, "words": output.writer.needs_words or wanted.words})
     document, vision = read_with_report(order, watch)
     work = Work.on(document, watch.seconds)
     with watch.stage("write"):
+        if output.writer.needs_original:
+            data = order.path.read_bytes()
+            document, output = with_original(document, output, data, order.password)
         added = {}
-        if wanted.format == "pdf":
-            document, output = with_original(
-                document, output, order.path.read_bytes(), order.password
-            )
+        if wanted.format in ADDED_FORMATS:
+            content = output.render(document)
             if wanted.is_bare:
-                return output.render(document), work
-            added["pdf"] = base64.b64encode(output.render(document)).decode()
-        elif wanted.format == "hocr":
-            added["hocr"] = output.render(document).decode()
+                return content, work
+            is_binary = output.writer.is_binary
+            added[wanted.format] = (base64.b64encode(content) if is_binary else content).decode()
         document = save_images(document, folder / "images", folder)
         is_workbook = document["format"] in WORKBOOKS
         markdown = to_markdown(document, tables="html" if is_workbook else "auto")
         sources = sorted({part["source"] for part in [*document["pages"], *document["blocks"]]})
         label = f"docparse ({', '.join(sources or ['structure'])})"
-        content = document if wanted.lines else without_lines(document)
+        as_json = document if wanted.lines else without_lines(document)
         reply = FullReply(
             success=True,
             markdown=markdown,
-            json_content=dict(content) if wanted.format == "json" else None,
+            json_content=dict(as_json) if wanted.format == "json" else None,
             pages_processed=work.pages,
             vlm_model=f"{label} + {vision.model}" if "vlm" in sources else label,
             gemini_page_count=len(vision.pages),
@@ -89,11 +95,11 @@ def write_reply(order: Order, wanted: Wanted, folder: Path) -> tuple[bytes, Work
             images_detected=vision.figures.detected,
             images_considered=vision.figures.considered,
             images_transcribed=vision.figures.described,
-            warnings=document["warnings"],
+            warnings=output.warnings(document),
         )
         if (folder / "images").exists():
             reply.image_count = write_bundle(folder / "images.zip", markdown, folder / "images")
             reply.images_zip = base64.b64encode((folder / "images.zip").read_bytes()).decode()
-        unasked = {"pdf", "hocr"} - added.keys()
+        unasked: set[str] = {name for name in ADDED_FORMATS if name not in added}
         body = reply.model_copy(update=added).model_dump_json(exclude=unasked).encode()
     return body, work

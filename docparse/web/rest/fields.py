@@ -1,16 +1,19 @@
 """What a caller may send."""
 
+from typing import Literal
+
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, field_validator
 
 from docparse.errors import OptionError
 from docparse.options import Changes
-from docparse.web.jobs.reply import ReplyFormat
+from docparse.writers.output import Format
 
 
 class ParseFields(BaseModel):
-    output_format: ReplyFormat = Field(
-        "markdown", description="`json` also fills `json_content`; `pdf` and `hocr` add that key."
+    output_format: Literal["markdown", Format] = Field(
+        "markdown",
+        description="`json` also fills `json_content`; any other adds a key of its name.",
     )
     start_page: int = Field(0, ge=0, lt=10**8, description="Counted from 0.")
     end_page: int | None = Field(None, ge=0, lt=10**8, description="From 0, inclusive.")
@@ -27,11 +30,14 @@ class ParseFields(BaseModel):
     @field_validator("output_format", mode="before")
     @classmethod
     def _as_people_type_it(cls, name: object) -> object:
-        spelled = name.strip().lower() if isinstance(name, str) else name
-        return "markdown" if spelled == "md" else spelled
+        return name.strip().lower() if isinstance(name, str) else name
+
+    def format(self) -> Format:
+        """Returns the output format as the writers name it."""
+        return "md" if self.output_format == "markdown" else self.output_format
 
     def page_range(self) -> str | None:
-        """As `extract` wants it: counted from 1."""
+        """Returns the pages as `extract` takes them, counted from 1."""
         if self.end_page is None:
             return f"{self.start_page + 1}-" if self.start_page else None
         if self.end_page < self.start_page:

@@ -20,8 +20,7 @@ from docparse.web.rest.fields import ParseFields, UploadFields, UrlFields
 from docparse.web.rest.gate import STATUSES, GatedRoute
 from docparse.web.settings import Settings
 from docparse.workers import Job, JobCancelledError, WorkerPool
-
-_PDF = "application/pdf"
+from docparse.writers.output import WRITERS
 
 
 class Health(BaseModel):
@@ -34,6 +33,7 @@ class Health(BaseModel):
 
 
 def build_api(settings: Settings, pool: WorkerPool) -> FastAPI:
+    """Returns the app that serves /parse, /parse/url, /health and /docs."""
     api: FastAPI = FastAPIOffline(
         title="docparse", version=__version__, redoc_url=None, static_url="/docs/static"
     )
@@ -99,8 +99,9 @@ async def _answer(request: Request, fields: ParseFields, name: str, data: bytes)
     await asyncio.to_thread(order.path.write_bytes, data)
     del data  # a queue of waiting files belongs on disk
 
-    is_bare = fields.output_format == "pdf" and _PDF in request.headers.get("accept", "")
-    wanted = Wanted(fields.output_format, fields.include_words, fields.include_lines, is_bare)
+    writer = WRITERS[fields.format()]
+    is_bare = writer.is_binary and writer.media_type in request.headers.get("accept", "")
+    wanted = Wanted(fields.format(), fields.include_words, fields.include_lines, is_bare)
     answer = asyncio.wrap_future(job.start(write_reply, order, wanted, job.folder))
     while not (await asyncio.wait([answer], timeout=0.5))[0]:
         if await request.is_disconnected():
@@ -108,4 +109,4 @@ async def _answer(request: Request, fields: ParseFields, name: str, data: bytes)
             raise JobCancelledError("The caller went away.")
     body, work = answer.result()
     request.state.log.done(work, job.waited)
-    return Response(body, media_type=_PDF if is_bare else "application/json")
+    return Response(body, media_type=writer.media_type if is_bare else "application/json")

@@ -2,23 +2,29 @@
 
 import base64
 import hmac
-import html
+from collections.abc import Callable
 
 import httpx
 from starlette.datastructures import MutableHeaders
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from docparse.web.middleware import CONTENT_POLICY
 from docparse.web.settings import Settings
+from docparse.web.templating import fragment, styles
 
 GUARDED_PATHS = ("page", "results", "docs", "openapi.json")  # Gradio guards its own
 
 
 class Login:
-    """Gradio's own routes say who is logged in. A program that can send a header but not fill in
-    a form, such as an MCP client, may give the login as `Authorization: Basic`."""
+    """Refuses those who are not logged in, and shows a browser the login form.
 
-    def __init__(self, app: ASGIApp, credentials: tuple[str, str]) -> None:
+    Gradio's own routes say who is logged in. A program that can send a header but not fill in
+    a form, such as an MCP client, may give the login as `Authorization: Basic`.
+    """
+
+    def __init__(self, app: ASGIApp, credentials: tuple[str, str], space_host: str | None) -> None:
+        self._direct_host = (space_host or "").split(",")[0].strip()
         self.app, self._credentials = app, credentials
         self._basic = base64.b64encode(":".join(credentials).encode())
         self._cookie = ""  # shared by those programs
@@ -32,18 +38,31 @@ class Login:
                 if not await _is_logged_in(scope, self._cookie):
                     self._cookie = await self._log_in(scope)
                 headers["cookie"] = self._cookie
-            is_guarded = scope["path"].lstrip("/").partition("/")[0] in GUARDED_PATHS
-            if is_guarded and not await _is_logged_in(scope, headers.get("cookie", "")):
-                refusal = {"error": "You are not logged in; reload the page to log in."}
-                await JSONResponse(refusal, 401)(scope, receive, send)
+            refusal = self._refusal(scope["path"], headers.get("accept", ""))
+            if refusal and not await _is_logged_in(scope, headers.get("cookie", "")):
+                await refusal()(scope, receive, send)
                 return
         await self.app(scope, receive, send)
+
+    def _refusal(self, path: str, accept: str) -> Callable[[], Response] | None:
+        """Returns what makes the answer to a stranger, if the path is ours to guard."""
+        if path == "/" and "text/html" in accept:
+            return self._form
+        return _not_logged_in if path.lstrip("/").partition("/")[0] in GUARDED_PATHS else None
+
+    def _form(self) -> Response:
+        headers = {"Content-Security-Policy": CONTENT_POLICY, "Cache-Control": "no-store"}
+        return HTMLResponse(fragment("login", "page", styles(), self._direct_host), headers=headers)
 
     async def _log_in(self, scope: Scope) -> str:
         form = dict(zip(("username", "password"), self._credentials, strict=True))
         async with _gradio(scope) as gradio:
             cookies = (await gradio.post("/login", data=form)).headers.get_list("set-cookie")
         return "; ".join(cookie.partition(";")[0] for cookie in cookies)
+
+
+def _not_logged_in() -> Response:
+    return JSONResponse({"error": "You are not logged in; reload the page to log in."}, 401)
 
 
 async def _is_logged_in(scope: Scope, cookie: str) -> bool:
@@ -53,22 +72,13 @@ async def _is_logged_in(scope: Scope, cookie: str) -> bool:
 
 
 def _gradio(scope: Scope) -> httpx.AsyncClient:
-    """It calls the app within this process."""
+    """Returns a client that calls the app within this process."""
     transport = httpx.ASGITransport(scope["app"])
     return httpx.AsyncClient(transport=transport, base_url="http://localhost", trust_env=False)
 
 
-def login_message(settings: Settings) -> str:
-    """The HTML above the login form. In a Space's frame, a browser may block the login's cookie."""
-    message = "This docparse server asks for a name and a password."
-    if not settings.space_host:
-        return message
-    host = html.escape(settings.space_host.split(",")[0].strip())
-    link = f'<a href="https://{host}" target="_blank" rel="noopener"><u>{host}</u></a>'
-    return f"{message} If this form comes back after you log in, open {link} in its own tab."
-
-
 def what_is_open(settings: Settings) -> str:
+    """Returns the lines that tell, at the start, who may use which route."""
     ways = "The page, its downloads, /extract" + (", MCP" * settings.mcp_server) + " and /docs"
     if settings.login:
         page = f"{ways} need the login."

@@ -9,7 +9,7 @@ from starlette.middleware import Middleware
 from docparse.errors import MissingProgramError, OptionError
 from docparse.web.jobs.reading import warm_up
 from docparse.web.log import log_to_stderr
-from docparse.web.login import Login, login_message, what_is_open
+from docparse.web.login import Login, what_is_open
 from docparse.web.middleware import OwnFiles, OwnRoutes, SeparateUploads
 from docparse.web.page.api_page import ApiPage
 from docparse.web.page.intake import Intake
@@ -48,12 +48,13 @@ def serve(host: str | None = None, port: int | None = None) -> None:
         os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"  # the client behind MCP heeds only this
         page_app = build_page_app(settings, Runs(storage, pool), uploads.router)
         layers = [
-            *([Middleware(Login, settings.credentials)] if settings.credentials else []),
             Middleware(OwnRoutes, build_api(settings, pool), page_app),
             Middleware(ApiPage, settings),
             Middleware(OwnFiles),
             Middleware(SeparateUploads),
         ]
+        if settings.credentials:
+            layers.insert(0, Middleware(Login, settings.credentials, settings.space_host))
         page = build_page(Intake(settings, storage, pool))
         page.space_id = None  # or Gradio draws a header, with fonts and data from other hosts
         try:
@@ -62,7 +63,6 @@ def serve(host: str | None = None, port: int | None = None) -> None:
                 server_port=port,
                 share=False,
                 auth=settings.credentials,
-                auth_message=login_message(settings),
                 ssr_mode=False,  # else, on a Space, Node owns the port and hides our routes
                 app_kwargs={"middleware": layers},
                 max_file_size=settings.max_file_bytes,

@@ -7,36 +7,56 @@ from pathlib import Path
 from typing import Literal
 
 from docparse.converting import to_searchable_pdf
-from docparse.document import Document
+from docparse.document import Document, FormField
+from docparse.parts import split
 from docparse.web.jobs.reading import Order
-from docparse.writers.content import filled_rows
 from docparse.writers.spreadsheet import inert, tables_of, to_csv, to_xlsx
 
-WITH_WORDS = "with-words.json"
+WITH_WORDS = "with-words.json"  # the document with its word boxes, for a searchable PDF
 
-TableFormat = Literal["csv", "xlsx", "tsv"]
+TextFormat = Literal["csv", "tsv"]  # TSV is for the clipboard
+TableFormat = Literal[TextFormat, "xlsx"]
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
+_ENCODINGS = {"csv": "utf-8-sig", "tsv": "utf-8"}  # Excel needs the mark to open a file as UTF-8
 
 
 def stored_document(folder: Path) -> Document:
+    """Returns the document in a result's folder."""
     document: Document = json.loads((folder / "document.json").read_bytes())
     return document
 
 
 def export_searchable(folder: Path, order: Order) -> bytes:
-    """It holds the whole file, so it is sent and never stored."""
+    """Returns the searchable PDF. It holds the whole file, so it is never stored."""
     document = json.loads((folder / WITH_WORDS).read_bytes())
     return to_searchable_pdf(document, order.path, password=order.password)
 
 
 def export_tables(folder: Path, number: int | None, form: TableFormat) -> bytes:
-    """One table, counted from 1, or all. TSV is for the clipboard."""
+    """Returns one table, counted from 1, or all. They are for spreadsheets, so they hold values."""
     document = stored_document(folder)
     tables = tables_of(document)[number - 1 : number] if number else tables_of(document)
     if form == "xlsx":
         return to_xlsx(document, tables=tables)
-    if form == "csv":
-        return to_csv(document, tables=tables).encode("utf-8-sig")  # the mark is for Excel
+    text = to_csv(document, numbers=True, tables=tables, delimiter=_DELIMITERS[form])
+    return text.encode(_ENCODINGS[form], "replace")
+
+
+def export_form(folder: Path, form: TextFormat) -> bytes:
+    """Returns a row for each of the document's form fields."""
+    files = split(stored_document(folder))
+    rows = [["part", "page", "question", "label", "value", "kind", "name", "doubts"]]
+    for path, file in files.items():
+        rows += ([path, *_field_row(field)] for field in file.get("form", ()))
     output = io.StringIO()
-    rows = (map(inert, row) for table in tables for row in filled_rows(table))
-    csv.writer(output, "excel-tab", lineterminator="\n").writerows(rows)
-    return output.getvalue().encode()
+    writer = csv.writer(output, delimiter=_DELIMITERS[form])
+    writer.writerows(map(inert, row if len(files) > 1 else row[1:]) for row in rows)
+    return output.getvalue().encode(_ENCODINGS[form], "replace")
+
+
+def _field_row(field: FormField) -> list[str]:
+    value = field["value"]
+    if not isinstance(value, str):
+        value = "; ".join(value) if isinstance(value, list) else str(value).upper()
+    texts = field.get("question", ""), field["label"], value, field["kind"], field.get("name", "")
+    return [str(field["page"]), *texts, " ".join(field.get("doubts", ()))]

@@ -1,17 +1,28 @@
-"""Warnings and errors are worded for the library and the command. On the page, their advice must
-name a control that the page has."""
+"""Rewords the advice in warnings and errors, so that it names the controls that the page has."""
 
 import re
 
-# What a message is about, and the name of the form's control for it. The first that fits.
-_CONTROLS = {
-    r"the hidden option": "hidden",
-    r"the changes option": "changes",
-    r"the attachments option": "no_attachments",
+from docparse.document import WarningCode, WarningDetail
+
+# The name of the form's control that answers a warning.
+_CONTROLS: dict[WarningCode, str] = {
+    "ocr_off": "ocr",
+    "picture_skipped": "ocr",
+    "hidden_text": "hidden",
+    "tracked_changes": "changes",
+    "pages_ignored": "pages",
+    "delimiter": "delimiter",
+    "encoding": "encoding",
+}
+# These pass on an error, or have a cure that depends on the options.
+_CURE_VARIES = ("part_unread", "parts_skipped", "no_text", "wrong_characters")
+# Errors have no codes, so they go by the option that they name. The first that fits counts.
+_CONTROLS_BY_WORDS = {
     r"password": "password",
-    r"page range|There is no \w+ \d+|fewer pages": "pages",
+    r"page range|There is no \w+ \d+|fewer pages|pages were chosen": "pages",
     r"ocr_images": "ocr_images",
-    r"OCR is off|set OCR": "ocr",
+    r"the attachments option": "no_attachments",
+    r"OCR is off|set OCR|turn OCR on": "ocr",
     r"delimiter": "delimiter",
     r"encoding": "encoding",
 }
@@ -30,7 +41,7 @@ _CLAUSE = re.compile(r"(?=, (?:or|and) )")
 
 
 def for_the_page(message: str) -> str:
-    """A message is a cause and, after a semicolon, its cures. Those that the page lacks go."""
+    """Returns the message with only those cures, after its semicolon, that the page offers."""
     for pattern, words in _WORDING.items():
         message = re.sub(pattern, words, message)
     cause, _, cures = message.partition("; ")
@@ -42,5 +53,13 @@ def for_the_page(message: str) -> str:
     return "; ".join(filter(None, [cause, re.sub(r"^, \w+ ", "", kept)])) + "."
 
 
-def control_for(message: str) -> str | None:
-    return next((name for about, name in _CONTROLS.items() if re.search(about, message)), None)
+def control_for_warning(warning: WarningDetail) -> str | None:
+    """Returns the name of the control that answers a warning, if one does."""
+    if warning["code"] in _CURE_VARIES:
+        return control_for_error(warning["message"])
+    return _CONTROLS.get(warning["code"])
+
+
+def control_for_error(message: str) -> str | None:
+    """Returns the name of the control that a message advises, if it does."""
+    return next((name for at, name in _CONTROLS_BY_WORDS.items() if re.search(at, message)), None)

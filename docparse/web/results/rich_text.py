@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from markupsafe import Markup
 
@@ -11,15 +12,15 @@ from docparse.web.jobs.formulas import key_of, latex_in, latex_of
 from docparse.writers.inline import Inline
 
 _OUTSIDE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
-_DOUBTFUL = Markup('<mark class="doubtful" title="OCR is unsure of this word">{}</mark>')
+_DOUBTFUL = Markup('<mark class="doubtful" data-spot="{}" title="OCR is unsure of it">{}</mark>')
 
 
 class RichText:
-    """Of one block. Its texts must come in reading order, as equal words are counted."""
+    """Writes the texts of one block. They must come in reading order: equal words are counted."""
 
-    def __init__(self, mathml: dict[str, str], doubtful: Iterable[Sequence[object]] = ()) -> None:
+    def __init__(self, mathml: dict[str, str], doubtful: Iterable[Sequence[Any]] = ()) -> None:
         self._mathml = mathml
-        self._doubtful = set(map(tuple, doubtful))
+        self._doubtful = {(word, nth): spot for word, nth, spot in doubtful}
         self._seen: Counter[str] = Counter()
 
     def __call__(self, text: str, spans: Sequence[Span] = ()) -> Markup:
@@ -32,6 +33,7 @@ class RichText:
         return Markup("").join([*html, _styled(text, spans, reach, len(text))])
 
     def formula(self, block: Block) -> Markup:
+        """Returns a displayed formula typeset, or else as its characters."""
         mathml = self._mathml.get(key_of(latex_of(block) or "", is_displayed=True))
         return Markup(mathml) if mathml else self(block.get("text", ""), block.get("spans", ()))
 
@@ -42,8 +44,8 @@ class RichText:
 
     def _doubts(self, text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int, Markup]]:
         for word in re.finditer(r"\S+", text) if self._doubtful else ():
-            if (word[0], self._seen[word[0]]) in self._doubtful:
-                yield *word.span(), _DOUBTFUL.format(_styled(text, spans, *word.span()))
+            if (spot := self._doubtful.get((word[0], self._seen[word[0]]))) is not None:
+                yield *word.span(), _DOUBTFUL.format(spot, _styled(text, spans, *word.span()))
             self._seen[word[0]] += 1
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import pathlib
 import time
 from typing import Annotated, Literal
 
@@ -10,20 +11,23 @@ from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 
 from docparse.errors import DamagedFileError
 from docparse.web.jobs.drawing import image_path, want
-from docparse.web.jobs.exports import TableFormat, export_tables
-from docparse.web.jobs.finding import MOST_FOUND, find
+from docparse.web.jobs.exports import TableFormat, TextFormat, export_form, export_tables
+from docparse.web.jobs.finding import find
 from docparse.web.results.routing import PageRoute, TheRuns, Token
-from docparse.web.results.views import View, part_html
+from docparse.web.results.views import View, section_html
 from docparse.workers import Job
 
 WAIT_SECONDS = 0.4  # before "not yet"; the browser then asks again
-FEW_CELLS, SMALL_DOCUMENT_BYTES = 10_000, 10 * 1024**2
+_FEW_CELLS = 10_000  # up to so many are exported by the server itself, not by a worker
+_SMALL_DOCUMENT_BYTES = 10 * 1024**2  # of JSON; the same for searching and exporting it
+_SHARED = "shared"  # a file in the folder of a result that several tabs show
 
 router = APIRouter(prefix="/results/{token}", route_class=PageRoute)
 
 
 @router.get("")
-async def follow(token: Token, runs: TheRuns) -> Response:
+async def follow(token: Token, runs: TheRuns, shared: bool = False) -> Response:
+    """Answers with the result's frame, or with 202 and the progress. A copied tab says `shared`."""
     if run := runs.reading.get(token):
         run.asked = time.monotonic()
         if not (await asyncio.wait([run.task], timeout=WAIT_SECONDS))[0]:
@@ -31,32 +35,40 @@ async def follow(token: Token, runs: TheRuns) -> Response:
         if run.error:
             raise run.error
         run.task.result()  # a bug of ours, if it raises
+    if shared:
+        (runs.storage.result(token) / _SHARED).touch()
     return HTMLResponse((runs.storage.result(token) / "result.html").read_bytes())
 
 
 @router.delete("")
-async def delete(token: Token, runs: TheRuns) -> Response:
-    runs.delete(token)
+async def delete(token: Token, runs: TheRuns, unless_shared: bool = False) -> Response:
+    """Ends the run and deletes its result. A tab that only moves on says `unless_shared`."""
+    if not (unless_shared and (runs.storage.results / token / _SHARED).exists()):
+        runs.delete(token)
     return Response(status_code=204)
 
 
-@router.get("/parts/{number}/{view}")
-def part(token: Token, number: int, view: View, runs: TheRuns) -> Response:
-    stored = json.loads((runs.storage.result(token) / "parts" / f"{number}.json").read_bytes())
-    return HTMLResponse(part_html(stored, view, f"results/{token}"))
+@router.get("/sections/{number}/{view}")
+def section(token: Token, number: int, view: View, runs: TheRuns) -> Response:
+    stored = json.loads((runs.storage.result(token) / "sections" / f"{number}.json").read_bytes())
+    return HTMLResponse(section_html(stored, view, f"results/{token}"))
 
 
 @router.get("/find")
 async def search(token: Token, text: str, runs: TheRuns) -> Response:
     folder = runs.storage.result(token)
-    is_small = (folder / "document.json").stat().st_size <= SMALL_DOCUMENT_BYTES
-    found = await runs.compute(find, folder, text, is_small=is_small)
-    return JSONResponse({"found": found, "is_cut": len(found) == MOST_FOUND})
+    return JSONResponse(await runs.compute(find, folder, text, is_small=_is_small(folder)))
+
+
+@router.get("/doubts")
+def doubts(token: Token, runs: TheRuns) -> Response:
+    path = runs.storage.result(token) / "doubts.json"
+    return FileResponse(path, stat_result=path.stat())
 
 
 @router.get("/pages/{number}")
 async def page(token: Token, number: int, runs: TheRuns) -> Response:
-    """202 while it is being drawn, and 409 if that needs the file again."""
+    """Answers with a page's image; 202 while it is being drawn, and 409 if that needs the file."""
     folder = runs.storage.result(token)
     path, deadline = image_path(folder, number), time.monotonic() + WAIT_SECONDS
     if not path.exists():
@@ -88,12 +100,21 @@ def picture(
 async def tables(token: Token, form: TableFormat, runs: TheRuns, number: int = 0) -> Response:
     folder = runs.storage.result(token)
     cells = json.loads((folder / "facts.json").read_bytes())["cells"]
-    is_small = (
-        sum(cells[number - 1 : number] if number else cells) <= FEW_CELLS
-        and (folder / "document.json").stat().st_size <= SMALL_DOCUMENT_BYTES
-    )
+    count = sum(cells[number - 1 : number] if number else cells)
+    is_small = count <= _FEW_CELLS and _is_small(folder)
     content = await runs.compute(export_tables, folder, number, form, is_small=is_small)
     return Response(content, media_type="application/octet-stream")
+
+
+@router.get("/form.{form}")
+async def form_fields(token: Token, form: TextFormat, runs: TheRuns) -> Response:
+    folder = runs.storage.result(token)
+    content = await runs.compute(export_form, folder, form, is_small=_is_small(folder))
+    return Response(content, media_type="application/octet-stream")
+
+
+def _is_small(folder: pathlib.Path) -> bool:
+    return (folder / "document.json").stat().st_size <= _SMALL_DOCUMENT_BYTES
 
 
 def _progress(job: Job) -> dict[str, str | int]:

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from docparse.errors import DocparseError
 from docparse.web.rest.gate import Handler, bounded_request, explained, status_of
-from docparse.web.results.advice import control_for, for_the_page
+from docparse.web.results.advice import control_for_error, for_the_page
 from docparse.web.results.runs import Runs
 from docparse.web.storage import ExpiredError
 
@@ -26,6 +26,8 @@ Token = Annotated[str, Path(pattern=r"^[0-9a-f]{32}$")]
 
 
 class PageRoute(APIRoute):
+    """Bounds the request's body, and turns each failure into a `failure` reply."""
+
     def get_route_handler(self) -> Handler:
         handle = super().get_route_handler()
 
@@ -43,6 +45,7 @@ class PageRoute(APIRoute):
 
 
 def failure(error: DocparseError) -> Response:
+    """Returns the reply that says what went wrong, and which control may cure it."""
     status = 410 if isinstance(error, ExpiredError) else status_of(error)
-    body = {"error": for_the_page(str(error)), "control": control_for(str(error))}
+    body = {"error": for_the_page(str(error)), "control": control_for_error(str(error))}
     return JSONResponse(body, status)

@@ -1,118 +1,101 @@
-"""A result's frame: the facts above it, its warnings, and an empty place for each page and part."""
+"""A result's frame: its facts, its doubts, and an empty place for each page and section."""
 
-import re
 from collections import Counter
-from collections.abc import Callable
 from pathlib import PurePath
 from typing import NamedTuple
 
-from docparse.diagnostics.migration import detail_from_sentence
+from docparse.diagnostics import sentence
 from docparse.web.jobs.preview import Preview
-from docparse.web.results.advice import control_for, for_the_page
+from docparse.web.results.advice import control_for_warning, for_the_page
 from docparse.web.templating import fragment
 
-LOW_CONFIDENCE = 0.8
-LISTED_WARNINGS = 1000
-WAYS = {
+_LISTED_WARNINGS = 1000  # more would slow the page; the JSON download has them all
+_WAYS = {
     "text-layer": "from the text layer",
     "structure": "from the file's structure",
     "ocr": "by OCR",
     "vlm": "by a vision model",
     "unread": "not read, as OCR is off",
 }
-_UNREAD = re.compile(r"and OCR is off|without OCR")
 
 
-class Notice(NamedTuple):
+class ListedWarning(NamedTuple):
+    """A warning as the page shows it."""
+
     text: str
-    part: int | None  # where it leads
-    block: int | None
-    control: str | None  # that its advice names
+    has_place: bool
+    control: str | None  # the option that its advice names
 
 
 def result_html(preview: Preview, url: str) -> str:
-    first_parts = {part.page: n for n, part in reversed(list(enumerate(preview.parts)))}
-    starts = {part.file: n for n, part in reversed(list(enumerate(preview.parts)))}
+    """Returns the frame of the result that is served at `url`."""
+    numbered = list(enumerate(preview.sections))[::-1]
+    starts = {section.file: number for number, section in numbered}
+    first_sections = {section.page: number for number, section in numbered}
     shown = {
         "files": {starts[path]: label for path, label in preview.files.items() if path in starts},
         "facts": facts(preview),
-        "notices": notices(preview),
-        "first_parts": first_parts,
-        "ways": {number: WAYS[way] for number, way in _ways(preview).items()},
+        "doubts": doubt_count(preview),
+        "warnings": listed_warnings(preview),
+        "most_warnings": _LISTED_WARNINGS,
+        "first_sections": first_sections,
+        "form_sections": {first_sections.get(page) for page in preview.form_pages},
+        "ways": {number: _WAYS[way] for number, way in _ways(preview).items()},
         "unit": _unit(preview),
         "stem": PurePath(preview.name).stem or "document",
-        "most_notices": LISTED_WARNINGS,
     }
     return str(fragment("result", "result", preview, shown, url))
 
 
 def facts(preview: Preview) -> list[str]:
+    """Returns the phrases that say what was read, and how."""
     found = [_count(len(preview.files), "part")] if preview.files else []
-    if preview.pages:
-        found.append(_count(len(preview.pages), _unit(preview)))
-    elif preview.sheet_count:
-        found.append(_count(preview.sheet_count, "sheet"))
+    if read := len(preview.pages) or preview.sheet_count:
+        total = max(preview.page_count or 0, read)
+        whole = _count(total, _unit(preview) if preview.pages else "sheet")
+        found.append(f"{read:,} of {whole}" if read < total else whole)
     ways = Counter(_ways(preview).values())
     if len(ways) > 1:
-        found += [f"{count:,} {WAYS[way]}" for way, count in ways.most_common()]
+        found += [f"{count:,} {_WAYS[way]}" for way, count in ways.most_common()]
     else:
         way = next(iter(ways), "structure")
-        found.append(WAYS[way] if way == "unread" else f"read {WAYS[way]}")
-    if tables := {number for part in preview.parts for number in part.tables}:
+        found.append(_WAYS[way] if way == "unread" else f"read {_WAYS[way]}")
+    if preview.words_in_pictures:
+        found[-1] += f", and {_count(preview.words_in_pictures, 'word')} by OCR from its pictures"
+    if tables := {number for section in preview.sections for number in section.tables}:
         found.append(_count(len(tables), "table"))
-    if preview.doubtful_words:
-        found.append(_count(preview.doubtful_words, "doubtful word"))
+    if preview.form_pages:
+        found.append(_count(len(preview.form_pages), "form field"))
     if not preview.is_stored:
         found.append(f"{max(preview.work.seconds['read'], 0.01):.2f} s")
     return found
 
 
-def notices(preview: Preview) -> list[Notice]:
-    running = _running_pages(preview)
-    warned = set(map(running, preview.warnings))
-    weak = [
-        f"{_page_name(preview, page['number'])}: OCR's confidence is only {page['confidence']:.0%}."
-        for page in preview.pages
-        if 0 < page.get("confidence", 1) < LOW_CONFIDENCE and page["number"] not in warned
+def doubt_count(preview: Preview) -> str:
+    """Returns words such as "2 warnings and 1 doubtful word"; none if there is no doubt."""
+    words = sum("warning" not in spot for spot in preview.spots)
+    counts = {"warning": len(preview.warnings), "doubtful word": words}
+    return " and ".join(_count(count, noun) for noun, count in counts.items() if count)
+
+
+def listed_warnings(preview: Preview) -> list[ListedWarning]:
+    """Returns the warnings in the page's words."""
+    placed = {spot.get("warning") for spot in preview.spots if spot["section"] is not None}
+    return [
+        ListedWarning(for_the_page(sentence(one)), number in placed, control_for_warning(one))
+        for number, one in enumerate(preview.warnings)
     ]
-    parts = list(enumerate(preview.parts))
-    pages = {part.page: number for number, part in reversed(parts)}
-    sheets = {(part.file, f"sheet {part.sheet}"): number for number, part in reversed(parts)}
-    files = {part.file: number for number, part in reversed(parts) if part.file}
-    doubted = {number: list(part.doubted) for number, part in parts}
-    found = []
-    for text in [*preview.warnings, *weak]:
-        page, own = running(text), detail_from_sentence(text, preview.files)
-        file = own.get("part", "")
-        sheet = sheets.get((file, own["place"]), files.get(file))
-        part = pages.get(page) if page else sheet
-        is_about_block = part is not None and re.search(r"table|chart", text) and doubted[part]
-        block = doubted[part].pop(0) if part is not None and is_about_block else None
-        found.append(Notice(for_the_page(text), part, block, control_for(text)))
-    return found
 
 
 def _ways(preview: Preview) -> dict[int, str]:
-    """How each page was read."""
-    warnings = preview.warnings if preview.is_ocr_off else []
-    unread = set(map(_running_pages(preview), filter(_UNREAD.search, warnings)))
-    return {p["number"]: "unread" if p["number"] in unread else p["source"] for p in preview.pages}
-
-
-def _running_pages(preview: Preview) -> Callable[[str], int | None]:
-    """A function that gives the running number of the page that a warning names."""
-    numbers = {tuple(origin): number for number, origin in preview.origins.items()}
-
-    def page_of(warning: str) -> int | None:
-        own = detail_from_sentence(warning, preview.files)
-        return numbers.get((own["part"], own.get("page", 0))) if "part" in own else own.get("page")
-
-    return page_of
-
-
-def _page_name(preview: Preview, number: int) -> str:
-    path, own = preview.origins.get(number, ("", number))
-    return f"part {path}: page {own}" if path else f"page {own}"
+    """Returns how each page was read, as a key of `_WAYS`."""
+    unread = {
+        (w.get("part", ""), w.get("page")) for w in preview.warnings if w["code"] == "ocr_off"
+    }
+    return {
+        page["number"]: "unread" if preview.origins[page["number"]] in unread else page["source"]
+        for page in preview.pages
+    }
 
 
 def _unit(preview: Preview) -> str:

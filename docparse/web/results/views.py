@@ -1,4 +1,4 @@
-"""One part of a result as HTML, in the form of each tab, and as the boxes over its page."""
+"""One section of a result as HTML, in the form of each tab, and as the boxes over its page."""
 
 import json
 import re
@@ -7,21 +7,29 @@ from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup, escape
 
-from docparse.document import Block, Cell, new_document
-from docparse.extract import to_text
+from docparse.document import Block, Cell
 from docparse.web.jobs.running_pages import shifted
+from docparse.web.jobs.sections import repeated_rows
 from docparse.web.results.rich_text import RichText
 from docparse.web.templating import fragment
 from docparse.writers.content import figure_text, is_bullet
 from docparse.writers.overlay import COLOURS
+from docparse.writers.word_lines import is_right_to_left
 
-View = Literal["rendered", "source", "json", "text", "tables", "boxes"]
+View = Literal["rendered", "source", "json", "text", "tables", "form", "boxes"]
 
 _SHOWN_PICTURE = re.compile(r"images/[0-9a-f]+\.(png|jpg|gif|webp|bmp)")
 _AMOUNT = re.compile(r"(?=.{0,20}[\d–—])[\W\d]{1,20}")  # only to align it
+_KANA = re.compile("[ぁ-ヺ]")
+_SAMPLE = 400  # characters of a block that tell its direction and language
+_SAMPLE_ROWS = 10  # of a table, for the same
+_WIDEST_TEXT = 32  # characters; the most that a cell claims as its least width
+_SHORT_TEXT = 12  # characters; a cell with no more needs no least width
 
 
 class ShownCell(NamedTuple):
+    """A cell with the rows and columns that it spans."""
+
     text: str
     detail: Cell | None
     rows: int
@@ -31,45 +39,61 @@ class ShownCell(NamedTuple):
     def is_amount(self) -> bool:
         return bool(_AMOUNT.fullmatch(self.text))
 
+    @property
+    def least_width(self) -> int:
+        """In characters. A browser would squeeze a wide table's text to one word a line."""
+        is_short = len(self.text) <= _SHORT_TEXT or self.columns > 1
+        return 0 if is_short else min(len(self.text) // 2, _WIDEST_TEXT)
 
-def part_html(part: dict[str, Any], view: View, url: str) -> str:
-    """`part` is as jobs/preview.py stored it."""
-    blocks = [piece["block"] for piece in part["pieces"]]
+
+def section_html(section: dict[str, Any], view: View, url: str) -> str:
+    """Returns one view of a section, as jobs/preview.py stored it."""
     match view:
         case "source":
-            return fragment("part", "plain", part["markdown"])
+            return fragment("section", "plain", section["markdown"])
         case "text":
-            return fragment("part", "plain", to_text(new_document("") | {"blocks": blocks}))
+            return fragment("section", "plain", section["text"])
         case "json":
-            return fragment("part", "json", _with_own_pages(part), readable_json)
+            return fragment("section", "json", _with_own_pages(section), readable_json)
+        case "form":
+            return fragment("section", "form", section)
         case "boxes":
-            return fragment("part", "boxes", part, COLOURS)
+            return fragment("section", "boxes", section, COLOURS)
     tools = {
-        "writer": lambda piece: RichText(part["mathml"], piece.get("doubtful", ())),
+        "writer": lambda piece: RichText(section["mathml"], piece.get("doubtful", ())),
         "grid": _grid,
+        "script": _script,
+        "repeated_rows": repeated_rows,
         "figure_text": figure_text,
         "is_bullet": is_bullet,
         "is_shown": _SHOWN_PICTURE.fullmatch,
         "url": url,
-        "page": part["page"],
+        "page": section["page"],
     }
-    pieces = [piece for piece in part["pieces"] if view == "rendered" or "table" in piece]
-    return fragment("part", "pieces", pieces, part["outlines"], tools)
+    pieces = [piece for piece in section["pieces"] if view == "rendered" or "table" in piece]
+    return fragment("section", "pieces", pieces, section["outlines"], tools)
 
 
-def _with_own_pages(part: dict[str, Any]) -> dict[str, Any]:
-    """As in the download, where each file within the file counts its own pages."""
-    if not (offset := part.get("offset")):
-        return part
-    pieces = [piece | {"block": shifted(piece["block"], -offset)} for piece in part["pieces"]]
-    return part | {
-        "pieces": pieces,
-        "page": part["page"] | {"number": part["page"]["number"] - offset},
-    }
+def _script(block: Block) -> dict[str, str | None]:
+    """Returns a block's `dir` and `lang`. A browser would go by the first letter alone, and
+    draw Japanese in a Chinese font."""
+    rows = block.get("rows", [])[:_SAMPLE_ROWS]
+    text = " ".join([block.get("text", ""), *map(" ".join, rows)])[:_SAMPLE]
+    is_backward = not text.isascii() and is_right_to_left([{"text": text, "bbox": []}])
+    return {"dir": "rtl" if is_backward else "ltr", "lang": "ja" if _KANA.search(text) else None}
+
+
+def _with_own_pages(section: dict[str, Any]) -> dict[str, Any]:
+    """Returns it as in the download, where each file within the file counts its own pages."""
+    if not (offset := section["offset"]):
+        return section
+    pieces = [piece | {"block": shifted(piece["block"], -offset)} for piece in section["pieces"]]
+    page = section["page"] | {"number": section["page"]["number"] - offset}
+    return section | {"pieces": pieces, "page": page}
 
 
 def readable_json(value: Any, indent: str = "", is_member: bool = False) -> Markup:
-    """Indented, but with each row, box and span on one line."""
+    """Returns JSON as HTML, indented, but with each row, box and span on one line."""
     inner = indent + "  "
     if isinstance(value, dict):
         key = Markup('<span class="key">{}</span>: ')

@@ -8,8 +8,8 @@ let loading = new AbortController();
 
 function choose(file, isExample = false) {
   loading.abort();
-  // A range typed before the first file is meant for it; a later one was for the file before.
-  if (chosen.file || $(".result")) for (const input of $$("[data-per-file]")) input.value = "";
+  // What a run has used was for that file. What was typed since is meant for this one.
+  for (const input of $$("[data-per-file][data-used]")) input.value = "";
   chosen.file = file;
   $("#upload").classList.add("chosen");
   $("#file-name").textContent = file.name;
@@ -23,7 +23,6 @@ async function chooseExample({ dataset: { example } }, event) {
   loading.abort();
   const { signal } = (loading = new AbortController());
   const { blob } = await request(`page/examples/${example}`, { signal });
-  $("[name=pages]").value = "";
   choose(new File([blob], example), true);
 }
 
@@ -36,7 +35,13 @@ function take(files, event) {
   }
 }
 
+// The page range, the password and the like are emptied when another file is chosen.
+export function noteOptionsUsed() {
+  for (const input of $$("[data-per-file]")) input.dataset.used = "";
+}
+
 export function watchChoices() {
+  on("input", "[data-per-file]", (input) => delete input.dataset.used);
   on("change", "#file", (input) => {
     if (input.files.length) choose(input.files[0]);
     input.value = ""; // so that the same file, perhaps saved anew, can be chosen again

@@ -20,17 +20,31 @@ export function announce(type, detail) {
   $("#result").dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 }
 
-// Scrolls `element`'s pane, and only that, to bring it to the top or at least into view.
-export function reveal(element, toTop = false) {
+// Scrolls the pane of an element or a range, and only that, to bring it to the top or into view.
+export function reveal(target, toTop = false) {
+  const element = target.startContainer?.parentElement ?? target;
   const pane = element.closest(".scroll");
-  const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
-  if (toTop) pane.scrollTop += inner.top - outer.top - 6;
-  else if (inner.top < outer.top || inner.bottom > outer.bottom) {
-    pane.scrollTop += inner.top - outer.top - Math.max(30, (outer.height - inner.height) / 3);
+  const [inner, outer] = [target.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (toTop) {
+    pane.scrollTop += inner.top - outer.top - 6;
+    return;
   }
-  if (!toTop && (inner.left < outer.left || inner.right > outer.right)) {
-    pane.scrollLeft += inner.left - outer.left - Math.max(10, (outer.width - inner.width) / 2);
+  if (inner.top < outer.top || inner.bottom > outer.bottom) {
+    const margin = Math.max(Math.min(30, outer.height / 8), (outer.height - inner.height) / 3);
+    pane.scrollTop += inner.top - outer.top - margin;
   }
+  // A wide table scrolls sideways by itself. Its rows are too wide to be brought into view.
+  const frame = element.matches("tr") ? null : (element.closest(".wide") ?? pane);
+  const { left, right, width } = frame?.getBoundingClientRect() ?? inner;
+  if (inner.left < left || inner.right > right) {
+    frame.scrollLeft += inner.left - left - Math.max(10, (width - inner.width) / 2);
+  }
+}
+
+// Whether more than the edge of an element shows in its pane.
+export function isInSight(element) {
+  const [inner, outer] = [element, element.closest(".scroll")].map((each) => each.getBoundingClientRect());
+  return inner.bottom > outer.top + 12 && inner.top < outer.bottom;
 }
 
 // The first of `elements` that reaches below the upper part of their pane; at its end, the last.

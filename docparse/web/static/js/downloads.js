@@ -1,12 +1,12 @@
 // Downloads and copies. They are fetched here, so that a failure is said and not saved as a file.
 import { $, on } from "./dom.js";
 import { complain, toast } from "./messages.js";
-import { view } from "./parts.js";
+import { view } from "./sections.js";
 import { sendAgain, shown } from "./result.js";
 import { request, text } from "./server.js";
 
-const WHOLE = { json: "document.json", text: "document.txt", tables: "tables.tsv" };
-const SAVING_MS = 60_000;
+const WHOLE = { json: "document.json", text: "document.txt", tables: "tables.tsv", form: "form.tsv" };
+const SAVING_MS = 60_000; // how long the browser has to read a download from memory
 
 export function save(blob, name) {
   const href = URL.createObjectURL(blob);

@@ -4,8 +4,8 @@ import { $, $$, announce, on } from "./dom.js";
 import { save, whileBusy } from "./downloads.js";
 import { drawMarks, watchMarks } from "./marks.js";
 import { complain } from "./messages.js";
-import { shown } from "./result.js";
-import { request, text } from "./server.js";
+import { patiently, shown } from "./result.js";
+import { request } from "./server.js";
 
 let isUnsaved = false;
 let loading = new AbortController();
@@ -19,7 +19,8 @@ async function load() {
   if (!$("form", pane)) pane.textContent = "Reading the fields…";
   loading.abort();
   loading = new AbortController();
-  const html = await text(url, { signal: AbortSignal.any([loading.signal, shown.signal]) });
+  const { blob } = await patiently(url, AbortSignal.any([loading.signal, shown.signal]));
+  const html = await blob.text();
   const [before, reading, focused] = [$$(".invoice"), $(".reading"), document.activeElement];
   pane.innerHTML = html;
   if (reading) $(".reading").replaceWith(reading);

@@ -1,8 +1,9 @@
-// The left pane: page images and their boxes, loaded as they come near, and the zoom.
-import { $, $$, announce, on } from "./dom.js";
+// The left pane: page images and their boxes, loaded as they come near, the zoom and turning.
+import { $, $$, announce, on, reveal } from "./dom.js";
 import { complain } from "./messages.js";
-import { sendAgain, shown } from "./result.js";
-import { pause, request, text } from "./server.js";
+import { figureOf, place } from "./place.js";
+import { loadText, patiently, sendAgain, shown } from "./result.js";
+import { pause } from "./server.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
 const PASSING_MS = 120; // a page that scrolls by faster than this is not fetched
@@ -11,8 +12,7 @@ let sending = null;
 
 export function loadBoxes(figure) {
   const load = async () => {
-    const url = `${shown.url}/parts/${figure.dataset.part}/boxes`;
-    const html = await text(url, { signal: shown.signal });
+    const html = await loadText(`sections/${figure.dataset.section}/boxes`);
     $(".paper", figure).insertAdjacentHTML("beforeend", html);
     announce("loaded");
   };
@@ -27,7 +27,7 @@ async function fetchImage(figure, isWanted) {
   const { url, signal } = shown;
   for (let sendings = 0; isWanted(); ) {
     try {
-      const { status, blob } = await request(`${url}/${path}`, { signal });
+      const { status, blob } = await patiently(`${url}/${path}`, signal);
       if (status === 200) return blob;
     } catch (failure) {
       if (failure.status !== 409) throw failure;
@@ -71,6 +71,14 @@ function zoom(step) {
   $("#zoom").textContent = `${factor * 100}%`;
 }
 
+function turn() {
+  const figure = figureOf(place.page);
+  if (!figure) return;
+  figure.dataset.turns = (Number(figure.dataset.turns ?? 0) + 1) % 4;
+  figure.style.setProperty("--turns", figure.dataset.turns);
+  reveal(figure, true);
+}
+
 export function watchPages() {
   on("shown", "#result", () => {
     if (!$("#pages")) return;
@@ -84,5 +92,6 @@ export function watchPages() {
     for (const figure of $$("#pages figure")) observer.observe(figure);
     shown.signal.addEventListener("abort", () => observer.disconnect());
   });
+  on("click", "#turn", turn);
   on("click", "[data-zoom]", (button) => zoom(Number(button.dataset.zoom)));
 }

@@ -1,11 +1,29 @@
 // The result on show, and following a run until it gives one.
 import { $, announce } from "./dom.js";
-import { showProgress } from "./messages.js";
-import { Failure, request } from "./server.js";
+import { showProgress, toast } from "./messages.js";
+import { Failure, pause, request } from "./server.js";
 
 // `sent` is the form that made it, with the file. `signal` ends what is still loading for it.
 export const shown = { url: null, sent: null, signal: null };
+const RETRY_MS = 3000;
 let loading = new AbortController();
+
+// Like `request`, for what the page loads by itself: it waits for the network however long that takes.
+export async function patiently(url, signal) {
+  for (let wasLost = false; ; wasLost = true) {
+    try {
+      const answer = await request(url, { signal });
+      if (wasLost) toast("");
+      return answer;
+    } catch (failure) {
+      if (failure.status !== 0) throw failure;
+      toast(`${failure.message} The rest loads as soon as it can.`, "warning");
+      await pause(RETRY_MS);
+    }
+  }
+}
+
+export const loadText = async (path) => (await patiently(`${shown.url}/${path}`, shown.signal)).blob.text();
 
 export async function follow(url, name, signal) {
   const tell = (progress) => showProgress(name, progress);
@@ -27,12 +45,17 @@ export function show(html, url = null, sent = null) {
   announce(html ? "shown" : "cleared");
 }
 
+// A duplicated tab may still show the result that this one has left.
+export function leave(url) {
+  forget(`${url}?unless_shared=true`).catch(() => {}); // else it expires
+}
+
 export function forget(url) {
   return request(url, { method: "DELETE" });
 }
 
 // The server keeps no copy of the file, so what needs it again gets it from here.
 export function sendAgain(path) {
-  if (!shown.sent) throw new Failure("This needs the file; choose it again and press Extract.");
+  if (!shown.sent) throw new Failure("This needs the file; choose it again and press Extract.", 400);
   return request(`${shown.url}/${path}`, { method: "POST", body: shown.sent, signal: shown.signal });
 }

@@ -3,7 +3,7 @@ import { correction, showVerdict } from "./checks.js";
 import { $, $$, on, reveal } from "./dom.js";
 import { mayDiscardEdits } from "./fields.js";
 import { complain, say, toast } from "./messages.js";
-import { openTab } from "./parts.js";
+import { openTab } from "./sections.js";
 import { follow, forget, show, shown } from "./result.js";
 import { pause, text } from "./server.js";
 import { watchResults } from "./viewing.js";

@@ -1,4 +1,4 @@
-// One row of a table, marked in the text and on the page.
+// One row of a table or a form, marked in the text and on the page.
 import { $, $$ } from "./dom.js";
 
 function boxOf(row) {
@@ -18,11 +18,18 @@ export function markRow(row, figure) {
   return $(".paper", figure).appendChild(boxOf(row));
 }
 
-// `height` is in percent of the page, from its top.
-export function rowAt(table, height) {
+// Where a box was clicked, in percent of its page's width and height, however the page is turned.
+export function pointOn(box, { offsetX, offsetY }) {
+  const { offsetWidth, offsetHeight } = box.parentElement;
+  return [(100 * (box.offsetLeft + offsetX)) / offsetWidth, (100 * (box.offsetTop + offsetY)) / offsetHeight];
+}
+
+// The row nearest to that point. On a sideways page, rows stand side by side.
+export function rowAt(table, [x, y]) {
   const distance = (row) => {
     const { style } = boxOf(row);
-    return Math.abs(Number.parseFloat(style.top) + Number.parseFloat(style.height) / 2 - height);
+    const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(Number.parseFloat);
+    return Math.hypot(Math.max(left - x, 0, x - left - width), Math.max(top - y, 0, y - top - height));
   };
   return $$("tr[data-place]", table).toSorted((one, other) => distance(one) - distance(other))[0];
 }

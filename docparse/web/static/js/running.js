@@ -1,13 +1,14 @@
 // From a press on Extract to a result. A new run takes the place of the one before it.
-import { chosen } from "./choosing.js";
+import { chosen, noteOptionsUsed } from "./choosing.js";
 import { $, on } from "./dom.js";
 import { mayDiscardEdits } from "./fields.js";
-import { remembered } from "./memory.js";
+import { isCopy, recall, remember } from "./memory.js";
 import { complain, say, showProgress, toast } from "./messages.js";
-import { follow, forget, show, shown } from "./result.js";
+import { follow, forget, leave, patiently, show, shown } from "./result.js";
 import { Failure, request } from "./server.js";
 
-let run = null; // {url, name, file, options, sent, stop, isLost}
+let run = null; // {url, name, file, options, sent, stop, isLost, isUploaded}
+let isAwaitingFile = false; // Extract was pressed without one, so the next choice is read at once
 
 function extract() {
   const { file } = chosen;
@@ -16,16 +17,25 @@ function extract() {
   if (run && (!file || (run.file === file && run.options === options))) {
     if (run.isLost) void attend(run);
   } else if (!file) {
-    say("Choose a file first.", "error");
-    $("#file").focus();
+    askForFile();
   } else if (mayDiscardEdits()) {
     drop();
+    noteOptionsUsed();
     sent.append("name", file.name);
     sent.append("file", file, "upload");
     const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
     const url = `results/${bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
     void attend({ url, name: file.name, file, options, sent });
   }
+}
+
+// The browser forgets the file on a reload, and the server keeps no copy.
+function askForFile() {
+  const name = $(".result")?.dataset.name;
+  say(name ? `Choose ${name} again, or another file.` : "Choose a file first.");
+  isAwaitingFile = true;
+  $("#file").focus();
+  $("#file").click();
 }
 
 async function attend(mine) {
@@ -35,10 +45,9 @@ async function attend(mine) {
   $("#result").classList.add("old");
   showProgress(mine.name, { label: "Starting" });
   try {
-    if (mine.file && !mine.isUploaded) await upload(mine, signal);
-    remembered.set({ url: mine.url, name: mine.name });
-    const html = await follow(mine.url, mine.name, signal);
-    if (shown.url) forget(shown.url).catch(() => {}); // else it expires
+    const html = await resultOf(mine, signal);
+    if (shown.url) leave(shown.url);
+    remember("result", mine.url);
     if ($("#toast").matches(".error")) toast("");
     show(html, mine.url, mine.sent);
     finish($(".summary h2"));
@@ -47,10 +56,22 @@ async function attend(mine) {
     const isLost = failure.status === 0;
     finish($("#extract"));
     if (isLost) run = Object.assign(mine, { isLost });
-    else remembered.set(shown.url && { url: shown.url, name: $(".result").dataset.name });
-    if (failure.status === 410 && !mine.file) return; // it expired before the reload
+    if (isLost && mine.isUploaded) remember("run", { url: mine.url, name: mine.name });
+    if (failure.status === 410) return say(`The server no longer has ${mine.name}; choose it again.`);
     say(isLost ? `${failure.message} Press Extract to try again.` : failure.message, "error");
     if (failure.control) goToControl(failure.control);
+  }
+}
+
+async function resultOf(mine, signal, mayRestart = true) {
+  if (mine.file && !mine.isUploaded) await upload(mine, signal);
+  remember("run", { url: mine.url, name: mine.name });
+  try {
+    return await follow(mine.url, mine.name, signal);
+  } catch (failure) {
+    if (failure.status !== 410 || !mine.file || !mayRestart) throw failure;
+    mine.isUploaded = false; // the server was restarted, and knows nothing of the run
+    return resultOf(mine, signal, false);
   }
 }
 
@@ -71,6 +92,7 @@ function finish(successor) {
   $("#working").hidden = true;
   if (hadFocus && run?.file) successor.focus();
   run = null;
+  remember("run", null);
 }
 
 function drop() {
@@ -92,16 +114,29 @@ function takeChoice(_, { detail: { isExample } }) {
   toast("");
   say(shown.url ? `Below is the old result. Press Extract to read ${chosen.file.name}.` : "");
   $("#result").classList.add("old");
-  if (isExample || wasRunning) extract();
+  if (isExample || wasRunning || isAwaitingFile) extract();
+  isAwaitingFile = false;
 }
 
 async function deleteResult() {
   if (!mayDiscardEdits()) return;
   await forget(shown.url);
   show("");
-  remembered.set(null);
+  remember("result", null);
   say("The result and its page images are deleted from the server.");
   $("#extract").focus();
+}
+
+// After a reload. A duplicated tab shares the result, and leaves a run to the tab that began it.
+async function restore() {
+  const [url, running] = [recall("result"), recall("run")];
+  if (running && !isCopy) void attend(running);
+  else remember("run", null);
+  if (!url) return;
+  const html = await (await patiently(`${url}?shared=${isCopy}`)).blob.text();
+  if (shown.url) return leave(url);
+  show(html, url);
+  if (run || chosen.file) $("#result").classList.add("old");
 }
 
 export function watchRuns() {
@@ -119,5 +154,6 @@ export function watchRuns() {
   });
   on("click", "#delete", () => deleteResult().catch(complain));
   on("click", "[data-control]", (button) => goToControl(button.dataset.control));
-  if (remembered.get()) void attend(remembered.get());
+  on("cancel", "#file", () => (isAwaitingFile = false));
+  restore().catch((failure) => failure.status === 410 || complain(failure));
 }

@@ -1,8 +1,8 @@
 // Requests that outlast a short loss of the network.
 
-const PATIENCE_MS = 20_000;
-const STALL_MS = 30_000;
-const PAUSE_MS = 500;
+const PATIENCE_MS = 20_000; // without the network, before a request fails
+const STALL_MS = 30_000; // without an answer, before a question about a run is asked again
+const PAUSE_MS = 500; // between two attempts
 
 export class Failure extends Error {
   constructor(message, status = 0, control = null) {

@@ -1,19 +1,19 @@
-// The right pane: its tabs, and the parts of the result, loaded as they come near.
-import { $, $$, announce, on, reveal, uppermost } from "./dom.js";
+// The right pane: its tabs, and the sections of the result, loaded as they come near.
+import { $, $$, announce, on, reveal } from "./dom.js";
 import { complain } from "./messages.js";
-import { shown } from "./result.js";
-import { pause, text } from "./server.js";
+import { loadText } from "./result.js";
+import { pause } from "./server.js";
 
-const PASSING_MS = 80;
+const PASSING_MS = 80; // a section that scrolls by faster than this is not fetched
 let observer;
 
 export const view = () => $(".reader").dataset.view;
 
-export function loadPart(section) {
+export function loadSection(section) {
   const wanted = view();
+  if (wanted === "fields") return Promise.resolve(); // that tab has no sections
   const load = async () => {
-    const url = `${shown.url}/parts/${section.dataset.part}/${wanted}`;
-    const html = await text(url, { signal: shown.signal });
+    const html = await loadText(`sections/${section.dataset.section}/${wanted}`);
     if (section.view === wanted) fill(section, html);
   };
   if (section.view !== wanted) {
@@ -26,9 +26,9 @@ export function loadPart(section) {
   return section.loaded;
 }
 
-// What is in sight stays where it is, also when a part above it gets its true height.
+// What is in sight stays where it is, also when a section above it gets its true height.
 function fill(section, html) {
-  const pane = $("#parts");
+  const pane = $("#sections");
   const before = section.getBoundingClientRect().bottom;
   const isAbove = before < pane.getBoundingClientRect().top + pane.clientHeight / 3;
   $(".content", section).innerHTML = html;
@@ -37,43 +37,41 @@ function fill(section, html) {
 }
 
 function observe() {
-  const pane = $("#parts");
+  const pane = $("#sections");
   const notice = async (entries) => {
     for (const { target, isIntersecting } of entries) target.isNear = isIntersecting;
     if (pane.scrollTop) await pause(PASSING_MS);
-    for (const { target } of entries) if (target.isNear && target.offsetParent) void loadPart(target);
+    for (const { target } of entries) if (target.isNear && target.offsetParent) void loadSection(target);
   };
   observer?.disconnect();
   observer = new IntersectionObserver(notice, { root: pane, rootMargin: "100% 0px" });
-  for (const section of $$("#parts > section")) observer.observe(section);
+  for (const section of $$("#sections > section")) observer.observe(section);
 }
 
-// The first part from `section` on that this tab shows, brought to the top.
-export function revealPart(section) {
-  const shownOnes = $$("#parts > section").filter((each) => each.offsetParent);
-  const target = shownOnes.find((each) => Number(each.dataset.part) >= Number(section.dataset.part));
-  if (target) reveal(target, true);
+// Brings a section to the top; if this tab does not show it, the next one that it does, or the last.
+export function revealSection(number) {
+  const shownOnes = $$("#sections > section").filter((each) => each.offsetParent);
+  const target = shownOnes.find((each) => each.dataset.section >= Number(number)) ?? shownOnes.at(-1);
+  if (target === shownOnes[0]) $("#sections").scrollTop = 0;
+  else reveal(target, true);
 }
 
 export function openTab(name) {
   if (name === view()) return;
-  const section = uppermost($$("#parts > section"), $("#parts"));
   for (const tab of $$("[role=tab]")) {
     tab.ariaSelected = tab.dataset.tab === name;
     tab.tabIndex = tab.dataset.tab === name ? 0 : -1;
   }
   $(".reader").dataset.view = name;
-  for (const each of $$("#parts > section")) {
+  for (const each of $$("#sections > section")) {
     each.view = null;
     $(".content", each).replaceChildren();
   }
-  if (section?.dataset.part > 0) revealPart(section);
-  else $("#parts").scrollTop = 0;
   observe();
   announce("tab", name);
 }
 
-export function watchParts() {
+export function watchSections() {
   on("shown", "#result", observe);
   on("click", "[role=tab]", (tab) => openTab(tab.dataset.tab));
   on("keydown", "[role=tab]", (tab, { key }) => {

@@ -1,65 +1,20 @@
-"""One server with both, since a start takes seconds."""
+"""The login, and what ZeroGPU asks of a Space."""
 
 import asyncio
 import os
-import re
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
 import pytest
 from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
 
-from benchmarks.local_server import TOKEN, running_app
+from benchmarks.local_server import TOKEN
+from tests.web.conftest import LOGIN, SPACE
 
-LOGIN = ("ada", "open:sesame")
-SPACE = "ada/docparse"
 RESULT = f"/results/{'a' * 32}"
 CSV = {"file": ("a.csv", b"fruit,count\napples,3\n")}
-
-
-@pytest.fixture(scope="module")
-def reports():
-    """The platform's side of ZeroGPU: its address, and what it has been told."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            told.append(self.path)
-            self.send_response(200)
-            self.end_headers()
-
-    told = []
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", told
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def guarded(reports, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("guarded")
-    # On ZeroGPU, `spaces` takes a CUDA build of torch or none, but fails on a CPU build.
-    (folder / "torch.py").write_text("raise ImportError")
-    with running_app(
-        folder,
-        DOCPARSE_LOGIN=":".join(LOGIN),
-        DOCPARSE_WORKERS="1",
-        GRADIO_MCP_SERVER="true",
-        SYSTEM="spaces",
-        SPACE_ID=SPACE,
-        SPACE_HOST="ada-docparse.hf.space,docparse.example",
-        SPACES_ZERO_GPU="true",
-        SPACES_ZERO_DEVICE_API_URL=reports[0],
-        PYTHONPATH=os.pathsep.join([str(folder), os.environ.get("PYTHONPATH", "")]),
-    ) as app:
-        yield app
-    # Gradio leaves an event loop unclosed, and Python may complain when it collects that.
-    assert "Traceback" not in re.sub(
-        r"BaseEventLoop\.__del__.*\nTraceback", "", app.log.read_text()
-    )
 
 
 @pytest.fixture
@@ -82,7 +37,8 @@ def test_the_start_says_what_is_open(guarded, app):
 
 
 def test_the_login_form_links_to_the_spaces_direct_address(stranger):
-    assert re.search(r'href=\\"https://ada-docparse\.hf\.space\\"', stranger.get("/").text)
+    form = stranger.get("/", headers={"Accept": "text/html"}).text
+    assert 'href="https://ada-docparse.hf.space"' in form
 
 
 def test_gradio_is_given_no_cause_to_load_its_header_from_other_hosts(stranger, member):

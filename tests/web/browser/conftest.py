@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.waiting import eventually
-from tests.web.browser.visitor import PATIENCE_MS, Visitor
+from tests.web.browser.visitor import PATIENCE_MS, WINDOW, Visitor
 
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
 QUIET += ["--disable-background-networking", "--disable-component-update"]
@@ -23,7 +23,7 @@ def browser():
 @pytest.fixture(scope="package")
 def regular(app, browser):
     """One visit for all tests, since Gradio's own script takes seconds to load."""
-    visitor = Visitor(browser, app.url)
+    visitor = Visitor.arriving(browser, app.url)
     visitor.wait_for_controls()
     return visitor
 
@@ -34,5 +34,7 @@ def visitor(app, regular):
     regular.requests.clear()
     yield regular
     regular.page.unroute_all(behavior="ignoreErrors")
+    regular.page.context.set_offline(False)
+    regular.page.set_viewport_size(WINDOW)
     regular.check_conduct()
     eventually(lambda: not app.leftovers())

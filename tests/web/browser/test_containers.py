@@ -19,6 +19,6 @@ def test_the_parts_are_listed_and_their_pages_shown(visitor):
     expect(figure.locator("figcaption")).to_contain_text("b.zip/<i>c.pdf, page 2")
     expect(figure.locator("img")).to_be_in_viewport()
     figure.locator(".box").click()
-    expect(visitor.find("#parts .selected")).to_have_text("Elm")
+    expect(visitor.find("#sections .selected")).to_have_text("Elm")
     visitor.open_tab("JSON")
-    expect(visitor.find("#parts .selected")).to_contain_text('"page": 2')
+    expect(visitor.find("#sections .selected")).to_contain_text('"page": 2')

@@ -43,7 +43,7 @@ def desk(tmp_path_factory):
 
 def test_look_correct_accept_next(browser, desk):
     inbox, table, url = desk
-    clerk = Visitor(browser, url)
+    clerk = Visitor.arriving(browser, url)
     expect(clerk.field("Invoice date")).to_be_focused()
     expect(clerk.find(".mark.selected")).to_be_in_viewport()
     expect(clerk.page.get_by_alt_text("Page 1")).to_be_visible()

@@ -1,15 +1,16 @@
 """Ordinary slips lose no work, and give no wrong result."""
 
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.load_cases import pdf
+from tests.web.browser.visitor import RUNS
 
 pytestmark = pytest.mark.chromium
 FRUIT = pdf("One apple.", "Two pears.", "Three plums.")
-RUNS = "**/results/*"
 
 
 def starts(visitor):
@@ -21,7 +22,7 @@ def test_a_new_file_is_read_whole_and_marks_the_result_before_it_as_old(visitor)
     visitor.field("Pages").fill("2-3")
     visitor.press("Extract")
     visitor.wait_for_result("first.pdf")
-    expect(visitor.find(".summary")).to_contain_text("2 pages")
+    expect(visitor.find(".summary")).to_contain_text("2 of 3 pages")
 
     visitor.drop(second_pdf=FRUIT)
     expect(visitor.find("#message")).to_have_text(
@@ -30,7 +31,16 @@ def test_a_new_file_is_read_whole_and_marks_the_result_before_it_as_old(visitor)
     expect(visitor.find(".old .summary")).to_contain_text("first.pdf")
     visitor.press("Extract")
     visitor.wait_for_result("second.pdf")
-    expect(visitor.find(".summary")).to_contain_text("3 pages")
+    expect(visitor.find(".summary p")).to_have_text(re.compile("^3 pages"))
+
+
+def test_a_range_that_no_run_has_used_is_kept_for_the_next_file(visitor):
+    visitor.extract("first.pdf", FRUIT)
+    visitor.field("Pages").fill("3")
+    visitor.drop(second_pdf=FRUIT)
+    visitor.press("Extract")
+    visitor.wait_for_result("second.pdf")
+    expect(visitor.find(".summary")).to_contain_text("1 of 3 pages")
 
 
 def test_a_double_click_is_one_run_and_all_is_a_page_range(visitor):
@@ -57,7 +67,7 @@ def test_the_last_choice_wins_over_an_upload_and_over_a_run(visitor):
     expect(visitor.find("#working")).to_contain_text("second.csv")
 
     visitor.example("Word", "handbook.docx")
-    expect(visitor.find("#parts")).to_contain_text("Your first ride")
+    expect(visitor.find("#sections")).to_contain_text("Your first ride")
     expect(visitor.find("#file-name")).to_have_text("handbook.docx")
     assert ("DELETE", starts(visitor)[1]) in visitor.requests
 
@@ -105,7 +115,7 @@ def test_a_scan_without_ocr_has_a_true_summary_and_advice_that_can_be_followed(v
 
 def test_a_download_after_expiry_says_why_in_sight_and_offers_a_cure(app, visitor):
     visitor.extract("late.pdf", FRUIT)
-    expect(visitor.find("#parts")).to_contain_text("Three plums")
+    expect(visitor.find("#sections")).to_contain_text("Three plums")
     expect(visitor.page.get_by_alt_text("Page 2")).to_be_attached()
     for result in app.temporary.glob("*/results/*"):
         shutil.rmtree(result)
@@ -130,6 +140,10 @@ def test_by_keyboard_focus_goes_to_the_cure_and_then_to_the_result(app, visitor)
     visitor.wait_for_result("locked.pdf")
     expect(visitor.find(".summary h2")).to_be_focused()
     expect(visitor.page.get_by_alt_text("Page 1")).to_be_visible()
+
+    visitor.choose("another.pdf", pdf("Two pears.", password="sesame"))
+    visitor.press("Extract")  # the old password would open it
+    expect(visitor.find("#message")).to_have_text("The PDF is encrypted; give its password.")
 
 
 def test_cancel_ends_the_work_and_gives_the_focus_back(app, visitor):

@@ -23,15 +23,10 @@ def long_pdf(count):
     return lines, pdf(*lines)
 
 
-def folder_of(app, visitor):
-    (folder,) = app.temporary.glob(f"*/{visitor.find('.result').get_attribute('data-url')}")
-    return folder
-
-
 def test_an_upload_fills_every_tab_and_is_deleted(app, visitor):
     visitor.extract("annual.pdf", REPORT)
     assert not app.leftovers()
-    expect(visitor.find("#parts h1")).to_have_text("A year on two wheels")
+    expect(visitor.find("#sections h1")).to_have_text("A year on two wheels")
     expect(visitor.find(".summary")).to_contain_text("2 pages · read from the text layer")
     for tab, shown in {
         "Source": "# A year on two wheels",
@@ -40,18 +35,17 @@ def test_an_upload_fills_every_tab_and_is_deleted(app, visitor):
         "Tables": "412,300",
     }.items():
         visitor.open_tab(tab)
-        expect(visitor.find("#parts")).to_contain_text(shown)
-        assert visitor.find("#parts").evaluate("pane => pane.scrollWidth <= pane.clientWidth")
+        expect(visitor.find("#sections")).to_contain_text(shown)
+        assert visitor.find("#sections").evaluate("pane => pane.scrollWidth <= pane.clientWidth")
 
     one_table = visitor.download("Table 2 as CSV")
-    assert b'Old Town,34,"412,300"' in one_table and b"Q1" not in one_table
+    assert b"Old Town,34,412300" in one_table and b"Q1" not in one_table
     assert (
         len(openpyxl.load_workbook(io.BytesIO(visitor.download("Table 2 as XLSX"))).sheetnames) == 1
     )
     assert len(openpyxl.load_workbook(io.BytesIO(visitor.download("XLSX"))).sheetnames) == 3
-    visitor.press("Copy table 2")
+    assert "\nOld Town\t34\t412300\t" in visitor.copy("Copy table 2")
     expect(visitor.find("#toast")).to_contain_text("Copied")
-    assert "\nOld Town\t34\t412,300\t" in visitor.page.evaluate("navigator.clipboard.readText()")
     bundle = zipfile.ZipFile(io.BytesIO(visitor.download("ZIP with images")))
     _, picture = bundle.namelist()
     assert f"({picture})" in bundle.read("document.md").decode()
@@ -61,18 +55,18 @@ def test_a_box_shows_its_text_and_text_shows_its_box(visitor):
     visitor.example("Report", "report.pdf")
     visitor.open_tab("Source")
     visitor.find('[data-page="1"] .box[data-label$=caption]').last.click()
-    expect(visitor.find("#parts .selected")).to_contain_text("Trips by the district")
-    expect(visitor.find("#parts .selected")).to_be_in_viewport()
+    expect(visitor.find("#sections .selected")).to_contain_text("Trips by the district")
+    expect(visitor.find("#sections .selected")).to_be_in_viewport()
 
     width = visitor.find(".paper").first.bounding_box()["width"]
     for _ in range(3):
         visitor.press("Zoom in")
     assert visitor.find(".paper").first.bounding_box()["width"] == pytest.approx(2 * width, abs=2)
-    visitor.find("#parts h1").click()
+    visitor.find("#sections h1").click()
     expect(visitor.find(".box.selected")).to_have_attribute("data-label", "2 · heading")
     expect(visitor.find(".box.selected")).to_be_in_viewport()
     visitor.page.keyboard.press("j")
-    expect(visitor.find("#parts .selected")).to_contain_text("How the city rode")
+    expect(visitor.find("#sections .selected")).to_contain_text("How the city rode")
 
     visitor.page.get_by_role("cell", name="Harbour").first.click()
     expect(visitor.find(".row-box")).to_be_in_viewport()
@@ -88,10 +82,10 @@ def test_every_page_can_be_reached_and_only_what_is_near_is_loaded(app, visitor)
     eventually(lambda: not app.leftovers())
     assert not any(url.endswith("pages/13") for _, url in visitor.requests)
 
-    (folder_of(app, visitor) / "pages" / "13.jpg").unlink()  # as if there had been no time for it
+    (visitor.folder(app) / "pages" / "13.jpg").unlink()  # as if there had been no time for it
     visitor.type("Go to page", "13")
     expect(visitor.page.get_by_alt_text("Page 13")).to_be_in_viewport()
-    expect(visitor.find("#parts").get_by_text(lines[12])).to_be_in_viewport()
+    expect(visitor.find("#sections").get_by_text(lines[12])).to_be_in_viewport()
     assert [method for method, _ in visitor.requests].count("POST") == 1
     visitor.press("Next page")
     expect(visitor.page.get_by_alt_text("Page 14")).to_be_in_viewport()
@@ -99,28 +93,28 @@ def test_every_page_can_be_reached_and_only_what_is_near_is_loaded(app, visitor)
     visitor.field("Find in the result").fill(lines[7].upper())
     visitor.page.keyboard.press("Enter")
     expect(visitor.find("#find output")).to_have_text("1 of 1")
-    expect(visitor.find("#parts .selected")).to_have_text(lines[7])
+    expect(visitor.find("#sections .selected")).to_have_text(lines[7])
     for width in (390, 1280):
         visitor.page.set_viewport_size({"width": width, "height": 800})
         visitor.find(".panes").scroll_into_view_if_needed()
         expect(visitor.page.get_by_alt_text("Page 8")).to_be_in_viewport()
-        expect(visitor.find("#parts .selected")).to_be_in_viewport()
+        expect(visitor.find("#sections .selected")).to_be_in_viewport()
         assert visitor.page.evaluate("document.documentElement.scrollWidth") <= width
 
-    for pane, distance, number in (("#parts", -20_000, "1"), ("#pages", 20_000, "14")):
+    for pane, distance, number in (("#sections", -20_000, "1"), ("#pages", 20_000, "14")):
         visitor.find(pane).hover()
         visitor.page.mouse.wheel(0, distance)
         expect(visitor.field("Go to page")).to_have_value(number)
         expect(visitor.find(f'#pages [data-page="{number}"]')).to_be_in_viewport()
-        expect(visitor.find("#parts").get_by_text(lines[int(number) - 1])).to_be_in_viewport()
+        expect(visitor.find("#sections").get_by_text(lines[int(number) - 1])).to_be_in_viewport()
 
 
 def test_a_warning_leads_to_its_table_and_formulas_are_typeset(visitor):
     visitor.example("Report", "report.pdf")
-    document = json.loads(visitor.download("JSON"))
+    document = visitor.document()
     table = [block for block in document["blocks"] if block["type"] == "table"][-1]
     table["doubts"] = ["its rows do not add up"]
-    document["warnings"] = ["page 2: a table is in doubt."]
+    document["warnings"] = ["page 2: a table may be misread."]
     formula = {"type": "formula", "source": "text-layer", "text": "a/b", "latex": r"\frac{a}{b}"}
     document["blocks"].insert(0, formula | {"page": 1})
     visitor.extract("stored.json", json.dumps(document).encode())
@@ -128,19 +122,8 @@ def test_a_warning_leads_to_its_table_and_formulas_are_typeset(visitor):
     above, below = (visitor.find("mfrac mi").nth(place).bounding_box() for place in (0, 1))
     assert above["y"] < below["y"] and above["x"] < below["x"] + below["width"]
     visitor.press("Show")
-    expect(visitor.find("#parts .selected.doubted")).to_contain_text("its rows do not add up")
-    expect(visitor.find("#parts .selected")).to_be_in_viewport()
-
-
-def test_a_result_outlasts_a_reload_and_a_button_deletes_it(app, visitor):
-    visitor.extract("fruit.csv", b"fruit,count\napples,3\n")
-    expect(visitor.find(".viewer")).to_be_hidden()
-    visitor.page.reload()
-    expect(visitor.find("#parts")).to_contain_text("apples")
-    folder = folder_of(app, visitor)
-    visitor.press("Delete result")
-    expect(visitor.find("#message")).to_contain_text("deleted")
-    assert not folder.exists()
+    expect(visitor.find("#sections .selected.doubted")).to_contain_text("its rows do not add up")
+    expect(visitor.find("#sections .selected")).to_be_in_viewport()
 
 
 def test_markup_in_a_document_or_its_name_stays_text(visitor, site):
@@ -151,10 +134,10 @@ def test_markup_in_a_document_or_its_name_stays_text(visitor, site):
         "${window.ran=1} {{#each value}} `",
     ]
     visitor.extract('<b>"bold & ${7*7}.csv', "\n".join(f"{cell},1" for cell in cells).encode())
-    expect(visitor.find("#parts tr > :first-child")).to_have_text(cells)
+    expect(visitor.find("#sections tr > :first-child")).to_have_text(cells)
     for tab in ("Source", "JSON", "Text", "Tables"):
         visitor.open_tab(tab)
-        expect(visitor.find("#parts")).to_contain_text("window.ran=1")
+        expect(visitor.find("#sections")).to_contain_text("window.ran=1")
     assert (visitor.page.evaluate("window.ran"), site.seen) == (None, [])
 
 
@@ -179,4 +162,4 @@ def test_a_scan_can_be_had_as_a_searchable_pdf_of_which_nothing_stays(app, visit
     visitor.extract("note.png", scan.getvalue())
     with pypdfium2.PdfDocument(visitor.download("Searchable PDF")) as searchable:
         assert "yellow quinces" in searchable[0].get_textpage().get_text_range()
-    assert not any(folder_of(app, visitor).rglob("*.pdf"))
+    assert not any(visitor.folder(app).rglob("*.pdf"))

@@ -1,21 +1,31 @@
 """What a person does on the page."""
 
+import json
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 PATIENCE_MS = 60_000
+WINDOW = {"width": 1280, "height": 800}
+RUNS = "**/results/*"
 
 
 class Visitor:
-    def __init__(self, browser, url):
-        context = browser.new_context(viewport={"width": 1280, "height": 800})
-        context.grant_permissions(["clipboard-read", "clipboard-write"])
-        self.url, self.page = url, context.new_page()
+    def __init__(self, page, url):
+        self.url, self.page = url, page
         self.requests, self.errors = [], []
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("request", lambda request: self.requests.append((request.method, request.url)))
         self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.page.goto(url)
         self.find = self.page.locator
+
+    @classmethod
+    def arriving(cls, browser, url):
+        context = browser.new_context(viewport=WINDOW)
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
+        visitor = cls(context.new_page(), url)
+        visitor.page.goto(url)
+        return visitor
 
     def wait_for_controls(self):
         expect(self.find("#controls:not([inert])")).to_be_visible()
@@ -68,6 +78,37 @@ class Visitor:
         with self.page.expect_download() as started:
             named.or_(self.page.get_by_role("button", name=name, exact=True)).first.click()
         return started.value.path().read_bytes()
+
+    def document(self):
+        return json.loads(self.download("JSON"))
+
+    def copy(self, name):
+        """Presses a button, and returns what it has put on the clipboard."""
+        self.page.evaluate("navigator.clipboard.writeText('')")
+        self.press(name)
+        self.until(lambda: self.page.evaluate("navigator.clipboard.readText()"))
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def folder(self, app):
+        """Returns where the server keeps the result on show."""
+        (folder,) = app.temporary.glob(f"*/{self.find('.result').get_attribute('data-url')}")
+        return folder
+
+    def box_on_page(self, outline, width, height):
+        """Returns an outline's `bbox` on a page of that size."""
+        box, paper = outline.bounding_box(), outline.locator("..").bounding_box()
+        x, y = box["x"] - paper["x"], box["y"] - paper["y"]
+        across, down = width / paper["width"], height / paper["height"]
+        return [x * across, y * down, (x + box["width"]) * across, (y + box["height"]) * down]
+
+    @contextmanager
+    def fast_clock(self):
+        """A second of the page's `Date.now` passes in a hundredth."""
+        self.page.evaluate("const now = window.trueNow = Date.now; Date.now = () => 100 * now(); 0")
+        try:
+            yield
+        finally:
+            self.page.evaluate("void (Date.now = window.trueNow)")
 
     def hold(self, method, pattern):
         """Keeps the next such request on its way. Returns the list that it will appear in."""

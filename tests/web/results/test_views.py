@@ -5,35 +5,37 @@ import pytest
 
 from docparse import extract, to_markdown
 from docparse.support.assets import asset
-from docparse.web.jobs import parts
+from docparse.web.jobs import sections
 from docparse.web.jobs.finding import find
 from docparse.web.jobs.formulas import typeset
 from docparse.web.jobs.preview import prepare_preview
 from docparse.web.jobs.reading import Order
 from docparse.web.results.rich_text import RichText
-from docparse.web.results.views import part_html, readable_json
+from docparse.web.results.views import readable_json, section_html
 
 
 def views(path, folder, view):
     preview = prepare_preview(Order(path, path.name), folder)
-    stored = [(folder / "parts" / f"{n}.json").read_bytes() for n in range(len(preview.parts))]
-    return [lxml.html.fromstring(part_html(json.loads(part), view, "url")) for part in stored]
+    stored = [
+        (folder / "sections" / f"{n}.json").read_bytes() for n in range(len(preview.sections))
+    ]
+    return [lxml.html.fromstring(section_html(json.loads(part), view, "url")) for part in stored]
 
 
-def test_a_large_table_comes_in_parts_that_hold_every_row(tmp_path):
+def test_a_large_table_comes_in_sections_that_hold_every_row(tmp_path):
     rows = [f"row number {n}" for n in range(2500)]
     (path := tmp_path / "a.csv").write_text("name,n\n" + "".join(f"{row},1\n" for row in rows))
     shown = views(path, tmp_path / "result", "tables")
     assert len(shown) > 1
     assert [cell.text for part in shown for cell in part.xpath("//tr/td[1]")] == rows
-    ((part, _),) = find(tmp_path / "result", "Row  number 2499")
+    ((part, *_),) = find(tmp_path / "result", "Row  number 2499")
     assert part == len(shown) - 1
     assert all(part.xpath("//th[1]/text()") == ["name"] for part in shown)
 
 
 @pytest.mark.parametrize("name", ["handbook.docx", "slides.pptx"])
 def test_the_source_tab_is_the_markdown_download(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(parts, "PART_CHARS", 1500)
+    monkeypatch.setattr(sections, "SECTION_CHARS", 1500)
     shown = views(asset("examples") / name, tmp_path, "source")
     whole = to_markdown(extract(asset("examples") / name))
     assert len(shown) > 1
@@ -73,7 +75,7 @@ def test_a_numbered_display_is_typeset():
 
 
 def test_a_doubtful_word_is_marked_across_the_cells_of_a_table():
-    rich = RichText({}, [["10", 1]])
+    rich = RichText({}, [["10", 1, 0]])
     assert "<mark" not in rich("10 apples")
     html = lxml.html.fromstring(rich("of 10", [{"start": 0, "end": 5, "style": "bold"}]))
     assert html.xpath("//mark/*/text()") == ["10"]  # and keeps its style

@@ -5,26 +5,27 @@ from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
 
-_FEWEST_PIXELS = 6  # on a side
+_FEWEST_PIXELS = 6  # on each side of a shape that can be told
 _SQUARE = 0.75  # the shorter side's share of the longer
 _BORDER = 0.22  # of the side: the outline and its shadow lie within this
 _WHOLE_SIDE = 0.9  # of a side's length is inked
 _LEAST_MARK = 0.07  # of the middle of a box, that a mark covers
-_SOLID = 0.85  # of a whole square
-_NEAR_DIAGONAL = 0.2  # of the side
-_ON_DIAGONALS = 0.93  # of a cross's ink
-_FOOT_FROM, _FOOT_TO = 0.12, 0.55  # of a tick's width, is its lowest point
-_SHORT_ARM_FROM, _SHORT_ARM_TO = 0.25, 0.85  # of its height, from the top, its short arm starts
+_SOLID = 0.85  # of a whole square: with more ink, it is a bullet
+_NEAR_DIAGONAL = 0.2  # of the side, within which ink lies on a stroke
+_ON_DIAGONALS = 0.93  # of a cross's ink lies on its diagonals
+FOOT_FROM = 0.1  # of a tick's width, after which is its lowest point
+FOOT_TO = 0.58  # of a tick's width, before which is its lowest point
+_SHORT_ARM_FROM = 0.25  # of its height, from the top, under which its short arm starts
+_SHORT_ARM_TO = 0.85  # of its height, from the top, above which its short arm starts
 _HIGH_END = 0.3  # of its height, from the top, within which its long arm ends
-_MOST_TICK_INK = 0.55  # of its bounding box
+_MOST_TICK_INK = 0.55  # of its bounding box, that a tick covers
+_FILLED = 0.45  # of its bounding box, that a filled box or disc with a pale mark covers
 
 
 def sign_of(mask: Mask) -> str | None:
     """Gives ☐, ☒, ✓ or ✗ for the one shape in `mask`, and None for any other."""
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    if min(len(rows), len(columns)) < _FEWEST_PIXELS:
+    if min((mask := _trimmed(mask)).shape) < _FEWEST_PIXELS:
         return None
-    mask = mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     if min(mask.shape) >= _SQUARE * max(mask.shape):
         if _is_outlined(mask):
             return box_sign(_without_shadow(mask))
@@ -33,11 +34,26 @@ def sign_of(mask: Mask) -> str | None:
     return "✓" if _is_tick(mask) else None
 
 
+def has_knocked_out_mark(mask: Mask) -> bool:
+    """Whether a shape is filled but for a pale mark in its middle, as a chosen option may be."""
+    if min((mask := _trimmed(mask)).shape) < _FEWEST_PIXELS:
+        return False
+    return bool(mask.mean() > _FILLED and 1 - _middle(mask).mean() > _LEAST_MARK)
+
+
+def _trimmed(mask: Mask) -> Mask:
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    return mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] if len(rows) else mask[:0]
+
+
+def _middle(box: Mask) -> Mask:
+    down, across = (max(round(_BORDER * side), 2) for side in box.shape)
+    return box[down:-down, across:-across]
+
+
 def box_sign(box: Mask) -> str | None:
     """Gives ☐ or ☒ by the ink inside an outline, and None for a solid square."""
-    down, across = (max(round(_BORDER * side), 2) for side in box.shape)
-    share = box[down:-down, across:-across].mean()
-    return "☐" if share < _LEAST_MARK else "☒" if box.mean() < _SOLID else None
+    return "☐" if _middle(box).mean() < _LEAST_MARK else "☒" if box.mean() < _SOLID else None
 
 
 def _without_shadow(box: Mask) -> Mask:
@@ -49,7 +65,7 @@ def _without_shadow(box: Mask) -> Mask:
 
 
 def _is_outlined(mask: Mask) -> bool:
-    """Each side has a straight stroke. A shadow may shorten it by its own width."""
+    """Whether each side has a straight stroke. A shadow may shorten it by its own width."""
     for turned in (mask, mask[::-1], mask.T, mask.T[::-1]):
         border = turned[: round(_BORDER * len(turned))]
         inset = border.shape[1] // 8
@@ -68,7 +84,7 @@ def _is_cross(mask: Mask) -> bool:
 
 
 def _is_tick(mask: Mask) -> bool:
-    """One stroke that falls a little, and then rises to the top."""
+    """Whether a shape is one stroke that falls a little, and then rises to the top."""
     if mask.mean() > _MOST_TICK_INK or not mask.any(axis=0).all():
         return False
     strokes = (np.diff(mask.astype(np.int8), axis=0, prepend=0) > 0).sum(axis=0)
@@ -77,7 +93,7 @@ def _is_tick(mask: Mask) -> bool:
     rise = np.linspace(heights[foot], heights[-1], len(heights) - foot)
     return bool(
         (strokes == 1).mean() > _WHOLE_SIDE
-        and _FOOT_FROM < foot / len(heights) < _FOOT_TO
+        and FOOT_FROM < foot / len(heights) < FOOT_TO
         and _SHORT_ARM_FROM < heights[0] < min(_SHORT_ARM_TO, heights[foot])
         and heights[-1] < _HIGH_END
         and abs(heights[foot:] - rise).max() < _NEAR_DIAGONAL

@@ -1,6 +1,7 @@
-"""The small squares and circles of a page, and what stands in each."""
+"""Finds the small squares and circles of a page, and what stands in each."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, pairwise
 from math import dist
@@ -18,12 +19,19 @@ from docparse.layout.geometry import (
     height,
     width,
 )
+from docparse.layout.tick_shapes import sign_of
 from docparse.page import Box, Ink, Page, Word
+from docparse.readers.pdf.ticks.pixels import Viewer
 
 State = Literal["empty", "ticked", "solid"]
 
-_SHORTEST_SIDE, _LONGEST_SIDE = 5.5, 22  # points
+MOST_LOOKS = 4  # renderings of one page for one question, as each takes milliseconds
+_SMALLEST_INK = 4  # points along the longer side of a drawn mark
+_SHORTEST_SIDE = 5.5  # points, of a box
+_LONGEST_SIDE = 27  # points, of a box or a mark
+_TEXT_SIZED = 0.7  # times the size of the word beside it: a smaller filled shape is a bullet
 _SQUARE = 0.8  # the shorter side's share of the longer
+_OBLONG = 0.58  # the same, of an outlined rectangle that is wider than high
 _LAYER = 0.82  # of the side: an outline this large is part of the box, and no mark in it
 _ROUND = 1.1  # half sides, from the centre to the farthest point; a square has 1.41
 _OVERSHOOT = 0.6  # of the side, by which a tick may stand out of its box
@@ -32,43 +40,66 @@ _LONGEST_STROKE = 4  # sides of a box, of a pen's stroke through it
 _STEPS = 8  # points along a stroke that are tried
 _RULED_SQUARE = 0.7  # as _SQUARE, of a box that shares its sides with a form's rules
 _SMALLEST_MARK = 0.25  # of the side
+_THICKEST_SIDE = 1.4  # points, of a line that is one side of a box
 _MOST_STROKES = 3  # in different places; more are a hatching or an icon
 _MOST_BOXES = 1500  # more are a plot's markers
 _PALE = 0xC0  # in every channel: the tint of a form's field
-_WHITE = 0xFFFFFF
+_WHITE = 0xFFFFFF  # the paper's colour
 _SIGNS = frozenset("xX×✕✖✗✘✓✔√•●■◆★")
 _EMPTY_GLYPHS = frozenset("☐□❑❒◻")
 
 
 @dataclass(eq=False)
 class DrawnBox:
+    """A small square or circle, and what stands in it."""
+
     left: float
     top: float
     right: float
     bottom: float
     state: State
     fill: int | None = None
+    colour: int | None = None  # of its outline, or else of its fill
     is_round: bool = False
     marks: list[Box] = field(default_factory=list)
     signs: list[Word] = field(default_factory=list)  # marks that are typed
     glyph: Word | None = None  # where the box itself is typed
 
 
-def find_boxes(page: Page, pen_marks: list[Box]) -> list[DrawnBox]:
-    frames, rules = [], []
-    for ink in page.inks:
-        across, down = ink.right - ink.left, ink.bottom - ink.top
-        shorter, longer = (across, down) if across < down else (down, across)
-        if _SHORTEST_SIDE <= longer <= _LONGEST_SIDE:
-            if shorter < _SMALLEST_MARK * _SHORTEST_SIDE:
-                rules.append(ink)
-            elif _is_square(ink) and _is_closed(ink):
-                frames.append(ink)
-    frames += _ruled_frames(rules, page.rules)
-    glyphs = [word for word in page.words if word.text in _EMPTY_GLYPHS and not word.widget]
+def small_inks(page: Page) -> list[Ink]:
+    """Returns the paths that have the size of a box, of one of its sides or of a mark."""
+    return [
+        ink
+        for ink in page.inks
+        if (across := ink.right - ink.left) <= _LONGEST_SIDE
+        and (down := ink.bottom - ink.top) <= _LONGEST_SIDE
+        and (across >= _SMALLEST_INK or down >= _SMALLEST_INK)
+    ]
+
+
+def find_boxes(
+    small: list[Ink], lone: list[Word], page: Page, view: Viewer, pen: Callable[[], list[Box]]
+) -> list[DrawnBox]:
+    """Finds the boxes among the `small` paths and `lone` characters. `pen` gives a pen's marks."""
+    frames = [
+        ink
+        for ink in small
+        if min(width(ink), height(ink)) >= _SHORTEST_SIDE
+        and _has_box_shape(ink)
+        and _is_closed(ink)
+    ]
+    frames += _ruled_frames([ink for ink in small if height(ink) < _THICKEST_SIDE], page.rules)
+    glyphs = [word for word in lone if word.text in _EMPTY_GLYPHS and not word.widget]
     if not (frames or glyphs) or len(frames) > _MOST_BOXES:
         return []
-    contents = _Contents(page, pen_marks)
+    words = BoxIndex(page.words)
+    # A box with no text on its line has no choice.
+    frames = [ink for ink in frames if words.touching(*grown(ink, page.width, -height(ink) / 4))]
+    outlines = _filled_outlines(frames, words, view)
+    contents = _Contents(
+        [outlines.get(ink, ink) for ink in page.inks], words, pen() + page.pictures
+    )
+    frames = [outlines.get(ink, ink) for ink in frames]
     # Outlines first, since a filled tick can be larger than its box.
     frames.sort(key=lambda ink: (not (ink.points or ink.is_rectangle), -area(ink)))
     boxes = [contents.read(frame) for frame in frames if frame not in contents.seen]
@@ -77,15 +108,32 @@ def find_boxes(page: Page, pen_marks: list[Box]) -> list[DrawnBox]:
     return list(filter(None, boxes))
 
 
+def _filled_outlines(frames: list[Ink], words: BoxIndex[Word], view: Viewer) -> dict[Ink, Ink]:
+    """Maps each filled shape whose pixels show an empty square to that square as a stroke."""
+    alike = defaultdict(list)
+    for ink in frames:
+        if not (ink.points or ink.is_rectangle or ink.fill is None):
+            near = words.touching(*grown(ink, 2 * height(ink), -height(ink) / 4))
+            if any(height(ink) > _TEXT_SIZED * word.size for word in near):
+                alike[round(width(ink)), round(height(ink)), ink.fill].append(ink)
+    outlines = {}
+    for inks in sorted(alike.values(), key=len, reverse=True)[:MOST_LOOKS]:
+        sample = min(inks, key=lambda ink: len(words.within(ink)))
+        if sign_of(view(grown(sample, 1, 1))) == ("☒" if words.within(sample) else "☐"):
+            outlines |= {i: i._replace(is_rectangle=True, fill=None, stroke=i.fill) for i in inks}
+    return outlines
+
+
 class _Contents:
-    def __init__(self, page: Page, pen_marks: list[Box]) -> None:
-        self._inks, self._words = BoxIndex(page.inks), BoxIndex(page.words)
-        self._stamps = BoxIndex([*pen_marks, *page.pictures])
-        self._order = dict(zip(map(id, page.inks), count()))
+    """Reads what stands in boxes. `stamps` are the places of pictures and of a pen's marks."""
+
+    def __init__(self, inks: list[Ink], words: BoxIndex[Word], stamps: list[Box]) -> None:
+        self._inks, self._words, self._stamps = BoxIndex(inks), words, BoxIndex(stamps)
+        self._order = dict(zip(inks, count()))
         self.seen: set[Ink] = set()
 
     def read(self, frame: Ink, glyph: Word | None = None) -> DrawnBox | None:
-        """None if it holds anything but a tick, or a line runs through it."""
+        """Returns a frame as a box, or None if it holds more than a tick or a line crosses it."""
         side = height(frame)
         reach, core = grown(frame, *[_OVERSHOOT * side] * 2), grown(frame, -side / 4, -side / 4)
         touching = self._inks.touching(*core)
@@ -93,7 +141,7 @@ class _Contents:
         touching = [ink for ink in touching if ink not in long]
         parts = [ink for ink in touching if encloses(reach, ink)]
         parts += [stroke for stroke in long if _crosses(stroke, frame)]
-        parts.sort(key=lambda part: self._order[id(part)])
+        parts.sort(key=self._order.__getitem__)
         self.seen.update(part for part in parts if _is_centred(part, frame))
         signs = [word for word in self._words.touching(*core) if word is not glyph]
         if any(word.text not in _SIGNS for word in signs) or any(
@@ -115,7 +163,7 @@ class _Contents:
             return None
         places = [*(around([mark]) for mark in marks), *stamps]
         is_round = any(map(_is_round, layers))
-        return DrawnBox(*frame[:4], state, fill, is_round, places, signs, glyph)
+        return DrawnBox(*frame[:4], state, fill, _colour(layers[0]), is_round, places, signs, glyph)
 
 
 def _is_pen_stroke(ink: Ink, side: float) -> bool:
@@ -163,9 +211,14 @@ def _ruled_frames(short: list[Ink], rules: list[Box]) -> Iterator[Ink]:
                 yield Ink(rule.left, top, rule.right, bottom, True, None, _colour(rule))
 
 
-def _is_square(box: Placed) -> bool:
-    shorter, longer = sorted((width(box), height(box)))
-    return shorter >= max(_SHORTEST_SIDE, _SQUARE * longer)
+def is_oblong(box: Placed) -> bool:
+    """Whether a box is clearly no square."""
+    return min(width(box), height(box)) < _SQUARE * max(width(box), height(box))
+
+
+def _has_box_shape(ink: Ink) -> bool:
+    is_wide = ink.is_rectangle and ink.stroke is not None and _OBLONG < height(ink) / width(ink) < 1
+    return is_wide or not is_oblong(ink)
 
 
 def _is_closed(ink: Ink) -> bool:
@@ -177,7 +230,7 @@ def _is_closed(ink: Ink) -> bool:
 
 
 def _corner_distances(ink: Ink) -> list[float]:
-    """Of the points on its outline from its centre, in half sides: 1 all round a circle."""
+    """Returns how far each point of an outline is from its centre, in half sides."""
     on_it = (point for point, steers in zip(ink.points, ink.controls, strict=True) if not steers)
     half = (width(ink) + height(ink)) / 4
     return [dist(point, (centre_x(ink), centre_y(ink))) / half for point in on_it]
@@ -208,8 +261,11 @@ def _colour(ink: Ink) -> int | None:
 
 
 def _are_a_tick(marks: list[Ink], frame: Ink, is_outlined: bool) -> bool:
-    """In an outline, any few strokes but a plus or a minus. On a solid, which may be any icon,
-    only a tick's own shape."""
+    """Whether marks tick a box.
+
+    In an outline, any few strokes do but a plus or a minus. On a solid, which may be any icon,
+    only a tick's own shape does.
+    """
     if not is_outlined:
         ys = [y for _, y in marks[0].points]
         return len(marks) == 1 and len(ys) == 3 and ys[1] > max(ys[0], ys[2]) and ys[0] != ys[2]

@@ -1,12 +1,12 @@
-"""Ticks and crosses that stand alone, and boxes typed in fonts that do not name them."""
+"""Finds ticks and crosses that stand alone, and boxes typed in fonts that do not name them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 
 from docparse.layout.geometry import (
     BoxIndex,
-    Placed,
     around,
     centre_x,
     centre_y,
@@ -14,30 +14,29 @@ from docparse.layout.geometry import (
     encloses,
     grown,
     height,
+    overlap_across,
     width,
 )
+from docparse.layout.tick_shapes import FOOT_FROM, FOOT_TO, sign_of
 from docparse.page import Box, Ink, Page, Word
+from docparse.readers.pdf.ticks.pixels import Viewer
 
-Viewer = Callable[[Placed], str | None]  # gives the sign that the pixels of a place show
-
-_SMALLEST, _LARGEST = 4, 22  # points, of a drawn mark
-_NARROWEST_TICK, _WIDEST_TICK = 0.7, 1.8  # its width against its height
+_NARROWEST_TICK = 0.7  # times its height
+_WIDEST_TICK = 1.8  # times its height
 _ROUND = 0.04  # a shape whose sides differ by less than this share is a dot, unless its points say
 _RIGHT_END = 0.7  # of its width: a tick's highest point lies beyond
-_FOOT_FROM, _FOOT_TO = 0.1, 0.6  # of its width: a tick's lowest point lies between
 _CLEARANCE = 0.3  # of a mark's height, within which nothing else stands
 _MOST_MARKS = 400  # more are outlined letters or a plot's markers
 _MOST_SHAPES = 8  # different drawings that are looked at on a page
 _MOST_GLYPHS = 80  # nameless characters; more are a garbled text
 _RADICAND_GAP = 0.2  # font sizes after a root sign
 _CHOICE = 10  # font sizes: the width of a short choice
-_BOX_WIDTH = 0.72  # font sizes, at least
-_ALIGNED = 2  # points
+_BOX_WIDTH = 0.72  # font sizes: the least width of a typed box
+_ALIGNED = 2  # points between the centres of marks in one row or column
 
 
-def name_glyphs(page: Page, view: Viewer) -> None:
+def name_glyphs(lone: list[Word], page: Page, view: Viewer) -> None:
     """Names lone characters that are boxes or ticks: those without a Unicode value, and √."""
-    lone = [word for word in page.words if len(word.text) == 1]
     nameless = [word for word in lone if word.text == "\ufffd" or "\ue000" <= word.text <= "\uf8ff"]
     seen: dict[object, str | None] = {}
     for word in nameless if len(nameless) <= _MOST_GLYPHS else ():
@@ -45,13 +44,12 @@ def name_glyphs(page: Page, view: Viewer) -> None:
         key: object = word if word.text == "\ufffd" else (word.text, word.font)
         if not (word.font.math or word.glued):  # within a word, a box is a missing glyph
             if key not in seen:
-                seen[key] = view(word)
+                seen[key] = sign_of(view(word))
             word.text = seen[key] or word.text
     for word in _in_symbol_fonts(lone, page):
-        if (key := (word.text, word.font, round(width(word), 1))) not in seen and len(
-            seen
-        ) < _MOST_GLYPHS:
-            seen[key] = view(word)
+        key = word.text, word.font, round(width(word), 1)
+        if key not in seen and len(seen) < _MOST_GLYPHS:
+            seen[key] = sign_of(view(word))
         # A bold B or 8 looks like a ticked box.
         signs = "☐" if word.text.isalnum() and word.text not in "xýþ" else "☐☒"
         if (sign := seen.get(key)) and sign in signs:
@@ -109,14 +107,13 @@ def _has_radicand(root: Word, text: BoxIndex[Word], rules: BoxIndex[Box]) -> boo
     )
 
 
-def drawn_marks(page: Page, view: Viewer) -> list[tuple[Box, str]]:
-    """Finds ticks that are drawn without a box, and the crosses that go with them."""
+def drawn_marks(small: list[Ink], page: Page, view: Viewer) -> list[tuple[Box, str]]:
+    """Finds the `small` paths that are ticks without a box, and the crosses that go with them."""
     small = [
         ink
-        for ink in page.inks
+        for ink in small
         if not ink.is_rectangle
-        and _SMALLEST <= (down := ink.bottom - ink.top) <= _LARGEST
-        and _NARROWEST_TICK * down <= ink.right - ink.left <= _WIDEST_TICK * down
+        and _NARROWEST_TICK * height(ink) <= width(ink) <= _WIDEST_TICK * height(ink)
     ]
     if len(small) > _MOST_MARKS or not (likely := list(filter(_may_be_tick, small))):
         return []
@@ -128,7 +125,7 @@ def drawn_marks(page: Page, view: Viewer) -> list[tuple[Box, str]]:
             if _stands_alone(box, text, inks):
                 alike[round(width(box), 1), round(height(box), 1), _paint(box, inks)].append(box)
         for boxes in sorted(alike.values(), key=len, reverse=True)[:_MOST_SHAPES]:
-            sign = view(grown(boxes[0], 1, 1))
+            sign = sign_of(view(grown(boxes[0], 1, 1)))
             yield from ((box, sign) for box in boxes)
 
     ticks = [box for box, sign in signs([around([ink]) for ink in likely]) if sign == "✓"]
@@ -149,14 +146,20 @@ def _may_be_tick(ink: Ink) -> bool:
         (extreme(ink.points, key=lambda point: point[1])[0] - ink.left) / width(ink)
         for extreme in (min, max)
     )
-    return top > _RIGHT_END and _FOOT_FROM < foot < _FOOT_TO
+    return top > _RIGHT_END and FOOT_FROM < foot < FOOT_TO
 
 
 def _stands_alone(box: Box, text: BoxIndex[Word], inks: BoxIndex[Ink]) -> bool:
-    """Whatever else is near it is a background or a cell's rule."""
+    """Whether a mark has text on its line, and only a background or a cell's rules near it."""
     room = grown(box, _CLEARANCE * height(box), 0)
-    return not text.touching(*grown(box, 0, -height(box) / 3)) and all(
-        ink.is_rectangle or encloses(box, ink) or encloses(ink, box) for ink in inks.touching(*room)
+    row = text.touching(*grown(box, inf, -height(box) / 3))
+    return (
+        bool(row)
+        and all(overlap_across(word, box) < 0 for word in row)
+        and all(
+            ink.is_rectangle or encloses(box, ink) or (ink.fill is not None and encloses(ink, box))
+            for ink in inks.touching(*room)
+        )
     )
 
 

@@ -6,26 +6,32 @@ from itertools import groupby
 
 from docparse.layout.candidate import Candidate, Finding, Refusal, Worth
 from docparse.layout.draft import Draft
+from docparse.layout.forms.combs import find_combs, with_combs_read, without_teeth
 from docparse.layout.forms.inner_tables import table_drafts
 from docparse.layout.forms.items import Item, Section, frame_item
+from docparse.layout.forms.label_lists import label_lists
 from docparse.layout.forms.listing import fields_of
-from docparse.layout.forms.order import Row, in_rows, without_tables
+from docparse.layout.forms.order import Row, in_rows
 from docparse.layout.forms.pieces import cut_into_pieces, text_piece
 from docparse.layout.forms.regions import find_regions
 from docparse.layout.forms.screening import may_be_form
+from docparse.layout.forms.unruled_tables import without_tables
 from docparse.layout.forms.writing import drafts_of
 from docparse.layout.geometry import around
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 
-__all__ = ["fields_of", "propose"]
+__all__ = ["fields_of", "propose", "with_combs_read"]
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:
+    """Proposes each part of the page that is a form, and each list of labelled values."""
+    yield from label_lists(survey)
     if not may_be_form(survey):
         return
+    survey = without_teeth(survey, combs := find_combs(survey.drawn.upright, survey.page.rules))
     pieces, sources = cut_into_pieces(survey.segments, survey.page.widgets, survey.size)
-    for items in find_regions(survey, pieces):
+    for items in find_regions(survey, pieces, combs):
         own = [w for item in items for piece in item.pieces for w in (*piece.words, *piece.filler)]
         claimed, words = dict.fromkeys(sources[word] for word in own), set(own)
         # A line may run out of the region. No word of it is lost.
@@ -67,5 +73,8 @@ def _drafts(items: list[Item], survey: Survey) -> list[Draft]:
 def _section_drafts(section: Section, survey: Survey) -> list[Draft]:
     if not section.table:
         return _drafts(section.items, survey)
-    found = table_drafts(section.items, section.table, survey)
-    return found or drafts_of(in_rows(section.items), survey)
+    if found := table_drafts(section.items, section.table, survey):
+        return found
+    if section.cells:
+        return [draft for cell in section.cells() for draft in _drafts(cell.items, survey)]
+    return drafts_of(in_rows(section.items), survey)

@@ -2,38 +2,52 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import inf
 
 from docparse.language.currencies import is_currency
-from docparse.layout.forms.pieces import LARGER, SHORTEST_LABEL, Piece, blank, text_piece
-from docparse.layout.geometry import BoxIndex, around, centre_x, centre_y, grown, height, width
-from docparse.layout.survey.segments import Segment
+from docparse.layout.forms.combs import Comb
+from docparse.layout.forms.items import are_level
+from docparse.layout.forms.measures import (
+    ADJACENT,
+    CAPTION_GAP,
+    FAR,
+    LARGER,
+    LONGEST_LABEL,
+    SAME_RULE,
+    SHORTEST_LABEL,
+    SMALLER,
+    WRITING_ROOM,
+)
+from docparse.layout.forms.pieces import Piece, blank, text_piece
+from docparse.layout.forms.typed import face_of
+from docparse.layout.geometry import (
+    BoxIndex,
+    around,
+    centre_x,
+    centre_y,
+    grown,
+    height,
+    width,
+)
 from docparse.page import Box, Word
 
-# In font sizes:
-_LABEL_GAP = 1.5  # between a label and the start of its line
-_AFTER_COLON = 4  # or so much, if the label ends in a colon
-_BELOW_BASELINE = 0.6  # lies the line of a label, at most
-_FLOATING = 1.0  # above its line, stands a value at most
-_THROUGH_TEXT = 0.25  # by which a value may sink through its line
-_CAPTION_GAP = 1.0  # between a line and the top of its caption
-_SHORTEST_BLANK = 1.2
-_ROOM = 1.4  # above an empty line with a caption
-_TALLEST_INPUT = 3.5  # of a box whose text is a value
-_NARROWEST_INPUT = 8  # of an empty box that shows the page to be a form
-_LONGEST_BLANK = 45  # of an empty line with one caption; a longer one parts the page
+AFTER_COLON = 4  # font sizes between a label's colon and a line that surely is its blank
+_BELOW_BASELINE = 0.6  # font sizes under its label's baseline that a line lies, at most
+_FLOATING = 1.0  # font sizes above its line that a value stands, at most
+_THROUGH_TEXT = 0.25  # font sizes by which a value may sink through its line
+_SHORTEST_BLANK = 1.2  # font sizes across a line or a box to write in
+_TALLEST_INPUT = 3.5  # font sizes: the height of a box whose text is a value
+_NARROWEST_INPUT = 8  # font sizes across an empty box that shows the page to be a form
+_LONGEST_BLANK = 45  # font sizes along an empty line with one caption; a longer one parts the page
+_LINE_PITCH = 3  # font sizes between two lines to write one answer on, at most
 _FITTED = 0.8  # of a rule's length: text that fills so much is underlined
-_PALE = 0x98  # in every channel: such text, as "DD MM YYYY", only says what to write
 _LABEL_WORD = re.compile(r"[^\d_]*[^\W\d_][^\d_]*")  # unlike the name of a wire
-_SAME_LINE = 1.5  # points
-_MOST_CAPTION_WORDS = 10
-_SMALLER = 0.93  # a caption's size against its value's
 
 
 def starts_after(rule: Box, word: Word) -> bool:
     """Whether a rule starts just after the last word of a label."""
-    reach = _AFTER_COLON if word.text[-1] == ":" else _LABEL_GAP
+    reach = AFTER_COLON if word.text[-1] == ":" else ADJACENT
     return (
         -word.size / 2 < rule.left - word.right < reach * word.size
         and -_THROUGH_TEXT < (rule.top - word.baseline) / word.size < _BELOW_BASELINE
@@ -43,13 +57,13 @@ def starts_after(rule: Box, word: Word) -> bool:
 
 
 def with_ruled_blanks(pieces: list[Piece], rules: list[Box], size: float) -> list[Piece]:
-    """Makes a blank of each of the `rules` that follows a label or has a caption under it."""
+    """Makes a blank of each of the `rules` that has a label, or goes on from a blank."""
     nearby, lines = BoxIndex(pieces), BoxIndex(rules)
     changes: dict[Piece, list[Piece]] = {}
-    blanks = []
-    for rule in (rule for rule in rules if width(rule) > _SHORTEST_BLANK * size):
+    blanks: list[Piece] = []
+    for rule in sorted((r for r in rules if width(r) > _SHORTEST_BLANK * size), key=centre_y):
         room = Box(rule.left, rule.top - size, rule.right, rule.top)
-        near = nearby.touching(*room._replace(left=rule.left - _AFTER_COLON * size))
+        near = nearby.touching(*room._replace(left=rule.left - AFTER_COLON * size))
         if any(
             _takes(piece, room) or changes.get(piece) == []
             for piece in near
@@ -64,7 +78,7 @@ def with_ruled_blanks(pieces: list[Piece], rules: list[Box], size: float) -> lis
         ]
         label = before[-1] if before and _leads_to(rule, before[-1], value) else None
         captions = _captions(rule, nearby, value, size)
-        is_close = label is not None and rule.left - label.right < _LABEL_GAP * size
+        is_close = label is not None and rule.left - label.right < ADJACENT * size
         if len(captions) > is_close:
             for box in _under_each(captions, room, value):
                 own = [word for word in value if box.left <= word.left + 1 < box.right]
@@ -78,6 +92,50 @@ def with_ruled_blanks(pieces: list[Piece], rules: list[Box], size: float) -> lis
                 and _count_figures(rule, nearby, size) < 2
             )
             blanks.append(blank(room, _split(near, changes, value), size, is_sure=is_sure))
+        elif any(word.text.endswith(":") for word in value):
+            continue
+        elif _is_open_blank(rule, value, nearby, size) or _goes_on(rule, value, blanks, size):
+            blanks.append(blank(room, _split(near, changes, value), size, is_sure=False))
+    return [part for piece in pieces for part in changes.get(piece, [piece])] + blanks
+
+
+def _is_open_blank(rule: Box, value: list[Word], nearby: BoxIndex[Piece], size: float) -> bool:
+    """Whether a line has its label at a tab's distance on its left, or above what is on it."""
+    y = rule.top - size / 2
+    row = nearby.touching(rule.left - 2 * FAR * size, y, rule.left - 1, y)
+    label = max(row, key=lambda piece: piece.right, default=None)
+    if label and label.is_label and label.right < rule.left and _stands_on(label, rule):
+        is_answer = not value or label.asks or face_of(value[0]) != face_of(label.words[-1])
+        return is_answer and _count_figures(rule, nearby, size) < 2
+    if not value or width(around(value)) > _FITTED * width(rule):
+        return False
+    above = nearby.touching(rule.left, value[0].top - size, rule.left + size, value[0].top)
+    labels = (p for p in above if p.is_label and p.bottom < centre_y(value[0]))
+    return any(_is_entered(value[0], p.words[0]) and p.size <= value[0].size for p in labels)
+
+
+def _goes_on(rule: Box, value: list[Word], blanks: list[Piece], size: float) -> bool:
+    """Whether a line lies under a blank and ends with it, and holds no label of its own."""
+    above = takewhile(lambda one: rule.top - one.bottom < _LINE_PITCH * size, reversed(blanks))
+    return any(
+        abs(one.right - rule.right) < size
+        and one.bottom < rule.top - size
+        and (not value or (one.lines and face_of(value[0]) == face_of(one.words[0])))
+        for one in above
+    )
+
+
+def with_comb_blanks(pieces: list[Piece], combs: list[Comb], size: float) -> list[Piece]:
+    """Makes a blank of each comb that no field lies on."""
+    nearby, blanks = BoxIndex(pieces), []
+    changes: dict[Piece, list[Piece]] = {}
+    for box, _ in combs:
+        near = nearby.touching(*grown(box, -1, -1))
+        if all(piece.kind == "text" or not are_level(piece, box) for piece in near):
+            near = [p for p in near if p.kind == "text" and p.lines[0].baseline > box.top]
+            value = [w for piece in near for w in piece.words if box.left < centre_x(w) < box.right]
+            is_sure = _is_asked(box, nearby, size)
+            blanks.append(blank(box, _split(near, changes, value), size, is_sure=is_sure))
     return [part for piece in pieces for part in changes.get(piece, [piece])] + blanks
 
 
@@ -94,7 +152,7 @@ def _leads_to(rule: Box, word: Word, value: list[Word]) -> bool:
     """Whether a word before a rule makes it a blank, and no underline."""
     if value and width(around(value)) > _FITTED * width(rule) and word.text[-1] != ":":
         return False
-    is_near = rule.left - word.right < _LABEL_GAP * word.size
+    is_near = rule.left - word.right < ADJACENT * word.size
     return starts_after(rule, word) or (is_near and (not value or is_currency(word.text[-1])))
 
 
@@ -106,7 +164,7 @@ def _under_each(captions: list[Piece], room: Box, value: list[Word]) -> list[Box
 def is_underlined(word: Word, rule: Box, rules: BoxIndex[Box]) -> bool:
     """Whether a word has a rule of its own level with `rule`, as a table's headers have."""
     x = centre_x(word)
-    return bool(rules.touching(x, rule.top - _SAME_LINE, x, rule.top + _SAME_LINE))
+    return bool(rules.touching(x, rule.top - SAME_RULE / 2, x, rule.top + SAME_RULE / 2))
 
 
 def _count_figures(rule: Box, nearby: BoxIndex[Piece], size: float) -> int:
@@ -139,14 +197,16 @@ def _split(near: list[Piece], changes: dict[Piece, list[Piece]], value: list[Wor
 
 def _captions(rule: Box, nearby: BoxIndex[Piece], value: list[Word], size: float) -> list[Piece]:
     """Finds the labels that hang under a line, unless the line is a heading's or a table's."""
-    under = nearby.touching(rule.left, rule.top + 1, rule.right, rule.top + _CAPTION_GAP * size)
+    under = nearby.touching(rule.left, rule.top + 1, rule.right, rule.top + CAPTION_GAP * size)
     captions = [p for p in under if centre_y(p) > rule.top and p.left > rule.left - size]
     if not captions or not all(_is_caption(piece, rule, size) for piece in captions):
         return []
     if value:
         fits = all(_is_entered(word, captions[0].words[0]) for word in value if word.text.isalnum())
     else:
-        fits = not nearby.touching(rule.left, rule.top - _ROOM * size, rule.right, rule.top - 1)
+        fits = not nearby.touching(
+            rule.left, rule.top - WRITING_ROOM * size, rule.right, rule.top - 1
+        )
         fits = fits and width(rule) < _LONGEST_BLANK * size * len(captions)
     return sorted(captions, key=centre_x) if fits else []
 
@@ -157,13 +217,13 @@ def _is_caption(piece: Piece, rule: Box, size: float) -> bool:
         return False
     is_centred = abs(centre_x(piece) - centre_x(rule)) < size < piece.left - rule.left
     is_heading = piece.size > LARGER * size or (is_centred and piece.words[0].font.bold)
-    is_short = len(piece.words) <= _MOST_CAPTION_WORDS and piece.right < rule.right + 2 * size
+    is_short = len(piece.words) <= LONGEST_LABEL and piece.right < rule.right + 2 * size
     has_letter = any(map(str.isalpha, piece.text))
     return has_letter and is_short and not is_heading and piece.text[-1] != ":"
 
 
 def _is_entered(word: Word, caption: Word) -> bool:
-    is_larger = caption.size < _SMALLER * word.size
+    is_larger = caption.size < SMALLER * word.size
     return not word.font.bold and (is_larger or caption.font.bold or caption.font.italic)
 
 
@@ -190,23 +250,16 @@ def with_input_boxes(pieces: list[Piece], boxes: Iterable[Box], size: float) -> 
         is_bold = any(word.font.bold for piece in inside for word in piece.words)
         if inside and (height(box) > _TALLEST_INPUT * size or is_bold):
             continue
-        prompts = [
-            p
-            for p in inside
-            if min(p.words[0].font.colour.to_bytes(3)) > _PALE or not p.text.strip("/()-. ")
-        ]
-        made = blank(box, [p for p in inside if p not in prompts], size)
-        made.filler = [word for piece in prompts for word in piece.words]
+        made = blank(box, inside, size)
         made.is_sure = not made.lines and is_input_sized(box, size) and _is_asked(box, nearby, size)
         if len(made.lines) < 2 and width(box) > _SHORTEST_BLANK * size and height(box) > size:
-            for line in made.lines if all(len(word.text) == 1 for word in made.words) else ():
-                made.lines = [Segment([_glued(word) for word in line.words], line.order)]
             blanks.append(made)
             taken.update(inside)
     return [piece for piece in pieces if piece not in taken] + blanks
 
 
 def is_input_sized(box: Box, size: float) -> bool:
+    """Whether a box is as wide and as low as one to write a line in."""
     return width(box) > _NARROWEST_INPUT * size and size < height(box) < _TALLEST_INPUT * size
 
 
@@ -216,9 +269,3 @@ def _is_asked(box: Box, nearby: BoxIndex[Piece], size: float) -> bool:
         box.left - _NARROWEST_INPUT * size, box.top - size, centre_x(box), centre_y(box)
     )
     return any(piece.is_label for piece in near)
-
-
-def _glued(word: Word) -> Word:
-    """A comb has a box for each character."""
-    word.glued = True
-    return word

@@ -1,22 +1,28 @@
 """Tells what was entered in a flat or scanned form's box from the label printed in it."""
 
+import re
+
 from docparse.language.amounts import is_numeric
+from docparse.layout.forms.measures import (
+    LARGER,
+    LINE_GAP,
+    LONGEST_LABEL,
+    SMALLER,
+    TITLE,
+    WRITING_ROOM,
+)
 from docparse.layout.forms.phrases import with_lines
-from docparse.layout.forms.pieces import LARGER, Piece, blank
+from docparse.layout.forms.pieces import Piece, blank
 from docparse.layout.forms.typed import at_colon, face_of
 from docparse.layout.geometry import around, centre_x, centre_y
 from docparse.layout.survey import Survey
 from docparse.page import Box
 
+_NUMBERED = re.compile(r"(?:\d{1,2}[a-z]?|[a-z])\.? [A-Z][^\W\d]+\W+[^\W\d]")  # as on a tax form
 _CORNER = 1.0  # font sizes between a box's top and its label
-_GAP = 0.4  # font sizes between a label and a value in the same type
-_ROOM = 1.4  # font sizes under the label of an empty box
-_MOST_LABEL_LINES = 3
-_SMALLER = 0.93  # of the label's size: such text is a remark
+_MOST_LINES = 3  # of the label of an empty box, or of figures in one value
 _DIGITS = 0.4  # of the characters of a number, a date or a code
 _MOST_PIECES = 16  # a box with more is a part of a form, and no single field
-_TITLE = 1.6  # times the page's type: bold text so large is the form's title
-_LONGEST_LABEL = 14  # words
 
 
 def with_entries(cell: Box, pieces: list[Piece], survey: Survey) -> list[Piece]:
@@ -25,7 +31,7 @@ def with_entries(cell: Box, pieces: list[Piece], survey: Survey) -> list[Piece]:
         return pieces
     if _is_running_text(pieces) or _is_column(pieces):
         return pieces
-    if any(p.is_label and p.size > _TITLE * survey.size and p.words[0].font.bold for p in pieces):
+    if any(p.is_label and p.size > TITLE * survey.size and p.words[0].font.bold for p in pieces):
         return pieces
     pieces = with_lines(pieces)
     parts = [part for piece in pieces for part in at_colon(piece)]
@@ -33,7 +39,7 @@ def with_entries(cell: Box, pieces: list[Piece], survey: Survey) -> list[Piece]:
     label = min(
         (p for p in parts if p.is_label and p.top < centre_y(top)), key=centre_x, default=None
     )
-    if not label or len(label.words) > _LONGEST_LABEL:
+    if not label or len(label.words) > LONGEST_LABEL:
         return pieces
     if label.top - cell.top > _CORNER * label.size and not label.text.endswith(":"):
         return pieces
@@ -46,16 +52,17 @@ def with_entries(cell: Box, pieces: list[Piece], survey: Survey) -> list[Piece]:
 
 def with_room(cell: Box, pieces: list[Piece]) -> list[Piece]:
     """Makes a blank of the empty room under a label at the top of its box."""
-    if not 0 < len(pieces) <= _MOST_LABEL_LINES or not any(p.is_label for p in pieces):
+    if not 0 < len(pieces) <= _MOST_LINES or not any(p.is_label for p in pieces):
         return pieces
     text, size = around(pieces), pieces[0].size
-    is_printed = all(p.kind == "text" and len(p.words) <= _LONGEST_LABEL for p in pieces)
+    is_printed = all(p.kind == "text" and len(p.words) <= LONGEST_LABEL for p in pieces)
     if (
         is_printed
         and text.top - cell.top < _CORNER * size
-        and cell.bottom - text.bottom > _ROOM * size
+        and cell.bottom - text.bottom > WRITING_ROOM * size
     ):
-        return [*pieces, blank(cell._replace(top=text.bottom), [], size, is_sure=False)]
+        is_sure = pieces[0].text.endswith(":") and all(p.top < centre_y(pieces[0]) for p in pieces)
+        return [*pieces, blank(cell._replace(top=text.bottom), [], size, is_sure=is_sure)]
     return pieces
 
 
@@ -80,12 +87,12 @@ def _is_entry(piece: Piece, label: Piece, is_recognised: bool) -> bool:
         return False
     if is_recognised and not is_beside and piece.size >= label.size and piece.is_label:
         # A scan shows no typefaces, but a label's next line would follow it closely.
-        is_apart = piece.top - label.bottom > _GAP * label.size and len(piece.words[0].text) > 1
+        is_apart = piece.top - label.bottom > LINE_GAP * label.size and len(piece.words[0].text) > 1
         return is_apart or piece.size > label.size
     own, printed = piece.words[-1], label.words[-1]
     is_stressed = own.font.bold and not printed.font.bold and not is_recognised
     is_other = face_of(own) != face_of(printed) or is_stressed
-    return (is_other and piece.size > _SMALLER * label.size) or label.text[-1] == ":"
+    return (is_other and piece.size > SMALLER * label.size) or label.text[-1] == ":"
 
 
 def _is_printed(piece: Piece, label: Piece) -> bool:
@@ -93,18 +100,18 @@ def _is_printed(piece: Piece, label: Piece) -> bool:
     small = sum(word.text[0].islower() for word in piece.words)
     is_alike = face_of(piece.words[0]) == face_of(label.words[0])
     is_under = piece.top > centre_y(label) and 2 * small > len(piece.words)
-    return is_alike and "@" not in piece.text and (is_under or len(piece.words) > _LONGEST_LABEL)
+    return is_alike and "@" not in piece.text and (is_under or len(piece.words) > LONGEST_LABEL)
 
 
 def _is_column(pieces: list[Piece]) -> bool:
     """Whether a box holds a table's column of figures."""
-    return len({round(p.top) for p in pieces if is_numeric(p.text)}) > _MOST_LABEL_LINES
+    return len({round(p.top) for p in pieces if is_numeric(p.text)}) > _MOST_LINES
 
 
 def _is_running_text(pieces: list[Piece]) -> bool:
     size = pieces[0].size
     lines = sum(p.text[0].islower() and len(p.words) > 1 and p.size < LARGER * size for p in pieces)
-    return lines > 2 or sum(len(piece.words) > _LONGEST_LABEL for piece in pieces) > 1
+    return lines > 2 or sum(len(piece.words) > LONGEST_LABEL for piece in pieces) > 1
 
 
 def _is_next_line(piece: Piece, entered: list[Piece], label: Piece) -> bool:
@@ -136,8 +143,8 @@ def _blanks_under(printed: list[Piece], entered: list[Piece], first: Piece) -> l
 
 
 def _stands_out(value: Piece, label: Piece) -> bool:
-    """Whether a value is set as no next line of a table's cell is: larger, or off to one side."""
-    if value.size > LARGER * label.size:
+    """Whether a value is no next line of a cell: it is larger, aside, or under a box's number."""
+    if value.size > LARGER * label.size or (_NUMBERED.match(label.text) and is_data(value)):
         return True
     offsets = value.left - label.left, centre_x(value) - centre_x(label), value.right - label.right
     is_aside = min(map(abs, offsets)) > label.size and offsets[0] > 0

@@ -4,65 +4,66 @@ from collections.abc import Container
 from math import inf
 
 from docparse.language.currencies import is_currency
-from docparse.layout.forms.items import are_level
+from docparse.layout.forms.items import are_level, unpadded
+from docparse.layout.forms.measures import ADJACENT, BESIDE, ROW_GAP
 from docparse.layout.forms.pieces import Piece
 from docparse.layout.geometry import BoxIndex, Placed, around, centre_x, centre_y, width
 from docparse.page import Box
 
-# In font sizes:
-BESIDE = 3.3  # between a label and its box or blank, unless it ends in a colon
-UNDER = 0.9  # between a blank and its caption
-SIGN_GAP = 1.5  # between the parts of one value, as of a date
-_ROW_GAP = 2.5  # between the rows of a table
-_OVERLAP = 0.9  # by which neighbours on a line may overlap, or of the narrower one's width
+_OVERLAP = 0.9  # font sizes, or widths of the narrower, by which neighbours on a line may overlap
 _LONGEST_SIGN = 3  # characters, as in "$" and ") -"
 
 
 class Neighbours:
-    def __init__(self, pieces: list[Piece], reach: float) -> None:
-        """`pieces` come from left to right. `reach` is how many font sizes to look up."""
-        self._pieces, self._reach = pieces, reach
-        self.index = BoxIndex(pieces)
+    """The pieces of a page or of a box, to be looked up by their places."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        self.pieces = sorted(pieces, key=lambda piece: piece.left)
+        self.index = BoxIndex(self.pieces)
+        self._beside: dict[tuple[Piece, int], tuple[Piece | None, float]] = {}
 
     def beside(self, piece: Piece, side: int) -> tuple[Piece | None, float]:
         """Finds the nearest piece on the left (-1) or right (1), and the gap in font sizes."""
+        if (piece, side) not in self._beside:
+            self._beside[piece, side] = self._nearest(piece, side)
+        return self._beside[piece, side]
+
+    def _nearest(self, piece: Piece, side: int) -> tuple[Piece | None, float]:
         found = []
         for other in self.index.touching(-inf, piece.top, inf, piece.bottom):
+            if side * (centre_x(other) - centre_x(piece)) <= 0:
+                continue
             lines: list[Placed] = [*other.lines] if other.kind == "text" else [other]
-            level = (line for line in lines if are_level(line, piece) and other is not piece)
+            level = (line for line in lines if are_level(line, piece))
             gaps = (b.left - piece.right if side > 0 else piece.left - b.right for b in level)
-            gap = min(gaps, default=-inf)
-            if gap > -_OVERLAP * min(other.size, width(piece), width(other)):
-                found.append(
-                    (round(gap / other.size, 1), abs(centre_y(other) - centre_y(piece)), other)
-                )
-        gap, _, nearest = min(found, key=lambda one: one[:2], default=(0, 0, None))
-        return nearest, gap
+            gap = min(gaps, default=-inf) / other.size
+            if gap > -_OVERLAP * min(1, width(piece) / other.size, width(other) / other.size):
+                is_off = not are_level(unpadded(piece), unpadded(other))
+                rank = round(gap + ADJACENT * is_off, 1), abs(centre_y(other) - centre_y(piece))
+                found.append((rank, other, gap))
+        return min(found, key=lambda one: one[0], default=(0, None, 0))[1:]
 
-    def next_line(self, box: Box, size: float, side: int) -> Piece | None:
-        """Finds the nearest label, blank or box above (-1) or under (1) a place."""
-        reach = (self._reach if side < 0 else UNDER) * size
-        near = self.index.touching(box.left + 1, box.top - reach, box.right - 1, box.bottom + reach)
+    def next_line(self, box: Box, size: float, reach: float) -> list[Piece]:
+        """Finds the labels, blanks and boxes on the nearest line under a place.
+
+        `reach` is in font sizes, and looks above the place if it is negative.
+        """
+        top, bottom = box.top + min(reach, 0) * size, box.bottom + max(reach, 0) * size
+        near = self.index.touching(box.left + 1, top, box.right - 1, bottom)
         near = [p for p in near if p.is_label or p.kind != "text"]
-        if side < 0:
+        if reach < 0:
             above = (p for p in near if p.top < box.top + size / 2)
             gaps = {p: box.top - p.bottom for p in above if centre_y(p) < centre_y(box) - size / 3}
         else:
             gaps = {p: p.top - box.bottom for p in near if centre_y(p) > box.bottom - size / 3}
         least = min(gaps.values(), default=0)
-        row = [p for p, gap in gaps.items() if gap < least + size / 2]
-        return min(row, key=lambda p: (p.kind != "text", abs(p.left - box.left)), default=None)
-
-    def heads_another(self, label: Piece, above: Box) -> bool:
-        """Whether a text under a blank is nearer to the blank under it."""
-        below = self.next_line(around([label]), label.size, 1)
-        gap = max(label.top - above.bottom, 0) - label.size / 4
-        return below is not None and below.kind != "text" and max(below.top - label.bottom, 0) < gap
+        return [p for p, gap in gaps.items() if gap < least + size / 2]
 
     def follows_leader(self, piece: Piece) -> bool:
+        """Whether a row of dots leads to a piece, perhaps past an arrow."""
         before = self.beside(piece, -1)[0]
         if before and before.kind == "text" and not (before.is_label or before.is_leader):
-            before = self.beside(before, -1)[0]  # past an arrow
+            before = self.beside(before, -1)[0]
         return before is not None and before.is_leader
 
     def is_numbered(self, piece: Piece) -> bool:
@@ -72,16 +73,17 @@ class Neighbours:
             before and before.is_line_number and gap < BESIDE and self.beside(before, -1)[0]
         )
 
-    def in_grids(self, values: list[list[Piece]]) -> list[list[Piece]]:
-        """Finds the values that stand in rows and columns with no text between, as in a table."""
+    def in_grids(self, values: list[list[Piece]], orphans: set[Piece]) -> list[list[Piece]]:
+        """Finds the values that stand in rows and columns, as in a table.
+
+        Under the first row they are `orphans`, for which no label is near.
+        """
         owners = {piece: index for index, value in enumerate(values) for piece in value}
         in_columns: set[int] = set()
         for index, value in enumerate(values):
-            box, reach = around(value), _ROW_GAP * value[0].size
-            near = self.index.touching(box.left + 1, box.bottom, box.right - 1, box.bottom + reach)
-            below = min((p for p in near if centre_y(p) > box.bottom), key=centre_y, default=None)
-            if below in owners:
-                in_columns.update((index, owners[below]))
+            below = self.next_line(around(value), value[0].size, ROW_GAP)
+            if below and all(piece in owners and piece in orphans for piece in below):
+                in_columns.update((index, *(owners[piece] for piece in below)))
         boxes = {index: around(values[index]) for index in sorted(in_columns)}
         rows = BoxIndex(boxes.values())
         return [
@@ -94,7 +96,7 @@ class Neighbours:
     def values(self, taken: Container[Piece]) -> list[list[Piece]]:
         """Groups the blanks with the signs around them, as in "$ ___" and "__ / __ / ____"."""
         values, seen = [], set[Piece]()
-        for blank in self._pieces:
+        for blank in self.pieces:
             if blank.kind != "blank" or blank in seen:
                 continue
             value = [blank]
@@ -114,12 +116,11 @@ class Neighbours:
         if not sign or sign.text[-1] == "(" or is_currency(sign.text[-1]):
             return []
         after, gap = self.beside(sign, 1)
-        return [sign, after] if after and after.kind == "blank" and gap <= SIGN_GAP else []
+        return [sign, after] if after and after.kind == "blank" and gap <= ADJACENT else []
 
     def _sign(self, piece: Piece, side: int) -> Piece | None:
         sign, gap = self.beside(piece, side)
         if not sign or sign.kind != "text" or any(map(str.isalnum, sign.text)):
             return None
-        is_near = gap < SIGN_GAP or (side < 0 and is_currency(sign.text[-1]))
-        is_beyond = side * (centre_x(sign) - centre_x(piece)) > 0
-        return sign if is_near and is_beyond and len(sign.text) <= _LONGEST_SIGN else None
+        is_near = gap < ADJACENT or (side < 0 and is_currency(sign.text[-1]))
+        return sign if is_near and len(sign.text) <= _LONGEST_SIGN else None

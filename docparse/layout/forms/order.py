@@ -1,11 +1,12 @@
-"""Puts a form's items in rows, in reading order, and finds the unruled tables among them."""
+"""Puts a form's items in reading order: row by row, unless something shows two columns."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise
+from collections.abc import Iterator
+from itertools import pairwise
 
-from docparse.language.amounts import is_numeric
-from docparse.layout.forms.items import Item, are_level
+from docparse.layout.forms.items import Item, are_level, unpadded
+from docparse.layout.forms.measures import LARGER, ROW_GAP
 from docparse.layout.geometry import (
     Placed,
     around,
@@ -18,108 +19,214 @@ from docparse.layout.geometry import (
 
 Row = list[Item]
 
-_SLACK = 2.5  # points by which rows may overlap
-_SAME_HEIGHT = 1.5  # points
-_GUTTER = 6  # points
-_FEWEST_ROWS = 3  # on one side of a gutter
-_ALIGNED = 0.7  # of the rows beside a gutter: more, and they are read across it
-_LONGEST_REMARK = 30  # words
-_ROWS_OF_A_COLUMN = 6
-_EVEN = 0.85  # the narrower of a page's two columns against the wider
-_TABLE_GAP = 2.5  # font sizes between the rows of a table
-_LONGEST_COLUMNS = 50  # rows that are tried for a gutter
-_MOST_GUTTERS = 2  # that are tried, from the middle out
+_SLACK = 2  # points by which rows may overlap
+_SAME_HEIGHT = 1.5  # points between the middles of two texts on one line
+_GUTTER = 6  # points: the narrowest gap between two columns
+_FEWEST_ROWS = 3  # on one side of a gutter, unless the labels repeat or are numbered
+_ROWS_OF_A_COLUMN = 6  # on each side, for the drawing order alone to show two columns
+_ALIGNED_ROWS = 0.7  # of the rows beside a gutter: if more line up, they are read across it
+_LONGEST_REMARK = 30  # words of a text in the margin; more are a column of prose
+_MOST_STRIPS = 50  # in a run that is tried as two columns
+_MOST_GUTTERS = 2  # that are tried in one run, from the middle out
 _MOST_ITEMS = 250  # in two columns; more are a grid
+_NUMBER = re.compile(r"\(?(\d{1,2})\.?([A-Za-z]?)[.)]? +[^\W\d]")
 
 
 def in_rows(items: list[Item]) -> list[Row]:
+    """Returns the items as rows, in reading order."""
     strips, rows = strips_of(items, _SLACK), []
     start = 0
     while start < len(strips):
-        end, sides = _columns_from(strips, start)
-        rows += [row for side in sides for row in in_rows(side)] or _lines(strips[start])
+        end, sides = _columns_from(strips, start) or (start + 1, _split(strips[start]))
+        rows += [row for side in sides for row in in_rows(side)] or lines_of(strips[start])
         start = end
     return rows
 
 
-def _lines(items: list[Item]) -> list[Row]:
+def lines_of(items: list[Item]) -> list[Row]:
+    """Groups items by the line that they stand on, from the top and from the left."""
     rows: list[Row] = []
-    for item in sorted(items, key=lambda item: centre_y(_anchor(item))):
-        last = rows[-1] if rows else []
-        is_beside = all(overlap_across(_anchor(item), _anchor(other)) < _GUTTER for other in last)
-        if last and is_beside and any(are_level(_anchor(other), _anchor(item)) for other in last):
-            last.append(item)
+    anchors = {item: _anchor(item) for item in items}
+    for item in sorted(items, key=lambda item: centre_y(anchors[item])):
+        own, last = anchors[item], [anchors[other] for other in rows[-1]] if rows else []
+        if any(are_level(other, own) for other in last) and all(
+            overlap_across(other, own) < max(_GUTTER, min(width(other), width(own)) / 2)
+            for other in last
+        ):
+            rows[-1].append(item)
         else:
             rows.append([item])
-    return [sorted(row, key=lambda item: item.left) for row in rows]
+    return [sorted(row, key=lambda item: anchors[item].left) for row in rows]
 
 
 def _anchor(item: Item) -> Placed:
-    """Gives the part of an item that says which row it is on."""
-    return item.answers[0].piece if item.answers and not item.is_stacked else item
+    """Returns the part of an item that says which line it is on, and where on that line."""
+    if not item.answers:
+        return item
+    first = unpadded(item.answers[0].piece)
+    labels = (p for p in item.pieces if p.kind == "text" and p not in item.hints)
+    label = max(labels, key=lambda piece: piece.is_label, default=None)
+    if not (label and item.is_labelled) or item.side == "under":
+        return first
+    if item.side == "above":
+        return around([label])._replace(bottom=max(label.bottom, first.top + label.size / 2))
+    line = next((line for line in label.lines if are_level(line, first)), label)
+    return around([line, first])._replace(top=line.top, bottom=line.bottom)
 
 
-def _columns_from(strips: list[list[Item]], start: int) -> tuple[int, list[list[Item]]]:
-    """Finds the longest run of strips that is two columns. Gives its end, and their items."""
-    items: list[Item] = []
-    runs = []
-    spans: list[tuple[float, float]] = []
-    for end, strip in enumerate(strips[start : start + _LONGEST_COLUMNS], start + 1):
-        items = items + strip
-        spans = _merged([*spans, *((item.left, item.right) for item in strip)])
-        if len(spans) == 1 or len(items) > _MOST_ITEMS:
-            break
-        runs.append((end, items, [(a[1] + b[0]) / 2 for a, b in pairwise(spans)]))
-    for end, items, gutters in runs[-1:] + runs[:-1][:1]:
+def _split(strip: list[Item]) -> list[list[Item]]:
+    """Cuts a strip in two beside a tall item, so that the lines next to that item come apart."""
+    if len(strip) > _MOST_ITEMS or len(lines_of(strip)) < 2:
+        return []
+    cuts = [sides for x in _gutters(strip) if not _share_lines(sides := _sides(strip, x))]
+    counts = [sum(len(strips_of(side, _SLACK)) for side in sides) for sides in cuts]
+    return cuts[counts.index(max(counts))] if max(counts, default=0) > 2 else []
+
+
+def _share_lines(sides: list[list[Item]]) -> bool:
+    few, many = sorted(map(lines_of, sides), key=len)
+    return len(few) > 1 and _line_up(few, many)
+
+
+def _gutters(items: list[Item]) -> list[float]:
+    """Returns the x of each gap that runs through all the items, from the left."""
+    gutters, reached = [], None
+    for item in sorted(items, key=lambda item: item.left):
+        if reached is not None and item.left >= reached + _GUTTER:
+            gutters.append((reached + item.left) / 2)
+        reached = item.right if reached is None else max(reached, item.right)
+    return gutters
+
+
+def _sides(items: list[Item], x: float) -> list[list[Item]]:
+    return [[item for item in items if (item.left > x) == side] for side in (False, True)]
+
+
+def _columns_from(strips: list[list[Item]], start: int) -> tuple[int, list[list[Item]]] | None:
+    """Finds a run of strips that is two columns. Returns its end, and the items of each column."""
+    for end in _possible_ends(strips, start):
+        items = [item for strip in strips[start:end] for item in strip]
         midline = centre_x(around(items))
-        for x in sorted(gutters, key=lambda x: abs(x - midline))[:_MOST_GUTTERS]:
-            sides = [[item for item in items if (item.left > x) == side] for side in (False, True)]
-            if _are_columns(*sides) and not (end > start + 1 and _is_margin(*sides)):
-                return end, sides
-    return start + 1, []
+        for x in sorted(_gutters(items), key=lambda x: abs(x - midline))[:_MOST_GUTTERS]:
+            left, right = _sides(items, x)
+            if _are_columns(left, right, is_broken=_is_broken(strips[start:end], right)):
+                tail = _after_columns(strips[start:end], right)
+                return end - len(tail), [[i for i in left if not any(i in s for s in tail)], right]
+    return None
 
 
-def _merged(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    whole: list[tuple[float, float]] = []
-    for left, right in sorted(spans):
-        if whole and left < whole[-1][1] + _GUTTER:
-            whole[-1] = whole[-1][0], max(whole[-1][1], right)
-        else:
-            whole.append((left, right))
-    return whole
+def _possible_ends(strips: list[list[Item]], start: int) -> Iterator[int]:
+    """Yields where columns could end: where their gutter does, or before the next title."""
+    items: list[Item] = []
+    ends = []
+    for end, strip in enumerate(strips[start : start + _MOST_STRIPS], start + 1):
+        items += strip
+        if len(items) > _MOST_ITEMS or not _gutters(items):
+            break
+        ends.append(end)
+    titled = (end for end in ends[1:-1] if _starts_section(strips[end], strips[end - 1]))
+    yield from dict.fromkeys(ends[-1:] + list(titled)[:1] + ends[:1])
 
 
-def _are_columns(left: list[Item], right: list[Item]) -> bool:
-    """Whether each side stands by itself, and the right does not answer the left line by line."""
-    sides = _lines(left), _lines(right)
+def _starts_section(strip: list[Item], above: list[Item]) -> bool:
+    """Whether a strip is set apart from the one above: by a gap, or as a title on its own."""
+    first = strip[0].pieces[0]
+    if around(strip).top - around(above).bottom > ROW_GAP * first.size:
+        return True
+    if len(strip) > 1 or strip[0].answers or strip[0].boxes or not first.is_label:
+        return False
+    return first.words[0].font.bold or first.size > LARGER * above[0].pieces[0].size
+
+
+def _is_broken(strips: list[list[Item]], right: list[Item]) -> bool:
+    """Whether a section starts amid a run, at a height where neither column has anything else."""
+    foot = around(right).bottom
+    return any(b[0].top < foot and _starts_section(b, a) for a, b in pairwise(strips[1:]))
+
+
+def _after_columns(strips: list[list[Item]], right: list[Item]) -> list[list[Item]]:
+    """Returns the last strips of a run, if they start a new section under both of its columns."""
+    foot, last = around(right).bottom, max(_drawn(right), default=-1)
+    for index in range(1, len(strips)):
+        is_later = strips[index][0].top > foot and min(_drawn(strips[index]), default=last) >= last
+        if is_later and _starts_section(strips[index], strips[index - 1]):
+            return strips[index:]
+    return []
+
+
+def _are_columns(left: list[Item], right: list[Item], *, is_broken: bool) -> bool:
+    """Whether each side is read by itself. Across a section's start, only sure signs count."""
+    sides = lines_of(left), lines_of(right)
     few, many = sorted(sides, key=len)
-    labels = [[p.text for i in side for p in i.pieces if p.is_label] for side in (left, right)]
+    has_answers = [any(item.answers for item in side) for side in (left, right)]
+    if _is_margin(left, right) and len(strips_of(left + right, _SLACK)) > 1:
+        return False
     if any(item.boxes for item in left + right):
         return len(many) > 1
+    labels = [[p.text for i in side for p in i.pieces if p.is_label] for side in (left, right)]
     if len(few) < 2 or any(2 * len(a) < len(b) for a, b in zip(labels, sides, strict=True)):
         return False
-    has_answers = [any(item.answers for item in side) for side in (left, right)]
-    repeated = set(labels[0]) & set(labels[1])
-    if all(has_answers) and len(set(labels[0])) == len(labels[0]) < 2 * len(repeated):
-        return True  # two parties, each with the same labels
-    if len(many) < _FEWEST_ROWS or 2 * sum(map(_answers_left(left), sides[1])) > len(sides[1]):
-        return False
-    if all(has_answers) and not any(item.answers for rows in sides for item in rows[0]):
-        return True  # each has its title
-    narrow, wide = sorted(width(around(side)) for side in (left, right))
-    if all(has_answers) and len(few) >= _ROWS_OF_A_COLUMN and narrow > _EVEN * wide:
-        return True  # the page is set in two columns
-    heights = sorted(height for row in many for height in _heights(row))
-    aligned = sum(any(_is_among(y, heights) for y in _heights(row)) for row in few)
-    return aligned < _ALIGNED * len(few) or has_answers == [False, True]
-
-
-def _answers_left(left: list[Item]) -> Callable[[Row], bool]:
-    """Makes the test of whether a row starts with a box or a blank beside a question."""
-    questions = [item for item in left if not item.answers]
-    return lambda row: (
-        row[0].pieces[0].kind != "text" and any(are_level(row[0], q) for q in questions)
+    down, across = (
+        _count_steps_back(rows) for rows in (sides[0] + sides[1], lines_of(left + right))
     )
+    if abs(down - across) > 1 or (down != across and len(few) < _ROWS_OF_A_COLUMN):
+        return down < across
+    if all(has_answers) and _are_two_parties(*labels):
+        return True
+    if len(many) < _FEWEST_ROWS or 2 * _count_answering(left, sides[1]) > len(sides[1]):
+        return False
+    is_long, is_drawn_apart = len(few) >= _ROWS_OF_A_COLUMN, _count_turns(left, right) == 1
+    if is_broken:
+        return is_long and (is_drawn_apart or not _line_up(few, many))
+    has_titles = not any(item.answers for rows in sides for item in rows[0])
+    if has_answers[1] and (has_titles or not has_answers[0] or (is_long and is_drawn_apart)):
+        return True
+    if is_drawn_apart and not any(has_answers):
+        return True
+    return (len(few) >= _FEWEST_ROWS or not has_answers[1]) and not _line_up(few, many)
+
+
+def _count_steps_back(rows: list[Row]) -> int:
+    """Counts how often the labels' numbers fall, when the rows are read in this order."""
+    labels = (next((p.text for p in i.pieces if p.is_label), "") for row in rows for i in row)
+    numbers = [(int(found[1]), found[2]) for found in map(_NUMBER.match, labels) if found]
+    return sum(b < a for a, b in pairwise(numbers))
+
+
+def _are_two_parties(left: list[str], right: list[str]) -> bool:
+    """Whether two sides ask for the same things, as of a buyer and a seller."""
+    return len(set(left)) == len(left) < 2 * len(set(left) & set(right))
+
+
+def _count_answering(left: list[Item], rows: list[Row]) -> int:
+    """Counts the rows that start with a box or a blank beside a question on the left."""
+    questions = [item for item in left if not item.answers]
+    return sum(
+        row[0].pieces[0].kind != "text" and any(are_level(row[0], one) for one in questions)
+        for row in rows
+    )
+
+
+def _drawn(items: list[Item]) -> list[int]:
+    """Returns the places of the items' labels in the drawing order. A scan has none."""
+    lines = (p.lines[0] for item in items for p in item.pieces if p.is_label)
+    return [line.order for line in lines if line.words[0].confidence is None]
+
+
+def _count_turns(left: list[Item], right: list[Item]) -> int:
+    """Counts how often the drawing order goes from one side to the other."""
+    drawn = sorted((order, side) for side in (0, 1) for order in _drawn((left, right)[side]))
+    return sum(a[1] != b[1] for a, b in pairwise(drawn))
+
+
+def _line_up(few: list[Row], many: list[Row]) -> bool:
+    """Whether most rows of the side with fewer are level with a row of the other."""
+    heights = sorted(height for row in many for height in _heights(row))
+
+    def has_partner(y: float) -> bool:
+        return bisect_left(heights, y - _SAME_HEIGHT) < bisect_left(heights, y + _SAME_HEIGHT)
+
+    return sum(any(map(has_partner, _heights(row))) for row in few) >= _ALIGNED_ROWS * len(few)
 
 
 def _heights(row: Row) -> list[float]:
@@ -127,59 +234,7 @@ def _heights(row: Row) -> list[float]:
     return [*texts, *(centre_y(answer.piece) for item in row for answer in item.answers)]
 
 
-def _is_among(height: float, heights: list[float]) -> bool:
-    return bisect_left(heights, height - _SAME_HEIGHT) < bisect_left(heights, height + _SAME_HEIGHT)
-
-
 def _is_margin(left: list[Item], right: list[Item]) -> bool:
     """Whether the left holds only short titles or remarks, each for the fields beside it."""
     has_prose = any(len(i.pieces[0].words) > _LONGEST_REMARK or i.boxes for i in left)
     return any(i.answers for i in right) and not has_prose and not any(i.answers for i in left)
-
-
-def without_tables(items: list[Item]) -> tuple[list[Item], list[list[Item]]]:
-    """Sets apart the runs of rows that have several bare values each, with the header of each."""
-    rows = _lines(items)
-    tables = list(_tables(rows))
-    taken = {item for table in tables for item in table}
-    return [item for item in items if item not in taken], tables
-
-
-def _tables(rows: list[Row]) -> Iterator[list[Item]]:
-    cells = [[item for item in row if _is_cell(item)] for row in rows]
-    links = [
-        _line_up(above, below)
-        and around(below).top - around(above).bottom < _TABLE_GAP * above[0].pieces[0].size
-        for above, below in pairwise(cells)
-    ]
-    position = taken = 0
-    for is_linked, run in groupby(links):
-        start, position = position, position + len(list(run))
-        if is_linked:
-            while start > taken and _heads(rows[start - 1], rows[start]):
-                start -= 1
-            yield [item for row in rows[max(start, taken) : position + 1] for item in row]
-            taken = position + 1
-
-
-def _is_cell(item: Item) -> bool:
-    if item.answers:
-        return not item.is_labelled
-    first = item.pieces[0]
-    return not item.boxes and is_numeric(first.text) and not first.is_line_number
-
-
-def _line_up(above: list[Item], below: list[Item]) -> bool:
-    return sum(any(overlap_across(a, b) > 0 for b in below) for a in above) >= 2
-
-
-def _heads(row: Row, body: Row) -> bool:
-    """Whether a row of labels, or of labels over their first values, is the header of `body`."""
-    is_near = around(body).top - around(row).bottom < _TABLE_GAP * row[0].pieces[0].size
-    return (
-        is_near
-        and not any(item.boxes for item in row)
-        and _line_up(row, body)
-        and all(i.is_stacked or not i.answers for i in row)
-        and not all(i.answers and not i.is_stacked for i in body)
-    )

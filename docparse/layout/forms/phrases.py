@@ -5,7 +5,8 @@ from itertools import groupby
 from math import inf
 
 from docparse.layout import markers, patterns
-from docparse.layout.forms.pieces import LARGER, Piece, text_piece
+from docparse.layout.forms.measures import ALIGNED, BESIDE, CAPTION_GAP, LARGER
+from docparse.layout.forms.pieces import Piece, text_piece
 from docparse.layout.geometry import (
     BoxIndex,
     Placed,
@@ -19,19 +20,15 @@ from docparse.layout.geometry import (
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import joined
 
-# In font sizes:
-_WIDEST_PITCH = 1.5  # between the lines of a label
-_TIGHT_PITCH = 1.13  # lines so close are one label, however they begin
-_AFTER_NUMBER = 2.5
-_WIDE_SPACE = 0.8
-_ALIGNED = 0.7
-_HANGING = 3  # the deepest indent of a next line
-_BESIDE = 3.5  # between a box and its choice
-_FULL_LINE = 20  # a line so long, without a full stop, goes on
-_CAPTION_GAP = 1  # between a caption and the box under it
-_WORDS_OF_A_CAPTION = 3
+_WIDEST_PITCH = 1.5  # font sizes between the baselines of a label
+_TIGHT_PITCH = 1.13  # font sizes: lines so close are one label, however they begin
+_AFTER_NUMBER = 2.5  # font sizes between a line's number and its label
+_WIDE_SPACE = 0.8  # font sizes between two words of one label
+_HANGING = 3  # font sizes: the deepest indent of a next line
+_FULL_LINE = 20  # font sizes: a line so long, without a full stop, goes on
+_WORDS_OF_A_CAPTION = 3  # at most, where several captions share a line
 _PARTICLE = 3  # letters: no label ends in so short a word, such as "of" or "und"
-_SAME_SIZE = 0.2  # a share of the size
+_SIZE_STEP = 0.2  # of the size, by which two lines of one label may differ
 _LEVEL = 0.3  # of a line's height, that a piece beside it overlaps
 
 
@@ -74,8 +71,8 @@ def with_phrases(pieces: list[Piece]) -> list[Piece]:
             phrase.left, phrase.top, phrase.right, phrase.bottom = around([phrase, b])
         else:
             result.append(phrases.setdefault(b, Piece(*around([b]), "text", b.lines, b.size)))
-            if (box := _before(b, nearby)) and box.kind == "tick":
-                choices.add(result[-1])
+        if (box := _before(b, nearby)) and box.kind == "tick":
+            choices.add(phrases[b])
     return result
 
 
@@ -83,7 +80,7 @@ def _with_own_captions(pieces: list[Piece]) -> list[Piece]:
     """Parts a line such as "Apt. Ste. Flr." that has a box or a blank under each of its words."""
     answers, result = BoxIndex(piece for piece in pieces if piece.kind != "text"), []
     for piece in pieces:
-        room = piece.left, piece.bottom, piece.right, piece.bottom + _CAPTION_GAP * piece.size
+        room = piece.left, piece.bottom, piece.right, piece.bottom + CAPTION_GAP * piece.size
         under = (
             [p for p in answers.touching(*room) if p.top > centre_y(piece)]
             if piece.is_label
@@ -98,7 +95,7 @@ def _with_own_captions(pieces: list[Piece]) -> list[Piece]:
             owner
             and not words[0].text[0].islower()
             and min(abs(words[0].left - owner.left), abs(centre_x(around(words)) - centre_x(owner)))
-            < _ALIGNED * piece.size
+            < ALIGNED * piece.size
             for owner, words in runs
         )
         parts = (text_piece(words, piece.lines[0].order) for _, words in runs)
@@ -109,32 +106,32 @@ def _with_own_captions(pieces: list[Piece]) -> list[Piece]:
 def _goes_on(a: Piece, b: Piece, nearby: BoxIndex[Piece], is_choice: bool) -> bool:
     """Whether line `b` continues line `a` above it."""
     size, first = a.size, b.words[0]
-    if abs(b.size - size) > _SAME_SIZE * size or not (
+    if abs(b.size - size) > _SIZE_STEP * size or not (
         a.is_label and (b.is_label or first.text[0] == "(")
     ):
         return False
     starts = (word.left for word in a.words[:2])  # the first may be its number
     is_aligned = (
-        min(abs(centre_x(a) - centre_x(b)), *(abs(b.left - x) for x in starts)) < _ALIGNED * size
+        min(abs(centre_x(a) - centre_x(b)), *(abs(b.left - x) for x in starts)) < ALIGNED * size
     )
     if a.text.endswith(":") or not (is_aligned or abs(b.left - a.left) < _HANGING * size):
         return False
-    if _starts_anew(b) or _has_own_box(a, b, nearby):
+    if _starts_anew(b):
         return False
+    if _has_own_box(a, b, nearby):
+        # A box may stand beside the middle of its choice.
+        is_long = width(a) > _FULL_LINE * size and abs(b.left - a.left) < ALIGNED * size
+        return is_long and not (is_choice or a.asks or patterns.ends_sentence(a.text))
     last = a.words[-1]
     is_unfinished = first.text[0].islower() or last.text[-1] in "-,/&"
-    is_unfinished |= (
-        is_aligned and last.text.isalpha() and last.text.islower() and len(last.text) <= _PARTICLE
-    )
+    is_unfinished |= is_aligned and ends_in_particle(a)
     after_a, after_b = _neighbour(a, nearby, 1), _neighbour(b, nearby, 1)
-    if (
-        is_choice
-        and after_a
-        and (after_a.kind == "tick" or after_a.left - a.right > _BESIDE * size)
-    ):
+    if is_choice and after_a and (after_a.kind == "tick" or after_a.left - a.right > BESIDE * size):
         after_a = None  # its box is its answer
     if after_a and after_a is not after_b and _answers(after_a, a):
-        return is_unfinished and b.right < after_a.left and not (after_b and _answers(after_b, b))
+        is_margin = after_b and after_b.kind == "tick" and not a.text[0].islower()
+        is_answered = after_b and _answers(after_b, b) and not is_margin
+        return is_unfinished and b.right < after_a.left and not is_answered
     if is_unfinished or not is_aligned or patterns.ends_sentence(a.text):
         return is_unfinished
     is_full = a.right - a.left > _FULL_LINE * size and not after_b
@@ -144,6 +141,12 @@ def _goes_on(a: Piece, b: Piece, nearby: BoxIndex[Piece], is_choice: bool) -> bo
         or (after_a is not None and after_a is after_b and after_a.kind != "text")
         or ((is_choice or is_full) and first.font == last.font)
     )
+
+
+def ends_in_particle(text: Piece) -> bool:
+    """Whether a text ends in a word such as "of" or "und", and so must go on."""
+    last = text.words[-1].text
+    return last.isalpha() and last.islower() and len(last) <= _PARTICLE
 
 
 def _starts_anew(line: Piece) -> bool:
@@ -161,7 +164,7 @@ def _starts_anew(line: Piece) -> bool:
 def _before(line: Piece, nearby: BoxIndex[Piece]) -> Piece | None:
     """Finds the box or blank that a line directly follows."""
     piece = _neighbour(line, nearby, -1)
-    is_near = piece and piece.kind != "text" and line.left - piece.right < _BESIDE * line.size
+    is_near = piece and piece.kind != "text" and line.left - piece.right < BESIDE * line.size
     return piece if is_near else None
 
 

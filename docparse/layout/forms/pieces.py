@@ -4,31 +4,35 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from math import inf
 from typing import Literal
 
-from docparse.layout.geometry import BoxIndex, around, centre_y, grown
+from docparse.language.scripts import WIDE_RANGES
+from docparse.layout.forms.measures import FAR, LARGER
+from docparse.layout.geometry import BoxIndex, around, centre_x, centre_y, grown, shared_area
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
 from docparse.page import Box, Widget, Word
 
-TICKED, BOXES = "☒☑", "☒☑☐"
+TICKED = "☒☑"
+BOXES = TICKED + "☐"
+FILLER = re.compile(r"_{2,}|…[.…]+|\.{6,}")  # what a blank is typed as
 _SPECIAL = re.compile(rf"(_{{2,}}|(?:…[.…]+|\.{{6,}})[.…]*|[{BOXES}])")
-_UNDERSCORES = re.compile(r"_{2,}|…[.…]+|\.{6,}")
-_WORDY = re.compile(r"[^\W\d_]\.?[^\W\d_]|[\u2e80-\ud7a3]")
+_WORDY = re.compile(rf"[^\W\d_](?:\.?[^\W\d_]|°)|№|(?=\w)[{WIDE_RANGES}]")
 _LINE_NUMBER = re.compile(r"\(?(?:\d{1,2}\.? ?[a-z]?|[A-Za-z])[.)]?")
-SHORTEST_LABEL = 4  # characters of one that shows a form; a diagram's are shorter
-LARGER = 1.12  # a value's size against its label's
-_LABEL_GAP = 8  # font sizes
+_ASKS = re.compile(r"[:：?？؟][ *]*$")
 _ABOVE_THE_LINE = 0.25  # font sizes by which a value may float over its underscores
+_PALE = 0xA0  # the mean of its channels: text so pale, as "DD MM YYYY", only says what to write
 
 Kind = Literal["text", "tick", "blank"]
 
 
 @dataclass(eq=False)
 class Piece:
+    """A printed text, a box to tick, or a blank with its value."""
+
     left: float
     top: float
     right: float
@@ -54,6 +58,11 @@ class Piece:
         return self.kind == "text" and _WORDY.search(self.text) is not None
 
     @property
+    def asks(self) -> bool:
+        """Whether it ends in a colon or a question mark."""
+        return _ASKS.search(self.text) is not None
+
+    @property
     def is_line_number(self) -> bool:
         return self.kind == "text" and _LINE_NUMBER.fullmatch(self.text) is not None
 
@@ -67,13 +76,24 @@ class Piece:
 
 
 def text_piece(words: list[Word], order: int) -> Piece:
+    """Makes a piece of one printed line. `order` is its place in the drawing order."""
     line = Segment(words, order)
     return Piece(*around([line]), "text", [line], line.size)
 
 
 def blank(box: Box, value: Iterable[Piece], size: float, *, is_sure: bool = True) -> Piece:
-    lines = list(map(joined, text_rows(line for piece in value for line in piece.lines)))
-    return Piece(*box, "blank", lines, size, is_sure=is_sure)
+    """Makes a blank that holds the pieces of `value`. A pale prompt in it is no value."""
+    lines = [line for piece in value for line in piece.lines]
+    prompts = [line for line in lines if _is_prompt(line)]
+    rows = text_rows(line for line in lines if line not in prompts)
+    filler = [word for row in text_rows(prompts) for line in row for word in line.words]
+    return Piece(*box, "blank", list(map(joined, rows)), size, filler=filler, is_sure=is_sure)
+
+
+def _is_prompt(line: Segment) -> bool:
+    first = line.words[0]
+    is_pale = sum(first.font.colour.to_bytes(3)) > 3 * _PALE
+    return not first.widget and (is_pale or not line.text.strip("/()-. "))
 
 
 def cut_into_pieces(
@@ -124,6 +144,7 @@ def _runs(words: list[Word]) -> Iterator[tuple[Word | Widget | str, list[Word]]]
         run: list[Word] = []
         for word in same:
             is_larger = run and word.size > LARGER * max(w.size for w in run[-2:])
+            is_larger = is_larger and "(" not in (word.text[0], run[-1].text[-1])  # a remark
             if (
                 run
                 and not word.glued
@@ -139,7 +160,7 @@ def _role(word: Word) -> Word | Widget | str:
     """Neighbours of one role make a piece. A tick's role is the word itself, so it stays alone."""
     if word.text in BOXES:
         return word
-    return word.widget or ("filler" if _UNDERSCORES.fullmatch(word.text) else "text")
+    return word.widget or ("filler" if FILLER.fullmatch(word.text) else "text")
 
 
 def _with_fillers(pieces: list[Piece], fillers: list[Piece]) -> list[Piece]:
@@ -152,7 +173,7 @@ def _with_fillers(pieces: list[Piece], fillers: list[Piece]) -> list[Piece]:
         room = Box(filler.left, filler.top - _ABOVE_THE_LINE * filler.size, *around([filler])[2:])
         over = [p for p in nearby.touching(*grown(room, -1, -filler.size / 3)) if p.kind == "blank"]
         if over:
-            over[0].filler += filler.words
+            max(over, key=partial(shared_area, filler)).filler += filler.words
             continue
         if "_" not in filler.text and _leads_to_figure(filler, nearby):
             leaders.append(filler)
@@ -166,19 +187,34 @@ def _with_fillers(pieces: list[Piece], fillers: list[Piece]) -> list[Piece]:
             blanks.append(made := blank(around([filler]), [], filler.size))
         values[made] += [p for p in dict.fromkeys(value + amid) if p not in taken]
         made.right, made.filler = filler.right, made.filler + filler.words
-        row = nearby.touching(*grown(filler, _LABEL_GAP * filler.size, -filler.size / 3))
-        made.is_sure = "_" in filler.text and bool(row)  # alone on its line, it may be a rule
+        row = nearby.touching(*grown(filler, FAR * filler.size, -filler.size / 3))
+        # Alone on its line, it may be a rule; dots before a text may be leaders.
+        made.is_sure = bool(row) and ("_" in filler.text or _is_dotted_blank(filler, nearby))
         shared.update(dict.fromkeys(amid, made))
         taken.update(value + amid)
+    for piece in pieces:
+        if piece.filler and piece.widget:  # a field is often taller than the line that it lies on
+            _, piece.top, _, piece.bottom = around(piece.filler)
     for made in blanks:
-        made.lines = blank(around([made]), values[made], made.size).lines
+        filled = blank(around([made]), values[made], made.size)
+        made.lines, made.filler = filled.lines, sorted(made.filler + filled.filler, key=centre_x)
     return [piece for piece in pieces if piece not in taken] + blanks + leaders
 
 
-def _leads_to_figure(dots: Piece, nearby: BoxIndex[Piece]) -> bool:
+def _after(dots: Piece, nearby: BoxIndex[Piece]) -> Piece | None:
     row = nearby.touching(dots.right, centre_y(dots), inf, centre_y(dots))
-    after = min(row, key=lambda piece: piece.left, default=None)
+    return min(row, key=lambda piece: piece.left, default=None)
+
+
+def _leads_to_figure(dots: Piece, nearby: BoxIndex[Piece]) -> bool:
+    after = _after(dots, nearby)
     return after is not None and not after.is_label and any(map(str.isdigit, after.text))
+
+
+def _is_dotted_blank(dots: Piece, nearby: BoxIndex[Piece]) -> bool:
+    """Whether dots end their line or the next label follows. OCR may miss a page's number."""
+    after = _after(dots, nearby)
+    return after.asks if after else dots.words[0].confidence is None
 
 
 def _is_amid(piece: Piece, fillers: list[Piece]) -> bool:

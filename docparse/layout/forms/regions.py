@@ -1,14 +1,19 @@
 """Finds the parts of a page that are a form: frames of labelled boxes, and open runs of fields."""
 
+from functools import partial
 from itertools import pairwise
+from typing import Literal, NamedTuple
 
-from docparse.layout.forms.blanks import with_input_boxes, with_ruled_blanks
-from docparse.layout.forms.frames import Frame, Part
+from docparse.layout.forms.blanks import with_comb_blanks, with_input_boxes, with_ruled_blanks
+from docparse.layout.forms.combs import Comb
+from docparse.layout.forms.frames import FrameCutter, Part
 from docparse.layout.forms.items import Item, Section, are_level, frame_item
+from docparse.layout.forms.measures import FEWEST_FIELDS, LARGER, SAME_RULE, SHORTEST_LABEL
 from docparse.layout.forms.pairing import pair
 from docparse.layout.forms.phrases import with_phrases
-from docparse.layout.forms.pieces import LARGER, SHORTEST_LABEL, Piece
+from docparse.layout.forms.pieces import Piece
 from docparse.layout.forms.runs import runs_of_fields
+from docparse.layout.forms.screening import has_fields
 from docparse.layout.forms.typed import with_typed_values, with_values_after_colons
 from docparse.layout.geometry import (
     BoxIndex,
@@ -21,67 +26,138 @@ from docparse.layout.geometry import (
     holds_centre,
     overlap_across,
     runs_of,
+    shared_area,
 )
+from docparse.layout.scripts.directions import is_backward_page
 from docparse.layout.survey import Survey
 from docparse.layout.survey.ruling import Ruling
 from docparse.page import Box
 
-FEWEST_SIGNS = 3  # blanks or labelled boxes, for a flat page to be a form
 _SURE_SHARE = 0.25  # of a frame's filled boxes are fields beyond doubt
 _FIELD_SHARE = 0.75  # or so many have a label, and a value or room for one
 _CROSSING = 0.25  # of the labels in a frame: if more run out of it, it is none
 _MOST_TABLED = 3  # times as many pieces in a flat frame's tables as in its fields
 _PALE = 0xC0  # in every channel: the tint of a box to write in
-_EDGE = 5  # points: a rule so near a frame's side is that side
 _PANEL = 0.25  # of the page's height: an undivided frame so tall only surrounds its content
 
 
-def find_regions(survey: Survey, pieces: list[Piece]) -> list[list[Item]]:
-    """Gives the items of each part of the page that is a form."""
-    size, is_flat = survey.size, sum(w.kind == "text" for w in survey.page.widgets) < FEWEST_SIGNS
-    frames, inputs, lines = _drawn(survey, pieces)
-    rest = with_ruled_blanks(pieces, lines, size)
-    rest = with_typed_values(rest, survey.level) if is_flat else rest
-    found: list[tuple[Box, list[Part], bool]] = []  # frames, and whether each is a form
-    for box, ruling in frames:
-        inside = [piece for piece in rest if holds_centre(box, piece)]
-        parts = Frame(ruling, survey, is_flat=is_flat).parts(box, inside)
-        is_form = _is_form(parts, _is_divided(box, ruling), survey.is_recognised)
-        if is_form or any(part.is_table for part in parts):
-            found.append((box, parts if is_form else [Part(box, inside, is_table=True)], is_form))
-            rest = [piece for piece in rest if not holds_centre(box, piece)]
-        elif not _is_divided(box, ruling):
-            inputs += _rungs(box, ruling)
-    # An interactive form says itself where its values are.
+class _Frame(NamedTuple):
+    """A network of rules with text in it."""
+
+    box: Box
+    parts: list[Part]
+    cutter: FrameCutter
+    kind: Literal["form", "table"] | None  # None if it is neither beyond doubt
+    rungs: list[Box]  # the boxes to write in that it may be instead
+
+
+def find_regions(survey: Survey, pieces: list[Piece], combs: list[Comb]) -> list[list[Item]]:
+    """Returns the items of each part of the page that is a form."""
+    size, is_flat = survey.size, sum(w.kind == "text" for w in survey.page.widgets) < FEWEST_FIELDS
+    networks, inputs, lines = _drawn(survey, pieces)
+    # An interactive form says itself where its values are, so a text on a line is none.
+    lines = [
+        r for r in lines if is_flat or not survey.text.touching(*r._replace(top=r.top - size / 2))
+    ]
+    rest = with_ruled_blanks(with_comb_blanks(pieces, combs, size), lines, size)
+    rest = with_typed_values(rest, survey) if is_flat else rest
+    frames, loose = _frames(networks, rest, survey, is_flat=is_flat)
+    inputs += [box for frame in frames if not frame.kind for box in frame.rungs]
     inputs = [box for box in inputs if is_flat and not _is_painted(box, survey)]
-    free = [box for box in inputs if not any(encloses(frame, box) for frame, *_ in found)]
-    rest = with_input_boxes(rest, free, size)
-    boxes = [part for _, parts, is_form in found if is_form for part in parts]
-    has_blanks = _count_signs(boxes, rest) >= FEWEST_SIGNS
-    if not (has_blanks or survey.page.widgets or _has_choices(pieces)):
+    boxes = [part for frame in frames if frame.kind == "form" for part in frame.parts]
+    signs = _count_signs(boxes, with_input_boxes(loose, _outside(inputs, frames), size))
+    if not (signs >= FEWEST_FIELDS or has_fields(survey.page) or _has_choices(pieces)):
         return []
-    framed: list[Item] = []
-    for box, parts, _ in found:
-        inner = [item for item in framed if holds_centre(box, item)]
-        homes = {i: next((p for p in parts if holds_centre(p.box, i)), None) for i in inner}
-        sections = [_section(p, inputs, [i for i in inner if homes[i] is p], survey) for p in parts]
-        nested = {item for section in sections for item in section.items}
-        framed = [*(item for item in framed if item not in nested), frame_item(box, sections)]
-    rest = with_phrases(rest)
-    items = pair(with_values_after_colons(rest, size) if has_blanks else rest, is_boxed=False)
-    return list(runs_of_fields(items + [item for item in framed if item.pieces], survey))
+    # On a form, boxes that only look like fields are fields.
+    frames = [
+        f._replace(kind="form") if f.kind is None and _looks_like_fields(f) else f for f in frames
+    ]
+    loose = [p for p in loose if not any(f.kind and holds_centre(f.box, p) for f in frames)]
+    loose = with_phrases(with_input_boxes(loose, _outside(inputs, frames), size))
+    loose = with_values_after_colons(loose, size) if signs >= FEWEST_FIELDS else loose
+    reader = _BoxReader(survey, inputs)
+    items = reader.pair(loose, is_boxed=False) + reader.items([f for f in frames if f.kind])
+    return list(runs_of_fields(items, survey))
+
+
+def _frames(
+    networks: list[tuple[Box, Ruling]], pieces: list[Piece], survey: Survey, *, is_flat: bool
+) -> tuple[list[_Frame], list[Piece]]:
+    """Cuts each network into parts. Returns them, and the pieces outside the forms and tables."""
+    frames: list[_Frame] = []
+    for box, ruling in networks:
+        whole = Part(box, [piece for piece in pieces if holds_centre(box, piece)])
+        parts = (cutter := FrameCutter(ruling, survey, is_flat=is_flat)).parts(whole)
+        is_divided = _is_divided(box, ruling)
+        frame = _Frame(box, parts, cutter, None, [] if is_divided else _rungs(box, ruling))
+        if _is_form(parts, is_divided, survey.is_recognised):
+            frame = frame._replace(kind="form")
+        elif any(part.is_table for part in parts):
+            frame = frame._replace(kind="table", parts=[whole._replace(is_table=True)])
+        # Two frames must not both hold a piece, so one that is in doubt yields to a larger one.
+        frames = [
+            f if f.kind or shared_area(f.box, box) <= 0 else f._replace(parts=[]) for f in frames
+        ]
+        if frame.kind:
+            pieces = [piece for piece in pieces if not holds_centre(box, piece)]
+        frames.append(frame)
+    return frames, pieces
+
+
+def _outside(boxes: list[Box], frames: list[_Frame]) -> list[Box]:
+    return [box for box in boxes if not any(f.kind and encloses(f.box, box) for f in frames)]
+
+
+def _looks_like_fields(frame: _Frame) -> bool:
+    """Whether most of a frame's boxes have a label, and a value or room for one."""
+    boxes = [part for part in frame.parts if part.pieces]
+    return 2 * sum(part.is_field for part in boxes) > len(boxes)
+
+
+class _BoxReader:
+    """Pairs the pieces in each box of a page's frames. `inputs` are the boxes to write in."""
+
+    def __init__(self, survey: Survey, inputs: list[Box]) -> None:
+        self._size, self._inputs = survey.size, inputs
+        self.pair = partial(pair, is_mirrored=is_backward_page(survey.page.words))
+
+    def items(self, frames: list[_Frame]) -> list[Item]:
+        """Returns an item for each outermost frame. The frames come from the smallest."""
+        framed: list[Item] = []
+        for box, parts, cutter, *_ in frames:
+            inner = [item for item in framed if holds_centre(box, item) and item.pieces]
+            homes = {i: next((p for p in parts if holds_centre(p.box, i)), None) for i in inner}
+            sections = [
+                self._table(part, cutter)
+                if part.is_table
+                else self._box(part, [item for item in inner if homes[item] is part])
+                for part in parts
+            ]
+            nested = {item for section in sections for item in section.items}
+            framed = [*(item for item in framed if item not in nested), frame_item(box, sections)]
+        return [item for item in framed if item.pieces]
+
+    def _table(self, table: Part, cutter: FrameCutter) -> Section:
+        items = self.pair(with_phrases(table.pieces), is_boxed=False)
+        return Section(items, table.box, lambda: [self._box(c, []) for c in cutter.cells(table)])
+
+    def _box(self, part: Part, frames: list[Item]) -> Section:
+        own = [box for box in self._inputs if encloses(part.box, box)]
+        pieces = with_phrases(with_input_boxes(part.pieces, own, self._size))
+        items = self.pair(with_values_after_colons(pieces, self._size), is_boxed=True)
+        return Section(items + frames)
 
 
 def _is_painted(box: Box, survey: Survey) -> bool:
     """Whether a box is a picture's frame, or too dark to write in, as a chart's bar is."""
     dark = [shade for shade in survey.shades if min((shade.fill or 0).to_bytes(3)) < _PALE]
     painted: list[Placed] = [*dark, *survey.page.pictures]
-    return any(holds_centre(one, box) and encloses(box, one, _EDGE) for one in painted)
+    return any(holds_centre(one, box) and encloses(box, one, SAME_RULE) for one in painted)
 
 
 def _rungs(box: Box, ruling: Ruling) -> list[Box]:
     """Gives the rows of a stack of boxes."""
-    levels = runs_of(ruling.level, centre_y, _EDGE)
+    levels = runs_of(ruling.level, centre_y, SAME_RULE)
     sides = [around(run) for run in levels]
     return [
         Box(b.left, a.top, b.right, b.top) for a, b in pairwise(sides) if overlap_across(a, b) > 0
@@ -94,16 +170,19 @@ def _drawn(
     """Sorts the page's rules into frames, from the smallest, boxes to write in, and loose lines."""
     frames, inputs, walls = [], [], set[Box]()
     nearby = BoxIndex(pieces)
-    for ruling in survey.networks:
+    for ruling in (ruling for ruling in survey.networks if len(ruling.level) > 1):
         box = around(ruling.level + ruling.upright)
         uprights = BoxIndex(ruling.upright)
         # A line to write on has a free end, where a box's side ends at another.
         walls.update(
             rule
             for rule in ruling.level
-            if rule.left < box.left + _EDGE
+            if rule.left < box.left + SAME_RULE
             or uprights.touching(
-                rule.left - _EDGE, rule.top - _EDGE, rule.left + _EDGE, rule.top + _EDGE
+                rule.left - SAME_RULE,
+                rule.top - SAME_RULE,
+                rule.left + SAME_RULE,
+                rule.top + SAME_RULE,
             )
         )
         labels = [piece for piece in nearby.within(box) if piece.is_label]
@@ -119,15 +198,15 @@ def _drawn(
 
 
 def _is_divided(box: Box, ruling: Ruling) -> bool:
-    return any(box.left + _EDGE < rule.left < box.right - _EDGE for rule in ruling.upright)
+    return any(box.left + SAME_RULE < rule.left < box.right - SAME_RULE for rule in ruling.upright)
 
 
 def _has_columns(row: Box, ruling: Ruling) -> bool:
     """Whether a table's rules cross a row. Those of a comb end with it."""
     return any(
-        row.left + _EDGE < rule.left < row.right - _EDGE
+        row.left + SAME_RULE < rule.left < row.right - SAME_RULE
         and rule.top < centre_y(row) < rule.bottom
-        and height(rule) > height(row) + _EDGE
+        and height(rule) > height(row) + SAME_RULE
         for rule in ruling.upright
     )
 
@@ -145,14 +224,14 @@ def _is_form(parts: list[Part], is_divided: bool, is_recognised: bool) -> bool:
     )
     # In a table, a header or a total can look like a field.
     is_outweighed = tabled > _MOST_TABLED * sum(len(part.pieces) for part in fields)
-    if tabled and not is_marked and (is_outweighed or len(fields) < FEWEST_SIGNS):
+    if tabled and not is_marked and (is_outweighed or len(fields) < FEWEST_FIELDS):
         return False
-    if sure > min(_SURE_SHARE * len(boxes), FEWEST_SIGNS) or (
+    if sure > min(_SURE_SHARE * len(boxes), FEWEST_FIELDS) or (
         is_marked and 2 * len(fields) > len(boxes)
     ):
         return True
     likely = sum(is_recognised or not _is_two_lines(part) for part in fields)
-    return is_divided and not tabled and likely > max(_FIELD_SHARE * len(boxes), FEWEST_SIGNS)
+    return is_divided and not tabled and likely > max(_FIELD_SHARE * len(boxes), FEWEST_FIELDS)
 
 
 def _is_two_lines(box: Part) -> bool:
@@ -185,13 +264,3 @@ def _has_choices(pieces: list[Piece]) -> bool:
     ticks = sorted((piece for piece in pieces if piece.kind == "tick"), key=centre_y)
     is_beyond_doubt = any(tick.widget or tick.text != "☐" for tick in ticks)
     return is_beyond_doubt or any(are_level(a, b) for a, b in pairwise(ticks))
-
-
-def _section(part: Part, inputs: list[Box], frames: list[Item], survey: Survey) -> Section:
-    """Pairs the pieces of one box. The `frames` lie in it."""
-    if part.is_table:
-        return Section(pair(with_phrases(part.pieces), is_boxed=False), part.box)
-    own = [box for box in inputs if encloses(part.box, box)]
-    pieces = with_phrases(with_input_boxes(part.pieces, own, survey.size))
-    inner = [frame for frame in frames if frame.pieces]
-    return Section(pair(with_values_after_colons(pieces, survey.size), is_boxed=True) + inner)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from math import inf
 
 from docparse.layout.forms.items import Item
-from docparse.layout.forms.order import without_tables
+from docparse.layout.forms.measures import LINE_GAP
+from docparse.layout.forms.unruled_tables import without_tables
 from docparse.layout.geometry import (
     BoxIndex,
     around,
@@ -20,13 +21,12 @@ from docparse.page import Box, Word
 
 _FIELD_GAP = 4  # font sizes between the fields of one run
 _TITLE_GAP = 2  # font sizes between a run and its title
-_LINE_GAP = 0.45  # font sizes between two lines of one text
 _PASSAGE = 5  # lines: so long a text beside a run is another column, and no question
 _ACROSS = 0.6  # of a run's width: so wide a table ends it
 
 
 def runs_of_fields(items: list[Item], survey: Survey) -> Iterator[list[Item]]:
-    """`items` are all that are on the page."""
+    """Yields the items of each run of fields. `items` are all that are on the page."""
     tables = [around([item]) for item in items if item.is_table and not _is_field(item)]
     untabled, _ = without_tables(items)
     boxes: list[Box] = []
@@ -95,7 +95,7 @@ def _heads(item: Item, run: Box) -> bool:
 def _lines_around(item: Item, nearby: BoxIndex[Item]) -> Iterator[Item]:
     """Finds the text just above or under an item that is of one paragraph with it."""
     size = item.pieces[0].size
-    for other in () if item.boxes else nearby.touching(*grown(item, -1, _LINE_GAP * size)):
+    for other in () if item.boxes else nearby.touching(*grown(item, -1, LINE_GAP * size)):
         is_rest = other.pieces[0].text[:1].islower()  # of a sentence that a field's row began
         is_alike = not item.answers and other.pieces[0].size == size
         if (is_rest or is_alike) and not (other.answers or other.boxes):

@@ -3,35 +3,42 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from docparse.layout.forms.blanks import is_input_sized, is_underlined, starts_after
+from docparse.layout.forms.blanks import AFTER_COLON, is_input_sized, is_underlined, starts_after
+from docparse.layout.forms.combs import find_combs
 from docparse.layout.forms.entries import is_data
-from docparse.layout.forms.pieces import LARGER, text_piece
-from docparse.layout.forms.regions import FEWEST_SIGNS
+from docparse.layout.forms.measures import FEWEST_FIELDS, LARGER
+from docparse.layout.forms.pieces import BOXES, text_piece
 from docparse.layout.geometry import around
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
+from docparse.page import Page
 
-_LABEL_GAP = 4  # font sizes before a line to write on
 _ROOM = 1.2  # font sizes under a label, in its box
 _SMALLEST_TYPE = 4.5  # points; less is a drawing's lettering
-_LONGEST_LABEL = 90  # characters
+_LONGEST_LABEL = 90  # characters of a label in the corner of a box
+
+
+def has_fields(page: Page) -> bool:
+    """Whether a page is interactive. A digital signature alone, as on a statute, makes no form."""
+    return any(widget.kind != "signature" for widget in page.widgets)
 
 
 def may_be_form(survey: Survey) -> bool:
+    """Whether a page has fields, typed blanks or boxes, or enough rules that could be blanks."""
     text = "".join([line.text for line in survey.segments])
-    if survey.page.widgets or "___" in text or any(sign in text for sign in "☐☒☑"):
+    if has_fields(survey.page) or any(sign in text for sign in ("___", "……", "......", *BOXES)):
         return True
     if len(survey.ruling.level) < 2 or survey.size < _SMALLEST_TYPE:
         return False
-    return any(islice(_signs(survey), FEWEST_SIGNS - 1, None))
+    return any(islice(_signs(survey), FEWEST_FIELDS - 1, None))
 
 
 def _signs(survey: Survey) -> Iterator[bool]:
-    """Yields for each line that follows a word, empty box, and label in the corner of a box."""
+    """Yields once for each line after a word, comb, empty box and label in a box's corner."""
     size = survey.size
     for rule in survey.drawn.level:
         near = survey.text.touching(
-            rule.left - _LABEL_GAP * size, rule.top - size / 2, rule.left, rule.top
+            rule.left - AFTER_COLON * size, rule.top - size / 2, rule.left, rule.top
         )
         if near and any(
             starts_after(rule, word) and not is_underlined(word, rule, survey.level)
@@ -39,6 +46,7 @@ def _signs(survey: Survey) -> Iterator[bool]:
             for word in line.words
         ):
             yield True
+    yield from (True for _ in find_combs(survey.drawn.upright, survey.page.rules))
     for ruling in survey.networks:
         lines = survey.text.within(box := around(ruling.level + ruling.upright))
         if not lines and is_input_sized(box, size):

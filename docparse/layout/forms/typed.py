@@ -2,31 +2,37 @@
 
 from collections import Counter
 from itertools import groupby, pairwise
+from statistics import median
 
+from docparse.layout.forms.measures import (
+    FAR,
+    FEWEST_FIELDS,
+    LINE_GAP,
+    LONGEST_LABEL,
+    LONGEST_VALUE,
+    TITLE,
+)
 from docparse.layout.forms.pieces import Piece, blank, text_piece
 from docparse.layout.geometry import BoxIndex, around, centre_y, runs_of
-from docparse.page import Box, Word
+from docparse.layout.survey import Survey
+from docparse.page import Box, Page, Word
 
 Face = tuple[str, int]
 
 _FAMILY = 4  # the letters of a font's name that give its family
-_FEWEST_ANSWERS = 3  # in one typeface, for it to be the one that the form was filled in
-_MOST_LABELS = 0.15  # against those answers: labels in that typeface
-_REACH = 12  # font sizes from a label to its value
-_LINE_GAP = 0.45  # font sizes between the lines of one value
-_TITLE = 1.3  # times the page's type: so large a text with a colon is a heading
-_LONGEST_LABEL = 14  # words
-_LONGEST_VALUE = 10  # words, where only a colon shows it to be one
+_WIDE_SPACE = 0.5  # font sizes between a value and the next label on its line
+_MOST_LABELS = 0.15  # of the answers in a typeface: more labels in it show that it is printed
 
 
 def face_of(word: Word) -> Face:
+    """Returns the family and the colour of a word's type, whatever its weight and slant."""
     return word.font.name[:_FAMILY], word.font.colour
 
 
-def with_typed_values(pieces: list[Piece], rules: BoxIndex[Box]) -> list[Piece]:
+def with_typed_values(pieces: list[Piece], survey: Survey) -> list[Piece]:
     """Makes blanks of all the text in a typeface that answers labels and asks nothing itself."""
     texts = [piece for piece in pieces if piece.kind == "text"]
-    if not (faces := _answering_faces(texts)):
+    if not (faces := _answering_faces(texts) | _overprinted_faces(survey.page)):
         return pieces
     rest, values = [piece for piece in pieces if piece.kind != "text"], list[Piece]()
     for piece in texts:
@@ -35,9 +41,9 @@ def with_typed_values(pieces: list[Piece], rules: BoxIndex[Box]) -> list[Piece]:
     printed, nearby = BoxIndex(rest), BoxIndex(values)
     answers: dict[Piece, list[Piece]] = {}  # by their last lines
     for line in sorted(values, key=centre_y):
-        above = nearby.touching(line.left, line.top - _LINE_GAP * line.size, line.right, line.top)
+        above = nearby.touching(line.left, line.top - LINE_GAP * line.size, line.right, line.top)
         last = next((piece for piece in above if piece in answers), None)
-        is_next = last and not _starts_answer(line, last, printed, rules)
+        is_next = last and not _starts_answer(line, last, printed, survey.level)
         answers[line] = [*(answers.pop(last) if last and is_next else ()), line]
     return rest + [
         blank(around(lines), lines, lines[0].size, is_sure=False) for lines in answers.values()
@@ -51,40 +57,73 @@ def _starts_answer(
     if rules.touching(line.left + 1, centre_y(above), line.left + 1, centre_y(line)):
         return True
     before = printed.touching(
-        line.left - _REACH * line.size, centre_y(line), line.left, centre_y(line)
+        line.left - FAR * line.size, centre_y(line), line.left, centre_y(line)
     )
     labels = (p for p in before if p.kind == "tick" or p.text.endswith((":", "?")))
     return not line.text[0].islower() and any(label.top > centre_y(above) for label in labels)
 
 
 def _answering_faces(texts: list[Piece]) -> set[Face]:
+    """Finds the typefaces that follow colons and question marks, and seldom have one."""
     ends = [word for piece in texts for word in piece.words if word.text[-1] in ":?"]
     words = BoxIndex(word for piece in texts for word in piece.words)
     labels, answers = Counter(map(face_of, ends)), Counter[Face]()
     for end in ends:
-        row = words.touching(end.right, centre_y(end), end.right + _REACH * end.size, end.bottom)
+        row = words.touching(end.right, centre_y(end), end.right + FAR * end.size, end.bottom)
         after = min((w for w in row if w is not end), key=lambda word: word.left, default=None)
         if after and any(map(str.isalnum, after.text)):
             answers[face_of(after)] += 1
     return {
         face
         for face, count in answers.items()
-        if count >= _FEWEST_ANSWERS and labels[face] <= _MOST_LABELS * count
+        if count >= FEWEST_FIELDS and labels[face] <= _MOST_LABELS * count
     }
 
 
+def _overprinted_faces(page: Page) -> set[Face]:
+    """Finds the typefaces that were drawn last, into the finished page, as by filling it in."""
+    words = [word for word in page.words if word.font.name and not word.widget]
+    families = Counter(face_of(word)[0] for word in words)
+    if len(families) < 2:
+        return set()
+    family = families.most_common(1)[0][0]
+    end = max(i for i, w in enumerate(words, 1) if face_of(w)[0] == family or w.text[-1] == ":")
+    printed, early = around(words[:end]), set(map(face_of, words[:end]))
+    late = [word for word in words[end:] if face_of(word) not in early]
+    lines = Counter(round(w.baseline) for w in late if printed.top < centre_y(w) < printed.bottom)
+    is_plain = not any(word.font.italic for word in late)
+    is_entered = len(lines) >= FEWEST_FIELDS and median(lines.values()) <= LONGEST_VALUE
+    return set(map(face_of, late)) if is_plain and is_entered else set()
+
+
 def at_colon(piece: Piece) -> list[Piece]:
-    """Parts "Name: Ada King" into the label and the rest."""
+    """Parts "Name: Ada King  Town: Bergen" into its labels and what follows each."""
     words, order = piece.words, piece.lines[0].order
-    colon = next((index for index, word in enumerate(words[:-1], 1) if word.text[-1] == ":"), 0)
-    if 0 < colon <= _LONGEST_LABEL:
-        return [text_piece(words[:colon], order), text_piece(words[colon:], order)]
-    return [piece]
+    colons = [index for index, word in enumerate(words, 1) if word.text[-1] in ":："]
+    if not colons or colons[0] > LONGEST_LABEL:
+        return [piece]
+    cuts = [0, colons[0]]
+    for colon in colons[1:]:
+        if start := _label_start(words, cuts[-1], colon):
+            cuts += [start, colon]
+    runs = [words[start:end] for start, end in pairwise([*cuts, len(words)]) if start < end]
+    return [text_piece(run, order) for run in runs] if len(runs) > 1 else [piece]
+
+
+def _label_start(words: list[Word], value: int, end: int) -> int | None:
+    """Finds where a value ends and the next label starts: at a change of type, or a wide gap."""
+    last = words[end - 1]
+    for index in reversed(range(value + 1, end)):
+        a, b = words[index - 1], words[index]
+        is_other = (a.font, a.handwritten) != (last.font, last.handwritten)
+        if not b.glued and (is_other or b.left - a.right > _WIDE_SPACE * b.size):
+            return index
+    return None
 
 
 def with_values_after_colons(pieces: list[Piece], size: float) -> list[Piece]:
     """Makes a blank of each short text that follows a colon, and ends its row or its field."""
-    lines = [p for p in pieces if p.kind == "text" and len(p.lines) == 1 and p.size < _TITLE * size]
+    lines = [p for p in pieces if p.kind == "text" and len(p.lines) == 1 and p.size < TITLE * size]
     parts = {piece: at_colon(piece) for piece in lines}
     cut = [part for piece in pieces for part in parts.get(piece, [piece])]
     values = set()
@@ -111,9 +150,9 @@ def _is_value(piece: Piece, label: Piece) -> bool:
         first is not None
         and len(piece.lines) == 1
         and label.text[0] != "("
-        and not (piece.text[-1] == "." and len(piece.words) > _LONGEST_VALUE / 2)
-        and len(piece.words) <= _LONGEST_VALUE
-        and piece.left - label.right < _REACH * label.size
+        and not (piece.text[-1] == "." and len(piece.words) > LONGEST_VALUE / 2)
+        and len(piece.words) <= LONGEST_VALUE
+        and piece.left - label.right < FAR * label.size
         and any(map(str.isalnum, piece.text))
         and not (
             first.font.italic or piece.text[-1] in ":?" or (piece.text[0] == "(" and piece.is_label)

@@ -7,8 +7,11 @@ from itertools import groupby, pairwise
 from docparse.document import FormField, Span
 from docparse.layout import markers
 from docparse.layout.draft import Draft, draft_of
+from docparse.layout.forms.combs import is_spelled, spelled
 from docparse.layout.forms.items import Answer, Item, are_level
+from docparse.layout.forms.measures import BESIDE, MOST_LABEL_LINES
 from docparse.layout.forms.order import Row
+from docparse.layout.forms.phrases import ends_in_particle
 from docparse.layout.forms.pieces import TICKED, Piece
 from docparse.layout.geometry import BoxIndex, Placed, around
 from docparse.layout.survey import Survey
@@ -19,19 +22,20 @@ from docparse.layout.text.spans import shifted, styled_text
 from docparse.page import Page, Widget
 
 _LEADERS = re.compile(r"(?:\s*[.·…_]){3,}|[►▶]")
+_MID_SENTENCE = re.compile(r"[,;] \w|[a-zß-ÿа-я]{2}")
 _OWN_STYLES = ("link", "strike", "highlight")  # of a value; its typeface stresses nothing
 _SENTENCE_GAP = 1.0  # font sizes between two lines of one sentence
-_APART = 3  # font sizes between two things on one row that have no part in each other
 _QUESTION_REACH = 3  # font sizes from a question down to its first choice
-_MOST_QUESTION_LINES = 4
+_EMPTY = "___"  # stands for a drawn blank in a sentence
 
 
 def drafts_of(rows: list[Row], survey: Survey) -> list[Draft]:
+    """Writes each row with answers as one draft, and the other rows as any text."""
     drafts: list[Draft] = []
     questions = _questions(rows)
     for has_answers, run in groupby(_sentences(rows), lambda row: any(i.answers for i in row)):
         if has_answers:
-            drafts += filter(None, (_row_draft(row, questions, survey) for row in run))
+            drafts += filter(None, (row_draft(row, questions, survey) for row in run))
         else:
             drafts += _text_drafts(list(run), survey)
     return drafts
@@ -41,22 +45,27 @@ def _sentences(rows: list[Row]) -> Iterator[Row]:
     """Joins the rows of a sentence that has blanks in it."""
     whole: Row = []
     for row in rows:
-        first = row[0].pieces[0]
-        if whole and not (
-            first.kind == "text"
-            and first.text[0].islower()
-            and first.is_label
-            and len(first.words[0].text) > 1
-            and not row[0].is_stacked
-            and not markers.ENUMERATOR.match(first.text)
-            and any(item.answers for item in whole + row)
-            and -first.size < first.top - around(whole).bottom < _SENTENCE_GAP * first.size
-        ):
+        if whole and not _goes_on(whole, row):
             yield whole
             whole = []
         whole = whole + row
     if whole:
         yield whole
+
+
+def _goes_on(sentence: Row, row: Row) -> bool:
+    first, last = row[0].pieces[0], sentence[-1].pieces[-1]
+    is_choice = sentence[-1].pieces[0].kind == "tick"
+    is_unfinished = last.is_label and not sentence[-1].answers and ends_in_particle(last)
+    return (
+        first.is_label
+        and (is_unfinished or (first.text[0].islower() and len(first.words[0].text) > 1))
+        and not row[0].is_stacked
+        and not (is_choice and row[1:] and row[1].pieces[0].kind == "tick")
+        and not markers.ENUMERATOR.match(first.text)
+        and any(item.answers for item in sentence + row)
+        and -first.size < first.top - around(sentence).bottom < _SENTENCE_GAP * first.size
+    )
 
 
 def _text_drafts(rows: list[Row], survey: Survey) -> Iterator[Draft]:
@@ -83,7 +92,7 @@ def _neighbours(pieces: list[Piece]) -> list[list[Piece]]:
 
 
 def _are_apart(a: Piece, b: Piece) -> bool:
-    return b.left - a.right > _APART * b.size
+    return b.left - a.right > BESIDE * b.size
 
 
 def _paragraph(pieces: list[Piece]) -> Paragraph:
@@ -104,14 +113,15 @@ def _questions(rows: list[Row]) -> dict[Item, str]:
                 questions[item] = asked
             elif item.answers:
                 asked = ""
-            elif first.is_label and len(first.lines) <= _MOST_QUESTION_LINES:
+            elif first.is_label and len(first.lines) <= MOST_LABEL_LINES:
                 is_title = first.text[-1] in "?:" or first.words[0].font.bold
                 asked = _label(first.text) if is_title or item is not row[-1] else asked
         bottom = around(row).bottom
     return questions
 
 
-def _row_draft(row: Row, questions: dict[Item, str], survey: Survey) -> Draft | None:
+def row_draft(row: Row, questions: dict[Item, str], survey: Survey) -> Draft | None:
+    """Writes a row's items as one draft that lists their fields. Returns None if it has no text."""
     pieces = [piece for item in row for piece in item.pieces]
     lines = [line for piece in pieces for line in _shown(piece)]
     if not lines:
@@ -121,11 +131,13 @@ def _row_draft(row: Row, questions: dict[Item, str], survey: Survey) -> Draft | 
     for index, item in enumerate(row):
         text, spans = _item_text(item, row[index + 1 :], survey)
         if text and draft.text:
-            draft.text += "\n" if _starts_line(item, row[index - 1]) else " "
+            draft.text += "\n" if _starts_line(item, row[index - 1]) else _space_before(text)
         draft.spans += shifted(spans, len(draft.text))
         draft.text += text
         for answer in item.answers:
             draft.fields.append(_field(answer, survey))
+            if answer.is_doubtful and draft.fields[-1]["value"]:
+                draft.fields[-1]["doubts"] = ["Another text may be its label."]
             if questions.get(item) and answer.piece.kind == "tick":
                 draft.fields[-1]["question"] = questions[item]
     if pieces[0].kind == "tick" and len(pieces) > 1 and sum(p.kind == "tick" for p in pieces) == 1:
@@ -137,7 +149,16 @@ def _shown(piece: Piece) -> list[Segment]:
     """Gives a piece's lines. An empty blank keeps the underscores that it is printed as."""
     if piece.is_leader:
         return []
+    if piece.kind == "blank" and piece.lines:
+        return [
+            Segment(spelled(line.words), line.order) if is_spelled(line.words) else line
+            for line in piece.lines
+        ]
     return piece.lines or ([Segment(piece.filler, 0)] if piece.filler else [])
+
+
+def _space_before(text: str) -> str:
+    return "" if text[0] in ",.;" and text[1:2] in " " else " "
 
 
 def _repeats_number(piece: Piece, label: Piece) -> bool:
@@ -147,38 +168,66 @@ def _repeats_number(piece: Piece, label: Piece) -> bool:
 
 def _starts_line(item: Item, before: Item) -> bool:
     first = item.pieces[0]
-    is_field = first.kind == "text" and item.pieces[-1].kind != "tick" and item.is_labelled
-    if first.is_label and before.answers and _are_apart(before.pieces[-1], first):
+    if not first.is_label or _continues_sentence(item):
+        return first.is_line_number and item.is_labelled and bool(before.answers)
+    is_field = item.pieces[-1].kind != "tick" and item.is_labelled
+    if before.answers and _are_apart(before.pieces[-1], first):
         return True
-    return is_field and bool(before.answers) and (item.is_stacked or not first.text[0].islower())
+    return is_field and bool(before.answers)
 
 
 def _item_text(item: Item, rest: Row, survey: Survey) -> tuple[str, list[Span]]:
-    text, spans = "", list[Span]()
-    # A colon would be out of place where the sentence goes on after the blank.
-    goes_on = any(i.pieces[0].is_label and i.pieces[0].text[0].islower() for i in rest[:1])
-    pieces = [p for p in item.pieces if _shown(p) and not _repeats_number(p, item.pieces[0])]
-    for before, piece in zip([None, *pieces], pieces, strict=False):
-        lines = _shown(piece)
-        own, styles = styled_text(
-            lines, survey.vocabulary, _fresh_lines(lines) if piece.kind == "blank" else ()
-        )
-        if piece.kind != "text":
-            styles = [span for span in styles if span["style"] in _OWN_STYLES]
-        is_value = piece.kind == "blank" and piece.lines and before and before.is_label
-        if (
-            is_value
-            and (text[-1].isalnum() or (item.is_stacked and text[-1] not in ":?"))
-            and (item.is_stacked or not (goes_on or text[0].islower()))
-        ):
+    """Writes an item's pieces. `rest` are the items after it on its row."""
+    text, spans, before = "", list[Span](), None
+    goes_on = not item.is_stacked and any(map(_continues_sentence, rest[:1]))
+    for piece in item.pieces:
+        is_gap = goes_on and piece is item.answers[-1].piece if item.answers else False
+        if not (_shown(piece) or is_gap) or _repeats_number(piece, item.pieces[0]):
+            continue
+        own, styles = _piece_text(piece, piece in item.hints, survey)
+        # A colon would be out of place where the sentence goes on after the blank.
+        if before and not goes_on and _needs_colon(before, piece, item):
             text += ":"
-        is_next_line = (
-            before and before.kind == piece.kind == "blank" and not are_level(before, piece)
-        )
-        text += "" if not text else "\n" if is_next_line and before and before.lines else " "
+        text += _joint(before, piece) if before else ""
         spans += shifted(styles, len(text))
-        text += own
+        text, before = text + own, piece
     return text, spans
+
+
+def _continues_sentence(item: Item) -> bool:
+    """Whether an item starts with a word in lower case, perhaps after a comma."""
+    first = item.pieces[0]
+    is_choice = any(piece.kind == "tick" for piece in item.pieces)
+    return (
+        first.kind == "text"
+        and not (item.is_stacked or is_choice)
+        and bool(_MID_SENTENCE.match(first.text))
+    )
+
+
+def _piece_text(piece: Piece, is_hint: bool, survey: Survey) -> tuple[str, list[Span]]:
+    if not (lines := _shown(piece)):
+        return _EMPTY, []
+    breaks = _fresh_lines(lines) if piece.kind == "blank" else ()
+    text, spans = styled_text(lines, survey.vocabulary, breaks)
+    if is_hint and text[0] != "(":
+        return f"({text})", shifted(spans, 1)
+    return text, [span for span in spans if piece.kind == "text" or span["style"] in _OWN_STYLES]
+
+
+def _needs_colon(label: Piece, value: Piece, item: Item) -> bool:
+    if not (label.is_label and value.kind == "blank" and value.lines) or label.asks:
+        return False
+    return item.is_stacked or (label.text[-1].isalnum() and not label.text[0].islower())
+
+
+def _joint(a: Piece, b: Piece) -> str:
+    """Returns what parts two pieces of an item: a space, a line break, or nothing in a comb."""
+    if not (a.kind == b.kind == "blank" and a.lines):
+        return " "
+    if not are_level(a, b):
+        return "\n"
+    return "" if len(a.text) == len(b.text) == 1 and b.left - a.right < a.size / 2 else " "
 
 
 def _fresh_lines(value: list[Segment]) -> list[int]:
@@ -199,12 +248,12 @@ def _field(answer: Answer, survey: Survey) -> FormField:
         return field_of(
             Widget(*around([piece]), "checkbox", piece.text in TICKED), label, survey.page
         )
-    value = "\n".join(line.text for line in piece.lines)
+    value = "\n".join(line.text for line in _shown(piece)) if piece.lines else ""
     return field_of(Widget(*around([piece]), "text", value), label, survey.page)
 
 
 def field_of(widget: Widget, label: str, page: Page) -> FormField:
-    """Without a printed label, a field has the one that its form gives to screen readers."""
+    """Returns a widget's entry in `form`. Without a printed label, it has its tooltip for one."""
     field = FormField(
         label=_label(label or widget.tooltip),
         value=widget.value,
@@ -218,4 +267,5 @@ def field_of(widget: Widget, label: str, page: Page) -> FormField:
 
 
 def bbox_of(place: Placed, page: Page) -> list[float]:
+    """Returns a place's box as the JSON gives it."""
     return [round(max(side, 0), 2) for side in page.to_view(around([place]))]

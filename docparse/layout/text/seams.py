@@ -25,6 +25,7 @@ from docparse.layout.typography import (
 _LABELLED = re.compile(r"[A-ZÀ-Ý][^\d:.]{1,28}\.?: \S")
 _ABBREVIATED = re.compile(r"\.\w\.$|\b(?:[A-Z][a-z]{1,3}|etc|al)\.$")
 _TYPED_RULE = re.compile(r"[_=+][_=+-]{12,}")
+_LONGEST_ITEM = 30  # lines that are searched for the number before
 _SHORT_END = 6  # characters at a line's end that are searched for an abbreviation
 _ENTRY_TAIL = 30  # characters at a line's end that are searched for leaders
 _LONGEST_LABELLED = 48  # characters in a line of `Label: value`
@@ -83,13 +84,15 @@ class Seam:
         return self._changes_type() or self._starts_with_label() or self._changes_shape()
 
     def _counts_on(self) -> bool:
-        """Tells whether the line opens with the next number, right under the paragraph's own."""
-        first = self.lines[0]
-        if abs(self.b.left - first.left) > INDENT * first.size or not (own := _counts(self.b)):
+        """Tells whether the line opens with the next number, or a first one under a short item."""
+        b = self.b
+        if not (own := _counts(b)):
             return False
-        lasts = _counts(first)
-        opens_a_level = bool(lasts) and first is self.a and any(c.value == (1,) for c in own)
-        return opens_a_level or any(count.follows(last) for last in lasts for count in own)
+        above = self.stack[max(self.index - _LONGEST_ITEM, 0) : self.index]
+        flush = [line for line in above if abs(b.left - line.left) < INDENT * b.size]
+        if self.a in flush and _counts(self.a) and any(count.value == (1,) for count in own):
+            return True
+        return any(count.follows(last) for line in flush for last in _counts(line) for count in own)
 
     def _is_tagged_apart(self) -> bool:
         """Tells whether the file's tags part the lines, after a sentence or at a heading."""

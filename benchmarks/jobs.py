@@ -10,7 +10,8 @@ import tempfile
 from pathlib import Path
 
 import docparse
-from benchmarks.processes import DOCPARSE, measure, write_text_pdf
+from benchmarks.speed.costs import DOCPARSE, cost_of_command
+from benchmarks.speed.inputs import text_pdf
 
 PAGES_A_FILE = 10
 
@@ -19,7 +20,8 @@ def compare(source: Path) -> str:
     walls, results = [], []
     for jobs in (1, 2):
         output = source.with_name(f"{source.stem}-{jobs}")
-        walls.append(measure(*DOCPARSE, source, "-o", f"{output}/", "-f", "json", "-j", jobs).wall)
+        command = (*DOCPARSE, source, "-o", f"{output}/", "-f", "json", "-j", jobs)
+        walls.append(cost_of_command(*command, watch=False).wall)
         results.append({path.name: path.read_bytes() for path in output.glob("*.json")})
     if not results[0] or results[0] != results[1]:
         raise SystemExit("The outputs differ.")
@@ -35,12 +37,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         if given.only != "document":
             (folder := Path(scratch, "folder")).mkdir()
-            first = write_text_pdf(folder / "0.pdf", PAGES_A_FILE)
+            (first := folder / "0.pdf").write_bytes(text_pdf(PAGES_A_FILE))
             for number in range(1, given.pages // PAGES_A_FILE):
                 shutil.copy(first, folder / f"{number}.pdf")
             print(f"folder:   {compare(folder)}", flush=True)
         if given.only != "folder":
-            print(f"document: {compare(write_text_pdf(Path(scratch, 'long.pdf'), given.pages))}")
+            (long := Path(scratch, "long.pdf")).write_bytes(text_pdf(given.pages))
+            print(f"document: {compare(long)}")
 
 
 if __name__ == "__main__":

@@ -15,13 +15,13 @@ from compressed_rtf import compress
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 
+from benchmarks.compound_files import compound_file
 from benchmarks.load_cases import pdf
 from docparse import extract, to_chunks, to_json, to_markdown, to_text
 from docparse.errors import LimitError, PasswordError, UnsupportedFormatError
 from docparse.parts import split
 from docparse.support import limits
 from docparse.support.assets import asset
-from tests.readers.compound_files import compound_file
 from tests.readers.office_files import (
     RELATIONSHIPS,
     png,

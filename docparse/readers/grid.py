@@ -24,8 +24,10 @@ class CellBudget:
             raise LimitError(f"The file has more than {self._most:,} table cells; split it.")
 
 
-@dataclass
+@dataclass(slots=True)
 class GridCell:
+    """A cell at its place in the grid, counted from 0, with its content."""
+
     row: int
     column: int
     rowspan: int = 1
@@ -44,10 +46,17 @@ def table_blocks(cells: list[GridCell], header_rows: int, budget: CellBudget) ->
     rows = [[""] * len(lefts) for _ in tops]
     merges, details, after = [], [], list[Block]()
     for cell in cells:
-        row, height = span_among(tops, cell.row, cell.rowspan)
-        column, width = span_among(lefts, cell.column, cell.colspan)
-        if height * width > 1:
-            merges.append([row, column, height, width])
+        row, column = bisect_left(tops, cell.row), bisect_left(lefts, cell.column)
+        if cell.rowspan > 1 or cell.colspan > 1:
+            _, height = span_among(tops, cell.row, cell.rowspan)
+            _, width = span_among(lefts, cell.column, cell.colspan)
+            if height * width > 1:
+                merges.append([row, column, height, width])
+        if len(cell.blocks) == 1 and cell.blocks[0] == plain(
+            text := cell.blocks[0].get("text", "")
+        ):
+            rows[row][column] = text.strip()  # as nearly all cells are
+            continue
         after += (block for block in cell.blocks if block["type"] in ("figure", "note"))
         inside = [block for block in cell.blocks if block["type"] not in ("figure", "note")]
         if content := joined(inside or _alt_texts(cell)):

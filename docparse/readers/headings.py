@@ -36,7 +36,10 @@ class Looks:
         self._letters: Counter[float] = Counter()
 
     def note(self, block: Block, size: float, is_bold: bool = False) -> None:
-        look, length = Look(size, is_bold or _is_all_bold(block)), len(block["text"])
+        look, length = (
+            Look(size, is_bold or ("spans" in block and _is_all_bold(block))),
+            len(block["text"]),
+        )
         self._looks[id(block)] = block, look
         if block["type"] != "heading" and not (look.is_bold and length <= MAX_HEADING_LENGTH):
             self.count(size, length)
@@ -154,7 +157,10 @@ def _is_all_bold(block: Block) -> bool:
     bold = [
         block["text"][s["start"] : s["end"]] for s in block.get("spans", ()) if s["style"] == "bold"
     ]
-    return bool(bold) and "".join("".join(bold).split()) == "".join(block["text"].split())
+    letters = "".join("".join(bold).split())
+    # Most paragraphs fail on their first letter, which saves splitting them.
+    starts_alike = bool(bold) and block["text"].lstrip()[:1] == letters[:1]
+    return starts_alike and letters == "".join(block["text"].split())
 
 
 def _make_heading(block: Block, level: int) -> None:

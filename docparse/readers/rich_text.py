@@ -12,6 +12,10 @@ MAX_ICON_POINTS = 36  # a picture in a line that is no higher stands for a word
 
 
 class RichText:
+    """The text of one block so far, with the spans of its styles and links."""
+
+    __slots__ = ("_follows_gap", "_latest", "_length", "_parts", "_spans", "_styles", "size")
+
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._length = 0
@@ -68,12 +72,14 @@ class RichText:
         trimmed = text.lstrip("\n" if kind == "code" else None)
         if not trimmed:
             return None
-        block = Block(type=kind, source="structure", text=trimmed)
+        block: Block = {"type": kind, "source": "structure", "text": trimmed}
+        if not self._spans or kind == "code":
+            return block
         spans = moved(self._spans, len(trimmed) - len(text))
         for span in spans:
             span["start"], span["end"] = max(span["start"], 0), min(span["end"], len(trimmed))
         spans = [s for s in spans if s["end"] > 0 and trimmed[s["start"] : s["end"]].strip()]
-        if spans and kind != "code":
+        if spans:
             block["spans"] = spans
         return block
 
@@ -128,11 +134,15 @@ def excerpt(block: Block, start: int, end: int) -> Block:
 
 
 def plain(text: str, kind: BlockType = "paragraph") -> Block:
-    return Block(type=kind, source="structure", text=text)
+    """Returns a block of text without spans."""
+    return {"type": kind, "source": "structure", "text": text}
 
 
 def is_equation(block: Block) -> bool:
-    return block.get("spans") == [Span(start=0, end=len(block["text"]), style="math")]
+    """Whether the block's whole text is one formula."""
+    return "spans" in block and block["spans"] == [
+        Span(start=0, end=len(block["text"]), style="math")
+    ]
 
 
 def joined(blocks: Iterable[Block], kind: BlockType = "paragraph") -> Block | None:

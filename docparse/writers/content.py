@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from docparse.document import Block, Document, Span
+from docparse.document import Block, Cell, Document, Span
 
 _ENDS_IN_TEN = re.compile(r"(?<![\d.,])10$")
 _ENDS_IN_A_WORD = re.compile(r"[^\W\d]{3}$")  # unlike a unit: m², ft³
@@ -81,6 +81,14 @@ def with_marks_apart(table: Block) -> Block:
             rows = [list(row) for row in rows] if rows is table["rows"] else rows
             rows[cell["row"]][cell["column"]] = text
     return table if rows is table["rows"] else {**table, "rows": rows}
+
+
+def cell_details(table: Block) -> dict[int, dict[int, Cell]]:
+    """Returns the table's `cells` by row and column."""
+    details: dict[int, dict[int, Cell]] = {}
+    for cell in table.get("cells", ()):
+        details.setdefault(cell["row"], {})[cell["column"]] = cell
+    return details
 
 
 def filled_rows(table: Block) -> list[list[str]]:

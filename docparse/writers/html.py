@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from html import escape
 from itertools import groupby
 from urllib.parse import quote
@@ -9,6 +10,7 @@ from urllib.parse import quote
 from docparse.document import Block, Cell, Document, Span
 from docparse.values.grid import header_count
 from docparse.writers.content import body, figure_text, is_bullet, with_latex
+from docparse.writers.html_rows import html_rows
 from docparse.writers.inline import Inline, MathForm, footnote_label
 from docparse.writers.mathml import mathml
 
@@ -168,7 +170,8 @@ class _Page:
         return "\n".join(["<figure>", *parts, "</figure>"]) if parts else ""
 
     def _table(self, table: Block) -> str:
-        lines, count = list(self._rows(table)), header_count(table)
+        count = header_count(table)
+        lines = list(html_rows(table, count, self._cell, partial(_cell_attributes, table, count)))
         merges = table.get("merges", ())
         # A cell cannot reach from the head into the body.
         if count and not any(top < count < top + height for top, _, height, _ in merges):
@@ -179,30 +182,22 @@ class _Page:
             lines.append(f'<p class="doubts">Check against the original: {listed}</p>')
         return "\n".join(lines)
 
-    def _rows(self, table: Block) -> Iterator[str]:
-        details = {(cell["row"], cell["column"]): cell for cell in table.get("cells", ())}
-        count, values, indents = header_count(table), table.get("values"), table.get("indents", [])
-        sizes, covered = {}, set[tuple[int, int]]()
-        for top, left, height, width in table.get("merges", ()):
-            spans = {"rowspan": height, "colspan": width}
-            sizes[top, left] = "".join(f' {name}="{n}"' for name, n in spans.items() if n > 1)
-            covered.update(
-                (top + y, left + x) for y in range(height) for x in range(width) if x or y
-            )
-        for y, row in enumerate(table["rows"]):
-            tag, cells = "th" if y < count else "td", []
-            for x, text in enumerate(row):
-                if not text and (y, x) in covered:
-                    continue
-                attributes = sizes.get((y, x), "")
-                if values and text and y >= count and not isinstance(values[y][x], str):
-                    attributes += ' class="number"'
-                elif not x and y < len(indents) and indents[y]:
-                    attributes += f' style="padding-inline-start: {indents[y] + 0.6}rem"'
-                cells.append(f"<{tag}{attributes}>{self._cell(text, details.get((y, x)))}</{tag}>")
-            yield f"<tr>{''.join(cells)}</tr>"
-
-    def _cell(self, text: str, cell: Cell | None) -> str:
+    def _cell(self, text: str, cell: Cell | None, _is_header: bool) -> str:
         if cell and "blocks" in cell:
             return "".join(self.blocks(cell["blocks"]))
         return self._text(text, cell.get("spans", ()) if cell else ())
+
+
+def _cell_attributes(table: Block, header_rows: int, row: int) -> list[str]:
+    """For each cell of the row: the class of a number, or the indent of a label."""
+    texts, indents = table["rows"][row], table.get("indents", ())
+    if row >= header_rows and (values := table.get("values")):
+        attributes = [
+            "" if not text or isinstance(value, str) else ' class="number"'
+            for text, value in zip(texts, values[row], strict=False)
+        ]
+    else:
+        attributes = [""] * len(texts)
+    if texts and row < len(indents) and indents[row] and not attributes[0]:
+        attributes[0] = f' style="padding-inline-start: {indents[row] + 0.6}rem"'
+    return attributes

@@ -31,7 +31,7 @@ class Style(NamedTuple):
     target: str = ""  # a link's address, or a footnote's label
 
 
-@dataclass
+@dataclass(slots=True)
 class Node:
     style: Style | None
     children: list["Node | str"] = field(default_factory=list)
@@ -46,6 +46,7 @@ class Inline:
         self.called: set[str] = set()
 
     def markdown(self, text: str, spans: Sequence[Span] = ()) -> str:
+        """Returns the text as Markdown, escaped so that only its spans have an effect."""
         text, spans = self._with_formulas(text, spans)
         if not spans or not (stretches := _stretches(text, spans, self.footnotes)):
             return escape(text)
@@ -60,7 +61,7 @@ class Inline:
         return "<br>".join(content.splitlines())
 
     def _with_formulas(self, text: str, spans: Sequence[Span]) -> tuple[str, Sequence[Span]]:
-        if not any("latex" in span for span in spans):
+        if not spans or not any("latex" in span for span in spans):
             return text, spans
         if self.math == "text":
             return text, [span for span in spans if "latex" not in span]
@@ -143,6 +144,8 @@ def _stretches(text: str, spans: Sequence[Span], footnotes: Collection[str]) -> 
 
 def _tree(text: str, stretches: list[Stretch]) -> Node:
     """Nests styles that may overlap: of those that open together, the longest goes outside."""
+    if flat := _flat_tree(text, stretches):
+        return flat
     starting = defaultdict(list)
     for start, end, style in stretches:
         starting[start].append((style, end))
@@ -165,6 +168,18 @@ def _tree(text: str, stretches: list[Stretch]) -> Node:
         path[-1].children.append(text[start:end])
     _move_spaces_out(path[0])
     return path[0]
+
+
+def _flat_tree(text: str, stretches: list[Stretch]) -> Node | None:
+    """The tree in the usual case, where styles lie apart and start and end on ink; else None."""
+    children: list[Node | str] = []
+    done = 0
+    for start, end, style in stretches:
+        if (children and start <= done) or text[start].isspace() or text[end - 1].isspace():
+            return None
+        children += text[done:start], Node(style, [text[start:end]])
+        done = end
+    return Node(None, list(filter(None, [*children, text[done:]])))
 
 
 def _compatible(ends: dict[Style, int]) -> list[Style]:

@@ -4,16 +4,19 @@ import re
 from typing import Literal
 
 from docparse.document import Block, Cell, Span
-from docparse.writers.content import filled_rows
+from docparse.writers.content import cell_details, filled_rows
+from docparse.writers.html_rows import html_rows
 from docparse.writers.inline import Inline
 
 TableForm = Literal["auto", "pipe", "html"]
 
 _NUMBER = re.compile(r"\W*\d[\d\W]*")
-_NEEDS_CARE = re.compile(r"[\\`*_~\[\]<&$|\n\r]")
+# In a cell, or in cells joined by \0. One dollar sign alone cannot make a formula.
+_NEEDS_CARE = re.compile(r"[\\`*_~\[\]<&$|\n\r](?:(?<!\$)|(?=[^$\0]*\$))")
 
 
 def table_markdown(table: Block, form: TableForm, inline: Inline) -> str:
+    """Returns the table in this form; "auto" takes HTML for merged cells and inner tables."""
     if not any(table["rows"]):
         return ""
     nested = any("blocks" in cell for cell in table.get("cells", ()))
@@ -33,14 +36,16 @@ def _marks_a_number(table: Block) -> bool:
 
 
 def _pipe_table(table: Block, inline: Inline) -> str:
-    rows, details = filled_rows(table), _details(table)
+    rows, details = filled_rows(table), cell_details(table)
     width = max(map(len, rows))
     lines = []
     for number, row in enumerate(rows):
-        if number in details or _NEEDS_CARE.search("".join(row)):
+        if number in details or _NEEDS_CARE.search("\0".join(row)):
             cells = details.get(number, {})
             row = [
                 _pipe_cell(text, _spans(cells.get(column), number == 0), inline)
+                if column in cells or not text.isprintable() or _NEEDS_CARE.search(text)
+                else text
                 for column, text in enumerate(row)
             ]
         lines.append(f"| {' | '.join(row)} |" + "  |" * (width - len(row)))
@@ -55,27 +60,13 @@ def _pipe_cell(text: str, spans: list[Span], inline: Inline) -> str:
 
 
 def _html_table(table: Block, inline: Inline) -> str:
-    details = _details(table)
-    sizes, covered = {}, set[tuple[int, int]]()
-    for top, left, height, width in table.get("merges", ()):
-        sizes[top, left] = (f' rowspan="{height}"' if height > 1 else "") + (
-            f' colspan="{width}"' if width > 1 else ""
-        )
-        covered.update((top + y, left + x) for y in range(height) for x in range(width) if x or y)
-    lines = ["<table>"]
-    for number, row in enumerate(table["rows"]):
-        tag = "th" if number < table.get("header_rows", 0) else "td"
-        cells = []
-        for column, text in enumerate(row):
-            if text or (number, column) not in covered:
-                cell = details[number].get(column) if number in details else None
-                if cell and "blocks" in cell:
-                    content = _html_blocks(cell["blocks"], inline)
-                else:
-                    content = inline.html(text, _spans(cell, tag == "th"))
-                cells.append(f"<{tag}{sizes.get((number, column), '')}>{content}</{tag}>")
-        lines.append(f"<tr>{''.join(cells)}</tr>")
-    return "\n".join([*lines, "</table>"])
+    def content(text: str, cell: Cell | None, is_header: bool) -> str:
+        if cell and "blocks" in cell:
+            return _html_blocks(cell["blocks"], inline)
+        return inline.html(text, _spans(cell, is_header))
+
+    rows = html_rows(table, table.get("header_rows", 0), content)
+    return "\n".join(["<table>", *rows, "</table>"])
 
 
 def _html_blocks(blocks: list[Block], inline: Inline) -> str:
@@ -88,13 +79,6 @@ def _html_blocks(blocks: list[Block], inline: Inline) -> str:
             text = inline.html(block.get("text", ""), block.get("spans", ()))
             parts.append(f"<p>{marker}{text}</p>")
     return "".join(parts)
-
-
-def _details(table: Block) -> dict[int, dict[int, Cell]]:
-    details: dict[int, dict[int, Cell]] = {}
-    for cell in table.get("cells", ()):
-        details.setdefault(cell["row"], {})[cell["column"]] = cell
-    return details
 
 
 def _spans(cell: Cell | None, is_header: bool) -> list[Span]:

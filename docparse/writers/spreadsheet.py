@@ -11,6 +11,7 @@ from docparse.writers.content import filled_rows, with_marks_apart
 
 # A sign before nothing but a figure, such as -1,234.50, -$5 or +3 %, cannot call anything.
 _SIGNED_FIGURE = re.compile(r"[-+][-\d\s.,'’%‰$€£¥₹]*(?:(?<=\d)[eE][-+]?\d+)?")
+_FORMULA_START = re.compile(r"\0\s*+[-=+@]")  # of a cell, in cells that each follow a \0
 
 
 def tables_of(document: Document) -> list[Block]:
@@ -47,7 +48,7 @@ def to_csv(
             rows = filled_values(table, next(grids))
             writer.writerows(map(_plain, row) for row in rows)
         else:
-            writer.writerows(map(inert, row) for row in filled_rows(with_marks_apart(table)))
+            writer.writerows(map(_inert_row, filled_rows(with_marks_apart(table))))
     return output.getvalue()
 
 
@@ -81,6 +82,11 @@ def filled_values(table: Block, values: list[list[Value]]) -> list[list[Value]]:
                     if rows[y][x] is None and filled[y][x]:
                         rows[y][x] = values[top][left]
     return rows
+
+
+def _inert_row(row: list[str]) -> list[str]:
+    may_run = _FORMULA_START.search("\0" + "\0".join(row))
+    return list(map(inert, row)) if may_run else row
 
 
 def _plain(value: Value) -> str:

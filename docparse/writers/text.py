@@ -18,6 +18,8 @@ def to_text(document: Document, *, furniture: bool = False, chart_data: bool = T
 
 def quoted(text: str, depth: int) -> str:
     """Puts `depth` marks of quotation before each line."""
+    if not depth:
+        return text
     marks = "> " * depth
     return "\n".join(marks + line if line else marks.rstrip() for line in text.split("\n"))
 
@@ -45,5 +47,9 @@ def _block_text(block: Block, chart_data: bool) -> str:
 
 
 def _grid(rows: list[list[str]]) -> str:
-    lines = ("\t".join(cell.replace("\t", " ") for cell in row) for row in rows)
-    return "\n".join(line.replace("\n", " ").rstrip("\t") for line in lines)
+    lines = []
+    for row in rows:
+        if (line := "\t".join(row)).count("\t") >= len(row):  # a cell has a tab of its own
+            line = "\t".join(cell.replace("\t", " ") for cell in row)
+        lines.append(line.replace("\n", " ").rstrip("\t"))
+    return "\n".join(lines)

@@ -6,7 +6,7 @@ import re
 import struct
 import zipfile
 from collections.abc import Iterator
-from xml.sax.saxutils import quoteattr
+from html import escape
 
 import olefile
 from lxml import etree
@@ -75,7 +75,7 @@ def _repacked(
         member.filename.removeprefix(folder): member for member in members if not member.is_dir()
     }
     listed = (("/", kind), *((name, "") for name in names))
-    entries = (f"<m:file-entry m:full-path={quoteattr(n)} m:media-type='{k}'/>" for n, k in listed)
+    entries = (f"<m:file-entry m:full-path='{escape(n)}' m:media-type='{k}'/>" for n, k in listed)
     with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
         copy.writestr("mimetype", kind)
         copy.writestr(

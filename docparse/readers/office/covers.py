@@ -15,7 +15,7 @@ from docparse.readers.unseen import Colour
 Box = tuple[float, float, float, float]  # left, top, right, bottom, in points
 Stretches = dict[Element, list[tuple[int, int]]]  # of the text in each element
 
-_WORD = re.compile(rf"[{WIDE_RANGES}]|[^\s{WIDE_RANGES}]+|\s")
+_WORD = rf"[{WIDE_RANGES}]|[^\s{WIDE_RANGES}]+|\s"  # slow to compile, and seldom needed
 _TAB_POINTS = 36
 _USUAL_WIDTH = 556  # thousandths of an em
 # A font's name, to the standard font that it is like, its width beside that, and its line in ems.
@@ -131,7 +131,7 @@ def _lines(paragraph: Paragraph, width: float) -> Iterator[list[_Piece]]:
     line: list[_Piece] = []
     left = paragraph.indent + paragraph.first_indent
     for run in paragraph.runs:
-        for match in _WORD.finditer(run.text):
+        for match in re.finditer(_WORD, run.text):
             advance = (
                 _TAB_POINTS - left % _TAB_POINTS if match[0] == "\t" else _width(match[0], run)
             )

@@ -6,8 +6,6 @@ from functools import cached_property
 from typing import IO, NamedTuple
 from urllib.parse import unquote
 
-from docx.opc.coreprops import CoreProperties
-from docx.oxml.parser import parse_xml
 from lxml import etree
 
 from docparse.diagnostics import add_warnings, new_warning, sentence
@@ -87,6 +85,9 @@ class Package:
             add_warnings(self.document, [warning])
 
     def _read_properties(self, part: "Part") -> None:
+        from docx.opc.coreprops import CoreProperties  # slow to import, and mail needs none
+        from docx.oxml.parser import parse_xml
+
         try:
             properties = CoreProperties(parse_xml(etree.tostring(part.parse())))
             values = {name: getattr(properties, name) for name in _PROPERTIES}

@@ -27,15 +27,17 @@ _SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True,
 
 def parse(data: bytes, recover: bool = False) -> Element:
     """A part's tree, with the usual namespaces for Strict ones, and one of each alternative."""
-    data = _STRICT_NAMESPACE.sub(rb"\1http://schemas.openxmlformats.org/\2/2006/\3", data)
+    if b"purl.oclc.org" in data:
+        data = _STRICT_NAMESPACE.sub(rb"\1http://schemas.openxmlformats.org/\2/2006/\3", data)
     with _limits_explained():
         root = etree.fromstring(data.lstrip(), etree.XMLParser(recover=recover, **_SAFE))
     if root is None:  # nothing could be recovered
         return etree.Element("missing")
     _refuse_doctype(root)
-    for alternatives in list(root.iter(MC + "AlternateContent")):
-        _keep_one(alternatives)
-    etree.strip_tags(root, MC + "AlternateContent", MC + "Choice", MC + "Fallback")
+    if choices := list(root.iter(MC + "AlternateContent")):
+        for alternatives in choices:
+            _keep_one(alternatives)
+        etree.strip_tags(root, MC + "AlternateContent", MC + "Choice", MC + "Fallback")
     return root
 
 
@@ -64,6 +66,14 @@ class StreamParser:
 
 def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def child(element: Element | None, tag: str, *below: str) -> Element | None:
+    """Returns the first element at this path of tags. Several times faster than lxml's `find`."""
+    for found in () if element is None else element.iterchildren(tag):
+        if not below or (found := child(found, *below)) is not None:
+            return found
+    return None
 
 
 def attribute(element: Element | None, path: str, name: str) -> str | None:

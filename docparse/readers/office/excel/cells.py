@@ -1,17 +1,15 @@
 """A sheet's filled cells. Rows and columns count from 1."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from openpyxl.utils import column_index_from_string, get_column_letter
-
 from docparse.document import Span, Value
+from docparse.errors import DamagedFileError
 
 _CORNER = r"\$?([A-Z]{1,3})\$?([0-9]{1,7})"
 _AREA = re.compile(f"{_CORNER}(?::{_CORNER})?")
-
-column_number = lru_cache(maxsize=None)(column_index_from_string)
+_LETTERS = 26
 
 
 class UnseenText(NamedTuple):
@@ -46,11 +44,29 @@ class Area(NamedTuple):
         return first if first == last else f"{first}:{last}"
 
 
+@cache
+def column_number(name: str) -> int:
+    """Returns 1 for A and 27 for AA. openpyxl has this too, but takes 0.2 s to import."""
+    if not re.fullmatch("[A-Za-z]{1,3}", name):
+        raise DamagedFileError("A cell's address is not valid; save the workbook again.")
+    last = ord(name[-1].upper()) - ord("A") + 1
+    return column_number(name[:-1]) * _LETTERS + last if name[1:] else last
+
+
+@lru_cache(maxsize=1024)
+def column_name(number: int) -> str:
+    """Returns A for 1 and AA for 27."""
+    rest, last = divmod(number - 1, _LETTERS)
+    return (column_name(rest) if rest > 0 else "") + chr(ord("A") + last)
+
+
 def address(row: int, column: int) -> str:
-    return f"{get_column_letter(column)}{row}"
+    """Returns a name such as B7."""
+    return f"{column_name(column)}{row}"
 
 
 def area(reference: str) -> Area | None:
+    """Parses a reference such as $B$7:C9; None if it is none."""
     if not (match := _AREA.fullmatch(reference.upper())):
         return None
     top, bottom = sorted((int(match[2]), int(match[4] or match[2])))

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from openpyxl.utils import get_column_letter
-
 from docparse.document import Block, Sheet
 from docparse.readers.office.colours import is_rectangle
-from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area
+from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area, column_name
 from docparse.readers.office.excel.workbook import Workbook
 from docparse.readers.office.excel.worksheet import USUAL_ROW_POINTS, USUAL_WIDTH, Worksheet
 from docparse.readers.office.graphics import is_hidden
@@ -217,4 +215,4 @@ def _row_names(spans: list[tuple[int, int]]) -> list[str]:
 
 
 def _column_names(spans: list[tuple[int, int]]) -> list[str]:
-    return [":".join(map(get_column_letter, span)) for span in spans]
+    return [":".join(map(column_name, span)) for span in spans]

@@ -4,11 +4,10 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS
-
 from docparse.document import Span, SpanStyle
 from docparse.readers.grid import CellBudget
 from docparse.readers.office.colours import Theme
+from docparse.readers.office.excel.built_in_formats import BUILT_IN_FORMATS, CONVERTED_FORMATS
 from docparse.readers.office.excel.palette import Palette
 from docparse.readers.office.excel.streaming import shared_strings
 from docparse.readers.office.number_formats import NumberFormat, number_format
@@ -19,20 +18,6 @@ from docparse.readers.rich_text import RichText
 from docparse.readers.unseen import BLACK, CLEAR, MAX_TINY_POINTS, WHITE, Colour, over
 from docparse.support import limits
 
-_ISO_DATE = "yyyy-mm-dd"
-# Excel shows these ids by the viewer's regional settings, so they become ISO here.
-_FORMATS: dict[int, str] = BUILTIN_FORMATS | {
-    **dict.fromkeys([14, *range(27, 32), 36, *range(50, 59), *range(71, 75), 81], _ISO_DATE),
-    **dict.fromkeys([*range(32, 36), 75, 76], "hh:mm:ss"),
-    **dict.fromkeys([22, 77], _ISO_DATE + " hh:mm"),
-    **{thai: BUILTIN_FORMATS[thai - 58] for thai in (59, 60, 61, 62, 67, 68, 69, 70)},
-    44: '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)',  # openpyxl's lacks the ;
-    **dict.fromkeys([47, 80], "mm:ss.0"),
-    78: "mm:ss",
-    79: "[h]:mm:ss",
-}
-# How LibreOffice spells out the two regional formats when it converts a workbook.
-_CONVERTED = {"m/d/yyyy": _FORMATS[14], r"m/d/yyyy\ h:mm": _FORMATS[22]}
 _FORMAT_COLOUR = re.compile(r"(?i)\[(black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]")
 _FORMAT_INKS = {"white": WHITE, "color2": WHITE, "black": BLACK, "color1": BLACK}
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
@@ -93,7 +78,7 @@ class Workbook:
 
     def _read_styles(self, root: Element, file_format: str) -> dict[str, CellStyle]:
         """Only formats and fonts are read, so nothing else in a style can stop a workbook."""
-        codes = _FORMATS | {
+        codes = BUILT_IN_FORMATS | {
             integer(entry.get("numFmtId")): entry.get("formatCode", "")
             for entry in root.iterfind("{*}numFmts/{*}numFmt")
         }
@@ -105,7 +90,7 @@ class Workbook:
         for index, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
             code = codes.get(integer(style.get("numFmtId")), "General")
             if file_format not in ("xlsx", "xlsm"):
-                code = _CONVERTED.get(code, code)
+                code = CONVERTED_FORMATS.get(code, code)
             font = fonts.get(integer(style.get("fontId")), Font())
             if named := {name.lower() for name in _FORMAT_COLOUR.findall(code)}:  # it overrides
                 is_whole = len(named) == 1 and all(map(_FORMAT_COLOUR.search, code.split(";")))

@@ -4,9 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from itertools import compress
 from operator import getitem
-
-from openpyxl.formula.tokenizer import TokenizerError
-from openpyxl.formula.translate import Translator, TranslatorError
+from typing import Any
 
 from docparse.document import Span
 from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area
@@ -58,7 +56,7 @@ class WorksheetReader:
         self._row_numbers: list[int] = []
         self._zero_results: list[tuple[int, int, Display]] = []
         self._displays = Displays(workbook, self._warn_of_missing_text)
-        self._shared: dict[str, Translator] = {}
+        self._shared: dict[str, Any] = {}  # openpyxl's translator for each shared formula
 
     def read(self) -> Worksheet:
         names = (
@@ -168,6 +166,9 @@ class WorksheetReader:
         """Lists the cell's formula, and returns whether it has one."""
         formula = stored.text and "=" + stored.text
         if stored.shared_index is not None:
+            from openpyxl.formula.tokenizer import TokenizerError  # slow to import
+            from openpyxl.formula.translate import Translator, TranslatorError
+
             try:
                 if formula:
                     self._shared[stored.shared_index] = Translator(formula, place)

@@ -33,6 +33,7 @@ class Numbering:
         self._styles = styles
         self._warn = warn
         self._list = cache(self._resolve)
+        self._value = cache(value)  # each item asks the same of its levels
         self._counters: dict[str, dict[int, int]] = defaultdict(dict)
 
     def next_label(self, style: ParagraphStyle) -> Label | None:
@@ -40,6 +41,7 @@ class Numbering:
         if not (definition := self._list(style.list_id)):
             return None
         levels = definition.levels
+        value = self._value
         linked = (i for name in style.ids for i in levels if value(levels[i], "pStyle") == name)
         depth = integer(style.list_level) if style.list_level else next(linked, 0)
         if (level := levels.get(depth)) is None or not 0 <= depth < 9:
@@ -62,12 +64,12 @@ class Numbering:
     def _count(self, definition: _List, depth: int) -> dict[int, int]:
         counts = self._counters[definition.counter_id]
         for index, level in definition.levels.items():
-            start = integer(value(level, "start"))
+            start = integer(self._value(level, "start"))
             if index < depth:  # a skipped level counts as used
                 counts.setdefault(index, start)
             elif index == depth:
                 counts[index] = definition.restarts.pop(index, counts.get(index, start - 1) + 1)
-            elif depth < integer(value(level, "lvlRestart"), index):
+            elif depth < integer(self._value(level, "lvlRestart"), index):
                 counts.pop(index, None)
         return counts
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import itemgetter
 
 from docparse.document import Block, SpanStyle
 from docparse.readers.headings import Looks
@@ -22,6 +23,12 @@ from docparse.readers.office.word.tables import read_table
 from docparse.readers.office.xml import Element, M, W, local_name, relationship_id
 from docparse.readers.rich_text import RichText, as_hidden, comment_title, is_equation, note, plain
 
+_PARAGRAPH = W + "p"
+_PARAGRAPH_PROPERTIES = W + "pPr"
+_RUN = W + "r"
+_RUN_PROPERTIES = W + "rPr"
+_TEXT = W + "t"
+_REMOVALS = (W + "del", W + "moveFrom")
 # Any other element is searched for text.
 _SETTINGS = {W + name for name in ("pPr", "rPr", "sdtPr", "sdtEndPr", "tcPr")}
 _CHANGES: dict[str, SpanStyle] = {
@@ -47,7 +54,7 @@ class Definitions:
     changed: bool = False  # a tracked change was met
 
 
-@dataclass
+@dataclass(slots=True)
 class _Paragraph:
     style: ParagraphStyle
     element: Element
@@ -73,24 +80,26 @@ class Story:
         self.definitions = definitions
         self._fields: list[Field] = []  # those now open; one can run over many paragraphs
         self._shows_changes = part.package.options.changes == "show"
-        removed = () if self._shows_changes else (W + "del", W + "moveFrom")
+        removed = () if self._shows_changes else _REMOVALS
         self._skipped = {*_SETTINGS, *removed}
 
     def read(self, container: Element) -> list[Block]:
         blocks: list[Block] = []
         unfinished: _Paragraph | None = None
         for child in container:
-            if child.tag == W + "p":
+            if (tag := child.tag) == _PARAGRAPH:
                 paragraph = self._paragraph(child, unfinished)
                 unfinished = (
                     paragraph if not self._shows_changes and _mark_is_deleted(child) else None
                 )
                 if not unfinished:
                     blocks += self._finish(paragraph)
-            elif child.tag not in self._skipped and (found := self._other(child)):
+            elif tag not in self._skipped and (found := self._other(child)):
                 blocks += [*self._leftover(unfinished), *found]
                 unfinished = None
-        return _with_code_joined(blocks + self._leftover(unfinished))
+        if unfinished:
+            blocks += self._leftover(unfinished)
+        return _with_code_joined(blocks)
 
     def _other(self, element: Element) -> list[Block]:
         if element.tag == W + "tbl":
@@ -111,7 +120,7 @@ class Story:
         return self.read(element)
 
     def _paragraph(self, element: Element, unfinished: _Paragraph | None) -> _Paragraph:
-        properties = next((child for child in element if child.tag == W + "pPr"), None)
+        properties = next((child for child in element if child.tag == _PARAGRAPH_PROPERTIES), None)
         style = self.definitions.styles.paragraph(properties)
         first = element[0] if isinstance(element, list) else element
         paragraph = unfinished or _Paragraph(style, first)
@@ -154,42 +163,48 @@ class Story:
 
     def _inline(self, parent: Element, paragraph: _Paragraph, url: str) -> None:
         for child in parent:
-            self.definitions.changed |= child.tag in _CHANGES
-            if child.tag == W + "r":
+            if (tag := child.tag) in _CHANGES:
+                self.definitions.changed = True
+            if tag == _RUN:
                 self._run(child, paragraph, url)
-            elif child.tag == W + "hyperlink":
+            elif tag in self._skipped:
+                continue
+            elif tag == W + "hyperlink":
                 address, anchor = self.part.url(relationship_id(child)), child.get(W + "anchor")
                 self._inline(
                     child, paragraph, f"{address}#{anchor}" if address and anchor else address
                 )
-            elif child.tag == W + "fldSimple":
+            elif tag == W + "fldSimple":
                 self._fields.append(Field(child.get(W + "instr", "")))
                 if len(child):
                     self._fields[-1].start_result()
                 self._inline(child, paragraph, url)
                 self._end_field(paragraph, self.definitions.styles.run(None, paragraph.style))
-            elif child.tag == M + "oMath":
+            elif tag == M + "oMath":
                 paragraph.line(self._equation_format(child, paragraph)).add(
                     to_latex(child), ["math"]
                 )
-            elif (
-                child.tag == M + "oMathPara" and not self._equation_format(child, paragraph).hidden
-            ):
+            elif tag == M + "oMathPara" and not self._equation_format(child, paragraph).hidden:
                 equations = filter(None, map(to_latex, child.iterfind(M + "oMath")))
                 paragraph.done += filter(None, [paragraph.text.block()])
                 paragraph.done += (plain(latex, "formula") for latex in equations)
                 paragraph.text = RichText()
-            elif child.tag not in self._skipped:
+            else:
                 self._inline(child, paragraph, url)
 
     def _run(self, run: Element, paragraph: _Paragraph, url: str) -> None:
         form = self._format(run, paragraph)
+        covered = self.definitions.covered
         for child in run:
-            name = local_name(child)
+            if (tag := child.tag) == _TEXT and not (self._fields or covered):  # nearly always
+                text = from_symbol_font(child.text or "", form.font)
+                paragraph.line(form).add(text, form.styles, url, form.size)
+                continue
+            name = tag.rpartition("}")[2]
             name = _SHOWN_AS.get(name, name) if self._shows_changes else name
             if name in ("t", "instrText") or name in _CHARACTERS:
                 whole = _CHARACTERS.get(name, child.text or "")
-                for text, is_covered in pieces(whole, self.definitions.covered.get(child, ())):
+                for text, is_covered in pieces(whole, covered.get(child, ())):
                     own = form._replace(hidden=True, is_illegible=True) if is_covered else form
                     self._add(from_symbol_font(text, form.font), paragraph, own, url, name)
             elif name == "sym":
@@ -200,11 +215,11 @@ class Story:
 
     def _format(self, run: Element, paragraph: _Paragraph) -> RunFormat:
         styles = self.definitions.styles
-        form = styles.run(run.find(W + "rPr"), paragraph.style)
-        if form.hidden and not (run.findtext(W + "t") or "").strip():
+        form = styles.run(next(run.iterchildren(_RUN_PROPERTIES), None), paragraph.style)
+        if form.hidden and not (run.findtext(_TEXT) or "").strip():
             # Size hides only letters: a tiny space still parts words, and pictures keep their own.
             form = form._replace(hidden=form.is_vanished, is_illegible=False)
-        elif form.colours and not form.hidden and (run.findtext("{*}t") or "").strip():
+        elif form.colours and not form.hidden and _has_letters(run):
             shades = styles.paragraph_setting(paragraph.element, paragraph.style, W + "shd")
             shade = shades[0] if shades else None
             if self.definitions.grounds.hides(form.colours, paragraph.element, shade):
@@ -299,15 +314,20 @@ def comment_blocks(comment: Element, part: Part, definitions: Definitions) -> li
 
 def _mark_is_deleted(paragraph: Element) -> bool:
     """With that change accepted, the paragraph runs on into the next."""
-    marks = paragraph.iterfind(f"{W}pPr/{W}rPr/*")
-    return any(mark.tag in (W + "del", W + "moveFrom") for mark in marks)
+    if next(paragraph.iter(*_REMOVALS), None) is None:
+        return False
+    return any(mark.tag in _REMOVALS for mark in paragraph.iterfind(f"{W}pPr/{W}rPr/*"))
+
+
+def _has_letters(run: Element) -> bool:
+    return any((text.text or "").strip() for text in run.iterchildren("{*}t"))
 
 
 def _with_code_joined(blocks: list[Block]) -> list[Block]:
     """Each line of a listing is a paragraph to Word."""
     result: list[Block] = []
-    for is_code, run in groupby(blocks, lambda block: block["type"] == "code"):
-        if not is_code:
+    for kind, run in groupby(blocks, itemgetter("type")):
+        if kind != "code":
             result += run
         elif listing := "\n".join(line["text"] for line in run).strip("\n"):
             result.append(plain(listing, "code"))

@@ -1,12 +1,13 @@
 """Word's styles: what a paragraph or a run inherits."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from docparse.document import BlockType, SpanStyle
 from docparse.readers.office.word.grounds import COLOUR_TAGS, EFFECT_TAGS
-from docparse.readers.office.xml import Element, W, attribute, integer, is_true, level_number
+from docparse.readers.office.xml import Element, W, attribute, child, integer, is_true, level_number
 from docparse.readers.unseen import MAX_TINY_POINTS
 
 _TOGGLES: dict[str, SpanStyle] = {
@@ -32,7 +33,8 @@ _LINK_RUNS = {"hyperlink", "internet link"}
 
 def value(element: Element | None, *path: str) -> str | None:
     """The `w:val` at a path of local names."""
-    return attribute(element, "/".join(W + name for name in path), W + "val")
+    found = child(element, *[W + name for name in path])
+    return None if found is None else found.get(W + "val")
 
 
 def is_on(element: Element | None) -> bool:
@@ -64,6 +66,7 @@ class Styles:
         self._chain = cache(self._find_chain)
         self._paragraph_style = cache(self._resolve_paragraph_style)
         self._run_properties = cache(self._find_run_properties)
+        self._runs: dict[tuple[object, ...], RunFormat] = {}
         defaults = (s for s in self._styles.values() if is_true(s.get(W + "default")))
         normal = next(
             (s.get(W + "styleId") for s in defaults if s.get(W + "type") == "paragraph"), None
@@ -79,7 +82,10 @@ class Styles:
         self.usual_size = _size(self._run_properties(normal), self._default_size)
 
     def paragraph(self, properties: Element | None) -> ParagraphStyle:
-        own = {} if properties is None else {child.tag: child for child in properties}
+        """Returns the style of a paragraph that has this `pPr`."""
+        if properties is None:
+            return self._paragraph_style(None)
+        own = {one.tag: one for one in properties}
         style_id, outline = (
             own.get(W + name, {}).get(W + "val") for name in ("pStyle", "outlineLvl")
         )
@@ -97,10 +103,20 @@ class Styles:
         )
 
     def run(self, properties: Element | None, paragraph: ParagraphStyle) -> RunFormat:
+        """Returns the format of a run that has this `rPr`. Most repeat an earlier one's."""
+        own = () if properties is None else list(properties)
+        if any(map(len, own)):  # such as a fill, whose children the key would lack
+            return self._resolve_run(own, paragraph)
+        key = paragraph.ids[0], paragraph.kind, *[(one.tag, *one.items()) for one in own]
+        if key not in self._runs:
+            self._runs[key] = self._resolve_run(own, paragraph)
+        return self._runs[key]
+
+    def _resolve_run(self, properties: Sequence[Element], paragraph: ParagraphStyle) -> RunFormat:
         settings = dict(self._run_properties(paragraph.ids[0]))
         if paragraph.kind != "paragraph":
             settings = {tag: settings[tag] for tag in settings if tag in _ALWAYS_INHERITED}
-        own = {} if properties is None else {child.tag: child for child in properties}
+        own = {one.tag: one for one in properties}
         style_id = own[W + "rStyle"].get(W + "val") if W + "rStyle" in own else None
         settings |= self._run_properties(style_id) | own
         styles = [_TOGGLES[tag] for tag in settings if tag in _TOGGLES and is_on(settings[tag])]
@@ -132,7 +148,8 @@ class Styles:
         self, paragraph: Element, style: ParagraphStyle, tag: str
     ) -> list[Element]:
         """The paragraph's own property of that name and those that it inherits, nearest first."""
-        return [*paragraph.iterfind(f"{W}pPr/{tag}"), *self._inherited(style.ids[0], tag)]
+        own, inherited = child(paragraph, W + "pPr", tag), self._inherited(style.ids[0], tag)
+        return inherited if own is None else [own, *inherited]
 
     def _find_inherited(self, style_id: str, tag: str) -> list[Element]:
         chain = self._chain(style_id or self._normal)
@@ -143,8 +160,10 @@ class Styles:
         """Whether a table draws any line, by itself or through its style."""
         owners = [table, *self._chain(value(table, "tblPr", "tblStyle"))]
         borders = [found for owner in owners for found in owner.iterfind(f"{W}tblPr/{W}tblBorders")]
-        borders = borders[:1] + table.findall(f"{W}tr/{W}tc/{W}tcPr/{W}tcBorders")
-        return any(is_on(side) for sides in borders for side in sides)
+        of_cells = table.iterfind(f"{W}tr/{W}tc/{W}tcPr/{W}tcBorders")
+        return any(
+            is_on(side) for group in (borders[:1], of_cells) for one in group for side in one
+        )
 
     def list_of(self, style_id: str) -> str | None:
         return self._paragraph_style(style_id).list_id
@@ -158,7 +177,7 @@ class Styles:
 
     def _find_run_properties(self, style_id: str | None) -> dict[str, Element]:
         chain = reversed(self._chain(style_id))
-        return {child.tag: child for style in chain for child in style.iterfind(f"{W}rPr/*")}
+        return {one.tag: one for style in chain for one in style.iterfind(f"{W}rPr/*")}
 
     def _resolve_paragraph_style(self, style_id: str | None) -> ParagraphStyle:
         chain = self._chain(style_id)

@@ -7,7 +7,9 @@ from docparse.readers.grid import CellBudget, GridCell, table_blocks
 from docparse.readers.headings import Looks
 from docparse.readers.layout_tables import is_layout
 from docparse.readers.office.word.styles import is_on, value
-from docparse.readers.office.xml import Element, W, integer
+from docparse.readers.office.xml import Element, W, child, integer
+
+_WRAPPERS = {W + name for name in ("sdt", "sdtContent", "customXml", "ins", "moveTo")}
 
 
 def read_table(
@@ -19,9 +21,11 @@ def read_table(
     keeps_deleted: bool,
 ) -> list[Block]:
     rows = [
-        row for row in _members(table, "tr") if keeps_deleted or row.find(f"{W}trPr/{W}del") is None
+        row
+        for row in _members(table, "tr")
+        if keeps_deleted or child(row, W + "trPr", W + "del") is None
     ]
-    marked = [is_on(row.find(f"{W}trPr/{W}tblHeader")) for row in rows]
+    marked = [is_on(child(row, W + "trPr", W + "tblHeader")) for row in rows]
     header_rows = [*marked, False].index(False)
     cells = _cells(rows, read, keeps_deleted)
     if len(cells) == 1 or (not header_rows and not is_ruled and is_layout(cells, looks)):
@@ -31,11 +35,11 @@ def read_table(
 
 def _members(parent: Element, name: str) -> Iterator[Element]:
     """Rows or cells, also those inside content controls."""
-    for child in parent:
-        if child.tag == W + name:
-            yield child
-        elif child.tag in (W + "sdt", W + "sdtContent", W + "customXml", W + "ins", W + "moveTo"):
-            yield from _members(child, name)
+    for member in parent.iterchildren(W + name, *_WRAPPERS):
+        if member.tag in _WRAPPERS:
+            yield from _members(member, name)
+        else:
+            yield member
 
 
 def _cells(
@@ -47,14 +51,23 @@ def _cells(
         column = integer(value(row, "trPr", "gridBefore"))
         current: dict[int, GridCell] = {}
         for element in _members(row, "tc"):
-            if not keeps_deleted and element.find(f"{W}tcPr/{W}cellDel") is not None:
+            own = {
+                one.tag: one.get(W + "val")
+                for properties in element.iterchildren(W + "tcPr")
+                for one in properties
+            }
+            if not keeps_deleted and W + "cellDel" in own:
                 continue
-            width = max(integer(value(element, "tcPr", "gridSpan"), 1), 1)
+            width = max(integer(own[W + "gridSpan"], 1), 1) if W + "gridSpan" in own else 1
             upper = above.get(column)
-            if _continues(element, "vMerge") and upper and upper.colspan == width:
+            if own.get(W + "vMerge", "restart") != "restart" and upper and upper.colspan == width:
                 cell = current[column] = upper
                 cell.rowspan += 1
-            elif _continues(element, "hMerge") and current and cells[-1].row == number:
+            elif (
+                own.get(W + "hMerge", "restart") != "restart"
+                and current
+                and cells[-1].row == number
+            ):
                 cell = cells[-1]
                 cell.colspan += width
             else:
@@ -64,8 +77,3 @@ def _cells(
             column += width
         above = current
     return cells
-
-
-def _continues(cell: Element, merge: str) -> bool:
-    mark = cell.find(f"{W}tcPr/{W}{merge}")
-    return mark is not None and mark.get(W + "val") != "restart"

@@ -1,7 +1,6 @@
 """The cascade: which of a page's CSS declarations hold for an element."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -43,7 +42,7 @@ class Styles:
     def __init__(self, tree: LexborHTMLParser, sheets: list[tuple[str, str]]) -> None:
         """Each sheet is its media query and its text."""
         self.warnings: list[WarningDetail] = []
-        self._matched: dict[int, list[Declarations]] = defaultdict(list)
+        self._matched: dict[int, list[int]] = {}  # an element's rules, weakest first
         texts = [text for media, text in sheets if _is_for_the_screen(media)]
         rules = [rule for text in texts for rule in _sheet(text)]
         elements = tree.css("*") if rules else []
@@ -56,22 +55,32 @@ class Styles:
             self.warnings.append(new_warning("hidden_text_kept", message))
             rules = []
         self._local: set[str] = set()  # the variables that some element sets for its own content
-        for selector, declarations in sorted(rules, key=lambda rule: _specificity(rule[0])):
+        rules.sort(key=lambda rule: _specificity(rule[0]))
+        self._declarations = [declarations for _, declarations in rules]
+        for index, (selector, declarations) in enumerate(rules):
             variables = {name for one in declarations for name in one if name.startswith("--")}
             try:
                 for element in tree.css(tinycss2.serialize(selector).strip()):
-                    self._matched[element.mem_id].append(declarations)
+                    self._matched.setdefault(element.mem_id, []).append(index)
                     if element.tag not in ("html", "body"):
                         self._local |= variables
             except SelectolaxError:  # a browser too skips a selector that it does not know
                 continue
         self._variables: Style = {}  # only those of the whole page
         for element in filter(None, (tree.root, tree.body)):
-            for usual, important in self._matched.get(element.mem_id, []):
+            for usual, important in self._of_rules(element):
                 self._variables |= usual | important
 
+    def signature(self, element: LexborNode) -> tuple[int, ...]:
+        """Returns a key that is equal for elements to which the style sheets do the same."""
+        return len(self._local), *self._matched.get(element.mem_id, ())
+
+    def _of_rules(self, element: LexborNode) -> list[Declarations]:
+        return [self._declarations[index] for index in self._matched.get(element.mem_id, ())]
+
     def of(self, element: LexborNode, inline: str | None) -> Style:
-        found = self._matched.get(element.mem_id, [])
+        """Returns the declarations that win for an element with this `style` attribute."""
+        found = self._of_rules(element)
         found = [*found, _inline(inline)] if inline else found
         if inline and "--" in inline:
             self._local.update(*found[-1])

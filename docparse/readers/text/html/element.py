@@ -13,6 +13,7 @@ from docparse.readers.text.html.appearance import (
     is_placed,
 )
 from docparse.readers.text.html.css import Style, Styles
+from docparse.support.memo import MOST_REMEMBERED
 
 
 class Element(NamedTuple):
@@ -23,6 +24,7 @@ class Element(NamedTuple):
     appearance: Appearance
 
     def get(self, attribute: str) -> str:
+        """Returns the attribute's value, or "" if it has none."""
         return (self.attributes.get(attribute) or "").strip()
 
     @property
@@ -30,12 +32,30 @@ class Element(NamedTuple):
         return self.style.get("display", "inline")
 
 
-def styled(node: LexborNode, outer: Appearance, styles: Styles) -> Element:
-    tag, attributes = node.tag or "", node.attributes
-    style = default_style(tag, attributes) | styles.of(node, attributes.get("style"))
-    appearance = appearance_of(tag, attributes, style, outer)
-    if is_placed(style) and tag != "body":  # what covers a whole page waits for it to load
-        children = (c for c in node.iter() if c.is_element_node and "hidden" not in c.attrs)
-        if any(covers_parent(styles.of(child, child.attrs.get("style"))) for child in children):
+class Styler:
+    """Works out the styles of one page's elements. Most look like an earlier one."""
+
+    def __init__(self, styles: Styles) -> None:
+        self._styles = styles
+        self._known: dict[tuple[object, ...], tuple[Style, Appearance, bool]] = {}
+
+    def styled(self, node: LexborNode, outer: Appearance) -> Element:
+        """Returns the element, whose parent looks like `outer`."""
+        tag, attributes = node.tag or "", node.attributes
+        key = tag, outer, self._styles.signature(node), *attributes.items()
+        if not (known := self._known.get(key)):
+            if len(self._known) > MOST_REMEMBERED:
+                self._known.clear()
+            style = default_style(tag, attributes) | self._styles.of(node, attributes.get("style"))
+            # What covers a whole page waits for it to load.
+            may_be_covered = is_placed(style) and tag != "body"
+            known = style, appearance_of(tag, attributes, style, outer), may_be_covered
+            self._known[key] = known
+        style, appearance, may_be_covered = known
+        if may_be_covered and self._is_covered(node):
             appearance = appearance._replace(is_covered=True)
-    return Element(node, tag, attributes, style, appearance)
+        return Element(node, tag, attributes, style, appearance)
+
+    def _is_covered(self, node: LexborNode) -> bool:
+        children = (c for c in node.iter() if c.is_element_node and "hidden" not in c.attrs)
+        return any(covers_parent(self._styles.of(c, c.attrs.get("style"))) for c in children)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 
 from selectolax.lexbor import LexborNode
 
@@ -22,7 +23,7 @@ from docparse.readers.rich_text import (
     plain,
 )
 from docparse.readers.text.html.appearance import USUAL_SIZE, Appearance, pixels
-from docparse.readers.text.html.element import Element, styled
+from docparse.readers.text.html.element import Element
 from docparse.readers.text.html.forms import CONTROLS, shown_value, tick
 from docparse.readers.text.html.listings import code_cells
 from docparse.readers.text.html.lists import LISTS, Numbering, word_level
@@ -44,6 +45,7 @@ _BLOCK_DISPLAYS = ("block", "flex", "grid", "list-item", "flow-root", "table", "
 _BOX_DISPLAYS = ("inline-block", "inline-flex", "inline-grid", "inline-table", "table-cell")
 _ROW_DISPLAYS = ("flex", "grid", "inline-flex", "inline-grid")  # each child is a box
 _AROUND = {"rt": ("(", ")"), "q": ("“", "”")}
+_ALWAYS_BLOCKS = {"li", *LISTS, *_KINDS}
 _PLAIN = Appearance()
 
 
@@ -59,9 +61,10 @@ class Flow:
         self._marker: str | None = None  # for the next block
 
     def read(self, nodes: Iterable[LexborNode], outer: Appearance = _PLAIN) -> list[Block]:
-        return self._run(self._nodes((node, outer) for node in nodes))
+        return self._run(self._nodes(zip(nodes, repeat(outer))))
 
     def _run(self, first: Step) -> list[Block]:
+        """Takes the step and all that it yields, and returns the blocks. It may then run again."""
         steps = [first]
         while steps:
             if (step := next(steps[-1], None)) is None:
@@ -69,7 +72,8 @@ class Flow:
             else:
                 steps.append(step)
         self._flush()
-        return self._blocks
+        blocks, self._blocks, self._marker, self._word_level = self._blocks, [], None, 0
+        return blocks
 
     def _nodes(self, nodes: Iterable[tuple[LexborNode, Appearance]], apart: bool = False) -> Step:
         for node, outer in nodes:
@@ -77,13 +81,13 @@ class Flow:
                 self._paragraph.line(outer).keep_apart()
             if node.is_text_node:
                 self._add(node.text_content or "", outer)
-            elif node.tag == "script" and node.attrs.sget("type").startswith("math/tex"):
+            elif (tag := node.tag) == "script" and node.attrs.sget("type").startswith("math/tex"):
                 self._add_latex(node.text().strip(), "display" in node.attrs.sget("type"), outer)
-            elif node.is_element_node and node.tag not in _UNSEEN:
-                yield self._element(styled(node, outer, self._page.styles), outer)
+            elif node.is_element_node and tag not in _UNSEEN:
+                yield self._element(self._page.styled(node, outer), outer)
 
     def _content(self, element: Element) -> Step:
-        nodes = ((node, element.appearance) for node in element.node.iter(include_text=True))
+        nodes = zip(element.node.iter(include_text=True), repeat(element.appearance))
         return self._nodes(nodes, element.display in _ROW_DISPLAYS)
 
     def _element(self, element: Element, outer: Appearance) -> Step:
@@ -95,7 +99,7 @@ class Flow:
         elif note := self._page.notes.get(element.node.mem_id):
             self._footnote(element, note)
         elif tag == "svg" and (drawn := element.node.css_first("image")):
-            self._picture(styled(drawn, appearance, self._page.styles))
+            self._picture(self._page.styled(drawn, appearance))
             yield self._content(element)
         elif tag == "br":
             is_shown = appearance.is_visible and not appearance.is_removed  # in any colour or size
@@ -125,7 +129,7 @@ class Flow:
             self._flush()
             listing = code_cells(table.rows)
             self._blocks += self._listing(listing) if listing else self._table(element, table)
-        elif element.display in _BLOCK_DISPLAYS or tag in ("li", *LISTS, *_KINDS):
+        elif element.display in _BLOCK_DISPLAYS or tag in _ALWAYS_BLOCKS:
             yield self._block(element)
         else:
             yield self._inline(element)
@@ -133,6 +137,9 @@ class Flow:
     def _inline(self, element: Element) -> Step:
         is_box = element.display in _BOX_DISPLAYS or "float" in element.style
         add = self._add_box if is_box else self._add
+        if not is_box and element.tag not in _AROUND and not element.appearance.is_illegible:
+            yield self._content(element)
+            return
         before, after = _AROUND.get(element.tag, ("", ""))
         add(before, element.appearance)
         yield self._content(element)
@@ -187,6 +194,8 @@ class Flow:
         self._paragraph.line(appearance).keep_apart()
 
     def _flush(self) -> None:
+        if self._paragraph.is_empty():
+            return
         paragraph, self._paragraph = self._paragraph, Paragraph()
         if block := paragraph.block(self._kind):
             if self._kind == "heading":
@@ -259,7 +268,7 @@ class Flow:
     def _as_table(self, element: Element) -> Table | None:
         if table_part(element) != "table":
             return None
-        table = Table(self._page.styles).gather(element)
+        table = Table(self._page.styled).gather(element)
         return table if element.tag == "table" or sum(map(bool, table.rows)) > 1 else None
 
     def _listing(self, cells: list[Element]) -> list[Block]:
@@ -279,11 +288,10 @@ class Flow:
         page, cells, header_rows = self._page, [], table.header_rows
         placed = table.placed(page.cells)
         page.cells.check(len({c.row for c, _ in placed}) * len({c.column for c, _ in placed}))
+        flow = Flow(page)
         for cell, content in placed:
-            flow = Flow(page)
             cell.blocks = flow._run(flow._content(content))
             cells.append(cell)
-        flow = Flow(page)
         loose = flow._run(flow._nodes(table.loose))
         is_data = any(content.tag == "th" for _, content in placed) or header_rows
         is_data = is_data or any(block["type"] == "caption" for block in loose)

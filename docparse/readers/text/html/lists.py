@@ -31,7 +31,8 @@ class Numbering:
 
 def word_level(paragraph: Element) -> int:
     """Word and Outlook save an item as a paragraph, with its label under `mso-list: Ignore`."""
-    level = re.search(r"level([1-9])", paragraph.style.get("mso-list", ""))
+    stated = paragraph.style.get("mso-list")
+    level = stated and re.search(r"level([1-9])", stated)
     return int(level[1]) if level else 0
 
 

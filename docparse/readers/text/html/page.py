@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple, Protocol
 from urllib.parse import unquote_to_bytes
 
@@ -16,6 +16,7 @@ from docparse.readers.grid import CellBudget
 from docparse.readers.headings import Looks
 from docparse.readers.text.html.appearance import USUAL_SIZE
 from docparse.readers.text.html.css import Styles
+from docparse.readers.text.html.element import Styler
 from docparse.readers.text.html.formulas import keep_one_copy
 from docparse.readers.text.html.frameworks import COMMON_CLASSES
 from docparse.readers.text.html.listings import remove_line_numbers
@@ -82,8 +83,8 @@ class Page:
             texts.insert(0, ("", COMMON_CLASSES))
         if any(map(_BACKDROP.search, [text, *(css for _, css in texts)])):
             texts.append(("", "html, body { background-color: unknown !important }"))
-        self.styles = Styles(tree, texts)
-        self.warnings = self.styles.warnings
+        styles = Styles(tree, texts)
+        self.styled, self.warnings = Styler(styles).styled, styles.warnings
         self.cells = CellBudget(
             max(limits.MAX_HTML_CELLS, len(text) // limits.HTML_CHARACTERS_PER_CELL)
         )
@@ -131,12 +132,17 @@ def _refuse_deep_nesting(text: str) -> None:
     """The parser takes time by the square of the depth, and opens each unclosed `<font>` or `<b>`
     again in every later paragraph. So both are estimated before it runs."""
     path: list[tuple[str, str]] = []
-    opened: Counter[str] = Counter()
+    opened: dict[str, int] = defaultdict(int)
     unclosed: Counter[tuple[str, str]] = Counter()
     reopened = 0
     most = max(limits.MAX_REOPENED_TAGS, len(text) // limits.HTML_CHARACTERS_PER_REOPENED_TAG)
     for match in _TAG.finditer(text):
-        is_end, name = match[1], match[2].lower()
+        is_end, name, rest = match.groups()
+        name = name.lower()
+        if is_end and path and path[-1][0] == name and not unclosed:  # as most end tags do
+            path.pop()
+            opened[name] -= 1
+            continue
         if opened[name] and (is_end or name in _ENDED_BY_THE_NEXT):
             closed = ""
             while closed != name:
@@ -144,12 +150,12 @@ def _refuse_deep_nesting(text: str) -> None:
                 opened[closed] -= 1
                 if closed in _REOPENED and closed != name:
                     unclosed[element] = min(unclosed[element] + 1, _REOPENED_ALIKE)
-        if name in ("td", "th"):
+        if unclosed and name in ("td", "th"):
             unclosed.clear()
-        elif not is_end and name in _ENDED_BY_THE_NEXT | {"div"}:
+        elif unclosed and not is_end and (name in _ENDED_BY_THE_NEXT or name == "div"):
             reopened += len(unclosed)
-        if not (is_end or name in _VOID or match[3].endswith("/")):
-            path.append((name, match[3]))
+        if not (is_end or name in _VOID or rest.endswith("/")):
+            path.append((name, rest))
             opened[name] += 1
         if len(path) > limits.MAX_HTML_DEPTH or reopened > most:
             raise LimitError("The file's HTML is nested too deeply; simplify it or export a PDF.")

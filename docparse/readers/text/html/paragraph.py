@@ -7,32 +7,44 @@ from docparse.readers.office.symbols import from_symbol_font
 from docparse.readers.rich_text import RichText, as_hidden
 from docparse.readers.text.html.appearance import Appearance
 
-_SPACES = re.compile(r"[ \t\n\f]+")
+_SPACES = re.compile(r"[ \t\n\f]{2,}|[\t\n\f]")
 _SPACES_IN_A_LINE = re.compile(r"[ \t\f]+")
 _KEEPS_SPACES = ("pre", "pre-wrap", "break-spaces")
 _NEEDS_NO_SPACE = tuple(" \n.,;:!?)")
 
 
 class Paragraph:
+    """The shown and the hidden text of the block that is being read."""
+
     def __init__(self) -> None:
-        self.shown, self._hidden = _Line(), _Line()
+        self.shown = _Line()
+        self._hidden: _Line | None = None
         self.figures: list[Block] = []  # that stand in it, and come after it
 
     def line(self, appearance: Appearance) -> "_Line":
-        return self._hidden if appearance.is_hidden else self.shown
+        """Returns where text that looks so belongs."""
+        if not appearance.is_hidden:
+            return self.shown
+        self._hidden = self._hidden or _Line()
+        return self._hidden
 
     def add(self, text: str, appearance: Appearance) -> None:
-        self.line(appearance).add(text, appearance)
-        if appearance.is_illegible and appearance.size > 1 and not appearance.is_removed:
-            self.shown.keep_apart()  # it takes up room
+        (line := self.line(appearance)).add(text, appearance)
+        takes_room = line is not self.shown and appearance.size > 1 and not appearance.is_removed
+        if takes_room and appearance.is_illegible:
+            self.shown.keep_apart()
+
+    def is_empty(self) -> bool:
+        return not (self.shown.rich or self._hidden or self.figures)
 
     def block(self, kind: BlockType) -> Block | None:
         return self.shown.rich.block(kind)
 
     def asides(self) -> list[Block]:
-        has_words = any(map(str.isalnum, self._hidden.rich.text))  # and not just an anchor's ¶
-        hidden = self._hidden.rich.block() if has_words else None
-        return self.figures + (as_hidden([hidden]) if hidden else [])
+        """Returns the blocks that follow it: its figures, and a note of its hidden text."""
+        if not self._hidden or not any(map(str.isalnum, self._hidden.rich.text)):  # an anchor's ¶
+            return self.figures
+        return self.figures + as_hidden(list(filter(None, [self._hidden.rich.block()])))
 
 
 class _Line:
@@ -45,8 +57,10 @@ class _Line:
 
     def add(self, text: str, appearance: Appearance) -> None:
         if appearance.white_space not in _KEEPS_SPACES:
-            spaces = _SPACES_IN_A_LINE if appearance.white_space == "pre-line" else _SPACES
-            text = spaces.sub(" ", text).lstrip(" " if self._after_space else "")
+            if "  " in text or not text.isprintable():  # or there is nothing to collapse
+                spaces = _SPACES_IN_A_LINE if appearance.white_space == "pre-line" else _SPACES
+                text = spaces.sub(" ", text)
+            text = text.lstrip(" ") if self._after_space else text
         if not text:
             return
         if self._wants_space and not self._after_space and not text.startswith(_NEEDS_NO_SPACE):

@@ -1,5 +1,6 @@
 """Finds a table's rows, and gives each cell its place in the grid."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
@@ -7,8 +8,7 @@ from selectolax.lexbor import LexborNode
 from docparse.readers.grid import CellBudget, GridCell
 from docparse.readers.office.xml import integer
 from docparse.readers.text.html.appearance import Appearance
-from docparse.readers.text.html.css import Styles
-from docparse.readers.text.html.element import Element, styled
+from docparse.readers.text.html.element import Element
 
 _MAX_COLSPAN = 1000  # as in browsers
 # By tag, ARIA role or CSS display.
@@ -28,15 +28,19 @@ Loose = list[tuple[LexborNode, Appearance]]
 
 
 def table_part(element: Element) -> str:
-    by_style = "" if element.display == "grid" else _PARTS.get(element.display, "")
-    return _PARTS.get(element.tag) or _PARTS.get(element.get("role")) or by_style
+    """Returns "table", "head", "body", "foot", "row" or "cell"; "" for any other element."""
+    _, tag, attributes, style, _ = element
+    if part := _PARTS.get(tag) or ("role" in attributes and _PARTS.get(element.get("role"))):
+        return part
+    display = style.get("display", "")
+    return "" if display == "grid" else _PARTS.get(display, "")
 
 
 @dataclass
 class Table:
     """What is no cell, or is not displayed, is `loose`: a caption, a hidden row."""
 
-    styles: Styles
+    styled: Callable[[LexborNode, Appearance], Element]
     sections: dict[str, list[Section]] = field(
         default_factory=lambda: {"head": [], "body": [], "foot": []}
     )
@@ -78,7 +82,7 @@ class Table:
     def _members(self, parent: Element, parts: tuple[str, ...]) -> list[Element]:
         members = []
         for node in parent.node.iter(include_text=True):
-            child = styled(node, parent.appearance, self.styles) if node.is_element_node else None
+            child = self.styled(node, parent.appearance) if node.is_element_node else None
             if child and table_part(child) in parts and child.display != "none":
                 members.append(child)
             elif not node.is_empty_text_node:

@@ -30,7 +30,8 @@ def compound_file(tree: dict[str, Any]) -> bytes:
         entries.append(entry := {"name": name, "next": FREE, "child": FREE, "start": 0, "size": 0})
         number, entry["kind"] = len(entries) - 1, 1 if isinstance(content, dict) else 2
         if isinstance(content, dict):
-            for child in [add(*item) for item in content.items()]:
+            last_first = sorted(content, key=lambda name: (len(name), name.upper()), reverse=True)
+            for child in [add(name, content[name]) for name in last_first]:
                 entries[child]["next"], entry["child"] = entry["child"], child
         else:
             chains = small if len(content) < SMALL_STREAM else large

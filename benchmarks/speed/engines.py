@@ -49,7 +49,7 @@ def _calamine(path: str, _output_format: str) -> object:
     """Gives the raw values only."""
     from python_calamine import CalamineWorkbook
 
-    book = CalamineWorkbook.from_path(path)
+    book = CalamineWorkbook.from_path(path, load_merged_cells=False)
     return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
 
 

@@ -58,13 +58,15 @@ class NumberFormat:
             only_negative = condition is not None and condition[0][0] == "<" and condition[1] <= 0
             self._sections.append(_Section(_test(condition), show, is_date, only_negative))
         self._digits = _native_digits(parts[0].locale) if parts else {}
-        self._is_general = code == "General"
+        self.changes_text = self._text is not None and [t.kind for t in self._text] != ["text"]
         self.is_date = any(section.is_date for section in self._sections)
+        # `number(value)` is the number as this format shows it.
+        self.number: Formatter = general if code == "General" else self._by_section
+        is_usual = parts and not (parts[0].condition or self.is_date or self._digits)
+        if is_usual and (shortcut := _shortcut(parts[0].tokens, self._by_section)):
+            self.number = shortcut
 
-    def number(self, value: float) -> str:
-        """The number as this format shows it."""
-        if self._is_general:
-            return general(value)
+    def _by_section(self, value: float) -> str:
         for applies, show, is_date, has_own_sign in self._sections:
             if applies(value):
                 try:
@@ -122,25 +124,26 @@ def _number_formatter(tokens: list[Token]) -> Formatter:
         if any(token.kind in ("digit", "figure") for token in below):
             return _fraction(tokens[:split], below)
     show = _fixed(tokens)
-    return _with_shortcut(tokens, lambda value: show(_decimal(value)))
+    return lambda value: show(_decimal(value))
 
 
-def _with_shortcut(tokens: list[Token], exact: Formatter) -> Formatter:
-    """For the usual codes, such as $#,##0.00 and 0.0%: Python's own formatting, which is several
-    times faster. It rounds the binary number, so a value near a tie is left to `exact`."""
+def _shortcut(tokens: list[Token], exact: Formatter) -> Formatter | None:
+    """For positive numbers in the usual codes, such as $#,##0.00 and 0.0%: Python's own formatting,
+    which is several times faster. It rounds the binary number, so `exact` gets any near a tie."""
     shape = "".join(text if kind in ("digit", ".", ",") else "x" for kind, text in tokens)
-    if not (usual := _USUAL_SHAPE.fullmatch(shape)):
-        return exact
-    before = _fill(tokens[: usual.end("before")], "")
-    after = _fill(tokens[usual.start("after") :], "")
+    is_fixed = {"general", "exponent", "/"}.isdisjoint(token.kind for token in tokens)
+    if not is_fixed or not (usual := _USUAL_SHAPE.fullmatch(shape)):
+        return None
+    before = re.sub(r"\s+", " ", _fill(tokens[: usual.end("before")], "")).lstrip()
+    after = re.sub(r"\s+", " ", _fill(tokens[usual.start("after") :], "")).rstrip()
     places = len(usual["decimals"] or "")
     factor = 100 ** sum(token.kind == "%" for token in tokens)
     specification, steps_in_one = f"{',' * (',' in shape)}.{places}f", factor * 10**places
 
     def show(value: float) -> str:
         steps = value * steps_in_one
-        if steps < _MOST_STEPS and abs(steps % 1 - 0.5) > _NEAR_A_TIE:
-            return before + format(value * factor, specification) + after
+        if 0 < steps < _MOST_STEPS and abs(steps % 1 - 0.5) > _NEAR_A_TIE:
+            return f"{before}{value * factor:{specification}}{after}"
         return exact(value)
 
     return show

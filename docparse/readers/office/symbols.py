@@ -27,7 +27,12 @@ _TABLES = {
 }
 
 
+def is_symbol_font(font: str | None) -> bool:
+    return (font or "").lower() in _TABLES
+
+
 def from_symbol_font(text: str, font: str | None, private_only: bool = False) -> str:
+    """Returns the characters that a font such as Wingdings shows for this text."""
     table = _TABLES.get((font or "").lower())
     if table and private_only:
         return "".join(char.translate(table) if ord(char) >= _PRIVATE else char for char in text)

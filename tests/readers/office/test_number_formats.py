@@ -73,10 +73,14 @@ def test_no_format_code_can_stop_a_workbook():
             assert isinstance(form.number(value), str)
 
 
-@pytest.mark.parametrize("code", ["0", "#,##0.00", '"$"#,##0_)', "0.0%", "##0.000 \\k", "[$€]#0.0"])
+@pytest.mark.parametrize(
+    "code", ["0", "#,##0.00", '"$"#,##0_)', "0.0%", "##0.000  \\k ", "0;(0);-", "[$€]#0.0"]
+)
 def test_the_shortcut_for_usual_codes_rounds_as_the_exact_way_does(code, monkeypatch):
     chance = Random(0)
-    values = [round(chance.random() * 10 ** chance.randint(-4, 17), n % 6) for n in range(1500)]
+    values = [
+        round(chance.uniform(-0.2, 1) * 10 ** chance.randint(-4, 17), n % 6) for n in range(1500)
+    ]
     quick = list(map(NumberFormat(code, False).number, values))
-    monkeypatch.setattr(number_formats, "_with_shortcut", lambda _, exact: exact)
+    monkeypatch.setattr(number_formats, "_shortcut", lambda *_: None)
     assert quick == list(map(NumberFormat(code, False).number, values))

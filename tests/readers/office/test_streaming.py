@@ -36,13 +36,18 @@ def sheet(rows, prefix=""):
 
 
 def read(data):
+    """Each row's number, its height, and its cells that hold a value or a formula."""
     return [
-        row._replace(
-            attributes=row.attributes["ht"],
-            values=[v if v is None or isinstance(v, str) else v[0].text for v in row.values],
-        )
-        for row in sheet_items(io.BytesIO(data))
+        (row.number, row.attributes["ht"], filled(row)) for row in sheet_items(io.BytesIO(data))
     ]
+
+
+def filled(row):
+    texts = [v if v is None or isinstance(v, str) else v[0].text for v in row.values]
+    cells = zip(
+        texts, row.columns, row.types, map(row.formulas.get, range(len(texts))), strict=True
+    )
+    return [cell for cell in cells if cell[0] is not None or cell[3]]
 
 
 @pytest.mark.parametrize("prefix", ["", "x:"])
@@ -58,6 +63,17 @@ def test_rows_are_the_same_with_and_without_the_pattern(monkeypatch, prefix, chu
     assert quick == read(data)
 
 
+def test_rows_that_are_alike_keep_their_own_values_and_styles():
+    cell = '<c r="A{0}" s="2"/><c r="B{0}" s="1{0}"><v>{0}</v></c>'
+    same = '<c r="A{0}" s="2"/><c r="B{0}" t="str"><v>{1}</v></c>'
+    rows = [[cell.format(n)] for n in range(1, 5)]
+    rows += [[same.format(n, text)] for n, text in enumerate(["a", "b", "&lt;"], 5)]
+    assert [cells for *_, cells in read(sheet(rows).encode())] == [
+        *([(str(n), 2, (f"1{n}", "n"), None)] for n in range(1, 5)),
+        *([(text, 2, ("0", "str"), None)] for text in "ab<"),
+    ]
+
+
 @pytest.mark.parametrize("prefix", ["", "x:"])
 def test_plain_rows_after_the_first_are_not_parsed(prefix):
     rows = sheet_items(io.BytesIO(sheet([CELLS] * 3, prefix).encode()))
@@ -68,7 +84,7 @@ def test_plain_rows_after_the_first_are_not_parsed(prefix):
 def test_a_declared_encoding_is_obeyed(encoding):
     xml = sheet([['<c r="A1" t="str"><v>Ã©</v></c>']] * 4)
     data = f'<?xml version="1.0" encoding="{encoding}"?>{xml}'.encode(encoding)
-    assert [row.values for row in read(data)] == [["Ã©"]] * 4
+    assert [cells[0][0] for *_, cells in read(data)] == ["Ã©"] * 4
 
 
 def test_strings_that_are_cut_short_are_an_error():

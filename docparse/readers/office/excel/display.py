@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 from docparse.document import Span, Value
 from docparse.readers.office.date_formats import iso_value, serial_of
@@ -10,12 +11,13 @@ from docparse.readers.office.excel.cells import SheetCell, UnseenText
 from docparse.readers.office.excel.streaming import CellType
 from docparse.readers.office.excel.workbook import Font, Text, Workbook, cell_text, rich_string
 from docparse.readers.office.number_formats import general, number_format
-from docparse.readers.office.symbols import from_symbol_font
+from docparse.readers.office.symbols import from_symbol_font, is_symbol_font
 from docparse.readers.office.xml import Element, is_true
 from docparse.readers.unseen import blends_in
 from docparse.support.memo import MOST_REMEMBERED
 
 _ALL_BLANKED = UnseenText(0, None, is_faint=False)
+_LARGEST_ORDINARY = 1e15  # of a number; Excel keeps 15 digits
 _new = tuple.__new__  # twice as fast as a named tuple's own
 
 
@@ -28,7 +30,16 @@ class Displays(dict[CellType, "Display"]):
         self.has_unseen = False  # whether any cell so far has text that cannot be seen
 
     def __missing__(self, key: CellType) -> "Display":
-        display = self[key] = Display(self, *key)
+        style, kind = key
+        own = self.workbook.styles.get(style, self.workbook.plain_style)
+        is_plain = not (own.font.is_struck or is_symbol_font(own.font.name))
+        if kind == "n" and is_plain and not own.format.is_date:
+            display: Display = _NumberDisplay(self, style, kind)
+        elif kind == "s" and is_plain and not own.format.changes_text:
+            display = _StringDisplay(self, style, kind)
+        else:
+            display = Display(self, style, kind)
+        self[key] = display
         return display
 
 
@@ -44,12 +55,16 @@ class Display(dict[str | Element | None, SheetCell | None]):
         self._style = workbook.styles.get(style, workbook.plain_style)
         self._font, self._format = self._style.font, self._style.format
         self._unseen = self._unseen_in(self._font, 0, None)
+        self._looks = (
+            self._font.is_bold,
+            None,
+            self._font.size,
+            self._unseen,
+        )  # a cell's last fields
 
     def __missing__(self, stored: str | Element | None) -> SheetCell | None:
         if stored is not None and not isinstance(stored, str):
             return self._of_text(rich_string(stored, self._workbook.palette))
-        if len(self) > MOST_REMEMBERED:
-            self.clear()
         if not stored:
             cell = None
         elif self._kind == "s":
@@ -59,7 +74,8 @@ class Display(dict[str | Element | None, SheetCell | None]):
         else:
             cell = self._of_number(stored) if self._kind in ("n", "d") else None
             cell = cell or self._of_text(cell_text(stored))
-        self[stored] = cell
+        if len(self) < MOST_REMEMBERED:
+            self[stored] = cell
         return cell
 
     def uncomputed(self, formula: str) -> SheetCell:
@@ -148,3 +164,36 @@ class Display(dict[str | Element | None, SheetCell | None]):
             return ()
         self._displays.has_unseen = True
         return (UnseenText(start, end, is_faint=not font.is_tiny),)
+
+
+class _NumberDisplay(Display):
+    """Takes a short way for an ordinary number, which most distinct cells are."""
+
+    def __missing__(self, stored: Any) -> SheetCell | None:
+        try:
+            value = float(stored) if "." in stored else int(stored)
+            shown = abs(value) < _LARGEST_ORDINARY and self._format.number(value)
+        except (TypeError, ValueError):
+            shown = ""
+        if not shown:
+            return super().__missing__(stored)
+        cell = _new(SheetCell, (shown, value, True, *self._looks))
+        if len(self) < MOST_REMEMBERED:
+            self[stored] = cell
+        return cell
+
+
+class _StringDisplay(Display):
+    """Takes a short way for a shared string without runs."""
+
+    def __missing__(self, stored: Any) -> SheetCell | None:
+        try:
+            text = stored.isdecimal() and self._workbook.strings[int(stored)]
+        except (AttributeError, IndexError):
+            text = ""
+        if not text or not isinstance(text, str):
+            return super().__missing__(stored)
+        cell = _new(SheetCell, (text, text, False, *self._looks))
+        if len(self) < MOST_REMEMBERED:
+            self[stored] = cell
+        return cell

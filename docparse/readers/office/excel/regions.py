@@ -35,9 +35,10 @@ class RegionFinder:
         for band in bands:
             for number in self._title_rows(band):
                 yield Region({number: band.pop(number)}, is_table=False)
-            pieces = self._side_by_side(band) if depth < _MAX_DEPTH else [band]
+            columns = _columns(band)
+            pieces = self._side_by_side(band, columns) if depth < _MAX_DEPTH else [band]
             if len(pieces) == 1:
-                if preamble := {number: band.pop(number) for number in self._preamble(band)}:
+                if preamble := {n: band.pop(n) for n in self._preamble(band, columns)}:
                     yield from self.find(preamble, depth + 1)
                 yield Region(band, not _is_text(band, has_wide_table))
                 continue
@@ -52,7 +53,7 @@ class RegionFinder:
                 bands.append({})
             bands[-1][number] = rows[number]
             reach = max(reach, number)
-            for area in self._merges(number, rows[number]):
+            for area in self._merges(number, rows[number]) if self._merged else ():
                 reach = max(reach, area.bottom)
         return bands
 
@@ -65,7 +66,7 @@ class RegionFinder:
     def _title_rows(self, band: Rows) -> list[int]:
         """The lone cells above the first row with several, unless they belong to the header."""
         first = next((number for number, row in band.items() if len(row) > 1), None)
-        if first is None:
+        if first is None or first == next(iter(band)):
             return []
         columns = _columns(band)
         titles = []
@@ -84,9 +85,9 @@ class RegionFinder:
             titles.append(number)
         return titles
 
-    def _preamble(self, band: Rows) -> list[int]:
+    def _preamble(self, band: Rows, columns: list[int]) -> list[int]:
         """Short lines such as `Account | 1234` that stand right above a full header."""
-        columns, numbers = _columns(band), list(islice(band, _MAX_PREAMBLE_LINES + 2))
+        numbers = list(islice(band, _MAX_PREAMBLE_LINES + 2))
         for index, number in enumerate(numbers[:-1]):
             row = band[number]
             if len(columns) > 2 and len(row) == len(columns):
@@ -96,9 +97,10 @@ class RegionFinder:
                 break
         return []
 
-    def _side_by_side(self, band: Rows) -> list[Rows]:
-        spans = {(column, column) for column in _columns(band)}
-        spans |= {(a.left, a.right) for n, row in band.items() for a in self._merges(n, row)}
+    def _side_by_side(self, band: Rows, columns: list[int]) -> list[Rows]:
+        spans = {(column, column) for column in columns}
+        for number in band.keys() & self._merged_rows:
+            spans |= {(area.left, area.right) for area in self._merges(number, band[number])}
         starts, reach = list[int](), -1
         for left, right in sorted(spans):
             is_padding = any(low <= reach + 1 and left - 1 <= high for low, high in self._spacers)

@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
 from html import unescape
-from typing import IO, NamedTuple, TypeVar
+from itertools import compress
+from typing import IO, Any, NamedTuple, TypeVar
 
 from docparse.readers.office.excel.cells import column_number
 from docparse.readers.office.xml import Element, StreamParser, local_name
@@ -29,6 +30,10 @@ _CELL = (
     rf"(|<@f{_ATTRIBUTES}(?:/>|>{_TEXT}</@f>))"
     rf'(?:(?:<@v>|(?<="inlineStr">)<@is>{_TEXT_TAG})({_TEXT})</(?:@v|@t></@is)>|)</@c>)'
 )
+_ROW_START = '<row r="'
+_NOT_PLAIN = re.compile(r"[<&\0-\x08\x0b-\x1f]")
+_STRAY_NUMBER = re.compile(r'(?<! r)="[^"\0]*\0')  # the row's number, at the end of another value
+_MOST_TEMPLATES = 2000  # kinds of row that are remembered for one sheet
 _OTHER_ENCODING = re.compile(rb"""(?i)encoding\s*=\s*["'](?!utf-8)""")
 _DECLARATION_BYTES = 100  # at most, of the line that names the encoding
 
@@ -54,7 +59,7 @@ class StoredRow(NamedTuple):
 
 def sheet_items(file: IO[bytes], *names: str) -> Iterator[StoredRow | Element]:
     """A sheet's rows, and its elements with these local names, in order."""
-    for item in _records(file, "row", names, _plain_row):
+    for item in _records(file, "row", names, _RowReader().read):
         yield item if isinstance(item, StoredRow) or local_name(item) != "row" else _row(item)
 
 
@@ -108,6 +113,36 @@ def _pattern(source: str, prefix: str) -> re.Pattern[str]:
 def _plain_string(xml: str, prefix: str) -> str | None:
     found = _pattern(_STRING, prefix).fullmatch(xml)
     return unescape(found[1]) if found else None
+
+
+class _RowReader:
+    """Reads plain rows. Most differ from an earlier one only in their number and their values,
+    so what the rest of the markup says is worked out once."""
+
+    def __init__(self) -> None:
+        self._templates: dict[str, StoredRow] = {}
+
+    def read(self, xml: str, prefix: str) -> StoredRow | None:
+        if prefix or "<f" in xml or "<is" in xml or not xml.startswith(_ROW_START):
+            return _plain_row(xml, prefix)
+        number = xml[len(_ROW_START) : xml.find('"', len(_ROW_START))]
+        parts = xml.replace("</v>", "<v>").split("<v>")
+        values: list[Any] = parts[1::2]
+        markup = "\1".join(parts[::2]).replace(number + '"', "\0")
+        template = self._templates.get(markup)
+        is_plain = number.isdigit() and not _NOT_PLAIN.search("".join(values))
+        if template and is_plain and len(values) == len(template.columns):
+            _, attributes, columns, types, _, formulas = template
+            return StoredRow(number, attributes, columns, types, values, formulas)
+        row = _plain_row(xml, prefix)
+        # Row 5 with s="15" would otherwise pass for row 6 with s="16".
+        if row and len(self._templates) < _MOST_TEMPLATES and not _STRAY_NUMBER.search(markup):
+            is_filled = [value is not None for value in row.values]
+            self._templates[markup] = row._replace(
+                columns=list(compress(row.columns, is_filled)),
+                types=list(compress(row.types, is_filled)),
+            )
+        return row
 
 
 def _plain_row(xml: str, prefix: str) -> StoredRow | None:

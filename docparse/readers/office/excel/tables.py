@@ -42,8 +42,11 @@ def _table(cells: Rows, merged: list[Area], budget: CellBudget) -> Block:
     numbers, columns = list(cells), sorted(set().union(*cells.values()))
     budget.spend(len(numbers) * len(columns))
     rows, values, details = [], [], list[Cell]()
-    for index, row in enumerate(cells.values()):
-        texts, stored, _, _, spans, *_ = zip(*map(row.get, columns, repeat(_EMPTY)), strict=True)
+    for index, filled in enumerate(cells.values()):
+        row = (
+            filled.values() if list(filled) == columns else map(filled.get, columns, repeat(_EMPTY))
+        )
+        texts, stored, _, _, spans, _, _ = zip(*row, strict=False)
         rows.append(list(texts))
         values.append(list(stored))
         if any(spans):

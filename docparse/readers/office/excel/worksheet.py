@@ -1,6 +1,7 @@
 """Streams a sheet's XML, so that time and memory follow its filled cells."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import compress
 from operator import getitem
@@ -10,7 +11,7 @@ from docparse.document import Span
 from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area
 from docparse.readers.office.excel.display import Display, Displays
 from docparse.readers.office.excel.links import link_formulas
-from docparse.readers.office.excel.streaming import Formula, StoredRow, sheet_items
+from docparse.readers.office.excel.streaming import CellType, Formula, StoredRow, sheet_items
 from docparse.readers.office.excel.workbook import Workbook
 from docparse.readers.office.package import Part
 from docparse.readers.office.xml import Element, integer, is_true, local_name, relationship_id
@@ -56,6 +57,8 @@ class WorksheetReader:
         self._row_numbers: list[int] = []
         self._zero_results: list[tuple[int, int, Display]] = []
         self._displays = Displays(workbook, self._warn_of_missing_text)
+        self._last_types: list[CellType] = []
+        self._last_displays: list[Display] = []
         self._shared: dict[str, Any] = {}  # openpyxl's translator for each shared formula
 
     def read(self) -> Worksheet:
@@ -120,7 +123,10 @@ class WorksheetReader:
     def _row(self, row: StoredRow) -> None:
         stated = integer(row.number)
         number = self._row_number = stated if stated > 0 else self._row_number + 1
-        displays = list(map(self._displays.__getitem__, row.types))
+        if row.types is not self._last_types:
+            self._last_types = row.types
+            self._last_displays = list(map(self._displays.__getitem__, row.types))
+        displays = self._last_displays
         found = list(map(getitem, displays, row.values))
         for at, formula in row.formulas.items():
             column, (_, kind), stored = row.columns[at], row.types[at], row.values[at]
@@ -139,10 +145,14 @@ class WorksheetReader:
         self.sheet.rows[number] = cells
         if self._displays.has_unseen:
             self._note_unseen(number, cells)
-        if height := row.attributes.get("ht"):
+        if "ht" in row.attributes or "hidden" in row.attributes:
+            self._note_height(number, row.attributes)
+
+    def _note_height(self, number: int, attributes: Mapping[str, str]) -> None:
+        if height := attributes.get("ht"):
             self.sheet.heights[number] = integer(height)
-        if is_true(row.attributes.get("hidden")) or height in _NOTHING:
-            if integer(row.attributes.get("outlineLevel")):
+        if is_true(attributes.get("hidden")) or height in _NOTHING:
+            if integer(attributes.get("outlineLevel")):
                 self.sheet.grouped_rows.add(number)
             hidden = self.sheet.hidden_rows
             hidden.append(

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 
 from docparse.document import Block, Document, Value
@@ -37,19 +38,25 @@ def to_csv(
 
     `numbers` writes values in place of what is printed: -1234.5 for (1,234.5).
     """
-    tables = tables_of(document) if tables is None else tables
     output = io.StringIO()
-    writer = csv.writer(output, delimiter=delimiter)
+    rows = csv_rows(document, numbers=numbers, tables=tables)
+    csv.writer(output, delimiter=delimiter).writerows(rows)
+    return output.getvalue()
+
+
+def csv_rows(
+    document: Document, *, numbers: bool = False, tables: list[Block] | None = None
+) -> Iterator[list[str]]:
+    """Yields the rows that `to_csv` writes; an empty one stands between two tables."""
+    tables = tables_of(document) if tables is None else tables
     grids = values_of(document, tables) if numbers else None
     for number, table in enumerate(tables):
         if number:
-            writer.writerow([])
+            yield []
         if grids:
-            rows = filled_values(table, next(grids))
-            writer.writerows(map(_plain, row) for row in rows)
+            yield from (list(map(_plain, row)) for row in filled_values(table, next(grids)))
         else:
-            writer.writerows(map(_inert_row, filled_rows(with_marks_apart(table))))
-    return output.getvalue()
+            yield from map(_inert_row, filled_rows(with_marks_apart(table)))
 
 
 def to_xlsx(document: Document, *, tables: list[Block] | None = None) -> bytes:

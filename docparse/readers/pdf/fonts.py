@@ -7,6 +7,7 @@ from functools import lru_cache
 import pypdfium2.raw as raw
 
 from docparse.page import Font
+from docparse.readers.pdf import true_type
 from docparse.readers.pdf.calls import read_string
 from docparse.readers.pdf.dingbats import dingbat
 from docparse.readers.pdf.maths_fonts import family_of
@@ -24,6 +25,8 @@ _MONO = re.compile(
     r"(?i)mono(?!type)|courier|consol|menlo|monaco|typewriter|code|^CMTT|^SFTT|MonL|txtt"
 )
 _DINGBATS = re.compile(r"(?i)wingdings|webdings|dingbats")
+_ICONS = re.compile(r"(?i)font ?awesome|academicons|material ?(?:icons|symbols)|icomoon|glyphicons")
+_PRIVATE_USE = 0xE000  # the first code of that area
 _PROPORTIONAL = re.compile(
     r"(?i)times|arial|helvet|calibri|cambria|georgia|verdana|garamond|minion|myriad|serif|sans"
     r"|roman|dings|^CM[RBS]"
@@ -31,7 +34,8 @@ _PROPORTIONAL = re.compile(
 _RUPEE = re.compile(r"(?i)rupee")  # made before Unicode had the sign
 _DRAWING = re.compile(r"(?i)^(?:XY(?:[AB]TIP|CM[AB]T|DASH|BSQL|CIRC|LINE|QC)|LINEW?10|LCIRCLE)")
 _NAMELESS = re.compile(r"(?:CIDFont\+)?(?:F|TT|Font|T\d_)[\dA-Fa-z_]*\d[\w-]*|")
-_ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
+_ITALIC_FLAG = 1 << 6  # in a font descriptor's /Flags
+_FORCE_BOLD_FLAG = 1 << 18  # likewise
 
 # Symbol and Wingdings fonts give their own codes, often moved to the private use area.
 _SYMBOL_LETTERS = dict(
@@ -43,31 +47,19 @@ _SYMBOL_LETTERS = dict(
     )
 )
 _WINGDINGS_BULLETS = "\x9f\xa7\xa8\xd8\xe0\xe8\xfb\xfc\xfd\xfe"  # in a font that hides its name
-_SEMIBOLD = 600
+_SEMIBOLD = 600  # the weight from which a font is bold; a regular one has 400
 
 
 def describe(handle: int) -> Font:
+    """Returns the name and the style of one of PDFium's fonts."""
     font = ctypes.cast(handle, raw.FPDF_FONT)
     name = read_string(raw.FPDFFont_GetBaseFontName, font, encoding="utf-8")
-    described = _font(name, max(raw.FPDFFont_GetFlags(font), 0), raw.FPDFFont_GetWeight(font))
-    if _NAMELESS.fullmatch(described.name) and (style := _true_type_style(font)) is not None:
-        return described._replace(bold=bool(style & 1), italic=bool(style & 2))
+    flags, weight = max(raw.FPDFFont_GetFlags(font), 0), raw.FPDFFont_GetWeight(font)
+    described = _font(name, flags, weight)
+    if _NAMELESS.fullmatch(described.name) and (own := true_type.identity_of(font)):
+        described = _font(own.name or name, flags, weight)
+        return described._replace(bold=own.bold, italic=own.italic)
     return described
-
-
-def _true_type_style(font: raw.FPDF_FONT) -> int | None:
-    """`macStyle` from the `head` table of the embedded font."""
-    size = ctypes.c_size_t()
-    if raw.FPDFFont_GetIsEmbedded(font) != 1 or not raw.FPDFFont_GetFontData(font, None, 0, size):
-        return None
-    buffer = (ctypes.c_uint8 * size.value)()
-    raw.FPDFFont_GetFontData(font, buffer, size.value, size)
-    data = memoryview(buffer).cast("B")
-    entry = bytes(data[:512]).find(b"head")
-    if bytes(data[:4]) != b"\0\1\0\0" or entry % 16 != 12:
-        return None
-    table = int.from_bytes(data[entry + 8 : entry + 12])
-    return int.from_bytes(data[table + 44 : table + 46])
 
 
 @lru_cache(maxsize=4096)
@@ -91,28 +83,35 @@ def is_dingbats(font: Font) -> bool:
     return bool(_DINGBATS.search(font.name))
 
 
+def is_icons(font: Font) -> bool:
+    """Returns whether the font's glyphs are pictures, such as the telephone in a CV."""
+    return bool(_ICONS.search(font.name))
+
+
 @lru_cache(maxsize=4096)
 def has_known_pitch(font: Font) -> bool:
-    """Whether its name tells if it is fixed-width."""
+    """Returns whether the font's name tells if it is fixed-width."""
     return font.mono or font.math or bool(_PROPORTIONAL.search(font.name))
 
 
 def has_own_codes(font: Font) -> bool:
-    """Whether even its plain letters stand for something else."""
-    return bool(is_dingbats(font) or _RUPEE.search(font.name))
+    """Returns whether even the font's plain letters stand for something else."""
+    return bool(is_dingbats(font) or is_icons(font) or _RUPEE.search(font.name))
 
 
 def is_drawing(font: Font) -> bool:
-    """TeX draws the arrows of a diagram with glyphs that are bits of line."""
+    """Returns whether the font's glyphs are bits of line, with which TeX draws diagrams."""
     return bool(_DRAWING.match(font.name))
 
 
 def symbol(character: str, font: Font) -> str:
-    """The character that a symbol font's own code stands for."""
+    """Returns the character that a symbol font's own code stands for."""
     code = ord(character)
     plain = chr(code - 0xF000) if 0xF020 <= code <= 0xF0FF else character
     if is_dingbats(font):
         return dingbat(character, font)
+    if is_icons(font):  # a code of one byte means nothing, so only its pixels can name it
+        return chr(_PRIVATE_USE + code) if code <= 0xFF else character
     if _RUPEE.search(font.name) and (plain == "`" or "itf" in font.name.lower()):
         return "₹"
     if plain == character:

@@ -1,16 +1,18 @@
 """One PDF page to a `Page`, from its text layer and its drawings."""
 
+import re
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from docparse.page import Font, Page, Shape
+from docparse.page import Font, Page, Shape, Word
 from docparse.readers.pdf.annotations import add_annotations
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.drawings import read_drawings
-from docparse.readers.pdf.fonts import is_drawing
+from docparse.readers.pdf.fonts import is_drawing, is_icons
 from docparse.readers.pdf.frame import Frame, shown_frame
 from docparse.readers.pdf.glyphs import Glyphs
 from docparse.readers.pdf.objects import read_objects
@@ -25,20 +27,22 @@ from docparse.readers.pdf.words import find_words, slanted_phrases
 
 _WORDS_OF_A_SIDEWAYS_TABLE = 12  # fewer are labels, for which the rules don't matter
 _MOST_UNTAGGED = 0.1  # of the runs, for the order of the tags to stand for the drawing order
+_OCR_LAYER = 0.5  # of the characters are unpainted, in the text layer that an OCR left
+_UNNAMED = re.compile("[\ue000-\uf8ff\ufffd]")
 _CLEAR_MAJORITY = 1.5  # times the text that runs as the page is shown
 
 
 def read_text_layer(
     source: pdfium.PdfPage, number: int, layers: LayerSigns, text: CharacterSource
 ) -> tuple[Page, bool]:
-    """The page, and whether it draws text of which PDFium gives nothing."""
+    """Returns the page, and whether it draws text of which PDFium gives nothing."""
     view = shown_frame(source)
     objects = read_objects(source)
     characters = text.read(source, number, objects)
     main = _main_direction(characters, view.turns) if characters else view.turns
 
     def read_upright(exact: bool) -> Characters | None:
-        """PDFium orders and spaces characters as the page is shown."""
+        """Reads the page turned upright: PDFium orders and spaces text as it is shown."""
         if main == view.turns:
             return text.read(source, number, objects, exact)
         source.set_rotation(90 * main)
@@ -79,7 +83,7 @@ def read_text_layer(
             page.turned.append(turned)
         if (is_slanted := directions == SLANTED).any():
             page.slanted = slanted_phrases(characters.take(is_slanted), frame)
-        page.is_recognised = bool(characters.runs.invisible[characters.run].mean() > 0.5)
+        page.is_recognised = bool(characters.runs.invisible[characters.run].mean() > _OCR_LAYER)
         if page.is_recognised:  # an OCR's choice of fonts is a guess
             plain = {f: Font(f.name, invisible=True) for f in characters.runs.fonts}
             for word in page.words:
@@ -87,6 +91,8 @@ def read_text_layer(
     page.hidden = hidden_passages(unseen, view)
     add_annotations(page, source, frame, layers)
     add_ticks(page, source, frame)
+    if characters and (icons := set(filter(is_icons, characters.runs.fonts))):
+        page.words = _without_icons(page.words, icons)
     return page, not characters and raw.FPDF_PAGEOBJ_TEXT in objects.kinds
 
 
@@ -96,13 +102,27 @@ def _add_words(page: Page, characters: Characters, frame: Frame, tags: list[Tag]
     page.glyphs_of = glyphs.of if glyphs else None
 
 
+def _without_icons(words: list[Word], icons: set[Font]) -> list[Word]:
+    """Leaves out the words in those fonts, unless they are known as ticks or other signs."""
+    # Without an empty box beside it, what looks like a ticked one is a calendar or the like.
+    has_boxes = any(word.text == "☐" for word in words)
+    is_icon = [
+        word.font in icons
+        and (bool(_UNNAMED.match(word.text)) or (word.text == "☒" and not has_boxes))
+        for word in words
+    ]
+    for was_icon, (before, word) in zip(is_icon, pairwise(words), strict=False):
+        word.glued &= before.glued or not was_icon
+    return [word for word, dropped in zip(words, is_icon, strict=True) if not dropped]
+
+
 def _main_direction(characters: Characters, shown: int) -> int:
     counts = np.bincount(characters.runs.direction[characters.run], minlength=SLANTED + 1)[:SLANTED]
     return int(counts.argmax()) if counts.max() > _CLEAR_MAJORITY * counts[shown] else shown
 
 
 def _without_strokes(characters: Characters, page: Page, frame: Frame) -> Characters:
-    """Glyphs that are parts of a drawing become the page's shapes."""
+    """Moves the glyphs that are parts of a drawing to the page's shapes."""
     runs = characters.runs
     is_stroke = np.array(list(map(is_drawing, runs.fonts)))[runs.style][characters.run]
     if not is_stroke.any() or is_stroke.all():

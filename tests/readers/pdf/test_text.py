@@ -7,6 +7,9 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from docparse import extract, to_markdown
+from docparse.readers.pdf.objects import read_objects
+from docparse.readers.pdf.opening import open_page, open_pdf
+from docparse.readers.pdf.pdfium_text import read_characters
 from tests.pdfs import (
     BOLD,
     ITALIC,
@@ -271,3 +274,23 @@ def test_a_font_is_known_to_be_fixed_width_by_its_letters():
     font.face.name = b"F7"
     pdf.text(pdf.text(72, 300, "To see a list of them, call "), 300, "print_modules", "F7")
     assert "`print_modules`" in to_markdown(pdf.read())
+
+
+def test_the_icons_of_a_cv_are_left_out():
+    content = "BT /I 12 Tf 72 500 Td (#) Tj /F 12 Tf (orla@example.org) Tj ET"
+    fonts = "/Resources << /Font << /F 5 0 R /I 6 0 R >> >>"
+    icons = "<< /Type /Font /Subtype /Type1 /BaseFont /FontAwesome5Free-Solid >>"
+    assert texts(extract(raw_pdf(content, fonts, objects=[icons]))) == ["orla@example.org"]
+
+
+def test_a_font_that_the_file_calls_f1_is_known_by_its_own_name():
+    pdf = Pdf()
+    pdfmetrics.registerFont(TTFont("VeraBoldItalic", "VeraBI.ttf"))
+    pdf.canvas.setFont("VeraBoldItalic", 12)
+    pdf.canvas.drawString(72, 500, "Harbour")
+    name = b"AAAAAA+BitstreamVeraSans-BoldOblique"
+    data = pdf.data().replace(name, b"CIDFont+F1".ljust(len(name)))
+    assert b"/BaseFont /CIDFont+F1" in data
+    with open_pdf(data, None) as file, open_page(file, 1) as page:
+        [font] = read_characters(page, read_objects(page)).runs.fonts
+    assert font.face == ("BitstreamVeraSans-BoldOblique", True, True)

@@ -12,15 +12,15 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from docparse.diagnostics import add_boxes, new_warning
 from docparse.document import FieldKind, Source, SpanStyle, WarningCode, WarningDetail
 
-# A word's box runs from this many font sizes above its baseline to this many below.
-ASCENT, DESCENT = 0.8, 0.2
+ASCENT = 0.8  # font sizes from a word's baseline up to the top of its box
+DESCENT = 0.2  # font sizes from its baseline down to the bottom
 
 HiddenReason = Literal["covered", "invisible", "clipped", "layer"]
 _Record = TypeVar("_Record", bound=tuple[Any, ...])
 
 
 def records(kind: type[_Record], rows: Iterable[Iterable[Any]]) -> list[_Record]:
-    """Named tuples in bulk, three times as fast as their constructor. A row has every field."""
+    """Makes named tuples of whole rows, three times as fast as their constructor."""
     return list(map(tuple.__new__, repeat(kind), rows))
 
 
@@ -46,7 +46,7 @@ class Font(NamedTuple):
 
     @property
     def face(self) -> tuple[str, bool, bool]:
-        """Whatever its colour."""
+        """What tells one typeface from another, whatever their colours."""
         return self.name, self.bold, self.italic
 
 

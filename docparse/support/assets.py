@@ -4,6 +4,6 @@ from pathlib import Path
 
 
 def asset(name: str) -> Path:
-    """The path of such a file or folder, as `ocr.pt` or `examples`."""
+    """Returns the path of such a file or folder, as `ocr.pt` or `examples`."""
     package = Path(__file__).parents[1]
     return package / name if (package / name).exists() else package.parent / name

@@ -9,14 +9,14 @@ from functools import cache
 
 @cache
 def usable_cores() -> int:
-    """Within this process's affinity and its container's quota."""
+    """Returns how many cores this process's affinity and its container's quota allow."""
     from loky import cpu_count
 
     return int(cpu_count())
 
 
 def serve_parent(pid: int) -> None:
-    """In a child: leaves Ctrl-C to the parent, and ends when the parent does, even by a kill."""
+    """Makes this child leave Ctrl-C to its parent, and end when the parent does, even by a kill."""
     import psutil
 
     def wait() -> None:

@@ -11,6 +11,7 @@ _NEW_OBJECTS = 100_000
 
 @contextmanager
 def collecting_rarely() -> Iterator[None]:
+    """Raises the collector's threshold for the length of the `with` block."""
     young, *older = gc.get_threshold()
     if not 0 < young < _NEW_OBJECTS:  # the caller's own choice, or another thread's
         yield

@@ -17,7 +17,7 @@ _WAS_LOCKED = ".owned"  # without this, a folder may be too new to have its lock
 
 @contextmanager
 def scratch_folder(parent: Path | str | None = None) -> Iterator[Path]:
-    """A new private folder in `parent`, by default the system's temporary one."""
+    """Makes a private folder in `parent`, by default the system's, and removes it afterwards."""
     with writing("a temporary folder"):
         _remove_abandoned(Path(parent or tempfile.gettempdir()))
         folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent)).resolve()

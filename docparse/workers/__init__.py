@@ -1,4 +1,4 @@
-"""A bounded pool of warm processes, in which a crash, a hang or a glut costs one job only."""
+"""A bounded pool of warm processes, in which a crash, a hang or a leak costs one job only."""
 
 from docparse.workers.child import report_progress
 from docparse.workers.errors import (

@@ -24,7 +24,7 @@ _status_file: Path | None = None
 
 
 def report_progress(done: int, total: int) -> None:
-    """Called by a job's function; the parent reads it as `Job.progress`."""
+    """Tells the parent how far the job is, as its `Job.progress`."""
     if _status_file:
         with _status_file.open("r+b") as file:
             file.write(STATUS.pack(os.getpid(), done, total))
@@ -43,7 +43,7 @@ def start(
 
 
 def call(folder: Path, function: Callable[..., object], arguments: tuple[Any, ...]) -> int:
-    """Returns this process's id."""
+    """Runs a job, leaves its outcome in `folder`, and returns this process's id."""
     global _status_file
     _status_file = folder / STATUS_NAME
     report_progress(0, 0)

@@ -37,7 +37,7 @@ class WorkerPool:
         warm_up: Callable[[], object] | None = None,
         vision: bool = False,
     ) -> None:
-        """`vision` gives the workers the vision model's settings and key. They get no other."""
+        """Starts the workers. They get no secrets, but with `vision` the vision model's key."""
         self._stack = ExitStack()
         self._folder = folder or self._stack.enter_context(scratch_folder())
         self._places = threading.BoundedSemaphore(workers + queue_size)
@@ -82,13 +82,15 @@ class Job:
         self._future: Future[Any] | None = None
 
     def start(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        """Call it once. The future gives the function's result, or a `DocparseError`, or is
-        cancelled if the job was cancelled while it waited."""
+        """Queues the job's one call, and returns the future of its result or `DocparseError`.
+
+        The future is cancelled if the job is cancelled while it waits.
+        """
         self._future = self._pool._watchers.submit(self._run, function, arguments, time.monotonic())
         return self._future
 
     def cancel(self) -> None:
-        """Safe from any thread. A running job's worker is ended and replaced."""
+        """Cancels the job, from any thread. A running job's worker is ended and replaced."""
         self._cancelled.set()
         if self._future:
             self._future.cancel()

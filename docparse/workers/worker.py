@@ -25,13 +25,13 @@ from docparse.workers.errors import CrashError, MemoryLimitError, TimeLimitError
 T = TypeVar("T")
 Watch = Callable[[int, int], None]
 
-WATCH_SECONDS = 0.1
+WATCH_SECONDS = 0.1  # between two looks at a running job
 _LOOKS_BETWEEN_SEARCHES = 10  # finding a worker's programs reads every process on the machine
 
 
 @dataclass(frozen=True)
 class Limits:
-    """Of one job, from the moment a worker takes it."""
+    """The time and memory that one job may take, from the moment a worker takes it."""
 
     seconds: float
     memory_mb: int  # resident, with the programs that the worker starts
@@ -57,7 +57,10 @@ class Worker:
         folder: Path,
         watch: Watch,
     ) -> T:
-        """`watch` is told the progress several times a second, and ends the job by raising."""
+        """Calls `function` in the process, and returns its result.
+
+        `watch` is told the progress several times a second, and ends the job by raising.
+        """
         status, outcome = folder / child.STATUS_NAME, folder / child.OUTCOME_NAME
         with writing("a temporary file"):
             status.write_bytes(child.STATUS.pack(0, 0, 0))

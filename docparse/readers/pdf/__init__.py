@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 def read(data: bytes, options: Options) -> Document:
+    """Reads the chosen pages of a PDF, with its metadata, bookmarks and attachments."""
     document = new_document("pdf")
     with collecting_rarely(), PageReader(data, options) as reader:
         bookmarks = []
@@ -50,6 +51,7 @@ def read(data: bytes, options: Options) -> Document:
 def page_images(
     data: bytes, options: Options, longest_side: int
 ) -> Iterator[tuple[int, "Image.Image"]]:
+    """Yields the number and a picture of each chosen page that can be drawn."""
     with open_pdf(data, options.password) as pdf:
         for number in options.chosen_pages(page_count(pdf)):
             try:

@@ -6,7 +6,7 @@ from docparse.readers.pdf.second_reader import find_pages
 
 
 def on_hidden_layers(data: bytes, password: str | None, number: int) -> set[int]:
-    """Gives their indexes on page `number`; none if the second reader cannot read the file."""
+    """Returns the indexes of such annotations on page `number`, if the second reader can tell."""
     from pdfminer.pdftypes import dict_value, list_value
 
     try:
@@ -23,7 +23,7 @@ def on_hidden_layers(data: bytes, password: str | None, number: int) -> set[int]
 
 
 def _numbers(references: Any) -> set[int]:
-    """Gives the object numbers of a list of layers, or of one."""
+    """Returns the object numbers of a list of layers, or of one."""
     from pdfminer.pdftypes import resolve1
 
     listed = found if isinstance(found := resolve1(references), list) else [references]
@@ -31,7 +31,10 @@ def _numbers(references: Any) -> set[int]:
 
 
 def _is_off(entry: Any, off: set[int]) -> bool:
-    """`entry` is a layer, or several with a policy that says when what is on them is shown."""
+    """Returns whether what lies on `entry` is hidden.
+
+    `entry` is a layer, or several with a policy that says when what is on them is shown.
+    """
     from pdfminer.pdftypes import dict_value
 
     keys = dict_value(entry or {})

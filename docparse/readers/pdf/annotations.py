@@ -26,6 +26,7 @@ from docparse.page import ASCENT, DESCENT, Box, Hidden, Page, Widget, Word
 from docparse.readers.pdf.annotation_layers import on_hidden_layers
 from docparse.readers.pdf.calls import read_string
 from docparse.readers.pdf.frame import Frame
+from docparse.readers.pdf.overlays import areas_of, rectangle_of
 from docparse.readers.pdf.pixels import render
 from docparse.readers.pdf.visibility.layers import LayerSigns
 from docparse.readers.pdf.widgets import read_widget
@@ -39,13 +40,14 @@ _MARKS: dict[int, SpanStyle] = {
 _DRAWN = (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_LINE)
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _WHITE = re.compile(r"(?<![\d.])(?:1(?:\.0*)? g|(?:1(?:\.0*)? ){3}rg)\b")  # as a text's colour
-_TYPE_SIZE = 10  # points, at most
-_LINE_PITCH = 1.2  # font sizes
+_TYPE_SIZE = 10  # points: the largest type that entered text is taken to have
+_ENTRY_PITCH = 1.2  # font sizes from one baseline of entered text to the next
 _TWO_LINES = 30  # points: one line in a lower box stands in its middle
-_BELOW_THE_TOP = 2  # points below a mark's top, begin the baselines of the words under it
-_BELOW_THE_FOOT = 1.5  # points below its foot, they end
-_LETTER_WIDTH = 0.5  # font sizes
-_SPACE = 0.6  # letters
+_BELOW_THE_TOP = 2  # points below a mark's top, at which the baselines under it begin
+_BELOW_THE_FOOT = 1.5  # points below its foot, at which they end
+_LETTER_WIDTH = 0.5  # font sizes: the estimated advance of a letter of entered text
+_SPACE_WIDTH = 0.6  # of that advance: the estimated width of a space
+_MOSTLY_COVERED = 0.5  # of a word's width, for a link or a mark to apply to it
 _SMALLEST_BOX = 2  # points; nothing can be read in a smaller one
 
 
@@ -93,7 +95,7 @@ def add_annotations(page: Page, source: pdfium.PdfPage, frame: Frame, layers: La
 
 
 def pen_marks(source: pdfium.PdfPage, frame: Frame) -> list[Box]:
-    """Gives where someone has drawn or stamped on the page, as a viewer's tool for signing does."""
+    """Returns where someone has drawn or stamped on the page, as a viewer's signing tool does."""
     with _opened(source, frame, _DRAWN) as annotations:
         return [one.box for one in annotations if one.is_seen]
 
@@ -109,7 +111,7 @@ def _opened(
         for place, handle in handles.items():
             kind = raw.FPDFAnnot_GetSubtype(handle)
             if kinds is None or kind in kinds:
-                box = _rectangle(handle, frame)
+                box = frame.box(*rectangle_of(handle))
                 annotations.append(
                     _Annotation(handle, place, kind, box, _is_seen(handle, kind, box, frame))
                 )
@@ -131,7 +133,7 @@ def _is_seen(handle: Any, kind: int, box: Box, frame: Frame) -> bool:
 
 
 def _leaves_no_trace(annotation: _Annotation, page: Page, source: pdfium.PdfPage) -> bool:
-    """Whether typed text is white, and changes no pixel of the page."""
+    """Returns whether typed text is white, and changes no pixel of the page."""
     handle = annotation.handle
     if annotation.kind not in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
         return False
@@ -212,7 +214,7 @@ def _typeset(text: str, box: Placed, largest: float) -> Iterator[Word]:
     lines = [line.split() for line in text.splitlines() if line.strip()]
     if not lines:
         return
-    pitch = max(min((box.bottom - box.top) / len(lines), _LINE_PITCH * largest), 1)
+    pitch = max(min((box.bottom - box.top) / len(lines), _ENTRY_PITCH * largest), 1)
     size = min(pitch, largest)
     is_one_line_high = box.bottom - box.top < _TWO_LINES and len(lines) == 1
     top = (box.top + box.bottom - size) / 2 if is_one_line_high else box.top
@@ -231,23 +233,11 @@ def _typeset(text: str, box: Placed, largest: float) -> Iterator[Word]:
                 baseline,
                 size,
             )
-            left = right + advance * _SPACE
-
-
-def _rectangle(annotation: Any, frame: Frame) -> Box:
-    rect = raw.FS_RECTF()
-    raw.FPDFAnnot_GetRect(annotation, ctypes.byref(rect))
-    return frame.box(rect.left, rect.top, rect.right, rect.bottom)
+            left = right + advance * _SPACE_WIDTH
 
 
 def _regions(annotation: _Annotation, frame: Frame) -> list[Box]:
-    boxes = []
-    quad = raw.FS_QUADPOINTSF()
-    for index in range(raw.FPDFAnnot_CountAttachmentPoints(annotation.handle)):
-        raw.FPDFAnnot_GetAttachmentPoints(annotation.handle, index, ctypes.byref(quad))
-        xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
-        boxes.append(frame.box(min(xs), min(ys), max(xs), max(ys)))
-    return boxes or [annotation.box]
+    return [frame.box(*area) for area in areas_of(annotation.handle)]
 
 
 def _covered(by_height: list[Word], annotation: _Annotation, frame: Frame) -> Iterator[Word]:
@@ -255,7 +245,5 @@ def _covered(by_height: list[Word], annotation: _Annotation, frame: Frame) -> It
         first = bisect_left(by_height, box.top + _BELOW_THE_TOP, key=_BASELINE)
         last = bisect_right(by_height, box.bottom + _BELOW_THE_FOOT, key=_BASELINE)
         for word in by_height[first:last]:
-            if min(word.right, box.right) - max(word.left, box.left) > 0.5 * (
-                word.right - word.left
-            ):
+            if overlap_across(word, box) > _MOSTLY_COVERED * (word.right - word.left):
                 yield word

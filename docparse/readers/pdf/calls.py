@@ -31,6 +31,7 @@ class Call(Protocol):
 
 
 def handle(pointer: Any) -> Handle:
+    """Returns the address in one of pypdfium2's pointers."""
     return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
@@ -87,7 +88,8 @@ segment_point = _bind(raw.FPDFPathSegment_GetPoint)
 segment_type = _bind(raw.FPDFPathSegment_GetType)
 
 # PDFium writes its answers here, under the lock, so that the references are made only once.
-_ROWS, _ROW_BYTES = 1024, 32
+_ROWS = 1024  # answers at a time
+_ROW_BYTES = 32  # the largest answer is four doubles
 _SCRATCH = ctypes.create_string_buffer(_ROWS * _ROW_BYTES)
 
 
@@ -97,12 +99,12 @@ def _references(offset: int) -> list[Any]:
 
 
 def parts(call: Call, owner: Handle, indexes: Iterable[int]) -> list[Handle]:
-    """What `call(owner, index)` returns, for each index."""
+    """Returns `call(owner, index)` for each index."""
     return list(map(call.unchecked, repeat(_pointer(owner)), indexes))
 
 
 def results(call: Call, owner: Handle, indexes: Sequence[int], dtype: Any) -> NDArray[Any]:
-    """As `parts`, in an array."""
+    """Returns an array of `call(owner, index)` for each index."""
     return np.fromiter(map(call.unchecked, repeat(_pointer(owner)), indexes), dtype, len(indexes))
 
 
@@ -114,7 +116,7 @@ def values(call: Call, handles: Sequence[Handle], dtype: Any) -> NDArray[Any]:
 def outputs(
     call: Call, handles: Sequence[Handle], columns: int, dtype: Any, pointers: int = 1
 ) -> NDArray[Any]:
-    """A row of what `call` writes through its last `pointers` arguments, for each handle."""
+    """Returns for each handle a row of what `call` writes through its last `pointers` arguments."""
     return _filled(
         np.empty((len(handles), columns), dtype), call, [map(_pointer, handles)], pointers
     )
@@ -123,7 +125,7 @@ def outputs(
 def outputs_at(
     call: Call, owner: Handle, indexes: Sequence[int], columns: int, dtype: Any, pointers: int = 1
 ) -> NDArray[Any]:
-    """As `outputs`, for each index within one owner."""
+    """Returns a row of what `call` writes for each index within one owner, as `outputs` does."""
     table = np.empty((len(indexes), columns), dtype)
     return _filled(table, call, [repeat(_pointer(owner)), iter(indexes)], pointers)
 
@@ -140,7 +142,7 @@ def _filled(table: NDArray[Any], call: Call, inputs: list[Any], pointers: int) -
 
 
 def read_string(function: Any, *arguments: Any, encoding: str = "utf-16-le") -> str:
-    """PDFium's string getters give the size in bytes first, and fill a buffer when asked again."""
+    """Calls one of PDFium's string getters, which give the size first and then fill a buffer."""
     size = function(*arguments, None, 0)
     buffer = ctypes.create_string_buffer(size)
     function(*arguments, ctypes.cast(buffer, function.argtypes[-2]), size)

@@ -28,6 +28,7 @@ class Characters:
     is_exact: bool = True  # each is in the object of its run
 
     def take(self, chosen: NDArray[Any]) -> "Characters":
+        """Returns the characters that a mask or an array of indexes chooses."""
         if chosen.dtype == bool and chosen.all():
             return self
         columns = (self.codes, self.corners, self.run, self.space_before, self.gap_before)
@@ -41,8 +42,8 @@ class Characters:
     def text(self) -> str:
         return self.codes.tobytes().decode("utf-32-le", "surrogatepass")
 
-    def rerun(self, starts: NDArray[Any], **placement: NDArray[Any]) -> "Characters":
-        """With a new run from each of the `starts`, placed as before unless that is given."""
+    def with_runs(self, starts: NDArray[Any], **placement: NDArray[Any]) -> "Characters":
+        """Returns them with a new run at each of the `starts`, placed as before or as given."""
         runs, firsts = self.runs, np.flatnonzero(starts)
         old = self.run[firsts]
         size, direction, origin = (
@@ -54,7 +55,7 @@ class Characters:
 
 
 def merged(first: Characters, second: Characters, objects: Objects) -> Characters:
-    """The characters of both, in the order in which their objects are drawn."""
+    """Returns the characters of both, in the order in which their objects are drawn."""
 
     def both(name: str, of: Any = (first, second)) -> NDArray[Any]:
         return np.concatenate([getattr(one, name) for one in of])
@@ -73,4 +74,4 @@ def merged(first: Characters, second: Characters, objects: Objects) -> Character
         is_exact=second.is_exact,
     )
     whole = whole.take(np.argsort(objects.rows_of(whole.runs.handles)[whole.run], kind="stable"))
-    return whole.rerun(np.diff(whole.run, prepend=-1) != 0)
+    return whole.with_runs(np.diff(whole.run, prepend=-1) != 0)

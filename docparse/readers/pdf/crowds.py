@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docparse.page import Shape, records
+from docparse.readers.pdf.boxes import centres
 from docparse.readers.pdf.frame import Frame
 from docparse.readers.pdf.outlines import POINTS_OF_A_BOX
 
@@ -34,7 +35,7 @@ def blur_crowds(
     whether each starts with a level or an upright side.
     """
     side = np.maximum(frame.size, 1) / _TILES
-    cells = ((boxes[:, :2] + boxes[:, 2:]) / 2 // side).clip(0, _TILES - 1).astype(np.int32)
+    cells = (centres(boxes) // side).clip(0, _TILES - 1).astype(np.int32)
     tiles = cells[:, 0] + _TILES * cells[:, 1]
     is_crowded = np.bincount(tiles, np.maximum(counts, POINTS_OF_A_BOX))[tiles] > _CROWDED
     long = np.flatnonzero(is_crowded & (boxes[:, 2:] - boxes[:, :2] > _LONG * side).any(axis=1))

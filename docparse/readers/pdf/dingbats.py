@@ -17,7 +17,7 @@ _BOXES = {  # check boxes, of which each font has several
 
 
 def dingbat(character: str, font: Font) -> str:
-    """Gives what a dingbat font shows for `character`, or a bullet if that has no meaning here."""
+    """Returns what a dingbat font shows for `character`, or a bullet if that has no meaning."""
     code = chr(ord(character) & 0xFF) if ord(character) >> 8 in _PRIVATE_PAGES else character
     if not " " < code <= "\xff":
         return code

@@ -27,7 +27,7 @@ from docparse.readers.pdf.outlines import (
 _LARGEST_UNCLIPPED = 60  # points: a smaller path is not asked what clips it
 _LARGEST_MARKER = 7  # points: a smaller path is a speck, known by its box alone
 _LARGEST_LETTER = 14  # points: the same, for a filled path that is no box
-_MOST_POINTS = 6000  # a longer path is a plot or a map, never the grid of a table
+_LONGEST_PATH = 6000  # corners: a path with more is a plot or a map, never a table's grid
 _GRADIENT = 0x808080  # stands for the colour of a gradient
 # By its count of points: a box, a circle or a rounded box. A frame of two boxes has 8 to 12.
 _IS_SOLID = np.isin(np.arange(POINTS_OF_A_ROUNDED_BOX + 1), [5, 6, *range(13, 24)])
@@ -94,7 +94,7 @@ class _Paths:
         self._is_rule &= is_simple & ~(is_filled & is_stroked)
         is_speck = longer < np.where(is_filled & ~is_simple, _LARGEST_LETTER, _LARGEST_MARKER)
         self._needs_points = self._is_painted & ~(self._is_rule | is_speck)
-        self._needs_points &= (counts > 0) & (counts <= _MOST_POINTS)
+        self._needs_points &= (counts > 0) & (counts <= _LONGEST_PATH)
 
     def add_to(self, drawings: Drawings) -> NDArray[Any]:
         """Adds the paths, and returns the indexes of those that turned out to be rules alone."""

@@ -26,7 +26,7 @@ class Frame(NamedTuple):
         return (height, width) if self.turns % 2 else (width, height)
 
     def point(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """Takes numbers or arrays."""
+        """Converts a point, or arrays of them, from PDF space to this frame."""
         if self.turns == 0:
             return x - self.left, self.top - y
         if self.turns == 1:
@@ -36,17 +36,18 @@ class Frame(NamedTuple):
         return self.top - y, self.right - x
 
     def box(self, x0: float, y0: float, x1: float, y1: float) -> Box:
+        """Converts two opposite corners in PDF space to a box in this frame."""
         (x0, y0), (x1, y1) = self.point(x0, y0), self.point(x1, y1)
         return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
     def boxes(self, corners: NDArray[Any]) -> NDArray[Any]:
-        """Rows of two opposite corners, to rows of left, top, right and bottom."""
+        """Converts rows of two opposite corners to rows of left, top, right and bottom."""
         (x0, y0), (x1, y1) = self.point(*corners.T[:2]), self.point(*corners.T[2:])
         sides = np.minimum(x0, x1), np.minimum(y0, y1), np.maximum(x0, x1), np.maximum(y0, y1)
         return np.array(sides).T
 
     def moved(self, box: Box, other: "Frame") -> Box:
-        """A box of this frame, in another frame of the same page."""
+        """Converts a box in this frame to another frame of the same page."""
         if other.turns == self.turns:
             return box
         width, height = self.size

@@ -14,7 +14,7 @@ from docparse.readers.pdf import maths_fonts, spelling
 
 # Fonts and writers disagree on which phi has which value. The straight one is the taller.
 _PHIS = "φϕ"
-_TALL_LETTER = 0.58  # in font sizes
+_TALL_LETTER = 0.58  # font sizes above the baseline, which the straight one passes
 
 
 class Glyphs:
@@ -24,7 +24,9 @@ class Glyphs:
         self._measures: NDArray[Any] = np.empty(0)
 
     def note(self, words: list[Word], edges: list[int], text: str, measures: NDArray[Any]) -> None:
-        """Word `i` has the characters from `edges[i]` to `edges[i + 1]`.
+        """Keeps what the glyphs of those words are made from.
+
+        Word `i` has the characters from `edges[i]` to `edges[i + 1]`.
 
         Each has a row of `measures`: its left, its right, its baseline, and the box of its ink.
         """
@@ -32,6 +34,7 @@ class Glyphs:
         self._text, self._measures = text, measures
 
     def of(self, word: Word) -> list[Glyph]:
+        """Returns the word's glyphs, from the left."""
         size, font = word.size, word.font
         if word not in self._places:  # typed into a form
             box = word.left, word.top, word.right, word.bottom

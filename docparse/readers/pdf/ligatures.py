@@ -13,10 +13,10 @@ _UNNAMED = re.compile("[\0\1\3-\x1f\x7f-\x9f\ue000-\uefff\uf100-\uf8ff\ufffd]")
 # What a ligature gets that is named after its place in the font, as in e%cient or naƟon.
 _STRAY = re.compile(r'[!"#$%&*+<>?^`{|}~0-9A-ZŌƞƟƩƫ](?<=[a-z].)(?=[a-z]{2})')
 _PLAIN = re.compile("[0-9A-Z]")
-_FEWEST_WORDS = 3
+_FEWEST_WORDS = 3  # different ones that hold a capital or a digit, for it to be suspect
 _LIGATURES = "fi", "fl", "ff", "ffi", "ffl", "Th"
 _RARER_LIGATURES = "ti", "tt", "ft", "tti", "tf"  # which few fonts have
-_COMMON = 100_000  # uses in the word list's corpus
+_COMMON = 100_000  # uses in the word list's corpus, from which a word is common
 _SHARE_THAT_FIT = 0.3  # of an unnamed glyph's uses
 _SHARE_OF_A_STRAY = 0.7  # the same, of a glyph that has a character
 _SHARE_THAT_AGREE = 0.7  # of those that fit any
@@ -25,7 +25,7 @@ _WIDER = 1.4  # times the narrowest f of its font
 
 
 def misnamed_ligatures(characters: Characters, text: str) -> list[int]:
-    """The characters that may stand for a ligature: a sign within a word, or too wide an f."""
+    """Returns the characters that may be ligatures: a sign within a word, or too wide an f."""
     strays = [found.start() for found in _STRAY.finditer(text)]
     is_parted = np.append(characters.gap_before, True)
     strays = [at for at in strays if not (is_parted[at] or is_parted[at + 1])]
@@ -50,7 +50,10 @@ def misnamed_ligatures(characters: Characters, text: str) -> list[int]:
 
 
 def restore_ligatures(words: list[Word], unnamed: set[int], misnamed: list[int]) -> None:
-    """A glyph that makes English words as a ligature is one. One code may stand for several."""
+    """Spells out each glyph that makes English words as a ligature.
+
+    `unnamed` and `misnamed` are indexes into `words`. One code may stand for several ligatures.
+    """
     uses: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
     for index in unnamed:
         if not (word := words[index]).font.math:
@@ -74,7 +77,7 @@ def restore_ligatures(words: list[Word], unnamed: set[int], misnamed: list[int])
 
 
 def _is_mistakable(text: str, glyph: str) -> bool:
-    """Whether the word is plain letters but for that glyph, and no English as it stands."""
+    """Returns whether the word is plain letters but for that glyph, and no English as it is."""
     bare = text.strip(".,:;()“”")
     return (
         bare.count(glyph) == 1
@@ -85,7 +88,7 @@ def _is_mistakable(text: str, glyph: str) -> bool:
 
 
 def _fitting(text: str, glyph: str) -> str:
-    """The ligature that makes the commonest word, if any makes one."""
+    """Returns the ligature that makes the commonest word, if any makes one."""
     found = re.search(rf"([A-Za-z]*?){re.escape(glyph)}([A-Za-z]*)", text)
     if not found or found[0] == glyph:
         return ""
@@ -99,7 +102,7 @@ def _fitting(text: str, glyph: str) -> str:
 
 
 def _whole_word(words: list[Word], index: int) -> str:
-    """A ligature may come from a font of its own, and so stand as a word between two parts."""
+    """Returns a word with the parts glued to it, as a ligature in a font of its own has."""
     before = words[index - 1].text if words[index].glued else ""
     after = "".join(word.text for word in words[index + 1 : index + 2] if word.glued)
     return before + words[index].text + after

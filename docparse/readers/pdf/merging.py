@@ -7,13 +7,13 @@ import numpy as np
 from docparse.page import Box, Page, Word
 from docparse.readers.words import placed_words
 
-_SAME_WORD = 0.6  # of its letters
+_SAME_WORD = 0.6  # of a word's letters, that OCR must share with it
 _MOST_TILT = 0.2  # the tangent of the angle up to which both kinds of text are laid out as one
-_ROW_GAP = 2  # font sizes
+_ROW_GAP = 2  # font sizes: words that are further apart are not moved as one row
 
 
 def add_inset(page: Page, inset: Page, region: Box) -> None:
-    """A picture becomes a small page of its own."""
+    """Adds what OCR read in a picture to the page, as a small page of its own."""
     for part in (inset, *inset.turned):
         _move(part, region.left, region.top)
     _drop_typed_words(inset, page)
@@ -22,11 +22,11 @@ def add_inset(page: Page, inset: Page, region: Box) -> None:
 
 
 def with_typed_words(scan: Page, typed: Page) -> Page:
-    """A stamp or a header that was typed onto a scan joins it, letter for letter."""
+    """Returns the scan with a stamp or a header that was typed onto it, letter for letter."""
     _drop_typed_words(scan, typed)
     matrix = np.linalg.inv(_to_view(scan)) @ _to_view(typed)
     scale = float(np.hypot(*matrix[:2, 0]))
-    scan.slanted += [_carried(word, word, matrix, scale) for word in typed.slanted]
+    scan.slanted += [_moved_to_scan(word, word, matrix, scale) for word in typed.slanted]
     scan.widgets = typed.widgets
     for widget in scan.widgets:  # in place, since the words that were entered refer to them
         corners = [(widget.left, widget.right), (widget.top, widget.bottom), (1, 1)]
@@ -41,14 +41,14 @@ def with_typed_words(scan: Page, typed: Page) -> Page:
     for before, word in zip([None, *typed.words], typed.words, strict=False):
         if not (first and before and _follows(before, word)):
             first = word
-        words.append(_carried(word, first, matrix, scale))
+        words.append(_moved_to_scan(word, first, matrix, scale))
     above = [word for word in words if word.top < scan.height / 2]
     scan.words = [*above, *scan.words, *(word for word in words if word.top >= scan.height / 2)]
     return scan
 
 
 def holds_word(text: str, word: str) -> bool:
-    """Give or take the errors of OCR."""
+    """Returns whether `text` holds `word`, give or take the errors of OCR."""
     from rapidfuzz.fuzz import partial_ratio
 
     return len(text) >= _SAME_WORD * len(word) and partial_ratio(word, text) >= 100 * _SAME_WORD
@@ -59,8 +59,8 @@ def _follows(before: Word, word: Word) -> bool:
     return is_level and abs(word.left - before.right) < _ROW_GAP * word.size
 
 
-def _carried(word: Word, first: Word, matrix: np.ndarray, scale: float) -> Word:
-    """In the scan's frame, but level with the `first` of its row, however the scan was tilted."""
+def _moved_to_scan(word: Word, first: Word, matrix: np.ndarray, scale: float) -> Word:
+    """Returns the word in the scan's frame, level with the `first` of its row despite any tilt."""
     x, y, _ = (matrix @ (first.left, first.baseline, 1)).tolist()
     across = {s: x + (getattr(word, s) - first.left) * scale for s in ("left", "right")}
     down = {
@@ -70,7 +70,7 @@ def _carried(word: Word, first: Word, matrix: np.ndarray, scale: float) -> Word:
 
 
 def _to_view(page: Page) -> np.ndarray:
-    """As a matrix, from three points well inside the page."""
+    """Returns the page's `to_view` as a matrix, from three points well inside the page."""
     points = np.array([(0.4, 0.4), (0.6, 0.4), (0.4, 0.6)]) * (page.width, page.height)
     shown = [(*page.to_view(Box(x, y, x, y))[:2], 1) for x, y in points.tolist()]
     return np.linalg.solve(np.c_[points, np.ones(3)], shown).T
@@ -87,7 +87,7 @@ def _move(part: Page, x: float, y: float) -> None:
 
 
 def _drop_typed_words(read: Page, typed: Page) -> None:
-    """Those that the text layer has in the same place: under the picture, or in a form's field."""
+    """Drops the read words that the text layer has in the same place."""
     known = list(placed_words(typed))
     left, top, right, bottom = np.array([_shown(*pair) for pair in known]).reshape(-1, 4).T
 

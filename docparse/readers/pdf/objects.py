@@ -3,6 +3,8 @@
 import ctypes
 from array import array
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
@@ -20,7 +22,7 @@ from docparse.readers.pdf import calls
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.frame import Matrix, shown_frame
 
-DEEPEST_FORM = 30
+DEEPEST_FORM = 30  # forms within forms, beyond which objects are not listed
 Window = tuple[float, float, float, float]  # least x and y, then greatest, in PDF space
 _Clips = dict[tuple[Handle, tuple[Handle, ...], int], Window]
 _EVERYWHERE: Window = (-inf, -inf, inf, inf)
@@ -57,13 +59,13 @@ class Objects:
         return np.argsort(self.handles, kind="stable")  # which is quick on what is nearly in order
 
     def rows_of(self, handles: list[Handle]) -> NDArray[Any]:
-        """An object in forms too deep to be listed gets the row of some other."""
+        """Returns the row of each object. One in forms too deep to be listed gets another's."""
         order = self._order
         places = self.handles[order].searchsorted(np.array(handles, np.uint64))
         return np.asarray(order[np.minimum(places, len(order) - 1)])
 
     def corners(self, rows: NDArray[Any]) -> NDArray[Any]:
-        """Each as a `Window`, whatever clips it."""
+        """Returns the box of each object as a `Window`, whatever clips it."""
         own = calls.outputs(calls.object_bounds, self.handles[rows].tolist(), 4, np.float32, 4).T
         a, b, c, d, e, f = self.matrices[self.form[rows]].T
         x, y = own[[0, 2, 0, 2]], own[[1, 1, 3, 3]]
@@ -71,13 +73,13 @@ class Objects:
         return np.array([xs.min(0), ys.min(0), xs.max(0), ys.max(0)]).T
 
     def full_matrices(self, rows: NDArray[Any]) -> list[Matrix]:
-        """Each one's own matrix, followed by that of its form."""
+        """Returns each object's own matrix, followed by that of its form."""
         own = calls.outputs(calls.object_matrix, self.handles[rows].tolist(), 6, np.float32)
         columns = _product(own.astype(np.float64).T, self.matrices[self.form[rows]].T)
         return list(zip(*(np.asarray(column).tolist() for column in columns), strict=True))
 
     def windows_of(self, rows: NDArray[Any]) -> NDArray[Any]:
-        """What its own clipping paths and those of its forms leave in sight of each."""
+        """Returns what each object's clipping paths, and those of its forms, leave in sight."""
         windows: NDArray[Any] = self.windows[self.form[rows]]
         clips = list(map(calls.object_clip, self.handles[rows].tolist()))
         counts = calls.values(calls.clip_path_count, clips, np.int32)
@@ -129,7 +131,7 @@ def _list_objects(source: pdfium.PdfPage) -> Objects:
 
 
 def _window(clip: Handle, form: Form, known: _Clips) -> Window:
-    """Objects under the same clipping paths share their points, so one of those names them."""
+    """Returns what the clipping paths leave in sight. Objects that share them share points."""
     window, count = form.window, calls.clip_path_count(clip)
     if count <= 0:
         return window
@@ -158,13 +160,13 @@ def _around(segments: list[Handle], matrix: Matrix) -> Window:
 
 
 def _within(handle: Handle, outer: Matrix) -> Matrix:
-    """The object's own matrix, followed by `outer`."""
+    """Returns the object's own matrix, followed by `outer`."""
     calls.object_matrix(handle, own := (ctypes.c_float * 6)())
     return _product(own[:], outer)
 
 
 def _product(first: Any, second: Any) -> Matrix:
-    """Takes six numbers or six arrays for each."""
+    """Multiplies two matrices, each of six numbers or of six arrays."""
     a, b, c, d, e, f = first
     g, h, i, j, k, m = second
     return (
@@ -178,7 +180,7 @@ def _product(first: Any, second: Any) -> Matrix:
 
 
 def images_of(source: pdfium.PdfPage) -> list[tuple[pdfium.PdfImage, Box]]:
-    """Each with its whole box on the page as it is shown, whatever clips it."""
+    """Returns each image with its whole box on the page as it is shown, whatever clips it."""
     view = shown_frame(source)
     objects = read_objects(source)
     rows = np.flatnonzero(objects.kinds == raw.FPDF_PAGEOBJ_IMAGE)
@@ -190,9 +192,19 @@ def images_of(source: pdfium.PdfPage) -> list[tuple[pdfium.PdfImage, Box]]:
 
 
 def hide_text(source: pdfium.PdfPage) -> None:
-    """From what is rendered, until the page is closed."""
+    """Leaves the text out of what is rendered, until the page is closed."""
     objects = read_objects(source)
     set_active(objects.handles[objects.kinds == raw.FPDF_PAGEOBJ_TEXT].tolist(), False)
+
+
+@contextmanager
+def switched_off(handles: list[Handle]) -> Iterator[None]:
+    """Leaves those objects out, for the length of the `with` block."""
+    set_active(handles, False)
+    try:
+        yield
+    finally:
+        set_active(handles, True)
 
 
 def set_active(handles: list[Handle], is_active: bool) -> None:

@@ -14,6 +14,7 @@ from docparse.support import limits
 
 @contextmanager
 def open_pdf(data: bytes, password: str | None) -> Iterator[pdfium.PdfDocument]:
+    """Opens a PDF with its forms, or raises an error that says why it cannot be opened."""
     with LOCK:
         pdf = _load(data, password)
     try:
@@ -28,6 +29,7 @@ def open_pdf(data: bytes, password: str | None) -> Iterator[pdfium.PdfDocument]:
 
 @contextmanager
 def open_page(pdf: pdfium.PdfDocument, number: int) -> Iterator[pdfium.PdfPage]:
+    """Opens a page, counted from 1, with its redaction marks painted black."""
     with LOCK:
         page = pdf[number - 1]
     try:
@@ -45,6 +47,7 @@ def page_count(pdf: pdfium.PdfDocument) -> int:
 
 
 def check_page_limit(numbers: list[int]) -> None:
+    """Raises a `LimitError` if too many pages are chosen."""
     if len(numbers) > limits.MAX_PAGES:
         raise LimitError(f"The PDF has more than {limits.MAX_PAGES:,} pages; choose a page range.")
 

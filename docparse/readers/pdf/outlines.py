@@ -7,7 +7,7 @@ from docparse.page import Box, Ink, Shape
 
 Point = tuple[float, float]
 
-THICKEST_RULE = 3.2  # points
+THICKEST_RULE = 3.2  # points: a thicker stroke or box is a shape
 RULE_PROPORTION = 2.5  # a rule is this many times as long as it is thick
 POINTS_OF_A_BOX = 5  # with the first repeated at the end
 MOST_POINTS_OF_A_BOX = 6  # some writers close it twice
@@ -85,7 +85,7 @@ def _controls(curved: list[bool]) -> tuple[bool, ...]:
     """Returns which points only steer: a curve is three, of which the last lies on it."""
     if not any(curved):
         return tuple(curved)
-    counts = accumulate(curved)
+    counts = accumulate(map(int, curved))
     return tuple([bent and count % 3 > 0 for bent, count in zip(curved, counts, strict=True)])
 
 

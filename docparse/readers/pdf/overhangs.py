@@ -1,4 +1,4 @@
-"""An italic f or j leans over its neighbours, and PDFium goes by its ink and not its advance."""
+"""Corrects the boxes of an italic f or j, which PDFium takes from their overhanging ink."""
 
 import ctypes
 from typing import Any
@@ -12,10 +12,10 @@ from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.objects import Objects
 
 LETTERS = "fj"
-# In font sizes.
-_WIDEST_OVERHANG = 0.3
-_TWIN_STEP = (0.18, 0.45)  # less is one letter printed twice for a bold look
-_SAME_BOX = 0.02
+_WIDEST_OVERHANG = 0.3  # font sizes by which a letter's ink may pass its advance
+_NARROWEST_F = 0.18  # font sizes from one f of ff to the other; less is one f printed twice
+_WIDEST_F = 0.45  # the same, at most
+_SAME_BOX = 0.02  # font sizes by which the boxes of those two may differ
 
 
 def trim(corners: NDArray[Any], text_page: Handle, index: int, code: int, size: float) -> None:
@@ -32,12 +32,12 @@ def trim(corners: NDArray[Any], text_page: Handle, index: int, code: int, size: 
         corners[2] = right
 
 
-def lost_twins(
+def dropped_doubles(
     text_page: Handle, indexes: NDArray[Any], sizes: NDArray[Any], objects: Objects
 ) -> dict[int, float]:
-    """PDFium drops the second f of ff as a copy of the first, if each is an object of its own.
+    """Returns, for each place in `indexes` that lost the second f of ff, how far on that stands.
 
-    For each place in `indexes` where it has: how far to the right the second stands.
+    PDFium drops it as a copy of the first, if each is an object of its own.
     """
     own, following = (
         calls.results(calls.character_object, text_page, (indexes + step).tolist(), np.uint64)
@@ -49,13 +49,13 @@ def lost_twins(
     after = np.minimum(rows + 1, len(objects.handles) - 1)
     moves = (objects.corners(after) - objects.corners(rows)) / sizes[places, None]
     step = moves[:, 0]
-    is_twin = (
+    is_double = (
         (objects.kinds[after] == raw.FPDF_PAGEOBJ_TEXT)
         & (objects.handles[after] != following[places])
         & (np.abs(moves - step[:, None] * [1, 0, 1, 0]).max(axis=1) < _SAME_BOX)
-        & (step > _TWIN_STEP[0])
-        & (step < _TWIN_STEP[1])
+        & (step > _NARROWEST_F)
+        & (step < _WIDEST_F)
     )
     return dict(
-        zip(places[is_twin].tolist(), (step * sizes[places])[is_twin].tolist(), strict=True)
+        zip(places[is_double].tolist(), (step * sizes[places])[is_double].tolist(), strict=True)
     )

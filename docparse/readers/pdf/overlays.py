@@ -24,7 +24,7 @@ def apply_redactions(source: pdfium.PdfPage, index: int) -> None:
 
     Viewers only outline such a mark, so OCR and pictures of the page would give its text away.
     """
-    if not (marks := list(map(_rectangle, _annotations(source, [raw.FPDF_ANNOT_REDACT])))):
+    if not (marks := list(map(rectangle_of, _annotations(source, [raw.FPDF_ANNOT_REDACT])))):
         return
     for left, bottom, right, top in _marked_lines(source.pdf, index) or marks:
         box = raw.FPDFPageObj_CreateNewRect(left, bottom, right - left, top - bottom)
@@ -34,7 +34,7 @@ def apply_redactions(source: pdfium.PdfPage, index: int) -> None:
 
 
 def _marked_lines(pdf: pdfium.PdfDocument, index: int) -> list[Window]:
-    """The lines that a page's redaction marks cover. PDFium tells only the box around each mark."""
+    """Returns the lines that a page's redaction marks cover. PDFium tells only each mark's box."""
     import pikepdf
 
     areas = []
@@ -60,14 +60,14 @@ def _marked_lines(pdf: pdfium.PdfDocument, index: int) -> list[Window]:
 
 
 def overlaid_areas(source: pdfium.PdfPage) -> tuple[list[Window], list[Window]]:
-    """Where drawn annotations lie, and where form fields do."""
+    """Returns where drawn annotations lie, and where form fields do."""
     drawn: list[Window] = []
     fields: list[Window] = []
     for annotation in _annotations(source, _COVERING):
         if raw.FPDFAnnot_GetSubtype(annotation) != raw.FPDF_ANNOT_WIDGET:
-            drawn += _areas(annotation)
+            drawn += areas_of(annotation)
         elif raw.FPDFAnnot_HasKey(annotation, b"MK"):  # which holds the colour of its ground
-            fields.append(_rectangle(annotation))
+            fields.append(rectangle_of(annotation))
     return drawn, fields
 
 
@@ -81,15 +81,16 @@ def _annotations(source: pdfium.PdfPage, kinds: Container[int]) -> Iterator[Any]
                 calls.close_annotation(annotation)
 
 
-def _areas(annotation: Any) -> list[Window]:
-    """One for each line that it marks, or else its whole box."""
+def areas_of(annotation: Any) -> list[Window]:
+    """Returns a box for each line that the annotation marks, or else its whole box."""
     areas: list[Window] = []
     while raw.FPDFAnnot_GetAttachmentPoints(annotation, len(areas), quad := raw.FS_QUADPOINTSF()):
         areas.append(_around(memoryview(quad).cast("B").cast("f").tolist()))
-    return areas or [_rectangle(annotation)]
+    return areas or [rectangle_of(annotation)]
 
 
-def _rectangle(annotation: Any) -> Window:
+def rectangle_of(annotation: Any) -> Window:
+    """Returns the annotation's whole box."""
     raw.FPDFAnnot_GetRect(annotation, rect := raw.FS_RECTF())
     return _around([rect.left, rect.top, rect.right, rect.bottom])
 

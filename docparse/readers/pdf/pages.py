@@ -13,7 +13,7 @@ from docparse.page import Box, Page
 from docparse.readers.paged import PageReading
 from docparse.readers.pdf import second_reader
 from docparse.readers.pdf.calls import LOCK
-from docparse.readers.pdf.honesty import FontCheck
+from docparse.readers.pdf.font_check import FontCheck
 from docparse.readers.pdf.opening import open_page, open_pdf, page_count
 from docparse.readers.pdf.pictures import SeenPictures
 from docparse.readers.pdf.recognition import best_reading
@@ -24,6 +24,8 @@ from docparse.readers.words import reading_with_words
 
 
 class PageReader(ExitStack):
+    """Reads the pages of one PDF, each when it is called with the page's number."""
+
     def __init__(self, data: bytes, options: Options) -> None:
         super().__init__()
         self._data, self._options = data, options

@@ -10,26 +10,26 @@ from numpy.typing import NDArray
 from docparse.readers.pdf import calls, fonts, maths_fonts, overhangs
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.characters import Characters
+from docparse.readers.pdf.measures import FIRST_WIDE
 from docparse.readers.pdf.objects import Objects
 from docparse.readers.pdf.runs import Runs, finite, read_runs, text_objects
 
-_SPACE, _ZERO_WIDTH = 1, 2
+_SPACE = 1  # a kind of character; those that leave ink are 0
+_ZERO_WIDTH = 2  # another
 _KINDS = np.zeros(0x10000, np.uint8)
 _KINDS[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]] = _SPACE
 _KINDS[[0x200B, 0x200E, 0x200F, 0xFEFF]] = _ZERO_WIDTH
 _QUOTES = "'’”"  # which are kerned away from an f
 _LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
-_LOWEST_INK = 1.0  # points
-_SAMPLE = 40  # characters
-_OVERLAPPED = (
-    0.7  # of a letter's width: if most of the next start before this, the widths are false
-)
+_LOWEST_INK = 1.0  # points: a space with higher ink is a letter
+_SAMPLE = 40  # characters by which a page's widths are judged
+_OVERLAPPED = 0.7  # of a letter's width: if the next mostly starts before it, widths are false
 _BEARING = 0.06  # font sizes on each side of a letter's ink
-_NO_GAP = 0.04  # font sizes
-_FIRST_WIDE = 0x2E80
+_NO_GAP = 0.04  # font sizes: a space that leaves less is filled by ink
 _BREADTHS = np.zeros(0x80, int)  # 1 for a narrow letter, and 2 for a wide one
-_BREADTHS[list(b"iltr")], _BREADTHS[list(b"mnopdu")] = 1, 2
-_EVEN = 0.04  # of their width, by which those differ in a fixed-width font
+_BREADTHS[list(b"iltr")] = 1
+_BREADTHS[list(b"mnopdu")] = 2
+_SAME_WIDTH = 0.04  # of their width, by which those differ in a fixed-width font
 _FEWEST_LETTERS = 3  # of each kind, to tell that
 _ABSORBED = 0xFEFF  # in place of a character that another now stands for
 _ORNAMENTS = frozenset("•◦∙·∗†‡§¶□■°®©™\uf0b7\uf0a7\uf020")
@@ -38,7 +38,10 @@ _ORNAMENTS = frozenset("•◦∙·∗†‡§¶□■°®©™\uf0b7\uf0a7\uf02
 def read_characters(
     page: pdfium.PdfPage, objects: Objects, exact: bool = False
 ) -> Characters | None:
-    """`exact` finds the object of every character, which is slow where each has its own."""
+    """Returns the page's characters, if it has any.
+
+    `exact` finds the object of every character, which is slow where each has its own.
+    """
     text_page = page.get_textpage()
     try:
         handle = calls.handle(text_page.raw)
@@ -53,7 +56,7 @@ def read_characters(
 
 
 def _blanked_by_word(text_page: Handle, codes: NDArray[Any], runs: Runs) -> NDArray[Any]:
-    """Some versions of Word give the letters of a formula the value of a space."""
+    """Returns the letters of formulas to which some versions of Word give the value of a space."""
     if not any(font.math and font.name.startswith("Cambria") for font in runs.fonts):
         return np.empty(0, int)
     spaces = np.flatnonzero(codes == ord(" "))
@@ -112,7 +115,7 @@ def _read(
 
 
 def _codes(text_page: Handle, count: int) -> NDArray[Any]:
-    """The page's text comes in one call, and serves if it has one unit for each character."""
+    """Returns each character's code: in one call, if the page's text has one unit for each."""
     units = np.zeros(2 * count + 2, np.uint16)
     written = calls.page_text(text_page, 0, count, units.ctypes.data)
     if written != count + 1 or np.any(units >> 11 == 0xD800 >> 11):
@@ -152,7 +155,7 @@ def _note_fixed_widths(characters: Characters) -> None:
     runs, codes, corners = characters.runs, characters.codes, characters.corners
     if all(map(fonts.has_known_pitch, runs.fonts)):
         return
-    if codes.max() >= _FIRST_WIDE and np.any((codes >= _FIRST_WIDE) & (codes < 0xE000)):
+    if codes.max() >= FIRST_WIDE and np.any((codes >= FIRST_WIDE) & (codes < 0xE000)):
         return  # Chinese and Japanese fonts have such Latin letters, and are no code
     kinds = 3 * runs.style[characters.run] + _BREADTHS[np.minimum(codes, 0x7F)]
     widths = (corners[:, 2] - corners[:, 0]) / runs.size[characters.run]
@@ -160,7 +163,9 @@ def _note_fixed_widths(characters: Characters) -> None:
         np.bincount(kinds, weights, 3 * len(runs.fonts)).reshape(-1, 3)[:, 1:]
         for weights in (None, widths, widths * widths)
     )
-    is_even = squares.sum(axis=1) * counts.sum(axis=1) < (1 + _EVEN**2) * sums.sum(axis=1) ** 2
+    is_even = (
+        squares.sum(axis=1) * counts.sum(axis=1) < (1 + _SAME_WIDTH**2) * sums.sum(axis=1) ** 2
+    )
     is_even &= counts.min(axis=1) >= _FEWEST_LETTERS
     for style in np.flatnonzero(is_even).tolist():
         if not (font := runs.fonts[style]).math and not runs.direction[runs.style == style].any():
@@ -184,12 +189,12 @@ def _with_overhangs_mended(
         overhangs.trim(corners[at], text_page, int(indexes[at]), int(codes[at]), size)
     lone = leaning[codes[leaning] == ord("f")]
     sizes = runs.size[characters.run[lone]]
-    if not (twins := overhangs.lost_twins(text_page, indexes[lone], sizes, objects)):
+    if not (doubles := overhangs.dropped_doubles(text_page, indexes[lone], sizes, objects)):
         return characters
-    places = lone[list(twins)]
+    places = lone[list(doubles)]
     characters = characters.take(np.insert(np.arange(len(codes)), places + 1, places))
     added = places + np.arange(1, len(places) + 1)
-    characters.corners[added, ::2] += np.array(list(twins.values()))[:, None]
+    characters.corners[added, ::2] += np.array(list(doubles.values()))[:, None]
     characters.space_before[added] = characters.gap_before[added] = False
     return characters
 
@@ -199,7 +204,7 @@ def _is_any(codes: NDArray[Any], characters: str) -> NDArray[Any]:
 
 
 def _join_surrogates(codes: NDArray[Any], kinds: NDArray[Any]) -> None:
-    """PDFium gives some characters beyond U+FFFF as two."""
+    """Joins the pairs in which PDFium gives some characters beyond U+FFFF."""
     high = np.flatnonzero(codes[:-1] >> 10 == 0xD800 >> 10)
     high = high[codes[high + 1] >> 10 == 0xDC00 >> 10]
     codes[high] = 0x10000 + ((codes[high] & 0x3FF) << 10 | codes[high + 1] & 0x3FF)
@@ -209,7 +214,7 @@ def _join_surrogates(codes: NDArray[Any], kinds: NDArray[Any]) -> None:
 def _brackets_among_spaces(
     text_page: Handle, codes: NDArray[Any], spaces: NDArray[Any]
 ) -> list[int]:
-    """TeX's extension fonts have brackets at the codes of white space."""
+    """Returns the brackets that TeX's extension fonts have at the codes of white space."""
     suspects = spaces[codes[spaces] <= ord(" ")]
     lacking = calls.results(calls.character_lacks_value, text_page, suspects.tolist(), np.int32)
     found = []
@@ -221,7 +226,7 @@ def _brackets_among_spaces(
 
 
 def _rejoin_ligatures(characters: Characters, is_misnamed: NDArray[Any]) -> None:
-    """PDFium spells out a symbol that is named after a ligature, with one box for all letters."""
+    """Rejoins each symbol that PDFium spells out because it is named after a ligature."""
     codes, corners = characters.codes, characters.corners
     is_repeat = np.append((corners[1:] == corners[:-1]).all(axis=1), False)
     for first in np.flatnonzero(is_misnamed & is_repeat & (codes == ord("f"))).tolist():
@@ -231,7 +236,7 @@ def _rejoin_ligatures(characters: Characters, is_misnamed: NDArray[Any]) -> None
 
 
 def _drop_doubles(characters: Characters) -> None:
-    """Word gives each letter of a formula twice, in one box."""
+    """Drops the second of the two copies that Word gives of each letter of a formula."""
     codes, corners = characters.codes, characters.corners
     twice = np.flatnonzero((codes[1:] == codes[:-1]) & (codes[1:] > 0xFFFF)) + 1
     codes[twice[(corners[twice] == corners[twice - 1]).all(axis=1)]] = _ABSORBED

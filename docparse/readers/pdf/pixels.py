@@ -16,7 +16,7 @@ _MOST_PIXELS = 40_000_000  # a poster is rendered coarser than asked
 
 
 def render(page: pdfium.PdfPage, scale: float, bbox: list[float] | None = None) -> "Image.Image":
-    """The page as a viewer shows it, or the part in `bbox`, at up to `scale` pixels a point."""
+    """Draws the page as a viewer shows it, or only `bbox`, at up to `scale` pixels a point."""
     with LOCK:
         width, height = page.get_size()
         left, top, right, bottom = bbox or (0, 0, width, height)
@@ -30,6 +30,7 @@ def render(page: pdfium.PdfPage, scale: float, bbox: list[float] | None = None) 
 
 
 def as_picture(image: "Image.Image") -> Picture:
+    """Encodes an image as the PNG that a block carries."""
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=3)
     return Picture(media_type="image/png", data=base64.b64encode(file.getvalue()).decode())

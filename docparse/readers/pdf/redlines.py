@@ -12,11 +12,11 @@ from docparse.readers.pdf.boxes import overlapping
 
 _STRIKE = 0.17, 0.45  # font sizes above the baseline, between which a strike runs
 _UNDERLINE = -0.27, 0.05  # the same, for an underline
-_SLACK = 0.3  # font sizes: a strike ends this near the edge of a character
-_SHORTEST_WORD = 3  # letters: fewer, struck from a word, only mend its spelling
+_STRIKE_END = 0.3  # font sizes: a strike ends this near the edge of a character
+_SHORTEST_STRUCK_WORD = 3  # letters: fewer, struck from a word, only mend its spelling
 
 
-class Line(NamedTuple):
+class Positions(NamedTuple):
     """A row for each character."""
 
     left: NDArray[Any]
@@ -26,9 +26,9 @@ class Line(NamedTuple):
 
 
 def strike_ends(
-    line: Line, codes: NDArray[Any], spaced: NDArray[Any], rules: Sequence[Box]
+    positions: Positions, codes: NDArray[Any], spaced: NDArray[Any], rules: Sequence[Box]
 ) -> tuple[list[int], list[int]]:
-    """The gaps within words at which a strike starts or ends, and those of them that part words.
+    """Returns the gaps within words at which a strike starts or ends, and those that part words.
 
     `spaced` tells of each gap whether it is a space already.
     """
@@ -36,10 +36,10 @@ def strike_ends(
     boxes = boxes[boxes[:, 3] - boxes[:, 1] < boxes[:, 2] - boxes[:, 0]]
     boxes[:, 1] = boxes[:, 3] = (boxes[:, 1] + boxes[:, 3]) / 2
     starts = np.flatnonzero(np.concatenate([[True], spaced]))
-    if not (is_struck := _is_ruled(line, starts, boxes, _STRIKE)).any():
+    if not (is_struck := _is_ruled(positions, starts, boxes, _STRIKE)).any():
         return [], []
     ends = np.flatnonzero((is_struck[1:] != is_struck[:-1]) & ~spaced).tolist()
-    marks = is_struck + 2 * _is_ruled(line, starts, boxes, _UNDERLINE)
+    marks = is_struck + 2 * _is_ruled(positions, starts, boxes, _UNDERLINE)
     edges = np.union1d([*starts, len(codes)], np.flatnonzero(np.diff(marks)) + 1)
 
     def is_within_word(edge: int) -> bool:
@@ -55,7 +55,7 @@ def strike_ends(
         first, middle, last = edges[at - 1 : at + 2].tolist()
         are_whole = not (is_within_word(first) or is_within_word(last))
         is_replaced = marks[gap] and marks[gap + 1]
-        are_long = min(middle - first, last - middle) >= _SHORTEST_WORD
+        are_long = min(middle - first, last - middle) >= _SHORTEST_STRUCK_WORD
         are_numbers = chr(codes[gap]).isdigit() and is_within_word(middle)
         if are_whole and (is_replaced or are_numbers or (are_long and is_within_word(middle))):
             parting.append(gap)
@@ -63,10 +63,10 @@ def strike_ends(
 
 
 def _is_ruled(
-    line: Line, starts: NDArray[Any], rules: NDArray[Any], heights: tuple[float, float]
+    positions: Positions, starts: NDArray[Any], rules: NDArray[Any], heights: tuple[float, float]
 ) -> NDArray[Any]:
-    """Whether a rule that starts and ends with some characters runs through each at that height."""
-    left, right, baseline, size = line
+    """Tells of each character whether a rule that fits its word runs through it at that height."""
+    left, right, baseline, size = positions
     lasts = np.append(starts[1:], len(left)) - 1
     top, bottom = (baseline[starts] - height * size[starts] for height in heights[::-1])
     words, found = overlapping(np.column_stack([left[starts], top, right[lasts], bottom]), rules)
@@ -75,6 +75,6 @@ def _is_ruled(
         own = np.concatenate([np.arange(starts[w], lasts[w] + 1) for w in words[found == rule]])
         middles, (start, _, end, _) = (left[own] + right[own]) / 2, rules[rule]
         if len(own := own[(start < middles) & (middles < end)]):
-            slack = _SLACK * size[own[0]]
+            slack = _STRIKE_END * size[own[0]]
             is_ruled[own] |= left[own].min() - start < slack and end - right[own].max() < 2 * slack
     return is_ruled

@@ -13,11 +13,13 @@ from docparse.readers.pdf import calls, fonts
 from docparse.readers.pdf.calls import Handle
 
 SLANTED = 4  # a direction that is none of the four right angles
-_SQUARE = 0.07  # of a right angle
-_STRIDE, _FEW_CHARACTERS, _TRIALS = 6, 100, 24
+_SQUARE = 0.07  # of a right angle, by which level or upright text may be off
+_STRIDE = 6  # characters from one that is asked for its object to the next
+_FEW_CHARACTERS = 100  # on a page where all are asked
+_TRIALS = 24  # pairs of neighbours that tell whether each letter is an object of its own
 _ONE_BY_ONE = 0.85  # of neighbouring characters are in different objects
 _IS_LETTER = np.array([chr(code).isalpha() for code in range(0x250)] + [True])
-_FURTHEST = 1e7  # points
+_FURTHEST = 1e7  # points: a greater coordinate is damage, and counts as 0
 
 
 @dataclass
@@ -44,7 +46,7 @@ def text_objects(
     gap_before: NDArray[Any],
     exact: bool,
 ) -> tuple[NDArray[Any], bool]:
-    """Each character's object, and whether that is exact.
+    """Returns each character's object, and whether that is exact.
 
     If not, each letter is an object of its own, and a word's first stands for all that are alike.
     """
@@ -53,9 +55,8 @@ def text_objects(
         return calls.results(calls.character_object, text_page, chosen.tolist(), np.uint64)
 
     count = len(indexes)
-    if (
-        exact or count < _FEW_CHARACTERS or np.any((codes >= 0x590) & (codes < 0x900))
-    ):  # these are reordered
+    # PDFium reorders right-to-left text.
+    if exact or count < _FEW_CHARACTERS or is_right_to_left(codes).any():
         return look_up(indexes), True
     trials = np.arange(_TRIALS) * (count - 1) // _TRIALS
     changes = look_up(indexes[trials]) != look_up(indexes[trials + 1])
@@ -80,12 +81,20 @@ def text_objects(
     return handles, not by_word
 
 
+def is_right_to_left(codes: NDArray[Any]) -> NDArray[Any]:
+    """Tells of each code whether it is in the blocks of Hebrew, Arabic and their neighbours."""
+    return ((codes >= 0x590) & (codes < 0x900)) | ((codes >= 0xFB1D) & (codes < 0xFEFD))
+
+
 def _fonts_of(handles: NDArray[Any]) -> NDArray[Any]:
     return np.fromiter(map(calls.text_font, handles.tolist()), np.uint64, len(handles))
 
 
 def _is_level_with_last(corners: NDArray[Any]) -> NDArray[Any]:
-    """In one font, the same top and bottom mean the same size and baseline."""
+    """Tells of each box whether it has the top and bottom of the one before.
+
+    In one font, that means the same size and baseline.
+    """
     is_level = (corners[1:, 1] == corners[:-1, 1]) & (corners[1:, 3] == corners[:-1, 3])
     return np.concatenate([[False], is_level])
 
@@ -93,7 +102,7 @@ def _is_level_with_last(corners: NDArray[Any]) -> NDArray[Any]:
 def read_runs(
     text_page: Handle, firsts: NDArray[Any], handles: NDArray[Any], corners: NDArray[Any]
 ) -> Runs:
-    """Each argument has a row for the first character of each run."""
+    """Returns the runs that start with those characters. Each argument has a row for each."""
     faces = _fonts_of(handles)
     is_new = ~_is_level_with_last(corners)
     is_new[1:] |= faces[1:] != faces[:-1]
@@ -111,7 +120,7 @@ def styled_runs(
     origin: NDArray[Any],
     faces: NDArray[Any] | None = None,
 ) -> Runs:
-    """Runs that are placed so, with the fonts and colours of their objects."""
+    """Returns runs that are placed as given, with the fonts and colours of their objects."""
     own, faces = handles.tolist(), _fonts_of(handles) if faces is None else faces
     colours = calls.outputs(calls.object_fill, own, 4, np.uint32, pointers=4)
     modes = np.fromiter(map(calls.text_render_mode, own), np.int32, len(own))
@@ -139,14 +148,14 @@ def styled_runs(
 
 
 def direction_of(x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
-    """The direction of each of those steps along a baseline."""
+    """Returns the direction of each of those steps along a baseline."""
     quarters = np.arctan2(y, x) / (np.pi / 2)
     is_square = np.abs(quarters - np.round(quarters)) < _SQUARE
     return np.where(is_square, np.round(quarters).astype(int) % 4, SLANTED)
 
 
 def _placement(text_page: Handle, indexes: list[int]) -> tuple[NDArray[Any], ...]:
-    """The size, direction and origin of each of those characters."""
+    """Returns the size, direction and origin of each of those characters."""
     matrix = calls.outputs_at(calls.character_matrix, text_page, indexes, 6, np.float32)
     nominal = calls.results(calls.character_size, text_page, indexes, np.float64)
     a, b, c, d = finite(matrix.T[:4] * np.where(nominal == 0, 1, nominal))
@@ -157,6 +166,7 @@ def _placement(text_page: Handle, indexes: list[int]) -> tuple[NDArray[Any], ...
 
 
 def finite(values: NDArray[Any]) -> NDArray[Any]:
+    """Returns the values as doubles, with 0 for any that is absurd."""
     return np.where(np.abs(values) < _FURTHEST, values, 0).astype(np.float64, copy=False)
 
 

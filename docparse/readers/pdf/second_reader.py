@@ -6,15 +6,16 @@ from itertools import pairwise
 from typing import Any
 
 from docparse.page import DESCENT, Box, Font, Page, Word
+from docparse.readers.pdf.measures import CJK_SPACE, FIRST_WIDE
 
 # With no handler at all, Python prints its remarks on each fault among our own warnings.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
-_LETTER_PAPER = 612, 792
-_NARROWEST_SPACE, _WIDEST_GLUE = 0.15, 0.6  # in font sizes
+_LETTER_PAPER = 612, 792  # points across and down
+_NARROWEST_SPACE = 0.15  # font sizes between two letters, from which they are two words
 
 
 def find_pages(data: bytes, password: str | None) -> list[Any]:
-    """The pages that pdfplumber finds; none if it gives up too."""
+    """Returns the pages that pdfplumber finds; none if it gives up too."""
     import pdfplumber
 
     try:
@@ -24,6 +25,7 @@ def find_pages(data: bytes, password: str | None) -> list[Any]:
 
 
 def read_page(source: Any, number: int) -> Page | None:
+    """Returns the words, rules and pictures of one of those pages; None if that fails."""
     try:
         # A damaged page may have no size; PDFium then takes it for US Letter too.
         page = Page(
@@ -37,8 +39,8 @@ def read_page(source: Any, number: int) -> Page | None:
         )
         page.words = [_word(word) for word in found if word["size"] > 0]
         for before, word in pairwise(page.words):
-            is_unspaced = min(before.text[-1], word.text[0]) >= "\u2e80"  # Chinese or Japanese
-            word.glued = is_unspaced and 0 <= word.left - before.right < _WIDEST_GLUE * word.size
+            is_unspaced = min(before.text[-1], word.text[0]) >= chr(FIRST_WIDE)
+            word.glued = is_unspaced and 0 <= word.left - before.right < CJK_SPACE * word.size
         page.rules = [_box(edge) for edge in source.edges]
         page.pictures = [_box(image) for image in source.images]
     except Exception:

@@ -12,15 +12,15 @@ from docparse.readers.pdf.vertical import with_columns
 
 if TYPE_CHECKING:
     from docparse.readers.pdf.shaping import ContentReader
-    from docparse.readers.pdf.shaping.placing import Placed
+    from docparse.readers.pdf.shaping.placing import PlacedGlyph
 
 
 class CharacterSource:
-    """One for each document."""
+    """Reads the characters of one document's pages."""
 
     def __init__(self, data: bytes, password: str | None) -> None:
         self._data, self._password = data, password
-        self.glyphs: list[Placed] = []  # of the last page, if it was read glyph by glyph
+        self.glyphs: list[PlacedGlyph] = []  # of the last page, if it was read glyph by glyph
         self.mended: set[str] = set()  # the names of plain fonts whose text has been corrected
 
     @cached_property
@@ -32,6 +32,7 @@ class CharacterSource:
     def read(
         self, source: pdfium.PdfPage, number: int, objects: Objects, exact: bool = False
     ) -> Characters | None:
+        """Returns the page's characters, glyph by glyph where PDFium's would be wrong."""
         characters = read_characters(source, objects, exact)
         self.glyphs = []
         if characters and (
@@ -44,6 +45,7 @@ class CharacterSource:
                 characters = with_glyphs(self.glyphs, source, objects)
         return characters and with_columns(characters)
 
-    def find_glyphs(self, number: int, objects: Objects) -> list["Placed"]:
+    def find_glyphs(self, number: int, objects: Objects) -> list["PlacedGlyph"]:
+        """Returns the page's glyphs from its content streams, and keeps them in `glyphs`."""
         self.glyphs = self._content.glyphs(number, objects)
         return self.glyphs

@@ -33,7 +33,7 @@ _IS_ACCENT = np.isin(np.arange(0x300), list(_ACCENTS))
 
 
 def spelled(text: str, font: Font) -> str:
-    """A word's characters in the order drawn, left to right, to plain letters in that order."""
+    """Converts a word's codes, in the order drawn from the left, to plain letters in that order."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = "".join(fonts.symbol(character, font) for character in text).translate(_PLAIN)
     text = _PRESENTATION_FORMS.sub(_plain_form, thai.as_typed(text))
@@ -51,7 +51,7 @@ def _plain_form(form: re.Match[str]) -> str:
 
 
 def accents_on_letters(codes: NDArray[Any], boxes: NDArray[Any]) -> list[tuple[int, int, int]]:
-    """(accent, its letter, the combining code) for each accent drawn as a glyph of its own."""
+    """Returns the index, the letter's index and the combining code of each accent drawn apart."""
     found = []
     for accent in np.flatnonzero(_IS_ACCENT[np.minimum(codes, 0x2FF)]).tolist():
         left, top, right, bottom = boxes[accent]

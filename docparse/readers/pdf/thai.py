@@ -12,10 +12,12 @@ _SARA_AM = re.compile("\u0e4d([\u0e48-\u0e4b]?)[\u0e32\u0e33]|\u0e33([\u0e48-\u0
 
 
 def plain_marks(text: str) -> str:
+    """Replaces the private-use variants of marks and letters by the plain ones."""
     return text.translate(_VARIANTS)
 
 
 def as_typed(text: str) -> str:
+    """Puts marks in the order in which they are typed, and joins the two halves of sara am."""
     if not _THAI.search(text):
         return text
     text = _TONE_FIRST.sub(r"\2\1", plain_marks(text))

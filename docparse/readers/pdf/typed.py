@@ -12,7 +12,7 @@ _STEPS = 100  # to a point, since PDFium maps whole numbers
 
 
 def without_typed_words(document: Document, data: bytes, password: str | None) -> Document:
-    """A copy. Typed text, and the layer of any earlier OCR, are thereby never doubled."""
+    """Returns a copy without them, so that a searchable PDF never holds a word twice."""
     pages = []
     with open_pdf(data, password) as pdf:
         for page in document["pages"]:
@@ -24,6 +24,7 @@ def without_typed_words(document: Document, data: bytes, password: str | None) -
 
 
 def is_signed(data: bytes, password: str | None) -> bool:
+    """Returns whether the PDF has a digital signature."""
     with open_pdf(data, password) as pdf, LOCK:
         return b"/ByteRange" in data and raw.FPDF_GetSignatureCount(pdf.raw) > 0
 

@@ -6,31 +6,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docparse.page import ASCENT
+from docparse.readers.pdf.boxes import centres
 from docparse.readers.pdf.characters import Characters
+from docparse.readers.pdf.measures import FIRST_WIDE
 
-_FIRST_WIDE = 0x2E80  # the code from which on characters are square
 _DOWN = 3  # as a run's direction
 _IN_LINE = 0.35  # font sizes by which neighbours may stand beside their line
-_NEAREST, _FURTHEST = 0.3, 1.45  # font sizes from one character's middle to the next one's
+_SHORTEST_STEP = 0.3  # font sizes from one character's centre to the next one's
+_LONGEST_STEP = 1.45  # the same, at most
 _SAME_COLUMN = 0.7  # font sizes; some writers move a stop to the right of its column
 _SHORTEST_COLUMN = 7  # characters, on a page in lines: fewer are a word in a narrow cell
 _MOST_IN_A_SQUARE = 3  # digits that may stand side by side in a column
 
 
 def with_columns(characters: Characters) -> Characters:
-    """Upright characters in a column get a square each, and the direction of sideways text."""
+    """Gives each upright character in a column a square, and the direction of sideways text."""
     codes, runs = characters.codes, characters.runs
-    if codes.max() < _FIRST_WIDE:
+    if codes.max() < FIRST_WIDE:
         return characters
     is_upright, size = runs.direction[characters.run] == 0, runs.size[characters.run]
-    x, y = ((characters.corners[:, :2] + characters.corners[:, 2:]) / 2).T
+    x, y = centres(characters.corners).T
     right, down = np.diff(x) / size[1:], -np.diff(y) / size[1:]
     is_wide, are_upright = (
-        (codes >= _FIRST_WIDE) & (codes < 0xFFF0),
+        (codes >= FIRST_WIDE) & (codes < 0xFFF0),
         is_upright[1:] & is_upright[:-1],
     )
-    is_under = are_upright & (np.abs(right) < _IN_LINE) & (down > _NEAREST) & (down < _FURTHEST)
-    is_beside = are_upright & (np.abs(down) < _IN_LINE) & (right > 0) & (right < _FURTHEST)
+    is_under = (
+        are_upright & (np.abs(right) < _IN_LINE) & (down > _SHORTEST_STEP) & (down < _LONGEST_STEP)
+    )
+    is_beside = are_upright & (np.abs(down) < _IN_LINE) & (right > 0) & (right < _LONGEST_STEP)
     if not (is_under & is_wide[1:]).any():
         return characters
     row = _chains(is_beside)
@@ -60,7 +64,7 @@ def with_columns(characters: Characters) -> Characters:
     characters.corners[is_turned] = squares[is_turned]
     origin = np.column_stack([x + (0.5 - ASCENT) * size, top])
     turns = np.diff(column, prepend=-1) != 0
-    return characters.rerun(
+    return characters.with_runs(
         (np.diff(characters.run, prepend=-1) != 0) | (turns & (is_turned | np.roll(is_turned, 1))),
         direction=np.where(is_turned, _DOWN, runs.direction[characters.run]),
         origin=np.where(is_turned[:, None], origin, runs.origin[characters.run]),

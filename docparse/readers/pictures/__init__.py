@@ -17,6 +17,7 @@ def picture_blocks(
     warn: Warn = lambda *_: None,
     crop: Crop = (0, 0, 0, 0),
 ) -> list[Block]:
+    """Returns the picture's figure block, followed by the blocks of any text read in it."""
     figure = Block(type="figure", source="structure")
     if alt_text:
         figure["text"] = alt_text

@@ -33,7 +33,7 @@ _PILLOW_ERRORS = (
 
 
 def open_image(data: bytes) -> Image.Image:
-    """Only its head is read, so far."""
+    """Opens an image file, and reads only its header."""
     if is_heif := _HEIF.match(data):
         _register_heif()
     with decoding():
@@ -52,7 +52,7 @@ def _register_heif() -> None:
 
 
 def pages_of(data: bytes, warnings: list[WarningDetail]) -> tuple[Image.Image, int]:
-    """The file, and how many pages it has."""
+    """Returns the opened file, and how many pages it has."""
     file = open_image(data)
     with decoding():
         if file.format in _ANIMATED and getattr(file, "is_animated", False):
@@ -75,6 +75,7 @@ def pages_of(data: bytes, warnings: list[WarningDetail]) -> tuple[Image.Image, i
 
 
 def frame_of(file: Image.Image, number: int) -> Image.Image:
+    """Decodes one page of the file, counted from 1, upright and with square pixels."""
     with decoding():
         file.seek(number - 1)
         if file.width * file.height > limits.MAX_PIXELS:
@@ -84,13 +85,14 @@ def frame_of(file: Image.Image, number: int) -> Image.Image:
         ImageOps.exif_transpose(file, in_place=True)
         image = file.copy() if file.format in _PAGED else file  # the next frame takes its place
         # A fax in standard mode has half as many rows to the inch as columns.
-        if file.format == "TIFF" and down > 0 and 1.5 < across / down < 2.5:
+        if file.format == "TIFF" and down > 0 and abs(across / down - 2) < 0.5:
             return image.resize((image.width, round(image.height * across / down)))
         return image
 
 
 @contextmanager
 def decoding() -> Iterator[None]:
+    """Turns Pillow's errors in the `with` block into ours."""
     try:
         yield
     except DocparseError:
@@ -104,7 +106,7 @@ def decoding() -> Iterator[None]:
 
 
 def displayable(image: Image.Image) -> Image.Image:
-    """In a mode that PNG can hold."""
+    """Converts the image to a mode that PNG can hold."""
     if image.mode.startswith(("I", "F")):
         deep = np.nan_to_num(np.asarray(image, np.float32)).clip(min=0)
         return Image.fromarray((deep * (255 / (deep.max() or 1))).astype(np.uint8))

@@ -18,14 +18,14 @@ from docparse.page import ASCENT, DESCENT, Font
 from docparse.readers.pdf import calls, fonts
 from docparse.readers.pdf.boxes import overlapping
 from docparse.readers.pdf.characters import COMPLEX, Characters, merged
-from docparse.readers.pdf.objects import Objects, set_active
+from docparse.readers.pdf.objects import Objects, switched_off
 from docparse.readers.pdf.pdfium_text import read_characters
 from docparse.readers.pdf.runs import direction_of, styled_runs
 from docparse.readers.pdf.shaping import indic
 from docparse.readers.pdf.shaping.clusters import Cluster, clusters_of, visual_text
 from docparse.readers.pdf.shaping.faces import UNKNOWN, Face
 from docparse.readers.pdf.shaping.mending import mend
-from docparse.readers.pdf.shaping.placing import Placed, place
+from docparse.readers.pdf.shaping.placing import PlacedGlyph, place
 from docparse.readers.pdf.shaping.streams import Show, shows_of
 
 _TOUCHING = 0.08  # font sizes between a space and the letter on its right
@@ -33,7 +33,7 @@ _NO_INK = "\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2
 
 
 class ContentReader:
-    """One for each document, whose fonts it decodes and mends once."""
+    """Reads the glyphs of one document, whose fonts it decodes and corrects once."""
 
     def __init__(self, data: bytes, password: str | None) -> None:
         self._faces: dict[object, Face | None] = {}
@@ -42,8 +42,8 @@ class ContentReader:
         except (pikepdf.PdfError, pikepdf.PasswordError):
             self._pdf = None
 
-    def glyphs(self, number: int, objects: Objects) -> list[Placed]:
-        """Those of the fonts that it can decode. None if it and PDFium disagree on the page."""
+    def glyphs(self, number: int, objects: Objects) -> list[PlacedGlyph]:
+        """Returns the glyphs in fonts that it can decode; none if it and PDFium disagree."""
         rows = np.flatnonzero(objects.kinds == raw.FPDF_PAGEOBJ_TEXT)
         handles = objects.handles[rows].tolist()
         own = list(map(calls.text_font, handles))
@@ -83,23 +83,20 @@ def _is_unpainted(handle: calls.Handle) -> bool:
 
 
 def _is_special(font: Font) -> bool:
-    """The codes of symbol and maths fonts are decoded by name, from what PDFium gives."""
+    """Returns whether it is a symbol or maths font, whose codes are decoded by its name."""
     return font.math or fonts.has_own_codes(font) or fonts.is_drawing(font)
 
 
 def with_glyphs(
-    glyphs: list[Placed], source: pdfium.PdfPage, objects: Objects
+    glyphs: list[PlacedGlyph], source: pdfium.PdfPage, objects: Objects
 ) -> Characters | None:
-    """The page's characters: from those glyphs, and from PDFium for its other objects."""
+    """Returns the page's characters: from those glyphs, and from PDFium for its other objects."""
     # PDFium knows more encodings, so it keeps a plain font that has unknown glyphs.
     spanned = {glyph.setting.face for glyph in glyphs if glyph.setting.span}
     glyphs = [g for g in glyphs if g.setting.face in spanned or _is_worth_reading(g.setting.face)]
     taken = objects.handles[sorted({glyph.setting.row for glyph in glyphs})].tolist()
-    set_active(taken, False)
-    try:
+    with switched_off(taken):
         others = read_characters(source, objects, exact=True)
-    finally:
-        set_active(taken, True)
     own = _characters(clusters_of(glyphs), objects)
     return merged(own, others, objects) if own and others else own or others
 
@@ -110,7 +107,7 @@ def _is_worth_reading(face: Face) -> bool:
 
 
 def _characters(clusters: list[Cluster], objects: Objects) -> Characters | None:
-    """Each character has an equal share of its cluster's width."""
+    """Returns the clusters' characters, each with an equal share of its cluster's width."""
     texts = list(map(visual_text, clusters))
     if not (text := indic.in_logical_order("".join(texts))).strip():
         return None
@@ -155,7 +152,7 @@ def _characters(clusters: list[Cluster], objects: Objects) -> Characters | None:
 def _is_overprinted(
     is_space: NDArray[Any], start: NDArray[Any], width: NDArray[Any], across: NDArray[Any]
 ) -> NDArray[Any]:
-    """Word draws a joiner as a space, and then the next letter on top of that."""
+    """Finds the spaces with a letter drawn on top, which is how Word draws a joiner."""
     letters = np.column_stack([start, across, start + width, across])[~is_space]
     covered = np.zeros(len(start), int)
     for share in (0.25, 0.75):
@@ -171,7 +168,7 @@ def _is_after_space(
     across: NDArray[Any],
     size: NDArray[Any],
 ) -> NDArray[Any]:
-    """Whether a space stands on the left of each character, whenever it was drawn."""
+    """Tells of each character whether a space stands on its left, whenever that was drawn."""
     found = np.append(False, is_space[:-1] & (start[:-1] != start[1:]))
     found[1:] &= (start[:-1] < start[1:]) | (np.abs(np.diff(across)) > size[1:])
     spaces = np.column_stack([end, across, end, across])[is_space]

@@ -9,12 +9,12 @@ from itertools import groupby
 from docparse.layout.scripts.bidi import BACKWARD, turned_round
 from docparse.readers.pdf.shaping import indic
 from docparse.readers.pdf.shaping.faces import UNKNOWN
-from docparse.readers.pdf.shaping.placing import Placed, Setting
+from docparse.readers.pdf.shaping.placing import PlacedGlyph, Setting
 
-_NO_ADVANCE = 0.02  # font sizes
-_SAME_LINE = 0.9  # font sizes by which a mark may be raised or lowered
+_NO_ADVANCE = 0.02  # font sizes: a glyph that is narrower is a mark
+_HIGHEST_MARK = 0.9  # font sizes by which a mark may be raised or lowered
 _INK_OF_A_MARK = 0.1  # font sizes right of its origin, if the font does not tell
-_BESIDE = 0.4  # font sizes: a mark that is further from a letter is not on it
+_FURTHEST_MARK = 0.4  # font sizes: a mark that is further from a letter is not on it
 _FURTHEST_LETTER = 400  # clusters before or after a mark, among which its letter is looked for
 _NON_JOINER = "\u200c"
 
@@ -28,8 +28,8 @@ class Cluster:
     is_backward: bool = False
 
 
-def clusters_of(glyphs: list[Placed]) -> list[Cluster]:
-    """In drawing order, spaces included."""
+def clusters_of(glyphs: list[PlacedGlyph]) -> list[Cluster]:
+    """Returns the clusters in drawing order, spaces included."""
     clusters: list[Cluster] = []
     marks = []
     for text, start, end, glyph in _units(glyphs):
@@ -54,11 +54,12 @@ def clusters_of(glyphs: list[Placed]) -> list[Cluster]:
 
 
 def visual_text(cluster: Cluster) -> str:
+    """Returns the cluster's characters from the left."""
     return turned_round(cluster.text) if cluster.is_backward else cluster.text
 
 
-def _units(glyphs: list[Placed]) -> Iterator[tuple[str, float, float, Placed]]:
-    """The text and the extent of each glyph or span, and its main glyph."""
+def _units(glyphs: list[PlacedGlyph]) -> Iterator[tuple[str, float, float, PlacedGlyph]]:
+    """Yields the text and the extent of each glyph or span, and its main glyph."""
     for _, group in groupby(glyphs, key=lambda glyph: id(glyph.setting.span)):
         members = list(group)
         first = members[0].setting
@@ -81,7 +82,7 @@ def _units(glyphs: list[Placed]) -> Iterator[tuple[str, float, float, Placed]]:
 
 @lru_cache(maxsize=8192)
 def _meaning(text: str) -> tuple[bool, bool, list[str]]:
-    """Whether the text is only marks, whether it runs backward, and its letters."""
+    """Returns whether the text is only marks, whether it runs backward, and its letters."""
     if is_backward := bool(BACKWARD.search(text)):
         plain = unicodedata.normalize("NFKC", text)
         # The lone form of a vowel mark is spelled with a space or a stroke to carry it.
@@ -98,7 +99,7 @@ def _meaning(text: str) -> tuple[bool, bool, list[str]]:
 
 
 def _breaks_the_join(text: str) -> bool:
-    """Whether this is the last form of a letter that would join the next, as Persian has it."""
+    """Returns whether it is the final form of a letter that would join the next, as in Persian."""
     name = unicodedata.name(text[-1], "")
     try:
         unicodedata.lookup(
@@ -106,13 +107,12 @@ def _breaks_the_join(text: str) -> bool:
         )
     except KeyError:
         return False
-    return (
-        name.endswith(" FORM") and " TAH " not in name and " ZAH " not in name
-    )  # one shape serves
+    # Tah and zah have one shape for all their forms.
+    return name.endswith(" FORM") and " TAH " not in name and " ZAH " not in name
 
 
-def _base_of(mark: Placed, clusters: list[Cluster], index: int) -> Cluster | None:
-    """The cluster that a mark sits on. It was drawn after `index` of them."""
+def _base_of(mark: PlacedGlyph, clusters: list[Cluster], index: int) -> Cluster | None:
+    """Returns the cluster that a mark sits on. The mark was drawn after `index` of them."""
     setting = mark.setting
     ink = setting.face.program.ink(mark.code)
     middle = mark.start + setting.size * ((ink[0] + ink[2]) / 2 if ink else _INK_OF_A_MARK)
@@ -122,14 +122,14 @@ def _base_of(mark: Placed, clusters: list[Cluster], index: int) -> Cluster | Non
             return float("inf")
         return max(cluster.start - middle, middle - cluster.end, 0) / setting.size
 
-    if index and not (last := clusters[index - 1]).is_backward and distance(last) < _BESIDE:
+    if index and not (last := clusters[index - 1]).is_backward and distance(last) < _FURTHEST_MARK:
         return last
     for reach in (2, _FURTHEST_LETTER):
         near = clusters[max(index - reach, 0) : index + reach]
-        if (base := min(near, key=distance, default=None)) and distance(base) < _BESIDE:
+        if (base := min(near, key=distance, default=None)) and distance(base) < _FURTHEST_MARK:
             return base
     return None
 
 
 def _is_level(a: Setting, b: Setting) -> bool:
-    return abs(a.across - b.across) < _SAME_LINE * a.size and abs(a.sine - b.sine) < _NO_ADVANCE
+    return abs(a.across - b.across) < _HIGHEST_MARK * a.size and abs(a.sine - b.sine) < _NO_ADVANCE

@@ -21,7 +21,7 @@ _NEEDED = (  # the entries that pdfminer decodes a font from
     "Type Subtype BaseFont Encoding BaseEncoding Differences ToUnicode FirstChar Widths FontBBox "
     "FontMatrix FontDescriptor MissingWidth DescendantFonts CIDSystemInfo Registry Ordering DW W"
 ).split()
-_DEEPEST_ENTRY = 8
+_DEEPEST_ENTRY = 8  # levels of a font's dictionary that are followed
 
 
 class Face:
@@ -39,7 +39,7 @@ class Face:
 
     @staticmethod
     def can_decode(font: pikepdf.Object) -> bool:
-        """Other encodings are those of Chinese, Japanese and Korean, which PDFium reads well."""
+        """Returns whether its codes are glyphs. PDFium reads the CJK encodings well."""
         return bool(font.get("/Subtype") != "/Type0" or font.get("/Encoding") == "/Identity-H")
 
     def codes(self, string: bytes) -> tuple[int, ...]:
@@ -48,7 +48,7 @@ class Face:
         return tuple(string)
 
     def width(self, code: int) -> float:
-        """The advance, in font sizes. A code is noted as used when this is first asked."""
+        """Returns a code's advance in font sizes, and notes the code as used."""
         if code not in self._widths:
             self._widths[code] = self._decoder.char_width(code)
             try:
@@ -59,7 +59,7 @@ class Face:
         return self._widths[code]
 
     def is_plausible(self, code: int) -> bool:
-        """Whether its text could be right, for all that is known."""
+        """Returns whether the code's text could be right, for all that is known."""
         text = self.texts[code]
         return not MEANINGLESS.search(text) and text != "`"
 

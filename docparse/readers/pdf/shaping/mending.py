@@ -16,9 +16,14 @@ _SHARE_A_GLYPH = str.maketrans("یىکھہەۀ", "ييكهههه")
 _STEM = 0.36  # font sizes: the advance of a vowel sign's stem is less
 _HOOK = 0.12  # font sizes by which its hook reaches over the next letter, at least
 _ARCH = 1.15  # times the height of the letters, above which that hook rises
-_HALF = 0.9  # of a consonant's advance: its half form has less
-_DEVANAGARI, _BENGALI, _GUJARATI = 0x900, 0x980, 0xA80  # where their blocks start
-_THAI_CIRCLE, _THAI_AA, _THAI_AM = "\u0e4d", "\u0e32", "\u0e33"
+_HALF_FORM = 0.9  # of a consonant's advance: its half form has less
+# Where the scripts' blocks start:
+_DEVANAGARI = 0x900
+_BENGALI = 0x980
+_GUJARATI = 0xA80
+_THAI_CIRCLE = "\u0e4d"
+_THAI_AA = "\u0e32"
+_THAI_AM = "\u0e33"
 
 
 def mend(face: Face) -> None:
@@ -66,7 +71,7 @@ def _by_characters(face: Face, codes: set[int]) -> dict[int, list[str]]:
 
 
 def _rivals(face: Face, known: dict[int, list[str]]) -> set[int]:
-    """Unconfirmed glyphs that claim a digit, or an Indic consonant, which another claims too."""
+    """Returns the unconfirmed glyphs that claim a digit or an Indic consonant of another's."""
     counts = Counter(face.texts.values())
     return {
         code
@@ -83,13 +88,13 @@ def _characters(face: Face, code: int) -> list[str]:
 
 
 def _fold(text: str) -> str:
-    """The same for all that one glyph may rightly stand for."""
+    """Returns one spelling for all that a glyph may rightly stand for."""
     text = unicodedata.normalize("NFKC", text).translate(_SHARE_A_GLYPH).strip()
     return str(int(text)) if len(text) == 1 and text.isdecimal() else text
 
 
 def _is_sign(text: str) -> bool:
-    """Fonts draw many punctuation marks with one glyph, and mirror brackets."""
+    """Returns whether it is punctuation or a symbol, of which one glyph may draw several."""
     return text != UNKNOWN and unicodedata.category(text[0])[0] in "PS"
 
 
@@ -103,7 +108,7 @@ def _indic_by_shape(face: Face, code: int, block: int, known: dict[int, list[str
     if not ink or not any(ink):
         return text
     short_i, long_i, ra, virama = (chr(block + place) for place in (0x3F, 0x40, 0x30, 0x4D))
-    reph, is_letter = indic.stand_in(ra + virama), any(map(str.isalpha, text))
+    reph, is_letter = indic.placeholder(ra + virama), any(map(str.isalpha, text))
     tops = [own[3] for c, t in face.texts.items() if t.isalpha() and (own := face.program.ink(c))]
     if 0 < width < _STEM and ink[1] < _HOOK and ink[3] > _ARCH * median(tops or [0]):
         if ink[2] > width + _HOOK and short_i not in text:
@@ -119,11 +124,13 @@ def _indic_by_shape(face: Face, code: int, block: int, known: dict[int, list[str
     if block == _BENGALI:  # which has no half forms
         return text
     whole = next((other for other, own in known.items() if text in own and is_letter), None)
-    return text + virama if whole is not None and 0 < width < _HALF * face.width(whole) else text
+    return (
+        text + virama if whole is not None and 0 < width < _HALF_FORM * face.width(whole) else text
+    )
 
 
 def _thai_by_shape(face: Face, code: int) -> str:
-    """Sara am is drawn as a circle and a sara aa, and either may get all of its text or none."""
+    """Tells the two glyphs of sara am by their ink, since either may get all of its text."""
     text, ink = face.texts[code], face.program.ink(code)
     if not ink or not any(ink):
         return text

@@ -23,12 +23,12 @@ class Setting(NamedTuple):
     across: float
 
     def point(self, along: float, rise: float = 0) -> tuple[float, float]:
-        """In PDF space."""
+        """Returns the point in PDF space that lies so far along the baseline, and above it."""
         across = self.across + rise
         return along * self.cosine - across * self.sine, along * self.sine + across * self.cosine
 
 
-class Placed(NamedTuple):
+class PlacedGlyph(NamedTuple):
     code: int
     start: float
     end: float
@@ -39,7 +39,10 @@ class Placed(NamedTuple):
         return self.setting.face.texts[self.code]
 
 
-def place(show: Show, face: Face, row: int, matrix: Matrix, is_unpainted: bool) -> list[Placed]:
+def place(
+    show: Show, face: Face, row: int, matrix: Matrix, is_unpainted: bool
+) -> list[PlacedGlyph]:
+    """Returns the glyphs of one text object, each with its place along the baseline."""
     a, b, c, d, x, y = matrix
     _, size, character_spacing, word_spacing = show.state
     if not (stretch := math.hypot(a, b)) or not size:
@@ -59,7 +62,7 @@ def place(show: Show, face: Face, row: int, matrix: Matrix, is_unpainted: bool) 
             continue
         for code in face.codes(part):
             end = along + face.width(code) * size * stretch
-            glyphs.append(Placed(code, min(along, end), max(along, end), setting))
+            glyphs.append(PlacedGlyph(code, min(along, end), max(along, end), setting))
             is_space = code == _SPACE and not face.is_composite
             along = end + (character_spacing + word_spacing * is_space) * stretch
     return glyphs

@@ -20,9 +20,10 @@ Ink = tuple[float, float, float, float]  # least x and y, then greatest, in font
 
 
 class Program:
-    """`glyphs` has the glyph of each code, and is empty if they are the same numbers.
+    """A font program.
 
-    It is None for a simple font, whose table of characters only restates its codes.
+    `glyphs` has the glyph of each code, and is empty if they are the same numbers. It is None for a
+    simple font, whose table of characters only restates its codes.
     """
 
     def __init__(self, data: bytes = b"", glyphs: Sequence[int] | None = ()) -> None:
@@ -43,11 +44,11 @@ class Program:
                 self._characters[int(glyph)].append(chr(character))
 
     def characters(self, code: int) -> list[str]:
-        """Those that the font draws with this glyph, as far as its subset still tells."""
+        """Returns the characters that the font draws with this glyph, as far as it still tells."""
         return self._characters.get(self._glyph(code), [])
 
     def derived_text(self, code: int) -> str:
-        """That of a ligature or a variant, if the subset keeps the rules that lead to it."""
+        """Returns the text of a ligature or a variant, if the subset keeps the rules for it."""
         return self._derived.get(self._glyph(code), "")
 
     @cached_property
@@ -59,7 +60,7 @@ class Program:
         return {}
 
     def ink(self, code: int) -> Ink | None:
-        """All zero for a blank glyph, and None if the program does not tell."""
+        """Returns the glyph's box: all zero if it is blank, None if the program does not tell."""
         if (glyph := self._glyph(code)) + 1 >= len(self._starts):
             return None
         header = self._outlines[self._starts[glyph] : self._starts[glyph + 1]][:10]

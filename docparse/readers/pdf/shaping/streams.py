@@ -32,6 +32,7 @@ class Show(NamedTuple):
 
 
 def shows_of(page: pikepdf.Page) -> list[Show]:
+    """Returns each operator that shows text on the page or in its forms, in drawing order."""
     return list(_shows(page, page.obj.get("/Resources", {}), State(), None, ()))
 
 
@@ -75,7 +76,7 @@ def _shows(
 
 
 def _parts(items: Any) -> list[bytes | float]:
-    """From the first string on: a step before that only moves the text object."""
+    """Returns the strings and the steps between them. An earlier step only moves the object."""
     parts: list[bytes | float] = []
     for item in items:
         if isinstance(item, pikepdf.String):

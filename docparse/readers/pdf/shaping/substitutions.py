@@ -7,11 +7,16 @@ from typing import Any, NamedTuple
 
 from docparse.readers.pdf.shaping import indic
 
-_SINGLE, _ALTERNATE, _LIGATURE, _EXTENSION = 1, 3, 4, 7
+# GSUB's types of lookup:
+_SINGLE = 1
+_ALTERNATE = 3
+_LIGATURE = 4
+_EXTENSION = 7
 _AFTER_THE_BASE = {"blwf", "pstf", "pref"}  # features whose consonant follows a virama
 _DEEPEST = 6  # substitutions from a letter to a glyph
-_RA, _VIRAMA = 0x30, 0x4D  # their places in each Indic block
-_LONGEST_GAP = 24  # glyphs
+_RA = 0x30  # its place in each Indic block
+_VIRAMA = 0x4D  # likewise
+_LONGEST_GAP = 24  # glyphs between two known letters, that are taken for the letters between
 
 
 class Rule(NamedTuple):
@@ -21,7 +26,7 @@ class Rule(NamedTuple):
 
 
 def derived_texts(table: Any, letters: dict[int, str]) -> dict[int, str]:
-    """The text of each glyph that the table makes from those `letters`, in logical order."""
+    """Returns the text, in logical order, of each glyph that the table makes from `letters`."""
     rules = list(_rules(table))
     texts = _with_unused_letters(letters, rules)
     for _ in range(_DEEPEST):
@@ -55,7 +60,7 @@ def _rules(table: Any) -> Iterator[Rule]:
 
 
 def _with_unused_letters(letters: dict[int, str], rules: list[Rule]) -> dict[int, str]:
-    """A subset forgets the characters that it draws only within ligatures."""
+    """Adds the letters that a subset forgot, since it draws them only within ligatures."""
     texts = dict(letters)
     known = sorted((g, ord(t)) for g, t in letters.items() if indic.SCRIPTS.fullmatch(t))
     for (glyph, code), (later, its) in pairwise(known):
@@ -72,7 +77,7 @@ def _with_unused_letters(letters: dict[int, str], rules: list[Rule]) -> dict[int
 def _joined(parts: list[str], features: frozenset[str]) -> str:
     text = "".join(parts)
     if "rphf" in features:
-        return indic.stand_in(text)
+        return indic.placeholder(text)
     # Older fonts expect the virama after such a consonant.
     if features & _AFTER_THE_BASE and len(text) == 2 and ord(text[1]) & 0x7F == _VIRAMA:
         return text[::-1]

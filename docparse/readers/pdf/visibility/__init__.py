@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from docparse.page import HiddenReason
 from docparse.readers.pdf import calls
-from docparse.readers.pdf.boxes import overlapping
+from docparse.readers.pdf.boxes import centre_boxes, centres, overlapping
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.drawings import Paints
+from docparse.readers.pdf.measures import OVERPRINT
 from docparse.readers.pdf.objects import Objects
 from docparse.readers.pdf.visibility import clipping
 from docparse.readers.pdf.visibility.layers import LayerSigns, is_switched_off
@@ -26,9 +27,8 @@ _COVERED, _INVISIBLE, _CLIPPED, _LAYER, _SHOWN, _UNREPORTED = range(6)
 _TINY = 2.05  # points: smaller type cannot be read, if the page's usual type is far larger
 _FAR_SMALLER = 0.3  # of the usual size
 _WIDTHS_OF_A_SIZE = 5  # type that is squeezed to less than this is as small as it is narrow
-_SCAN = 0.5  # of a page's area, in pictures
-_SAME_PLACE = 0.25  # font sizes
-_FAR_AWAY = 3000  # points
+_SCAN = 0.5  # of a page's area is in pictures, if it is a scan
+_FAR_AWAY = 3000  # points by which hidden text is moved aside
 _CELL = 8  # points within which unpainted text lies on painted text
 _ON_TEXT = 0.5  # of unpainted text, for all of it to count as lying there
 _SAME_LETTERS = 0.3  # of its letters are those under them, if it is a copy
@@ -42,27 +42,27 @@ def split_by_sight(
     signs: LayerSigns,
     read: Callable[[], Characters | None],
 ) -> tuple[Characters, Unseen]:
-    """The characters that a viewer shows, and the others by the reason why it does not.
+    """Returns the characters that a viewer shows, and the others by the reason why it does not.
 
     `read` gives the page's characters anew, each with its own object.
     """
-    characters, fates = _fates(characters, objects, paints, source, signs, read)
-    if (fates == _SHOWN).all():
+    characters, verdicts = _verdicts(characters, objects, paints, source, signs, read)
+    if (verdicts == _SHOWN).all():
         return characters, {}
     is_painted = ~characters.runs.invisible[characters.run]
-    masks = is_painted & np.isin(fates, (_COVERED, _INVISIBLE, _LAYER))
+    masks = is_painted & np.isin(verdicts, (_COVERED, _INVISIBLE, _LAYER))
     if masks.any() and (more := _with_masked_characters(characters, masks, objects, read)):
-        characters, fates = _fates(more, objects, paints, source, signs, read)
-    fates[_is_shown_anyway(characters, fates == _SHOWN)] = _UNREPORTED
+        characters, verdicts = _verdicts(more, objects, paints, source, signs, read)
+    verdicts[_is_shown_anyway(characters, verdicts == _SHOWN)] = _UNREPORTED
     unseen = {
-        reason: characters.take(fates == fate)
-        for fate, reason in enumerate(get_args(HiddenReason))
-        if fate in fates
+        reason: characters.take(verdicts == verdict)
+        for verdict, reason in enumerate(get_args(HiddenReason))
+        if verdict in verdicts
     }
-    return characters.take(fates == _SHOWN), unseen
+    return characters.take(verdicts == _SHOWN), unseen
 
 
-def _fates(
+def _verdicts(
     characters: Characters,
     objects: Objects,
     paints: list[Paints],
@@ -70,50 +70,53 @@ def _fates(
     signs: LayerSigns,
     read: Callable[[], Characters | None],
 ) -> tuple[Characters, NDArray[Any]]:
-    """The characters, read again if single objects must be drawn, and what becomes of each."""
+    """Returns the characters, read again if single objects must be drawn, and a verdict on each."""
     runs, run = characters.runs, characters.run
     rows = objects.rows_of(runs.handles)
-    fates = _clipped(characters, objects.windows_of(rows), source)
-    is_drawn = (fates == _SHOWN) & ~runs.invisible[run]
-    fates[is_switched_off(characters, is_drawn, rows, objects, source, signs)] = _LAYER
-    fates[(fates == _SHOWN) & _is_tiny(characters)] = _INVISIBLE
+    verdicts = _clipped(characters, objects.windows_of(rows), source)
+    is_drawn = (verdicts == _SHOWN) & ~runs.invisible[run]
+    verdicts[is_switched_off(characters, is_drawn, rows, objects, source, signs)] = _LAYER
+    verdicts[(verdicts == _SHOWN) & _is_tiny(characters)] = _INVISIBLE
     suspects = find_suspects(characters, rows, objects, paints, source)
     if not (is_suspect := suspects.overlaid | suspects.faint | suspects.unpainted).any():
-        return characters, fates
+        return characters, verdicts
     if not characters.is_exact and (exact := read()):
-        return _fates(exact, objects, paints, source, signs, read)
+        return _verdicts(exact, objects, paints, source, signs, read)
     if suspects.unpainted.any():
-        _settle_copies(characters, suspects.unpainted[run], fates)
-    if len(chosen := np.flatnonzero(is_suspect[run] & (fates == _SHOWN))):
+        _settle_copies(characters, suspects.unpainted[run], verdicts)
+    if len(chosen := np.flatnonzero(is_suspect[run] & (verdicts == _SHOWN))):
         is_layer = (suspects.unpainted | suspects.pictured)[run[chosen]]
-        is_scan = 2 * is_layer.sum() > (fates == _SHOWN).sum() and _is_pictured(paints, source)
+        is_scan = 2 * is_layer.sum() > (verdicts == _SHOWN).sum() and _is_pictured(paints, source)
         probe = Probe(characters.take(chosen), suspects, objects, source)
         lost = chosen[probe.is_unseen(is_scan)]
-        fates[lost] = np.where(suspects.overlaid[run[lost]], _COVERED, _INVISIBLE)
-    return characters, fates
+        verdicts[lost] = np.where(suspects.overlaid[run[lost]], _COVERED, _INVISIBLE)
+    return characters, verdicts
 
 
 def _clipped(characters: Characters, windows: NDArray[Any], source: pdfium.PdfPage) -> NDArray[Any]:
-    """The fates that clipping paths and the page's edge decide."""
-    fates, page = np.full(len(characters.run), _SHOWN), np.array([source.get_bbox()])
+    """Returns the verdicts that clipping paths and the page's edge decide."""
+    verdicts, page = np.full(len(characters.run), _SHOWN), np.array([source.get_bbox()])
     xs, ys = characters.corners[:, ::2], characters.corners[:, 1::2]
     left, bottom, right, top = page[0]
     if xs.min() < left or xs.max() > right or ys.min() < bottom or ys.max() > top:
         is_off = clipping.is_outside(characters, page)
         # Between the crop box and the paper's edge stand the printer's own marks.
-        fates[is_off] = _UNREPORTED
-        fates[is_off & clipping.is_outside(characters, np.array([source.get_mediabox()]))] = (
+        verdicts[is_off] = _UNREPORTED
+        verdicts[is_off & clipping.is_outside(characters, np.array([source.get_mediabox()]))] = (
             _CLIPPED
         )
     if np.isfinite(windows).any():
         is_clipped = clipping.is_outside(characters, windows[characters.run])
-        fates[is_clipped & (fates == _SHOWN)] = _CLIPPED
+        verdicts[is_clipped & (verdicts == _SHOWN)] = _CLIPPED
         clipping.mark_cuts(characters, windows, is_clipped)
-    return fates
+    return verdicts
 
 
 def _is_tiny(characters: Characters) -> NDArray[Any]:
-    """A whole sheet that is shrunk to fit one page is not tiny: its reader zooms in."""
+    """Tells of each character whether it is too small to see.
+
+    A whole sheet that is shrunk to fit one page is not: its reader zooms in.
+    """
     run, corners = characters.run, characters.corners
     counts = np.maximum(np.bincount(run), 1)
     widths = np.bincount(run, np.abs(corners[:, 2] - corners[:, 0])) / counts
@@ -130,25 +133,26 @@ def _is_tiny(characters: Characters) -> NDArray[Any]:
     return np.asarray((sizes < min(_TINY, _FAR_SMALLER * usual))[run])
 
 
-def _settle_copies(characters: Characters, is_unpainted: NDArray[Any], fates: NDArray[Any]) -> None:
+def _settle_copies(
+    characters: Characters, is_unpainted: NDArray[Any], verdicts: NDArray[Any]
+) -> None:
     """Leaves out unpainted text that lies on painted text. Mostly, an OCR has copied that."""
-    middles = (characters.corners[:, :2] + characters.corners[:, 2:]) / 2
-    cells = (middles // _CELL).astype(np.int64) @ np.array([1, 1 << 20])
-    run, is_painted = characters.run, (fates == _SHOWN) & ~is_unpainted
+    cells = (centres(characters.corners) // _CELL).astype(np.int64) @ np.array([1, 1 << 20])
+    run, is_painted = characters.run, (verdicts == _SHOWN) & ~is_unpainted
     if not (on_text := is_unpainted & np.isin(cells, cells[is_painted])).any():
         return
     letters = cells + (characters.codes.astype(np.int64) << 40)
     is_copy = np.isin(letters[on_text], letters[is_painted]).mean() > _SAME_LETTERS
     least = 0 if on_text[is_unpainted].mean() > _ON_TEXT else _ON_TEXT
     shares = np.bincount(run, on_text) / np.maximum(np.bincount(run), 1)
-    fates[shares[run] > least] = _UNREPORTED if is_copy else _INVISIBLE
+    verdicts[shares[run] > least] = _UNREPORTED if is_copy else _INVISIBLE
 
 
 def _is_shown_anyway(characters: Characters, is_shown: NDArray[Any]) -> NDArray[Any]:
     """Finds the unseen runs, such as shadows, that shown text repeats in the same place."""
-    middles = np.tile((characters.corners[:, :2] + characters.corners[:, 2:]) / 2, 2)
+    middles = centre_boxes(characters.corners)
     lost, shown = np.flatnonzero(~is_shown), np.flatnonzero(is_shown)
-    reach = _SAME_PLACE * characters.runs.size[characters.run[lost], None] * [-1, -1, 1, 1]
+    reach = OVERPRINT * characters.runs.size[characters.run[lost], None] * [-1, -1, 1, 1]
     a, b = overlapping(middles[lost] + reach, middles[shown])
     is_alone = ~is_shown
     is_alone[lost[a[characters.codes[lost[a]] == characters.codes[shown[b]]]]] = False

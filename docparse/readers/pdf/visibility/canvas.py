@@ -8,11 +8,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
+from docparse.readers.pdf.boxes import centres
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.frame import shown_frame
 from docparse.readers.pdf.objects import set_active
 
-_MOST_PIXELS = 4_000_000
+_MOST_PIXELS = 4_000_000  # of the part of the page that is drawn
 _CORE = 0.4  # of a character's box, from its middle: beyond is its neighbours' ink
 
 
@@ -22,7 +23,7 @@ class Canvas:
     def __init__(self, source: pdfium.PdfPage, corners: NDArray[Any], scale: float) -> None:
         view = shown_frame(source)
         boxes = view.boxes(corners)
-        middles, reach = (boxes[:, :2] + boxes[:, 2:]) / 2, _CORE * (boxes[:, 2:] - boxes[:, :2])
+        middles, reach = centres(boxes), _CORE * (boxes[:, 2:] - boxes[:, :2])
         low, high = (middles - reach).clip(0, view.size), (middles + reach).clip(0, view.size)
         area = max(np.prod(high.max(0) - low.min(0) + 1), np.prod(high - low, axis=1).sum())
         scale = min(scale, math.sqrt(_MOST_PIXELS / area))
@@ -40,15 +41,15 @@ class Canvas:
         self._pixels = firsts.repeat(self.areas) + y * self._size[0] + self.x
 
     def draw(self, handles: list[Handle]) -> NDArray[Any]:
-        """A row for each channel, as a viewer shows those objects."""
+        """Returns a row of pixels for each channel, as a viewer shows those objects."""
         return self._render(handles, 255, raw.FPDF_ANNOT)[:3]
 
     def ink(self, handles: list[Handle]) -> NDArray[Any]:
-        """How much of each pixel those objects cover, from 0 to 255."""
+        """Returns how much of each pixel those objects cover, from 0 to 255."""
         return np.asarray(self._render(handles, 0, 0)[3])
 
     def sums(self, values: NDArray[Any]) -> NDArray[Any]:
-        """For each character, the sum of `values` over its pixels."""
+        """Returns for each character the sum of `values` over its pixels."""
         return np.add.reduceat(values, self.starts, dtype=np.float64)
 
     def _render(self, handles: list[Handle], ground: int, flags: int) -> NDArray[Any]:

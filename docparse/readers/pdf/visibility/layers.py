@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from docparse.readers.pdf import calls
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.characters import Characters
-from docparse.readers.pdf.objects import Objects, set_active
+from docparse.readers.pdf.objects import Objects, set_active, switched_off
 
-_PROBE_SIDE = 400  # pixels
+_PROBE_SIDE = 400  # pixels along the page's longer side, when a layer is drawn alone
 _MOST_PROBES = 64  # text on further layers of one page is kept
 _LAYER_MARK, _LONGEST_NAME = "OC\0".encode("utf-16-le"), 256
 _LAYER_ENTRY = re.compile(rb"/OC(?:\s+\d+\s+\d+\s+R|\s*<<)")
@@ -29,12 +29,12 @@ class LayerSigns:
 
     @cached_property
     def may_have_any(self) -> bool:
-        """The keys and types of layers start with OC, unless an object stream hides them."""
+        """Whether there may be layers: their keys start with OC, unless a stream hides them."""
         return b"/ObjStm" in self.data or b"/OC" in self.data
 
     @cached_property
     def may_hold_forms(self) -> bool:
-        """PDFium does not tell a form's layer, but a form's dictionary is never compressed."""
+        """Whether a form may be on a layer. PDFium does not tell, but its dictionary is plain."""
         return bool(_LAYER_ENTRY.search(self.data))
 
 
@@ -59,7 +59,7 @@ def is_switched_off(
 
 
 def _layers(objects: Objects, rows: NDArray[Any], signs: LayerSigns) -> list[NDArray[Any]]:
-    """Groups of runs that can only be switched off together."""
+    """Groups the runs that can only be switched off together."""
     forms, handles = objects.form[rows].tolist(), objects.handles[rows].tolist()
     switchable = {
         form
@@ -78,7 +78,7 @@ def _layers(objects: Objects, rows: NDArray[Any], signs: LayerSigns) -> list[NDA
 
 
 def _layer_names(handle: Handle) -> tuple[bytes | Handle, ...]:
-    """A mark that stands for several layers has no name, and is known by its address."""
+    """Returns an object's layers. A mark for several has no name, so its address serves."""
     names: list[bytes | Handle] = []
     for index in range(calls.object_mark_count(handle)):
         mark = calls.object_mark(handle, index)
@@ -94,10 +94,9 @@ def _string(call: calls.Call, *arguments: Any) -> bytes:
 
 
 def _leave_ink(source: pdfium.PdfPage, objects: Objects, layers: list[NDArray[Any]]) -> list[bool]:
-    """PDFium tells whether a layer is on only by drawing it, so each is drawn alone."""
-    everything, found = objects.handles.tolist(), []
-    set_active(everything, False)
-    try:
+    """Draws each layer alone, and tells whether it left ink: PDFium has no other way to tell."""
+    found = []
+    with switched_off(objects.handles.tolist()):
         for rows in layers:
             set_active(own := objects.handles[rows].tolist(), True)
             bitmap = source.render(
@@ -109,6 +108,4 @@ def _leave_ink(source: pdfium.PdfPage, objects: Objects, layers: list[NDArray[An
             found.append(bool(bitmap.to_numpy()[..., 3].any()))
             bitmap.close()
             set_active(own, False)
-    finally:
-        set_active(everything, True)
     return found

@@ -9,10 +9,11 @@ from docparse.readers.pdf.runs import SLANTED
 from docparse.readers.pdf.visibility import Unseen
 from docparse.readers.pdf.words import find_words, slanted_phrases
 
-_NEXT_LINE = 2  # font sizes from one baseline of a passage to the next
+_WIDEST_PITCH = 2  # font sizes from one baseline of a passage to the next
 
 
 def hidden_passages(unseen: Unseen, view: Frame) -> list[Hidden]:
+    """Returns a passage for each stretch of lines that is unseen for one reason."""
     passages = []
     for reason, characters in unseen.items():
         directions = characters.runs.direction[characters.run]
@@ -29,7 +30,7 @@ def _passages(words: list[Word]) -> list[list[Word]]:
     passages: list[list[Word]] = []
     for word in words:
         last = passages[-1][-1] if passages else None
-        if last and -last.size < word.baseline - last.baseline < _NEXT_LINE * last.size:
+        if last and -last.size < word.baseline - last.baseline < _WIDEST_PITCH * last.size:
             passages[-1].append(word)
         else:
             passages.append([word])

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from docparse.readers.pdf.boxes import overlapping
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.characters import Characters
-from docparse.readers.pdf.objects import Objects, set_active
+from docparse.readers.pdf.objects import Objects, switched_off
 from docparse.readers.pdf.visibility.canvas import Canvas
-from docparse.readers.pdf.visibility.suspects import Suspects, spines_of
+from docparse.readers.pdf.visibility.suspects import Suspects, axes_of
 
 _COARSE = 11  # pixels to a font size, which show whether there is ink
 _FINE = 36  # the same, which show its shape; no text is given up without this second look
 _SMALL_TYPE = 7  # points: a few letters that are smaller do not set the scale
 _MOST_PASSES = 4  # texts that lie on one another are drawn one at a time, up to this many
-_BODY = 0.2  # font sizes around a run's spine, in which no other line has its own
+_BODY = 0.2  # font sizes around a run's axis, in which no other line has its own
 _REACH = 0.7  # the same, in which all of its ink lies
 _CONTRAST = 13  # of 255: ink that changes no channel by this much cannot be seen
 _CONTRAST_IN_THE_DARK = 40  # the same, on a dark ground
@@ -50,11 +50,11 @@ class Probe:
         self._word = np.cumsum(characters.gap_before | is_restyled)
         chosen = np.unique(characters.run)
         self._handles = {run: characters.runs.handles[run] for run in chosen.tolist()}
-        spines = spines_of(characters)[chosen]
+        axes = axes_of(characters)[chosen]
         outwards = characters.runs.size[chosen, None] * np.array([-1, -1, 1, 1])
-        self._bodies = spines + _BODY * outwards
+        self._bodies = axes + _BODY * outwards
         everything = objects.corners(np.arange(len(objects.handles)))
-        near = np.unique(overlapping(spines + _REACH * outwards, everything)[1])
+        near = np.unique(overlapping(axes + _REACH * outwards, everything)[1])
         is_text = objects.kinds[near] == raw.FPDF_PAGEOBJ_TEXT
         self._drawings = objects.handles[near[~is_text]].tolist()
         self._other_text = list(
@@ -66,10 +66,9 @@ class Probe:
 
         Text that leaves no ink of its own is seen all the same where a scan or outlines show it.
         """
-        everything, run = self._objects.handles.tolist(), self._characters.run
+        run = self._characters.run
         is_layer, unseen = self._suspects.unpainted[run], np.zeros(len(run), bool)
-        set_active(everything, False)
-        try:
+        with switched_off(self._objects.handles.tolist()):
             if len(painted := np.flatnonzero(~is_layer)):
                 unseen[painted] = self._is_ink_lost(painted, _COARSE)
             is_under_scan = unseen & self._suspects.pictured[run] & is_scan
@@ -85,12 +84,10 @@ class Probe:
                 unseen[chosen] = self._is_ink_lost(chosen, _FINE) & ~self._is_drawn_otherwise(
                     chosen
                 )
-            return unseen
-        finally:
-            set_active(everything, True)
+        return unseen
 
     def _is_ink_lost(self, chosen: NDArray[Any], pixels: float) -> NDArray[Any]:
-        """Whether each of those characters changes the page too little."""
+        """Tells of each of those characters whether it changes the page too little."""
         canvas, others = self._canvas(chosen, pixels), self._drawings + self._other_text
         ground = canvas.draw(others)
         least = np.where(ground.max(axis=0) < _DARK, _CONTRAST_IN_THE_DARK, _CONTRAST)
@@ -108,7 +105,7 @@ class Probe:
         )
 
     def _print_in_place_of(self, chosen: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """How many edges the page has in each character's word without text, and if it is dark."""
+        """Returns the edges that the page has under each one's word, and whether it is dark."""
         canvas = self._canvas(chosen, _COARSE)
         grey = canvas.draw(self._drawings).sum(axis=0) // 3
         edges = (np.abs(np.diff(grey, prepend=0)) > _EDGE) & (canvas.x > 0)
@@ -116,7 +113,7 @@ class Probe:
         return density, canvas.sums(grey) < _DARK * canvas.areas
 
     def _is_drawn_otherwise(self, chosen: NDArray[Any]) -> NDArray[Any]:
-        """Whether the page without text has the shape of each character's word, digit for digit."""
+        """Tells of each whether the page without text has its word's shape, digit for digit."""
         canvas = self._canvas(chosen, _FINE)
         grey = canvas.draw(self._drawings).sum(axis=0) // 3
         ink = np.sum([ink for _, ink in self._inks(chosen, canvas)], axis=0)
@@ -138,14 +135,14 @@ class Probe:
     def _inks(
         self, chosen: NDArray[Any], canvas: Canvas
     ) -> Iterator[tuple[list[Handle], NDArray[Any]]]:
-        """For each pass over those characters, its objects and their ink."""
+        """Yields the objects and their ink for each pass over those characters."""
         run = self._characters.run[chosen]
         for members in self._passes(np.unique(run)):
             handles = [self._handles[member] for member in members]
             yield handles, canvas.ink(handles) * np.isin(run, members).repeat(canvas.areas)
 
     def _passes(self, chosen: NDArray[Any]) -> list[list[int]]:
-        """Groups of those runs, in none of which two lie on one another."""
+        """Groups those runs so that no two in a group lie on one another."""
         boxes = self._bodies[np.searchsorted(list(self._handles), chosen)]
         handles = np.array(self._characters.runs.handles, np.uint64)[chosen]
         later, earlier = overlapping(boxes, boxes)
@@ -159,12 +156,12 @@ class Probe:
         return [chosen[turns == turn].tolist() for turn in np.unique(turns)]
 
     def _per_word(self, chosen: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
-        """For each of those characters, the mean of `values` over its word."""
+        """Returns for each of those characters the mean of `values` over its word."""
         word = self._word[chosen]
         return np.asarray(np.bincount(word, values)[word] / np.bincount(word)[word])
 
 
 def _is_long(is_blank: NDArray[Any]) -> NDArray[Any]:
-    """Which of the blank characters stand in a long stretch of them."""
+    """Tells of each character whether it is in a long stretch of blank ones."""
     stretch = np.cumsum(~is_blank)
     return np.asarray(is_blank & (np.bincount(stretch, is_blank)[stretch] >= _SHORTEST_BLANK))

@@ -11,14 +11,14 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.readers.pdf import calls
-from docparse.readers.pdf.boxes import overlapping
+from docparse.readers.pdf.boxes import centre_boxes, centres, overlapping
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.drawings import Paints
 from docparse.readers.pdf.objects import Objects
 from docparse.readers.pdf.overlays import overlaid_areas
 from docparse.readers.pdf.runs import SLANTED
 
-PAPER = 0xFFFFFF
+PAPER = 0xFFFFFF  # the colour of a page where nothing is drawn
 _ALIKE = 48  # of 255, in every channel: colours this close may not be told apart
 _FAINT = 64  # of 255: text with less opacity may not show
 _CLEAR = 12  # of 255: text with less opacity never does
@@ -47,7 +47,7 @@ def find_suspects(
     paints: list[Paints],
     source: pdfium.PdfPage,
 ) -> Suspects:
-    """`rows` has the object of each run."""
+    """Returns which runs may be out of sight, and why. `rows` has the object of each."""
     runs = characters.runs
     boxed, pictured = np.zeros((2, len(rows)), bool)
     opacity = _opacities(runs.opacity, rows, objects)
@@ -61,14 +61,14 @@ def find_suspects(
         paints = [*paints, Paints(ones * _LAST, np.array(drawn), ones, 255 * ones, ones < 0)]
     if not paints and not fields:
         return Suspects(boxed, pictured, faint | is_pale, unpainted)
-    spines = spines_of(characters)
+    axes = axes_of(characters)
     if fields:
-        boxed |= _is_written_under(characters, spines, np.array(fields))
+        boxed |= _is_written_under(characters, axes, np.array(fields))
     ground = np.full(len(rows), -1)  # the row of the last paint that lies under all of a run
     if paints:
         areas = Paints._make(map(np.concatenate, zip(*paints, strict=True)))
-        run, area = overlapping(spines, areas.corners)
-        box, own, order = areas.corners[area], spines[run], areas.rows[area]
+        run, area = overlapping(axes, areas.corners)
+        box, own, order = areas.corners[area], axes[run], areas.rows[area]
         is_whole = ((box[:, :2] <= own[:, :2]) & (own[:, 2:] <= box[:, 2:])).all(axis=1)
         is_opaque, is_over = areas.opacities[area] > _VEIL, order > rows[run]
         is_picture = areas.colours[area] < 0
@@ -86,23 +86,23 @@ def find_suspects(
 
 
 def are_alike(first: Any, second: Any) -> NDArray[Any]:
-    """Whether colours, as 0xRRGGBB, are close in every channel."""
+    """Tells of colours, as 0xRRGGBB, whether they are close in every channel."""
     a, b = (
         np.ascontiguousarray(one, "<i4").reshape(-1, 1).view(np.uint8) for one in (first, second)
     )
     return np.asarray((np.maximum(a, b) - np.minimum(a, b) > _ALIKE).view(np.int32)[:, 0] == 0)
 
 
-def spines_of(characters: Characters) -> NDArray[Any]:
-    """For each run, the box around the middles of its characters."""
-    middles = (characters.corners[:, :2] + characters.corners[:, 2:]) / 2
+def axes_of(characters: Characters) -> NDArray[Any]:
+    """Returns each run's axis: the box around the centres of its characters."""
+    middles = centres(characters.corners)
     starts = characters.run.searchsorted(np.arange(len(characters.runs.handles)))
     starts = np.minimum(starts, len(middles) - 1)
     return np.hstack([np.minimum.reduceat(middles, starts), np.maximum.reduceat(middles, starts)])
 
 
 def _opacities(own: NDArray[Any], rows: NDArray[Any], objects: Objects) -> NDArray[Any]:
-    """A form that is a transparency group has an opacity apart from that of its text."""
+    """Returns each run's opacity, lowered to that of any transparency group around it."""
     if len(objects.forms) == 1:
         return own
     handles = [form.handles[-1] for form in objects.forms[1:]]
@@ -114,13 +114,12 @@ def _opacities(own: NDArray[Any], rows: NDArray[Any], objects: Objects) -> NDArr
 
 
 def _is_written_under(
-    characters: Characters, spines: NDArray[Any], fields: NDArray[Any]
+    characters: Characters, axes: NDArray[Any], fields: NDArray[Any]
 ) -> NDArray[Any]:
-    """Whether each run has a letter or a digit under a field, and not only a blank to fill."""
-    found = np.zeros(len(spines), bool)
-    near = np.flatnonzero(np.isin(characters.run, overlapping(spines, fields)[0]))
-    corners = characters.corners[near]
-    under = near[overlapping(np.tile((corners[:, :2] + corners[:, 2:]) / 2, 2), fields)[0]]
+    """Tells of each run whether it has a letter or a digit under a field, not only a blank."""
+    found = np.zeros(len(axes), bool)
+    near = np.flatnonzero(np.isin(characters.run, overlapping(axes, fields)[0]))
+    under = near[overlapping(centre_boxes(characters.corners[near]), fields)[0]]
     is_written = [chr(code).isalnum() for code in characters.codes[under].tolist()]
     found[characters.run[under[np.array(is_written, bool)]]] = True
     return found

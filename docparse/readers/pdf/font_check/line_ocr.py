@@ -8,14 +8,14 @@ import pypdfium2.raw as raw
 
 from docparse.options import Options
 from docparse.readers.pdf.calls import LOCK
-from docparse.readers.pdf.objects import read_objects, set_active
+from docparse.readers.pdf.objects import read_objects, switched_off
 
 if TYPE_CHECKING:
     from docparse.ocr.recognition import Reading
 
-_PIXELS_OF_A_SIZE = 40
-_MOST_PIXELS = 20_000_000
-_CAP = 0.7  # font sizes
+_PIXELS_OF_A_SIZE = 40  # to a font size, as the lines are drawn
+_MOST_PIXELS = 20_000_000  # of the page as it is drawn
+_CAP = 0.7  # font sizes: the height of a capital
 
 
 class Strip(NamedTuple):
@@ -30,7 +30,7 @@ class Strip(NamedTuple):
 def read_strips(
     source: pdfium.PdfPage, strips: list[Strip], options: Options
 ) -> tuple[list["Reading"], float]:
-    """A reading for each, and how many of their pixels make a point."""
+    """Returns what OCR reads in each strip, and how many of its pixels make a point."""
     from docparse.ocr import read_placed_lines
 
     with LOCK:
@@ -38,14 +38,11 @@ def read_strips(
         scale = min(_PIXELS_OF_A_SIZE / size, (_MOST_PIXELS / np.prod(source.get_size())) ** 0.5)
         objects = read_objects(source)
         drawings = objects.handles[objects.kinds != raw.FPDF_PAGEOBJ_TEXT].tolist()
-        set_active(drawings, False)
-        try:
+        with switched_off(drawings):
             bitmap = source.render(
                 scale, may_draw_forms=False, draw_annots=False, fill_color=(0,) * 4
             )
             pixels = 255 - bitmap.to_numpy()[..., 3]  # black on white, whatever its colours
             bitmap.close()
-        finally:
-            set_active(drawings, True)
     places = [(a * scale, b * scale, y * scale, _CAP * own * scale) for a, b, y, own in strips]
     return read_placed_lines(pixels, places, options.model), scale

@@ -11,7 +11,7 @@ from docparse.layout.scripts.bidi import BACKWARD
 from docparse.readers.pdf import thai
 from docparse.readers.pdf.shaping import indic
 from docparse.readers.pdf.shaping.faces import UNKNOWN, Face
-from docparse.readers.pdf.shaping.placing import Placed
+from docparse.readers.pdf.shaping.placing import PlacedGlyph
 
 Key = tuple[Face, int]  # a glyph
 _BLANK = "\uffff"  # stands for a doubtful glyph, and equals nothing that OCR reads
@@ -21,15 +21,15 @@ _MAJORITY = 0.6  # of a glyph's votes
 _VOTES_TO_OVERRULE = 2  # what the file says of a glyph
 
 
-def key_of(glyph: Placed) -> Key:
+def key_of(glyph: PlacedGlyph) -> Key:
     return glyph.setting.face, glyph.code
 
 
-def is_doubtful(glyph: Placed) -> bool:
+def is_doubtful(glyph: PlacedGlyph) -> bool:
     return glyph.code in glyph.setting.face.doubts
 
 
-def settle(lines: list[list[Placed]], readings: list[str]) -> bool:
+def settle(lines: list[list[PlacedGlyph]], readings: list[str]) -> bool:
     """Takes the doubt from each glyph that the readings agree on. Tells whether any text changed.
 
     The glyphs of a line and the text of its reading both run from the left.
@@ -53,8 +53,8 @@ def settle(lines: list[list[Placed]], readings: list[str]) -> bool:
     return has_changed
 
 
-def _votes(line: list[Placed], reading: str) -> Iterator[tuple[Placed, str]]:
-    """A stretch of doubtful glyphs gets what was read between the letters on both sides of it."""
+def _votes(line: list[PlacedGlyph], reading: str) -> Iterator[tuple[PlacedGlyph, str]]:
+    """Yields for each stretch of doubtful glyphs what was read between the letters around it."""
     texts = [_BLANK if is_doubtful(glyph) else _drawn_text(glyph.text) for glyph in line]
     draft, reading = f"^{''.join(texts)}$", f"^{reading}$"
     matches = {
@@ -71,8 +71,8 @@ def _votes(line: list[Placed], reading: str) -> Iterator[tuple[Placed, str]]:
             yield from _shared_out(list(glyphs), reading[matches[start - 1] + 1 : matches[at]])
 
 
-def _shared_out(glyphs: list[Placed], text: str) -> Iterator[tuple[Placed, str]]:
-    """Glyphs at either end confirm what they claim, and a last one left takes the rest."""
+def _shared_out(glyphs: list[PlacedGlyph], text: str) -> Iterator[tuple[PlacedGlyph, str]]:
+    """Shares text among glyphs: those at the ends confirm their claims; a last gets the rest."""
     while len(glyphs) > 1 and text.startswith(claim := _drawn_text(glyphs[0].text) or UNKNOWN):
         yield glyphs.pop(0), claim
         text = text.removeprefix(claim)
@@ -86,7 +86,7 @@ def _shared_out(glyphs: list[Placed], text: str) -> Iterator[tuple[Placed, str]]
 
 
 def _drawn_text(text: str) -> str:
-    """One glyph's text as `_as_drawn` has it."""
+    """Returns one glyph's text as `_as_drawn` has it."""
     text = _bare(indic.as_drawn(text) if text else "")
     return text[::-1] if BACKWARD.search(text) else text
 
@@ -96,7 +96,7 @@ def _as_drawn(reading: str) -> str:
 
 
 def _bare(text: str) -> str:
-    """Without spaces, nor what OCR does not read: joiners, and vowel points."""
+    """Drops spaces, and what OCR does not read: joiners, and vowel points."""
     return "".join(
         one
         for one in unicodedata.normalize("NFKC", thai.plain_marks(text))

@@ -15,15 +15,15 @@ from docparse.options import Options
 from docparse.page import Box, Page
 from docparse.readers.pdf import legibility
 from docparse.readers.pdf.calls import LOCK
+from docparse.readers.pdf.font_check import causes
+from docparse.readers.pdf.font_check.line_ocr import read_strips
 from docparse.readers.pdf.frame import shown_frame
-from docparse.readers.pdf.honesty import causes
-from docparse.readers.pdf.honesty.looking import read_strips
 from docparse.readers.pdf.objects import read_objects
 from docparse.readers.pdf.sources import CharacterSource
 
 if TYPE_CHECKING:
-    from docparse.readers.pdf.honesty.voting import Key
-    from docparse.readers.pdf.shaping.placing import Placed
+    from docparse.readers.pdf.font_check.voting import Key
+    from docparse.readers.pdf.shaping.placing import PlacedGlyph
 
 _FEW = 0.4  # of a font's glyphs on a page: with more in doubt, too few are left to go by
 _FEWEST_GLYPHS = 20  # of a font, for that to tell
@@ -31,26 +31,29 @@ _SAMPLE = 8  # lines by which a font is judged
 
 
 class FontCheck:
-    """One for each document."""
+    """Checks the fonts of one document, and remembers its verdicts from page to page."""
 
     def __init__(self, text: CharacterSource, options: Options) -> None:
         self._text, self._options = text, options
         self._looks: Counter[Key] = Counter()
-        self._cleared: set[str] = set()  # the names of fonts that tell the truth
-        self._is_legible: dict[str, bool] = {}  # of each font that does not: whether OCR reads it
+        self._cleared: set[str] = set()  # the names of fonts that are mapped rightly
+        self._is_legible: dict[str, bool] = {}  # of each that is not: whether OCR reads it
 
     def checked(self, page: Page, source: pdfium.PdfPage, read: Callable[[], Page]) -> Page:
-        """The page with what can be mended, and a warning of the rest. `read` gives it anew."""
+        """Returns the page corrected as far as can be, with a warning of the rest.
+
+        `read` reads the page anew.
+        """
         if page.is_recognised or self._options.ocr == "always":
             return page
-        lying = causes.lying_fonts(page.words, self._cleared)
-        lying |= (
+        misencoded = causes.misencoded_fonts(page.words, self._cleared)
+        misencoded |= (
             self._is_legible.keys() & {word.font.name for word in page.words}
             if self._is_legible
             else set()
         )
         has_gaps = causes.has_unknown_letters(" ".join([word.text for word in page.words]))
-        if not (lying or has_gaps or self._text.glyphs) or legibility.is_garbled(page):
+        if not (misencoded or has_gaps or self._text.glyphs) or legibility.is_garbled(page):
             return page
         with LOCK:
             view = shown_frame(source)
@@ -59,11 +62,11 @@ class FontCheck:
                 glyphs = self._text.find_glyphs(page.number, read_objects(source))
         corner = Box(0, 0, 1, 2)
         can_look = self._options.ocr != "never" and page.to_view(corner) == corner
-        lying |= _mostly_doubtful(glyphs) - self._cleared
-        glyphs = [g for g in glyphs if g.setting.face.name not in lying and not g.setting.span]
+        misencoded |= _mostly_doubtful(glyphs) - self._cleared
+        glyphs = [g for g in glyphs if g.setting.face.name not in misencoded and not g.setting.span]
         has_changed = False
         if can_look and not view.turns and any(g.code in g.setting.face.doubts for g in glyphs):
-            from docparse.readers.pdf.honesty.glyph_check import look_at_glyphs
+            from docparse.readers.pdf.font_check.glyph_check import look_at_glyphs
 
             has_changed = look_at_glyphs(glyphs, self._looks, source, view, self._options)
         mended = {f.name for f in {glyph.setting.face for glyph in glyphs} if f.texts != f.stated}
@@ -76,12 +79,12 @@ class FontCheck:
             words = (w for w in page.words if w.font.name in names)
             boxes = [around([w]) for w in words if any(text in w.text for text in letters)]
             page.warn("wrong_characters", f"{message}, and may be wrong.", boxes)
-        if lying:
-            self._reread(page, lying, source, can_look)
+        if misencoded:
+            self._reread(page, misencoded, source, can_look)
         return page
 
     def _reread(self, page: Page, fonts: set[str], source: pdfium.PdfPage, can_look: bool) -> None:
-        from docparse.readers.pdf.honesty import rereading
+        from docparse.readers.pdf.font_check import rereading
 
         for name in sorted(fonts - self._is_legible.keys()) if can_look else ():
             sample = sorted(rereading.phrases_of(page.words, {name}), key=len)[-_SAMPLE:]
@@ -107,7 +110,7 @@ class FontCheck:
             page.warn("wrong_characters", message, map(around, phrases))
 
 
-def _mostly_doubtful(glyphs: list["Placed"]) -> set[str]:
+def _mostly_doubtful(glyphs: list["PlacedGlyph"]) -> set[str]:
     own = [glyph for glyph in glyphs if not glyph.setting.span and not glyph.text.isspace()]
     counts = Counter(glyph.setting.face.name for glyph in own)
     doubts = Counter(g.setting.face.name for g in own if g.code in g.setting.face.doubts)
@@ -118,7 +121,7 @@ def _mostly_doubtful(glyphs: list["Placed"]) -> set[str]:
     }
 
 
-def _unsure(glyphs: list["Placed"]) -> list["Placed"]:
+def _unsure(glyphs: list["PlacedGlyph"]) -> list["PlacedGlyph"]:
     """Returns those whose text is in doubt and looks right. The others are counted as unknown."""
     return [
         glyph

@@ -4,7 +4,7 @@ import pytest
 from fontTools.ttLib import TTFont
 
 from docparse import extract
-from docparse.readers.pdf.honesty import looking
+from docparse.readers.pdf.font_check import line_ocr
 from tests.pdfs import Pdf, composite_pdf, font_file, prose, raw_pdf, texts
 
 HEBREW, HINDI, THAI = "NotoSansHebrew-Regular.ttf", "Lohit-Devanagari.ttf", "Garuda.ttf"
@@ -102,7 +102,7 @@ def test_odd_but_true_text_stays_without_a_warning():
 
 
 def test_fonts_that_give_no_cause_are_not_looked_at(monkeypatch):
-    monkeypatch.setattr(looking, "read_objects", None)
+    monkeypatch.setattr(line_ocr, "read_objects", None)
     assert drawn(["םויה החותפ היירפסה"], {}, HEBREW) == ("הספרייה פתוחה היום", [])
 
 

@@ -7,24 +7,30 @@ import pypdfium2 as pdfium
 
 from docparse.layout.scripts.bidi import BACKWARD
 from docparse.options import Options
+from docparse.readers.pdf.font_check import voting
+from docparse.readers.pdf.font_check.line_ocr import Strip, read_strips
+from docparse.readers.pdf.font_check.voting import Key, is_doubtful, key_of
 from docparse.readers.pdf.frame import Frame
-from docparse.readers.pdf.honesty import voting
-from docparse.readers.pdf.honesty.looking import Strip, read_strips
-from docparse.readers.pdf.honesty.voting import Key, is_doubtful, key_of
-from docparse.readers.pdf.shaping.placing import Placed
+from docparse.readers.pdf.measures import OTHER_LINE, PHRASE_GAP
+from docparse.readers.pdf.shaping.placing import PlacedGlyph
 
 _LOOKS = 4  # lines in which one glyph is looked at, in a whole document
 _MOST_LINES = 60  # of a page
-_OFF_THE_LINE = 0.7  # font sizes between two baselines
-_WIDEST_SPACE = 1.5  # font sizes
 _LEGIBLE = 0.8  # the share of a line's characters that OCR must expect to be right
 
 
 def look_at_glyphs(
-    glyphs: list[Placed], looks: Counter[Key], source: pdfium.PdfPage, view: Frame, options: Options
+    glyphs: list[PlacedGlyph],
+    looks: Counter[Key],
+    source: pdfium.PdfPage,
+    view: Frame,
+    options: Options,
 ) -> bool:
-    """Tells whether any glyph's text has changed. `looks` counts the looks at each."""
-    chosen: list[list[Placed]] = []
+    """Has OCR read the doubtful glyphs, and returns whether the text of any has changed.
+
+    `looks` counts how often each has been read.
+    """
+    chosen: list[list[PlacedGlyph]] = []
     for line in _lines([g for g in glyphs if g.setting.cosine > 0 and not g.setting.sine]):
         doubtful = {key_of(glyph) for glyph in line if is_doubtful(glyph)}
         is_wordy = any(glyph.text.isalnum() for glyph in line)
@@ -37,33 +43,27 @@ def look_at_glyphs(
     return voting.settle(chosen, [r.text if r.legibility > _LEGIBLE else "" for r in readings])
 
 
-def _lines(glyphs: list[Placed]) -> list[list[Placed]]:
-    """Stretches with no wide gap, each from the left."""
-    rows: list[list[Placed]] = []
+def _lines(glyphs: list[PlacedGlyph]) -> list[list[PlacedGlyph]]:
+    """Returns the stretches of a line that have no wide gap, each from the left."""
+    rows: list[list[PlacedGlyph]] = []
     for setting, group in groupby(glyphs, key=lambda glyph: glyph.setting):
-        if (
-            not rows
-            or abs(setting.across - rows[-1][0].setting.across) > _OFF_THE_LINE * setting.size
-        ):
+        if not rows or abs(setting.across - rows[-1][0].setting.across) > OTHER_LINE * setting.size:
             rows.append([])
         rows[-1] += [glyph for glyph in group if not glyph.text.isspace()]
         if not rows[-1]:
             rows.pop()
-    lines: list[list[Placed]] = []
+    lines: list[list[PlacedGlyph]] = []
     for row in rows:
         if any(BACKWARD.search(glyph.text) for glyph in row):
             row = sorted((g for g in row if g.end > g.start), key=lambda glyph: glyph.start)
         for index, glyph in enumerate(row):
-            if (
-                not index
-                or abs(glyph.start - row[index - 1].end) > _WIDEST_SPACE * glyph.setting.size
-            ):
+            if not index or abs(glyph.start - row[index - 1].end) > PHRASE_GAP * glyph.setting.size:
                 lines.append([])
             lines[-1].append(glyph)
     return lines
 
 
-def _strip(line: list[Placed], view: Frame) -> Strip:
+def _strip(line: list[PlacedGlyph], view: Frame) -> Strip:
     main = max(line, key=lambda glyph: glyph.end - glyph.start).setting
     left, baseline = view.point(min(glyph.start for glyph in line), main.across)
     return Strip(left, view.point(max(glyph.end for glyph in line), 0)[0], baseline, main.size)

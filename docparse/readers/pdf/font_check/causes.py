@@ -21,7 +21,7 @@ _LATIN_CODES = re.compile(r"[!-~\xa1-\u036f\u03c0\u03a9\u2010-\u25ca]+")
 _NO_LETTERS = re.compile(r"[\d.,()%$-]+")
 _LETTER = re.compile(r"[^\W\d_]")
 _FEWEST_WORDS = 12  # of a font, for it to be judged by them
-_ENOUGH_WORDS = 60
+_ENOUGH_WORDS = 60  # of a font, for it to be cleared for good
 _COMMON_LETTERS = 0.45  # of the characters of most text in Latin script are seven letters
 _MOST_MALFORMED = 0.4  # of its words
 # Indic signs that stand on nothing, or on one another.
@@ -36,25 +36,27 @@ _MOST_FORBIDDEN = 0.1  # of a font's words
 
 
 def has_unknown_letters(text: str) -> bool:
-    """Whether a character without meaning stands within a word. One that is alone is an icon."""
+    """Returns whether a character without meaning is within a word. One alone is an icon."""
     return bool(_UNKNOWN.search(text) and _UNKNOWN_IN_WORD.search(text))
 
 
-def lying_fonts(words: list[Word], cleared: set[str]) -> set[str]:
-    """The names of the fonts whose words are none. Those that have enough words are `cleared`."""
+def misencoded_fonts(words: list[Word], cleared: set[str]) -> set[str]:
+    """Returns the names of the fonts whose words are none, and adds good ones to `cleared`."""
     texts: dict[str, list[str]] = defaultdict(list)
     for font, group in groupby(words, key=attrgetter("font")):
         is_open = not (font.name in cleared or font.math or font.mono)
         if is_open and len(own := texts[font.name]) < _ENOUGH_WORDS:
             own += [word.text for word in islice(group, _ENOUGH_WORDS) if not word.widget]
-    lying = set()
+    misencoded = set()
     for name, own in texts.items():
         if _LEGACY.search(name) or _is_gibberish(own[:_ENOUGH_WORDS]):
-            lying.add(name)
+            misencoded.add(name)
         elif len(own) >= _ENOUGH_WORDS and name:
             cleared.add(name)
     # Beside one such font, a few odd words tell of another, such as its bold.
-    return lying and lying | {name for name, own in texts.items() if _is_gibberish(own, fewest=1)}
+    return misencoded and misencoded | {
+        name for name, own in texts.items() if _is_gibberish(own, fewest=1)
+    }
 
 
 def _is_gibberish(texts: list[str], fewest: int = _FEWEST_WORDS) -> bool:

@@ -1,4 +1,4 @@
-"""Replaces the words of a font that lies throughout by what OCR reads in their place."""
+"""Replaces the words of a wholly misencoded font by what OCR reads in their place."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -8,19 +8,18 @@ from rapidfuzz.fuzz import ratio
 
 from docparse.layout.scripts import bidi
 from docparse.page import Word
-from docparse.readers.pdf.honesty.looking import Strip
+from docparse.readers.pdf.font_check.line_ocr import Strip
+from docparse.readers.pdf.measures import OTHER_LINE, PHRASE_GAP
 
 if TYPE_CHECKING:
     from docparse.ocr.recognition import Reading
 
-_OFF_THE_LINE = 0.6  # font sizes between two baselines
-_WIDEST_SPACE = 1.2  # font sizes
 _AGREES = 70  # per cent of the characters, between the text layer and OCR
 _LEGIBLE = 0.85  # the share of its characters that OCR expects to be right
 
 
 def phrases_of(words: list[Word], fonts: set[str]) -> list[list[Word]]:
-    """The stretches of one line that are in those fonts."""
+    """Returns the stretches of one line that are in those fonts."""
     phrases: list[list[Word]] = []
     for is_chosen, group in groupby(words, key=lambda word: word.font.name in fonts):
         for index, word in enumerate(group if is_chosen else ()):
@@ -33,18 +32,19 @@ def phrases_of(words: list[Word], fonts: set[str]) -> list[list[Word]]:
 
 def _goes_on(last: Word, word: Word) -> bool:
     gap = max(word.left - last.right, last.left - word.right)
-    is_level = abs(word.baseline - last.baseline) < _OFF_THE_LINE * word.size
-    return is_level and gap < _WIDEST_SPACE * word.size
+    is_level = abs(word.baseline - last.baseline) < OTHER_LINE * word.size
+    return is_level and gap < PHRASE_GAP * word.size
 
 
 def strip_of(phrase: list[Word]) -> Strip:
+    """Returns the part of the page that shows the phrase."""
     main = max(phrase, key=lambda word: word.right - word.left)
     left, right = min(word.left for word in phrase), max(word.right for word in phrase)
     return Strip(left, right, main.baseline, main.size)
 
 
 def agrees(phrases: list[list[Word]], readings: list["Reading"]) -> bool:
-    """Whether the text is odd but true, as a table of part numbers is."""
+    """Returns whether OCR confirms the text, which is then odd but true, as part numbers are."""
     stated = ["".join(word.text for word in phrase) for phrase in phrases]
     scores = (
         ratio(text, seen.text.replace(" ", "")) * len(text)
@@ -54,12 +54,15 @@ def agrees(phrases: list[list[Word]], readings: list["Reading"]) -> bool:
 
 
 def is_legible(readings: list["Reading"]) -> bool:
-    """OCR invents letters for a script that it does not know, but is unsure of them."""
+    """Returns whether OCR knows the script.
+
+    It invents letters for others, but is unsure of them.
+    """
     return sum(r.sure_letters for r in readings) > _LEGIBLE * sum(r.letters for r in readings)
 
 
 def _words_read(phrase: list[Word], reading: "Reading", scale: float) -> list[Word]:
-    """In the type of the words that they replace, and as they stand from the left."""
+    """Returns the read words from the left, in the type of those that they replace."""
     main = max(phrase, key=lambda word: word.right - word.left)
     return [
         replace(
@@ -77,6 +80,7 @@ def _words_read(phrase: list[Word], reading: "Reading", scale: float) -> list[Wo
 def with_words_read(
     words: list[Word], phrases: list[list[Word]], readings: list["Reading"], scale: float
 ) -> list[Word]:
+    """Returns the words with each phrase replaced by what OCR read of it."""
     new: dict[Word, list[Word]] = {word: [] for phrase in phrases for word in phrase}
     for phrase, reading in zip(phrases, readings, strict=True):
         new[phrase[0]] = bidi.in_logical_order(_words_read(phrase, reading, scale))

@@ -17,6 +17,7 @@ from docparse.page import Page, Word
 __all__ = ["parse_formula", "propose", "read_formulas"]
 
 _UNREAD = "Its structure could not be read, so its characters are given as plain text."
+_NUMBERED = 4 * Worth.TABLE  # Word users set equations and their numbers in the cells of a table
 _WIDEST_LABEL = 6.0  # in font sizes: a shorter formula within a figure is one of its labels
 
 
@@ -31,6 +32,8 @@ def propose(survey: Survey) -> Iterator[Candidate]:
         parts = [s for line in lines for s in [*line.segments, line.number] if s]
         box = around(word for part in parts for word in part.words)
         worth = Worth.FORMULA if width(box) > _WIDEST_LABEL * lines[0].size else Worth.LABEL / 2
+        if all(line.number for line in lines):
+            worth = _NUMBERED
         inline.difference_update(parts)
         build, warn = partial(_display, survey, lines), partial(_warn_if_lost, survey.page, parts)
         yield Candidate("formula", "LaTeX", box, parts, worth, build, report_loss=warn)

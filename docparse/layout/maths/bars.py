@@ -20,12 +20,13 @@ from docparse.layout.maths.nodes import (
     SMALLER,
     STRUCTURE,
     VARIABLE,
+    WIDEST_SPACE,
     Kind,
     Node,
     combined,
     drawn_apart,
 )
-from docparse.layout.maths.rows import row_of
+from docparse.layout.maths.rows import find_rows, row_of
 from docparse.layout.maths.sheet import Sheet
 from docparse.layout.maths.writing import as_one_term
 from docparse.layout.measures import TOUCHING
@@ -40,6 +41,8 @@ _BESIDE, _ON_AXIS = 1.1, 0.12
 _TERM_GAP = 0.3  # between the parts of one term, upwards
 _NEAR_IN_ORDER = 4  # words
 _SAME_RULE, _SAME_BASELINE, _ADJOINING = 0.5, 0.1, 0.6  # in points
+_LONGEST_SKEWED = 12  # font sizes: of a term beside a fraction slash
+_JOINT = 1.2  # points between the ends of two rules that make a corner
 _CORNER = 0.3  # in font sizes
 _BODY_TYPE, _LARGEST_DEGREE = 0.9, 0.65  # ratios of sizes
 _UNDER_DEGREE = 0.3  # of the height of a root's sign
@@ -76,8 +79,8 @@ def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> 
     if (hook := sheet.roots.hook_of(rule)) and (near := sheet.touching(*around([hook, rule]))):
         setting, place = (hook.bottom, near[0].size, near[0].font), near[0].first
         return _fold_root(sheet, Node(Kind.SIGN, "√", "", *hook, *setting, [], place, place), rule)
-    if _fold_frame(sheet, rule, taken):
-        return True
+    if frame := frame_of(rule, sheet.rules):
+        return _fold_frame(sheet, rule, frame, taken)
     above, beneath = _without_other_script(_term(sheet, rule, top)), _term(sheet, rule, bottom)
     below = _without_other_script(beneath)
     for terms in ((above, _without_other_script(_no_larger(beneath, above))), (above, below)):
@@ -220,18 +223,25 @@ def _is_within_a_line(sheet: Sheet, rule: Box) -> bool:
     return any(abs(node.axis - y) < _ON_AXIS * sheet.size for node in beside)
 
 
-def _fold_frame(sheet: Sheet, top: Box, taken: set[Box]) -> bool:
-    """Folds what a frame encloses, if the bar is the top of one that follows a sign."""
-    slack, size = _ROOT_SLACK * sheet.size, sheet.size
-    corners = [
-        sheet.rules.touching(x - slack, top.top - slack, x + slack, top.bottom + slack)
-        for x in (top.left, top.right)
+def frame_of(rule: Box, rules: BoxIndex[Box]) -> Box | None:
+    """Returns the box that a level rule makes with upright ones that end at both its ends."""
+    sides = [
+        [
+            side
+            for side in rules.touching(*grown(Box(x, rule.top, x, rule.bottom), _JOINT, _JOINT))
+            if height(side) > 2 * width(side)
+            and min(abs(side.top - rule.top), abs(side.bottom - rule.bottom)) < _JOINT
+        ]
+        for x in (rule.left, rule.right)
     ]
-    sides = [rule for corner in corners for rule in corner if height(rule) > width(rule)]
-    box = around([top, *sides])
-    before = sheet.touching(box.left - size / 2, box.top, box.left, box.bottom)
+    return around([rule, *sides[0], *sides[1]]) if all(sides) else None
+
+
+def _fold_frame(sheet: Sheet, top: Box, box: Box, taken: set[Box]) -> bool:
+    """Folds what a frame encloses if it follows a sign. Any other may be a table's cell."""
+    before = sheet.touching(box.left - sheet.size / 2, box.top, box.left, box.bottom)
     inside = [node for node in sheet.touching(*box) if encloses(box, node)]
-    if len(sides) != 2 or not inside or not any(node.kind in INFIX for node in before):
+    if not inside or not any(node.kind in INFIX for node in before):
         return False
     inner = row_of(inside)
     node = combined(inner, [inner], inner.text, rf"\boxed{{{inner.latex}}}", Kind.SIGN)
@@ -275,6 +285,28 @@ def _fold_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]
     if node.holds & (MATHS | VARIABLE) or is_small or _is_within_a_line(sheet, rule):
         node.holds |= STRUCTURE
     return _add(sheet, above + below, node.float_at(centre_y(rule)), rule)
+
+
+def fold_skewed_fraction(sheet: Sheet, slash: Node) -> None:
+    """Folds a fraction slash with the raised row before it and the lowered row after it."""
+    near = sheet.touching(*grown(slash, _LONGEST_SKEWED * slash.size, 0))
+    x, terms = centre_x(slash), []
+    for side in (-1, 1):
+        own = [
+            node
+            for node in near
+            if side * (centre_x(node) - x) > 0
+            and side * (node.baseline - slash.baseline) > TOUCHING * slash.size
+        ]
+        rows = find_rows(own, WIDEST_SPACE)
+        terms += [r for r in rows if overlap_across(around(r), slash) > -TOUCHING * slash.size]
+    if len(terms) == 2:
+        top, bottom = map(row_of, terms)
+        text = f"{as_one_term(top.text)}/{as_one_term(bottom.text)}"
+        latex = rf"\frac{{{top.latex}}}{{{bottom.latex}}}"
+        node = combined(slash, [top, slash, bottom], text, latex, Kind.SIGN)
+        node.holds |= STRUCTURE
+        sheet.replace([*terms[0], slash, *terms[1]], node)
 
 
 def _fold_root(sheet: Sheet, sign: Node, rule: Box) -> bool:

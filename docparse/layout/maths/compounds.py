@@ -65,15 +65,22 @@ _DOT_RISE, _DOT_STEP = 0.5, 0.6
 _SLOPING_DOTS, _LOWEST_DOT, _PIECE_GAP = 0.15, 0.1, 0.05
 _NARROW_OVERLAP = 0.5  # shares
 _EVEN_DOTS, _PIECE_COLUMN, _TIP_LEVEL = 0.5, 2.2, 0.5  # in points
+_LOWEST_STROKE = 0.4  # font sizes from its baseline up to an accent
+_SHAFT_GAP = 1.0  # font sizes that may be missing from the shaft of an arrow
+_LOST_PIECES = 6.0  # font sizes that may be missing below the top of a bracket
+_TOPS = "⎛⎞⎡⎤⎧⎫"
 _OPEN_STACKS = 4  # of one column, that a piece may still join
 
 
 def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
     nodes: list[Node] = []
     pieces: list[Node] = []
-    tips = []
+    tips: list[Node] = []
+    strokes: list[Node] = []
     for node in tokens:
-        if node.sign in _ALL_PIECES and nodes and _is_piled_on(nodes[-1], node):
+        if _is_stroke_of_an_accent(node):
+            strokes.append(node)
+        elif node.sign in _ALL_PIECES and nodes and _is_piled_on(nodes[-1], node):
             pieces += [nodes.pop(), node]
         elif node.sign in _ALL_PIECES and (
             _is_piece(node) or any(_is_piled_on(p, node) for p in pieces[-1:])
@@ -98,7 +105,37 @@ def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
         else:
             nodes.append(node)
     _scale_brackets_of_scripts(nodes)
-    return nodes + _built(pieces) + _braces(tips)
+    return nodes + _built(pieces) + _braces(tips) + _stretched_accents(strokes)
+
+
+def _is_stroke_of_an_accent(node: Node) -> bool:
+    """Tells whether it may be a piece of a long accent. Word gives an arrow's head no value."""
+    return (
+        node.sign in ("\u0305", "\u20d7", "\ufffd")
+        and node.font.math
+        and node.baseline - node.bottom > _LOWEST_STROKE * node.size
+    )
+
+
+def _stretched_accents(strokes: list[Node]) -> list[Node]:
+    """Joins the strokes that Word repeats to make a long arrow or overline."""
+    runs: list[list[Node]] = []
+    for level in runs_of(strokes, lambda stroke: stroke.baseline, _TIP_LEVEL):
+        for index, stroke in enumerate(level := sorted(level, key=lambda stroke: stroke.left)):
+            last = level[index - 1]
+            # PDFium leaves out some of an arrow's shaft, as text that is printed twice.
+            is_shaft = last.sign == "\u20d7" and height(last) < TOUCHING * last.size
+            if index and stroke.left - last.right < _SHAFT_GAP * is_shaft * last.size:
+                runs[-1].append(stroke)
+            else:
+                runs.append([stroke])
+    return [_accent(run) if len(run) > 1 else run[0] for run in runs]
+
+
+def _accent(strokes: list[Node]) -> Node:
+    node = _symbol(strokes[0].sign, strokes, strokes[0].kind)
+    node.holds |= strokes[0].holds
+    return node
 
 
 def _are_a_colon(dots: list[Node], equals: Node) -> bool:
@@ -258,8 +295,10 @@ def _built(pieces: list[Node]) -> list[Node]:
 
 def _goes_on(stack: list[Node], piece: Node) -> bool:
     last = stack[-1]
+    # PDFium leaves out some of the straight pieces, as text that is printed twice.
+    gap = _LOST_PIECES if stack[0].sign in _TOPS and piece.sign not in _TOPS else _PIECE_GAP
     return (
-        piece.top < last.bottom + _PIECE_GAP * last.size
+        piece.top < last.bottom + gap * last.size
         and abs(piece.left - last.left) < TOUCHING * last.size
         and last.sign not in "⎝⎠⎣⎦⎩⎭⎷"
     )

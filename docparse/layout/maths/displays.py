@@ -242,12 +242,14 @@ def display_latex(lines: list[Line]) -> str:
 
 def _aligned_rows(lines: list[Line]) -> tuple[list[str], bool]:
     size, anchor = lines[0].size, _shared_relation(lines)
+    steps = [(a.box.left - b.box.left, a.box.right - b.box.right) for a, b in pairwise(lines)]
+    is_centred = all(abs(left + right) / 2 < _FLUSH * size for left, right in steps)
+    is_aligned = anchor is not None and all(
+        any(abs(word.left - anchor) < _SAME_PLACE * size for word in line.words) for line in lines
+    )
+    if is_centred and not is_aligned and any(abs(left) > _FLUSH * size for left, _ in steps):
+        return [_latex(line.words) for line in lines], False
     if anchor is None:
-        if all(
-            abs(centre_x(a.box) - centre_x(b.box)) < _FLUSH * size < abs(a.box.left - b.box.left)
-            for a, b in pairwise(lines)
-        ):
-            return [_latex(line.words) for line in lines], False
         rest = min(line.box.left for line in lines[1:])
         relations = [w.left for w in lines[0].words[1:] if w.formula and w.left < rest + size]
         anchor = relations[0] if relations else min(rest, lines[0].box.left)

@@ -26,6 +26,7 @@ _QUANTITY = re.compile(
     r"[(\[]?[-−+±∓∼≈≃<>≤≥≲≳×=]*\s?\d[\d.,]*(?:\s?[-−+±∓×/:∼·⋅]\s?[−+]?\d[\d.,]*)*"
     r"[%×\s]*[)\]]?[\x01\x03∗⋆†‡◦∘′]*"
 )
+_SENTENCE_STARTS = frozenset("Let Since If For Then Thus Hence Now When Here The".split())
 _OF_TEXT = (Kind.NAME, Kind.PROSE, Kind.ACCENT)
 _PLACEHOLDER = re.compile(r"[(|‖⟨\[][·⋅][),|‖\]]")
 _TIGHT_SPACE = 0.85  # shares
@@ -116,7 +117,7 @@ class _Row:
         atom, atoms = self.atoms[index], self.atoms
         if atom.sign in symbols.FUNCTIONS or atom.sign == "mod":
             return True
-        if not atom.sign.strip().isalpha():
+        if not atom.sign.strip().isalpha() or atom.sign in _SENTENCE_STARTS:
             return False
         if atom.font.italic and len(atom.sign) > _LONGEST_ITALIC_NAME:
             is_touched = self.gaps[index + 1] < THIN_SPACE
@@ -181,7 +182,7 @@ class _Row:
             return True
         if before.kind is Kind.PUNCTUATION:
             return before.font.math or (is_in_brackets and before.sign != ".")
-        if is_in_brackets and atom.kind is Kind.OPENING:
+        if is_in_brackets and atom.kind in DELIMITERS:
             return True
         if before.kind in INFIX or atom.kind in INFIX or Kind.BAR in (before.kind, atom.kind):
             return True

@@ -8,7 +8,7 @@ from functools import partial
 from math import ceil
 
 from docparse.layout.geometry import BoxIndex, around, height, width
-from docparse.layout.maths.bars import copies_of, fold_bar, is_near_text
+from docparse.layout.maths.bars import copies_of, fold_bar, fold_skewed_fraction, is_near_text
 from docparse.layout.maths.fences import find_bare_arrays, find_fences, fold_fence
 from docparse.layout.maths.nodes import Kind, Node
 from docparse.layout.maths.sheet import Sheet
@@ -65,6 +65,8 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
         if node.kind is Kind.ACCENT:
             breadth = width(node) if width(node) > _WIDE_ACCENT * node.size else 0
             steps.append((breadth, -node.bottom, partial(once, fold_accent, node)))
+        elif node.sign == "⁄":
+            steps.append((2 * size, node.left, partial(once, fold_skewed_fraction, node)))
         elif may_have_limits(node):
             if node.kind is Kind.RELATION:
                 breadth = width(node)

@@ -8,8 +8,9 @@ from operator import attrgetter
 
 from docparse.document import SpanStyle
 from docparse.layout.geometry import BoxIndex, around, encloses, height, width
-from docparse.layout.maths.bars import copies_of
+from docparse.layout.maths.bars import copies_of, frame_of
 from docparse.layout.maths.compounds import with_compounds
+from docparse.layout.maths.editors import DRAWN, drawn_bars, is_from_an_editor
 from docparse.layout.maths.extents import find_formulas, is_open
 from docparse.layout.maths.folding import folded
 from docparse.layout.maths.nodes import (
@@ -49,22 +50,29 @@ def read_formulas(page: Page) -> Page:
     """The page with a word for each side of each formula, and without their bars."""
     if not page.glyphs_of or not page.words:
         return page
-    tokens = Tokens(page.words, page.glyphs_of)
+    drawn = drawn_bars(page)
+    tokens = Tokens(page.words + list(drawn), page.glyphs_of)
     nodes = folded(with_compounds(tokens, tokens.size), page, tokens.size)
     level = [rule for rule in page.rules if width(rule) > 2 * height(rule)]
     bars = BoxIndex(level)
     taken = {copy for node in nodes for rule in node.rules for copy in copies_of(rule, bars)}
-    loose_bars, filed = BoxIndex(bar for bar in level if bar not in taken), BoxIndex(nodes)
+    rules, filed = BoxIndex(page.rules), BoxIndex(nodes)
+    loose_bars = BoxIndex(bar for bar in level if bar not in taken and not frame_of(bar, rules))
     stretches = list(_stretches(_rows(nodes)))
     for stretch in stretches:
         stretch.is_read = stretch.is_formula and _is_read(stretch.atoms, loose_bars, filed)
-    edits = _Edits(page.words, nodes)
+    edits = _Edits(page.words + list(drawn), nodes, not is_from_an_editor(page))
     for formula in with_strays(stretches, loose_bars):
         edits.add(formula)
     if not edits.has_more_than_letters:
         return page
     gone = edits.rules.union(*(copies_of(rule, bars) for rule in edits.rules))
-    return replace(page, words=edits.words(), rules=[r for r in page.rules if r not in gone])
+    words = edits.words()
+    if drawn:  # those that are in no formula stay rules
+        unused = {word.left for word in words if word.font is DRAWN}
+        gone.update(rule for word, rule in drawn.items() if word.left not in unused)
+        words = [word for word in words if word.font is not DRAWN]
+    return replace(page, words=words, rules=[r for r in page.rules if r not in gone])
 
 
 def parse_formula(glyphs: list[Glyph], bars: list[Box], model: Word) -> list[Word]:
@@ -163,8 +171,8 @@ def _is_stretched(before: list[Node], after: list[Node]) -> bool:
 
 
 class _Edits:
-    def __init__(self, words: list[Word], nodes: list[Node]) -> None:
-        self._words, self._nodes = words, nodes
+    def __init__(self, words: list[Word], nodes: list[Node], is_in_order: bool) -> None:
+        self._words, self._nodes, self._is_in_order = words, nodes, is_in_order
         self._used: set[Source] = set()
         self._formulas: dict[Source, list[Word]] = {}  # by the first of what each replaces
         self._glued: dict[Source, bool] = {}  # of what follows a formula
@@ -178,19 +186,26 @@ class _Edits:
         sources = [source for atom in own for source in atom.sources]
         first = min(sources, key=_PLACE)
         main = max(atoms, key=lambda atom: (not atom.is_floating, atom.size))
-        make = _formula_words if formula.is_read else _unread_words
-        words = make(formula, main, self._words[first.word])
+        model = self._words[first.word]
+        if formula.is_read:
+            words = _formula_words(formula, main, model)
+        else:
+            words = [_unread_word(formula, main, model, self._is_in_order)]
         before = atoms[start - 1]
-        # The reader knows of spaces that a leaning letter hides.
-        is_spaced = before.kind is Kind.NAME and not (first.place or self._words[first.word].glued)
+        is_spaced = before.kind is Kind.NAME and self._follows_a_space(first)
         words[0].glued = start > 0 and not is_spaced and _touch(before, atoms[start], main.size)
         if end < len(atoms):
             following = min(atoms[end].sources, key=_PLACE)
-            self._glued[following] = _touch(atoms[end - 1], atoms[end], main.size)
+            is_spaced = atoms[end].kind is Kind.NAME and self._follows_a_space(following)
+            self._glued[following] = not is_spaced and _touch(atoms[end - 1], atoms[end], main.size)
         self._formulas[first] = words
         self.has_more_than_letters |= len(sources) > 1 or not formula.is_read
         self._used.update(sources)
         self.rules.update(rule for atom in own for rule in atom.rules)
+
+    def _follows_a_space(self, source: Source) -> bool:
+        """The reader knows of spaces that a leaning letter hides."""
+        return not (source.place or self._words[source.word].glued)
 
     def words(self) -> list[Word]:
         touched = {source.word for source in [*self._used, *self._glued]}
@@ -263,11 +278,12 @@ def _formula_words(formula: Stretch, main: Node, model: Word) -> list[Word]:
     return words
 
 
-def _unread_words(formula: Stretch, main: Node, model: Word) -> list[Word]:
+def _unread_word(formula: Stretch, main: Node, model: Word, is_in_order: bool) -> Word:
     """Returns one word, without LaTeX, for the characters of all the formula's pieces."""
-    pieces = sorted([formula, *formula.strays], key=lambda piece: piece.atoms[0].first)
+    pieces = [formula, *formula.strays]
+    pieces.sort(key=lambda piece: piece.atoms[0].first if is_in_order else piece.left)
     atoms = [atom for piece in pieces for atom in piece.atoms]
-    if any(a.last > b.first for piece in pieces for a, b in pairwise(piece.atoms)):
+    if is_in_order and any(a.last > b.first for piece in pieces for a, b in pairwise(piece.atoms)):
         # Taken for scripts, the characters of two words would be shuffled together.
         sources = sorted((source for atom in atoms for source in atom.sources), key=_PLACE)
         marked = sources[0].text + "".join(
@@ -276,7 +292,7 @@ def _unread_words(formula: Stretch, main: Node, model: Word) -> list[Word]:
         )
     else:
         marked = " ".join(written(piece.atoms)[0] for piece in pieces)
-    return [_word(marked, Formula(""), around(pieces), main, model)]
+    return _word(marked, Formula(""), around(pieces), main, model)
 
 
 def _word(marked: str, formula: Formula, ink: Box, main: Node, model: Word) -> Word:

@@ -40,6 +40,8 @@ _NEXT_GAP, _CAPITAL_HEIGHT = 0.5, 0.7
 _PILED, _LATE_PRIME = 0.42, 0.3
 _NEAR_SCRIPT_COST = 0.1  # weights
 _ROUNDING = 0.1  # in points
+_LARGEST_LEVEL_SCRIPT = 0.8  # of the size of its row: larger type on the baseline is no script
+_DISPLAYED_OPERATOR = 1.25  # font sizes of height
 _HIDDEN = 0.9  # shares
 
 
@@ -97,7 +99,7 @@ def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
         is_small = node.size < SMALLER * size
         is_script = not (_is_level(row.main, node) and (node.is_floating or not is_small or gap))
         is_over = node.kind is Kind.SIGN and node.left < centre_x(row.base)  # in the next row
-        is_next = is_near and gap < _PRESCRIPT_GAP and not is_over
+        is_next = is_near and gap < _PRESCRIPT_GAP and not (is_over or is_displayed(node, size))
         may_hang = is_small or (node.is_floating and is_next)
         is_in_reach = node.top < row.bottom + reach and node.bottom > row.top - reach
         is_beside = gap < _SCRIPT_GAP and node.left > row.base.right - _SCRIPT_TUCK * size
@@ -107,6 +109,11 @@ def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
         if (cost := off + gap + (_NEAR_SCRIPT_COST if is_near else 1) * is_script) < least:
             best, least = (row, is_script), cost
     return best
+
+
+def is_displayed(node: Node, size: float) -> bool:
+    """Tells whether it is a large operator in its display form, which is clear of other lines."""
+    return node.kind is Kind.LARGE and height(node) > _DISPLAYED_OPERATOR * size
 
 
 def _is_level(main: Node, node: Node) -> bool:
@@ -140,9 +147,8 @@ def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
         base, scripts = bases[-1] if bases else (None, [])
         is_prime = base is not None and base.sign != "′" and _is_raised_prime(node)
         takes_limits = base is not None and base.kind is Kind.LARGE
-        is_deep = (
-            (scripts or takes_limits) and node.size < SMALLER * main.size and not node.is_floating
-        )
+        is_small = node.size < _LARGEST_LEVEL_SCRIPT * main.size and not node.is_floating
+        is_deep = (scripts or takes_limits) and is_small
         if depth > _DEEPEST_SCRIPT or (_is_level(main, node) and not is_deep and not is_prime):
             if base and not scripts and _is_piled(base, node):
                 node.holds |= UNREAD

@@ -1,7 +1,7 @@
 """A page's nodes while they are being folded into larger ones."""
 
 from docparse.layout.geometry import BoxIndex
-from docparse.layout.maths.drawn_roots import DrawnRoots
+from docparse.layout.maths.editors import DrawnRoots, is_from_an_editor
 from docparse.layout.maths.nodes import Node
 from docparse.page import Page
 
@@ -11,6 +11,7 @@ class Sheet:
         self.size = size  # of the page's body text
         self.roots = DrawnRoots(page, size)
         self.rules = BoxIndex(page.rules)
+        self.is_in_order = not is_from_an_editor(page)
         self._first = nodes
         self._index = BoxIndex(nodes)
 

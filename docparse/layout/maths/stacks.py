@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import replace
 from itertools import accumulate
 
-from docparse.layout.geometry import BoxIndex, around, centre_x, centre_y, grown, height, width
+from docparse.layout.geometry import BoxIndex, around, centre_x, centre_y, grown, width
 from docparse.layout.maths import symbols
 from docparse.layout.maths.nodes import (
     INFIX,
@@ -18,7 +18,14 @@ from docparse.layout.maths.nodes import (
     combined,
     drawn_apart,
 )
-from docparse.layout.maths.rows import find_rows, lines_of, row_of, script_latex, script_text
+from docparse.layout.maths.rows import (
+    find_rows,
+    is_displayed,
+    lines_of,
+    row_of,
+    script_latex,
+    script_text,
+)
 from docparse.layout.maths.sheet import Sheet, outermost
 from docparse.layout.measures import TOUCHING
 from docparse.page import Box
@@ -41,7 +48,6 @@ _WIDEST_ACCENT, _WIDEST_VECTOR, _ACCENT_GAP = 0.53, 0.7, 0.45
 _LIMIT_GAP, _LIMIT_HEIGHT, _BETWEEN_LIMITS = 0.5, 0.7, 0.09
 _LARGE_LIMIT_GAP = 0.8  # one tall letter pushes the whole limit away
 _OFF_CENTRE, _OFF_CENTRE_OF_A_SLOPE = 0.16, 0.55
-_DISPLAYED_OPERATOR = 1.25  # in font sizes: a taller one is in a display, clear of other lines
 _WIDEST_TEXT_ACCENT = 0.62  # in font sizes: those of small type are wider for their size
 _STEEPEST_SKEW = 0.17  # in font sizes: an accent leans no further off the middle of its letter
 _LEANING_LETTERS = "fdJ"  # but for these
@@ -242,7 +248,7 @@ def _centred_line(
     row = next(row for row in find_rows(level, 1.0) if seed in row)
     line = _centred_part(row, row.index(seed), base, size)
     is_near = any(drawn_apart(a, b) < _NEAR_IN_ORDER for a in line for b in [base, *found])
-    return line if is_near else []
+    return line if is_near or not sheet.is_in_order else []
 
 
 def _centred_part(row: list[Node], seed: int, base: Node, size: float) -> list[Node]:
@@ -258,9 +264,8 @@ def _centred_part(row: list[Node], seed: int, base: Node, size: float) -> list[N
         )
         if off < slack:
             return row[start:end]
-    is_displayed = base.kind is Kind.LARGE and height(base) > _DISPLAYED_OPERATOR * size
     off = abs(centre_x(around(row)) - centre_x(base))
-    return row if is_displayed and off < _OFF_CENTRE_OF_A_SLOPE * size else []
+    return row if is_displayed(base, size) and off < _OFF_CENTRE_OF_A_SLOPE * size else []
 
 
 def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:

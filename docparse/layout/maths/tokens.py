@@ -40,6 +40,7 @@ _LONGEST_PRODUCT = 3  # of variables in a text font; more letters are a word
 _CAPITAL_HEIGHT = 0.7
 _TALL = 1.12  # in font sizes: a bracket beyond this has been stretched
 _HIGHEST_HANGING = 0.2  # a glyph of an extension font hangs from its baseline
+_LOWEST_ACCENT = 0.5  # font sizes above its baseline: a lower tilde is a relation
 _NEVER_GROWN = (Kind.LETTER, Kind.NUMBER, Kind.RELATION, Kind.PUNCTUATION)
 _KINDS = (
     dict.fromkeys(symbols.OPERATORS, Kind.OPERATOR)
@@ -51,7 +52,7 @@ _KINDS = (
     | dict.fromkeys(symbols.ACCENTS, Kind.ACCENT)
     | dict.fromkeys(",;.", Kind.PUNCTUATION)
     | dict.fromkeys("/!#%′″‴∞…", Kind.SIGN)
-    | {"⊥": Kind.SIGN, "\\": Kind.OPERATOR}
+    | {"⁄": Kind.SIGN, "⊥": Kind.SIGN, "\\": Kind.OPERATOR}
 )
 
 
@@ -165,7 +166,9 @@ class Tokens:
         ]
 
     def _symbol(self, glyph: Glyph, index: int, place: int) -> Node:
-        kind, text, latex, holds = _meaning(glyph.text, glyph.font)
+        is_low = glyph.baseline - glyph.top < _LOWEST_ACCENT * glyph.size
+        character = "∼" if glyph.text == "~" and glyph.font.math and is_low else glyph.text
+        kind, text, latex, holds = _meaning(character, glyph.font)
         node = _node(kind, text, latex, glyph, index, place)
         node.holds = holds
         if self.borrows_signs and text in _ROMAN_SIGNS and _TEX_ROMAN.match(glyph.font.name):

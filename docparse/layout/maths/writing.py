@@ -31,7 +31,9 @@ CONNECTIVES = frozenset(
 )
 _SET_APART = (Kind.NAME, Kind.LARGE, Kind.SIGN, Kind.PUNCTUATION)
 _TWO_TEXTS = re.compile(r"(\\text\{[^{}]*) \} \\text\{ ")
-_ONE_ALPHABET = re.compile(r"((\\math(?:frak|cal|bb|scr)\{)[A-Za-z]+)\}\2(?=[A-Za-z]+\}(?![_^']))")
+_ONE_ALPHABET = re.compile(
+    r"((\\(?:math(?:frak|cal|bb|scr)|boldsymbol)\{)[A-Za-z]+)\}\2(?=[A-Za-z]+\}(?![_^']))"
+)
 _MODULUS = re.compile(r"(?:\\quad |\\ )? ?\(\\bmod ?([\w^ ]+)\)")
 _ABBREVIATION = re.compile(r"\\(?:text|mathrm)\{( ?\w)\}\.\\(?:text|mathrm)\{(\w)\}\.")  # s.t.
 _TIGHT_AFTER = (Kind.CLOSING, Kind.PUNCTUATION)
@@ -49,7 +51,7 @@ def joined_pieces(pieces: list[tuple[str, str]]) -> tuple[str, str]:
     latex = symbols.joined(latex for _, latex in pieces).strip()
     while r"} \text{" in latex and (merged := _TWO_TEXTS.sub(r"\1 ", latex)) != latex:
         latex = merged
-    while r"}\math" in latex and (merged := _ONE_ALPHABET.sub(r"\1", latex)) != latex:
+    while "}\\" in latex and (merged := _ONE_ALPHABET.sub(r"\1", latex)) != latex:
         latex = merged
     if r"(\bmod" in latex:
         latex = _MODULUS.sub(r" \\pmod{\1}", latex)
@@ -144,7 +146,7 @@ def _size_delimiters(atoms: list[Node], latex: list[str], size: float) -> None:
         and height(atom) > _SIZES[-1][0] * size
     ]
     waiting: list[int] = []
-    unpaired = set(tall)
+    unpaired, heights = set(tall), {index: height(atoms[index]) for index in tall}
     for index in tall:
         atom = atoms[index]
         while atom.kind is Kind.CLOSING and waiting and atoms[waiting[-1]].kind is Kind.BAR:
@@ -155,10 +157,12 @@ def _size_delimiters(atoms: list[Node], latex: list[str], size: float) -> None:
             if _has_grown_to_fit(atoms[start], atoms[start + 1 : index], size):
                 latex[start], latex[index] = r"\left" + latex[start], r"\right" + latex[index]
                 unpaired -= {start, index}
+            elif atom.has_scripts:  # they add to its height
+                heights[index] = heights[start]
         elif atom.kind is not Kind.CLOSING and not atom.has_scripts:
             waiting.append(index)
     for index in unpaired:
-        tallness = height(atoms[index]) / size
+        tallness = heights[index] / size
         latex[index] = next(name for least, name in _SIZES if tallness > least) + latex[index]
 
 

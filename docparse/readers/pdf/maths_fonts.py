@@ -64,6 +64,19 @@ _AMS_B = _layout(
     "∄ABCDEFGHIJKLMNOPQRSTUVWXYZ\u0302\u0302\u0303\u0303\ufffd",
     "Ⅎ⅁\ufffd\ufffd\ufffd\ufffd℧ð≂ℶℷℸ⋖⋗⋉⋊∣∥∖∼≈≊⪸⪷↶↷ϝϰkℏℏ϶",
 )
+# Adobe's Symbol, by its own codes. Its bullet is left to the rules for dingbats.
+_SYMBOL = dict(
+    zip(
+        map(chr, [*range(0x21, 0x7F), *range(0xA1, 0xFF)]),
+        "!∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_"
+        "¯αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
+        "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂\uf0b7÷≠≡≈…⏐−↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉"
+        "∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪\ufffd⟩∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭",
+        strict=True,
+    )
+)
+# What MathType and Word's older equation editor need beside Symbol.
+_MT_EXTRA = _pairs("K… L⋯ M⋮ N⋰ O⋱ U⋃ I⋂ a↦ hℏ lℓ m∓ o∘ &˙ %˜ $ˆ r\u20d7 ¡ℝ ¢ℤ £ℂ ¤ℚ ¥ℕ")
 # Adobe's glyph list has private codes for the pieces of brackets.
 _PIECES = dict(zip(map(chr, range(0xF8E6, 0xF8FF)), "⏐−®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭", strict=True))
 # Lookalikes, and what readers of TeX's glyph names take them for.
@@ -95,11 +108,11 @@ class Family(NamedTuple):
     alphabet: str = ""  # of its letters, as Unicode names it
     layout: dict[str, str] | None = None
     values: dict[str, str] | None = None  # all that it has, if no Unicode value can be trusted
+    codes: dict[str, str] | None = None  # of a font whose codes come as letters, or from U+F000 on
     selector: str = ""
     is_extension: bool = False  # it has glyphs where other fonts have white space
 
 
-_SYMBOL_FONT = re.compile(r"Symbol(?:MT|Std|PS)?(?:[-,].*)?|StandardSym.*")
 _FAMILIES = {
     r"^TeX-matha": Family(values=_ABX_SYMBOLS),
     r"^TeX-mathx": Family(values=_ABX_EXTENSIONS, is_extension=True),
@@ -131,8 +144,10 @@ _FAMILIES = {
     r"^r?[tp]xb?mia|^Kp--M-": Family("FRAKTUR"),
     r"^CMMI|^EURM|^r?[tp]xmi|^New[tp]xMI|^R?MTMI|^n[tx][xl]mi": Family("ITALIC", _LETTERS),
     r"Maths?[-_]?(?:Italic|MI|Letters)": Family("ITALIC", _LETTERS),
-    r"^StandardSym.*Slant": Family("ITALIC"),
-    r"(?-i:[Mm]ath(?![a-z]{2}))|Mathemati|^MT-?Extra|Symbol(?:MT)?$|^Symbol|^StandardSym": Family(),
+    r"^StandardSym.*Slant": Family("ITALIC", codes=_SYMBOL),
+    r"^Symbol(?:MT|Std|PS)?(?:[-,]|$)|^StandardSym": Family(codes=_SYMBOL),
+    r"^MT[- ]?Extra": Family(codes=_MT_EXTRA),
+    r"(?-i:[Mm]ath(?![a-z]{2}))|Mathemati|Symbol(?:MT)?$|^Symbol": Family(),
 }
 
 
@@ -147,8 +162,10 @@ def true_character(character: str, has_value: bool, font_name: str) -> str:
     family = family_of(font_name) or Family()
     if family.values is not None:
         return family.values.get(character, _UNKNOWN)
-    if _SYMBOL_FONT.fullmatch(font_name) and character.isascii() and character.isalpha():
-        return chr(0xF000 + ord(character))  # it has no Latin letters, so this is one of its codes
+    if family.codes and "\uf021" <= character <= "\uf0ff":
+        return family.codes.get(chr(ord(character) & 0xFF), _UNKNOWN)
+    if family.codes and character.isascii() and character.isalpha():  # it has no Latin letters
+        return family.codes.get(character, _UNKNOWN)
     layout = family.layout or {}
     is_code = not has_value or character < " " or _cannot_be_meant(character, family)
     if is_code and layout:

@@ -1,17 +1,50 @@
-"""Equation editors draw the sign of a root as a path, and not as a glyph."""
+"""What equation editors do unlike TeX: their drawing order, and signs that they draw as paths."""
 
+import re
 from collections.abc import Iterator
 
-from docparse.layout.geometry import BoxIndex, encloses, height, width
-from docparse.page import Box, Ink, Page
+from docparse.layout.geometry import BoxIndex, centre_y, encloses, grown, height, width
+from docparse.layout.maths.nodes import AXIS
+from docparse.page import Box, Font, Ink, Page, Word
 
 # In font sizes.
 _JOINT, _LOWEST, _TALLEST, _WIDEST_HOOK = 0.12, 0.6, 8.0, 1.2
 _FEWEST_POINTS, _MOST_POINTS = 4, 16
 _MOST_INKS = 500  # more are a plot, whose lines can have any shape
+DRAWN = Font("drawn")  # of a sign that is a path
+_EDITORS_FONT = re.compile("Cambria|(?:Open)?Symbol|MT.?Extra")
+_TALLEST_BAR = 4.0  # font sizes
+_BAR_GAP = 0.25  # font sizes from a drawn bar to the letter beside it
+_BAR_ROOM = 0.12  # font sizes on each side of a drawn bar, which its glyph would take up
+
+
+def is_from_an_editor(page: Page) -> bool:
+    """Tells whether the page's formulas may be drawn out of order: font by font, or limits last."""
+    fonts = {word.font.name for word in page.words if word.font.math}
+    return bool(fonts) and all(map(_EDITORS_FONT.match, fonts))
+
+
+def drawn_bars(page: Page) -> dict[Word, Box]:
+    """Returns a word "|" for each short upright rule that stands free, next to a variable."""
+    upright = [rule for rule in page.rules if height(rule) > 2 * width(rule)]
+    if not upright or not is_from_an_editor(page):
+        return {}
+    rules, words, found = BoxIndex(page.rules), BoxIndex(page.words), {}
+    for rule in upright:
+        y, reach = centre_y(rule), _BAR_GAP * height(rule)
+        beside = words.touching(rule.left - reach, y, rule.right + reach, y)
+        size = max((w.size for w in beside), default=0)
+        is_by_a_variable = any(w.font.math or (w.font.italic and len(w.text) == 1) for w in beside)
+        is_free = all(height(other) > width(other) for other in rules.touching(*grown(rule, 1, 1)))
+        if is_by_a_variable and is_free and size < height(rule) < _TALLEST_BAR * size:
+            box = grown(rule, _BAR_ROOM * size, 0)
+            found[Word("|", *box, y + AXIS * size, size, DRAWN)] = rule
+    return found
 
 
 class DrawnRoots:
+    """The signs of roots that are paths, and the bars that are a part of such a path."""
+
     def __init__(self, page: Page, size: float) -> None:
         self._slack = _JOINT * size
         inks = page.inks if len(page.inks) < _MOST_INKS else []

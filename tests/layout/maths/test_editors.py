@@ -1,0 +1,143 @@
+"""Formulas as Word and MathType draw them, on pages that are built glyph by glyph."""
+
+import pytest
+
+from docparse.layout import lay_out
+from docparse.page import Box, Font, Glyph, Page, Word
+from docparse.readers.pdf.maths_fonts import true_character
+
+CAMBRIA, SYMBOL = Font("CambriaMath", math=True), Font("SymbolMT", math=True)
+ROMAN, ITALIC = Font("Times"), Font("Times-Italic", italic=True)
+
+
+class Drawing:
+    def __init__(self):
+        self.glyphs, self.rules = {}, []
+        self.prose(100)
+
+    def put(self, text, x, y, font=CAMBRIA, size=10, ink=(0.7, 0), width=None):
+        """Draws a word of one glyph. `ink` is how far it reaches up and down, in font sizes."""
+        right = x + (width or size * len(text) / 2)
+        word = Word(text, x, y - 0.8 * size, right, y + 0.2 * size, y, size, font)
+        self.glyphs[word] = [
+            Glyph(text, x, y - ink[0] * size, right, y + ink[1] * size, y, size, font)
+        ]
+
+    def row(self, text, x, y, font=CAMBRIA):
+        for sign in text:
+            if sign != " ":
+                self.put(sign, x, y, font)
+            x += 2.5 if sign == " " else 5
+
+    def prose(self, y):
+        for index, text in enumerate(("these words make a line of running text " * 2).split()):
+            self.put(text, 72 + 28 * index, y, ROMAN, width=25)
+
+    def frame(self, left, top, right, bottom):
+        self.rules += [Box(left, y, right, y + 0.5) for y in (top, bottom)]
+        self.rules += [Box(x, top, x + 0.5, bottom + 0.5) for x in (left, right - 0.5)]
+
+    def glyphs_of(self, word):
+        box = word.left, word.top, word.right, word.bottom
+        return self.glyphs.get(word, [Glyph(word.text, *box, word.baseline, word.size, word.font)])
+
+    def formulas(self):
+        self.prose(400)
+        page = Page(1, 612, 792, "text-layer", list(self.glyphs), self.rules)
+        page.glyphs_of = self.glyphs_of
+        blocks = lay_out([page])
+        assert not page.warnings
+        assert {block["type"] for block in blocks[1:-1]} == {"formula"}
+        return [block.get("latex") for block in blocks[1:-1]]
+
+
+@pytest.fixture
+def page():
+    return Drawing()
+
+
+def test_limits_may_be_drawn_after_what_is_summed(page):
+    page.put("∑", 200, 200, ink=(1.2, 0.7), width=13)
+    page.row("𝑎 + 𝑏 + 𝑐", 215, 200)
+    page.put("𝑛", 204.7, 186, size=7)
+    page.put("𝑖", 204.7, 214, size=7)
+    assert page.formulas() == [r"\sum_i^n a + b + c"]
+
+
+def test_a_displayed_sum_does_not_hang_on_the_line_below(page):
+    page.put("∑", 220, 200, ink=(1.2, 0.7), width=13)
+    page.put("𝐹", 235, 200)
+    page.row("𝑎𝑏𝑐𝑑𝑒𝑓𝑔𝑎𝑏", 200, 215)
+    assert r"\sum F" in page.formulas()[0]
+
+
+def test_the_strokes_of_a_long_arrow_are_one_accent(page):
+    page.row("𝐴𝐵 = 𝑣", 200, 200)
+    for x in (200, 202, 205.5):
+        page.put("\u20d7", x, 197, ink=(0.7, -0.65), width=3)
+    page.put("\ufffd", 207, 197, ink=(0.8, -0.55), width=3)
+    assert page.formulas() == [r"\overrightarrow{AB} = v"]
+
+
+def test_the_frame_of_a_result_divides_nothing(page):
+    page.row("𝑎 = 𝑏 + 𝑐", 200, 200)
+    page.row("𝑐 = 𝑎 − 𝑏", 200, 213)
+    page.frame(199, 203.5, 236, 216)
+    assert page.formulas() == [r"\begin{aligned} a &= b + c \\ c &= a - b \end{aligned}"]
+
+
+def test_a_skewed_fraction_and_a_low_tilde(page):
+    page.put("𝑉", 200, 196)
+    page.put("𝑇", 209, 204)
+    page.put("⁄", 204, 200, ink=(0.9, 0.3), width=6)
+    page.put("~", 217, 200, ink=(0.38, -0.2))
+    page.put("𝑝", 225, 200)
+    assert page.formulas() == [r"\frac{V}{T} \sim p"]
+
+
+def test_a_larger_letter_does_not_make_scripts_of_what_follows(page):
+    page.put("𝛾", 200, 200, size=11.7)
+    page.put("0", 206, 203, size=8)
+    page.row("𝑑𝑇", 210, 200)
+    assert page.formulas() == [r"\gamma_0dT"]
+
+
+def test_equations_and_their_numbers_in_a_grid_are_displays(page):
+    for number, y in enumerate((200, 220, 240), 1):
+        page.row("𝑎 = 𝑏 + 𝑐", 200, y)
+        page.put(f"({number})", 460, y, ROMAN)
+        page.frame(72, y - 13, 450, y + 7)
+        page.frame(450, y - 13, 500, y + 7)
+    assert "".join(page.formulas()).count(r"\text{(") == 3
+
+
+def test_a_bracket_may_lack_its_straight_pieces(page):
+    for pieces, x in (("⎡⎣", 200), ("⎤⎦", 212)):
+        for piece, y in zip(pieces, (186, 216), strict=True):
+            page.put(piece, x, y, SYMBOL, ink=(0.9, 0.1), width=4)
+    for letter, y in zip("abc", (185, 200, 215), strict=True):
+        page.put(letter, 205, y, ITALIC)
+    assert page.formulas() == [r"\begin{bmatrix} a \\ b \\ c \end{bmatrix}"]
+
+
+def test_bars_that_are_drawn_as_lines_are_read(page):
+    page.put("x", 202, 200, ITALIC)
+    page.put("<", 213, 200, SYMBOL)
+    page.put("1", 221, 200, ROMAN)
+    page.rules += [Box(x, 192, x + 0.5, 203) for x in (200, 208.5)]
+    assert page.formulas() == ["|x| < 1"]
+
+
+@pytest.mark.parametrize(
+    ("code", "font", "sign"),
+    [
+        ("\uf0ce", "SymbolMT", "∈"),
+        ("\uf0f9", "SymbolMT", "⎤"),
+        ("\uf02d", "Symbol", "−"),
+        ("q", "SymbolMT", "θ"),
+        ("\uf04c", "MT-Extra", "⋯"),
+        ("\uf021", "MT-Extra", "\ufffd"),
+    ],
+)
+def test_the_codes_of_symbol_fonts_have_their_meaning(code, font, sign):
+    assert true_character(code, True, font) == sign

@@ -13,14 +13,20 @@ from docparse.page import Ink
 
 _TICK = 7.0, 2.4  # a mark no larger either way is an axis's
 _NARROWEST_KEY, _WIDEST_KEY, _TALLEST_KEY = 2.0, 46.0, 17.0
+_SPECK = 2.0  # points: no bar, key or tick is smaller both ways
+_MOST_SPECKS = 1000
 _ON_THE_LEVEL = 2.5  # in points
 
 
 class Scene:
     def __init__(self, survey: Survey) -> None:
-        self.survey, self.inks = survey, survey.page.inks
-        self.solids = find_solids(survey.page)
-        self.has_bends = has_bends(survey.page)
+        self.survey, page = survey, survey.page
+        larger = [i for i in page.inks if i.right - i.left > _SPECK or i.bottom - i.top > _SPECK]
+        # A scatter plot or a spectrum never gives a table, so its lines are not looked for.
+        self.is_dense = page.is_dense or len(page.inks) - len(larger) > _MOST_SPECKS
+        self.inks = larger if self.is_dense else page.inks
+        self.solids = find_solids(self.inks, page)
+        self.has_bends = has_bends(page)
 
     @cached_property
     def all_labels(self) -> list[Label]:
@@ -37,7 +43,7 @@ class Scene:
     @cached_property
     def traces(self) -> list[Trace]:
         """Filled shapes are mostly logos, and count only where there is an axis."""
-        if not self.has_bends:
+        if self.is_dense or not self.has_bends:
             return []
         return find_traces(self.inks, with_outlines=any(not axis.is_level for axis in self.axes))
 

@@ -77,7 +77,9 @@ def find_pies(inks: list[Ink]) -> list[Pie]:
     }
     pies = []
     for extent, members in clusters(list(orders), gap=_PULLED_OUT):
-        if min(width(extent), height(extent)) > _SMALLEST and len({i.fill for i in members}) > 1:
+        largest = max(max(width(ink), height(ink)) for ink in members)
+        is_large = min(width(extent), height(extent)) > _SMALLEST and largest > _SMALLEST / 3
+        if is_large and len({ink.fill for ink in members}) > 1:
             shapes = [Slice(ink, orders[ink]) for ink in members]
             close = [pie for _, own in clusters(shapes, gap=0) if (pie := _pie(own))]
             pies += [whole] if (whole := _pie(shapes)) else close or [Pie(around(shapes), [])]
@@ -109,9 +111,11 @@ def _pie(shapes: list[Slice]) -> Pie | None:
 
 def _casts(piece: Slice, shadow: Slice) -> bool:
     """A later shape of the same size, in much the same place."""
-    is_alike = abs(width(piece) - width(shadow)) + abs(height(piece) - height(shadow)) < _SAME_SIZE
-    offset = math.dist((piece.left, piece.top), (shadow.left, shadow.top))
-    return piece.order > shadow.order and is_alike and offset < _SHADOW
+    return (
+        piece.order > shadow.order
+        and math.hypot(piece.left - shadow.left, piece.top - shadow.top) < _SHADOW
+        and abs(width(piece) - width(shadow)) + abs(height(piece) - height(shadow)) < _SAME_SIZE
+    )
 
 
 def _is_disc(shape: Slice) -> bool:

@@ -56,8 +56,8 @@ def is_pale(paint: int) -> bool:
     return paint != UNKNOWN and min(paint >> 16, paint >> 8 & 255, paint & 255) >= _PALE
 
 
-def find_solids(page: Page) -> list[Solid]:
-    solids = _joined(_joined(list(_rectangles(page)), is_across=True), is_across=False)
+def find_solids(inks: list[Ink], page: Page) -> list[Solid]:
+    solids = _joined(_joined(list(_rectangles(inks, page)), is_across=True), is_across=False)
     return [solid for solid in solids if not solid.is_stroke]
 
 
@@ -103,10 +103,10 @@ def _is_track(solid: Solid, bar: Solid) -> bool:
     return is_as_thick and encloses(solid, bar, 2) and min(width(bar), height(bar)) > _THICKEST_RULE
 
 
-def _rectangles(page: Page) -> Iterator[Solid]:
+def _rectangles(inks: list[Ink], page: Page) -> Iterator[Solid]:
     unknown = [Box(*s[:4]) for s in page.shapes if s.fill == GRADIENT and s.is_rectangle]
     filled = set()
-    for order, ink in enumerate(page.inks):
+    for order, ink in enumerate(inks):
         box = ink[:4]
         if ink.fill is not None:
             if ink.is_rectangle or _is_rounded(ink):
@@ -136,6 +136,8 @@ def _is_rounded(ink: Ink) -> bool:
         return False
     if len(ink.points) <= _POLYGON_POINTS and not any(ink.controls):
         return False
+    if abs(width(ink) - height(ink)) < _FLUSH and 3 * sum(ink.controls) >= 2 * len(ink.points) - 2:
+        return False  # a round marker, all curves
     corners = corners_of(ink)
     for axis, low, high in ((0, ink.left, ink.right), (1, ink.top, ink.bottom)):
         first = [p[1 - axis] for p in corners if abs(p[axis] - low) < _EXACT]

@@ -93,6 +93,8 @@ def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> 
     if not (lined := [term for term in (below, above) if term and _is_lined(rule, term)]):
         return False
     term = min(lined, key=lambda term: _misfit(rule, around(term)))
+    if term is above and len(term) > 1 and any(node.kind is Kind.NAME for node in term):
+        return False  # an underlined phrase
     command = "overline" if term is below else "underline"
     return _fold_line(sheet, rule, _drawn_together(term), command)
 

@@ -228,7 +228,7 @@ def _shared_relation(lines: list[Line]) -> float | None:
 
 def display_latex(lines: list[Line]) -> str:
     """Numbers are written as printed: \\tag lies over the formula wherever the room is narrow."""
-    numbers = [symbols.as_text(line.number.text) if line.number else "" for line in lines]
+    numbers = [_number_latex(line.number) if line.number else "" for line in lines]
     rows, is_aligned = _aligned_rows(lines) if len(lines) > 1 else ([_latex(lines[0].words)], False)
     if sum(map(bool, numbers)) > 1:
         gap = " && " if is_aligned else r" \qquad "
@@ -238,6 +238,10 @@ def display_latex(lines: list[Line]) -> str:
     if len(rows) > 1:
         latex = rf"\begin{{{name}}} {latex} \end{{{name}}}"
     return r" \qquad ".join([latex, *filter(None, numbers)])
+
+
+def _number_latex(number: Segment) -> str:
+    return symbols.as_text(number.text.replace(" ", ""))
 
 
 def _aligned_rows(lines: list[Line]) -> tuple[list[str], bool]:

@@ -144,7 +144,7 @@ def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
 
 def _without_what_follows(inside: list[Node], brace: Node) -> list[Node]:
     """An equation's number or full stop stands on the brace's axis, to the right of every row."""
-    rows = find_rows(inside, _WIDEST_GAP)
+    rows = [row for row in find_rows(inside, _WIDEST_GAP) if not is_equation_number(row)]
     on_axis = [row for row in rows if abs(row[0].axis - brace.axis) < _ON_AXIS * brace.size]
     others = [node for row in rows if row not in on_axis for node in row]
     reach = max((node.right for node in others), default=0)

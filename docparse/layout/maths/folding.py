@@ -33,10 +33,10 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
     rules = page.rules + sheet.roots.bars
     bars = [r for r in rules if _THICKEST_BAR * size > height(r) < width(r) / 2]
     taken: set[Box] = set()
-    for brace in (node for node in nodes if node.sign in ("⏟", "⏞")):
-        brace.rules = tuple(bar for bar in BoxIndex(bars).within(brace))
-        taken.update(brace.rules)
     index = BoxIndex(bars)
+    for brace in (node for node in nodes if node.sign in ("⏟", "⏞")):
+        brace.rules = tuple(index.within(brace))
+        taken.update(brace.rules)
     tried: dict[Box, int] = {}  # how many were taken then
 
     def bar(rule: Box) -> None:

@@ -29,7 +29,7 @@ from docparse.layout.maths.nodes import (
     Source,
 )
 from docparse.layout.maths.rows import atoms_of, find_rows
-from docparse.layout.maths.tangles import Stretch, is_equation_number, with_strays
+from docparse.layout.maths.tangles import BarFinder, Stretch, is_equation_number, with_strays
 from docparse.layout.maths.tokens import Tokens
 from docparse.layout.maths.writing import joined_pieces, written, written_pieces
 from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Glyph, Page, Word
@@ -51,13 +51,16 @@ def read_formulas(page: Page) -> Page:
     if not page.glyphs_of or not page.words:
         return page
     drawn = drawn_bars(page)
-    tokens = Tokens(page.words + list(drawn), page.glyphs_of)
-    nodes = folded(with_compounds(tokens, tokens.size), page, tokens.size)
     level = [rule for rule in page.rules if width(rule) > 2 * height(rule)]
+    tokens = Tokens(page.words + list(drawn), page.glyphs_of, level)
+    nodes = folded(with_compounds(tokens, tokens.size), page, tokens.size)
     bars = BoxIndex(level)
     taken = {copy for node in nodes for rule in node.rules for copy in copies_of(rule, bars)}
     rules, filed = BoxIndex(page.rules), BoxIndex(nodes)
-    loose_bars = BoxIndex(bar for bar in level if bar not in taken and not frame_of(bar, rules))
+
+    def loose_bars(box: Box) -> list[Box]:
+        return [b for b in bars.touching(*box) if b not in taken and not frame_of(b, rules)]
+
     stretches = list(_stretches(_rows(nodes)))
     for stretch in stretches:
         stretch.is_read = stretch.is_formula and _is_read(stretch.atoms, loose_bars, filed)
@@ -85,7 +88,7 @@ def parse_formula(glyphs: list[Glyph], bars: list[Box], model: Word) -> list[Wor
         return []
     # As parts of one word, all count as drawn together: pixels have no drawing order.
     word = replace(model, font=model.font._replace(math=True), text="?")
-    tokens = Tokens([word], lambda _: glyphs)
+    tokens = Tokens([word], lambda _: glyphs, [])
     nodes = folded(with_compounds(tokens, model.size), Page(0, 0, 0, "ocr", rules=bars), model.size)
     if not nodes or sum(_has_body_type(row, model.size) for row in find_rows(nodes)) > 1:
         return []
@@ -129,12 +132,10 @@ def _goes_on(formula: Stretch, row: list[Node]) -> bool:
     )
 
 
-def _is_read(atoms: list[Node], loose_bars: BoxIndex[Box], nodes: BoxIndex[Node]) -> bool:
+def _is_read(atoms: list[Node], loose_bars: BarFinder, nodes: BoxIndex[Node]) -> bool:
     """Every glyph has its meaning, and no bar or glyph among them was left without a place."""
     box = around(atoms)
-    if any(a.holds & UNREAD for a in atoms) or any(
-        encloses(box, b) for b in loose_bars.touching(*box)
-    ):
+    if any(a.holds & UNREAD for a in atoms) or any(encloses(box, b) for b in loose_bars(box)):
         return False
     if not any(atom.holds & STRUCTURE for atom in atoms):
         return True

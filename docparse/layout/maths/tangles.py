@@ -1,6 +1,6 @@
 """Gathers the pieces of a formula that could not be parsed, so that it stays in one piece."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from docparse.layout import patterns
@@ -16,6 +16,8 @@ from docparse.layout.geometry import (
 )
 from docparse.layout.maths.nodes import DELIMITERS, SMALLER, STRUCTURE, Kind, Node
 from docparse.page import Box
+
+BarFinder = Callable[[Box], list[Box]]  # gives the bars that touch a box and are in no formula
 
 _WIDEST_GAP = 1.2  # in font sizes: between the pieces of one formula
 _LIMIT_GAP = 0.5  # in font sizes: small type this near over or under a formula is a part of it
@@ -52,7 +54,7 @@ class Stretch:
         return max((a.size for a in self.atoms if a.kind not in DELIMITERS), default=0)
 
 
-def with_strays(stretches: list[Stretch], loose_bars: BoxIndex[Box]) -> list[Stretch]:
+def with_strays(stretches: list[Stretch], loose_bars: BarFinder) -> list[Stretch]:
     """Returns the formulas. One that has pieces in other rows takes them in, and is unread."""
     index, taken = BoxIndex(stretches), set[Stretch]()
     formulas = [stretch for stretch in stretches if stretch.is_formula]
@@ -71,7 +73,7 @@ def _may_be_a_label(formula: Stretch) -> bool:
     return len(atoms) <= _LONGEST_LABEL and not any(atom.holds & STRUCTURE for atom in atoms)
 
 
-def _pieces_near(host: Stretch, index: BoxIndex[Stretch], bars: BoxIndex[Box]) -> Iterator[Stretch]:
+def _pieces_near(host: Stretch, index: BoxIndex[Stretch], bars: BarFinder) -> Iterator[Stretch]:
     """Yields what was drawn with the formula, and hangs on it, lies in it or goes on from it."""
     pieces, size = [host, *host.strays], host.size
     box = around(pieces)
@@ -96,10 +98,10 @@ def _pieces_near(host: Stretch, index: BoxIndex[Stretch], bars: BoxIndex[Box]) -
             yield other
 
 
-def _are_divided(box: Box, other: Stretch, bars: BoxIndex[Box], size: float) -> bool:
+def _are_divided(box: Box, other: Stretch, bars: BarFinder, size: float) -> bool:
     """Tells whether a bar no wider than the two lies between them, as in a fraction."""
     top, bottom = sorted((centre_y(box), centre_y(other)))
-    between = bars.touching(other.left, top, other.right, bottom)
+    between = bars(Box(other.left, top, other.right, bottom))
     return any(width(bar) < max(width(box), width(other)) + size for bar in between)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from statistics import mode
 
-from docparse.layout.geometry import around
+from docparse.layout.geometry import around, width
 from docparse.layout.maths import symbols
 from docparse.layout.maths.nodes import (
     DELIMITERS,
@@ -21,7 +21,7 @@ from docparse.layout.maths.nodes import (
 )
 from docparse.layout.maths.writing import THIN_SPACE
 from docparse.layout.measures import TOUCHING
-from docparse.page import Font, Glyph, Word
+from docparse.page import Box, Font, Glyph, Word
 
 PIECES = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⎷⏐╭╮╰╯─")
 _PLAIN_WORD = re.compile(r"[A-Za-z]{2,}|[A-Za-z][a-z-]{3,}[.,]")
@@ -41,6 +41,12 @@ _CAPITAL_HEIGHT = 0.7
 _TALL = 1.12  # in font sizes: a bracket beyond this has been stretched
 _HIGHEST_HANGING = 0.2  # a glyph of an extension font hangs from its baseline
 _LOWEST_ACCENT = 0.5  # font sizes above its baseline: a lower tilde is a relation
+_REACH = 2  # font sizes above and below a symbol, within which the rest of its formula lies
+_TALL_REACH = 5  # and around a bracket or an operator, which may have grown
+_SHORT_BAR = 6  # font sizes: a fraction of mere figures is narrower
+_MAY_GROW = frozenset([*symbols.LARGE, *symbols.OPENING, *symbols.CLOSING, *PIECES, *"|‖√⏟⏞"])
+_LONG_NAME = re.compile("[A-Za-z]{4}")
+_GREEK_OR_MATHEMATICAL = re.compile("[Α-ϵ\u2126∂∆𝐀-𝟿]")
 _NEVER_GROWN = (Kind.LETTER, Kind.NUMBER, Kind.RELATION, Kind.PUNCTUATION)
 _KINDS = (
     dict.fromkeys(symbols.OPERATORS, Kind.OPERATOR)
@@ -57,7 +63,9 @@ _KINDS = (
 
 
 class Tokens:
-    def __init__(self, words: list[Word], glyphs_of: Callable[[Word], list[Glyph]]) -> None:
+    def __init__(
+        self, words: list[Word], glyphs_of: Callable[[Word], list[Glyph]], bars: list[Box]
+    ) -> None:
         self._words, self._glyphs_of = words, glyphs_of
         sizes = sorted(word.size for word in words if len(word.text) > 2)
         self.size = sizes[len(sizes) // 2] if sizes else max(word.size for word in words)
@@ -69,11 +77,34 @@ class Tokens:
         # Beside another text face, TeX's roman is only there for the signs of formulas.
         long = [word.font.name for word in words if len(word.text) > _LONGEST_PRODUCT]
         self.borrows_signs = bool(long) and not _TEX_TEXT.match(mode(long))
+        self._is_near = self._near_mathematics(bars)
+
+    def _near_mathematics(self, bars: list[Box]) -> list[bool]:
+        """Tells of each word whether it is at the height of anything that may make a formula."""
+        size = max(self.size, 1)
+        reaches = {
+            (round(bar.top / size), _REACH) for bar in bars if width(bar) < _SHORT_BAR * size
+        }
+        for word in self._words:
+            if word.font.math or self._may_be_a_symbol(word):
+                is_tall = not _MAY_GROW.isdisjoint(word.text)
+                reaches.add((round(word.baseline / size), _TALL_REACH if is_tall else _REACH))
+        levels = {at + step for at, reach in reaches for step in range(-reach, reach + 1)}
+        return [round(word.baseline / size) in levels for word in self._words]
+
+    def _may_be_a_symbol(self, word: Word) -> bool:
+        """Tells whether a word in a text font could be a variable, or one of TeX's signs."""
+        font, text = word.font, word.text
+        if (font.italic or font.bold) and not _LONG_NAME.search(text):
+            return True
+        if not text.isascii() and _GREEK_OR_MATHEMATICAL.search(text):
+            return True
+        return self.borrows_signs and bool(_TEX_ROMAN.match(font.name))
 
     def __iter__(self) -> Iterator[Node]:
         stretches, end = dict(self._stretches_of_prose()), 0
         for index, word in enumerate(self._words):
-            if index < end or word.size <= 0 or not word.text.strip():
+            if index < end or not self._is_near[index] or word.size <= 0 or not word.text.strip():
                 continue
             if index in stretches:
                 yield self._prose(index, end := stretches[index])
@@ -92,10 +123,11 @@ class Tokens:
         """Words that are too far from any symbol to matter one by one, which most are."""
         words, start = self._words, 0
         is_prose = [
-            not word.font.math
+            is_near
+            and not word.font.math
             and _PROSE.fullmatch(word.text)
             and not (word.font.italic and self._is_product(word))
-            for word in words
+            for word, is_near in zip(words, self._is_near, strict=True)
         ]
         for end, (last, word) in enumerate(zip(words, [*words[1:], None], strict=True), 1):
             if (

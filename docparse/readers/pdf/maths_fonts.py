@@ -133,6 +133,7 @@ _FAMILIES = {
     r"^rsfs|^BoondoxCalligraphic": Family("SCRIPT", selector=ROUNDHAND),
     r"^STIXMathCalligraphy|Math-Cal$": Family("SCRIPT"),
     r"^Fourier-Math-Symbols": Family(layout=_SYMBOLS | _pairs("É⩽ Ê⩾")),
+    r"^PLMathSymbols": Family("SCRIPT", _SYMBOLS | _pairs("¬⩽ \xad⩾")),
     r"^EUS[MB]|^DutchCalligraphic": Family("SCRIPT"),
     r"^CMB?SY|^[tp]xb?sy|^MTSY|Math.*Symbol|^Kp--M-Sy": Family("SCRIPT", _SYMBOLS),
     r"^MnSymbol": Family("SCRIPT", _pairs("Ð− Ô= z↦ R| X‖ ¿⏐ Á⏐ À⎷ ´⏟ ¶⏟ ¸⏟ ¹⏟")),

@@ -3,6 +3,7 @@
 import pytest
 
 from docparse.layout import lay_out
+from docparse.layout.maths import read_formulas
 from docparse.page import Box, Font, Glyph, Page, Word
 from docparse.readers.pdf.maths_fonts import true_character
 
@@ -40,6 +41,11 @@ class Drawing:
     def glyphs_of(self, word):
         box = word.left, word.top, word.right, word.bottom
         return self.glyphs.get(word, [Glyph(word.text, *box, word.baseline, word.size, word.font)])
+
+    def read(self):
+        page = Page(1, 612, 792, "text-layer", list(self.glyphs), self.rules)
+        page.glyphs_of = self.glyphs_of
+        return read_formulas(page)
 
     def formulas(self):
         self.prose(400)
@@ -126,6 +132,22 @@ def test_bars_that_are_drawn_as_lines_are_read(page):
     page.put("1", 221, 200, ROMAN)
     page.rules += [Box(x, 192, x + 0.5, 203) for x in (200, 208.5)]
     assert page.formulas() == ["|x| < 1"]
+
+
+def test_an_underlined_phrase_with_a_variable_is_no_display(page):
+    for text, x, font in (("Case", 200, ROMAN), ("𝜎", 223, CAMBRIA), ("known", 231, ROMAN)):
+        page.put(text, x, 200, font)
+    page.rules.append(Box(200, 201.5, 256, 202))
+    assert not any(word.formula and "underline" in word.formula.latex for word in page.read().words)
+
+
+def test_a_number_beside_cases_is_none_of_them(page):
+    page.row("𝑓 =", 200, 200)
+    page.put("{", 215, 200, ink=(2, 1.5))
+    page.row("𝑎", 221, 188)
+    page.row("𝑏", 221, 212)
+    page.row("(4)", 460, 195, ROMAN)
+    assert page.formulas() == [r"f = \begin{cases} a \\ b \end{cases} \qquad \text{(4)}"]
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def read_invoice(document: Document, defaults: Defaults) -> RulesResult:
         return found, fields, bool(totals and items.listed) and balance(fields).is_even
 
     found, fields, adds_up = with_amounts(items)
-    # A till does not miscount, so the fault is the OCR's, and a receipt is posted by its total.
+    # A till does not miscount, so the fault is the OCR's: the total stays and the items go.
     is_by_total = bool(is_till and totals and not adds_up and _is_scanned_and_proven(totals))
     if is_by_total:
         found, fields, adds_up = with_amounts(items := Items())

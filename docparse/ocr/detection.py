@@ -1,6 +1,10 @@
 """From the detector's maps to lines of text."""
 
+import math
+from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import cv2
@@ -13,10 +17,11 @@ from docparse.page import Box
 
 _IN_CORE = 0.4  # generous: the recogniser turns down what is not text
 _SURE = 0.6  # some part of a line must reach this
+_USUAL_GAP = 0.25  # cap heights between two pieces of one line
 _KNOT_SPACING = 9  # in cap heights; a baseline bends no faster
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     """A run of words with no wide gap. Its baseline passes through the points (xs, ys)."""
 
@@ -41,12 +46,12 @@ class Line:
     @property
     def has_walls(self) -> bool:
         """Whether it stands in a ruled cell."""
-        return bool(np.isfinite(self.walls).all())
+        return all(map(math.isfinite, self.walls))
 
-    @property
+    @cached_property
     def box(self) -> Box:
-        top, bottom = float(self.ys.min()) - self.cap, float(self.ys.max())
-        return Box(self.left, top, self.right, bottom)
+        ys = self.ys.tolist()
+        return Box(self.left, min(ys) - self.cap, self.right, max(ys))
 
     def baseline_at(self, x: float) -> float:
         return float(np.interp(x, self.xs, self.ys))
@@ -117,18 +122,22 @@ _PRINT = Joining(gap=1.0, step=0.3, growth=0.3)  # the crops of nearer pieces wo
 def joined(pieces: list[Line], near: Joining = _PRINT) -> list[Line]:
     """Makes one line of pieces that follow one another."""
     lines: list[Line] = []
-    ends = np.empty((len(pieces), 3))  # of each line: right, baseline there, cap height
+    ends: dict[int, tuple[float, float, float]] = {}  # of the lines in reach: x, y and cap height
     for piece in sorted(pieces, key=lambda piece: piece.left):
-        right, baseline, cap = ends[: len(lines)].T
-        fits = (
-            (np.abs(piece.left - right - 0.25 * cap) < (near.gap - 0.25) * cap)
-            & (np.abs(piece.ys[0] - baseline) < near.step * cap)
-            & (np.abs(np.log(cap / piece.cap)) < near.growth)
-            & (piece.right > right)
-        )
-        index = int(fits.argmax()) if fits.any() else len(lines)
-        lines[index : index + 1] = [_both(lines[index], piece) if fits.any() else piece]
-        ends[index] = piece.right, piece.ys[-1], lines[index].cap
+        left, right, start, index = piece.left, piece.right, float(piece.ys[0]), len(lines)
+        for candidate, (x, y, cap) in list(ends.items()):
+            if left - x >= near.gap * cap:
+                del ends[candidate]
+            elif (
+                abs(start - y) < near.step * cap
+                and left - x > (2 * _USUAL_GAP - near.gap) * cap
+                and abs(math.log(cap / piece.cap)) < near.growth
+                and right > x
+            ):
+                index = candidate
+                break
+        lines[index : index + 1] = [_both(lines[index], piece) if index < len(lines) else piece]
+        ends[index] = right, float(piece.ys[-1]), lines[index].cap
     return lines
 
 
@@ -141,6 +150,6 @@ def _both(first: Line, second: Line) -> Line:
 
 def usual_cap(lines: list[Line], share: float = 0.5) -> float:
     """The cap height that this share of the letters do not exceed."""
-    letters = [line.length / line.cap for line in lines]
-    caps = [line.cap for line in lines]
-    return float(np.quantile(caps, share, weights=letters, method="inverted_cdf"))
+    by_cap = sorted(lines, key=lambda line: line.cap)
+    letters = list(accumulate(line.length / line.cap for line in by_cap))
+    return float(by_cap[bisect_left(letters, share * letters[-1])].cap)

@@ -165,11 +165,12 @@ def text_mask(page: Pixels, lines: list[Line], margin: float, below: float) -> P
     """1 on the lines, with room in cap heights around them and below their baselines."""
     mask = np.zeros_like(page)
     for line in lines:
-        xs = line.xs.copy()
-        xs[[0, -1]] += (-margin * line.cap, margin * line.cap)
-        upper = np.column_stack([xs, line.ys - (1 + margin) * line.cap])
-        lower = np.column_stack([xs, line.ys + below * line.cap - 0.5])
-        cv2.fillPoly(mask, [np.vstack([upper, lower[::-1]]).round().astype(np.int32)], (1,))
+        xs, ys, cap = line.xs.tolist(), line.ys.tolist(), line.cap
+        xs[0], xs[-1] = xs[0] - margin * cap, xs[-1] + margin * cap
+        points = list(zip(map(round, xs), ys, strict=True))
+        upper = [(x, round(y - (1 + margin) * cap)) for x, y in points]
+        lower = [(x, round(y + below * cap - 0.5)) for x, y in reversed(points)]
+        cv2.fillPoly(mask, [np.array(upper + lower, np.int32)], (1,))
     return mask
 
 

@@ -38,7 +38,7 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     """Ink is the thin part: it stands out from the median of its surroundings."""
     step = max(round(grey.size**0.5 / 500), 1)
     small = np.ascontiguousarray(grey[::step, ::step])
-    if np.median(small) >= 170:
+    if 2 * np.count_nonzero(small >= 170) > small.size:
         return False
     behind = cv2.medianBlur(small, 15)
     lighter, darker = cv2.subtract(small, behind), cv2.subtract(behind, small)

@@ -82,19 +82,25 @@ def _squaring(ends: Array, caps: Array) -> Matrix:
     reach = max(float(np.abs(ys).max()), cap)
 
     def order(shears: Array, tapers: Array) -> Array:
-        depth = 1 + tapers[:, None] * ys / reach
-        lefts, rights = ((ends[:, side] + shears[:, None] * ys) / depth / cap for side in (0, 2))
-        sizes = np.log(caps / depth**2) / 0.1
-        return (_pairs(lefts) + _pairs(rights) + len(ys)) * np.sqrt(_pairs(sizes) + len(ys))
+        """How well margins and sizes agree, for each taper (rows) and each shear (columns)."""
+        depth = (1 + tapers[:, None] * ys / reach)[:, None]
+        margins = sum(
+            _pairs(((ends[:, side] + shears[:, None] * ys) / (depth * cap)).reshape(-1, len(ys)))
+            for side in (0, 2)
+        )
+        sizes = _pairs(np.log(caps / depth[:, 0] ** 2) / 0.1)
+        return (np.reshape(margins, (len(tapers), -1)) + len(ys)) * np.sqrt(sizes + len(ys))[
+            :, None
+        ]
 
     best = np.zeros(2)
-    as_it_is = score = float(order(best[:1], best[1:])[0])
+    as_it_is = score = order(best[:1], best[1:]).item()
     for span, count in ((0.24, 33), (0.02, 9)):
-        steps = np.linspace(-span, span, count)
-        grid = best + np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2)
+        shears, tapers = best[:, None] + np.linspace(-span, span, count)
         # Among equals, the gentlest wins.
-        scores = order(*grid.T) * (1 - 0.5 * np.abs(grid).sum(axis=1))
-        best, score = grid[scores.argmax()], float(scores.max())
+        scores = order(shears, tapers) * (1 - 0.5 * (np.abs(shears) + np.abs(tapers)[:, None]))
+        row, column = divmod(int(scores.argmax()), count)
+        best, score = np.array([shears[column], tapers[row]]), float(scores.max())
     if score < _LEAST_GAIN * as_it_is:
         return np.eye(3)
     return np.array([[1, best[0], 0], [0, 1, 0], [0, best[1] / reach, 1]])
@@ -104,7 +110,7 @@ def _pairs(values: Array) -> Array:
     """For each row, about how many pairs of its values lie within 1 of each other."""
     counts = _histograms(values * 3)
     near = counts[:, :-2] + counts[:, 1:-1] + counts[:, 2:]
-    pairs: Array = (near * (near - 1)).sum(axis=1) / 6
+    pairs: Array = (np.einsum("ij,ij->i", near, near) - 3 * values.shape[1]) / 6
     return pairs
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -81,17 +82,27 @@ def read_lines(
     lines: list[Line],
     stretches: list[float] | None = None,
     known: Sequence[str] = (),
+    *,
+    is_sample: bool = False,
 ) -> list[Reading]:
-    """`known` is text already read from the page, which tells its scripts."""
+    """Reads lines with one recogniser, each stretched by its factor.
+
+    `known` is text already read from the page, which tells its scripts. The network's output for a
+    sample stays with the view, so that its lines need not go through the network again.
+    """
     tasks = list(zip(lines, stretches or [1] * len(lines), strict=True))
     framing = recogniser.framing
+    kept = view.recognised.setdefault(recogniser, {})
     readings = []
     for start in range(0, len(tasks), _LINES_AT_ONCE):
         batch = tasks[start : start + _LINES_AT_ONCE]
-        inputs = [crops.line_input(crop(view, line, framing, stretch)) for line, stretch in batch]
-        seen = recogniser(inputs)
-        decoded = recogniser.decoder.lines([chances for chances, _ in seen], known)
-        for (line, _), ink, (_, style), words in zip(batch, inputs, seen, decoded, strict=True):
+        outputs = kept if is_sample else dict(kept)
+        if new := [task for task in batch if task not in outputs]:
+            inks = [crops.line_input(crop(view, line, framing, stretch)) for line, stretch in new]
+            outputs.update(zip(new, zip(inks, recogniser(inks), strict=True), strict=True))
+        decoded = recogniser.decoder.lines([outputs[task][1].chances for task in batch], known)
+        for (line, stretch), words in zip(batch, decoded, strict=True):
+            ink, (_, style) = outputs[line, stretch]
             tokens = placed_tokens(line, ink, framing, words, style, PIXELS_PER_STEP)
             readings.append(Reading(line, tokens))
     return readings
@@ -218,17 +229,20 @@ def placed_tokens(
 
 def _word_edges(inked: np.ndarray, centres: list[float], margin: float) -> list[tuple[int, int]]:
     """CTC places symbols only roughly; the widest gap in the ink between two words parts them."""
-    changes = np.flatnonzero(np.diff(inked, prepend=True, append=True))
+    padded = np.concatenate(([True], inked, [True]))
+    changes = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     gap_starts, gap_ends = changes[::2], changes[1::2]
-    within = np.flatnonzero(inked[round(margin / 2) : round(len(inked) - margin / 2)])
-    first, last = within[[0, -1]] + round(margin / 2) if len(within) else (centres[0], centres[-1])
+    inset = round(margin / 2)
+    within = np.flatnonzero(inked[inset : round(len(inked) - margin / 2)])
+    first, last = (within[[0, -1]] + inset).tolist() if len(within) else (centres[0], centres[-1])
     edges = [int(max(first, centres[0] - 2 * margin))]
     for before, after in zip(centres[1:-1:2], centres[2::2], strict=True):
-        shared = np.minimum(gap_ends, after) - np.maximum(gap_starts, before)
-        if len(shared) and shared[widest := shared.argmax()] > 0:
-            edges += [int(max(gap_starts[widest], before)), int(min(gap_ends[widest], after))]
-        else:
-            edges += [int(0.6 * before + 0.4 * after), int(0.4 * before + 0.6 * after)]
+        between = range(bisect_right(gap_ends, before), bisect_left(gap_starts, after))
+        gaps = [(max(gap_starts[i], before), min(gap_ends[i], after)) for i in between]
+        start, end = max(gaps, key=lambda gap: gap[1] - gap[0], default=(0, 0))
+        if start >= end:
+            start, end = 0.6 * before + 0.4 * after, 0.4 * before + 0.6 * after
+        edges += [int(start), int(end)]
     edges.append(int(min(last + 1, centres[-1] + 4 * margin)))
     return [
         (left, max(right, left + 2)) for left, right in zip(edges[::2], edges[1::2], strict=True)

@@ -6,7 +6,7 @@ scripts and tells which lines are Chinese, Japanese, handwritten or in a script 
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import fmean
 
@@ -56,16 +56,26 @@ _SCRIPTS = {
 
 def glance(model: Model, view: View, lines: list[Line]) -> list[Reading]:
     """A quick reading of each line in the script that suits it, to tell how well a view reads."""
-    readings = read_lines(model.latin, view, lines)
-    opinions = _second_opinions(model, view, readings, _is_suspect)
+    readings = read_lines(model.latin, view, lines, is_sample=True)
+    opinions = _second_opinions(model, view, readings, _is_suspect, is_sample=True)
     for index, foreign in _in_other_scripts(view, opinions).items():
         readings[index] = max(readings[index], foreign, key=lambda reading: reading.legibility)
     return readings
 
 
 def read_routed(model: Model, view: View, lines: list[Line]) -> list[Reading]:
-    """The best reading of each line."""
-    readings = read_lines(model.latin, view, lines)
+    """Returns the best reading of each line."""
+    return route(model, view, read_lines(model.latin, view, lines))
+
+
+def route(
+    model: Model, view: View, readings: list[Reading], amid: Sequence[Line] = ()
+) -> list[Reading]:
+    """Returns the best reading of each line, given the Latin recogniser's.
+
+    `amid` are the page's other lines. A few poor lines amid them are not taken for a manuscript.
+    """
+    lines = [reading.line for reading in readings]
     opinions = _second_opinions(model, view, readings, _is_suspect)
     foreign = _in_other_scripts(view, opinions)
     if scripts := _scripts_of_the_page(foreign, readings):
@@ -76,7 +86,7 @@ def read_routed(model: Model, view: View, lines: list[Line]) -> list[Reading]:
         foreign |= {i: _as_han(view, lines[i]) for i in opinions if i not in foreign}
     routed = {i: r for i, r in foreign.items() if _is_the_better(r, readings[i], scripts)}
     doubtful = {index: pair for index, pair in opinions.items() if index not in routed}
-    routed |= read_handwriting(model, view, doubtful, lines)
+    routed |= read_handwriting(model, view, doubtful, [*lines, *amid])
     routed |= _in_unknown_scripts(opinions, routed)
     rest = [index for index in range(len(lines)) if index not in routed]
     routed |= zip(rest, reread(model.latin, view, [readings[i] for i in rest]), strict=True)
@@ -89,11 +99,17 @@ def _is_suspect(latin: Reading) -> bool:
 
 
 def _second_opinions(
-    model: Model, view: View, readings: list[Reading], wants: Callable[[Reading], bool]
+    model: Model,
+    view: View,
+    readings: list[Reading],
+    wants: Callable[[Reading], bool],
+    is_sample: bool = False,
 ) -> dict[int, Opinions]:
     if not (chosen := [index for index, reading in enumerate(readings) if wants(reading)]):
         return {}
-    seen = read_lines(model.world, view, [readings[index].line for index in chosen])
+    seen = read_lines(
+        model.world, view, [readings[index].line for index in chosen], is_sample=is_sample
+    )
     return {i: Opinions(readings[i], world) for i, world in zip(chosen, seen, strict=True)}
 
 

@@ -40,9 +40,8 @@ def _shortened(line: Line) -> Line:
 
 def _is_faint(page: Pixels, line: Line) -> bool:
     left, top, right, bottom = (max(round(side), 0) for side in line.box)
-    window = page[top : bottom + 1, left : right + 1].ravel()
-    darkest = window.size * _DARKEST // 100
-    return bool(window.size and np.partition(window, darkest)[darkest] > _FAINT)
+    window = page[top : bottom + 1, left : right + 1]
+    return bool(window.size and np.count_nonzero(window <= _FAINT) <= window.size * _DARKEST // 100)
 
 
 def _both_ways(model: Model, view: View, lines: list[Line]) -> list[tuple[Line, float, float]]:

@@ -8,7 +8,7 @@ from docparse.ocr.detection import Line
 from docparse.ocr.model import Model
 from docparse.ocr.networks import CORE_BOTTOM, CORE_TOP, DETECTOR_STRIDE
 from docparse.ocr.recognition import Reading, read_lines
-from docparse.ocr.routing import read_routed
+from docparse.ocr.routing import route
 from docparse.ocr.straighten import Survey
 from docparse.ocr.view import View, mapped_points
 from docparse.page import Box
@@ -26,6 +26,8 @@ def read_sideways(
     A column of check `boxes` is not text.
     """
     core = found.maps[networks.SIDEWAYS_CORE]
+    if core.max() <= 0.6:
+        return []
     _, _, stats, centres = cv2.connectedComponentsWithStats((core > 0.4).view(np.uint8))
     bands = []  # middle, top, bottom, cap height
     for (x, y, width, height, _), (middle, _) in zip(stats[1:], centres[1:], strict=True):
@@ -43,10 +45,9 @@ def read_sideways(
         if max(r.legibility for r in pair) < _SURELY_LATIN
         and pair[0].line.length > _SHORTEST_FOREIGN * pair[0].line.cap
     ]
-    for view, own, readings in zip(views, lines, tries, strict=True):
-        for index, reading in zip(
-            unread, read_routed(model, view, [own[i] for i in unread]), strict=True
-        ):
+    for view, readings in zip(views, tries, strict=True):
+        routed = route(model, view, [readings[index] for index in unread], amid=found.lines)
+        for index, reading in zip(unread, routed, strict=True):
             readings[index] = reading
     kept: list[list[Reading]] = [[], []]
     for pair in zip(*tries, strict=True):

@@ -26,6 +26,9 @@ _BEST_CAP, _LARGE_CAP, _SMALL_CAP = 10.0, 13.0, 7.0
 _DETECTOR_SKEW = 5  # degrees that it copes with
 # It would find the same lines again in a view that is so little turned, and so little closer.
 _SLIGHT_SLOPE, _SLIGHT_ZOOM = 0.035, 1.15
+_LONG_LINE = 6  # cap heights from which a line's slope can be trusted
+_LEVEL_LETTERS = 60  # cap heights of such lines in all, which show that a page is level
+_LEVEL_SHARE = 0.5  # of the letters found, that they must also hold
 
 
 class Survey(NamedTuple):
@@ -69,13 +72,24 @@ def _first_look(model: Model, view: View) -> Survey:
     scale = math.sqrt(_FIRST_LOOK_PIXELS / view.source.size)
     view = view.scaled(min(max(scale, _NARROWEST_LOOK / min(view.source.shape)), 1))
     found = _across(model, view)
-    if abs(skew := coarse_skew(found.pixels)) > _DETECTOR_SKEW:
+    if not _is_level(found) and abs(skew := coarse_skew(found.pixels)) > _DETECTOR_SKEW:
         found = max(found, _across(model, view.turned(-skew)), key=lambda look: look.letters)
     for zoom in (0.35, min(view.coarseness * 2, 2.5)):  # the text may be huge, or tiny
         if found.letters < 15:
             other = _across(model, view.scaled(zoom))
             found = other if other.letters > 1.5 * found.letters + 1 or not found.lines else found
     return found if found.lines else survey(model, view)
+
+
+def _is_level(found: Survey) -> bool:
+    """Whether the detector found enough long, level lines to rule out a strong skew."""
+    level = [
+        line.length / line.cap
+        for line in found.lines
+        if line.length > _LONG_LINE * line.cap
+        and abs(line.ys[-1] - line.ys[0]) < _SLIGHT_SLOPE * line.length
+    ]
+    return sum(level) > max(_LEVEL_LETTERS, _LEVEL_SHARE * found.letters)
 
 
 def _zoom_for_small_print(model: Model, found: Survey) -> float | None:

@@ -1,8 +1,10 @@
 """An image seen turned, straightened or scaled. Pixels are always drawn from the original."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -67,6 +69,11 @@ class View:
             borderValue=(median_grey(source[::7, ::7]),),
         )
         return np.asarray(drawn, np.uint8)
+
+    @cached_property
+    def recognised(self) -> dict[Hashable, Any]:
+        """What the recognisers gave for the lines that were sampled from this view."""
+        return {}
 
     def sample(self, xs: Floats, ys: Floats, step: float) -> Pixels:
         """The grey at a grid of points that lie `step` apart."""

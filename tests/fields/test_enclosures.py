@@ -101,10 +101,10 @@ def test_the_watcher_posts_each_invoice_of_a_message(tmp_path):
     unclear = as_pdf(PAGE_BREAK.join(dedent(ambiguous(number)) for number in ("B-1", "B-2")))
     (desk.inbox / "m.eml").write_bytes(mail(a_pdf=as_pdf(invoice()), b_pdf=unclear))
     desk.run()
-    assert desk.books.reread("m.eml#3", "mdy", None).result["fields"]["invoice_number"] == "B-2"
-    assert desk.books.regroup("m.eml#2", [1, 2]) == "review/m.eml#2"
-    desk.books.regroup("m.eml#2", [1])
-    desk.books.accept("m.eml#2")
+    assert desk.reviewer.reread("m.eml#3", "mdy", None).result["fields"]["invoice_number"] == "B-2"
+    assert desk.reviewer.regroup("m.eml#2", [1, 2]) == "review/m.eml#2"
+    desk.reviewer.regroup("m.eml#2", [1])
+    desk.reviewer.accept("m.eml#2")
     (desk.inbox / "review/m.eml").rename(desk.inbox / "m.eml")
     desk.run()
     assert desk.rows("file", "pages", "invoice_number")[::2] == [

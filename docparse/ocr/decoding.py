@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
@@ -85,13 +85,15 @@ class Decoder(ABC):
     def _likeliest_path(self, chances: Floats) -> Iterator[tuple[int, str, float]]:
         """Each run of one symbol, or of blanks: where it starts, and how sure it is."""
         best = chances.argmax(axis=1)
-        starts = np.flatnonzero(np.diff(best, prepend=-1))
+        padded = np.concatenate(([0], best, [0]))
+        starts = np.flatnonzero(np.concatenate(([True], best[1:] != best[:-1])))
         # A symbol needs one sure step, whereas any weak step among blanks may hide a symbol,
         # unless that only prolongs its neighbour.
+        steps = np.arange(len(best))
         blank = chances[:, 0].copy()
-        for beside in (np.append(0, best[:-1]), np.append(best[1:], 0)):
-            blank += chances[np.arange(len(best)), beside] * (beside > 0)
-        peaks = np.maximum.reduceat(chances[np.arange(len(best)), best], starts)
+        for beside in (padded[:-2], padded[2:]):
+            blank += chances[steps, beside] * (beside > 0)
+        peaks = np.maximum.reduceat(chances[steps, best], starts)
         sureness = np.where(best[starts], peaks, np.minimum.reduceat(blank, starts).clip(max=1))
         symbols = (self.symbols[index] for index in best[starts].tolist())
         return zip(starts.tolist(), symbols, sureness.tolist(), strict=True)
@@ -121,15 +123,20 @@ class WorldDecoder(Decoder):
     def _prior_for(self, seen: str, _word_before: str) -> Prior | None:
         return self._prior if SPELLED.search(seen) else None
 
+    @cached_property
+    def _points(self) -> np.ndarray:
+        """The indexes of the vowel points among the symbols."""
+        return np.flatnonzero([bool(_POINT.match(symbol)) for symbol in self.symbols])
+
     def _with_sure_vowels(self, chances: Floats) -> Floats:
         """Takes a vowel point as certain or as absent, so that its doubt is not the word's."""
-        points = [index for index, symbol in enumerate(self.symbols) if _POINT.match(symbol)]
+        points = self._points
         settled, seen = chances.copy(), chances[:, points]
         settled[:, 0] += seen.sum(axis=1)
         settled[:, points] = 0
         is_sure = seen.max(axis=1) > _SURE_POINT
         settled[is_sure] = 0
-        settled[is_sure, np.array(points)[seen[is_sure].argmax(axis=1)]] = 1
+        settled[is_sure, points[seen[is_sure].argmax(axis=1)]] = 1
         return settled
 
     def _prior(self, text: str) -> float:

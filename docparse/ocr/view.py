@@ -76,9 +76,10 @@ class View:
         return {}
 
     def sample(self, xs: Floats, ys: Floats, step: float) -> Pixels:
-        """The grey at a grid of points that lie `step` apart."""
+        """The grey at a grid of points `step` apart: `xs` is one row, and `ys` the whole grid."""
         source, to_source = self._reduced(step * self.coarseness * 1.25)
-        points = cv2.perspectiveTransform(np.dstack(np.broadcast_arrays(xs, ys)), to_source)
+        grid = cv2.merge([np.repeat(xs[None], len(ys), axis=0), ys])
+        points = cv2.perspectiveTransform(grid, to_source)
         if max(source.shape) > LONGEST_SIDE:
             last = np.array(source.shape[::-1]) - 1
             left, top = points.min(axis=(0, 1)).clip(0, last).astype(int)

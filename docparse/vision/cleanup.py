@@ -20,9 +20,7 @@ _REMARK = re.compile(
 _LONGEST_REMARK = 300  # characters of a remark such as "Here is the transcription"
 _SENTENCE = 6  # words; what is shorter, such as "Not applicable", often repeats in truth
 _LOOP = 4  # equal parts in a row, however short
-_LEAST_PRINTED_SHARE = (
-    0.7  # share of a part's words that the page must have for it to count as printed
-)
+_LEAST_PRINTED_SHARE = 0.7  # of a part's words that the page must have for it to count as printed
 _RULE = re.compile(r":?-{3,}:?")
 
 

@@ -6,7 +6,7 @@ from docparse.bench.pages import read_sheet
 from docparse.bench.scores import all_text, error_rate
 from docparse.layout import lay_out
 from docparse.ocr import read_page
-from docparse.ocr.model import Model, load_model
+from docparse.ocr.model import Model, Recogniser, load_model
 from docparse.options import Options
 from docparse.page import Box
 from tests.ocr.printing import (
@@ -287,3 +287,16 @@ def test_plain_print_of_a_good_size_is_detected_once(degrees, monkeypatch):
     assert score(text_of(page)) > 0.98
     assert np.ptp([word.baseline for word in page.words[:8]]) < 1.5
     assert len(looks) == 1
+
+
+def test_each_line_of_clean_print_goes_through_the_network_once(monkeypatch):
+    seen, recognise = [], Recogniser.__call__
+    load_model()
+    monkeypatch.setattr(Recogniser, "__call__", lambda *on: seen.extend(on[1]) or recognise(*on))
+    assert text_of(read(printed())) == " ".join(LETTER)
+    assert len(seen) == len(LETTER)
+
+
+def test_no_skew_is_sought_on_a_page_whose_lines_are_level(monkeypatch):
+    monkeypatch.setattr("docparse.ocr.straighten.coarse_skew", lambda _: pytest.fail("sought"))
+    assert text_of(read(printed())) == " ".join(LETTER)

@@ -13,7 +13,7 @@ from docparse.bench.scripts import SCRIPTS, print_lines
 from docparse.errors import MissingProgramError
 from docparse.layout import lay_out
 from docparse.layout.scripts.bidi import turned_round
-from docparse.ocr import paddle, world_symbols
+from docparse.ocr import handwriting, paddle, world_symbols
 from docparse.ocr.model import Model
 from docparse.ocr.recognition import Token
 from tests.ocr.printing import GEORGIAN, LETTER, encoded, printed, read, text_of
@@ -119,6 +119,15 @@ def test_latin_print_loads_no_other_reader(monkeypatch):
     monkeypatch.setattr(Model, "world", property(lambda _: pytest.fail("loaded")))
     monkeypatch.setattr(paddle, "_network", lambda: pytest.fail("loaded"))
     assert text_of(read(printed())) == " ".join(LETTER)
+
+
+def test_a_scribble_up_the_margin_of_print_is_not_read_as_a_manuscript(monkeypatch):
+    face("Kristi.ttf", 36)
+    monkeypatch.setattr(handwriting, "_manuscript", lambda *_: pytest.fail("read"))
+    image = printed(room=(170, 0))
+    scribble = printed(["Morning Glory"], 36, "Kristi")
+    image.paste(scribble.rotate(90, expand=True), (image.width - 190, 20))
+    assert text_of(read(image)) == " ".join(LETTER)
 
 
 def test_a_run_without_spaces_is_as_sure_as_each_of_its_words():

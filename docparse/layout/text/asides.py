@@ -62,6 +62,8 @@ def _is_solid(draft: Draft) -> bool:
     if draft.grid:
         cells = [*chain(*draft.grid.rows)]
         return sum(map(bool, cells)) > _MOSTLY * len(cells)
+    if draft.kind == "formula":
+        return True
     return len(draft.text.split()) > _WORDS_OF_A_LABEL * (draft.text.count("\n") + 1)
 
 

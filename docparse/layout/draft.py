@@ -78,6 +78,7 @@ class Draft:
     is_handwritten: bool = False  # in part, at least
     is_described: bool = False  # a figure whose text is its alternative text
     is_entry: bool = False  # of a table of contents
+    is_tail: bool = False  # the far end of another draft's line, such as its date
     is_set_apart: bool = False  # outside the page's flow: turned, slanted or in a picture
     fields: list[FormField] = field(default_factory=list)  # of a form: those that it shows
     group: Box | None = None  # drafts that share one are read together, in the order they are in

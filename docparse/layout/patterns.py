@@ -3,11 +3,14 @@
 import re
 
 ASIDE = re.compile(r"\([^()]+\)(?:\s*\([^()]+\))*")
-PRICE = re.compile(r"[^\w\s(]?\d{1,4}[.,]\d\d ?[^\w\s)%]?|[$€£]\d{1,4}")
+PRICE = re.compile(
+    r"(?:[^\w\s(]|[$€£₹] |R\$ ?)?\d{1,4}[.,](?:\d\d|-) ?[^\w\s)%]?"
+    r"|[$€£₹¥] ?\d{1,4}|\d{1,4} ?(?:[€₽₺₴円元원]|/-|zł|kr)"
+)
 EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.\-]\d+)*[a-z]?\)")
 # It opens with a set of characters, for which the search is many times as fast.
 LEADERS = re.compile(r"[.·…_](?:\s?(?:[.·…_]\s?){3,}|(?<=…)…+)")
-_SENTENCE_END = re.compile(r"[.!?:。！？؟।۔][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")
+_SENTENCE_END = re.compile(r"[.!?:。！？：؟।۔][\"'”’)\]]*(?:\s?\d{1,3}|\s?\[[\d,–\- ]+\])?$")
 _LONGEST_ENDING = 12  # characters
 
 

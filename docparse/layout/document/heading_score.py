@@ -7,7 +7,7 @@ from docparse.language.scripts import IDEOGRAPH
 from docparse.layout import patterns
 from docparse.layout.document.divisions import division_of
 from docparse.layout.draft import Draft, DraftedPage, Look
-from docparse.layout.geometry import encloses, height, overlap_across, width
+from docparse.layout.geometry import centre_x, encloses, height, overlap_across, width
 from docparse.layout.markers import SECTION_NUMBER
 from docparse.layout.measures import DEEPEST_INDENT
 
@@ -98,7 +98,13 @@ class PossibleHeading:
         )
         is_after_text = before and _is_text(before) and patterns.ends_sentence(before.text)
         is_alone = is_after_text and self._led and (self._above or 0) > _CRAMPED
-        return _Weight.SET_OFF * bool(is_ruled or (is_alone and self._for_type()))
+        is_centred = (
+            self._led
+            and abs(centre_x(draft) - centre_x(after)) < size
+            and draft.left - after.left > DEEPEST_INDENT * size
+            and (self._above is None or self._above > _CRAMPED)
+        )
+        return _Weight.SET_OFF * bool(is_ruled or is_centred or (is_alone and self._for_type()))
 
     def _size_ratio(self) -> float:
         size = self._draft.look.size

@@ -28,8 +28,8 @@ from docparse.layout.document.heading_score import (
     gap_between,
 )
 from docparse.layout.draft import Draft, DraftedPage, Look, shown
-from docparse.layout.geometry import around
-from docparse.layout.markers import BULLET, SECTION_NUMBER, number_in
+from docparse.layout.geometry import around, overlap_across
+from docparse.layout.markers import BULLET, SECTION_NUMBER, counts_of, number_in
 from docparse.layout.text.spans import shifted, without_start
 from docparse.page import Font
 
@@ -47,6 +47,7 @@ _SPACED_TITLE = 24  # A B S T R A C T
 _OVER_KICKER = 1.3  # times its size
 _FEWEST_RUN_IN, _MOST_RETURNS, _MOST_LINES = 4, 6, 5  # counts
 _NEXT_LINE_GAP, _KICKER_GAP, _LETTER_WIDTH = 0.5, 1.2, 0.45  # in font sizes
+_FEWEST_IN_A_ROSTER = 3  # lines in one type, with no text between them
 _OPENING_HEADINGS = 4  # among which the title is
 
 
@@ -93,7 +94,7 @@ def mark_headings(pages: Sequence[DraftedPage], body: Look) -> None:
         for drafted in pages
         for d in drafted.drafts
         if d.kind not in ("header", "footer", "footnote") and not d.is_set_apart
-        if not patterns.ASIDE.fullmatch(d.text)
+        if not (d.is_tail or patterns.ASIDE.fullmatch(d.text))
     ]
     drafts: list[Draft | None] = [None, *(draft for draft, _ in flow), None]
     listed = {draft for drafted in pages for draft in _amid_contents(drafted)}
@@ -107,11 +108,28 @@ def mark_headings(pages: Sequence[DraftedPage], body: Look) -> None:
             draft.kind = "heading"
     for draft in _by_score_and_kin(scores, body):
         draft.kind = "heading"
+    _drop_rosters([draft for draft, _ in flow])
     _drop_bylines([draft for draft, drafted in flow if drafted is pages[0]])
     run_in = _run_in_titles([draft for draft, _ in flow])
     for drafted in pages:
         _settle_neighbours(drafted, body)
         _split_lead_ins(drafted, run_in)
+
+
+def _drop_rosters(drafts: list[Draft]) -> None:
+    """Takes back the headings in a column of lines that are set alike, such as names or dishes."""
+    runs = [drafts[:1]]
+    for a, b in pairwise(drafts):
+        is_alike = a.look[:2] == b.look[:2] and a.text.isupper() == b.text.isupper()
+        gap = gap_between(a, b, b.look.size) if is_alike and overlap_across(a, b) > 0 else None
+        if gap is None or gap > _KICKER_GAP or max(a.lines, b.lines) > 2:
+            runs.append([])
+        runs[-1].append(b)
+    for draft in (draft for run in runs if len(run) >= _FEWEST_IN_A_ROSTER for draft in run):
+        is_outline = any(len(count.value) > 1 for count in counts_of(number_in(draft.text)))
+        is_named = is_outline or division_in(draft.text) or is_usual_heading(draft.text)
+        if draft.kind == "heading" and not is_named and draft.look.tag[:1] != "H":
+            draft.kind = "list_item" if draft.marker else "paragraph"
 
 
 def _run_in_titles(drafts: list[Draft]) -> set[str]:
@@ -169,7 +187,7 @@ def _settle_neighbours(drafted: DraftedPage, body: Look) -> None:
     """Of two headings in a row, the first may be part of the second, a kicker, or a mere label."""
     absorbed = set()
     drafts = [draft for draft in drafted.drafts if draft.text or draft.grid]
-    for index, (a, b) in enumerate(pairwise(drafts)):
+    for a, b in pairwise(drafts):
         if b.kind != "heading" or a.look.tag[:1] == "H":
             continue
         gap = gap_between(a, b, b.look.size)
@@ -193,12 +211,7 @@ def _settle_neighbours(drafted: DraftedPage, body: Look) -> None:
             _prepend(a, b)
             absorbed.add(a)
         elif not is_numbered and not is_usual_heading(a.text):
-            is_kicker = (
-                gap is not None and gap < _KICKER_GAP and b.look.size > _OVER_KICKER * a.look.size
-            )
-            is_label = is_alike and a.look.size < LARGER * body.size
-            is_label &= index > 0 and drafts[index - 1].look[:2] == a.look[:2]
-            if is_kicker or (is_label and gap is not None):
+            if gap is not None and gap < _KICKER_GAP and b.look.size > _OVER_KICKER * a.look.size:
                 a.kind = "paragraph"
     drafted.drafts = [draft for draft in drafted.drafts if draft not in absorbed]
 

@@ -14,6 +14,7 @@ from docparse.page import Box
 _AFTER_MARKER = 4.5  # font sizes from a bullet or a number to its text; twice if drawn in turn
 _AFTER_COLON = 14  # font sizes from a label's colon to its value
 _AFTER_NAME = 6  # font sizes from "Table 2" or "Article 3" to its title
+_BEFORE_PRICE = 25  # font sizes from a dish to its price
 _NARROWEST_GUTTER = 0.8  # font sizes between columns of running text
 _BETWEEN_SIZES = 0.6  # font sizes: the widest gap within a line that changes its size
 _WIDEST_GAP = 2.5  # font sizes within a line
@@ -62,8 +63,8 @@ def find_lines(
             return gap < _AFTER_COLON and (is_drawn_next or not _starts_a_column(b, nearby))
         if is_name:
             return gap < _AFTER_NAME
-        if is_drawn_next and patterns.PRICE.fullmatch(b.text):
-            return True
+        if patterns.PRICE.fullmatch(b.text) and not patterns.PRICE.fullmatch(a.words[-1].text):
+            return is_drawn_next or (gap < _BEFORE_PRICE and not _starts_a_line(b))
         if is_page_number(b.text) and _ends_entries(b, nearby):
             return True
         if is_drawn_next and b.text[0].islower() and a.words[-1].font == b.words[0].font:
@@ -94,6 +95,12 @@ def _starts_a_column(segment: Segment, nearby: BoxIndex[Segment]) -> bool:
     )
     starting = sum(x - _CHANNEL * size <= other.left for other in near)
     return starting > crossing or (bool(near) and not crossing)
+
+
+def _starts_a_line(price: Segment) -> bool:
+    """Tells whether it stands before its own text, as the number of a clause does."""
+    after = price.following
+    return after is not None and after.left - price.right < _AFTER_MARKER * price.size
 
 
 def _ends_entries(number: Segment, nearby: BoxIndex[Segment]) -> bool:

@@ -4,13 +4,21 @@ import re
 from itertools import pairwise
 
 from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in, is_page_number
-from docparse.language.scripts import IDEOGRAPH
+from docparse.language.scripts import IDEOGRAPH, UNSPACED
 from docparse.language.units import names_a_scale
 from docparse.language.words import mentions
 from docparse.layout import patterns
 from docparse.layout.geometry import centre_x, width
 from docparse.layout.markers import BULLET, DASHES, ENUMERATOR, Count, counts_of, number_in
-from docparse.layout.measures import DEEPEST_INDENT, FLUSH, NEARLY_ALL, SHORT_LINE, SPACE, TOUCHING
+from docparse.layout.measures import (
+    DEEPEST_INDENT,
+    FLUSH,
+    LONG_LINE,
+    NEARLY_ALL,
+    SHORT_LINE,
+    SPACE,
+    TOUCHING,
+)
 from docparse.layout.survey.segments import Segment
 from docparse.layout.typography import (
     AS_WIDE,
@@ -30,12 +38,14 @@ _SHORT_END = 6  # characters at a line's end that are searched for an abbreviati
 _ENTRY_TAIL = 30  # characters at a line's end that are searched for leaders
 _LONGEST_LABELLED = 48  # characters in a line of `Label: value`
 _ROOM_FOR_A_WORD = 1.2  # font sizes that a word needs beyond its own width
+_THAI_WORD = 5  # font sizes that a long word takes, where words have no spaces between them
 _USUAL_PITCH = 1.4  # font sizes between baselines, where the page does not show its own
 _TITLE_PITCH = 1.55  # font sizes between the baselines of a title
 _RAGGED = 3  # font sizes by which a full line may fall short of its column
 _SET_RIGHT = 5  # font sizes by which the starts of right-aligned lines differ
 _SCRIPT_RISE = 0.15  # font sizes by which a note's mark is raised
 _WIDER = 1.15  # times the usual pitch: more is the space between paragraphs
+_TALL_LINE = 1.4  # times the usual pitch, within an unfinished sentence
 _UNDER_A_TITLE = 1.5  # times a plain title's width, for the text under it
 
 
@@ -121,8 +131,9 @@ class Seam:
         beside = [y.baseline - x.baseline for x, y in near if x is not a]
         if self.is_run_on:
             return pitch > BLANK_LINE * min(beside, default=pitch)
+        is_open = width(a) > LONG_LINE * a.size and not self.is_finished and len(self.lines) > 1
         if beside and is_wider(pitch, min(beside), a.size):
-            return True
+            return not is_open or pitch > _TALL_LINE * min(beside)  # scripts push lines apart
         # A centred title's lines often stand further apart than the body's.
         is_title = not a.is_wordy or a.text.isupper() or a.words[-1].font.bold
         is_title &= abs(centre_x(a) - centre_x(self.b)) < 1 and abs(self.shift) > TOUCHING
@@ -144,12 +155,12 @@ class Seam:
         text = self.b.text
         if CAPTION.match(text) or SOURCE_NOTE.match(text):
             return self.is_finished
-        if division_in(text) and is_bold(self.b):
+        if division_in(text) and (is_bold(self.b) or (self.ends_early and self.ends_sentence)):
             return True
         if ENUMERATOR.match(text) or _starts_with_script(self.b):
             is_after_text = self.is_finished and (self.ends_early or not text[0].isupper())
             return is_after_text or self.shift < -INDENT or self.a.text[-1] in ";；"
-        is_after_title = self.ends_sentence or self.a.text.isupper()
+        is_after_title = self.is_finished or self.a.text.isupper()
         return is_after_title and any(len(count.value) > 1 for count in _counts(self.b))
 
     def _is_item(self) -> bool:
@@ -161,7 +172,7 @@ class Seam:
         a, b = self.a, self.b
         last, first = a.words[-1].font, b.words[0].font
         if last == first:
-            return self.ends_early and b.is_wordy and a.text.isupper() and not b.text.isupper()
+            return self.ends_early and b.is_wordy and _is_stressed(a) and not _is_stressed(b)
         goes_on = b.text[0].islower() or bool(b.words[0].url)
         if goes_on and not self.ends_sentence and last.face == first.face:
             return False  # only the colour changes: a link, or the stressed words of a title
@@ -216,7 +227,10 @@ def right_edge(stack: list[Segment], index: int) -> float:
 
 def has_room(a: Segment, b: Segment, right: float) -> bool:
     """Tells whether the first word of `b` would have fitted after `a`, left of `right`."""
-    return right - a.right > width(b.words[0]) + _ROOM_FOR_A_WORD * a.size
+    word = width(b.words[0])
+    if UNSPACED.match(b.text) or IDEOGRAPH.match(b.words[0].text[-1]):  # it could have been broken
+        word = min(word, b.size * (2 if IDEOGRAPH.search(b.words[0].text) else _THAI_WORD))
+    return right - a.right > word + _ROOM_FOR_A_WORD * a.size
 
 
 def is_wider(pitch: float, usual: float, size: float) -> bool:
@@ -228,8 +242,9 @@ def runs_on(a: Segment, b: Segment) -> bool:
     """Tells whether `a` is a full line whose sentence plainly goes on in `b`."""
     first = b.text[0]
     is_caseless = first.isalpha() and not first.isupper() and a.words[-1].font == b.words[0].font
+    is_caseless |= bool(IDEOGRAPH.match(first))
     return (
-        (first.islower() or is_caseless or bool(IDEOGRAPH.match(first)))
+        (first.islower() or (is_caseless and not has_room(a, b, b.right)))
         and not (a.text.isupper() and first.islower())
         and width(a) > max(AS_WIDE * width(b), SHORT_LINE * a.size)
         and not (patterns.ends_sentence(a.text) and not _ABBREVIATED.search(a.text[-_SHORT_END:]))
@@ -267,6 +282,10 @@ def is_bold(line: Segment) -> bool:
     words = line.words[1:] if line.words[0].text.isdigit() and len(line.words) > 1 else line.words
     bold = sum(len(word.text) for word in words if word.font.bold)
     return bold > 0 and bold > NEARLY_ALL * sum(len(word.text) for word in words)
+
+
+def _is_stressed(line: Segment) -> bool:
+    return line.text.isupper() or all("underline" in word.marks for word in line.words[-2:])
 
 
 def _starts_with_script(line: Segment) -> bool:

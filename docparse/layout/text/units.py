@@ -8,6 +8,7 @@ from docparse.layout.draft import Draft
 from docparse.layout.geometry import BoxIndex, around, centre_x, encloses, overlap_across
 from docparse.layout.text.order import in_reading_order
 from docparse.layout.text.side_labels import find_side_labels
+from docparse.layout.text.tails import hosts_of
 from docparse.layout.typography import A_BIT_LARGER, PASSAGE
 from docparse.page import Box
 
@@ -18,6 +19,10 @@ _ALIGNED = 2.5  # font sizes between their left edges or their centres
 
 def in_whole_units(drafts: list[Draft], panels: Sequence[Box], is_typed: bool) -> list[Draft]:
     """Puts drafts in reading order. `panels` come largest first."""
+    if hosts := hosts_of(drafts):
+        rest = in_whole_units([d for d in drafts if d not in hosts], panels, is_typed)
+        tails = sorted(hosts, key=lambda tail: (tail.top, tail.left))
+        return [d for host in rest for d in (host, *(t for t in tails if hosts[t] is host))]
     groups: dict[Box, list[Draft]] = defaultdict(list)
     for draft in drafts:
         if draft.group:

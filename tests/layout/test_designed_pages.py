@@ -181,3 +181,8 @@ def test_no_word_is_lost_or_repeated_among_random_panels_titles_and_clauses(seed
     blocks = lay_out([Page(1, 612, 792, "text-layer", words, shapes=shapes)])
     found = re.findall(r"word\d+x", str([(b.get("text"), b.get("rows")) for b in blocks]))
     assert sorted(found) == sorted(f"word{index}x" for index in range(60))
+
+
+def test_a_word_with_a_long_blank_after_it_is_no_call():
+    line = "name" + "_" * 60 + ":"
+    assert "name" in str(page_of([(line, 200, 10, Font()), (prose(16), 220, 10, Font())]))

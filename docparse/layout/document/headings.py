@@ -211,7 +211,8 @@ def _settle_neighbours(drafted: DraftedPage, body: Look) -> None:
             _prepend(a, b)
             absorbed.add(a)
         elif not is_numbered and not is_usual_heading(a.text):
-            if gap is not None and gap < _KICKER_GAP and b.look.size > _OVER_KICKER * a.look.size:
+            is_near = gap is not None and gap < _KICKER_GAP
+            if is_near and b.look.size > _OVER_KICKER * a.look.size:
                 a.kind = "paragraph"
     drafted.drafts = [draft for draft in drafted.drafts if draft not in absorbed]
 

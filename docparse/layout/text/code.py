@@ -21,7 +21,7 @@ _ADDRESS = re.compile(r"(?:\{.*\}|[\w.-]+)@\S+$|https?://\S+$|www\.\S+$")
 _COMMENT = ("#", "//", "/*")
 _STATEMENT = re.compile(
     r"^\}|(?:^|[)\w] ?)\{$|(?:[A-Za-z_]\(|[^=<>]=|::|->|\+\+|^return\b).*;$"  # C and its kin
-    r"|^(?:def|class) \w+\(.*\):$|^(?:[a-z_][\w.]* = )?[a-z_]\w+(?:[._]\w+)+\(.*\)$"  # Python
+    r"|^(?:def|class) \w+\(.*\):$|^(?:[a-z_][\w.]* = )?[a-z_][^\W_]*[._][\w.]*\(.*\)$"  # Python
     r"|^<(\w+)[^>]*>.*</\1>$|^</\w+>$|^#include ?<.*>$"
 )
 _FEWEST_STATEMENTS = 3  # lines, for a listing in proportional type

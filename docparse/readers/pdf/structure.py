@@ -23,7 +23,8 @@ _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)(?:(Z)|([+-]
 # What programs write when the author gave no description: a file's name, a shape's, or a guess.
 _NO_DESCRIPTION = re.compile(
     r"(?is).*\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|eps|pdf)|\S*[_\\/:]\S*|\W*\w*\W*\d*"
-    r"|.*(?:automatically generated|AI-generated content).*|.*\n\n.*(?:autom[aá]t|\b(?-i:KI|IA)\b).*"
+    r"|.*(?:automatically generated|AI-generated content).*"
+    r"|.*\n\n.*(?:autom[aá]t|\b(?-i:KI|IA)\b).*"
 )
 
 

@@ -71,6 +71,7 @@ _HEADER_NAME = re.compile(rb"(?m)^([\w-]+):")
 _TECHNICAL_HEADERS = {b"received", b"message-id", b"return-path", b"mime-version", b"delivered-to"}
 _MAIL_HEADERS = {b"from", b"to", b"subject", b"date", b"content-type", *_TECHNICAL_HEADERS}
 _FEWEST_MAIL_HEADERS = 3
+_HEADER_BYTES = 32  # at the start of a binary file
 _CONTROL_BYTES = re.compile(rb"[\0-\x08\x0e-\x19]")
 
 UNSUPPORTED = (
@@ -174,7 +175,13 @@ def _text_format(data: bytes, suffix: str) -> str:
         head[start::2].count(0) > len(head) / 4 and 0 not in head[1 - start :: 2]
         for start in (0, 1)
     )
-    if not is_wide and len(_CONTROL_BYTES.findall(head)) > 1 + len(head) / 100:
+    # Sound and pictures may hold few control bytes, but their headers have numbers in binary.
+    has_binary_header = head.count(0, 0, _HEADER_BYTES) > 1 and suffix not in (
+        ".txt",
+        *_TEXT_SUFFIXES,
+    )
+    is_binary = has_binary_header or len(_CONTROL_BYTES.findall(head)) > 1 + len(head) / 100
+    if is_binary and not is_wide:
         if suffix in _BINARY_SUFFIXES:
             raise _not_what_it_says(suffix)
         raise UnsupportedFormatError(UNSUPPORTED)

@@ -63,6 +63,27 @@ def test_one_column_is_a_table_too(content):
     assert rows_of(content) == [[line] for line in content.splitlines()]
 
 
+def test_comments_above_the_table_are_a_paragraph_however_many_they_are():
+    comments = "".join(f"# Gauge {number}, north quay\n" for number in range(30))
+    document = read(comments + "#\n\nday;level\n1;2\n")
+    assert texts(document) == [comments + "#"]
+    assert tables(document)[0]["rows"] == [["day", "level"], ["1", "2"]]
+
+
+@pytest.mark.parametrize("first", ["# of items", "#1", "#fff"])
+def test_a_row_that_starts_like_a_comment_stays_in_the_table(first):
+    assert rows_of(f"{first},b\n2,3\n") == [[first, "b"], ["2", "3"]]
+
+
+def test_a_short_table_amid_many_lines_of_text_is_split():
+    document = read("Pin report\n" * 20 + "pin,bank,use\n1,2,clock\n" + "End\n" * 20)
+    assert ["1", "2", "clock"] in tables(document)[0]["rows"]
+
+
+def test_a_mark_that_only_ends_each_line_is_not_the_delimiter():
+    assert rows_of("1, a;\n2, b;\n") == [["1", "a;"], ["2", "b;"]]
+
+
 def test_a_semicolon_wins_over_decimal_commas():
     assert rows_of("1,5;2,5\n3,5;4,5\n") == [["1,5", "2,5"], ["3,5", "4,5"]]
 

@@ -6,6 +6,7 @@ from docparse.diagnostics import add_warnings, new_warning, warn
 from docparse.document import Document, new_document
 from docparse.options import Options
 from docparse.readers.grid import CellBudget
+from docparse.readers.rich_text import plain
 from docparse.readers.text.decoding import decode
 from docparse.readers.text.delimited import dialects
 from docparse.readers.text.delimited.tables import row_blocks
@@ -16,6 +17,8 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     text = decode(data, options.encoding, document)
     declared = dialects.DECLARATION.match(text)
     lines = dialects.split_lines(text[declared.end() :] if declared else text)
+    skipped = dialects.comment_count(lines)
+    comments, lines = "".join(lines[:skipped]).strip(), lines[skipped:]
     given = dialects.given_delimiter(options.delimiter) or (declared[1] if declared else None)
     dialect, rival = dialects.best_dialect(lines, given, "\t" if file_format == "tsv" else ",")
     if dialect.delimiter:
@@ -28,7 +31,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     if misquoted:
         more = f" (and on {len(misquoted) - 1:,} more lines)" if misquoted[1:] else ""
         message = f"A quote out of place{more} was kept as text."
-        place = f"line {misquoted[0] + bool(declared)}"
+        place = f"line {misquoted[0] + bool(declared) + skipped}"
         add_warnings(document, [new_warning("irregular_rows", message, place=place)])
     if rival:
         warn(
@@ -41,5 +44,6 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
     if body and all("," in row[0] for row in body):
         message = "It was read as one column; if its commas part columns, name the delimiter."
         warn(document, "delimiter", message)
-    document["blocks"] = row_blocks(rows, partial(warn, document))
+    document["blocks"] = [plain(comments)] if comments else []
+    document["blocks"] += row_blocks(rows, partial(warn, document))
     return document

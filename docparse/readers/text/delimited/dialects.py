@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import dropwhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from docparse.errors import OptionError
@@ -15,6 +15,9 @@ _DELIMITERS = "\t;|,"  # rarest in ordinary text first, since the first wins a t
 _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
 _SAMPLE_LINES = 200
 _MAX_NAME_WORDS = 6  # in a column's name
+_PLAIN_COLUMNS = 3  # fewer may be values that hold a delimiter
+_ONLY_ENDS_LINES = 0.5  # taken from the score of a delimiter that has nothing after it
+_COMMENT = re.compile(r"#+\s|##|\s*$")  # unlike #1 or #fff
 DECLARATION = re.compile(r'"?sep=(.)"?[^\w\n]*\n', re.IGNORECASE)  # Excel's hint
 # A delimiter as prose or a number has it: "Lee, Ada", 1,5 and 1,200,000.
 _PUNCTUATION = re.compile(
@@ -78,6 +81,15 @@ def split_lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
+def comment_count(lines: list[str]) -> int:
+    """Returns how many lines at the top are comments. The last is not, if it names the columns."""
+    count = sum(1 for _ in takewhile(_COMMENT.match, lines))
+    if not count or count == len(lines):
+        return 0
+    last, below = lines[count - 1], lines[count]
+    return count - any(last.count(mark) == below.count(mark) > 0 for mark in _DELIMITERS)
+
+
 def records(lines: list[str], dialect: Dialect, misquoted: list[int]) -> Iterator[list[str]]:
     """A record whose quotes do not pair up is taken as one line, so it cannot swallow the rest."""
     delimiter, start = dialect.delimiter or "\0", 0
@@ -127,7 +139,10 @@ def best_dialect(lines: list[str], given: str | None, usual: str) -> tuple[Diale
                 continue
             quoted = sum(any(cell[:1] == '"' or cell[-1:] == '"' for cell in row) for row in rows)
             doubt = len(misquoted) / 2 + quoted / 50  # a cell may well end in a quote: 12"
-            if (score := _regularity(rows) - doubt / len(rows)) > (0 if given else 1):
+            score = _regularity(rows) - doubt / len(rows)
+            if not any(any(row[1:]) for row in rows):
+                score -= _ONLY_ENDS_LINES
+            if score > (0 if given else 1) or (score > 0 and _holds_table(lines, rows, delimiter)):
                 is_tab = delimiter == "\t"  # which hardly ever stands in a cell
                 ranked.append(
                     (
@@ -143,6 +158,14 @@ def best_dialect(lines: list[str], given: str | None, usual: str) -> tuple[Diale
     if not top[2]:  # no reading leaves a doubt, as in 1,5;2,5 with its decimal commas
         return equals[0], None
     return best, next((one.delimiter for one in equals if one.delimiter != best.delimiter), None)
+
+
+def _holds_table(lines: list[str], rows: list[list[str]], delimiter: str) -> bool:
+    """Whether two rows, one under the other, plainly have the same columns, amid whatever else."""
+    if not any(len(a) == len(b) >= _PLAIN_COLUMNS for a, b in pairwise(rows)):
+        return False
+    counts = (_PUNCTUATION.sub("", line).count(delimiter) + 1 for line in lines if line.strip())
+    return any(min(pair) >= _PLAIN_COLUMNS for pair in pairwise(counts))
 
 
 def _dialects(delimiter: str, sample: str) -> list[Dialect]:

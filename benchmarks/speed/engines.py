@@ -49,8 +49,9 @@ def _calamine(path: str, _output_format: str) -> object:
     """Gives the raw values only."""
     from python_calamine import CalamineWorkbook
 
-    book = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    return [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    book = CalamineWorkbook.from_path(path)
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+    return [sheet.to_python() for sheet in sheets]
 
 
 def _csv(path: str, _output_format: str) -> object:

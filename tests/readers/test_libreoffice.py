@@ -1,10 +1,12 @@
 """The LibreOffice that stays running."""
 
 import base64
+import io
 import os
 import stat
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -84,6 +86,39 @@ def test_it_is_replaced_when_a_document_leaves_its_font_behind(home):
     assert not os.listdir(home)
 
 
+def with_macro():
+    """A workbook whose one cell calls a macro. With macros allowed, it shows `ran`."""
+    kind, basic = "application/vnd.oasis.opendocument.spreadsheet", "http://openoffice.org/2000"
+    names = " ".join(f'xmlns:{n}="{ODF}:{n}:1.0"' for n in ("office", "table"))
+    parts = {
+        "content.xml": f'<office:document-content {names} xmlns:of="{ODF}:of:1.2" '
+        '><office:body><office:spreadsheet><table:table table:name="S">'
+        '<table:table-row><table:table-cell table:formula="of:=OWN()"/></table:table-row>'
+        "</table:table></office:spreadsheet></office:body></office:document-content>",
+        "Basic/script-lc.xml": f'<l:libraries xmlns:l="{basic}/library">'
+        '<l:library l:name="Standard" l:link="false"/></l:libraries>',
+        "Basic/Standard/script-lb.xml": f'<l:library xmlns:l="{basic}/library" l:name="Standard">'
+        '<l:element l:name="M"/></l:library>',
+        "Basic/Standard/M.xml": f'<s:module xmlns:s="{basic}/script" s:name="M" '
+        's:language="StarBasic">Function Own\nOwn = "ran"\nEnd Function</s:module>',
+    }
+    entry = '<manifest:file-entry manifest:full-path="{}" manifest:media-type="{}"/>'.format
+    entries = entry("/", kind) + "".join(entry(name, "text/xml") for name in parts)
+    parts["META-INF/manifest.xml"] = (
+        f'<manifest:manifest xmlns:manifest="{ODF}:manifest:1.0">{entries}</manifest:manifest>'
+    )
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in {"mimetype": kind, **parts}.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def test_a_macro_does_not_run_in_a_later_file():
+    read()
+    [_, cell] = texts(extract(with_macro()))
+    assert cell.startswith("#")  # an error, such as #VALUE!
+
+
 def test_it_is_not_kept_past_its_age_its_memory_or_its_number_of_files(home, monkeypatch):
     read()
     [idle] = libreoffice._idle[os.getpid()]
@@ -92,7 +127,7 @@ def test_it_is_not_kept_past_its_age_its_memory_or_its_number_of_files(home, mon
             assert idle.takes_files() and idle.is_clean()
             patch.setattr(instance, limit, 0)
             assert not (idle.takes_files() and idle.is_clean())
-    monkeypatch.setattr(instance, "MAX_FILES", 2)
+    monkeypatch.setattr(instance, "MAX_FILES", idle._converted + 1)
     assert read() == ["Hello"]
     assert not offices(home)
 

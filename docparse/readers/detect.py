@@ -66,11 +66,11 @@ _MAIL_HEAD = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*+(?P<envelope>From [^:\n][^\n]*\n|From \r?\n)?"
     rb"(?P<headers>(?:[!-9;-~]++ ?:[^\n]*+(?:\n[ \t][^\n]*+)*+\n?)++)"
 )
-_LONGEST_MAIL_HEAD = 256 * 1024  # bytes
+_LONGEST_MAIL_HEAD = 256 * 1024  # bytes that are searched for the headers of mail
 _HEADER_NAME = re.compile(rb"(?m)^([\w-]+):")
 _TECHNICAL_HEADERS = {b"received", b"message-id", b"return-path", b"mime-version", b"delivered-to"}
 _MAIL_HEADERS = {b"from", b"to", b"subject", b"date", b"content-type", *_TECHNICAL_HEADERS}
-_FEWEST_MAIL_HEADERS = 3
+_FEWEST_MAIL_HEADERS = 3  # that make a file mail, if its name does not
 _HEADER_BYTES = 32  # at the start of a binary file
 _CONTROL_BYTES = re.compile(rb"[\0-\x08\x0e-\x19]")
 
@@ -133,7 +133,10 @@ def _archive_format(data: bytes, suffix: str) -> str:
 
 
 def _mail_format(data: bytes, suffix: str) -> str | None:
-    """A memo may start with From and Subject too, so under another name it takes more."""
+    """Returns "eml", "mbox" or None.
+
+    A memo may start with From and Subject too, so under another name it takes more.
+    """
     if suffix in _TEXT_SUFFIXES:
         return None
     if not (head := _MAIL_HEAD.match(with_line_feeds(data[:_LONGEST_MAIL_HEAD]))):
@@ -149,11 +152,15 @@ def _mail_format(data: bytes, suffix: str) -> str | None:
 
 
 def with_line_feeds(mail: bytes) -> bytes:
-    """Mail from an old Mac ends its lines with carriage returns alone."""
+    """Returns the mail with line feeds.
+
+    Mail from an old Mac ends its lines with carriage returns alone.
+    """
     return mail if b"\n" in mail else mail.replace(b"\r", b"\n")
 
 
 def is_xml(data: bytes, name: str) -> bool:
+    """Whether the file starts like XML, or is named so and starts with a tag."""
     head = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     is_named = name.lower().endswith(".xml") and head.startswith(b"<")
     return is_named or bool(re.match(rb"<\?xml\s|<[\w:]+\s+xmlns", head))
@@ -215,7 +222,7 @@ def _text_format(data: bytes, suffix: str) -> str:
 
 
 def _is_our_json(data: bytes) -> bool:
-    """By its keys, in any order and in UTF-8 or UTF-16, even if it is cut short."""
+    """Whether it has the keys of a stored result, in UTF-8 or UTF-16, even if it is cut short."""
     keys = ("schema_version", "format", "metadata", "pages", "blocks")
     return any(
         all(f'"{key}":'.encode(encoding) in data for key in keys)

@@ -80,7 +80,7 @@ def table_blocks(cells: list[GridCell], header_rows: int, budget: CellBudget) ->
 
 
 def _alt_texts(cell: GridCell) -> list[Block]:
-    """Moved from its figures: a picture alone in a cell, such as a tick, is that cell's value."""
+    """Takes the alt texts off a cell's figures: a lone picture, such as a tick, is its value."""
     pictures = (b for b in cell.blocks if b["type"] == "figure" and "rows" not in b)
     return [plain(picture.pop("text")) for picture in pictures if "text" in picture]
 

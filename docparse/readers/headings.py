@@ -9,11 +9,11 @@ from docparse.document import Block
 from docparse.language import labels, words
 from docparse.readers.rich_text import excerpt, moved
 
-MAX_HEADING_LENGTH = 120
-LARGER = 1.25  # times the body's size: enough without bold
-_A_LITTLE_LARGER = 1.08  # 12 points beside 11: enough with bold
+MAX_HEADING_LENGTH = 120  # characters in a line that may be a heading
+HEADING_SIZE_RATIO = 1.25  # times the body's size: enough without bold
+_BOLD_HEADING_SIZE_RATIO = 1.08  # 12 points beside 11: enough with bold
 _MAX_BOLD_LENGTH = 80  # of a heading that is only bold
-_MIN_PROSE_LENGTH = 60
+_MIN_PROSE_LENGTH = 60  # characters in the text under a bold heading
 _MAX_IN_A_ROW = 2  # more lines that look alike are an address, a menu or a poster
 _SENTENCE_END = re.compile(r"(?<!\b(?:etc|\w\.\w))[.,;。]\W*$")
 _VALUE = re.compile(r":\s*\W?\d|\t.*\d\W*$|___")
@@ -36,6 +36,7 @@ class Looks:
         self._letters: Counter[float] = Counter()
 
     def note(self, block: Block, size: float, is_bold: bool = False) -> None:
+        """Records a block's size and weight."""
         look, length = (
             Look(size, is_bold or ("spans" in block and _is_all_bold(block))),
             len(block["text"]),
@@ -45,7 +46,7 @@ class Looks:
             self.count(size, length)
 
     def count(self, size: float, letters: int) -> None:
-        """Of body text."""
+        """Counts so many letters of body text in this size."""
         self._letters[size] += letters
 
     def leads(self, blocks: list[Block]) -> bool:
@@ -55,6 +56,7 @@ class Looks:
         return bool(first and reads_as_heading(blocks[0]["text"]) and _is_larger(first, body))
 
     def promote(self, blocks: list[Block], top_level: int = 1) -> None:
+        """Turns the blocks that look like headings into headings, in place."""
         body = max(self._letters, key=self._letters.__getitem__, default=self._usual_size)
         parted = [self._parted(block) for block in blocks]
         found = self._headings([b for parts in parted for b in parts if b["type"] != "note"], body)
@@ -104,6 +106,7 @@ class Looks:
         return larger + (bold if bold[1:] or (bold and bold[0][0] is blocks[0]) else [])
 
     def of(self, block: Block) -> Look | None:
+        """Returns the look that was noted for the block, if any."""
         return self._looks.get(id(block), (None, None))[1]
 
     def _heading_look(self, block: Block) -> Look | None:
@@ -134,12 +137,14 @@ def _section_number(block: Block) -> re.Match[str] | None:
 
 
 def _depth(block: Block) -> int:
-    """2.1 lies one below 2, although they may look alike."""
+    """Returns the number of dots within its section number: 2.1 lies one below 2."""
     return number[1].count(".") if (number := _section_number(block)) else 0
 
 
 def _is_larger(look: Look, body: float) -> bool:
-    return look.size > body and look.size >= body * (_A_LITTLE_LARGER if look.is_bold else LARGER)
+    return look.size > body and look.size >= body * (
+        _BOLD_HEADING_SIZE_RATIO if look.is_bold else HEADING_SIZE_RATIO
+    )
 
 
 def _heads(line: Block, below: Block) -> bool:

@@ -8,8 +8,8 @@ from docparse.readers.headings import Looks
 _MAX_COLUMNS = 3  # of text side by side
 _MAX_FRAME_ROWS = 4  # around one cell of content: a banner, a menu, a footer
 _CONTENT_SHARE = 0.7  # of the text, in that cell
-_LABEL_LENGTH = 60
-_PROSE_LENGTH = 150
+_LABEL_LENGTH = 60  # most characters in a header's cell
+_LONGEST_VALUE = 150  # characters in a cell; more are running text
 
 
 def is_layout(cells: list[GridCell], looks: Looks) -> bool:
@@ -21,7 +21,7 @@ def is_layout(cells: list[GridCell], looks: Looks) -> bool:
     is_strip = len(widths) == 1 or max(widths.values()) == 1
     headed = [c for c in filled if looks.leads(c.blocks) or _holds(c, "heading")]
     if all(len(cell.blocks) == 1 and not _holds(cell, "table") for cell in filled):
-        has_prose = any(_length(cell) > _PROSE_LENGTH for cell in filled)
+        has_prose = any(_length(cell) > _LONGEST_VALUE for cell in filled)
         is_grid = not is_strip and len(set(widths.values())) == 1
         return bool(headed and not is_grid and has_prose) or (
             is_strip and bool(headed or has_prose)
@@ -34,7 +34,7 @@ def is_layout(cells: list[GridCell], looks: Looks) -> bool:
     is_frame = (
         len(widths) <= _MAX_FRAME_ROWS
         and len(content.blocks) > 1
-        and _length(content) > max(_PROSE_LENGTH, _CONTENT_SHARE * sum(map(_length, filled)))
+        and _length(content) > max(_LONGEST_VALUE, _CONTENT_SHARE * sum(map(_length, filled)))
     )
     return max(widths.values()) <= _MAX_COLUMNS and (is_strip or is_frame)
 

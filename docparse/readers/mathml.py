@@ -54,7 +54,7 @@ def _content(element: Element) -> str:
 
 
 def _arguments(element: Element, count: int) -> list[str]:
-    """Exactly `count`: missing ones are empty, and spare ones go with the last."""
+    """Returns exactly `count` arguments: missing ones are empty, and spare ones join the last."""
     parts = [*map(_latex, _children(element)), *[""] * count]
     return [*parts[: count - 1], joined(parts[count - 1 :])]
 
@@ -185,7 +185,7 @@ def _enclosed(element: Element) -> str:
 
 
 def _annotated(element: Element) -> str:
-    """The first child is what a browser shows; TeX given beside it may use the page's macros."""
+    """Converts the first child, which a browser shows. TeX beside it may use the page's macros."""
     return joined(map(_latex, _children(element)[:1]))
 
 

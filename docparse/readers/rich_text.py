@@ -35,6 +35,7 @@ class RichText:
     def add(
         self, text: str, styles: Iterable[SpanStyle] = (), url: str = "", size: float = math.inf
     ) -> None:
+        """Appends a run. A style that the last run had too goes on in the same span."""
         if not text:
             return
         styles = tuple(styles)
@@ -120,10 +121,12 @@ class RichText:
 
 
 def moved(spans: list[Span], by: int) -> list[Span]:
+    """Returns copies of the spans, shifted by so many characters."""
     return [{**span, "start": span["start"] + by, "end": span["end"] + by} for span in spans]
 
 
 def excerpt(block: Block, start: int, end: int) -> Block:
+    """Returns a copy of the block with only this stretch of its text and spans."""
     part: Block = {**block, "text": block["text"][start:end]}
     spans = moved(
         [s for s in part.pop("spans", []) if s["start"] < end and s["end"] > start], -start
@@ -146,7 +149,7 @@ def is_equation(block: Block) -> bool:
 
 
 def joined(blocks: Iterable[Block], kind: BlockType = "paragraph") -> Block | None:
-    """Several blocks as one, a line each, where there is room for only one: a cell or a note.
+    """Joins blocks into one, a line each, for a place with room for only one: a cell or a note.
 
     Hidden text is not among them: see `hidden_notes`.
     """
@@ -172,10 +175,12 @@ def note(title: str, blocks: Iterable[Block]) -> list[Block]:
 
 
 def is_hidden_note(block: Block) -> bool:
+    """Whether the block holds text that a person cannot see."""
     return block["type"] == "note" and block.get("title") == HIDDEN
 
 
 def hidden_notes(blocks: Iterable[Block]) -> list[Block]:
+    """Returns those of the blocks that hold text which a person cannot see."""
     return list(filter(is_hidden_note, blocks))
 
 
@@ -185,4 +190,5 @@ def as_hidden(blocks: list[Block]) -> list[Block]:
 
 
 def comment_title(author: str | None, place: str = "") -> str:
+    """Returns a title such as "Comment on B2 by Ann"."""
     return "Comment" + (f" on {place}" if place else "") + (f" by {author}" if author else "")

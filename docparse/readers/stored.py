@@ -15,7 +15,7 @@ from docparse.readers.text import markdown
 
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=]*")
-_DEEPEST_LEVEL = 1000
+_DEEPEST_LEVEL = 1000  # of a stored heading, list item or indent; more means damage
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:

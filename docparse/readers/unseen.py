@@ -31,6 +31,7 @@ WHITE, BLACK, CLEAR = Colour(1, 1, 1), Colour(0, 0, 0), Colour(0, 0, 0, 0)
 
 
 def from_hex(digits: str | None) -> Colour | None:
+    """Parses six hexadecimal digits; None for anything else."""
     try:
         red, green, blue = bytes.fromhex(digits or "")
     except ValueError:
@@ -94,5 +95,6 @@ def leave_out_hidden(document: Document) -> None:
 
 
 def listed(places: list[str]) -> str:
+    """Joins the first few places with commas, and counts the rest."""
     rest = f" and {len(places) - _MOST_LISTED:,} more" if len(places) > _MOST_LISTED else ""
     return ", ".join(places[:_MOST_LISTED]) + rest

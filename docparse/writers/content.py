@@ -27,7 +27,7 @@ def body(document: Document, furniture: bool = False) -> list[Block]:
 
 
 def figure_text(figure: Block, chart_data: bool) -> str:
-    """Beside a drawn chart's table, only the lines that say more than its ticks and labels."""
+    """Returns a figure's text; beside a chart's table, only lines that the table lacks."""
     text = figure.get("text", "")
     if not chart_data or "rows" not in figure or figure["source"] == "structure":
         return text
@@ -65,7 +65,7 @@ def is_bullet(marker: str) -> bool:
 
 
 def with_marks_apart(table: Block) -> Block:
-    """For formats without raised type, where 2023¹ would read as 20231: it becomes 2023 (1)."""
+    """Returns the table with raised marks set apart, as 2023 (1), where they would read 20231."""
     rows = table["rows"]
     for cell in table.get("cells", ()):
         text = rows[cell["row"]][cell["column"]]

@@ -38,7 +38,11 @@ _SAFE_SCHEMES = frozenset({"http", "https", "mailto", "ftp", "tel"})
 
 
 def escape(text: str, amid_markup: bool = False, dollars: bool = False) -> str:
-    """`dollars`: the text is part of a longer one, in which any `$` might pair with another."""
+    """Escapes what Markdown would act on within a line.
+
+    `amid_markup`: our own marks stand beside it. `dollars`: it is part of a longer text, in which
+    any `$` might pair with another.
+    """
     if not SPECIAL.search(text):
         return text
     escaped = (_AMID_MARKUP if amid_markup else _ALONE).sub(_escaped, text)
@@ -48,6 +52,7 @@ def escape(text: str, amid_markup: bool = False, dollars: bool = False) -> str:
 
 
 def has_dollar_pair(text: str) -> bool:
+    """Whether a renderer would take some of the text for a formula."""
     return "$" in text and bool(_DOLLAR_PAIR.search(text))
 
 

@@ -31,7 +31,7 @@ _HEAD = """\
 
 
 def to_hocr(document: Document) -> str:
-    """Of a PDF or an image that was read with `words=True`."""
+    """Returns the hOCR of a PDF or an image that was read with `words=True`."""
     pages = document["pages"]
     if all(page["source"] == "structure" for page in pages):
         raise UnsupportedFormatError("Only PDFs and images have word boxes; export it as a PDF.")

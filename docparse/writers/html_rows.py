@@ -41,7 +41,7 @@ def html_rows(
 
 
 def _merge_attributes(table: Block) -> dict[int, dict[int, str]]:
-    """By row and column: the spans of a merged cell, and "" for each place that it covers."""
+    """Returns, by row and column, each merged cell's spans, and "" for the places it covers."""
     found: dict[int, dict[int, str]] = {}
     for top, left, height, width in table.get("merges", ()):
         for row, column in product(range(top, top + height), range(left, left + width)):

@@ -105,6 +105,7 @@ class Inline:
 
 
 def footnote_label(footnote_id: str) -> str:
+    """Returns the id in characters that are safe in Markdown's labels and HTML's anchors."""
     return re.sub(r"[^A-Za-z0-9.-]", lambda match: f"u{ord(match[0]):x}", footnote_id)
 
 
@@ -194,7 +195,7 @@ def _compatible(ends: dict[Style, int]) -> list[Style]:
 
 
 def _move_spaces_out(node: Node) -> None:
-    """A mark beside a space is no mark, so each style is made to start and end on ink."""
+    """Makes each style start and end on a visible character: a mark beside a space is none."""
     flat: list[Node | str] = []
     for child in node.children:
         if isinstance(child, str):

@@ -26,7 +26,7 @@ def table_markdown(table: Block, form: TableForm, inline: Inline) -> str:
 
 
 def _marks_a_number(table: Block) -> bool:
-    """Such a table keeps its marks as printed, since 810[^2] would read as a power."""
+    """Whether a number in it calls a footnote. As 810[^2], that would read as a power."""
     return table["source"] != "structure" and any(
         "footnote" in span
         and _NUMBER.fullmatch(table["rows"][c["row"]][c["column"]], 0, span["start"])

@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-LONGEST_LATEX = 8000
+LONGEST_LATEX = 8000  # characters of a formula that is converted
 
 _TAGS = set(
     "math mi mn mo ms mtext mspace mrow mfrac msqrt mroot mstyle mpadded mphantom menclose msub "
@@ -25,6 +25,7 @@ def mathml(latex: str, is_display: bool) -> str:
 
 
 def converted(latex: str, is_display: bool) -> str | None:
+    """Returns the formula as sanitised MathML; None if it is too long or not valid."""
     import nh3
     from math_core import LatexError, LatexToMathML
 

@@ -156,6 +156,7 @@ _OTHER_FORMATS = (
 
 
 def format_named_by(path: str) -> Format:
+    """Returns the format that a file's suffix names; Markdown if it names none."""
     suffix = PurePath(path).suffix.lower()
     for name, writer in WRITERS.items():
         if suffix in (writer.suffix, *writer.other_suffixes):

@@ -16,13 +16,14 @@ COLOURS: dict[BlockType, str] = {
 
 
 def places_of(block: Block) -> list[Place]:
+    """Returns the page and box of each piece of the block."""
     if "bbox" not in block or "page" not in block:
         return []
     return [Place(page=block["page"], bbox=block["bbox"]), *block.get("continued", ())]
 
 
 def draw_blocks(image: Image.Image, page: PageInfo, blocks: list[Block]) -> Image.Image:
-    """`blocks` may be the whole document's; those on other pages are passed over."""
+    """Returns the image with the boxes of those blocks that are on this page."""
     drawn = image.convert("RGB")
     pen = ImageDraw.Draw(drawn, "RGBA")
     scale = drawn.width / page["width"]
@@ -40,7 +41,7 @@ def draw_blocks(image: Image.Image, page: PageInfo, blocks: list[Block]) -> Imag
 def draw_losers(
     image: Image.Image, page: PageInfo, losers: Sequence[tuple[Sequence[float], str]]
 ) -> Image.Image:
-    """Each one's box is numbered, and its caption listed under the page."""
+    """Returns the image with the boxes of candidates that lost, and their captions under it."""
     scale = image.width / page["width"]
     text_size = max(round(max(image.size) / 95), 9)
     pitch = round(1.5 * text_size)

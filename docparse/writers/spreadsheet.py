@@ -16,6 +16,7 @@ _FORMULA_START = re.compile(r"\0\s*+[-=+@]")  # of a cell, in cells that each fo
 
 
 def tables_of(document: Document) -> list[Block]:
+    """Returns the document's tables, and its charts that have data."""
     return [block for block in document["blocks"] if block.get("rows")]
 
 
@@ -67,7 +68,7 @@ def to_xlsx(document: Document, *, tables: list[Block] | None = None) -> bytes:
 
 
 def filled_values(table: Block, values: list[list[Value]]) -> list[list[Value]]:
-    """Merged text repeats as in `filled_rows`. A merged number does not: it would count twice."""
+    """Returns the values with merged text repeated, but no merged number: it would count twice."""
     if (plain := with_marks_apart(table)) is not table:
         table, values = (
             plain,

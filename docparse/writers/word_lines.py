@@ -10,7 +10,8 @@ from docparse.language.scripts import RIGHT_TO_LEFT
 
 WordLine = list[PlacedWord]
 
-_WIDEST_SPACE, _SAME_ROW = 1.2, 0.5  # in heights of a word
+_WIDEST_SPACE = 1.2  # between two words of a line, in heights of a word
+_SAME_ROW = 0.5  # most shift between the baselines of one row, in heights of a word
 _BACKWARD_FAVOUR = 3  # times that a right-to-left letter counts, as Latin names are common there
 _NO_LETTER = re.compile(r"\W+")
 
@@ -97,7 +98,7 @@ def _follows(before: Quad, word: Quad) -> bool:
 
 
 def _owner(line: WordLine, parts: list[_Part], default: int) -> int:
-    """On a tilted page the boxes of blocks overlap, so their text decides before their size."""
+    """Returns the index of the line's block. Boxes can overlap, so text decides before size."""
     middle = (Quad.of(line[0]).top_left + Quad.of(line[-1]).bottom_right) / 2
     letters = _letters("".join(word["text"] for word in in_reading_order(line)))
     claims = [

@@ -87,7 +87,7 @@ def test_it_is_replaced_when_a_document_leaves_its_font_behind(home):
 
 
 def with_macro():
-    """A workbook whose one cell calls a macro. With macros allowed, it shows `ran`."""
+    """A workbook whose one cell calls a macro."""
     kind, basic = "application/vnd.oasis.opendocument.spreadsheet", "http://openoffice.org/2000"
     names = " ".join(f'xmlns:{n}="{ODF}:{n}:1.0"' for n in ("office", "table"))
     parts = {
@@ -115,8 +115,7 @@ def with_macro():
 
 def test_a_macro_does_not_run_in_a_later_file():
     read()
-    [_, cell] = texts(extract(with_macro()))
-    assert cell.startswith("#")  # an error, such as #VALUE!
+    assert texts(extract(with_macro())) == ["S", "#VALUE!"]
 
 
 def test_it_is_not_kept_past_its_age_its_memory_or_its_number_of_files(home, monkeypatch):

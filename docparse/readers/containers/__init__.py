@@ -17,7 +17,7 @@ from docparse.support.exceptions import explaining
 
 ReadOne = Callable[[bytes, str, Options], Document]  # one file by its content and name
 
-_LONGEST_NAME = 255  # characters
+_LONGEST_FILE_NAME = 255  # characters of a part's name that are kept
 _NOT_IN_A_NAME = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
@@ -109,7 +109,7 @@ def _content(file: HeldFile) -> bytes:
 
 def _named(files: list[HeldFile]) -> Iterator[tuple[str, HeldFile]]:
     """Each with a name of one line that is no other's, nor a folder in another's."""
-    names = [_NOT_IN_A_NAME.sub(" ", file.name).strip(" /")[-_LONGEST_NAME:] for file in files]
+    names = [_NOT_IN_A_NAME.sub(" ", file.name).strip(" /")[-_LONGEST_FILE_NAME:] for file in files]
     taken = {name[: cut.start()] for name in names for cut in re.finditer("/", name)}
     counts: dict[str, int] = {}
     for stated, file in zip(names, files, strict=True):

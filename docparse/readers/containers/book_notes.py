@@ -9,7 +9,8 @@ from selectolax.lexbor import LexborNode
 from docparse.readers.text.html.page import Note, Page
 
 _MARKER = re.compile(r"[\[(]?(\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡§¶]{1,3})[\])]?\.?")
-_CALL, _NOTE = re.compile("noteref"), re.compile(r"\b(?:foot|end|rear)?note\b")
+_CALL = re.compile("noteref")
+_NOTE = re.compile(r"\b(?:foot|end|rear)?note\b")
 _HOLDERS = ("p", "li", "aside", "div", "dd", "blockquote")
 _LONGEST_NOTE = 10_000  # characters; a link to more than that is one to a section
 
@@ -22,7 +23,7 @@ def target_of(page: str, address: str) -> tuple[str, str]:
 
 
 def link_notes(pages: dict[str, Page]) -> None:
-    """Any other link within the book loses its address, which leads nowhere outside it."""
+    """Marks the book's notes and their calls. Other links within it lose their address."""
     anchors = {
         (path, node.attrs.sget("id") or node.attrs.sget("name")): node
         for path, page in pages.items()

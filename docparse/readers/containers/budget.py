@@ -62,7 +62,7 @@ def _as_archive(file: HeldFile) -> zipfile.ZipFile | None:
 
 
 def _zipped_attachments(file: HeldFile) -> list[HeldFile]:
-    """Only these can make a message unpack to more than its own size."""
+    """Returns a message's ZIP attachments, which alone can unpack to more than its size."""
     with suppress(Exception), file.open() as stream:
         if file.size <= limits.MAX_FILE_BYTES and _ZIP_IN_BASE64 in (
             data := stream.read(file.size)

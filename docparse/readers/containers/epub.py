@@ -47,7 +47,7 @@ class _Book:
         self._members = {one.filename.lower(): one for one in self._archive.infolist()}
 
     def read(self, path: str) -> bytes:
-        """Empty if it is missing."""
+        """Returns a member's content; empty if it is missing."""
         member = self._members.get(path.lower())
         if member and member.file_size > limits.MAX_PART_BYTES:
             megabytes = limits.MAX_PART_BYTES // 1024**2
@@ -125,7 +125,7 @@ def _located(item: Element, home: str) -> tuple[str, str]:
 
 
 def _refuse_drm(book: _Book, chapters: set[str]) -> None:
-    """Fonts are scrambled in many free books, so only a chapter counts."""
+    """Refuses a book with an encrypted chapter. Many free books scramble only their fonts."""
     references = book.tree("META-INF/encryption.xml").iter("{*}CipherReference")
     is_locked = any(unquote(one.get("URI", "")).lstrip("/") in chapters for one in references)
     if is_locked or book.read("META-INF/sinf.xml"):

@@ -21,16 +21,19 @@ _held: ContextVar[list[HeldFile]] = ContextVar("held")
 
 
 def in_memory(name: str, data: bytes, text_encoding: str | None = None) -> HeldFile:
+    """Returns a held file whose content is at hand."""
     return HeldFile(name, len(data), lambda: io.BytesIO(data), text_encoding)
 
 
 def hold(file: HeldFile) -> None:
+    """Hands over a file within the one being read, to be read after it as a part."""
     files = _held.get([])
     files.append(file)
     check_count(len(files))
 
 
 def check_count(count: int) -> None:
+    """Refuses a container of more files than the limit."""
     if count > limits.MAX_PARTS:
         raise ContainerLimitError(f"The file holds more than {limits.MAX_PARTS:,} files; split it.")
 
@@ -41,6 +44,7 @@ class ContainerLimitError(LimitError):
 
 @contextmanager
 def collecting() -> Iterator[list[HeldFile]]:
+    """Gathers the files that `hold` is given within the `with` block."""
     files: list[HeldFile] = []
     token = _held.set(files)
     try:

@@ -27,6 +27,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
 
 
 def read_message(message: Message, file_format: str, options: Options) -> Document:
+    """Reads a message's headers and text, and holds its attachments."""
     document, parts = new_document(file_format), mime.Sorted().add(message)
     _unpack_winmail(parts, document, options)
     charset = options.encoding or next(filter(None, map(_declared, parts.bodies)), "")
@@ -53,7 +54,7 @@ def read_message(message: Message, file_format: str, options: Options) -> Docume
 
 
 def _unpack_winmail(parts: mime.Sorted, document: Document, options: Options) -> None:
-    """Outlook may pack the attachments and the formatted text into one file, winmail.dat."""
+    """Replaces a winmail.dat by the attachments and the formatted text that it packs."""
     for packed in [one for one in parts.files if one.get_content_type().endswith("ms-tnef")]:
         from docparse.readers.containers import mapi, tnef
 
@@ -115,13 +116,13 @@ def _declared(body: Message) -> str:
 
 
 def _charset(part: Message) -> str:
-    """ASCII is what programs declare when they do not know."""
+    """Returns the declared character set; "" for ASCII, which programs declare when unsure."""
     label = part.get_content_charset() or ""
     return "" if "ascii" in label else label
 
 
 def _text_encoding(part: Message, data: bytes) -> str | None:
-    """That of an attached text, if it holds. Programs declare their own for any file."""
+    """Returns an attached text's declared encoding, if its bytes bear that out."""
     known = webencodings.lookup(_charset(part))
     if not known or part.get_content_maintype() != "text" or b"\0" in data[:100]:
         return None

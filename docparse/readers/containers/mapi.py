@@ -55,7 +55,12 @@ class Tag(IntEnum):
     AUTHOR_SMTP_ADDRESS = 0x5D02
 
 
-UNICODE, ANSI, BINARY, OBJECT, INTEGER = 0x1F, 0x1E, 0x102, 0x0D, 0x03  # types of property
+# Types of property.
+UNICODE = 0x1F
+ANSI = 0x1E
+BINARY = 0x102
+OBJECT = 0x0D
+INTEGER = 0x03
 _RECIPIENT_HEADERS = {1: "To", 2: "Cc", 3: "Bcc"}
 _FIRST_NOT_ANSI = 1300  # as a code page's number
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
@@ -102,6 +107,7 @@ class Properties:
 
 
 def check_depth(depth: int) -> None:
+    """Refuses messages that are nested deeper than the limit."""
     if depth > limits.MAX_PART_DEPTH:
         raise ContainerLimitError(
             f"The file holds messages within messages more than {limits.MAX_PART_DEPTH} deep; "
@@ -110,7 +116,7 @@ def check_depth(depth: int) -> None:
 
 
 def as_mime(message: Properties, encoding: str | None) -> tuple[Message, list[WarningDetail]]:
-    """Also gives warnings. `encoding` is the caller's, for the strings of an older message."""
+    """Returns the message as MIME, with warnings. `encoding` is for an older message's strings."""
     notes = new_document("msg")
     converted = _Converter(notes, encoding).message(message)
     return converted, list({sentence(one): one for one in warnings_of(notes)}.values())
@@ -223,7 +229,7 @@ class _Converter:
 
 
 def _ansi_codec(item: Properties) -> str | None:
-    """That of the strings in an older message, from the best sign that it gives."""
+    """Returns the codec of an older message's strings, from the best sign that it gives."""
     language = locale.windows_locale.get(item.numbers.get(Tag.LOCALE, 0), "")
     of_language = _WINDOWS_PAGES.get(language) or _WINDOWS_PAGES.get(language[:2], 1252)
     stated = codec_of(item.numbers.get(Tag.CODE_PAGE))

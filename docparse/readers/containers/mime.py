@@ -40,11 +40,12 @@ POLICY = _Raw(max_line_length=None)
 
 
 def parse(data: bytes) -> Message:
+    """Parses a message, past any byte order mark or space before its headers."""
     return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=POLICY)
 
 
 def header_text(value: str | None, charset: str = "") -> str:
-    """Without encoded words or folds. Raw bytes are in the `charset` of the message's text."""
+    """Decodes and unfolds a header. Raw bytes are in the `charset` of the message's text."""
     text = " ".join((value or "").split())
     if not text.isascii() and any("\udc80" <= char <= "\udcff" for char in text):
         text = _decoded(text.encode("utf-8", "surrogateescape"), charset)
@@ -67,6 +68,7 @@ def _decoded(data: bytes, label: str) -> str:
 
 
 def content(part: Message) -> bytes:
+    """Returns a part's decoded bytes; for a message within the message, its source."""
     if not part.is_multipart():
         payload = part.get_payload(decode=True)
         return payload if isinstance(payload, bytes) else b""
@@ -85,6 +87,7 @@ def children(part: Message) -> list[Message]:
 
 
 def file_name(part: Message, charset: str) -> str:
+    """Returns an attachment's name, or makes one from its subject or its type."""
     kind = part.get_content_type()
     if kind == "message/rfc822":
         subjects = (header_text(inner["Subject"], charset) for inner in children(part))

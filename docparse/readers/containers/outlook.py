@@ -14,7 +14,9 @@ from docparse.readers.containers import tnef
 from docparse.readers.containers.mail import read_message
 from docparse.readers.containers.mapi import BINARY, INTEGER, Properties, Tag, as_mime, check_depth
 
-_TOP_HEAD, _EMBEDDED_HEAD, _OTHER_HEAD = 32, 24, 8  # bytes before a storage's table of properties
+_TOP_HEAD = 32  # bytes before the table of properties, in the outer message
+_EMBEDDED_HEAD = 24  # the same, in a message within it
+_OTHER_HEAD = 8  # the same, in a recipient or an attachment
 _VALUE = re.compile(r"__substg1\.0_([0-9a-f]{4})([0-9a-f]{4})")
 _OBJECT_STREAMS = ("contents", "package")  # of an object that another program made
 _WANTED = frozenset(Tag)

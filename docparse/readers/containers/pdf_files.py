@@ -98,7 +98,7 @@ def _files(pdf: "pikepdf.Pdf") -> Iterator[tuple[str, Any, Any]]:
 
 
 def _size(stream: Any) -> int:
-    """Counted without keeping it, since the size that a PDF states need not be true."""
+    """Counts a stream's unpacked bytes without keeping them. Its stated size may be false."""
     import pikepdf
 
     try:

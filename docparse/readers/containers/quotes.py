@@ -39,7 +39,7 @@ def text_blocks(text: str, is_flowed: bool, drops_space: bool) -> list[Block]:
 
 
 def mark_earlier_messages(blocks: list[Block]) -> None:
-    """Outlook quotes without marks: all that follows the head of an earlier message is that one."""
+    """Marks all that follows the head of an earlier message as quoted, as Outlook means it."""
     blocks[:] = (piece for block in blocks for piece in _with_marks_read(block))
     depth = 0
     for index, block in enumerate(blocks):
@@ -50,7 +50,7 @@ def mark_earlier_messages(blocks: list[Block]) -> None:
 
 
 def _with_marks_read(block: Block) -> list[Block]:
-    """Some programs write ">" before each quoted line even in HTML."""
+    """Cuts a paragraph at its ">" marks, which some programs write even in HTML."""
     text = block.get("text", "")
     if block["type"] != "paragraph" or "quote" in block or text.count("\n>") < 2:
         return [block]

@@ -44,11 +44,11 @@ class _State(NamedTuple):
     codec: str
     is_skipped: bool = False  # the group is no text
     is_muted: bool = False  # it is hidden, or only for readers of RTF
-    stand_ins: int = 1  # characters after each \u, for readers without Unicode
+    fallback_chars: int = 1  # characters after each \u, for readers without Unicode
 
 
 def codec_of(code_page: int | None) -> str | None:
-    """Python's name for a Windows code page."""
+    """Returns Python's name for a Windows code page, if it has one."""
     number = code_page or 0
     name = _CODEC_NAMES.get(number) or (
         f"iso8859-{number - 28590}" if 28591 < number < 28607 else f"cp{number}"
@@ -60,6 +60,7 @@ def codec_of(code_page: int | None) -> str | None:
 
 
 def wraps_html(rtf: bytes) -> bool:
+    """Whether Outlook made this RTF from HTML, which it still holds."""
     return b"\\fromhtml" in rtf[:1000]
 
 
@@ -107,7 +108,7 @@ def _pieces(rtf: bytes) -> Iterator[tuple[str, bytes]]:
             if is_shown:
                 yield state.codec, data
         elif name == b"u" and number:
-            to_drop = state.stand_ins
+            to_drop = state.fallback_chars
             if is_shown:
                 yield "utf-16-le", (int(number) % 65_536).to_bytes(2, "little")
         elif name in _CHARACTERS:
@@ -122,4 +123,4 @@ def _pieces(rtf: bytes) -> Iterator[tuple[str, bytes]]:
         elif name == b"f":
             state = state._replace(codec=fonts.get(number) or usual)
         elif name == b"uc" and number:
-            state = state._replace(stand_ins=max(int(number), 0))
+            state = state._replace(fallback_chars=max(int(number), 0))

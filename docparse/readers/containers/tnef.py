@@ -13,7 +13,10 @@ from docparse.readers.containers.mapi import (
 )
 
 SIGNATURE = b"\x78\x9f\x3e\x22"
-_NEW_ATTACHMENT, _CODE_PAGE, _PROPERTY_LISTS = 0x9002, 0x9007, (0x9003, 0x9005)  # attributes
+# Ids of attributes.
+_NEW_ATTACHMENT = 0x9002
+_CODE_PAGE = 0x9007
+_PROPERTY_LISTS = (0x9003, 0x9005)
 _OLD_FORMS = {
     0x8004: (Tag.SUBJECT, ANSI),
     0x800C: (Tag.TEXT, ANSI),
@@ -21,9 +24,10 @@ _OLD_FORMS = {
     0x8010: (Tag.SHORT_FILE_NAME, ANSI),
 }
 _OF_AN_ATTACHMENT = 2  # an attribute's level
-_MULTIPLE, _FIRST_NAMED = 0x1000, 0x8000  # a flag of a type; a tag
+_MULTIPLE = 0x1000  # a type's flag for a list of values
+_FIRST_NAMED = 0x8000  # the lowest tag of a named property
 _SIZES = {0x05: 8, 0x06: 8, 0x07: 8, 0x14: 8, 0x40: 8, 0x48: 16}  # bytes by type; any other takes 4
-_GUID = 16  # bytes
+_GUID = 16  # bytes in the id of a set of properties
 
 
 class _Cursor:

@@ -12,7 +12,8 @@ from docparse.options import Options
 from docparse.readers.containers.held import HeldFile, check_count, hold
 from docparse.readers.office.archive import open_archive
 
-_ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800  # flags of a member
+_ENCRYPTED = 0x1  # a member's flag
+_NAMED_IN_UTF8 = 0x800  # a member's flag
 _AES = 99  # as a method of compression
 _LEFT_BY_SYSTEMS = ("__macosx", ".ds_store", "thumbs.db", "desktop.ini")
 # Without the flag, a name is in UTF-8 or in the code page of the computer that packed it.
@@ -36,6 +37,7 @@ def is_document(names: list[str]) -> bool:
 
 
 def members(archive: zipfile.ZipFile, password: str | None) -> list[HeldFile]:
+    """Returns the archive's files, without folders and what a desktop leaves there."""
     entries = [entry for entry in archive.infolist() if _is_a_file(entry)]
     check_count(len(entries))
     return [

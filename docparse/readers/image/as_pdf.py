@@ -11,10 +11,13 @@ from docparse.errors import DamagedFileError
 from docparse.readers.pictures.frames import decoding, displayable, frame_of, pages_of
 
 _SCREEN_DPI = 96  # cameras and screenshots state this or less, whatever they show
-_LONG_SIDE_OF_A4, _LONGEST_PAGE = 842, 14_400  # points
+_LONG_SIDE_OF_A4 = 842  # points, of the page for an image that states no true resolution
+_LONGEST_PAGE = 14_400  # points; PDF's own limit
 _COLOURS = {"1": Name.DeviceGray, "L": Name.DeviceGray, "RGB": Name.DeviceRGB}
-_PHOTO_FORMATS, _PHOTO_QUALITY = ("HEIF", "JPEG", "MPO"), 92  # lossless, these would grow tenfold
-_PNG_PREDICTORS, _GROUP_4 = 15, -1
+_PHOTO_FORMATS = ("HEIF", "JPEG", "MPO")  # stored without loss, these would grow tenfold
+_PHOTO_QUALITY = 92  # of the JPEG that they become, from 0 to 100
+_PNG_PREDICTORS = 15  # PDF's /Predictor for rows filtered as in a PNG
+_GROUP_4 = -1  # PDF's /K for that fax compression
 # By Exif orientation: what turns the stored pixels upright within the unit square.
 _UPRIGHT = {
     2: "-1 0 0 1 1 0", 3: "-1 0 0 -1 1 1", 4: "1 0 0 -1 0 1", 5: "0 -1 -1 0 1 1",
@@ -23,6 +26,7 @@ _UPRIGHT = {
 
 
 def as_pdf(data: bytes) -> bytes:
+    """Returns a PDF with a page for each frame of the image."""
     file, count = pages_of(data, [])
     with Pdf.new() as pdf:
         for number in range(1, count + 1):
@@ -77,7 +81,7 @@ def _encoded(pdf: Pdf, image: Image.Image, is_photo: bool) -> Object:
 
 
 def _as_fax(pdf: Pdf, image: Image.Image) -> Object:
-    """The one strip of a Group 4 TIFF is half the size of a PNG."""
+    """Stores a black and white image as Group 4, which is half the size of a PNG."""
     file, bare = io.BytesIO(), Image.frombytes("1", image.size, image.tobytes())  # without its tags
     bare.save(file, "TIFF", compression="group4", tiffinfo={ROWSPERSTRIP: image.height})
     tags = TiffImageFile(io.BytesIO(file.getvalue())).tag_v2

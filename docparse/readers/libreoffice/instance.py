@@ -21,7 +21,7 @@ MAX_FILES = 100  # that one instance converts
 MAX_AGE_SECONDS = 600  # after which it takes no further file
 MAX_RESIDENT_BYTES = 500 * 1024**2  # between files; it starts at about a third of this
 _START_SECONDS = 30  # without the module for this kind of file, it never reports ready
-_POLL_SECONDS = 0.01
+_POLL_SECONDS = 0.01  # between two looks at whether it has started
 _CERTIFICATE_STORE = ("cert9.db", "key4.db", "pkcs11.txt")
 _EMPTY_DOCUMENT = (
     '<?xml version="1.0"?><office:document '
@@ -35,7 +35,7 @@ _KINDS = {
 
 
 class Instance:
-    """It starts with its first file, and serves one caller at a time."""
+    """A LibreOffice that starts with its first file, and serves one caller at a time."""
 
     def __init__(self, program: str) -> None:
         self._cleanup = ExitStack()
@@ -125,8 +125,11 @@ class Instance:
         return 0
 
     def _files(self) -> set[Path]:
-        """Those in its folder that hold something. It makes empty ones in its own time, and an
-        empty store of certificates when it first opens an OpenDocument file."""
+        """Returns the files in its folder that are not empty.
+
+        It makes empty ones in its own time, and an empty store of certificates when it first
+        opens an OpenDocument file.
+        """
         files = set()
         for path in self._folder.rglob("*"):
             with suppress(OSError):  # it has just been removed

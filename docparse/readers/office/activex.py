@@ -13,13 +13,17 @@ _FILLED = ("8BD21D10", "8BD21D30", _LIST_BOX)  # text box, combo box
 # Bytes that each property takes in the data block, by its bit in the mask.
 _SIZES = [4, 4, 4, 4, 1, 1, 1, 1, 0, 2, 4, 2, 2, 2, 2, 2, 1, 1, 1, 0, 1, 1, 4, 4, 4, 4, 4, 2, 2, 2]
 _SIZES += [0, 0, 4]
-_SIZE_BIT, _PASSWORD_BIT, _TEXT_BITS = 8, 9, {22: "Value", 23: "Caption"}
-_HEADER_BYTES, _CLASS_ID_BYTES = 12, 16
+# Bits of the mask that says which properties a control stores.
+_SIZE_BIT = 8
+_PASSWORD_BIT = 9
+_TEXT_BITS = {22: "Value", 23: "Caption"}
+_HEADER_BYTES = 12  # before the properties: version, size and mask
+_CLASS_ID_BYTES = 16  # before that header
 _ONE_BYTE_EACH = 1 << 31  # in a string's length
 
 
 def control_text(owner: Part, relationship_id: str) -> str | None:
-    """None for a control of another kind, such as a button."""
+    """Returns what a box or a field shows; None for another control, such as a button."""
     if not (part := owner.related(relationship_id)):
         return None
     root = part.parse()

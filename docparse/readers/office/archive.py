@@ -8,6 +8,7 @@ from docparse.support import limits
 
 
 def open_archive(data: bytes) -> zipfile.ZipFile:
+    """Opens a ZIP, or raises the error for one that is damaged or too large."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except zipfile.BadZipFile as error:

@@ -10,7 +10,7 @@ from docparse.readers.unseen import BLACK, CLEAR, WHITE, Colour, from_hex
 FILLS = tuple(A + kind + "Fill" for kind in ("no", "solid", "grad", "blip", "patt", "grp"))
 _USUAL_MAP = {"bg1": "lt1", "tx1": "dk1", "bg2": "lt2", "tx2": "dk2"}
 _PRESETS = {"white": WHITE, "black": BLACK, "window": WHITE, "windowText": BLACK}
-_WHOLE = 100_000  # thousandths of a percent
+_HUNDRED_PERCENT = 100_000  # thousandths of a percent
 
 
 class Theme:
@@ -85,6 +85,7 @@ class Theme:
 
 
 def first_fill(properties: Iterable[Element]) -> Element | None:
+    """Returns the first fill element that any of these properties states."""
     return next((fill for one in properties for fill in one.iterchildren(*FILLS)), None)
 
 
@@ -96,6 +97,7 @@ def is_rectangle(shape: Element) -> bool:
 
 
 def with_lightness(colour: Colour, factor: float, offset: float) -> Colour:
+    """Returns the colour with its HSL lightness multiplied, then shifted."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*colour[:3])
     lightness = min(max(lightness * factor + offset, 0), 1)
     return Colour(*colorsys.hls_to_rgb(hue, lightness, saturation), colour.alpha)
@@ -114,4 +116,4 @@ def _value(element: Element) -> str:
 
 
 def _share(text: str) -> float:
-    return integer(text[:-1]) / 100 if text.endswith("%") else integer(text) / _WHOLE
+    return integer(text[:-1]) / 100 if text.endswith("%") else integer(text) / _HUNDRED_PERCENT

@@ -19,6 +19,7 @@ _TARGETS = {
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
+    """Converts the file and reads the result. Objects in an OpenDocument file become parts."""
     if file_format not in ("odt", "ods", "odp"):
         return _converted(data, file_format, options)
     _refuse_if_encrypted(data)

@@ -16,8 +16,8 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom, in points
 Stretches = dict[Element, list[tuple[int, int]]]  # of the text in each element
 
 _WORD = rf"[{WIDE_RANGES}]|[^\s{WIDE_RANGES}]+|\s"  # slow to compile, and seldom needed
-_TAB_POINTS = 36
-_USUAL_WIDTH = 556  # thousandths of an em
+_TAB_POINTS = 36  # between two default tab stops
+_FALLBACK_GLYPH_WIDTH = 556  # thousandths of an em
 # A font's name, to the standard font that it is like, its width beside that, and its line in ems.
 _FONTS = {
     r"consolas": ("Courier", 0.92, 1.17),
@@ -70,6 +70,7 @@ class Cover(NamedTuple):
 
 
 def is_dark(colour: Colour | None) -> bool:
+    """Whether the colour is as dark as a bar that blacks text out."""
     return colour is not None and max(colour[:3]) <= _MAX_BAR_LIGHTNESS
 
 
@@ -93,6 +94,7 @@ def set_text(paragraphs: Sequence[Paragraph], width: float) -> tuple[list[Word],
 
 
 def covered(words: Sequence[Word], covers: Sequence[Cover]) -> Stretches:
+    """Returns the stretches of the words that lie under any of the covers."""
     found: Stretches = defaultdict(list)
     for word in words:
         if any(_lies_under(word.box, cover) for cover in covers):
@@ -112,6 +114,7 @@ def pieces(text: str, stretches: Sequence[tuple[int, int]]) -> Iterator[tuple[st
 
 
 def overlaps(one: Box, other: Box) -> bool:
+    """Whether the two boxes share any area."""
     return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
@@ -148,7 +151,9 @@ def _width(text: str, run: Run) -> float:
 
     name, factor, _ = _font(run.font)
     widths = FONT_METRICS[name.removesuffix("-Roman") + "-Bold" if run.is_bold else name][1]
-    ems = sum(1000 if WIDE.match(c) else factor * widths.get(c, _USUAL_WIDTH) for c in text)
+    ems = sum(
+        1000 if WIDE.match(c) else factor * widths.get(c, _FALLBACK_GLYPH_WIDTH) for c in text
+    )
     return ems / 1000 * run.size
 
 

@@ -12,15 +12,16 @@ _MONTHS = [
     "October", "November", "December",
 ]  # fmt: skip
 _WEEKDAYS = ["Saturday", "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
-_DAY = 86_400
-_DAYS_FROM_1900_TO_1904 = 1462
-_BUDDHIST_YEARS_AHEAD = 543
+_SECONDS_A_DAY = 86_400
+_DAYS_FROM_1900_TO_1904 = 1462  # between the first days of Excel's two date systems
+_BUDDHIST_YEARS_AHEAD = 543  # of the Gregorian year
 _EPOCH = datetime(1899, 12, 30)
 # A Windows locale id holds its language in the low ten bits, and English is 9.
 _ENGLISH = re.compile(r"|en.*|[0-9a-f]*[048c]09|0?9")
 
 
 def date_formatter(section: Section, date1904: bool) -> Callable[[float], str]:
+    """Returns a function that shows a day number as this section of a format says."""
     tokens, decimals = _clock_tokens(_independent_of_locale(section))
     codes = [token.text for token in tokens if token.kind == "date"]
     twelve_hours = any("/" in code for code in codes)
@@ -29,8 +30,10 @@ def date_formatter(section: Section, date1904: bool) -> Callable[[float], str]:
     def show(serial: float) -> str:
         if serial < 0 and not (is_duration or date1904):
             raise OverflowError
-        seconds, fraction = divmod(int(abs(serial) * _DAY * 10**decimals + 0.5), 10**decimals)
-        day_number = seconds // _DAY + (_DAYS_FROM_1900_TO_1904 if date1904 else 0)
+        seconds, fraction = divmod(
+            int(abs(serial) * _SECONDS_A_DAY * 10**decimals + 0.5), 10**decimals
+        )
+        day_number = seconds // _SECONDS_A_DAY + (_DAYS_FROM_1900_TO_1904 if date1904 else 0)
         parts = ["-"] if serial < 0 else []
         for kind, text in tokens:
             if kind == "fraction":
@@ -50,7 +53,7 @@ def iso_value(serial: float, date1904: bool) -> str | None:
     if not 0 <= serial < 2_950_000:
         return None
     days = serial + (_DAYS_FROM_1900_TO_1904 if date1904 else serial < 60)
-    moment = _EPOCH + timedelta(milliseconds=round(days * _DAY * 1000))
+    moment = _EPOCH + timedelta(milliseconds=round(days * _SECONDS_A_DAY * 1000))
     if serial < 1:
         return moment.time().isoformat()
     return moment.isoformat().removesuffix("T00:00:00")
@@ -65,7 +68,7 @@ def serial_of(iso: str, date1904: bool) -> float:
 
 
 def _independent_of_locale(section: Section) -> list[Token]:
-    """ISO in place of a format that follows the viewer's settings, or has names not in English."""
+    """Returns its tokens, or ISO's if it follows the viewer's settings or has foreign names."""
     codes = [token.text.lower() for token in section.tokens if token.kind == "date"]
     if section.locale in ("f400", "x-systime"):
         return sections("hh:mm:ss")[0].tokens

@@ -27,7 +27,7 @@ from docparse.readers.unseen import MAX_TINY_POINTS, Colour, blends_in, over
 UNSTATED_SIZE = 1800  # hundredths of a point
 _INSETS = {"lIns": 91_440, "tIns": 45_720, "rIns": 91_440, "bIns": 45_720}  # EMU, if unstated
 _SHARE_BEFORE = {"ctr": 0.5, "r": 1.0, "b": 1.0}  # of the spare room, by alignment or anchor
-_LINE = 1.2  # ems
+_LINE_HEIGHT = 1.2  # ems, at single spacing
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Setting:
     _by_level: dict[int, list[Element]] = field(default_factory=dict)
 
     def hides(self, run: Element, defaults: list[Element], size: float) -> bool:
-        """`defaults` are the run properties that it inherits, and `size` is in points."""
+        """Whether the run is tiny or blends in. It inherits `defaults`; `size` is in points."""
         if size <= MAX_TINY_POINTS:
             return True
         own = run[0] if run[0].tag == A + "rPr" else None
@@ -105,13 +105,13 @@ class Setting:
         runs.append(self._run(None, "", end, scale))
 
         def spacing(name: str, points_per_line: float) -> float:
-            """In points, or in lines if `points_per_line` is 1."""
+            """Returns a spacing in points, or in lines if `points_per_line` is 1."""
             found = next((s for one in sources for s in one.iterfind(f"{A}{name}/*")), None)
             amount = 0 if found is None else integer(found.get("val"))
             is_share = found is not None and found.tag == A + "spcPct"
             return amount / 100_000 * points_per_line if is_share else amount / 100
 
-        line = runs[0].size * _LINE
+        line = runs[0].size * _LINE_HEIGHT
         reduction = attribute(paragraph.getparent(), f"{A}bodyPr/{A}normAutofit", "lnSpcReduction")
         kept = 1 - integer(reduction) / 100_000
         return Paragraph(
@@ -149,7 +149,10 @@ def style_ink(shape: Element, theme: Theme) -> Colour | None:
 
 
 def _shows_anyway(properties: Element) -> bool:
-    """A link has the theme's colour for links, and an outline or a shadow has its own."""
+    """Whether the run shows in any ink.
+
+    A link has the theme's colour for links, and an outline or a shadow has its own.
+    """
     fill = first_fill(properties.iterfind(A + "ln"))
     is_outlined = fill is not None and fill.tag != A + "noFill"
     paths = (A + "hlinkClick", f"{A}effectLst/*")

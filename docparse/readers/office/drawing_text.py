@@ -126,7 +126,7 @@ def _add_run(
     settings: dict[str, str],
     size: float,
 ) -> None:
-    """Emphasis is the run's own; a strike counts wherever it comes from."""
+    """Appends a run with its own emphasis. A strike counts wherever it comes from."""
     own = {} if properties is None else dict(properties.items())
     marks = {} if properties is None else {mark.tag: mark for mark in properties}
     baseline = integer(own["baseline"].rstrip("%")) if "baseline" in own else 0

@@ -36,6 +36,7 @@ _FUNCTION = re.compile(
 
 
 def to_latex(equation: Element) -> str:
+    """Converts an Office Math element to LaTeX on one line."""
     return " ".join(_content(equation).split())
 
 

@@ -17,7 +17,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
-HIJRI, BUDDHIST = 6, 7
+# The numbers by which a format code names calendars.
+HIJRI = 6
+BUDDHIST = 7
 GREGORIAN = (0, 1, 2, 9, 10, 11, 12)
 _THAI = str.maketrans("วดปชนท", "dmbhms")
 
@@ -36,6 +38,7 @@ class Section:
 
 
 def sections(code: str) -> list[Section]:
+    """Parses a format code into the sections that its semicolons part."""
     found = [Section()]
     for match in _TOKEN.finditer(code[:_MAX_LENGTH]):
         section = found[-1]

@@ -35,7 +35,7 @@ _MEDIA_TYPES = {".emf": "image/x-emf", ".wmf": "image/x-wmf", ".webp": "image/we
 
 
 def alt_text(properties: Element | None) -> str:
-    """From a `docPr` or `cNvPr` element."""
+    """Returns the title and description in a `docPr` or `cNvPr` element."""
     if properties is None:
         return ""
     texts = (properties.get(name, "").strip() for name in ("title", "descr"))
@@ -45,7 +45,7 @@ def alt_text(properties: Element | None) -> str:
 
 
 def is_hidden(shape: Element) -> bool:
-    """Of a shape or a group, in DrawingML or VML."""
+    """Whether a shape or a group, in DrawingML or VML, is marked as hidden."""
     if re.search(r"visibility: *hidden", shape.get("style", "")):
         return True
     owners = [shape, *(child for child in shape if local_name(child).startswith("nv"))]
@@ -54,7 +54,7 @@ def is_hidden(shape: Element) -> bool:
 
 
 def drawn_picture(part: Part, shape: Element, description: str) -> list[Block]:
-    """Of a `pic` element, or of VML's `imagedata`."""
+    """Returns the blocks for a `pic` element or VML's `imagedata`, cropped as shown."""
     if local_name(shape) == "imagedata":
         shares = (_share(shape.get("crop" + side, ""), 1) for side in _SIDES)
         image_id = relationship_id(shape)
@@ -67,13 +67,13 @@ def drawn_picture(part: Part, shape: Element, description: str) -> list[Block]:
 
 
 def _share(text: str, whole: int) -> float:
-    """Strict files count in percent, and VML may count in 65,536ths."""
+    """Parses a crop as a share from 0 to 1. Strict files use percent, and VML 65,536ths."""
     number = re.fullmatch(r"(\d{0,9}\.?\d{1,9})([%f]?)", text)
     return min(float(number[1]) / {"%": 100, "f": 65_536}.get(number[2], whole), 1) if number else 0
 
 
 def picture(part: Part, image_id: str, description: str, crop: Crop = (0, 0, 0, 0)) -> list[Block]:
-    """A linked picture is never fetched; it keeps its place and its alt text."""
+    """Returns a picture's blocks. A linked one is never fetched, but keeps its alt text."""
     package, options = part.package, part.package.options
     image = part.related(image_id)
     if not image:

@@ -20,6 +20,7 @@ _HIDING_STYLE = "docparse-hidden"
 
 
 def with_hidden_text_marked(data: bytes, file_format: str) -> bytes:
+    """Returns the file with its hidden sections as hidden text, which survives conversion."""
     if file_format == "fodt":
         return _marked(data) or data
     with open_archive(data) as archive:

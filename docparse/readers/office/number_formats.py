@@ -21,7 +21,9 @@ _PADDING = {"0": "0", "?": " ", "#": ""}
 _ZEROS = {"2": "٠", "3": "۰", "4": "०", "5": "০", "d": "๐"}
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 _USUAL_SHAPE = re.compile(r"(?P<before>x*)(?:#+,)?#*0(?:\.(?P<decimals>0+))?(?P<after>x*)")
-_MOST_STEPS = 1e12  # of the last digit shown; below it, Excel's 15 digits are exact to 0.001 step
+_MOST_EXACT_STEPS = (
+    1e12  # of the last digit shown; below it, Excel's 15 digits are exact to 0.001 step
+)
 _NEAR_A_TIE = 0.01  # in steps of the last digit shown
 
 
@@ -128,8 +130,11 @@ def _number_formatter(tokens: list[Token]) -> Formatter:
 
 
 def _shortcut(tokens: list[Token], exact: Formatter) -> Formatter | None:
-    """For positive numbers in the usual codes, such as $#,##0.00 and 0.0%: Python's own formatting,
-    which is several times faster. It rounds the binary number, so `exact` gets any near a tie."""
+    """Returns a fast formatter for a usual code, such as $#,##0.00 or 0.0%; else None.
+
+    Python's own formatting rounds the binary number, so `exact` gets any that is near a tie or not
+    positive.
+    """
     shape = "".join(text if kind in ("digit", ".", ",") else "x" for kind, text in tokens)
     is_fixed = {"general", "exponent", "/"}.isdisjoint(token.kind for token in tokens)
     if not is_fixed or not (usual := _USUAL_SHAPE.fullmatch(shape)):
@@ -142,7 +147,7 @@ def _shortcut(tokens: list[Token], exact: Formatter) -> Formatter | None:
 
     def show(value: float) -> str:
         steps = value * steps_in_one
-        if 0 < steps < _MOST_STEPS and abs(steps % 1 - 0.5) > _NEAR_A_TIE:
+        if 0 < steps < _MOST_EXACT_STEPS and abs(steps % 1 - 0.5) > _NEAR_A_TIE:
             return f"{before}{value * factor:{specification}}{after}"
         return exact(value)
 

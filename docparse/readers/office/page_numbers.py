@@ -10,5 +10,5 @@ _FILLER = re.compile(rf"[\W\d_]+|\b(?:{_WORDS.replace(' ', '|')})\b", re.IGNOREC
 
 
 def only_numbers_pages(text: str) -> bool:
-    """To be asked only of text that is known to hold a page number."""
+    """Whether a text that is known to hold a page number says nothing else."""
     return not _FILLER.sub("", text)

@@ -28,6 +28,7 @@ _TABLES = {
 
 
 def is_symbol_font(font: str | None) -> bool:
+    """Whether the font shows other characters than its text holds."""
     return (font or "").lower() in _TABLES
 
 

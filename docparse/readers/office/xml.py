@@ -19,7 +19,7 @@ C = _BASE + "drawingml/2006/chart}"
 M = _BASE + "officeDocument/2006/math}"
 R = _BASE + "officeDocument/2006/relationships}"
 MC = _BASE + "markup-compatibility/2006}"
-EMU_PER_POINT = 12_700
+EMU_PER_POINT = 12_700  # DrawingML's unit of length
 
 _STRICT_NAMESPACE = re.compile(rb"""(=\s*["'])http://purl\.oclc\.org/ooxml/(\w+)/(\w+["'])""")
 _SAFE = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
@@ -65,6 +65,7 @@ class StreamParser:
 
 
 def local_name(element: Element) -> str:
+    """Returns the element's tag without its namespace."""
     return str(element.tag).rpartition("}")[2]
 
 
@@ -83,15 +84,18 @@ def attribute(element: Element | None, path: str, name: str) -> str | None:
 
 
 def relationship_id(element: Element, name: str = "id") -> str:
+    """Returns the element's `r:id`, or another attribute of that namespace; else ""."""
     strict = "{http://purl.oclc.org/ooxml/officeDocument/relationships}"  # in streamed parts
     return str(element.get(R + name) or element.get(strict + name, ""))
 
 
 def is_true(value: str | None) -> bool:
+    """Whether an attribute's value is one of the spellings of true."""
     return value in ("1", "true", "on")
 
 
 def integer(value: str | None, default: int = 0) -> int:
+    """Returns the whole part of a stated number, or the default if it is none."""
     try:
         return int(float(value or ""))
     except (ValueError, OverflowError):

@@ -24,7 +24,7 @@ _TOWARDS_THE_LINE = 0.15  # of its height, that a word may move so that its line
 
 
 def with_text(document: Document, original: bytes, password: str | None) -> bytes:
-    """`original` is a PDF. It comes back byte for byte if there is nothing to add."""
+    """Returns the PDF `original` with invisible words added; the same bytes if there are none."""
     pages: list[PageInfo] = [
         {**page, "words": words}
         for page in document["pages"]
@@ -68,7 +68,7 @@ def _opened(data: bytes, password: str | None) -> pikepdf.Pdf:
 
 
 def _from_view(target: pikepdf.Page, page: PageInfo) -> Matrix:
-    """From the page as a viewer shows it, in the document's units, to the PDF's own space."""
+    """Returns the matrix from the page as shown, in the document's units, to the PDF's space."""
     media = _area(target.obj.get(Name.MediaBox)) or _LETTER
     crop = _area(target.obj.get(Name.CropBox)) or media
     left, bottom = map(max, media[:2], crop[:2])

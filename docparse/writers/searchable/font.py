@@ -9,8 +9,10 @@ from docparse.page import ASCENT, DESCENT
 
 NAME = "DocparseBlank"
 FILE = Path(__file__).with_name("blank.ttf")  # from scripts/make_blank_font.py
-EM, WIDTH = 1000, 500
-ABOVE, BELOW = round(ASCENT * EM), round(DESCENT * EM)
+EM = 1000  # the font's units
+WIDTH = 500  # of every glyph, in those units
+ABOVE = round(ASCENT * EM)  # a glyph's height above the baseline, in those units
+BELOW = round(DESCENT * EM)  # and its depth below
 _SYMBOLIC = 4  # the descriptor's flag for a font that is not only Latin
 _SPARE = range(0xD800, 0xE000)  # surrogates, which are no characters
 _RANGES_AT_ONCE = 64  # a CMap allows 100, and lets only a range's last byte vary
@@ -26,6 +28,7 @@ def spare_codes(texts: Iterable[str]) -> Codes:
 
 
 def add_font(pdf: Pdf, codes: Codes) -> Object:
+    """Embeds the blank font, with the map from these codes to their characters."""
     program = FILE.read_bytes()
     descriptor = Dictionary(
         Type=Name.FontDescriptor,

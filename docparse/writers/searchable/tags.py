@@ -36,7 +36,7 @@ class Tags:
 
     @classmethod
     def of(cls, pdf: Pdf) -> "Tags | None":
-        """None if the PDF is not tagged."""
+        """Returns the PDF's structure tree; None if it is not tagged."""
         root = pdf.Root.get(Name.StructTreeRoot)
         if not isinstance(root, Dictionary):
             return None

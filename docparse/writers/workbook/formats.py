@@ -39,7 +39,10 @@ def format_for(text: str, bare: str, value: float) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _format_of_shape(shape: str, magnitude: int | None, is_negative: bool) -> str | None:
-    """`magnitude` is the value's power of ten, which tells 1.234 from 1,234 and 5% from 5."""
+    """Returns the format for numbers that are printed in this shape.
+
+    `magnitude` is the value's power of ten, which tells 1.234 from 1,234 and 5% from 5.
+    """
     amount = amount_of(shape)
     if amount and amount.precision > MOST_DIGITS:
         return None

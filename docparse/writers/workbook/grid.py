@@ -103,7 +103,10 @@ class _Grid:
     def _cell(
         self, text: str, bare: str, shown: str, value: Value, look: Look, is_long: bool
     ) -> str:
-        """`bare` is the text without its footnote marks, and `shown` has them set apart."""
+        """Returns a number's or a text's cell.
+
+        `bare` is the text without its footnote marks, and `shown` has them set apart.
+        """
         if isinstance(value, (int, float)) and (code := format_for(text, bare, value)):
             look["num_format"] = code
             return self._sheet.number_cell(value, look)
@@ -112,7 +115,7 @@ class _Grid:
         return self._sheet.text_cell(shown, look)
 
     def _widths(self) -> list[int]:
-        """Text may wrap, but a number too wide for its column would show as ###."""
+        """Returns each column's width. Text may wrap, but a number too wide would show as ###."""
         widths = [_NARROWEST] * max(map(len, self._texts))
         ordinary = (row for at, row in enumerate(self._texts) if at not in self._special_rows)
         for column, texts in enumerate(zip_longest(*ordinary, fillvalue="")):

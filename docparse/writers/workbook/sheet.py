@@ -19,7 +19,7 @@ from docparse.writers.xml_text import NOT_XML
 
 MAX_ROWS = 1_048_576  # Excel's own limit
 _MOST_IN_MEMORY = 4 * 1024**2  # characters of a sheet's rows; more go to a temporary file
-_ROWS_AT_ONCE = 1000
+_ROWS_AT_ONCE = 1000  # gathered for one write
 
 assert hasattr(Worksheet, "_write_sheet_data"), "This XlsxWriter would leave our sheets empty."
 _column_name = cache(xl_col_to_name)
@@ -37,7 +37,9 @@ class Styles(dict[tuple[tuple[str, Any], ...], str]):
         return self[look]
 
 
-class Sheet(Worksheet):
+class Sheet(Worksheet):  # type: ignore[misc]  # XlsxWriter ships no types
+    """A worksheet that takes whole rows of finished cells."""
+
     styles: Styles
 
     def __init__(self) -> None:

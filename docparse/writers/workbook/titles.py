@@ -94,7 +94,7 @@ def _excel_length(text: str) -> int:
 
 
 def _shortened(text: str, length: int) -> str:
-    """Cut between words, where that keeps most of it."""
+    """Cuts the text to this length, between words where that keeps most of it."""
     cut = text[:length]
     while _excel_length(cut) > length:
         cut = cut[:-1]

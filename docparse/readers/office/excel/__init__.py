@@ -25,6 +25,7 @@ from docparse.readers.unseen import CURE, listed
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
+    """Reads each chosen sheet, under a heading with its name."""
     document = new_document(file_format)
     reader = _Reader(Package(data, document, options))
     entries = reader.entries

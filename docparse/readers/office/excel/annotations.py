@@ -70,6 +70,7 @@ def _corner(anchor: Element, name: str) -> tuple[int, int]:
 
 
 def comment_blocks(sheet_part: Part, workbook: Workbook) -> Iterator[Block]:
+    """Yields a note for each of the sheet's comments, classic or threaded."""
     comments = [
         (comment.get("ref", ""), workbook.people.get(comment.get("personId")), text)
         for comment in sheet_part.tree("threadedComment")

@@ -9,7 +9,8 @@ from docparse.errors import DamagedFileError
 
 _CORNER = r"\$?([A-Z]{1,3})\$?([0-9]{1,7})"
 _AREA = re.compile(f"{_CORNER}(?::{_CORNER})?")
-_LETTERS = 26
+_ALPHABET_LENGTH = 26
+LAST_COLUMN = 16_384  # Excel's own limit
 
 
 class UnseenText(NamedTuple):
@@ -50,13 +51,13 @@ def column_number(name: str) -> int:
     if not re.fullmatch("[A-Za-z]{1,3}", name):
         raise DamagedFileError("A cell's address is not valid; save the workbook again.")
     last = ord(name[-1].upper()) - ord("A") + 1
-    return column_number(name[:-1]) * _LETTERS + last if name[1:] else last
+    return column_number(name[:-1]) * _ALPHABET_LENGTH + last if name[1:] else last
 
 
 @lru_cache(maxsize=1024)
 def column_name(number: int) -> str:
     """Returns A for 1 and AA for 27."""
-    rest, last = divmod(number - 1, _LETTERS)
+    rest, last = divmod(number - 1, _ALPHABET_LENGTH)
     return (column_name(rest) if rest > 0 else "") + chr(ord("A") + last)
 
 

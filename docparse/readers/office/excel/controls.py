@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from docparse.readers.office.activex import control_text
 from docparse.readers.office.charts import Lookup
-from docparse.readers.office.excel.cells import SheetCell
+from docparse.readers.office.excel.cells import LAST_COLUMN, SheetCell
 from docparse.readers.office.excel.worksheet import USUAL_WIDTH, Worksheet
 from docparse.readers.office.graphics import is_hidden
 from docparse.readers.office.package import Part
@@ -13,13 +13,17 @@ from docparse.readers.office.xml import Element, attribute, integer, parse
 from docparse.readers.rich_text import moved
 
 _HAS_CONTROLS = re.compile(rb"""ObjectType=["'](?:Checkbox|Radio|Drop|List|Pict)""")
-_ROW_PIXELS, _CHARACTER_PIXELS, _BOX_PIXELS = 20, 7, 12
+_ROW_PIXELS = 20  # the default height of a row
+_CHARACTER_PIXELS = 7  # one unit of a column's width
+_BOX_PIXELS = 12  # from a control's left edge to its box
 _SHAPE_ID = "{urn:schemas-microsoft-com:office:office}spid"
-_LAST_COLUMN = 16_384
 
 
 def place_controls(part: Part, sheet: Worksheet, sheet_name: str, lookup: Lookup) -> set[str]:
-    """Also gives their labels, of which the sheet's drawing has a second copy."""
+    """Writes each form control into the cell under it, and returns their labels.
+
+    The sheet's drawing has a second copy of those.
+    """
 
     def entries(reference: str) -> dict[int, str]:
         is_local = "!" not in reference and ":" in reference
@@ -83,13 +87,13 @@ def _shown(
 
 
 def _cell_under(anchor: list[int], sheet: Worksheet) -> tuple[int, int]:
-    """Under the box, which is at the control's left and half way down. Offsets are in pixels."""
+    """Returns the cell under a control's box, which is at its left and half way down."""
     left, left_offset, top, top_offset, _, _, bottom, bottom_offset = anchor
     offsets = (min(offset / _ROW_PIXELS, 0.99) for offset in (top_offset, bottom_offset))
     row = int((top + bottom + sum(offsets)) / 2) + 1
     widths = (width for first, last, width in sheet.widths if first <= left + 1 <= last)
     is_past = left_offset + _BOX_PIXELS > (next(widths, USUAL_WIDTH) + 1) * _CHARACTER_PIXELS
-    column = min(left + 1 + is_past, _LAST_COLUMN)
+    column = min(left + 1 + is_past, LAST_COLUMN)
     merge = (a for a in sheet.merged if a.top <= row <= a.bottom and a.left <= column <= a.right)
     return next(((area.top, area.left) for area in merge), (row, column))
 

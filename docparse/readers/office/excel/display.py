@@ -94,7 +94,7 @@ class Display(dict[str | Element | None, SheetCell | None]):
         return self._cell(shown, value, True, self._unseen)
 
     def _of_number(self, stored: str) -> SheetCell | None:
-        """None if it is no number."""
+        """Returns the cell for a number or a date; None if the stored text is neither."""
         date1904, form, is_iso = self._workbook.date1904, self._format, self._kind == "d"
         try:
             number = serial_of(stored, date1904) if is_iso else float(stored)
@@ -149,7 +149,7 @@ class Display(dict[str | Element | None, SheetCell | None]):
         return (*(one for one in unseen if one.is_faint), _ALL_BLANKED)
 
     def _unseen_runs(self, text: Text) -> tuple[UnseenText, ...]:
-        """Each run's own font replaces the cell's."""
+        """Returns the runs that cannot be seen. Each run's own font replaces the cell's."""
         edges = [0, *(edge for stretch in text.in_own_font for edge in stretch), len(text.text)]
         fonts = [font for own in text.fonts for font in (self._font, own)] + [self._font]
         return tuple(

@@ -32,7 +32,7 @@ def link_formulas(formulas: dict[str, str], rows: Rows) -> set[str]:
 
 
 def _text(expression: str, rows: Rows) -> str:
-    """Empty if it needs a cell that has no value."""
+    """Evaluates texts and cells joined by `&`; "" if one of the cells has no value."""
     parts = []
     for term in re.findall(_TERM, expression, re.I):
         if not (place := area(term)):

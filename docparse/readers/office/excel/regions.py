@@ -8,9 +8,9 @@ from itertools import islice, pairwise
 from docparse.readers.office.excel.cells import Area, Rows, SheetCell
 
 _MAX_GAP = 2  # empty rows inside one table
-_MAX_TITLE_LINES = 5
-_MAX_PREAMBLE_LINES = 10
-_PROSE_LENGTH = 60  # characters in a cell
+_MAX_TITLE_LINES = 5  # lone cells above each other that are text, beside a wider table
+_MAX_PREAMBLE_LINES = 10  # short lines between a title and a table's header
+_LONGEST_MEAN_VALUE = 60  # characters in the cells of a lone column; more make it running text
 _MAX_DEPTH = 4  # of tables beside and under each other
 
 Row = dict[int, SheetCell]
@@ -86,7 +86,7 @@ class RegionFinder:
         return titles
 
     def _preamble(self, band: Rows, columns: list[int]) -> list[int]:
-        """Short lines such as `Account | 1234` that stand right above a full header."""
+        """Returns the rows of short lines, such as `Account | 1234`, right above a full header."""
         numbers = list(islice(band, _MAX_PREAMBLE_LINES + 2))
         for index, number in enumerate(numbers[:-1]):
             row = band[number]
@@ -124,7 +124,7 @@ class RegionFinder:
 
 
 def is_header(row: Row, below: Row | None = None) -> bool:
-    """Words only, a run of years, or bold above a row that is not."""
+    """Whether the row has only words, is a run of years, or is bold above one that is not."""
     numbers = [cell.value for cell in row.values() if cell.is_number]
     years = [number for number in numbers if isinstance(number, int) and 1900 <= number <= 2100]
     is_years = len(years) == len(numbers) > 1 and all(abs(a - b) == 1 for a, b in pairwise(years))
@@ -140,7 +140,7 @@ def _columns(rows: Rows) -> list[int]:
 
 
 def _share_rows(left: Rows, right: Rows) -> bool:
-    """A lone column is part of the table beside it if most of their rows line up."""
+    """Whether most of their rows line up, which makes a lone column part of the table."""
     return len(left.keys() & right.keys()) > max(len(left), len(right)) / 2
 
 
@@ -152,7 +152,7 @@ def _is_text(band: Rows, has_wide_table: bool) -> bool:
         return True
     if any(cell.is_number for cell in cells):
         return False
-    is_prose = sum(len(cell.text) for cell in cells) > _PROSE_LENGTH * len(cells)
+    is_prose = sum(len(cell.text) for cell in cells) > _LONGEST_MEAN_VALUE * len(cells)
     return is_prose or (has_wide_table and len(cells) <= _MAX_TITLE_LINES)
 
 
@@ -166,7 +166,7 @@ class _OpenTable:
         self.has_numbers = any(cell.is_number for row in rows.values() for cell in row.values())
 
     def is_continued_by(self, band: Rows) -> bool:
-        """Rows without a header of their own would otherwise lose theirs, or become one."""
+        """Whether the band lies in its columns and has no header of its own."""
         columns = _columns(band)
         if columns[0] < self.columns[0] - 1 or columns[-1] > self.columns[-1]:
             return False

@@ -16,7 +16,7 @@ from docparse.readers.office.xml import Element, StreamParser, local_name
 
 T = TypeVar("T")
 
-_CHUNK_BYTES = 1024**2
+_CHUNK_BYTES = 1024**2  # unpacked at a time
 _CHARACTERS = r"[^<&\0-\x08\x0b-\x1f]*+"
 _TEXT = rf"{_CHARACTERS}(?:&(?:amp|lt|gt|quot|apos);{_CHARACTERS})*"
 _ATTRIBUTES = r'(?: [\w:]++="[^"<&]*+")*'

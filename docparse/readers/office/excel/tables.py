@@ -12,14 +12,14 @@ from docparse.readers.office.excel.regions import Region, is_header
 from docparse.readers.rich_text import plain
 
 _EMPTY = SheetCell("", None, False, False)
-_MAX_HEADER_ROWS = 4
+_MAX_HEADER_ROWS = 4  # of one table
 _ROW_LETTERS = 40  # about; enough to tell which size most of a sheet is in
 
 
 def region_blocks(
     region: Region, merged: list[Area], budget: CellBudget, looks: Looks
 ) -> Iterator[Block]:
-    """`merged` is sorted."""
+    """Yields the region as a table, or each cell as a paragraph. `merged` is sorted."""
     if region.is_table:
         yield (table := _table(region.rows, merged, budget))
         last = next(reversed(region.rows.values()))

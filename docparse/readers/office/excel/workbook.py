@@ -77,7 +77,7 @@ class Workbook:
         self.people = {person.get("id"): person.get("displayName") for person in people}
 
     def _read_styles(self, root: Element, file_format: str) -> dict[str, CellStyle]:
-        """Only formats and fonts are read, so nothing else in a style can stop a workbook."""
+        """Returns the cell styles by index. It reads only formats, fonts and fills."""
         codes = BUILT_IN_FORMATS | {
             integer(entry.get("numFmtId")): entry.get("formatCode", "")
             for entry in root.iterfind("{*}numFmts/{*}numFmt")

@@ -3,12 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import compress
 from operator import getitem
 from typing import Any
 
 from docparse.document import Span
-from docparse.readers.office.excel.cells import Area, Rows, SheetCell, address, area
+from docparse.readers.office.excel.cells import LAST_COLUMN, Area, Rows, SheetCell, address, area
 from docparse.readers.office.excel.display import Display, Displays
 from docparse.readers.office.excel.links import link_formulas
 from docparse.readers.office.excel.streaming import CellType, Formula, StoredRow, sheet_items
@@ -16,8 +15,8 @@ from docparse.readers.office.excel.workbook import Workbook
 from docparse.readers.office.package import Part
 from docparse.readers.office.xml import Element, integer, is_true, local_name, relationship_id
 
-USUAL_WIDTH = 9  # in characters
-USUAL_ROW_POINTS = 15
+USUAL_WIDTH = 9  # characters, in a column that states no width
+USUAL_ROW_POINTS = 15  # the height of a row that states none
 _NOTHING = ("0", "0.0")
 _SPACER_WIDTH = 4  # in characters; a column this narrow is padding inside a table
 _MARGINS = [when + what for when in ("odd", "even", "first") for what in ("Header", "Footer")]
@@ -49,6 +48,8 @@ class Worksheet:
 
 
 class WorksheetReader:
+    """Reads one sheet's part into a `Worksheet`."""
+
     def __init__(self, part: Part, workbook: Workbook) -> None:
         self.part = part
         self.workbook = workbook
@@ -100,7 +101,7 @@ class WorksheetReader:
         return self.sheet
 
     def _column(self, element: Element) -> None:
-        span = max(integer(element.get("min")), 1), min(integer(element.get("max"), 1), 16_384)
+        span = max(integer(element.get("min")), 1), min(integer(element.get("max"), 1), LAST_COLUMN)
         width = integer(element.get("width"), USUAL_WIDTH)
         self.sheet.widths.append((*span, width))
         if is_hidden := is_true(element.get("hidden")) or element.get("width") in _NOTHING:
@@ -136,7 +137,7 @@ class WorksheetReader:
                 self._zero_results.append((number, column, displays[at]))
             elif stored is None or (stored == "" and kind != "str"):
                 found[at] = self._uncomputed(place, displays[at])
-        cells = dict(compress(zip(row.columns, found, strict=True), found))
+        cells = {column: cell for column, cell in zip(row.columns, found, strict=True) if cell}
         if not cells:
             return
         self.part.package.filled_cells.spend(len(cells))

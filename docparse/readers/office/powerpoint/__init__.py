@@ -29,6 +29,7 @@ from docparse.support import limits
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
+    """Reads each chosen slide as a page."""
     document = new_document(file_format)
     package = Package(data, document, options)
     main = package.main_part("ppt/presentation.xml")
@@ -101,7 +102,7 @@ def _speaker_notes(slide: Part) -> list[Block]:
 
 
 def _comments(slide: Part, authors: dict[str, str]) -> list[Block]:
-    """Both the classic comments and the threaded ones, with their replies."""
+    """Returns a note for each comment, classic or threaded, and for each reply."""
     blocks = []
     for part in slide.all("comments"):
         for comment in part.parse().iter("{*}cm", "{*}reply"):

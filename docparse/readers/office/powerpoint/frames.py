@@ -18,11 +18,13 @@ def shape_box(shape: Element, layout: Layout) -> Box | None:
 
 
 def within(group: Element, transform: Transform) -> Transform:
+    """Returns the transform for the shapes in a group, given that of the group itself."""
     inner = _group_transform(group.find(f"{P}grpSpPr/{A}xfrm"))
     return lambda box: transform(inner(box))
 
 
 def in_points(box: Box) -> Box:
+    """Converts a box from EMU to points."""
     left, top, right, bottom = (edge / EMU_PER_POINT for edge in box)
     return left, top, right, bottom
 
@@ -41,7 +43,7 @@ def _box(frame: Element | None, offset: str = "off", extent: str = "ext") -> Box
 
 
 def _group_transform(frame: Element | None) -> Transform:
-    """A group's shapes have coordinates of their own, which it maps onto its box."""
+    """Returns what maps the coordinates of a group's shapes onto the group's box."""
     outer, inner = _box(frame), _box(frame, "chOff", "chExt")
     if not outer or not inner:
         return lambda box: box

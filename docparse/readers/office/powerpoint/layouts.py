@@ -24,7 +24,7 @@ def _key(shape: Element) -> tuple[str, str]:
 
 
 def _family(kind: str) -> str:
-    """A master has one placeholder for all titles, and one for all content."""
+    """Returns the master's placeholder for this kind: one serves all titles, one all content."""
     return "title" if kind in TITLES else kind if kind in FURNITURE else "body"
 
 

@@ -59,7 +59,7 @@ class Stack:
         self._background = _background(roots, self.theme)
 
     def setting(self, shape: Element) -> Setting:
-        """Of a shape's text."""
+        """Returns how the shape's text is drawn: its colours, and what covers it."""
         styles = self._layout.list_styles(shape, whole=True)
         has_style = shape.find(P + "style") is not None
         ink = None if role(shape) else style_ink(shape, self.theme)
@@ -105,7 +105,10 @@ class Stack:
         ]
 
     def cell_settings(self, table: Element, frame: Element) -> dict[Element, Setting]:
-        """A table's style is not read, so a cell's colours are known only if it sets them."""
+        """Returns how each cell is drawn.
+
+        A table's style is not read, so its colours are unknown.
+        """
         is_styled = table.find(f"{A}tblPr/*") is not None
         behind, covers = [None] if is_styled else self.grounds(frame), self.covers(frame)
         left, top = self._layers[self._places[frame]].box[:2] if covers else (0.0, 0.0)

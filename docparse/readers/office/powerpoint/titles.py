@@ -9,10 +9,10 @@ from docparse.readers.headings import MAX_HEADING_LENGTH, Look, Looks
 from docparse.readers.rich_text import joined
 
 _TOP_SHARE = 0.25  # of the slide's height: a title starts above this
-_LARGER = 1.1  # times the size of most of the other text
+_TITLE_SIZE_RATIO = 1.1  # times the size of most of the other text
 _MIN_LONE_SIZE = 24  # points, where nothing else is there to compare with
 _MIN_COVER_SIZE = 28  # of a title in the middle of its slide
-_MAX_COVER_BLOCKS = 6
+_MAX_COVER_BLOCKS = 6  # on a cover slide, whose title may stand anywhere
 _MAX_LINES = 2  # paragraphs of one title
 
 
@@ -25,6 +25,7 @@ class _Lead(NamedTuple):
 
 
 def with_title(blocks: list[Block], looks: Looks, height: float, is_first: bool) -> list[Block]:
+    """Returns the blocks, with a text box as the title if the slide has no placeholder for one."""
     if any(block["type"] == "heading" for block in blocks):
         return blocks
     texts = [(block, look) for block in blocks if "bbox" in block and (look := looks.of(block))]
@@ -46,7 +47,7 @@ def with_title(blocks: list[Block], looks: Looks, height: float, is_first: bool)
 
 
 def _lead(box: list[tuple[Block, Look]]) -> _Lead | None:
-    """If they are a few words that differ from what follows."""
+    """Returns a box's first lines, if they are a few words that look unlike what follows."""
     first, look = box[0]
     lines = [block for block, _ in takewhile(lambda text: text[1] == look, box)]
     text = " ".join(line["text"] for line in lines)
@@ -59,6 +60,6 @@ def _stands_out(look: Look, others: list[Look]) -> bool:
     if not others:
         return look.size >= _MIN_LONE_SIZE or look.is_bold
     usual = median_low(others)
-    return look.size >= usual.size * _LARGER or (
+    return look.size >= usual.size * _TITLE_SIZE_RATIO or (
         look.is_bold > usual.is_bold and look.size >= usual.size
     )

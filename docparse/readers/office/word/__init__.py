@@ -16,6 +16,7 @@ from docparse.readers.rich_text import hidden_notes, is_hidden_note, joined, pla
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
+    """Reads the headers, the body with its comments, the notes and the footers."""
     document = new_document(file_format)
     package = Package(data, document, options)
     main = package.main_part("word/document.xml")

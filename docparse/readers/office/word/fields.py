@@ -45,7 +45,7 @@ class Field:
 
 
 def _address(code: str) -> str:
-    """Of HYPERLINK "address" \\l "anchor"; empty for a place in the document itself."""
+    """Returns the address in a HYPERLINK field's code; "" for a place in the document itself."""
     arguments: dict[str, str] = {}
     switch = ""
     for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', code)[1:]:

@@ -32,13 +32,13 @@ _HIGHLIGHTS = {
 _DRAWINGS = (W + "drawing", W + "pict", W + "object")
 _FLOATING = (f"{W}pPr/{W}framePr", f"{W}tblPr/{W}tblpPr")
 _LEAST_LINE_POINTS = 8  # to turn a drawing's height into the most paragraphs that it can reach
-_PAGE_POINTS = 850
+_PAGE_POINTS = 850  # the height of a page: how far a drawing of unknown size may reach
 _MAX_LETTERHEAD_POINTS = 100  # a header's drawing that is no higher stays out of the body
 _VML_HEIGHT = re.compile(r"(?<![\w-])height:\s*([\d.]+)pt")
 
 
 def shading(element: Element | None) -> Colour | None:
-    """Of a `shd` element."""
+    """Returns the colour of a `shd` element; None for a pattern."""
     pattern = "nil" if element is None else element.get(W + "val", "clear")
     if element is None or pattern == "nil":
         return CLEAR
@@ -81,7 +81,7 @@ class Grounds:
         return blends_in(ink, None)
 
     def _w14_colour(self, fill: Element) -> Colour | None:
-        """Its `alpha` is transparency, unlike DrawingML's."""
+        """Returns the colour of a text fill, whose `alpha` is transparency, unlike DrawingML's."""
         colour = self.theme.of(fill) if local_name(fill) == "solidFill" else None
         is_see_through = colour and fill.find(f"*/{W14}alpha") is not None
         return colour._replace(alpha=1 - colour.alpha) if colour and is_see_through else colour
@@ -96,7 +96,7 @@ class Grounds:
         return self.shape_fill(owner.getparent().getparent())
 
     def shape_fill(self, shape: Element) -> Colour | None:
-        """Of a DrawingML or a VML shape."""
+        """Returns the fill of a DrawingML or a VML shape; None if it is not one colour."""
         if shape.find("{*}spPr") is not None:
             return self.theme.shape_fill([shape])
         if shape.get("filled") in ("f", "false"):
@@ -199,7 +199,10 @@ def _reach(drawing: Element, height: float) -> float:
 
 
 def _is_drawn(effect: Element) -> bool:
-    """Word stores an outline, a glow or a shadow even where it is turned off."""
+    """Whether the effect shows.
+
+    Word stores an outline, a glow or a shadow even where it is turned off.
+    """
     if effect.tag.startswith(W):
         return effect.get(W + "val") not in ("0", "false", "off")
     is_clear = effect.find(W14 + "noFill") is not None or (

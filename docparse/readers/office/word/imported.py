@@ -14,6 +14,7 @@ _importing = ContextVar("importing", default=False)  # one level only: a file ca
 
 
 def imported_blocks(part: Part, relationship_id: str) -> list[Block]:
+    """Returns the blocks of an `altChunk`: HTML, RTF or a document that Word shows in place."""
     package, source = part.package, part.related(relationship_id)
     if not source or _importing.get():
         package.warn(

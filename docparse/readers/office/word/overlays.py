@@ -19,8 +19,8 @@ from docparse.readers.office.word.grounds import Grounds
 from docparse.readers.office.word.styles import Styles
 from docparse.readers.office.xml import EMU_PER_POINT, Element, W, attribute, integer, is_true
 
-_TWIPS_PER_POINT = 20
-_SINGLE_SPACING = 240
+_TWIPS_PER_POINT = 20  # Word's unit of length
+_SINGLE_SPACING = 240  # Word counts line spacing in 240ths of a line
 _ALIGNMENTS = {"center": 0.5, "right": 1.0, "end": 1.0}
 _MOST_PARAGRAPHS = 70  # that a page holds
 _BREAKS = {W + "tab": "\t", W + "br": "\n", W + "cr": "\n"}
@@ -29,7 +29,10 @@ _MIN_BAR_POINTS = 6  # a lower black box is a rule
 
 
 def covered_words(body: Element, styles: Styles, grounds: Grounds, warn: Warn) -> Stretches:
-    """Text is set from the shape's paragraph on, or from the top of the first page."""
+    """Returns the words that opaque shapes cover.
+
+    Text is set from the shape's paragraph on, or from the top of the first page.
+    """
     found: Stretches = {}
     for anchor in body.iter("{*}anchor"):
         shape = anchor.find("{*}graphic/{*}graphicData/{*}wsp")
@@ -60,7 +63,7 @@ class _Page:
         self._own, self._styles, self._grounds = own, styles, grounds
 
     def under(self, anchor: Element, is_bar: bool) -> Stretches | None:
-        """None where the place of the shape among the lines cannot be worked out."""
+        """Returns the words under the shape; None if its place among the lines is unknown."""
         own = self._own
         parent = own.getparent()
         outermost = [own, *own.iterancestors(W + "tbl")][-1]
@@ -104,7 +107,7 @@ class _Page:
         return covered(words, [Cover(box, is_bar)])
 
     def _plain(self, elements: Iterator[Element]) -> Iterator[Element]:
-        """Up to the first whose height is not known, such as a table or a picture."""
+        """Yields paragraphs up to the first thing of unknown height, such as a table."""
         for element in elements:
             if element.tag in (W + "bookmarkStart", W + "bookmarkEnd"):
                 continue
@@ -155,7 +158,7 @@ class _Page:
 
 
 def _cell_width(cell: Element) -> float:
-    """Of its text, or 0 if the cell does not state it in twips."""
+    """Returns the points that a cell has for text; 0 if it does not state its width in twips."""
     is_stated = attribute(cell, f"{W}tcPr/{W}tcW", W + "type") == "dxa"
     return _points(cell.find(W + "tcPr"), "tcW", "w") - _CELL_MARGINS if is_stated else 0
 

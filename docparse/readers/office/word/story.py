@@ -84,6 +84,7 @@ class Story:
         self._skipped = {*_SETTINGS, *removed}
 
     def read(self, container: Element) -> list[Block]:
+        """Returns the blocks of the paragraphs and tables in this element."""
         blocks: list[Block] = []
         unfinished: _Paragraph | None = None
         for child in container:
@@ -129,7 +130,7 @@ class Story:
         return paragraph
 
     def _leftover(self, paragraph: _Paragraph | None) -> list[Block]:
-        """Of a paragraph whose end was deleted, when no other follows it."""
+        """Returns the blocks of a paragraph whose end was deleted, when no other follows it."""
         if paragraph and not paragraph.text:
             return [*paragraph.above, *paragraph.done, *paragraph.anchored, *paragraph.unseen()]
         return self._finish(paragraph) if paragraph else []
@@ -231,7 +232,7 @@ class Story:
         return form
 
     def _equation_format(self, equation: Element, paragraph: _Paragraph) -> RunFormat:
-        """It is hidden only if all its runs are."""
+        """Returns the format of its most visible run: it is hidden only if all runs are."""
         forms = (self._format(run, paragraph) for run in equation.iter(M + "r"))
         return min(forms, key=lambda form: form.hidden, default=RunFormat((), False, None, 0))
 
@@ -309,11 +310,12 @@ _HANDLERS: dict[str, Callable[[Story, Element, _Paragraph, RunFormat], None]] = 
 
 
 def comment_blocks(comment: Element, part: Part, definitions: Definitions) -> list[Block]:
+    """Returns a comment as a note that names its author."""
     return note(comment_title(comment.get(W + "author")), Story(part, definitions).read(comment))
 
 
 def _mark_is_deleted(paragraph: Element) -> bool:
-    """With that change accepted, the paragraph runs on into the next."""
+    """Whether the paragraph's end was deleted, so that it runs on into the next."""
     if next(paragraph.iter(*_REMOVALS), None) is None:
         return False
     return any(mark.tag in _REMOVALS for mark in paragraph.iterfind(f"{W}pPr/{W}rPr/*"))
@@ -324,7 +326,7 @@ def _has_letters(run: Element) -> bool:
 
 
 def _with_code_joined(blocks: list[Block]) -> list[Block]:
-    """Each line of a listing is a paragraph to Word."""
+    """Joins neighbouring code blocks, since each line of a listing is a paragraph to Word."""
     result: list[Block] = []
     for kind, run in groupby(blocks, itemgetter("type")):
         if kind != "code":

@@ -38,6 +38,7 @@ def value(element: Element | None, *path: str) -> str | None:
 
 
 def is_on(element: Element | None) -> bool:
+    """Whether a switch such as `w:b` is there and not turned off."""
     return element is not None and element.get(W + "val") not in _OFF
 
 

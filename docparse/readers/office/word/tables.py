@@ -20,6 +20,7 @@ def read_table(
     looks: Looks,
     keeps_deleted: bool,
 ) -> list[Block]:
+    """Returns a table's blocks, or just its content if it only lays out the page."""
     rows = [
         row
         for row in _members(table, "tr")

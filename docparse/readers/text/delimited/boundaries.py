@@ -8,9 +8,9 @@ from docparse.language.amounts import amount_of
 
 Row = list[str]
 
-MAX_TITLE_ROWS = 10
+MAX_TITLE_ROWS = 10  # above a table's header
 _FIGURE = re.compile(r"[-+($€£]*\d[-\d\s.,:/'%)$€£]*")
-_SAMPLE_ROWS = 10
+_NEIGHBOUR_ROWS = 10  # above and below a row, that tell whether it is a header
 _MARKED = re.compile(r"[\d@]")  # what a value has and a column's name seldom does
 _PERIOD = re.compile(r"(?i).*(?:(?:19|20)\d\d|[qh][1-4]|fy ?\d\d)")
 _MISSING = {"", "-", "–", "?", "na", "n/a", "nan", "none", "null", "tbd", "tbc", "unknown"}
@@ -37,7 +37,7 @@ def stacked(rows: list[Row]) -> Iterator[list[Row]]:
         else:
             is_apart = gap is not None
             if table[1:2] and (is_apart or lone or len(row) != len(table[-1])):
-                below = list(islice(filter(None, rows[index + 1 : index + 1 + _SAMPLE_ROWS]), 3))
+                below = list(islice(filter(None, rows[index + 1 : index + 1 + _NEIGHBOUR_ROWS]), 3))
                 if len(lone) <= MAX_TITLE_ROWS and _starts_table(row, below, table, is_apart):
                     yield table + lone[: gap or 0]
                     table, lone = [], lone[gap or 0 :]
@@ -51,7 +51,7 @@ def stacked(rows: list[Row]) -> Iterator[list[Row]]:
 
 
 def side_by_side(rows: list[Row]) -> list[list[Row]]:
-    """Of rows that are equally long: tables parted by an empty column, if their ends differ."""
+    """Cuts rows of equal length at empty columns, if that gives tables which differ."""
     empty = [index for index in range(len(rows[0])) if not any(row[index] for row in rows)]
     spans = [(a + 1, b) for a, b in pairwise([-1, *empty, len(rows[0])]) if b > a + 1]
     if len(spans) < 2 or any(end - start < 2 for start, end in spans):
@@ -66,7 +66,7 @@ def side_by_side(rows: list[Row]) -> list[list[Row]]:
 
 
 def has_figures(row: Row) -> bool:
-    """Other than years, which often head columns."""
+    """Whether the row has figures other than years, which often head columns."""
     return any(is_figure(cell) and not re.fullmatch(r"(19|20)\d\d", cell) for cell in row)
 
 
@@ -86,7 +86,7 @@ def _starts_table(row: Row, below: list[Row], table: list[Row], is_apart: bool) 
     header = next((one for one in table[:MAX_TITLE_ROWS] if _extent(one) > 1), table[0])
     if row == header:
         return is_apart
-    above = table[max(len(table) - _SAMPLE_ROWS, 1) :]
+    above = table[max(len(table) - _NEIGHBOUR_ROWS, 1) :]
     usual = max(map(_extent, [header, *above]))
     heads_values, ends_values = _names_columns(row, below[:1]), _names_columns(row, above)
     if width == usual or _extent(below[0]) != width:

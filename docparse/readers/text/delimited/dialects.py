@@ -13,7 +13,7 @@ from docparse.support import limits
 
 _DELIMITERS = "\t;|,"  # rarest in ordinary text first, since the first wins a tie
 _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " "}
-_SAMPLE_LINES = 200
+SAMPLE_ROWS = 200  # at the top of a file, that decide its dialect and its usual width
 _MAX_NAME_WORDS = 6  # in a column's name
 _PLAIN_COLUMNS = 3  # fewer may be values that hold a delimiter
 _ONLY_ENDS_LINES = 0.5  # taken from the score of a delimiter that has nothing after it
@@ -35,8 +35,8 @@ class Dialect(NamedTuple):
 
 
 def evident_delimiter(sample: str) -> str | None:
-    """For text that is not named as a table: the delimiter, if its lines plainly have columns."""
-    lines = split_lines(re.sub("\r\n?", "\n", sample))[:_SAMPLE_LINES]
+    """Returns the delimiter of a text not named as a table, if its lines plainly have columns."""
+    lines = split_lines(re.sub("\r\n?", "\n", sample))[:SAMPLE_ROWS]
     if lines and (declared := DECLARATION.match(lines[0])):
         return declared[1]
     dialect, _ = best_dialect(lines, None, ",")
@@ -71,6 +71,7 @@ def _is_prose(lines: list[str], rows: list[list[str]], delimiter: str) -> bool:
 
 
 def given_delimiter(name: str | None) -> str | None:
+    """Returns the character that the caller's option names, such as a tab for "tab"."""
     delimiter = _NAMES.get((name or "").lower(), name)
     if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n'):
         raise OptionError(f"{name!r} cannot be a delimiter; give one character, or the word tab.")
@@ -78,6 +79,7 @@ def given_delimiter(name: str | None) -> str | None:
 
 
 def split_lines(text: str) -> list[str]:
+    """Returns the lines with their ends. Unlike `splitlines`, only a line feed ends one."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
@@ -91,7 +93,10 @@ def comment_count(lines: list[str]) -> int:
 
 
 def records(lines: list[str], dialect: Dialect, misquoted: list[int]) -> Iterator[list[str]]:
-    """A record whose quotes do not pair up is taken as one line, so it cannot swallow the rest."""
+    """Yields the rows, and adds the lines of stray quotes to `misquoted`.
+
+    A record whose quotes do not pair up is taken as one line, so it cannot swallow the rest.
+    """
     delimiter, start = dialect.delimiter or "\0", 0
     mark = re.escape(delimiter)
     field = re.compile(f'(?:^|{mark})(?: *"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))')
@@ -123,12 +128,12 @@ def records(lines: list[str], dialect: Dialect, misquoted: list[int]) -> Iterato
 
 
 def best_dialect(lines: list[str], given: str | None, usual: str) -> tuple[Dialect, str | None]:
-    """The one that gives rows of the most even length, and leaves no quote inside a cell.
+    """Returns the dialect that gives the most even rows, and leaves no quote inside a cell.
 
     Of equals, the one that leaves the fewest other delimiters in the cells, and then the `usual`
     one for the file's name. Also gives a delimiter that lost only by that.
     """
-    lines = lines[:_SAMPLE_LINES]
+    lines = lines[:SAMPLE_ROWS]
     sample = "".join(lines)
     ranked = []
     for delimiter in given or (one for one in _DELIMITERS if one in sample):
@@ -169,7 +174,10 @@ def _holds_table(lines: list[str], rows: list[list[str]], delimiter: str) -> boo
 
 
 def _dialects(delimiter: str, sample: str) -> list[Dialect]:
-    """A writer that escapes with backslashes may double its own, or leave them as they are."""
+    """Returns the ways to escape that the sample allows.
+
+    A writer that escapes with backslashes may double its own, or leave them as they are.
+    """
     if delimiter == "\\":
         return [Dialect(delimiter)]
     lone = re.sub(rf'\\[\\"{re.escape(delimiter)}]', "", sample).count("\\")
@@ -186,7 +194,7 @@ def _leftovers(rows: list[list[str]], delimiter: str) -> int:
 
 
 def _regularity(rows: list[list[str]]) -> float:
-    """Up to 2: the share of rows that have several cells, plus the share with the usual number.
+    """Scores rows up to 2: the share with several cells, plus the share with the usual number.
 
     Titles above the table count for little.
     """
@@ -200,7 +208,7 @@ def _regularity(rows: list[list[str]]) -> float:
 
 
 def _is_one_column(rows: list[list[str]], delimiter: str, sample: str) -> bool:
-    """Under a header without one, a comma is part of the value: 1,5 or "Smith, John"."""
+    """Whether the header has no comma, and those below are part of values: 1,5 or Smith, John."""
     if delimiter != "," or len(rows[0]) > 1:
         return False
     split = [row for row in rows if len(row) > 1]

@@ -17,11 +17,11 @@ from docparse.readers.text.delimited.boundaries import (
     side_by_side,
     stacked,
 )
-
-_SAMPLE_ROWS = 200
+from docparse.readers.text.delimited.dialects import SAMPLE_ROWS
 
 
 def row_blocks(rows: list[Row], warn: Warn) -> list[Block]:
+    """Returns the rows as tables and paragraphs, and warns of rows longer than their header."""
     parts = list(stacked(rows))
     if (
         parts[1:]
@@ -58,7 +58,7 @@ def _title_rows(rows: list[Row]) -> int:
     """How many rows stand above the table: lone cells, and short lines such as `Account,1234`."""
     if not rows:
         return 0
-    filled = [sum(map(bool, row)) for row in rows[:_SAMPLE_ROWS]]
+    filled = [sum(map(bool, row)) for row in rows[:SAMPLE_ROWS]]
     usual = max(Counter(filled).items(), key=lambda item: (item[1] * (item[0] > 1), item[0]))[0]
     for index, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
         is_short = filled[index] <= usual / 2 or filled[index] == len(row) == 2 < usual
@@ -72,7 +72,7 @@ def _title_rows(rows: list[Row]) -> int:
 
 
 def _header_rows(rows: list[Row]) -> int:
-    """None if the first row is data; two if it only labels groups of the second's cells."""
+    """Returns 0 if the first row is data, 2 if it only groups the second's cells, else 1."""
     if has_figures(rows[0]) and (all(map(is_figure, rows[0])) or _is_data(*rows[:2])):
         return 0
     has_groups = len(rows) > 2 and sum(map(bool, rows[0])) <= sum(map(bool, rows[1])) / 2

@@ -15,7 +15,7 @@ _DECLARATION = re.compile(
     rb"""(?is)<!--.*?(?:-->|\Z)|<meta\s[^<>]*?charset\s*=[\s"']*([\w:.-]+)"""
     rb"""|<\?xml\s[^<>]*?encoding\s*=[\s"']*([\w:.-]+)"""
 )
-_DECLARED_WITHIN = 65_536  # bytes
+_DECLARED_WITHIN = 65_536  # bytes that are searched for a character set's name
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
@@ -28,6 +28,7 @@ def read(data: bytes, file_format: str, options: Options) -> Document:
 
 
 def add_page(document: Document, page: Page, finds_headings: bool = True) -> None:
+    """Adds the page's blocks, warnings, title and language to the document."""
     for key, value in (("title", page.title), ("language", page.language)):
         if value:
             document["metadata"].setdefault(key, value)
@@ -46,7 +47,7 @@ def declared_encoding(page: bytes) -> str:
 
 
 def html_blocks(text: str, options: Options) -> list[Block]:
-    """Of HTML made from Markdown, where every heading is marked and every table holds data."""
+    """Returns the blocks of HTML made from Markdown, where no heading or layout is guessed."""
     page = Page(text, options, {}, is_laid_out=False)
     return Flow(page).read([page.root])
 

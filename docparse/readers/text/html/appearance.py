@@ -10,11 +10,11 @@ from docparse.readers.unseen import MAX_TINY_POINTS
 
 Attributes = dict[str, str | None]
 
-USUAL_SIZE = 16.0  # pixels
-_OFF_SCREEN = -900  # pixels
+USUAL_SIZE = 16.0  # pixels: a browser's default font size
+_OFF_SCREEN = -900  # pixels; an element moved this far left or up is out of sight
 _MAX_TINY = MAX_TINY_POINTS * 4 / 3  # pixels
 _MAX_TINY_IF_SCALED = 0.5  # pixels, where a script, a transform or a drawing may enlarge them
-_MAX_UNSEEN_OPACITY = 0.05
+_MAX_UNSEEN_OPACITY = 0.05  # from 0 to 1; text this faint counts as hidden
 _BLOCKS = """p div blockquote section article main header footer nav aside address figure center
     form dl dt dd hr details summary caption figcaption fieldset legend hgroup menu dir search
     dialog ul ol li pre xmp listing plaintext h1 h2 h3 h4 h5 h6""".split()
@@ -85,6 +85,7 @@ class Appearance(NamedTuple):
 
 
 def default_style(tag: str, attributes: Attributes) -> Style:
+    """Returns the style that a browser gives the tag and its old presentational attributes."""
     style = _DEFAULTS.get(tag, {})
     is_closed = (tag == "dialog" or "popover" in attributes) and "open" not in attributes
     if is_closed or ("hidden" in attributes and attributes["hidden"] != "until-found"):
@@ -106,6 +107,7 @@ def default_style(tag: str, attributes: Attributes) -> Style:
 
 
 def appearance_of(tag: str, attributes: Attributes, style: Style, outer: Appearance) -> Appearance:
+    """Returns how the element's text looks, given its style and its parent's appearance."""
     if tag == "a":
         outer = outer._replace(url=(attributes.get("href") or "").strip())
     if not (style or tag in _BY_TAG):
@@ -134,6 +136,7 @@ def appearance_of(tag: str, attributes: Attributes, style: Style, outer: Appeara
 
 
 def is_placed(style: Style) -> bool:
+    """Whether the element is positioned, and so may lie over or under others."""
     return style.get("position") in ("absolute", "fixed", "relative")
 
 
@@ -153,6 +156,7 @@ def covers_parent(style: Style) -> bool:
 
 
 def pixels(length: str | None, font_size: float = USUAL_SIZE) -> float | None:
+    """Returns a CSS length in pixels; None if it cannot be worked out."""
     if not length or not (match := _LENGTH.fullmatch(length)):
         return None
     return float(match[1]) * _PIXELS.get(match[2], font_size / (100 if match[2] == "%" else 1))
@@ -184,7 +188,7 @@ def _is_transparent(style: Style) -> bool:
 
 
 def _is_removed(style: Style) -> bool:
-    """Not drawn, drawn in nothing, clipped to nothing, or moved off the screen."""
+    """Whether it is not drawn, transparent, clipped to nothing, or moved off the screen."""
     if style.get("display") == "none" or style.get("content-visibility") == "hidden":
         return True
     if len(style) == 1 and "display" in style:

@@ -32,7 +32,7 @@ _ALIASES = {
     "-webkit-text-stroke-width": "-webkit-text-stroke",
 }  # fmt: skip
 _FONT = re.compile(r"(?P<face>.*?)(?<![\w.])(?P<size>[\d.]+(?:px|pt|r?em|%))\S*(?P<family>.*)")
-_WINDOW_WIDTH = 1280  # pixels
+_WINDOW_WIDTH = 1280  # pixels of the window that media queries are answered for
 _MAX_OUTER_SELECTOR = 1000  # characters; each level of nesting can double them
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,\s*([^()]*))?\)")
 _MAX_COMPARISONS = 200_000_000  # of a selector with an element; they take a few seconds
@@ -40,7 +40,7 @@ _MAX_COMPARISONS = 200_000_000  # of a selector with an element; they take a few
 
 class Styles:
     def __init__(self, tree: LexborHTMLParser, sheets: list[tuple[str, str]]) -> None:
-        """Each sheet is its media query and its text."""
+        """Matches the sheets' rules to the tree. Each sheet is its media query and its text."""
         self.warnings: list[WarningDetail] = []
         self._matched: dict[int, list[int]] = {}  # an element's rules, weakest first
         texts = [text for media, text in sheets if _is_for_the_screen(media)]
@@ -165,7 +165,7 @@ def _nested(selector: list[Token], outer: Sequence[Token]) -> list[Token]:
 
 
 def _is_for_the_screen(queries: str) -> bool:
-    """Of a desktop, with no preferences set."""
+    """Whether a media query holds on a desktop with no preferences set."""
 
     def holds(term: str) -> bool:
         if width := re.fullmatch(r"\((min|max)-(?:device-)?width: ?(\d+)[\d.]*(px|r?em)\)", term):

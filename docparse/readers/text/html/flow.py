@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from docparse.document import Block, BlockType
 from docparse.readers.grid import GridCell, table_blocks
-from docparse.readers.headings import LARGER
+from docparse.readers.headings import HEADING_SIZE_RATIO
 from docparse.readers.layout_tables import is_layout
 from docparse.readers.office.symbols import bullet
 from docparse.readers.office.xml import integer
@@ -50,6 +50,8 @@ _PLAIN = Appearance()
 
 
 class Flow:
+    """Walks elements in order, and turns their text into blocks."""
+
     def __init__(self, page: Page) -> None:
         self._page = page
         self._blocks: list[Block] = []
@@ -61,6 +63,7 @@ class Flow:
         self._marker: str | None = None  # for the next block
 
     def read(self, nodes: Iterable[LexborNode], outer: Appearance = _PLAIN) -> list[Block]:
+        """Returns the blocks of these nodes, whose parent looks like `outer`."""
         return self._run(self._nodes(zip(nodes, repeat(outer))))
 
     def _run(self, first: Step) -> list[Block]:
@@ -183,7 +186,7 @@ class Flow:
         shown = self._paragraph.shown
         if shown.breaks and text.strip() and not appearance.is_hidden and self._page.is_laid_out:
             # An empty line, or a drop from a title's size, is a paragraph's end made by hand.
-            is_end = shown.breaks > 1 or shown.rich.size >= appearance.size * LARGER
+            is_end = shown.breaks > 1 or shown.rich.size >= appearance.size * HEADING_SIZE_RATIO
             if is_end and self._kind == "paragraph" and not self._marker:
                 self._flush()
         self._paragraph.add(text, appearance)
@@ -210,7 +213,7 @@ class Flow:
         self._blocks += paragraph.asides()
 
     def _footnote(self, element: Element, note: Note) -> None:
-        """Books hide a note that pops up, so it is read as shown."""
+        """Adds the element as a footnote, as shown: an e-book hides one that pops up."""
         self._flush()
         flow, shown = (
             Flow(self._page),
@@ -240,7 +243,10 @@ class Flow:
             self._add(latex, appearance._replace(styles=(*appearance.styles, "math"), font=""))
 
     def _picture(self, image: Element) -> None:
-        """One in a sentence leaves its alt text there, and its figure follows the paragraph."""
+        """Adds a picture.
+
+        One in a sentence leaves its alt text there, and its figure follows the paragraph.
+        """
         alt_text, shown = " ".join(image.get("alt").split()), self._paragraph.shown
         if image.appearance.is_removed or not image.appearance.is_visible:
             self._add_box(alt_text, image.appearance)

@@ -9,7 +9,7 @@ _UNSHOWN = ("hidden", "password", "file")
 
 
 def tick(element: Element) -> str:
-    """Of a check box or a radio button, the browser's or the page's own; else empty."""
+    """Returns ☒ or ☐ for a check box or a radio button, native or ARIA; else ""."""
     if element.tag == "input" and element.get("type").lower() in _TICKED:
         return "☒" if "checked" in element.attributes else "☐"
     if "aria-checked" in element.attributes and element.get("role") in _TICKED:
@@ -18,6 +18,7 @@ def tick(element: Element) -> str:
 
 
 def shown_value(control: Element) -> str:
+    """Returns the text that a control shows: its value, or its chosen options."""
     if control.tag == "textarea":
         return control.node.text()
     if control.tag in ("progress", "meter"):

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 
 def keep_one_copy(tree: LexborHTMLParser) -> None:
+    """Removes from the tree every copy of a formula but its MathML or its source."""
     for formula in tree.css("math"):
         _drop_drawn_copy(formula)
     for script in tree.css('script[type^="math/tex"]'):  # MathJax 2 keeps its source there
@@ -27,7 +28,10 @@ def _is_from_mathjax(node: LexborNode) -> bool:
 
 
 def _drop_drawn_copy(formula: LexborNode) -> None:
-    """KaTeX, MathJax and Wikipedia hide a formula's MathML beside a drawing of it."""
+    """Removes the drawing beside a formula.
+
+    KaTeX, MathJax and Wikipedia hide a formula's MathML beside a drawing of it.
+    """
     wrapper = formula.parent
     if not wrapper or wrapper.tag not in ("span", "mjx-assistive-mml"):
         return

@@ -30,7 +30,10 @@ class Numbering:
 
 
 def word_level(paragraph: Element) -> int:
-    """Word and Outlook save an item as a paragraph, with its label under `mso-list: Ignore`."""
+    """Returns the level of a list item that Word saved, or 0.
+
+    Word and Outlook save an item as a paragraph, with its label under `mso-list: Ignore`.
+    """
     stated = paragraph.style.get("mso-list")
     level = stated and re.search(r"level([1-9])", stated)
     return int(level[1]) if level else 0

@@ -102,7 +102,7 @@ class Page:
             self.warn("unsupported", message)
 
     def resource(self, address: str) -> Resource:
-        """Only what the file itself holds; nothing is fetched."""
+        """Returns what the file itself holds at that address. Nothing is fetched."""
         if not (match := _DATA_ADDRESS.match(address)):
             packed = self._resources.get(address) or self._resources.get(address.rpartition("/")[2])
             return packed or Resource(b"", "")

@@ -31,6 +31,7 @@ class Paint(NamedTuple):
 
 
 def paint_of(style: Style, outer: Paint) -> Paint:
+    """Returns the ink and the ground of an element's text, given those of its parent."""
     if _KEYS.isdisjoint(style):
         return outer
     name = style.get("-webkit-text-fill-color") or style.get("color", "inherit")
@@ -54,11 +55,13 @@ def paint_of(style: Style, outer: Paint) -> Paint:
 
 
 def has_picture(style: Style) -> bool:
+    """Whether the element has a background image."""
     return style.get("background-image", "none") not in _UNSET
 
 
 @lru_cache(maxsize=1024)
 def colour(text: str) -> Colour | None:
+    """Parses a CSS colour; None if it cannot be known."""
     if text in ("none", "initial", "unset", "inherit"):
         return None if text == "initial" else CLEAR
     if text == UNKNOWN:

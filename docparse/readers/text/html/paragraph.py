@@ -76,7 +76,7 @@ class _Line:
         self._after_space, self._wants_space = False, False
 
     def keep_apart(self) -> None:
-        """At the edge of a box, such as a control, which no word runs across."""
+        """Asks for a space before the next word, as at the edge of a control or another box."""
         self._wants_space = self.last != "("
 
     def end_line(self, even_if_empty: bool = True) -> None:

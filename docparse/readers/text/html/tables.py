@@ -72,7 +72,7 @@ class Table:
         return sum(map(bool, rows[:count]))
 
     def placed(self, budget: CellBudget) -> list[tuple[GridCell, Element]]:
-        """Spans are charged as declared, so too many are refused before any is laid out."""
+        """Gives each cell its place. Spans are counted first, so too many are refused quickly."""
         cells, top = [], 0
         for section in (section for kind in self.sections.values() for section in kind):
             cells += _placed(section, top, budget)

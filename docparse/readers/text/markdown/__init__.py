@@ -17,6 +17,7 @@ _TASK = re.compile(r"\[([ xX])\](?= )")
 
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
+    """Reads Markdown into blocks, and keeps its source if that is safe to pass on."""
     document = new_document(file_format)
     original = decode(data, options.encoding, document)
     parsed = made_safe(Parsed(original))

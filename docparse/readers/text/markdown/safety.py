@@ -31,6 +31,7 @@ _PLAIN_STYLE = re.compile(
 
 
 def made_safe(parsed: Parsed) -> Parsed:
+    """Returns the source with remote pictures, scripts and unsafe links reduced to text."""
     for _ in range(_ROUNDS):
         if not (changes := list(_changes(parsed.tokens))):
             break
@@ -39,7 +40,7 @@ def made_safe(parsed: Parsed) -> Parsed:
 
 
 def is_safe(parsed: Parsed) -> bool:
-    """Also to a renderer with footnotes, to which their indented parts are no code."""
+    """Whether nothing in it can run or fetch, also in a renderer that knows footnotes."""
     indented = "".join(token.content for token in parsed.tokens if token.type == "code_block")
     return not any(_changes(parsed.tokens)) and not (
         parsed.footnotes and re.search(r"<\S|\]\S", indented)
@@ -110,7 +111,10 @@ def _as_text(text: str) -> str:
 
 
 def _changed(source: str, changes: list[Change]) -> str:
-    """Within a block, a line may have lost the marks of the quotes and lists around it."""
+    """Applies the changes.
+
+    Within a block, a line may have lost the marks of the quotes and lists around it.
+    """
     lines = source.split("\n")
     by_place: dict[tuple[int, ...], dict[str, str]] = {}
     for place, old, new in changes:

@@ -8,18 +8,25 @@ TORCH := torch==2.13.0
 RESOLVE := echo '$(TORCH)' | $(BIN)/uv pip compile --quiet --no-header --no-annotate \
 	--python-version 3.11 pyproject.toml --overrides -
 
-.PHONY: run test lint examples lock test-lowest
+.PHONY: run test test-compiled lint examples lock test-lowest
 
 run: $(VENV)/run.done
 	$(BIN)/python app.py
 
 test: $(VENV)/dev.done
-	$(BIN)/pytest -n 2 --dist loadfile
+	rm -rf build/generated
+	$(BIN)/python -m pytest -n 2 --dist loadfile -p native_build.recording
+
+# Builds a wheel, and checks that its compiled modules read the tests' PDFs as the source does.
+test-compiled: test
+	rm -rf build/wheel
+	$(BIN)/python -m hatchling build -t wheel -d build/wheel
+	$(BIN)/python -m native_build.comparison build/wheel/*.whl build/generated examples
 
 lint: $(VENV)/dev.done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy docparse app.py
+	$(BIN)/mypy docparse native_build app.py
 	$(BIN)/lint-imports
 	$(BIN)/oxlint docparse/web/static/js
 
@@ -47,6 +54,7 @@ $(BIN)/pip:
 $(BIN)/uv: | $(BIN)/pip
 	$(BIN)/pip install 'uv>=0.9'
 
+# This compiles the hot modules, if it can. They are used until the source is edited.
 $(VENV)/run.done: pyproject.toml $(LOCK) | $(BIN)/pip
 	$(BIN)/pip install --constraint $(LOCK) -e '.[heic]'
 	touch $@
@@ -58,5 +66,5 @@ ifeq ($(shell uname -s),Linux)
 	-$(BIN)/pip install $(TORCH)+cpu 2>/dev/null \
 		|| $(BIN)/pip install $(TORCH)+cpu --retries 1 --index-url https://download.pytorch.org/whl/cpu
 endif
-	$(BIN)/pip install --constraint $(LOCK) -e '.[dev]'
+	DOCPARSE_COMPILE=0 $(BIN)/pip install --constraint $(LOCK) -e '.[dev]'
 	touch $@ $(VENV)/run.done

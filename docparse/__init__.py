@@ -1,5 +1,10 @@
 """Any document to Markdown, JSON and text, offline, on a CPU."""
 
+# ruff: noqa: E402
+from docparse.support.compiled import prefer_compiled_modules
+
+prefer_compiled_modules()  # before anything imports one of them
+
 from docparse.converting import to_searchable_pdf
 from docparse.errors import DocparseError
 from docparse.extract import extract, to_chunks, to_json, to_markdown, to_text

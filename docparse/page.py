@@ -159,6 +159,10 @@ class Bookmark(NamedTuple):
     page: int | None
 
 
+def _unmoved(box: Box) -> Box:
+    return box
+
+
 @dataclass
 class Page:
     number: int
@@ -182,7 +186,7 @@ class Page:
     fold: float | None = None  # of an open book: how far from the left its two pages meet
     is_recognised: bool = False  # the text layer is the invisible result of someone's OCR
     # From this page's frame to the page as a viewer shows it, in the units of the output.
-    to_view: Callable[[Box], Box] = lambda box: box
+    to_view: Callable[[Box], Box] = _unmoved
     to_main: Callable[[Box], Box] | None = None  # of a turned page: to the main page's frame
     confidence: float | None = None
     warnings: list[WarningDetail] = field(default_factory=list)

@@ -1,16 +1,17 @@
 """One module or folder per format; the only place that knows file formats."""
 
 import base64
+import warnings
 from dataclasses import replace
 from importlib import import_module
 
 from docparse.diagnostics import warn
 from docparse.document import Document
-from docparse.errors import DocparseError
+from docparse.errors import DocparseError, InternalError
 from docparse.options import Options
 from docparse.readers.detect import detect_format, is_xml
 from docparse.readers.unseen import leave_out_hidden
-from docparse.support import limits
+from docparse.support import compiled, limits
 from docparse.support.exceptions import explained
 from docparse.support.garbage import collecting_rarely
 
@@ -53,7 +54,13 @@ def read(data: bytes, name: str, options: Options) -> Document:
             raise callback_errors[0] from None
         if isinstance(error, DocparseError):
             raise
-        raise explained(error) from error
+        if not (isinstance(found := explained(error), InternalError) and compiled.is_in_use()):
+            raise found from error
+        # Compiled code raises where a value's type is not as annotated, and Python would go on.
+        document = compiled.call_uncompiled(read, data, name, replace(options, progress=None))
+        message = f"compiled code failed ({error!r}), so the source ran; please report this."
+        warnings.warn(f"docparse's {message}", RuntimeWarning, stacklevel=2)
+        return document
 
 
 def _read(data: bytes, name: str, options: Options) -> Document:

@@ -10,6 +10,7 @@ import re
 _NEEDED = re.compile(
     r"""PATH | HOME | USER | LOGNAME | LANG | LANGUAGE | TZ | TE?MP | TMPDIR | CI | \w+_NUM_THREADS
       | VIRTUAL_ENV | CONDA_PREFIX | JAVA_HOME | __PYVENV_LAUNCHER__ | PYTHON[A-Z]+
+      | DOCPARSE_COMPILE
       | (?:LC|LD|DYLD|XDG|FONTCONFIG|SAL|OMP|KMP|MKL|OPENBLAS|ORT|MALLOC|LOKY)_\w+
       | SYSTEM(?:ROOT|DRIVE) | WINDIR | COMSPEC | PATHEXT | USER(?:PROFILE|NAME)  # on Windows
       | (?:LOCAL)?APPDATA | PROGRAM(?:DATA|FILES.*) | PROCESSOR_\w+ | NUMBER_OF_PROCESSORS""",
@@ -24,7 +25,7 @@ _FOR_A_VISION_MODEL = re.compile(
 
 
 def withheld_variables(vision: bool) -> list[str]:
-    """The names in this process's environment that a worker does not need."""
+    """Returns the names in this process's environment that a worker does not need."""
     return [
         name
         for name in os.environ

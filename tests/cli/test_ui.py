@@ -9,7 +9,8 @@ import psutil
 from benchmarks.local_server import TOKEN, running_app
 
 
-def test_from_a_wheel_it_serves_the_examples_reads_a_scan_and_stops_cleanly(tmp_path):
+def test_from_a_wheel_it_serves_the_examples_reads_a_scan_and_stops_cleanly(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCPARSE_COMPILE", "0")  # `make test-compiled` builds the other kind
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, check=True, cwd=Path(__file__).parents[2], capture_output=True)
     installed = tmp_path / "installed"

@@ -32,6 +32,7 @@ _PROPORTIONAL = re.compile(
     r"|roman|dings|^CM[RBS]"
 )
 _RUPEE = re.compile(r"(?i)rupee")  # made before Unicode had the sign
+_EURO = re.compile(r"(?i)fey[mb][rol]\d|eurosym")  # likewise: TeX's has it at e
 _DRAWING = re.compile(r"(?i)^(?:XY(?:[AB]TIP|CM[AB]T|DASH|BSQL|CIRC|LINE|QC)|LINEW?10|LCIRCLE)")
 _NAMELESS = re.compile(r"(?:CIDFont\+)?(?:F|TT|Font|T\d_)[\dA-Fa-z_]*\d[\w-]*|")
 _ITALIC_FLAG = 1 << 6  # in a font descriptor's /Flags
@@ -96,7 +97,9 @@ def has_known_pitch(font: Font) -> bool:
 
 def has_own_codes(font: Font) -> bool:
     """Returns whether even the font's plain letters stand for something else."""
-    return bool(is_dingbats(font) or is_icons(font) or _RUPEE.search(font.name))
+    return bool(
+        is_dingbats(font) or is_icons(font) or _RUPEE.search(font.name) or _EURO.search(font.name)
+    )
 
 
 def is_drawing(font: Font) -> bool:
@@ -114,6 +117,8 @@ def symbol(character: str, font: Font) -> str:
         return chr(_PRIVATE_USE + code) if code <= 0xFF else character
     if _RUPEE.search(font.name) and (plain == "`" or "itf" in font.name.lower()):
         return "₹"
+    if plain == "e" and _EURO.search(font.name):
+        return "€"
     if plain == character:
         return character
     if font.name == "OpenSymbol" and plain != "\xb7":  # LibreOffice's stand-in for Wingdings

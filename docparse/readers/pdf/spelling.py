@@ -29,7 +29,8 @@ _ACCENTS = {  # to the combining character
     ord("~"): 0x303, ord("¯"): 0x304, ord("˘"): 0x306, ord("˙"): 0x307, ord("¨"): 0x308,
     ord("˚"): 0x30A, ord("˝"): 0x30B, ord("ˇ"): 0x30C, ord("¸"): 0x327, ord("˛"): 0x328,
 }  # fmt: skip
-_IS_ACCENT = np.isin(np.arange(0x300), list(_ACCENTS))
+_IS_ACCENT = np.isin(np.arange(0x330), [*_ACCENTS, *_ACCENTS.values()])
+_LONGEST_LINE = 150  # characters before an accent, among which its letter is looked for
 
 
 def spelled(text: str, font: Font) -> str:
@@ -53,12 +54,19 @@ def _plain_form(form: re.Match[str]) -> str:
 def accents_on_letters(codes: NDArray[Any], boxes: NDArray[Any]) -> list[tuple[int, int, int]]:
     """Returns the index, the letter's index and the combining code of each accent drawn apart."""
     found = []
-    for accent in np.flatnonzero(_IS_ACCENT[np.minimum(codes, 0x2FF)]).tolist():
-        left, top, right, bottom = boxes[accent]
-        for letter in (accent + 1, accent - 1):
-            if 0 <= letter < len(codes) and chr(codes[letter]).isalpha():
-                box = boxes[letter]
-                if box[0] < (left + right) / 2 < box[2] and box[1] < bottom and top < box[3]:
-                    found.append((accent, letter, _ACCENTS[int(codes[accent])]))
-                    break
+    for accent in np.flatnonzero(_IS_ACCENT[np.minimum(codes, len(_IS_ACCENT) - 1)]).tolist():
+        code, (left, top, right, bottom) = int(codes[accent]), boxes[accent].tolist()
+        first = max(accent - (_LONGEST_LINE if code in _ACCENTS else 1), 0)
+        near, x, y = (
+            boxes[first : accent + 1 + (code in _ACCENTS)],
+            (left + right) / 2,
+            (top + bottom) / 2,
+        )
+        is_under = (near[:, 0] < x) & (x < near[:, 2]) & (near[:, 1] < bottom) & (top < near[:, 3])
+        for letter in (first + np.flatnonzero(is_under)[::-1]).tolist():
+            # PDFium may give an accent after the whole of its line, and the lines may overlap.
+            is_level = abs(letter - accent) == 1 or boxes[letter, 1] < y < boxes[letter, 3]
+            if letter != accent and is_level and chr(codes[letter]).isalpha():
+                found.append((accent, letter, _ACCENTS.get(code, code)))
+                break
     return found

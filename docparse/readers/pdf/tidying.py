@@ -26,6 +26,9 @@ def tidied(characters: Characters, frame: Frame) -> Characters:
         keep[_second_prints(characters, boxes)] = False
     order = np.arange(len(codes), dtype=np.float64)
     for accent, letter, combining in spelling.accents_on_letters(codes, boxes):
+        is_maths = characters.runs.fonts[characters.runs.style[characters.run[accent]]].math
+        if is_maths and (abs(accent - letter) > 1 or codes[accent] == combining):
+            continue  # a formula places it by its own ink
         if accent < letter:
             characters.space_before[letter] = characters.space_before[accent]
             characters.gap_before[letter] = characters.gap_before[accent]

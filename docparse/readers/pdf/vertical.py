@@ -27,10 +27,9 @@ def with_columns(characters: Characters) -> Characters:
     is_upright, size = runs.direction[characters.run] == 0, runs.size[characters.run]
     x, y = centres(characters.corners).T
     right, down = np.diff(x) / size[1:], -np.diff(y) / size[1:]
-    is_wide, are_upright = (
-        (codes >= FIRST_WIDE) & (codes < 0xFFF0),
-        is_upright[1:] & is_upright[:-1],
-    )
+    is_private = (codes >= 0xE000) & (codes < 0xF900)  # such as the pieces of a tall bracket
+    is_wide = (codes >= FIRST_WIDE) & (codes < 0xFFF0) & ~is_private
+    are_upright = is_upright[1:] & is_upright[:-1]
     is_under = (
         are_upright & (np.abs(right) < _IN_LINE) & (down > _SHORTEST_STEP) & (down < _LONGEST_STEP)
     )

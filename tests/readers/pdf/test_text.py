@@ -125,6 +125,14 @@ def test_an_accent_drawn_apart_joins_its_letter():
     assert shown(r"[(caf) -110 (\302) 443 (e noir)] TJ") == ["café noir"]
 
 
+def test_an_accent_that_comes_after_its_line_joins_its_letter():
+    assert shown(r"(cafe noir et chaud) Tj 18 0 Td (\302) Tj") == ["café noir et chaud"]
+
+
+def test_the_e_of_a_euro_font_is_a_euro_sign():
+    assert shown("(e) Tj", font="/BaseFont /TeX-feymr10") == ["€"]
+
+
 def test_hyphens_at_line_ends_are_rejoined_but_compounds_keep_theirs():
     pdf = Pdf()
     lines = [

@@ -12,7 +12,7 @@ from docparse.layout.survey.ruling import Ruling, drawn_ruling, find_networks, w
 from docparse.layout.survey.segments import Segment, find_segments, link_across, usual_size
 from docparse.layout.survey.shading import find_shading
 from docparse.layout.text.vocabulary import Vocabulary
-from docparse.page import Box, Page
+from docparse.page import Box, Page, Shape
 
 
 class Survey:
@@ -44,6 +44,11 @@ class Survey:
     def networks(self) -> list[Ruling]:
         """The groups of rules, and of edges of shading, that meet."""
         return find_networks(self.ruling)
+
+    @cached_property
+    def curves(self) -> BoxIndex[Shape]:
+        """The drawings that are neither rules nor rectangles."""
+        return BoxIndex(shape for shape in self.page.shapes if not shape.is_rectangle)
 
     @cached_property
     def panels(self) -> list[Box]:

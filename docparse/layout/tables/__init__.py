@@ -10,7 +10,7 @@ from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.alignment import find_aligned
 from docparse.layout.tables.bands import find_banded
-from docparse.layout.tables.breaks import opens_division
+from docparse.layout.tables.breaks import find_breaks
 from docparse.layout.tables.checks import doubts_of
 from docparse.layout.tables.closed import is_closed
 from docparse.layout.tables.extent import readings, with_header
@@ -58,9 +58,7 @@ class _Proposals:
         grids = [self._as_drawn(grid) for grid in find_grids(survey)]
         drawn = [grid for grid in grids if grid.evidence == "grid"]
         headed = (
-            with_header(g, survey, self._lines)
-            for g in drawn
-            if is_closed(g, grids, survey, self._lines)
+            with_header(g, survey, self._lines) for g in drawn if is_closed(g, survey, self._lines)
         )
         closed = [grid for grid in map(self._as_drawn, headed) if grid.evidence == "grid"]
         taken: set[Segment] = set()
@@ -105,10 +103,12 @@ class _Proposals:
         ):
             if (frozenset(seed.segments), seed.evidence == "grid") in offered:
                 continue
-            found = [*readings(self._as_drawn(seed), survey, self._lines)]
+            lines = [] if self._as_drawn(seed).evidence == "grid" else self._lines.of(seed.segments)
+            breaks = find_breaks(lines, survey, self._lines)
+            found = [*readings(seed, breaks, survey, self._lines)]
             kept = {segment for region in found for segment in region.segments}
             is_cut = len(found) > 1 or (found and not kept.issuperset(seed.segments))
-            for region in [*found, seed]:
+            for region in found if breaks else [*found, seed]:
                 if (key := (frozenset(region.segments), region.evidence == "grid")) not in offered:
                     offered.add(key)
                     yield self._candidate(region, _UNCUT if is_cut and region is seed else 1)
@@ -158,8 +158,6 @@ class _Proposals:
         lines = self._lines.of(segments)
         if region.evidence == "tags":
             lines = [TextLine(line.segments, in_tagged_cells(line.segments)) for line in lines]
-        if region.evidence != "grid" and any(map(opens_division, lines)):
-            return Refusal("It holds a heading.")
         if not (grid := grid_of(region, lines, self._survey)):
             return Refusal("It has only one column.")
         draft = draft_of("table", segments)

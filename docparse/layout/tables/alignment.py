@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from docparse.language.amounts import is_numeric
-from docparse.language.labels import CAPTION
 from docparse.layout import markers
 from docparse.layout.geometry import BoxIndex, around, height, holds_centre, overlap_across, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment, chains
-from docparse.layout.tables.region import Region, is_sentence
+from docparse.layout.tables.region import Region
 from docparse.layout.tables.tight_columns import word_at
 from docparse.page import Box
 
@@ -78,11 +77,8 @@ class _Candidate:
             return False
         if not row.gaps:
             is_short = not self.crossed(row) or width(row) < _SHORT_LINE * width(self.box)
-            starts_over = CAPTION.match(row.cells[0].text) or (
-                skip > _PARAGRAPH_SKIP and is_sentence(row.cells, self.box)
-            )
             lone = sum(other.left < self.gaps[0][0] for other in self.waiting) if self.gaps else 0
-            return is_short and not starts_over and lone < _MOST_LINES_BETWEEN_ROWS
+            return is_short and lone < _MOST_LINES_BETWEEN_ROWS
         shared = any(min(b, d) - max(a, c) > 1 for a, b in row.gaps for c, d in self.gaps)
         return shared and self.crossed(row) <= len(self.gaps) * (
             _CROSSED_IN_HEADER if len(self.rows) < _HEADER_ROWS else _CROSSED
@@ -100,35 +96,20 @@ class _Candidate:
 
 
 def find_aligned(survey: Survey) -> list[Region]:
-    segments, prose, gutters, page = survey.segments, survey.prose, survey.gutters, survey.page
-    fold = page.width / 2 if page.width > _WIDEST_PAGE > page.height else 0
-
+    segments, prose, gutters = survey.segments, survey.prose, survey.gutters
     free = set(segments)
     panels = BoxIndex(p for p in survey.panels if height(p) > _TALL_PANEL * survey.size)
 
     def share_a_row(a: Segment, b: Segment) -> bool:
-        if b not in free:
+        if b not in free or (a in prose and b in prose):
             return False
-        if max(prose.get(a, 0), prose.get(b, 0)) >= _LONG_PASSAGE and not (
-            is_numeric(b.text) and b.order == a.order + len(a.words)
-        ):
+        if max(prose.get(a, 0), prose.get(b, 0)) >= _LONG_PASSAGE:
             return False
-        if a in prose and b in prose:
+        if b.order == a.order + len(a.words):
+            return True
+        if not is_numeric(b.text) and _are_in_two_panels(a, b, panels):
             return False
-        is_next = b.order == a.order + len(a.words)
-        if not (is_next or is_numeric(b.text)) and _are_in_two_panels(a, b, panels):
-            return False
-        if not (is_next or survey.is_recognised) and _are_out_of_step(a, b):
-            return False
-        return not _are_strangers(a, b, fold) and (
-            is_next
-            or not any(a.right <= x <= b.left for x in gutters)
-            or (
-                is_numeric(b.text)
-                and not a.is_wordy
-                and b.order - a.order in range(_WORDS_OF_A_CELL)
-            )
-        )
+        return not (_are_out_of_step(a, b) or any(a.right <= x <= b.left for x in gutters))
 
     rows = sorted(map(_Row, chains(segments, share_a_row)), key=lambda row: row.top)
     if sum(bool(row.gaps) for row in rows) < 2:
@@ -152,16 +133,6 @@ def _are_out_of_step(a: Segment, b: Segment) -> bool:
         b.left - a.right > _APART * b.size
         and abs(b.order - a.order) > len(a.words) + _WORDS_OF_A_ROW
         and abs(a.baseline - b.baseline) > _LEVEL * b.size
-    )
-
-
-def _are_strangers(a: Segment, b: Segment, fold: float) -> bool:
-    """Far apart and drawn far apart; not quite level, or on the facing pages of a spread."""
-    return (
-        b.left - a.right > _FAR * b.size
-        and abs(b.order - a.order) > _FAR_IN_ORDER
-        and (abs(a.baseline - b.baseline) > _EXACTLY_LEVEL * b.size or a.right < fold < b.left)
-        and not is_numeric(b.text)
     )
 
 

@@ -4,14 +4,13 @@ from itertools import pairwise
 from typing import Literal
 
 from docparse.language.amounts import is_numeric
-from docparse.language.labels import CAPTION, SOURCE_NOTE
-from docparse.layout import markers
+from docparse.language.labels import CAPTION
 from docparse.layout.geometry import BoxIndex, around, encloses, grown, runs_of, width
 from docparse.layout.measures import LINE_PITCH, MID_LETTER
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
-from docparse.layout.tables.region import Region, is_sentence
+from docparse.layout.tables.region import Region
 from docparse.page import Box
 
 _SAME_END = 5.0
@@ -99,15 +98,7 @@ def _opens_section(band: Box, run: list[tuple[Box, Content]], text: BoxIndex[Seg
     if len(run) < 2:
         return False
     rows = [s.size for box, _ in (run[0], *run[-2:]) for s in text.within(box)]
-    return bool(rows) and any(
-        s.size > _HEADING * max(rows)
-        and s.left < band.left + _NEAR_THE_LEFT * s.size
-        and not any(
-            is_numeric(other.text)
-            for other in text.within(Box(band.left, s.top, band.right, s.bottom))
-        )
-        for s in text.within(band)
-    )
+    return bool(rows) and any(s.size > _HEADING * max(rows) for s in text.within(band))
 
 
 def _is_record(band: Box, above: Box, text: BoxIndex[Segment]) -> bool:
@@ -118,12 +109,7 @@ def _is_record(band: Box, above: Box, text: BoxIndex[Segment]) -> bool:
     starts = [run[0].left for run in runs_of(earlier, lambda s: s.left, _SAME_COLUMN * width(band))]
     first = [s for s in own if s.top < band.top + _FIRST_LINES * s.size]
     aligned = [x for x in starts if any(abs(s.left - x) < _ALIGNED * s.size for s in first)]
-    crossing = any(s.left < x - 2 * s.size and s.right > x + s.size for s in own for x in starts)
-    return (
-        len(aligned) >= max(2, len(starts) - 1)
-        and not crossing
-        and band.bottom - max(s.bottom for s in own) < _MOST_PADDING
-    )
+    return len(aligned) >= max(2, len(starts) - 1)
 
 
 def _is_spanning(band: Box, text: BoxIndex[Segment]) -> bool:
@@ -139,13 +125,8 @@ def _content(
     inside = [s for s in near if band.top < s.baseline - MID_LETTER * s.size < band.bottom]
     if not inside:
         return "nothing" if band.bottom - band.top < _DOUBLE_RULE else "text"
-    if any(s.left < band.left - 2 * s.size or s.right > band.right + 2 * s.size for s in inside):
-        return "text"
     rows = text_rows(inside)
-    if any(
-        CAPTION.match(row[0].text) or (SOURCE_NOTE.match(row[0].text) and len(row) == 1)
-        for row in rows
-    ):
+    if any(CAPTION.match(row[0].text) for row in rows):
         return "text"
     size = max(segment.size for segment in inside)
     edges = [band.top, *(y for row in rows for y in (row[0].top, row[0].bottom)), band.bottom]
@@ -157,41 +138,17 @@ def _content(
         and s.left < band.left + _NEAR_THE_LEFT * size
         for s in inside
     )
-    with_cells = [
-        row
-        for row in rows
-        if len(row) > 1 and not (len(row) == 2 and markers.MARKER.fullmatch(row[0].text))
-    ]
-    if with_cells and any(is_sentence(row, band) for row in rows[: rows.index(with_cells[0])]):
-        return "text"  # and then the first row of another table
+    with_cells = sum(len(row) > 1 for row in rows)
     longest = max(prose.get(segment, 0) for segment in inside)
     if wide > 1 or (longest >= _LONG_PASSAGE and (not has_header or len(rows) > _LONG_BAND)):
         return "text"
     if not with_cells:
-        if len(rows) > 1 and any(
-            a.right < b.left
-            for a in inside[:_SAMPLE]
-            for b in inside[:_SAMPLE]
-            if not markers.MARKER.fullmatch(a.text)
-        ):
-            return "cells" if len(rows) < _WRAPPED_HEADER else "text"
         is_tight = band.bottom - band.top < (len(rows) * LINE_PITCH + _PADDING) * size
         return "label" if len(rows) <= 2 and is_tight else "text"
-    in_columns = sum(
-        prose.get(s, 0) >= _PASSAGE and width(s) > _TEXT_COLUMN * width(band) for s in inside
-    )
-    first_in_columns = sum(
-        prose.get(row[0], 0) >= _PASSAGE and row[0].left < band.left + _NEAR_THE_LEFT * size
-        for row in rows
-    )
-    if (
-        first_in_columns > _FEW * len(rows)
-        and in_columns > _MUCH * len(inside)
-        and (len(rows) > _TALL_BAND or not has_header)
-    ):
+    if sum(prose.get(row[0], 0) >= _PASSAGE for row in rows) > _FEW * len(rows) and not has_header:
         return "text"
     return (
         "cells"
-        if len(with_cells) >= _FEW * len(rows) or (has_header and len(rows) < _TALL_ROW)
+        if with_cells >= _FEW * len(rows) or (has_header and len(rows) < _TALL_ROW)
         else "text"
     )

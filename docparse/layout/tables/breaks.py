@@ -3,9 +3,9 @@
 import re
 from statistics import median
 
-from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in
+from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in, is_page_number
 from docparse.layout import markers
-from docparse.layout.geometry import around, centre_y
+from docparse.layout.geometry import centre_y
 from docparse.layout.survey import Survey
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
 
@@ -13,40 +13,47 @@ _AFTER_NUMBER = re.compile(r"[.:]| [–—-]")  # of a heading
 _FULL_STOP = re.compile(r"\w \S+ [a-z]{4,}\.$")
 _HEADS_WORDS = 1.15  # times the table's type: a heading that ends a table of words
 _HEADS_FIGURES = 1.35  # the same for a table of figures, whose sections have titles too
+_PAGE_MARGIN = 0.16  # of the page's height
 _CELLS_OF_A_ROW = 3  # fewer may be a heading beside its number
 
 
 def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) -> set[TextLine]:
-    breaks = set(filter(opens_division, lines))
-    rows = [line for line in lines if len(line.cells) > 1]
+    """Returns the lines that are no rows, and so end one table and start the next."""
+    breaks = {line for line in lines if opens_division(line) or is_running_head(line, survey)}
+    rows = [line for line in lines if len(line.cells) > 1 and line not in breaks]
     lone = [line for line in lines if _is_lone(line)]
     if len(rows) < 2 or not lone:
         return breaks
-    size, box = median(line.size for line in rows), around(lines)
+    size = median(line.size for line in rows)
     boundaries = [] if are_of_figures(lines) else text_lines.boundaries_of(tuple(rows))
-    for line in lone:
-        y = centre_y(line)
-        if len(survey.upright.touching(box.left - 2 * size, y, box.right + 2 * size, y)) > 2:
-            continue  # the rules of the columns run through it
-        if line.size > _HEADS_FIGURES * size or (
-            boundaries and ends_words(line, size, boundaries[0], survey)
-        ):
-            breaks.add(line)
-    return breaks
+    return breaks | {
+        line
+        for line in lone
+        if line.size > _HEADS_FIGURES * size
+        or (boundaries and ends_words(line, size, boundaries, survey))
+    }
 
 
-def ends_words(line: TextLine, size: float, stub_right: float, survey: Survey) -> bool:
-    """Whether the line ends a table of words in that `size`, whose first column ends there."""
+def ends_words(line: TextLine, size: float, boundaries: list[float], survey: Survey) -> bool:
+    """Tells whether the line ends a table of words that has this type size and these columns."""
     if not _is_lone(line):
         return False
     if line.size > _HEADS_WORDS * size or is_caption(line):
         return True
     first = line.segments[0]
-    if first.words[0].font.bold:
-        return line.left < stub_right < line.right - size and bool(
-            markers.SECTION_NUMBER.match(first.text)
-        )
-    return line.left < stub_right < line.right - size and (first in survey.prose or closes(line))
+    if not line.left < boundaries[0] < line.right - size:
+        return False
+    if first.words[0].font.bold:  # a wider table has titles of its own over its sections
+        return len(boundaries) == 1 or bool(markers.SECTION_NUMBER.match(first.text))
+    return first in survey.prose or closes(line)
+
+
+def is_running_head(line: TextLine, survey: Survey) -> bool:
+    """Tells whether the line stands at the page's head or foot and holds its number."""
+    if _PAGE_MARGIN < centre_y(line) / survey.page.height < 1 - _PAGE_MARGIN:
+        return False
+    cells = [cell.text for cell in line.cells if len(cell.words) > 2]  # a bare number is a value
+    return any(is_page_number(text) and any(map(str.isdigit, text)) for text in cells)
 
 
 def _is_lone(line: TextLine) -> bool:

@@ -1,7 +1,7 @@
 """Rows of pieces to a grid of strings, with its merged cells."""
 
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from docparse.document import Cell
 from docparse.language.amounts import is_numeric
@@ -10,6 +10,7 @@ from docparse.layout.measures import FLUSH
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
 from docparse.layout.tables.rows import Row, level_of
+from docparse.layout.tables.rules import TableRules
 from docparse.layout.text.spans import styled_text
 from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
@@ -29,13 +30,10 @@ class _Cell:
     segments: list[Segment] = field(default_factory=list)
 
 
-def _has_number(*cells: _Cell) -> bool:
-    return any(is_numeric(segment.text) for cell in cells for segment in cell.segments)
-
-
 class Cells:
-    def __init__(self, rows: list[Row], columns: int) -> None:
-        self._rows = rows
+    def __init__(self, rows: list[Row], columns: int, header_rows: int) -> None:
+        self._header_rows = header_rows
+        self._heights = [(level_of(row[0]), level_of(row[-1])) for row in rows]
         self._grid = [[_Cell(r, c) for c in range(columns)] for r in range(len(rows))]
         for slots, row in zip(self._grid, rows, strict=True):
             for piece in (piece for line in row for piece in line):
@@ -43,82 +41,69 @@ class Cells:
                 for column in range(piece.first, piece.last):
                     self._merge(slots[column], slots[column + 1])
 
-    def merge_where_rules_are_missing(
-        self,
-        boundaries: list[float],
-        centres: list[float],
-        level: BoxIndex[Box],
-        upright: BoxIndex[Box],
-        header_rows: int,
-    ) -> None:
-        """In a drawn grid, a cell reaches to the next rule."""
-        grid, heights = self._grid, [(level_of(row[0]), level_of(row[-1])) for row in self._rows]
-        sides = [
-            [bool(upright.touching(x - _RULE_REACH, a, x + _RULE_REACH, b)) for a, b in heights]
-            for x in boundaries
-        ]
-        has_sides = [any(row) for row in zip(*sides, strict=True)]
-        for column, drawn in enumerate(sides):
-            parted = [
-                slots[column].segments
-                and slots[column + 1].segments
-                and slots[column] is not slots[column + 1]
-                for slots in grid
+    def merge_across(self, boundaries: list[float], upright: BoxIndex[Box]) -> None:
+        """Merges neighbours in a row where the rule that parts their columns elsewhere is missing."""
+        for column, x in enumerate(boundaries if upright else ()):
+            pairs = [(slots[column], slots[column + 1]) for slots in self._grid]
+            drawn = [
+                bool(upright.touching(x - _RULE_REACH, a, x + _RULE_REACH, b))
+                for a, b in self._heights
             ]
-            is_ruled = sum(drawn) >= _OFTEN_RULED * len(drawn) or (
-                any(drawn) and all(d for d, p in zip(drawn, parted, strict=True) if p)
-            )
-            for row, (slots, is_drawn) in enumerate(zip(grid, drawn, strict=True)):
-                a, b = slots[column], slots[column + 1]
-                if (
-                    not is_drawn
-                    and (is_ruled or (row < header_rows - 1 and column))
-                    and not (
-                        a.segments
-                        and b.segments
-                        and (row < header_rows or not has_sides[row] or _has_number(a, b))
+            unruled = [
+                a is not b and a.segments and b.segments and not is_drawn
+                for (a, b), is_drawn in zip(pairs, drawn, strict=True)
+            ]
+            if sum(drawn) >= _OFTEN_RULED * len(drawn) or (any(drawn) and not any(unruled)):
+                for row, (a, b) in enumerate(pairs):
+                    texts = (segment.text for segment in a.segments + b.segments)
+                    are_two = unruled[row] and (
+                        row < self._header_rows or any(map(is_numeric, texts))
                     )
-                ):
-                    self._merge(a, b)
-        for row in range(len(grid) - 1):
-            top, bottom = heights[row][1], heights[row + 1][0]
+                    if not (drawn[row] or are_two):
+                        self._merge(a, b)
+
+    def merge_down(self, centres: list[float], rules: TableRules, is_ruled_by_rows: bool) -> None:
+        """Merges each cell with the one below if no edge parts them.
+
+        In the header only a rule is an edge. In the body, a rule that stops short of a column
+        shows that there is none, as does a blank label between the same two rules.
+        """
+        level, grid = BoxIndex(rules.level), self._grid
+        for row, ((_, top), (bottom, _)) in enumerate(pairwise(self._heights)):
             drawn = [bool(level.touching(x, top, x, bottom)) for x in centres]
-            for column, is_drawn in enumerate(drawn if any(drawn) else ()):
+            is_header = row < self._header_rows - 1
+            is_ruled = rules.draw_cells and any(drawn)
+            is_record = (
+                is_ruled_by_rows
+                and row >= self._header_rows
+                and not any(drawn)
+                and sum(bool(c.segments) for c in grid[row + 1]) > 1
+            )
+            for column, is_drawn in enumerate(drawn):
                 a, b = grid[row][column], grid[row + 1][column]
-                if not is_drawn and not (a.segments and b.segments and self._stand_apart(a, b)):
+                if is_drawn:
+                    continue
+                if (
+                    is_header
+                    or (is_ruled and not (a.segments and b.segments and self._stand_apart(a, b)))
+                    or (is_record and not column and a.segments and not b.segments)
+                ):
                     self._merge(a, b)
 
     def _stand_apart(self, a: _Cell, b: _Cell) -> bool:
-        """Two texts that no rule parts, but that are two cells all the same."""
+        """Tells whether two texts that no rule parts each have a figure beside them."""
         upper, lower = a.segments[-1], b.segments[0]
-        if lower.top - upper.bottom > _BLANK_BETWEEN * upper.size:
-            return True
+        is_apart = lower.top - upper.bottom > _BLANK_BETWEEN * upper.size
         return (
-            all(
-                any(
-                    abs(s.baseline - own.baseline) < FLUSH * own.size and is_numeric(s.text)
-                    for cell in self._grid[row]
-                    for s in cell.segments
-                )
-                for own, row in ((upper, b.row - 1), (lower, b.row))
-            )
-            and not lower.text[0].islower()
+            not lower.text[0].islower()
+            and self._has_figure_beside(upper, b.row - 1)
+            and (is_apart or self._has_figure_beside(lower, b.row))
         )
 
-    def merge_labels_of_groups(self, first_row: int, sizes: list[int]) -> None:
-        """Between two rules, a label that only the first of several records has is of them all."""
-        for start, end in pairwise(accumulate(sizes, initial=first_row)):
-            first, *rest = self._grid[start:end]
-            are_records = all(sum(bool(cell.segments) for cell in row) > 1 for row in rest)
-            if first[0].segments and are_records and not any(row[0].segments for row in rest):
-                for row in rest:
-                    self._merge(first[0], row[0])
-
-    def merge_header_downwards(self, header_rows: int) -> None:
-        """A column's heading fills the header's height where nothing spans above it."""
-        for row in range(header_rows - 1):
-            for a, b in zip(list(self._grid[row]), list(self._grid[row + 1]), strict=True):
-                self._merge(a, b)
+    def _has_figure_beside(self, text: Segment, row: int) -> bool:
+        others = (other for cell in self._grid[row] for other in cell.segments)
+        slack = FLUSH * text.size
+        return any(abs(o.baseline - text.baseline) < slack and is_numeric(o.text) for o in others)
 
     def _merge(self, a: _Cell, b: _Cell) -> None:
         """Only if the two make a rectangle."""

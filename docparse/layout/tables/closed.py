@@ -4,9 +4,8 @@ from bisect import bisect
 from itertools import islice
 from typing import NamedTuple
 
-from docparse.layout.geometry import grown, holds_centre, runs_of
+from docparse.layout.geometry import grown, runs_of
 from docparse.layout.survey import Survey
-from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.lines import TextLine, TextLines
 from docparse.layout.tables.region import Region
 
@@ -20,7 +19,7 @@ _FEWEST_LABELS = 2
 _LINES_LOOKED_AT = 2  # a section's label, and its first row
 
 
-def is_closed(grid: Region, others: list[Region], survey: Survey, text_lines: TextLines) -> bool:
+def is_closed(grid: Region, survey: Survey, text_lines: TextLines) -> bool:
     """Whether no row goes on above or below it, and no labels stand beside its rows."""
     lines, box = text_lines.of(grid.segments), grid.box
     if len(lines) < 2:
@@ -36,13 +35,10 @@ def is_closed(grid: Region, others: list[Region], survey: Survey, text_lines: Te
     near = [s for s in survey.text.touching(*grown(box, 0, reach)) if s not in own]
     above = reversed(text_lines.of([s for s in near if s.baseline < box.top + size / 2]))
     below = text_lines.of([s for s in near if s.top > box.bottom - size / 2])
-    beside = survey.text.touching(box.left - _LABEL_REACH * size, box.top, box.left, box.bottom)
-    loose = [s for s in beside if not any(holds_centre(other.box, s) for other in others)]
     table = _Outline(box.top, box.bottom, edges, size)
     return not (
         _goes_on(list(islice(above, _LINES_LOOKED_AT)), table, lines[0])
         or _goes_on(below[:_LINES_LOOKED_AT], table, None)
-        or _are_labels([s for s in loose if s not in survey.prose], lines)
     )
 
 
@@ -72,11 +68,3 @@ def _goes_on(beyond: list[TextLine], table: _Outline, lower: TextLine | None) ->
             return not index or (lower or line).has_figures
         top, bottom = min(top, line.top), max(bottom, line.bottom)
     return False
-
-
-def _are_labels(beside: list[Segment], lines: list[TextLine]) -> bool:
-    level = sum(
-        any(abs(s.baseline - line.segments[0].baseline) < _LEVEL * s.size for s in beside)
-        for line in lines
-    )
-    return level >= max(_FEWEST_LABELS, _LABELLED * len(lines))

@@ -53,11 +53,19 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
     body = next((i for i, row in enumerate(rows) if sum(is_amount(c.text) for c in row[1:]) > 1), 0)
     body = max(body if body < _DEEPEST_HEADER else 0, min(2, len(rows) - 2))
     is_of_amounts = 2 * sum(is_amount(cell.text) for cell in cells) > len(cells) - len(rows)
+    most = max(map(len, rows))
     solid = [
         piece
         for index, row in enumerate(rows)
         for cell in row
-        for piece in _solid_parts(cell, _OF_A_HEADING if len(row) == 1 or index < body else 1)
+        for piece in _solid_parts(
+            cell,
+            _OF_A_HEADING
+            if index < body
+            or (len(row) <= 1 + is_amount(row[-1].text) and 2 * len(row) < most)
+            or len(row) == 1
+            else 1,
+        )
     ]
     pieces = np.array(solid)
     spans, weights = pieces[:, :2], pieces[:, 2]

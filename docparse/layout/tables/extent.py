@@ -11,15 +11,16 @@ from typing import Literal
 from docparse.language.words import mentions
 from docparse.layout.geometry import around, centre_x, width
 from docparse.layout.survey import Survey
+from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.breaks import (
     closes,
     ends_words,
-    find_breaks,
     is_caption,
-    opens_division,
+    is_running_head,
 )
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
 from docparse.layout.tables.region import Region
+from docparse.layout.tables.rows import is_aside
 from docparse.page import Box
 
 # A title stands out by its place or its size, and may yet head a section of the table.
@@ -50,12 +51,13 @@ _END_ROWS = 8  # at either end, that show where the columns are
 _PAST_THE_STUB = 0.25  # of its width, by which the centre of a heading lies
 
 
-def readings(seed: Region, survey: Survey, text_lines: TextLines) -> Iterator[Region]:
+def readings(
+    seed: Region, breaks: set[TextLine], survey: Survey, text_lines: TextLines
+) -> Iterator[Region]:
     lines = text_lines.of(seed.segments)
     evidence = seed.evidence
     parts = [lines]
     if evidence != "grid":
-        breaks = find_breaks(lines, survey, text_lines)
         sections = (
             list(run) for is_text, run in groupby(lines, breaks.__contains__) if not is_text
         )
@@ -63,7 +65,6 @@ def readings(seed: Region, survey: Survey, text_lines: TextLines) -> Iterator[Re
     for part in parts:
         if not (table := _Table(part, seed.box, survey, text_lines)).boundaries:
             continue
-        table.drop_caption()
         if evidence != "grid":
             table.trim()
         if evidence != "grid" or table.lacks_header() or not are_of_figures(part):
@@ -95,29 +96,41 @@ def _parts(lines: list[TextLine], survey: Survey) -> list[list[TextLine]]:
     figures = [index for index, line in enumerate(lines) if line.has_figures]
     if not are_of_figures(lines) and len(figures) < _MOST_LABELS:
         return [lines]
-    headings = {cell.text for line in lines[: figures[0]] for cell in line.cells[1:]}
     parts, start = [], 0
     for above, below in pairwise(figures):
         between = lines[above + 1 : below]
         values_left = max(lines[above].amounts[0].left, lines[below].amounts[0].left)
-        if any(_is_text(x, values_left, survey) or _is_new_header(x, headings) for x in between):
-            parts.append(lines[start : above + 1])
+        if any(
+            _is_text(x, values_left, survey) or _is_new_header(x, lines[above], lines[below])
+            for x in between
+        ):
+            parts.append([*lines[start : above + 1], *takewhile(_is_wrapped, between)])
             start = below
     return [*parts, lines[start:]]
 
 
-def _is_new_header(line: TextLine, headings: set[str]) -> bool:
+def _is_wrapped(line: TextLine) -> bool:
+    return len(line.cells) == 1 and is_aside(line.cells[0].text) and not closes(line)
+
+
+def _is_new_header(line: TextLine, above: TextLine, below: TextLine) -> bool:
+    """Tells whether the line names periods, or has several cells in a type of their own."""
     heads = line.cells[1:] if len(line.cells) > 2 else line.cells
-    known = sum(bool(_PERIOD.search(cell.text)) or cell.text in headings for cell in heads)
-    is_bold = len(heads) > 2 and all(cell.words[0].font.bold for cell in heads)
-    return (known >= 2 or is_bold) and not line.amounts
+    looks = {_look(cell) for row in (above, below) for cell in row.cells}
+    is_set_apart = len(line.cells) > 2 and looks.isdisjoint(map(_look, line.cells))
+    periods = sum(bool(_PERIOD.search(cell.text)) for cell in heads)
+    return (periods >= 2 or is_set_apart) and not line.amounts
+
+
+def _look(cell: Segment) -> tuple[bool, int]:
+    return cell.words[0].font.bold, round(cell.size)
 
 
 def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
     """A caption, or a sentence that runs on past the labels."""
     if not line.cells:
         return False
-    if is_caption(line) or opens_division(line):
+    if is_caption(line):
         return True
     if len(line.cells) > 2 or line.amounts or len(line.cells[-1].words) < _FEWEST_WORDS:
         return False
@@ -125,9 +138,8 @@ def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
     runs_past = last.left < values_left - _REACH * last.size / 2 and last.right > values_left
     is_plain = not last.words[0].font.bold
     is_prose = is_plain and line.segments[-1] in survey.prose
-    is_long = is_plain and len(last.words) > _LONGEST_LABEL
     introduces = last.text.endswith((":", "：")) and mentions(last.text, "following", "stated")
-    return introduces or (runs_past and (is_prose or is_long or last.text[-1] == "."))
+    return introduces or (runs_past and (is_prose or last.text[-1] == "."))
 
 
 class _Table:
@@ -147,21 +159,6 @@ class _Table:
         values = [cell.left for line in self._figures for cell in line.cells[1:]]
         return max(min(values, default=0), self.boundaries[0])
 
-    def drop_caption(self) -> None:
-        head = takewhile(
-            lambda line: not line.has_figures, self.lines[: min(len(self.lines) - 2, _MOST_LABELS)]
-        )
-        if captions := [index for index, line in enumerate(head) if is_caption(line)]:
-            caption, self.lines = self.lines[captions[-1]], self.lines[captions[-1] + 1 :]
-            self._drop_lines_of(caption)
-
-    def _drop_lines_of(self, caption: TextLine) -> None:
-        while len(self.lines) > 2 and len((line := self.lines[0]).cells) == 1:
-            is_aligned = min(abs(line.left - caption.left), abs(centre_x(line) - centre_x(caption)))
-            if max(is_aligned, line.top - caption.bottom) > _ALIGNED * self._size:
-                return
-            caption = self.lines.pop(0)
-
     def trim(self) -> None:
         """A title or a closing sentence between the same rules is no row."""
         while len(self.lines) > 1 and self._is_loose(self.lines[-1], self.lines[-2]):
@@ -170,15 +167,16 @@ class _Table:
             self.lines.pop(0)
 
     def _is_loose(self, last: TextLine, before: TextLine) -> bool:
-        if not self._is_of_figures or (len(last.cells) != 1 and not last.is_note):
-            return False
-        if last.amounts and closes(before):
+        """Tells whether the last line is a sentence, a page number or the title of what follows."""
+        if len(last.cells) != 1:
+            return last.is_note
+        cell = last.cells[0]
+        if last.amounts:
+            return closes(before) or self._may_be_folio(last)
+        is_title = cell.words[0].font.bold and not before.segments[0].words[0].font.bold
+        if is_title and not cell.text[0].islower():
             return True
-        is_apart = last.top - before.bottom > _ALIGNED * self._size
-        is_folio = self._may_be_folio(last)
-        return self._role(last) in _NO_ROWS or (
-            is_apart and (is_folio or not self._is_aligned(last))
-        )
+        return self._is_of_figures and self._role(last) in _NO_ROWS
 
     def _may_be_folio(self, line: TextLine) -> bool:
         is_low = line.top > _FOOT * self._survey.page.height
@@ -190,7 +188,7 @@ class _Table:
 
     def grow_upwards(self) -> None:
         """Adds the lines above that head its columns."""
-        lacks_header, start = self.lacks_header(), self.lines[0]
+        lacks_header = self.lacks_header()
         waiting: list[TextLine] = []
         for line in self._lines_beyond(upwards=True):
             role, skip = self._role(line), (waiting or self.lines)[0].top - line.bottom
@@ -200,12 +198,9 @@ class _Table:
                 reach = _SKIP_TO_FULL_HEADER
             if skip > reach * self._size:
                 return
-            if is_caption(line) or (
-                not self._is_of_figures
-                and ends_words(line, self._size, self.boundaries[0], self._survey)
+            if not self._is_of_figures and ends_words(
+                line, self._size, self.boundaries, self._survey
             ):
-                if not waiting and self.lines[0] is not start:
-                    self._drop_lines_of(line)
                 return
             if (
                 role == "title"
@@ -223,9 +218,7 @@ class _Table:
             if role == "figures" or (role == "headings" and self._heads_columns(waiting)):
                 self.lines[:0], waiting = waiting, []
                 lacks_header &= not self._names_columns(line)
-            elif (role != "headings" and not lacks_header and skip > 0 and len(waiting) > 1) or len(
-                waiting
-            ) > _MOST_LABELS:
+            elif len(waiting) > _MOST_LABELS:
                 return
 
     def _is_above_top(self, line: TextLine) -> bool:
@@ -274,6 +267,8 @@ class _Table:
         if not line.cells:
             return "label"
         first, stub_right, slack = line.cells[0], self.boundaries[0], _OVERHANG * self._size
+        if is_running_head(line, self._survey):
+            return "text"
         if line.left < self._left - slack or line.right > self._right + slack:
             return "text"
         if self._is_of_figures and closes(line):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from docparse.language.labels import CAPTION, SOURCE_NOTE
+from docparse.language.labels import CAPTION
 from docparse.layout.geometry import (
     BoxIndex,
     area,
@@ -13,7 +13,6 @@ from docparse.layout.geometry import (
     centre_x,
     centre_y,
     encloses,
-    height,
     runs_of,
     width,
 )
@@ -22,7 +21,7 @@ from docparse.layout.survey.ruling import Ruling
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.panels import panels_of
 from docparse.layout.tables.region import Region
-from docparse.page import Box, Shape
+from docparse.page import Box
 
 _FRAME = 6  # in points: a rule this near the edge is the frame
 _SAME_RULE = 4  # in points
@@ -54,36 +53,29 @@ def find_grids(survey: Survey) -> list[Region]:
     """The smallest first, so that a frame does not take the table within it."""
     if not survey.ruling.upright:
         return []
-    curves = BoxIndex(s for s in survey.page.shapes if not s.is_rectangle)
     panels = [panel for network in survey.networks for panel in panels_of(network)]
     grids: list[Region] = []
     taken: set[Segment] = set()
     for panel in sorted(panels, key=lambda rules: area(around(rules.level + rules.upright))):
-        for grid in _grid_in(panel, survey, curves):
+        for grid in _grid_in(panel, survey):
             if taken.isdisjoint(grid.segments):
                 grids.append(grid)
                 taken.update(grid.segments)
     return grids
 
 
-def _grid_in(rules: Ruling, survey: Survey, curves: BoxIndex[Shape]) -> Iterator[Region]:
+def _grid_in(rules: Ruling, survey: Survey) -> Iterator[Region]:
     text, box = survey.text, around(rules.level + rules.upright)
     inner = [rule for rule in rules.upright if box.left + _FRAME < rule.left < box.right - _FRAME]
     if not inner:
         if _is_ladder(box, rules, text):
             yield Region(box, text.within(box), "grid")
         return
-    if (
-        len(rules.level) < 2 > len(inner)
-        or width(box) > _WHOLE_PAGE * survey.page.width > _SMALL_PAGE
-    ):
+    if width(box) > _WHOLE_PAGE * survey.page.width > _SMALL_PAGE:
         return
     whole, box = box, _without_captions(box, inner, survey)
     inside = text.within(box)
-    is_chart = any(
-        area(c) > _LARGE_CURVE * area(box) and encloses(box, c) for c in curves.within(box)
-    )
-    if is_chart or _is_diagram(whole, rules, survey):
+    if _is_diagram(whole, rules, survey):
         return
     if _is_filled(box, rules.level, inner, inside, survey.prose):
         yield Region(box, inside, "grid")
@@ -131,9 +123,7 @@ def _without_captions(box: Box, inner: list[Box], survey: Survey) -> Box:
     def is_text(top: float, bottom: float) -> bool:
         return any(
             bottom - top > _TALLEST_ROW * segment.size
-            or segment in survey.prose
             or CAPTION.match(segment.text)
-            or SOURCE_NOTE.match(segment.text)
             or width(segment) > _FULL_LINE * width(box)
             for segment in survey.text.within(Box(box.left, top, box.right, bottom))
         )
@@ -160,25 +150,8 @@ def _is_filled(
     ):
         return False
     rows, columns = ({cell[axis] for cell in cells} for axis in (0, 1))
-    if (
-        len(columns) < 2
-        or len(inside) < _FEWEST_CELLS
-        or len(columns) < _FILLED_COLUMNS * (len(xs) + 1)
-    ):
-        return False
-    if (
-        sum(prose.get(s, 0) >= _LONG_PASSAGE for s in inside) > _MUCH_PROSE * len(inside)
-        and len(cells) < _FEW_PANELS
-    ):
+    if len(columns) < 2 or len(cells) < _FEWEST_CELLS:
         return False
     if len(rows) < 2:
-        has_header_only = len(ys) >= 1 and rows == {0} and len(columns) > len(xs)
-        return has_header_only or (
-            len(inside) >= _FEWEST_IN_ONE_ROW
-            and sum(s in prose for s in inside) < _LITTLE_PROSE * len(inside)
-        )
-    return (
-        len(cells) >= _FEWEST_CELLS
-        and sum(map(height, inner)) > _UPRIGHTS * height(box)
-        and (len(cells) > _FILLED_CELLS * (len(xs) + 1) * (len(ys) + 1) or len(cells) > _MANY_CELLS)
-    )
+        return sum(s in prose for s in inside) < _LITTLE_PROSE * len(inside)
+    return len(cells) > min(_FILLED_CELLS * (len(xs) + 1) * (len(ys) + 1), _MANY_CELLS)

@@ -3,10 +3,11 @@
 import re
 
 from docparse.language.amounts import is_numeric
-from docparse.layout.tables.amounts import is_measured
+from docparse.layout.tables.amounts import is_amount, is_measured
 from docparse.layout.tables.rows import Line, level_of
 
 _YEAR = re.compile(r"\(?(?:19|20)\d\d(?:[/–-]\d{2,4})?\)?\s?\(?\w?\)?")
+_NUMBER = re.compile(r"\d[\d.,]*")
 _MOST_LINES, _MOST_UNRULED_LINES = 9, 6
 _FIGURES, _DEEPEST_HEADER = 0.4, 0.75  # shares
 _MOST_BOLD_LINES = 3
@@ -30,7 +31,9 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
         (
             i
             for i, line in enumerate(lines)
-            if has_data(line) and (line[0].first == 0 or _is_priced(line))
+            if has_data(line)
+            and (line[0].first == 0 or _is_priced(line))
+            and not _names_amounts(line, lines[i + 1 :])
         ),
         len(lines),
     )
@@ -46,11 +49,11 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
     if _opens_with_rest_of_row(lines, levels, full_rules):
         return 0
     is_set_off = ruled[:1] == [1] and ruled[1:2] != [2]
-    if lines[1:] and has_data(lines[0]) and not is_set_off and _are_alike(*lines[:2]):
+    if not is_set_off and _is_like_the_body(lines[first_cells], lines[first_cells + 1 :]):
         return 0
     if ruled:
         count = ruled[0]
-        if count > 1 and _are_keys_and_values(_labelled(lines[:count]), lines):
+        if _are_keys_and_values(_labelled(lines[:count]), lines):
             return 0
         if count <= first_data + (not _is_priced(lines[count - 1])) and count < max(
             _DEEPEST_HEADER * len(lines), 2
@@ -82,15 +85,44 @@ def _opens_with_rest_of_row(lines: list[Line], levels: list[float], rules: list[
     return len(band) > 2 and len(spans) == 1 and all(0 < a == b for a, b in spans)
 
 
-def _are_alike(first: Line, second: Line) -> bool:
-    """Whether both are rows in one type, of which the first has a sum or a measure."""
-    values = [piece.segment.text for piece in first[1:] if is_numeric(piece.segment.text)]
-    return (
-        first[0].first == 0
-        and any(is_numeric(piece.segment.text) for piece in second[1:])
-        and not all(text.isdigit() or _YEAR.fullmatch(text) or ":" in text for text in values)
-        and first[0].segment.words[0].font == second[0].segment.words[0].font
-    )
+def _names_amounts(line: Line, below: list[Line]) -> bool:
+    """Tells whether its figures, such as sizes, are no amounts and stand over sums of money."""
+    if any(is_amount(piece.segment.text) for piece in line) or not below:
+        return False
+    return _is_priced(below[0]) and len(line) > 2
+
+
+def _is_like_the_body(first: Line, below: list[Line]) -> bool:
+    """Tells whether a line is set like those below, and has values of the same form as theirs."""
+    alike = 0
+    for piece in first:
+        text, column = (
+            piece.segment.text,
+            [
+                other.segment
+                for line in below[:_MOST_LINES]
+                for other in line
+                if other.first == piece.first
+            ],
+        )
+        if not column:
+            continue
+        if not piece.first and all(
+            other.words[0].font != piece.segment.words[0].font for other in column
+        ):
+            return False
+        if is_measured(text):
+            alike += 1
+        elif not _NUMBER.search(text):
+            if all(is_numeric(other.text) for other in column):
+                return False
+        elif (
+            text.strip("()").isdigit() or _YEAR.fullmatch(text) or ":" in text
+        ):  # these can head columns too
+            alike += any(other.text == text for other in column)
+        else:
+            alike += any(_NUMBER.sub("0", other.text) == _NUMBER.sub("0", text) for other in column)
+    return alike > 0
 
 
 def _heads_all(header: list[Line], data: Line) -> bool:
@@ -116,6 +148,6 @@ def _are_keys_and_values(top: list[Line], lines: list[Line]) -> bool:
     pairs = [(line[0].segment, line[1].segment) for line in top]
     if any(value.words[0].font.bold for _, value in pairs):
         return False
-    if all(key.words[0].font.bold or key.text.endswith(":") for key, _ in pairs):
+    if all(key.text.endswith(":") for key, _ in pairs):
         return True
     return len(pairs) > 1 and all(key.text[0].isupper() for key, _ in pairs)

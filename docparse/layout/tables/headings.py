@@ -2,7 +2,8 @@
 
 from docparse.layout.geometry import centre_x, overlap_across, width
 from docparse.layout.tables.columns import Piece
-from docparse.layout.tables.rows import Line, Row, level_of
+from docparse.layout.tables.rows import Line, Row, bands_of, level_of
+from docparse.layout.tables.rules import TableRules
 from docparse.page import Box
 
 Columns = list[tuple[float, float]]  # the left and right of each one's text
@@ -16,34 +17,34 @@ _MOST_WIDENED = 8  # columns on each side
 _PER_COLUMN = 0.1  # font sizes in favour of a wider span
 
 
-def header_rows(lines: list[Line], rules: list[Box], columns: Columns) -> list[Row]:
+def header_rows(
+    lines: list[Line], rules: TableRules, between: list[float], columns: Columns
+) -> list[Row]:
     """Lines make one row until a piece spans the columns of those below it."""
-    for line in lines:
-        _move_off_the_labels(line, columns)
-    for index, line in enumerate(lines[:-1]):
-        if not _span_equal_groups(line, lines[-1], columns):
-            for piece in line:
-                _widen(piece, line, lines[index + 1 :], rules, columns)
-    _cover_bare_columns(lines, columns)
+    _span_columns(lines, rules, columns)
     rows: list[Row] = []
-    for line in lines:
-        above = [piece for earlier in (rows[-1] if rows else ()) for piece in earlier]
-        if not rows or any(
-            a.first <= b.last and b.first <= a.last and (a.first, a.last) != (b.first, b.last)
-            for a in above
-            for b in line
-        ):
-            rows.append([])
-        rows[-1].append(line)
+    for band in bands_of(lines, between):
+        rows.append([])
+        for line in band:
+            above = [piece for earlier in rows[-1] for piece in earlier]
+            if not rules.run_through(line) and any(
+                a.first <= b.last and b.first <= a.last and (a.first, a.last) != (b.first, b.last)
+                for a in above
+                for b in line
+            ):
+                rows.append([])
+            rows[-1].append(line)
     return rows
 
 
-def _move_off_the_labels(line: Line, columns: Columns) -> None:
-    """Long labels can reach under the first column's heading."""
-    first, (left, right) = line[0], columns[0]
-    is_far_right = first.segment.left > left + _FAR_RIGHT * (right - left)
-    if first.first == 0 and is_far_right and len(line) > 1 and line[1].first > 1:
-        first.first, first.last = 1, max(first.last, 1)
+def _span_columns(lines: list[Line], rules: TableRules, columns: Columns) -> None:
+    """Widens each heading to the columns that it stands over, unless upright rules show them."""
+    for index, line in enumerate(lines[:-1]):
+        if not (rules.run_through(line) or _span_equal_groups(line, lines[-1], columns)):
+            for piece in line:
+                _widen(piece, line, lines[index + 1 :], rules.level, columns)
+    if not any(map(rules.run_through, lines)):
+        _cover_bare_columns(lines, columns)
 
 
 def _span_equal_groups(line: Line, last: Line, columns: Columns) -> bool:
@@ -97,28 +98,28 @@ def _widen(
         (other.first - 1 for other in others if other.first > piece.last), default=len(columns) - 1
     )
     whole = columns[-1][1] - columns[0][0]
-    offset = abs(centre_x(segment) - columns[0][0] - whole / 2)
-    for rule in rules if len(line) == 1 and offset < _CENTRED * segment.size else ():
-        if width(rule) > _WHOLE * whole and segment.baseline < rule.top < level_of(below[0]):
-            piece.first, piece.last = 0, len(columns) - 1
-            return
+    if (
+        len(line) == 1
+        and abs(centre_x(segment) - columns[0][0] - whole / 2) < _CENTRED * segment.size
+    ):
+        low = 0
     for rule in rules:
         if (
             segment.baseline < rule.top < segment.baseline + _RULE_REACH * segment.size
             and rule.top < level_of(below[-1])
-            and width(rule) < _WHOLE * whole
             and overlap_across(rule, segment) > _UNDERLINES * width(segment)
         ):
             covered = [
                 i
                 for i, (left, right) in enumerate(columns)
-                if rule.left < (left + right) / 2 < rule.right
+                if rule.left < (left + right) / 2 < rule.right and (i or not low)
             ]
             between = (other for other in below if level_of(other) < rule.top)
             is_own = all(sum(p.first in covered for p in other) < 2 for other in between)
             if covered and is_own and low <= covered[0] and covered[-1] <= high:
                 piece.first, piece.last = min(covered[0], piece.first), max(covered[-1], piece.last)
                 return
+    low = max(low, 1)
     if piece.first in (0, piece.last):
         return
     options = [

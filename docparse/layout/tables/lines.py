@@ -119,6 +119,11 @@ def _add(cells: list[list[Word]], words: list[Word]) -> None:
         return
     before, first = cells[-1], words[0]
     last = before[-1]
+    if first.text == ":":  # labels whose colons stand in a column of their own
+        before.append(_glued(first))
+        if words[1:]:
+            cells.append(words[1:])
+        return
     gap = (first.left - last.right) / max(last.size, first.size)
     if first.text[0] in _STARTS_AMOUNT and _opens_amount(last.text):
         if len(before) > 1 and last.left - before[-2].right > _SPACE:
@@ -184,8 +189,6 @@ def _between_leaders(segment: Segment) -> list[list[Word]]:
     parts: list[list[Word]] = [[]]
     for word in segment.words:
         if _ONLY_LEADERS.fullmatch(word.text):
-            if parts[-1] and re.search(r"[a-z]{4}\.$", parts[-1][-1].text):  # the first of the dots
-                parts[-1][-1] = replace(parts[-1][-1], text=parts[-1][-1].text[:-1])
             parts.append([])
             continue
         start = 0

@@ -11,10 +11,9 @@ from itertools import pairwise
 from docparse.language.amounts import is_numeric
 from docparse.layout import markers, patterns
 from docparse.layout.draft import Draft
-from docparse.layout.geometry import height, holds_centre
+from docparse.layout.geometry import area, encloses, grown, height, holds_centre, width
 from docparse.layout.grid import Grid
 from docparse.layout.survey import Survey
-from docparse.layout.survey.rows import text_rows
 from docparse.layout.tables.checks import amount_columns
 from docparse.layout.tables.region import Region
 
@@ -31,7 +30,10 @@ _SOME_GAPS = 0.75
 _FULL = 0.8
 _FEW_GAPS = 0.9
 _NO_GAPS = 0.95
-_FEWEST_WIRES = 6
+_FRAME = 2
+_LARGE_CURVE = 0.04
+_WORDS_OF_A_LABEL = 4
+_KINDS_OF_ICON = 2
 _FEWEST_ROWS = 3
 _SHORT_TABLE = 8  # rows
 _LONG_LIST = 12  # rows
@@ -83,7 +85,8 @@ class Traits:
             ("It has too few rows.", self._lacks_rows, Strength.DRAWN),
             ("It is a set of formulas.", self._is_mathematics, Strength.DRAWN),
             ("It is the scale of a chart.", self._is_scale, Strength.DRAWN),
-            ("It is a diagram.", self._is_diagram, Strength.DRAWN),
+            ("It is a diagram.", self._is_diagram, Strength.CERTAIN),
+            ("Its columns are texts of their own.", self._is_side_by_side, Strength.CERTAIN),
             ("It is a list.", self._is_list, Strength.HEADED),
             ("It is a table of contents.", self._is_contents, Strength.HEADED),
             ("It is a display of large type.", self._is_display, Strength.DRAWN),
@@ -121,8 +124,7 @@ class Traits:
         return len(self._grid.rows) < _FEWEST_ROWS and is_mixed and self._figures < _FEW
 
     def _lacks_rows(self) -> bool:
-        is_form = self._is_headed and len(self._grid.rows) > _FEWEST_ROWS
-        return len(self._rows) < 2 - is_form
+        return len(self._rows) < 2 - (self._is_headed and len(self._grid.rows) > _FEWEST_ROWS)
 
     def _is_scale(self) -> bool:
         is_short = len(self._rows) < _SHORT_TABLE
@@ -130,34 +132,50 @@ class Traits:
         return self._figures > _NEARLY_ALL and is_thin and is_short
 
     def _is_diagram(self) -> bool:
-        """Whether its few words are scattered among lines that part no columns."""
-        box, rows = self._region.box, self._grid.rows
-        if self._filled >= _SPARSE or sum(len(row[0].split()) > 1 for row in rows) > _FEW * len(
-            rows
-        ):
-            return False
-        upright = self._survey.drawn.upright
-        wires = sum(holds_centre(box, rule) and 2 * height(rule) < height(box) for rule in upright)
-        return wires >= _FEWEST_WIRES
+        """Tells whether about as many curves and wires as words lie in it; icons are all alike."""
+        box, extents = grown(self._region.box, -_FRAME, -_FRAME), self._grid.extents
+        curves = [s for s in self._survey.curves.within(box) if not self._survey.text.within(s)]
+        wires = [
+            rule
+            for rule in self._survey.drawn.upright
+            if holds_centre(box, rule)
+            and any(a + _FRAME < rule.left < b - _FRAME for a, b in extents)
+        ]
+        sizes = {(round(width(mark)), round(height(mark))) for mark in (*curves, *wires)}
+        is_busy = (
+            len(curves) + len(wires) > _MOST * len(self._cells) and len(sizes) > _KINDS_OF_ICON
+        )
+        is_plot = self._filled < _SPARSE and any(
+            area(s) > _LARGE_CURVE * area(box)
+            for s in self._survey.curves.within(box)
+            if encloses(box, s)
+        )
+        is_wordy = sum(len(cell.split()) for cell in self._cells) > _WORDS_OF_A_LABEL * len(
+            self._cells
+        )
+        return (is_busy or is_plot) and not is_wordy and self._region.evidence != "tags"
+
+    def _is_side_by_side(self) -> bool:
+        """Tells whether its columns of words are drawn one by one, and no rules make its rows."""
+        grid = self._grid
+        unruled = len(grid.rows) - grid.header_rows - len(grid.ruled_rows)
+        return (
+            unruled > max(_FEWEST_ROWS, len(grid.ruled_rows))
+            and self._figures < _FEW
+            and self._region.evidence not in ("tags", "order")
+            and self._is_drawn_by_column()
+            and not (grid.is_drawn and self._filled > _FEW_GAPS)
+        )
 
     def _is_mathematics(self) -> bool:
         equations = sum("=" in cell for cell in self._cells)
         if equations and 2 * self._share(-1, patterns.EQUATION_NUMBER) > 1:
             return True
-        return (
-            self._draft.look.math > _SOME_MATHEMATICS
-            and 2 * self._figures < 1
-            and not (self._is_headed and len(self._amounts) > 1)
-            and (not self._is_headed or 2 * equations > len(self._rows))
-        )
+        return self._draft.look.math > _SOME_MATHEMATICS and not self._is_headed
 
     def _is_list(self) -> bool:
-        wide, count = sum(len(row) > 2 for row in self._rows), len(self._rows)
-        return (
-            self._share(0, markers.MARKER, markers.SECTION_NUMBER) > _MOST
-            and (not wide or (count > _LONG_LIST and 2 * wide < count))
-            and self._figures < _MANY
-        )
+        is_marked = self._share(0, markers.MARKER, markers.SECTION_NUMBER) > _MOST
+        return is_marked and self._columns == 2 and self._figures < _MANY
 
     def _is_contents(self) -> bool:
         rows = self._rows
@@ -179,30 +197,20 @@ class Traits:
 
     def _is_display(self) -> bool:
         largest = max(segment.size for segment in self._region.segments)
-        has_figures = self._figures >= _FEW and self._region.evidence == "rules"
-        if self._region.evidence == "tags":
-            return False
-        has_amounts = len(self._amounts) > 1 and self._is_dense()
-        return largest > _DISPLAY_TYPE * self._draft.look.size and not (has_figures or has_amounts)
+        return (
+            largest > _DISPLAY_TYPE * self._draft.look.size
+            and not (self._amounts and self._is_dense())
+            and self._region.evidence != "tags"
+        )
 
     def _is_page_text(self) -> bool:
-        segments, evidence, prose = self._region.segments, self._region.evidence, self._survey.prose
-        if evidence == "order":
+        segments, prose = self._region.segments, self._survey.prose
+        if self._region.evidence == "order":
             return False
         in_prose = sum(len(s.text) for s in segments if prose.get(s, 0) >= _LONG_PASSAGE)
-        in_prose_share = in_prose / sum(len(segment.text) for segment in segments)
-        by_column, is_wordy = self._is_drawn_by_column(), self._figures < _FEW
-        if evidence == "rules":
-            return (is_wordy and by_column) or (in_prose_share > _FEW and self._filled < _FEW_GAPS)
-        items = sum(
-            bool(markers.BULLET.match(c) or markers.ENUMERATOR.match(c)) for c in self._cells
-        )
-        return (
-            len(self._rows) < _FEWEST_WITH_CELLS * len(self._grid.rows)
-            or in_prose_share > (_FEW if by_column or self._filled < _NO_GAPS else _MANY)
-            or items > _SOME * len(self._cells)
-            or (by_column and (is_wordy or self._filled < _SOME_GAPS))
-        )
+        is_prose = in_prose > _MANY * sum(len(segment.text) for segment in segments)
+        is_loose = self._figures < _FEW or self._filled < _SOME_GAPS
+        return is_prose or (is_loose and self._is_drawn_by_column())
 
     def _is_too_small(self) -> bool:
         """The weaker the evidence, the more it takes."""
@@ -214,21 +222,12 @@ class Traits:
         cells = [cell for row in self._rows for cell in row]  # a section's label says nothing
         if is_wide and sum(map(is_numeric, cells)) >= _SOME * len(cells):
             return False
-        return not (is_long and (self._figures > _FEW or is_wide or self._are_keys_and_values()))
-
-    def _are_keys_and_values(self) -> bool:
-        rows = (row for row in text_rows(self._region.segments) if len(row) > 1)
-        is_keyed = all(row[0].words[0].font.bold for row in rows) and self._draft.look.bold < _FULL
-        long_keys = sum(len(row[0]) > _LONG_KEY for row in self._rows)
-        return (len(self._rows) > _FEWEST_ROWS or is_keyed) and long_keys < _FEW * len(self._rows)
+        return not (is_long and (self._figures > _FEW or is_wide or len(self._rows) > _FEWEST_ROWS))
 
     def _is_drawn_by_column(self) -> bool:
         """Drawing goes back to the left after each row of a table, but not in an index."""
         drawn = sorted(self._region.segments, key=lambda segment: segment.order)
-        returns = sum(
-            b.right < a.left + a.size and b.top > a.top - _ROW_RISE * a.size
-            for a, b in pairwise(drawn)
-        )
+        returns = sum(b.right < a.left + a.size for a, b in pairwise(drawn))
         return returns < _RETURNS * (len(self._rows) - 1)
 
     def _share(self, column: int, *forms: re.Pattern[str]) -> float:

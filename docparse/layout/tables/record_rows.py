@@ -21,6 +21,8 @@ def header_in_records(count: int, lines: list[Line], records: list[Box]) -> int:
 
 def by_records(rows: list[Row], region: Region) -> list[Row]:
     """The rows, cut and joined so that each is one record."""
+    if not region.records:
+        return rows
     corrected: list[Row] = []
     above: Box | None = None
     for row in rows:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from docparse.language.amounts import is_numeric
-from docparse.layout import markers
+from docparse.layout import markers, patterns
 from docparse.layout.geometry import width
 from docparse.layout.measures import MID_LETTER, NEARLY_ALL, SHORT_LINE, SPACE
 from docparse.layout.tables.amounts import is_amount
@@ -46,24 +46,24 @@ def bands_of(lines: list[Line], rule_heights: list[float]) -> list[list[Line]]:
     ]
 
 
-class RowFinder:
+def find_rows(bands: list[list[Line]], rules: TableRules) -> list[Row]:
+    """Returns the rows of a table's body, given its lines from one rule to the next."""
+    finder = _RowFinder(bands, rules)
+    return [row for band in bands for row in finder.rows_of(band)]
+
+
+class _RowFinder:
     """Finds the rows of a table's body, given its lines from one rule to the next."""
 
     def __init__(self, bands: list[list[Line]], rules: TableRules) -> None:
-        self._bands, lines = bands, [line for band in bands for line in band]
+        lines = [line for band in bands for line in band]
         orders = [[piece.segment.order for line in band for piece in line] for band in bands]
         in_turn = sum(max(a) < min(b) for a, b in pairwise(orders))
         self._are_drawn_in_turn = 2 * in_turn >= len(bands)
-        are_many = len(bands) >= _FEWEST_BANDS and len(bands) * _MOST_LINES_OF_A_ROW > len(lines)
-        are_records = len(bands) > 1 and self._are_drawn_in_turn and any(map(_is_by_cells, bands))
         # Whether a rule is expected between any two rows.
         with_figures = [sum(any(map(_is_amount, line[1:])) for line in band) for band in bands]
         are_edges = rules.are_edges or with_figures.count(1) > NEARLY_ALL * len(bands)
-        self.is_ruled = is_ruled = are_edges and (
-            are_many
-            or are_records
-            or (rules.draw_cells and (len(bands) > 1 or _is_one_record(lines)))
-        )
+        self.is_ruled = is_ruled = are_edges and (rules.draw_cells or len(bands) >= _FEWEST_BANDS)
         self._widest: dict[int, float] = {}
         for piece in (piece for line in lines for piece in line if piece.first == piece.last):
             self._widest[piece.first] = max(self._widest.get(piece.first, 0), width(piece.segment))
@@ -73,11 +73,7 @@ class RowFinder:
             room = min(line[1].segment.left - line[0].segment.left for line in labelled)
             self._widest[0] = max(self._widest.get(0, 0), _USED_ROOM * room)
 
-    def groups(self) -> list[list[Row]]:
-        """The rows of each band."""
-        return list(map(self._rows, self._bands))
-
-    def _rows(self, band: list[Line]) -> list[Row]:
+    def rows_of(self, band: list[Line]) -> list[Row]:
         if self.is_ruled and not self._holds_records(band):
             return [row for part in _at_fresh_starts(band) for row in _at_stacked_values(part)]
         pitches = [level_of(b) - level_of(a) for a, b in pairwise(band)]
@@ -98,24 +94,22 @@ class RowFinder:
         labelled = [
             line
             for line in full
-            if any(map(is_figure, line[1:]))
-            and not (_is_aside(label := line[0].segment.text) or label.endswith(","))
+            if any(map(is_figure, line[1:])) and not is_aside(line[0].segment.text)
         ]
         first = min(line[0].first for line in band)
-        stacked = Counter(p.first for line in labelled for p in line[1:] if is_figure(p))
-        is_labelled = sum(line[0].first == first for line in labelled) >= 2
-        if (is_labelled and max(stacked.values()) > 1) or len(labelled) >= _MANY_RECORDS:
+        keyed = [line for line in full if line[0].segment.text.endswith(":")]
+        if (
+            sum(line[0].first == first for line in {*map(tuple, labelled + keyed)}) >= 2
+            or len(labelled) >= _MANY_RECORDS
+        ):
             return True
         # Records of words fill the same columns, and start afresh in them.
         fresh = [line for line in full if not any(p.segment.text[0].islower() for p in line[:2])]
         shapes = Counter(tuple(p.first for p in line if p.first > first) for line in fresh)
-        if is_by_cells or 2 * max(shapes.values(), default=0) <= len(band):
-            return False
+        is_regular = 2 * max(shapes.values(), default=0) > len(band)
         size = band[0][0].segment.size
         is_spaced = all(level_of(b) - level_of(a) > _WIDEST_WRAP * size for a, b in pairwise(band))
-        if is_spaced and len(band) > 1 and all(len(line) > 2 for line in band):
-            return True
-        return len(fresh) >= _MANY_RECORDS and len(fresh) > _MOST * len(band)
+        return is_regular and not is_by_cells and (is_spaced or len(fresh) >= _MANY_RECORDS)
 
     @staticmethod
     def _tight_pitch(band: list[Line], pitches: list[float]) -> float | None:
@@ -206,8 +200,10 @@ class RowFinder:
             and len(before) > 2
         ):
             return True
+        if patterns.ASIDE.fullmatch(after) and lower.segment.size < upper.segment.size:
+            return True
         return (
-            _is_aside(after) and not markers.ENUMERATOR.match(after) and self._is_full(upper, lower)
+            is_aside(after) and not markers.ENUMERATOR.match(after) and self._is_full(upper, lower)
         )
 
 
@@ -229,7 +225,7 @@ def _at_fresh_starts(band: list[Line]) -> list[Row]:
             and level_of(line) - level_of(above) > _WIDEST_WRAP * line[0].segment.size
             and any(earlier[0].first == line[0].first for earlier in rows[-1])
             and all(piece.segment.text[0].isalnum() for piece in line)
-            and not any(_is_aside(piece.segment.text) for piece in line)
+            and not any(is_aside(piece.segment.text) for piece in line)
         ):
             rows.append([])
         rows[-1].append(line)
@@ -264,17 +260,7 @@ def _order(piece: Piece) -> int:
     return piece.segment.order
 
 
-def _is_one_record(lines: list[Line]) -> bool:
-    """Whether only one of the lines has cells, or they are cells that run on or differ in depth."""
-    pieces = [piece for line in lines[1:] for piece in line]
-    if sum(line[0].first == 0 for line in lines) <= 1 >= sum(len(line) > 1 for line in lines):
-        return True
-    runs_on = sum(piece.segment.text[0].islower() for piece in pieces) > _RUNNING * len(pieces)
-    depths = Counter(piece.first for line in lines for piece in line)
-    return (runs_on or len(set(depths.values())) > 2) and _is_by_cells(lines)
-
-
-def _is_aside(text: str) -> bool:
+def is_aside(text: str) -> bool:
     return text[0].islower() or text[0] in "([&"
 
 

@@ -1,7 +1,19 @@
 """The rules of one table, as evidence for the edges of its rows and columns."""
 
-from docparse.layout.geometry import centre_y, encloses, grown, height, runs_of, width
+from itertools import accumulate
+
+from docparse.layout.geometry import (
+    centre_x,
+    centre_y,
+    encloses,
+    grown,
+    height,
+    holds_centre,
+    runs_of,
+    width,
+)
 from docparse.layout.survey import Survey
+from docparse.layout.tables.columns import Piece
 from docparse.layout.tables.region import Region
 from docparse.page import Box
 
@@ -11,15 +23,17 @@ _SAME_RULE = 2.5  # in points
 _MOST_COLUMNS = 0.8  # of the columns, under a rule across the table
 _HALF = 0.5  # of the columns, under a rule between two rows
 _FEWEST_DRAWN = 3  # rules, for a table's rows to be drawn
+_WRAPPED_LINES = 2
 _ACROSS = 0.9  # of the table's width
 
 
-def _without_paragraph_shading(level: list[Box], drawn: list[Box], box: Box) -> list[Box]:
-    """Word shades each paragraph of a cell. Where rules are drawn, such edges part no rows."""
-    own = [rule for rule in drawn if encloses(box, rule, _FRAME)]
-    if len(own) < _FEWEST_DRAWN:
-        return level
-    return own + [rule for rule in level if width(rule) > _ACROSS * width(box)]
+def _shows(edge: Box, box: Box, survey: Survey) -> bool:
+    """Tells whether an edge of shading runs across the table with a change of colour."""
+    x, y = centre_x(edge), edge.top
+    above, below = (
+        {s.fill for s in survey.shades if holds_centre(s, Box(x, v, x, v))} for v in (y - 2, y + 2)
+    )
+    return width(edge) > _ACROSS * width(box) and above != below
 
 
 class TableRules:
@@ -34,8 +48,26 @@ class TableRules:
             if height(rule) > _SHORTEST_UPRIGHT and (self.are_edges or rule in survey.drawn.upright)
         ]
         self.draw_cells = is_grid and bool(self.upright)
-        if self.draw_cells and survey.shades:
-            self.level = _without_paragraph_shading(self.level, survey.drawn.level, box)
+        if (
+            self.draw_cells
+            and survey.shades
+            and not set(survey.drawn.upright).isdisjoint(self.upright)
+        ):
+            # Word shades each paragraph of a cell. Where rules are drawn, such edges part no rows.
+            own = [rule for rule in survey.drawn.level if encloses(box, rule, _FRAME)]
+            self.level = own + [edge for edge in self.level if _shows(edge, box, survey)]
+
+    def run_through(self, line: list[Piece]) -> bool:
+        """Tells whether upright rules part the line into cells."""
+        y = centre_y(line[0].segment)
+        return any(rule.top < y < rule.bottom for rule in self.upright)
+
+    def whole_band(self, count: int, bands: list[int]) -> int:
+        """Rounds a number of lines up to the next rule of a grid, given the lines in each band."""
+        if not (count and self.draw_cells and len(bands) >= _FEWEST_DRAWN):
+            return count
+        end = next(end for end in accumulate(bands) if end >= count)
+        return end if end - count <= _WRAPPED_LINES and end < sum(bands) else count
 
     def heights(self, centres: list[float]) -> tuple[list[float], list[float]]:
         """Those of the rules across the whole table, and of all rules between two rows."""

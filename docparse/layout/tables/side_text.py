@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from docparse.layout.geometry import around, overlap_across, width
+from docparse.layout.geometry import around, width
 from docparse.layout.survey.segments import Segment, usual_size
 from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.region import Region
@@ -41,9 +41,7 @@ def _channels(segments: list[Segment]) -> Iterator[float]:
 
 def _is_a_stranger(side: list[Segment], table: list[Segment], prose: dict[Segment, int]) -> bool:
     box, size = around(table), usual_size(table)
-    is_stray = len(side) < _FEWEST_LINES and all(abs(s.size - size) > _LEVEL * size for s in side)
-    is_column = len(side) >= _FEWEST_LINES and width(around(side)) > _NARROWEST_SIDE * size
-    if not (is_column or (is_stray and overlap_across(around(side), box) < -_STRAY * size)):
+    if len(side) < _FEWEST_LINES or width(around(side)) <= _NARROWEST_SIDE * size:
         return False
     labels = [s for s in table if s.left < box.left + 2 * size and not is_amount(s.text)]
     values = set(table).difference(labels)
@@ -52,8 +50,4 @@ def _is_a_stranger(side: list[Segment], table: list[Segment], prose: dict[Segmen
     step = _LEVEL * size
     baselines = {round(s.baseline / step) + near for s in table for near in (-1, 0, 1)}
     level = sum(round(s.baseline / step) in baselines for s in side)
-    return (
-        is_stray
-        or level < _MOSTLY * len(side)
-        or sum(s in prose for s in side) > _MOSTLY * len(side)
-    )
+    return level < _MOSTLY * len(side) or sum(s in prose for s in side) > _MOSTLY * len(side)

@@ -22,7 +22,7 @@ from docparse.layout.tables.lines import TextLine, are_of_figures
 from docparse.layout.tables.placement import misplaced_values
 from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region
-from docparse.layout.tables.rows import Line, Row, RowFinder, bands_of, level_of
+from docparse.layout.tables.rows import Line, Row, bands_of, find_rows, level_of
 from docparse.layout.tables.rules import TableRules
 from docparse.layout.tables.sparse_columns import headed_boundaries, part_shared_headings
 from docparse.layout.tables.tight_columns import part_tight_columns
@@ -42,32 +42,19 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
         return None
     rules = TableRules(region, are_of_figures(text_lines), survey)
     lines, boundaries = _find_columns(rows, rules)
-    if not boundaries and (rules.upright or region.evidence != "grid"):
+    if not boundaries and region.evidence != "grid":
         return None
     columns = _extents(lines, boundaries, box)
     centres = [(left + right) / 2 for left, right in columns]
     across, between = rules.heights(centres)
     count = header_in_records(count_header_lines(lines, across), lines, region.records)
-    is_drawn = rules.draw_cells and len(bands_of(lines, between)) > 1
-    finder = RowFinder(bands_of(lines[count:], between), rules)
-    is_header_ruled = is_drawn and finder.is_ruled
-    if is_header_ruled:
-        head = bands_of(lines[:count], between)
-    else:
-        head = header_rows(lines[:count], rules.level, columns)
-    groups = finder.groups()
-    found = [row for group in groups for row in group]
-    if region.records:
-        head, found = (by_records(rows, region) for rows in (head, found))
-    cells = Cells(head + found, len(columns))
-    if is_drawn:
-        cells.merge_where_rules_are_missing(
-            boundaries, centres, BoxIndex(rules.level), survey.upright, len(head)
-        )
-    elif finder.is_ruled and len(found) == sum(map(len, groups)):
-        cells.merge_labels_of_groups(len(head), list(map(len, groups)))
-    if not is_header_ruled:
-        cells.merge_header_downwards(len(head))
+    count = rules.whole_band(count, list(map(len, bands_of(lines, between))))
+    head = by_records(header_rows(lines[:count], rules, between, columns), region)
+    found = by_records(find_rows(bands := bands_of(lines[count:], between), rules), region)
+    cells = Cells(head + found, len(columns), len(head))
+    cells.merge_across(boundaries, BoxIndex(rules.upright))
+    cells.merge_down(centres, rules, rules.are_edges and len(bands) >= 3)
+    is_drawn = rules.draw_cells
     texts, formatted = cells.contents(survey.vocabulary)
     grid = Grid(texts, len(head), cells.merges(), formatted, boundaries, columns, is_drawn=is_drawn)
     spans = (around(piece.segment for line in row for piece in line) for row in head + found)

@@ -17,7 +17,7 @@ class Worth:
     FORMULA = 1.5
     TABLE = 2.0
     CHART = 3.0  # its labels were matched to its marks
-    FORM = 6.0  # its labels were matched to its blanks; a table that reaches into it must retreat
+    FORM = 6.0  # its labels were matched to its blanks; a table that reaches into it gives way
 
 
 class Finding(NamedTuple):
@@ -41,8 +41,8 @@ class Candidate:
     segments: list[Segment]
     worth: float  # of each segment, at best
     examine: Callable[[list[Segment]], Finding | Refusal]  # is given its segments
-    is_yielding: bool = False  # it is mere ink: it loses to whatever covers its box
+    is_ink: bool = False  # it is mere ink: it loses to whatever covers its box
     # Beaten by another kind, it proposes again, given its free segments and the winners' boxes.
-    retreat: Callable[[list[Segment], list[Box]], Iterable["Candidate"]] | None = None
+    propose_again: Callable[[list[Segment], list[Box]], Iterable["Candidate"]] | None = None
     # Having lost, it says what the reader then misses, given the winners' drafts.
     report_loss: Callable[[list[Draft]], None] | None = None

@@ -13,11 +13,11 @@ from docparse.layout.draft import Draft
 from docparse.layout.geometry import BoxIndex, area, shared_area
 from docparse.layout.survey.segments import Segment
 
-_COVERED = 0.6  # of a box's area
+_COVERED = 0.6  # of a figure's area: a block that covers as much is its rival
 _LEAST_MERIT = 0.01  # of a figure without labels; also what makes one block outweigh its halves
 _SHARE_OF_LABELS = 0.25  # of a weak finding's segments: more make it a part of the figure
 _ON_INK = 0.1  # the credit that it then keeps
-_MOST_ROUNDS = 3
+_MOST_ROUNDS = 3  # in which the beaten may propose again
 _DEEPEST_SEARCH = 12  # choices within choices; below this the best single candidate is taken
 
 
@@ -51,7 +51,7 @@ def judge(candidates: Iterable[Candidate]) -> Verdict:
         on_trial = contest.provisional(chosen, beaten) if rounds_left else set()
         verdict.winners.extend(contest.winners(chosen - on_trial))
         verdict.losers.extend(contest.losers(chosen))
-        again = _retreats([waiting[index] for index in beaten], verdict.winners)
+        again = _second_proposals([waiting[index] for index in beaten], verdict.winners)
         waiting = [*(waiting[index] for index in sorted(on_trial)), *again]
     return verdict
 
@@ -62,14 +62,16 @@ def _rank(candidate: Candidate) -> tuple[object, ...]:
     return -candidate.worth, candidate.box, candidate.kind, candidate.evidence, orders
 
 
-def _retreats(beaten: list[Candidate], winners: list[Winner]) -> Iterator[Candidate]:
-    """What the beaten propose again: a table that reached into a chart, without its labels."""
+def _second_proposals(beaten: list[Candidate], winners: list[Winner]) -> Iterator[Candidate]:
+    """Yields what the beaten propose again, such as a table without the labels of a chart."""
     taken = {segment for winner in winners for segment in winner.candidate.segments}
     boxes = [winner.candidate.box for winner in winners]
     for candidate in beaten:
-        if candidate.retreat:
+        if candidate.propose_again:
             free = [segment for segment in candidate.segments if segment not in taken]
-            yield from (c for c in candidate.retreat(free, boxes) if taken.isdisjoint(c.segments))
+            yield from (
+                c for c in candidate.propose_again(free, boxes) if taken.isdisjoint(c.segments)
+            )
 
 
 class _Contest:
@@ -104,7 +106,7 @@ class _Contest:
     def _holds_figure_labels(self, index: int) -> bool:
         own = set(self._candidates[index].segments)
         rivals = (self._candidates[rival] for rival in self._rivals[index])
-        labels = sum(len(own.intersection(c.segments)) for c in rivals if c.is_yielding)
+        labels = sum(len(own.intersection(c.segments)) for c in rivals if c.is_ink)
         return labels > _SHARE_OF_LABELS * len(own)
 
     def _best(self, field: frozenset[int], depth: int) -> list[int]:
@@ -133,7 +135,7 @@ class _Contest:
         return sum(self._merits[index] for index in chosen)
 
     def _groups(self, field: frozenset[int]) -> Iterator[frozenset[int]]:
-        """Those whose choice bears on each other's."""
+        """Yields the groups of candidates that are linked by rivalries."""
         unseen = set(field)
         for first in sorted(field):
             if first in unseen:
@@ -171,20 +173,21 @@ class _Contest:
         ]
 
     def provisional(self, chosen: set[int], beaten: list[int]) -> set[int]:
-        """Winners that took a part of a better one of their kind, which may yet come back."""
+        """Returns the winners that took a part of a better one of their kind that may return."""
         return {
             rival
             for index in beaten
-            if self._candidates[index].retreat
+            if self._candidates[index].propose_again
             for rival in self._rivals[index] & chosen
             if self._sort(rival) == self._sort(index) and self._merits[index] > self._merits[rival]
         }
 
     def _sort(self, index: int) -> tuple[str, bool]:
-        return self._candidates[index].kind, self._candidates[index].is_yielding
+        return self._candidates[index].kind, self._candidates[index].is_ink
 
 
 def _rivalries(candidates: list[Candidate]) -> list[set[int]]:
+    """Returns for each candidate those that it cannot win beside."""
     claims: dict[Segment, list[int]] = defaultdict(list)
     for index, candidate in enumerate(candidates):
         for segment in candidate.segments:
@@ -192,11 +195,11 @@ def _rivalries(candidates: list[Candidate]) -> list[set[int]]:
     pairs = set(map(tuple, claims.values()))
     solid = defaultdict(list)
     for index, candidate in enumerate(candidates):
-        if not candidate.is_yielding:
+        if not candidate.is_ink:
             solid[candidate.box].append(index)
     nearby = BoxIndex(solid)
     for index, candidate in enumerate(candidates):
-        for box in nearby.touching(*candidate.box) if candidate.is_yielding else ():
+        for box in nearby.touching(*candidate.box) if candidate.is_ink else ():
             if shared_area(box, candidate.box) > _COVERED * area(candidate.box):
                 pairs.update((index, other) for other in solid[box])
     rivals: list[set[int]] = [set() for _ in candidates]

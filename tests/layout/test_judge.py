@@ -35,7 +35,7 @@ def winners(*candidates):
 
 
 def test_text_outranks_ink_and_only_a_winner_is_built():
-    ink = candidate("ink", 2, 6, Worth.LABEL, "figure", is_yielding=True)
+    ink = candidate("ink", 2, 6, Worth.LABEL, "figure", is_ink=True)
     assert winners(ink, candidate("rows", 0, 6)) == {"rows"}
     assert examined == ["rows"]
 
@@ -60,11 +60,11 @@ def test_a_refused_candidate_loses_even_alone():
 
 
 def test_a_table_beaten_by_a_chart_comes_back_without_its_labels_and_beats_its_stand_in():
-    def retreat(free, _boxes):
+    def propose_again(free, _boxes):
         return [candidate("rest", 0, len(free))]
 
     chart = candidate("bars", 6, 12, Worth.CHART, "figure")
-    rivals = candidate("wide", 0, 7, retreat=retreat), candidate("part", 2, 6)
+    rivals = candidate("wide", 0, 7, propose_again=propose_again), candidate("part", 2, 6)
     assert winners(chart, *rivals) == {"bars", "rest"}
 
 

@@ -25,29 +25,36 @@ from docparse.layout.text.spans import styled_text
 from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
 
-# In font sizes:
-_SHORTEST, _THINNEST = 1.7, 1.2  # a smaller one is a bullet or an icon
-_TALLEST_ORNAMENT, _LOWEST_FRAME = 3, 5
-_ORNAMENT, _ORNAMENT_AS_PICTURE = 14, 35  # its width against its height
-_FRINGE, _FRAME_SLACK = 8, 3  # in points: ink this near a table or a chart is its own
+_SHORTEST = 1.7  # font sizes of a figure's longer side; a smaller one is a bullet or an icon
+_THINNEST = 1.2  # font sizes of its shorter side
+_TALLEST_ORNAMENT = 3  # font sizes
+_ORNAMENT = 14  # a drawn ornament's width against its height
+_ORNAMENT_AS_PICTURE = 35  # the same for a picture, which may be a line of text
+_LOWEST_FRAME = 5  # font sizes
+_FRINGE = 8  # points: ink this near a table or a chart is its own
+_FRAME_SLACK = 3  # points by which a figure may pass its frame
+_ROOMIEST_FRAME = 3  # times the figure's area
 _DESCRIBED = 0.5  # of what an alternative text describes lies in its figure
 _BODY_TYPE = 0.8  # of the page's usual size, at least
-_LINES_OF_TEXT = 6  # in passages, within a cluster of ink
-_ROOMIEST_FRAME = 3  # times the figure's area
-_MOST_TEXT, _OVERLAP = 0.25, 0.3  # of its area
+_LINES_OF_TEXT = 6  # in passages, within a cluster of ink that is only their border
+_MOST_TEXT = 0.25  # of a figure's area
+_OVERLAP = 0.3  # of its area: a figure that shares more is a part of the other
 
 
 def propose(survey: Survey, taken: Sequence[Box] = ()) -> Iterator[Candidate]:
+    """Yields the page's figures, without the ink that lies in the `taken` boxes."""
     for figure in _find_figures(survey, [grown(box, _FRINGE, _FRINGE) for box in taken]):
         examine = partial(_examine, figure.box, survey)
-        retreat = partial(_retreat, survey, figure.box)
+        again = partial(_propose_again, survey, figure.box)
         yield Candidate(
-            "figure", "ink", figure.box, figure.labels, Worth.LABEL, examine, True, retreat
+            "figure", "ink", figure.box, figure.labels, Worth.LABEL, examine, True, again
         )
 
 
-def _retreat(survey: Survey, own: Box, labels: list[Segment], taken: list[Box]) -> list[Candidate]:
-    """The same figure without the ink that a table or a chart accounts for."""
+def _propose_again(
+    survey: Survey, own: Box, labels: list[Segment], taken: list[Box]
+) -> list[Candidate]:
+    """Returns the same figure without the ink that a table or a chart accounts for."""
     rest = survey.of_only(labels)
     inside = partial(encloses, own)
     pictures, shapes = filter(inside, survey.page.pictures), filter(inside, survey.page.shapes)
@@ -58,7 +65,7 @@ def _retreat(survey: Survey, own: Box, labels: list[Segment], taken: list[Box]) 
 
 
 def _examine(box: Box, survey: Survey, labels: list[Segment]) -> Finding:
-    """A figure without labels takes the alternative texts that the tags give for its place."""
+    """Builds the figure. Without labels, it takes the alternative texts for its place."""
     draft = draft_figure(box, labels, survey.vocabulary)
     texts = [
         text
@@ -71,6 +78,7 @@ def _examine(box: Box, survey: Survey, labels: list[Segment]) -> Finding:
 
 
 def draft_figure(box: Box, labels: list[Segment], vocabulary: Vocabulary) -> Draft:
+    """Makes the block of a figure, whose text is its labels, line by line."""
     if not labels:
         return Draft("figure", *box)
     draft = draft_of("figure", labels)
@@ -122,7 +130,7 @@ def _is_decoration(box: Box, is_picture: bool, survey: Survey) -> bool:
 
 
 def _frame_round(box: Box, survey: Survey) -> Box | None:
-    """A box drawn round a chart holds its title and its legend."""
+    """Returns the box drawn round a chart, which holds its title and its legend."""
     frames = (
         Box(*shape[:4])
         for shape in survey.page.shapes

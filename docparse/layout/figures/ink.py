@@ -26,28 +26,35 @@ from docparse.layout.survey import Survey
 from docparse.layout.survey.shading import WHITE
 from docparse.page import Box, Shape
 
-# Shares of the page:
-_BACKDROP, _STRIPE = 0.6, 0.07
-_FULL_LENGTH, _BAND = 0.9, 0.1
-# Of a shape's area, or a picture's, that text covers if it is mere background:
-_UNDER_TEXT_SHAPE, _UNDER_TEXT_PICTURE = 0.14, 0.05
+_BACKDROP = 0.6  # of the page's area
+_STRIPE = 0.07  # of the page's width: an ornament down its side
+_FULL_LENGTH = 0.9  # of the page's width or height: a band's length
+_BAND = 0.1  # of the page's width or height: a band's thickness
+_UNDER_TEXT_SHAPE = 0.14  # of a shape's area is under text, if it is a background
+_UNDER_TEXT_PICTURE = 0.05  # the same for a picture
 _TAKEN = 0.6  # of its area, by a table or a chart
-# In points:
-_THIN, _BLEED = 8, 5
-_SAME_EDGE, _MEETS = 0.6, 1.5
-# In font sizes:
-_LARGE, _AXIS_REACH, _SHORTEST_AXIS = 4, 1.5, 8
-_LONGEST_AXIS = 2.3  # against the drawing beside it
-_FEWEST_BARS, _FEWEST_TICKS = 3, 4
-_NEXT_CHART_STEPS, _NEXT_CHART_BARS = 2.2, 3.5  # times the usual step; times a bar's thickness
+_THIN = 8  # points: a heavy rule's height
+_BLEED = 5  # points that a stripe may lie off the page's side
+_SAME_EDGE = 0.6  # points by which bars differ in thickness or base
+_MEETS = 1.5  # points between a tick and its axis
+_LARGE = 4  # font sizes each way: a drawing that may have labels and axes
+_AXIS_REACH = 1.5  # font sizes from a drawing to its axes
+_SHORTEST_AXIS = 8  # font sizes
+_LONGEST_AXIS = 2.3  # times the drawing beside it
+_FEWEST_BARS = 3  # of a chart
+_FEWEST_TICKS = 4  # of an axis
+_NEXT_CHART_STEPS = 2.2  # times the usual step between bars: the gap to another chart
+_NEXT_CHART_BARS = 3.5  # times a bar's thickness: the same
 
 
 def pictures_of(survey: Survey, taken: list[Box]) -> list[Box]:
+    """Returns the pictures that are no backdrop, with tiles that touch as one."""
     pictures = [picture for picture in survey.page.pictures if _is_ink(picture, survey, taken)]
     return [box for box, _ in clusters(pictures, gap=1)]
 
 
 def drawings_of(survey: Survey, taken: list[Box]) -> list[Box]:
+    """Returns the clusters of curves, bars and axes."""
     curves = (s for s in survey.page.shapes if not s.is_rectangle and s.fill != WHITE)
     drawn = chain(curves, _bars(survey), _scaled_axes(survey))
     shapes = [shape for shape in drawn if _is_ink(shape, survey, taken)]
@@ -58,11 +65,12 @@ def drawings_of(survey: Survey, taken: list[Box]) -> list[Box]:
 
 
 def is_large(box: Box, size: float) -> bool:
+    """Tells whether a drawing is large enough to have labels and axes."""
     return min(width(box), height(box)) > _LARGE * size
 
 
 def holds_text(box: Box, survey: Survey) -> bool:
-    """Running text or a caption, which no figure may take in."""
+    """Tells whether running text or a caption lies in the box, which no figure may take."""
     inside = survey.text.within(box)
     return any(s in survey.prose or CAPTION.match(s.text) for s in inside)
 
@@ -93,7 +101,7 @@ def _is_backdrop(item: Box | Shape, survey: Survey) -> bool:
 
 
 def _bars(survey: Survey) -> Iterator[Shape]:
-    """Rectangles of one thickness that stand on one line and differ in length."""
+    """Yields rectangles of one thickness that stand on one line and differ in length."""
     for base, thickness, length, along in (
         (lambda tile: tile.bottom, width, height, centre_x),
         (lambda tile: tile.left, height, width, centre_y),
@@ -119,7 +127,7 @@ def _bars(survey: Survey) -> Iterator[Shape]:
 def _charts_in(
     bars: list[Shape], along: Callable[[Placed], float], thickness: float
 ) -> list[list[Shape]]:
-    """Charts side by side share a baseline, but stand further apart than their bars."""
+    """Groups bars by chart: those side by side share a baseline, but stand further apart."""
     steps = [b - a for a, b in pairwise(sorted(map(along, bars))) if b - a > _SAME_EDGE]
     if not steps:
         return []
@@ -129,7 +137,7 @@ def _charts_in(
 
 
 def _scaled_axes(survey: Survey) -> Iterator[Shape]:
-    """A level rule with ticks and the upright one at its end frame a plot, whatever it holds."""
+    """Yields the plots that a level rule with ticks and an upright one at its end frame."""
     size = survey.size
     short = [r for r in survey.page.rules if width(r) < _MEETS and height(r) < size]
     if len(short) < _FEWEST_TICKS:

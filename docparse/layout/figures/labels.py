@@ -9,6 +9,7 @@ from docparse.layout.geometry import (
     centre_x,
     centre_y,
     grown,
+    height,
     overlap_across,
     overlap_down,
     width,
@@ -17,16 +18,19 @@ from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
-# Against the page's usual size:
-_TINY, _SMALL, _PLAIN = 0.85, 0.93, 1.05
-_LARGEST_NUMBER, _LARGEST_TITLE, _LARGEST = 1.3, 1.4, 1.5
-_REACH, _LINE_GAP = 1.9, 0.4
-_LONGEST_SMALL, _LONGEST_PLAIN = 50, 25  # in characters
+_TINY = 0.85  # times the page's usual size: in a figure, two such lines are no passage
+_SMALL = 0.93  # times that size: a label that may be long
+_PLAIN = 1.05  # times that size: a label that must be short and plain
+_LARGEST = 1.4  # times that size: a figure's title, numbers or inner labels
+_REACH = 1.9  # font sizes from a figure to its labels
+_LINE_GAP = 0.4  # font sizes of blank space between the lines of one text
+_LONGEST_SMALL = 50  # characters of a small label
+_LONGEST_PLAIN = 25  # characters of a plain one
 _RINGS = 4  # ticks, axis titles, a legend and its title: each lies just outside the last
-_MARGIN = 0.06  # of the page's height
-_OVER = 0.6  # of the label's width
-_CENTRED = 0.07  # of the figure's width
-_SAME_SIZE = 0.3  # in points
+_MARGIN = 0.06  # of the page's height: where running heads stand
+_OVER = 0.6  # of a label's width lies over or under the figure
+_CENTRED = 0.07  # of the figure's width, between its centre and its title's
+_SAME_SIZE = 0.3  # points
 
 Free = dict[Segment, None]  # an ordered set
 
@@ -44,30 +48,44 @@ class Figure:
 
 
 def labels_inside(box: Box, survey: Survey, free: Free) -> list[Segment]:
-    return [
-        segment
+    """Returns the text in the box, but for the page's own: passages, headings and running heads."""
+    near = survey.text.touching(*grown(box, 0, survey.size))
+    labels = {
+        segment: None
         for segment in survey.text.within(box)
         if segment in free
         and not _is_text(segment, survey, lines=2 * (segment.size < _TINY * survey.size))
         and (segment.size < _LARGEST * survey.size or is_numeric(segment.text))
-    ]
+        and not (_is_in_margin(segment, survey) and height(box) > 2 * _MARGIN * survey.page.height)
+    }
+    texts = [segment for segment in near if segment.is_wordy and segment not in labels]
+    return [label for label in labels if not any(_is_next_to(text, label) for text in texts)]
+
+
+def _is_in_margin(segment: Segment, survey: Survey) -> bool:
+    return not _MARGIN < centre_y(segment) / survey.page.height < 1 - _MARGIN
 
 
 def add_labels_around(figure: Figure, survey: Survey, free: Free) -> None:
-    reach, page = _REACH * survey.size, survey.page
+    """Adds the ticks, titles and legend that stand around a drawing."""
+    reach = _REACH * survey.size
     beside = survey.text.touching(*grown(figure.box, reach, reach))
     has_numbers = any(is_numeric(segment.text) for segment in beside)
     if len(beside) > 2 and not figure.labels and not has_numbers:
         return  # a logo beside an address
     for _ in range(_RINGS):
         near = [s for s in survey.text.touching(*grown(figure.box, reach, reach)) if s in free]
-        texts = [s for s in near if s.is_wordy or _is_text(s, survey)]
+        texts = [
+            s
+            for s in near
+            if _is_text(s, survey) or (s.is_wordy and not _is_title(s, figure, survey.size))
+        ]
         labels = [
             s
             for s in near
             if not _is_text(s, survey)
             and (_could_label(s, survey.size) or _is_title(s, figure, survey.size))
-            and _MARGIN < centre_y(s) / page.height < 1 - _MARGIN
+            and not _is_in_margin(s, survey)
             and (
                 overlap_down(s, figure.box) > 0 or overlap_across(s, figure.box) > _OVER * width(s)
             )
@@ -79,7 +97,7 @@ def add_labels_around(figure: Figure, survey: Survey, free: Free) -> None:
 
 
 def _is_text(segment: Segment, survey: Survey, lines: int = 0) -> bool:
-    """A caption, a source, or a line of a passage of more than so many `lines`."""
+    """Tells whether it is a caption, a source, or in a passage of more than so many `lines`."""
     is_named = CAPTION.match(segment.text) or SOURCE_NOTE.match(segment.text)
     return bool(is_named) or survey.prose.get(segment, 0) > lines
 
@@ -87,7 +105,7 @@ def _is_text(segment: Segment, survey: Survey, lines: int = 0) -> bool:
 def _could_label(segment: Segment, size: float) -> bool:
     text, ratio = segment.text, segment.size / size
     if is_numeric(text):
-        return ratio < _LARGEST_NUMBER
+        return ratio < _LARGEST
     is_plain = ratio < _PLAIN and not segment.words[0].font.bold and not text.endswith(".")
     return (ratio < _SMALL and len(text) < _LONGEST_SMALL) or (
         is_plain and len(text) < _LONGEST_PLAIN
@@ -95,10 +113,10 @@ def _could_label(segment: Segment, size: float) -> bool:
 
 
 def _is_title(segment: Segment, figure: Figure, size: float) -> bool:
-    """A short line centred above or below a chart."""
+    """Tells whether it is a short line centred above or below a chart."""
     return (
         len(figure.labels) > 2
-        and segment.size < _LARGEST_TITLE * size
+        and segment.size < _LARGEST * size
         and abs(centre_x(segment) - centre_x(figure.box)) < _CENTRED * width(figure.box)
         and segment.left > figure.box.left + _LINE_GAP * size
     )

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from docparse.layout.geometry import BoxIndex, centre_x, centre_y, runs_of, width
 from docparse.page import Box, Shape, records
 
-_SAME_LINE = 1.3  # rules this close run along one line
-_JOINED = 3.5  # and a break this short in a line is none
-_HATCHING = 6  # rules that follow each other closely for this far are a pattern
-_SHORTEST = 4
-_MEETS = 3.0  # in points: rules this near each other meet
+_SAME_LINE = 1.3  # points: rules this close run along one line
+_JOINED = 3.5  # points: a break this short in a line is none
+_HATCHING = 6  # points: rules that follow each other closely for this far are a pattern
+_SHORTEST = 4  # points: the length of a rule, at least
+_MEETS = 3.0  # points: rules this near each other meet
 
 
 @dataclass
@@ -20,6 +20,7 @@ class Ruling:
 
 
 def drawn_ruling(rules: list[Box]) -> Ruling:
+    """Sorts rules into level and upright ones, and joins the pieces of each."""
     level: list[Box] = []
     upright: list[Box] = []
     for rule in rules:
@@ -28,7 +29,7 @@ def drawn_ruling(rules: list[Box]) -> Ruling:
 
 
 def with_shading(drawn: Ruling, shades: list[Shape]) -> Ruling:
-    """Where shading starts or stops, a reader sees a rule."""
+    """Adds the edges of shading, where a reader sees a rule too."""
     if not shades:
         return drawn
     level = [Box(tile.left, y, tile.right, y) for tile in shades for y in (tile.top, tile.bottom)]
@@ -65,10 +66,11 @@ def find_networks(ruling: Ruling) -> list[Ruling]:
 
 
 def _ruling(level: list[Box], upright: list[Box]) -> Ruling:
-    return Ruling(_joined(level), _flipped(_joined(_flipped(upright))))
+    return Ruling(_joined(level), flipped(_joined(flipped(upright))))
 
 
-def _flipped(rules: list[Box]) -> list[Box]:
+def flipped(rules: list[Box]) -> list[Box]:
+    """Swaps the axes, so that upright rules can be treated as level ones."""
     return records(Box, [(top, left, bottom, right) for left, top, right, bottom in rules])
 
 

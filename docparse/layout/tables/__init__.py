@@ -13,9 +13,11 @@ from docparse.layout.tables.bands import find_banded
 from docparse.layout.tables.breaks import find_breaks
 from docparse.layout.tables.checks import doubts_of
 from docparse.layout.tables.closed import is_closed
-from docparse.layout.tables.extent import readings, with_header
+from docparse.layout.tables.extent import tables_in, with_header
 from docparse.layout.tables.grids import find_grids
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
+from docparse.layout.tables.measures import FRAME
+from docparse.layout.tables.placement import severed_text
 from docparse.layout.tables.plausibility import Traits
 from docparse.layout.tables.records import find_records
 from docparse.layout.tables.region import Evidence, Region
@@ -34,15 +36,16 @@ _WEIGHTS: dict[Evidence, float] = {
     "alignment": 0.9,
 }
 _UNCUT = 0.75  # the weight of a region that holds a sentence or a second header
-_PER_DOUBT, _MOST_DOUBTS_COUNTED = 0.88, 3
-_FRAME = 6  # in points
-_RULED = 0.6  # of a grid's rows of figures
-_FEWEST_SEGMENTS = 2
+_PER_DOUBT = 0.88  # of its worth that a table keeps with each doubt
+_MOST_DOUBTS_COUNTED = 3  # further doubts cost nothing
+_RULED = 0.6  # of a grid's rows of figures have drawn rules between them
 _FEWEST_LEFT = 6  # segments, for a second look at what another kind left of a table
-_HOLDS_RECORD, _RECORDS_FILL = 0.9, 0.7  # of a record's area; of the table's width
+_HOLDS_RECORD = 0.9  # of a record's area lies in its table
+_RECORDS_FILL = 0.7  # of the table's width
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:
+    """Yields the page's candidates for tables."""
     return _Proposals(survey).candidates()
 
 
@@ -53,7 +56,7 @@ class _Proposals:
         self._records: BoxIndex[Box] = BoxIndex([])
 
     def candidates(self) -> Iterator[Candidate]:
-        """A table whose frame or tags show where it ends is no part of any larger reading."""
+        """Yields the closed grids and tagged tables, and then what the rest suggests."""
         survey = self._survey
         grids = [self._as_drawn(grid) for grid in find_grids(survey)]
         drawn = [grid for grid in grids if grid.evidence == "grid"]
@@ -76,12 +79,12 @@ class _Proposals:
                     boxes.append(region.box)
         if taken:
             self._survey = survey.of_only([s for s in survey.segments if s not in taken])
-        yield from self._readings(
+        yield from self._candidates_of(
             self._seeds([g for g in grids if taken.isdisjoint(g.segments)], boxes)
         )
 
     def _seeds(self, grids: list[Region], taken: list[Box]) -> list[Region]:
-        """Where the rest of the page suggests a table, with the strongest evidence first."""
+        """Returns where the rest of the page suggests a table, the strongest evidence first."""
         survey = self._survey
         drawn = [] if survey.is_recognised else find_records(survey.segments)
         self._records = BoxIndex(row for rows in drawn for row in rows)
@@ -91,10 +94,10 @@ class _Proposals:
             *(Region(box, survey.text.within(box), "order") for box in map(around, drawn)),
             *find_aligned(survey),
         ]
-        return [seed for seed in seeds if len(seed.segments) >= _FEWEST_SEGMENTS]
+        return [seed for seed in seeds if len(seed.segments) > 1]
 
-    def _readings(self, seeds: list[Region]) -> Iterator[Candidate]:
-        """Each seed and each union of seeds, as it is and cut to the tables that it holds."""
+    def _candidates_of(self, seeds: list[Region]) -> Iterator[Candidate]:
+        """Yields each seed and each union of seeds, as it is and cut to the tables it holds."""
         survey = self._survey
         offered: set[tuple[frozenset[Segment], bool]] = set()
         wholes = with_unions(seeds, survey)
@@ -105,7 +108,7 @@ class _Proposals:
                 continue
             lines = [] if self._as_drawn(seed).evidence == "grid" else self._lines.of(seed.segments)
             breaks = find_breaks(lines, survey, self._lines)
-            found = [*readings(seed, breaks, survey, self._lines)]
+            found = [*tables_in(seed, breaks, survey, self._lines)]
             kept = {segment for region in found for segment in region.segments}
             is_cut = len(found) > 1 or (found and not kept.issuperset(seed.segments))
             for region in found if breaks else [*found, seed]:
@@ -114,9 +117,9 @@ class _Proposals:
                     yield self._candidate(region, _UNCUT if is_cut and region is seed else 1)
 
     def _as_drawn(self, region: Region) -> Region:
-        """In a statement, shading stresses a row or a column. It does not draw the cells."""
+        """Takes a grid of figures for a ruled table if its shading is only for stress."""
         if region.evidence == "grid" and are_of_figures(lines := self._lines.of(region.segments)):
-            left, right = region.box.left + _FRAME, region.box.right - _FRAME
+            left, right = region.box.left + FRAME, region.box.right - FRAME
             rows = [(centre_y(line), len(line.amounts)) for line in lines if line.has_figures]
             ruled = sum(2 * len(self._uprights.touching(left, y, right, y)) >= n for y, n in rows)
             if ruled < _RULED * len(rows):
@@ -137,19 +140,20 @@ class _Proposals:
             region.segments,
             worth,
             lambda _segments: examine(),
-            retreat=self._retreat,
+            propose_again=self._propose_again,
         )
 
     def _labels_passed_over(self, region: Region) -> list[Segment]:
-        """A section's label has no gaps to line up with, yet stands among the rows."""
+        """Returns the sections' labels among its rows, which have no gaps to line up with."""
         box, own = around(region.segments), set(region.segments)
         inside = self._survey.text.within(box._replace(right=centre_x(box)))
         return [s for s in inside if s not in own and s not in self._survey.prose]
 
-    def _retreat(self, free: list[Segment], _taken: list[Box]) -> Iterable[Candidate]:
+    def _propose_again(self, free: list[Segment], _taken: list[Box]) -> Iterable[Candidate]:
         return propose(self._survey.of_only(free)) if len(free) >= _FEWEST_LEFT else ()
 
     def _examine(self, region: Region) -> Finding | Refusal:
+        """Builds the table, weighs it against what it resembles, and checks it."""
         box, segments = region.box, region.segments
         near = self._records.touching(*box) if region.evidence not in ("grid", "tags") else []
         records = [row for row in near if shared_area(row, box) > _HOLDS_RECORD * area(row)]
@@ -163,8 +167,9 @@ class _Proposals:
         draft = draft_of("table", segments)
         draft.left, draft.top, draft.right, draft.bottom = around([draft, box])
         draft.grid = grid
+        grid.flaws += (severed := severed_text(grid, segments, self._survey.text))
         traits = Traits(draft, grid, region, self._survey)
-        if reason := traits.objection():
+        if reason := traits.objection(is_severed=bool(severed)):
             return Refusal(reason)
         draft.doubts = doubts_of(grid)
         credit = _PER_DOUBT ** min(len(draft.doubts), _MOST_DOUBTS_COUNTED)

@@ -8,26 +8,26 @@ from docparse.layout import markers
 from docparse.layout.geometry import BoxIndex, around, height, holds_centre, overlap_across, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment, chains
+from docparse.layout.tables.measures import FEWEST_ROWS, LEVEL, LONGEST_SKIP, PASSAGE
 from docparse.layout.tables.region import Region
 from docparse.layout.tables.tight_columns import word_at
 from docparse.page import Box
 
-_LONGEST_SKIP = 2.6  # of blank space between rows, in font sizes
-_MOST_LINES_BETWEEN_ROWS = 5
-_WIDEST_PAGE = 1050  # in points; a wider sheet is two pages side by side
-_APART, _LEVEL = 3, 0.1  # in font sizes
-_WORDS_OF_A_ROW = 12
+_MOST_LINES_BETWEEN_ROWS = 5  # lone lines in the stub
+_APART = 3  # font sizes between neighbours that may be strangers
+_WORDS_OF_A_ROW = 12  # drawn between neighbours: with more, they must be level
+_WORDS_OF_A_TABLE = 200  # drawn between neighbours: with more, they must be exactly level
+_EXACTLY_LEVEL = 0.01  # font sizes
+_MARKER_REACH = 3.5  # font sizes from a list's marker to its text
+_BLANK_LINE = 1.6  # font sizes of blank space
+_TALL_PANEL = 8  # font sizes: a lower one may be a shaded row
+_OTHER_TYPE = 0.3  # difference in size between two rows, at most
+_SAME_SIZE = 0.08  # difference in size between rows that a blank line parts, at most
+_SHORT_LINE = 0.62  # of the table's width: a lone line that may cross its gaps
+_CROSSED_IN_HEADER = 0.6  # of the gaps, that one of the first rows may cross
+_CROSSED = 0.4  # of the gaps, that a later row may cross
+_LONG_PASSAGE = 5  # lines: running text that is in no cell
 Gap = tuple[float, float]
-# In font sizes:
-_MARKER_REACH, _BLANK_LINE, _PARAGRAPH_SKIP = 3.5, 1.6, 0.8
-_FAR, _EXACTLY_LEVEL = 8, 0.01
-_TALL_PANEL = 8
-_WRAP_SKIP = 0.5
-_SMALLER, _LARGER, _SAME_SIZE = 0.7, 1.3, 0.08  # ratios of sizes
-_SHORT_LINE, _CROSSED_IN_HEADER, _CROSSED = 0.62, 0.6, 0.4  # shares
-# Counts:
-_HEADER_ROWS, _LONG_PASSAGE, _WORDS_OF_A_CELL = 3, 5, 12
-_FAR_IN_ORDER, _PASSAGE = 200, 3
 
 
 class _Row:
@@ -39,12 +39,13 @@ class _Row:
 
 
 def _leads_in(a: Segment, b: Segment) -> bool:
+    """Tells whether `a` is a currency sign or a list marker, and so no cell of its own."""
     is_marker = markers.MARKER.fullmatch(a.text) and b.left - a.right < _MARKER_REACH * b.size
     return a.text in ("$", "€", "£") or bool(is_marker and not is_numeric(b.text))
 
 
 @dataclass(eq=False)
-class _Candidate:
+class _Stack:
     rows: list[_Row]
     gaps: list[Gap]
     box: Box
@@ -66,7 +67,7 @@ class _Candidate:
         )
 
     def accepts(self, row: _Row) -> bool:
-        if not _SMALLER < row.size / self.rows[-1].size < _LARGER:
+        if abs(row.size / self.rows[-1].size - 1) >= _OTHER_TYPE:
             return False
         skip = (row.top - self.last.bottom) / row.size
         if (
@@ -81,7 +82,7 @@ class _Candidate:
             return is_short and lone < _MOST_LINES_BETWEEN_ROWS
         shared = any(min(b, d) - max(a, c) > 1 for a, b in row.gaps for c, d in self.gaps)
         return shared and self.crossed(row) <= len(self.gaps) * (
-            _CROSSED_IN_HEADER if len(self.rows) < _HEADER_ROWS else _CROSSED
+            _CROSSED_IN_HEADER if len(self.rows) < FEWEST_ROWS else _CROSSED
         )
 
     def add(self, row: _Row) -> None:
@@ -96,6 +97,7 @@ class _Candidate:
 
 
 def find_aligned(survey: Survey) -> list[Region]:
+    """Returns the regions in which the gaps of two or more lines line up."""
     segments, prose, gutters = survey.segments, survey.prose, survey.gutters
     free = set(segments)
     panels = BoxIndex(p for p in survey.panels if height(p) > _TALL_PANEL * survey.size)
@@ -109,15 +111,16 @@ def find_aligned(survey: Survey) -> list[Region]:
             return True
         if not is_numeric(b.text) and _are_in_two_panels(a, b, panels):
             return False
-        return not (_are_out_of_step(a, b) or any(a.right <= x <= b.left for x in gutters))
+        if not survey.is_recognised and _are_out_of_step(a, b):
+            return False
+        return not any(a.right <= x <= b.left for x in gutters)
 
     rows = sorted(map(_Row, chains(segments, share_a_row)), key=lambda row: row.top)
     if sum(bool(row.gaps) for row in rows) < 2:
         return []
-    found = ([*candidate.rows, *_tail(candidate)] for candidate in _grow(rows, prose))
     return [
-        Region(around(rows), [cell for row in rows for cell in row.cells], "alignment")
-        for rows in found
+        Region(stack.box, [cell for row in stack.rows for cell in row.cells], "alignment")
+        for stack in _grow(rows, prose)
     ]
 
 
@@ -128,45 +131,36 @@ def _are_in_two_panels(a: Segment, b: Segment, panels: BoxIndex[Box]) -> bool:
 
 
 def _are_out_of_step(a: Segment, b: Segment) -> bool:
-    """As the label of a chart is with the row that it happens to stand beside."""
+    """Tells whether they are neighbours by chance: drawn at different times, and not level."""
+    between = abs(b.order - a.order) - len(a.words)
+    slack = _EXACTLY_LEVEL if between > _WORDS_OF_A_TABLE and not is_numeric(b.text) else LEVEL
     return (
         b.left - a.right > _APART * b.size
-        and abs(b.order - a.order) > len(a.words) + _WORDS_OF_A_ROW
-        and abs(a.baseline - b.baseline) > _LEVEL * b.size
+        and between > _WORDS_OF_A_ROW
+        and abs(a.baseline - b.baseline) > slack * b.size
     )
 
 
-def _grow(rows: list[_Row], prose: dict[Segment, int]) -> list[_Candidate]:
-    finished: list[_Candidate] = []
-    growing: list[_Candidate] = []
+def _grow(rows: list[_Row], prose: dict[Segment, int]) -> list[_Stack]:
+    """Stacks the rows from the top down; each joins the first stack that accepts it."""
+    finished: list[_Stack] = []
+    growing: list[_Stack] = []
     for row in rows:
         still, placed = [], False
-        for candidate in growing:
-            if row.top - candidate.last.bottom > _LONGEST_SKIP * row.size:
-                finished.append(candidate)
-            elif overlap_across(candidate.box, row) <= 0 or placed:
-                still.append(candidate)
-            elif candidate.accepts(row) and not (
-                not row.gaps and prose.get(row.cells[0], 0) >= _PASSAGE and candidate.crossed(row)
+        for stack in growing:
+            if row.top - stack.last.bottom > LONGEST_SKIP * row.size:
+                finished.append(stack)
+            elif overlap_across(stack.box, row) <= 0 or placed:
+                still.append(stack)
+            elif stack.accepts(row) and not (
+                not row.gaps and prose.get(row.cells[0], 0) >= PASSAGE and stack.crossed(row)
             ):
-                candidate.add(row)
-                still.append(candidate)
+                stack.add(row)
+                still.append(stack)
                 placed = True
             else:
-                finished.append(candidate)
+                finished.append(stack)
         growing = still
         if row.gaps and not placed:
-            growing.append(_Candidate([row], row.gaps, around([row])))
+            growing.append(_Stack([row], row.gaps, around([row])))
     return [c for c in finished + growing if sum(bool(row.gaps) for row in c.rows) >= 2]
-
-
-def _tail(candidate: _Candidate) -> list[_Row]:
-    """The wrapped lines of the last row."""
-    tail, bottom = [], candidate.box.bottom
-    for row in candidate.waiting:
-        runs_on = row.left > candidate.gaps[0][0] or row.cells[0].text[0].islower()
-        if row.top - bottom > _WRAP_SKIP * row.size or candidate.crossed(row) or not runs_on:
-            break
-        tail.append(row)
-        bottom = row.bottom
-    return tail

@@ -10,10 +10,10 @@ from docparse.language.amounts import Amount, amount_of, is_nil
 from docparse.language.labels import is_total
 from docparse.layout.tables.amounts import bare_amount, side_of
 
-_MOST_PARTS = 60
-_FEWEST_PARTS_OF_A_GAP = 3
-_WORDS_OF_A_NAMED_TOTAL = 3  # counts
-_FLOAT_ERROR = 1e-6
+_MOST_PARTS = 60  # rows above a total that are tried
+_FEWEST_PARTS_OF_A_GAP = 3  # rows above a total, for a shortfall to be reported
+_WORDS_OF_A_NAMED_TOTAL = 3  # a label this long may be the total of something else
+_FLOAT_ERROR = 1e-6  # in the amounts' own unit
 _CHANCE = 10  # times the rounding; a smaller sum may agree by chance
 _CHANCE_WITHOUT_A_WORD = 50  # the same, for a row that only its sum shows to be a total
 

@@ -10,27 +10,32 @@ from docparse.layout.measures import LINE_PITCH, MID_LETTER
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
+from docparse.layout.tables.measures import HEADING
 from docparse.layout.tables.region import Region
 from docparse.page import Box
 
-_SAME_END = 5.0
+_SAME_END = 5  # points between the ends of one table's rules
+_SHORTEST_RULE = 70  # points
+_PAGE_EDGE = 0.5  # points: a rule that starts this near it runs off the page
+_EMPTY_MARGIN = 0.04  # of such a rule's length has no text beside it
+_INSET = 3  # points by which text must reach into a band
+_DOUBLE_RULE = 16  # points: a lower empty band parts nothing
+_FEW = 0.3  # of a band's lines or segments
+_SAME_COLUMN = 0.08  # of the band's width, between texts that start one column
+_PAST_THE_LABELS = 0.25  # of the band's width: where a heading over the figures starts
+_FULL_LINE = 0.7  # of the band's width: running text
+_FEWEST_BLANK_ROWS = 3  # of a form to be filled in
+_PASSAGE = 4  # lines of running text at the left of a band without a header
+_LONG_PASSAGE = 7  # lines of running text anywhere in it
+_LONG_BAND = 20  # lines: under a header too, such text is then no cell
+_TALL_ROW = 15  # lines of a row under a header, at most
+_HEADER_BANDS = 3  # at the top, in one of which a header has cells
+_NEAR_THE_LEFT = 3  # font sizes from the band's side to running text
+_FIRST_LINES = 2.5  # font sizes from a band's top, within which its cells start
+_ALIGNED = 1.5  # font sizes between the starts of cells in one column
+_LONGEST_SKIP = 3.2  # font sizes of blank space in a band
+_PADDING = 1.6  # font sizes of blank space around a section's label
 Content = Literal["cells", "label", "nothing", "text"]
-# In points:
-_SHORTEST_RULE, _PAGE_EDGE, _MOST_PADDING = 70, 0.5, 40
-_INSET, _DOUBLE_RULE = 3, 16
-# Shares:
-_EMPTY_MARGIN, _FEW, _SAME_COLUMN = 0.04, 0.3, 0.08
-_PAST_THE_LABELS, _FULL_LINE = 0.25, 0.7
-_TEXT_COLUMN, _MUCH = 0.28, 0.4
-# Counts:
-_FEWEST_BLANK_ROWS, _LONG_PASSAGE, _LONG_BAND = 3, 7, 20
-_WRAPPED_HEADER, _PASSAGE = 8, 4
-_TALL_BAND, _TALL_ROW = 10, 15
-_HEADING = 1.15  # ratios of sizes
-# In font sizes:
-_NEAR_THE_LEFT, _FIRST_LINES, _ALIGNED = 3, 2.5, 1.5
-_LONGEST_SKIP, _PADDING = 3.2, 1.6
-_HEADER_BANDS, _SAMPLE = 3, 12  # counts
 
 
 def find_banded(survey: Survey, taken: list[Box]) -> list[Region]:
@@ -52,6 +57,7 @@ def find_banded(survey: Survey, taken: list[Box]) -> list[Region]:
 
 
 def _regions(rules: list[Box], text: BoxIndex[Segment], prose: dict[Segment, int]) -> list[Region]:
+    """Returns the runs of bands between these rules that hold cells."""
     left, top, right, bottom = around(rules)
     if left < _PAGE_EDGE and not text.touching(0, top, _EMPTY_MARGIN * right, bottom):
         return []  # they run off the page, far past its text
@@ -94,15 +100,15 @@ def _regions(rules: list[Box], text: BoxIndex[Segment], prose: dict[Segment, int
 
 
 def _opens_section(band: Box, run: list[tuple[Box, Content]], text: BoxIndex[Segment]) -> bool:
-    """A heading, larger than all the rows above it, stands between two tables."""
+    """Tells whether the band holds a heading, larger than all the rows above it."""
     if len(run) < 2:
         return False
     rows = [s.size for box, _ in (run[0], *run[-2:]) for s in text.within(box)]
-    return bool(rows) and any(s.size > _HEADING * max(rows) for s in text.within(band))
+    return bool(rows) and any(s.size > HEADING * max(rows) for s in text.within(band))
 
 
 def _is_record(band: Box, above: Box, text: BoxIndex[Segment]) -> bool:
-    """A tall row of wordy cells: its columns start where those of the row above do."""
+    """Tells whether it is a tall row of words whose columns start as those `above` do."""
     own, earlier = text.within(band), text.within(above)
     if not own or sum(is_numeric(s.text) for s in earlier) > _FEW * len(earlier):
         return False
@@ -121,6 +127,7 @@ def _is_spanning(band: Box, text: BoxIndex[Segment]) -> bool:
 def _content(
     band: Box, text: BoxIndex[Segment], prose: dict[Segment, int], has_header: bool
 ) -> Content:
+    """Returns what stands between two rules."""
     near = text.touching(band.left + _INSET, band.top, band.right - _INSET, band.bottom)
     inside = [s for s in near if band.top < s.baseline - MID_LETTER * s.size < band.bottom]
     if not inside:

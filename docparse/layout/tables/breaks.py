@@ -1,51 +1,61 @@
 """Finds the headings, captions and running text that stand between rows, and so end a table."""
 
 import re
+from itertools import pairwise
 from statistics import median
 
 from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in, is_page_number
 from docparse.layout import markers
 from docparse.layout.geometry import centre_y
+from docparse.layout.measures import SAME_LINE
 from docparse.layout.survey import Survey
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, HEADING
 
 _AFTER_NUMBER = re.compile(r"[.:]| [–—-]")  # of a heading
 _FULL_STOP = re.compile(r"\w \S+ [a-z]{4,}\.$")
-_HEADS_WORDS = 1.15  # times the table's type: a heading that ends a table of words
-_HEADS_FIGURES = 1.35  # the same for a table of figures, whose sections have titles too
-_PAGE_MARGIN = 0.16  # of the page's height
-_CELLS_OF_A_ROW = 3  # fewer may be a heading beside its number
+_HEADS_FIGURES = 1.35  # times the table's type: a heading that is no title of one of its sections
+_PAGE_MARGIN = 0.16  # of the page's height: where a running head with a number may stand
+_LONG_LINE = 14  # words: a lone line that is running text
 
 
 def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) -> set[TextLine]:
     """Returns the lines that are no rows, and so end one table and start the next."""
-    breaks = {line for line in lines if opens_division(line) or is_running_head(line, survey)}
+    breaks = {line for line in lines if _opens_division(line) or is_running_head(line, survey)}
+    captions = [line for line in lines if is_caption(line)]
+    if FEWEST_ROWS * len(captions) < len(lines):  # more are a list of exhibits
+        breaks.update(captions)
     rows = [line for line in lines if len(line.cells) > 1 and line not in breaks]
     lone = [line for line in lines if _is_lone(line)]
     if len(rows) < 2 or not lone:
         return breaks
     size = median(line.size for line in rows)
     boundaries = [] if are_of_figures(lines) else text_lines.boundaries_of(tuple(rows))
-    return breaks | {
+    breaks.update(
         line
         for line in lone
         if line.size > _HEADS_FIGURES * size
         or (boundaries and ends_words(line, size, boundaries, survey))
-    }
+    )
+    for above, line in pairwise(lines):
+        is_close = line.top - above.bottom < SAME_LINE * size
+        if above in breaks and is_close and _is_lone(line) and line.cells[0].text[0].islower():
+            breaks.add(line)
+    return breaks
 
 
 def ends_words(line: TextLine, size: float, boundaries: list[float], survey: Survey) -> bool:
     """Tells whether the line ends a table of words that has this type size and these columns."""
     if not _is_lone(line):
         return False
-    if line.size > _HEADS_WORDS * size or is_caption(line):
+    if line.size > HEADING * size or is_caption(line):
         return True
     first = line.segments[0]
     if not line.left < boundaries[0] < line.right - size:
         return False
     if first.words[0].font.bold:  # a wider table has titles of its own over its sections
         return len(boundaries) == 1 or bool(markers.SECTION_NUMBER.match(first.text))
-    return first in survey.prose or closes(line)
+    return first in survey.prose or closes(line) or len(first.words) >= _LONG_LINE
 
 
 def is_running_head(line: TextLine, survey: Survey) -> bool:
@@ -64,24 +74,25 @@ def _is_lone(line: TextLine) -> bool:
     return len(cells) == 1 and not line.amounts
 
 
-def opens_division(line: TextLine) -> bool:
-    """A heading such as "Item 2. Properties", unlike an entry of the contents, is never a row."""
+def _opens_division(line: TextLine) -> bool:
+    """Tells whether it is a heading such as "Item 2. Properties", and no entry of the contents."""
     first = line.segments[0]
     return (
         first.words[0].font.bold
         and not line.amounts
-        and len(line.cells) < _CELLS_OF_A_ROW
+        and len(line.cells) < CELLS_OF_A_ROW
         and (division := division_in(first.text)) is not None
         and bool(_AFTER_NUMBER.match(first.text, division.end))
     )
 
 
 def is_caption(line: TextLine) -> bool:
+    """Tells whether the line starts a caption or names a source."""
     text = line.segments[0].text
     is_named = CAPTION.match(text) or SOURCE_NOTE.match(text)
-    return bool(is_named) and len(line.cells) < _CELLS_OF_A_ROW and not line.amounts
+    return bool(is_named) and len(line.cells) < CELLS_OF_A_ROW and not line.amounts
 
 
 def closes(line: TextLine) -> bool:
-    """A note, or a sentence however short. A label may end with "Inc.", but not with a word."""
+    """Tells whether it is a note or a sentence. A label may end with "Inc.", but not a word."""
     return line.is_note or (len(line.cells) == 1 and bool(_FULL_STOP.search(line.cells[0].text)))

@@ -9,6 +9,7 @@ from docparse.layout.geometry import BoxIndex
 from docparse.layout.measures import FLUSH
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
+from docparse.layout.tables.measures import FEWEST_ROWS, FRAME
 from docparse.layout.tables.rows import Row, level_of
 from docparse.layout.tables.rules import TableRules
 from docparse.layout.text.spans import styled_text
@@ -16,9 +17,8 @@ from docparse.layout.text.vocabulary import Vocabulary
 from docparse.page import Box
 
 _CELL_STYLES = ("bold", "italic", "strike", "highlight", "sup", "sub", "link", "math")
-_RULE_REACH = 5  # in points
-_OFTEN_RULED = 0.4  # shares
-_BLANK_BETWEEN = 0.6  # in font sizes
+_OFTEN_RULED = 0.4  # of an edge's length is drawn, for a gap in it to show a merged cell
+_BLANK_BETWEEN = 0.6  # font sizes of blank space between two texts of their own
 
 
 @dataclass(eq=False)
@@ -31,6 +31,8 @@ class _Cell:
 
 
 class Cells:
+    """A table's cells while they are being merged."""
+
     def __init__(self, rows: list[Row], columns: int, header_rows: int) -> None:
         self._header_rows = header_rows
         self._heights = [(level_of(row[0]), level_of(row[-1])) for row in rows]
@@ -42,56 +44,64 @@ class Cells:
                     self._merge(slots[column], slots[column + 1])
 
     def merge_across(self, boundaries: list[float], upright: BoxIndex[Box]) -> None:
-        """Merges neighbours in a row where the rule that parts their columns elsewhere is missing."""
-        for column, x in enumerate(boundaries if upright else ()):
-            pairs = [(slots[column], slots[column + 1]) for slots in self._grid]
-            drawn = [
-                bool(upright.touching(x - _RULE_REACH, a, x + _RULE_REACH, b))
-                for a, b in self._heights
+        """Merges neighbours in a row where the rule between their columns is missing."""
+        edges = [
+            [bool(upright.touching(x - FRAME, a, x + FRAME, b)) for a, b in self._heights]
+            for x in (boundaries if upright else ())
+        ]
+        has_rules = [any(row) for row in zip(*edges, strict=True)]
+        for column, drawn in enumerate(edges):
+            gaps = [
+                (row, *s[column : column + 2]) for row, s in enumerate(self._grid) if not drawn[row]
             ]
-            unruled = [
-                a is not b and a.segments and b.segments and not is_drawn
-                for (a, b), is_drawn in zip(pairs, drawn, strict=True)
-            ]
-            if sum(drawn) >= _OFTEN_RULED * len(drawn) or (any(drawn) and not any(unruled)):
-                for row, (a, b) in enumerate(pairs):
-                    texts = (segment.text for segment in a.segments + b.segments)
-                    are_two = unruled[row] and (
-                        row < self._header_rows or any(map(is_numeric, texts))
-                    )
-                    if not (drawn[row] or are_two):
-                        self._merge(a, b)
+            texts = {row for row, a, b in gaps if a is not b and a.segments and b.segments}
+            if sum(drawn) < _OFTEN_RULED * len(drawn) and (texts or not any(drawn)):
+                continue
+            for row, a, b in gaps:
+                is_header = row < self._header_rows
+                has_figure = any(is_numeric(segment.text) for segment in a.segments + b.segments)
+                are_two = row in texts and (is_header or has_figure or not has_rules[row])
+                is_corner = is_header and has_rules[row] and not (column or a.segments)
+                if not (are_two or is_corner):
+                    self._merge(a, b)
 
-    def merge_down(self, centres: list[float], rules: TableRules, is_ruled_by_rows: bool) -> None:
+    def merge_down(self, centres: list[float], rules: TableRules) -> None:
         """Merges each cell with the one below if no edge parts them.
 
         In the header only a rule is an edge. In the body, a rule that stops short of a column
         shows that there is none, as does a blank label between the same two rules.
         """
-        level, grid = BoxIndex(rules.level), self._grid
-        for row, ((_, top), (bottom, _)) in enumerate(pairwise(self._heights)):
-            drawn = [bool(level.touching(x, top, x, bottom)) for x in centres]
-            is_header = row < self._header_rows - 1
-            is_ruled = rules.draw_cells and any(drawn)
-            is_record = (
-                is_ruled_by_rows
-                and row >= self._header_rows
-                and not any(drawn)
-                and sum(bool(c.segments) for c in grid[row + 1]) > 1
-            )
-            for column, is_drawn in enumerate(drawn):
+        level, grid, top = BoxIndex(rules.level), self._grid, self._header_rows
+        edges = [
+            [bool(level.touching(x, above, x, below)) for x in centres]
+            for (_, above), (below, _) in pairwise(self._heights)
+        ]
+        ruled = sum(map(any, edges[top:]))
+        shows_cells = rules.draw_cells and ruled >= _OFTEN_RULED * len(edges[top:])
+        shows_groups = rules.are_edges and ruled + 1 >= FEWEST_ROWS
+        for column in range(len(centres)):
+            texts = sum(bool(slots[column].segments) for slots in grid[top:])
+            is_open = texts > FEWEST_ROWS and not any(drawn[column] for drawn in edges[top:])
+            for row, drawn in enumerate(edges):
                 a, b = grid[row][column], grid[row + 1][column]
-                if is_drawn:
-                    continue
-                if (
-                    is_header
-                    or (is_ruled and not (a.segments and b.segments and self._stand_apart(a, b)))
-                    or (is_record and not column and a.segments and not b.segments)
-                ):
+                if drawn[column]:
+                    is_one = False
+                elif row < top - 1:
+                    is_one = True
+                elif any(drawn):
+                    is_one = shows_cells and not (is_open or self._stand_apart(a, b))
+                else:
+                    is_record = row >= top and sum(bool(c.segments) for c in grid[row + 1]) > 1
+                    is_one = (
+                        shows_groups and is_record and not (column or b.segments or not a.segments)
+                    )
+                if is_one:
                     self._merge(a, b)
 
     def _stand_apart(self, a: _Cell, b: _Cell) -> bool:
         """Tells whether two texts that no rule parts each have a figure beside them."""
+        if not (a.segments and b.segments):
+            return False
         upper, lower = a.segments[-1], b.segments[0]
         is_apart = lower.top - upper.bottom > _BLANK_BETWEEN * upper.size
         return (
@@ -106,7 +116,7 @@ class Cells:
         return any(abs(o.baseline - text.baseline) < slack and is_numeric(o.text) for o in others)
 
     def _merge(self, a: _Cell, b: _Cell) -> None:
-        """Only if the two make a rectangle."""
+        """Merges two cells, if together they make a rectangle."""
         if (a.row, a.down) == (b.row, b.down) and a.column + a.across == b.column:
             a.across += b.across
         elif (a.column, a.across) == (b.column, b.across) and a.row + a.down == b.row:
@@ -118,7 +128,7 @@ class Cells:
             self._grid[row][b.column : b.column + b.across] = [a] * b.across
 
     def contents(self, vocabulary: Vocabulary) -> tuple[list[list[str]], list[Cell]]:
-        """The grid of texts, and the formatting of the cells that have any."""
+        """Returns the grid of texts, and the formatting of the cells that have any."""
         rows = [[""] * len(slots) for slots in self._grid]
         formatted = []
         for cell in dict.fromkeys(cell for slots in self._grid for cell in slots if cell.segments):
@@ -135,6 +145,6 @@ class Cells:
         return [[c.row, c.column, c.down, c.across] for c in cells if c.down * c.across > 1]
 
     def segments(self) -> dict[tuple[int, int], list[Segment]]:
-        """Those of each cell that has any, by its row and column."""
+        """Returns the segments of each cell that has any, by its row and column."""
         cells = dict.fromkeys(cell for slots in self._grid for cell in slots if cell.segments)
         return {(cell.row, cell.column): cell.segments for cell in cells}

@@ -9,19 +9,18 @@ from docparse.layout.grid import Grid
 from docparse.layout.tables.amounts import is_amount, is_grouped, is_measured
 from docparse.layout.tables.arithmetic import mismatches
 from docparse.layout.tables.balances import balance_breaks
+from docparse.layout.tables.measures import FEWEST_ROWS
 
-_MOST_OF_A_KIND = 3
-_LONGEST_NAME = 40
-_FEWEST_AMOUNTS = 2  # of a column of amounts
-_SHARE_OF_AMOUNTS = 0.6
-_FEWEST_ROWS_UNDER_HEADER = 3
+_MOST_OF_A_KIND = 3  # doubts that one check reports
+_LONGEST_NAME = 40  # characters of a row's or column's name in a doubt
+_FEWEST_AMOUNTS = 2  # in a column of amounts
+_SHARE_OF_AMOUNTS = 0.6  # of such a column's cells
 _MOST_IN_A_CELL = 6  # words, of several amounts
-_WITH_BRACKETED = re.compile(
-    r"[^()]+\s\([^()]+\)\**"
-)  # a mean and its deviation, a count and its share
+_WITH_BRACKETED = re.compile(r"[^()]+\s\([^()]+\)\**")  # such as a mean and its deviation
 
 
 def doubts_of(grid: Grid) -> list[str]:
+    """Returns the grid's flaws, and what the checks of its amounts find."""
     columns = amount_columns(grid)
     if not columns:
         return list(grid.flaws)
@@ -37,10 +36,12 @@ def doubts_of(grid: Grid) -> list[str]:
 
 
 def some(doubts: Iterable[str]) -> list[str]:
+    """Returns the first few doubts of one check."""
     return list(islice(doubts, _MOST_OF_A_KIND))
 
 
 def amount_columns(grid: Grid) -> list[int]:
+    """Returns the columns, after the stub, that hold mostly amounts."""
     columns = []
     for index, column in enumerate(zip(*grid.rows[grid.header_rows :], strict=True)):
         cells = [cell for cell in column if cell and not is_nil(cell)]
@@ -63,10 +64,12 @@ def _are_amounts(text: str) -> bool:
 
 
 def row_name(grid: Grid, row: int) -> str:
+    """Names a row by its label, or else by its number."""
     return _named("row", grid.rows[row][0], row)
 
 
 def column_name(grid: Grid, column: int) -> str:
+    """Names a column by its headings, or else by its number."""
     return _named("column", _heading(grid, column), column)
 
 
@@ -97,7 +100,7 @@ def _two_in_a_cell(grid: Grid, columns: list[int]) -> Iterator[str]:
 
 
 def _amount_in_label(grid: Grid, columns: list[int]) -> Iterator[str]:
-    """A label may end with a sum, but not most of a table's."""
+    """Finds a table most of whose labels end with a sum."""
     rows = [i for i, row in enumerate(grid.rows) if i >= grid.header_rows and row[columns[0]]]
     ends = {i: words[-1] for i in rows if len(words := grid.rows[i][0].split()) > 1}
     fused = [index for index, end in ends.items() if is_amount(end)]
@@ -110,7 +113,7 @@ def _amount_in_label(grid: Grid, columns: list[int]) -> Iterator[str]:
 
 
 def _header_of_amounts(grid: Grid, columns: list[int]) -> Iterator[str]:
-    """Doses or ages can head columns too, but not where the only header is set like the body."""
+    """Finds a header row that has a label and sums, as a row of the body does."""
     for index, row in enumerate(grid.rows[: grid.header_rows]):
         measured = sum(is_measured(row[c]) for c in columns)
         if 2 * measured > len(columns) and row[0]:
@@ -118,7 +121,7 @@ def _header_of_amounts(grid: Grid, columns: list[int]) -> Iterator[str]:
 
 
 def _missing_header(grid: Grid, columns: list[int]) -> Iterator[str]:
-    if len(columns) < 2 or len(grid.rows) < _FEWEST_ROWS_UNDER_HEADER:
+    if len(columns) < 2 or len(grid.rows) < FEWEST_ROWS:
         return
     bare = [column for column in columns if not _heading(grid, column)]
     if len(bare) == len(columns):

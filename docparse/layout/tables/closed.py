@@ -4,33 +4,26 @@ from bisect import bisect
 from itertools import islice
 from typing import NamedTuple
 
-from docparse.layout.geometry import grown, runs_of
+from docparse.layout.geometry import grown
 from docparse.layout.survey import Survey
+from docparse.layout.tables.columns import rule_positions
 from docparse.layout.tables.lines import TextLine, TextLines
+from docparse.layout.tables.measures import HEADING
 from docparse.layout.tables.region import Region
 
-_NEXT_ROW = 1.6  # in font sizes, of blank space before a line that goes on with the table
-_LABEL_REACH = 16  # in font sizes, left of the grid
-_LEVEL = 0.12  # in font sizes, between baselines
-_LARGER = 1.15  # than the grid's type: a heading
+_NEXT_ROW = 1.6  # font sizes of blank space before a line that goes on with the table
 _FILLED = 0.5  # of the columns, by a further row
-_LABELLED = 0.6  # of the lines, by text to the left
-_FEWEST_LABELS = 2
 _LINES_LOOKED_AT = 2  # a section's label, and its first row
 
 
 def is_closed(grid: Region, survey: Survey, text_lines: TextLines) -> bool:
-    """Whether no row goes on above or below it, and no labels stand beside its rows."""
+    """Tells whether no row goes on above or below the grid."""
     lines, box = text_lines.of(grid.segments), grid.box
     if len(lines) < 2:
         return False
     size, own = lines[-1].size, set(grid.segments)
-    inner = (rule.left for rule in survey.upright.touching(*grown(box, -size / 2, -size / 2)))
-    edges = [
-        box.left - size,
-        *(run[0] for run in runs_of(inner, float, size / 2)),
-        box.right + size,
-    ]
+    inner = survey.upright.touching(*grown(box, -size / 2, -size / 2))
+    edges = [box.left - size, *rule_positions(inner), box.right + size]
     reach = (_NEXT_ROW + 1) * _LINES_LOOKED_AT * size
     near = [s for s in survey.text.touching(*grown(box, 0, reach)) if s not in own]
     above = reversed(text_lines.of([s for s in near if s.baseline < box.top + size / 2]))
@@ -60,7 +53,7 @@ def _goes_on(beyond: list[TextLine], table: _Outline, lower: TextLine | None) ->
         }
         if (
             max(line.top - bottom, top - line.bottom) > _NEXT_ROW * size
-            or line.size > _LARGER * size
+            or line.size > HEADING * size
         ):
             return False
         if len(spans) >= max(2, _FILLED * (len(edges) - 1)) and all(a >= b for a, b in spans):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,20 +14,25 @@ from docparse.layout.geometry import centre_x, runs_of
 from docparse.layout.measures import SPACE
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount
+from docparse.layout.tables.measures import SAME_RULE
 from docparse.page import Box
 
-_DEEPEST_HEADER = 10
-_SAME_RULE = 4  # in points
-# Weights:
-_OF_A_HEADING, _LEAST_IN_A_GRID = 0.25, 2.5
-_LEAST_SUPPORT, _CROSSING = 0.6, 1.5
-_TIE_BREAK, _LAST_TIE_BREAK, _SLIVER = 1e-3, 1e-7, 1e3
-_ROWS_IN_A_GRID = 0.4  # of the rows
-_MOSTLY_CROSSED, _WIDER_SPACE = 3, 1.5  # ratios
-# In font sizes:
-_SUFFIX_GAP = 1.2
-_WIDE_SPACE, _LEANING = 0.7, 0.6
-_ALWAYS_A_GAP, _NEVER_A_GAP = 0.6, 0.35
+_DEEPEST_HEADER = 10  # lines
+_OF_A_HEADING = 0.25  # what a heading or a lone line counts against a channel; other text counts 1
+_CROSSING = 1.5  # gaps that make up for one text across a channel
+_LEAST_SUPPORT = 0.6  # gaps that a channel needs, after that
+_LEAST_IN_A_GRID = 2.5  # the same, where rules draw the other columns
+_ROWS_IN_A_GRID = 0.4  # of the rows must then have the gap too
+_TIE_BREAK = 1e-3  # the weight of gaps that another boundary parts already
+_LAST_TIE_BREAK = 1e-7  # the weight of a channel's place or width, for each point
+_SLIVER = 1e3  # points that count against a channel no wider than one
+_MOSTLY_CROSSED = 3  # texts across an edge for each gap at it: it parts nothing
+_WIDER_SPACE = 1.5  # times a text's narrowest space: a gap at which it can be cut
+_ALWAYS_A_GAP = 0.6  # font sizes: such a space can always be cut
+_NEVER_A_GAP = 0.35  # font sizes: a narrower one never can
+_SUFFIX_GAP = 1.2  # font sizes from a number to its unit or note
+_WIDE_SPACE = 0.7  # font sizes: a space that a channel may run through
+_LEANING = 0.6  # font sizes by which a text may reach into the next column
 
 
 @dataclass(eq=False)
@@ -38,12 +44,25 @@ class Piece:
     last: int
 
 
+def rule_positions(upright: Iterable[Box]) -> list[float]:
+    """Returns where the upright rules stand, from the left, with those in one line as one."""
+    return [run[0].left for run in runs_of(upright, centre_x, SAME_RULE)]
+
+
+def channels(texts: list[Segment], narrowest: float) -> Iterator[tuple[float, float]]:
+    """Yields the stretches, wider than so many font sizes, that none of the texts covers."""
+    reach = min((text.right for text in texts), default=0)
+    for text in sorted(texts, key=lambda text: text.left):
+        if text.left > reach + narrowest * text.size:
+            yield reach, text.left
+        reach = max(reach, text.right)
+
+
 def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool) -> list[float]:
-    """The rules, and then the fewest white channels that part all neighbours in a row."""
+    """Returns the rules, and the fewest white channels that part all neighbours in a row."""
     cells = [cell for row in rows for cell in row]
     left, right = min(map(centre_x, cells)), max(map(centre_x, cells))
-    inner = (rule for rule in upright if left < rule.left < right)
-    boundaries = [run[0].left for run in runs_of(inner, centre_x, _SAME_RULE)]
+    boundaries = rule_positions(rule for rule in upright if left < rule.left < right)
     gaps = np.array(
         [(a.right, b.left) for row in rows for a, b in pairwise(row) if a.right < b.left]
     ).reshape(-1, 2)
@@ -124,6 +143,7 @@ def _coverage(
 
 
 def pieces_of(row: list[Segment], boundaries: list[float]) -> list[Piece]:
+    """Gives each text of a line its columns, cutting it where a wide space lies on a boundary."""
     pieces = []
     for segment in row:
         for part in _cut_at(segment, boundaries):
@@ -168,7 +188,7 @@ def _cut_at(segment: Segment, boundaries: list[float]) -> list[Segment]:
 def needless_boundaries(
     lines: list[list[Piece]], boundaries: list[float], ruled: set[float]
 ) -> list[float]:
-    """Those beside a column that is empty, or that never has text next to its neighbour's."""
+    """Returns those beside a column that is empty, or never has text next to its neighbour's."""
     lines_with: list[set[int]] = [set() for _ in range(len(boundaries) + 1)]
     for index, line in enumerate(lines):
         for piece in line:
@@ -191,7 +211,7 @@ def needless_boundaries(
 
 
 def boundaries_before_suffixes(lines: list[list[Piece]], boundaries: list[float]) -> list[float]:
-    """Those before a column that only completes its neighbour's numbers: `(7)`, `%` or `zł`."""
+    """Returns those before a column that only completes numbers: `(7)`, `%` or `zł`."""
     completing: Counter[int] = Counter()
     standing: set[int] = set()
     for line in lines:

@@ -4,12 +4,13 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise
 from statistics import median
 from typing import Literal
 
 from docparse.language.words import mentions
 from docparse.layout.geometry import around, centre_x, width
+from docparse.layout.measures import SAME_LINE
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.breaks import (
@@ -19,8 +20,9 @@ from docparse.layout.tables.breaks import (
     is_running_head,
 )
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, LEVEL
 from docparse.layout.tables.region import Region
-from docparse.layout.tables.rows import is_aside
+from docparse.layout.tables.rows import is_aside, runs_on
 from docparse.page import Box
 
 # A title stands out by its place or its size, and may yet head a section of the table.
@@ -28,32 +30,29 @@ Role = Literal["figures", "headings", "label", "title", "text"]
 
 _NO_ROWS = "title", "text"
 _PERIOD = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.]\d)")
-# Against the size of the table's type:
-_LARGER = 1.2  # a title
-_MUCH_LARGER = 1.7  # no part of any table
-# In font sizes:
-_REACH = 18  # how far up or down to look at a time
-_SKIP_IN_HEADER = 1.6  # this and the next three: of blank space between lines
-_SKIP_TO_HEADER = 2.8
-_SKIP_TO_FULL_HEADER = 4.5
-_SKIP_TO_ROW = 3.5
-_OVERHANG = 3  # of a heading or a label, beyond the table's sides
-_CENTRED = 2
-_ALIGNED = 0.9
+_LARGER = 1.2  # times the table's type: a title
+_MUCH_LARGER = 1.7  # times the table's type: no part of any table
+_REACH = 18  # font sizes: how far up or down to look at a time
+_SKIP_IN_HEADER = 1.6  # font sizes of blank space between the lines of a header
+_SKIP_TO_HEADER = 2.8  # font sizes of blank space above a body that lacks a header
+_SKIP_TO_FULL_HEADER = 4.5  # the same, up to a line of several headings
+_SKIP_TO_ROW = 3.5  # font sizes of blank space down to a further row of figures
+_OVERHANG = 3  # font sizes by which a heading or a label may pass the table's sides
+_CENTRED = 2  # font sizes between the centres of a title and its table
+_ALIGNED = 0.9  # font sizes between the ends or centres of amounts in one column
 _MOST_LABELS = 5  # in a row, between rows of figures
-_LONGEST_LABEL = 16  # in words
-_LONGEST_SPANNER = 6  # in words, of a heading over all columns
+_LONGEST_SPANNER = 6  # words of a heading over all columns
 _FEWEST_WORDS = 5  # of a sentence
-_FOOT = 0.9  # of the page's height
-_FILLED = 0.7  # of the columns
-_CELLS_OF_A_ROW = 3  # fewer may be a heading beside its number
+_MARGIN = 0.1  # of the page's height: where its number stands
+_FILLED = 0.7  # of the columns, that a header of words names
 _END_ROWS = 8  # at either end, that show where the columns are
 _PAST_THE_STUB = 0.25  # of its width, by which the centre of a heading lies
 
 
-def readings(
+def tables_in(
     seed: Region, breaks: set[TextLine], survey: Survey, text_lines: TextLines
 ) -> Iterator[Region]:
+    """Yields the tables that a seed holds, each cut or grown to its own first and last line."""
     lines = text_lines.of(seed.segments)
     evidence = seed.evidence
     parts = [lines]
@@ -70,6 +69,8 @@ def readings(
         if evidence != "grid" or table.lacks_header() or not are_of_figures(part):
             table.grow_upwards()
         table.grow_downwards()
+        if evidence != "grid":
+            table.add_wrapped_lines()
         segments = [segment for line in table.lines for segment in line.segments]
         _, top, _, bottom = text = around(segments)
         top = seed.box.top if lines[0] in table.lines else top
@@ -79,7 +80,7 @@ def readings(
 
 
 def with_header(grid: Region, survey: Survey, text_lines: TextLines) -> Region:
-    """A grid of figures with the header above it, if it has none of its own."""
+    """Returns a grid of figures with the header above it, if it has none of its own."""
     lines = text_lines.of(grid.segments)
     if not any(line.has_figures for line in lines[:2]):
         return grid
@@ -92,25 +93,24 @@ def with_header(grid: Region, survey: Survey, text_lines: TextLines) -> Region:
 
 
 def _parts(lines: list[TextLine], survey: Survey) -> list[list[TextLine]]:
-    """Between two rows of figures, a sentence or a new header starts another table."""
+    """Cuts the lines where a sentence or a new header stands between two rows of figures."""
     figures = [index for index, line in enumerate(lines) if line.has_figures]
     if not are_of_figures(lines) and len(figures) < _MOST_LABELS:
         return [lines]
     parts, start = [], 0
+    header = (line for line in lines[: figures[0]] if len(line.cells) > 1)
+    headings = {cell.text for line in header for cell in line.cells}
     for above, below in pairwise(figures):
         between = lines[above + 1 : below]
         values_left = max(lines[above].amounts[0].left, lines[below].amounts[0].left)
-        if any(
+        repeats = {cell.text for line in between for cell in line.cells} & headings
+        if len(repeats) > 1 or any(
             _is_text(x, values_left, survey) or _is_new_header(x, lines[above], lines[below])
             for x in between
         ):
-            parts.append([*lines[start : above + 1], *takewhile(_is_wrapped, between)])
+            parts.append(lines[start : above + 1])
             start = below
     return [*parts, lines[start:]]
-
-
-def _is_wrapped(line: TextLine) -> bool:
-    return len(line.cells) == 1 and is_aside(line.cells[0].text) and not closes(line)
 
 
 def _is_new_header(line: TextLine, above: TextLine, below: TextLine) -> bool:
@@ -127,7 +127,7 @@ def _look(cell: Segment) -> tuple[bool, int]:
 
 
 def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
-    """A caption, or a sentence that runs on past the labels."""
+    """Tells whether it is a caption, or a sentence that runs on past the labels."""
     if not line.cells:
         return False
     if is_caption(line):
@@ -143,6 +143,8 @@ def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
 
 
 class _Table:
+    """The lines of one table while its ends are settled."""
+
     def __init__(
         self, lines: list[TextLine], seed: Box, survey: Survey, text_lines: TextLines
     ) -> None:
@@ -160,7 +162,7 @@ class _Table:
         return max(min(values, default=0), self.boundaries[0])
 
     def trim(self) -> None:
-        """A title or a closing sentence between the same rules is no row."""
+        """Drops the titles and closing sentences that lie between the same rules as the rows."""
         while len(self.lines) > 1 and self._is_loose(self.lines[-1], self.lines[-2]):
             self.lines.pop()
         while len(self.lines) > 1 and self._is_of_figures and self._role(self.lines[0]) in _NO_ROWS:
@@ -179,7 +181,7 @@ class _Table:
         return self._is_of_figures and self._role(last) in _NO_ROWS
 
     def _may_be_folio(self, line: TextLine) -> bool:
-        is_low = line.top > _FOOT * self._survey.page.height
+        is_low = line.top > (1 - _MARGIN) * self._survey.page.height
         return is_low and len(line.amounts) == 1 and line.amounts[0].text.isdigit()
 
     def lacks_header(self) -> bool:
@@ -194,7 +196,7 @@ class _Table:
             role, skip = self._role(line), (waiting or self.lines)[0].top - line.bottom
             is_full = len(line.cells) > max(2, len(self.boundaries) - 1) and not self._is_of_figures
             reach = _SKIP_TO_HEADER if lacks_header or is_full else _SKIP_IN_HEADER
-            if lacks_header and len(line.cells) >= _CELLS_OF_A_ROW and not line.amounts:
+            if lacks_header and len(line.cells) >= CELLS_OF_A_ROW and not line.amounts:
                 reach = _SKIP_TO_FULL_HEADER
             if skip > reach * self._size:
                 return
@@ -229,6 +231,7 @@ class _Table:
         return len(line.cells) == 1 and len(line.cells[0].words) > _LONGEST_SPANNER and bool(rules)
 
     def grow_downwards(self) -> None:
+        """Adds the rows of figures below it that keep to its columns, with their labels."""
         waiting: list[TextLine] = []
         for line in self._lines_beyond(upwards=False) if self._is_of_figures else ():
             role, skip = self._role(line), line.top - (waiting or self.lines)[-1].bottom
@@ -241,6 +244,38 @@ class _Table:
                 self.lines, waiting = self.lines + waiting, []
             elif len(waiting) > _MOST_LABELS:
                 return
+
+    def add_wrapped_lines(self) -> None:
+        """Adds the lines just above and below it that are parts of its first and last cells."""
+        for line in islice(self._lines_beyond(upwards=True), 1):
+            below = self.lines[0]
+            if (
+                runs_on(line.cells[0].text)
+                and len(below.cells) > 1
+                and self._wrap(line, line, below)
+            ):
+                self.lines.insert(0, line)
+        for line in self._lines_beyond(upwards=False):
+            first = line.cells[0]
+            is_rest = first.left > self.boundaries[0] or (is_aside(first.text) and not line.is_note)
+            if not (is_rest and self._wrap(line, self.lines[-1], line)):
+                return
+            self.lines.append(line)
+
+    def _wrap(self, line: TextLine, upper: TextLine, lower: TextLine) -> bool:
+        """Tells whether the two are as close as a cell's lines, and `line` keeps to the columns."""
+        size = self._size
+        return (
+            lower.top - upper.bottom < SAME_LINE * size
+            and abs(upper.size - lower.size) < LEVEL * size
+            and not line.amounts
+            and line.left > self._left - size
+            and not any(
+                c.left < x - size and c.right > x + size
+                for c in line.cells
+                for x in self.boundaries
+            )
+        )
 
     def _lines_beyond(self, upwards: bool) -> Iterator[TextLine]:
         seen = {segment for line in self.lines for segment in line.segments}
@@ -264,6 +299,7 @@ class _Table:
                     yield edge
 
     def _role(self, line: TextLine) -> Role:
+        """Returns what the line would be in this table."""
         if not line.cells:
             return "label"
         first, stub_right, slack = line.cells[0], self.boundaries[0], _OVERHANG * self._size
@@ -278,7 +314,7 @@ class _Table:
             return "title" if is_shared else "text"
         if (
             line.size > _LARGER * self._size
-            and len(line.cells) < _CELLS_OF_A_ROW
+            and len(line.cells) < CELLS_OF_A_ROW
             and not line.has_figures
         ):
             return "title" if line.size < _MUCH_LARGER * self._size else "text"
@@ -303,12 +339,12 @@ class _Table:
         return offset < _CENTRED * self._size and line.left > self._left + _OVERHANG * self._size
 
     def _names_columns(self, line: TextLine) -> bool:
-        """A unit or a heading over all columns is not yet the header."""
+        """Tells whether the line heads several columns, unlike a unit or a heading over all."""
         heads = sum(cell.right > self.boundaries[0] for cell in line.cells)
         return heads >= min(2, len(self.boundaries)) and not line.has_figures
 
     def _heads_columns(self, lines: list[TextLine]) -> bool:
-        """Headings wrap unevenly, so over words they count once together they fill the columns."""
+        """Tells whether the lines are a header: over words, together they must fill the columns."""
         first = lines[0].cells[0]
         if len(lines[0].cells) == 1 and first.text[0].islower() and not self._is_of_figures:
             return False  # the last line of a caption
@@ -325,7 +361,7 @@ class _Table:
         return self._is_of_figures or len(columns) >= max(2, _FILLED * len(self.boundaries))
 
     def _is_aligned(self, line: TextLine) -> bool:
-        """Each of its amounts stands in a column of the table's amounts, and has it to itself."""
+        """Tells whether each of its amounts has one of the table's columns of amounts to itself."""
         ends = self._figures[:_END_ROWS] + self._figures[-_END_ROWS:]
         known = [cell for other in ends for cell in other.amounts]
         slack = _ALIGNED * self._size

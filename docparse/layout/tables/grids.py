@@ -13,44 +13,36 @@ from docparse.layout.geometry import (
     centre_x,
     centre_y,
     encloses,
-    runs_of,
     width,
 )
 from docparse.layout.survey import Survey
-from docparse.layout.survey.ruling import Ruling
+from docparse.layout.survey.rows import text_rows
+from docparse.layout.survey.ruling import Ruling, flipped
 from docparse.layout.survey.segments import Segment
+from docparse.layout.tables.columns import rule_positions
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, FRAME, SAME_RULE
 from docparse.layout.tables.panels import panels_of
 from docparse.layout.tables.region import Region
 from docparse.page import Box
 
-_FRAME = 6  # in points: a rule this near the edge is the frame
-_SAME_RULE = 4  # in points
-_LOWEST_RUNG = 8  # in points
-_TALLEST_ROW = 8  # in font sizes, of one that spans all columns at the grid's top or foot
-_SMALL_PAGE = 300  # in points of width: a table may fill it
+_LOWEST_RUNG = 8  # points: the height of a row in a table of one column, at least
+_TALLEST_ROW = 8  # font sizes: one that spans all columns at the grid's top or foot
+_SMALL_PAGE = 300  # points of width: a table may fill it
 _WHOLE_PAGE = 0.98  # of the page's width
-_LARGE_CURVE = 0.04  # of the grid's area: such a drawing makes it a chart
 _FULL_RUNG = 0.95  # of the grid's width
 _FULL_LINE = 0.8  # of the grid's width
-_FILLED_COLUMNS = 0.4  # of the ruled columns hold text
 _FILLED_CELLS = 0.15  # of the ruled cells hold text
-_MUCH_PROSE = 0.4  # of the segments, in a few panels
+_MANY_CELLS = 30  # filled cells that are enough in a grid of any size
 _LITTLE_PROSE = 0.3  # of the segments, where no rule parts the rows
-_UPRIGHTS = 0.25  # the inner ones' total length, against the grid's height
 _LOOSE_ENDS = 0.3  # of the rules' ends: more make a diagram of wires
 _FEW_CORNERS = 8  # loose ends, as a notch or a merged cell may leave
-_FEWEST_CELLS = 3
 _CROWDED_RUNG = 3  # lines
-_LONG_PASSAGE = 8  # lines
-_FEW_PANELS = 7
-_FEWEST_IN_ONE_ROW = 6  # segments
-_MANY_CELLS = 30
 _PAGES_OF_A_SHEET = 4  # of a condensed transcript, two over two
 _LINES_OF_A_PAGE = 22  # of such a page, at least
 
 
 def find_grids(survey: Survey) -> list[Region]:
-    """The smallest first, so that a frame does not take the table within it."""
+    """Returns the grids, smallest first, so that a frame does not take the table within it."""
     if not survey.ruling.upright:
         return []
     panels = [panel for network in survey.networks for panel in panels_of(network)]
@@ -58,15 +50,23 @@ def find_grids(survey: Survey) -> list[Region]:
     taken: set[Segment] = set()
     for panel in sorted(panels, key=lambda rules: area(around(rules.level + rules.upright))):
         for grid in _grid_in(panel, survey):
-            if taken.isdisjoint(grid.segments):
-                grids.append(grid)
-                taken.update(grid.segments)
+            own = [segment for segment in grid.segments if segment not in taken]
+            if len(own) == len(grid.segments) or _has_own_rows(own, panel):
+                grids.append(Region(grid.box, own, "grid"))
+                taken.update(own)
     return grids
+
+
+def _has_own_rows(segments: list[Segment], rules: Ruling) -> bool:
+    """Tells a table with another in one of its cells from a frame that lays out the page."""
+    columns = rule_positions(rules.upright)
+    filled = ({bisect_right(columns, centre_x(s)) for s in row} for row in text_rows(segments))
+    return sum(len(row) > CELLS_OF_A_ROW for row in filled) > 1
 
 
 def _grid_in(rules: Ruling, survey: Survey) -> Iterator[Region]:
     text, box = survey.text, around(rules.level + rules.upright)
-    inner = [rule for rule in rules.upright if box.left + _FRAME < rule.left < box.right - _FRAME]
+    inner = [rule for rule in rules.upright if box.left + FRAME < rule.left < box.right - FRAME]
     if not inner:
         if _is_ladder(box, rules, text):
             yield Region(box, text.within(box), "grid")
@@ -90,9 +90,9 @@ def _is_diagram(box: Box, rules: Ruling, survey: Survey) -> bool:
     upright = [*set(rules.upright).intersection(survey.drawn.upright)]
     ends = [(x, r.top, survey.upright) for r in level for x in (r.left, r.right)]
     ends += [(r.left, y, survey.level) for r in upright for y in (r.top, r.bottom)]
-    loose, near = 0, _SAME_RULE
+    loose, near = 0, SAME_RULE
     for x, y, across in ends:
-        if encloses(box, Box(x, y, x, y), -_FRAME):
+        if encloses(box, Box(x, y, x, y), -FRAME):
             met = across.touching(x - near, y - near, x + near, y + near)
             loose += not any(
                 r.left + near < x < r.right - near or r.top + near < y < r.bottom - near
@@ -111,13 +111,13 @@ def _is_ladder(box: Box, rules: Ruling, text: BoxIndex[Segment]) -> bool:
     ]
     return (
         len(rules.upright) > 1
-        and len(cells) > _FEWEST_CELLS
+        and len(cells) > CELLS_OF_A_ROW
         and all(0 < len(cell) < _CROWDED_RUNG for cell in cells)
     )
 
 
 def _without_captions(box: Box, inner: list[Box], survey: Survey) -> Box:
-    """The frame without the title above the columns and the notes below them."""
+    """Returns the frame without the title above the columns and the notes below them."""
     columns = around(inner)
 
     def is_text(top: float, bottom: float) -> bool:
@@ -136,12 +136,12 @@ def _without_captions(box: Box, inner: list[Box], survey: Survey) -> Box:
 def _is_filled(
     box: Box, level: list[Box], inner: list[Box], inside: list[Segment], prose: dict[Segment, int]
 ) -> bool:
-    """Unlike a chart's grid it is mostly filled, and unlike a page's frame, not with prose."""
-    xs = [run[0].left for run in runs_of(inner, centre_x, _SAME_RULE)]
+    """Tells whether it is mostly filled, unlike a chart's grid, and not with a page's prose."""
+    xs = rule_positions(inner)
     ys = [
-        run[0].top
-        for run in runs_of(level, centre_y, _SAME_RULE)
-        if box.top + _SAME_RULE < run[0].top < box.bottom - _SAME_RULE
+        y
+        for y in rule_positions(flipped(level))
+        if box.top + SAME_RULE < y < box.bottom - SAME_RULE
     ]
     cells = Counter((bisect_right(ys, centre_y(s)), bisect_right(xs, s.left + 2)) for s in inside)
     if sum(count >= _LINES_OF_A_PAGE for count in cells.values()) >= _PAGES_OF_A_SHEET and (
@@ -150,7 +150,7 @@ def _is_filled(
     ):
         return False
     rows, columns = ({cell[axis] for cell in cells} for axis in (0, 1))
-    if len(columns) < 2 or len(cells) < _FEWEST_CELLS:
+    if len(columns) < 2 or len(cells) < CELLS_OF_A_ROW:
         return False
     if len(rows) < 2:
         return sum(s in prose for s in inside) < _LITTLE_PROSE * len(inside)

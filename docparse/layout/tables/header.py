@@ -2,36 +2,38 @@
 
 import re
 
-from docparse.language.amounts import is_numeric
+from docparse.language.amounts import is_nil, is_numeric
 from docparse.layout.tables.amounts import is_amount, is_measured
 from docparse.layout.tables.rows import Line, level_of
 
 _YEAR = re.compile(r"\(?(?:19|20)\d\d(?:[/–-]\d{2,4})?\)?\s?\(?\w?\)?")
 _NUMBER = re.compile(r"\d[\d.,]*")
-_MOST_LINES, _MOST_UNRULED_LINES = 9, 6
-_FIGURES, _DEEPEST_HEADER = 0.4, 0.75  # shares
-_MOST_BOLD_LINES = 3
+_MOST_LINES = 9  # of a header above a rule
+_MOST_UNRULED_LINES = 6  # of a header without one
+_MOST_BOLD_LINES = 3  # of a header that only its weight shows
+_FIGURES = 0.4  # of a line's values are numbers, in a row of data
+_DEEPEST_HEADER = 0.75  # of the table's lines
 
 
-def has_data(line: Line) -> bool:
+def _has_data(line: Line) -> bool:
     values = [p.segment.text for p in line if p.first > 0]
     figures = sum(is_numeric(text) and not _YEAR.fullmatch(text) for text in values)
     return figures > _FIGURES * len(values) and figures > 0
 
 
 def _is_priced(line: Line) -> bool:
-    """Bare numbers can head columns; sums of money do not."""
+    """Tells whether half of its cells are sums. Bare numbers can head columns; sums do not."""
     return 2 * sum(is_measured(piece.segment.text) for piece in line) >= len(line)
 
 
 def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
-    """Up to the first rule across the table, or else up to the first figures."""
+    """Counts the lines up to the first rule across the table, or else up to the first figures."""
     levels = [level_of(line) for line in lines[: _MOST_LINES + 1]]
     first_data = next(
         (
             i
             for i, line in enumerate(lines)
-            if has_data(line)
+            if _has_data(line)
             and (line[0].first == 0 or _is_priced(line))
             and not _names_amounts(line, lines[i + 1 :])
         ),
@@ -105,7 +107,7 @@ def _is_like_the_body(first: Line, below: list[Line]) -> bool:
                 if other.first == piece.first
             ],
         )
-        if not column:
+        if not column or is_nil(text):
             continue
         if not piece.first and all(
             other.words[0].font != piece.segment.words[0].font for other in column
@@ -131,7 +133,7 @@ def _heads_all(header: list[Line], data: Line) -> bool:
 
 
 def _without_labels(lines: list[Line], count: int) -> int:
-    """A label just above the first figures opens their section."""
+    """Returns `count` less the labels just above the first figures, which open their section."""
     while count and all(piece.first == 0 for piece in lines[count - 1]):
         count -= 1
     return count
@@ -142,7 +144,7 @@ def _labelled(lines: list[Line]) -> list[Line]:
 
 
 def _are_keys_and_values(top: list[Line], lines: list[Line]) -> bool:
-    """The lines above the first figure may be rows like any other, whose values are words."""
+    """Tells whether the `top` lines are rows like any other, whose values are words."""
     if not top or any(piece.last > 1 for line in lines for piece in line):
         return False
     pairs = [(line[0].segment, line[1].segment) for line in top]

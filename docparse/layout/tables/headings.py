@@ -8,11 +8,10 @@ from docparse.page import Box
 
 Columns = list[tuple[float, float]]  # the left and right of each one's text
 
-_FAR_RIGHT = 0.6  # of the labels' width
-_OFF_CENTRE = 0.2  # of a group's width
-_RULE_REACH = 2.4  # in font sizes, below a heading
-_WHOLE, _UNDERLINES = 0.97, 0.8  # of the table's width; of the heading's
-_CENTRED = 2  # in font sizes
+_OFF_CENTRE = 0.2  # of a group's width, between its centre and its heading's
+_RULE_REACH = 2.4  # font sizes from a heading down to its own rule
+_UNDERLINES = 0.8  # of a heading's width lies over that rule
+_CENTRED = 2  # font sizes between the centres of a heading and the whole table
 _MOST_WIDENED = 8  # columns on each side
 _PER_COLUMN = 0.1  # font sizes in favour of a wider span
 
@@ -20,7 +19,7 @@ _PER_COLUMN = 0.1  # font sizes in favour of a wider span
 def header_rows(
     lines: list[Line], rules: TableRules, between: list[float], columns: Columns
 ) -> list[Row]:
-    """Lines make one row until a piece spans the columns of those below it."""
+    """Groups the lines into rows: a new one starts where the columns are spanned differently."""
     _span_columns(lines, rules, columns)
     rows: list[Row] = []
     for band in bands_of(lines, between):
@@ -48,7 +47,7 @@ def _span_columns(lines: list[Line], rules: TableRules, columns: Columns) -> Non
 
 
 def _span_equal_groups(line: Line, last: Line, columns: Columns) -> bool:
-    """Headings that repeat, as years do, form groups; each of these stands over one."""
+    """Sets each heading over one group of repeated headings, such as years, if they fit."""
     groups, below = ([piece for piece in one if piece.first] for one in (line, last))
     if not groups or len(below) % len(groups) or len(below) < 2 * len(groups):
         return False
@@ -68,7 +67,7 @@ def _span_equal_groups(line: Line, last: Line, columns: Columns) -> bool:
 
 
 def _cover_bare_columns(lines: list[Line], columns: Columns) -> None:
-    """One heading can serve two columns, such as a change and its percentage."""
+    """Widens a heading that serves two columns, such as a change and its percentage."""
     pieces = [piece for line in lines for piece in line]
     for bare in range(2, len(columns)):
         if any(piece.first <= bare <= piece.last for piece in pieces):
@@ -80,14 +79,8 @@ def _cover_bare_columns(lines: list[Line], columns: Columns) -> None:
                 piece.last = bare
 
 
-def _widen(
-    piece: Piece,
-    line: Line,
-    below: list[Line],
-    rules: list[Box],
-    columns: Columns,
-) -> None:
-    """A heading spans the columns that its own short rule covers, or that it is centred over."""
+def _widen(piece: Piece, line: Line, below: list[Line], rules: list[Box], columns: Columns) -> None:
+    """Widens a heading to the columns that its short rule covers, or that it is centred over."""
     segment = piece.segment
     others = [other for other in line if other is not piece]
     low = max(

@@ -21,22 +21,30 @@ _CLOSER = re.compile(r"[)%*]{1,3}|pts|bps")
 _WHOLE_FIGURE = re.compile(r"[0-2]\d[0-5]\d|\d+(?:[.,:]\d+)+")
 _NOTE_MARK = re.compile(r"\(\w\w?\)|\*+")
 _BULLET = re.compile(f"[{markers.BULLETS}]")
+_TYPED_RULE = re.compile(r"(?=.*[-=─━═]{8})[-=+| \u2500-\u257f]+")
+_FILLER = re.compile(rf"{patterns.LEADERS.pattern}|[\u2500-\u257f]+")
 _ONLY_LEADERS = re.compile(r"[.·…_ ]+")
 _FIELDS = attrgetter(*(field.name for field in fields(Word)))
 _STARTS_AMOUNT = "0123456789(—–-−."
-_STAR_REACH, _CLOSER_REACH, _BULLET_REACH = 0.8, 1.2, 2.5  # in font sizes
+_STAR_REACH = 0.8  # font sizes from a value to its star; further off, it stands for no value
+_CLOSER_REACH = 1.2  # font sizes from a number to a bracket or sign that other words follow
+_BULLET_REACH = 2.5  # font sizes from a bullet to its text, or from a value to its mark
 _ENOUGH_AMOUNTS = 2  # to make a row of figures, whatever else it holds
-_SHARE_OF_FIGURES = 0.3  # of the lines
-_SPACE = 2  # in points
-_MARK_SIZE, _MARK_RISE = 0.88, 0.15  # of the size of what it marks
-_LONGEST_MARK = 12
-_DOT_WIDTH, _LETTER_WIDTH = 0.3, 0.5  # in font sizes
+_SHARE_OF_FIGURES = 0.3  # of the lines, in a table of figures
+_SPACE = 2  # points
+_MARK_SIZE = 0.88  # of the size of what it marks, at most
+_MARK_RISE = 0.15  # font sizes above the baseline
+_LONGEST_MARK = 12  # characters
+_DOT_WIDTH = 0.3  # font sizes
 
 
 class TextLine:
+    """The segments of one line, and the cells that a reader sees in them."""
+
     def __init__(self, segments: list[Segment], parts: list[Segment] | None = None) -> None:
         self.segments = segments
-        self.cells = _tidied(parts or segments)
+        self.is_rule = all(_TYPED_RULE.fullmatch(segment.text) for segment in segments)
+        self.cells = [] if self.is_rule else _tidied(parts or segments)
         self.left, self.top, self.right, self.bottom = around(segments)
         self.size = max(segment.size for segment in segments)
         is_labelled = len(self.cells) > 1 and not is_amount(self.cells[0].text)
@@ -50,12 +58,12 @@ class TextLine:
 
 
 def are_of_figures(lines: list[TextLine]) -> bool:
-    """A statement, as against a table of words."""
+    """Tells whether the lines make a table of figures, as against one of words."""
     return sum(line.has_figures for line in lines) >= _SHARE_OF_FIGURES * len(lines) > 0
 
 
 class TextLines:
-    """Several readings of a table have most of their lines in common."""
+    """Makes the lines and columns of segments once, for all the candidates that share them."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[Segment, ...], TextLine] = {}
@@ -114,6 +122,7 @@ def _stands_alone(word: Word) -> bool:
 
 
 def _add(cells: list[list[Word]], words: list[Word]) -> None:
+    """Adds the words as a new cell, or to the last if they complete it, as a sign or mark does."""
     if not cells:
         cells.append(list(words))
         return
@@ -132,7 +141,7 @@ def _add(cells: list[list[Word]], words: list[Word]) -> None:
             before += [first if last.text.isalpha() else _glued(first), *words[1:]]
             return
     reach = _CLOSER_REACH if len(words) > 1 else _BULLET_REACH
-    reach = _STAR_REACH if first.text[0] == "*" else reach  # further off, it stands for no value
+    reach = _STAR_REACH if first.text[0] == "*" else reach
     if gap < reach and _CLOSER.fullmatch(first.text) and is_numeric(last.text):
         before.append(first if first.text.isalpha() else _glued(first))
         if len(words) > 1:
@@ -152,7 +161,7 @@ def _opens_amount(text: str) -> bool:
 
 
 def _is_mark(words: list[Word], marked: Word) -> bool:
-    """Small and raised; or small and in brackets, in a narrow cell of its own."""
+    """Tells whether the words call a note: they are small, and raised or in brackets."""
     text = "".join(word.text for word in words)
     rise = (marked.baseline - words[0].baseline) / marked.size
     is_small = all(word.size < _MARK_SIZE * marked.size for word in words)
@@ -164,7 +173,7 @@ def _is_mark(words: list[Word], marked: Word) -> bool:
 
 
 def _glued(word: Word) -> Word:
-    """A copy, since the word may yet go to a paragraph."""
+    """Returns a copy with no space before it; the word itself may yet go to a paragraph."""
     word = Word(*_FIELDS(word))  # several times as fast as `copy`
     word.glued = True
     return word
@@ -184,29 +193,35 @@ def _are_one_amount(a: str, b: str) -> bool:
 
 
 def _between_leaders(segment: Segment) -> list[list[Word]]:
-    if not patterns.LEADERS.search(segment.text):
+    """Cuts at dot leaders and at rules that are typed as characters, and leaves those out."""
+    has_leaders = bool(_FILLER.search(segment.text))
+    if not (has_leaders or "|" in segment.text):
         return [segment.words]
     parts: list[list[Word]] = [[]]
     for word in segment.words:
-        if _ONLY_LEADERS.fullmatch(word.text):
+        is_bar = word.text == "|" and word.font.mono
+        if is_bar or (has_leaders and _ONLY_LEADERS.fullmatch(word.text)):
             parts.append([])
             continue
         start = 0
-        for leaders in patterns.LEADERS.finditer(word.text):
-            parts[-1] += _stretch(word, start, leaders.start())
+        for filler in _FILLER.finditer(word.text):
+            parts[-1] += _stretch(word, start, filler.start())
             parts.append([])
-            start = leaders.end()
-        parts[-1] += _stretch(word, start, len(word.text))
+            start = filler.end()
+        parts[-1] += _stretch(word, start, len(word.text)) if start else [word]
     return [part for part in parts if part]
 
 
 def _stretch(word: Word, start: int, end: int) -> list[Word]:
-    """The part of a word between its dots, at about its place."""
+    """Returns a part of a word, placed as if all its characters but the dots were equally wide."""
     if end <= start:
         return []
-    count = len(word.text)
-    dot = min((word.right - word.left) / count, _DOT_WIDTH * word.size)
-    left = word.right - (count - start) * _LETTER_WIDTH * word.size if start else word.left
-    right = max(word.right - (count - end) * dot, left + 1)
-    text, glued = word.text[start:end], word.glued and not start
-    return [replace(word, text=text, left=left, right=right, glued=glued)]
+    text, whole = word.text, word.right - word.left
+    dot = min(whole / len(text), _DOT_WIDTH * word.size)
+    letter = (whole - dot * text.count(".")) / max(len(text) - text.count("."), 1)
+    left, right = (
+        word.left + n * letter + text.count(".", 0, n) * (dot - letter) for n in (start, end)
+    )
+    return [
+        replace(word, text=text[start:end], left=left, right=right, glued=word.glued and not start)
+    ]

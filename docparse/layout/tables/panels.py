@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from docparse.layout.geometry import around
-from docparse.layout.survey.ruling import Ruling
+from docparse.layout.survey.ruling import Ruling, flipped
+from docparse.layout.tables.measures import SAME_RULE
 from docparse.page import Box
 
-_NEAR = 4  # in points: rules this near each other are one, or meet
 _SHARED = 0.25  # of the fewer rules: if no more are on both sides of a cut, the sides are strangers
 _IN_LINE = 2  # in points, between the two halves of one rule
 _TALL_BAND = 80  # in points: with no columns in it, it is a panel and not a row
@@ -23,8 +23,8 @@ def panels_of(network: Ruling) -> Iterator[Ruling]:
             _cut(level, upright, 1)
             or _cut_at_band(level, upright)
             or [
-                Ruling(_flipped(part.upright), _flipped(part.level))
-                for part in _cut(_flipped(upright), _flipped(level), _FEWEST_ROW_RULES)
+                Ruling(flipped(part.upright), flipped(part.level))
+                for part in _cut(flipped(upright), flipped(level), _FEWEST_ROW_RULES)
             ]
         )
         if parts:
@@ -37,8 +37,8 @@ def _cut(level: list[Box], upright: list[Box], fewest: int) -> list[Ruling]:
     """The two sides of the first full rule whose sides have uprights of their own, if any has."""
     box, inner, full = _outline(level, upright)
     for y in full:
-        above = {round(rule.left) for rule in inner if rule.top < y - _NEAR}
-        below = {round(rule.left) for rule in inner if rule.bottom > y + _NEAR}
+        above = {round(rule.left) for rule in inner if rule.top < y - SAME_RULE}
+        below = {round(rule.left) for rule in inner if rule.bottom > y + SAME_RULE}
         few, many = sorted((above, below), key=len)
         shared = sum(any(abs(a - b) <= _IN_LINE for b in many) for a in few)
         if len(few) >= fewest and shared <= _SHARED * len(few):
@@ -52,8 +52,8 @@ def _cut_at_band(level: list[Box], upright: list[Box]) -> list[Ruling]:
     box, inner, full = _outline(level, upright)
     for top, bottom in pairwise(full):
         if bottom - top > _TALL_BAND:
-            above = [rule for rule in inner if rule.top < top + _NEAR]
-            below = [rule for rule in inner if rule.bottom > bottom - _NEAR]
+            above = [rule for rule in inner if rule.top < top + SAME_RULE]
+            below = [rule for rule in inner if rule.bottom > bottom - SAME_RULE]
             if above and below and set(above).isdisjoint(below):
                 sides = (box.top, top), (bottom, box.bottom)
                 return [_between(level, upright, *side) for side in sides]
@@ -63,8 +63,10 @@ def _cut_at_band(level: list[Box], upright: list[Box]) -> list[Ruling]:
 def _outline(level: list[Box], upright: list[Box]) -> tuple[Box, list[Box], list[float]]:
     """The frame, the uprights within it, and the heights of the rules from side to side."""
     box = around(level + upright)
-    inner = [rule for rule in upright if box.left + _NEAR < rule.left < box.right - _NEAR]
-    full = (r.top for r in level if r.left < box.left + _NEAR and r.right > box.right - _NEAR)
+    inner = [rule for rule in upright if box.left + SAME_RULE < rule.left < box.right - SAME_RULE]
+    full = (
+        r.top for r in level if r.left < box.left + SAME_RULE and r.right > box.right - SAME_RULE
+    )
     return box, inner, sorted(full)
 
 
@@ -74,10 +76,6 @@ def _between(level: list[Box], upright: list[Box], top: float, bottom: float) ->
         [
             Box(rule.left, max(rule.top, top), rule.right, min(rule.bottom, bottom))
             for rule in upright
-            if rule.top < bottom - _NEAR and rule.bottom > top + _NEAR
+            if rule.top < bottom - SAME_RULE and rule.bottom > top + SAME_RULE
         ],
     )
-
-
-def _flipped(rules: list[Box]) -> list[Box]:
-    return [Box(top, left, bottom, right) for left, top, right, bottom in rules]

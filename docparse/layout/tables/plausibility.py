@@ -1,11 +1,9 @@
-"""Tells a table from what merely lines up like one: a list, contents, formulas, columns of text.
+"""Weighs what speaks for a table against what else lines up like one: lists, formulas, columns.
 
-Each look-alike has the strength of evidence that overrules it, so their order does not matter.
+Both sides are sums of points, so no sign decides alone and their order does not matter.
 """
 
 import re
-from collections.abc import Callable
-from enum import IntEnum
 from itertools import pairwise
 
 from docparse.language.amounts import is_numeric
@@ -15,50 +13,34 @@ from docparse.layout.geometry import area, encloses, grown, height, holds_centre
 from docparse.layout.grid import Grid
 from docparse.layout.survey import Survey
 from docparse.layout.tables.checks import amount_columns
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, PASSAGE
 from docparse.layout.tables.region import Region
 
-_FEW = 0.3  # this and the next four: shares of a table's cells, rows or letters
-_SOME = 0.4
-_MANY = 0.6
-_MOST = 0.7
-_NEARLY_ALL = 0.85
+_FEW = 0.3  # of the cells are figures, in a table of words
+_MOST = 0.6  # of the rows, cells or letters
+_NEARLY_ALL = 0.85  # of the rows or cells
 _SOME_MATHEMATICS = 0.12  # of the letters
-_A_FEW_FIGURES = 0.2  # of the cells
-_FEWEST_WITH_CELLS = 0.35  # of the rows have more than one
-_SPARSE = 0.65  # this and the next four: shares of the cells that are filled
-_SOME_GAPS = 0.75
-_FULL = 0.8
-_FEW_GAPS = 0.9
-_NO_GAPS = 0.95
-_FRAME = 2
-_LARGE_CURVE = 0.04
-_WORDS_OF_A_LABEL = 4
-_KINDS_OF_ICON = 2
-_FEWEST_ROWS = 3
-_SHORT_TABLE = 8  # rows
-_LONG_LIST = 12  # rows
-_LONG_PASSAGE = 3  # lines
-_LONG_KEY = 40  # characters
-_SHORT_KEY = 12  # characters
-_MIXED_TYPE = 1.35  # the largest size against the smallest
+_SPARSE = 0.65  # of the cells are filled, at most
+_FULL = 0.8  # of the cells are filled, at least
+_BUSY = 0.7  # curves and wires for each cell of a diagram
+_LARGE_CURVE = 0.04  # of the region's area: such a drawing is a plot
+_WIRE_INSET = 2  # points by which a wire lies within a column's text
+_WORDS_OF_A_LABEL = 4  # in a diagram, on average
+_KINDS_OF_ICON = 2  # sizes of the drawings in a table's cells
+_ENOUGH = 4  # points for size that a table needs; each one less counts against it
+_LONG_SCALE = 8  # rows of a chart's ticks, at most
+_SHORT_KEY = 12  # characters of a chapter's number in the contents
+_DIGITS_OF_A_PAGE = 4  # of its number, at most
+_MIXED_TYPE = 1.35  # the largest size against the smallest, in a masthead
 _DISPLAY_TYPE = 1.6  # the largest size against the usual
 _RETURNS = 0.4  # of the rows, after which drawing goes back to the left
-_ROW_RISE = 3  # in font sizes
-_CELLS_OF_A_LINE = 3  # of an entry of the contents
-_DIGITS_OF_NO_PAGE = 5
-
-
-class Strength(IntEnum):
-    """How strongly a region speaks for a table."""
-
-    ALIGNED = 0  # its text lines up
-    FILLED = 1  # amounts fill its columns, or tags name its cells
-    HEADED = 2  # a rule or the tags set off its header
-    DRAWN = 3  # a grid holds it
-    CERTAIN = 4  # as none is
+_POINTS = {"grid": 4, "tags": 1}  # for the evidence that shows cells
+_FOR_A_HEADER = 2  # points for a header that a rule or the tags set off
 
 
 class Traits:
+    """What a built grid and its region show of being a table."""
+
     def __init__(self, draft: Draft, grid: Grid, region: Region, survey: Survey) -> None:
         self._draft, self._grid, self._region, self._survey = draft, grid, region, survey
         self._cells = cells = [cell for row in grid.rows for cell in row if cell]
@@ -71,30 +53,33 @@ class Traits:
         self._is_headed = grid.header_rows > 0 and (
             region.evidence == "tags" or (region.evidence == "rules" and is_ruled_off)
         )
-        self._strength = max(
-            Strength.DRAWN * (region.evidence == "grid"),
-            Strength.HEADED * self._is_headed,
-            region.evidence == "tags" or (len(self._amounts) > 1 and self._is_dense()),
-        )
 
-    def objection(self) -> str:
-        """What else it is, if its evidence does not overrule that."""
-        likenesses: list[tuple[str, Callable[[], bool], Strength]] = [
-            ("It is a mere frame.", self._is_frame, Strength.CERTAIN),
-            ("It is a masthead.", self._is_masthead, Strength.CERTAIN),
-            ("It has too few rows.", self._lacks_rows, Strength.DRAWN),
-            ("It is a set of formulas.", self._is_mathematics, Strength.DRAWN),
-            ("It is the scale of a chart.", self._is_scale, Strength.DRAWN),
-            ("It is a diagram.", self._is_diagram, Strength.CERTAIN),
-            ("Its columns are texts of their own.", self._is_side_by_side, Strength.CERTAIN),
-            ("It is a list.", self._is_list, Strength.HEADED),
-            ("It is a table of contents.", self._is_contents, Strength.HEADED),
-            ("It is a display of large type.", self._is_display, Strength.DRAWN),
-            ("It is text in columns.", self._is_page_text, Strength.FILLED),
-            ("It has too few cells.", self._is_too_small, Strength.FILLED),
+    def objection(self, is_severed: bool) -> str:
+        """Returns why it is no table, or nothing if its evidence weighs as much as all against."""
+        likenesses = [
+            (max(_ENOUGH - self._size(), 0), "It has too few cells."),
+            (8 * self._is_frame(), "It is a mere frame."),
+            (5 * self._is_masthead(), "It is a masthead."),
+            (5 * self._is_diagram(), "It is a diagram."),
+            (5 * self._is_side_by_side(), "Its columns are texts of their own."),
+            (4 * self._is_mathematics(), "It is a set of formulas."),
+            (4 * self._is_scale(), "It is the scale of a chart."),
+            (4 * self._is_display(), "It is a display of large type."),
+            (2 * self._is_list(), "It is a list."),
+            (2 * self._is_contents(), "It is a table of contents."),
+            (1 * (self._is_page_text() or is_severed), "It is text in columns."),
         ]
-        found = (name for name, holds, limit in likenesses if self._strength < limit and holds())
-        return next(found, "")
+        support = _POINTS.get(self._region.evidence, 0) + _FOR_A_HEADER * self._is_headed
+        support += len(self._amounts) > 1 and self._is_dense()
+        return max(likenesses)[1] if sum(points for points, _ in likenesses) > support else ""
+
+    def _size(self) -> int:
+        """Returns a point for each row, and one each for width, figures and more than alignment."""
+        rows = len(self._rows) if len(self._rows) > 1 else 0
+        cells = [cell for row in self._rows for cell in row]  # a section's label says nothing
+        has_figures = sum(map(is_numeric, cells)) > _FEW * len(cells)
+        is_shown = self._region.evidence != "alignment"
+        return rows + (self._columns >= CELLS_OF_A_ROW) + has_figures + is_shown
 
     def outranks_ink(self) -> bool:
         """Whether it is a table even among drawings, whose labels line up too."""
@@ -105,7 +90,7 @@ class Traits:
         """Whether it has several rows that are named and full; a ledger's lack one amount each."""
         grid = self._grid
         body = [row for row in grid.rows[grid.header_rows :] if any(row[1:])]
-        if len(body) < _FEWEST_ROWS:
+        if len(body) < FEWEST_ROWS:
             return False
         labelled = sum(any(map(str.isalpha, row[0])) for row in body)
         columns = len(body[0]) - (grid.header_rows > 0 and len(self._amounts) > 1 and labelled > 0)
@@ -115,44 +100,39 @@ class Traits:
         )
 
     def _is_frame(self) -> bool:
-        has_rows = len(self._grid.rows) > 1 and (self._rows or len(self._cells) > _FEWEST_ROWS)
+        has_rows = len(self._grid.rows) > 1 and (self._rows or len(self._cells) > FEWEST_ROWS)
         return not (has_rows or (len(self._cells) > 2 and self._figures))
 
     def _is_masthead(self) -> bool:
         sizes = [segment.size for segment in self._region.segments]
         is_mixed = max(sizes) > _MIXED_TYPE * min(sizes)
-        return len(self._grid.rows) < _FEWEST_ROWS and is_mixed and self._figures < _FEW
-
-    def _lacks_rows(self) -> bool:
-        return len(self._rows) < 2 - (self._is_headed and len(self._grid.rows) > _FEWEST_ROWS)
+        return len(self._grid.rows) < FEWEST_ROWS and is_mixed and self._figures < _FEW
 
     def _is_scale(self) -> bool:
-        is_short = len(self._rows) < _SHORT_TABLE
-        is_thin = self._filled < _SPARSE or (self._figures == 1 and len(self._rows) < _FEWEST_ROWS)
+        is_short = len(self._rows) < _LONG_SCALE
+        is_thin = self._filled < _SPARSE or (self._figures == 1 and len(self._rows) < FEWEST_ROWS)
         return self._figures > _NEARLY_ALL and is_thin and is_short
 
     def _is_diagram(self) -> bool:
         """Tells whether about as many curves and wires as words lie in it; icons are all alike."""
-        box, extents = grown(self._region.box, -_FRAME, -_FRAME), self._grid.extents
-        curves = [s for s in self._survey.curves.within(box) if not self._survey.text.within(s)]
+        box, extents = grown(self._region.box, -_WIRE_INSET, -_WIRE_INSET), self._grid.extents
+        drawn = self._survey.curves.within(box)
+        curves = [shape for shape in drawn if not self._survey.text.within(shape)]
         wires = [
             rule
             for rule in self._survey.drawn.upright
             if holds_centre(box, rule)
-            and any(a + _FRAME < rule.left < b - _FRAME for a, b in extents)
+            and any(a + _WIRE_INSET < rule.left < b - _WIRE_INSET for a, b in extents)
         ]
         sizes = {(round(width(mark)), round(height(mark))) for mark in (*curves, *wires)}
         is_busy = (
-            len(curves) + len(wires) > _MOST * len(self._cells) and len(sizes) > _KINDS_OF_ICON
+            len(curves) + len(wires) > _BUSY * len(self._cells) and len(sizes) > _KINDS_OF_ICON
         )
         is_plot = self._filled < _SPARSE and any(
-            area(s) > _LARGE_CURVE * area(box)
-            for s in self._survey.curves.within(box)
-            if encloses(box, s)
+            area(s) > _LARGE_CURVE * area(box) for s in drawn if encloses(box, s)
         )
-        is_wordy = sum(len(cell.split()) for cell in self._cells) > _WORDS_OF_A_LABEL * len(
-            self._cells
-        )
+        words = sum(len(segment.words) for segment in self._region.segments)
+        is_wordy = words > _WORDS_OF_A_LABEL * len(self._cells)
         return (is_busy or is_plot) and not is_wordy and self._region.evidence != "tags"
 
     def _is_side_by_side(self) -> bool:
@@ -160,11 +140,11 @@ class Traits:
         grid = self._grid
         unruled = len(grid.rows) - grid.header_rows - len(grid.ruled_rows)
         return (
-            unruled > max(_FEWEST_ROWS, len(grid.ruled_rows))
+            unruled > max(FEWEST_ROWS, len(grid.ruled_rows))
             and self._figures < _FEW
             and self._region.evidence not in ("tags", "order")
             and self._is_drawn_by_column()
-            and not (grid.is_drawn and self._filled > _FEW_GAPS)
+            and not (grid.is_drawn and self._filled > _NEARLY_ALL)
         )
 
     def _is_mathematics(self) -> bool:
@@ -175,22 +155,22 @@ class Traits:
 
     def _is_list(self) -> bool:
         is_marked = self._share(0, markers.MARKER, markers.SECTION_NUMBER) > _MOST
-        return is_marked and self._columns == 2 and self._figures < _MANY
+        return is_marked and self._columns == 2 and self._figures < _MOST
 
     def _is_contents(self) -> bool:
         rows = self._rows
         pages = [
             int(row[-1])
             for row in rows
-            if row[-1].isdecimal() and len(row[-1]) < _DIGITS_OF_NO_PAGE
+            if row[-1].isdecimal() and len(row[-1]) <= _DIGITS_OF_A_PAGE
         ]
         titled = sum(
-            len(row) == 2 or (len(row) == _CELLS_OF_A_LINE and len(row[0]) < _SHORT_KEY)
+            len(row) == 2 or (len(row) == CELLS_OF_A_ROW and len(row[0]) < _SHORT_KEY)
             for row in rows
             if not is_numeric(row[-2])
         )
         return (
-            len(pages) >= max(_FEWEST_ROWS, _MANY * len(rows))
+            len(pages) >= max(FEWEST_ROWS, _MOST * len(rows))
             and titled > _FULL * len(rows)
             and sum(a <= b for a, b in pairwise(pages)) >= _NEARLY_ALL * (len(pages) - 1)
         )
@@ -207,25 +187,13 @@ class Traits:
         segments, prose = self._region.segments, self._survey.prose
         if self._region.evidence == "order":
             return False
-        in_prose = sum(len(s.text) for s in segments if prose.get(s, 0) >= _LONG_PASSAGE)
-        is_prose = in_prose > _MANY * sum(len(segment.text) for segment in segments)
-        is_loose = self._figures < _FEW or self._filled < _SOME_GAPS
+        in_prose = sum(len(s.text) for s in segments if prose.get(s, 0) >= PASSAGE)
+        is_prose = in_prose > _MOST * sum(len(segment.text) for segment in segments)
+        is_loose = self._figures < _FEW or self._filled < _FULL
         return is_prose or (is_loose and self._is_drawn_by_column())
 
-    def _is_too_small(self) -> bool:
-        """The weaker the evidence, the more it takes."""
-        is_long, is_wide = len(self._rows) >= _FEWEST_ROWS, self._columns > 2
-        if self._region.evidence == "rules":
-            return not (is_long or is_wide or self._figures > _A_FEW_FIGURES)
-        if self._region.evidence == "order":
-            return not is_long
-        cells = [cell for row in self._rows for cell in row]  # a section's label says nothing
-        if is_wide and sum(map(is_numeric, cells)) >= _SOME * len(cells):
-            return False
-        return not (is_long and (self._figures > _FEW or is_wide or len(self._rows) > _FEWEST_ROWS))
-
     def _is_drawn_by_column(self) -> bool:
-        """Drawing goes back to the left after each row of a table, but not in an index."""
+        """Tells whether drawing seldom goes back to the left, as it does after each row."""
         drawn = sorted(self._region.segments, key=lambda segment: segment.order)
         returns = sum(b.right < a.left + a.size for a, b in pairwise(drawn))
         return returns < _RETURNS * (len(self._rows) - 1)

@@ -3,11 +3,10 @@
 from bisect import bisect
 
 from docparse.layout.geometry import height
+from docparse.layout.tables.measures import WIDEST_WRAP
 from docparse.layout.tables.region import Region
-from docparse.layout.tables.rows import Line, Row, level_of
+from docparse.layout.tables.rows import Line, Row, at_stacked_values, is_aside, level_of
 from docparse.page import Box
-
-_TWO_LINES = 1.7  # in font sizes
 
 
 def header_in_records(count: int, lines: list[Line], records: list[Box]) -> int:
@@ -35,21 +34,19 @@ def by_records(rows: list[Row], region: Region) -> list[Row]:
             elif (
                 above
                 and record
-                and max(height(above), height(record)) > _TWO_LINES * line[0].segment.size
+                and max(height(above), height(record)) > WIDEST_WRAP * line[0].segment.size
             ):
-                starts_row = record is not above and (starts_row or not _runs_on(line))
+                starts_row = record is not above and (
+                    starts_row or not all(is_aside(p.segment.text) for p in line)
+                )
             if starts_row:
                 corrected.append([])
             corrected[-1].append(line)
             above = record
-    return corrected
+    return [part for row in corrected for part in at_stacked_values(row)]
 
 
 def _record_of(line: Line, records: list[Box]) -> Box | None:
     level = level_of(line)
     index = bisect(records, level, key=lambda record: record.top) - 1
     return records[index] if index >= 0 and level < records[index].bottom else None
-
-
-def _runs_on(line: Line) -> bool:
-    return all(piece.segment.text[0].islower() or piece.segment.text[0] == "(" for piece in line)

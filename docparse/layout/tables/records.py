@@ -10,26 +10,26 @@ from docparse.layout import markers
 from docparse.layout.geometry import around, centre_x, overlap_across, overlap_down, width
 from docparse.layout.measures import FLUSH, SPACE
 from docparse.layout.survey.segments import Segment
+from docparse.layout.tables.measures import FEWEST_ROWS, LONGEST_SKIP, WIDEST_WRAP
 from docparse.page import Box
 
-_WRAP_PITCH = 1.75  # in font sizes
-_PARAGRAPH_PITCH = 2.9  # in font sizes, to the next paragraph of a cell
-_ITEM_INDENT = 2.5  # in font sizes, from a bullet to its text
-_LONGEST_SKIP = 2.6
-_WIDEST_LABEL = 16
-_FEWEST_ROWS = 3
+_PARAGRAPH_PITCH = 2.9  # font sizes to the next paragraph of a cell
+_ITEM_INDENT = 2.5  # font sizes from a bullet to its text
+_WIDEST_LABEL = 16  # font sizes: a wider first column is running text, unless it has a header
+_LEVEL_ROWS = 0.8  # of the rows have cells that stand level
+_LEVEL = 0.4  # font sizes between such cells' baselines
+_LEAST_PITCH = 0.8  # font sizes from one line of a cell to the next
+_ALIGNED = 0.5  # font sizes between the ends or centres of a cell's lines
+_TALLEST_CELL = 6  # font sizes by which a cell may start above or below its neighbour
+_SAME_SIZE = 0.1  # difference in size between the lines of a cell
+_LARGER = 1.25  # times the size of the row before: no row of the same table
 
 Cell = list[Segment]  # its lines
 Row = list[Cell]
-_LEVEL_ROWS = 0.8  # shares
-# In font sizes:
-_LEVEL, _LEAST_PITCH = 0.4, 0.8
-_ALIGNED, _TALLEST_CELL = 0.5, 6
-_SAME_SIZE, _LARGER = 0.1, 1.25  # ratios of sizes
 
 
 def find_records(segments: list[Segment]) -> list[list[Box]]:
-    """The boxes of the rows of each such table."""
+    """Returns the boxes of the rows of each such table."""
     tables: list[list[Row]] = [[]]
     columns: list[Box] = []
     last: Row = []
@@ -55,12 +55,12 @@ def find_records(segments: list[Segment]) -> list[list[Box]]:
     return [
         [around(line for cell in row for line in cell) for row in table]
         for table in tables
-        if len(table) >= _FEWEST_ROWS and _is_wordy(table) and not _is_running_text(table)
+        if len(table) >= FEWEST_ROWS and _is_wordy(table) and not _is_running_text(table)
     ]
 
 
 def _is_wordy(table: list[Row]) -> bool:
-    """A cell wraps, or sentences stand under a bold header. Alignment finds the other tables."""
+    """Tells whether a cell wraps, or sentences stand under a bold header."""
     if any(len(cell) > 1 for row in table for cell in row):
         return True
     has_header = _is_bold(table[0]) and not _is_bold(table[1])
@@ -68,7 +68,7 @@ def _is_wordy(table: list[Row]) -> bool:
 
 
 def _is_running_text(table: list[Row]) -> bool:
-    """Some programs draw a page's columns in turns, a few lines at a time."""
+    """Tells whether it is a page's columns, which some programs draw in turns."""
     if sum(map(_is_level, table)) < _LEVEL_ROWS * len(table):
         return True
     is_wide = any(width(line) > _WIDEST_LABEL * line.size for row in table for line in row[0])
@@ -76,7 +76,7 @@ def _is_running_text(table: list[Row]) -> bool:
 
 
 def _is_level(row: Row) -> bool:
-    """Its cells share their first baseline, their middle or their last baseline."""
+    """Tells whether its cells share their first baseline, their middle or their last baseline."""
     heights = [(c[0].baseline, (c[0].baseline + c[-1].baseline) / 2, c[-1].baseline) for c in row]
     return any(max(ys) - min(ys) < _LEVEL * row[0][0].size for ys in zip(*heights, strict=True))
 
@@ -105,7 +105,7 @@ def _rows(drawn: list[Segment]) -> list[Row]:
 def _wraps(row: Row, line: Segment) -> bool:
     above, size = row[-1][-1], line.size
     return (
-        _LEAST_PITCH * size < line.baseline - above.baseline < _WRAP_PITCH * size
+        _LEAST_PITCH * size < line.baseline - above.baseline < WIDEST_WRAP * size
         and abs(above.size - size) < _SAME_SIZE * size
         and (
             abs(line.left - above.left) - size < _ALIGNED * size
@@ -152,7 +152,7 @@ def _lines_left_of(cell: Cell, following: Segment) -> int:
 
 
 def _is_next_cell(row: Row, line: Segment) -> bool:
-    """It may start some lines higher than its neighbours, where cells are centred."""
+    """Tells whether the line opens a further cell, which may start higher if it is centred."""
     if line.left <= (before := around(row[-1])).right:
         return False
     reach = Box(line.left, line.top, line.right, line.bottom + _TALLEST_CELL * line.size)
@@ -162,7 +162,7 @@ def _is_next_cell(row: Row, line: Segment) -> bool:
 def _follows(above: Row, row: Row) -> bool:
     sizes = above[0][0].size, row[0][0].size
     skip = min(cell[0].top for cell in row) - max(cell[-1].bottom for cell in above)
-    return -FLUSH * sizes[1] < skip < _LONGEST_SKIP * sizes[1] and max(sizes) < _LARGER * min(sizes)
+    return -FLUSH * sizes[1] < skip < LONGEST_SKIP * sizes[1] and max(sizes) < _LARGER * min(sizes)
 
 
 def _widened(columns: list[Box], cells: list[Box]) -> list[Box] | None:

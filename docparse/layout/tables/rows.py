@@ -12,10 +12,14 @@ from docparse.layout.geometry import width
 from docparse.layout.measures import MID_LETTER, NEARLY_ALL, SHORT_LINE, SPACE
 from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.columns import Piece
+from docparse.layout.tables.measures import FEWEST_ROWS, WIDEST_WRAP
 from docparse.layout.tables.rules import TableRules
 
 Line = list[Piece]
 Row = list[Line]
+
+_DIGITS = re.compile(r"\d+")
+_VALUE = re.compile(r"[<>≤≥±~+\-−–$€£]? ?\d")
 
 # A number with its sign, its unit and perhaps its like in brackets; unlike a date, time or code.
 _QUANTITY = re.compile(
@@ -23,23 +27,23 @@ _QUANTITY = re.compile(
     r" ?[%°℃A-Za-zµμΩΩ]{0,3}(?: \([\d.]+\))?"
 )
 _USED_ROOM = 0.8  # of the way from the labels to the first figures, before a label wraps
-_WIDEST_WRAP = 1.75  # the pitch of a cell's lines, in font sizes
 _MANY_RECORDS = 4  # between two rules
-_RUNNING = 0.3  # of the lines of running text start with a small letter
-_FEWEST_BANDS = 3  # for rules without a grid to part the rows
-_MOST_LINES_OF_A_ROW = 8  # on average, likewise
-_MOST, _FEW_CLASHES = 0.7, 0.15  # shares
-# In font sizes:
-_LEAST_PITCH, _LOOSEST_WRAP = 0.85, 1.45
-_PITCH_SLACK, _CLOSE_BELOW = 0.15, 0.35
-_LONG_LABEL, _CELL_PADDING = 14, 1.5
+_FEW_CLASHES = 0.15  # of the close pairs of lines, that may each have a value in one column
+_LEAST_PITCH = 0.85  # font sizes: nearer lines are in different cells of one row
+_LOOSEST_WRAP = 1.45  # font sizes: a table's least pitch, if that is the pitch within cells
+_PITCH_SLACK = 0.15  # font sizes by which one pitch varies
+_CLOSE_BELOW = 0.35  # font sizes of blank space between the lines of a cell
+_LONG_LABEL = 14  # font sizes: a label this wide may wrap onto an indented line
+_CELL_PADDING = 1.5  # font sizes that stay free at the end of a full line
 
 
 def level_of(line: Line) -> float:
+    """Returns the height of the middle of the line's small letters."""
     return median(piece.segment.baseline - MID_LETTER * piece.segment.size for piece in line)
 
 
 def bands_of(lines: list[Line], rule_heights: list[float]) -> list[list[Line]]:
+    """Groups the lines by the two rules that they lie between."""
     return [
         list(band)
         for _, band in groupby(lines, lambda line: bisect_right(rule_heights, level_of(line)))
@@ -63,7 +67,7 @@ class _RowFinder:
         # Whether a rule is expected between any two rows.
         with_figures = [sum(any(map(_is_amount, line[1:])) for line in band) for band in bands]
         are_edges = rules.are_edges or with_figures.count(1) > NEARLY_ALL * len(bands)
-        self.is_ruled = is_ruled = are_edges and (rules.draw_cells or len(bands) >= _FEWEST_BANDS)
+        self._is_ruled = is_ruled = are_edges and (rules.draw_cells or len(bands) >= FEWEST_ROWS)
         self._widest: dict[int, float] = {}
         for piece in (piece for line in lines for piece in line if piece.first == piece.last):
             self._widest[piece.first] = max(self._widest.get(piece.first, 0), width(piece.segment))
@@ -74,8 +78,8 @@ class _RowFinder:
             self._widest[0] = max(self._widest.get(0, 0), _USED_ROOM * room)
 
     def rows_of(self, band: list[Line]) -> list[Row]:
-        if self.is_ruled and not self._holds_records(band):
-            return [row for part in _at_fresh_starts(band) for row in _at_stacked_values(part)]
+        if self._is_ruled and not self._holds_records(band):
+            return [row for part in _at_fresh_starts(band) for row in at_stacked_values(part)]
         pitches = [level_of(b) - level_of(a) for a, b in pairwise(band)]
         tight = self._tight_pitch(band, pitches)
         rows = [[band[0]]]
@@ -87,7 +91,7 @@ class _RowFinder:
         return rows
 
     def _holds_records(self, band: list[Line]) -> bool:
-        """Several records stacked between two rules."""
+        """Tells whether several rows stand between two rules."""
         full = [line for line in band if len(line) > 1]
         is_by_cells = self._are_drawn_in_turn and _is_by_cells(band)
         is_figure = _is_amount if is_by_cells or len(full) < _MANY_RECORDS else _is_figure
@@ -107,13 +111,17 @@ class _RowFinder:
         fresh = [line for line in full if not any(p.segment.text[0].islower() for p in line[:2])]
         shapes = Counter(tuple(p.first for p in line if p.first > first) for line in fresh)
         is_regular = 2 * max(shapes.values(), default=0) > len(band)
+        columns = {piece.first for line in band for piece in line}
+        complete = [line for line in fresh if len(line) == len(columns)]
+        if sum(_VALUE.match(line[-1].segment.text) is not None for line in complete) > 1:
+            return not any(runs_on(piece.segment.text) for line in complete for piece in line)
         size = band[0][0].segment.size
-        is_spaced = all(level_of(b) - level_of(a) > _WIDEST_WRAP * size for a, b in pairwise(band))
+        is_spaced = all(level_of(b) - level_of(a) > WIDEST_WRAP * size for a, b in pairwise(band))
         return is_regular and not is_by_cells and (is_spaced or len(fresh) >= _MANY_RECORDS)
 
     @staticmethod
     def _tight_pitch(band: list[Line], pitches: list[float]) -> float | None:
-        """Where rows stand further apart than the lines within them: the pitch between the two."""
+        """Returns the pitch that parts rows from wrapped lines, if rows stand further apart."""
         size = band[0][0].segment.size
         steps = sorted(pitch for pitch in pitches if pitch > _LEAST_PITCH * size)
         if len(steps) < 2 or steps[0] > _LOOSEST_WRAP * size:
@@ -130,6 +138,7 @@ class _RowFinder:
         )
 
     def _continues(self, row: Row, line: Line, pitch: float, tight: float | None) -> bool:
+        """Tells whether the line, `pitch` below the last, wraps the row."""
         size = line[0].segment.size
         if _figures_clash(row, line):
             return False
@@ -145,7 +154,7 @@ class _RowFinder:
         goes_on = set(above) == {0} and line[0].first == 0 and line[0].segment.text[0].islower()
         if tight is not None and pitch > tight and not goes_on:
             return False
-        if pitch > _WIDEST_WRAP * size:
+        if pitch > WIDEST_WRAP * size:
             return False
         if not below:
             return tight is not None
@@ -183,7 +192,7 @@ class _RowFinder:
         )
 
     def _is_full(self, upper: Piece, lower: Piece) -> bool:
-        """The first word of `lower` had no room on the line above."""
+        """Tells whether the first word of `lower` had no room on the line above."""
         needed = (
             width(upper.segment)
             + width(lower.segment.words[0])
@@ -192,13 +201,9 @@ class _RowFinder:
         return needed > self._widest.get(upper.first, 0)
 
     def _wraps(self, upper: Piece, lower: Piece) -> bool:
+        """Tells whether the wording or the type shows that `lower` goes on with `upper`."""
         before, after = upper.segment.text, lower.segment.text
-        if (
-            before.endswith(
-                (",", "-", "/", "&", " and", " of", " or", " for", " the", " to", " in")
-            )
-            and len(before) > 2
-        ):
+        if runs_on(before):
             return True
         if patterns.ASIDE.fullmatch(after) and lower.segment.size < upper.segment.size:
             return True
@@ -222,7 +227,7 @@ def _at_fresh_starts(band: list[Line]) -> list[Row]:
     for above, line in pairwise(band):
         if (
             len(line) == len(columns) > 1
-            and level_of(line) - level_of(above) > _WIDEST_WRAP * line[0].segment.size
+            and level_of(line) - level_of(above) > WIDEST_WRAP * line[0].segment.size
             and any(earlier[0].first == line[0].first for earlier in rows[-1])
             and all(piece.segment.text[0].isalnum() for piece in line)
             and not any(is_aside(piece.segment.text) for piece in line)
@@ -232,7 +237,7 @@ def _at_fresh_starts(band: list[Line]) -> list[Row]:
     return rows
 
 
-def _at_stacked_values(band: list[Line]) -> list[Row]:
+def at_stacked_values(band: list[Line]) -> list[Row]:
     """Cuts a ruled row where a value stands under another, each with a condition of its own."""
     rows: list[Row] = [[]]
     taken: set[int] = set()  # the columns in which the last row has a value
@@ -260,7 +265,14 @@ def _order(piece: Piece) -> int:
     return piece.segment.order
 
 
+def runs_on(text: str) -> bool:
+    """Tells whether a line ends in a way that needs a next one."""
+    ends = ",", "-", "/", "&", " and", " of", " or", " for", " the", " to", " in"
+    return text.endswith(ends) and len(text) > 2
+
+
 def is_aside(text: str) -> bool:
+    """Tells whether a text starts as the rest of another does: in lower case or a bracket."""
     return text[0].islower() or text[0] in "([&"
 
 
@@ -273,6 +285,12 @@ def _is_figure(piece: Piece) -> bool:
 
 
 def _figures_clash(row: Row, line: Line) -> bool:
-    """A cell holds one figure; a second one below it belongs to the next row."""
-    taken = {piece.first for earlier in row for piece in earlier if _is_figure(piece)}
-    return any(piece.first in taken and _is_figure(piece) for piece in line)
+    """Tells whether the line has a value under another, which starts a row: a cell holds one."""
+    taken = {(piece.first, _form_of(piece)) for earlier in row for piece in earlier}
+    return any((form := _form_of(piece)) and (piece.first, form) in taken for piece in line)
+
+
+def _form_of(piece: Piece) -> str:
+    """Returns what values of its kind have in common: all but their digits. Words have no form."""
+    form, count = _DIGITS.subn("0", piece.segment.text)
+    return "0" if _is_figure(piece) else form * (count > 1)

@@ -14,16 +14,16 @@ from docparse.layout.geometry import (
 )
 from docparse.layout.survey import Survey
 from docparse.layout.tables.columns import Piece
+from docparse.layout.tables.lines import TextLine, are_of_figures
+from docparse.layout.tables.measures import FEWEST_ROWS, SAME_RULE
 from docparse.layout.tables.region import Region
 from docparse.page import Box
 
-_FRAME = 4  # in points: an upright this near the table's side parts no columns
-_SHORTEST_UPRIGHT = 6  # in points
-_SAME_RULE = 2.5  # in points
+_SHORTEST_UPRIGHT = 6  # points
+_DOUBLE_RULE = 2.5  # points between the two strokes of one rule
 _MOST_COLUMNS = 0.8  # of the columns, under a rule across the table
 _HALF = 0.5  # of the columns, under a rule between two rows
-_FEWEST_DRAWN = 3  # rules, for a table's rows to be drawn
-_WRAPPED_LINES = 2
+_WRAPPED_LINES = 2  # that a header may have beyond those that look like one
 _ACROSS = 0.9  # of the table's width
 
 
@@ -37,14 +37,14 @@ def _shows(edge: Box, box: Box, survey: Survey) -> bool:
 
 
 class TableRules:
-    def __init__(self, region: Region, is_of_figures: bool, survey: Survey) -> None:
+    def __init__(self, region: Region, lines: list[TextLine], survey: Survey) -> None:
         box, is_grid = region.box, region.evidence == "grid"
         # An open table of figures is ruled and shaded for stress: at totals, and in stripes.
-        self.are_edges = is_grid or not is_of_figures
+        self.are_edges = is_grid or not are_of_figures(lines)
         self.level = survey.level.touching(*grown(box, -2, 2))
         self.upright = [
             rule
-            for rule in survey.upright.touching(*grown(box, -_FRAME, -2))
+            for rule in survey.upright.touching(*grown(box, -SAME_RULE, -2))
             if height(rule) > _SHORTEST_UPRIGHT and (self.are_edges or rule in survey.drawn.upright)
         ]
         self.draw_cells = is_grid and bool(self.upright)
@@ -54,8 +54,10 @@ class TableRules:
             and not set(survey.drawn.upright).isdisjoint(self.upright)
         ):
             # Word shades each paragraph of a cell. Where rules are drawn, such edges part no rows.
-            own = [rule for rule in survey.drawn.level if encloses(box, rule, _FRAME)]
+            own = [rule for rule in survey.drawn.level if encloses(box, rule, SAME_RULE)]
             self.level = own + [edge for edge in self.level if _shows(edge, box, survey)]
+        typed = (s for line in lines if line.is_rule for s in line.segments)
+        self.level += [Box(s.left, centre_y(s), s.right, centre_y(s)) for s in typed]
 
     def run_through(self, line: list[Piece]) -> bool:
         """Tells whether upright rules part the line into cells."""
@@ -64,15 +66,15 @@ class TableRules:
 
     def whole_band(self, count: int, bands: list[int]) -> int:
         """Rounds a number of lines up to the next rule of a grid, given the lines in each band."""
-        if not (count and self.draw_cells and len(bands) >= _FEWEST_DRAWN):
+        if not (count and self.draw_cells and len(bands) >= FEWEST_ROWS):
             return count
         end = next(end for end in accumulate(bands) if end >= count)
         return end if end - count <= _WRAPPED_LINES and end < sum(bands) else count
 
     def heights(self, centres: list[float]) -> tuple[list[float], list[float]]:
-        """Those of the rules across the whole table, and of all rules between two rows."""
+        """Returns the heights of the rules across the whole table, and of all between two rows."""
         across, between = [], []
-        for run in runs_of(self.level, centre_y, _SAME_RULE):
+        for run in runs_of(self.level, centre_y, _DOUBLE_RULE):
             covered = [{x for x in centres if rule.left <= x <= rule.right} for rule in run]
             share = len(set().union(*covered)) / len(centres)
             # Financial statements underline each column of figures on its own.

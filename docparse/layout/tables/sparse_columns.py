@@ -10,6 +10,7 @@ from docparse.language.amounts import is_nil
 from docparse.layout.geometry import centre_x, overlap_across
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount
+from docparse.layout.tables.columns import channels
 
 _DEEPEST_HEADER = 4  # lines
 _CROSSING = 0.1  # of the lines under a header, which may run from one column into the next
@@ -47,7 +48,7 @@ def _parted(heading: Segment, body: list[Segment]) -> list[Segment]:
     if len(amounts) < _AMOUNTS * len(under):
         return [heading]
     cuts: list[int] = []
-    for left, right in _channels(amounts):
+    for left, right in channels(amounts, 0):
         starts = [
             index
             for index, (a, b) in enumerate(pairwise(words), 1)
@@ -61,16 +62,6 @@ def _parted(heading: Segment, body: list[Segment]) -> list[Segment]:
         cuts.append(max(starts, key=lambda i: round(words[i].left - words[i - 1].right)))
     edges = pairwise([0, *sorted(set(cuts)), len(words)])
     return [Segment(words[a:b], heading.order) for a, b in edges] if cuts else [heading]
-
-
-def _channels(cells: list[Segment]) -> list[tuple[float, float]]:
-    """The stretches between the cells that none of them covers."""
-    channels, reach = [], None
-    for cell in sorted(cells, key=lambda cell: cell.left):
-        if reach is not None and cell.left > reach:
-            channels.append((reach, cell.left))
-        reach = cell.right if reach is None else max(reach, cell.right)
-    return channels
 
 
 def headed_boundaries(rows: list[list[Segment]], known: list[float]) -> list[float]:

@@ -18,21 +18,22 @@ from docparse.layout.tables.columns import (
 )
 from docparse.layout.tables.header import count_header_lines
 from docparse.layout.tables.headings import header_rows
-from docparse.layout.tables.lines import TextLine, are_of_figures
+from docparse.layout.tables.lines import TextLine
 from docparse.layout.tables.placement import misplaced_values
 from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region
 from docparse.layout.tables.rows import Line, Row, bands_of, find_rows, level_of
 from docparse.layout.tables.rules import TableRules
 from docparse.layout.tables.sparse_columns import headed_boundaries, part_shared_headings
-from docparse.layout.tables.tight_columns import part_tight_columns
+from docparse.layout.tables.tight_columns import cut_at_column_starts, part_tight_columns
 from docparse.layout.tables.word_checks import misplaced_words
 from docparse.page import Box
 
-_INDENT, _CLEAR = 0.3, 4  # in font sizes
-_DEEPEST_INDENT = 8
-_MARGIN = 0.08  # of the page's height
-_OVERHANG = 6  # in font sizes above a table, where a header that was missed would stand
+_INDENT = 0.3  # font sizes from one level of labels to the next, at least
+_CLEAR = 4  # font sizes between a section's label and the first figures
+_DEEPEST_INDENT = 8  # levels; labels with more margins are centred
+_MARGIN = 0.08  # of the page's height: where its number stands
+_OVERHANG = 6  # font sizes above a table, where a header that was missed would stand
 
 
 def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid | None:
@@ -40,7 +41,7 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     box, rows = region.box, [line.cells for line in text_lines if line.cells]
     if not rows:
         return None
-    rules = TableRules(region, are_of_figures(text_lines), survey)
+    rules = TableRules(region, text_lines, survey)
     lines, boundaries = _find_columns(rows, rules)
     if not boundaries and region.evidence != "grid":
         return None
@@ -50,13 +51,13 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     count = header_in_records(count_header_lines(lines, across), lines, region.records)
     count = rules.whole_band(count, list(map(len, bands_of(lines, between))))
     head = by_records(header_rows(lines[:count], rules, between, columns), region)
-    found = by_records(find_rows(bands := bands_of(lines[count:], between), rules), region)
+    found = by_records(find_rows(bands_of(lines[count:], between), rules), region)
     cells = Cells(head + found, len(columns), len(head))
     cells.merge_across(boundaries, BoxIndex(rules.upright))
-    cells.merge_down(centres, rules, rules.are_edges and len(bands) >= 3)
-    is_drawn = rules.draw_cells
+    cells.merge_down(centres, rules)
     texts, formatted = cells.contents(survey.vocabulary)
-    grid = Grid(texts, len(head), cells.merges(), formatted, boundaries, columns, is_drawn=is_drawn)
+    grid = Grid(texts, len(head), cells.merges(), formatted, boundaries, columns)
+    grid.is_drawn = rules.draw_cells
     spans = (around(piece.segment for line in row for piece in line) for row in head + found)
     grid.row_boxes = [Box(box.left, span.top, box.right, span.bottom) for span in spans]
     grid.indents = [0] * len(head) + _indents(found)
@@ -86,6 +87,7 @@ def _find_columns(rows: list[list[Segment]], rules: TableRules) -> tuple[list[Li
     if needless := suffixes.union(needless_boundaries(lines, boundaries, ruled)):
         boundaries = [x for x in boundaries if x not in needless]
         lines = [pieces_of(row, boundaries) for row in rows]
+    cut_at_column_starts(lines)
     if not rules.are_edges:
         _move_centred_labels(lines)
     return lines, boundaries

@@ -32,6 +32,7 @@ class TurnedCell(Segment):
 
 
 def find_turned_cells(survey: Survey, grid: Box) -> list[Segment]:
+    """Returns a level segment for each cell of the grid that holds turned text."""
     cells: list[tuple[Box, list[Segment]]] = []
     for box, line in survey.turned_lines:
         if not holds_centre(grid, box):
@@ -45,6 +46,7 @@ def find_turned_cells(survey: Survey, grid: Box) -> list[Segment]:
 
 
 def take_from_turned_pages(page: Page, won: Iterable[Segment]) -> list[Segment]:
+    """Removes the turned text that a table won from its own page, and returns those cells."""
     cells = [segment for segment in won if isinstance(segment, TurnedCell)]
     moved = {word for cell in cells for line in cell.lines for word in line.words}
     for turned in page.turned if moved else ():

@@ -5,22 +5,21 @@ from collections.abc import Iterator
 from docparse.layout.geometry import BoxIndex, around, grown, overlap_across, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment, usual_size
+from docparse.layout.tables.measures import FRAME, PASSAGE
 from docparse.layout.tables.region import Region
 
-_ADJOINS = 6  # in points, under or over a grid
-_WIDE = 0.7  # of the union's width
-_LARGER = 1.25
-_LONG_PASSAGE = 3  # lines
-_SHARE_LEVEL = 0.6
+_WIDE = 0.7  # of the union's width: a part that gives it its evidence
+_LARGER = 1.25  # times the table's type: text that is no part of it
+_SHARE_LEVEL = 0.6  # of the texts beside a table stand on its lines
 
 
 def with_unions(seeds: list[Region], survey: Survey) -> Iterator[Region]:
-    """`seeds` come with the strongest evidence first. One that a grid holds says nothing new."""
+    """Yields the seeds, strongest first, and the unions of those that overlap or adjoin."""
     order = {seed.box: index for index, seed in enumerate(seeds)}
     nearby = BoxIndex(order)
     wholes: dict[Region, Region] = {}  # what each earlier seed has become part of
     for index, seed in enumerate(seeds):
-        near = nearby.touching(*grown(seed.box, -1, _ADJOINS))
+        near = nearby.touching(*grown(seed.box, -1, FRAME))
         earlier = [seeds[order[box]] for box in near if order[box] < index]
         own = set(seed.segments)
         met = [
@@ -57,9 +56,9 @@ def _union(seed: Region, met: list[Region], survey: Survey) -> Region | None:
 
 
 def _belong(added: list[Segment], known: set[Segment], survey: Survey) -> bool:
-    """Text beside a table belongs to it only if it lies on several of its lines."""
+    """Tells whether the `added` text fits: beside the table, it must be on several lines."""
     size, box = usual_size(known), around(known)
-    if any(survey.prose.get(s, 0) >= _LONG_PASSAGE or s.size > _LARGER * size for s in added):
+    if any(survey.prose.get(s, 0) >= PASSAGE or s.size > _LARGER * size for s in added):
         return False
     baselines = {round(segment.baseline) for segment in known}
     beside = [s for s in added if box.top < s.baseline < box.bottom and overlap_across(s, box) < 0]

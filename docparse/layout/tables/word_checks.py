@@ -26,6 +26,7 @@ _SMALL_TABLE = 12  # cells
 
 
 def misplaced_words(grid: Grid, contents: Contents) -> list[str]:
+    """Returns doubts about fused columns, broken cells and text that is foreign to the table."""
     checks = _two_columns_in_one(grid, contents), _broken_cells(grid), _foreign_text(grid)
     return [doubt for check in checks for doubt in some(check)]
 

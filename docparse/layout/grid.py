@@ -20,4 +20,5 @@ class Grid:
     ruled_rows: set[int] = field(default_factory=set)  # those with a rule right above them
     is_overhung: bool = True  # text stands right above it, which may be its header
     is_drawn: bool = False  # rules show its cells
+    misfits: int = 0  # signs that a smaller reading is better, though no cause for a doubt
     flaws: list[str] = field(default_factory=list)  # doubts that only its page could raise

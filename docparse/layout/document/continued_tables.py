@@ -16,12 +16,13 @@ from docparse.layout.text.spans import shifted
 from docparse.layout.text.vocabulary import Vocabulary
 
 MARGINAL = ("header", "footer", "footnote")
-# Of the page's height: a table's parts end below the first, and start again above the second.
-LOW_END, HIGH_START = 0.7, 0.3
-_LONGEST_LABEL = 160  # in characters
-_WIDTH_DRIFT, _COLUMN_DRIFT = 0.2, 0.06  # of the table's width
-_LOWER = 3  # in font sizes
-_ROWS_LOOKED_AT = 30
+LOW_END = 0.7  # of the page's height: a table that goes on ends below this
+HIGH_START = 0.3  # of the page's height: it starts again above this
+_LONGEST_LABEL = 160  # characters of a line that says "continued"
+_WIDTH_DRIFT = 0.2  # of the table's width, by which its parts may differ
+_COLUMN_DRIFT = 0.06  # of the table's width, by which a column may move
+_LOWER = 3  # font sizes by which the first part starts lower than one in the next column
+_ROWS_LOOKED_AT = 30  # on either side of the break
 
 
 def join_continued_tables(pages: Sequence[DraftedPage]) -> None:
@@ -90,7 +91,7 @@ def _is_across_a_break(
 
 
 def _fits(end: Draft, start: Draft, whole: Draft) -> bool:
-    """If it does, `start` is given the columns that are empty on its page."""
+    """Tells whether `start` has the columns of `end`, and if so gives it those that it lacks."""
     assert end.grid and start.grid and whole.grid
     grid, count = start.grid, len(whole.grid.rows[0])
     if grid.rows[0] == whole.grid.rows[0]:
@@ -143,7 +144,7 @@ def _spread(row: list[str], columns: list[int], count: int) -> list[str]:
 
 
 def _is_data(first: list[str], grid: Grid, before: Grid) -> bool:
-    """What was taken for its header is in plain type, with figures where other rows have them."""
+    """Tells whether what was taken for its header is plain, with figures as other rows have."""
     cells = (cell for cell in grid.cells if cell["row"] == 0 and cell["column"])
     if any(span["style"] == "bold" for cell in cells for span in cell["spans"]):
         return False
@@ -154,7 +155,7 @@ def _is_data(first: list[str], grid: Grid, before: Grid) -> bool:
 
 
 def _is_rest_of_row(row: list[str], before: Grid) -> bool:
-    """The break cut a row: its words go on, beside cells that other rows fill."""
+    """Tells whether the break cut this row: its words go on, and cells are missing."""
     body = before.rows[max(before.header_rows, len(before.rows) - _ROWS_LOOKED_AT) :]
     texts = [(text, above) for text, above in zip(row, before.rows[-1], strict=True) if text]
     if not body or not texts:

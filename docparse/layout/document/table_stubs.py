@@ -1,25 +1,29 @@
 """A row or two that a page break parts from their table: alone, they look like loose text."""
 
-from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from docparse.document import Line, Place
 from docparse.layout.document.continued_tables import HIGH_START, LOW_END, MARGINAL
 from docparse.layout.draft import Draft, DraftedPage
-from docparse.layout.geometry import around, centre_x, centre_y, encloses, runs_of
+from docparse.layout.geometry import around, centre_y, encloses
 from docparse.layout.grid import Grid
+from docparse.layout.survey.rows import text_rows
+from docparse.layout.survey.segments import Segment
+from docparse.layout.tables.cells import Cells
+from docparse.layout.tables.columns import pieces_of
+from docparse.layout.tables.rows import Row, is_aside
 from docparse.layout.text.vocabulary import Vocabulary
-from docparse.page import Box
+from docparse.page import Box, Word
 
 _MOST_LINES = 8  # from top to bottom
-_SAME_SIZE = 0.12  # ratios of sizes
-_SAME_ROW, _LONGEST_SKIP = 0.4, 3.5  # in font sizes
-_FULL_ROW = 0.7  # shares
+_SAME_SIZE = 0.12  # difference in size from the table's type
+_LONGEST_SKIP = 3.5  # font sizes of blank space between two of its lines
+_FULL_ROW = 0.7  # of the columns, that a row's first line fills
 
 
 def find_table_stubs(pages: Sequence[DraftedPage]) -> None:
-    """Each becomes a table with the columns of the one across the break."""
+    """Makes a table of each such row, with the columns of the table across the break."""
     for earlier, later in pairwise(pages):
         end, start = (
             [d for d in drafted.drafts if d.kind not in MARGINAL and (d.text or d.grid)]
@@ -67,7 +71,7 @@ def _make_stub(drafted: DraftedPage, nearest_first: list[Draft], table: Draft, o
 
 
 def _is_upright(draft: Draft) -> bool:
-    """A page's lines are kept as a viewer shows them, and can be compared only if it is so."""
+    """Tells whether the page is shown as it was laid out, so that its lines can be compared."""
     return encloses(Box(*draft.places[0]["bbox"]), draft, 1)
 
 
@@ -81,31 +85,24 @@ def _may_be_cells(draft: Draft, table: Draft) -> bool:
     )
 
 
-def _rows(lines: list[Line], boundaries: list[float], size: float) -> list[list[str]]:
-    """None unless each fills most columns, and no text runs from one column into the next."""
-    levels = runs_of(lines, lambda line: line["bbox"][3], _SAME_ROW * size)
-    rows: list[list[str]] = []
-    bottom = levels[0][0]["bbox"][1] if levels else 0
-    for level in levels:
-        boxes = [Box(*line["bbox"]) for line in level]
-        cells = {
-            bisect(boundaries, box.left + 1): one["text"]
-            for box, one in zip(boxes, level, strict=True)
-        }
-        crosses = any(b.left + 1 < x < min(centre_x(b), b.right) for b in boxes for x in boundaries)
-        if len(cells) < len(level) or crosses or boxes[0].top - bottom > _LONGEST_SKIP * size:
+def _rows(found: list[Line], boundaries: list[float], size: float) -> list[list[str]]:
+    """Returns the lines as rows, or none unless each fills most columns and keeps to them."""
+    words = (Word(line["text"], *Box(*line["bbox"]), line["bbox"][3], size) for line in found)
+    texts = text_rows(Segment([word], order) for order, word in enumerate(words))
+    skips = (below[0].top - above[0].bottom for above, below in pairwise(texts))
+    if len(texts) > _MOST_LINES or max(skips, default=0) > _LONGEST_SKIP * size:
+        return []
+    rows: list[Row] = []
+    for line in (pieces_of(text, boundaries) for text in texts):
+        fresh = [piece.first for piece in line if not is_aside(piece.segment.text)]
+        if len({piece.first for piece in line}) < len(line):
             return []
-        bottom = boxes[0].bottom
-        is_full = len(cells) >= max(2, _FULL_ROW * (len(boundaries) + 1))
-        if is_full and not all(text[0].islower() for text in cells.values()):
-            rows.append([""] * (len(boundaries) + 1))
-        elif not rows or (0 in cells and not cells[0][0].islower()):
+        if fresh and len(line) >= max(2, _FULL_ROW * (len(boundaries) + 1)):
+            rows.append([])
+        elif not rows or 0 in fresh:
             return []
-        for column, text in cells.items():
-            before = rows[-1][column]
-            dropped, glue = Vocabulary().glue(before, text) if before else (0, "")
-            rows[-1][column] = before[: len(before) - dropped] + glue + text
-    return rows if len(levels) <= _MOST_LINES else []
+        rows[-1].append(line)
+    return Cells(rows, len(boundaries) + 1, 0).contents(Vocabulary())[0]
 
 
 def _letters(*texts: str) -> list[str]:

@@ -37,6 +37,7 @@ _THIN = 8  # points: a heavy rule's height
 _BLEED = 5  # points that a stripe may lie off the page's side
 _SAME_EDGE = 0.6  # points by which bars differ in thickness or base
 _MEETS = 1.5  # points between a tick and its axis
+_GAP_IN_A_SCAN = 2.7  # font sizes between the parts of a drawing, whose small strokes are lost
 _LARGE = 4  # font sizes each way: a drawing that may have labels and axes
 _AXIS_REACH = 1.5  # font sizes from a drawing to its axes
 _SHORTEST_AXIS = 8  # font sizes
@@ -50,7 +51,8 @@ _NEXT_CHART_BARS = 3.5  # times a bar's thickness: the same
 def pictures_of(survey: Survey, taken: list[Box]) -> list[Box]:
     """Returns the pictures that are no backdrop, with tiles that touch as one."""
     pictures = [picture for picture in survey.page.pictures if _is_ink(picture, survey, taken)]
-    return [box for box, _ in clusters(pictures, gap=1)]
+    groups = clusters(pictures, gap=1)
+    return [p for box, tiles in groups for p in (tiles if _is_backdrop(box, survey) else [box])]
 
 
 def drawings_of(survey: Survey, taken: list[Box]) -> list[Box]:
@@ -58,9 +60,10 @@ def drawings_of(survey: Survey, taken: list[Box]) -> list[Box]:
     curves = (s for s in survey.page.shapes if not s.is_rectangle and s.fill != WHITE)
     drawn = chain(curves, _bars(survey), _scaled_axes(survey))
     shapes = [shape for shape in drawn if _is_ink(shape, survey, taken)]
+    gap = survey.size * (_GAP_IN_A_SCAN if survey.page.is_recognised else 1)
     return [
         _with_axes(box, survey) if len(members) > 1 or is_large(box, survey.size) else box
-        for box, members in clusters(shapes, gap=survey.size)
+        for box, members in clusters(shapes, gap)
     ]
 
 

@@ -1,4 +1,4 @@
-"""What a page shows, worked out once. Later steps read it and never work out their own."""
+"""What a page shows that several steps need: segments, rules, shading, passages and gutters."""
 
 from copy import copy
 from functools import cached_property

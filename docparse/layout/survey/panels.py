@@ -32,6 +32,7 @@ def find_panels(survey: "Survey") -> list[Box]:
 
 
 def sides_of(panels: list[Box]) -> list[Box]:
+    """Returns their left and right edges, as upright rules."""
     return [Box(x, p.top, x, p.bottom) for p in panels for x in (p.left, p.right)]
 
 

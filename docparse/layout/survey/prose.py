@@ -5,15 +5,15 @@ from docparse.layout.geometry import BoxIndex, overlap_across, width
 from docparse.layout.measures import DEEPEST_INDENT, LONG_LINE, NEXT_LINE, SPACE
 from docparse.layout.survey.segments import Segment
 
-LONGEST_PITCH = 2.5  # in font sizes: double spacing
-_CAP_HEIGHT = 0.8  # in font sizes
-_LEFT_FIRST = 50  # ratios
-_SAME_SIZE = 0.15  # ratios of sizes
-_UNDER = 0.6  # shares
+LONGEST_PITCH = 2.5  # font sizes: double spacing
+_CAP_HEIGHT = 0.8  # font sizes
+_LEFT_FIRST = 50  # points to the right that weigh as much as one down, in finding the next line
+_SAME_SIZE = 0.15  # difference in size between the lines of a passage
+_UNDER = 0.6  # of the wider line's width, that the two share
 
 
 def find_prose(segments: list[Segment]) -> dict[Segment, int]:
-    """For each line of a passage, how many full lines that passage has."""
+    """Returns, for each line of a passage, how many full lines that passage has."""
     nearby = BoxIndex(segments)
     passages: dict[Segment, list[Segment]] = {}
     short_ends: dict[Segment, list[Segment]] = {}
@@ -53,7 +53,7 @@ def find_prose(segments: list[Segment]) -> dict[Segment, int]:
 
 
 def _runs_on(line: Segment, after: Segment) -> bool:
-    """A column of long labels is no passage: its lines start with capitals and end anywhere."""
+    """Tells a passage from long labels, whose lines start with capitals and end anywhere."""
     return (
         not after.text[0].isupper()
         or abs(line.right - after.right) < SPACE * line.size

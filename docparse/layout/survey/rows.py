@@ -10,7 +10,7 @@ _BASELINE, _LEFT = attrgetter("baseline"), attrgetter("left")
 
 
 def text_rows(segments: Iterable[Segment]) -> list[list[Segment]]:
-    """Top to bottom, and left to right."""
+    """Groups the segments by their line, from the top down and from left to right."""
     rows: list[list[Segment]] = []
     baseline = size = 0.0
     for segment in sorted(segments, key=_BASELINE):

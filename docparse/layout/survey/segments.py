@@ -12,27 +12,35 @@ from docparse.layout.geometry import BoxIndex, overlap_down
 from docparse.layout.measures import FLUSH, LINE_PITCH, MID_LETTER, NEXT_LINE, SPACE, TOUCHING
 from docparse.page import ASCENT, DESCENT, Box, Word
 
-_WIDEST_SPACE = 0.72  # in font sizes
-_WIDEST_MONO_SPACE = 0.95
-_WIDEST_STRETCHED_SPACE = 2.4  # in justified text
-_PROSE_LETTERS, _PROSE_WIDTH = 22, 10
-_MOST_SCRIPTS = 3  # ratios
-_SHORTEST_PROSE, _SAMPLE = 10, 40  # in characters
-_LETTERS = 0.45  # shares
-# In points:
-_LETTER_MIDDLE, _HAIR, _RULE_SLACK = 3, 0.5, 1.5
-_SLICE, _BODY_SIZE = 3, 10.0
-# In font sizes:
-_PLAIN_SPACE, _STEP_BACK = 0.4, 0.6
-_HIGHEST_SCRIPT, _BETWEEN_FIGURES = 0.55, 0.45
-_WIDEST_JUSTIFIED, _SAME_SPACE, _THIN_SPACE = 3, 0.08, 0.12
-_WIDE_GAP, _INSET = 1.5, 0.2
-_LEVEL_OVERLAP = 0.45
-_LONGEST_INSERTION, _MOST_SLICES = 4, 50  # counts
-_LARGEST_INSERTION = 1.3  # ratios of sizes
-_OFF_LEVEL = 4  # weights
+_WIDEST_SPACE = 0.72  # font sizes
+_WIDEST_MONO_SPACE = 0.95  # font sizes, in a fixed-width font
+_WIDEST_STRETCHED_SPACE = 2.4  # font sizes, where the lines above and below bridge it
+_WIDEST_JUSTIFIED = 3  # font sizes, where the line's other spaces are as wide
+_SAME_SPACE = 0.08  # font sizes by which those differ
+_WIDE_GAP = 1.5  # font sizes: it takes two lines to bridge a wider one
+_PLAIN_SPACE = 0.4  # font sizes: a narrower gap always joins
+_BETWEEN_FIGURES = 0.45  # font sizes: a wider gap parts two numbers
+_STEP_BACK = 0.6  # font sizes that a word may start left of the last, as an accent does
+_HIGHEST_SCRIPT = 0.55  # font sizes off the baseline
+_MOST_SCRIPTS = 3  # characters of scripts for each one that they hang on
+_PROSE_WIDTH = 10  # font sizes: a line of running text is at least this wide
+_PROSE_LETTERS = 22  # characters of such a line
+_SHORTEST_PROSE = 10  # the same in ideographs
+_SAMPLE = 40  # characters that are looked at
+_LETTERS = 0.45  # of those are letters
+_LETTER_MIDDLE = 3  # points above the baseline
+_HAIR = 0.5  # points that do not show
+_RULE_SLACK = 1.5  # points by which a word may overlap its cell's rule
+_LONGEST_INSERTION = 4  # words drawn into a hole in a line: fewer than this
+_LARGEST_INSERTION = 1.3  # times that line's size
+_SLICE = 3  # points of the page's height, in which neighbours are looked for
+_MOST_SLICES = 50  # for one segment
+_INSET = 0.2  # font sizes of a segment's top and foot that are left out of those
+_LEVEL_OVERLAP = 0.45  # font sizes of height that neighbours on a line share
+_OFF_LEVEL = 4  # points of gap that weigh as much as one between baselines
 _LAST_WORDS = 3  # of which any may reach furthest, as a script's base does
-_STEPS_OF_A_POINT = 4
+_BODY_SIZE = 10.0  # points, on a page without text
+_STEPS_OF_A_POINT = 4  # to which sizes are rounded
 _LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 
 
@@ -77,7 +85,7 @@ def _main_word(words: list[Word]) -> Word:
 
 
 def _is_wordy(text: str) -> bool:
-    """Long enough, and enough of it letters."""
+    """Tells whether it is long enough for running text, and enough of it is letters."""
     if len(text) < _PROSE_LETTERS and (len(text) < _SHORTEST_PROSE or not IDEOGRAPH.search(text)):
         return False
     sample = text[:_SAMPLE]
@@ -88,6 +96,7 @@ Link = Callable[[Segment, Segment], bool]
 
 
 def joined(segments: Iterable[Segment]) -> Segment:
+    """Returns one segment of all their words."""
     parts = sorted(segments, key=_LEFT)
     if len(parts) == 1:
         return parts[0]
@@ -99,6 +108,7 @@ def joined(segments: Iterable[Segment]) -> Segment:
 
 
 def find_segments(words: list[Word], upright_rules: BoxIndex[Box]) -> list[Segment]:
+    """Groups the words into segments, which wide gaps and upright rules part."""
     segments = _in_drawing_order(words)
     if upright_rules:
         segments = [piece for segment in segments for piece in _cut(segment, upright_rules)]
@@ -169,7 +179,7 @@ def _in_drawing_order(words: list[Word]) -> list[Segment]:
 
 
 def _is_justified(words: list[Word], index: int) -> bool:
-    """Justification stretches all the spaces of a line alike."""
+    """Tells whether the gap before a word is as wide as its neighbours, as in justified text."""
     before, word = words[index - 1], words[index]
     gap = word.left - before.right
     if (
@@ -192,7 +202,7 @@ def _is_justified(words: list[Word], index: int) -> bool:
 
 
 def _with_insertions(segments: list[Segment]) -> list[Segment]:
-    """Some writers leave holes in a line, and draw its symbols or links into them later."""
+    """Puts back the symbols and links that a writer drew later, into holes in their line."""
     nearby = BoxIndex(segment for segment in segments if len(segment.words) > 1)
     guests: dict[Segment, list[Segment]] = {}
     for guest in segments:
@@ -216,7 +226,7 @@ def _with_insertions(segments: list[Segment]) -> list[Segment]:
             ]
             words.sort(key=lambda word: word.left)
             for before, word in pairwise(words):
-                word.glued = word.left - before.right < _THIN_SPACE * segment.size
+                word.glued = word.left - before.right < TOUCHING * segment.size
             merged.append(Segment(words, segment.order))
         elif segment not in placed:
             merged.append(segment)
@@ -224,7 +234,7 @@ def _with_insertions(segments: list[Segment]) -> list[Segment]:
 
 
 def _starts_number(word: Word, before: Word) -> bool:
-    """Columns of figures can stand closer than any other."""
+    """Tells whether both are numbers, whose columns can stand closer than any other."""
     return not word.font.mono and is_numeric(word.text) and is_numeric(before.text)
 
 
@@ -249,7 +259,7 @@ def _cut(segment: Segment, upright_rules: BoxIndex[Box]) -> list[Segment]:
 
 
 def _is_stretched_space(a: Segment, b: Segment, nearby: BoxIndex[Segment]) -> bool:
-    """A gap between columns goes on in the lines above and below; a wide space does not."""
+    """Tells a wide space from a gap between columns, which goes on above and below."""
     size = a.size
     if is_numeric(a.words[-1].text) and is_numeric(b.words[0].text):
         return False
@@ -306,6 +316,7 @@ def _distance(a: Segment, b: Segment) -> float:
 
 
 def join_across(segments: list[Segment], linked: Link) -> list[Segment]:
+    """Joins each run of neighbours on a line that are `linked`."""
     return [joined(run) if len(run) > 1 else run[0] for run in chains(segments, linked)]
 
 

@@ -19,6 +19,7 @@ class Shading(NamedTuple):
 
 
 def find_shading(page: Page) -> Shading:
+    """Returns the page's tinted rectangles, with the tiles of each joined."""
     rows: dict[tuple[int | None, int, int], list[Shape]] = defaultdict(list)
     for shape in page.shapes:
         if shape.is_rectangle and shape.fill is not None and height(shape) > _THINNEST:
@@ -47,7 +48,7 @@ def _seamless(row: list[Shape]) -> list[Shape]:
 
 
 def _vanishes(shade: Shape, nearby: BoxIndex[Shape]) -> bool:
-    """On a larger one of its colour."""
+    """Tells whether it lies on a larger one of its colour."""
     x, y = centre_x(shade), centre_y(shade)
     return any(
         other.fill == shade.fill and encloses(other, shade, _HAIR) and area(other) > area(shade)

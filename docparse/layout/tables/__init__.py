@@ -129,7 +129,7 @@ class _Proposals:
     def _candidate(self, region: Region, weight: float) -> Candidate:
         if region.evidence == "grid":
             region.segments = region.segments + find_turned_cells(self._survey, region.box)
-        elif region.evidence != "tags":
+        else:
             region.segments = region.segments + self._labels_passed_over(region)
         worth = Worth.TABLE * _WEIGHTS[region.evidence] * weight
         examine = cache(partial(self._examine, region))
@@ -146,7 +146,10 @@ class _Proposals:
     def _labels_passed_over(self, region: Region) -> list[Segment]:
         """Returns the sections' labels among its rows, which have no gaps to line up with."""
         box, own = around(region.segments), set(region.segments)
-        inside = self._survey.text.within(box._replace(right=centre_x(box)))
+        right = (
+            box.right if region.evidence == "tags" else centre_x(box)
+        )  # tags miss a word at times
+        inside = self._survey.text.within(box._replace(right=right))
         return [s for s in inside if s not in own and s not in self._survey.prose]
 
     def _propose_again(self, free: list[Segment], _taken: list[Box]) -> Iterable[Candidate]:
@@ -172,5 +175,5 @@ class _Proposals:
         if reason := traits.objection(is_severed=bool(severed)):
             return Refusal(reason)
         draft.doubts = doubts_of(grid)
-        credit = _PER_DOUBT ** min(len(draft.doubts), _MOST_DOUBTS_COUNTED)
+        credit = _PER_DOUBT ** min(len(draft.doubts) + grid.misfits, _MOST_DOUBTS_COUNTED)
         return Finding(draft, credit, is_weak=not traits.outranks_ink())

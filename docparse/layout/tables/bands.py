@@ -10,7 +10,7 @@ from docparse.layout.measures import LINE_PITCH, MID_LETTER
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
-from docparse.layout.tables.measures import HEADING
+from docparse.layout.tables.measures import FEWEST_ROWS, HEADING
 from docparse.layout.tables.region import Region
 from docparse.page import Box
 
@@ -20,6 +20,7 @@ _PAGE_EDGE = 0.5  # points: a rule that starts this near it runs off the page
 _EMPTY_MARGIN = 0.04  # of such a rule's length has no text beside it
 _INSET = 3  # points by which text must reach into a band
 _DOUBLE_RULE = 16  # points: a lower empty band parts nothing
+_HEADINGS_REACH = 14  # points above the first rule
 _FEW = 0.3  # of a band's lines or segments
 _SAME_COLUMN = 0.08  # of the band's width, between texts that start one column
 _PAST_THE_LABELS = 0.25  # of the band's width: where a heading over the figures starts
@@ -63,6 +64,11 @@ def _regions(rules: list[Box], text: BoxIndex[Segment], prose: dict[Segment, int
         return []  # they run off the page, far past its text
     runs: list[list[tuple[Box, Content]]] = [[]]
     bands = [Box(left, upper.top, right, lower.top) for upper, lower in pairwise(rules)]
+    if len(rules) >= FEWEST_ROWS and any(s in prose for s in text.within(around(bands[:2]))):
+        # The headings over tall rows of words often have no rule above them.
+        over = text.within(Box(left, top - _HEADINGS_REACH, right, top))
+        if len(over) > 1 and not any(segment.is_wordy for segment in over):
+            bands.insert(0, Box(left, around(over).top - 1, right, top))
     for index, band in enumerate(bands):
         has_header = bool(runs[-1]) and any(
             content == "cells" for _, content in runs[-1][:_HEADER_BANDS]

@@ -36,12 +36,20 @@ def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) ->
         for line in lone
         if line.size > _HEADS_FIGURES * size
         or (boundaries and ends_words(line, size, boundaries, survey))
+        or (len(boundaries) == 1 and _has_own_colour(line, rows))
     )
     for above, line in pairwise(lines):
         is_close = line.top - above.bottom < SAME_LINE * size
         if above in breaks and is_close and _is_lone(line) and line.cells[0].text[0].islower():
             breaks.add(line)
     return breaks
+
+
+def _has_own_colour(line: TextLine, rows: list[TextLine]) -> bool:
+    """Tells whether the line is bold, in a colour that no row has."""
+    font = line.cells[0].words[0].font
+    cells = (cell for row in rows for cell in row.cells)
+    return font.bold and all(cell.words[0].font.colour != font.colour for cell in cells)
 
 
 def ends_words(line: TextLine, size: float, boundaries: list[float], survey: Survey) -> bool:

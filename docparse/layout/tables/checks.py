@@ -15,6 +15,7 @@ _MOST_OF_A_KIND = 3  # doubts that one check reports
 _LONGEST_NAME = 40  # characters of a row's or column's name in a doubt
 _FEWEST_AMOUNTS = 2  # in a column of amounts
 _SHARE_OF_AMOUNTS = 0.6  # of such a column's cells
+_LONGEST_NUMBER = 6  # digits of an amount without thousands marks
 _MOST_IN_A_CELL = 6  # words, of several amounts
 _WITH_BRACKETED = re.compile(r"[^()]+\s\([^()]+\)\**")  # such as a mean and its deviation
 
@@ -59,6 +60,8 @@ def _are_amounts(text: str) -> bool:
         return False
     if any(word in ("×", "x", "+", "±", "-", "–") for word in words):
         return False  # a product, a sum or a range
+    if any(word.isdigit() and len(word) > _LONGEST_NUMBER for word in words):
+        return False  # the parts of a code
     cuts = ((" ".join(words[:index]), " ".join(words[index:])) for index in range(1, len(words)))
     return any(is_amount(a) and (is_amount(b) or _are_amounts(b)) for a, b in cuts)
 

@@ -95,7 +95,7 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
     # A heading stands anywhere over its cell, and an amount at the right of it.
     liking = -middles * (widths > 1) - _SLIVER * (widths <= 1) if is_of_amounts else widths
     least = (
-        max(_LEAST_IN_A_GRID, _ROWS_IN_A_GRID * len(rows))
+        max(_LEAST_IN_A_GRID, _ROWS_IN_A_GRID * sum(row[0].left < boundaries[0] for row in rows))
         if is_grid and boundaries
         else _LEAST_SUPPORT
     )

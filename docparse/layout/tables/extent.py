@@ -175,8 +175,11 @@ class _Table:
         cell = last.cells[0]
         if last.amounts:
             return closes(before) or self._may_be_folio(last)
-        is_title = cell.words[0].font.bold and not before.segments[0].words[0].font.bold
-        if is_title and not cell.text[0].islower():
+        is_apart = (
+            last.top - before.bottom > SAME_LINE * self._size and last.left < self.boundaries[0]
+        )
+        is_title = is_apart or not before.segments[0].words[0].font.bold
+        if cell.words[0].font.bold and is_title and not cell.text[0].islower():
             return True
         return self._is_of_figures and self._role(last) in _NO_ROWS
 

@@ -80,11 +80,12 @@ def count_header_lines(lines: list[Line], full_rules: list[float]) -> int:
 
 
 def _opens_with_rest_of_row(lines: list[Line], levels: list[float], rules: list[float]) -> bool:
-    """Whether all above the first rule is a passage in one cell, as after a page break."""
+    """Tells whether all above the first rule is the rest of a row, as after a page break."""
     end = min((y for y in rules if y > levels[0]), default=levels[0])
     band = [line for line, level in zip(lines, levels, strict=False) if level < end]
     spans = {(piece.first, piece.last) for line in band for piece in line}
-    return len(band) > 2 and len(spans) == 1 and all(0 < a == b for a, b in spans)
+    runs_on = len(band) > 1 and all(piece.segment.text[0].islower() for piece in band[0])
+    return (runs_on or (len(band) > 2 and len(spans) == 1)) and all(0 < a == b for a, b in spans)
 
 
 def _names_amounts(line: Line, below: list[Line]) -> bool:

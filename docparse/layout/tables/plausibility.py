@@ -17,6 +17,7 @@ from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, PASSAGE
 from docparse.layout.tables.region import Region
 
 _FEW = 0.3  # of the cells are figures, in a table of words
+_SOME = 0.4  # of the cells are figures, for a point of size
 _MOST = 0.6  # of the rows, cells or letters
 _NEARLY_ALL = 0.85  # of the rows or cells
 _SOME_MATHEMATICS = 0.12  # of the letters
@@ -77,7 +78,7 @@ class Traits:
         """Returns a point for each row, and one each for width, figures and more than alignment."""
         rows = len(self._rows) if len(self._rows) > 1 else 0
         cells = [cell for row in self._rows for cell in row]  # a section's label says nothing
-        has_figures = sum(map(is_numeric, cells)) > _FEW * len(cells)
+        has_figures = sum(map(is_numeric, cells)) >= _SOME * len(cells)
         is_shown = self._region.evidence != "alignment"
         return rows + (self._columns >= CELLS_OF_A_ROW) + has_figures + is_shown
 

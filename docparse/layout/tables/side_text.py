@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from docparse.layout.geometry import around, width
+from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, usual_size
 from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.columns import channels
@@ -12,6 +13,7 @@ from docparse.layout.tables.region import Region
 _NARROWEST_SIDE = 6  # font sizes: the width of a text beside a table
 _NARROWEST_CHANNEL = 0.8  # font sizes between the two
 _MOST_CROSSINGS = 2  # of the channel, in drawing order
+_TEXTS_FOR_A_CROSSING = 25  # segments of the region that allow one more
 _MOSTLY = 0.6  # of the side's lines
 
 
@@ -21,12 +23,25 @@ def apart_from_side_text(region: Region, prose: dict[Segment, int]) -> list[Regi
         return [region]
     drawn = sorted(region.segments, key=lambda segment: segment.order)
     for x in (left for left, _ in channels(region.segments, _NARROWEST_CHANNEL)):
-        if sum((a.left <= x) != (b.left <= x) for a, b in pairwise(drawn)) > _MOST_CROSSINGS:
+        crossings = sum((a.left <= x) != (b.left <= x) for a, b in pairwise(drawn))
+        if crossings > _MOST_CROSSINGS + len(drawn) // _TEXTS_FOR_A_CROSSING:
             continue
         left, right = ([s for s in drawn if (s.left <= x) == side] for side in (True, False))
-        if _is_a_stranger(left, right, prose) or _is_a_stranger(right, left, prose):
-            return [Region(around(side), side, region.evidence) for side in (left, right)]
+        if (
+            _is_a_stranger(left, right, prose)
+            or _is_a_stranger(right, left, prose)
+            or (_has_own_rows(left) and _has_own_rows(right))
+        ):
+            sides = (Region(around(side), side, region.evidence) for side in (left, right))
+            return [part for side in sides for part in apart_from_side_text(side, prose)]
     return [region]
+
+
+def _has_own_rows(drawn: list[Segment]) -> bool:
+    """Tells whether drawing goes from a label to its value, row after row."""
+    firsts = (row[0] for row in text_rows(drawn) if row[0].text[-1].isalpha())
+    steps = set(pairwise(drawn))
+    return sum((label, label.following) in steps for label in firsts) >= FEWEST_ROWS
 
 
 def _is_a_stranger(side: list[Segment], table: list[Segment], prose: dict[Segment, int]) -> bool:

@@ -26,7 +26,7 @@ from docparse.layout.tables.rows import Line, Row, bands_of, find_rows, level_of
 from docparse.layout.tables.rules import TableRules
 from docparse.layout.tables.sparse_columns import headed_boundaries, part_shared_headings
 from docparse.layout.tables.tight_columns import cut_at_column_starts, part_tight_columns
-from docparse.layout.tables.word_checks import misplaced_words
+from docparse.layout.tables.word_checks import count_misfits, misplaced_words
 from docparse.page import Box
 
 _INDENT = 0.3  # font sizes from one level of labels to the next, at least
@@ -73,6 +73,7 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     contents = cells.segments()
     places = {cell: around(segments) for cell, segments in contents.items()}
     grid.flaws = misplaced_values(grid, places) + misplaced_words(grid, contents)
+    grid.misfits = count_misfits(grid, contents)
     return grid
 
 

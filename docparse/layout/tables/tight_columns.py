@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from docparse.language.amounts import is_numeric
 from docparse.layout import markers
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.columns import Piece
@@ -39,7 +40,9 @@ def cut_at_column_starts(lines: list[list[Piece]]) -> None:
     """Cuts a text that spans two columns where one of its words starts as the second's cells do."""
     if not any(piece.first < piece.last for line in lines for piece in line):
         return
-    starts = Counter((p.first, round(p.segment.left, 1)) for line in lines for p in line[1:])
+    lines = lines[_HEADER_LINES:]
+    words = (piece for line in lines for piece in line[1:] if not is_numeric(piece.segment.text))
+    starts = Counter((piece.first, round(piece.segment.left, 1)) for piece in words)
     for (column, x), count in sorted(starts.items()):
         for line in lines if count >= FEWEST_ROWS else ():
             for at, piece in enumerate(line):

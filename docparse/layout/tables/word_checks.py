@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from docparse.language.amounts import is_numeric
 from docparse.layout import markers, patterns
@@ -11,6 +12,7 @@ from docparse.layout.grid import Grid
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.checks import column_name, row_name, some
+from docparse.layout.tables.measures import HEADING
 
 Contents = dict[tuple[int, int], list[Segment]]  # of each cell, by row and column
 
@@ -31,6 +33,23 @@ def misplaced_words(grid: Grid, contents: Contents) -> list[str]:
     return [doubt for check in checks for doubt in some(check)]
 
 
+def count_misfits(grid: Grid, contents: Contents) -> int:
+    """Counts the signs that it took in more than one table: a heading, a title, a second header."""
+    if grid.is_drawn:
+        return 0
+    size = median(segments[0].size for segments in contents.values())
+    header, body = grid.rows[: grid.header_rows], grid.rows[grid.header_rows :]
+    filled = Counter(row for row, _ in contents)
+    return (
+        any(filled[row] == 1 and s[0].size > HEADING * size for (row, _), s in contents.items())
+        + any(row in header for row in body if any(row[2:]))
+        + any(
+            row < len(header) - 1 and column == 0 and across > 1 and filled[row] > 1
+            for row, column, _, across in grid.merges
+        )
+    )
+
+
 def _two_columns_in_one(grid: Grid, contents: Contents) -> Iterator[str]:
     """Finds columns whose cells have a wide gap at one place."""
     gaps: dict[int, list[tuple[Segment, int]]] = {}
@@ -47,7 +66,8 @@ def _two_columns_in_one(grid: Grid, contents: Contents) -> Iterator[str]:
             found, lambda g: g[0].right, step
         )
         rows = max(len({row for _, row in run}) for run in runs)
-        if rows >= max(_FEWEST_GAPS, _GAPPED * filled[column]):
+        are_numbers = all(is_numeric(segment.text) for segment, _ in found)
+        if rows >= max(_FEWEST_GAPS, 0 if are_numbers else _GAPPED * filled[column]):
             yield f"Two columns seem to share {column_name(grid, column)}."
 
 

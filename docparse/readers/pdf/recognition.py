@@ -13,6 +13,7 @@ from docparse.readers.pdf import legibility
 from docparse.readers.pdf.merging import add_inset, with_typed_words
 from docparse.readers.pdf.pictures import Pictures, SeenPictures, holds
 from docparse.readers.pdf.pixels import render
+from docparse.readers.pdf.scan_graphics import add_scan_graphics
 from docparse.readers.words import count_read
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ def best_reading(
         and (read := _better_ocr(page, source, view, options))
     ):
         return read
+    if page.is_recognised and options.ocr != "never":
+        add_scan_graphics(page, source)
     if unmapped := legibility.unmapped_characters(page):
         message = f"{unmapped} of its characters have no Unicode value and are shown as \ufffd."
         words = ((one, word) for one in (page, *page.turned) for word in one.words)

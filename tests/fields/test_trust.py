@@ -146,6 +146,12 @@ def test_the_buyer_or_a_route_is_not_the_vendor(lines):
     assert passed(read(text), "vendor") == "Bluebell Catering"
 
 
+def test_the_town_under_a_street_is_not_the_vendor():
+    address = "7-2/B, Mill Road, Old Market,\n    Nashik, Deolali, Maharashtra, 422401"
+    text = invoice(vendor="Bluebell Catering").replace("4 Mill Lane, Leeds LS1 4AB", address)
+    assert passed(read(text), "vendor") == "Bluebell Catering"
+
+
 def test_an_owner_in_the_address_is_not_the_vendor():
     text = LETTER.format("", "").replace(" Ltd\n5 Orchard Way", "\nProp. Ann Lee, Orchard Way 5")
     assert passed(read(text), "vendor") == "Bluebell Catering"

@@ -20,6 +20,7 @@ from docparse.language.spelling import fold, squeeze
 
 _DOMAIN = re.compile(r"(?<![\w-])([a-z\d-]{3,})\.(?:com?\.)?[a-z]{2,}\b(?![@-]|\.\w)")
 _CONTACT = re.compile(rf"@|www\.|\b(?:{any_of('contact')})\b|\+\d\d")
+POSTCODE = re.compile(r"(?<![\w(-])\d{4,6}(?![\w)-])")
 _AT_THE_TOP = (2.75, 1.5, 1, 0.5)  # scores for being one of the first names on the first page
 _TOP_ROWS = 12  # rows of the page in which those count
 _LARGE_TYPE = 1.25  # times the usual size, from which a name stands out
@@ -38,7 +39,7 @@ class Candidates:
             for line in row
             if line.row not in item_rows or LEGAL_FORM.search(line.text)
         ]
-        self.names = {line: found for line in self._lines if (found := list(names_in(line)))}
+        self.names = {line: found for line in self._lines if (found := _firms_in(rows, line))}
         self.labelled: dict[Is, list[Name]] = defaultdict(list)  # as seller, payee or buyer
         self.in_buyers_block: set[PrintedLine] = set()
         for line in self._lines if self.names else ():
@@ -123,8 +124,7 @@ def key_of(name: Name) -> str:
 
 def has_address(rows: Rows, line: PrintedLine, within: int = 3) -> bool:
     """Whether one of the next lines under it has a number and words that are no label."""
-    below = islice(neighbours(rows, line, 1, BLOCK_GAP), within)
-    return any(re.search(r"\d", other.text) and meaning_of(other).unknown for other in below)
+    return any(map(_may_be_address, islice(neighbours(rows, line, 1, BLOCK_GAP), within)))
 
 
 def has_contact(lines: list[PrintedLine]) -> bool:
@@ -143,6 +143,20 @@ def may_be_meant(name: Name, label: PrintedLine | None) -> bool:
     if line is label:
         return bool(before)
     return ":" not in before or is_name_label(meaning_of(line, before))
+
+
+def _firms_in(rows: Rows, line: PrintedLine) -> list[Name]:
+    """The names in a line, but for the town in "Town, State, 12345" under a street."""
+    names = list(names_in(line))
+    if not (names and POSTCODE.search(line.text)):
+        return names
+    above = next(neighbours(rows, line, -1, BLOCK_GAP), None)
+    is_under_street = above and "," in above.text and _may_be_address(above)
+    return [name for name in names if name.has_form or name.piece.start or not is_under_street]
+
+
+def _may_be_address(line: PrintedLine) -> bool:
+    return bool(re.search(r"\d", line.text) and meaning_of(line).unknown)
 
 
 def _is_named_by(name: Name, domain: str) -> bool:

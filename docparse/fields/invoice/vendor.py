@@ -9,6 +9,7 @@ from docparse.fields.invoice.findings import Doubt, Found, unsure
 from docparse.fields.invoice.names import Name
 from docparse.fields.invoice.parties import BLOCK_GAP, BLOCK_LINES
 from docparse.fields.invoice.sellers import (
+    POSTCODE,
     Candidates,
     has_address,
     has_contact,
@@ -19,7 +20,6 @@ from docparse.fields.invoice.sellers import (
 from docparse.fields.invoice.vocabulary import Is
 from docparse.fields.lines import Rows, is_legible, neighbours
 
-_POSTCODE = re.compile(r"(?<![\w(-])\d{4,6}(?![\w)-])")
 _HALF_BRACKET = re.compile(r"\([^)]*$|^[^(]*\)")
 _MISREAD = re.compile(
     r"[^\w\s&.,'’()/+!@®™-]"  # a sign that names do not have
@@ -136,4 +136,4 @@ def _heads_page(candidates: Candidates, mentions: list[Name]) -> bool:
 def _is_below_an_address(rows: Rows, mentions: list[Name]) -> bool:
     """Whether an address stands above the name, as a shop's does above the firm that runs it."""
     above = rows[1 : min(name.piece.line.row for name in mentions)]
-    return any(_POSTCODE.search(line.text) for row in above for line in row)
+    return any(POSTCODE.search(line.text) for row in above for line in row)

@@ -15,6 +15,7 @@ class Part(StrEnum):
     recogniser = "recogniser"
     detector = "detector"
     world = "world"
+    symbols = "symbols"
 
 
 def train_ocr(

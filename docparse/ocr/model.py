@@ -13,21 +13,22 @@ from docparse.errors import DamagedFileError
 from docparse.ocr import graphs
 from docparse.ocr.crops import LATIN_FRAMING, WORLD_FRAMING, Floats, Framing, Pixels, page_input
 from docparse.ocr.decoding import Decoder, LatinDecoder, WorldDecoder
+from docparse.ocr.maths.inference import SymbolNetwork
 from docparse.ocr.networks import DETECTOR_MULTIPLE, DETECTOR_STRIDE, PIXELS_PER_STEP
 from docparse.ocr.runtime import session
 from docparse.ocr.spelling import Spelling
+from docparse.ocr.tiling import pieces, sigmoid, tiles, unpacked
 from docparse.ocr.weights import State, Weights, load_weights
 from docparse.support.assets import asset
 
-# Inputs are cut into pieces, which bounds the memory; pieces overlap by what a network sees.
-_TILE, _TILE_OVERLAP = 1536, 96
-_STRIP, _STRIP_OVERLAP = 3072, 96
-# In steps: paper after a line, as in training; then a gap that no kernel reaches across.
-_AFTER_LINE, _BETWEEN_LINES = 3, 8
+_STRIP = 3072  # pixels of lines, end to end, that a recogniser is given at once
+_AFTER_LINE = 3  # steps of paper after a line, as in training
+_BETWEEN_LINES = 8  # steps after those: a gap that no kernel reaches across
+_PAPER_SAMPLE = 8  # pixels at the edge of a page, whose median pads it
 
 
 class Seen(NamedTuple):
-    """A line, with a row for each step."""
+    """A recogniser's output for a line, with a row for each step."""
 
     chances: Floats  # of the blank, and of each symbol
     style: Floats  # the log of the odds of italics, or in the world recogniser, of handwriting
@@ -51,7 +52,7 @@ class Recogniser:
             in_line[start : start + count + _AFTER_LINE] = 1
         chances = np.empty((len(in_line), len(self.decoder.symbols)), np.float32)
         style = np.empty((len(in_line), 1), np.float32)
-        for columns, kept, out in _pieces(width, _STRIP, _STRIP_OVERLAP, PIXELS_PER_STEP):
+        for columns, kept, out in pieces(width, _STRIP, PIXELS_PER_STEP):
             mask = in_line[columns.start // PIXELS_PER_STEP : columns.stop // PIXELS_PER_STEP]
             inputs = {"lines": strip[None, None, :, columns], "in_line": mask[None, None, :, None]}
             chances[out], style[out] = (part[kept] for part in self._session.run(None, inputs))
@@ -60,8 +61,10 @@ class Recogniser:
 
 
 class Model:
+    """The detector, the recognisers and the symbol network of one ocr.pt."""
+
     def __init__(self, weights: Weights, *, stands_alone: bool = False) -> None:
-        """One that `stands_alone` gets no help from RapidOCR's detector, as a test's control."""
+        """Builds the networks. With `stands_alone`, RapidOCR's detector gives them no help."""
         self.stands_alone = stands_alone
         self._detector = session(graphs.detector(weights["detector"]))
         decoder = LatinDecoder(weights["alphabet"], Spelling(weights["spelling"]))
@@ -70,35 +73,36 @@ class Model:
 
     @cached_property
     def world(self) -> Recogniser:
-        """The recogniser of other scripts, built when a line first needs it.
-
-        Weights of formats 1 and 2 have none, and borrow the shipped one.
-        """
-        weights = self._weights if "world" in self._weights else load_weights(asset("ocr.pt"))
+        """The recogniser of other scripts, built when a line first needs it."""
+        weights = self._weights_with("world")
         decoder = WorldDecoder(weights["world_alphabet"], Spelling(weights["world_spelling"]))
         return Recogniser(weights["world"], decoder, WORLD_FRAMING)
 
+    @cached_property
+    def symbols(self) -> SymbolNetwork:
+        """The finder of mathematical symbols, built when a page first needs it."""
+        return SymbolNetwork(self._weights_with("symbols")["symbols"])
+
+    def _weights_with(self, network: str) -> Weights:
+        """Returns this model's weights, or the shipped ones if it was trained without `network`."""
+        return self._weights if network in self._weights else load_weights(asset("ocr.pt"))
+
     def detect(self, page: Pixels) -> Floats:
-        """The detector's maps (4, height / 2, width / 2), with the cores as probabilities."""
+        """Returns the detector's maps (4, height / 2, width / 2), with the cores as chances."""
         padding = [(0, -side % DETECTOR_MULTIPLE) for side in page.shape]
-        padded = np.pad(page, padding, mode="median", stat_length=8)
+        padded = np.pad(page, padding, mode="median", stat_length=_PAPER_SAMPLE)
         maps = np.empty((4, *(side // DETECTOR_STRIDE for side in padded.shape)), np.float32)
-        down, across = (
-            list(_pieces(side, _TILE, _TILE_OVERLAP, DETECTOR_STRIDE)) for side in padded.shape
-        )
-        for rows, kept_rows, rows_out in down:
-            for columns, kept_columns, columns_out in across:
-                tile = page_input(padded[rows, columns])
-                [cells] = self._detector.run(None, {"page": tile[None, None]})
-                found = _unpacked(cells, len(tile) // DETECTOR_STRIDE)
-                maps[:, rows_out, columns_out] = found[:, kept_rows, kept_columns]
-        maps[:2] = 0.5 + 0.5 * np.tanh(maps[:2] / 2)  # the sigmoid, with no overflow
+        for tile in tiles(padded.shape, DETECTOR_STRIDE):
+            ink = page_input(padded[tile.fed])
+            [cells] = self._detector.run(None, {"page": ink[None, None]})
+            maps[:, *tile.placed] = unpacked(cells, len(ink) // DETECTOR_STRIDE)[:, *tile.kept]
+        maps[:2] = sigmoid(maps[:2])
         height, width = (-(-side // DETECTOR_STRIDE) for side in page.shape)
         return maps[:, :height, :width]
 
 
 def load_model(path: Path | None = None) -> Model:
-    """The shipped model, or the one at `path`. A file is read again only when it has changed."""
+    """Loads the shipped model, or the one at `path`; again only when the file has changed."""
     path = path or asset("ocr.pt")
     return _load(path, path.stat().st_mtime_ns if path.exists() else 0)
 
@@ -119,33 +123,10 @@ def _load(path: Path, _changed: int) -> Model:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """With work this small, OpenCV's further threads mostly wait, and burn CPU time."""
+    """Limits OpenCV to one thread. With work this small, more mostly wait, and burn CPU time."""
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
     try:
         yield
     finally:
         cv2.setNumThreads(threads)
-
-
-def _unpacked(cells: Floats, height: int) -> Floats:
-    """Each of the detector's cells holds 2 × 2 places of each map."""
-    cells = cells.reshape(4, 2, 2, height // 2, -1)
-    maps = np.empty((4, height, 2 * cells.shape[-1]), np.float32)
-    for down, across in np.ndindex(2, 2):
-        maps[:, down::2, across::2] = cells[:, down, across]
-    return maps
-
-
-def _pieces(length: int, size: int, overlap: int, stride: int) -> Iterator[tuple[slice, ...]]:
-    """What to feed a network, what to keep of its output, and where that belongs."""
-    done = 0
-    while done < length:
-        start = max(done - overlap, 0)
-        end = length if start + size >= length else start + size - overlap
-        yield (
-            slice(start, start + size),
-            slice((done - start) // stride, (end - start) // stride),
-            slice(done // stride, end // stride),
-        )
-        done = end

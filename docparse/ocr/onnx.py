@@ -1,6 +1,6 @@
 """Writes a graph in ONNX's format. The numbers are those of the fields in onnx.proto.
 
-The `onnx` package would take longer to import than a page takes to read.
+The `onnx` package would do the same, but importing it takes as long as reading a scan.
 """
 
 from collections.abc import Sequence
@@ -9,27 +9,28 @@ import numpy as np
 
 _IR_VERSION = 8
 _OPERATOR_SETS = {"": 17, "com.microsoft": 1}
-_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int32": 6}
-_INT, _INTS = 2, 7  # types of attributes
+_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int32": 6, "int64": 7}
+_INT = 2  # the type of an attribute that is one integer
+_INTS = 7  # and of a list of them
 
 
 class Graph:
-    """Values are known by name, and inputs and outputs are floats."""
+    """A graph that is being built. Values are known by name."""
 
     def __init__(self) -> None:
         self._fields: list[bytes] = []
 
-    def input(self, name: str, shape: Sequence[int | None]) -> str:
-        """None stands for a side of any length."""
+    def input(self, name: str, shape: Sequence[int | None], dtype: str = "float32") -> str:
+        """Declares an input. None stands for a side of any length."""
         sides = b"".join(_field(1, _field(1, side) if side else b"") for side in shape)
-        self._declare(11, name, _field(2, sides))
+        self._declare(11, name, dtype, _field(2, sides))
         return name
 
-    def output(self, name: str) -> None:
-        self._declare(12, name, b"")
+    def output(self, name: str, dtype: str = "float32") -> None:
+        self._declare(12, name, dtype, b"")
 
     def node(self, operator: str, *inputs: str | np.ndarray, **settings: int | list[int]) -> str:
-        """The name of its result. An array among the inputs becomes a constant."""
+        """Adds an operator and returns its result. An array among the inputs becomes a constant."""
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         domain, _, operator = operator.rpartition(".")
         result = f"{operator}{len(self._fields)}"
@@ -41,6 +42,7 @@ class Graph:
         return result
 
     def model(self) -> bytes:
+        """Encodes the graph as an ONNX file."""
         graph = b"".join([*self._fields, _field(2, "docparse")])
         sets = (_field(8, _field(1, name) + _field(2, n)) for name, n in _OPERATOR_SETS.items())
         return b"".join([_field(1, _IR_VERSION), _field(7, graph), *sets])
@@ -52,8 +54,8 @@ class Graph:
         self._fields.append(_field(5, tensor + _field(9, array.tobytes())))
         return name
 
-    def _declare(self, number: int, name: str, shape: bytes) -> None:
-        tensor = _field(1, _TYPES["float32"]) + shape
+    def _declare(self, number: int, name: str, dtype: str, shape: bytes) -> None:
+        tensor = _field(1, _TYPES[dtype]) + shape
         self._fields.append(_field(number, _field(1, name) + _field(2, _field(1, tensor))))
 
 
@@ -64,7 +66,7 @@ def _attribute(value: int | list[int]) -> bytes:
 
 
 def _field(number: int, value: int | str | bytes) -> bytes:
-    """One field of a protocol buffer."""
+    """Encodes one field of a protocol buffer."""
     if isinstance(value, int):
         return _varint(number << 3) + _varint(value)
     content = value.encode() if isinstance(value, str) else value

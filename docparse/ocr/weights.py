@@ -7,9 +7,9 @@ import numpy as np
 
 from docparse.errors import DamagedFileError, FileAccessError, UnsupportedFormatError
 from docparse.ocr.torch_files import read_torch_file
+from docparse.ocr.weights_migration import with_italic_head
 
 FORMAT_VERSION = 3
-_NOT_ITALIC = -3.0  # a score that reads as upright, and that training can still move
 
 State = dict[str, np.ndarray]  # a network's tensors, under torch's names for them
 
@@ -23,11 +23,12 @@ class Weights(TypedDict):
     world: NotRequired[State]  # the recogniser of other scripts, from format 3 on
     world_alphabet: NotRequired[str]
     world_spelling: NotRequired[np.ndarray]
+    symbols: NotRequired[State]  # the finder of mathematical symbols, from format 3 on
     training: dict[str, list[dict[str, Any]]]  # per network, one entry for each run
 
 
 def load_weights(path: Path) -> Weights:
-    """In today's format, whichever the file has."""
+    """Reads a model into today's format, whichever the file has."""
     weights: Weights = load_file(path, Weights.__required_keys__)
     if weights["format_version"] == 1 and isinstance(weights["recogniser"], dict):
         weights["recogniser"] = with_italic_head(weights["recogniser"])
@@ -35,7 +36,7 @@ def load_weights(path: Path) -> Weights:
 
 
 def load_file(path: Path, keys: frozenset[str]) -> Any:
-    """A model or a checkpoint. No code from the file is ever run."""
+    """Reads a model or a checkpoint that has these keys. No code from the file is ever run."""
     no_model = DamagedFileError(
         f"{path.name} is not an OCR model; use the ocr.pt written by `docparse train-ocr`."
     )
@@ -52,12 +53,3 @@ def load_file(path: Path, keys: frozenset[str]) -> Any:
     if not keys <= content.keys():
         raise no_model
     return content
-
-
-def with_italic_head(recogniser: State) -> State:
-    """Format 1 had none, so its recogniser finds every word upright."""
-    return {
-        "italic_head.weight": np.zeros((1, 256), np.float32),
-        "italic_head.bias": np.full(1, _NOT_ITALIC, np.float32),
-        **recogniser,
-    }

@@ -7,8 +7,9 @@ import pytest
 import torch
 
 from docparse.errors import DamagedFileError, FileAccessError, UnsupportedFormatError
-from docparse.ocr import model, networks
+from docparse.ocr import model, networks, tiling
 from docparse.ocr.crops import line_input, page_input
+from docparse.ocr.maths.detection import find_symbols
 from docparse.ocr.training import files
 from docparse.ocr.training.alphabet import ALPHABET
 from docparse.ocr.training.networks import Detector, Recogniser
@@ -131,9 +132,21 @@ def test_eight_bits_see_the_symbols_that_torch_sees():
 def test_cutting_a_page_into_tiles_leaves_no_seam(monkeypatch):
     pixels = np.asarray(printed())
     whole = model.load_model().detect(pixels)
-    monkeypatch.setattr(model, "_TILE", 320)
+    monkeypatch.setattr(tiling, "_TILE", 320)
     tiled = model.load_model().detect(pixels)
     assert np.abs(tiled - whole)[networks.CORE].mean() < 0.002
+
+
+def test_cutting_a_page_into_tiles_finds_each_symbol_once(monkeypatch):
+    ink = 1 - np.asarray(printed(size=27), np.float32) / 255
+    whole = find_symbols(model.load_model().symbols(ink))
+    monkeypatch.setattr(tiling, "_TILE", 320)
+    tiled = find_symbols(model.load_model().symbols(ink))
+    assert len(whole) > 300
+    assert abs(len(tiled) - len(whole)) <= 2
+    assert np.mean([s.left for s in tiled]) == pytest.approx(
+        np.mean([s.left for s in whole]), abs=2
+    )
 
 
 def test_the_callers_thread_count_is_left_alone():

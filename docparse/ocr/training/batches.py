@@ -15,6 +15,8 @@ from docparse.ocr.training.alphabet import ALPHABETS
 from docparse.ocr.training.fonts import Face
 from docparse.ocr.training.lines import LineMaker
 from docparse.ocr.training.losses import Transcripts, transcripts
+from docparse.ocr.training.maths.sheets import Labels, SheetMaker
+from docparse.ocr.training.maths.style import Faces
 from docparse.ocr.training.text import TextSource
 from docparse.ocr.training.tiles import TileMaker
 from docparse.ocr.training.typeset import Typesetter
@@ -26,7 +28,7 @@ from docparse.ocr.training.world.typeset import WorldTypesetter
 _BATCHES_AHEAD = 16
 _ECHO_GAP = 100  # fresh batches; a repeat that came at once would teach little
 
-Batch = tuple[Tensor, Transcripts | Tensor]  # inputs, and what is wanted for them
+Batch = tuple[Tensor, Transcripts | Labels | Tensor]  # inputs, and what is wanted for them
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Examples(IterableDataset[Batch]):
         )
         if self.part == "world":  # it learns to tell handwriting from print
             faces = [face for face in faces if not face.is_hand]
+        if self.part == "symbols":
+            sheets = SheetMaker(text, Faces([*self.faces, *own_faces]), rng).batches(self.scale)
+            return ((torch.from_numpy(x), y) for x, y in sheets)
         typesetter = Typesetter(faces, rng, own_faces)
         if self.part == "detector":
             tiles = TileMaker(text, typesetter, rng).batches(self.scale)

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from docparse.ocr.training.alphabet import FIRST_ALPHABET, widened
-from docparse.ocr.weights import State, load_file, with_italic_head
+from docparse.ocr.weights import State, load_file
+from docparse.ocr.weights_migration import with_italic_head
 from docparse.support.saving import save
 
 
@@ -20,7 +21,7 @@ def load_checkpoint(path: Path, part: str) -> dict[str, Any]:
 
 
 def trainable(state: State, part: str, alphabet: str) -> dict[str, Tensor]:
-    """A network of any release, as today's."""
+    """Turns a network of any release into tensors for today's."""
     if part != "recogniser":
         return _tensors(state)
     return widened(_tensors(with_italic_head(state)), alphabet)
@@ -36,12 +37,12 @@ def save_tensors(content: Any, path: Path) -> None:
 
 
 def on_cpu(state: dict[str, Tensor]) -> dict[str, Tensor]:
-    """So that torch opens the file on a machine without a GPU."""
+    """Moves tensors to the CPU, so that their file opens on a machine without a GPU."""
     return {name: tensor.cpu() for name, tensor in state.items()}
 
 
 def halved(state: dict[str, Tensor]) -> dict[str, Tensor]:
-    """Kernels in 16 bits, which halves the file; small vectors keep their range."""
+    """Stores kernels in 16 bits, which halves the file; small vectors keep their range."""
     return {
         name: (tensor.half() if tensor.dim() > 1 else tensor).cpu().contiguous()
         for name, tensor in state.items()

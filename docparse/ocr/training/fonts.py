@@ -71,10 +71,14 @@ class Face:
 
 
 def system_faces() -> list[Face]:
-    paths = (path for folder in SYSTEM_FOLDERS for path in font_files(Path(folder)))
+    paths = system_font_files()
     return read_faces(
         p for p in paths if not (HELD_OUT.search(p.name) or _MISLEADING.search(p.name))
     )
+
+
+def system_font_files() -> list[Path]:
+    return [path for folder in SYSTEM_FOLDERS for path in font_files(Path(folder))]
 
 
 def font_files(folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ import torch
 from docparse.support.cores import usable_cores
 
 # A GPU takes about as long over a large batch as over a small one.
-_GPU_BATCH_SCALES = {"recogniser": 8, "world": 8, "detector": 4}
+_GPU_BATCH_SCALES = {"recogniser": 8, "world": 8, "detector": 4, "symbols": 8}
 _GPU_STEPS_PER_LOOK = 50
 _GPU_USES = 3  # even with every core making examples, it would mostly wait for fresh ones
 _MOST_WORKERS = 16  # each may hold 150 MB of batches in shared memory

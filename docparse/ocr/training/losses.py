@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from docparse.ocr.crops import Floats
+from docparse.ocr.maths import network as symbols
 from docparse.ocr.networks import (
     CAPS_TO_BASELINE,
     CORE,
@@ -17,7 +18,10 @@ from docparse.ocr.networks import (
     SIDEWAYS_CORE,
 )
 from docparse.ocr.training.lines import Label
+from docparse.ocr.training.maths.sheets import Labels
 
+_MAP_WEIGHTS = (0.5, 0.15, *[0.12] * 8)  # of each of the symbol network's maps
+_MEASURE_WEIGHTS = (0.3, 0.3, 0.3, 0.6, 0.6, 0.8)  # and of each of its measures
 _STYLE_WEIGHT = 0.1
 _BEARABLE_LOSS = 0.4  # for each character
 
@@ -73,3 +77,20 @@ def detector_loss(maps: Tensor, wanted: Tensor) -> Tensor:
     inside = (wanted[:, CORE : CORE + 1] > 0.9).float()
     errors = (maps[:, measures] - wanted[:, measures]).abs() * inside
     return 6 * finding + errors.sum() / (inside.sum() + 1)
+
+
+def symbol_loss(maps: Tensor, answers: Tensor, wanted: Labels) -> Tensor:
+    """For each symbol: finding it and the bars, naming it, and measuring it."""
+    maps, answers = maps.float(), answers.float()
+    marks, _, classes, measures = (torch.from_numpy(array).to(maps.device) for array in wanted)
+    finding = functional.binary_cross_entropy_with_logits(
+        maps, marks.nan_to_num(), ~marks.isnan() * maps.new_tensor(_MAP_WEIGHTS)[:, None, None],
+        reduction="sum",
+    )  # fmt: skip
+    symbol, alphabet, role = (
+        functional.cross_entropy(answers[:, part], classes[:, index], reduction="sum")
+        for index, part in enumerate((symbols.SYMBOL, symbols.ALPHABET, symbols.ROLE))
+    )
+    errors = (answers[: len(measures), symbols.MEASURES] - measures).abs()
+    measuring = (errors * maps.new_tensor(_MEASURE_WEIGHTS)).sum()
+    return (finding + symbol + (alphabet + role) / 2 + measuring) / len(measures)

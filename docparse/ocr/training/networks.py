@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from docparse.ocr.maths import network as symbols
+
 Pair = int | tuple[int, int]
 
 
@@ -69,6 +71,52 @@ class Detector(nn.Module):
         eighth = self.eighth_again(eighth + _doubled(self.sixteenth(eighth)))
         quarter = self.quarter_again(quarter + _doubled(eighth))
         return functional.pixel_shuffle(self.head(quarter), 2)
+
+
+class SymbolFinder(nn.Module):
+    """A sheet (1, 1, height, width) to its maps, and the answers for some of its cells."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.quarter = nn.Sequential(
+            _unit(1, 16, kernel=4, stride=2), _unit(16, 48, stride=2), _unit(48, 48)
+        )
+        self.eighth = nn.Sequential(_unit(48, 96, stride=2), _unit(96, 96))
+        self.sixteenth = nn.Sequential(
+            _unit(96, 128, stride=2),
+            _unit(128, 128),
+            _unit(128, 128, padding=2, gap=2),
+            _unit(128, 96, padding=(1, 3), gap=(1, 3)),
+        )
+        self.eighth_again = _unit(96, 96)
+        self.spread = _unit(96, 4 * 48, kernel=1, padding=0)
+        self.marker = _unit(48, 24)
+        self.map_head = nn.Conv2d(24, symbols.MAPS, 1)
+        self.namer = nn.Sequential(
+            _unit(9 * 48 + 96, 384, kernel=1, padding=0), _unit(384, 256, kernel=1, padding=0)
+        )
+        self.head = nn.Linear(256, symbols.MEASURES.stop)
+        nn.init.constant_(self.map_head.bias, -3)  # type: ignore[arg-type]
+
+    def forward(self, sheet: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
+        quarter = self.quarter(sheet)
+        eighth = self.eighth(quarter)
+        eighth = self.eighth_again(eighth + _doubled(self.sixteenth(eighth)))
+        # Each cell of `eighth` tells the four within it different things.
+        spread = self.spread(eighth)[0].permute(1, 2, 0)
+        rows, columns, _ = spread.shape
+        spread = spread.reshape(rows, columns, 2, 96).transpose(1, 2).reshape(1, 2 * rows, -1, 48)
+        quarter = quarter + spread.permute(0, 3, 1, 2)
+        fine, coarse = (
+            features[0].permute(1, 2, 0).flatten(0, 1) for features in (quarter, eighth)
+        )
+        near, above = (
+            torch.from_numpy(indices).to(sheet.device)
+            for indices in symbols.surroundings(cells.numpy(), 2 * rows, 2 * columns)
+        )
+        seen = [fine.index_select(0, near.flatten()).view(len(cells), -1), coarse[above]]
+        named = self.namer(torch.cat(seen, dim=1)[None, None].permute(0, 3, 1, 2))
+        return self.map_head(self.marker(quarter))[0], self.head(named[0, :, 0].T)
 
 
 def _doubled(features: Tensor) -> Tensor:

@@ -20,15 +20,16 @@ from docparse.ocr.training.alphabet import ALPHABET, ALPHABETS, as_world_recogni
 from docparse.ocr.training.batches import Batch, Examples, batches, echoed
 from docparse.ocr.training.fonts import Face, font_files, read_faces, system_faces
 from docparse.ocr.training.hardware import hardware_for
-from docparse.ocr.training.losses import detector_loss, recogniser_loss
-from docparse.ocr.training.networks import Detector, Recogniser
+from docparse.ocr.training.losses import detector_loss, recogniser_loss, symbol_loss
+from docparse.ocr.training.maths.sheets import Labels
+from docparse.ocr.training.networks import Detector, Recogniser, SymbolFinder
 from docparse.ocr.training.optimiser import Optimiser
 from docparse.ocr.training.spelling import spelling_table
 from docparse.ocr.training.text import word_shares
 from docparse.ocr.training.world.text import symbol_shares
 from docparse.ocr.world_symbols import SPELLED
 
-PARTS = ("recogniser", "detector", "world")
+PARTS = ("recogniser", "detector", "world", "symbols")
 _RATE, _RATE_GOING_ON = 2e-3, 8e-4  # a later run must not undo what earlier ones learned
 _SHORT_RUN = 600  # steps; fewer leave no time to recover from a high rate
 _WARM_UP_STEPS = 50
@@ -114,6 +115,8 @@ def _latest(plan: Plan, part: str) -> dict[str, Any]:
 def _network(part: str) -> nn.Module:
     if part == "detector":
         return Detector()
+    if part == "symbols":
+        return SymbolFinder()
     if part == "world":
         return Recogniser(len(ALPHABETS[part]), crops.WORLD_FRAMING.rows)
     return Recogniser(len(ALPHABET), crops.LATIN_FRAMING.rows)
@@ -134,8 +137,9 @@ def _spelling(plan: Plan) -> dict[str, Tensor]:
 def _export(plan: Plan, spelling: dict[str, Tensor]) -> Path:
     latest = {part: _latest(plan, part) for part in PARTS}
     records = {part: [run for run in latest[part]["runs"] if run["steps"]] for part in PARTS}
-    if not records["world"]:  # without one, a model borrows the shipped one
-        del latest["world"], records["world"]
+    for part in ("world", "symbols"):
+        if not records[part]:  # without one, a model borrows the shipped one
+            del latest[part], records[part]
     model = {
         "format_version": weights.FORMAT_VERSION,
         "alphabet": ALPHABET,
@@ -220,9 +224,12 @@ class _Trainer:
     def _step(self, batch: Batch, rate: float) -> Tensor:
         inputs, wanted = batch
         inputs = inputs.to(self._device, non_blocking=True, memory_format=torch.channels_last)
+        cells = [torch.from_numpy(wanted.cells)] if isinstance(wanted, Labels) else []
         with torch.autocast(self._device, torch.bfloat16, enabled=self._dtype == torch.bfloat16):
-            outputs = self._network(inputs)
-        if isinstance(wanted, Tensor):
+            outputs = self._network(inputs, *cells)
+        if isinstance(wanted, Labels):
+            loss = symbol_loss(outputs[0], outputs[1], wanted)
+        elif isinstance(wanted, Tensor):
             loss = detector_loss(outputs, wanted)
         else:
             loss = recogniser_loss(outputs, wanted)

@@ -31,9 +31,11 @@ if TYPE_CHECKING:
 
 _AREA = attrgetter("area")
 _SHORTEST_SIDE = 24  # points
-_AREA_OF_A_LOGO, _WIDTH_OF_A_LOGO = 12_000, 250  # past either, a picture is sizeable
+_AREA_OF_A_LOGO = 12_000  # square points; a larger picture is sizeable
+_WIDTH_OF_A_LOGO = 250  # points; so is a wider one
 _LOWEST_LINE = 12  # points; the height of a picture of one line
-_SHORTEST_LINE = 70  # points; its width, if it has a few words
+_SHORTEST_LINE = 55  # points; its width, if it has a few words or is a formula
+_OBLONG = 1.5  # times its height, at least
 _LENGTH_OF_A_LOGO = 40  # characters
 _SEAM = 1.5  # points, between the strips that one picture is stored in
 _MOST_PIECES = 2000  # more are a pattern, or letters drawn as images
@@ -65,7 +67,7 @@ class Pictures:
         self._shows_text = True
 
     def regions(self, even_logos: bool) -> list[Box]:
-        """As the page is shown, the largest first."""
+        """Returns the boxes of the pictures worth a look, as the page is shown, largest first."""
         pieces = sorted(map(self._page.to_view, set(self._page.pictures)), key=_AREA, reverse=True)
         whole = _joined(_joined(pieces[:_MOST_PIECES], along=1), along=0)
         return [
@@ -87,7 +89,11 @@ class Pictures:
         short, long = sorted((box.right - box.left, box.bottom - box.top))
         height = self._page.to_view(Box(0, 0, self._page.width, self._page.height)).bottom
         is_in_the_body = box.bottom > _MARGIN * height and box.top < (1 - _MARGIN) * height
-        return is_in_the_body and short >= _LOWEST_LINE and long >= max(_SHORTEST_LINE, 2 * short)
+        return (
+            is_in_the_body
+            and short >= _LOWEST_LINE
+            and long >= max(_SHORTEST_LINE, _OBLONG * short)
+        )
 
     def may_hold_text(self, region: Box) -> bool:
         """Returns whether the images there have pixels enough for a word, without decoding any."""

@@ -28,6 +28,8 @@ _CLEARLY_BETTER = 0.6  # times that share
 _AS_GOOD = 0.02  # more than that share
 _MOST_WORDS = 0.75  # of an earlier OCR's words, that ours must number too
 _SURE = 0.85  # our OCR's confidence in the page
+_EQUATIONS = 2  # plus and equals signs in an earlier OCR's text, from which we look for formulas
+_LONGEST_SIDE = 12  # characters of a word before its equals sign; with more, it is an address
 _STRAY_WORDS = 5  # as many as OCR finds in a logo or a pattern
 
 
@@ -109,13 +111,21 @@ def _less_garbled(page: Page, read: Page) -> Page:
 def _better_ocr(page: Page, source: pdfium.PdfPage, view: Box, options: Options) -> Page | None:
     """Our reading, in place of an earlier OCR's that is poor or lacks a form's rules and boxes."""
     misread, is_form = legibility.misread_share(page), legibility.looks_like_form(page)
-    if misread < _POOR and not is_form:
+    if misread < _POOR and not is_form and not _may_have_formulas(page):
         return None
     read = _recognised(page, render(source, _SCALE), view, options)
     most = misread + _AS_GOOD if is_form else _CLEARLY_BETTER * misread
+    if any(word.formula for word in read.words):  # no other program's OCR has them
+        return read
     is_whole = count_read(read) > _MOST_WORDS * sum(len(word.text) > 1 for word in page.words)
     is_sure = (read.confidence or 0) > _SURE
     return read if is_whole and is_sure and legibility.misread_share(read) < most else None
+
+
+def _may_have_formulas(page: Page) -> bool:
+    """Whether an earlier OCR's text has equations, or what is left of them."""
+    signs = (w for w in page.words if w.text == "+" or "=" in w.text[:_LONGEST_SIDE])
+    return sum(1 for _ in signs) >= _EQUATIONS
 
 
 def _with_pictures(page: Page, pictures: Pictures, view: Box, options: Options) -> Page:

@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from docparse.readers.pictures.formulas import is_formula
+
 Grey = NDArray[np.uint8]
 
 WORKING_PIXELS = 700_000  # a page of 8-point type still has its strokes apart at this size
@@ -18,15 +20,25 @@ FEWEST_PIXELS = 4000  # of a line of small print
 _CONTRAST = 36  # of a stroke against its paper, in grey levels
 _PAPER_TONES = 48  # the range of grey in which most of a page lies, shadows included
 _LEAST_PAPER = 0.45  # of the pixels
-_SAME_TONE, _LEAST_FLAT = 2, 0.8  # a table in bands of colour has no one paper, but is flat
-_LOWEST_WORD, _HIGHEST_WORD, _LETTER_GAP = 3, 24, 7  # pixels; a taller stroke is a rule
-_SHORTEST_WORD, _LONG_RUN = 1.2, 3  # times its height
+_PAPER_OF_A_FORMULA = 0.72  # of the pixels
+_SAME_TONE = 2  # grey levels between two near pixels of a flat colour
+_LEAST_FLAT = 0.8  # of the pixels of a table in bands of colour, which has no one paper
+_LOWEST_WORD = 3  # pixels
+_HIGHEST_WORD = 24  # pixels; a taller stroke is a rule
+_LETTER_GAP = 7  # pixels, at most, between two strokes of a word
+_SHORTEST_WORD = 1.2  # times its height
+_LONG_RUN = 3  # times its height: a longer run of strokes may be tilted
 _LEAST_INK = 0.25  # of a word's box, that the edges of its strokes fill
 _LETTERS_PER_SQUARE = 1.5  # of a word's box
-LETTERS_OF_A_LOGO, _LETTERS_OF_A_NOTE, _LETTERS_OF_A_PAGE = 40, 150, 600
-_PAPER_OF_A_SHEET, _UPRIGHT_SHEET = 0.92, 1.2  # a scanned form may be mostly bare
-_LEAST_SHARE, _LEAST_SHARE_ON_A_PAGE = 0.7, 0.55  # of the strokes, that are in words
-_LETTERS_OF_A_TABLE, _SHARE_IN_A_TABLE = 100, 0.85  # its cells may lie far apart
+LETTERS_OF_A_LOGO = 40  # at most
+_LETTERS_OF_A_NOTE = 150  # at least; so many make print of a bare sheet, or of sideways text
+_LETTERS_OF_A_PAGE = 600  # at least
+_PAPER_OF_A_SHEET = 0.92  # of the pixels of a scanned form, which may be mostly bare
+_UPRIGHT_SHEET = 1.2  # its height over its width
+_LEAST_SHARE = 0.7  # of the strokes, that are in words
+_LEAST_SHARE_ON_A_PAGE = 0.55  # the same, where there are letters enough for a page
+_LETTERS_OF_A_TABLE = 100  # at least; its cells may lie far apart
+_SHARE_IN_A_TABLE = 0.85  # of its strokes, that are in words
 _LEAST_COVER = 0.075  # of the box around all words, that they fill
 _COLUMN = 2  # height over width, from which a picture may be one sideways line
 _FEWEST_LETTERS = 8  # of a picture that holds nothing but words
@@ -35,9 +47,11 @@ _MOST_OTHER_INK = 0.1  # of such a picture's ink, outside its words
 
 
 class _Words(NamedTuple):
+    """The runs of strokes in a picture that have the shape of words."""
+
     letters: float = 0
-    share: float = 0
-    cover: float = 0
+    share: float = 0  # of all strokes
+    cover: float = 0  # of the box around them
     stand_alone: bool = False  # the picture has next to no other ink
 
     @property
@@ -53,12 +67,13 @@ class _Words(NamedTuple):
 
 
 def working_size(image: Image.Image, pixels: float = WORKING_PIXELS) -> tuple[int, int]:
+    """Returns the size at which an image has at most this many pixels."""
     scale = min(1, math.sqrt(pixels / (image.width * image.height)))
     return math.ceil(image.width * scale), math.ceil(image.height * scale)
 
 
 def working_copy(image: Image.Image, pixels: float = WORKING_PIXELS) -> Grey:
-    """Small and grey. A JPEG that is not yet loaded is decoded no larger than that."""
+    """Returns a small grey copy. A JPEG that is not yet loaded is decoded no larger."""
     image.draft("L", size := working_size(image, pixels))
     if not image.has_transparency_data:
         return np.array(image.convert("L").resize(size, Image.Resampling.BOX, reducing_gap=1))
@@ -71,10 +86,15 @@ def is_blank(grey: Grey) -> bool:
 
 
 def looks_like_print(grey: Grey) -> bool:
+    """Whether a picture shows lines of text, or a formula."""
     if is_blank(grey):
         return False
     if (paper := _paper_share(grey)) < _LEAST_PAPER and not _is_flat(grey):
         return False
+    return _has_lines_of_print(grey, paper) or (paper > _PAPER_OF_A_FORMULA and is_formula(grey))
+
+
+def _has_lines_of_print(grey: Grey, paper: float) -> bool:
     import cv2
 
     is_sheet = paper > _PAPER_OF_A_SHEET and grey.shape[0] > _UPRIGHT_SHEET * grey.shape[1]
@@ -137,7 +157,7 @@ def _words(grey: Grey) -> _Words:
 
 
 def _ink_outside(grey: Grey, boxes: np.ndarray) -> float:
-    """The share of a picture's ink that lies in none of the boxes."""
+    """Returns the share of a picture's ink that lies in none of the boxes."""
     ink = abs(grey.astype(np.int16) - int(np.median(grey[::5, ::5]))) > _CONTRAST
     whole = int(ink.sum()) or 1
     for left, top, right, bottom in boxes.tolist():

@@ -1,0 +1,1 @@
+"""Mathematics from pixels: finds and names its symbols, for layout/maths to parse."""

@@ -1,0 +1,134 @@
+"""Gives the symbols of each row of a formula one baseline and one size.
+
+Lengths are in font sizes.
+"""
+
+from statistics import median
+
+from docparse.layout.geometry import centre_y, height, overlap_across, width
+from docparse.layout.maths.nodes import AXIS
+from docparse.ocr.maths import network
+from docparse.ocr.maths.items import (
+    ABOVE,
+    BELOW,
+    OFF_AXIS,
+    SAME_BASELINE,
+    Bar,
+    Item,
+    Symbol,
+    is_tall,
+)
+from docparse.ocr.maths.network import Role
+from docparse.ocr.maths.terms import Terms
+
+SMALL = 0.84  # of the formula's size: a row in smaller type is set as a script is
+_SCRIPT = 0.7  # the size of a script
+_INNER_SCRIPT = 0.5  # and of a script's script
+_RECENT = 5  # symbols at the end of a row, which give its baseline there
+_BASE_SLACK = 0.45  # between the measured baselines of two symbols that are no scripts
+_SCRIPT_SLACK = 0.22  # of two that follow one another in a script
+_APART_SLACK = 0.085  # of two in scripts that do not
+_OTHER_ROLE_SLACK = 0.03  # and of two that the network gives different roles
+_SCRIPT_GAP = 0.3  # the widest gap between two symbols that follow one another in a script
+_PILED = 0.7  # of the narrower one's width: two that overlap more are in different rows
+_PRIME_FOOT = 0.05  # above its baseline, where the ink of TeX's prime ends
+
+_SIZES = {
+    Role.BASE: 1.0,
+    Role.INNER_SUBSCRIPT: _INNER_SCRIPT,
+    Role.INNER_SUPERSCRIPT: _INNER_SCRIPT,
+}
+
+
+def level(terms: Terms, size: float) -> None:
+    """Moves symbols onto the baselines of their rows, and fractions onto their axes."""
+    for term in terms.values():
+        symbols = [item for item in term if isinstance(item, Symbol)]
+        _level_rows(symbols, size)
+        for bar in (item for item in term if isinstance(item, Bar) and item.divides):
+            _centre_on_axis(bar, _within(bar, terms), symbols)
+
+
+def _within(bar: Bar, terms: Terms) -> list[Item]:
+    """Returns all the items of a fraction's terms, however deep."""
+    items = terms.get((bar, ABOVE), []) + terms.get((bar, BELOW), [])
+    return items + [i for item in items if isinstance(item, Bar) for i in _within(item, terms)]
+
+
+def _centre_on_axis(bar: Bar, within: list[Item], beside: list[Symbol]) -> None:
+    """Moves a fraction onto the axis of the nearest row of its role, as a warped page needs."""
+    role = min((item.role for item in within if isinstance(item, Symbol)), default=None)
+    moves = [
+        move
+        for symbol in beside
+        if symbol.role is role
+        and abs(move := symbol.baseline - AXIS * symbol.size - centre_y(bar))
+        < OFF_AXIS * symbol.size
+    ]
+    move = min(moves, key=abs, default=0)
+    for item in (bar, *within):
+        item.top, item.bottom = item.top + move, item.bottom + move
+        if isinstance(item, Symbol):
+            item.baseline += move
+
+
+def _level_rows(symbols: list[Symbol], size: float) -> None:
+    for row in _rows(symbols, size):
+        sure = [symbol for symbol in row if not is_tall(symbol, size)] or row
+        role = sorted(symbol.role for symbol in sure)[len(sure) // 2]
+        share = _SIZES.get(role, _SCRIPT)
+        if role is Role.BASE and median(symbol.size for symbol in sure) < SMALL * size:
+            share = _SCRIPT
+        baseline = median(symbol.baseline for symbol in sure)
+        for symbol in row:
+            _place(symbol, baseline, share * size)
+
+
+def main_baseline(line: list[Item], size: float) -> float:
+    """Returns the baseline of a formula's own line, once its rows are level."""
+    bases = [s for s in line if isinstance(s, Symbol) and s.size == size and not is_tall(s, size)]
+    if bases:
+        return median(symbol.baseline for symbol in bases)
+    widest = max(line, key=lambda item: (isinstance(item, Bar) and item.divides, width(item)))
+    return centre_y(widest) + AXIS * size if isinstance(widest, Bar) else widest.baseline
+
+
+def _rows(symbols: list[Symbol], size: float) -> list[list[Symbol]]:
+    rows: list[list[Symbol]] = []
+    for symbol in symbols:
+        fits = [
+            (off, row)
+            for row in rows
+            if (off := abs(median(s.baseline for s in row[-_RECENT:]) - symbol.baseline) / size)
+            < _baseline_slack(row, symbol, size)
+        ]
+        if fits:
+            min(fits, key=lambda fit: fit[0])[1].append(symbol)
+        else:
+            rows.append([symbol])
+    return rows
+
+
+def _baseline_slack(row: list[Symbol], symbol: Symbol, size: float) -> float:
+    """Returns how far from a row's baseline a symbol may be measured, and still belong to it."""
+    if symbol.text in network.ACCENTS or row[0].text in network.ACCENTS:
+        return 0
+    if symbol.role is not row[0].role:
+        return _OTHER_ROLE_SLACK
+    if overlap_across(symbol, row[-1]) > min(width(symbol), width(row[-1])) * _PILED:
+        return SAME_BASELINE
+    if symbol.role is Role.BASE:
+        return _BASE_SLACK
+    return _SCRIPT_SLACK if symbol.left - row[-1].right < _SCRIPT_GAP * size else _APART_SLACK
+
+
+def _place(symbol: Symbol, baseline: float, size: float) -> None:
+    """Sets a symbol on a baseline. Brackets and large operators are centred on its axis."""
+    is_large, axis = symbol.text in network.LARGE, baseline - AXIS * size
+    if is_large or symbol.text in network.BRACKETS + "/\\":
+        tallness = height(symbol) if is_large or is_tall(symbol, size) else size
+        if abs(centre_y(symbol) - axis) < OFF_AXIS * size:
+            symbol.top, symbol.bottom = axis - tallness / 2, axis + tallness / 2
+    elif symbol.text == "′":
+        symbol.bottom = max(symbol.bottom, baseline - _PRIME_FOOT * size)
+    symbol.baseline, symbol.size = baseline, size

@@ -1,0 +1,1 @@
+"""Generated pages of mathematics, with the name and place of every symbol."""

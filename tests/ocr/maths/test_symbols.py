@@ -1,0 +1,202 @@
+"""From symbols, placed by hand as the network might measure them, to LaTeX."""
+
+from itertools import groupby
+from operator import attrgetter
+from random import Random
+
+import numpy as np
+import pytest
+
+from docparse.ocr.maths import network
+from docparse.ocr.maths.finding import Frame, Look
+from docparse.ocr.maths.grouping import find_groups
+from docparse.ocr.maths.items import Bar, Symbol
+from docparse.ocr.maths.leftovers import with_leftovers
+from docparse.ocr.maths.network import FONT_SIZE, Role
+from docparse.ocr.maths.placeholders import fill_placeholders
+from docparse.page import Box, Page, Word
+
+SUP = {"role": Role.SUPERSCRIPT, "size": 0.65}
+FLAT = {"−": (0.27, 0.23), "=": (0.36, 0.14), "+": (0.55, -0.05), ".": (0.1, 0), ",": (0.1, -0.15)}
+
+
+def row(text, x=0.0, y=0.0, size=1.0, role=Role.BASE, italic=True, in_formula=1.0, or_else=None):
+    """Symbols half an em wide, on the baseline `y`. Lengths are in ems."""
+    symbols = []
+    for index, character in enumerate(text):
+        if character != " ":
+            chances = np.zeros(len(network.SYMBOLS), np.float32)
+            for name, chance in ({character: 0.9} | (or_else or {}).get(character, {})).items():
+                chances[network.SYMBOLS.index(name)] = chance
+            up, down = FLAT.get(character, (0.75, -0.25) if character in "()[]" else (0.6, 0))
+            left, alphabet = x + 0.55 * size * index, "ITALIC" * (italic and character.isalpha())
+            place = left, y - up * size, left + 0.5 * size, y - down * size, y, size
+            scaled = (FONT_SIZE * length for length in place)
+            symbols.append(Symbol(character, 0.9, chances, alphabet, role, in_formula, *scaled))
+    return symbols
+
+
+def tall(text, left, top, right, bottom):
+    [symbol] = row(text)
+    symbol.left, symbol.top, symbol.right, symbol.bottom = np.multiply(
+        (left, top, right, bottom), FONT_SIZE
+    )
+    return [symbol]
+
+
+def bar(left, right, y=-0.25, divides=True):
+    return [
+        Bar(left * FONT_SIZE, y * FONT_SIZE - 0.5, right * FONT_SIZE, y * FONT_SIZE + 0.5, divides)
+    ]
+
+
+def words(*parts):
+    items = sorted((item for part in parts for item in part), key=lambda item: item.left)
+    symbols, bars = ([i for i in items if isinstance(i, kind)] for kind in (Symbol, Bar))
+    groups = find_groups(symbols, bars, FONT_SIZE)
+    maths = Look(groups, symbols, FONT_SIZE, Frame(), np.zeros((9, 9)), []).mathematics()
+    page = Page(1, 1000, 1000, "ocr")
+    for number, formula in enumerate(maths.formulas):
+        page.words.append(Word(f"\ufffc{number}", *formula.box, formula.baseline, formula.size))
+    fill_placeholders(page, maths, 1)
+    return page.words
+
+
+def latex(*parts):
+    """That of each formula, from the top. Their words have their sizes and baselines."""
+    formulas = groupby(sorted(words(*parts), key=attrgetter("baseline")), attrgetter("baseline"))
+    return ["".join(w.formula.latex for w in some).replace(" ", "") for _, some in formulas]
+
+
+def test_a_wavering_baseline_makes_no_scripts():
+    assert latex(row("a+", y=0.08), row("b=", 1.1, -0.06), row("c", 2.2, 0.07)) == ["a+b=c"]
+
+
+def test_a_fraction_that_a_warped_page_lifts_off_the_axis_is_no_exponent():
+    fraction = row("a", 1.4, -0.9), bar(1.2, 2.1, -0.53), row("b", 1.4, 0.35)
+    assert latex(row("y="), *fraction) == [r"y=\frac{a}{b}"]
+
+
+def test_a_numerator_that_is_off_centre_is_still_one():
+    assert latex(row("y="), row("1", 1.3, -0.6), bar(1.2, 3.4), row("a+b", 1.7, 0.6)) == [
+        r"y=\frac{1}{a+b}"
+    ]
+
+
+def test_the_rule_under_a_sum_is_no_fraction():
+    assert latex(row("+x+y"), bar(0, 2.3, 0.25), row("+x−y+z", 0, 1.15)) == ["+x+y", "+x-y+z"]
+
+
+def test_piled_figures_in_an_exponent_get_the_bar_that_ink_blotted_out():
+    tiny = {"role": Role.SUPERSCRIPT, "size": 0.45}
+    assert latex(row("x"), row("3", 0.6, -0.68, **tiny), row("2", 0.6, -0.3, **tiny)) == [
+        r"x^{\frac{3}{2}}"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("after", "wanted"), [("12+x", r"\sqrt{12}+x"), ("(a+b)+x", r"\sqrt{(a+b)}+x")]
+)
+def test_a_root_with_no_bar_covers_one_term(after, wanted):
+    assert latex(tall("√", 0, -0.85, 0.8, 0.2), row(after, 0.85)) == [wanted]
+
+
+def test_a_root_covers_what_the_pieces_of_its_bar_do():
+    pieces = bar(0.8, 1.5, -0.85, False), bar(2, 2.5, -0.85, False)
+    assert latex(tall("√", 0, -0.85, 0.8, 0.2), row("a+b", 0.85), *pieces) == [r"\sqrt{a+b}"]
+
+
+def test_a_root_covers_a_last_exponent_that_its_bar_stops_short_of():
+    root = tall("√", 0, -1, 0.8, 0.2), bar(0.8, 2.45, -1, False)
+    assert latex(*root, row("a+b", 0.85), row("2", 2.5, -0.35, **SUP)) == [r"\sqrt{a+b^2}"]
+
+
+def test_pieces_of_a_root_are_no_symbols():
+    root = tall("√", 0, -0.85, 0.8, 0.2), bar(0.8, 1.4, -0.85, False)
+    pieces = tall("∧", -0.1, -0.3, 0.3, 0.1), tall("¯", 0.9, -0.87, 1.3, -0.83)
+    assert latex(*root, row("2", 0.85), *pieces) == [r"\sqrt{2}"]
+
+
+def test_a_likely_name_of_a_function_wins_over_a_misread_letter():
+    name = row("8in", italic=False, or_else={"8": {"s": 0.1}})
+    assert latex(name, row("x=y", 1.9)) == [r"\sinx=y"]
+
+
+def test_an_upright_o_in_a_number_is_a_zero():
+    assert latex(row("1o", italic=False), row("+x", 1.1)) == ["10+x"]
+
+
+def test_the_reading_that_balances_the_brackets_wins():
+    assert latex(row("[a+b|=c", or_else={"|": {"]": 0.05}})) == ["[a+b]=c"]
+
+
+def test_a_bracket_taken_for_prose_still_closes_its_formula():
+    assert latex(row("f(x"), row(")", 1.65, in_formula=0.01)) == ["f(x)"]
+
+
+def test_a_lone_italic_letter_is_a_variable_only_between_upright_words():
+    letter = row("t", 1.4, in_formula=0.05)
+    for italic, wanted in ((False, ["t"]), (True, [])):
+        prose = row("of", italic=italic, in_formula=0) + row(
+            "is", 2.25, italic=italic, in_formula=0
+        )
+        assert latex(prose, letter) == wanted
+
+
+def test_a_point_and_a_bar_that_the_network_missed_are_found_in_the_ink():
+    symbols = row("1", 1, 2) + row("5", 1.8, 2) + row("a", 4, 1.5) + row("b", 4, 2.5)
+    ink = np.zeros((100, 200), np.float32)
+    ink[51:55, 44:47] = ink[46:48, 108:126] = ink[10:22, 170:178] = 1
+    symbols, bars, rest = with_leftovers(ink, symbols, [], FONT_SIZE)
+    assert "".join(symbol.text for symbol in symbols) == "1.5ab"
+    assert ([bar.divides for bar in bars], rest) == ([True], [(170, 10, 178, 22)])
+
+
+def test_a_formula_with_unread_ink_is_doubted():
+    symbols = row("x+y")
+    groups, mark = find_groups(symbols, [], FONT_SIZE), Box(10, -12, 14, -8)
+    clean, marked = (
+        Look(groups, symbols, FONT_SIZE, Frame(), np.zeros((9, 9)), marks).mathematics().formulas[0]
+        for marks in ([], [mark])
+    )
+    assert marked.chance < 0.5 < clean.chance
+
+
+def test_three_dots_are_one_symbol():
+    assert latex(row("a+...+b")) == [r"a+\ldots+b"]
+
+
+def test_an_exercises_number_and_the_sentences_comma_stay_outside():
+    assert latex(row("12. x=y,")) == ["x=y"]
+
+
+def test_tall_brackets_hold_the_columns_of_a_matrix_together():
+    cells = row("a    b", 0.6, -0.6), row("c    d", 0.6, 0.6)
+    [found] = latex(tall("(", 0, -1.45, 0.4, 0.95), *cells, tall(")", 4.1, -1.45, 4.5, 0.95))
+    assert found == r"\begin{pmatrix}a&b\\c&d\end{pmatrix}"
+
+
+@pytest.mark.parametrize("text", ["1998", "3/4", "12−15"])
+def test_numbers_dates_and_ranges_are_left_to_the_line_recogniser(text):
+    assert not latex(row(text))
+
+
+def test_any_scatter_of_symbols_gives_words_and_no_error():
+    rng, count = Random(0), 0
+    for _ in range(150):
+        parts = [
+            bar(
+                x := rng.uniform(0, 3),
+                x + rng.uniform(0.3, 3),
+                rng.uniform(-1, 1),
+                rng.random() < 0.6,
+            )
+        ]
+        for _ in range(rng.randint(1, 8)):
+            text = "".join(rng.choices("x2+−=()√∫.,′¯{|", k=rng.randint(1, 3)))
+            place = rng.uniform(0, 4), rng.uniform(-1, 1), rng.choice((1, 0.7, 2.5))
+            parts.append(row(text, *place, rng.choice(list(Role))))
+        found = words(*parts)
+        assert all(word.formula and word.text for word in found)
+        count += len(found)
+    assert count > 100

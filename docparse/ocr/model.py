@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +18,11 @@ from docparse.ocr.maths.inference import SymbolNetwork
 from docparse.ocr.networks import DETECTOR_MULTIPLE, DETECTOR_STRIDE, PIXELS_PER_STEP
 from docparse.ocr.runtime import session
 from docparse.ocr.spelling import Spelling
-from docparse.ocr.tiling import pieces, sigmoid, tiles, unpacked
+from docparse.ocr.tiling import sigmoid, tiles, unpacked
 from docparse.ocr.weights import State, Weights, load_weights
 from docparse.support.assets import asset
 
-_STRIP = 3072  # pixels of lines, end to end, that a recogniser is given at once
+_STRIP = 3072  # pixels of lines, end to end, after which a recogniser's strip is cut
 _AFTER_LINE = 3  # steps of paper after a line, as in training
 _BETWEEN_LINES = 8  # steps after those: a gap that no kernel reaches across
 _PAPER_SAMPLE = 8  # pixels at the edge of a page, whose median pads it
@@ -42,22 +43,31 @@ class Recogniser:
         self._session = session(graphs.recogniser(state, framing.rows))
 
     def __call__(self, lines: list[Floats]) -> list[Seen]:
-        steps = [-(-line.shape[1] // PIXELS_PER_STEP) for line in lines]
-        starts = np.cumsum([0] + [count + _AFTER_LINE + _BETWEEN_LINES for count in steps])
-        width = int(starts[-1]) * PIXELS_PER_STEP
+        ends = accumulate(map(_width_in_strip, lines))
+        strips = groupby(zip(ends, lines, strict=True), lambda pair: pair[0] // _STRIP)
+        return [seen for _, strip in strips for seen in self._read_strip([n for _, n in strip])]
+
+    def _read_strip(self, lines: list[Floats]) -> list[Seen]:
+        """Reads whole lines, laid end to end."""
+        starts = list(accumulate(map(_width_in_strip, lines), initial=0))
+        width = starts.pop() - _BETWEEN_LINES * PIXELS_PER_STEP
         strip = np.zeros((self.framing.rows, width), np.float32)
         in_line = np.zeros(width // PIXELS_PER_STEP, np.float32)
-        for line, start, count in zip(lines, starts, steps, strict=False):
-            strip[:, start * PIXELS_PER_STEP :][:, : line.shape[1]] = line
-            in_line[start : start + count + _AFTER_LINE] = 1
-        chances = np.empty((len(in_line), len(self.decoder.symbols)), np.float32)
-        style = np.empty((len(in_line), 1), np.float32)
-        for columns, kept, out in pieces(width, _STRIP, PIXELS_PER_STEP):
-            mask = in_line[columns.start // PIXELS_PER_STEP : columns.stop // PIXELS_PER_STEP]
-            inputs = {"lines": strip[None, None, :, columns], "in_line": mask[None, None, :, None]}
-            chances[out], style[out] = (part[kept] for part in self._session.run(None, inputs))
-        spans = (slice(start, start + count) for start, count in zip(starts, steps, strict=False))
+        spans = []
+        for line, start in zip(lines, starts, strict=True):
+            strip[:, start : start + line.shape[1]] = line
+            span = slice(start // PIXELS_PER_STEP, -(-(start + line.shape[1]) // PIXELS_PER_STEP))
+            in_line[span.start : span.stop + _AFTER_LINE] = 1
+            spans.append(span)
+        inputs = {"lines": strip[None, None], "in_line": in_line[None, None, :, None]}
+        chances, style = self._session.run(None, inputs)
         return [Seen(chances[span], style[span, 0]) for span in spans]
+
+
+def _width_in_strip(line: Floats) -> int:
+    """Returns the pixels that a line takes in a strip, with the gap after it."""
+    steps = -(-line.shape[1] // PIXELS_PER_STEP)
+    return (steps + _AFTER_LINE + _BETWEEN_LINES) * PIXELS_PER_STEP
 
 
 class Model:

@@ -22,14 +22,14 @@ class Tile(NamedTuple):
     placed: Window  # where that part belongs in the whole output
 
 
-def pieces(length: int, size: int, stride: int) -> Iterator[tuple[slice, slice, slice]]:
-    """Cuts one axis into pieces of `size`, each with the three spans of a `Tile`."""
+def _pieces(length: int, stride: int) -> Iterator[tuple[slice, slice, slice]]:
+    """Cuts one axis into pieces, each with the three spans of a `Tile`."""
     done = 0
     while done < length:
         start = max(done - _OVERLAP, 0)
-        end = length if start + size >= length else start + size - _OVERLAP
+        end = length if start + _TILE >= length else start + _TILE - _OVERLAP
         yield (
-            slice(start, start + size),
+            slice(start, start + _TILE),
             slice((done - start) // stride, (end - start) // stride),
             slice(done // stride, end // stride),
         )
@@ -38,7 +38,7 @@ def pieces(length: int, size: int, stride: int) -> Iterator[tuple[slice, slice, 
 
 def tiles(shape: tuple[int, ...], stride: int) -> Iterator[Tile]:
     """Cuts a page into tiles, for a network that gives one cell for each `stride` pixels."""
-    for spans in product(*(list(pieces(side, _TILE, stride)) for side in shape)):
+    for spans in product(*(list(_pieces(side, stride)) for side in shape)):
         yield Tile(*zip(*spans, strict=True))
 
 

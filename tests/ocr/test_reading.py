@@ -248,7 +248,7 @@ def test_an_open_book_has_a_fold_and_a_wide_table_has_none():
 def test_ink_without_text_gives_a_warning_and_a_blank_page_gives_none():
     inked, blank = read(photograph_like(500, 400)), read(Image.new("L", (500, 400), 250))
     assert inked.words == blank.words == blank.warnings == []
-    assert "no printed text" in inked.warnings[0]
+    assert "no printed text" in inked.warnings[0]["message"]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 3000), (70_000, 2), (17, 9)])

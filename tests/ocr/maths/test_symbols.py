@@ -135,12 +135,11 @@ def test_a_bracket_taken_for_prose_still_closes_its_formula():
 
 
 def test_a_lone_italic_letter_is_a_variable_only_between_upright_words():
-    letter = row("t", 1.4, in_formula=0.05)
     for italic, wanted in ((False, ["t"]), (True, [])):
         prose = row("of", italic=italic, in_formula=0) + row(
             "is", 2.25, italic=italic, in_formula=0
         )
-        assert latex(prose, letter) == wanted
+        assert latex(prose, row("t", 1.4, in_formula=0.05)) == wanted
 
 
 def test_a_point_and_a_bar_that_the_network_missed_are_found_in_the_ink():

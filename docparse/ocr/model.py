@@ -39,6 +39,8 @@ class Recogniser:
     """A network that reads lines, with what turns its output into words."""
 
     def __init__(self, state: State, decoder: Decoder, framing: Framing) -> None:
+        if len(state["head.bias"]) != len(decoder.symbols):
+            raise ValueError("the alphabet is not the recogniser's")
         self.decoder, self.framing = decoder, framing
         self._session = session(graphs.recogniser(state, framing.rows))
 

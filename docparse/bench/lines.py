@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from docparse.bench import press, text
 from docparse.bench.scores import error_rate
-from docparse.ocr.detection import Line
+from docparse.ocr.detection import DetectedLine
 from docparse.ocr.model import Model
 from docparse.ocr.routing import read_routed
 from docparse.ocr.view import View
@@ -32,7 +32,7 @@ def read_samples(model: Model, count: int, degraded: bool) -> list[tuple[str, st
     return pairs
 
 
-def _printed(words: str, rng: Random, degraded: bool) -> tuple[Image.Image, Line]:
+def _printed(words: str, rng: Random, degraded: bool) -> tuple[Image.Image, DetectedLine]:
     """Clean: 10-point type at 160 to 300 dpi. Degraded: at 95 to 170 dpi, tilted and scanned."""
     size = rng.randint(13, 24) if degraded else rng.randint(22, 42)
     font = press.font(rng.choice(press.FAMILIES), rng.choice(_STYLES), size)
@@ -46,4 +46,4 @@ def _printed(words: str, rng: Random, degraded: bool) -> tuple[Image.Image, Line
         image = image.rotate(tilt, Image.Resampling.BICUBIC, center=(0, baseline), fillcolor=255)
         image = press.scanned(image, rng, blur=size * rng.uniform(0.015, 0.045))
     ys = baseline - xs * np.float32(math.tan(math.radians(tilt)))
-    return image, Line(xs, ys, -font.getbbox("H", anchor="ls")[1])
+    return image, DetectedLine(xs, ys, -font.getbbox("H", anchor="ls")[1])

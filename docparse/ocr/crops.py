@@ -34,7 +34,7 @@ WORLD_FRAMING = Framing(40, 1.65, 0.65)  # the same scale, with room for stacked
 
 
 def line_input(crop: Pixels) -> Floats:
-    """Paper near 0 and ink near 1, whatever the contrast and whichever is the darker."""
+    """Scales a line's crop so that paper is near 0 and ink near 1, whichever is the darker."""
     paper = median_grey(crop[::2, ::3])
     mean, deviation = (float(value[0, 0]) for value in cv2.meanStdDev(crop))
     ink_is_dark = mean <= paper
@@ -43,17 +43,20 @@ def line_input(crop: Pixels) -> Floats:
 
 
 def median_grey(pixels: Pixels) -> float:
-    """A tenth of the cost of numpy's median."""
+    """The median of the pixels, at a tenth of the cost of numpy's."""
     return float(np.bincount(pixels.ravel()).cumsum().searchsorted(pixels.size / 2))
 
 
 def page_input(page: Pixels) -> Floats:
-    """White at 0 and black at 1."""
+    """Scales a page so that white is 0 and black is 1."""
     return np.multiply(~page, np.float32(1 / 255))
 
 
 def stacked(lines: list[Floats], multiple: int = 32) -> Floats:
-    """One batch, padded with paper. Few distinct widths keep the kernels' cache warm."""
+    """Stacks lines into one batch, padded with paper.
+
+    Few distinct widths keep the kernels' cache warm.
+    """
     width = -(-max(line.shape[1] for line in lines) // multiple) * multiple
     batch = np.zeros((len(lines), 1, len(lines[0]), width), np.float32)
     for slot, line in zip(batch, lines, strict=True):

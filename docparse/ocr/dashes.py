@@ -4,29 +4,35 @@ import cv2
 import numpy as np
 
 from docparse.ocr.crops import Pixels
-from docparse.ocr.detection import Line
-from docparse.ocr.graphics import text_mask
-from docparse.ocr.recognition import Reading, Token
+from docparse.ocr.detection import DetectedLine
+from docparse.ocr.graphics import erase, text_mask
+from docparse.ocr.recognition import LineReading, Token
 from docparse.page import Box
 
-# In cap heights.
-_SHORTEST, _LONGEST, _THICKEST = 0.25, 1.9, 0.28
-_LONGEST_HYPHEN, _LONGEST_EN_DASH = 0.58, 1.05
-_LOWEST, _HIGHEST = 0.2, 0.65  # its middle above the baseline
-_CLEARANCE = 1.2, 0.45  # bare paper beside it, and above and below
-_COLUMN_REACH = 1.0, 12  # to the nearest other entry of its column: across, and down
-_INK = 200  # a hairline is pale once it is scaled down
+_SHORTEST_DASH = 0.25  # cap heights that a dash is long, at least
+_LONGEST_DASH = 1.9  # the same, at most
+_THICKEST_DASH = 0.28  # cap heights that it is thick, at most
+_LONGEST_HYPHEN = 0.58  # cap heights up to which it is a hyphen
+_LONGEST_EN_DASH = 1.05  # cap heights up to which it is an en dash
+_LOWEST_DASH = 0.2  # cap heights from the baseline up to its centre, at least
+_HIGHEST_DASH = 0.65  # the same, at most
+_CLEAR_BESIDE = 1.2  # cap heights of bare paper to its left and right
+_CLEAR_ABOVE = 0.45  # cap heights of bare paper above and below it
+_COLUMN_SLACK = 1.0  # cap heights by which it may miss another entry of its column, sideways
+_COLUMN_REACH = 12  # cap heights up or down to that entry, at most
+_DASH_INK = 200  # the grey level under which a pixel is ink; a hairline is pale once scaled down
+_DASH_LIKELIHOOD = 0.9  # the likelihood that a dash's token is given
 
 
 def with_dashes(
-    page: Pixels, readings: list[Reading], rules: list[Box], cap: float
-) -> list[Reading]:
+    page: Pixels, readings: list[LineReading], rules: list[Box], cap: float
+) -> list[LineReading]:
+    """Adds the dashes that stand alone in a row and a column of other text."""
     worded = [r for r in readings if any(c.isalnum() for token in r.tokens for c in token.text)]
     if not worded:
         return readings
-    ink = (page < _INK).view(np.uint8)
-    for left, top, right, bottom in rules:
-        cv2.rectangle(ink, (int(left) - 2, int(top) - 2), (int(right) + 2, int(bottom) + 2), 0, -1)
+    ink = (page < _DASH_INK).view(np.uint8)
+    erase(ink, rules)
     lines = [reading.line for reading in worded]
     boxes = np.array([line.box for line in lines])
     outlines, _ = cv2.findContours(
@@ -35,14 +41,14 @@ def with_dashes(
     dashes = []
     for x, y, width, height in map(cv2.boundingRect, outlines):
         if (
-            _SHORTEST * cap <= width <= _LONGEST * cap
-            and height <= min(_THICKEST * cap + 1, width / 1.4)
+            _SHORTEST_DASH * cap <= width <= _LONGEST_DASH * cap
+            and height <= min(_THICKEST_DASH * cap + 1, width / 1.4)
             and _stands_clear(ink, Box(x, y, x + width, y + height), cap)
             and (line := _in_a_table(x, x + width, y + height / 2, boxes, lines))
         ):
             length = width / line.cap
             text = "-" if length < _LONGEST_HYPHEN else "–" if length < _LONGEST_EN_DASH else "—"
-            dashes.append(Reading(line, [Token(text, x, x + width, 0.9)]))
+            dashes.append(LineReading(line, [Token(text, x, x + width, _DASH_LIKELIHOOD)]))
     has_words = set(map(id, worded))
     return dashes + [
         r
@@ -52,27 +58,29 @@ def with_dashes(
 
 
 def _stands_clear(ink: Pixels, box: Box, cap: float) -> bool:
-    """Unlike a piece of a dashed rule, a row of leaders or a drawing."""
+    """Whether it has no ink near it, unlike a piece of a dashed rule, a leader or a drawing."""
     left, top, right, bottom = map(int, box)
-    across, down = (round(reach * cap) for reach in _CLEARANCE)
+    across, down = (round(_CLEAR_BESIDE * cap), round(_CLEAR_ABOVE * cap))
     around = ink[max(top - down, 0) : bottom + down, max(left - across, 0) : right + across]
     return bool(around.sum() == ink[top:bottom, left:right].sum())
 
 
 def _in_a_table(
-    left: float, right: float, middle: float, boxes: np.ndarray, lines: list[Line]
-) -> Line | None:
+    left: float, right: float, y: float, boxes: np.ndarray, lines: list[DetectedLine]
+) -> DetectedLine | None:
     """Its line, if text stands before it in its row, and above or below it in its column."""
     lefts, tops, rights, bottoms = boxes.T
-    heights = (bottoms - middle) / (bottoms - tops)
-    before = (heights > _LOWEST - 0.1) & (heights < _HIGHEST + 0.1) & (rights < left)
+    heights = (bottoms - y) / (bottoms - tops)
+    before = (heights > _LOWEST_DASH - 0.1) & (heights < _HIGHEST_DASH + 0.1) & (rights < left)
     if not before.any():
         return None
     row = lines[int(np.where(before, rights, -np.inf).argmax())]
     cap, baseline = row.cap, float(row.ys[-1])
-    across, down = (reach * cap for reach in _COLUMN_REACH)
+    across, down = _COLUMN_SLACK * cap, _COLUMN_REACH * cap
     distances = np.abs(bottoms - baseline)
     column = (lefts < right + across) & (rights > left - across) & (distances > cap)
-    if not (_LOWEST < (baseline - middle) / cap < _HIGHEST and (distances[column] < down).any()):
+    if not (
+        _LOWEST_DASH < (baseline - y) / cap < _HIGHEST_DASH and (distances[column] < down).any()
+    ):
         return None
-    return Line(np.array([left, right], np.float32), np.full(2, baseline, np.float32), cap)
+    return DetectedLine.level(left, right, baseline, cap)

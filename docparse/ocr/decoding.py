@@ -1,4 +1,7 @@
-"""From the recogniser's probabilities to words. Spelling settles what the pixels leave open."""
+"""Decodes a recogniser's probabilities into words. Spelling settles what the pixels leave open.
+
+A *cost* is a negative log probability.
+"""
 
 import math
 import re
@@ -13,21 +16,23 @@ from typing import NamedTuple
 import numpy as np
 
 from docparse.ocr.crops import Floats
+from docparse.ocr.homoglyphs import LATIN, LETTERS, ScriptMix, in_script, mixes
 from docparse.ocr.networks import UNREADABLE
-from docparse.ocr.scripts import LATIN, LETTERS, Mix, in_script, mixes
 from docparse.ocr.spelling import EDGE, ORDER, Spelling
 from docparse.ocr.world_symbols import SPELLED
 
-_SURE = 0.97  # a word, or a space, that is this likely stands as read
+_SETTLED = 0.97  # the likelihood from which a word, or a space, stands as read
 _CONSIDERED = 0.002  # a symbol less likely than this is no candidate
 _HOPELESS = 0.002  # nor is a text less likely than this, compared with the best
-_BEAM, _LONGEST_SEARCH = 6, 80
-_SPELLING_WEIGHT = 0.35
-_USUAL_COST = 2.0  # of a character; it is given back, or short readings would always win
-_DEAREST = 8.0  # names and codes are spelled in no language
-# A digit beside a letter, or a capital amid small letters: in many faces I and l are the same.
+_BEAM = 6  # texts that the search keeps at each step
+_LONGEST_SEARCH = 80  # characters from which a word is not searched for again
+_SPELLING_WEIGHT = 0.35  # the weight of the letter statistics against the pixels
+_USUAL_COST = 2.0  # a character's usual cost; it is given back, or short readings would always win
+_HIGHEST_COST = 8.0  # the most that a character costs, as names and codes follow no spelling
+# The cost of a digit beside a letter, or a capital amid small letters: I and l often look the same.
 _ODD_COST = 3.0
-_SCRIPT_WEIGHT, _MIXED_COST = 0.7, 12.0
+_SCRIPT_WEIGHT = 0.7  # the weight of a script's rarity on the page against the pixels
+_MIXED_COST = 12.0  # the cost of a word whose letters fit no one script
 _LAST_LETTERS = re.compile(f"({LETTERS.pattern})(.?)$")  # and what ends them
 _WORLD_SPELLING_WEIGHT = 0.4  # of the letter statistics against the pixels
 _DEVANAGARI_WEIGHT = 0.22  # lower, as only Hindi has a word list, of the languages that use it
@@ -42,6 +47,8 @@ Prior = Callable[[str], float]  # how much spelling favours a text's last charac
 
 
 class Decoded(NamedTuple):
+    """A word, and where the recogniser saw it."""
+
     text: str
     first: int  # the steps of its first and last symbols
     last: int
@@ -49,6 +56,8 @@ class Decoded(NamedTuple):
 
 
 class Decoder(ABC):
+    """Turns a recogniser's output into words, with the help of letter statistics."""
+
     def __init__(self, alphabet: str, spelling: Spelling) -> None:
         self.symbols, self._spelling = ["", *alphabet], spelling
 
@@ -70,8 +79,10 @@ class Decoder(ABC):
         words: list[Decoded] = []
         text, steps, likelihood, begin = "", list[int](), 1.0, 0
         for step, symbol, sureness in [*path, (len(chances), " ", 1.0)]:
-            if symbol == " " and sureness >= _SURE:
-                is_open = (likelihood < _SURE or not is_usual(text)) and len(text) < _LONGEST_SEARCH
+            if symbol == " " and sureness >= _SETTLED:
+                is_open = (likelihood < _SETTLED or not is_usual(text)) and len(
+                    text
+                ) < _LONGEST_SEARCH
                 if is_open and (prior := prior_for(text, words[-1].text if words else "")):
                     text, steps, likelihood = _search(self._options(chances, begin, step), prior)
                 words += _split(text, steps, likelihood)
@@ -112,7 +123,10 @@ class Decoder(ABC):
 
 
 class WorldDecoder(Decoder):
-    """Gives symbols as they are drawn, which is also how its letter statistics were counted."""
+    """The world recogniser's decoder.
+
+    It gives symbols in the order drawn, which is also how its letter statistics were counted.
+    """
 
     def lines(self, lines: list[Floats], known: Sequence[str] = ()) -> list[list[Decoded]]:
         return [
@@ -143,20 +157,20 @@ class WorldDecoder(Decoder):
         if not (tail := _LAST_WORLD_LETTERS.search(text)):
             return 1.0
         gram = EDGE + tail[1] + (EDGE if tail[2] else "")
-        cost = min(self._spelling.cost(gram[-ORDER:]), _DEAREST) - _USUAL_WORLD_COST
+        cost = min(self._spelling.cost(gram[-ORDER:]), _HIGHEST_COST) - _USUAL_WORLD_COST
         is_devanagari = "\u0900" <= tail[1][0] <= "\u097f"
         return math.exp(-(_DEVANAGARI_WEIGHT if is_devanagari else _WORLD_SPELLING_WEIGHT) * cost)
 
 
 class LatinDecoder(Decoder):
-    """Also settles which of Latin, Greek and Cyrillic each shape belongs to."""
+    """The Latin recogniser's decoder. It also tells Latin, Greek and Cyrillic twins apart."""
 
     def lines(self, lines: list[Floats], known: Sequence[str] = ()) -> list[list[Decoded]]:
         paths = [list(self._likeliest_path(chances)) for chances in lines]
         mixed = mixes(["".join(symbol for _, symbol, _ in path) for path in paths], known)
         return list(map(self._words, lines, paths, mixed))
 
-    def _words(self, chances: Floats, path: Path, mix: Mix) -> list[Decoded]:
+    def _words(self, chances: Floats, path: Path, mix: ScriptMix) -> list[Decoded]:
         prior_for = partial(self._prior_for, mix=mix)
         words = self._searched(chances, path, prior_for, mix.is_usual)
         line = " ".join(word.text for word in words)
@@ -164,24 +178,27 @@ class LatinDecoder(Decoder):
             return words
         return [w._replace(text=text) for w, text in zip(words, written.split(" "), strict=True)]
 
-    def _prior_for(self, seen: str, word_before: str, mix: Mix) -> Prior:
-        """Numbers and codes have no spelling: they stand as the pixels show them."""
+    def _prior_for(self, seen: str, word_before: str, mix: ScriptMix) -> Prior:
+        """The prior for a word.
+
+        Numbers and codes have no spelling, so theirs is of script alone.
+        """
         if sum(map(str.isalpha, seen)) <= 2 * sum(map(str.isdigit, seen)):
             return lambda text: math.exp(-_script_cost(text, mix))
         in_sentence = word_before.rstrip(",").isalpha() and word_before.islower()
         return lambda text: math.exp(-self._cost(text, in_sentence, mix))
 
-    def _cost(self, text: str, in_sentence: bool, mix: Mix) -> float:
-        """Of the last character of `text`, which starts with EDGE."""
+    def _cost(self, text: str, in_sentence: bool, mix: ScriptMix) -> float:
+        """The cost of the last character of `text`, which starts with EDGE."""
         before, character = text[-2], text[-1]
         if not (tail := _LAST_LETTERS.search(text)):
             return 0.0
         spelled, is_letter, rarity = tail[1], not tail[2], 0.0
         if not mix.is_plain(spelled):
             rarity = _script_cost(text, mix)
-            spelled = in_script(spelled, (*mix.writers(spelled), LATIN)[0])
+            spelled = in_script(spelled, (*mix.scripts_for(spelled), LATIN)[0])
         gram = EDGE + spelled.lower() + ("" if is_letter else EDGE)
-        cost = min(self._spelling.cost(gram[-ORDER:]), _DEAREST) - _USUAL_COST
+        cost = min(self._spelling.cost(gram[-ORDER:]), _HIGHEST_COST) - _USUAL_COST
         odd_capital = character.isupper() and (before.islower() or (in_sentence and len(text) == 2))
         is_odd = odd_capital or before.isdecimal() or character.isdecimal()
         return _SPELLING_WEIGHT * (cost + _ODD_COST * is_odd) + rarity
@@ -189,23 +206,25 @@ class LatinDecoder(Decoder):
     def _word_cost(self, letters: str) -> float:
         edged = EDGE + letters.lower() + EDGE
         grams = (edged[:end][-ORDER:] for end in range(2, len(edged) + 1))
-        return _SPELLING_WEIGHT * sum(min(self._spelling.cost(gram), _DEAREST) for gram in grams)
+        return _SPELLING_WEIGHT * sum(
+            min(self._spelling.cost(gram), _HIGHEST_COST) for gram in grams
+        )
 
 
-def _script_cost(text: str, mix: Mix) -> float:
+def _script_cost(text: str, mix: ScriptMix) -> float:
     """What the last character adds: it may call for a script that is rare here, or fit none."""
     if mix.is_plain(text) or not (tail := _LAST_LETTERS.search(text)) or tail[2]:
         return 0.0
     letters = tail[1]
     before, after = (
-        mix.costs[writers[0]] if (writers := mix.writers(run)) else _MIXED_COST
+        mix.costs[scripts[0]] if (scripts := mix.scripts_for(run)) else _MIXED_COST
         for run in (letters[:-1], letters)
     )
     return _SCRIPT_WEIGHT * (after - before)
 
 
 def _search(options: Options, prior: Prior) -> tuple[str, list[int], float]:
-    """CTC prefix beam search: the best text, the steps of its symbols, and its chance."""
+    """Returns the best text, the steps of its symbols and its chance, by CTC prefix beam search."""
     beam = {EDGE: [1.0, 0.0]}  # each text's chances of ending in a blank, and in a symbol
     known: dict[str, tuple[float, list[int]]] = {EDGE: (1.0, [])}  # its prior, and its steps
     floor = 0.0
@@ -243,7 +262,7 @@ def _search(options: Options, prior: Prior) -> tuple[str, list[int], float]:
 
 
 def _split(text: str, steps: list[int], likelihood: float) -> Iterator[Decoded]:
-    """Words that were read together share the doubt, by their length."""
+    """Splits words that were read together, and shares out the doubt by their length."""
     for word in re.finditer("[^ ]+", text):
         share = len(word[0]) / len(text.replace(" ", ""))
         own = 0 if UNREADABLE in word[0] else likelihood**share

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -15,21 +15,30 @@ from docparse.ocr.crops import Floats
 from docparse.ocr.networks import DETECTOR_STRIDE
 from docparse.page import Box
 
-_IN_CORE = 0.4  # generous: the recogniser turns down what is not text
-_SURE = 0.6  # some part of a line must reach this
+IN_CORE = 0.4  # the detector's score from which a cell is in a line; low, as reading checks it
+LEAST_PEAK = 0.6  # the score that some cell of a line must reach
+_SMALLEST_CORE = 3  # cells of a line's core, at least
+_THINNEST_CORE = 0.3  # cap heights that a line's core is high, at least
+_BASELINE_JUMP = 0.3  # cap heights between the baselines of two cells, from which they are apart
+_SHORTEST_SLOPED = 4  # cap heights; a shorter line is taken as level
 _USUAL_GAP = 0.25  # cap heights between two pieces of one line
-_KNOT_SPACING = 9  # in cap heights; a baseline bends no faster
+_KNOT_SPACING = 9  # cap heights between the points of a baseline, which bends no faster
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class DetectedLine:
     """A run of words with no wide gap. Its baseline passes through the points (xs, ys)."""
 
     xs: Floats
     ys: Floats
     cap: float  # the height of a capital letter
-    score: float = 1.0
-    walls: tuple[float, float] = (-np.inf, np.inf)  # of its cell; what is beyond is not read
+    score: float = 1.0  # the detector's highest in it
+    cell_edges: tuple[float, float] = (-np.inf, np.inf)  # of its cell; what is beyond is not read
+
+    @classmethod
+    def level(cls, left: float, right: float, baseline: float, cap: float) -> "DetectedLine":
+        """A straight, horizontal line."""
+        return cls(np.array([left, right], np.float32), np.full(2, baseline, np.float32), cap)
 
     @property
     def left(self) -> float:
@@ -44,9 +53,9 @@ class Line:
         return self.right - self.left
 
     @property
-    def has_walls(self) -> bool:
+    def is_in_cell(self) -> bool:
         """Whether it stands in a ruled cell."""
-        return all(map(math.isfinite, self.walls))
+        return all(map(math.isfinite, self.cell_edges))
 
     @cached_property
     def box(self) -> Box:
@@ -62,44 +71,52 @@ class Line:
             left < other.right and other.left < right and top < other.bottom and other.top < bottom
         )
 
-    def part(self, left: float, right: float) -> "Line":
+    def part(self, left: float, right: float) -> "DetectedLine":
+        """The stretch of it between these two x."""
         xs = np.array([left, *self.xs[(self.xs > left) & (self.xs < right)], right], np.float32)
-        return Line(xs, np.interp(xs, self.xs, self.ys).astype(np.float32), self.cap, self.score)
+        return DetectedLine(
+            xs, np.interp(xs, self.xs, self.ys).astype(np.float32), self.cap, self.score
+        )
 
-    def scaled(self, factor: float) -> "Line":
-        return Line(self.xs * factor, self.ys * factor, self.cap * factor, self.score)
+    def mirrored(self, width: float = 0) -> "DetectedLine":
+        """The same line in the mirror image of a view that is `width` wide."""
+        return replace(self, xs=width - self.xs[::-1], ys=self.ys[::-1])
+
+    def scaled(self, factor: float) -> "DetectedLine":
+        return DetectedLine(self.xs * factor, self.ys * factor, self.cap * factor, self.score)
 
 
-def find_lines(maps: Floats) -> list[Line]:
+def find_lines(maps: Floats) -> list[DetectedLine]:
+    """Finds the lines in the detector's maps: one for each connected core, or run of them."""
     core = maps[networks.CORE]
     caps = networks.TYPICAL_CAP_HEIGHT * np.exp(maps[networks.LOG_CAP_HEIGHT].clip(-1.5, 2.5))
     rows = (np.arange(core.shape[0], dtype=np.float32)[:, None] + 0.5) * DETECTOR_STRIDE
     baselines = rows + maps[networks.CAPS_TO_BASELINE] * caps
-    inside = core > _IN_CORE
+    inside = core > IN_CORE
     # Where the cores of two lines touch, they still point at different baselines.
-    inside[1:] &= ~(inside[:-1] & (np.diff(baselines, axis=0) > 0.3 * caps[1:] + 1))
+    inside[1:] &= ~(inside[:-1] & (np.diff(baselines, axis=0) > _BASELINE_JUMP * caps[1:] + 1))
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(inside.view(np.uint8), connectivity=4)
     lines = []
     for label, (x, y, width, height, area) in enumerate(boxes.tolist()[1:], 1):
         window = np.s_[y : y + height, x : x + width]
-        if area < 3:
+        if area < _SMALLEST_CORE:
             continue
         weights = np.where(labels[window] == label, core[window], 0)
-        if (score := float(weights.max())) < _SURE:
+        if (score := float(weights.max())) < LEAST_PEAK:
             continue
         weights **= 3
         cap = float((weights * caps[window]).sum() / weights.sum())
-        if height * DETECTOR_STRIDE > 0.3 * cap:
+        if height * DETECTOR_STRIDE > _THINNEST_CORE * cap:
             xs, ys = _baseline(weights, baselines[window], cap)
-            lines.append(Line(xs + x * DETECTOR_STRIDE, ys, cap, score))
+            lines.append(DetectedLine(xs + x * DETECTOR_STRIDE, ys, cap, score))
     return joined(lines)
 
 
 def _baseline(weights: Floats, baselines: Floats, cap: float) -> tuple[Floats, Floats]:
-    """Smooth enough to ignore single letters, yet it follows a curled page."""
+    """Fits a baseline that is smooth enough to ignore single letters, yet follows a curled page."""
     mass, moment = weights.sum(axis=0), (weights * baselines).sum(axis=0)
     length = len(mass) * DETECTOR_STRIDE
-    if length < 4 * cap:
+    if length < _SHORTEST_SLOPED * cap:
         return np.array([0, length], np.float32), np.full(2, moment.sum() / mass.sum(), np.float32)
     knots = np.linspace(0, length, max(round(length / cap / _KNOT_SPACING), 1) + 1)
     columns = (np.arange(len(mass)) + 0.5) * DETECTOR_STRIDE
@@ -119,9 +136,9 @@ class Joining(NamedTuple):
 _PRINT = Joining(gap=1.0, step=0.3, growth=0.3)  # the crops of nearer pieces would overlap
 
 
-def joined(pieces: list[Line], near: Joining = _PRINT) -> list[Line]:
+def joined(pieces: list[DetectedLine], near: Joining = _PRINT) -> list[DetectedLine]:
     """Makes one line of pieces that follow one another."""
-    lines: list[Line] = []
+    lines: list[DetectedLine] = []
     ends: dict[int, tuple[float, float, float]] = {}  # of the lines in reach: x, y and cap height
     for piece in sorted(pieces, key=lambda piece: piece.left):
         left, right, start, index = piece.left, piece.right, float(piece.ys[0]), len(lines)
@@ -141,14 +158,14 @@ def joined(pieces: list[Line], near: Joining = _PRINT) -> list[Line]:
     return lines
 
 
-def _both(first: Line, second: Line) -> Line:
+def _both(first: DetectedLine, second: DetectedLine) -> DetectedLine:
     cap = (first.cap * first.length + second.cap * second.length) / (first.length + second.length)
     later = second.xs > first.right
     xs, ys = np.append(first.xs, second.xs[later]), np.append(first.ys, second.ys[later])
-    return Line(xs, ys, cap, max(first.score, second.score))
+    return DetectedLine(xs, ys, cap, max(first.score, second.score))
 
 
-def usual_cap(lines: list[Line], share: float = 0.5) -> float:
+def usual_cap(lines: list[DetectedLine], share: float = 0.5) -> float:
     """The cap height that this share of the letters do not exceed."""
     by_cap = sorted(lines, key=lambda line: line.cap)
     letters = list(accumulate(line.length / line.cap for line in by_cap))

@@ -1,4 +1,4 @@
-"""Any image to dark ink on evenly white paper."""
+"""Turns any image into dark ink on evenly white paper."""
 
 import cv2
 import numpy as np
@@ -9,11 +9,13 @@ from docparse.ocr.crops import Pixels
 _LEAST_GROUND = 15, 45  # rows and columns of a line's crop; what is smaller either way is ink
 _AROUND_A_STROKE = 21  # pixels of a crop, of which most are ground
 _EVEN_GROUND = 0.85  # the darkest ground, as a share of the lightest, that needs no evening out
-_DARKEST_GROUND = 0.35  # the same share, below which it is ink after all
+_LIGHT_PAPER = 170  # the grey level from which a page's median is paper
+_DARKEST_SHADOW = 0.4  # share of the paper's lightness, under which it is a picture or a panel
+_DARKEST_GROUND = 0.35  # that share in a line's crop, under which it is ink after all
 
 
 def grey_pixels(image: Image.Image) -> Pixels:
-    """Light text on a dark page comes out inverted."""
+    """The image in 8-bit grey. Light text on a dark page comes out inverted."""
     if image.mode.startswith(("I", "F")):  # Pillow would clip deep pixels, not scale them
         deep = np.nan_to_num(np.asarray(image, np.float32))
         grey = np.asarray(cv2.normalize(deep, deep, 0, 255, cv2.NORM_MINMAX), np.uint8)
@@ -25,7 +27,7 @@ def grey_pixels(image: Image.Image) -> Pixels:
 
 
 def _flattened(image: Image.Image) -> Pixels:
-    """On white, unless what is drawn is itself all light, as for a dark theme."""
+    """Lays a transparent image on white, or on black if all that it draws is light."""
     grey, alpha = image.convert("L"), image.getchannel("A")
     counts = grey.histogram(alpha)
     is_light = sum(counts[:128]) < 0.01 * sum(counts) < 0.005 * image.width * image.height
@@ -35,10 +37,10 @@ def _flattened(image: Image.Image) -> Pixels:
 
 
 def _is_light_on_dark(grey: Pixels) -> bool:
-    """Ink is the thin part: it stands out from the median of its surroundings."""
+    """Whether the ink, which is what stands out from its surroundings, is the lighter part."""
     step = max(round(grey.size**0.5 / 500), 1)
     small = np.ascontiguousarray(grey[::step, ::step])
-    if 2 * np.count_nonzero(small >= 170) > small.size:
+    if 2 * np.count_nonzero(small >= _LIGHT_PAPER) > small.size:
         return False
     behind = cv2.medianBlur(small, 15)
     lighter, darker = cv2.subtract(small, behind), cv2.subtract(behind, small)
@@ -53,7 +55,7 @@ def brightened(page: Pixels) -> Pixels:
         cv2.dilate(page, np.ones((8, 8), np.uint8)), size, interpolation=cv2.INTER_NEAREST
     )
     lightest = cv2.blur(cv2.dilate(peaks, np.ones((13, 13), np.uint8)), (9, 9))
-    lightest = np.maximum(lightest, np.uint8(max(0.4 * lightest.max(), 1)))
+    lightest = np.maximum(lightest, np.uint8(max(_DARKEST_SHADOW * lightest.max(), 1)))
     return np.asarray(cv2.divide(page, cv2.resize(lightest, (width, height)), scale=255), np.uint8)
 
 
@@ -63,8 +65,7 @@ def evenly_lit(page: Pixels, reach: int = 96) -> Pixels:
     small = cv2.resize(page, (-(-width // 4), -(-height // 4)), interpolation=cv2.INTER_AREA)
     window = np.ones((reach // 4 | 1,) * 2, np.uint8)
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, window)
-    # A photograph or a dark panel is not a shadow.
-    paper = np.maximum(paper, np.uint8(max(0.4 * np.percentile(paper, 90), 1)))
+    paper = np.maximum(paper, np.uint8(max(_DARKEST_SHADOW * np.percentile(paper, 90), 1)))
     return np.asarray(cv2.divide(page, cv2.resize(paper, (width, height)), scale=255), np.uint8)
 
 

@@ -17,24 +17,24 @@ from docparse.errors import MissingProgramError
 from docparse.ocr import crops
 from docparse.ocr.crops import Floats, Framing
 from docparse.ocr.decoding import Decoded, Decoder
-from docparse.ocr.detection import Line
-from docparse.ocr.recognition import Reading, crop, placed_tokens
+from docparse.ocr.detection import DetectedLine
+from docparse.ocr.recognition import LineReading, crop, placed_tokens
 from docparse.ocr.runtime import session
 from docparse.ocr.view import View
 
 _WEIGHTS = "models/PP-OCRv6_rec_small.onnx"
-_COLUMNS_PER_STEP = 8
+_COLUMNS_PER_STEP = 8  # columns of a crop for which the network gives one symbol
 _LEAST_COLUMNS = 96  # a narrower crop is padded, or the network sees too little around a word
 _HAN_FRAMING = Framing(48, 1.4, 0.4)  # a character fills most of the crop
 _HAND_FRAMING = Framing(48, 1.6, 0.75)  # room for loops
 
 
-def read_han(view: View, line: Line) -> Reading:
+def read_han(view: View, line: DetectedLine) -> LineReading:
     """Reads a line of Chinese or Japanese, which may lie on its side."""
     return _read(view, line, _HAN_FRAMING, _words)
 
 
-def read_hand(view: View, line: Line, decoder: Decoder) -> Reading:
+def read_hand(view: View, line: DetectedLine, decoder: Decoder) -> LineReading:
     """Reads a handwritten line in the `decoder`'s alphabet, and with its knowledge of spelling."""
     classes = _classes(tuple(decoder.symbols))
 
@@ -43,23 +43,23 @@ def read_hand(view: View, line: Line, decoder: Decoder) -> Reading:
         return decoder.lines([own / own.sum(axis=1, keepdims=True).clip(min=1e-9)])[0]
 
     tokens = _read(view, line, _HAND_FRAMING, words).tokens
-    return Reading(line, [token._replace(stroke=0, handwritten=True) for token in tokens])
+    return LineReading(line, [token._replace(stroke=0, handwritten=True) for token in tokens])
 
 
 def _read(
-    view: View, line: Line, framing: Framing, decode: Callable[[Floats], list[Decoded]]
-) -> Reading:
+    view: View, line: DetectedLine, framing: Framing, decode: Callable[[Floats], list[Decoded]]
+) -> LineReading:
     ink = crops.line_input(pixels := crop(view, line, framing))
     chances = _chances(pixels)
     no_style = np.full(len(chances), -np.inf, np.float32)
-    return Reading(
+    return LineReading(
         line, placed_tokens(line, ink, framing, decode(chances), no_style, _COLUMNS_PER_STEP)
     )
 
 
 @cache
 def _classes(symbols: tuple[str, ...]) -> np.ndarray:
-    """Paddle's class for each of these symbols, or -1."""
+    """The index of each of these symbols among Paddle's, or -1."""
     known = {character: index for index, character in enumerate(_network()[1])}
     return np.array([known.get(symbol, -1) for symbol in symbols])
 

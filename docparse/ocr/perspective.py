@@ -6,33 +6,37 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docparse.ocr.crops import Pixels
-from docparse.ocr.detection import Line
+from docparse.ocr.detection import DetectedLine
 from docparse.ocr.view import Matrix, mapped_points, rotation, shift
 
 _LEAST_FAN = 0.012  # radians between the first line and the last; a flat scan has less
 _LEAST_GAIN = 1.35  # margins must line up this much better to justify a warp
-_STRONGEST = 0.45  # no corner of the page is taken to be nearer or farther by more than this
+_FEWEST_LINES = 6  # lines from which perspective is corrected, and not only skew
+_EDGE_CONTRAST = 48  # grey levels between neighbouring pixels that make an edge
+_FEWEST_EDGES = 100  # edge pixels from which a skew is sought
+_SAMPLED_EDGES = 4000  # edge pixels that it is sought with
+_STRONGEST_WARP = 0.45  # share by which a corner of the page may be nearer than its centre
 
 Array = NDArray[np.float64]
 
 
 def coarse_skew(page: Pixels) -> float:
-    """Degrees clockwise, within 45 of level: where ink falls into the sharpest rows."""
-    edges = np.abs(page[1:, 1:].astype(np.int16) - page[:-1, :-1]) > 48
-    if len(places := np.flatnonzero(edges)) < 100:
+    """The angle at which ink falls into the sharpest rows, in degrees clockwise, up to 45."""
+    edges = np.abs(page[1:, 1:].astype(np.int16) - page[:-1, :-1]) > _EDGE_CONTRAST
+    if len(places := np.flatnonzero(edges)) < _FEWEST_EDGES:
         return 0.0
     rng = np.random.default_rng(0)
-    ys, xs = np.divmod(rng.choice(places, 4000), edges.shape[1])
+    ys, xs = np.divmod(rng.choice(places, _SAMPLED_EDGES), edges.shape[1])
     # Jitter hides the pixel grid, whose own rows are sharpest of all.
-    ys, xs = ((np.array([ys, xs]) + rng.random((4000, 2)).T) / 2).astype(np.float32)
+    ys, xs = ((np.array([ys, xs]) + rng.random((_SAMPLED_EDGES, 2)).T) / 2).astype(np.float32)
     angles = np.radians(np.arange(-45, 135, dtype=np.float32))[:, None]
     rows = np.cos(angles) * ys - np.sin(angles) * xs
     sharpness = (np.diff(_histograms(rows), 1, axis=1) ** 2).sum(axis=1)
     return float(sharpness.argmax() % 90 - 45)
 
 
-def levelling(lines: list[Line], width: float, height: float) -> Matrix:
-    """Makes the lines level and their margins upright."""
+def levelling(lines: list[DetectedLine], width: float, height: float) -> Matrix:
+    """The matrix that makes the lines level and their margins upright."""
     ends = np.array([[line.xs[0], line.ys[0], line.xs[-1], line.ys[-1]] for line in lines], float)
     caps = np.array([line.cap for line in lines])
     weights = ((ends[:, 2] - ends[:, 0]) / caps) ** 2
@@ -44,11 +48,14 @@ def levelling(lines: list[Line], width: float, height: float) -> Matrix:
     skew = np.quantile(_slopes(ends), 0.5, weights=weights, method="inverted_cdf")
     centre = np.average(ends[:, :2] + ends[:, 2:], axis=0, weights=weights) / 2
     matrix = rotation(-np.degrees(np.arctan(skew))) @ shift(*-centre)
-    if len(lines) < 6:
+    if len(lines) < _FEWEST_LINES:
         return matrix
-    for correct in (partial(_unfanning, weights=weights), partial(_squaring, caps=caps)):
+    for correct in (
+        partial(_horizontal_keystone, weights=weights),
+        partial(_vertical_keystone, caps=caps),
+    ):
         corrected = correct(moved(matrix)) @ matrix
-        if (corners @ corrected[2, :2] + corrected[2, 2]).min() > 1 - _STRONGEST:
+        if (corners @ corrected[2, :2] + corrected[2, 2]).min() > 1 - _STRONGEST_WARP:
             matrix = corrected
     return matrix
 
@@ -57,8 +64,8 @@ def _slopes(ends: Array) -> Array:
     return (ends[:, 3] - ends[:, 1]) / (ends[:, 2] - ends[:, 0])
 
 
-def _unfanning(ends: Array, weights: Array) -> Matrix:
-    """Seen from one side, lines fan out: their slope changes steadily down the page."""
+def _horizontal_keystone(ends: Array, weights: Array) -> Matrix:
+    """The correction for a page seen from one side, whose lines fan out."""
     slopes = _slopes(ends)
     heights = ends[:, 1] - slopes * ends[:, 0]
     long = weights > 36
@@ -74,8 +81,8 @@ def _unfanning(ends: Array, weights: Array) -> Matrix:
     return np.array([[1, 0, 0], [-level, 1, 0], [fan, 0, 1]])
 
 
-def _squaring(ends: Array, caps: Array) -> Matrix:
-    """Seen from below, margins converge and type shrinks. A shear and a taper undo both."""
+def _vertical_keystone(ends: Array, caps: Array) -> Matrix:
+    """The correction for a page seen from below, whose margins converge and type shrinks."""
     chosen = np.argsort(ends[:, 0] - ends[:, 2])[:80]  # the longest
     ends, caps = ends[chosen], caps[chosen]
     ys, cap = ends[:, 1], float(np.median(caps))
@@ -115,7 +122,7 @@ def _pairs(values: Array) -> Array:
 
 
 def _histograms(values: Array) -> NDArray[np.int64]:
-    """One for each row, in bins of width 1, with empty bins at both ends."""
+    """A histogram for each row, in bins of width 1, with empty bins at both ends."""
     bins = (values - values.min(axis=1, keepdims=True)).astype(np.int64) + 2
     width = int(bins.max()) + 3
     bins += np.arange(len(bins))[:, None] * width

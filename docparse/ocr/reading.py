@@ -12,7 +12,7 @@ from docparse.ocr import graphics
 from docparse.ocr.bullets import with_bullets
 from docparse.ocr.crops import Pixels
 from docparse.ocr.dashes import with_dashes
-from docparse.ocr.detection import Line, usual_cap
+from docparse.ocr.detection import DetectedLine, usual_cap
 from docparse.ocr.doubts import (
     confidence,
     gaps_for,
@@ -28,7 +28,7 @@ from docparse.ocr.light import grey_pixels
 from docparse.ocr.maths.placeholders import fill_placeholders, with_placeholders
 from docparse.ocr.maths.prose import without_formulas
 from docparse.ocr.model import Model, load_model, one_thread
-from docparse.ocr.recognition import Reading
+from docparse.ocr.recognition import LineReading
 from docparse.ocr.routing import read_routed
 from docparse.ocr.sequence import in_sequence
 from docparse.ocr.sideways import read_sideways
@@ -100,25 +100,22 @@ def read_page(
 @one_thread()
 def read_placed_lines(
     pixels: Pixels, places: list[tuple[float, float, float, float]], model: Path | None = None
-) -> list[Reading]:
+) -> list[LineReading]:
     """Reads lines whose left, right, baseline and cap height are known, in any script.
 
     Words come from the left, and Arabic and Hebrew as they stand.
     """
-    lines = [
-        Line(np.array([left, right], np.float32), np.full(2, baseline, np.float32), cap)
-        for left, right, baseline, cap in places
-    ]
+    lines = [DetectedLine.level(*place) for place in places]
     return read_routed(load_model(model), View.of(pixels), lines)
 
 
 def _page(
     number: int,
     view: View,
-    readings: list[Reading],
+    readings: list[LineReading],
     scale: float,
     units: float,
-    gaps: Sequence[Reading] = (),
+    gaps: Sequence[LineReading] = (),
 ) -> Page:
     to_source, limits = view.scaled(scale).to_source, view.source.shape[::-1] * 2
     page = Page(number, view.width * scale, view.height * scale, "ocr")
@@ -132,7 +129,7 @@ def _page(
     return page
 
 
-def _seen_in(view: View, turned: View, line: Line) -> Box:
+def _seen_in(view: View, turned: View, line: DetectedLine) -> Box:
     return mapped_box(np.linalg.inv(view.to_source) @ turned.to_source, line.box)
 
 

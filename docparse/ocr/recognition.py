@@ -1,4 +1,4 @@
-"""From lines on a view to their words."""
+"""Reads the lines of a view with one recogniser, and places their words."""
 
 import math
 import re
@@ -13,24 +13,30 @@ import numpy as np
 from docparse.ocr import crops
 from docparse.ocr.crops import LATIN_FRAMING, Floats, Framing
 from docparse.ocr.decoding import Decoded
-from docparse.ocr.detection import Line
+from docparse.ocr.detection import DetectedLine
 from docparse.ocr.light import unshadowed
 from docparse.ocr.model import Recogniser
 from docparse.ocr.networks import PIXELS_PER_STEP
 from docparse.ocr.view import LONGEST_SIDE, View
 
-_MARGIN = 0.5  # in cap heights, at both ends of a crop
-_DOUBTFUL = 0.7  # a line with a word less sure than this is worth a second reading
-_NOTHING_THERE = 0.6  # a word that only the second reading sees must be surer than this
-_NARROW_PITCH, _WIDE_PITCH = 0.5, 0.9  # the width of a letter, in cap heights
-_LINES_AT_ONCE = 150
-# Scripts that leave no spaces, with their first and last character, and those in one word.
+WELL_READ = 0.85  # the legibility from which a reading is trusted
+CLEARLY_READ = 0.93  # the legibility from which no other way to read a line is tried
+_CROP_MARGIN = 0.5  # cap heights of paper at both ends of a crop
+_WORTH_REREADING = 0.7  # the likelihood under which a word is read a second time
+_NOTHING_THERE = 0.6  # the likelihood that a word needs if only the second reading sees it
+_NARROW_PITCH = 0.5  # cap heights a letter, under which a line is stretched most when read again
+_WIDE_PITCH = 0.9  # cap heights a letter, over which it is squeezed instead
+_LINES_AT_ONCE = 150  # lines that go through the network together, which bounds the memory
+# For each script that leaves no spaces: its first and last character, and how many make a word.
 _UNSPACED = ("\u3041", "\u9fff", 2), ("\u0e01", "\u0e4e", 5)
 _SMALL_CYRILLIC = re.compile("[а-џ]")
-_X_HEIGHT, _TALLEST_X_HEIGHT = 0.7, 0.75  # in cap heights, as the detector gives them
+_X_HEIGHT = 0.7  # cap heights that a small letter usually is high
+_TALLEST_X_HEIGHT = 0.75  # the same, over which the detector took the line for too small
 
 
 class Token(NamedTuple):
+    """What was read between two spaces, and where."""
+
     text: str
     left: float
     right: float
@@ -41,7 +47,7 @@ class Token(NamedTuple):
 
     @property
     def words(self) -> float:
-        """About how many it holds: more than one only in a script that leaves no spaces."""
+        """How many words it holds: more than one only in a script that leaves no spaces."""
         if self.text.isascii():
             return 1
         shares = (1 / n for c in self.text for first, last, n in _UNSPACED if first <= c <= last)
@@ -54,8 +60,10 @@ class Token(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
-    line: Line
+class LineReading:
+    """A line, and the tokens read on it."""
+
+    line: DetectedLine
     tokens: list[Token]
 
     @property
@@ -68,23 +76,27 @@ class Reading:
 
     @property
     def sure_letters(self) -> float:
-        """How many are expected to be right. A long word is doubtful for one letter's sake."""
+        """How many letters are expected to be right.
+
+        A long word is doubtful for one letter's sake.
+        """
         return sum(len(t.text) * math.pow(t.likelihood, 1 / len(t.text)) for t in self.tokens)
 
     @property
     def legibility(self) -> float:
+        """The share of its letters that are expected to be right."""
         return self.sure_letters / max(self.letters, 1)
 
 
 def read_lines(
     recogniser: Recogniser,
     view: View,
-    lines: list[Line],
+    lines: list[DetectedLine],
     stretches: list[float] | None = None,
     known: Sequence[str] = (),
     *,
     is_sample: bool = False,
-) -> list[Reading]:
+) -> list[LineReading]:
     """Reads lines with one recogniser, each stretched by its factor.
 
     `known` is text already read from the page, which tells its scripts. The network's output for a
@@ -104,11 +116,11 @@ def read_lines(
         for (line, stretch), words in zip(batch, decoded, strict=True):
             ink, (_, style) = outputs[line, stretch]
             tokens = placed_tokens(line, ink, framing, words, style, PIXELS_PER_STEP)
-            readings.append(Reading(line, tokens))
+            readings.append(LineReading(line, tokens))
     return readings
 
 
-def reread(recogniser: Recogniser, view: View, readings: list[Reading]) -> list[Reading]:
+def reread(recogniser: Recogniser, view: View, readings: list[LineReading]) -> list[LineReading]:
     """Reads doubtful words again, stretched, or squeezed if their letters are wide already."""
     readings = list(readings)
     known = [reading.text for reading in readings]
@@ -127,17 +139,20 @@ def reread(recogniser: Recogniser, view: View, readings: list[Reading]) -> list[
     return readings
 
 
-def _at_true_height(view: View, reading: Reading) -> Line | None:
-    """Small Cyrillic letters look like capitals, so the detector finds their lines too low."""
+def _at_true_height(view: View, reading: LineReading) -> DetectedLine | None:
+    """The line with its cap height corrected, or None if that is right.
+
+    Small Cyrillic letters look like capitals, so the detector finds their lines too low.
+    """
     line = reading.line
     if 2 * len(_SMALL_CYRILLIC.findall(reading.text)) <= reading.letters:
         return None
     upwards = crops.line_input(crop(view, line, LATIN_FRAMING)).mean(axis=1)
     upwards = upwards[: LATIN_FRAMING.cap_rows.stop][::-1]
-    middle = round(LATIN_FRAMING.cap / 2)
-    ink = (upwards - upwards.min()).clip(max=np.median(upwards[:middle]) - upwards.min())
+    half = round(LATIN_FRAMING.cap / 2)
+    ink = (upwards - upwards.min()).clip(max=np.median(upwards[:half]) - upwards.min())
     # Rows count by how full they are, up to the first that is nearly bare.
-    rows = ink[: middle + int((ink[middle:] < 0.3 * ink.max()).argmax()) + 1]
+    rows = ink[: half + int((ink[half:] < 0.3 * ink.max()).argmax()) + 1]
     x_height = float(rows.sum() / (ink.max() or 1)) / LATIN_FRAMING.cap
     if x_height <= _TALLEST_X_HEIGHT:
         return None
@@ -145,34 +160,34 @@ def _at_true_height(view: View, reading: Reading) -> Line | None:
 
 
 def _doubtful_span(tokens: list[Token]) -> slice | None:
-    """From a word before the first doubtful one to a word after the last."""
-    places = [index for index, token in enumerate(tokens) if token.likelihood < _DOUBTFUL]
+    """The tokens from one before the first doubtful one to one after the last."""
+    places = [index for index, token in enumerate(tokens) if token.likelihood < _WORTH_REREADING]
     if not places:
         return None if tokens else slice(0, 0)
     return slice(max(places[0] - 1, 0), places[-1] + 2)
 
 
-def part_of(reading: Reading, span: slice) -> Line:
+def part_of(reading: LineReading, span: slice) -> DetectedLine:
     """The stretch of a line that holds these of its tokens."""
     line, tokens = reading.line, reading.tokens
-    (left, right), (left_wall, right_wall) = (line.left, line.right), line.walls
+    (left, right), (left_edge, right_edge) = (line.left, line.right), line.cell_edges
     if span.start:
         left = tokens[span.start].left
-        left_wall = (tokens[span.start - 1].right + left) / 2
+        left_edge = (tokens[span.start - 1].right + left) / 2
     if span.stop < len(tokens):
         right = tokens[span.stop - 1].right
-        right_wall = (tokens[span.stop].left + right) / 2
-    return replace(line.part(left, right), walls=(left_wall, right_wall))
+        right_edge = (tokens[span.stop].left + right) / 2
+    return replace(line.part(left, right), cell_edges=(left_edge, right_edge))
 
 
-def _other_stretch(reading: Reading) -> float:
+def _other_stretch(reading: LineReading) -> float:
     pitch = sum(token.right - token.left for token in reading.tokens) / max(reading.letters, 1)
     pitch /= reading.line.cap
     return 0.75 if pitch > _WIDE_PITCH else 1.3 if pitch > _NARROW_PITCH else 1.6
 
 
 def _surer(first: list[Token], second: list[Token]) -> list[Token]:
-    """Between the gaps that both readings share, the words of the more confident one."""
+    """Merges two readings: between the gaps that they share, the surer one's words are kept."""
     places: list[tuple[list[Token], list[Token]]] = []
     end = -math.inf
     sided = [(token, side) for side, tokens in enumerate((first, second)) for token in tokens]
@@ -190,34 +205,39 @@ def _surer(first: list[Token], second: list[Token]) -> list[Token]:
     return [t for a, b in places for t in (b if b and chance(b) > chance(a) else a)]
 
 
-def crop(view: View, line: Line, framing: Framing, stretch: float = 1) -> crops.Pixels:
+def crop(view: View, line: DetectedLine, framing: Framing, stretch: float = 1) -> crops.Pixels:
     """A line's pixels, straightened along its baseline."""
     step = line.cap / framing.cap
-    span = line.length + 2 * _MARGIN * line.cap
+    span = line.length + 2 * _CROP_MARGIN * line.cap
     width = min(round(span / step * stretch), LONGEST_SIDE)
-    xs = line.left - _MARGIN * line.cap + (np.arange(width) + 0.5) * span / width
+    xs = line.left - _CROP_MARGIN * line.cap + (np.arange(width) + 0.5) * span / width
     rows = (np.arange(framing.rows) + 0.5) * step - framing.above * line.cap
     ys = np.interp(xs, line.xs, line.ys) + rows[:, None]
     pixels = view.sample(xs.astype(np.float32), ys.astype(np.float32), step)
-    if (beyond := (xs < line.walls[0]) | (xs > line.walls[1])).any():
+    if (beyond := (xs < line.cell_edges[0]) | (xs > line.cell_edges[1])).any():
         pixels[:, beyond] = crops.median_grey(pixels)
     return unshadowed(pixels)
 
 
 def placed_tokens(
-    line: Line, ink: Floats, framing: Framing, words: list[Decoded], style: Floats, pitch: float
+    line: DetectedLine,
+    ink: Floats,
+    framing: Framing,
+    words: list[Decoded],
+    style: Floats,
+    pitch: float,
 ) -> list[Token]:
     """Words with their places on the line. Their steps lie `pitch` columns of `ink` apart."""
     if not words:
         return []
-    step = (line.length + 2 * _MARGIN * line.cap) / ink.shape[1]
-    origin = line.left - _MARGIN * line.cap
+    step = (line.length + 2 * _CROP_MARGIN * line.cap) / ink.shape[1]
+    origin = line.left - _CROP_MARGIN * line.cap
     rows = framing.cap_rows
     band = ink[rows]
     level = 0.45 * float(band.max())
     inked = ink[rows.start : rows.stop + 1].max(axis=0) > 0.7 * level
     centres = [(at + 0.5) * pitch for word in words for at in (word.first, word.last)]
-    edges = _word_edges(inked, centres, _MARGIN * line.cap / step)
+    edges = _word_edges(inked, centres, _CROP_MARGIN * line.cap / step)
     tokens = []
     for (text, first, last, likelihood), (left, right) in zip(words, edges, strict=True):
         stroke = _stroke_width(band[:, left:right], level, step, line.cap / framing.cap)
@@ -228,7 +248,10 @@ def placed_tokens(
 
 
 def _word_edges(inked: np.ndarray, centres: list[float], margin: float) -> list[tuple[int, int]]:
-    """CTC places symbols only roughly; the widest gap in the ink between two words parts them."""
+    """The first and last column of each word.
+
+    CTC places symbols only roughly, so the widest gap in the ink between two words parts them.
+    """
     padded = np.concatenate(([True], inked, [True]))
     changes = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     gap_starts, gap_ends = changes[::2], changes[1::2]
@@ -250,7 +273,7 @@ def _word_edges(inked: np.ndarray, centres: list[float], margin: float) -> list[
 
 
 def _stroke_width(ink: Floats, level: float, across: float, down: float) -> float:
-    """Area over half the outline. The pixels of a stretched crop are not square."""
+    """The ink's area over half its outline, in pixels that are `across` wide and `down` high."""
     if ink.shape[1] < 2:
         return 0.0
     # With paper all round, or a stem at the edge would lose half its outline and look bold.

@@ -1,31 +1,32 @@
 """Puts lines in the order in which a typesetter would draw them, as layout expects of any page."""
 
-from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
 from docparse.layout.scripts.directions import RIGHT_TO_LEFT
-from docparse.ocr.recognition import Reading
+from docparse.ocr.recognition import LineReading
 
-_PROSE_LENGTH, _PROSE_WORDS = 14, 4  # the first in cap heights
-_LINES_IN_A_COLUMN = 4
+_SHORTEST_PROSE = 14  # cap heights of a line of prose, at least
+_PROSE_WORDS = 4  # words in it, at least
+_UNSPACED_RUN = 12  # letters a token, from which a line's script leaves no spaces to count by
+_LINES_IN_A_COLUMN = 4  # lines of prose that start together, to show a column
+_ROW_STEP = 0.5  # cap heights between two baselines, from which they are in different rows
 
 
-def in_sequence(readings: list[Reading]) -> list[Reading]:
-    """Row by row, except that columns of prose come one after the other, from their own side."""
+def in_sequence(readings: list[LineReading]) -> list[LineReading]:
+    """Orders lines row by row, but columns of prose one after the other, from their own side."""
     text = "".join(reading.text for reading in readings)
     if 2 * len(RIGHT_TO_LEFT.findall(text)) <= sum(map(str.isalpha, text)):
         return _from_the_left(readings)
     return list(map(_mirrored, _from_the_left(list(map(_mirrored, readings)))))
 
 
-def _mirrored(reading: Reading) -> Reading:
-    line = reading.line
-    return Reading(replace(line, xs=-line.xs[::-1], ys=line.ys[::-1]), reading.tokens)
+def _mirrored(reading: LineReading) -> LineReading:
+    return LineReading(reading.line.mirrored(), reading.tokens)
 
 
-def _from_the_left(readings: list[Reading], depth: int = 4) -> list[Reading]:
+def _from_the_left(readings: list[LineReading], depth: int = 4) -> list[LineReading]:
     rows = _by_rows(readings)
     gutter = _gutter(rows) if depth else None
     if gutter is None:
@@ -42,28 +43,31 @@ def _from_the_left(readings: list[Reading], depth: int = 4) -> list[Reading]:
     return ordered
 
 
-def _by_rows(readings: list[Reading]) -> list[Reading]:
-    rows: list[list[Reading]] = []
+def _by_rows(readings: list[LineReading]) -> list[LineReading]:
+    rows: list[list[LineReading]] = []
     level = -np.inf
     for reading in sorted(readings, key=lambda reading: reading.line.ys.mean()):
-        if (baseline := reading.line.ys.mean()) - level > 0.5 * reading.line.cap:
+        if (baseline := reading.line.ys.mean()) - level > _ROW_STEP * reading.line.cap:
             rows.append([])
             level = baseline
         rows[-1].append(reading)
     return [reading for row in rows for reading in sorted(row, key=lambda r: r.line.left)]
 
 
-def _prose(readings: list[Reading]) -> list[Reading]:
+def _prose(readings: list[LineReading]) -> list[LineReading]:
     return [
         reading
         for reading in readings
-        if reading.line.length > _PROSE_LENGTH * reading.line.cap
-        and (len(reading.tokens) >= _PROSE_WORDS or reading.letters / len(reading.tokens) > 12)
+        if reading.line.length > _SHORTEST_PROSE * reading.line.cap
+        and (
+            len(reading.tokens) >= _PROSE_WORDS
+            or reading.letters / len(reading.tokens) > _UNSPACED_RUN
+        )
     ]
 
 
-def _gutter(readings: list[Reading]) -> float | None:
-    """Just left of where many lines of prose start, while others have ended."""
+def _gutter(readings: list[LineReading]) -> float | None:
+    """The x just left of where many lines of prose start, while others have ended."""
     prose = [reading.line for reading in _prose(readings)]
     if len(prose) < 2 * _LINES_IN_A_COLUMN:
         return None

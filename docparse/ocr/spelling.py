@@ -7,16 +7,19 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-ORDER = 6
+ORDER = 6  # characters in the longest n-gram
 EDGE = " "  # stands before a word's first letter and after its last
 _COST_UNIT = 0.05  # costs are negative log probabilities, stored in one byte
-_REMEMBERED = 50_000
-_BACK_OFF, _UNSEEN = 1.2, 9.0
+_REMEMBERED = 50_000  # n-grams whose costs are cached
+_BACK_OFF = 1.2  # the cost of each character of context that has to be dropped
+_UNSEEN = 9.0  # the cost of a character that the table lacks
 
 Table = NDArray[np.uint8]  # (buckets, 4): twice a fingerprint and its cost
 
 
 class Spelling:
+    """Looks up the cost of a letter after the letters before it."""
+
     def __init__(self, table: Table) -> None:
         if table.dtype != np.uint8 or not 0 < table.size == 4 * len(table):
             raise ValueError("not a table of n-grams")
@@ -24,7 +27,7 @@ class Spelling:
         self.cost = lru_cache(_REMEMBERED)(self._cost)
 
     def _cost(self, gram: str) -> float:
-        """Of the last character of `gram`, which is in lower case and at most ORDER long."""
+        """The cost of the last character of `gram`, in lower case and at most ORDER long."""
         table = self._table
         for dropped in range(len(gram)):
             at, mark = _place(gram[dropped:], self._buckets)
@@ -35,7 +38,7 @@ class Spelling:
 
 
 def packed(costs: Iterable[tuple[str, float]], buckets: int) -> Table:
-    """Where a bucket overflows, the earlier n-grams stay."""
+    """Builds a table from n-grams and their costs. Where a bucket overflows, the earlier stay."""
     table = bytearray(4 * buckets)
     for gram, cost in costs:
         at, mark = _place(gram, buckets)

@@ -24,7 +24,10 @@ _TYPES = {
 
 
 def read_torch_file(path: Path) -> Any:
-    """Raises OSError if the file cannot be opened, and ValueError if it is anything else."""
+    """Returns what was saved.
+
+    Raises OSError if the file cannot be opened, and ValueError if it is not such a file.
+    """
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:

@@ -10,23 +10,24 @@ from statistics import median
 
 import numpy as np
 
-from docparse.ocr.recognition import Reading, Token
-from docparse.ocr.scripts import RAISED_PART, TO_LEVEL
+from docparse.ocr.homoglyphs import RAISED_PART, TO_LEVEL
+from docparse.ocr.recognition import LineReading, Token
 from docparse.page import ASCENT, DESCENT, Font, Word
 
-CAP_SHARE = 0.7  # of the font size
+CAP_SHARE = 0.7  # share of the font size that a capital is high
 _USUAL_STROKE = 0.4  # the quantile of all strokes that is the ordinary text's
 _BOLD_STROKE = 1.2  # times the stroke of the page's ordinary text
 # Evidence for bold type is the log of a word's stroke over that, once for each of its letters.
-_TO_START_STYLE, _TO_CHANGE_STYLE = 0.25, 0.35
+_TO_START_STYLE = 0.25  # the evidence that it takes for a line to start in a style
+_TO_CHANGE_STYLE = 0.35  # the evidence that it takes for the style to change between two words
 _ITALIC_WEIGHT = 0.09  # brings the log of the odds of italics to that scale
-_RAISED_WIDTH = 0.7  # of a letter on the baseline
-_MARGIN_ERROR = 1.8  # in units of the page
-_SPACE = 0.28  # in font sizes, between the boxes of two words in a text layer
+_RAISED_WIDTH = 0.7  # a superscript's width, as a share of a letter's on the baseline
+_MARGIN_ERROR = 1.8  # units of the page within which left edges are one margin
+_USUAL_SPACE = 0.28  # in font sizes, between the boxes of two words in a text layer
 
 
-def set_words(readings: list[Reading], scale: float) -> list[Word]:
-    """In units of `scale` per pixel."""
+def set_words(readings: list[LineReading], scale: float) -> list[Word]:
+    """Turns readings into a page's words, with size and style, at `scale` units a pixel."""
     lines = list(zip(readings, steady_caps(readings), strict=True))
     usual_strokes = _usual_strokes(lines)
     bearing = _side_bearing(lines)
@@ -55,7 +56,7 @@ def set_words(readings: list[Reading], scale: float) -> list[Word]:
 
 
 def _cut_at_superscripts(word: Word, stands_alone: bool) -> list[Word]:
-    """Its parts share its width by their letters. Alone on a line, nothing is raised."""
+    """Cuts a word into raised and level parts. Alone on a line, nothing is raised."""
     parts = re.split(f"({RAISED_PART.pattern})", word.text)  # every other one is raised
     if len(parts) == 1 or (stands_alone and not any(parts[::2])):
         word.text = word.text.translate(TO_LEVEL)
@@ -74,7 +75,7 @@ def _cut_at_superscripts(word: Word, stands_alone: bool) -> list[Word]:
 
 
 def _align(firsts: list[Word]) -> None:
-    """Lines that start at one margin get exactly the same left edge, as in a text layer."""
+    """Gives lines that start at one margin exactly the same left edge, as in a text layer."""
     firsts = sorted(firsts, key=lambda word: word.left)
     lefts = np.array([word.left for word in firsts])
     free = np.ones(len(lefts), bool)
@@ -87,8 +88,8 @@ def _align(firsts: list[Word]) -> None:
             firsts[index].left = min(margin, firsts[index].right - 0.5)
 
 
-def steady_caps(readings: list[Reading]) -> list[float]:
-    """Lines whose cap heights differ by no more than the error of measuring get the same one."""
+def steady_caps(readings: list[LineReading]) -> list[float]:
+    """Each line's cap height, made equal for lines that differ only by the error of measuring."""
     logs = np.log([reading.line.cap for reading in readings])
     letters = np.array([reading.letters for reading in readings], float)
     errors = 0.07 + 0.2 / np.sqrt(letters + 1)
@@ -104,34 +105,33 @@ def steady_caps(readings: list[Reading]) -> list[float]:
     return [float(cap) for cap in np.exp(steady)]
 
 
-def _side_bearing(lines: list[tuple[Reading, float]]) -> float:
-    """Room beside a word's ink, in font sizes. It narrows a typewriter's wide spaces."""
+def _side_bearing(lines: list[tuple[LineReading, float]]) -> float:
+    """The room beside a word's ink, in font sizes. It narrows a typewriter's wide spaces."""
     gaps = [
         (after.left - before.right) * CAP_SHARE / cap
         for reading, cap in lines
         for before, after in pairwise(reading.tokens)
     ]
-    return min(max((median(gaps or [0]) - _SPACE) / 2, 0.03), 0.2)
+    return min(max((median(gaps or [0]) - _USUAL_SPACE) / 2, 0.03), 0.2)
 
 
-def _usual_strokes(lines: list[tuple[Reading, float]]) -> dict[bool, float]:
-    """In cap heights: for Latin, and for other scripts, whose faces have a weight of their own."""
+def _usual_strokes(lines: list[tuple[LineReading, float]]) -> dict[bool, float]:
+    """The usual stroke in cap heights, for caseless scripts (True) and for the others."""
     strokes = defaultdict(list)
     for reading, cap in lines:
         for token in reading.tokens:
             if token.stroke:
-                strokes[_is_of_the_world(token)].append(token.stroke / cap)
+                strokes[_is_caseless(token)].append(token.stroke / cap)
     return {kind: float(np.quantile(own, _USUAL_STROKE)) for kind, own in strokes.items()}
 
 
-def _is_of_the_world(token: Token) -> bool:
-    return any(unicodedata.category(character) == "Lo" for character in token.text)  # caseless
+def _is_caseless(token: Token) -> bool:
+    return any(unicodedata.category(character) == "Lo" for character in token.text)
 
 
 def _bold_words(tokens: list[Token], usual: dict[bool, float], cap: float) -> list[bool]:
     ratios = (
-        t.stroke / (_BOLD_STROKE * usual[_is_of_the_world(t)] * cap) if t.stroke else 0
-        for t in tokens
+        t.stroke / (_BOLD_STROKE * usual[_is_caseless(t)] * cap) if t.stroke else 0 for t in tokens
     )
     return _styled(tokens, [math.log(min(max(ratio, 0.8), 1.25)) for ratio in ratios])
 
@@ -141,7 +141,7 @@ def _italic_words(tokens: list[Token]) -> list[bool]:
 
 
 def _styled(tokens: list[Token], evidence_per_letter: list[float]) -> list[bool]:
-    """The likeliest runs of plain and styled words. One short word alone proves little."""
+    """Whether each word has a style, by the likeliest runs. One short word alone proves little."""
     plain: tuple[float, list[bool]] = (0.0, [])
     styled: tuple[float, list[bool]] = (-_TO_START_STYLE, [])
     for token, per_letter in zip(tokens, evidence_per_letter, strict=True):

@@ -19,6 +19,8 @@ LONGEST_SIDE = 32_000  # pixels; OpenCV resamples nothing much longer
 
 @dataclass(frozen=True)
 class View:
+    """A source image, and the matrix that leads from a frame of this size to its pixels."""
+
     source: Pixels
     to_source: Matrix
     width: float
@@ -27,6 +29,7 @@ class View:
 
     @classmethod
     def of(cls, source: Pixels) -> "View":
+        """The view that shows the source as it is."""
         return cls(source, np.eye(3), source.shape[1], source.shape[0])
 
     def mapped(self, matrix: Matrix) -> "View":
@@ -39,10 +42,11 @@ class View:
         return self.mapped(np.diag([factor, factor, 1.0]))
 
     def turned(self, degrees: float) -> "View":
-        """Clockwise."""
+        """This view turned clockwise."""
         return self.mapped(rotation(degrees))
 
     def cut(self, box: Box) -> "View":
+        """The part of this view in the box."""
         to_source = self.to_source @ shift(box.left, box.top)
         width, height = box.right - box.left, box.bottom - box.top
         return replace(self, to_source=to_source, width=width, height=height)
@@ -56,6 +60,7 @@ class View:
 
     @cached_property
     def pixels(self) -> Pixels:
+        """The whole view, drawn."""
         source, to_source = self._reduced(
             max(self.coarseness / 1.2, 2 * max(self.source.shape) / LONGEST_SIDE)
         )
@@ -104,20 +109,24 @@ class View:
 
 
 def shift(x: float, y: float) -> Matrix:
+    """The matrix that moves by (x, y)."""
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], np.float64)
 
 
 def rotation(degrees: float) -> Matrix:
+    """The matrix that turns clockwise about the origin."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
 
 def mapped_points(matrix: Matrix, points: ArrayLike) -> NDArray[np.float64]:
+    """Sends points, given as rows of x and y, through a matrix."""
     mapped = np.asarray(points, np.float64) @ matrix[:, :2].T + matrix[:, 2]
     return mapped[:, :2] / mapped[:, 2:]
 
 
 def mapped_box(matrix: Matrix, box: Box) -> Box:
+    """The box that holds a box sent through a matrix."""
     left, top, right, bottom = box
     corners = mapped_points(matrix, [(left, top), (right, top), (right, bottom), (left, bottom)])
     return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())

@@ -64,7 +64,7 @@ def is_persian(text: str) -> bool:
 
 
 def in_persian(text: str) -> str:
-    """With Persian's letters and digits for the shapes that it shares with Arabic."""
+    """Puts Persian's letters and digits for the shapes that it shares with Arabic."""
     return text.translate(_PERSIAN_LETTERS)
 
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from docparse.ocr.homoglyphs import shapes
 from docparse.ocr.model import load_model
-from docparse.ocr.scripts import shapes
 from docparse.ocr.spelling import Spelling, packed
 
 

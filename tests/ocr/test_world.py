@@ -13,9 +13,10 @@ from docparse.bench.scripts import SCRIPTS, print_lines
 from docparse.errors import MissingProgramError
 from docparse.layout import lay_out
 from docparse.layout.scripts.bidi import turned_round
-from docparse.ocr import handwriting, paddle, world_symbols
+from docparse.ocr import paddle, world_symbols
 from docparse.ocr.model import Model
 from docparse.ocr.recognition import Token
+from docparse.ocr.routing import handwriting
 from tests.ocr.printing import GEORGIAN, LETTER, encoded, printed, read, text_of
 
 

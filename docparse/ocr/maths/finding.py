@@ -19,7 +19,7 @@ from docparse.ocr.maths.network import Role
 from docparse.ocr.maths.screening import ProseWord, prose_words, samples
 from docparse.ocr.maths.setting import SetFormula, set_formula
 from docparse.ocr.model import Model
-from docparse.ocr.recognition import Reading
+from docparse.ocr.recognition import LineReading
 from docparse.ocr.view import View
 from docparse.page import Box
 
@@ -85,7 +85,9 @@ class Look(NamedTuple):
         )
 
 
-def find_mathematics(model: Model, view: View, readings: list[Reading], cap: float) -> Mathematics:
+def find_mathematics(
+    model: Model, view: View, readings: list[LineReading], cap: float
+) -> Mathematics:
     """Finds a page's formulas, if a sample of it holds one beyond doubt.
 
     `readings` are the Latin recogniser's, and `cap` is the height of the body text's capitals.

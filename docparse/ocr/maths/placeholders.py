@@ -3,14 +3,12 @@
 Until the page has its words, each formula is a token that holds only its number.
 """
 
-import numpy as np
-
 from docparse.layout.geometry import BoxIndex, Placed, around
 from docparse.layout.maths import parse_formula
-from docparse.ocr.detection import Line
+from docparse.ocr.detection import DetectedLine
 from docparse.ocr.maths.finding import Frame, Mathematics
 from docparse.ocr.maths.setting import MATHS_FONT, SetFormula
-from docparse.ocr.recognition import Reading, Token
+from docparse.ocr.recognition import LineReading, Token
 from docparse.ocr.typography import CAP_SHARE
 from docparse.page import Box, Formula, Glyph, Page, Word
 
@@ -26,7 +24,7 @@ _UNREAD = "what may be a formula could not be read; try a sharper scan, or a vis
 _DOUBT = "a formula is hard to read, so check it against the page."
 
 
-def with_placeholders(readings: list[Reading], maths: Mathematics) -> list[Reading]:
+def with_placeholders(readings: list[LineReading], maths: Mathematics) -> list[LineReading]:
     """Gives each formula a token in the line that it stands in, or a line of its own."""
     frame = maths.frame
     for number, formula in sorted(enumerate(maths.formulas), key=lambda pair: pair[1].box.left):
@@ -38,16 +36,16 @@ def with_placeholders(readings: list[Reading], maths: Mathematics) -> list[Readi
             formula.chance ** min(_WORD_LENGTH / len(formula.glyphs), 1),
         )
         cap = formula.size * CAP_SHARE / frame.zoom
-        own = Line(np.array([left, right], np.float32), np.full(2, y, np.float32), cap)
+        own = DetectedLine.level(left, right, y, cap)
         near = [reading for reading in readings if _continues(reading.line, own)]
         line = max((reading.line for reading in near), key=lambda line: line.length, default=own)
         tokens = sorted([token, *(t for r in near for t in r.tokens)], key=lambda t: t.left)
-        joined = Reading(line.part(tokens[0].left, max(t.right for t in tokens)), tokens)
+        joined = LineReading(line.part(tokens[0].left, max(t.right for t in tokens)), tokens)
         readings = [*(r for r in readings if not any(r is other for other in near)), joined]
     return readings
 
 
-def _continues(line: Line, formula: Line) -> bool:
+def _continues(line: DetectedLine, formula: DetectedLine) -> bool:
     if max(line.left - formula.right, formula.left - line.right) > _WIDEST_SPACE * formula.cap:
         return False
     x = (formula.left + formula.right) / 2

@@ -5,19 +5,19 @@ from itertools import groupby
 import numpy as np
 
 from docparse.layout.geometry import around
-from docparse.ocr.detection import Line
+from docparse.ocr.detection import DetectedLine
 from docparse.ocr.maths.finding import Mathematics
 from docparse.ocr.maths.items import Symbol, centres
 from docparse.ocr.networks import CORE, DETECTOR_STRIDE, SIDEWAYS_CORE
-from docparse.ocr.recognition import Reading, Token
-from docparse.ocr.straighten import Survey
+from docparse.ocr.recognition import LineReading, Token
+from docparse.ocr.straighten import Detection
 
 _TOKEN_TOP = 1.0  # cap heights above the baseline, within which a token's symbols are centred
 _TOKEN_BOTTOM = 0.25  # and below it
 _BLUR = 1.5  # pixels around a formula's box that may have its ink
 
 
-def without_formulas(readings: list[Reading], maths: Mathematics) -> list[Reading]:
+def without_formulas(readings: list[LineReading], maths: Mathematics) -> list[LineReading]:
     """Returns the readings with their prose alone; not those that are nothing but formula."""
     if not maths.formulas:
         return readings
@@ -26,11 +26,11 @@ def without_formulas(readings: list[Reading], maths: Mathematics) -> list[Readin
         line = reading.line
         whole = reading.tokens or [Token("", line.left, line.right, 0)]
         if rest := [part for token in whole for part in places.rest_of(token, line)]:
-            prose.append(Reading(line, [token for token in rest if token.text]))
+            prose.append(LineReading(line, [token for token in rest if token.text]))
     return prose
 
 
-def erased(found: Survey, maths: Mathematics) -> Survey:
+def erased(found: Detection, maths: Mathematics) -> Detection:
     """Returns the page without its formulas' ink, so that it is not taken for rules or ticks."""
     pixels, maps = found.pixels.copy(), found.maps.copy()
     for formula in maths.formulas:
@@ -51,7 +51,7 @@ class _Places:
         self._prose = frame.in_view(centres(maths.prose))
         self._boxes = np.array([frame.box_in_view(formula.box) for formula in maths.formulas])
 
-    def rest_of(self, token: Token, line: Line) -> list[Token]:
+    def rest_of(self, token: Token, line: DetectedLine) -> list[Token]:
         """Returns the token, if it is prose; or else what stands in it beside the formula."""
         y = line.baseline_at(x := (token.left + token.right) / 2)
         start = token.left, y - _TOKEN_TOP * line.cap

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from docparse.layout.maths.symbols import FUNCTIONS
-from docparse.ocr.recognition import Reading, Token
+from docparse.ocr.recognition import LineReading, Token
 from docparse.page import Box
 
 _SAMPLES = 4  # of a page, at most
@@ -40,7 +40,7 @@ class ProseWord(NamedTuple):
     odds: float  # that its letters are prose, whatever the symbol network says
 
 
-def samples(readings: list[Reading]) -> list[Box]:
+def samples(readings: list[LineReading]) -> list[Box]:
     """Returns the places that look most like mathematics, the likeliest first."""
     places = []
     for reading in readings:
@@ -55,7 +55,7 @@ def samples(readings: list[Reading]) -> list[Box]:
     return [box for _, box in sorted(places, reverse=True)[:_SAMPLES]]
 
 
-def prose_words(readings: list[Reading]) -> list[ProseWord]:
+def prose_words(readings: list[LineReading]) -> list[ProseWord]:
     """Returns the tokens that are common words, or too long to be a product of variables."""
     words = []
     for reading in readings:
@@ -67,7 +67,7 @@ def prose_words(readings: list[Reading]) -> list[ProseWord]:
     return words
 
 
-def prose_share(readings: list[Reading]) -> float:
+def prose_share(readings: list[LineReading]) -> float:
     """Returns the share of the letters that are in such tokens."""
     in_words = sum(len(t.text) for reading in readings for t in reading.tokens if _odds_of_prose(t))
     return in_words / max(sum(reading.letters for reading in readings), 1)

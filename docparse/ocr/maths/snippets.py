@@ -14,7 +14,7 @@ from docparse.ocr.maths.evidence import has_structure
 from docparse.ocr.maths.finding import Look, look_closely
 from docparse.ocr.maths.screening import prose_share
 from docparse.ocr.model import Model
-from docparse.ocr.recognition import Reading
+from docparse.ocr.recognition import LineReading
 from docparse.ocr.view import View
 from docparse.page import Box
 
@@ -30,7 +30,7 @@ _MOST_AREA = 900  # square font sizes that a snippet's ink may be spread over
 _SCALE_TOLERANCE = 1.08  # it is small, so a second look costs little
 
 
-def read_snippet(model: Model, source: View, readings: list[Reading]) -> Look | None:
+def read_snippet(model: Model, source: View, readings: list[LineReading]) -> Look | None:
     """Returns what the symbol network finds in a small image, if that is mathematics.
 
     `readings` are what the line recogniser made of the image.

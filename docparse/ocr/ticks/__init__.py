@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from docparse.ocr.crops import Pixels
-from docparse.ocr.detection import Line
-from docparse.ocr.recognition import Reading, Token
+from docparse.ocr.detection import DetectedLine
+from docparse.ocr.recognition import LineReading, Token
 from docparse.ocr.ticks.outlines import Outline, are_alike, find_outlines, side_of
 from docparse.page import Box
 
@@ -32,7 +32,7 @@ _IDEOGRAPHS = re.compile("[\u2e80-\ud7a3]")
 class _Text:
     """The readings of a page, to be looked up by place."""
 
-    def __init__(self, readings: list[Reading]) -> None:
+    def __init__(self, readings: list[LineReading]) -> None:
         self._readings = readings
         self._sides = np.array([reading.line.box for reading in readings]).reshape(-1, 4).T
 
@@ -48,12 +48,12 @@ class _Text:
                     left = token.left + end * (not (is_whole and text[0].isalpha()))
                     yield Box(left, top, token.right - end * (not is_whole), bottom)
 
-    def touching(self, box: Box) -> list[Reading]:
+    def touching(self, box: Box) -> list[LineReading]:
         left, top, right, bottom = self._sides
         near = (left < box.right) & (box.left < right) & (top < box.bottom) & (box.top < bottom)
         return [self._readings[index] for index in np.flatnonzero(near)]
 
-    def crossing(self, box: Box) -> list[Reading]:
+    def crossing(self, box: Box) -> list[LineReading]:
         """Finds those whose small letters run through `box`."""
         x = (box.left + box.right) / 2
         return [
@@ -67,11 +67,11 @@ class _Text:
 
 def with_ticks(
     page: Pixels,
-    readings: list[Reading],
+    readings: list[LineReading],
     rules: list[Box],
     cap: float,
-    read: Callable[[list[Line]], list[Reading]],
-) -> tuple[list[Reading], list[Box]]:
+    read: Callable[[list[DetectedLine]], list[LineReading]],
+) -> tuple[list[LineReading], list[Box]]:
     """Gives the readings and rules, with a sign for each box in place of what it was taken for."""
     text = _Text(readings)
     outlines = find_outlines(page, cap, list(text.words()), partial(_is_no_text, text))
@@ -135,20 +135,20 @@ def _has_choice(outline: Outline, outlines: list[Outline], text: _Text, cap: flo
     return any(reading.letters > 1 for reading in near)
 
 
-def _around(reading: Reading, boxes: list[Box]) -> Iterator[Line]:
+def _around(reading: LineReading, boxes: list[Box]) -> Iterator[DetectedLine]:
     """Gives the stretches of a line between the boxes on it."""
     line = reading.line
-    starts = [line.walls[0], *(box.right + 1 for box in boxes)]
-    ends = [*(box.left - 1 for box in boxes), line.walls[1]]
+    starts = [line.cell_edges[0], *(box.right + 1 for box in boxes)]
+    ends = [*(box.left - 1 for box in boxes), line.cell_edges[1]]
     for start, end in zip(starts, ends, strict=True):
         left, right = max(start, line.left), min(end, line.right)
         own = [t for t in reading.tokens if min(t.right, right) - max(t.left, left) > line.cap / 2]
         if own:
             part = line.part(max(left, own[0].left - 1), min(right, own[-1].right + 1))
-            yield replace(part, walls=(start, end))
+            yield replace(part, cell_edges=(start, end))
 
 
-def _as_reading(text: _Text, cap: float, tick: Outline) -> Reading:
+def _as_reading(text: _Text, cap: float, tick: Outline) -> LineReading:
     """Sets the sign on the line of the nearest text, and in its size."""
     box = tick.box
     baseline = (box.top + box.bottom) / 2 + _ABOVE_BASELINE * cap
@@ -159,7 +159,9 @@ def _as_reading(text: _Text, cap: float, tick: Outline) -> Reading:
             baseline, cap = line.baseline_at(box.left), line.cap
     xs, ys = np.array([box.left, box.right], np.float32), np.full(2, baseline, np.float32)
     likelihood = _LIKELY if side_of(tick.inside) > _BLURRED else _DOUBTFUL
-    return Reading(Line(xs, ys, cap), [Token(tick.sign, box.left, box.right, likelihood)])
+    return LineReading(
+        DetectedLine(xs, ys, cap), [Token(tick.sign, box.left, box.right, likelihood)]
+    )
 
 
 def _holds(box: Box, rule: Box) -> bool:

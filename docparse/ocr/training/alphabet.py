@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from docparse.ocr import world_symbols
+from docparse.ocr.homoglyphs import LATIN, RAISED, script_of, shapes
 from docparse.ocr.networks import UNREADABLE
-from docparse.ocr.scripts import LATIN, RAISED, script_of, shapes
 
 _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿœăąćčďđęěğłľĺńňőŕřśşšșťțůűźżž"
 _SIGNS = "‘’“”„«»–—•·…€£¥¢°©®™§¶†‡±×÷≤≥½¼¾¿¡µαβ→□☑"
@@ -33,16 +33,19 @@ _RESEMBLES = dict(
         strict=True,
     )
 )
-_NEWCOMER = 2.0  # taken off a new symbol's score, so that it does not at once rival its model
-_LOOSER = 0.2  # brings trained kernels down to about the size of new ones
+_NEW_SYMBOL_PENALTY = 2.0  # logits off a new symbol, lest it at once rival the one that it copies
+_LOOSER = 0.2  # the factor that brings trained kernels down to about the size of new ones
 _NEW_WEIGHT = 0.1  # the spread of a symbol's first weights, as a share of the learned ones'
 
 
 def widened(state: dict[str, Tensor], known: str) -> dict[str, Tensor]:
-    """A recogniser for ALPHABET. Each symbol that it lacked starts as the likest that it had."""
-    rows = [0] + [known.find(_likest(symbol, known)) + 1 for symbol in ALPHABET]
+    """Extends a recogniser to ALPHABET.
+
+    Each symbol that it lacked starts as the most similar that it had.
+    """
+    rows = [0] + [known.find(_most_similar(symbol, known)) + 1 for symbol in ALPHABET]
     is_new = torch.tensor([False] + [symbol not in known for symbol in ALPHABET])
-    bias = state["head.bias"][rows] - _NEWCOMER * is_new
+    bias = state["head.bias"][rows] - _NEW_SYMBOL_PENALTY * is_new
     return state | {"head.weight": state["head.weight"][rows], "head.bias": bias}
 
 
@@ -78,17 +81,17 @@ def loosened(state: dict[str, Tensor]) -> dict[str, Tensor]:
     }
 
 
-def _likest(symbol: str, known: str) -> str:
+def _most_similar(symbol: str, known: str) -> str:
     base, *marks = list(unicodedata.normalize("NFKD", symbol))
     base = base if base in known else _RESEMBLES.get(base, shapes(base))
     accented = (unicodedata.normalize("NFC", base + mark) for mark in marks)
     return next((c for c in (symbol, *accented, base) if len(c) == 1 and c in known), "-")
 
 
-def kinship() -> Tensor:
-    """(blank and symbols, traits): 1 where a symbol has a base, accent or script that others have.
+def shared_traits() -> Tensor:
+    """A matrix of the blank and the symbols by traits: 1 where a symbol has a shared trait.
 
-    What one `ệ` teaches then also serves `ậ` and `ế`.
+    Traits are bases, accents and scripts. What one `ệ` teaches then also serves `ậ` and `ế`.
     """
     traits = [set[str]()] + [_traits(symbol) for symbol in ALPHABET]
     shared = sorted(t for t in set[str]().union(*traits) if sum(t in own for own in traits) > 1)

@@ -10,7 +10,7 @@ from docparse.ocr.training.damage import Damage
 
 
 def draw_rule(ink: Floats, y: float, left: float, right: float, cap: float, rng: Random) -> None:
-    """Solid, dashed or dotted. Draw on `ink.T` for an upright rule."""
+    """Draws a solid, dashed or dotted rule. Draw on `ink.T` for an upright one."""
     top, thickness = max(round(y), 0), max(round(cap * rng.uniform(0.03, 0.17)), 1)
     band = ink[top : top + thickness, max(round(left), 0) : max(round(right), 0)]
     pattern = np.full(band.shape[1], rng.choice((1, 1, rng.uniform(0.3, 1))), np.float32)
@@ -21,7 +21,7 @@ def draw_rule(ink: Floats, y: float, left: float, right: float, cap: float, rng:
 
 
 def draw_pen_stroke(ink: Floats, cap: float, rng: Random) -> None:
-    """Part of a signature, a ring or a stamp's frame that strays over the print."""
+    """Draws part of a signature, a ring or a stamp's frame that strays over the print."""
     height, width = ink.shape
     centre = rng.randrange(width), rng.randint(-height // 2, height * 3 // 2)
     axes = round(cap * rng.uniform(1, 8)), round(cap * rng.uniform(0.6, 3))
@@ -32,12 +32,13 @@ def draw_pen_stroke(ink: Floats, cap: float, rng: Random) -> None:
 
 
 def draw_blot(ink: Floats, x: int, y: int, radius: float, rng: Random) -> None:
+    """Draws a filled oval, such as dirt or a punched hole."""
     axes = (max(round(radius * rng.uniform(0.6, 1)), 1), max(round(radius), 1))
     cv2.ellipse(ink, (x, y), axes, rng.uniform(0, 180), 0, 360, (rng.uniform(0.6, 1),), -1)
 
 
 def picture(shape: tuple[int, int], damage: Damage, rng: Random) -> Floats:
-    """Something like a photograph, a drawing, a bar code or a halftone."""
+    """Makes something like a photograph, a drawing, a bar code or a halftone."""
     height, width = shape
     ink = np.zeros(shape, np.float32)
     kind = rng.choice(("photo", "photo", "engraving", "shapes", "shapes", "bars", "squares"))
@@ -62,6 +63,7 @@ def picture(shape: tuple[int, int], damage: Damage, rng: Random) -> Floats:
 
 
 def draw_shape(ink: Floats, rng: Random) -> None:
+    """Draws a random rectangle, circle or polyline."""
     height, width = ink.shape
     points = [(rng.randrange(width), rng.randrange(height)) for _ in range(rng.randint(2, 6))]
     shade, thickness = rng.uniform(0.3, 1), rng.choice((-1, 1, 1, 2, 3))

@@ -9,6 +9,8 @@ from docparse.ocr.crops import Floats, Pixels
 
 
 class Damage:
+    """Random faults of print and capture. `cap` is the text's cap height in pixels."""
+
     def __init__(self, rng: Random) -> None:
         self._rng = rng
         # Windows of one big field cost far less than fresh noise.
@@ -23,7 +25,7 @@ class Damage:
         return np.asarray(cv2.resize(window, shape[::-1]), np.float32) if grain > 1 else window
 
     def worn(self, ink: Floats, cap: float, thinnest: float = 0.62) -> Floats:
-        """Strokes grown or thinned, with ragged edges, as by ink spread or repeated copying.
+        """Grows or thins strokes and frays their edges, as ink spread or repeated copying does.
 
         `thinnest` is the highest level of blurred ink that may become the edge of a stroke.
         """
@@ -34,7 +36,7 @@ class Damage:
         return np.asarray(np.clip((soft - level) * rng.uniform(3, 8) + 0.5, 0, 1), np.float32)
 
     def broken(self, ink: Floats, cap: float) -> Floats:
-        """Hairlines lost and stems kept, as in an old book scanned to black and white."""
+        """Drops hairlines and keeps stems, as in an old book scanned to black and white."""
         rng = self._rng
         across, down = cap * rng.uniform(0.015, 0.04), cap * rng.uniform(0.03, 0.06)
         soft = np.asarray(cv2.GaussianBlur(ink, (0, 0), across, sigmaY=down), np.float32)
@@ -43,7 +45,7 @@ class Damage:
         return np.asarray(np.clip((soft - level) * 10 + 0.5, 0, 1), np.float32)
 
     def faded(self, ink: Floats, cap: float) -> Floats:
-        """Patches and streaks where a ribbon or a thermal head left little ink."""
+        """Adds patches and streaks where a ribbon or a thermal head left little ink."""
         rng = self._rng
         patches = self.noise(ink.shape, cap * rng.choice((0.12, 0.25, 0.6, 2.5)))
         ink = ink * np.clip(0.8 + patches * rng.uniform(0.1, 0.38), 0.1, 1)
@@ -59,7 +61,7 @@ class Damage:
         return np.asarray(ink + noise > level, np.float32)
 
     def faxed(self, ink: Floats) -> Floats:
-        """Black and white on a coarse grid, with rows that slip sideways or are sent twice."""
+        """Makes it black and white on a coarse grid, with rows that slip or are sent twice."""
         rng = self._rng
         fineness = rng.uniform(0.5, 0.8)
         sent = self.thresholded(resized(ink, fineness, fineness * rng.choice((1, 1, 0.7, 0.55))))
@@ -69,7 +71,7 @@ class Damage:
         return np.asarray(cv2.resize(sent, ink.shape[::-1]), np.float32)
 
     def stamped(self, ink: Floats, cap: float) -> Floats:
-        """Rubber pressed unevenly: fat here, starved there, and grainy all over."""
+        """Prints it like rubber pressed unevenly: fat here, starved there, and grainy all over."""
         rng = self._rng
         pressure = self.noise(ink.shape, cap * rng.uniform(1, 3)) * rng.uniform(0.04, 0.12)
         grain = self.noise(ink.shape, cap * rng.uniform(0.05, 0.12)) * rng.uniform(0.1, 0.3)
@@ -81,7 +83,7 @@ class Damage:
         return np.asarray(np.maximum(ink, specks > self._rng.uniform(1.7, 3)), np.float32)
 
     def screened(self, ink: Floats, cap: float) -> Floats:
-        """On a grey that is printed as dots, like the heading of a form."""
+        """Puts it on a grey that is printed as dots, like the heading of a form."""
         rng = self._rng
         frequency = 2 * np.pi / max(cap * rng.uniform(0.12, 0.3), 2.3)
         down, across = (np.sin(np.arange(n, dtype=np.float32) * frequency) for n in ink.shape)
@@ -107,9 +109,11 @@ class Damage:
 
 
 def blurred(ink: Floats, sigma: float) -> Floats:
+    """The ink under a Gaussian blur of `sigma` pixels."""
     return np.asarray(cv2.GaussianBlur(ink, (0, 0), sigma), np.float32)
 
 
 def resized(ink: Floats, across: float, down: float) -> Floats:
+    """The ink scaled by these factors."""
     shape = (max(round(ink.shape[1] * across), 2), max(round(ink.shape[0] * down), 2))
     return np.asarray(cv2.resize(ink, shape, interpolation=cv2.INTER_AREA), np.float32)

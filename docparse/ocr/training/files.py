@@ -14,6 +14,7 @@ from docparse.support.saving import save
 
 
 def load_checkpoint(path: Path, part: str) -> dict[str, Any]:
+    """Reads a part's checkpoint of any release: its current and averaged states, and its runs."""
     checkpoint = load_file(path, frozenset({"current", "average", "runs"}))
     alphabet = checkpoint.get("alphabet", FIRST_ALPHABET)
     states = {key: trainable(checkpoint[key], part, alphabet) for key in ("current", "average")}
@@ -32,6 +33,7 @@ def _tensors(state: State) -> dict[str, Tensor]:
 
 
 def save_tensors(content: Any, path: Path) -> None:
+    """Writes with `torch.save`, whole or not at all."""
     torch.save(content, packed := io.BytesIO())
     save(path, packed.getvalue())
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont, TTLibError
 
-from docparse.ocr.scripts import BEYOND_LATIN
+from docparse.ocr.homoglyphs import BEYOND_LATIN
 
 SYSTEM_FOLDERS = (
     "/usr/share/fonts", "/usr/share/texmf/fonts/opentype", "/usr/local/share/fonts",

@@ -10,8 +10,8 @@ import numpy as np
 
 from docparse.ocr import crops
 from docparse.ocr.crops import Floats, Pixels
+from docparse.ocr.homoglyphs import shapes
 from docparse.ocr.networks import PIXELS_PER_STEP, UNREADABLE
-from docparse.ocr.scripts import shapes
 from docparse.ocr.training.clutter import draw_pen_stroke, draw_rule, picture
 from docparse.ocr.training.damage import Damage, blurred, resized
 from docparse.ocr.training.text import TextSource
@@ -19,18 +19,28 @@ from docparse.ocr.training.typeset import BASELINE, CAP, STRIP_HEIGHT, Strip, Ty
 
 _SIDE = CAP  # paper to the left and right of the text, before the crop
 _FINE_MARKS = re.compile("[Ạ-ỹ]")  # Vietnamese tones, which small print would only guess at
-_LEAST_CAP_FOR_MARKS = 9
+_LEAST_CAP_FOR_MARKS = 9  # pixels of cap height from which those are trained
 _CYRILLIC = re.compile("[а-я]{3}")
-_COLUMNS_PER_BATCH, _MOST_LINES_PER_BATCH = 9000, 64
-_LINES_SORTED_TOGETHER = 400
+_COLUMNS_PER_BATCH = 9000  # pixel columns of all the lines in a batch, with their padding
+_MOST_LINES_PER_BATCH = 64  # lines in a batch, however short they are
+_LINES_SORTED_TOGETHER = 400  # lines that are made before they are batched by width
 
 
-class Label(NamedTuple):
+class LineLabel(NamedTuple):
+    """What the recogniser should give for a line."""
+
     symbols: str
     style: Floats  # for each step: 1, 0, or NaN where there is no telling
 
 
+def as_unreadable(text: str) -> str:
+    """The label of a line whose words can be counted but not read."""
+    return " ".join(UNREADABLE for _ in text.split())
+
+
 class LineMaker:
+    """Makes the Latin recogniser's examples."""
+
     framing = crops.LATIN_FRAMING
     pitches = (1.42, 1.95)  # cap heights from one baseline to the next: the least and the most
     caps = ((4.6, 9.0), (7.0, 14.0), (12.0, float(CAP)))  # pixels; each range is equally likely
@@ -45,9 +55,9 @@ class LineMaker:
         self._damage = Damage(rng)
         self._neighbour = np.zeros((STRIP_HEIGHT, 1), np.float32)
 
-    def batches(self, scale: int = 1) -> Iterator[tuple[Floats, list[Label]]]:
-        """Lines of like width go together, so that little of a batch is padding."""
-        waiting: list[tuple[Pixels, Label]] = []
+    def batches(self, scale: int = 1) -> Iterator[tuple[Floats, list[LineLabel]]]:
+        """Yields batches for ever. Lines of like width go together, so that little is padding."""
+        waiting: list[tuple[Pixels, LineLabel]] = []
         while True:
             waiting += [self.example() for _ in range(scale * _LINES_SORTED_TOGETHER)]
             waiting.sort(key=lambda example: example[0].shape[1])
@@ -63,7 +73,8 @@ class LineMaker:
     def _batch_size(widest: Pixels) -> int:
         return min(_COLUMNS_PER_BATCH // (-(-widest.shape[1] // 32) * 32), _MOST_LINES_PER_BATCH)
 
-    def example(self) -> tuple[Pixels, Label]:
+    def example(self) -> tuple[Pixels, LineLabel]:
+        """One damaged crop and its label."""
         rng = self._rng
         length = rng.choice((rng.randint(1, 8), rng.randint(6, 30), rng.randint(16, 30)))
         strip = self._strip(length)
@@ -83,7 +94,7 @@ class LineMaker:
         style = np.interp(columns, np.arange(len(strip.style)), strip.style, np.nan, np.nan)
         if not self._shows_its_style(text):
             style[:] = np.nan
-        return crop, Label(self._symbols(text), style.astype(np.float32))
+        return crop, LineLabel(self._symbols(text), style.astype(np.float32))
 
     def _shows_its_style(self, text: str) -> bool:
         return bool(text) and UNREADABLE not in text
@@ -92,7 +103,10 @@ class LineMaker:
         return shapes(text)
 
     def _misjudged_height(self, text: str) -> float:
-        """To the detector, small Cyrillic letters and Latin capitals can pass for each other."""
+        """The factor by which the detector would misjudge the line's height.
+
+        To it, small Cyrillic letters and Latin capitals can pass for each other.
+        """
         rng = self._rng
         if _CYRILLIC.search(text) and rng.random() < 0.2:
             return rng.uniform(0.78, 1)
@@ -101,7 +115,11 @@ class LineMaker:
         )
 
     def _strip(self, length: int) -> Strip:
-        """Now and then one that cannot be read, so that the network says so and does not guess."""
+        """Sets a line.
+
+        Now and then it is one that cannot be read, so that the network learns to say so and not to
+        guess.
+        """
         typesetter, chance = self._typesetter, self._rng.random()
         if chance < 0.012 and (
             face := typesetter.face_for(text := self._text.foreign_line(length))
@@ -114,7 +132,7 @@ class LineMaker:
                 return strip
             lowered = np.roll(strip.ink[::-1, ::-1], 2 * BASELINE - CAP - STRIP_HEIGHT + 3, axis=0)
             strip = Strip(strip.text, lowered, strip.style)
-        return Strip(" ".join(UNREADABLE for _ in strip.text.split()), strip.ink, strip.style)
+        return Strip(as_unreadable(strip.text), strip.ink, strip.style)
 
     def _add_surroundings(self, ink: Floats) -> None:
         rng, width = self._rng, ink.shape[1]
@@ -143,9 +161,8 @@ class LineMaker:
 
     def _scanned(self, ink: Floats, has_fine_marks: bool) -> Pixels:
         rng, damage = self._rng, self._damage
-        stretch = rng.choices((1, rng.uniform(0.82, 1.2), rng.uniform(*self.stretches)), (5, 4, 2))[
-            0
-        ]
+        stretches = 1, rng.uniform(0.82, 1.2), rng.uniform(*self.stretches)
+        [stretch] = rng.choices(stretches, (5, 4, 2))
         cap = rng.uniform(*rng.choice(self.caps))
         if has_fine_marks and cap < _LEAST_CAP_FOR_MARKS:
             cap = rng.uniform(_LEAST_CAP_FOR_MARKS - 1, 16)
@@ -176,7 +193,7 @@ class LineMaker:
         return damage.captured(ink, cap)
 
     def _cropped(self, pixels: Pixels, side: float, height: float) -> tuple[Pixels, Floats]:
-        """Cut with the detector's errors in size, baseline and slope; and where each column was."""
+        """Cuts the line out with the detector's errors. Also returns where each column was."""
         rng = self._rng
         scale = pixels.shape[0] / STRIP_HEIGHT
         cap = CAP * scale

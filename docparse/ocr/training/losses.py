@@ -17,7 +17,7 @@ from docparse.ocr.networks import (
     PIXELS_PER_STEP,
     SIDEWAYS_CORE,
 )
-from docparse.ocr.training.lines import Label
+from docparse.ocr.training.lines import LineLabel
 from docparse.ocr.training.maths.sheets import Labels
 
 _MAP_WEIGHTS = (0.5, 0.15, *[0.12] * 8)  # of each of the symbol network's maps
@@ -35,7 +35,7 @@ class Transcripts:
     style: Floats  # (lines, steps), NaN where there is no telling
 
 
-def transcripts(labels: list[Label], width: int, alphabet: str) -> Transcripts:
+def transcripts(labels: list[LineLabel], width: int, alphabet: str) -> Transcripts:
     style = np.full((len(labels), width // PIXELS_PER_STEP), np.nan, np.float32)
     for row, label in zip(style, labels, strict=True):
         row[: len(label.style)] = label.style

@@ -3,13 +3,13 @@
 import torch
 from torch import Tensor, nn
 
-_MOMENTUM = 0.95
-_WEIGHT_DECAY = 0.03
+_MOMENTUM = 0.95  # share of its velocity that a kernel keeps at each step
+_WEIGHT_DECAY = 0.03  # share of a kernel that a step takes off, at a learning rate of 1
 _ITERATION = (3.4445, -4.7750, 2.0315)  # the published Newton-Schulz coefficients
 
 
 class Optimiser:
-    """Hidden kernels take orthogonalised steps; the first layer, the head and vectors, AdamW's."""
+    """Gives hidden kernels orthogonalised steps, and all other parameters AdamW's."""
 
     def __init__(self, network: nn.Module, dtype: torch.dtype, kinship: Tensor | None) -> None:
         """With `kinship`, rows of the head that have a trait in common also step together."""

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from docparse.errors import MissingProgramError, OptionError
 from docparse.ocr import crops, weights
 from docparse.ocr.training import files
-from docparse.ocr.training.alphabet import ALPHABET, ALPHABETS, as_world_recogniser, kinship
+from docparse.ocr.training.alphabet import ALPHABET, ALPHABETS, as_world_recogniser, shared_traits
 from docparse.ocr.training.batches import Batch, Examples, batches, echoed
 from docparse.ocr.training.fonts import Face, font_files, read_faces, system_faces
 from docparse.ocr.training.hardware import hardware_for
@@ -166,7 +166,7 @@ class _Trainer:
         self._record = self._runs[-1]
         self._record.update(faces=len(faces) + len(own_faces), device=self._device)
         self._optimiser = Optimiser(
-            self._network, self._dtype, kinship() if part == "recogniser" else None
+            self._network, self._dtype, shared_traits() if part == "recogniser" else None
         )
         self._steps_since_start = 0
         # A resumed run goes on with fresh examples.

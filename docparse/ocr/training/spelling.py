@@ -7,14 +7,17 @@ from collections.abc import Iterable
 
 from docparse.ocr.spelling import EDGE, ORDER, Table, packed
 
-_BUCKETS = 750_019
+_BUCKETS = 750_019  # buckets of the hash table, each for two n-grams; a prime
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def spelling_table(
     words: Iterable[tuple[str, float]], spelled: re.Pattern[str] = _LETTERS
 ) -> Table:
-    """From words and their shares of all text. `spelled` finds the letters in a word."""
+    """Builds the table from words and their shares of all text.
+
+    `spelled` finds a word's letters.
+    """
     counts: defaultdict[str, float] = defaultdict(float)
     for word, share in words:
         for letters in spelled.findall(word.lower()):

@@ -9,8 +9,8 @@ from random import Random
 import wordfreq
 from faker import Faker
 
+from docparse.ocr.homoglyphs import LATIN, LEVEL, RAISED, script_of
 from docparse.ocr.networks import UNREADABLE
-from docparse.ocr.scripts import LATIN, LEVEL, RAISED, script_of
 from docparse.ocr.training.alphabet import ALPHABET, CHARACTERS
 
 _LANGUAGE_SHARES = {
@@ -140,6 +140,8 @@ def word_shares(own_lines: Sequence[str] = ()) -> Iterator[tuple[str, float]]:
 
 
 class TextSource:
+    """Makes lines of text for the Latin recogniser and the detector."""
+
     def __init__(self, rng: Random, own_lines: Sequence[str] = (), fakes: int = 3000) -> None:
         self._rng = rng
         known = CHARACTERS
@@ -161,7 +163,7 @@ class TextSource:
             self._fakes += [kept for text in made if (kept := _known_words(text, known))]
 
     def line(self, length: int, language: str = "") -> str:
-        """About `length` characters, cut between words where it can be."""
+        """A line of about `length` characters, cut between words where it can be."""
         rng = self._rng
         if self._own_lines and rng.random() < 0.5:
             words = rng.choice(self._own_lines).split()
@@ -185,7 +187,7 @@ class TextSource:
         return _known_words(text[: length + 9], CHARACTERS) or "0"
 
     def _with_superscript(self, text: str) -> str:
-        """A note's number, a power, or the ending of an ordinal."""
+        """Adds a note's number, a power, or the ending of an ordinal."""
         rng = self._rng
         number = str(rng.randrange(10 ** rng.choice((1, 1, 2, 2, 3))))
         if (chance := rng.random()) < 0.15:
@@ -283,7 +285,7 @@ class TextSource:
 
 
 def _capitals(text: str) -> str:
-    """Greek capitals drop their accents."""
+    """The text in capitals; Greek ones drop their accents."""
     return text.translate(_WITHOUT_TONOS).upper()
 
 

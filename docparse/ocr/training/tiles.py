@@ -16,9 +16,9 @@ from docparse.ocr.training.fonts import Face
 from docparse.ocr.training.text import TextSource
 from docparse.ocr.training.typeset import BASELINE, CAP, Typesetter
 
-SIDE = 256
-_TILES_PER_BATCH = 8
-_RUSSIAN_SHARE = 0.25  # its small letters pass for capitals, which makes a line seem too low
+SIDE = 256  # pixels of a tile's side
+_TILES_PER_BATCH = 8  # tiles in a batch
+_RUSSIAN_SHARE = 0.25  # of the lines; its small letters pass for capitals, and need practice
 
 
 class _Region:
@@ -44,6 +44,8 @@ class _Region:
 
 
 class TileMaker:
+    """Makes the detector's examples."""
+
     def __init__(self, text: TextSource, typesetter: Typesetter, rng: Random) -> None:
         self._text, self._typesetter, self._rng = text, typesetter, rng
         self._damage = Damage(rng)
@@ -56,6 +58,7 @@ class TileMaker:
             yield inputs, np.stack([maps for _, maps in tiles]).transpose(0, 3, 1, 2)
 
     def example(self) -> tuple[Pixels, Floats]:
+        """One damaged tile, and the maps that the detector should give for it."""
         rng = self._rng
         cap = math.exp(rng.uniform(math.log(4.6), math.log(rng.choice((10, 14, 20)))))
         tile = self._region(SIDE, SIDE, cap, splits=2)
@@ -144,7 +147,7 @@ class TileMaker:
         return region
 
     def _stretch(self) -> float:
-        """Receipt printers double the height of a line, or its width."""
+        """A factor for the width of type. Receipt printers double a line's height, or its width."""
         rng = self._rng
         return rng.choices((1, rng.uniform(0.65, 1.3), rng.uniform(0.4, 2)), (60, 28, 12))[0]
 

@@ -12,12 +12,13 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from docparse.ocr.crops import Pixels
-from docparse.ocr.scripts import RAISED_PART, TO_LEVEL
+from docparse.ocr.homoglyphs import RAISED_PART, TO_LEVEL
 from docparse.ocr.training.fonts import Face, face_shares
 
-CAP = 24  # every strip is drawn at this cap height, and scaled afterwards
-BASELINE, STRIP_HEIGHT = 42, 60
-_MARGIN = 16
+CAP = 24  # the cap height in pixels at which every strip is drawn, to be scaled afterwards
+BASELINE = 42  # pixels from the top of a strip
+STRIP_HEIGHT = 60  # pixels from its top to its bottom
+PEN_MARGIN = 16  # pixels before the pen starts, for strokes that reach back
 _LIGATURES = {"ffi": "\ufb03", "fi": "\ufb01", "fl": "\ufb02", "ff": "\ufb00"}
 # Pairs whose shapes interlock, and which most faces set closer.
 _KERNED = re.compile(r"[rvwyfFPTVWY7][.,]|[TVWYF][aceorsuyA]|[AL][TVWY]|[ft][fti]|r[aceo]|[.,][’”]")
@@ -63,6 +64,8 @@ class _Glyphs:
 
 
 class Typesetter:
+    """Chooses faces, and sets lines in them."""
+
     def __init__(self, faces: list[Face], rng: Random, own_faces: Sequence[Face] = ()) -> None:
         """`own_faces` get half of the lines; the others keep the model from forgetting."""
         self._faces, self._rng = [*faces, *own_faces], rng
@@ -78,7 +81,7 @@ class Typesetter:
         return self._rng.choices(self._faces, cum_weights=self._shares)[0]
 
     def face_for(self, text: str) -> Face | None:
-        """One that can show all of it. Blackletter is not set in capitals."""
+        """A random face that can show all of the text. Blackletter is not set in capitals."""
         needed = set(text.translate(TO_LEVEL))
         for _ in range(40):
             face = self.face()
@@ -88,11 +91,10 @@ class Typesetter:
         return self._rng.choice(able) if able else None
 
     def strip(self, text: str, face: Face) -> Strip:
-        """Words that the face cannot show are left out, of the label too."""
+        """Sets a line. Words that the face cannot show are left out, of the label too."""
         rng = self._rng
-        words = [w for w in text.split() if face.characters.issuperset(w.translate(TO_LEVEL))] or [
-            "1"
-        ]
+        words = [w for w in text.split() if face.characters.issuperset(w.translate(TO_LEVEL))]
+        words = words or ["1"]
         printer = rng.choices(("press", "typewriter", "screen", "matrix"), (74, 16, 4, 6))[0]
         cap = {"screen": rng.choice((8, 10, 12)), "matrix": rng.choice((8, 12))}.get(printer, CAP)
         text = " ".join(words)
@@ -118,11 +120,11 @@ class Typesetter:
         return Strip(text, ink[:, inked], italic[inked])
 
     def _faces_of(self, words: list[str], face: Face) -> list[Face]:
-        """Now and then some words are emphasised, or filled into a form in other type."""
+        """A face for each word. Now and then some are emphasised, or filled in with other type."""
         rng, faces = self._rng, [face] * len(words)
         if len(words) > 1 and (chance := rng.random()) < 0.14:
-            kin = [f for f in self._families[face.family] if f.is_italic != face.is_italic]
-            other = rng.choice(kin) if kin and chance < 0.09 else self.face()
+            siblings = [f for f in self._families[face.family] if f.is_italic != face.is_italic]
+            other = rng.choice(siblings) if siblings and chance < 0.09 else self.face()
             start = rng.randrange(len(words))
             for index in range(start, min(start + rng.randint(1, 3), len(words))):
                 if other.characters.issuperset(words[index].translate(TO_LEVEL)):
@@ -150,11 +152,11 @@ class Typesetter:
         small_caps = rng.random() < 0.015
         small = rng.uniform(0.56, 0.74)
         rise = round(CAP * (rng.uniform(1, 1.25) - small))
-        ink = np.zeros((STRIP_HEIGHT, len(text) * 4 * CAP + 2 * _MARGIN + 100), np.uint8)
+        ink = np.zeros((STRIP_HEIGHT, len(text) * 4 * CAP + 2 * PEN_MARGIN + 100), np.uint8)
         italic = np.zeros(ink.shape[1], np.uint8)
-        pen, misfit = float(_MARGIN), rng.choice((0, rng.randint(-7, 4)))
+        pen, misfit = float(PEN_MARGIN), rng.choice((0, rng.randint(-7, 4)))
         for word, glyphs in runs:
-            italic[round(pen - space / 2) if pen > _MARGIN else 0 :] = glyphs.face.is_italic
+            italic[round(pen - space / 2) if pen > PEN_MARGIN else 0 :] = glyphs.face.is_italic
             # What is typed into a form misses the baseline of the printed words.
             drop = misfit if glyphs.face.family != first.face.family else 0
             raised = {i for part in RAISED_PART.finditer(word) for i in range(*part.span())}
@@ -179,7 +181,7 @@ class Typesetter:
                 np.maximum(place, glyph[:, : place.shape[1]], out=place)
                 pen += advance + tracking
             pen += tracking + (space if rng.random() < 0.94 else space + rng.uniform(0, CAP))
-        return ink[:, : round(pen) + _MARGIN], italic[: round(pen) + _MARGIN]
+        return ink[:, : round(pen) + PEN_MARGIN], italic[: round(pen) + PEN_MARGIN]
 
 
 def _shrunk(glyph: Pixels, scale: float, rise: int) -> Pixels:
@@ -188,7 +190,7 @@ def _shrunk(glyph: Pixels, scale: float, rise: int) -> Pixels:
 
 
 def reshaped(ink: Pixels, rng: Random) -> Pixels:
-    """A face that nobody has drawn: another x-height and other descenders, and wavering stems."""
+    """Distorts a strip into a new face: another x-height, other descenders, wavering stems."""
     height, width = ink.shape
     knots = np.array([0, BASELINE - CAP, BASELINE - 0.7 * CAP, BASELINE, height])
     moved = knots + np.array([0, 0, rng.uniform(-2, 2), 0, rng.uniform(-4, 4)])

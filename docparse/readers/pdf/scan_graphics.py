@@ -24,7 +24,7 @@ def add_scan_graphics(page: Page, source: pdfium.PdfPage) -> None:
     import cv2
 
     from docparse.ocr import graphics
-    from docparse.ocr.detection import Line
+    from docparse.ocr.detection import DetectedLine
 
     whole = Box(0, 0, page.width, page.height)
     if not page.words or not np.allclose(page.to_view(whole), whole, atol=1):
@@ -37,7 +37,7 @@ def add_scan_graphics(page: Page, source: pdfium.PdfPage) -> None:
         * scale
     )
     lines = [
-        Line(e[:2], e[2:], _CAP_HEIGHT * w.size * scale)
+        DetectedLine(e[:2], e[2:], _CAP_HEIGHT * w.size * scale)
         for e, w in zip(ends, page.words, strict=True)
     ]
     found = graphics.find_rules(pixels, lines, _CAP_HEIGHT * size * scale)

@@ -5,8 +5,8 @@ import pytest
 
 from docparse.ocr import networks
 from docparse.ocr.crops import line_input
+from docparse.ocr.homoglyphs import shapes
 from docparse.ocr.model import load_model
-from docparse.ocr.scripts import shapes
 from docparse.ocr.training import fonts, text
 from docparse.ocr.training.alphabet import ALPHABET, ALPHABETS
 from docparse.ocr.training.lines import LineMaker

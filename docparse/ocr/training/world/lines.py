@@ -8,9 +8,8 @@ import numpy as np
 
 from docparse.ocr import crops, world_symbols
 from docparse.ocr.crops import Pixels
-from docparse.ocr.networks import UNREADABLE
 from docparse.ocr.training.fonts import Face
-from docparse.ocr.training.lines import LineMaker
+from docparse.ocr.training.lines import LineMaker, as_unreadable
 from docparse.ocr.training.text import TextSource
 from docparse.ocr.training.typeset import BASELINE, CAP, STRIP_HEIGHT, Strip, Typesetter
 from docparse.ocr.training.world.text import LANGUAGES, WorldText, displayed
@@ -27,7 +26,11 @@ _SYMBOLS = frozenset(world_symbols.ALPHABET)
 
 
 class WorldLineMaker(LineMaker):
-    """Handwriting is only to be told, not read: its words are unreadable, and have the style."""
+    """Makes the world recogniser's examples.
+
+    Handwriting is only to be recognised as such, so its words are labelled unreadable, with the
+    style set.
+    """
 
     framing = crops.WORLD_FRAMING
     pitches = (1.7, 2.4)
@@ -71,7 +74,7 @@ class WorldLineMaker(LineMaker):
                 break
         if rng.random() < _UPSIDE_DOWN_SHARE and strip.ink.shape[1] > 5 * CAP:
             lowered = np.roll(strip.ink[::-1, ::-1], 2 * BASELINE - CAP - STRIP_HEIGHT, axis=0)
-            return Strip(_unreadable(strip.text), lowered, strip.style)
+            return Strip(as_unreadable(strip.text), lowered, strip.style)
         return strip
 
     def strip_of(self, kind: str, length: int) -> Strip | None:
@@ -82,7 +85,7 @@ class WorldLineMaker(LineMaker):
             text = " ".join(self._world_text.words.unknown(length // 9 + 1))
             face = self._shaper.any_face_for(set(text) - {" "})
             ink = self._shaper.strip(text, "Unknown", face) if face else None
-            return _styled(_unreadable(text), ink, False)
+            return _styled(as_unreadable(text), ink, False)
         text = self._world_text.latin(length)
         if kind == "print":
             strip = self._typesetter.strip(text, self._typesetter.face())
@@ -91,7 +94,9 @@ class WorldLineMaker(LineMaker):
         if not face or not face.characters >= set(text):
             return None
         ink = self._shaper.strip(text, "Latin", face)
-        return None if ink is None else _styled(_unreadable(text), _wavering(ink, self._rng), True)
+        return (
+            None if ink is None else _styled(as_unreadable(text), _wavering(ink, self._rng), True)
+        )
 
     def _shaped(self, code: str, length: int) -> Strip | None:
         script = LANGUAGES[code].script
@@ -113,10 +118,6 @@ def _styled(symbols: str, ink: Pixels | None, is_handwritten: bool) -> Strip | N
     if ink is None:
         return None
     return Strip(symbols, ink, np.full(ink.shape[1], is_handwritten, np.uint8))
-
-
-def _unreadable(text: str) -> str:
-    return " ".join(UNREADABLE for _ in text.split())
 
 
 def _wavering(ink: Pixels, rng: Random) -> Pixels:

@@ -16,7 +16,7 @@ _BRACKETS = ("()", "()", "()", "[]", "«»", "“”", '""', "‘’", "''")
 _LONE_SIGNS = "-–—:/|*•·…=+%"
 _NATIVE_DIGITS_SHARE = 0.6  # of lines, in the languages that have digits of their own
 # Letters for the marks and the non-joiner, which the bidirectional algorithm would move or drop.
-_STAND_INS = "".join(map(chr, [*range(0x750, 0x759), *range(0x7CA, 0x7D9)]))
+_PLACEHOLDERS = "".join(map(chr, [*range(0x750, 0x759), *range(0x7CA, 0x7D9)]))
 _SAMPLED_WORDS = 80_000  # of each language whose words are put together, not listed
 _SAMPLED_SHARE = 3e-4  # of each such word, in the units of a word list's shares
 
@@ -48,8 +48,8 @@ def displayed(text: str, is_right_to_left: bool) -> str:
     """The characters from left to right, by Unicode's bidirectional algorithm."""
     if not is_right_to_left:
         return text
-    shown = str(get_display(text.translate(str.maketrans(UNSPACED, _STAND_INS)), base_dir="R"))
-    return shown.translate(str.maketrans(_STAND_INS, UNSPACED))
+    shown = str(get_display(text.translate(str.maketrans(UNSPACED, _PLACEHOLDERS)), base_dir="R"))
+    return shown.translate(str.maketrans(_PLACEHOLDERS, UNSPACED))
 
 
 def symbol_shares(own_lines: Sequence[str] = ()) -> Iterator[tuple[str, float]]:
@@ -68,6 +68,8 @@ def symbol_shares(own_lines: Sequence[str] = ()) -> Iterator[tuple[str, float]]:
 
 
 class WorldText:
+    """Makes lines of text in the world recogniser's languages."""
+
     def __init__(self, latin: TextSource, rng: Random, own_lines: Sequence[str] = ()) -> None:
         self.words, self._latin, self._rng = Words(rng), latin, rng
         self._own_lines = {
@@ -76,7 +78,7 @@ class WorldText:
         }
 
     def line(self, code: str, length: int) -> str:
-        """About `length` characters, with some numbers and Latin words among them."""
+        """A line of about `length` characters, with some numbers and Latin words in it."""
         rng, language = self._rng, LANGUAGES[code]
         if (own := self._own_lines.get(language.script)) and rng.random() < 0.5:
             words = rng.choice(own)
@@ -107,7 +109,7 @@ class WorldText:
         return "".join(pieces).strip()
 
     def latin(self, length: int) -> str:
-        """English, numbers and codes."""
+        """A line of English, numbers and codes."""
         words = self._latin.line(length, "en").split()
         return " ".join(filter(frozenset(COMMON).issuperset, words)) or "0"
 

@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from docparse.ocr.crops import Pixels
 from docparse.ocr.training.fonts import Face
-from docparse.ocr.training.typeset import BASELINE, CAP, STRIP_HEIGHT, reshaped
+from docparse.ocr.training.typeset import BASELINE, CAP, PEN_MARGIN, STRIP_HEIGHT, reshaped
 
 # For each script: a letter, its height in the cap heights that the detector reports, and how far
 # below the detector's baseline it ends.
@@ -37,10 +37,11 @@ _EVERYDAY = re.compile(
 _FANCIFUL = re.compile("^ae_|kacst(art|dec|dig|pos|scr|title)|stam|rashi|purisa|hline|pilgi", re.I)
 _STRAY_MARKS = re.compile("Tlwg(Mono|Typewriter)")  # they set Thai marks on the next letter
 _SHAPED_RUNS = re.compile("([\u05b0-\u05ea\u0621-\u0652\u0679-\u06d3\u200c]+| )")
-_MARGIN = 16  # pixels before the pen starts, for strokes that reach back
 
 
 class WorldTypesetter:
+    """Chooses faces for a script, and sets lines in them."""
+
     def __init__(self, faces: list[Face], rng: Random, own_faces: Sequence[Face] = ()) -> None:
         """`own_faces` get half of the lines in the scripts that they have."""
         self._rng, self._all = rng, [*faces, *own_faces]
@@ -79,8 +80,8 @@ class WorldTypesetter:
         other = self.face_for("Latin", set(shown) - face.characters - {" ", "\u200c"})
         latin_zoom = rng.choice((0.8, 0.9) if is_spaced else (0.85, 1.0))
         prefers_other = rng.random() < 0.4
-        image = Image.new("L", (len(shown) * 2 * CAP + 4 * _MARGIN, STRIP_HEIGHT))
-        pen, x = ImageDraw.Draw(image), float(_MARGIN)
+        image = Image.new("L", (len(shown) * 2 * CAP + 4 * PEN_MARGIN, STRIP_HEIGHT))
+        pen, x = ImageDraw.Draw(image), float(PEN_MARGIN)
         for run, is_right_to_left in _runs(shown, face, is_spaced):
             if run == " ":
                 x += space * rng.uniform(0.85, 1.15)
@@ -95,12 +96,12 @@ class WorldTypesetter:
             pen.text((x, baseline), run, 255, own, anchor="ls", direction=direction)
             advance = own.getlength(run, direction=direction)
             if turns:
-                middle = round(x + advance / 2), BASELINE - CAP // 2
+                centre = round(x + advance / 2), BASELINE - CAP // 2
                 half = round(advance / 2)
-                cell = middle[0] - half, middle[1] - half, middle[0] + half, middle[1] + half
+                cell = centre[0] - half, centre[1] - half, centre[0] + half, centre[1] + half
                 image.paste(image.crop(cell).rotate(90 * turns), cell)
             x += advance + tracking
-        ink = np.asarray(image)[:, : round(x) + _MARGIN]
+        ink = np.asarray(image)[:, : round(x) + PEN_MARGIN]
         ink = reshaped(ink, rng) if rng.random() < 0.5 else ink
         left, _, width, _ = cv2.boundingRect(ink)
         return ink[:, left : left + width] if width > 1 else None
@@ -133,7 +134,10 @@ def _sized(face: Face, script: str, zoom: float = 1) -> tuple[ImageFont.FreeType
 
 
 def _shares(faces: list[Face]) -> list[float]:
-    """A family with many weights counts for little more than one with two."""
+    """How often each face is chosen.
+
+    A family of many weights counts little more than one of two.
+    """
     sizes = Counter(face.family for face in faces)
     return [
         sizes[face.family] ** -0.7

@@ -86,7 +86,11 @@ class Words:
         return "".join(self._rng.choices(letters, k=self._rng.randint(1, 4)))
 
     def arabic(self, language: str, marked: float, stretched: float) -> str:
-        """`marked` of its letters get a vowel; with chance `stretched`, a joint is drawn out."""
+        """A word in Arabic script.
+
+        A share `marked` of its letters get a vowel, and with chance `stretched` a joint is drawn
+        out.
+        """
         rng, word = self._rng, self.listed(language)
         if language == "ar" and word.endswith("ا") and rng.random() < 0.3:
             word += "\u064b"
@@ -131,12 +135,12 @@ class Words:
         return "".join(syllables) + ending
 
     def thai(self) -> str:
-        """Several, since Thai leaves no space between them."""
+        """A few Thai words, with no space between them."""
         lists = self._rng.choices(("th", "th rare"), (2, 3), k=self._rng.randint(1, 4))
         return "".join(map(self.listed, lists)) + ("ๆ" if self._rng.random() < 0.03 else "")
 
     def korean(self) -> str:
-        """The list holds stems and particles apart, so some are joined."""
+        """A Korean word. The list holds stems and particles apart, so some are joined."""
         rng = self._rng
         if rng.random() < 0.1:
             return "".join(rng.choices(self._syllables, k=rng.randint(1, 3)))

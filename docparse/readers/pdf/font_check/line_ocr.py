@@ -11,7 +11,7 @@ from docparse.readers.pdf.calls import LOCK
 from docparse.readers.pdf.objects import read_objects, switched_off
 
 if TYPE_CHECKING:
-    from docparse.ocr.recognition import Reading
+    from docparse.ocr.recognition import LineReading
 
 _PIXELS_OF_A_SIZE = 40  # to a font size, as the lines are drawn
 _MOST_PIXELS = 20_000_000  # of the page as it is drawn
@@ -29,7 +29,7 @@ class Strip(NamedTuple):
 
 def read_strips(
     source: pdfium.PdfPage, strips: list[Strip], options: Options
-) -> tuple[list["Reading"], float]:
+) -> tuple[list["LineReading"], float]:
     """Returns what OCR reads in each strip, and how many of its pixels make a point."""
     from docparse.ocr import read_placed_lines
 

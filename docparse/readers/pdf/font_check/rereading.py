@@ -12,7 +12,7 @@ from docparse.readers.pdf.font_check.line_ocr import Strip
 from docparse.readers.pdf.measures import OTHER_LINE, PHRASE_GAP
 
 if TYPE_CHECKING:
-    from docparse.ocr.recognition import Reading
+    from docparse.ocr.recognition import LineReading
 
 _AGREES = 70  # per cent of the characters, between the text layer and OCR
 _LEGIBLE = 0.85  # the share of its characters that OCR expects to be right
@@ -43,7 +43,7 @@ def strip_of(phrase: list[Word]) -> Strip:
     return Strip(left, right, main.baseline, main.size)
 
 
-def agrees(phrases: list[list[Word]], readings: list["Reading"]) -> bool:
+def agrees(phrases: list[list[Word]], readings: list["LineReading"]) -> bool:
     """Returns whether OCR confirms the text, which is then odd but true, as part numbers are."""
     stated = ["".join(word.text for word in phrase) for phrase in phrases]
     scores = (
@@ -53,7 +53,7 @@ def agrees(phrases: list[list[Word]], readings: list["Reading"]) -> bool:
     return sum(scores) > _AGREES * sum(map(len, stated))
 
 
-def is_legible(readings: list["Reading"]) -> bool:
+def is_legible(readings: list["LineReading"]) -> bool:
     """Returns whether OCR knows the script.
 
     It invents letters for others, but is unsure of them.
@@ -61,7 +61,7 @@ def is_legible(readings: list["Reading"]) -> bool:
     return sum(r.sure_letters for r in readings) > _LEGIBLE * sum(r.letters for r in readings)
 
 
-def _words_read(phrase: list[Word], reading: "Reading", scale: float) -> list[Word]:
+def _words_read(phrase: list[Word], reading: "LineReading", scale: float) -> list[Word]:
     """Returns the read words from the left, in the type of those that they replace."""
     main = max(phrase, key=lambda word: word.right - word.left)
     return [
@@ -78,7 +78,7 @@ def _words_read(phrase: list[Word], reading: "Reading", scale: float) -> list[Wo
 
 
 def with_words_read(
-    words: list[Word], phrases: list[list[Word]], readings: list["Reading"], scale: float
+    words: list[Word], phrases: list[list[Word]], readings: list["LineReading"], scale: float
 ) -> list[Word]:
     """Returns the words with each phrase replaced by what OCR read of it."""
     new: dict[Word, list[Word]] = {word: [] for phrase in phrases for word in phrase}

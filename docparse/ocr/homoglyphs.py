@@ -1,6 +1,7 @@
-"""Latin, Greek and Cyrillic share many shapes, and the recogniser has one symbol for each shape.
+"""Tells the Latin, Greek and Cyrillic letters that look the same apart.
 
-Which letter a shape stands for follows from the rest of its word, or else from the text around.
+The recogniser has one symbol for each shape. Which letter it stands for follows from the rest of
+its word, or else from the text around.
 """
 
 import math
@@ -41,12 +42,14 @@ LETTERS = re.compile(f"[^\\W\\d_{RAISED}½¼¾]+")
 _TO_SHAPES = str.maketrans(*map("".join, zip(*_TWINS.values(), strict=True)))
 _TO_LETTERS = {script: str.maketrans(*_TWINS.get(script, ("", ""))[::-1]) for script in SCRIPTS}
 _TO_CAPITALS = str.maketrans(_SMALL_CAPITALS, "BKMHTY")
-_TO_LIKEST = {script: str.maketrans(*pair[::-1]) for script, pair in _LIKENESSES.items()}
+_TO_SIMILAR = {script: str.maketrans(*pair[::-1]) for script, pair in _LIKENESSES.items()}
 
-_STRAY_LETTERS, _STRAY_SHARE = 1.5, 0.005  # so many letters of a script prove nothing
+_STRAY_LETTERS = 1.5  # letters of a script that prove nothing, as they may be misread
+_STRAY_SHARE = 0.005  # share of all symbols that is added to that
 _PAGE_WEIGHT = 8  # in a line's mix, the page counts for so many letters
-_RAREST = 0.001
-_MUCH_GREEK = 0.2
+_RAREST = 0.001  # the least share that a script is given, against the commonest
+_MUCH_GREEK = 0.2  # share against the commonest script, under which Greek letters are symbols
+_USUAL_SCRIPT = 2  # the cost, as a negative log of its share, under which a script is usual
 _NEIGHBOUR = 2.0  # what a neighbouring word in the same script is worth, as a log of odds
 
 
@@ -56,18 +59,19 @@ def shapes(text: str) -> str:
 
 
 def in_script(symbols: str, script: str) -> str:
+    """The letters of this script for the recogniser's symbols."""
     return symbols.translate(_TO_LETTERS[script])
 
 
 @cache
 def script_of(character: str) -> str | None:
-    """None for digits and signs, which go with any script."""
+    """A letter's script; None for digits and signs, which go with any."""
     name = unicodedata.name(character, "?").split()[0]
     return name if character.isalpha() and name in SCRIPTS else None
 
 
 @cache
-def _writers(symbol: str, is_science: bool = False) -> frozenset[str]:
+def _scripts_with(symbol: str, is_science: bool = False) -> frozenset[str]:
     """The scripts that have a letter of this shape."""
     if _VIETNAMESE.match(symbol):
         return frozenset({VIETNAMESE})
@@ -80,13 +84,14 @@ def _writers(symbol: str, is_science: bool = False) -> frozenset[str]:
 
 @cache
 def _proves(symbol: str) -> str | None:
+    """The script that alone has this symbol, if only one does."""
     if symbol in _SMALL_CAPITALS:
         return None
-    scripts = _writers(symbol, True) - {VIETNAMESE} or {VIETNAMESE}
+    scripts = _scripts_with(symbol, True) - {VIETNAMESE} or {VIETNAMESE}
     return next(iter(scripts)) if len(scripts) == 1 else None
 
 
-class Mix:
+class ScriptMix:
     """How much of each script there is in and around a line."""
 
     def __init__(self, shares: dict[str, float]) -> None:
@@ -96,29 +101,29 @@ class Mix:
         self._is_latin = shares[GREEK] == shares[CYRILLIC] == 0
 
     def is_plain(self, symbols: str) -> bool:
-        """There is nothing to settle."""
+        """Whether the symbols are Latin amid Latin, so that there is nothing to settle."""
         return self._is_latin and (symbols.isascii() or not BEYOND_LATIN.search(symbols))
 
-    def writers(self, letters: str) -> list[str]:
+    def scripts_for(self, letters: str) -> list[str]:
         """The scripts that have them all, the likeliest first."""
         is_science = self._is_science and not _AMID_SMALL_LATIN.search(letters)
-        able = frozenset(SCRIPTS).intersection(*(_writers(c, is_science) for c in letters))
+        able = frozenset(SCRIPTS).intersection(*(_scripts_with(c, is_science) for c in letters))
         return [script for script in self._by_cost if script in able]
 
     def is_usual(self, symbols: str) -> bool:
-        """Each run of letters can be written in the line's main script."""
+        """Whether each run of letters can be written in the line's main script."""
         return self.is_plain(symbols) or all(
-            self.costs[writers[0]] < 2 if (writers := self.writers(run)) else False
+            self.costs[scripts[0]] < _USUAL_SCRIPT if (scripts := self.scripts_for(run)) else False
             for run in LETTERS.findall(symbols)
         )
 
     def settled(self, line: str, spelling_cost: Callable[[str], float]) -> str:
-        """With letters for shapes, and each run of them in one script. Its length stays."""
+        """Turns a line's symbols into letters, each run of them in one script. Its length stays."""
         line = _FALSE_NUMERO.sub("N", line)
         if self.is_plain(line):
             return line
         runs = [self._unmixed(self._as_capitals(r, spelling_cost)) for r in LETTERS.findall(line)]
-        options = [[s for s in self.writers(run) if s != VIETNAMESE] or [LATIN] for run in runs]
+        options = [[s for s in self.scripts_for(run) if s != VIETNAMESE] or [LATIN] for run in runs]
         certain = [None, *(some[0] if len(some) == 1 else None for some in options), None]
 
         def cost(index: int, script: str) -> float:
@@ -135,7 +140,7 @@ class Mix:
         return LETTERS.sub(lambda _: next(written), line)
 
     def _as_capitals(self, run: str, spelling_cost: Callable[[str], float]) -> str:
-        """Amid Latin, `вoввУ` is BOBBY, while `Mocквa` stays Russian."""
+        """Turns small capitals into capitals: amid Latin, `вoввУ` is BOBBY, but `Mocквa` stays."""
         latin = run.translate(_TO_CAPITALS)
         if latin == run or not latin.isascii() or not self._is_latin:
             return run
@@ -143,23 +148,25 @@ class Mix:
         return latin.upper() if spelling_cost(latin) < as_russian else run
 
     def _unmixed(self, run: str) -> str:
-        """Letters that only resemble those of the word's script become them."""
-        if self.writers(run):
+        """Replaces the letters that only resemble those of the word's script."""
+        if self.scripts_for(run):
             return run
 
         def misfits(script: str) -> tuple[int, int, float]:
-            likest = shapes(run.translate(_TO_LIKEST[script]))
-            left, changed = (sum(script not in _writers(c) for c in text) for text in (likest, run))
+            similar = shapes(run.translate(_TO_SIMILAR[script]))
+            left, changed = (
+                sum(script not in _scripts_with(c) for c in text) for text in (similar, run)
+            )
             return left, changed, self.costs[script]
 
-        script = min(_TO_LIKEST, key=misfits)
-        likest = shapes(run.translate(_TO_LIKEST[script]))
+        script = min(_TO_SIMILAR, key=misfits)
+        similar = shapes(run.translate(_TO_SIMILAR[script]))
         # What is like no letter of the script is a misreading, or a word has run into another.
-        return likest if self.writers(likest) else run
+        return similar if self.scripts_for(similar) else run
 
 
-def mixes(lines: Iterable[str], known: Iterable[str] = ()) -> list[Mix]:
-    """For the symbols of each line of a page, of which more text may be `known`."""
+def mixes(lines: Iterable[str], known: Iterable[str] = ()) -> list[ScriptMix]:
+    """The mix of scripts for each line of a page, of which more text may be `known`."""
     counts = [Counter(map(_proves, line)) for line in lines]
     page = _proven(sum(counts, Counter(map(_proves, "".join(known)))))
     page = page if any(page.values()) else {**page, LATIN: 1}
@@ -170,7 +177,7 @@ def mixes(lines: Iterable[str], known: Iterable[str] = ()) -> list[Mix]:
         most = max(letters.values())
         # One letter in five tells Vietnamese, and all the others look Latin.
         letters[VIETNAMESE] = min(5 * letters[VIETNAMESE], most)
-        found.append(Mix({script: count / most for script, count in letters.items()}))
+        found.append(ScriptMix({script: count / most for script, count in letters.items()}))
     return found
 
 

@@ -3,7 +3,7 @@ from PIL import ImageDraw
 
 from docparse.bench.languages import LANGUAGES, measure_language
 from docparse.layout import lay_out
-from docparse.ocr.scripts import LETTERS, script_of
+from docparse.ocr.homoglyphs import LETTERS, script_of
 from docparse.options import Options
 from tests.ocr.printing import LETTER, font, printed, read, text_of
 from tests.ocr.test_decoding import decoded, text

@@ -214,6 +214,18 @@ def test_a_document_embedded_in_word_is_a_part(name, content, path, text):
     assert paths(document) == [path] and text in to_text(document)
 
 
+def test_a_message_with_carriage_returns_alone_keeps_its_wrapped_lines():
+    head = b"From: a@a.example\rTo: b@a.example\rMIME-Version: 1.0\r"
+    data = head + b"Content-Transfer-Encoding: quoted-printable\r\rHigh ti=\rde\r"
+    assert texts(extract(data))[-1] == "High tide"
+
+
+def test_sound_is_not_taken_for_text():
+    document = extract(archive({"a.txt": "Tide", "b.au": b".snd\0\0\0 " + b"\xfe}|\xfa" * 500}))
+    assert paths(document) == ["a.txt"]
+    assert "does not read" in document["warnings"][0]
+
+
 def properties(head, numbers=None, **streams):
     """A storage of an Outlook message. A keyword is t, then a property's tag and type."""
     rows = (struct.pack("<HH4xQ", 3, tag, value) for tag, value in (numbers or {}).items())

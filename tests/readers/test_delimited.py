@@ -44,6 +44,7 @@ def test_any_common_delimiter_and_encoding_gives_the_same_table(delimiter, encod
         ("\n\na,b,c\n,,\n\n1,2,3\n\n", []),
         ("a;b;c;\n1;2;3;\n", []),
         ('a, "b", c\n1, "2" ,3\n', []),
+        ("```csv\na,b,c\n1,2,3\n```\n", []),
         ("sep=:\na:b:c\n1:2:3\n", []),
         ("Sales, by month\n\na;b;c\n1;2;3\n", ["Sales, by month"]),
         ("Sales,,\nMarch,,\na,b,c\n1,2,3\n", ["Sales", "March"]),

@@ -13,6 +13,8 @@ from email.policy import Compat32
 
 import webencodings
 
+from docparse.readers.detect import with_line_feeds
+
 _BODIES = ("text/html", "text/rtf", "text/plain")  # the best first
 _OTHER_TEXTS = (
     "text/enriched",
@@ -41,7 +43,8 @@ POLICY = _Raw(max_line_length=None)
 
 def parse(data: bytes) -> Message:
     """Parses a message, past any byte order mark or space before its headers."""
-    return email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=POLICY)
+    data = with_line_feeds(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    return email.message_from_bytes(data, policy=POLICY)
 
 
 def header_text(value: str | None, charset: str = "") -> str:

@@ -1,5 +1,6 @@
 """CSV and TSV. Every value stays the text that was typed."""
 
+import re
 from functools import partial
 
 from docparse.diagnostics import add_warnings, new_warning, warn
@@ -11,10 +12,15 @@ from docparse.readers.text.decoding import decode
 from docparse.readers.text.delimited import dialects
 from docparse.readers.text.delimited.tables import row_blocks
 
+_FENCED = re.compile(r"(?s)```\w*\n(.*\n)```\s*")  # as copied from a chat
+
 
 def read(data: bytes, file_format: str, options: Options) -> Document:
+    """Reads the file as tables, with its comments, titles and notes as paragraphs."""
     document = new_document(file_format)
     text = decode(data, options.encoding, document)
+    if fenced := _FENCED.fullmatch(text):
+        text = "\n" + fenced[1]  # the empty line keeps the lines' numbers
     declared = dialects.DECLARATION.match(text)
     lines = dialects.split_lines(text[declared.end() :] if declared else text)
     skipped = dialects.comment_count(lines)

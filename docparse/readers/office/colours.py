@@ -86,7 +86,11 @@ class Theme:
 
 def first_fill(properties: Iterable[Element]) -> Element | None:
     """Returns the first fill element that any of these properties states."""
-    return next((fill for one in properties for fill in one.iterchildren(*FILLS)), None)
+    for one in properties:
+        for fill in one:
+            if fill.tag in FILLS:
+                return fill
+    return None
 
 
 def is_rectangle(shape: Element) -> bool:

@@ -1,7 +1,9 @@
 """DrawingML text, as in slides, a sheet's text boxes and SmartArt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 from docparse.document import Block, SpanStyle
 from docparse.readers.headings import Look, Looks
@@ -28,7 +30,30 @@ _NUMERALS = {
     "alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman",
     "romanUc": "upperRoman", "circleNum": "decimalEnclosedCircle", "ea1": "chineseCounting",
 }  # fmt: skip
+_EMPHASIS = frozenset(["b", "i", "u", "strike", "baseline"])  # attributes of a run
 _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
+
+
+class _Level(NamedTuple):
+    """What paragraph properties give a paragraph: its runs' defaults, and its bullet."""
+
+    defaults: list[Element]  # nearest first
+    sign: Element | None
+
+    @classmethod
+    def of(cls, properties: Iterable[Element], inherited: "_Level | None" = None) -> "_Level":
+        defaults, sign = [], None
+        for setting in chain.from_iterable(properties):
+            if (tag := setting.tag) == A + "defRPr":
+                defaults.append(setting)
+            elif sign is None and tag in _BULLETS:
+                sign = setting
+        if not inherited:
+            return cls(defaults, sign)
+        return cls(defaults + inherited.defaults, inherited.sign if sign is None else sign)
+
+
+_UNSTYLED = _Level([], None)
 
 
 def text_blocks(
@@ -44,14 +69,17 @@ def text_blocks(
     """
     if body is None:
         return []
-    list_styles = [*body.iterchildren(A + "lstStyle"), *inherited]
+    list_styles = [*filter(len, body.iterchildren(A + "lstStyle")), *inherited]
+    levels: dict[int, _Level] = {} if list_styles else {1: _UNSTYLED}
     counts: dict[int, tuple[tuple[str, int], int]] = {}
     blocks, hidden = [], RichText()
     for paragraph in body.iterchildren(A + "p"):
-        sources = list(paragraph.iterchildren(A + "pPr"))
-        level = level_number(sources[0].get("lvl")) if sources else 1
-        sources += (one for style in list_styles for one in style.iterchildren(f"{A}lvl{level}pPr"))
-        defaults = [one for source in sources for one in source.iterchildren(A + "defRPr")]
+        own = list(paragraph.iterchildren(A + "pPr"))
+        level = level_number(own[0].get("lvl")) if own else 1
+        if level not in levels:
+            tag = f"{A}lvl{level}pPr"
+            levels[level] = _Level.of(one for s in list_styles for one in s.iterchildren(tag))
+        defaults, sign = _Level.of(own, levels[level]) if own else levels[level]
         block, look = _paragraph(paragraph, part, defaults, level, setting, hidden)
         if hidden and not hidden.text.endswith("\n"):
             hidden.add("\n")
@@ -59,9 +87,8 @@ def text_blocks(
             continue
         if looks is not None:
             looks.note(block, *look)
-        sign = next((sign for one in sources for sign in one.iterchildren(*_BULLETS)), None)
         previous = counts.get(level)
-        counts = {above: count for above, count in counts.items() if above < level}
+        counts = counts and {above: count for above, count in counts.items() if above < level}
         if sign is not None and sign.tag != A + "buNone" and block["type"] == "paragraph":
             block["type"], block["level"] = "list_item", level
             if sign.tag == A + "buAutoNum":
@@ -73,7 +100,9 @@ def text_blocks(
                 font = attribute(sign.getparent(), A + "buFont", "typeface")
                 block["marker"] = bullet(sign.get("char", ""), font)
         blocks.append(block)
-    return blocks + as_hidden([unseen]) if (unseen := hidden.block()) else blocks
+    return (
+        blocks + as_hidden([unseen]) if (unseen := hidden.block() if hidden else None) else blocks
+    )
 
 
 def _label(number: int, scheme: str) -> str:
@@ -127,6 +156,10 @@ def _add_run(
     size: float,
 ) -> None:
     """Appends a run with its own emphasis. A strike counts wherever it comes from."""
+    text = re.sub("_x000[AB]_", "\n", text) if "_x" in text else text
+    if (properties is None or not len(properties)) and _EMPHASIS.isdisjoint(settings):
+        rich.add(text, (), "", size)
+        return
     own = {} if properties is None else dict(properties.items())
     marks = {} if properties is None else {mark.tag: mark for mark in properties}
     baseline = integer(own["baseline"].rstrip("%")) if "baseline" in own else 0
@@ -139,7 +172,6 @@ def _add_run(
         "sup": baseline > 0,
         "sub": baseline < 0,
     }
-    text = re.sub("_x000[AB]_", "\n", text)
     for name, private_only in (("latin", False), ("sym", True)):
         font = marks[A + name].get("typeface") if A + name in marks else None
         text = from_symbol_font(text, font, private_only=private_only)

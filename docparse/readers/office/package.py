@@ -125,7 +125,8 @@ class Part:
         return self.package.part(found.target) if found and not found.is_external else None
 
     def all(self, kind: str) -> list["Part"]:
-        ids = (key for key, found in self.relationships.items() if found.kind == kind)
+        """Returns the related parts of that kind."""
+        ids = [key for key, found in self.relationships.items() if found.kind == kind]
         return [part for part in map(self.related, ids) if part]
 
     def first(self, kind: str) -> "Part | None":

@@ -25,6 +25,7 @@ from docparse.readers.office.xml import (
     Element,
     M,
     P,
+    child,
     is_true,
     relationship_id,
 )
@@ -98,7 +99,7 @@ class ShapeReader(NamedTuple):
             )
         if shape.tag == P + "pic":
             return drawn_picture(self.part, shape, description)
-        if (data := shape.find(f"{A}graphic/{A}graphicData")) is not None:
+        if (data := child(shape, A + "graphic", A + "graphicData")) is not None:
             if (table := data.find(A + "tbl")) is not None:
                 return self._table(table, shape)
             if (embedded := data.find(P + "oleObj")) is not None:
@@ -109,7 +110,7 @@ class ShapeReader(NamedTuple):
 
     def _text(self, shape: Element) -> list[Block]:
         kind = role(shape)
-        body = shape.find(P + "txBody")
+        body = child(shape, P + "txBody")
         if body is None or next(body.iter(A + "t", M + "oMath"), None) is None:
             return []
         styles, setting = self.layout.list_styles(shape), self.stack.setting(shape)
@@ -125,8 +126,8 @@ class ShapeReader(NamedTuple):
     def _table(self, table: Element, frame: Element) -> list[Block]:
         cells, settings = [], self.stack.cell_settings(table, frame)
         owners: dict[tuple[int, int], GridCell] = {}
-        for row, line in enumerate(table.iterfind(A + "tr")):
-            for column, element in enumerate(line.iterfind(A + "tc")):
+        for row, line in enumerate(table.iterchildren(A + "tr")):
+            for column, element in enumerate(line.iterchildren(A + "tc")):
                 cell = owners.get((row, column - 1)) if is_true(element.get("hMerge")) else None
                 if not cell and is_true(element.get("vMerge")):
                     cell = owners.get((row - 1, column))
@@ -135,7 +136,7 @@ class ShapeReader(NamedTuple):
                 cell.rowspan = max(cell.rowspan, row - cell.row + 1)
                 cell.colspan = max(cell.colspan, column - cell.column + 1)
                 cell.blocks += text_blocks(
-                    element.find(A + "txBody"), self.part, setting=settings[element]
+                    child(element, A + "txBody"), self.part, setting=settings[element]
                 )
                 owners[row, column] = cell
         paragraphs = [block for cell in cells for block in cell.blocks if block["type"] != "note"]

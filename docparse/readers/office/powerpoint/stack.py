@@ -16,6 +16,7 @@ from docparse.readers.office.xml import (
     Element,
     P,
     attribute,
+    child,
     integer,
     is_true,
     relationship_id,
@@ -44,7 +45,7 @@ class Stack:
         self.theme = layout.theme
         roots = [slide, *(root for _, root in layout.sources)]
         for root in reversed(roots):
-            self.theme = self.theme.mapped(root.find(f"{P}clrMapOvr/{A}overrideClrMapping"))
+            self.theme = self.theme.mapped(child(root, P + "clrMapOvr", A + "overrideClrMapping"))
         self._animated: set[str] = set()
         self._layers: list[_Layer] = []
         for source, root in reversed(layout.shown_under(slide)):
@@ -61,7 +62,7 @@ class Stack:
     def setting(self, shape: Element) -> Setting:
         """Returns how the shape's text is drawn: its colours, and what covers it."""
         styles = self._layout.list_styles(shape, whole=True)
-        has_style = shape.find(P + "style") is not None
+        has_style = child(shape, P + "style") is not None
         ink = None if role(shape) else style_ink(shape, self.theme)
         setting = Setting(self.theme, self.grounds(shape), styles, ink)
         if role(shape) and has_style:  # its own style outranks the colours that it inherits
@@ -114,10 +115,14 @@ class Stack:
         left, top = self._layers[self._places[frame]].box[:2] if covers else (0.0, 0.0)
         widths = (integer(one.get("w")) / EMU_PER_POINT for one in table.iter(A + "gridCol"))
         edges, settings = list(accumulate(widths, initial=left)), {}
-        for row in table.iterfind(A + "tr"):
+        unfilled = Setting(self.theme, [over(CLEAR, one) for one in behind])
+        for row in table.iterchildren(A + "tr"):
             bottom = top + integer(row.get("h")) / EMU_PER_POINT
-            for column, cell in enumerate(row.iterfind(A + "tc")):
-                fill = first_fill(cell.iterfind(A + "tcPr"))
+            for column, cell in enumerate(row.iterchildren(A + "tc")):
+                fill = first_fill(cell.iterchildren(A + "tcPr"))
+                if fill is None and not covers:
+                    settings[cell] = unfilled
+                    continue
                 colour = CLEAR if fill is None else self.theme.fill(fill)
                 setting = settings[cell] = Setting(
                     self.theme, [over(colour, one) for one in behind]
@@ -179,7 +184,7 @@ def _background(roots: list[Element], theme: Theme) -> Colour | None:
 
 
 def _line_points(shape: Element) -> float:
-    line = shape.find(f"{P}spPr/{A}ln")
+    line = child(shape, P + "spPr", A + "ln")
     is_drawn = line is not None and line.find(A + "noFill") is None
     return integer(line.get("w")) / EMU_PER_POINT if is_drawn else 0
 

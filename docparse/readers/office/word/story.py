@@ -90,9 +90,8 @@ class Story:
         for child in container:
             if (tag := child.tag) == _PARAGRAPH:
                 paragraph = self._paragraph(child, unfinished)
-                unfinished = (
-                    paragraph if not self._shows_changes and _mark_is_deleted(child) else None
-                )
+                runs_on = not self._shows_changes and _mark_is_deleted(child)
+                unfinished = paragraph if runs_on else None
                 if not unfinished:
                     blocks += self._finish(paragraph)
             elif tag not in self._skipped and (found := self._other(child)):
@@ -316,9 +315,10 @@ def comment_blocks(comment: Element, part: Part, definitions: Definitions) -> li
 
 def _mark_is_deleted(paragraph: Element) -> bool:
     """Whether the paragraph's end was deleted, so that it runs on into the next."""
-    if next(paragraph.iter(*_REMOVALS), None) is None:
-        return False
-    return any(mark.tag in _REMOVALS for mark in paragraph.iterfind(f"{W}pPr/{W}rPr/*"))
+    for properties in paragraph.iterchildren(_PARAGRAPH_PROPERTIES):
+        for marks in properties.iterchildren(_RUN_PROPERTIES):
+            return any(mark.tag in _REMOVALS for mark in marks)
+    return False
 
 
 def _has_letters(run: Element) -> bool:

@@ -46,9 +46,8 @@ class Styles:
         texts = [text for media, text in sheets if _is_for_the_screen(media)]
         rules = [rule for text in texts for rule in _sheet(text)]
         elements = tree.css("*") if rules else []
-        names = {
-            n for e in elements for a in ("class", "id") for n in e.attrs.sget(a).lower().split()
-        }
+        named = (e.attrs for e in tree.css("[class], [id]")) if rules else ()
+        names = {n for own in named for a in ("class", "id") for n in own.sget(a).lower().split()}
         rules = [rule for rule in rules if names.issuperset(_names(rule[0]))]
         if len(rules) * len(elements) > _MAX_COMPARISONS:
             message = "Its style sheets are too large, so hidden text may show."

@@ -66,14 +66,26 @@ class Flow:
         """Returns the blocks of these nodes, whose parent looks like `outer`."""
         return self._run(self._nodes(zip(nodes, repeat(outer))))
 
+    def _cell(self, cell: Element) -> list[Block]:
+        """Returns the blocks in a table's cell. Most hold one text, which needs no walk."""
+        first = cell.node.first_child
+        if first and first.is_text_node and not first.next:
+            self._add(first.text_content or "", cell.appearance)
+            return self._finish()
+        return self._run(self._content(cell))
+
     def _run(self, first: Step) -> list[Block]:
-        """Takes the step and all that it yields, and returns the blocks. It may then run again."""
+        """Takes the step and all that it yields, and returns the blocks."""
         steps = [first]
         while steps:
             if (step := next(steps[-1], None)) is None:
                 steps.pop()
             else:
                 steps.append(step)
+        return self._finish()
+
+    def _finish(self) -> list[Block]:
+        """Returns the blocks so far, and starts afresh."""
         self._flush()
         blocks, self._blocks, self._marker, self._word_level = self._blocks, [], None, 0
         return blocks
@@ -296,7 +308,7 @@ class Flow:
         page.cells.check(len({c.row for c, _ in placed}) * len({c.column for c, _ in placed}))
         flow = Flow(page)
         for cell, content in placed:
-            cell.blocks = flow._run(flow._content(content))
+            cell.blocks = flow._cell(content)
             cells.append(cell)
         loose = flow._run(flow._nodes(table.loose))
         is_data = any(content.tag == "th" for _, content in placed) or header_rows

@@ -51,3 +51,13 @@ def test_a_comb_and_the_loops_of_letters_are_no_boxes():
             pen.text((300, y - 16), "DO 808", 0, font(56))
 
     assert not {"☐", "☒"} & set(to_text(scan(comb)))
+
+
+def test_the_sides_of_stacked_boxes_cut_no_label_in_two():
+    image = Image.new("L", (700, 330), 255)
+    pen = ImageDraw.Draw(image)
+    for row, choice in enumerate(CHOICES[:3]):
+        pen.text((40, 40 + 46 * row), choice, 0, font(20))
+        pen.rectangle((118, 60 + 46 * row, 142, 88 + 46 * row), outline=0, width=2)
+    lines = to_text(extract(encoded(image))).replace("☐", "").splitlines()
+    assert [line.strip() for line in lines if line.strip()] == CHOICES[:3]

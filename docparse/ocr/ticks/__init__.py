@@ -82,9 +82,63 @@ def with_ticks(
         for reading in text.crossing(tick.box):
             boxes.setdefault(id(reading), []).append(tick.box)
     parts = [part for r in readings if id(r) in boxes for part in _around(r, sorted(boxes[id(r)]))]
-    kept = [r for r in readings if id(r) not in boxes] + [r for r in read(parts) if r.tokens]
+    again = read([part.line for part in parts])
+    # What no longer reads without its box stays as it was first read.
+    kept = [r for r in readings if id(r) not in boxes]
+    kept += [new if new.tokens else old for old, new in zip(parts, again, strict=True)]
+    kept = [reading for reading in kept if reading.tokens]
     signs = list(map(partial(_as_reading, _Text(kept), cap), ticks))
-    return kept + signs, [rule for rule in rules if not any(_holds(t.box, rule) for t in ticks)]
+    sides = [rule for rule in rules if _is_side(rule, [tick.box for tick in ticks])]
+    return _rejoined(kept, sides, cap, read) + signs, [rule for rule in rules if rule not in sides]
+
+
+def _is_side(rule: Box, boxes: list[Box]) -> bool:
+    """Whether a rule is the side of a box, or the sides of several that stand one under another."""
+    if any(_holds(box, rule) for box in boxes):
+        return True
+    along = [
+        box
+        for box in boxes
+        if min(abs(rule.left - box.left), abs(rule.right - box.right)) < _SLACK * side_of(box)
+        and rule.top < box.bottom
+        and box.top < rule.bottom
+    ]
+    return (
+        len(along) > 1 and 2 * sum(box.bottom - box.top for box in along) > rule.bottom - rule.top
+    )
+
+
+def _rejoined(
+    readings: list[LineReading],
+    sides: list[Box],
+    cap: float,
+    read: Callable[[list[DetectedLine]], list[LineReading]],
+) -> list[LineReading]:
+    """Reads as one each line that was cut up where the `sides` passed for a table's rules."""
+
+    def is_cut(line: DetectedLine) -> bool:
+        level = (side for side in sides if side.top < line.box.top < line.box.bottom < side.bottom)
+        return any(abs(side.left - wall) < cap / 2 for side in level for wall in line.cell_edges)
+
+    runs: list[list[LineReading]] = []
+    for part in sorted((r for r in readings if is_cut(r.line)), key=lambda r: r.line.left):
+        for run in runs:
+            last, x = run[-1].line, part.line.left
+            if x - last.right < cap and abs(last.baseline_at(x) - part.line.baseline_at(x)) < cap:
+                run.append(part)
+                break
+        else:
+            runs.append([part])
+    if not (runs := [run for run in runs if len(run) > 1]):
+        return readings
+    cut = {id(part) for run in runs for part in run}
+    return [r for r in readings if id(r) not in cut] + read([_whole(run) for run in runs])
+
+
+def _whole(parts: list[LineReading]) -> DetectedLine:
+    first, last = parts[0].line, parts[-1].line
+    xs, ys = np.r_[first.xs, last.xs], np.r_[first.ys, last.ys]
+    return replace(first, xs=xs, ys=ys, cell_edges=(first.cell_edges[0], last.cell_edges[1]))
 
 
 def _is_no_text(text: _Text, outline: Outline) -> bool:
@@ -135,8 +189,8 @@ def _has_choice(outline: Outline, outlines: list[Outline], text: _Text, cap: flo
     return any(reading.letters > 1 for reading in near)
 
 
-def _around(reading: LineReading, boxes: list[Box]) -> Iterator[DetectedLine]:
-    """Gives the stretches of a line between the boxes on it."""
+def _around(reading: LineReading, boxes: list[Box]) -> Iterator[LineReading]:
+    """Yields the stretches of a line between the boxes on it, each with its first reading."""
     line = reading.line
     starts = [line.cell_edges[0], *(box.right + 1 for box in boxes)]
     ends = [*(box.left - 1 for box in boxes), line.cell_edges[1]]
@@ -145,7 +199,9 @@ def _around(reading: LineReading, boxes: list[Box]) -> Iterator[DetectedLine]:
         own = [t for t in reading.tokens if min(t.right, right) - max(t.left, left) > line.cap / 2]
         if own:
             part = line.part(max(left, own[0].left - 1), min(right, own[-1].right + 1))
-            yield replace(part, cell_edges=(start, end))
+            words = [t._replace(text=t.text.lstrip("□"), left=max(t.left, left)) for t in own]
+            words = [t for t in words if t.text.isalpha() and len(t.text) > 1 and t.right < end]
+            yield LineReading(replace(part, cell_edges=(start, end)), words)
 
 
 def _as_reading(text: _Text, cap: float, tick: Outline) -> LineReading:

@@ -181,3 +181,7 @@ def test_a_root_sign_without_a_radicand_is_a_tick():
     pdf, font = Pdf(), unicode_font()
     pdf.text(72, 300, "Put a √ beside each, and round √2 down.", font)
     assert to_text(pdf.read()).strip() == "Put a ✓ beside each, and round √2 down."
+
+
+def test_an_empty_square_within_a_box_is_no_tick():
+    assert form(f"{SQUARE} 2 2 6 6 re S", f"{SQUARE} {TICK}") == "☐ Tent ☒ Stove"

@@ -116,7 +116,7 @@ def _filled_outlines(frames: list[Ink], words: BoxIndex[Word], view: Viewer) -> 
             near = words.touching(*grown(ink, 2 * height(ink), -height(ink) / 4))
             if any(height(ink) > _TEXT_SIZED * word.size for word in near):
                 alike[round(width(ink)), round(height(ink)), ink.fill].append(ink)
-    outlines = {}
+    outlines: dict[Ink, Ink] = {}
     for inks in sorted(alike.values(), key=len, reverse=True)[:MOST_LOOKS]:
         sample = min(inks, key=lambda ink: len(words.within(ink)))
         if sign_of(view(grown(sample, 1, 1))) == ("☒" if words.within(sample) else "☐"):
@@ -151,6 +151,7 @@ class _Contents:
         layers = [part for part in parts if _is_layer(part, frame)] or [frame]
         fill = next((one.fill for one in reversed(layers) if one.fill is not None), _WHITE)
         marks = [part for part in parts if part not in layers and _colour(part) != fill]
+        marks = [mark for mark in marks if not _is_empty_square(mark, fill)]
         near = self._stamps.within(grown(frame, *[_PEN_MISSES * side] * 2))
         stamps = [stamp for stamp in near if encloses(reach, stamp, side)]
         is_outlined = any(_colour(layer) not in (fill, _WHITE) for layer in layers)
@@ -164,6 +165,11 @@ class _Contents:
         places = [*(around([mark]) for mark in marks), *stamps]
         is_round = any(map(_is_round, layers))
         return DrawnBox(*frame[:4], state, fill, _colour(layers[0]), is_round, places, signs, glyph)
+
+
+def _is_empty_square(ink: Ink, ground: int) -> bool:
+    """Whether a path is only the outline of a box, as one that is printed within another."""
+    return ink.is_rectangle and ink.fill in (None, ground) and not is_oblong(ink)
 
 
 def _is_pen_stroke(ink: Ink, side: float) -> bool:

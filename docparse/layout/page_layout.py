@@ -34,7 +34,7 @@ def lay_out_page(page: Page) -> DraftedPage:
 
 
 def _own_drafts(page: Page) -> DraftedPage:
-    survey = Survey(page := scripts.normalised(maths.read_formulas(forms.with_combs_read(page))))
+    survey = Survey(page := scripts.normalised(maths.read_formulas(forms.with_fields_read(page))))
     records = [line_of(segment, page.to_view) for segment in survey.segments]
     winners, losers = judge(c for finder in _FINDERS for c in finder.propose(survey))
     note_losers(page, losers)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from docparse.layout.candidate import Candidate, Finding, Refusal, Worth
 from docparse.layout.draft import Draft
+from docparse.layout.forms.brackets import with_brackets_read
 from docparse.layout.forms.combs import find_combs, with_combs_read, without_teeth
 from docparse.layout.forms.inner_tables import table_drafts
 from docparse.layout.forms.items import Item, Section, frame_item
@@ -20,8 +21,14 @@ from docparse.layout.forms.writing import drafts_of
 from docparse.layout.geometry import around
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
+from docparse.page import Page
 
-__all__ = ["fields_of", "propose", "with_combs_read"]
+__all__ = ["fields_of", "propose", "with_fields_read"]
+
+
+def with_fields_read(page: Page) -> Page:
+    """Returns the page with its combs' characters joined, and its bracketed boxes as ☐ and ☒."""
+    return with_brackets_read(with_combs_read(page))
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:

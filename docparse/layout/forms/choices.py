@@ -75,5 +75,7 @@ def _caption(tick: Piece, after: Piece | None, places: Neighbours) -> Piece | No
 
 def _is_instruction(after: Piece, before: Piece) -> bool:
     """Whether the text after a box only says what to do, as in "Yes ☐ Go to question 7"."""
+    if after.asks and before.is_label and not before.asks and after.text[0].islower():
+        return True
     is_short = before.text.isalpha() and len(before.text) <= _YES_OR_NO
     return is_short and len(after.words) >= _SHORTEST_INSTRUCTION and before.size <= after.size

@@ -54,7 +54,7 @@ def _slots(teeth: list[Box], walls: BoxIndex[Box]) -> Box:
     """Returns the box around a comb's slots. A cell's wall may close the first or the last."""
     box = around(teeth)
     slot, y = max(b.left - a.left for a, b in pairwise(teeth)), box.bottom - 1
-    ends = around(walls.touching(box.left - _LARGEST_SLOT, y, box.right + _LARGEST_SLOT, y))
+    ends = around(walls.touching(box.left - slot - _MEETS, y, box.right + slot + _MEETS, y))
     return Box(ends.left, box.bottom - max(height(box), _SQUAT * slot), ends.right, box.bottom)
 
 

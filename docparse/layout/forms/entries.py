@@ -12,21 +12,22 @@ from docparse.layout.forms.measures import (
     WRITING_ROOM,
 )
 from docparse.layout.forms.phrases import with_lines
-from docparse.layout.forms.pieces import Piece, blank
-from docparse.layout.forms.typed import at_colon, face_of
+from docparse.layout.forms.pieces import Piece, blank, is_data
+from docparse.layout.forms.typed import at_colon, face_of, family_of
 from docparse.layout.geometry import around, centre_x, centre_y
 from docparse.layout.survey import Survey
 from docparse.page import Box
 
 _NUMBERED = re.compile(r"(?:\d{1,2}[a-z]?|[a-z])\.? [A-Z][^\W\d]+\W+[^\W\d]")  # as on a tax form
+_LATIN = re.compile("[A-Za-z]")
 _CORNER = 1.0  # font sizes between a box's top and its label
+_SMALL_PRINT = 7.5  # points: the largest type of a label at the foot of its box
 _MOST_LINES = 3  # of the label of an empty box, or of figures in one value
-_DIGITS = 0.4  # of the characters of a number, a date or a code
 _MOST_PIECES = 16  # a box with more is a part of a form, and no single field
 
 
 def with_entries(cell: Box, pieces: list[Piece], survey: Survey) -> list[Piece]:
-    """Makes blanks of the values in a box that has its label at the top."""
+    """Makes blanks of the values in a box that has its label at the top or at the foot."""
     if not 0 < len(pieces) <= _MOST_PIECES or any(piece.kind != "text" for piece in pieces):
         return pieces
     if _is_running_text(pieces) or _is_column(pieces):
@@ -39,6 +40,13 @@ def with_entries(cell: Box, pieces: list[Piece], survey: Survey) -> list[Piece]:
     label = min(
         (p for p in parts if p.is_label and p.top < centre_y(top)), key=centre_x, default=None
     )
+    if caption := _caption_at_foot(cell, parts):
+        value = [piece for piece in parts if piece is not caption]
+        return (
+            [caption, blank(cell._replace(bottom=caption.top), value, caption.size)]
+            if value
+            else pieces
+        )
     if not label or len(label.words) > LONGEST_LABEL:
         return pieces
     if label.top - cell.top > _CORNER * label.size and not label.text.endswith(":"):
@@ -63,14 +71,23 @@ def with_room(cell: Box, pieces: list[Piece]) -> list[Piece]:
     ):
         is_sure = pieces[0].text.endswith(":") and all(p.top < centre_y(pieces[0]) for p in pieces)
         return [*pieces, blank(cell._replace(top=text.bottom), [], size, is_sure=is_sure)]
+    if is_printed and len(pieces) == 1 and _caption_at_foot(cell, pieces):
+        return [*pieces, blank(cell._replace(bottom=text.top), [], size, is_sure=False)]
     return pieces
 
 
-def is_data(piece: Piece) -> bool:
-    """Whether a text is a number, a date or a code, and no line's number."""
-    characters = piece.text.replace(" ", "")
-    is_numeric = sum(map(str.isdigit, characters)) > _DIGITS * len(characters)
-    return piece.kind == "text" and is_numeric and not piece.is_line_number
+def _caption_at_foot(cell: Box, pieces: list[Piece]) -> Piece | None:
+    """Finds a label in small print at the foot of its box, with nothing but larger text above."""
+    last = max(pieces, key=centre_y)
+    is_caption = (
+        last.is_label
+        and (last.size <= _SMALL_PRINT or any(map(is_data, pieces)))
+        and max(cell.bottom - last.bottom, (last.left - cell.left) / 2) < _CORNER * last.size
+        and last.top - cell.top > WRITING_ROOM * last.size
+    )
+    others = (p for p in pieces if p is not last)
+    is_filled_in = all(p.size > LARGER * last.size and not p.words[0].font.bold for p in others)
+    return last if is_caption and is_filled_in else None
 
 
 def _is_entry(piece: Piece, label: Piece, is_recognised: bool) -> bool:
@@ -83,7 +100,7 @@ def _is_entry(piece: Piece, label: Piece, is_recognised: bool) -> bool:
         return False
     if piece.size > LARGER * label.size or is_data(piece):
         return True
-    if _is_printed(piece, label):
+    if _is_printed(piece, label) or _is_translation(piece, label):
         return False
     if is_recognised and not is_beside and piece.size >= label.size and piece.is_label:
         # A scan shows no typefaces, but a label's next line would follow it closely.
@@ -101,6 +118,14 @@ def _is_printed(piece: Piece, label: Piece) -> bool:
     is_alike = face_of(piece.words[0]) == face_of(label.words[0])
     is_under = piece.top > centre_y(label) and 2 * small > len(piece.words)
     return is_alike and "@" not in piece.text and (is_under or len(piece.words) > LONGEST_LABEL)
+
+
+def _is_translation(piece: Piece, label: Piece) -> bool:
+    """Whether a text is in another script than its label, as on a page in two languages."""
+    is_latin = [
+        2 * len(_LATIN.findall(p.text)) > sum(map(str.isalpha, p.text)) for p in (piece, label)
+    ]
+    return is_latin[0] != is_latin[1] and piece.is_label and "@" not in piece.text
 
 
 def _is_column(pieces: list[Piece]) -> bool:
@@ -148,5 +173,5 @@ def _stands_out(value: Piece, label: Piece) -> bool:
         return True
     offsets = value.left - label.left, centre_x(value) - centre_x(label), value.right - label.right
     is_aside = min(map(abs, offsets)) > label.size and offsets[0] > 0
-    is_other = face_of(value.words[0])[0] != face_of(label.words[0])[0]
+    is_other = family_of(value.words[0].font) != family_of(label.words[0].font)
     return value.top > centre_y(label) and (is_aside or is_other)

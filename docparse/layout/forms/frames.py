@@ -7,9 +7,9 @@ from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
-from docparse.layout.forms.entries import is_data, with_entries, with_room
+from docparse.layout.forms.entries import with_entries, with_room
 from docparse.layout.forms.measures import SAME_RULE
-from docparse.layout.forms.pieces import Piece, blank
+from docparse.layout.forms.pieces import Piece, blank, is_data
 from docparse.layout.geometry import Placed, around, centre_y, height, runs_of, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.ruling import Ruling

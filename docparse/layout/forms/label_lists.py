@@ -1,5 +1,6 @@
 """Finds lists of "Label: value" lines, which are fields even on a page that is no form."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,38 +10,42 @@ from docparse.layout.forms.measures import (
     ALIGNED,
     FAR,
     FEWEST_FIELDS,
+    LONGEST_KEY,
     LONGEST_VALUE,
     ROW_GAP,
     TITLE,
 )
 from docparse.layout.forms.pieces import Piece, blank, text_piece
-from docparse.layout.forms.typed import at_colon
+from docparse.layout.forms.typed import at_colon, is_mostly_prose
 from docparse.layout.forms.writing import row_draft
 from docparse.layout.geometry import around
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 
-_LONGEST_KEY = 5  # words of a label in a list; more begin a sentence
+_WHOLE_CELLS = 1.25 * Worth.TABLE  # the worth of a line that would be one cell, label and all
 _MARGIN = 0.1  # of the page's height, at its top and foot, where a letterhead lists its contacts
 
 Entry = tuple[Item, list[Segment]]  # a field, and the segments that it is made of
 
 
 def label_lists(survey: Survey) -> Iterator[Candidate]:
-    """Proposes each run of such lines. A table that holds the same lines outweighs it."""
+    """Proposes each run of such lines, on a page that is not mostly prose."""
     lines = [line for line in survey.segments if ":" in line.text]
-    if len(lines) < FEWEST_FIELDS:
+    if len(lines) < FEWEST_FIELDS or is_mostly_prose(survey):
         return
-    entries = filter(None, (_entry(line, survey) for line in sorted(lines, key=lambda s: s.top)))
+    found = (_entry(line, survey) for line in sorted(lines, key=lambda line: line.top))
+    entries = [entry for entry in found if entry]
+    counts = Counter(item.pieces[0].text for item, _ in entries)
     margin = _MARGIN * survey.page.height
     for run in _runs(entries, survey):
         items, segments = [item for item, _ in run], [line for _, own in run for line in own]
-        box, labels = around(segments), {item.pieces[0].text for item in items}
+        box, repeats = around(segments), sum(counts[item.pieces[0].text] > 1 for item in items)
         is_in_margin = box.bottom < margin or box.top > survey.page.height - margin
-        # A speaker's name comes again, and a field's label does not.
-        if len(labels) == len(items) >= FEWEST_FIELDS and not is_in_margin:
+        # A speaker's name comes again, as do a catalogue's labels, and a field's label does not.
+        if len(items) >= FEWEST_FIELDS and 2 * repeats < len(items) and not is_in_margin:
+            worth = _WHOLE_CELLS if len(segments) == len(items) else Worth.LABEL
             examine = partial(_examine, items, survey)
-            yield Candidate("paragraph", "labels", box, segments, Worth.LABEL, examine)
+            yield Candidate("paragraph", "labels", box, segments, worth, examine)
 
 
 def _examine(items: list[Item], survey: Survey, _segments: list[Segment]) -> Finding:
@@ -51,7 +56,7 @@ def _examine(items: list[Item], survey: Survey, _segments: list[Segment]) -> Fin
 
 def _entry(line: Segment, survey: Survey) -> Entry | None:
     """Reads a line that starts with a short label and its colon, and has a short value."""
-    keys = line.words[:_LONGEST_KEY]
+    keys = line.words[:LONGEST_KEY]
     first = line.text[0]
     if not first.isalpha() or first.islower() or all(w.text[-1] != ":" for w in keys):
         return None
@@ -80,7 +85,7 @@ def _wraps(segments: list[Segment], survey: Survey) -> bool:
     return any(line.text[0].islower() and line.left < box.left + size for line in under)
 
 
-def _runs(entries: Iterator[Entry], survey: Survey) -> list[list[Entry]]:
+def _runs(entries: list[Entry], survey: Survey) -> list[list[Entry]]:
     """Groups entries, given from the top, that stand one under another with nothing between."""
     runs: list[list[Entry]] = []
     going: list[list[Entry]] = []  # those that a later entry may yet join

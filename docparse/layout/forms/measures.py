@@ -19,6 +19,7 @@ SAME_RULE = 4  # points: rules that are nearer than this are one side of a box
 # Counts:
 FEWEST_FIELDS = 3  # blanks or labelled boxes, for a flat page to be a form
 SHORTEST_LABEL = 4  # characters of a label that shows a form; a diagram's are shorter
+LONGEST_KEY = 5  # words of a label that little else shows to be one; more begin a sentence
 LONGEST_LABEL = 14  # words of a label or a caption; more are a sentence
 LONGEST_VALUE = 10  # words of a value that only the colon before it shows to be one
 MOST_LABEL_LINES = 4  # lines of a label or a question; more are a paragraph

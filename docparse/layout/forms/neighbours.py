@@ -66,6 +66,12 @@ class Neighbours:
             before = self.beside(before, -1)[0]
         return before is not None and before.is_leader
 
+    def is_in_sentence(self, text: Piece) -> bool:
+        """Whether a text goes on with a sentence, just after a blank in it."""
+        before, gap = self.beside(text, -1)
+        goes_on = text.text[0].islower() or text.text[0] in ",;"
+        return goes_on and before is not None and before.kind == "blank" and gap < 1
+
     def is_numbered(self, piece: Piece) -> bool:
         """Whether a line's number stands between a blank and the text that it answers."""
         before, gap = self.beside(piece, -1)

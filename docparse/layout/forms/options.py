@@ -165,7 +165,10 @@ class Options:
 
     def _stacked(self, value: list[Piece]) -> Iterator[Option]:
         """Yields the labels above and under a value. Beside a sentence, they are only hints."""
-        above, under = list(self._above(value)), list(self._under(value))
+        above, under = (
+            [one for one in found if not self._places.is_in_sentence(one.label)]
+            for found in (self._above(value), self._under(value))
+        )
         before, gap = self._places.beside(value[0], -1)
         is_inline = before is not None and gap < 1 and is_mid_sentence(before)
         for option in above:
@@ -237,4 +240,4 @@ def _is_short(text: Piece) -> bool:
 
 
 def _is_unit_like(text: Piece) -> bool:
-    return len(text.words) <= _LONGEST_UNIT and not text.asks
+    return len(text.words) <= _LONGEST_UNIT and not text.asks and text.text[0] not in ",;"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from docparse.layout.forms.items import Item, are_level, unpadded
-from docparse.layout.forms.measures import LARGER, ROW_GAP
+from docparse.layout.forms.measures import ALIGNED, LARGER, LONGEST_LABEL, ROW_GAP
 from docparse.layout.geometry import (
     Placed,
     around,
@@ -109,10 +109,24 @@ def _columns_from(strips: list[list[Item]], start: int) -> tuple[int, list[list[
         midline = centre_x(around(items))
         for x in sorted(_gutters(items), key=lambda x: abs(x - midline))[:_MOST_GUTTERS]:
             left, right = _sides(items, x)
+            if start and _hangs_from(strips[start], strips[start - 1], x):
+                continue
             if _are_columns(left, right, is_broken=_is_broken(strips[start:end], right)):
                 tail = _after_columns(strips[start:end], right)
                 return end - len(tail), [[i for i in left if not any(i in s for s in tail)], right]
     return None
+
+
+def _hangs_from(strip: list[Item], above: list[Item], gutter: float) -> bool:
+    """Whether a strip, all on the right of a gutter, goes on with the fields just above it."""
+    first = min(strip, key=lambda item: item.left)
+    size = first.pieces[0].size
+    return first.left > gutter and any(
+        bool(item.answers and first.answers)
+        and abs(item.left - first.left) < ALIGNED * size
+        and first.top - item.bottom < ROW_GAP * size
+        for item in above
+    )
 
 
 def _possible_ends(strips: list[list[Item]], start: int) -> Iterator[int]:
@@ -149,6 +163,8 @@ def _after_columns(strips: list[list[Item]], right: list[Item]) -> list[list[Ite
     foot, last = around(right).bottom, max(_drawn(right), default=-1)
     for index in range(1, len(strips)):
         is_later = strips[index][0].top > foot and min(_drawn(strips[index]), default=last) >= last
+        is_last_title = index == len(strips) - 1 and not strips[index][0].answers
+        is_later |= is_last_title and strips[index][0].top > foot
         if is_later and _starts_section(strips[index], strips[index - 1]):
             return strips[index:]
     return []
@@ -163,6 +179,11 @@ def _are_columns(left: list[Item], right: list[Item], *, is_broken: bool) -> boo
         return False
     if any(item.boxes for item in left + right):
         return len(many) > 1
+    if any(
+        _count_prose(a) > 1 and sum(bool(i.answers) for i in b) >= _ROWS_OF_A_COLUMN
+        for a, b in ((left, right), (right, left))
+    ) and not _line_up(few, many):
+        return True
     labels = [[p.text for i in side for p in i.pieces if p.is_label] for side in (left, right)]
     if len(few) < 2 or any(2 * len(a) < len(b) for a, b in zip(labels, sides, strict=True)):
         return False
@@ -184,6 +205,10 @@ def _are_columns(left: list[Item], right: list[Item], *, is_broken: bool) -> boo
     if is_drawn_apart and not any(has_answers):
         return True
     return (len(few) >= _FEWEST_ROWS or not has_answers[1]) and not _line_up(few, many)
+
+
+def _count_prose(items: list[Item]) -> int:
+    return sum(not item.answers and len(item.pieces[0].words) > LONGEST_LABEL for item in items)
 
 
 def _count_steps_back(rows: list[Row]) -> int:
@@ -237,4 +262,8 @@ def _heights(row: Row) -> list[float]:
 def _is_margin(left: list[Item], right: list[Item]) -> bool:
     """Whether the left holds only short titles or remarks, each for the fields beside it."""
     has_prose = any(len(i.pieces[0].words) > _LONGEST_REMARK or i.boxes for i in left)
-    return any(i.answers for i in right) and not has_prose and not any(i.answers for i in left)
+    return (
+        any(i.answers or i.boxes for i in right)
+        and not has_prose
+        and not any(i.answers for i in left)
+    )

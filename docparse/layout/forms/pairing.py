@@ -193,7 +193,7 @@ class _Pairing:
         return (
             text.is_label
             and is_aside
-            and not text.asks
+            and not (text.asks or self._places.is_in_sentence(text))
             and len(text.lines) == 1
             and text.size < LARGER * label.size
             and overlap_across(text, around(blanks)) > width(text) / 2

@@ -22,6 +22,7 @@ from docparse.layout.survey.segments import joined
 
 _WIDEST_PITCH = 1.5  # font sizes between the baselines of a label
 _TIGHT_PITCH = 1.13  # font sizes: lines so close are one label, however they begin
+_USUAL_PITCH = 1.3  # font sizes: lines so close are one label, if the first is no short caption
 _AFTER_NUMBER = 2.5  # font sizes between a line's number and its label
 _WIDE_SPACE = 0.8  # font sizes between two words of one label
 _HANGING = 3  # font sizes: the deepest indent of a next line
@@ -111,12 +112,11 @@ def _goes_on(a: Piece, b: Piece, nearby: BoxIndex[Piece], is_choice: bool) -> bo
     ):
         return False
     starts = (word.left for word in a.words[:2])  # the first may be its number
-    is_aligned = (
-        min(abs(centre_x(a) - centre_x(b)), *(abs(b.left - x) for x in starts)) < ALIGNED * size
-    )
+    offsets = [centre_x(a) - centre_x(b), a.right - b.right, *(b.left - x for x in starts)]
+    is_aligned = min(map(abs, offsets)) < ALIGNED * size
     if a.text.endswith(":") or not (is_aligned or abs(b.left - a.left) < _HANGING * size):
         return False
-    if _starts_anew(b):
+    if _starts_anew(b) or _is_mid_line(b, nearby) or (b.left < a.left and _is_mid_line(a, nearby)):
         return False
     if _has_own_box(a, b, nearby):
         # A box may stand beside the middle of its choice.
@@ -129,24 +129,49 @@ def _goes_on(a: Piece, b: Piece, nearby: BoxIndex[Piece], is_choice: bool) -> bo
     if is_choice and after_a and (after_a.kind == "tick" or after_a.left - a.right > BESIDE * size):
         after_a = None  # its box is its answer
     if after_a and after_a is not after_b and _answers(after_a, a):
+        if _is_in_sentence(after_a, nearby):
+            return False
         is_margin = after_b and after_b.kind == "tick" and not a.text[0].islower()
         is_answered = after_b and _answers(after_b, b) and not is_margin
         return is_unfinished and b.right < after_a.left and not is_answered
     if is_unfinished or not is_aligned or patterns.ends_sentence(a.text):
         return is_unfinished
+    pitch = (first.baseline - last.baseline) / size
     is_full = a.right - a.left > _FULL_LINE * size and not after_b
+    is_caption = len(a.words) <= _WORDS_OF_A_CAPTION and (after_a or not _is_bold(a))
+    is_full |= pitch < _USUAL_PITCH and not (is_caption or a.asks)
     return (
         first.text[0] == "("
-        or first.baseline - last.baseline < _TIGHT_PITCH * size
+        or pitch < _TIGHT_PITCH
         or (after_a is not None and after_a is after_b and after_a.kind != "text")
         or ((is_choice or is_full) and first.font == last.font)
     )
+
+
+def _is_mid_line(text: Piece, nearby: BoxIndex[Piece]) -> bool:
+    """Whether a text closely follows a blank, or the mark of punctuation after one."""
+    before = _neighbour(text, nearby, -1)
+    if not before or text.left - before.right > text.size / 2:
+        return False
+    return before.kind == "blank" or before.text in (".", ",")
+
+
+def _is_in_sentence(answer: Piece, nearby: BoxIndex[Piece]) -> bool:
+    """Whether a text in lower case closely follows a blank."""
+    after = _neighbour(answer, nearby, 1) if answer.kind == "blank" else None
+    if not after or not after.is_label or after.left - answer.right > after.size:
+        return False
+    return after.text[0].islower()
 
 
 def ends_in_particle(text: Piece) -> bool:
     """Whether a text ends in a word such as "of" or "und", and so must go on."""
     last = text.words[-1].text
     return last.isalpha() and last.islower() and len(last) <= _PARTICLE
+
+
+def _is_bold(text: Piece) -> bool:
+    return text.words[0].font.bold
 
 
 def _starts_anew(line: Piece) -> bool:

@@ -19,11 +19,16 @@ from docparse.page import Box, Widget, Word
 TICKED = "☒☑"
 BOXES = TICKED + "☐"
 FILLER = re.compile(r"_{2,}|…[.…]+|\.{6,}")  # what a blank is typed as
-_SPECIAL = re.compile(rf"(_{{2,}}|(?:…[.…]+|\.{{6,}})[.…]*|[{BOXES}])")
+# Where a word is parted: around fillers and boxes, and after a label's colon.
+_SPECIAL = re.compile(
+    rf"(_{{3,}}|(?<![^\W\d])__|(?:…[.…]+|\.{{6,}})[.…]*|[{BOXES}])"
+    r"|(?<=[^\W\d_]{3}:)(?=[^\W_])|(?<=：)"
+)
 _WORDY = re.compile(rf"[^\W\d_](?:\.?[^\W\d_]|°)|№|(?=\w)[{WIDE_RANGES}]")
 _LINE_NUMBER = re.compile(r"\(?(?:\d{1,2}\.? ?[a-z]?|[A-Za-z])[.)]?")
 _ASKS = re.compile(r"[:：?？؟][ *]*$")
 _ABOVE_THE_LINE = 0.25  # font sizes by which a value may float over its underscores
+_DIGITS = 0.4  # of the characters of a number, a date or a code
 _PALE = 0xA0  # the mean of its channels: text so pale, as "DD MM YYYY", only says what to write
 
 Kind = Literal["text", "tick", "blank"]
@@ -73,6 +78,13 @@ class Piece:
             and not self.text.strip(".·… ")
             and (len(self.text) > 1 or not self.words[0].glued)
         )
+
+
+def is_data(piece: Piece) -> bool:
+    """Whether a text is a number, a date or a code, and no line's number."""
+    characters = piece.text.replace(" ", "")
+    is_numeric = sum(map(str.isdigit, characters)) > _DIGITS * len(characters)
+    return piece.kind == "text" and is_numeric and not piece.is_line_number
 
 
 def text_piece(words: list[Word], order: int) -> Piece:
@@ -126,7 +138,7 @@ def cut_into_pieces(
 
 
 def _parts(word: Word) -> Iterator[Word]:
-    """Parts "Name:______" and "☐Yes". They share the word's width by their characters."""
+    """Parts "Name:______", "Age:41" and "☐Yes". They share the word's width by their characters."""
     parts = [part for part in _SPECIAL.split(word.text) if part]
     if len(parts) == 1 or word.widget:
         yield word
@@ -218,9 +230,11 @@ def _is_dotted_blank(dots: Piece, nearby: BoxIndex[Piece]) -> bool:
 
 
 def _is_amid(piece: Piece, fillers: list[Piece]) -> bool:
-    """As in "Name: __Ada King__", where the underscores touch the text on both sides."""
+    """Whether underscores touch a value on both sides, as in "Name: __Ada King__"."""
     if piece.kind != "text" or not piece.words[0].glued or piece.text[-1] in ":#$.?":
         return False
+    if piece.text.islower() and not set(piece.text) & set("@."):
+        return False  # it is the sentence between two blanks
     row = [f for f in fillers if f.lines[0].order == piece.lines[0].order]
     return (
         any(map(str.isalnum, piece.text))

@@ -8,7 +8,14 @@ from docparse.layout.forms.blanks import with_comb_blanks, with_input_boxes, wit
 from docparse.layout.forms.combs import Comb
 from docparse.layout.forms.frames import FrameCutter, Part
 from docparse.layout.forms.items import Item, Section, are_level, frame_item
-from docparse.layout.forms.measures import FEWEST_FIELDS, LARGER, SAME_RULE, SHORTEST_LABEL
+from docparse.layout.forms.measures import (
+    FEWEST_FIELDS,
+    LARGER,
+    LONGEST_KEY,
+    SAME_RULE,
+    SHORTEST_LABEL,
+)
+from docparse.layout.forms.overprint import with_overprint
 from docparse.layout.forms.pairing import pair
 from docparse.layout.forms.phrases import with_phrases
 from docparse.layout.forms.pieces import Piece
@@ -27,10 +34,12 @@ from docparse.layout.geometry import (
     overlap_across,
     runs_of,
     shared_area,
+    width,
 )
 from docparse.layout.scripts.directions import is_backward_page
 from docparse.layout.survey import Survey
 from docparse.layout.survey.ruling import Ruling
+from docparse.layout.survey.shading import WHITE
 from docparse.page import Box
 
 _SURE_SHARE = 0.25  # of a frame's filled boxes are fields beyond doubt
@@ -59,10 +68,12 @@ def find_regions(survey: Survey, pieces: list[Piece], combs: list[Comb]) -> list
     lines = [
         r for r in lines if is_flat or not survey.text.touching(*r._replace(top=r.top - size / 2))
     ]
-    rest = with_ruled_blanks(with_comb_blanks(pieces, combs, size), lines, size)
+    rest = with_comb_blanks(pieces, combs, size)
+    rest = with_ruled_blanks(with_overprint(rest, survey) if is_flat else rest, lines, survey)
     rest = with_typed_values(rest, survey) if is_flat else rest
     frames, loose = _frames(networks, rest, survey, is_flat=is_flat)
     inputs += [box for frame in frames if not frame.kind for box in frame.rungs]
+    inputs += _knocked_out(survey)
     inputs = [box for box in inputs if is_flat and not _is_painted(box, survey)]
     boxes = [part for frame in frames if frame.kind == "form" for part in frame.parts]
     signs = _count_signs(boxes, with_input_boxes(loose, _outside(inputs, frames), size))
@@ -148,6 +159,19 @@ class _BoxReader:
         return Section(items + frames)
 
 
+def _knocked_out(survey: Survey) -> list[Box]:
+    """Finds the white boxes on a tinted ground. They need no outline to be written in."""
+    rectangles = [shape for shape in survey.page.shapes if shape.is_rectangle]
+    tints = BoxIndex(shape for shape in rectangles if shape.fill not in (None, WHITE))
+    white = (around([shape]) for shape in rectangles if shape.fill == WHITE)
+    return [
+        box
+        for box in white
+        if width(box) > 2 * height(box)
+        and any(area(tint) > area(box) and holds_centre(tint, box) for tint in tints.touching(*box))
+    ]
+
+
 def _is_painted(box: Box, survey: Survey) -> bool:
     """Whether a box is a picture's frame, or too dark to write in, as a chart's bar is."""
     dark = [shade for shade in survey.shades if min((shade.fill or 0).to_bytes(3)) < _PALE]
@@ -186,15 +210,28 @@ def _drawn(
             )
         )
         labels = [piece for piece in nearby.within(box) if piece.is_label]
-        has_labels = bool(labels)
         if sum(not encloses(box, p, p.size) for p in labels) > _CROSSING * len(labels):
             continue
-        if not has_labels:
+        if not labels or _has_labels_outside(_rungs(box, ruling), nearby):
             inputs += [row for row in _rungs(box, ruling) if not _has_columns(row, ruling)]
         elif _is_divided(box, ruling) or height(box) < _PANEL * survey.page.height:
             frames.append((box, ruling))
     lines = [rule for rule in survey.drawn.level if rule not in walls]
     return sorted(frames, key=lambda frame: area(frame[0])), inputs, lines
+
+
+def _has_labels_outside(rungs: list[Box], nearby: BoxIndex[Piece]) -> bool:
+    """Whether most rows of a stack of boxes have a short label on their left, and none inside."""
+
+    def is_labelled(rung: Box) -> bool:
+        reach = height(rung)
+        row = nearby.touching(rung.left - reach, rung.top, rung.left + reach, rung.bottom)
+        labels = [p for p in row if p.is_label and rung.top < centre_y(p) < rung.bottom]
+        return (
+            len(labels) == 1 and labels[0].left < rung.left and len(labels[0].words) <= LONGEST_KEY
+        )
+
+    return len(rungs) >= FEWEST_FIELDS and 2 * sum(map(is_labelled, rungs)) > len(rungs)
 
 
 def _is_divided(box: Box, ruling: Ruling) -> bool:
@@ -260,7 +297,8 @@ def _count_signs(boxes: list[Part], loose: list[Piece]) -> int:
 
 
 def _has_choices(pieces: list[Piece]) -> bool:
-    """Empty boxes that are typed, one under another, are as often a list's bullets."""
+    """Whether a page has boxes to tick. Typed ones, alike and one under another, are bullets."""
     ticks = sorted((piece for piece in pieces if piece.kind == "tick"), key=centre_y)
-    is_beyond_doubt = any(tick.widget or tick.text != "☐" for tick in ticks)
+    signs = {tick.text for tick in ticks}
+    is_beyond_doubt = any(tick.widget for tick in ticks) or len(signs) > 1 or "☒" in signs
     return is_beyond_doubt or any(are_level(a, b) for a, b in pairwise(ticks))

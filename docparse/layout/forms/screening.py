@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from docparse.layout.forms.blanks import AFTER_COLON, is_input_sized, is_underlined, starts_after
+from docparse.layout.forms.blanks import is_input_sized, is_under_label, is_underlined, starts_after
 from docparse.layout.forms.combs import find_combs
-from docparse.layout.forms.entries import is_data
-from docparse.layout.forms.measures import FEWEST_FIELDS, LARGER
-from docparse.layout.forms.pieces import BOXES, text_piece
+from docparse.layout.forms.measures import FAR, FEWEST_FIELDS, LARGER
+from docparse.layout.forms.overprint import count_on_rules, overprinted_styles
+from docparse.layout.forms.pieces import BOXES, is_data, text_piece
 from docparse.layout.geometry import around
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
@@ -30,7 +30,9 @@ def may_be_form(survey: Survey) -> bool:
         return True
     if len(survey.ruling.level) < 2 or survey.size < _SMALLEST_TYPE:
         return False
-    return any(islice(_signs(survey), FEWEST_FIELDS - 1, None))
+    if any(islice(_signs(survey), FEWEST_FIELDS - 1, None)):
+        return True
+    return count_on_rules(overprinted_styles(survey), survey) >= FEWEST_FIELDS
 
 
 def _signs(survey: Survey) -> Iterator[bool]:
@@ -38,13 +40,17 @@ def _signs(survey: Survey) -> Iterator[bool]:
     size = survey.size
     for rule in survey.drawn.level:
         near = survey.text.touching(
-            rule.left - AFTER_COLON * size, rule.top - size / 2, rule.left, rule.top
+            rule.left - FAR * size, rule.top - size / 2, rule.left, rule.top
         )
-        if near and any(
-            starts_after(rule, word) and not is_underlined(word, rule, survey.level)
-            for line in near
-            for word in line.words
-        ):
+        if (
+            near
+            and any(
+                starts_after(rule, word, is_empty=word is line.words[-1] and not line.following)
+                and not is_underlined(word, rule, survey.level)
+                for line in near
+                for word in line.words
+            )
+        ) or is_under_label(rule, survey):
             yield True
     yield from (True for _ in find_combs(survey.drawn.upright, survey.page.rules))
     for ruling in survey.networks:

@@ -65,7 +65,8 @@ def _in_table(widget: Widget, table: Draft | None, page: Page, entered: set[str]
     rows = range(len(grid.row_boxes))
     row = min(rows, key=lambda index: abs(centre_y(grid.row_boxes[index]) - centre_y(widget)))
     column = min(bisect_right(grid.boundaries, centre_x(widget)), len(grid.rows[row]) - 1)
-    header, stub = _header(grid, row, column), _stub(grid.rows[row][:column], entered)
+    header = _header(grid, row, column, is_box=isinstance(widget.value, bool))
+    stub = _stub(grid.rows[row][:column], entered)
     if not isinstance(widget.value, bool):
         return field_of(widget, ", ".join(filter(None, (stub, header))), page)
     own = _own_choice(widget, grid.rows[row][column], table, page)
@@ -75,11 +76,11 @@ def _in_table(widget: Widget, table: Draft | None, page: Page, entered: set[str]
     return field
 
 
-def _header(grid: Grid, row: int, column: int) -> str:
-    """Boxes have theirs in the nearest cell above that has a word and no box."""
-    if _BOX.search(grid.rows[row][column]):
-        above = (cells[column] for cells in reversed(grid.rows[:row]))
-        return next((text for text in above if text and not _BOX.search(text)), "")
+def _header(grid: Grid, row: int, column: int, *, is_box: bool) -> str:
+    """Returns a cell's header. That of a box is in the nearest row above that has no box."""
+    if is_box:
+        above = (cells for cells in reversed(grid.rows[:row]) if not _BOX.search("".join(cells)))
+        return next((cells[column] for cells in above if cells[column]), "")
     return " ".join(
         filter(None, (cells[column] for cells in grid.rows[: min(grid.header_rows, row)]))
     )

@@ -1,13 +1,15 @@
 """Finds a flat form's values that have no blank: by their typeface, or by the colon before them."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import groupby, pairwise
-from statistics import median
 
 from docparse.layout.forms.measures import (
+    ADJACENT,
     FAR,
     FEWEST_FIELDS,
     LINE_GAP,
+    LONGEST_KEY,
     LONGEST_LABEL,
     LONGEST_VALUE,
     TITLE,
@@ -15,7 +17,7 @@ from docparse.layout.forms.measures import (
 from docparse.layout.forms.pieces import Piece, blank, text_piece
 from docparse.layout.geometry import BoxIndex, around, centre_y, runs_of
 from docparse.layout.survey import Survey
-from docparse.page import Box, Page, Word
+from docparse.page import Box, Font, Word
 
 Face = tuple[str, int]
 
@@ -24,19 +26,38 @@ _WIDE_SPACE = 0.5  # font sizes between a value and the next label on its line
 _MOST_LABELS = 0.15  # of the answers in a typeface: more labels in it show that it is printed
 
 
+def family_of(font: Font) -> str:
+    """Returns the part of a font's name that its weights and slants share."""
+    return font.name[:_FAMILY]
+
+
 def face_of(word: Word) -> Face:
     """Returns the family and the colour of a word's type, whatever its weight and slant."""
-    return word.font.name[:_FAMILY], word.font.colour
+    return family_of(word.font), word.font.colour
+
+
+def is_mostly_prose(survey: Survey) -> bool:
+    """Whether most lines of a page are running text, on which weak signs of a form fail."""
+    return 2 * len(survey.prose) > len(survey.segments)
 
 
 def with_typed_values(pieces: list[Piece], survey: Survey) -> list[Piece]:
     """Makes blanks of all the text in a typeface that answers labels and asks nothing itself."""
     texts = [piece for piece in pieces if piece.kind == "text"]
-    if not (faces := _answering_faces(texts) | _overprinted_faces(survey.page)):
+    if not (faces := _answering_faces(texts)):
         return pieces
+    rest, values = with_values_in(pieces, lambda word: face_of(word) in faces, survey)
+    return rest + values
+
+
+def with_values_in(
+    pieces: list[Piece], is_entered: Callable[[Word], bool], survey: Survey
+) -> tuple[list[Piece], list[Piece]]:
+    """Takes the entered words out of the texts. Returns what is left, and their blanks."""
+    texts = [piece for piece in pieces if piece.kind == "text"]
     rest, values = [piece for piece in pieces if piece.kind != "text"], list[Piece]()
     for piece in texts:
-        for is_value, words in groupby(piece.words, lambda word: face_of(word) in faces):
+        for is_value, words in groupby(piece.words, is_entered):
             (values if is_value else rest).append(text_piece(list(words), piece.lines[0].order))
     printed, nearby = BoxIndex(rest), BoxIndex(values)
     answers: dict[Piece, list[Piece]] = {}  # by their last lines
@@ -45,7 +66,7 @@ def with_typed_values(pieces: list[Piece], survey: Survey) -> list[Piece]:
         last = next((piece for piece in above if piece in answers), None)
         is_next = last and not _starts_answer(line, last, printed, survey.level)
         answers[line] = [*(answers.pop(last) if last and is_next else ()), line]
-    return rest + [
+    return rest, [
         blank(around(lines), lines, lines[0].size, is_sure=False) for lines in answers.values()
     ]
 
@@ -80,22 +101,6 @@ def _answering_faces(texts: list[Piece]) -> set[Face]:
     }
 
 
-def _overprinted_faces(page: Page) -> set[Face]:
-    """Finds the typefaces that were drawn last, into the finished page, as by filling it in."""
-    words = [word for word in page.words if word.font.name and not word.widget]
-    families = Counter(face_of(word)[0] for word in words)
-    if len(families) < 2:
-        return set()
-    family = families.most_common(1)[0][0]
-    end = max(i for i, w in enumerate(words, 1) if face_of(w)[0] == family or w.text[-1] == ":")
-    printed, early = around(words[:end]), set(map(face_of, words[:end]))
-    late = [word for word in words[end:] if face_of(word) not in early]
-    lines = Counter(round(w.baseline) for w in late if printed.top < centre_y(w) < printed.bottom)
-    is_plain = not any(word.font.italic for word in late)
-    is_entered = len(lines) >= FEWEST_FIELDS and median(lines.values()) <= LONGEST_VALUE
-    return set(map(face_of, late)) if is_plain and is_entered else set()
-
-
 def at_colon(piece: Piece) -> list[Piece]:
     """Parts "Name: Ada King  Town: Bergen" into its labels and what follows each."""
     words, order = piece.words, piece.lines[0].order
@@ -115,10 +120,17 @@ def _label_start(words: list[Word], value: int, end: int) -> int | None:
     last = words[end - 1]
     for index in reversed(range(value + 1, end)):
         a, b = words[index - 1], words[index]
-        is_other = (a.font, a.handwritten) != (last.font, last.handwritten)
+        is_other = _look(a) != _look(last)
         if not b.glued and (is_other or b.left - a.right > _WIDE_SPACE * b.size):
             return index
     return None
+
+
+def _look(word: Word) -> tuple[object, ...]:
+    """Returns what shows that two words belong together. In a scan, capitals and digits do."""
+    if word.confidence is None:
+        return (word.font,)
+    return word.font, word.handwritten, word.text.isupper(), word.text[0].isdigit()
 
 
 def with_values_after_colons(pieces: list[Piece], size: float) -> list[Piece]:
@@ -126,22 +138,30 @@ def with_values_after_colons(pieces: list[Piece], size: float) -> list[Piece]:
     lines = [p for p in pieces if p.kind == "text" and len(p.lines) == 1 and p.size < TITLE * size]
     parts = {piece: at_colon(piece) for piece in lines}
     cut = [part for piece in pieces for part in parts.get(piece, [piece])]
-    values = set()
+    values, choices = set(), set()
     for row in runs_of(cut, centre_y, min((p.size for p in lines), default=0) / 2):
         row.sort(key=lambda piece: piece.left)
         for (label, value), after in zip(pairwise(row), [*row[2:], None], strict=False):
             is_last = not after or after.kind == "tick" or after.text.endswith(":")
             if is_last and label.is_label and label.text.endswith(":") and _is_value(value, label):
-                values.add(value)
+                # In "Sex: Male ☐ Female ☐", the text before the first box is its choice.
+                is_choice = (
+                    after and after.kind == row[-1].kind == "tick" and _is_near(value, after)
+                )
+                (choices if is_choice else values).add(value)
     result: list[Piece] = []
     for piece in pieces:
         own = parts.get(piece, [piece])
-        for part in own if values.intersection(own) else [piece]:
+        for part in own if (values | choices).intersection(own) else [piece]:
             is_value = part in values
             result.append(
                 blank(around([part]), [part], part.size, is_sure=False) if is_value else part
             )
     return result
+
+
+def _is_near(text: Piece, box: Piece) -> bool:
+    return box.left - text.right < ADJACENT * text.size
 
 
 def _is_value(piece: Piece, label: Piece) -> bool:
@@ -150,6 +170,8 @@ def _is_value(piece: Piece, label: Piece) -> bool:
         first is not None
         and len(piece.lines) == 1
         and label.text[0] != "("
+        and not (first.font.bold and first.font == label.words[0].font and first.confidence is None)
+        and not (first.url and len(label.words) > LONGEST_KEY)
         and not (piece.text[-1] == "." and len(piece.words) > LONGEST_VALUE / 2)
         and len(piece.words) <= LONGEST_VALUE
         and piece.left - label.right < FAR * label.size

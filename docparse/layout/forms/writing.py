@@ -236,7 +236,7 @@ def _fresh_lines(value: list[Segment]) -> list[int]:
 
 
 def _label(text: str) -> str:
-    return " ".join(_LEADERS.sub(" ", text).split()).rstrip(": ")
+    return " ".join(_LEADERS.sub(" ", text).split()).rstrip(":： –/").lstrip("-–,; ")
 
 
 def _field(answer: Answer, survey: Survey) -> FormField:

@@ -3,6 +3,8 @@
 from docparse import to_text
 from tests.pdfs import Pdf
 
+PERSON = [("Surname", "Lindqvist"), ("Town", "Bergen"), ("Trade", "Cooper")]
+
 
 class Form(Pdf):
     def frame(self, left, top, right, bottom):

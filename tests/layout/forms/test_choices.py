@@ -1,5 +1,7 @@
 """Each tick stands with its choice."""
 
+import pytest
+
 from tests.layout.forms.drawing import Form, pairs, words
 from tests.pdfs import BOLD, of_type
 
@@ -86,3 +88,40 @@ def test_an_instruction_after_a_box_is_not_its_choice():
     form.text(72, 100, "Yes")
     form.choice(95, 100, "Go on to question seven", ticked=True)
     assert pairs(form.read()) == [("Yes", True)]
+
+
+@pytest.mark.parametrize(
+    "line", ["Tent [X] Stove [  ] Canoe[ ]", "( x ) Tent (  ) Stove ( ) Canoe"]
+)
+def test_brackets_are_boxes(line):
+    form = Form()
+    form.text(72, 100, line)
+    assert pairs(form.read()) == [("Tent", True), ("Stove", False), ("Canoe", False)]
+
+
+def test_a_choice_after_a_colon_is_no_value():
+    form = Form()
+    for index, label in enumerate(["Surname:", "Town:", "Trade:"]):
+        form.line(72, 100 + 20 * index, label)
+    form.box(form.text(72, 160, "Paid by: Card") + 4, 160, ticked=True)
+    form.box(form.text(152, 160, "Cash") + 4, 160)
+    assert pairs(form.read())[3:] == [("Card", True), ("Cash", False)]
+
+
+def test_a_question_after_a_box_is_not_its_choice():
+    form = Form()
+    form.box(form.text(72, 100, "Funding sought") + 8, 100, ticked=True)
+    form.text(166, 100, "from whom?")
+    assert pairs(form.read()) == [("Funding sought", True)]
+
+
+def test_the_last_row_of_choices_stays_above_the_next_question():
+    form = Form()
+    form.text(72, 100, "Status:")
+    for index, label in enumerate(["Single", "Married", "Widowed"]):
+        form.choice(240, 100 + 20 * index, label)
+    form.text(72, 160, "Dependants:", BOLD)
+    form.choice(72, 178, "Spouse")
+    form.choice(72, 196, "Parent")
+    form.choice(244, 178, "Child")
+    assert "Widowed Dependants:" in words(form.read())

@@ -1,10 +1,8 @@
 """Each value stands with its label."""
 
 from docparse import to_markdown
-from tests.layout.forms.drawing import Form, pairs, words
+from tests.layout.forms.drawing import PERSON, Form, pairs, words
 from tests.pdfs import BOLD, of_type, texts
-
-PERSON = [("Surname", "Lindqvist"), ("Town", "Bergen"), ("Trade", "Cooper")]
 
 
 def test_a_field_has_its_label_value_kind_page_box_and_name():
@@ -210,3 +208,21 @@ def test_a_page_of_two_columns_is_read_column_by_column():
         form.text(left, top + 12, label)
         form.field(left + 50, top, width=170)
     assert [label for label, _ in pairs(form.read())] == labels
+
+
+def test_numbers_in_the_margin_stay_with_their_frames():
+    form = Form()
+    for index, (label, value) in enumerate(PERSON):
+        form.text(50, 110 + 40 * index, f"{index + 1})")
+        form.cell(72, 100 + 40 * index, 400, label, value)
+    assert words(form.read()) == "1) Surname: Lindqvist 2) Town: Bergen 3) Trade: Cooper"
+
+
+def test_terms_beside_the_fields_are_read_after_them():
+    form, labels = Form(), [f"Item {name}:" for name in "ABCDEFGH"]
+    for index, label in enumerate(labels):
+        form.text(72, 100 + 23 * index, f"{label} ______________")
+        if index % 3 == 0:
+            form.paragraph(300, 94 + 17 * index, "The borrower shall repay the loan. " * 3, 240)
+    form.text(300, 273, "Signature: ______________")
+    assert words(form.read()).index("Item H") < words(form.read()).index("The borrower")

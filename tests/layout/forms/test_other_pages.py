@@ -90,3 +90,42 @@ def test_no_word_of_a_form_is_lost_or_repeated(seed):
     written = Counter(name.findall(" ".join(word.text for word in page.words)))
     shown = str([(block.get("text"), block.get("rows")) for block in lay_out([page])])
     assert Counter(name.findall(shown)) == written
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["☑ Ten years at sea", "☑ Speaks Danish"],
+        ["int a[ ] = b[ ];", "f( ) = g( );"],
+        ["(ix) the hull;", "(x) the mast; and", "(xi) the sails."],
+        ["Hours: 4", "Room: 12", "Tutor: Berg", "Knots", "Hours: 2", "Room: 7", "Tutor: Lund"],
+        ["Oak FOUND _d__", "Elm FOUND _e__", "Ash FOUND _x__", "___"],
+    ],
+    ids=["bullets", "program", "clauses", "catalogue", "flags"],
+)
+def test_lines_that_only_look_like_fields(lines):
+    form = Form()
+    for index, line in enumerate(lines):
+        form.text(72, 100 + 15 * index, line, unicode_font())
+    assert "form" not in form.read()
+
+
+def test_a_translation_under_each_cell_is_no_value():
+    form = Form()
+    rows = [[("Name of sample", "Образец"), ("Battery", "Батарея")]] * 3
+    for index, row in enumerate(rows):
+        for left, (text, translation) in zip((72, 272), row, strict=True):
+            form.frame(left, 100 + 30 * index, left + 200, 130 + 30 * index)
+            form.text(left + 3, 111 + 30 * index, text)
+            form.text(left + 3, 124 + 30 * index, translation, unicode_font())
+    assert "form" not in form.read()
+
+
+def test_a_digital_signature_makes_no_form():
+    page = Page(1, 612, 792, "text-layer", widgets=[Widget(20, 20, 90, 40, "signature", "")])
+    page.words = [
+        Word("2019", 400, 92, 420, 102, 100, 10),
+        Word("Resolution", 395, 106, 425, 113, 112, 7),
+    ]
+    page.rules = [Box(390, 103, 440, 103)]
+    assert [block["text"] for block in lay_out([page])] == ["2019", "Resolution"]

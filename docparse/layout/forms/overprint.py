@@ -39,14 +39,15 @@ def overprinted_styles(survey: Survey) -> set[Style]:
         if _style(word) not in early and not (word.widget or word.font.italic or word.font.math):
             # In a typeface of their own, values may have many sizes, each to fit its field.
             late[word.font, word.size * (family_of(word.font) in families)].append(word)
-    entered = (own for own in late.values() if _are_values(own, words[:end], survey))
+    entered = (own for own in late.values() if _are_values(own, survey))
     return {_style(word) for own in entered for word in own}
 
 
-def _are_values(late: list[Word], printed: list[Word], survey: Survey) -> bool:
+def _are_values(late: list[Word], survey: Survey) -> bool:
     """Whether late words are short texts among the print, unlike a table's body or the titles."""
     if len(late) < FEWEST_FIELDS:
         return False
+    printed = survey.page.words[: survey.page.words.index(late[0])]
     own, whole = set(late), around(printed)
     runs = ([word for word in line.words if word in own] for line in survey.text.touching(*whole))
     lines = [text_piece(run, 0) for run in runs if run]
@@ -75,9 +76,10 @@ def _has_label(value: Piece, printed: BoxIndex[Word], size: float) -> bool:
 
 
 def count_on_rules(styles: set[Style], survey: Survey) -> int:
-    """Counts the lines that end in one of the `styles` and stand on a rule."""
+    """Counts the values that stand on a rule. If all are numbers, they may be a chart's."""
     ends = (line.words[-1] for line in (survey.segments if styles else ()))
-    return sum(_rule_under(word, survey) is not None for word in ends if _style(word) in styles)
+    values = [word for word in ends if _style(word) in styles and _rule_under(word, survey)]
+    return len(values) if any(word.text.isalpha() for word in values) else 0
 
 
 def with_overprint(pieces: list[Piece], survey: Survey) -> list[Piece]:

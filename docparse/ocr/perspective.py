@@ -91,14 +91,13 @@ def _vertical_keystone(ends: Array, caps: Array) -> Matrix:
     def order(shears: Array, tapers: Array) -> Array:
         """How well margins and sizes agree, for each taper (rows) and each shear (columns)."""
         depth = (1 + tapers[:, None] * ys / reach)[:, None]
-        margins = sum(
+        lefts, rights = (
             _pairs(((ends[:, side] + shears[:, None] * ys) / (depth * cap)).reshape(-1, len(ys)))
             for side in (0, 2)
         )
-        sizes = _pairs(np.log(caps / depth[:, 0] ** 2) / 0.1)
-        return (np.reshape(margins, (len(tapers), -1)) + len(ys)) * np.sqrt(sizes + len(ys))[
-            :, None
-        ]
+        margins = (lefts + rights).reshape(len(tapers), -1) + len(ys)
+        sizes = _pairs(np.log(caps / depth[:, 0] ** 2) / 0.1) + len(ys)
+        return np.asarray(margins * np.sqrt(sizes)[:, None])
 
     best = np.zeros(2)
     as_it_is = score = order(best[:1], best[1:]).item()

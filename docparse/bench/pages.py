@@ -16,9 +16,10 @@ from docparse.ocr import read_page
 from docparse.ocr.model import Model
 from docparse.options import Options
 
-_PDF_DPI, _PAGES_PER_PDF = 150, 3
+_PDF_DPI = 150  # at which a PDF's page is made a picture
+_LONGEST_SIDE = 5000  # pixels of that picture, at most
+_PAGES_PER_PDF = 3  # that are read, from its first
 _FEWEST_WORDS = 20  # a page with fewer has no text layer to speak of
-_LONGEST_SIDE = 5000  # pixels
 
 
 def measure_sheets(

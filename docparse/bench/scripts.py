@@ -15,8 +15,9 @@ from docparse.layout import lay_out
 from docparse.ocr import read_page
 from docparse.options import Options
 
-_WIDTH, _MARGIN = 1400, 120  # pixels
-_LINE_PITCH = 2.0  # font sizes
+_WIDTH = 1400  # pixels across a page
+_MARGIN = 120  # pixels around its text
+_LINE_PITCH = 2.0  # font sizes from one baseline to the next
 
 
 class Sample(NamedTuple):

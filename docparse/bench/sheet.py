@@ -8,8 +8,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from docparse.bench import press, text
 
-DPI = 200
-_WIDTH, _HEIGHT, _MARGIN, _GUTTER = 1654, 2339, 170, 70
+DPI = 200  # at which a sheet is printed
+_WIDTH = 1654  # pixels across A4
+_HEIGHT = 2339  # and down it
+_MARGIN = 170  # pixels around its text
+_GUTTER = 70  # pixels between its columns
 
 Rows = list[list[str]]
 

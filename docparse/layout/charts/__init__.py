@@ -14,17 +14,17 @@ from docparse.layout.figures import draft_figure
 from docparse.layout.geometry import BoxIndex, area, shared_area
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
+from docparse.layout.typography import PASSAGE
 from docparse.page import Page
 
-_LEAST_PROSE = 3  # lines in a passage that no chart takes
-_COVERED = 0.3  # of a chart, by the figure that shows it
+_COVERED = 0.3  # share of a chart's area that the figure which shows it covers
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:
     """A candidate for each chart. One whose values could not be read is refused, and says so."""
     if not could_hold_a_chart(survey.page) or not (readings := read_charts(Scene(survey))):
         return
-    text = BoxIndex(s for s in survey.segments if survey.prose.get(s, 0) < _LEAST_PROSE)
+    text = BoxIndex(s for s in survey.segments if survey.prose.get(s, 0) < PASSAGE)
     taken: set[Segment] = set()
     for reading in readings:
         extent = extent_of(reading, text, taken) if reading.rows else Extent(reading.box, [], [])

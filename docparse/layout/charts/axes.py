@@ -8,6 +8,7 @@ from operator import attrgetter
 from statistics import linear_regression, median
 
 from docparse.layout.charts.labels import Label, Quantity
+from docparse.layout.charts.measures import HAIR, IN_LINE, SAME_TYPE
 from docparse.layout.geometry import around, centre_x, centre_y, height, runs_of, shared_area, width
 from docparse.page import Box, Ink
 
@@ -16,21 +17,25 @@ _ALIGNMENTS: tuple[tuple[bool, Callable[[Label], float]], ...] = (
     (False, attrgetter("right")), (False, attrgetter("left")), (False, centre_x),
     (True, attrgetter("top")), (True, centre_y),
 )  # fmt: skip
-_AT_ZERO = 6  # half points
-_STRANGERS = 3  # other numbers that may stand between two ticks
+_CLOSEST_TICKS = 4  # points from one tick to the next, at least
+_UNEVEN = 1.6  # points by which such steps may differ
+_UNEVEN_SHARE = 0.05  # and the share of a step that is added to that
+_SAME_RISE = 0.02  # share by which the steps of their values may differ
+_MOST_BETWEEN = 3  # other numbers that may stand between two ticks
+_DIGIT_RISE = 0.05  # font sizes by which the middle of a figure lies above that of its line
+_THICKEST_TICK = 2.5  # points of the thickness of a tick mark or a grid line
+_TICK_OFFSET = 0.45  # font sizes from such a mark to the middle of its number
+_SAME_OFFSET = 0.3  # font sizes by which that varies along an axis
+_ENOUGH_TO_SHIFT = 1 / 3  # share of the numbers that have a mark, to correct all by it
+_ENOUGH_TICKS = 0.7  # share that have one, for the axis to count as drawn
+_MULTIPLIER_BEFORE = 3  # font sizes left of a level axis's end, where a "1e6" may stand
+_MULTIPLIER_AFTER = 5  # and right of it
+_MULTIPLIER_ABOVE = 6  # and above an upright axis
+_LARGEST_MULTIPLIER = 30  # power of ten of such a multiplier
+_LARGEST_POWER = 300  # of ten that a float holds
+_AT_ZERO = 6  # half points by which a place may miss the zero of its scale
+_SAME_SCALE = 3  # half points by which two scales that are the same may differ
 _MULTIPLIER = re.compile(r"1e([-−+]?\d+)|[×x] ?10\^?([-−]?\d+)")
-_LARGEST_POWER, _LARGEST_MULTIPLIER = 300, 30  # counts
-_SAME_SCALE = 3  # ratios
-# In points:
-_IN_LINE, _CLOSEST_TICKS, _UNEVEN = 2.4, 4, 1.6
-_SAME_SIZE, _THICKEST_TICK = 0.6, 2.5
-_LONGER = 0.5
-# In font sizes:
-_DIGIT_RISE, _MULTIPLIER_BEFORE = 0.05, 3
-_MULTIPLIER_AFTER, _MULTIPLIER_ABOVE = 5, 6
-_TICK_OFFSET, _SAME_OFFSET = 0.45, 0.3
-_UNEVEN_SHARE, _SAME_RISE, _MOST_TICKS = 0.05, 0.02, 0.7  # shares
-_ENOUGH_TO_SHIFT = 1 / 3  # of the numbers have a tick
 
 
 @dataclass(eq=False)
@@ -84,7 +89,7 @@ def find_axes(labels: list[Label], inks: list[Ink]) -> list[Axis]:
     numbers = [label for label in labels if label.quantity]
     runs: list[_Run] = []
     for is_level, edge in _ALIGNMENTS:
-        for line in runs_of(numbers, edge, _IN_LINE):
+        for line in runs_of(numbers, edge, IN_LINE):
             if len(line) > 1:
                 line.sort(key=lambda label: _place(label, is_level) * (1 if is_level else -1))
                 runs += _runs_in(line, is_level)
@@ -143,19 +148,19 @@ def _chains(values: list[float], places: list[float], sizes: list[float]) -> Ite
     """Those that rise in even steps, at even distances."""
     seen: set[tuple[int, int]] = set()
     for first in range(len(values)):
-        for second in range(first + 1, min(first + 2 + _STRANGERS, len(values))):
+        for second in range(first + 1, min(first + 2 + _MOST_BETWEEN, len(values))):
             rise, step = values[second] - values[first], abs(places[second] - places[first])
             if not rise > 0 or step < _CLOSEST_TICKS or (first, second) in seen:
                 continue
             chain = [first, second]
             for index in range(second + 1, len(values)):
                 last = chain[-1]
-                if index - last > 1 + _STRANGERS:
+                if index - last > 1 + _MOST_BETWEEN:
                     break
                 is_even = (
                     abs(abs(places[index] - places[last]) - step) < _UNEVEN + _UNEVEN_SHARE * step
                 )
-                is_alike = abs(sizes[index] - sizes[first]) < _SAME_SIZE
+                is_alike = abs(sizes[index] - sizes[first]) < SAME_TYPE
                 if (
                     is_even
                     and is_alike
@@ -215,16 +220,12 @@ def _snapped(
     if is_level:
         near = (i for i in inks if i.top < box.bottom + reach and i.bottom > box.top - reach)
         marks = [
-            centre_x(i)
-            for i in near
-            if width(i) < _THICKEST_TICK and height(i) > width(i) + _LONGER
+            centre_x(i) for i in near if width(i) < _THICKEST_TICK and height(i) > width(i) + HAIR
         ]
     else:
         near = (i for i in inks if i.left < box.right + reach and i.right > box.left - reach)
         marks = [
-            centre_y(i)
-            for i in near
-            if height(i) < _THICKEST_TICK and width(i) > height(i) + _LONGER
+            centre_y(i) for i in near if height(i) < _THICKEST_TICK and width(i) > height(i) + HAIR
         ]
     nearest = [min(marks, key=lambda mark: abs(mark - place), default=math.inf) for place in places]
     pairs = zip(nearest, places, strict=True)
@@ -232,4 +233,4 @@ def _snapped(
     if len(shifts) == len(places) and max(shifts) - min(shifts) < _SAME_OFFSET * size:
         return nearest, True
     shift = median(shifts) if len(shifts) > _ENOUGH_TO_SHIFT * len(places) else 0
-    return [place + shift for place in places], len(shifts) > _MOST_TICKS * len(places)
+    return [place + shift for place in places], len(shifts) > _ENOUGH_TICKS * len(places)

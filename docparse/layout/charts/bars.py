@@ -5,25 +5,28 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
+from docparse.layout.charts.measures import EXACT, HAIR, ON_THE_BASE, SAME_PLACE
 from docparse.layout.charts.solids import WHITE, Solid, is_pale, without_shadows
 from docparse.layout.geometry import BoxIndex, around, height, runs_of
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
-_TOUCHING = 1.6  # points between the parts of a stack, which may have white borders
-_ON_THE_LINE, _NEAR_THE_LINE = 0.8, 2.0
-_THINNEST, _THICKEST = 1.5, 160.0
+_MOST_SOLIDS = 3000  # on a page that is searched for bars
+_THINNEST = 1.5  # points of a bar's thickness, at least
+_THICKEST = 160.0  # and at most
+_ROOT_OF_THICKNESS = 0.2  # between the square roots of two like thicknesses, in points
+_SHORTEST = 6  # points of the length of a chart's longest bar, at least
+_LEAST_VISIBLE = 0.3  # share of the bars that are not white, and have some length
 _MOST_TEXTS = 3  # on one bar; more make it a background
-_THINNEST_BACKGROUND = 4.0
-_MOST_SOLIDS = 3000
-# Ratios:
-_ROOT_OF_THICKNESS, _NEXT_SLOT, _THINNER = 0.2, 1.6, 0.55
-_THICKER, _APART = 1.5, 0.45
-_AS_THICK = 1.2
-# In points:
-_SAME_PLACE, _SQUARE, _SHORTEST = 1.2, 0.5, 6
-_NO_LENGTH, _OVERLAP = 0.05, 0.3
-_SAME_SLOT, _LEAST_VISIBLE = 0.3, 0.3  # shares
+_THINNEST_BACKGROUND = 4.0  # points of the height of a background
+_STACK_GAP = 1.6  # points between the parts of a stack, which may have white borders
+_NEAR_THE_BASE = 2.0  # points by which a bar that is drawn unlike the rest may miss their base
+_SAME_SLOT = 0.3  # share of their thickness by which thin parts of one stack may differ in place
+_NEXT_SLOT = 1.6  # steps between bars, beyond the outermost, where one more may stand
+_THINNER = 0.55  # times the usual thickness, that such a bar has at least
+_THICKER = 1.5  # and at most
+_AS_THICK = 1.2  # times the usual thickness, for one of two bars that were taken for one
+_APART = 0.45  # share of two bars' summed thickness that lies between their middles
 
 
 @dataclass(eq=False, slots=True)
@@ -85,7 +88,7 @@ def _families(solids: list[Solid], is_sideways: bool) -> Iterator[Bars]:
     for alike in runs_of(bars, lambda bar: bar.thickness**0.5, _ROOT_OF_THICKNESS):
         if len(alike) < 2:
             continue
-        step = min(_SAME_PLACE, _SAME_SLOT * alike[0].thickness)
+        step = min(SAME_PLACE, _SAME_SLOT * alike[0].thickness)
         piles = [pile for slot in runs_of(alike, lambda b: b.place, step) for pile in _piles(slot)]
         for base, standing in _on_common_bases(piles):
             stacks = [_as_seen(pile, base) for pile in standing]
@@ -98,7 +101,7 @@ def _piles(slot: list[Bar]) -> list[Stack]:
     piles: list[Stack] = []
     reach = -float("inf")
     for bar in sorted(slot, key=lambda bar: min(bar.start, bar.end)):
-        if min(bar.start, bar.end) > reach + _TOUCHING:
+        if min(bar.start, bar.end) > reach + _STACK_GAP:
             piles.append([])
         piles[-1].append(bar)
         reach = max(reach, bar.start, bar.end)
@@ -120,7 +123,7 @@ def _on_common_bases(piles: list[Stack]) -> Iterator[tuple[float, list[Stack]]]:
         return len({index for _, index, _ in level}), starts, -level[0][0] * outwards
 
     left = set(range(len(piles)))
-    levels = [run for run in runs_of(ends, lambda end: end[0], _ON_THE_LINE) if len(run) > 1]
+    levels = [run for run in runs_of(ends, lambda end: end[0], ON_THE_BASE) if len(run) > 1]
     for level in sorted(levels, key=support, reverse=True):
         if len(chosen := left.intersection(index for _, index, _ in level)) > 1:
             left -= chosen
@@ -132,7 +135,7 @@ def _vary(stacks: list[Stack]) -> bool:
     shapes = {(round(stack[0].end), *(round(bar.length) for bar in stack)) for stack in stacks}
     bars = [bar for stack in stacks for bar in stack]
     visible = sum(bar.length > 2 and bar.solid.paint != WHITE for bar in bars)
-    are_markers = all(abs(bar.length - bar.thickness) < _SQUARE for bar in bars)
+    are_markers = all(abs(bar.length - bar.thickness) < HAIR for bar in bars)
     longest = max(bar.length for bar in bars)
     return (
         len(shapes) > 1
@@ -153,7 +156,7 @@ def _as_seen(pile: Stack, base: float) -> Stack:
     for side in (1, -1):
         own = [bar for bar in pile if (bar.end - base) * side > 0]
         # Bars that each start at the base stand before one another, and are not added up.
-        standing = [b for b in own if abs(b.start - base) < _ON_THE_LINE and b.length > _TOUCHING]
+        standing = [b for b in own if abs(b.start - base) < ON_THE_BASE and b.length > _STACK_GAP]
         if len(standing) == len(own) > 1:
             seen += sorted(own, key=lambda bar: bar.length)
             continue
@@ -168,7 +171,7 @@ def _as_seen(pile: Stack, base: float) -> Stack:
                 seen[-1].end = base + side * high
             else:
                 seen.append(replace(top, start=base + side * low, end=base + side * high))
-    return [bar for bar in seen if bar.length > _NO_LENGTH] or pile[:1]
+    return [bar for bar in seen if bar.length > EXACT] or pile[:1]
 
 
 def _completed(bars: Bars, solids: list[Solid]) -> Bars:
@@ -190,14 +193,14 @@ def _completed(bars: Bars, solids: list[Solid]) -> Bars:
         if _THINNER * usual < (bar := _bar(part, bars.is_sideways)).thickness < _THICKER * usual
         and low < bar.place < high
         and all(
-            abs(bar.place - place) > _APART * (usual + bar.thickness) - _OVERLAP for place in places
+            abs(bar.place - place) > _APART * (usual + bar.thickness) - HAIR for place in places
         )
     ]
     floating = []
-    for slot in runs_of(others, lambda bar: bar.place, _SAME_PLACE):
+    for slot in runs_of(others, lambda bar: bar.place, SAME_PLACE):
         for pile in _piles(slot):
             if any(
-                abs(end - bars.base) < _NEAR_THE_LINE
+                abs(end - bars.base) < _NEAR_THE_BASE
                 for bar in pile
                 for end in (bar.start, bar.end)
             ):

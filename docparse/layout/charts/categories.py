@@ -7,47 +7,51 @@ from statistics import median
 
 from docparse.language.labels import SOURCE_NOTE
 from docparse.layout.charts.labels import Label, text_of, words_of
+from docparse.layout.charts.measures import HAIR, IN_LINE, LINE_GAP, OWN_SLOT, SAME_TYPE, WORD_GAP
 from docparse.layout.geometry import around, centre_x, centre_y, runs_of, width
+from docparse.layout.measures import SAME_LINE
 
 Named = dict[float, list[Label]]  # by its place along the axis, the words of each name
 
-_FIRST_LINE = 4.0  # font sizes from the axis, at most
-_NEXT_LINE = 0.62  # font sizes between the lines of one name
-_EXACTLY = 1.8  # points by which a centred word may miss its place
-_FURTHEST_NAME = 30.0  # font sizes left of a sideways bar
-# In points:
-_SAME_PLACE, _LONE_PITCH, _CENTRED = 0.5, 60.0, 3
-_SAME_SIZE, _FLUSH = 0.3, 0.3
-_LEAST_ANCHOR, _IN_LINE = 4, 2.5
-# Shares:
-_SLOT, _OFF_CENTRE, _MIDDLE = 0.6, 0.22, 0.3
-_UNWRAPPED, _SAME_ANCHOR = 0.5, 0.5
-_OWN_SLOT = 0.55
-# In font sizes:
-_SLANT_DEPTH, _SAME_ROW, _SAME_TOP = 1.5, 0.4, 0.6
-_SLANT_WIDTH, _SLANT_END = 1.5, 0.4
-_WIDEST_SPACE, _WORD_GAP, _TALLEST_NAME = 0.8, 0.9, 2.6
-_INDENT, _OVER_THE_BAR = 1.5, 1.4
-_NEXT_TIER, _LEADING = 2.5, 0.35
-_OVERFULL, _WIDEST_NAME, _WIDEST_LINE = 1.05, 2.1, 1.1  # ratios
+_LONE_PITCH = 60.0  # points that are taken for the step between categories, if there is but one
+_FIRST_LINE = 4.0  # font sizes from the axis to the first line of names
+_FURTHEST_NAME = 30.0  # font sizes from a sideways bar to its name
+_CENTRED = 3  # points by which a name may miss its place
+_OFF_CENTRE = 0.22  # or this share of the step, for its first line
+_MIDDLE = 0.3  # or this share of the step, or of a bar's thickness, for a name beside or on it
+_EXACTLY = 1.8  # points by which each of several names that ran together may miss its place
+_OVERFULL = 1.05  # steps: a wider label may be several names
+_WIDEST_NAME = 2.1  # steps of the width of a name's first line
+_WIDEST_LINE = 1.1  # and of its later lines
+_TALLEST_NAME = 2.6  # font sizes from a sideways bar's middle to a line of its name
+_UNWRAPPED = 0.5  # steps: two lines that are no wider together needed no wrapping
+_LEADING = 0.35  # font sizes of white that set an axis's title off from a name
+_NEXT_TIER = 2.5  # font sizes from the names to the names of their groups
+_INDENT = 1.5  # font sizes from a bar's start to the name that is written along it
+_OVER_THE_BAR = 1.4  # font sizes from its top up to that name's middle
+_SLANT_DEPTH = 1.5  # font sizes by which the tops of slanted names differ
+_SLANT_WIDTH = 1.5  # font sizes: a narrower name is upright, not slanted
+_SLANT_END = 0.4  # font sizes from a slanted name's end to its tick
+_SAME_ANCHOR = 0.5  # share of the step by which that may vary
+_LEAST_ANCHOR = 4  # or these points, if they are more
 
 
 def pitch_of(places: list[float]) -> float:
-    steps = sorted(b - a for a, b in pairwise(places) if b - a > _SAME_PLACE)
+    steps = sorted(b - a for a, b in pairwise(places) if b - a > HAIR)
     return steps[len(steps) // 4] if steps else _LONE_PITCH
 
 
 def names_below(places: list[float], floor: float, labels: list[Label]) -> Named:
     """Level names are centred on their places. A note under the axis is not."""
     pitch = pitch_of(places)
-    under = _under(places[0] - _SLOT * pitch, places[-1] + _SLOT * pitch, floor, labels)
+    under = _under(places[0] - OWN_SLOT * pitch, places[-1] + OWN_SLOT * pitch, floor, labels)
     if not under:
         return {}
     slanted = [x for x in under if not x.segment and x.top < under[0].top + _SLANT_DEPTH * x.size]
     if len(slanted) > 1 and (named := _slanted(places, slanted, pitch)):
         return named
     first, *later = runs_of(
-        (x for x in under if x.segment), centre_y, _SAME_ROW * under[0].size
+        (x for x in under if x.segment), centre_y, SAME_LINE * under[0].size
     ) or [[]]
     if not first or first[0].top > floor + _FIRST_LINE * first[0].size:
         return {}
@@ -58,7 +62,7 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
     named = _centred(places, plain, pitch, slack) or {}
     bottom = max(label.bottom for label in first)
     for row in later if named else ():
-        is_near = row[0].top - bottom < _NEXT_LINE * row[0].size
+        is_near = row[0].top - bottom < LINE_GAP * row[0].size
         more = (
             (_flush_left(named, row, pitch) or _centred(places, row, pitch, _CENTRED))
             if is_near
@@ -66,7 +70,7 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
         )
         if (
             not more
-            or abs(row[0].size - first[0].size) > _SAME_SIZE
+            or abs(row[0].size - first[0].size) > SAME_TYPE
             or _names_the_axis(more, named, pitch)
         ):
             break
@@ -79,7 +83,7 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
 def places_named_below(left: float, right: float, floor: float, labels: list[Label]) -> list[float]:
     """Where the first line of names stands, for lines whose own points do not tell."""
     under = [x for x in _under(left, right, floor, labels) if x.top < floor + _FIRST_LINE * x.size]
-    first = [label for label in under if label.top < under[0].top + _SAME_TOP * label.size]
+    first = [label for label in under if label.top < under[0].top + SAME_LINE * label.size]
     if first and not first[0].segment and width(first[0]) > _SLANT_WIDTH * first[0].size:
         return sorted(
             label.right - _SLANT_END * label.size for label in first
@@ -120,7 +124,7 @@ def _centred(places: list[float], row: list[Label], pitch: float, slack: float) 
     fits = all(
         abs(centre_x(around(words)) - place) < slack
         and width(around(words)) < _WIDEST_NAME * max(room, pitch)
-        and all(b.left - a.right < _WIDEST_SPACE * a.size for a, b in pairwise(words))
+        and all(b.left - a.right < WORD_GAP * a.size for a, b in pairwise(words))
         for place, words in named.items()
     )
     return named if fits else None
@@ -131,7 +135,7 @@ def _flush_left(named: Named, row: list[Label], pitch: float) -> Named | None:
     more: Named = {}
     for label in row:
         place = next(
-            (at for at, words in named.items() if abs(words[0].left - label.left) < _FLUSH), None
+            (at for at, words in named.items() if abs(words[0].left - label.left) < HAIR), None
         )
         if place is None or width(label) > _WIDEST_LINE * pitch:
             return None
@@ -168,7 +172,9 @@ def _slanted(places: list[float], labels: list[Label], pitch: float) -> Named:
     attempts = []
     for anchor in anchors:
         own = [
-            x for x in labels if places[0] - _SLOT * pitch < anchor(x) < places[-1] + _SLOT * pitch
+            x
+            for x in labels
+            if places[0] - OWN_SLOT * pitch < anchor(x) < places[-1] + OWN_SLOT * pitch
         ]
         misses = [anchor(label) - _nearest(places, anchor(label)) for label in own]
         named: Named = {}
@@ -191,14 +197,14 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
         for label in labels
         if label.segment
         and -2 < gap(label) < _FURTHEST_NAME * label.size
-        and places[0] - _SLOT * pitch < centre_y(label) < places[-1] + _SLOT * pitch
+        and places[0] - OWN_SLOT * pitch < centre_y(label) < places[-1] + OWN_SLOT * pitch
     ]
     lines = []
     for row in runs_of(beside, centre_y, 2):
         row.sort(key=gap)
         line = row[:1]
         for label in row[1:]:
-            if gap(label) - gap(line[-1]) - width(line[-1]) < _WORD_GAP * label.size:
+            if gap(label) - gap(line[-1]) - width(line[-1]) < WORD_GAP * label.size:
                 line.append(label)
         lines.append(line)
     # The names are one column: what lies beyond it is another's.
@@ -209,7 +215,7 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
         box, place = around(line), _nearest(places, centre_y(line[0]))
         is_in_column = column and box.right > column.left - 1 and box.left < column.right + 1
         if is_in_column and abs(centre_y(box) - place) < min(
-            _OWN_SLOT * pitch, _TALLEST_NAME * line[0].size
+            OWN_SLOT * pitch, _TALLEST_NAME * line[0].size
         ):
             named.setdefault(place, []).extend(line)
     slack = max(_MIDDLE * pitch, _CENTRED)
@@ -217,7 +223,7 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
         place: words
         for place, words in named.items()
         if abs(centre_y(around(words)) - place) < slack
-        and all(b.top - a.bottom < _NEXT_LINE * a.size for a, b in pairwise(words))
+        and all(b.top - a.bottom < LINE_GAP * a.size for a, b in pairwise(words))
     }
 
 
@@ -271,7 +277,7 @@ def are_aligned(words: list[Label], others: list[list[Label]], is_sideways: bool
     box, boxes = around(words), list(map(around, others))
     edges = ("left", "right") if is_sideways else ("top",)
     is_in_line = any(
-        abs(getattr(box, edge) - median(getattr(b, edge) for b in boxes)) < _IN_LINE
+        abs(getattr(box, edge) - median(getattr(b, edge) for b in boxes)) < IN_LINE
         for edge in edges
     )
-    return is_in_line and abs(words[0].size - others[0][0].size) < _SAME_SIZE
+    return is_in_line and abs(words[0].size - others[0][0].size) < SAME_TYPE

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from docparse.layout.charts.categories import pitch_of
 from docparse.layout.charts.labels import Label, text_of
 from docparse.layout.charts.legends import Legend
+from docparse.layout.charts.measures import HAIR, SHADOW, THICKEST_LINE
 from docparse.layout.charts.plots import Plot
 from docparse.layout.charts.rows import Rows
 from docparse.layout.charts.scene import Scene
@@ -30,18 +31,16 @@ from docparse.layout.tables.checks import some
 from docparse.page import Box, Ink
 
 NAMED_IN_ORDER = "Its marks look alike, and were named in the order of the legend."
-_SHADOW = 5.0  # points around a bar
-_THICKEST_LINE = 3.3
-_LONGEST_TICK = 4.0
-_SECOND_AXIS = 14.0  # points from the plot to its numbers
-_BEYOND = 1.3  # steps between categories
-_BACKDROP = 0.9  # of the plot's width or height, is a band behind the marks
-_MOST_LISTED = 4
-# In points:
-_LEGEND_SIDE, _LEGEND_TOP = 25, 15
-_STRAIGHT, _LEAST_BEND = 0.5, 1.2
-_LABEL_BOX = 5  # ratios
-_LEAST_SLANT = 0.02  # shares
+_TICK_REACH = 4.0  # points from the plot's edge to the middle of a tick mark
+_SECOND_AXIS = 14.0  # points from the plot to the numbers of a second axis
+_BEYOND = 1.3  # steps beyond the last category, where a bar that was missed may stand
+_BACKDROP = 0.9  # share of the plot's width or height that a band behind the marks covers
+_LEGEND_SIDE = 25  # points from a legend within the plot to the sides of its frame
+_LEGEND_TOP = 15  # and to its top and bottom
+_LABEL_BOX = 5  # times the area of its text, that a label's box has at most
+_LEAST_BEND = 1.2  # points of the width and height of a mark that is no straight line
+_LEAST_SLANT = 0.02  # and the least share of its length that this is
+_MOST_LISTED = 4  # numbers that a doubt names
 
 
 class Audit(NamedTuple):
@@ -123,10 +122,10 @@ def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, sc
     frame = plot.frame
     traced = {ink for one in series if one.trace for ink in one.trace.inks}
     bars = [bar.solid for stack in plot.bars.stacks for bar in stack] if plot.bars else []
-    known = [grown(bar, _SHADOW, _SHADOW) for bar in bars]
+    known = [grown(bar, SHADOW, SHADOW) for bar in bars]
     if legend.entries:
         keyed = legend.entries
-        known += [grown(entry.key, 2 * _SHADOW, _SHADOW) for entry in legend.entries]
+        known += [grown(entry.key, 2 * SHADOW, SHADOW) for entry in legend.entries]
         known += (
             [grown(around(keyed), _LEGEND_SIDE, _LEGEND_TOP)]
             if holds_centre(frame, around(keyed))
@@ -167,19 +166,17 @@ def _is_tick(mark: Placed, frame: Box) -> bool:
         centre_x(mark) - frame.right,
         centre_y(mark) - frame.bottom,
     )
-    return not _is_thick(mark) and min(map(abs, sides)) < _LONGEST_TICK
+    return not _is_thick(mark) and min(map(abs, sides)) < _TICK_REACH
 
 
 def _is_grid(ink: Ink, frame: Box) -> bool:
     """A border, or all the grid lines as one path."""
-    is_square = all(
-        min(abs(a[0] - b[0]), abs(a[1] - b[1])) < _STRAIGHT for a, b in pairwise(ink.points)
-    )
+    is_square = all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < HAIR for a, b in pairwise(ink.points))
     return encloses(ink, frame, -1) or (is_square and width(ink) > _BACKDROP * width(frame))
 
 
 def _is_thick(mark: Placed) -> bool:
-    return width(mark) > _THICKEST_LINE and height(mark) > _THICKEST_LINE
+    return width(mark) > THICKEST_LINE and height(mark) > THICKEST_LINE
 
 
 def _is_bent(mark: Placed) -> bool:

@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 from docparse.language.amounts import is_numeric
 from docparse.language.labels import CAPTION, SOURCE_NOTE
+from docparse.layout.charts.measures import LINE_GAP
 from docparse.layout.charts.reading import Reading
 from docparse.layout.geometry import BoxIndex, around, centre_x, grown, overlap_down, width
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
 
-# In font sizes:
-_DETACHED, _WRAPPED, _NEXT_LINE = 2.5, 0.5, 0.9
-_TITLE_GAP, _NAME_GAP = 4, 1.6
-_TITLE_REACH, _NAME_REACH = 70, 45  # in points
-_CENTRED = 0.12  # shares
-_WIDEST_TITLE = 1.4  # ratios
+_TITLE_REACH = 70  # points above a chart, within which its title is looked for
+_NAME_REACH = 45  # and below it, for its axis's name
+_TITLE_GAP = 4  # font sizes from the chart to its title
+_NAME_GAP = 1.6  # and to its axis's name
+_DETACHED = 2.5  # font sizes: a line further above may be the axis's name of the chart above
+_TITLE_LINE_GAP = 0.9  # font sizes between the lines of a title
+_CENTRED = 0.12  # share of the chart's width by which they may miss its middle
+_WIDEST_TITLE = 1.4  # times the chart's width
 
 
 @dataclass
@@ -63,11 +66,11 @@ def _centred_lines(
             or SOURCE_NOTE.match(segment.text)
             or segment.text.endswith((".", ":"))
         )
-        if is_text and lines and gap < _WRAPPED:
+        if is_text and lines and gap < LINE_GAP:
             return []  # they were its later lines
         if (
             is_text
-            or gap > (_NEXT_LINE if lines else _TITLE_GAP if upwards else _NAME_GAP)
+            or gap > (_TITLE_LINE_GAP if lines else _TITLE_GAP if upwards else _NAME_GAP)
             or width(segment) > _WIDEST_TITLE * width(box)
         ):
             break

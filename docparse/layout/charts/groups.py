@@ -6,10 +6,10 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from docparse.layout.charts.bars import Stack
+from docparse.layout.charts.measures import HAIR
 from docparse.layout.geometry import runs_of
 
-_SAME_STEP = 1.2  # the ratio within which two steps between bars are alike
-_JITTER = 0.6  # in points
+_SAME_STEP = 1.2  # times the narrowest step between bars, that a like one has at most
 
 
 class Group(NamedTuple):
@@ -24,7 +24,7 @@ def groupings(stacks: list[Stack]) -> Iterator[list[Group]]:
     steps = [b.place - a.place for a, b in pairwise(alone)]
     if len(steps) < 2:
         return
-    runs = runs_of(stacks, lambda stack: stack[0].place, _SAME_STEP * min(steps) + _JITTER)
+    runs = runs_of(stacks, lambda stack: stack[0].place, _SAME_STEP * min(steps) + HAIR)
     if 1 < len(runs) < len(stacks) and len(set(map(len, runs))) == 1:
         yield [Group(fmean(stack[0].place for stack in run), run) for run in runs]
     elif len({stack[0].solid.paint for stack in stacks}) > 1:
@@ -37,7 +37,7 @@ def _by_paint(stacks: list[Stack], step: float) -> Iterator[list[Group]]:
     for stack in stacks:
         paint, place = stack[0].solid.paint, stack[0].place
         last = list(runs[-1].values())[-1][0].place if runs else 0
-        if not runs or paint in runs[-1] or place - last > _SAME_STEP * step + _JITTER:
+        if not runs or paint in runs[-1] or place - last > _SAME_STEP * step + HAIR:
             runs.append({})
         runs[-1][paint] = stack
     slots = {paint: stack[0].place for paint, stack in max(runs, key=len).items()}

@@ -10,16 +10,18 @@ from docparse.layout.geometry import around, centre_y, runs_of
 from docparse.layout.measures import SAME_LINE
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
+from docparse.layout.typography import SCRIPT
 from docparse.page import Word
 
 _FACTORS = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9}
-_WIDEST_SPACE, _WIDEST_MONO_SPACE = 0.42, 0.65  # in font sizes
-_OFF_THE_LINE = 0.15  # font sizes
+_WIDEST_SPACE = 0.42  # font sizes: a wider gap parts two labels
+_WIDEST_MONO_SPACE = 0.65  # the same, in a font of fixed width
+_DIGIT_GROUP_GAP = 0.34  # font sizes between the groups of digits in 12 500
+_OFF_THE_LINE = 0.15  # font sizes between two baselines that part two labels
 _LEAST_PROSE = 5  # lines in a run that is surely no label
+_LONGEST_NAME = 8  # words: a shorter line may be a label all the same
+_LARGEST_POWER = 30  # of ten on a logarithmic axis
 _HAS_DIGIT = re.compile(r"\d")
-_LONGEST_NAME, _LARGEST_POWER = 8, 30  # counts
-_DIGIT_GROUP_GAP = 0.34  # in font sizes
-_RAISED = 0.9  # ratios of sizes
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ def _label(words: list[Word], segment: Segment, part: Segment) -> Label:
     base, *raised = words
     label.quantity = quantity_of(part.text)
     if raised and all(
-        w.size < _RAISED * base.size and w.baseline < base.baseline - 1 for w in raised
+        w.size < SCRIPT * base.size and w.baseline < base.baseline - 1 for w in raised
     ):
         script = "".join(word.text for word in raised)
         exponent = quantity_of(script)

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from docparse.language.labels import SOURCE_NOTE
 from docparse.layout.charts.labels import Label
+from docparse.layout.charts.measures import IN_LINE, LINE_GAP, SAME_TYPE, THICKEST_LINE, WORD_GAP
 from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.solids import SAME_PAINT, WHITE, Solid, difference
 from docparse.layout.geometry import (
@@ -24,19 +25,21 @@ from docparse.layout.geometry import (
 )
 from docparse.page import Box
 
-_EXACT = 3  # the difference between paints that only rounding makes
-_BESIDE = 60.0  # points from a plot, within which a legend is its own
-_RIGHT_GAP, _LEFT_GAP = 2.4, 14.0  # font sizes; names on the left may be ragged
-_ROW_REACH, _COLUMN_REACH = 240.0, 45.0  # points from one key to the next
-_ENTRY_REACH = 110.0  # points between the entries of one legend
-_THICKEST_LINE, _SAME_SIZE = 3.0, 1.5  # points
+_EXACT_PAINT = 3  # of 255, by which paints differ through rounding alone
+_OWN_REACH = 50.0  # points from a plot of one series to its legend
+_SHARED_REACH = 600.0  # and from a plot of several, which may share its legend
+_BESIDE = 60.0  # points from a plot, within which a legend is surely its own
+_MOST_KEYS = 300  # marks that are tried as keys, the nearest first
+_RIGHT_GAP = 2.4  # font sizes from a key to the name on its right
+_LEFT_GAP = 14.0  # and to the name on its left, which may be ragged
+_OVERLAP = 1.5  # points by which the two may overlap
 _CLOSE_GAP = 3.0  # points within which the gaps from key to name are alike
-_MOST_KEYS = 300
-# In points:
-_OWN_REACH, _SHARED_REACH = 50.0, 600.0
-_SAME_TYPE, _OVERLAP, _IN_LINE = 0.3, 1.5, 2
-_ENTRY_GAP, _WIDEST_SPACE, _NEXT_LINE = 4, 0.8, 0.55  # in font sizes
-_MOST_LINES = 3  # counts
+_ROW_REACH = 240.0  # points from one key to the next in its row
+_COLUMN_REACH = 45.0  # and in its column
+_ENTRY_GAP = 4  # font sizes from an entry to the next key in its row
+_ENTRY_REACH = 110.0  # points between the entries of one legend
+_SAME_KEY = 1.5  # points by which the widths of its keys differ
+_MOST_LINES = 3  # of a name, after its first
 
 
 class Entry:
@@ -109,10 +112,10 @@ def _standing_together(entries: list[Entry]) -> Iterator[list[Entry]]:
     """A legend's keys are of one size, unlike another chart's bars, and near each other."""
     for _, near in clusters(entries, gap=_ENTRY_REACH):
         lines = [
-            entry for entry in near if entry.key.is_stroke or height(entry.key) < _THICKEST_LINE
+            entry for entry in near if entry.key.is_stroke or height(entry.key) < THICKEST_LINE
         ]
         boxes = [entry for entry in near if entry not in lines]
-        for alike in runs_of(boxes, lambda entry: width(entry.key), _SAME_SIZE) or [[]]:
+        for alike in runs_of(boxes, lambda entry: width(entry.key), _SAME_KEY) or [[]]:
             markers = [
                 e for e in boxes if e not in alike and any(e.words == o.words for o in lines)
             ]
@@ -125,10 +128,10 @@ def _matched(
     """The closest paints first, and of those the nearest key of the right shape."""
     offers = sorted(
         (
-            shade > _EXACT,
+            shade > _EXACT_PAINT,
             # A marker on a line can have a number beside it; a legend's text is seldom one.
             entry.words[0].quantity is not None and not entry.words[0].text.isdigit(),
-            (entry.key.is_stroke or height(entry.key) < _THICKEST_LINE) != is_line,
+            (entry.key.is_stroke or height(entry.key) < THICKEST_LINE) != is_line,
             shade,
             distance(entry.key, plot),
             index,
@@ -162,10 +165,10 @@ def _fellows(
         for key, key_x, key_y in middles:
             if (down := abs(key_y - y)) >= _COLUMN_REACH:
                 continue
-            in_row = down < _IN_LINE and distance(key, entry) < _ENTRY_GAP * entry.words[0].size
-            if (in_row or abs(key_x - x) < _IN_LINE) and not is_data(key):
+            in_row = down < IN_LINE and distance(key, entry) < _ENTRY_GAP * entry.words[0].size
+            if (in_row or abs(key_x - x) < IN_LINE) and not is_data(key):
                 other = reader.entry(key, side)
-                is_alike = other and abs(other.words[0].size - entry.words[0].size) < _SAME_TYPE
+                is_alike = other and abs(other.words[0].size - entry.words[0].size) < SAME_TYPE
                 if other and is_alike and other.words[0] not in words:
                     words.add(other.words[0])
                     known.append(other)
@@ -174,10 +177,12 @@ def _fellows(
 
 def _name_in_order(legend: Legend, series: Sequence[tuple[int, bool]]) -> None:
     """Gradients, hatching and dashes all look alike here, but a legend lists them as drawn."""
-    rows = runs_of(legend.entries, lambda entry: centre_y(entry.key), _IN_LINE)
+    rows = runs_of(legend.entries, lambda entry: centre_y(entry.key), IN_LINE)
     ordered = [entry for row in rows for entry in sorted(row, key=lambda entry: entry.key.left)]
     exact = {
-        i: e for i, e in legend.names.items() if difference(series[i][0], e.key.paint) <= _EXACT
+        i: e
+        for i, e in legend.names.items()
+        if difference(series[i][0], e.key.paint) <= _EXACT_PAINT
     }
     is_proven = len(set(series)) == len(series) and all(ordered[i] is e for i, e in exact.items())
     if legend.spare and is_proven and len(exact) > 1:  # the others' keys are in another shade
@@ -221,7 +226,7 @@ class _EntryReader:
             return None
         words = [first]
         for label in row[1:]:
-            if gap(label) > limit or distance(label, words[-1]) > _WIDEST_SPACE * first.size:
+            if gap(label) > limit or distance(label, words[-1]) > WORD_GAP * first.size:
                 break
             words.append(label)
         return Entry(key, words + self._other_lines(key, first), gap(first))
@@ -230,10 +235,10 @@ class _EntryReader:
         lines: list[Label] = []
         last = first
         while len(lines) < _MOST_LINES:
-            top, bottom = last.bottom + 1, last.bottom + _NEXT_LINE * first.size
+            top, bottom = last.bottom + 1, last.bottom + LINE_GAP * first.size
             below = self._labels.touching(first.left - 1, top, first.left + 1, bottom)
             below = [x for x in below if abs(x.left - first.left) < 1 and x.top > centre_y(last)]
-            if not below or below[0] in self._used or abs(below[0].size - first.size) > _SAME_TYPE:
+            if not below or below[0] in self._used or abs(below[0].size - first.size) > SAME_TYPE:
                 break
             last = below[0]
             if not _could_name(last):

@@ -6,6 +6,7 @@ from statistics import fmean
 from docparse.layout.charts import values
 from docparse.layout.charts.axes import Scale
 from docparse.layout.charts.labels import Label
+from docparse.layout.charts.measures import FEWEST_PRINTED, POINT_REACH
 from docparse.layout.charts.plots import Plot
 from docparse.layout.charts.rows import Rows
 from docparse.layout.charts.scene import Scene
@@ -20,12 +21,10 @@ from docparse.layout.geometry import encloses, grown
 from docparse.page import Box
 
 _DRAWN_BY_HAND = 2.5  # times the usual slack, for a printed value among others that agree
-_OUTLINE = 1.5  # points
-_MOST_VALUES = 3000
-_MOST_LABELLED_POINTS = 60
-_POINT_REACH = 6  # points
-_NUMBERED = 0.7  # of the marks
-FEWEST_PRINTED = 3  # values that prove a chart which has no axis
+_OUTLINE = 1.5  # points by which the outline of a bar of no length may be larger than it
+_MOST_VALUES = 3000  # marks for which printed numbers are looked for
+_MOST_LABELLED_POINTS = 60  # of a line whose points may each have a number
+_NUMBERED = 0.7  # share of the marks that have a number, in a chart that prints its values
 
 
 class Measurer:
@@ -51,7 +50,7 @@ class Measurer:
                 if len(trace.points) < _MOST_LABELLED_POINTS
                 for p in trace.points
             )
-            data = [Datum(0, x, _POINT_REACH, y) for x, y in points]
+            data = [Datum(0, x, POINT_REACH, y) for x, y in points]
         self._find_numbers(data)
         numbered = sum(bool(datum.own_numbers) for datum in data)
         self.is_numbered = numbered >= max(FEWEST_PRINTED, _NUMBERED * len(data))

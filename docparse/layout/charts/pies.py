@@ -8,6 +8,7 @@ from docparse.language.labels import CAPTION, SOURCE_NOTE
 from docparse.layout.charts import checks
 from docparse.layout.charts.labels import Label, Quantity, quantity_of, text_of, words_of
 from docparse.layout.charts.legends import Entry, Legend, find_legend
+from docparse.layout.charts.measures import FEWEST_PRINTED, IN_LINE, LINE_GAP
 from docparse.layout.charts.reading import UNREAD, Reading
 from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.slices import Pie, find_pies
@@ -22,21 +23,20 @@ from docparse.layout.geometry import (
     overlap_down,
     width,
 )
+from docparse.layout.typography import LARGER
 
-_AGREEMENT = 0.015  # of the whole
-_TITLE_SIZE = 1.15  # against the usual size of the text around a pie
-_FURTHEST = 0.85  # of its width, from a pie's centre to a label
+_AGREEMENT = 0.015  # share of the whole by which a printed value may miss its slice's
+_PRECISION = 0.05  # per cent to which a slice is measured
+_ROOM_BESIDE = 0.4  # share of a pie's width beside it, where its labels stand
+_ROOM_ABOVE = 0.3  # and above and below it
+_MARGIN = 10  # points that are added to both
+_FURTHEST = 0.85  # share of its width from its centre to a label, at most
+_IN_THE_HOLE = 0.8  # share of the radius of a doughnut's hole, within which text is no label
 _ASKEW = 0.9  # radians by which a label on a leader line may miss its slice
 _LEGEND_ROW = 200.0  # points from an entry's name to its value
-_NEXT_LINE = 0.6  # font sizes between the lines of one label
 _WRAPPING = "(),;:"
 
 Printed = list[Label | None]  # a number for each slice
-_FEWEST_SLICES = 3  # counts
-# Shares:
-_HALF_A_POINT, _ROOM_BESIDE = 0.05, 0.4
-_ROOM_ABOVE, _IN_THE_HOLE = 0.3, 0.8
-_MARGIN, _SAME_ROW = 10, 3  # in points
 
 
 @dataclass(eq=False)
@@ -89,7 +89,7 @@ def _read(pie: Pie, scene: Scene, by_middle: bool) -> Reading | None:
     if sum(map(bool, names)) < max(count / 2, 2):
         return (
             Reading(pie.box, doubts=[UNREAD])
-            if len(printed) > 1 or count > _FEWEST_SLICES
+            if len(printed) > 1 or count > FEWEST_PRINTED
             else None
         )
     reading = _table(pie, names, columns or {"Share": [None] * count})
@@ -122,7 +122,7 @@ def _table(pie: Pie, names: list[list[Label]], columns: dict[str, Printed]) -> R
                 mark = next((q.mark for x in column if x and (q := _quantity(x))), "")
                 reading.measured.append((index + 1, len(row)))
                 row.append(
-                    estimate(100 * piece.share, _HALF_A_POINT, Quantity(0, suffix="%", mark=mark))
+                    estimate(100 * piece.share, _PRECISION, Quantity(0, suffix="%", mark=mark))
                 )
     return reading
 
@@ -144,7 +144,7 @@ def _as_printed(pie: Pie, scene: Scene) -> Reading | None:
     found = [(p, value) for p in _phrases(pie, scene, set()) if (value := _percentage(p))]
     quantities = [quantity for _, value in found if (quantity := _quantity(value))]
     total, slack = sum(q.value for q in quantities), sum(q.step for q in quantities) / 2
-    if len(found) < _FEWEST_SLICES or abs(total - 100) > slack:
+    if len(found) < FEWEST_PRINTED or abs(total - 100) > slack:
         return None
     if any(len(phrase.words) < 2 for phrase, _ in found):
         return Reading(pie.box, doubts=[UNREAD])
@@ -177,9 +177,9 @@ def _phrases(pie: Pie, scene: Scene, keyed: set[Label], by_middle: bool = False)
     )
     near = [x for x in near if x.segment and x not in keyed and not _is_note(x.segment.text)]
     usual = median_low([label.size for label in near] or [0])
-    near = [label for label in near if label.size < _TITLE_SIZE * usual or label.quantity]
+    near = [label for label in near if label.size < LARGER * usual or label.quantity]
     groups: list[list[Label]] = []
-    for label in sorted(near, key=lambda label: (round(label.top / _SAME_ROW), label.left)):
+    for label in sorted(near, key=lambda label: (round(label.top / IN_LINE), label.left)):
         if host := next((group for group in groups if _goes_on(group[-1], label)), None):
             host.append(label)
         else:
@@ -206,7 +206,7 @@ def _goes_on(last: Label, label: Label) -> bool:
         return not (last.quantity and label.quantity) or label.text.startswith("(")
     is_under = overlap_across(last, label) > min(
         width(last), width(label)
-    ) / 2 and -_NEXT_LINE * last.size < overlap_down(last, label)
+    ) / 2 and -LINE_GAP * last.size < overlap_down(last, label)
     return (
         is_under
         and not last.text.rstrip(")").endswith("%")

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from docparse.layout.charts.axes import Axis
 from docparse.layout.charts.bars import Bars
+from docparse.layout.charts.measures import IN_LINE, LARGEST_MARKER
 from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.solids import Solid
 from docparse.layout.charts.traces import Trace
@@ -26,19 +27,21 @@ from docparse.layout.geometry import (
 )
 from docparse.page import Box
 
-_AXIS_REACH, _AXIS_GAP = 0.3, 20.0  # of the marks' extent, and points, with no line between them
+_AXIS_REACH = 0.3  # share of the marks' extent from them to an axis that no line leads from
+_AXIS_GAP = 20.0  # points that are added to that
 _PAST_THE_TICKS = 1.25  # steps by which marks may run beyond the numbers of their axis
 _TICK_ROOM = 2.2  # font sizes from an axis's numbers to its line
-_WIDER = 1.3  # than the narrowest step between bars, is a step that may part two charts
-_LARGEST_MARKER = 14.0
-_LEAST_LINE = 0.25  # of the plot's width; a shorter stroke is an arrow or a key
-# Shares:
-_HEADROOM, _AS_WIDE, _INSIDE = 0.6, 0.7, 0.8
-_LEVEL_WITH, _FULL_LINE = 0.6, 0.95
-# In points:
-_LINE_GAP, _AT_THE_FOOT = 40, 2.5
-_SLACK, _SHORTEST_LEAD = 3, 5
-_THEIR_LINE, _LONGEST_LINE = 3, 4  # ratios
+_SHORTEST_LEAD = 5  # points of a line that leads from the marks to an axis
+_NEXT_CHART = 3  # times the room of ticks, that a line of the next chart runs on
+_WIDER = 1.3  # times the narrowest step between bars, for a step that may part two charts
+_AS_WIDE = 0.7  # and the least share of the widest such step
+_HEADROOM = 0.6  # share of the bars' height by which a line may run above them
+_INSIDE = 0.8  # share of a line's width that lies within its plot
+_LEVEL_WITH = 0.6  # and of its height
+_LEAST_LINE = 0.25  # share of the plot's width: a shorter stroke is an arrow or a key
+_FULL_LINE = 0.95  # share of the plot's width that a grid line spans
+_LONGEST_LINE = 4  # times the plot's width: a longer rule is the page's
+_LINE_GAP = 40  # points between the lines of one plot without axes
 
 
 @dataclass(eq=False)
@@ -69,7 +72,7 @@ class Plot:
         """Whether it is a bar or a part of one, or a marker on a line."""
         if any(encloses(bar, mark) for bar in self._solids.touching(*around([mark]))):
             return True
-        is_small = max(width(mark), height(mark)) < _LARGEST_MARKER
+        is_small = max(width(mark), height(mark)) < LARGEST_MARKER
         return is_small and any(
             trace.passes(centre_x(mark), centre_y(mark)) for trace in self.traces
         )
@@ -140,13 +143,13 @@ def _stands_on(bars: Bars, axis: Axis) -> bool:
     """Bars start at zero, or at the foot of their axis."""
     start, is_at_zero = axis.scale.value(bars.base), axis.scale.is_zero_at(bars.base)
     return is_at_zero or abs(bars.base - axis.places[0]) < (
-        _PAST_THE_TICKS * axis.step if start > 0 else _AT_THE_FOOT
+        _PAST_THE_TICKS * axis.step if start > 0 else IN_LINE
     )
 
 
 def _covers(axis: Axis, box: Box) -> bool:
     low, high = (box.left, box.right) if axis.is_level else (box.top, box.bottom)
-    slack = _PAST_THE_TICKS * axis.step + _SLACK
+    slack = _PAST_THE_TICKS * axis.step + IN_LINE
     is_met = low < max(axis.places) and high > min(axis.places)
     return is_met and low > min(axis.places) - slack and high < max(axis.places) + slack
 
@@ -171,7 +174,7 @@ def _axes_of(marks: Box, is_sideways: bool, scene: Scene) -> list[Axis]:
             )
             # The axis of the next chart in a row stands closer to that chart's lines.
             foot = axis.places[0], axis.places[0] + axis.step
-            theirs = scene.lines_along(far + room, far + _THEIR_LINE * room, foot, is_sideways)
+            theirs = scene.lines_along(far + room, far + _NEXT_CHART * room, foot, is_sideways)
             gap = min((near - end for _, end, _ in ours), default=room)
             is_anothers = not is_sideways and any(0 < start - far < gap for start, *_ in theirs)
             if (ours or near - high < reach) and not is_anothers:

@@ -6,7 +6,8 @@ from docparse.layout.charts.labels import Label
 from docparse.page import Box
 
 UNREAD = "Its values could not be read."
-_PER_ESTIMATE, _PER_DOUBT = 0.3, 0.7  # weights
+_PER_ESTIMATE = 0.3  # share of a value's merit that is lost if it was measured
+_PER_DOUBT = 0.7  # share of all merit that is kept for each doubt
 
 
 @dataclass

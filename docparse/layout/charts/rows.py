@@ -11,6 +11,7 @@ from docparse.layout.charts.categories import Named, pitch_of
 from docparse.layout.charts.groups import Group, groupings
 from docparse.layout.charts.labels import Label, text_of
 from docparse.layout.charts.legends import distance
+from docparse.layout.charts.measures import IN_LINE, SAME_PLACE
 from docparse.layout.charts.plots import Plot
 from docparse.layout.charts.values import estimates
 from docparse.layout.geometry import (
@@ -23,14 +24,13 @@ from docparse.layout.geometry import (
     width,
 )
 
-MOST_POINTS = 100  # a line with more is sampled
-_SAME_PLACE = 1.2
+MOST_POINTS = 100  # of a line, that each get a row; one with more is sampled
 _AXIS_DEPTH = 2.5  # font sizes from a plot to the numbers under it
-_BEYOND_THE_FRAME = 60.0  # points
+_ALONG = 0.5  # share of the plot's width that those numbers span
 _NEAR = 4.0  # font sizes from a plot to its names; a table beside it is further off
+_BEYOND_THE_FRAME = 60.0  # points around a plot, where a category without a mark has its number
+_EVEN_STEP = 0.15  # share of a step by which an empty place may miss the even spacing
 _FINER = 1, 2, 4, 5, 10  # samples from one tick to the next
-_EVEN_STEP, _LAST_STEP, _ALONG = 0.15, 0.1, 0.5  # shares
-_OVERLAP = 3  # in points
 
 
 @dataclass
@@ -85,9 +85,9 @@ def rows_of_bars(plot: Plot, labels: list[Label], axes: list[Axis]) -> tuple[Row
 def rows_of_traces(plot: Plot, labels: list[Label], axes: list[Axis]) -> Rows:
     """A row for each point, or else samples that are close enough to give the lines back."""
     xs = (x for trace in plot.traces for x, _ in trace.points)
-    points = [run[len(run) // 2] for run in runs_of(xs, float, _SAME_PLACE / 2)]
+    points = [run[len(run) // 2] for run in runs_of(xs, float, SAME_PLACE / 2)]
     has_all = all(0 < len(trace.points) < 2 * MOST_POINTS for trace in plot.traces)
-    if has_all and 1 < len(points) < MOST_POINTS and pitch_of(points) > 2 * _SAME_PLACE:
+    if has_all and 1 < len(points) < MOST_POINTS and pitch_of(points) > 2 * SAME_PLACE:
         places = _with_empty_places(points, plot)
         named = max(_namings(plot, places, labels), key=len)
         rows = _rows(sorted({*points, *named}), named, plot, labels, axes)
@@ -120,7 +120,7 @@ def _with_empty_places(places: list[float], plot: Plot) -> list[float]:
         if (count := round((b - a) / pitch)) > 1 and abs((b - a) / pitch - count) < _EVEN_STEP:
             empty += [a + (b - a) * step / count for step in range(1, count)]
     for end, room, way in ((places[0], places[0] - low, -1), (places[-1], high - places[-1], 1)):
-        empty += [end + way * pitch * step for step in range(1, int(room / pitch + _LAST_STEP) + 1)]
+        empty += [end + way * pitch * step for step in range(1, int(room / pitch + _EVEN_STEP) + 1)]
     return sorted(places + empty)
 
 
@@ -161,7 +161,7 @@ def _rows(
     given = [row for row, name in enumerate(names) if name]
     skips = {b - a for a, b in pairwise(given)}
     steps = [b - a for a, b in pairwise(places)]
-    if len(given) > 2 and len(skips) == 1 and max(steps) - min(steps) < _SAME_PLACE:
+    if len(given) > 2 and len(skips) == 1 and max(steps) - min(steps) < SAME_PLACE:
         rows.is_thinned = 1 < min(skips) > max(given[0], len(places) - 1 - given[-1])
     return rows
 
@@ -174,7 +174,7 @@ def _axis_under(plot: Plot, axes: list[Axis]) -> Axis | None:
         if axis.is_level
         and overlap_across(axis.box, plot.frame) > _ALONG * max(width(plot.frame), width(axis.box))
         and any(
-            -_OVERLAP < axis.box.top - at < _AXIS_DEPTH * axis.ticks[0].size for at in _floors(plot)
+            -IN_LINE < axis.box.top - at < _AXIS_DEPTH * axis.ticks[0].size for at in _floors(plot)
         )
     ]
     return min(under, key=lambda axis: axis.box.top, default=None)
@@ -183,7 +183,7 @@ def _axis_under(plot: Plot, axes: list[Axis]) -> Axis | None:
 def _by_scale(places: list[float], axis: Axis) -> Rows:
     rows = Rows(places, estimates(places, axis.scale), axis.ticks, set(range(len(places))))
     for tick, place in zip(axis.ticks, axis.tick_places, strict=True):
-        if abs(places[row := rows.nearest(place)] - place) < _SAME_PLACE / 2:
+        if abs(places[row := rows.nearest(place)] - place) < SAME_PLACE / 2:
             rows.names[row] = tick.text if axis.is_as_printed else rows.names[row]
             rows.measured.discard(row)
     return rows
@@ -196,10 +196,10 @@ def _sampled(plot: Plot, axis: Axis) -> Rows:
         step, start = axis.step / parts, axis.places[0]
         first, last = int((min(ends) - start) // step), int((max(ends) - start) // step) + 1
         grid = [start + step * index for index in range(first, last + 1)]
-        places = [x for x in grid if min(ends) - _SAME_PLACE < x < max(ends) + _SAME_PLACE]
+        places = [x for x in grid if min(ends) - SAME_PLACE < x < max(ends) + SAME_PLACE]
         attempts.append(places or grid)
-        beyond = [x for x in ends if all(abs(x - place) > _SAME_PLACE for place in grid)]
-        places = sorted(places + [run[0] for run in runs_of(beyond, float, _SAME_PLACE)])
+        beyond = [x for x in ends if all(abs(x - place) > SAME_PLACE for place in grid)]
+        places = sorted(places + [run[0] for run in runs_of(beyond, float, SAME_PLACE)])
         if len(places) < MOST_POINTS and all(trace.is_given_by(places) for trace in plot.traces):
             return _by_scale(places, axis)
     return _by_scale(attempts[0], axis)

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from docparse.layout.charts.axes import Axis, find_axes
 from docparse.layout.charts.labels import Label, find_labels
+from docparse.layout.charts.measures import IN_LINE
 from docparse.layout.charts.screening import has_bends
 from docparse.layout.charts.solids import Solid, find_solids, without_shadows
 from docparse.layout.charts.traces import Trace, find_traces
@@ -11,11 +12,12 @@ from docparse.layout.geometry import BoxIndex, Placed
 from docparse.layout.survey import Survey
 from docparse.page import Ink
 
-_TICK = 7.0, 2.4  # a mark no larger either way is an axis's
-_NARROWEST_KEY, _WIDEST_KEY, _TALLEST_KEY = 2.0, 46.0, 17.0
 _SPECK = 2.0  # points: no bar, key or tick is smaller both ways
-_MOST_SPECKS = 1000
-_ON_THE_LEVEL = 2.5  # in points
+_MOST_SPECKS = 1000  # on a page without a dense plot
+_WIDEST_KEY = 46.0  # points of the width of a legend's key
+_TALLEST_KEY = 17.0  # and of its height
+_TICK_LENGTH = 7.0  # points: a mark that is no wider is an axis's tick
+_TICK_THICKNESS = 2.4  # if it is also no taller than this
 
 
 class Scene:
@@ -69,7 +71,7 @@ class Scene:
         self, low: float, high: float, levels: tuple[float, float], is_sideways: bool
     ) -> list[tuple[float, float, float]]:
         """The start, end and level of each axis or grid line that runs from `low` to `high`."""
-        first, last = min(levels) - _ON_THE_LEVEL, max(levels) + _ON_THE_LEVEL
+        first, last = min(levels) - IN_LINE, max(levels) + IN_LINE
         if is_sideways:
             rules = [(r.top, r.bottom, r.left) for r in self.survey.drawn.upright]
         else:
@@ -86,5 +88,5 @@ class Scene:
 
 def _is_key_sized(mark: Placed) -> bool:
     across, down = mark.right - mark.left, mark.bottom - mark.top
-    is_tick = across <= _TICK[0] and down <= _TICK[1]
-    return _NARROWEST_KEY < across < _WIDEST_KEY and down < _TALLEST_KEY and not is_tick
+    is_tick = across <= _TICK_LENGTH and down <= _TICK_THICKNESS
+    return _SPECK < across < _WIDEST_KEY and down < _TALLEST_KEY and not is_tick

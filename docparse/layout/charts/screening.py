@@ -4,20 +4,22 @@ from collections import defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
+from docparse.layout.charts.measures import LARGEST_MARKER
 from docparse.layout.charts.solids import GRADIENT
 from docparse.page import Page
 
-_MOST_INKS = 20_000  # beyond this the page is a map or a dense scatter plot
-_THINNEST = 2.4  # of a bar
-_LEVEL = 0.7  # points by which a straight rule may slant
-_LARGEST_MARKER, _FEWEST_MARKERS = 14.0, 5
-_LONGEST_TICK, _FEWEST_TICKS = 8.0, 6
-_PAINTS_OF_A_GRADIENT = 12  # that is drawn strip by strip
-_MOST_COMPARED = 24
+_MOST_INKS = 20_000  # paths: beyond this the page is a map or a dense scatter plot
+_THINNEST = 2.4  # points of a bar's thickness and length, at least
+_AS_THICK = 0.1  # share by which the thicknesses of like bars differ
+_MOST_COMPARED = 24  # bars on one line that are compared with each other
+_STRAIGHT = 0.7  # points by which a straight rule may slant
+_FEWEST_MARKERS = 5  # that make a line
+_LONGEST_TICK = 8.0  # points of a tick mark's length
+_OBLONG = 1.5  # points by which that exceeds its thickness
+_FEWEST_TICKS = 6  # that make an axis
+_PAINTS_OF_A_GRADIENT = 12  # colours, if it is drawn strip by strip
 
 _Tile = tuple[float, float, float, float, int | None]  # a box and its fill
-_OBLONG = 1.5  # in points
-_AS_THICK = 0.1  # shares
 
 
 class _Bar(NamedTuple):
@@ -29,8 +31,8 @@ class _Bar(NamedTuple):
 def has_bends(page: Page) -> bool:
     """Lines, areas, slices or markers."""
     bent = [ink for ink in page.inks if not ink.is_rectangle]
-    widths = [i.right - i.left for i in bent if i.right - i.left > _LEVEL < i.bottom - i.top]
-    return len(widths) >= _FEWEST_MARKERS or max(widths, default=0) > _LARGEST_MARKER
+    widths = [i.right - i.left for i in bent if i.right - i.left > _STRAIGHT < i.bottom - i.top]
+    return len(widths) >= _FEWEST_MARKERS or max(widths, default=0) > LARGEST_MARKER
 
 
 def could_hold_a_chart(page: Page) -> bool:

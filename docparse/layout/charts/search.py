@@ -10,10 +10,10 @@ from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.table import read_plot
 from docparse.layout.geometry import area, around, holds_centre, shared_area, width
 
-_MOST_PLOTS = 60
-_SHARED = 0.25  # of the smaller one's area, makes two readings rivals
+_MOST_PLOTS = 60  # on a page that are read
+_SHARED = 0.25  # share of the smaller one's area that makes two charts rivals
 _CORNER = 4.0  # font sizes between the numbers of two axes that meet
-_SAME_ROW = 50  # in points
+_SAME_ROW = 50  # points by which the tops of charts in one row differ
 
 
 def read_charts(scene: Scene) -> list[Reading]:

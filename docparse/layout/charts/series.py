@@ -11,6 +11,7 @@ from docparse.layout.charts.bars import Bar, Bars
 from docparse.layout.charts.groups import Group
 from docparse.layout.charts.labels import Label, text_of
 from docparse.layout.charts.legends import distance
+from docparse.layout.charts.measures import EXACT, ON_THE_BASE, POINT_REACH, SAME_PLACE
 from docparse.layout.charts.plots import Plot
 from docparse.layout.charts.rows import Rows
 from docparse.layout.charts.solids import SAME_PAINT, difference
@@ -18,14 +19,16 @@ from docparse.layout.charts.traces import Trace
 from docparse.layout.charts.values import Datum, agreeing
 from docparse.layout.geometry import centre_y, height, overlap_down, width
 
-_AT_THE_BASE = 0.8
-_POINT_REACH = 6.0  # to either side, within which a number is in line with a point
+_LEAST_REACH = 3  # points to either side of a thin bar, within which a number is in line with it
+_ON_A_ROW = 0.25  # share of the step between rows by which a line's point may miss its row
+_MOST_OWN_POINTS = 400  # of a line: with more, it is measured at each row
+_SAME_TINT = 12  # of 255, between the colour of a series and that of its name
 _END_GAP = 2.5  # font sizes from the end of a series to its name
-_LEAST_REACH, _LEAST_SLACK, _ON_THE_FLOOR = 3, 1.5, 0.1  # in points
-_ON_A_ROW = 0.25  # shares
-_MOST_OWN_POINTS, _SAME_TINT = 400, 12  # counts
-_LEVEL_WITH, _WRAPPED, _TITLE_REACH = 0.8, 0.3, 3  # in font sizes
-_TINT_BONUS, _NOT_AT_THE_END = 5, 100  # weights
+_LEVEL_WITH = 0.8  # font sizes by which that name may lie higher or lower
+_WRAPPED = 0.3  # share of a line's height between the lines of that name
+_TITLE_REACH = 3  # font sizes from an axis's numbers to its title
+_TINT_BONUS = 5  # points nearer that a name counts for having its series's colour
+_NOT_AT_THE_END = 100  # points further that it counts for standing elsewhere
 
 
 @dataclass(eq=False)
@@ -48,7 +51,7 @@ class Series:
 
 
 def datum_of(bar: Bar, base: float, row: int = 0) -> Datum:
-    start = None if abs(bar.start - base) < _AT_THE_BASE else bar.start
+    start = None if abs(bar.start - base) < ON_THE_BASE else bar.start
     return Datum(row, bar.place, max(bar.thickness / 2, _LEAST_REACH), bar.end, start, base)
 
 
@@ -97,7 +100,7 @@ def with_highlights_joined(series: list[Series], rows: Rows) -> list[Series]:
 def series_of_trace(trace: Trace, rows: Rows, floor: float) -> Series:
     series = Series(trace.paint, trace=trace)
     steps = [b - a for a, b in zip(rows.places, rows.places[1:], strict=False)]
-    slack = max(_ON_A_ROW * min(steps, default=0), _LEAST_SLACK)
+    slack = max(_ON_A_ROW * min(steps, default=0), SAME_PLACE)
     own = (
         {rows.nearest(x): x for x, _ in trace.points}
         if len(trace.points) < _MOST_OWN_POINTS
@@ -106,13 +109,13 @@ def series_of_trace(trace: Trace, rows: Rows, floor: float) -> Series:
     is_on_rows = own and all(abs(rows.places[rows.nearest(x)] - x) < slack for x, _ in trace.points)
     places = own if is_on_rows else dict(enumerate(rows.places))
     series.is_sampled = not trace.is_given_by(sorted(places.values()), by_points=bool(is_on_rows))
-    low = [x for x, y in trace.points if y > floor - _ON_THE_FLOOR]
+    low = [x for x, y in trace.points if y > floor - EXACT]
     is_on_floor = bool(low) and max(low) - min(low) > width(trace.box) - 1
     for row, x in sorted(places.items()):
         if levels := trace.levels_at(x):
             is_stacked = trace.is_area and not is_on_floor
             start = max(levels) if is_stacked else None
-            series.data.append(Datum(row, x, _POINT_REACH, min(levels), start))
+            series.data.append(Datum(row, x, POINT_REACH, min(levels), start))
     return series
 
 

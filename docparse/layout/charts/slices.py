@@ -5,23 +5,25 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from docparse.layout.charts.curves import enclosed, flattened
+from docparse.layout.charts.measures import HAIR, SHADOW
 from docparse.layout.charts.solids import WHITE
 from docparse.layout.geometry import area, around, centre_x, centre_y, clusters, height, width
 from docparse.page import Box, Ink
 
-_SMALLEST = 30.0
-_MOST_SLICES = 40
+_SMALLEST = 30.0  # points across a pie
+_MOST_SLICES = 40  # of one pie
+_FEWEST_POINTS = 3  # of a slice's path, at least
+_MOST_POINTS = 1500  # and at most
 _PULLED_OUT = 10.0  # points by which a slice may stand off
-_SHADOW = 6.0
-_ROUND = 0.1  # by which a pie's height may differ from its width
-_AT_THE_RIM = 0.84  # of the radius
-_FULL_TURN = 0.12  # by which the slices' angles may miss it
-# Shares:
-_RIM, _THINNEST_RING, _FULL_DISC = 0.4, 0.12, 0.81
-_CIRCULAR, _FILLED = 0.97, 0.7
-_FEWEST_POINTS, _MOST_POINTS = 3, 1500  # counts
-_PAST_THE_RIM = 1.12  # ratios
-_SAME_SIZE = 0.2  # in points
+_ROUND = 0.1  # share by which a pie's height may differ from its width
+_FULL_TURN = 0.12  # share of a turn by which the slices' angles may miss it
+_AT_THE_RIM = 0.84  # radii that a slice reaches, at least
+_PAST_THE_RIM = 1.12  # and at most
+_RIM = 0.4  # diameters from the centre, beyond which a point lies on the rim
+_THINNEST_RING = 0.12  # share of its box that a pie fills, at least
+_FULL_DISC = 0.81  # and at most
+_CIRCULAR = 0.97  # share of its longest radius that a disc's shortest is
+_FILLED = 0.7  # share of its box that a disc fills, at least
 
 
 class Slice:
@@ -113,8 +115,8 @@ def _casts(piece: Slice, shadow: Slice) -> bool:
     """A later shape of the same size, in much the same place."""
     return (
         piece.order > shadow.order
-        and math.hypot(piece.left - shadow.left, piece.top - shadow.top) < _SHADOW
-        and abs(width(piece) - width(shadow)) + abs(height(piece) - height(shadow)) < _SAME_SIZE
+        and math.hypot(piece.left - shadow.left, piece.top - shadow.top) < SHADOW
+        and abs(width(piece) - width(shadow)) + abs(height(piece) - height(shadow)) < HAIR
     )
 
 

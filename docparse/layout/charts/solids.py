@@ -7,27 +7,29 @@ from functools import lru_cache
 from operator import attrgetter
 
 from docparse.layout.charts.curves import corners_of, enclosed, flattened
+from docparse.layout.charts.measures import EXACT, HAIR, RECTANGLE_POINTS, SHADOW, THICKEST_LINE
 from docparse.layout.geometry import BoxIndex, area, around, encloses, grown, height, width
 from docparse.page import Box, Ink, Page
 
 UNKNOWN = -1  # the paint of a gradient or a picture
-WHITE = 0xFFFFFF
-SAME_PAINT = 36  # a key can be a shade off, as when the marks are translucent
-_PALE = 0xE2
+GRADIENT = 0x808080  # the fill that a gradient has among a page's shapes
+WHITE = 0xFFFFFF  # the paint of what is only outlined
+SAME_PAINT = 36  # of 255 in a channel: a key can be a shade off, as when the marks are translucent
+_PALE = 0xE2  # of 255 in every channel, from which on a paint is pale
+_FEWEST_STRIPS = 5  # colours that make a gradient
+_STRIP_STEP = 40  # of 255, by which a colour changes from one strip to the next
+_EVEN_STRIPS = 1.5  # points by which the widths of the strips differ
+_SEAM = 0.3  # points between two tiles or strips
 _HAIRLINE_STEP = 3.0  # points between the strokes that make a gradient
-GRADIENT = 0x808080  # how a page's shapes show one
-_FEWEST_STRIPS = 5  # that make a gradient
-_STRIP_STEP = 40  # the most that a colour changes from one strip to the next
-_SHADOW, _BLUR = 4.6, 12.0  # points by which a hard and a soft shadow can miss what casts it
-_CAST = 0.6  # of a shadow's area, at least, is that of what casts it
-_LEAST_FILLED = 0.8  # of its box, by a bar with round ends
-_COVERED, _END_TO_END, _AS_THICK = 0.45, 0.7, 0.6  # shares
-# In points:
-_FLUSH, _EXACT, _THICKEST_RULE = 0.5, 0.1, 3
-_SEAM, _EVEN_STRIPS = 0.3, 1.5
-# Counts:
-_OPEN_POINTS, _SQUARE_POINTS = 3, 5
-_MOST_POINTS, _POLYGON_POINTS = 80, 12
+_BLUR = 12.0  # points by which a soft shadow can miss what casts it
+_CAST = 0.6  # share of a shadow's area that what casts it has, at least
+_COVERED = 0.45  # share of its width or height by which a shadow is shifted, at most
+_END_TO_END = 0.7  # share by which the parts of a stack are shifted, at least
+_AS_THICK = 0.6  # share of its track's thickness that a bar has
+_LEAST_FILLED = 0.8  # share of its box that a bar with round ends fills
+_MOST_POINTS = 80  # of the path of such a bar, at most
+_POLYGON_POINTS = 12  # and at least, if it has no curves
+_OPEN_POINTS = 3  # of a path with too few sides for an outline
 
 
 @dataclass(eq=False, slots=True)
@@ -67,7 +69,7 @@ def without_shadows(solids: list[Solid]) -> list[Solid]:
     pale_sizes = Counter(_size(solid) for solid in solids if is_pale(solid.paint))
 
     def is_shadow(solid: Solid) -> bool:
-        reach = _BLUR if solid.paint == UNKNOWN else _SHADOW
+        reach = _BLUR if solid.paint == UNKNOWN else SHADOW
         is_repeated = is_pale(solid.paint) and pale_sizes[_size(solid)] > 1
         for other in nearby.touching(solid.left, solid.top, solid.right, solid.bottom):
             if is_repeated and _is_track(solid, other):
@@ -78,11 +80,11 @@ def without_shadows(solids: list[Solid]) -> list[Solid]:
             down = max(abs(other.top - solid.top), abs(other.bottom - solid.bottom))
             if across >= reach or down >= reach:
                 continue
-            is_soft = solid.paint == UNKNOWN and encloses(solid, other, _SHADOW)
+            is_soft = solid.paint == UNKNOWN and encloses(solid, other, SHADOW)
             is_near = across < _COVERED * width(other) or down < _COVERED * height(other)
-            is_stacked = min(across, down) < _FLUSH and (
-                across > _END_TO_END * min(width(solid), width(other)) - _EXACT
-                or down > _END_TO_END * min(height(solid), height(other)) - _EXACT
+            is_stacked = min(across, down) < HAIR and (
+                across > _END_TO_END * min(width(solid), width(other)) - EXACT
+                or down > _END_TO_END * min(height(solid), height(other)) - EXACT
             )
             is_hard = is_near and not is_stacked and area(other) > _CAST * area(solid)
             if is_soft or is_hard:
@@ -100,7 +102,7 @@ def _is_track(solid: Solid, bar: Solid) -> bool:
     if solid.paint == WHITE or is_pale(bar.paint):
         return False
     is_as_thick = width(bar) > _AS_THICK * width(solid) or height(bar) > _AS_THICK * height(solid)
-    return is_as_thick and encloses(solid, bar, 2) and min(width(bar), height(bar)) > _THICKEST_RULE
+    return is_as_thick and encloses(solid, bar, 2) and min(width(bar), height(bar)) > THICKEST_LINE
 
 
 def _rectangles(inks: list[Ink], page: Page) -> Iterator[Solid]:
@@ -113,14 +115,12 @@ def _rectangles(inks: list[Ink], page: Page) -> Iterator[Solid]:
                 filled.add(box)
                 yield Solid(*box, ink.fill, order)
         elif (
-            ink.stroke is not None
-            and len(ink.points) == 2
-            and min(width(ink), height(ink)) < _EXACT
+            ink.stroke is not None and len(ink.points) == 2 and min(width(ink), height(ink)) < EXACT
         ):
             yield Solid(*box, ink.stroke, order, is_stroke=True)
         elif ink.is_rectangle and ink.stroke is not None and box not in filled:
             if (
-                len(ink.points) > _OPEN_POINTS and min(width(ink), height(ink)) > _THICKEST_RULE
+                len(ink.points) > _OPEN_POINTS and min(width(ink), height(ink)) > THICKEST_LINE
             ):  # an outline alone
                 yield Solid(*box, WHITE, -1)
             elif not ink.points:
@@ -132,20 +132,20 @@ def _rectangles(inks: list[Ink], page: Page) -> Iterator[Solid]:
 
 def _is_rounded(ink: Ink) -> bool:
     """With two straight sides, unlike a disc or a slice."""
-    if not _SQUARE_POINTS < len(ink.points) < _MOST_POINTS:
+    if not RECTANGLE_POINTS < len(ink.points) < _MOST_POINTS:
         return False
     if len(ink.points) <= _POLYGON_POINTS and not any(ink.controls):
         return False
-    if abs(width(ink) - height(ink)) < _FLUSH and 3 * sum(ink.controls) >= 2 * len(ink.points) - 2:
+    if abs(width(ink) - height(ink)) < HAIR and 3 * sum(ink.controls) >= 2 * len(ink.points) - 2:
         return False  # a round marker, all curves
     corners = corners_of(ink)
     for axis, low, high in ((0, ink.left, ink.right), (1, ink.top, ink.bottom)):
-        first = [p[1 - axis] for p in corners if abs(p[axis] - low) < _EXACT]
+        first = [p[1 - axis] for p in corners if abs(p[axis] - low) < EXACT]
         if len(first) < 2:
             continue
-        second = [p[1 - axis] for p in corners if abs(p[axis] - high) < _EXACT]
+        second = [p[1 - axis] for p in corners if abs(p[axis] - high) < EXACT]
         if (
-            all(side and max(side) - min(side) > _FLUSH for side in (first, second))
+            all(side and max(side) - min(side) > HAIR for side in (first, second))
             and abs(min(first) - min(second)) + abs(max(first) - max(second)) < 1
         ):
             return enclosed(flattened(ink)) > _LEAST_FILLED * width(ink) * height(ink)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from docparse.layout.charts import checks
 from docparse.layout.charts.labels import Label
 from docparse.layout.charts.legends import Legend, find_legend
-from docparse.layout.charts.measuring import FEWEST_PRINTED, Measurer
+from docparse.layout.charts.measures import FEWEST_PRINTED
+from docparse.layout.charts.measuring import Measurer
 from docparse.layout.charts.plots import Plot
 from docparse.layout.charts.reading import UNREAD, Reading
 from docparse.layout.charts.rows import Rows, rows_of_bars, rows_of_traces
@@ -19,9 +20,10 @@ from docparse.layout.charts.series import (
 )
 from docparse.layout.geometry import grown
 
-_MARGIN = 260.0, 110.0  # points across and down, within which a plot's labels lie
-_MOST_DOUBTS = 1, 2  # without an axis and with one; a table with more would mislead
-_CELLS_OF_A_SIZE = 3  # bars to each length, make them a table's shading
+_REACH_ACROSS = 260.0  # points beside a plot, within which its labels lie
+_REACH_DOWN = 110.0  # and above and below it
+_MOST_DOUBTS = 1  # of a table that does not mislead; one more if the plot has an axis
+_CELLS_OF_A_SIZE = 3  # bars to each length, that make them a table's shading
 
 
 def read_plot(plot: Plot, scene: Scene) -> Reading | None:
@@ -38,7 +40,9 @@ class _Reader:
         )
         ticks = {tick for axis in others if len(axis.ticks) > FEWEST_PRINTED for tick in axis.ticks}
         self.near = [
-            x for x in scene.labels.touching(*grown(plot.frame, *_MARGIN)) if x not in ticks
+            x
+            for x in scene.labels.touching(*grown(plot.frame, _REACH_ACROSS, _REACH_DOWN))
+            if x not in ticks
         ]
         self.measurer = Measurer(plot, scene, self.near, self.used)
 
@@ -62,7 +66,7 @@ class _Reader:
         series += self.measurer.totals(series) + self.measurer.percents(series)
         doubts, unexplained = checks.audit(plot, rows, series, legend, self.scene, self.used)
         count = sum(len(one.data) for one in series)
-        if len(doubts) > _MOST_DOUBTS[bool(plot.axes)] or unexplained >= count:
+        if len(doubts) > _MOST_DOUBTS + bool(plot.axes) or unexplained >= count:
             return unread
         if doubts and not plot.axes and len(printed) < FEWEST_PRINTED:
             return None  # two boxes of a diagram can fit any scale

@@ -8,23 +8,25 @@ from functools import cached_property
 from itertools import pairwise
 
 from docparse.layout.charts.curves import Point, corners_of, enclosed, flattened, length_of
+from docparse.layout.charts.measures import EXACT, HAIR, IN_LINE, LARGEST_MARKER, RECTANGLE_POINTS
 from docparse.layout.charts.solids import WHITE
 from docparse.layout.geometry import around, centre_y, height, width
 from docparse.page import Box, Ink
 
-SHORTEST = 20.0  # points across
+_SHORTEST = 20.0  # points across a line
+_NARROWEST = 3  # points across one of its stretches
+_MOST_PIECES = 4000  # stretches on a page that are looked at
 _JOINT = 2.2  # points between the end of one stretch and the start of the next
-_END = 2.5  # points by which a line may stop short of its last place
-_ON_THE_LINE = 1.8
-_DASH_GAP = 9.0
-_THICKEST_OUTLINE = 4.5
-_MOST_PIECES = 4000
-# In points:
-_EXACT, _NARROWEST, _TALLEST_DASH = 0.05, 3, 14
-_LONGEST_DASH, _LEVEL, _UPRIGHT = 30, 0.1, 0.5
-_TALLEST_FLAT, _LONGEST_FLAT, _OVERLAP = 7, 150, 4
-_OUTLINE_SAMPLES, _FEWEST_FLAT_POINTS, _SQUARE_POINTS = 400, 3, 5  # counts
-_TIE_BREAK = 0.01  # weights
+_OVERLAP = 4  # points by which they may overlap
+_TIE_BREAK = 0.01  # share of the rise between them that is added to their distance
+_ON_THE_LINE = 1.8  # points by which a point may miss a line that passes it
+_TALLEST_FLAT = 7  # points of the height of a stretch that comes as a mere box
+_LONGEST_FLAT = 150  # and of its length
+_FEWEST_FLAT_POINTS = 3  # of a level line that is data, and no grid line
+_THICKEST_OUTLINE = 4.5  # points of the thickness of a line that is drawn as a filled shape
+_OUTLINE_SAMPLES = 400  # places at which its middle is measured
+_DASH_GAP = 9.0  # points between its dashes
+_LONGEST_DASH = 30  # points of a dash's length
 
 
 @dataclass(eq=False)
@@ -47,7 +49,7 @@ class Trace:
     def levels_at(self, x: float) -> list[float]:
         """One for a line, and both edges of an area."""
         left, _, right, _ = self.box
-        if not left - _END < x < right + _END:
+        if not left - IN_LINE < x < right + IN_LINE:
             return []
         x = left if x < left else right if x > right else x
         if self.is_area:
@@ -82,7 +84,7 @@ class Trace:
 
 def _crossings(path: list[Point], x: float) -> Iterator[float]:
     for (x0, y0), (x1, y1) in pairwise(path):
-        if x1 != x0 and (x0 - _EXACT <= x <= x1 + _EXACT or x1 - _EXACT <= x <= x0 + _EXACT):
+        if x1 != x0 and (x0 - EXACT <= x <= x1 + EXACT or x1 - EXACT <= x <= x0 + EXACT):
             along = (x - x0) / (x1 - x0)
             yield y0 + (y1 - y0) * (0 if along < 0 else 1 if along > 1 else along)
 
@@ -112,14 +114,12 @@ def find_traces(inks: list[Ink], with_outlines: bool) -> list[Trace]:
             strokes[ink.stroke].append(piece)
         elif (
             ink.fill in outlines
-            and height(ink) < _TALLEST_DASH
+            and height(ink) < LARGEST_MARKER
             and width(ink) < _LONGEST_DASH
             and not ink.points
         ):
             x, y = (ink.left + ink.right) / 2, centre_y(ink)  # a dash
-            outlines[ink.fill].append(
-                Trace(ink.fill, [], [(x - _LEVEL, y), (x + _LEVEL, y)], [ink])
-            )
+            outlines[ink.fill].append(Trace(ink.fill, [], [(x - EXACT, y), (x + EXACT, y)], [ink]))
     lines = [line for pieces in strokes.values() for line in _chained(pieces, _JOINT)]
     lines += [line for pieces in outlines.values() for line in _chained(pieces, 2 * _DASH_GAP)]
     lines = [line for line in lines if _is_data(line) and not _edges_an_area(line, areas)]
@@ -132,7 +132,7 @@ def _stroke(ink: Ink) -> Trace | None:
     points, path = corners_of(ink), flattened(ink)
     if points[0][0] > points[-1][0]:
         points, path = points[::-1], path[::-1]
-    if all(a[0] <= b[0] + _UPRIGHT for a, b in pairwise(points)):
+    if all(a[0] <= b[0] + HAIR for a, b in pairwise(points)):
         return Trace(ink.stroke or 0, points, path, [ink])
     return None
 
@@ -140,7 +140,7 @@ def _stroke(ink: Ink) -> Trace | None:
 def _flat_stroke(ink: Ink) -> Trace | None:
     """A stretch that is nearly level, or tiny, comes as a box that includes the line's width."""
     if ink.points:
-        return _stroke(ink) if len(ink.points) == 2 and width(ink) > _UPRIGHT else None
+        return _stroke(ink) if len(ink.points) == 2 and width(ink) > HAIR else None
     if height(ink) > _TALLEST_FLAT or width(ink) > _LONGEST_FLAT:
         return None
     ends = [(ink.left, centre_y(ink)), (ink.right, centre_y(ink))]
@@ -209,12 +209,12 @@ def _nearest_end(chains: list[Trace], piece: Trace, gap: float) -> Trace | None:
 
 def _is_data(line: Trace) -> bool:
     """Not a frame, a grid line or a row of ticks."""
-    slants = any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > _LEVEL for a, b in pairwise(line.path))
+    slants = any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > EXACT for a, b in pairwise(line.path))
     is_flat_series = (
-        len(line.points) > _FEWEST_FLAT_POINTS and height(line.box) < _LEVEL and len(line.inks) == 1
+        len(line.points) > _FEWEST_FLAT_POINTS and height(line.box) < EXACT and len(line.inks) == 1
     )
     has_body = any(map(could_be_traced, line.inks))
-    return (slants or is_flat_series) and has_body and width(line.box) > SHORTEST
+    return (slants or is_flat_series) and has_body and width(line.box) > _SHORTEST
 
 
 def _edges_an_area(line: Trace, areas: list[Trace]) -> bool:
@@ -227,9 +227,12 @@ def _edges_an_area(line: Trace, areas: list[Trace]) -> bool:
 def _is_area(ink: Ink) -> bool:
     """Out along one edge and back along the other, between two upright sides."""
     points = corners_of(ink)
-    steps = [b[0] > a[0] for a, b in pairwise(points) if abs(b[0] - a[0]) > _EXACT]
+    steps = [b[0] > a[0] for a, b in pairwise(points) if abs(b[0] - a[0]) > EXACT]
     turns = sum(a != b for a, b in pairwise(steps))
-    sides = [sum(abs(x - side) < _LEVEL for x, _ in points) for side in (ink.left, ink.right)]
+    sides = [sum(abs(x - side) < EXACT for x, _ in points) for side in (ink.left, ink.right)]
     return (
-        width(ink) > 2 * SHORTEST and len(points) > _SQUARE_POINTS and turns <= 2 and min(sides) > 1
+        width(ink) > 2 * _SHORTEST
+        and len(points) > RECTANGLE_POINTS
+        and turns <= 2
+        and min(sides) > 1
     )

@@ -7,22 +7,25 @@ from itertools import combinations, islice, pairwise
 from docparse.layout.charts.axes import Scale
 from docparse.layout.charts.categories import pitch_of
 from docparse.layout.charts.labels import Label, Quantity
+from docparse.layout.charts.measures import FEWEST_PRINTED, OWN_SLOT
 from docparse.layout.geometry import centre_x, centre_y, height, width
 
 _AGREEMENT = 2.0  # points by which a printed value may miss its mark
-_LEAST_PROVEN = 0.6  # the share of the marks whose printed values must fit a scale
-_ALIKE = 0.05  # of the largest value, by which those of two equal bars may differ
-_MOST_TRIALS = 40
-_ASIDE = 100.0  # added to how far off a number is, if it is neither on its mark nor at its end
+_PER_MISS = 4  # points further that a number counts for missing by all of that
+_OVERHANG = 0.3  # share of its width by which a number may stand beside its bar
+_CLOSE = 1.6  # font sizes from a mark to a number that is at its end
+_FURTHEST_ABOVE = 5  # font sizes from an upright bar to any of its numbers
 _FURTHEST_LABEL = 260.0  # points beyond a sideways bar, where values stand in a column
-_OWN_SLOT, _IN_LINE = 0.5, 0.3  # shares
-_AT_THE_END, _FURTHEST_ALONG, _SHORTEST_BAR = 3, 20, 3  # in points
-_CLOSE, _FURTHEST_ABOVE = 1.6, 5  # in font sizes
-_PER_MISS = 4  # weights
-_FEWEST_OFF_ZERO = 3  # counts
-_LONGEST_TRIED = 12  # marks, whose numbers suggest a scale
-_HALF_A_STEP = 0.51  # and a hair, against rounding
-_DIGITS_OF_A_THOUSAND = 3
+_AT_THE_END = 3  # points further that a number counts at a mark's end than in its middle
+_FURTHEST_ALONG = 20  # points along a mark that count towards a number's distance
+_ASIDE = 100.0  # points further that it counts if it is neither on its mark nor at its end
+_LEAST_PROVEN = 0.6  # share of the marks whose printed values must fit a scale
+_LONGEST_TRIED = 12  # marks, the longest first, whose numbers suggest a scale
+_SHORTEST_BAR = 3  # points of the length of such a mark
+_MOST_TRIALS = 40  # pairs of them that are tried, for a scale that does not start at zero
+_ALIKE = 0.05  # share of the largest value by which those of two equal bars may differ
+_HALF_A_STEP = 0.51  # share of the last digit: a half, and a hair against rounding
+_DIGITS_OF_A_THOUSAND = 3  # decimals, with which a number looks like thousands
 
 
 @dataclass(eq=False)
@@ -66,7 +69,7 @@ class Datum:
 def find_near(data: list[Datum], labels: list[Label], is_sideways: bool) -> None:
     pitch = pitch_of(sorted({round(datum.place) for datum in data}))
     numbers = [_Number.of(label, is_sideways) for label in labels]
-    slot = _OWN_SLOT * pitch
+    slot = OWN_SLOT * pitch
     for datum in data:
         offsets = [
             (_offset(datum, number, aside, is_sideways), number.label)
@@ -98,7 +101,7 @@ def _offset(datum: Datum, number: _Number, aside: float, is_sideways: bool) -> f
     start, end = datum.origin, datum.end
     outside = abs(level - (start + end) / 2) - abs(end - start) / 2
     outside = (outside if outside > 0 else 0) - length / 2
-    is_in_line = aside < datum.reach + (_IN_LINE * breadth if datum.base is not None else breadth)
+    is_in_line = aside < datum.reach + (_OVERHANG * breadth if datum.base is not None else breadth)
     if outside < _CLOSE * size:
         from_end = abs(abs(level - end) - length / 2) + _AT_THE_END
         along = min(from_end, abs(level - (start + end) / 2), _FURTHEST_ALONG)
@@ -163,7 +166,7 @@ def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
         )
         trials += [
             (
-                _FEWEST_OFF_ZERO,
+                FEWEST_PRINTED,
                 Scale(slope := (p.value - q.value) / (a.end - b.end), p.value - slope * a.end, p),
             )
             for (a, p), (b, q) in islice(pairs, _MOST_TRIALS)

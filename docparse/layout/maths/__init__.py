@@ -18,7 +18,7 @@ __all__ = ["parse_formula", "propose", "read_formulas"]
 
 _UNREAD = "Its structure could not be read, so its characters are given as plain text."
 _NUMBERED = 4 * Worth.TABLE  # Word users set equations and their numbers in the cells of a table
-_WIDEST_LABEL = 6.0  # in font sizes: a shorter formula within a figure is one of its labels
+_WIDEST_LABEL = 6.0  # font sizes: a shorter formula within a figure is one of its labels
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:

@@ -14,13 +14,12 @@ from docparse.layout.geometry import (
     overlap_down,
     width,
 )
+from docparse.layout.maths.measures import AXIS_SLACK, NEAR_IN_ORDER, OFF_CENTRE, WIDEST_SPACE
 from docparse.layout.maths.nodes import (
     INFIX,
     MATHS,
-    SMALLER,
     STRUCTURE,
     VARIABLE,
-    WIDEST_SPACE,
     Kind,
     Node,
     combined,
@@ -29,23 +28,24 @@ from docparse.layout.maths.nodes import (
 from docparse.layout.maths.rows import find_rows, row_of
 from docparse.layout.maths.sheet import Sheet
 from docparse.layout.maths.writing import as_one_term
-from docparse.layout.measures import TOUCHING
+from docparse.layout.measures import FLUSH, TOUCHING
+from docparse.layout.typography import SCRIPT
 from docparse.page import Box
 
-# In font sizes.
-_FURTHEST_TERM, _TALLEST_TERM = 0.85, 6.0  # from a fraction's bar
-_FURTHEST_LINED = 0.36  # from its overline or underline
-_OVERHANG, _OFF_CENTRE, _SPARE_WIDTH = 0.2, 0.2, 0.75
-_ROOT_SLACK, _TOUCHING = 0.2, 0.1
-_BESIDE, _ON_AXIS = 1.1, 0.12
-_TERM_GAP = 0.3  # between the parts of one term, upwards
-_NEAR_IN_ORDER = 4  # words
-_SAME_RULE, _SAME_BASELINE, _ADJOINING = 0.5, 0.1, 0.6  # in points
-_LONGEST_SKEWED = 12  # font sizes: of a term beside a fraction slash
+_FURTHEST_TERM = 0.85  # font sizes from a fraction's bar to its numerator or denominator
+_TALLEST_TERM = 6.0  # font sizes of a numerator's or a denominator's height
+_TERM_GAP = 0.3  # font sizes between the parts of one term, upwards
+_FURTHEST_LINED = 0.36  # font sizes from an overline or underline to what it marks
+_SPARE_WIDTH = 0.75  # font sizes by which a bar is wider than its terms, at most
+_NEIGHBOUR_GAP = 1.1  # font sizes from a bar's end to the text that it stands in
+_LONGEST_SKEWED = 12  # font sizes of a term beside a fraction slash
+_ROOT_REACH = 0.3  # font sizes around the start of a bar, where a root's sign ends
+_LARGEST_DEGREE = 0.65  # times the size of a root's sign, for its degree
+_UNDER_DEGREE = 0.3  # share of the height of a root's sign that lies below its degree
+_SAME_LEVEL = 0.5  # points between two drawings of one rule
+_SAME_BASELINE = 0.1  # points between the baselines of one row
+_ADJOINING = 0.6  # points between two glyphs of one word
 _JOINT = 1.2  # points between the ends of two rules that make a corner
-_CORNER = 0.3  # in font sizes
-_BODY_TYPE, _LARGEST_DEGREE = 0.9, 0.65  # ratios of sizes
-_UNDER_DEGREE = 0.3  # of the height of a root's sign
 
 
 def is_near_text(sheet: Sheet, rule: Box) -> bool:
@@ -55,7 +55,7 @@ def is_near_text(sheet: Sheet, rule: Box) -> bool:
 
 def copies_of(rule: Box, rules: BoxIndex[Box]) -> list[Box]:
     """Returns the rules that lie where this one does. Some programs fill a bar, then stroke it."""
-    return [other for other in rules.touching(*rule) if encloses(rule, other, _SAME_RULE)]
+    return [other for other in rules.touching(*rule) if encloses(rule, other, _SAME_LEVEL)]
 
 
 def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> bool:
@@ -65,15 +65,15 @@ def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> 
     others = [
         centre_y(other)
         for other in rules.touching(centre_x(rule), y - reach, centre_x(rule), y + reach)
-        if other not in taken and abs(centre_y(other) - y) > _SAME_RULE
+        if other not in taken and abs(centre_y(other) - y) > _SAME_LEVEL
     ]
     top = max([level for level in others if level < y], default=y - reach)
     bottom = min([level for level in others if level > y], default=y + reach)
     corner = sheet.touching(
-        rule.left - _CORNER * size, y - _TOUCHING * size, rule.left + 1, y + _CORNER * size
+        rule.left - _ROOT_REACH * size, y - TOUCHING * size, rule.left + 1, y + _ROOT_REACH * size
     )
     for sign in corner:
-        is_its_bar = abs(sign.top - y) < min(_ROOT_SLACK * size, abs(sign.top - top))
+        is_its_bar = abs(sign.top - y) < min(FLUSH * size, abs(sign.top - top))
         if sign.text == "√" and is_its_bar and centre_x(sign) < rule.left:
             return _fold_root(sheet, sign, rule)
     if (hook := sheet.roots.hook_of(rule)) and (near := sheet.touching(*around([hook, rule]))):
@@ -112,7 +112,7 @@ def _drawn_together(term: list[Node]) -> list[Node]:
 def _no_larger(term: list[Node], other: list[Node]) -> list[Node]:
     """Without the subscript that stands under a fraction which is a superscript."""
     size = max((node.size for node in other if not node.is_floating), default=inf)
-    return [n for n in term if n.is_floating or n.size * SMALLER < size]
+    return [n for n in term if n.is_floating or n.size * SCRIPT < size]
 
 
 def _misfit(rule: Box, box: Box) -> float:
@@ -143,7 +143,7 @@ def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
     """The row that lies against the rule, on the side of `limit` and within its width."""
     y, size = centre_y(rule), sheet.size
     top, bottom = sorted((y, limit))
-    slack = _OVERHANG * size
+    slack = FLUSH * size
     near = [
         (max(y - node.bottom if limit < y else node.top - y, 0), node)
         for node in sheet.touching(rule.left + 1, top, rule.right - 1, bottom)
@@ -157,13 +157,13 @@ def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
     for distance, node in near[1:]:
         gap = distance - reach
         is_next = gap < _TERM_GAP * size and any(
-            drawn_apart(node, n) < 2 or (gap < _TOUCHING * size and _are_base_and_script(node, n))
+            drawn_apart(node, n) < 2 or (gap < TOUCHING * size and _are_base_and_script(node, n))
             for n in term
         )
         # A superscript stands over a fraction that is a subscript.
         is_over = any(n.size < node.size and overlap_across(n, node) > width(n) / 2 for n in term)
         if (
-            gap < -_TOUCHING * size
+            gap < -TOUCHING * size
             or (is_next and not is_over)
             or any(abs(node.baseline - n.baseline) < _SAME_BASELINE for n in term)
         ):
@@ -176,8 +176,8 @@ def _are_base_and_script(a: Node, b: Node) -> bool:
     script, base = sorted((a, b), key=lambda node: node.size)
     return (
         base.kind is Kind.LETTER
-        and script.size < SMALLER * base.size
-        and abs(script.left - base.right) < _OVERHANG * base.size
+        and script.size < SCRIPT * base.size
+        and abs(script.left - base.right) < FLUSH * base.size
     )
 
 
@@ -203,26 +203,27 @@ def _is_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]) 
     boxes, size = (around(above), around(below)), max(node.size for node in above + below)
     between = min(drawn_apart(a, b) for a in above for b in below)
     return (
-        all(abs(centre_x(box) - centre_x(rule)) < _OFF_CENTRE * size for box in boxes)
+        all(abs(centre_x(box) - centre_x(rule)) < OFF_CENTRE * size for box in boxes)
         and width(rule) - max(map(width, boxes)) < _SPARE_WIDTH * size
-        and (between < _NEAR_IN_ORDER or _is_on_an_axis(sheet, rule))
+        and (between < NEAR_IN_ORDER or _is_on_an_axis(sheet, rule))
     )
 
 
 def _is_on_an_axis(sheet: Sheet, rule: Box) -> bool:
     """Equation editors draw font by font, so only a sign beside a bar shows that it divides."""
-    y, reach = centre_y(rule), _BESIDE * sheet.size
+    y, reach = centre_y(rule), _NEIGHBOUR_GAP * sheet.size
     return any(
-        (node.kind in INFIX or node.is_floating) and abs(centre_y(node) - y) < _ON_AXIS * sheet.size
+        (node.kind in INFIX or node.is_floating)
+        and abs(centre_y(node) - y) < AXIS_SLACK * sheet.size
         for node in sheet.touching(rule.left - reach, y - reach, rule.right + reach, y + reach)
     )
 
 
 def _is_within_a_line(sheet: Sheet, rule: Box) -> bool:
     """Tells whether the text beside a bar is centred on it, and not level with what it divides."""
-    y, reach = centre_y(rule), _BESIDE * sheet.size
+    y, reach = centre_y(rule), _NEIGHBOUR_GAP * sheet.size
     beside = sheet.touching(rule.left - reach, y, rule.right + reach, y + TOUCHING * sheet.size)
-    return any(abs(node.axis - y) < _ON_AXIS * sheet.size for node in beside)
+    return any(abs(node.axis - y) < AXIS_SLACK * sheet.size for node in beside)
 
 
 def frame_of(rule: Box, rules: BoxIndex[Box]) -> Box | None:
@@ -260,7 +261,7 @@ def _runs_on(sheet: Sheet, terms: list[Node]) -> bool:
         and other.size == node.size
         and abs(other.baseline - node.baseline) < _SAME_BASELINE
         for node in terms
-        if node.size < SMALLER * sheet.size
+        if node.size < SCRIPT * sheet.size
         for other in sheet.touching(
             node.left - _ADJOINING, node.top, node.right + _ADJOINING, node.bottom
         )
@@ -283,7 +284,7 @@ def _fold_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]
     text, latex = f"{as_one_term(top.text)}/{divisor}", rf"\frac{{{top.latex}}}{{{bottom.latex}}}"
     node = combined(max(top, bottom, key=lambda n: n.size), [top, bottom], text, latex, Kind.SIGN)
     # Two figures and a rule, in the body's own type, are a sum in a statement.
-    is_small = node.size < _BODY_TYPE * sheet.size
+    is_small = node.size < SCRIPT * sheet.size
     if node.holds & (MATHS | VARIABLE) or is_small or _is_within_a_line(sheet, rule):
         node.holds |= STRUCTURE
     return _add(sheet, above + below, node.float_at(centre_y(rule)), rule)
@@ -322,12 +323,12 @@ def _fold_root(sheet: Sheet, sign: Node, rule: Box) -> bool:
     degree = [
         node
         for node in sheet.touching(
-            sign.left - _CORNER * sign.size, sign.top, centre_x(sign), centre_y(sign)
+            sign.left - _ROOT_REACH * sign.size, sign.top, centre_x(sign), centre_y(sign)
         )
         if node.size < _LARGEST_DEGREE * max(sign.size, sheet.size)
-        and node.right > sign.left + _TOUCHING * sign.size
+        and node.right > sign.left + TOUCHING * sign.size
         and node.bottom < sign.bottom - _UNDER_DEGREE * height(sign)
-        and drawn_apart(node, sign) < _NEAR_IN_ORDER
+        and drawn_apart(node, sign) < NEAR_IN_ORDER
     ]
     inner, index = row_of(inside), row_of(degree) if degree else None
     latex = (

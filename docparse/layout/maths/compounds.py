@@ -14,17 +14,9 @@ from docparse.layout.geometry import (
     width,
 )
 from docparse.layout.maths import symbols
-from docparse.layout.maths.nodes import (
-    DELIMITERS,
-    MATHS,
-    SMALLER,
-    STRUCTURE,
-    UNREAD,
-    Kind,
-    Node,
-    combined,
-)
-from docparse.layout.measures import TOUCHING
+from docparse.layout.maths.nodes import DELIMITERS, MATHS, STRUCTURE, UNREAD, Kind, Node, combined
+from docparse.layout.measures import FLUSH, TOUCHING
+from docparse.layout.typography import SCRIPT
 
 # Two glyphs that overlap, left to right, and what they make.
 _OVERLAID = {
@@ -52,24 +44,29 @@ _KINDS |= dict.fromkeys(symbols.OPENING, Kind.OPENING) | dict.fromkeys(
 )
 _BRACE_PIECES = ("⏟⏟", "⏟⎵", "⏟⏞", "⏞⏞", "⏞⎴")
 _BRACES = {"╰╮╭╯": "⏟", "╭╯╰╮": "⏞"}
-# In font sizes.
-_LEAST_OVERLAP, _DOT_SPACING = 0.06, (0.08, 0.3)
-_SAME_AXIS, _BASELINE, _NEXT_SIZE = 0.09, 0.1, 0.62
-_SCRIPT_SIZE = 0.7  # a script's share of the size of its base
-_TERM_INSET = 0.4  # in font sizes: from a bracket to the wider term of a fraction in it
-_BRACKET_REACH, _SLASH_REACH = 4, 8  # nodes
-_SLASHES = ("/", symbols.NEGATION)
-# In font sizes:
-_SLASH_OVERHANG, _OVERLAY_RISE, _SAME_SIZE = 0.2, 0.6, 0.1
-_DOT_RISE, _DOT_STEP = 0.5, 0.6
-_SLOPING_DOTS, _LOWEST_DOT, _PIECE_GAP = 0.15, 0.1, 0.05
-_NARROW_OVERLAP = 0.5  # shares
-_EVEN_DOTS, _PIECE_COLUMN, _TIP_LEVEL = 0.5, 2.2, 0.5  # in points
+_LEAST_OVERLAP = 0.06  # font sizes by which two glyphs overlap to make one
+_NARROW_OVERLAP = 0.5  # or this share of the first one's width
+_OVERLAY_RISE = 0.6  # font sizes between the baselines of such two, at most
+_SLASH_REACH = 8  # nodes drawn between a sign and the slash that strikes it
+_CLOSEST_DOTS = 0.08  # font sizes between the full stops of an ellipsis, at least
+_FURTHEST_DOTS = 0.3  # and at most
+_DOT_STEP = 0.6  # font sizes from one dot of an ellipsis to the next, across or down
+_SLOPING_DOTS = 0.15  # font sizes down from dot to dot, from which on they are not level
+_LOWEST_DOT = 0.1  # font sizes from the baseline up to the last dot of ⋱
+_SAME_POINT = 0.5  # points by which a glyph may miss the place that TeX gives it
+_BRACKET_REACH = 4  # nodes on each side of a bracket that tell its size
+_SAME_AXIS = 0.09  # font sizes between the axes of a bracket and of the small type in it
+_NEXT_SIZE = 0.62  # times a bracket's size: smaller type is a script's script
+_SCRIPT_SIZE = 0.7  # times the size of its base, for a script
+_TERM_INSET = 0.4  # font sizes from a bracket to the wider term of a fraction in it
+_PIECE_COLUMN = 2.2  # points between the middles of the pieces of one bracket
+_PIECE_GAP = 0.05  # font sizes between one piece and the next
+_LOST_PIECES = 6.0  # font sizes that may be missing below the top of a bracket
+_OPEN_STACKS = 4  # brackets of one column that a piece may still join
 _LOWEST_STROKE = 0.4  # font sizes from its baseline up to an accent
 _SHAFT_GAP = 1.0  # font sizes that may be missing from the shaft of an arrow
-_LOST_PIECES = 6.0  # font sizes that may be missing below the top of a bracket
+_SLASHES = ("/", symbols.NEGATION)
 _TOPS = "⎛⎞⎡⎤⎧⎫"
-_OPEN_STACKS = 4  # of one column, that a piece may still join
 
 
 def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
@@ -99,7 +96,7 @@ def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
         elif nodes and node.sign in _SLASHES and node.left < nodes[-1].left:
             _strike_earlier(nodes, node)
         elif node.sign in ".·⋅" and (
-            whole := _dots([*nodes[-2:], node], node.size < SMALLER * size)
+            whole := _dots([*nodes[-2:], node], node.size < SCRIPT * size)
         ):
             nodes[-2:] = [whole]
         else:
@@ -120,7 +117,7 @@ def _is_stroke_of_an_accent(node: Node) -> bool:
 def _stretched_accents(strokes: list[Node]) -> list[Node]:
     """Joins the strokes that Word repeats to make a long arrow or overline."""
     runs: list[list[Node]] = []
-    for level in runs_of(strokes, lambda stroke: stroke.baseline, _TIP_LEVEL):
+    for level in runs_of(strokes, lambda stroke: stroke.baseline, _SAME_POINT):
         for index, stroke in enumerate(level := sorted(level, key=lambda stroke: stroke.left)):
             last = level[index - 1]
             # PDFium leaves out some of an arrow's shaft, as text that is printed twice.
@@ -148,7 +145,7 @@ def _are_a_colon(dots: list[Node], equals: Node) -> bool:
 def _strike_earlier(nodes: list[Node], slash: Node) -> None:
     """PDFium can give a slash after all that follows in the font of the sign that it strikes."""
     for index in range(max(len(nodes) - _SLASH_REACH, 0), len(nodes)):
-        if abs(nodes[index].baseline - slash.baseline) < _BASELINE * slash.size and (
+        if abs(nodes[index].baseline - slash.baseline) < TOUCHING * slash.size and (
             whole := _overlaid(nodes[index], slash)
         ):
             nodes[index] = whole
@@ -166,9 +163,9 @@ def _scale_brackets_of_scripts(nodes: list[Node]) -> None:
         for other in near:
             if other.kind in DELIMITERS or other.size < _NEXT_SIZE * node.size:
                 continue
-            if other.size < SMALLER * node.size:
+            if other.size < SCRIPT * node.size:
                 level = other if abs(other.axis - axis) < slack else level
-            elif abs(other.baseline - node.baseline) < _BASELINE * node.size:
+            elif abs(other.baseline - node.baseline) < TOUCHING * node.size:
                 break
         else:
             if level:
@@ -209,7 +206,7 @@ def _overlaid(a: Node, b: Node) -> Node | None:
     if symbols.NEGATION in (a.sign, b.sign):
         slash, other = (a, b) if a.sign == symbols.NEGATION else (b, a)
         if (
-            not other.left < centre_x(slash) < other.right + _SLASH_OVERHANG * a.size
+            not other.left < centre_x(slash) < other.right + FLUSH * a.size
             or other.kind is Kind.NAME
         ):
             return None
@@ -228,7 +225,7 @@ def _overlaid(a: Node, b: Node) -> Node | None:
         (made := _OVERLAID.get(a.sign + b.sign))
         and overlap_across(a, b) > min(_LEAST_OVERLAP * a.size, _NARROW_OVERLAP * width(a))
         and abs(a.baseline - b.baseline) < _OVERLAY_RISE * a.size
-        and abs(a.size - b.size) < _SAME_SIZE * a.size
+        and abs(a.size - b.size) < TOUCHING * a.size
     ):
         return _symbol(made, [a, b], _KINDS.get(made, Kind.RELATION))
     return None
@@ -241,15 +238,15 @@ def _dots(three: list[Node], is_small: bool) -> Node | None:
     across, down = (b.left - a.left) / a.size, (b.baseline - a.baseline) / a.size
     is_even = (
         abs(a.left + c.left - 2 * b.left) + abs(a.baseline + c.baseline - 2 * b.baseline)
-        < _EVEN_DOTS
+        < _SAME_POINT
     )
-    if not is_even or abs(down) > _DOT_RISE or abs(across) > _DOT_STEP:
+    if not is_even or abs(down) > _DOT_STEP or abs(across) > _DOT_STEP:
         return None
     if abs(down) > _SLOPING_DOTS:
         sign = "⋮" if abs(across) < TOUCHING else "⋱" if across * down > 0 else "⋰"
     elif a.sign != ".":
         sign = "⋯"
-    elif is_small or _DOT_SPACING[0] < (b.left - a.right) / a.size < _DOT_SPACING[1]:
+    elif is_small or _CLOSEST_DOTS < (b.left - a.right) / a.size < _FURTHEST_DOTS:
         sign = "…"
     else:
         return None
@@ -270,8 +267,8 @@ def _is_piled_on(last: Node, node: Node) -> bool:
     return (
         node.sign == last.sign
         and node.font.math
-        and abs(node.left - last.left) < _BASELINE * node.size
-        and overlap_down(last, node) > -_BASELINE * node.size
+        and abs(node.left - last.left) < TOUCHING * node.size
+        and overlap_down(last, node) > -TOUCHING * node.size
         and node.baseline != last.baseline
     )
 
@@ -316,7 +313,7 @@ def _bracket(stack: list[Node]) -> Node:
 def _braces(tips: list[Node]) -> list[Node]:
     """A level brace is four tips, with rules between them."""
     found = []
-    for level in runs_of(tips, lambda tip: tip.baseline, _TIP_LEVEL):
+    for level in runs_of(tips, lambda tip: tip.baseline, _SAME_POINT):
         parts: list[Node] = []
         for tip in sorted(level, key=lambda tip: tip.left):
             parts.append(tip)

@@ -8,28 +8,31 @@ from itertools import groupby, pairwise
 from docparse.layout import markers, patterns
 from docparse.layout.geometry import BoxIndex, around, centre_x, overlap_across, width
 from docparse.layout.maths import symbols
-from docparse.layout.measures import MID_LETTER
+from docparse.layout.maths.measures import DOUBLE_QUAD, LINE_GAP, NEAR_IN_ORDER, QUAD
+from docparse.layout.measures import MID_LETTER, TOUCHING
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box, Word
 
-# In font sizes.
-_WIDEST_GAP = 8.0  # between the parts of a line
-_WIDEST_GAP_OF_FORMULAS = 16.0  # between two equations that share a line
-_WIDEST_LEADING = 1.3  # between the ink of two lines of one display
-_PARAGRAPH_INDENT, _PARAGRAPH_LEADING = 2.8, 0.75
-_SAME_PLACE = 0.12
+_WIDEST_GAP = 8.0  # font sizes between the parts of a line
+_WIDEST_GAP_OF_FORMULAS = 16.0  # font sizes between two equations that share a line
+_ALIGNED = 0.3  # font sizes between baselines, edges or middles that look aligned
+_LINE_OVERLAP = 0.5  # font sizes by which the ink of two lines of one display may overlap
+_WIDEST_STEP = 4  # font sizes across from the end of one such line to the next
+_PARAGRAPH_INDENT = 2.8  # font sizes: a line that is indented less may be a paragraph's
+_PARAGRAPH_LEADING = 0.75  # font sizes of white above a line of a paragraph, at most
+_LEADING_BELOW = 0.4  # and below it
+_BEFORE_ANCHOR = 0.5  # font sizes left of where lines align: what starts there precedes the &
+_INDENTED = 0.7  # font sizes right of it: a line that starts there is indented
+_SPACED = 0.15  # font sizes: the narrowest gap between words that is a space
+_MOST_WORDS = 3  # of prose in a line; with more, formulas must take up most of it
+_FORMULA_SHARE = 0.5  # times the width of those few words, that its formulas take up
+_NUMBER_ABOVE = 0.8  # font sizes above its line that a number's baseline may lie
+_NUMBER_BELOW = 1.5  # and below it
+_REMOTEST_NUMBER = 4  # lines from a number to its equation, on the page and in drawing order
+_WORDS_A_LINE = 10  # words drawn between the two that count as one such line
+_FAR_IN_ORDER = 30  # words drawn between the two, beyond which no more count
 _SPACE = re.compile(r"\\q?quad")
-_MOST_WORDS = 3  # beyond them, formulas must take up most of the line
-# In font sizes:
-_SAME_LINE, _NUMBER_ABOVE, _NUMBER_BELOW = 0.3, 0.8, 1.5
-_LINE_OVERLAP, _WIDEST_STEP = 0.5, 4
-_LOOK_LEFT, _FLUSH, _LEADING_BELOW = 3, 0.3, 0.4
-_BEFORE_ANCHOR, _INDENTED = 0.5, 0.7
-_QUAD, _SPACED = 0.85, 0.15
-_SPACES = ((1.75, r" \qquad "), (_QUAD, r" \quad "), (_SPACED, " "))
-_FORMULA_SHARE = 0.5  # of the width of the words beside it
-_REMOTEST_NUMBER = 4  # lines
-_FAR_IN_ORDER, _WORDS_A_LINE, _NEAR_IN_ORDER = 30, 10, 3  # words
+_SPACES = ((DOUBLE_QUAD, r" \qquad "), (QUAD, r" \quad "), (_SPACED, " "))
 
 
 @dataclass(eq=False)
@@ -82,7 +85,7 @@ def _lines(segments: list[Segment], numbers: set[Segment]) -> list[Line]:
 
 
 def _share_a_line(last: Segment, segment: Segment) -> bool:
-    if abs(last.baseline - segment.baseline) >= _SAME_LINE * last.size:
+    if abs(last.baseline - segment.baseline) >= _ALIGNED * last.size:
         return False
     are_equations = all(
         len(s.words) > 1 and s.words[0].formula and s.words[1].formula for s in (last, segment)
@@ -107,7 +110,7 @@ def _is_in_a_paragraph(line: Line, text: BoxIndex[Segment]) -> bool:
         return False
     box, size = line.box, line.size
     return any(
-        min(abs(other.left - box.left), abs(other.right - box.right)) < _SAME_PLACE * size
+        min(abs(other.left - box.left), abs(other.right - box.right)) < TOUCHING * size
         for other in text.touching(box.left, box.top - size, box.right, box.bottom + size)
         if other not in line.segments and sum(map(_is_text, other.words)) > 1
     )
@@ -153,10 +156,8 @@ def _follows(display: list[Line], line: Line) -> bool:
     drawn = line.segments[0].order - last.segments[-1].order - len(last.segments[-1].words)
     box = around([above.box for above in display])
     return (
-        0 <= drawn <= _NEAR_IN_ORDER
-        and -_LINE_OVERLAP * line.size
-        < line.box.top - last.box.bottom
-        < _WIDEST_LEADING * line.size
+        0 <= drawn < NEAR_IN_ORDER
+        and -_LINE_OVERLAP * line.size < line.box.top - last.box.bottom < LINE_GAP * line.size
         and overlap_across(box, line.box) > -_WIDEST_STEP * line.size
         and (_starts_as_formula(line) or abs(line.box.left - box.left) < line.size)
     )
@@ -180,7 +181,7 @@ def _is_set_off(line: Line, text: BoxIndex[Segment], own: set[Segment]) -> bool:
     if not _starts_as_formula(line):
         return False
     near = text.touching(
-        box.left - _LOOK_LEFT * size, box.top - 2 * size, box.right, box.bottom + 2 * size
+        box.left - _PARAGRAPH_INDENT * size, box.top - 2 * size, box.right, box.bottom + 2 * size
     )
     for other in near:
         if other in line.segments or (other in own and not other.is_wordy):
@@ -189,7 +190,7 @@ def _is_set_off(line: Line, text: BoxIndex[Segment], own: set[Segment]) -> bool:
         leading = max(box.top - ink.bottom, ink.top - box.bottom) / size
         indent = (box.left - other.left) / size
         is_above = other.baseline < line.segments[0].baseline
-        if other not in own and is_above and indent < _FLUSH and other.right > box.right - size:
+        if other not in own and is_above and indent < _ALIGNED and other.right > box.right - size:
             return False
         is_close = leading < (_PARAGRAPH_LEADING if is_above else _LEADING_BELOW)
         if (
@@ -215,7 +216,7 @@ def _shared_relation(lines: list[Line]) -> float | None:
         {word.left for word in line.words if word.formula and word.text[0] in symbols.RELATIONS}
         for line in lines
     ]
-    slack = _SAME_PLACE * lines[0].size
+    slack = TOUCHING * lines[0].size
     counts = Counter(
         {
             x: sum(any(abs(x - y) < slack for y in other) for other in places)
@@ -247,11 +248,11 @@ def _number_latex(number: Segment) -> str:
 def _aligned_rows(lines: list[Line]) -> tuple[list[str], bool]:
     size, anchor = lines[0].size, _shared_relation(lines)
     steps = [(a.box.left - b.box.left, a.box.right - b.box.right) for a, b in pairwise(lines)]
-    is_centred = all(abs(left + right) / 2 < _FLUSH * size for left, right in steps)
+    is_centred = all(abs(left + right) / 2 < _ALIGNED * size for left, right in steps)
     is_aligned = anchor is not None and all(
-        any(abs(word.left - anchor) < _SAME_PLACE * size for word in line.words) for line in lines
+        any(abs(word.left - anchor) < TOUCHING * size for word in line.words) for line in lines
     )
-    if is_centred and not is_aligned and any(abs(left) > _FLUSH * size for left, _ in steps):
+    if is_centred and not is_aligned and any(abs(left) > _ALIGNED * size for left, _ in steps):
         return [_latex(line.words) for line in lines], False
     if anchor is None:
         rest = min(line.box.left for line in lines[1:])
@@ -295,7 +296,7 @@ def _latex(words: list[Word]) -> str:
 
 def _is_spaced_after(word: Word, words: list[Word]) -> bool:
     return any(
-        _SPACED < (other.left - word.right) / word.size < _QUAD
+        _SPACED < (other.left - word.right) / word.size < QUAD
         for other in words[words.index(word) + 1 :][:1]
     )
 

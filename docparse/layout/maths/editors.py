@@ -7,15 +7,18 @@ from docparse.layout.geometry import BoxIndex, centre_y, encloses, grown, height
 from docparse.layout.maths.nodes import AXIS
 from docparse.page import Box, Font, Ink, Page, Word
 
-# In font sizes.
-_JOINT, _LOWEST, _TALLEST, _WIDEST_HOOK = 0.12, 0.6, 8.0, 1.2
-_FEWEST_POINTS, _MOST_POINTS = 4, 16
-_MOST_INKS = 500  # more are a plot, whose lines can have any shape
+_JOINT = 0.12  # font sizes between the hook of a root and its bar
+_LOWEST_HOOK = 0.6  # font sizes of a hook's height, at least
+_TALLEST_HOOK = 8.0  # and at most
+_WIDEST_HOOK = 1.2  # font sizes of a hook's width
+_FEWEST_POINTS = 4  # of a path that is a hook with its bar, at least
+_MOST_POINTS = 16  # and at most
+_MOST_INKS = 500  # paths on a page: more are a plot, whose lines can have any shape
+_TALLEST_BAR = 4.0  # font sizes of the height of a drawn bar
+_BAR_GAP = 0.25  # times that height, from the bar to the letter beside it
+_BAR_ROOM = 0.12  # font sizes on each side of a drawn bar, which its glyph would take up
 DRAWN = Font("drawn")  # of a sign that is a path
 _EDITORS_FONT = re.compile("Cambria|(?:Open)?Symbol|MT.?Extra")
-_TALLEST_BAR = 4.0  # font sizes
-_BAR_GAP = 0.25  # font sizes from a drawn bar to the letter beside it
-_BAR_ROOM = 0.12  # font sizes on each side of a drawn bar, which its glyph would take up
 
 
 def is_from_an_editor(page: Page) -> bool:
@@ -48,7 +51,9 @@ class DrawnRoots:
     def __init__(self, page: Page, size: float) -> None:
         self._slack = _JOINT * size
         inks = page.inks if len(page.inks) < _MOST_INKS else []
-        tall = [ink for ink in inks if ink.points and _LOWEST < height(ink) / size < _TALLEST]
+        tall = [
+            ink for ink in inks if ink.points and _LOWEST_HOOK < height(ink) / size < _TALLEST_HOOK
+        ]
         # A sign may be filled and then stroked, so each place counts once.
         whole: list[tuple[Box, Box]] = []
         for hook, bar in (parts for ink in tall for parts in self._hook_and_bar(ink, size)):

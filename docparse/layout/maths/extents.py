@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from docparse.layout.maths import symbols
+from docparse.layout.maths.measures import LONGEST_NAME, THIN_SPACE, WORD_SPACE
 from docparse.layout.maths.nodes import (
     DELIMITERS,
     INFIX,
@@ -16,11 +17,13 @@ from docparse.layout.maths.nodes import (
     depth_of,
     gaps_around,
 )
-from docparse.layout.maths.writing import CONNECTIVES, THIN_SPACE, WORD_SPACE
+from docparse.layout.maths.writing import CONNECTIVES
 
-_LONGEST_NAME = 8  # letters, of a function such as Hom or diag
-_LONGEST_ITALIC_NAME = 4  # a longer one is a word of a theorem, unless it has arguments
-_WIDEST_THIN_SPACE = 0.195  # in font sizes
+_LONGEST_ITALIC_NAME = 4  # letters: more are a word of a theorem, unless it has arguments
+_WIDEST_THIN_SPACE = 0.195  # font sizes between a function's name and its argument
+_TIGHT_SPACE = 0.85  # or this share of the line's own word space
+_COLON_SPACE = 0.06  # font sizes before a colon that is a relation, at least
+_SHORTEST_CALL = 3  # atoms: f(x) has more
 # A figure with its sign, its error or its stars reads best as it is, above all in a table.
 _QUANTITY = re.compile(
     r"[(\[]?[-−+±∓∼≈≃<>≤≥≲≳×=]*\s?\d[\d.,]*(?:\s?[-−+±∓×/:∼·⋅]\s?[−+]?\d[\d.,]*)*"
@@ -29,9 +32,6 @@ _QUANTITY = re.compile(
 _SENTENCE_STARTS = frozenset("Let Since If For Then Thus Hence Now When Here The".split())
 _OF_TEXT = (Kind.NAME, Kind.PROSE, Kind.ACCENT)
 _PLACEHOLDER = re.compile(r"[(|‖⟨\[][·⋅][),|‖\]]")
-_TIGHT_SPACE = 0.85  # shares
-_COLON_SPACE = 0.06  # in font sizes
-_SHORTEST_CALL = 3  # counts
 
 
 def find_formulas(
@@ -122,7 +122,7 @@ class _Row:
         if atom.font.italic and len(atom.sign) > _LONGEST_ITALIC_NAME:
             is_touched = self.gaps[index + 1] < THIN_SPACE
             return is_touched and self.fits[index + 1] and atoms[index + 1].kind is Kind.OPENING
-        if atom.has_scripts and atom.holds & (VARIABLE | MATHS) and len(atom.sign) <= _LONGEST_NAME:
+        if atom.has_scripts and atom.holds & (VARIABLE | MATHS) and len(atom.sign) <= LONGEST_NAME:
             return bool(atom.holds & VARIABLE) or self.gaps[index + 1] < WORD_SPACE
         after = atoms[index + 1] if index + 1 < len(atoms) and self.fits[index + 1] else None
         if after and after.kind is not Kind.PUNCTUATION:
@@ -135,7 +135,7 @@ class _Row:
             elif self.gaps[index + 1] < self.thin_space and atom.sign not in CONNECTIVES:
                 return after.kind is not Kind.NAME or after.sign in symbols.FUNCTIONS
         is_operand = index > 1 and atoms[index - 1].kind in INFIX and self.fits[index - 2]
-        is_operand &= len(atom.sign) <= _LONGEST_NAME and atoms[index - 1].sign != ":"
+        is_operand &= len(atom.sign) <= LONGEST_NAME and atoms[index - 1].sign != ":"
         return is_operand and atom.sign not in CONNECTIVES
 
     def stretches(self, is_continued: bool) -> list[tuple[int, int]]:

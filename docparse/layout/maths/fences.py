@@ -6,30 +6,26 @@ from typing import NamedTuple
 
 from docparse.layout.geometry import around, centre_x, centre_y, height, holds_centre, width
 from docparse.layout.maths import symbols
-from docparse.layout.maths.nodes import (
-    DELIMITERS,
-    INFIX,
-    SMALLER,
-    STRUCTURE,
-    WIDEST_SPACE,
-    Kind,
-    Node,
-    combined,
-)
+from docparse.layout.maths.measures import AXIS_SLACK, WIDEST_SPACE
+from docparse.layout.maths.nodes import DELIMITERS, INFIX, STRUCTURE, Kind, Node, combined
 from docparse.layout.maths.rows import find_rows, row_of
 from docparse.layout.maths.sheet import Sheet
 from docparse.layout.maths.tangles import is_equation_number
+from docparse.layout.typography import SCRIPT
 from docparse.page import Box
 
 _MATRICES = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix"}
-# In font sizes.
-_COLUMN_GAP, _SMALL_COLUMN_GAP = 0.62, 0.3
-_LEAST_PITCH, _BINOMIAL_PITCH = 0.7, (1.3, 1.42)
-_WIDEST_CASE_GAP = 2.5
-_ARRAY_GAP = 1.5  # in font sizes: from a sign to the first cell of an array without brackets
-_LOPSIDED = 0.3  # in font sizes: such an array's first and last rows mirror each other so closely
-_WIDEST_GAP, _ON_AXIS = 12.0, 0.15  # of the rows beside a lone brace
-_LONGEST_CASE, _OVERSHOOT = 60, 0.15  # in font sizes
+_COLUMN_GAP = 0.62  # font sizes between the columns of a matrix, at least
+_SMALL_COLUMN_GAP = 0.3  # and of one within a line
+_LEAST_PITCH = 0.7  # font sizes from the first row of a matrix to its last
+_BINOMIAL_PITCH = 1.36  # font sizes from the top of a binomial to its bottom
+_PITCH_SLACK = 0.06  # font sizes by which that varies
+_OVERSHOOT = 0.15  # font sizes by which a row's middle may lie beyond its bracket
+_LONGEST_CASE = 60  # font sizes of the width of a row beside a lone brace
+_WIDEST_GAP = 12.0  # font sizes between the parts of such a row
+_WIDEST_CASE_GAP = 2.5  # the same, where the drawing order does not tell what belongs to it
+_ARRAY_GAP = 1.5  # font sizes from a sign to the first cell of an array without brackets
+_LOPSIDED = 0.3  # font sizes by which such an array may miss the axis
 
 
 class Fence(NamedTuple):
@@ -66,7 +62,7 @@ def find_bare_arrays(sheet: Sheet) -> Iterator[Fence]:
     """Yields an unseen opening bracket for each array that follows a sign, centred on its axis."""
     for sign, cell in pairwise(sorted(sheet.nodes(), key=lambda node: node.first)):
         size = sign.size
-        if sign.kind not in INFIX or min(size, cell.size) < SMALLER * sheet.size:
+        if sign.kind not in INFIX or min(size, cell.size) < SCRIPT * sheet.size:
             continue
         rise = sign.axis - cell.axis
         if rise < _LEAST_PITCH * size / 2 or not 0 < cell.left - sign.right < _ARRAY_GAP * size:
@@ -92,9 +88,9 @@ def fold_fence(sheet: Sheet, fence: Fence) -> None:
     size = max((node.size for node in inside), default=0)
     if len(rows) < 2 or rows[-1][0].axis - rows[0][0].axis < _LEAST_PITCH * size:
         return
-    is_small = size < SMALLER * sheet.size and height(sides[0]) < 2 * sheet.size
+    is_small = size < SCRIPT * sheet.size and height(sides[0]) < 2 * sheet.size
     for node in inside:  # in a matrix, LaTeX would make these small
-        if node.latex.startswith(r"\frac") and node.size > SMALLER * sheet.size:
+        if node.latex.startswith(r"\frac") and node.size > SCRIPT * sheet.size:
             node.latex = r"\dfrac" + node.latex.removeprefix(r"\frac")
     cells = _cells(rows, size * (_SMALL_COLUMN_GAP if is_small else _COLUMN_GAP))
     parts = [cell for row in cells for cell in row if cell]
@@ -145,7 +141,7 @@ def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
 def _without_what_follows(inside: list[Node], brace: Node) -> list[Node]:
     """An equation's number or full stop stands on the brace's axis, to the right of every row."""
     rows = [row for row in find_rows(inside, _WIDEST_GAP) if not is_equation_number(row)]
-    on_axis = [row for row in rows if abs(row[0].axis - brace.axis) < _ON_AXIS * brace.size]
+    on_axis = [row for row in rows if abs(row[0].axis - brace.axis) < AXIS_SLACK * brace.size]
     others = [node for row in rows if row not in on_axis for node in row]
     reach = max((node.right for node in others), default=0)
     last = max((node.last for node in others), default=0)
@@ -175,7 +171,7 @@ def _latex(signs: str, cells: list[list[Node | None]], is_small: bool) -> str:
         (top,), (bottom,) = cells
         assert top and bottom
         pitch = (bottom.baseline - top.baseline) / top.size
-        if is_small or _BINOMIAL_PITCH[0] < pitch < _BINOMIAL_PITCH[1]:
+        if is_small or abs(pitch - _BINOMIAL_PITCH) < _PITCH_SLACK:
             return rf"\binom{{{top.latex}}}{{{bottom.latex}}}"
     body = r" \\ ".join(map(_row_latex, cells))
     name = "cases" if signs == "{." else None if is_small else _MATRICES.get(signs)

@@ -21,11 +21,11 @@ from docparse.layout.maths.stacks import (
 )
 from docparse.page import Box, Page
 
-# In font sizes.
-_THICKEST_BAR, _WIDEST_BAR = 0.17, 45.0
-_LIMITS_WIDTH = 1.9  # limits are often wider than their operator, and may hold small fractions
-_SECOND_TRY = 0.5  # in points
-_WIDE_ACCENT = 0.6  # in font sizes
+_THICKEST_BAR = 0.17  # font sizes: a thicker rule is no part of a formula
+_WIDEST_BAR = 45.0  # font sizes: nor is a wider one
+_LIMITS_WIDTH = 1.9  # font sizes that limits are taken to be wide, at least
+_WIDE_ACCENT = 0.6  # font sizes: a wider accent waits for what lies under it
+_SECOND_TRY = 0.5  # points that are added to a bar's width, to try it again later
 
 
 def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:

@@ -5,17 +5,20 @@ import re
 from docparse.layout import patterns
 from docparse.layout.geometry import BoxIndex, around, clusters, grown, overlap_down, runs_of
 from docparse.layout.survey.segments import Segment, joined
+from docparse.layout.typography import SCRIPT
 
 _RELATION = re.compile("[=≤≥≈≡∼∝<>→∑∫∈]")
 _WORD = re.compile(r"[^\W\d_]{4,}")
-_LEFT_SIDE = 20  # characters
+_REACH_ACROSS = 0.8  # font sizes around a piece, within which it meets another
+_REACH_DOWN = 0.25  # and above and below it
+_INSET = 0.4  # font sizes of a display's top and bottom where prose may stand beside it
+_LINE_STEP = 0.9  # font sizes between the baselines of two of its lines
+_FURTHEST_NUMBER = 25  # font sizes from a display to its number
+_MOST_WORDS_BESIDE = 3  # words beside it: more make it a part of a sentence
+_LONGEST_PIECE = 200  # characters in one piece
+_MANY_WORDS = 6  # words: a piece with more may hold one word of prose
+_LEFT_SIDE = 20  # characters: so may one that has "=" within this many
 _FUNCTIONS = frozenset("sinh cosh tanh argmax argmin where with otherwise const diag".split())
-# In font sizes:
-_REACH_ACROSS, _REACH_DOWN, _INSET = 0.8, 0.25, 0.4
-_FURTHEST_NUMBER, _LINE_STEP = 25, 0.9
-_MOST_WORDS_BESIDE, _MANY_WORDS = 3, 6  # counts
-_LONGEST = 200  # in characters
-_FULL_SIZE = 0.85  # ratios of sizes
 
 
 def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
@@ -70,9 +73,9 @@ def _has_math_font(segment: Segment) -> bool:
 
 
 def _could_be_mathematics(segment: Segment) -> bool:
-    if len(segment.text) > _LONGEST:
+    if len(segment.text) > _LONGEST_PIECE:
         return False
-    plain = [w for w in segment.words if not w.font.math and w.size > _FULL_SIZE * segment.size]
+    plain = [w for w in segment.words if not w.font.math and w.size > SCRIPT * segment.size]
     words = [found for w in plain for found in _WORD.findall(w.text) if found not in _FUNCTIONS]
     return not words or (
         len(words) == 1 and (len(segment.words) > _MANY_WORDS or "=" in segment.text[:_LEFT_SIDE])

@@ -8,15 +8,13 @@ from itertools import pairwise
 from docparse.layout.geometry import around
 from docparse.page import Box, Font
 
-AXIS = 0.25  # in font sizes: the height of a minus sign and of a fraction's bar
-WIDEST_SPACE = 0.75  # in font sizes: beyond it, the next cell of a table may start
-SMALLER = 0.88  # a script is at most this share of the size of its base
+AXIS = 0.25  # font sizes from the baseline up to a minus sign and of a fraction's bar
 # In `Node.text`, around a script. They become spans, and never reach the output.
 RAISED, LOWERED, LEVEL = "\x01", "\x02", "\x03"
 
 # What a node holds, somewhere within it.
 MATHS = 1  # a glyph that only a maths font gives
-VARIABLE = 2
+VARIABLE = 2  # a letter that stands for a quantity
 STRUCTURE = 4  # a fraction, a root, limits, a matrix, or a symbol made of several glyphs
 UNREAD = 8  # a glyph with no known meaning, or glyphs piled up in a way that was not understood
 

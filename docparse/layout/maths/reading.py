@@ -13,17 +13,16 @@ from docparse.layout.maths.compounds import with_compounds
 from docparse.layout.maths.editors import DRAWN, drawn_bars, is_from_an_editor
 from docparse.layout.maths.extents import find_formulas, is_open
 from docparse.layout.maths.folding import folded
+from docparse.layout.maths.measures import LINE_GAP, WIDEST_SPACE
 from docparse.layout.maths.nodes import (
     INFIX,
     LEVEL,
     LOWERED,
     MATHS,
     RAISED,
-    SMALLER,
     STRUCTURE,
     UNREAD,
     VARIABLE,
-    WIDEST_SPACE,
     Kind,
     Node,
     Source,
@@ -32,18 +31,18 @@ from docparse.layout.maths.rows import atoms_of, find_rows
 from docparse.layout.maths.tangles import BarFinder, Stretch, is_equation_number, with_strays
 from docparse.layout.maths.tokens import Tokens
 from docparse.layout.maths.writing import joined_pieces, written, written_pieces
+from docparse.layout.measures import SPACE
+from docparse.layout.typography import SCRIPT
 from docparse.page import ASCENT, DESCENT, Box, Font, Formula, Glyph, Page, Word
 
-# In font sizes.
-_WIDEST_RELATION_SPACE = 2.5
-_WIDEST_GLUE, _RELATION_SPACE = 0.17, 0.3
+_WIDEST_RELATION_SPACE = 2.5  # font sizes beside a relation in a loose line
+_UNEVEN_STRETCH = 3  # times the space on its other side
+_SAME_ROW = 0.7  # font sizes between the axes of the two sides
+_WIDEST_GLUE = 0.17  # font sizes between a formula and the text that touches it
+_OPENING_COMMANDS = 12  # characters of a bar's LaTeX within which \left or \right stands
 _OF_A_FORMULA = MATHS | VARIABLE | STRUCTURE
 _PLACE = attrgetter("word", "place")
 _STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
-_UNEVEN_STRETCH = 3  # ratios
-_WIDEST_LEADING = 1.5  # in font sizes: between the ink of two lines of one formula
-_SAME_ROW = 0.7  # in font sizes
-_OPENING_COMMANDS = 12  # in characters
 
 
 def read_formulas(page: Page) -> Page:
@@ -103,7 +102,7 @@ def parse_formula(glyphs: list[Glyph], bars: list[Box], model: Word) -> list[Wor
 
 
 def _has_body_type(row: list[Node], size: float) -> bool:
-    return any(node.size > SMALLER * size and not node.is_floating for node in row)
+    return any(node.size > SCRIPT * size and not node.is_floating for node in row)
 
 
 def _stretches(rows: list[list[Node]]) -> Iterator[Stretch]:
@@ -127,7 +126,7 @@ def _goes_on(formula: Stretch, row: list[Node]) -> bool:
     atoms = formula.atoms
     return is_open(atoms) or (
         row[0].kind is Kind.RELATION
-        and 0 < row[0].top - formula.bottom < _WIDEST_LEADING * row[0].size
+        and 0 < row[0].top - formula.bottom < LINE_GAP * row[0].size
         and (atoms[0].kind in INFIX or any(atom.kind is Kind.RELATION for atom in atoms))
     )
 
@@ -248,7 +247,7 @@ def _touch(a: Node, b: Node, size: float) -> bool:
 
 def _with_size_stated(atom: Node, main: Node) -> Node:
     """A display may have small fractions too. Within a line, all are."""
-    if atom.latex.startswith(r"\frac") and atom.size < SMALLER * main.size:
+    if atom.latex.startswith(r"\frac") and atom.size < SCRIPT * main.size:
         return replace(atom, latex=r"\tfrac" + atom.latex.removeprefix(r"\frac"))
     return atom
 
@@ -275,7 +274,7 @@ def _formula_words(formula: Stretch, main: Node, model: Word) -> list[Word]:
             _word(marked, Formula(latex, (), goes_on), around(atoms[start:end]), main, model)
         )
     for word, following in pairwise(words):  # so that no gap within it is taken for a column's
-        word.right = max(word.right, following.left - _RELATION_SPACE * main.size)
+        word.right = max(word.right, following.left - SPACE * main.size)
     return words
 
 

@@ -5,6 +5,7 @@ from math import inf
 from operator import attrgetter
 
 from docparse.layout.geometry import centre_x, centre_y, height, overlap_across, width
+from docparse.layout.maths.measures import AXIS_SLACK
 from docparse.layout.maths.nodes import (
     DELIMITERS,
     INFIX,
@@ -12,7 +13,6 @@ from docparse.layout.maths.nodes import (
     LOWERED,
     MATHS,
     RAISED,
-    SMALLER,
     UNREAD,
     Kind,
     Node,
@@ -20,29 +20,31 @@ from docparse.layout.maths.nodes import (
     drawn_apart,
 )
 from docparse.layout.maths.writing import plain_scripts, written
+from docparse.layout.typography import CAP_HEIGHT, SCRIPT
 
 _LEFT = attrgetter("left")
 _GROWING = (*DELIMITERS, Kind.LARGE)
-# In font sizes.
-_BASELINE_SLACK, _AXIS_SLACK = 0.06, 0.13
-_LEAST_GROWN, _GROWN_SLACK = 0.8, 0.22
-_SCRIPT_GAP, _SCRIPT_REACH = 0.6, 0.3  # beside and beyond what it hangs on
-_SCRIPT_TUCK = 0.7  # how far it may start within its base, as under the slope of an integral
-_CENTRED = 0.03
-_LOWEST_PRIME = 0.2  # TeX's own stands on the baseline until it is raised as a script
-_PRESCRIPT_GAP = 0.25  # further from its left neighbour, a script belongs to what follows
-_PRESCRIPT_GAP_OF_A_SIGN = 0.15
-_NEAR_IN_ORDER = 6  # words
-_DEEPEST_SCRIPT = 12
-_STEPS_A_POINT = 4  # counts
-# In font sizes:
-_NEXT_GAP, _CAPITAL_HEIGHT = 0.5, 0.7
-_PILED, _LATE_PRIME = 0.42, 0.3
-_NEAR_SCRIPT_COST = 0.1  # weights
-_ROUNDING = 0.1  # in points
+_BASELINE_SLACK = 0.06  # font sizes between the baselines of one row
+_ROUNDING = 0.1  # points that rounding adds to that
+_CENTRED = 0.03  # font sizes by which a symbol that was made an operator misses the axis
+_LEAST_GROWN = 0.8  # font sizes of the height of a bracket that may be centred by eye
+_GROWN_SLACK = 0.22  # font sizes by which it then misses the axis
+_NEXT_GAP = 0.5  # font sizes: a node this near on the same baseline joins the row unasked
+_STEPS_A_POINT = 4  # into which baselines are rounded for that
+_SCRIPT_GAP = 0.6  # font sizes from a row's end to a script
+_SCRIPT_REACH = 0.3  # font sizes above and below its base that a script may start
+_SCRIPT_TUCK = 0.7  # font sizes within its base that it may start, as under an integral
+_PRESCRIPT_GAP = 0.25  # font sizes: a script further from its base belongs to what follows
+_PRESCRIPT_GAP_OF_A_SIGN = 0.15  # the same, after an operator or a relation
+_SCRIPT_IN_ORDER = 6  # words: fewer are drawn between a base and its script
+_NEAR_SCRIPT_COST = 0.1  # font sizes of distance that joining a row as such a script counts for
+_DEEPEST_SCRIPT = 12  # levels of scripts on scripts
+_LOWEST_PRIME = 0.2  # font sizes above its baseline: a higher prime is raised already
+_LATE_PRIME = 0.3  # font sizes into a script, from which on a prime is that script's own
+_PILED = 0.42  # font sizes by which two glyphs overlap when one hides the other
+_HIDDEN = 0.9  # and the share of the narrower one's width
+_DISPLAYED_OPERATOR = 1.25  # font sizes of the height of a large operator in a display
 _LARGEST_LEVEL_SCRIPT = 0.8  # of the size of its row: larger type on the baseline is no script
-_DISPLAYED_OPERATOR = 1.25  # font sizes of height
-_HIDDEN = 0.9  # shares
 
 
 @dataclass(slots=True, eq=False)
@@ -80,7 +82,7 @@ def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
         if (not node.is_floating, node.size) > (not row.main.is_floating, row.main.size):
             row.main = node
         row.base, by_baseline[key] = node, row
-        top = node.baseline - _CAPITAL_HEIGHT * row.main.size
+        top = node.baseline - CAP_HEIGHT * row.main.size
         row.top = node.top if node.top < top else top
         row.bottom = node.bottom if node.bottom > node.baseline else node.baseline
     return [row.nodes for row in rows]
@@ -95,8 +97,8 @@ def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
         size = row.main.size
         reach = _SCRIPT_REACH * size
         gap = max(node.left - row.right, 0) / size
-        is_near = drawn_apart(node, row.nodes[-1]) < _NEAR_IN_ORDER
-        is_small = node.size < SMALLER * size
+        is_near = drawn_apart(node, row.nodes[-1]) < _SCRIPT_IN_ORDER
+        is_small = node.size < SCRIPT * size
         is_script = not (_is_level(row.main, node) and (node.is_floating or not is_small or gap))
         is_over = node.kind is Kind.SIGN and node.left < centre_x(row.base)  # in the next row
         is_next = is_near and gap < _PRESCRIPT_GAP and not (is_over or is_displayed(node, size))
@@ -123,12 +125,12 @@ def _is_level(main: Node, node: Node) -> bool:
     for a, b in ((main, node), (node, main)):
         # Some programs centre a bracket on its content, and a large operator by eye.
         is_grown = (
-            a.kind in _GROWING and height(a) > _LEAST_GROWN * b.size and b.size > SMALLER * a.size
+            a.kind in _GROWING and height(a) > _LEAST_GROWN * b.size and b.size > SCRIPT * a.size
         )
         if is_grown and abs(centre_y(a) - b.axis) < _GROWN_SLACK * b.size:
             return True
     if main.is_floating or node.is_floating:
-        return abs(main.axis - node.axis) < _AXIS_SLACK * size
+        return abs(main.axis - node.axis) < AXIS_SLACK * size
     if abs(main.baseline - node.baseline) < _BASELINE_SLACK * size + _ROUNDING:
         return True
     # A symbol that was made an operator is centred on the axis.
@@ -192,7 +194,7 @@ def lines_of(nodes: list[Node], depth: int = 0) -> Node:
 def _main(nodes: list[Node]) -> Node:
     """A node that shows where the baseline is."""
     size = max([node.size for node in nodes if not node.is_floating], default=0)
-    first = next(node for node in nodes if node.is_floating or node.size > SMALLER * size)
+    first = next(node for node in nodes if node.is_floating or node.size > SCRIPT * size)
     if not first.is_floating:  # a bracket is taken to be level with more than a letter is
         setting = first.baseline, first.size
         plain = (n for n in nodes if n.kind not in DELIMITERS and (n.baseline, n.size) == setting)
@@ -246,7 +248,7 @@ def _sides(scripts: list[Node], main: Node) -> tuple[list[Node], list[Node]]:
     start = scripts[0].left
     for node in scripts:
         side = above if node.axis < main.axis or node.sign == "′" else below
-        is_deeper = node.size < SMALLER * size or (
+        is_deeper = node.size < SCRIPT * size or (
             _is_raised_prime(node) and node.left > start + _LATE_PRIME * size
         )
         if is_deeper and not node.is_floating and (above or below):

@@ -6,12 +6,12 @@ from itertools import accumulate
 
 from docparse.layout.geometry import BoxIndex, around, centre_x, centre_y, grown, width
 from docparse.layout.maths import symbols
+from docparse.layout.maths.measures import NEAR_IN_ORDER, OFF_CENTRE
 from docparse.layout.maths.nodes import (
     INFIX,
     LOWERED,
     MATHS,
     RAISED,
-    SMALLER,
     STRUCTURE,
     Kind,
     Node,
@@ -28,6 +28,7 @@ from docparse.layout.maths.rows import (
 )
 from docparse.layout.maths.sheet import Sheet, outermost
 from docparse.layout.measures import TOUCHING
+from docparse.layout.typography import CAP_HEIGHT, SCRIPT
 from docparse.page import Box
 
 _NAMES_WITH_LIMITS = frozenset(
@@ -43,25 +44,26 @@ _COMBINING[r"\bar"] = "\u0304"
 _WIDE = {r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\check": r"\widecheck"}
 _WIDE |= {r"\bar": r"\overline", r"\vec": r"\overrightarrow"}
 _ARROWS = {"→": "right", "⟶": "right", "←": "left", "⟵": "left"}
-# In font sizes.
-_WIDEST_ACCENT, _WIDEST_VECTOR, _ACCENT_GAP = 0.53, 0.7, 0.45
-_LIMIT_GAP, _LIMIT_HEIGHT, _BETWEEN_LIMITS = 0.5, 0.7, 0.09
-_LARGE_LIMIT_GAP = 0.8  # one tall letter pushes the whole limit away
-_OFF_CENTRE, _OFF_CENTRE_OF_A_SLOPE = 0.16, 0.55
-_WIDEST_TEXT_ACCENT = 0.62  # in font sizes: those of small type are wider for their size
-_STEEPEST_SKEW = 0.17  # in font sizes: an accent leans no further off the middle of its letter
+_ACCENT_GAP = 0.45  # font sizes from an accent down to its letter
+_WIDEST_ACCENT = 0.53  # font sizes: a wider accent has grown
+_WIDEST_TEXT_ACCENT = 0.62  # the same in a text font, whose small sizes are wider
+_WIDEST_VECTOR = 0.7  # the same, for an arrow
+_STEEPEST_SKEW = 0.17  # font sizes by which an accent leans off the middle of its letter
+_LIMIT_GAP = 0.5  # font sizes from a relation to its label
+_LARGE_LIMIT_GAP = 0.8  # and from an operator to its limit, which one tall letter pushes away
+_WIDEST_LIMIT = 15  # font sizes that a limit reaches to either side
+_BETWEEN_LIMITS = 0.09  # font sizes between the limits of two operators, at least
+_OFF_CENTRE_OF_A_SLOPE = 0.55  # font sizes by which an integral's limit may miss the middle
+_WIDE_LIMIT = 2.0  # font sizes beside an operator, within which a bar in its limit starts
+_TALL_LIMIT = 1.2  # and over or under it
+_LEAST_OPERATOR = 0.9  # times the body's size, that a large operator is taken to have
+_NAME_GAP = 0.25  # font sizes between the words of "lim sup"
+_ARROW_GAP = 0.25  # font sizes between an arrow and the letters over or under it
+_UNDER_ARROW = 0.9  # font sizes below an arrow's baseline, within which those letters lie
+_ARROW_LENGTH = 0.8  # share of the width of "lim" that its arrow has
+_TALLEST_BRACED = 4  # font sizes of the height of what a level brace holds
+_HAIR = 0.01  # points, so that a look-up beside a node does not find the node
 _LEANING_LETTERS = "fdJ"  # but for these
-_OFF_CENTRE_OF_A_PAIR = 0.1  # in font sizes: an accent over two letters is this well centred
-_WIDE_LIMIT = 2.0  # in font sizes: a bar in a limit starts at most so far beside the operator
-_TALL_LIMIT = 1.2  # in font sizes: and lies at most so far over or under it
-_NEAR_IN_ORDER = 3  # words
-# In font sizes:
-_ARROW_GAP, _NAME_GAP, _LIMIT_OVERLAP = 0.25, 0.25, 0.12
-_WIDEST_LIMIT, _UNDER_ARROW = 15, 0.9
-_TALLEST_BRACED = 4
-_ARROW_LENGTH = 0.8  # shares
-_HAIR = 0.01  # in points
-_LEAST_OPERATOR = 0.9  # ratios of sizes
 
 
 def fold_accent(sheet: Sheet, accent: Node) -> None:
@@ -106,7 +108,7 @@ def _pair_under(sheet: Sheet, accent: Node, base: Node) -> list[Node]:
             other.kind is Kind.LETTER is base.kind
             and other is not base
             and (other.baseline, other.size) == (base.baseline, size)
-            and abs(centre_x(around([base, other])) - x) < _OFF_CENTRE_OF_A_PAIR * size
+            and abs(centre_x(around([base, other])) - x) < TOUCHING * size
         ):
             return [base, other]
     return []
@@ -123,7 +125,7 @@ def widest_in_limits(sheet: Sheet, base: Node, constructs: BoxIndex[Box]) -> flo
         left, top, right, bottom = grown(box, -TOUCHING * size, _LIMIT_GAP * size)
         # Down to the operator's own line, there is nothing but small type over or under a limit.
         column = sheet.touching(left, min(top, base.axis), right, max(bottom, base.axis))
-        is_clear = all(node.size < SMALLER * size or node is base for node in column)
+        is_clear = all(node.size < SCRIPT * size or node is base for node in column)
         if is_clear and not base.top < centre_y(box) < base.bottom:
             widest = max(widest, width(box))
     return widest
@@ -153,7 +155,7 @@ def fold_limits(sheet: Sheet, base: Node) -> None:
 
 def _has_label(sheet: Sheet, relation: Node) -> bool:
     """A quick look, since few of the many relations do."""
-    reach, small = _LIMIT_GAP * relation.size, SMALLER * relation.size
+    reach, small = _LIMIT_GAP * relation.size, SCRIPT * relation.size
     near = sheet.touching(
         relation.left, relation.top - reach, relation.right, relation.bottom + reach
     )
@@ -231,8 +233,8 @@ def _centred_line(
         return [
             node
             for node in sheet.touching(left, top, right, bottom)
-            if node.size < SMALLER * size and node not in found
-            if side * ((node.top if side > 0 else node.bottom) - edge) > -_LIMIT_OVERLAP * size
+            if node.size < SCRIPT * size and node not in found
+            if side * ((node.top if side > 0 else node.bottom) - edge) > -TOUCHING * size
         ]
 
     is_large = base.kind not in INFIX
@@ -243,17 +245,17 @@ def _centred_line(
     level = beyond(
         base.left - _WIDEST_LIMIT * size,
         base.right + _WIDEST_LIMIT * size,
-        _LIMIT_GAP + _LIMIT_HEIGHT,
+        _LIMIT_GAP + CAP_HEIGHT,
     )
     row = next(row for row in find_rows(level, 1.0) if seed in row)
     line = _centred_part(row, row.index(seed), base, size)
-    is_near = any(drawn_apart(a, b) < _NEAR_IN_ORDER for a in line for b in [base, *found])
+    is_near = any(drawn_apart(a, b) < NEAR_IN_ORDER for a in line for b in [base, *found])
     return line if is_near or not sheet.is_in_order else []
 
 
 def _centred_part(row: list[Node], seed: int, base: Node, size: float) -> list[Node]:
     """The limits of neighbouring sums almost touch; each is centred on its own."""
-    slack = size * (_OFF_CENTRE_OF_A_SLOPE if base.sign in _INTEGRALS else _OFF_CENTRE)
+    slack = size * (_OFF_CENTRE_OF_A_SLOPE if base.sign in _INTEGRALS else OFF_CENTRE)
     reach = list(accumulate((node.right for node in row), max))
     cuts = [i for i in range(1, len(row)) if row[i].left - reach[i - 1] > _BETWEEN_LIMITS * size]
     for start in (cut for cut in [0, *cuts] if cut <= seed):
@@ -279,7 +281,7 @@ def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:
         if node is not arrow and arrow.left < centre_x(node) < arrow.right and node.top > arrow.axis
     ]
     if not any(
-        n.size > SMALLER * size
+        n.size > SCRIPT * size
         and n.top - arrow.bottom < _ARROW_GAP * size
         and drawn_apart(n, arrow) < 2
         for n in covered

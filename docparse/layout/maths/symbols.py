@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
-_LONGEST_COMMAND = 24  # in characters
+_LONGEST_COMMAND = 24  # characters of a command's name
 
 
 def _commands(listing: str) -> dict[str, str]:

@@ -14,16 +14,16 @@ from docparse.layout.geometry import (
     overlap_down,
     width,
 )
-from docparse.layout.maths.nodes import DELIMITERS, SMALLER, STRUCTURE, Kind, Node
+from docparse.layout.maths.measures import LONGEST_NAME, NEAR_IN_ORDER
+from docparse.layout.maths.nodes import DELIMITERS, STRUCTURE, Kind, Node
+from docparse.layout.typography import SCRIPT
 from docparse.page import Box
 
 BarFinder = Callable[[Box], list[Box]]  # gives the bars that touch a box and are in no formula
 
-_WIDEST_GAP = 1.2  # in font sizes: between the pieces of one formula
-_LIMIT_GAP = 0.5  # in font sizes: small type this near over or under a formula is a part of it
-_NEAR_IN_ORDER = 2  # words that may be drawn between two pieces of one formula
+_WIDEST_GAP = 1.2  # font sizes between the pieces of one formula
+_LIMIT_GAP = 0.5  # font sizes: small type this near over or under a formula is a part of it
 _LONGEST_LABEL = 2  # atoms: so short a formula may be a diagram's, with other labels close by
-_LONGEST_NAME = 8  # letters: a longer run is prose
 
 
 @dataclass(slots=True, eq=False)
@@ -80,7 +80,7 @@ def _pieces_near(host: Stretch, index: BoxIndex[Stretch], bars: BarFinder) -> It
     for other in index.touching(*grown(box, _WIDEST_GAP * size, _WIDEST_GAP * size)):
         if other.row is host.row or other.strays:
             continue
-        is_small = other.size < SMALLER * size
+        is_small = other.size < SCRIPT * size
         hangs = overlap_across(box, other) > 0 and (
             (
                 is_small
@@ -108,14 +108,14 @@ def _are_divided(box: Box, other: Stretch, bars: BarFinder, size: float) -> bool
 def _is_drawn_with(pieces: list[Stretch], other: Stretch) -> bool:
     atoms = [atom for piece in pieces for atom in piece.atoms]
     first, last = min(atom.first for atom in atoms), max(atom.last for atom in atoms)
-    reach = _NEAR_IN_ORDER + 1
+    reach = NEAR_IN_ORDER - 1
     return any(first - reach <= atom.last and atom.first <= last + reach for atom in other.atoms)
 
 
 def _is_text(stretch: Stretch) -> bool:
     """Tells whether it is an equation's number, or shares its row with prose."""
     return any(
-        atom.kind is Kind.NAME and len(atom.sign) > _LONGEST_NAME for atom in stretch.row
+        atom.kind is Kind.NAME and len(atom.sign) > LONGEST_NAME for atom in stretch.row
     ) or is_equation_number(stretch.row)
 
 

@@ -8,25 +8,24 @@ from statistics import mode
 
 from docparse.layout.geometry import around, width
 from docparse.layout.maths import symbols
-from docparse.layout.maths.nodes import (
-    DELIMITERS,
-    MATHS,
-    SMALLER,
-    UNREAD,
-    VARIABLE,
-    WIDEST_SPACE,
-    Kind,
-    Node,
-    Source,
-)
-from docparse.layout.maths.writing import THIN_SPACE
+from docparse.layout.maths.measures import THIN_SPACE, WIDEST_SPACE
+from docparse.layout.maths.nodes import DELIMITERS, MATHS, UNREAD, VARIABLE, Kind, Node, Source
 from docparse.layout.measures import TOUCHING
+from docparse.layout.typography import CAP_HEIGHT, SCRIPT
 from docparse.page import Box, Font, Glyph, Word
 
 PIECES = frozenset("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎪⎫⎬⎭⎷⏐╭╮╰╯─")
 _PLAIN_WORD = re.compile(r"[A-Za-z]{2,}|[A-Za-z][a-z-]{3,}[.,]")
 _PROSE = re.compile(r"[(“]?(?:[A-Za-z][A-Za-zà-ÿ’-]+|a)[.,;:)”]*")
-_NEIGHBOURS, _NEAR = 2, 4.0  # words beside a symbol that may be names; font sizes to that symbol
+_NEIGHBOURS = 2  # words beside a symbol that may be the names of functions
+_NEIGHBOUR_GAP = 4.0  # font sizes from those words to the symbol
+_LONGEST_PRODUCT = 3  # variables of a text font in a row; more letters are a word
+_TALL = 1.12  # font sizes: a taller bracket has been stretched
+_HIGHEST_HANGING = 0.2  # font sizes above its baseline: a glyph that ends lower hangs from it
+_LOWEST_ACCENT = 0.5  # font sizes above its baseline: a lower tilde is a relation
+_REACH = 2  # font sizes above and below a symbol, within which the rest of its formula lies
+_TALL_REACH = 5  # and around a bracket or an operator, which may have grown
+_SHORT_BAR = 6  # font sizes: a fraction of mere figures is narrower
 _NO_MEANING = re.compile("[\ufffd\ue000-\uf8ff]")
 _SANS = re.compile(r"(?i)^CMSS|^SFSS|sans|helvet|NimbusSan|heros|biolinum")
 _TEX_ROMAN = re.compile(r"(?i)CMR\d")
@@ -36,14 +35,6 @@ _SHORT_WORDS = frozenset(
     "a an as at be by do if in is it no of on or so to up we all and any are but can for has its "
     "let may not one set the two was".split()
 )
-_LONGEST_PRODUCT = 3  # of variables in a text font; more letters are a word
-_CAPITAL_HEIGHT = 0.7
-_TALL = 1.12  # in font sizes: a bracket beyond this has been stretched
-_HIGHEST_HANGING = 0.2  # a glyph of an extension font hangs from its baseline
-_LOWEST_ACCENT = 0.5  # font sizes above its baseline: a lower tilde is a relation
-_REACH = 2  # font sizes above and below a symbol, within which the rest of its formula lies
-_TALL_REACH = 5  # and around a bracket or an operator, which may have grown
-_SHORT_BAR = 6  # font sizes: a fraction of mere figures is narrower
 _MAY_GROW = frozenset([*symbols.LARGE, *symbols.OPENING, *symbols.CLOSING, *PIECES, *"|‖√⏟⏞"])
 _LONG_NAME = re.compile("[A-Za-z]{4}")
 _GREEK_OR_MATHEMATICAL = re.compile("[Α-ϵ\u2126∂∆𝐀-𝟿]")
@@ -113,7 +104,7 @@ class Tokens:
                 and _PLAIN_WORD.fullmatch(word.text)
                 and not self._is_product(word)
             ):
-                top = word.baseline - _CAPITAL_HEIGHT * word.size
+                top = word.baseline - CAP_HEIGHT * word.size
                 box = word.left, top, word.right, word.baseline
                 yield _name(Glyph(word.text, *box, word.baseline, word.size, word.font), index, 0)
             else:
@@ -152,7 +143,7 @@ class Tokens:
         words = self._words[start:end]
         text, first = " ".join([word.text for word in words]), words[0]
         left, right, baseline = first.left, words[-1].right, first.baseline
-        box = left, baseline - _CAPITAL_HEIGHT * first.size, right, baseline
+        box = left, baseline - CAP_HEIGHT * first.size, right, baseline
         setting = baseline, first.size, first.font
         source = Source(start, left, right, text, 0, len(words) - 1)
         latex = symbols.as_text(text)
@@ -205,7 +196,7 @@ class Tokens:
         node.holds = holds
         if self.borrows_signs and text in _ROMAN_SIGNS and _TEX_ROMAN.match(glyph.font.name):
             node.holds |= MATHS
-        if text == "\\" and glyph.size < SMALLER * self.size:  # no spaces tell it in a script
+        if text == "\\" and glyph.size < SCRIPT * self.size:  # no spaces tell it in a script
             node.latex = r"\setminus"
         if kind in _NEVER_GROWN:
             return node
@@ -227,7 +218,7 @@ def _spells_on(last: Glyph, glyph: Glyph) -> bool:
 
 
 def _are_near(a: Word, b: Word) -> bool:
-    return abs(b.left - a.right) < _NEAR * a.size
+    return abs(b.left - a.right) < _NEIGHBOUR_GAP * a.size
 
 
 def _is_relation(sign: str) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from docparse.layout.geometry import height
 from docparse.layout.maths import symbols
+from docparse.layout.maths.measures import DOUBLE_QUAD, QUAD, THIN_SPACE, WORD_SPACE
 from docparse.layout.maths.nodes import (
     DELIMITERS,
     INFIX,
@@ -14,15 +15,19 @@ from docparse.layout.maths.nodes import (
     Node,
     gaps_around,
 )
+from docparse.layout.measures import TOUCHING
 
-# In font sizes.
-THIN_SPACE, WORD_SPACE = 0.11, 0.215  # the least that counts as each
-_AFTER_PUNCTUATION, _AROUND_A_RELATION = 0.17, 0.35
-_SPACES = ((1.75, r"\qquad "), (0.85, r"\quad "))
+_AFTER_PUNCTUATION = 0.17  # font sizes of space that LaTeX adds after a comma
+_AROUND_A_RELATION = 0.35  # and beside a relation
+_RELATION_SPACE = 0.2  # font sizes on each side that make a relation of a bar
+_TALLEST_FIXED = 3.1  # font sizes of the height of the largest bracket that has a name
+_MOST_SPARE = 0.75  # font sizes by which \left makes a bracket taller than it need be
+_COVERED = 0.901  # share of its content that such a bracket covers: TeX's \delimiterfactor
+_SHORTFALL = 0.5  # font sizes by which it may fall short: TeX's \delimitershortfall
+_SPACES = ((DOUBLE_QUAD, r"\qquad "), (QUAD, r"\quad "))
+# The narrowest gap or the least height of each, in font sizes.
 _OPERAND_SPACES = (*_SPACES, (0.28, "\\ "), (0.14, r"\,"))
 _SIZES = ((2.7, r"\Bigg"), (2.1, r"\bigg"), (1.5, r"\Big"), (1.1, r"\big"))
-_TALLEST_FIXED, _SPARE = 3.1, (-0.1, 0.75)
-_COVERED, _SHORTFALL = 0.901, 0.5  # TeX's \delimiterfactor and \delimitershortfall
 _SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{LEVEL}]*){LEVEL}")
 _ONE_TERM = re.compile(r"[\w.′]*|\([^()]*\)|.")
 _OPERANDS = (Kind.LETTER, Kind.NUMBER, Kind.CLOSING, Kind.OPENING, Kind.SIGN, Kind.PUNCTUATION)
@@ -40,7 +45,6 @@ _TIGHT_AFTER = (Kind.CLOSING, Kind.PUNCTUATION)
 _WRITTEN_AS_THEY_ARE = (Kind.LETTER, Kind.NUMBER)
 _BEFORE_A_SIGN = (*INFIX, Kind.OPENING, Kind.PUNCTUATION)
 _RELATIONS = {"|": r"\mid", "‖": r"\parallel", "⊥": r"\perp", "\\": r"\setminus"}
-_RELATION_SPACE = 0.2  # in font sizes
 
 
 def written(atoms: list[Node]) -> tuple[str, str]:
@@ -171,7 +175,7 @@ def _has_grown_to_fit(bracket: Node, content: list[Node], size: float) -> bool:
     reach = max((max(bracket.axis - n.top, n.bottom - bracket.axis) for n in content), default=0)
     needed = max(_COVERED * 2 * reach, 2 * reach - _SHORTFALL * size)
     spare = (height(bracket) - needed) / size
-    return height(bracket) > _TALLEST_FIXED * size or _SPARE[0] < spare < _SPARE[1]
+    return height(bracket) > _TALLEST_FIXED * size or -TOUCHING < spare < _MOST_SPARE
 
 
 def as_one_term(text: str) -> str:

@@ -66,6 +66,7 @@ class Case:
 
 
 def make_case(kind: str, rng: Random) -> Case:
+    """Returns a chart of that kind, with random data and quirks."""
     quirks = frozenset(rng.sample(QUIRKS, rng.randint(1, 4)))
     names = _LONG_CATEGORIES if "wrapped names" in quirks else rng.choice(_CATEGORIES)
     categories = list(names[: rng.randint(4, len(names))])
@@ -108,7 +109,7 @@ def make_case(kind: str, rng: Random) -> Case:
 
 
 def score(case: Case, rows: list[list[str]]) -> tuple[int, int]:
-    """How many values are right, in the right row and column, and how many were given."""
+    """Counts the values that are right and in their own cell, and all that were given."""
     given = [
         (row[0], name, text)
         for row in rows[1:]
@@ -127,7 +128,7 @@ def score(case: Case, rows: list[list[str]]) -> tuple[int, int]:
 
 
 def _is_right(case: Case, name: str, index: int, value: float, suffix: str) -> bool:
-    """The range of the data stands in for that of the axis, which is never smaller."""
+    """Tells whether a value is close enough, by the range of the data."""
     own = case.series[name]
     true = own[index]
     if case.is_round:

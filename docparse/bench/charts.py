@@ -21,7 +21,7 @@ PRODUCERS = {
 
 
 def read_cases(producer: str, count: int, seed: int) -> Iterator[tuple[Case, Block | None]]:
-    """Each case, with the chart that docparse finds in its drawing."""
+    """Draws cases with a producer, and yields each with the chart that is found in it."""
     draw, missing = PRODUCERS[producer]
     rng, kinds = Random(f"{producer} {seed}"), [kind for kind in KINDS if kind != missing]
     cases = [make_case(kinds[index % len(kinds)], rng) for index in range(count)]
@@ -42,6 +42,7 @@ def read_cases(producer: str, count: int, seed: int) -> Iterator[tuple[Case, Blo
 
 
 def measure_charts(count: int, seed: int = 0) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yields each producer's name and figures, and then those of all together."""
     overall: Counter[str] = Counter()
     for producer in PRODUCERS:
         tally: Counter[str] = Counter()
@@ -53,7 +54,7 @@ def measure_charts(count: int, seed: int = 0) -> Iterator[tuple[str, dict[str, A
 
 
 def judged(case: Case, chart: Block | None) -> dict[str, int]:
-    """A chart that gives no table and no doubt is silently wrong too."""
+    """Counts a case as whole, flagged or silently wrong, and counts its values."""
     right, given = score(case, chart.get("rows", []) if chart else [])
     values = len(case.categories) * len(case.series)
     is_whole = right == given == values

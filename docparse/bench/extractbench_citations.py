@@ -7,7 +7,10 @@ from docparse.fields.result import Result
 
 
 def citations(result: Result, document: Document) -> list[dict[str, Any]]:
-    """Boxes are `[x, y, width, height]`, as shares of the page. What has no page is left out."""
+    """Returns a citation for each value that has a page.
+
+    Boxes are `[x, y, width, height]`, as shares of the page.
+    """
     pages = {page["number"]: page for page in document["pages"]}
     cited = []
     for path, evidence in result["evidence"].items():

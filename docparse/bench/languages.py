@@ -71,12 +71,13 @@ LANGUAGES = {
 
 
 def measure_language(options: Options, language: str, count: int) -> dict[str, float]:
+    """Returns the error rate on `count` scanned pages in a language."""
     pairs = [read_language(options, language, seed) for seed in range(count)]
     return {"pages": count, "character_error_rate": scores.error_rate(pairs)}
 
 
 def read_language(options: Options, language: str, seed: int) -> tuple[str, str]:
-    """What was printed, and what was read."""
+    """Prints and scans a page, and returns its text and what was read."""
     rng = Random(f"{language} {seed}")
     sheet = make_prose_sheet(rng, _FAMILY, LANGUAGES[language])
     page = read_page(press.scanned_page(sheet.image, rng), 1, options)

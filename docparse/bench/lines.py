@@ -17,12 +17,13 @@ _STYLES = ("Regular", "Regular", "Regular", "Bold", "Italic")
 
 
 def measure_lines(model: Model, count: int, degraded: bool) -> dict[str, float]:
+    """Returns the error rate on `count` single lines."""
     pairs = read_samples(model, count, degraded)
     return {"lines": count, "character_error_rate": error_rate(pairs)}
 
 
 def read_samples(model: Model, count: int, degraded: bool) -> list[tuple[str, str]]:
-    """What was printed, and what was read."""
+    """Prints lines, and returns the text of each and what was read."""
     rng = Random(f"lines {degraded}")
     pairs = []
     for _ in range(count):
@@ -33,7 +34,7 @@ def read_samples(model: Model, count: int, degraded: bool) -> list[tuple[str, st
 
 
 def _printed(words: str, rng: Random, degraded: bool) -> tuple[Image.Image, DetectedLine]:
-    """Clean: 10-point type at 160 to 300 dpi. Degraded: at 95 to 170 dpi, tilted and scanned."""
+    """Prints a line at 160 to 300 dpi, or degraded: at 95 to 170, tilted and scanned."""
     size = rng.randint(13, 24) if degraded else rng.randint(22, 42)
     font = press.font(rng.choice(press.FAMILIES), rng.choice(_STYLES), size)
     left, _, right, _ = font.getbbox(words, anchor="ls")

@@ -23,7 +23,7 @@ Result = dict[str, Any]
 def measure_ocr(
     model: Path | None, lines: int, pages: int, pdfs: Path | None
 ) -> Iterator[tuple[str, Result]]:
-    """Each test's name and result, as soon as it is known."""
+    """Yields each test's name and result, as soon as it is known."""
     options, loaded = Options(model=model), load_model(model)
     tests: dict[str, Callable[[], Result]] = {
         "clean_lines": partial(measure_lines, loaded, lines, degraded=False),
@@ -48,7 +48,7 @@ def measure_ocr(
 
 
 def _control(lines: int) -> Result:
-    """Clean lines and a clean page, read with each kernel's weights shuffled."""
+    """Measures clean lines and a clean page with each kernel's weights shuffled."""
     weights, rng = load_weights(asset("ocr.pt")), np.random.default_rng(0)
     for state in (weights["recogniser"], weights["detector"], weights["world"]):
         for name, tensor in state.items():

@@ -25,6 +25,7 @@ _FEWEST_WORDS = 20  # a page with fewer has no text layer to speak of
 def measure_sheets(
     options: Options, count: int, as_scans: bool, model: Model | None = None
 ) -> dict[str, float]:
+    """Returns the scores for text, headings and cells on `count` made-up pages."""
     pairs, headings, found, cells, exact = [], 0, 0, 0, 0
     for seed in range(count):
         sheet, blocks = read_sheet(options, seed, as_scans, model)
@@ -44,6 +45,7 @@ def measure_sheets(
 def read_sheet(
     options: Options, seed: int, as_scan: bool, model: Model | None = None
 ) -> tuple[Sheet, list[Block]]:
+    """Prints a made-up page, and returns it with the blocks that were read."""
     sheet = make_sheet(seed)
     if as_scan:
         sheet.image = press.scanned_page(sheet.image, Random(f"scan {seed}"))
@@ -51,7 +53,7 @@ def read_sheet(
 
 
 def measure_pdfs(options: Options, folder: Path) -> dict[str, Any]:
-    """The first pages of each PDF, against their own text layer."""
+    """Scores the OCR of each PDF's first pages against their own text layer."""
     results: dict[str, float] = {}
     skipped: list[str] = []
     for path in sorted(folder.rglob("*.[pP][dD][fF]")):

@@ -19,7 +19,7 @@ _PAGE_NUMBER = re.compile(
 
 
 @dataclass(frozen=True)
-class Region:
+class LayoutBox:
     label: str
     bbox: list[float]  # left, top, right, bottom, as shares of the page
     text: str
@@ -34,11 +34,11 @@ class BenchPage:
     header: str
     footer: str
     printed_number: str
-    regions: list[Region]  # in reading order
+    regions: list[LayoutBox]  # in reading order
 
 
 def bench_pages(document: Document) -> list[BenchPage]:
-    """A file without fixed pages counts as one."""
+    """Returns a document's pages. A file without fixed pages counts as one."""
     pages = document["pages"] or [PageInfo(number=1, width=1, height=1, source="structure")]
     return [_page(page, document["blocks"]) for page in pages]
 
@@ -74,7 +74,7 @@ def _markdown(blocks: list[Block]) -> str:
 
 
 def _as_printed(block: Block) -> Block:
-    """To the scorer, `[^1]` is no superscript, and a link's address is words that were made up."""
+    """Returns the block without footnote links and addresses, which the scorer counts wrong."""
     printed = block.copy()
     printed.pop("id", None)
     printed["spans"] = _without_links(block.get("spans", []))
@@ -90,14 +90,14 @@ def _is_chart(block: Block) -> bool:
 
 
 def _chart(chart: Block, writer: MarkdownWriter) -> str:
-    """A plain line above the table does not count as the chart's title; a caption does."""
+    """Writes a chart's table, with its title as a caption: a plain line would not count."""
     untitled = chart.copy()
     title = html.escape(" ".join(untitled.pop("title", "").split()), quote=False)
     caption = f"\n<caption>{title}</caption>" if title else ""
     return writer.write([untitled]).replace("<table>", f"<table>{caption}", 1)
 
 
-def _regions(block: Block, page: PageInfo) -> list[Region]:
+def _regions(block: Block, page: PageInfo) -> list[LayoutBox]:
     if "bbox" not in block:
         return []
     regions = []
@@ -106,12 +106,12 @@ def _regions(block: Block, page: PageInfo) -> list[Region]:
             sizes = [page["width"], page["height"]] * 2
             edges = zip(place["bbox"], sizes, strict=True)
             bbox = [min(max(edge / size, 0), 1) for edge, size in edges]
-            regions.append(Region(LABELS[block["type"]], bbox, _text(block, place, page)))
+            regions.append(LayoutBox(LABELS[block["type"]], bbox, _text(block, place, page)))
     return regions
 
 
 def _text(block: Block, place: Place, page: PageInfo) -> str:
-    """What is printed in the box: of a chart its labels, of a block in parts this part."""
+    """Returns what is printed in the box: a chart's labels, or this part of a block."""
     if "continued" in block or _is_chart(block):
         left, top, right, bottom = place["bbox"]
         return " ".join(

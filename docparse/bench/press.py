@@ -14,6 +14,7 @@ FAMILIES = ("Carlito", "Caladea")
 
 @lru_cache(maxsize=256)
 def font(family: str, style: str, pixels: int) -> ImageFont.FreeTypeFont:
+    """Loads one of the benchmark's fonts, or says which package has it."""
     try:
         return ImageFont.truetype(f"{family}-{style}.ttf", pixels)
     except OSError as error:
@@ -24,12 +25,13 @@ def font(family: str, style: str, pixels: int) -> ImageFont.FreeTypeFont:
 
 
 def scanned_page(image: Image.Image, rng: Random) -> Image.Image:
+    """Returns the page tilted a little, and scanned."""
     tilted = image.rotate(rng.uniform(-2, 2), Image.Resampling.BICUBIC, fillcolor=255)
     return scanned(tilted, rng, blur=rng.uniform(0.5, 1.2))
 
 
 def scanned(image: Image.Image, rng: Random, blur: float) -> Image.Image:
-    """Blurred by `blur` pixels, unevenly lit, noisy, and saved as a poor JPEG."""
+    """Returns the image blurred by `blur` pixels, unevenly lit, noisy, and as a poor JPEG."""
     pixels = np.asarray(image.filter(ImageFilter.GaussianBlur(blur)), np.float32)
     ink = rng.uniform(0, 70)
     light = np.linspace(rng.uniform(0.75, 1), rng.uniform(0.75, 1), image.width, dtype=np.float32)

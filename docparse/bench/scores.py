@@ -11,13 +11,13 @@ from docparse.document import Block
 
 
 def error_rate(pairs: list[tuple[str, str]]) -> float:
-    """Edits per character of the truth, over pairs of the truth and its reading."""
+    """Returns the edits per character of the truth, over pairs of it and its reading."""
     edits = sum(Levenshtein.distance(wanted, read) for wanted, read in pairs)
     return edits / max(sum(len(wanted) for wanted, _ in pairs), 1)
 
 
 def word_f1(wanted: str, read: str) -> float:
-    """Order, case and punctuation do not count; accents do."""
+    """Returns the F1 of the words. Order, case and punctuation do not count; accents do."""
     first, second = (
         Counter(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
         for text in (wanted, read)
@@ -26,6 +26,7 @@ def word_f1(wanted: str, read: str) -> float:
 
 
 def all_text(blocks: Iterable[Block]) -> str:
+    """Joins the markers, text and cells of the blocks, with single spaces."""
     parts = []
     for block in blocks:
         parts += [block.get("marker", ""), block.get("text", "")]
@@ -34,12 +35,13 @@ def all_text(blocks: Iterable[Block]) -> str:
 
 
 def headings_found(wanted: list[str], blocks: list[Block]) -> int:
+    """Counts the wanted headings that a heading block all but matches."""
     read = [all_text([block]) for block in blocks if block["type"] == "heading"]
     return sum(any(Levenshtein.normalized_similarity(w, r) >= 0.9 for r in read) for w in wanted)
 
 
 def cells_exact(wanted: list[list[str]], blocks: list[Block]) -> int:
-    """Cells with the right text in the right row and column, in the table that has the most."""
+    """Counts the cells with the right text and place, in the table that has the most."""
 
     def placed(rows: list[list[str]]) -> set[tuple[int, int, str]]:
         return {(y, x, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)}

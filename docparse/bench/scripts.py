@@ -97,7 +97,7 @@ SCRIPTS = {
 
 
 def measure_script(options: Options, script: str, count: int) -> dict[str, Any]:
-    """The errors on `count` pages, or why there are none."""
+    """Returns the error rate on `count` pages, or why there is none."""
     try:
         pairs = [read_script(options, script, seed) for seed in range(count)]
     except MissingProgramError as error:
@@ -106,7 +106,7 @@ def measure_script(options: Options, script: str, count: int) -> dict[str, Any]:
 
 
 def read_script(options: Options, script: str, seed: int) -> tuple[str, str]:
-    """What was printed, and what was read, without the spaces that some scripts do not keep."""
+    """Prints and scans a page, and returns its text and what was read, without spaces."""
     rng, sample = Random(f"{script} {seed}"), SCRIPTS[script]
     lines = rng.sample(sample.lines, len(sample.lines))
     page = read_page(press.scanned_page(print_lines(sample, lines), rng), 1, options)
@@ -118,6 +118,7 @@ def read_script(options: Options, script: str, seed: int) -> tuple[str, str]:
 
 
 def print_lines(sample: Sample, lines: list[str]) -> Image.Image:
+    """Prints the lines on a page, shaped as their script needs."""
     if not features.check("raqm"):
         raise MissingProgramError("Pillow cannot shape text; install libfribidi0.")
     try:

@@ -26,7 +26,7 @@ class Sheet:
 
 
 def make_sheet(seed: int) -> Sheet:
-    """Every third one is in two columns."""
+    """Returns a page with headings, lists and tables. Every third is in two columns."""
     rng = Random(f"sheet {seed}")
     pen = _Pen(rng, press.FAMILIES[seed % 2])
     pen.heading(text.phrase(rng, 3), rng.uniform(1.8, 2.2))
@@ -44,7 +44,7 @@ def make_sheet(seed: int) -> Sheet:
 
 
 def make_prose_sheet(rng: Random, family: str, sentences: Sequence[str]) -> Sheet:
-    """Each sentence once, in paragraphs under headings."""
+    """Returns a page with each sentence once, in paragraphs under headings."""
     pen = _Pen(rng, family)
     shuffled = rng.sample(sentences, len(sentences))
     for start in range(0, len(shuffled), 4):
@@ -106,7 +106,7 @@ class _Pen:
         self.sheet.tables.append(rows)
 
     def key_values(self) -> None:
-        """A table with no rules."""
+        """Draws a table of labels and values, with no rules."""
         rows = [
             [key, text.value(self._rng)] for key in text.labels(self._rng, self._rng.randint(4, 6))
         ]

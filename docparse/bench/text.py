@@ -24,7 +24,7 @@ _LABELS = (
 
 @cache
 def _sentences() -> list[str]:
-    """The plain sentences of Python's own manual: real English, on every machine."""
+    """Returns the plain sentences of Python's own manual: real English, on every machine."""
     found = re.findall(r"(?<=\. )[A-Z][a-z][A-Za-z ,;()-]{40,170}[a-z]\.(?= )", _manual())
     return sorted({sentence for sentence in found if "--" not in sentence})  # an underlined title
 
@@ -39,19 +39,22 @@ def _long_words() -> list[str]:
 
 
 def sentence(rng: Random) -> str:
+    """Returns a sentence: mostly English, and now and then with accents."""
     return rng.choice(_EUROPEAN if rng.random() < 0.06 else _sentences())
 
 
 def phrase(rng: Random, words: int) -> str:
+    """Returns so many unrelated words, as for a heading."""
     return " ".join(rng.sample(_long_words(), words)).capitalize()
 
 
 def labels(rng: Random, count: int) -> list[str]:
+    """Returns different labels, such as a form has."""
     return rng.sample(_LABELS, count)
 
 
 def figure(rng: Random) -> str:
-    """A price, a date, a share or a count."""
+    """Returns a price, a date, a share or a count."""
     amount = 10 ** rng.uniform(0, 5)
     return rng.choice(
         (
@@ -64,13 +67,14 @@ def figure(rng: Random) -> str:
 
 
 def value(rng: Random) -> str:
-    """What stands beside a label on a form."""
+    """Returns what stands beside a label on a form."""
     name, host = rng.sample(_long_words(), 2)
     code = f"{''.join(rng.sample('ABCDEFGHKMNPRSTUVWXZ', 3))}-{rng.randint(1000, 999_999)}"
     return rng.choice((figure(rng), figure(rng), code, f"{name}@{host}.example"))
 
 
 def line(rng: Random) -> str:
+    """Returns a few words of a sentence, or a label with its value."""
     if rng.random() < 0.25:
         return f"{labels(rng, 1)[0]}: {value(rng)}"
     words = sentence(rng).split()

@@ -15,9 +15,8 @@ def test_every_kind_of_chart_from_every_producer_is_read(tmp_path):
     CliRunner().invoke(app, arguments, catch_exceptions=False)
     report = json.loads((tmp_path / "report.json").read_text())["charts"]
     assert list(report) == ["matplotlib", "reportlab", "libreoffice", "all"]
-    assert report["all"]["charts"] == 30
-    assert report["all"]["whole"] >= 27
-    assert report["all"]["right"] > 0.9
+    assert report["all"]["whole"] == report["all"]["charts"] == 30
+    assert report["all"]["right"] == 1
 
 
 def test_a_value_scores_only_if_it_is_close_and_in_its_own_cell():

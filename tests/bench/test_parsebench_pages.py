@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.parsebench_cases import MERGED_HTML, write_cases
 from docparse import extract
-from docparse.bench.parsebench_pages import LABELS, Region, bench_pages
+from docparse.bench.parsebench_pages import LABELS, LayoutBox, bench_pages
 from docparse.document import BlockType, new_document
 
 
@@ -67,7 +67,7 @@ def test_a_charts_title_is_its_tables_caption_and_its_region_holds_only_printed_
     label = {"text": "May", "bbox": [10, 40, 30, 50]}
     page = bench_pages(document_of({**chart, "bbox": [-5, 0, 100, 50]}, [label]))[0]
     assert page.markdown.startswith("<table>\n<caption>R&amp;D</caption>\n<tr><th></th><th>Cost")
-    assert page.regions == [Region("Picture", [0, 0, 0.5, 0.5], "May")]
+    assert page.regions == [LayoutBox("Picture", [0, 0, 0.5, 0.5], "May")]
 
 
 def test_each_part_of_a_block_is_a_region_with_its_own_text():
@@ -76,8 +76,8 @@ def test_each_part_of_a_block_is_a_region_with_its_own_text():
     paragraph["continued"] = [{"page": 2, "bbox": second}]
     lines = [{"text": "one", "bbox": first}, {"text": "two", "bbox": second}]
     assert [page.regions for page in bench_pages(document_of(paragraph, lines))] == [
-        [Region("Text", [0, 0.8, 0.5, 1], "one")],
-        [Region("Text", [0.5, 0, 1, 0.2], "two")],
+        [LayoutBox("Text", [0, 0.8, 0.5, 1], "one")],
+        [LayoutBox("Text", [0.5, 0, 1, 0.2], "two")],
     ]
 
 

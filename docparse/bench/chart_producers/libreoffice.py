@@ -7,6 +7,7 @@ from docparse.bench.chart_cases import NOTE, PALETTE, Case
 
 
 def with_libreoffice(cases: list[Case]) -> bytes:
+    """Returns a PDF with a page for each case, from PowerPoint charts."""
     from pptx import Presentation
     from pptx.chart.data import CategoryChartData
     from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION

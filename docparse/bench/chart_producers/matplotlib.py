@@ -11,6 +11,7 @@ _STRIPS = 24  # of a gradient
 
 
 def with_matplotlib(cases: list[Case]) -> bytes:
+    """Returns a PDF with a page for each case."""
     from matplotlib import rc_context
     from matplotlib.backends.backend_pdf import PdfPages
     from matplotlib.figure import Figure

@@ -8,6 +8,7 @@ from docparse.bench.chart_cases import NOTE, PALETTE, Case
 
 
 def with_reportlab(cases: list[Case]) -> bytes:
+    """Returns a PDF with a page for each case."""
     from reportlab.graphics import renderPDF, shapes
     from reportlab.graphics.charts.legends import Legend
     from reportlab.lib.colors import HexColor

@@ -40,6 +40,8 @@ _MULTIPLIER = re.compile(r"1e([-−+]?\d+)|[×x] ?10\^?([-−]?\d+)")
 
 @dataclass(eq=False)
 class Scale:
+    """Turns places on the page into values, and back."""
+
     slope: float
     intercept: float
     unit: Quantity
@@ -61,7 +63,7 @@ class Scale:
         )
 
     def precision(self, place: float) -> float:
-        """What half a point on the page is worth."""
+        """Returns what half a point on the page is worth there."""
         return abs(self.value(place + 0.5) - self.value(place))
 
 
@@ -77,7 +79,7 @@ class Axis:
 
     @property
     def places(self) -> tuple[float, float]:
-        """Of its lowest and its highest tick."""
+        """Returns the places of its lowest and its highest tick."""
         return self.tick_places[0], self.tick_places[-1]
 
     @property
@@ -86,6 +88,7 @@ class Axis:
 
 
 def find_axes(labels: list[Label], inks: list[Ink]) -> list[Axis]:
+    """Returns the rows and columns of numbers that rise evenly, the longest first."""
     numbers = [label for label in labels if label.quantity]
     runs: list[_Run] = []
     for is_level, edge in _ALIGNMENTS:
@@ -121,6 +124,7 @@ def _place(label: Label, is_level: bool) -> float:
 
 
 def _runs_in(line: list[Label], is_level: bool) -> Iterator[_Run]:
+    """Yields the runs of numbers in a line that fit a scale, however they are read."""
     places = [_place(label, is_level) for label in line]
     own = [label.quantity for label in line if label.quantity]
     ways = [own]
@@ -145,7 +149,7 @@ def _runs_in(line: list[Label], is_level: bool) -> Iterator[_Run]:
 
 
 def _chains(values: list[float], places: list[float], sizes: list[float]) -> Iterator[list[int]]:
-    """Those that rise in even steps, at even distances."""
+    """Yields the indexes of values that rise in even steps, at even distances."""
     seen: set[tuple[int, int]] = set()
     for first in range(len(values)):
         for second in range(first + 1, min(first + 2 + _MOST_BETWEEN, len(values))):
@@ -190,7 +194,7 @@ def _axis(run: _Run, labels: list[Label], inks: list[Ink]) -> Axis:
 def _multiplier(
     box: Box, is_level: bool, size: float, labels: list[Label]
 ) -> tuple[float, list[Label]]:
-    """Such as 1e6, at the axis's far end."""
+    """Returns the factor at an axis's far end, such as 1e6, and its label."""
     if is_level:
         corner = Box(
             box.right - _MULTIPLIER_BEFORE * size,
@@ -215,7 +219,7 @@ def _multiplier(
 def _snapped(
     places: list[float], box: Box, is_level: bool, size: float, inks: list[Ink]
 ) -> tuple[list[float], bool]:
-    """A tick mark or a grid line is more exact than the middle of its number."""
+    """Moves places to their tick marks or grid lines, and tells whether most have one."""
     reach = 2 * size
     if is_level:
         near = (i for i in inks if i.top < box.bottom + reach and i.bottom > box.top - reach)

@@ -59,7 +59,7 @@ class Bars:
 
 
 def find_bars(solids: list[Solid], text: BoxIndex[Segment]) -> list[Bars]:
-    """Charts that stand in a row may share a base, and come as one."""
+    """Returns each set of bars on one base. Charts in a row may share it, and come as one."""
     if not 1 < len(solids) < _MOST_SOLIDS:
         return []
     solids = [solid for solid in solids if not _is_background(solid, text)]
@@ -84,6 +84,7 @@ def _bar(solid: Solid, is_sideways: bool) -> Bar:
 
 
 def _families(solids: list[Solid], is_sideways: bool) -> Iterator[Bars]:
+    """Yields the sets of bars that have one thickness and one base."""
     bars = [b for s in solids if _THINNEST < (b := _bar(s, is_sideways)).thickness < _THICKEST]
     for alike in runs_of(bars, lambda bar: bar.thickness**0.5, _ROOT_OF_THICKNESS):
         if len(alike) < 2:
@@ -97,7 +98,7 @@ def _families(solids: list[Solid], is_sideways: bool) -> Iterator[Bars]:
 
 
 def _piles(slot: list[Bar]) -> list[Stack]:
-    """Bars at one place that touch end to end."""
+    """Groups the bars at one place that touch end to end."""
     piles: list[Stack] = []
     reach = -float("inf")
     for bar in sorted(slot, key=lambda bar: min(bar.start, bar.end)):
@@ -109,7 +110,7 @@ def _piles(slot: list[Bar]) -> list[Stack]:
 
 
 def _on_common_bases(piles: list[Stack]) -> Iterator[tuple[float, list[Stack]]]:
-    """The lines that most piles have an end on. Bars usually start on it, so a start wins a tie."""
+    """Yields each line that several piles end on, with them. A start wins a tie."""
     ends = [
         (end, index, end == bar.start)
         for index, pile in enumerate(piles)
@@ -131,7 +132,7 @@ def _on_common_bases(piles: list[Stack]) -> Iterator[tuple[float, list[Stack]]]:
 
 
 def _vary(stacks: list[Stack]) -> bool:
-    """The cells of a shaded table, and the keys of a legend, are all alike."""
+    """Tells whether the stacks differ, as a table's cells and a legend's keys do not."""
     shapes = {(round(stack[0].end), *(round(bar.length) for bar in stack)) for stack in stacks}
     bars = [bar for stack in stacks for bar in stack]
     visible = sum(bar.length > 2 and bar.solid.paint != WHITE for bar in bars)
@@ -146,7 +147,7 @@ def _vary(stacks: list[Stack]) -> bool:
 
 
 def _as_seen(pile: Stack, base: float) -> Stack:
-    """From the base outwards. Where parts overlap, a reader sees the one painted last."""
+    """Returns a pile's visible parts, from the base outwards."""
     for bar in pile:
         if abs(bar.start - base) > abs(bar.end - base):
             bar.start, bar.end = bar.end, bar.start
@@ -175,7 +176,7 @@ def _as_seen(pile: Stack, base: float) -> Stack:
 
 
 def _completed(bars: Bars, solids: list[Solid]) -> Bars:
-    """With the bars that are drawn unlike the rest, and a waterfall's, which do not stand."""
+    """Adds the bars that are drawn unlike the rest, and a waterfall's, which float."""
     own = {bar.solid for stack in bars.stacks for bar in stack}
     usual = median(stack[0].thickness for stack in bars.stacks)
     places = [stack[0].place for stack in bars.stacks]
@@ -214,14 +215,14 @@ def _completed(bars: Bars, solids: list[Solid]) -> Bars:
 
 
 def _tiles(solid: Solid, thickness: float, bars: Bars) -> tuple[Solid, ...]:
-    """Two bars of a histogram that are equally long were taken for one."""
+    """Splits a solid that is really two bars of a histogram, equally long."""
     sizes = [_bar(part, bars.is_sideways).thickness for part in solid.parts]
     is_wider = _bar(solid, bars.is_sideways).thickness > _THICKER * thickness
     return solid.parts if is_wider and max(sizes) < _AS_THICK * thickness else (solid,)
 
 
 def _steps(floating: list[Bar], bars: Bars) -> list[Stack]:
-    """Each step of a waterfall starts where the bar before it ends."""
+    """Returns the steps of a waterfall: each starts where the bar before it ends."""
     steps: list[Stack] = []
     for bar in floating:
         before = [stack[-1] for stack in (*bars.stacks, *steps) if stack[0].place < bar.place - 1]

@@ -37,12 +37,13 @@ _LEAST_ANCHOR = 4  # or these points, if they are more
 
 
 def pitch_of(places: list[float]) -> float:
+    """Returns the usual step between neighbouring places."""
     steps = sorted(b - a for a, b in pairwise(places) if b - a > HAIR)
     return steps[len(steps) // 4] if steps else _LONE_PITCH
 
 
 def names_below(places: list[float], floor: float, labels: list[Label]) -> Named:
-    """Level names are centred on their places. A note under the axis is not."""
+    """Finds the names under the places: centred on them, or slanted."""
     pitch = pitch_of(places)
     under = _under(places[0] - OWN_SLOT * pitch, places[-1] + OWN_SLOT * pitch, floor, labels)
     if not under:
@@ -81,7 +82,7 @@ def names_below(places: list[float], floor: float, labels: list[Label]) -> Named
 
 
 def places_named_below(left: float, right: float, floor: float, labels: list[Label]) -> list[float]:
-    """Where the first line of names stands, for lines whose own points do not tell."""
+    """Returns where the first line of names stands, for lines without points."""
     under = [x for x in _under(left, right, floor, labels) if x.top < floor + _FIRST_LINE * x.size]
     first = [label for label in under if label.top < under[0].top + SAME_LINE * label.size]
     if first and not first[0].segment and width(first[0]) > _SLANT_WIDTH * first[0].size:
@@ -92,7 +93,7 @@ def places_named_below(left: float, right: float, floor: float, labels: list[Lab
 
 
 def _under(left: float, right: float, floor: float, labels: list[Label]) -> list[Label]:
-    """Nearest first."""
+    """Returns the labels under a stretch of the floor, the nearest first."""
     under = [
         label
         for label in labels
@@ -104,6 +105,7 @@ def _under(left: float, right: float, floor: float, labels: list[Label]) -> list
 
 
 def _centred(places: list[float], row: list[Label], pitch: float, slack: float) -> Named | None:
+    """Gives a row's labels to the places that they are centred on. None if any is not."""
     if any(x.segment and SOURCE_NOTE.match(x.segment.text) for x in row):
         return None
     named: Named = {}
@@ -131,7 +133,7 @@ def _centred(places: list[float], row: list[Label], pitch: float, slack: float) 
 
 
 def _flush_left(named: Named, row: list[Label], pitch: float) -> Named | None:
-    """The later lines of names that are centred as blocks."""
+    """Gives a row's labels to the names that they start under. None if any does not."""
     more: Named = {}
     for label in row:
         place = next(
@@ -148,7 +150,7 @@ def _nearest(places: list[float], at: float) -> float:
 
 
 def _names_the_axis(line: Named, named: Named, pitch: float) -> bool:
-    """One line under the middle name is part of that name only if the two needed wrapping."""
+    """Tells whether a lone line under the names is the axis's title."""
     if len(line) > 1:
         return False
     ((place, words),) = line.items()
@@ -163,7 +165,7 @@ def _names_the_axis(line: Named, named: Named, pitch: float) -> bool:
 
 
 def _slanted(places: list[float], labels: list[Label], pitch: float) -> Named:
-    """They hang from their place by their end, their start or their middle."""
+    """Gives slanted names to their places, by their end, their start or their middle."""
     anchors: list[Callable[[Label], float]] = [
         centre_x,
         lambda label: label.right - _SLANT_END * label.size,
@@ -186,7 +188,7 @@ def _slanted(places: list[float], labels: list[Label], pitch: float) -> Named:
 
 
 def names_beside(places: list[float], wall: float, labels: list[Label], side: int = -1) -> Named:
-    """Left of sideways bars, or else right of them."""
+    """Finds the names left (-1) or right (1) of sideways bars."""
     pitch = pitch_of(places)
 
     def gap(label: Label) -> float:
@@ -228,7 +230,7 @@ def names_beside(places: list[float], wall: float, labels: list[Label], side: in
 
 
 def names_along(places: list[float], base: float, thickness: float, labels: list[Label]) -> Named:
-    """Written on sideways bars, or just over them, from their start."""
+    """Finds the names that are written on sideways bars, or just over them."""
     starts = [x for x in labels if x.segment and -_CENTRED < x.left - base < _INDENT * x.size]
     attempts = []
     for low, high in ((-_MIDDLE, _MIDDLE), (-0.5, None)):
@@ -246,7 +248,7 @@ def names_along(places: list[float], base: float, thickness: float, labels: list
 
 
 def outer_names(named: Named, labels: list[Label]) -> Named:
-    """Where names repeat, the line below gives each run of them a name, centred under the run."""
+    """Finds a name for each run of names that repeat, in the line below them."""
     texts = [text_of(named[place]) for place in sorted(named)]
     if len(set(texts)) == len(texts):
         return {}
@@ -273,7 +275,7 @@ def outer_names(named: Named, labels: list[Label]) -> Named:
 
 
 def are_aligned(words: list[Label], others: list[list[Label]], is_sideways: bool) -> bool:
-    """Whether a name stands as the others do."""
+    """Tells whether a name stands as the others do."""
     box, boxes = around(words), list(map(around, others))
     edges = ("left", "right") if is_sideways else ("top",)
     is_in_line = any(

@@ -51,6 +51,7 @@ class Audit(NamedTuple):
 def audit(
     plot: Plot, rows: Rows, series: list[Series], legend: Legend, scene: Scene, used: set[Label]
 ) -> Audit:
+    """Compares a table with its plot, and returns a doubt for each thing that it lacks."""
     numbers = _numbers_left(plot, series, scene, used)
     doubts = [
         *_of_rows(plot, rows, series),
@@ -63,6 +64,7 @@ def audit(
 
 
 def stray_numbers(labels: list[Label]) -> Iterator[str]:
+    """Yields a doubt that names the numbers, if there are any."""
     if labels:
         texts = [label.text for label in sorted(labels, key=lambda x: (centre_x(x), -x.top))]
         listed = "; ".join(texts[:_MOST_LISTED]) + "; …" * (len(texts) > _MOST_LISTED)
@@ -107,7 +109,7 @@ def _of_series(plot: Plot, series: list[Series], legend: Legend) -> Iterator[str
 
 
 def _numbers_left(plot: Plot, series: list[Series], scene: Scene, used: set[Label]) -> list[Label]:
-    """Those in the plot, and those at the end of a mark."""
+    """Returns the unused numbers in the plot, and at the end of a mark."""
     data = [datum for one in series for datum in one.data]
     near = {label for datum in data for label in datum.own_numbers}
     near.update(label for label in scene.labels.within(plot.frame) if label.quantity)
@@ -119,6 +121,7 @@ def _numbers_left(plot: Plot, series: list[Series], scene: Scene, used: set[Labe
 
 
 def _marks_left(plot: Plot, rows: Rows, series: list[Series], legend: Legend, scene: Scene) -> int:
+    """Counts the marks in the plot that no series, key or label accounts for."""
     frame = plot.frame
     traced = {ink for one in series if one.trace for ink in one.trace.inks}
     bars = [bar.solid for stack in plot.bars.stacks for bar in stack] if plot.bars else []
@@ -170,7 +173,7 @@ def _is_tick(mark: Placed, frame: Box) -> bool:
 
 
 def _is_grid(ink: Ink, frame: Box) -> bool:
-    """A border, or all the grid lines as one path."""
+    """Tells whether a path is a border, or all the grid lines in one."""
     is_square = all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < HAIR for a, b in pairwise(ink.points))
     return encloses(ink, frame, -1) or (is_square and width(ink) > _BACKDROP * width(frame))
 
@@ -180,6 +183,6 @@ def _is_thick(mark: Placed) -> bool:
 
 
 def _is_bent(mark: Placed) -> bool:
-    """Not a tick, a grid line or an error bar."""
+    """Tells whether a mark is more than a tick, a grid line or an error bar."""
     shorter, longer = sorted((width(mark), height(mark)))
     return shorter > _LEAST_BEND and shorter > _LEAST_SLANT * longer

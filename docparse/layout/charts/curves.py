@@ -16,6 +16,7 @@ _WEIGHTS = [
 
 
 def flattened(ink: Ink) -> list[Point]:
+    """Returns a path's points, with each curve as eight straight stretches."""
     if not any(ink.controls):
         return list(ink.points)
     points: list[Point] = []
@@ -33,13 +34,15 @@ def flattened(ink: Ink) -> list[Point]:
 
 
 def corners_of(ink: Ink) -> list[Point]:
-    """The points that the path passes through."""
+    """Returns the points that the path passes through."""
     return list(compress(ink.points, map(not_, ink.controls)))
 
 
 def enclosed(points: Sequence[Point]) -> float:
+    """Returns the area of a polygon."""
     return abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairwise([*points, points[0]]))) / 2
 
 
 def length_of(points: Sequence[Point]) -> float:
+    """Returns the length of a line through the points."""
     return sum(math.dist(a, b) for a, b in pairwise(points))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from docparse.language.amounts import is_numeric
 from docparse.language.labels import CAPTION, SOURCE_NOTE
+from docparse.layout.charts.chart import Chart
 from docparse.layout.charts.measures import LINE_GAP
-from docparse.layout.charts.reading import Reading
 from docparse.layout.geometry import BoxIndex, around, centre_x, grown, overlap_down, width
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
@@ -27,13 +27,16 @@ class Extent:
     segments: list[Segment]
 
 
-def extent_of(reading: Reading, text: BoxIndex[Segment], taken: set[Segment]) -> Extent:
-    """Adds its text to `taken`, so that a legend which charts share goes to the first."""
-    own = {label.segment for label in reading.labels if label.segment} - taken
-    box = around([reading.box, *(label for label in reading.labels if label.segment not in taken)])
-    top = Box(box.left, box.top, box.right, min(reading.box.top, box.bottom))
-    title = _centred_lines(reading.frame or reading.box, top, text, taken | own, upwards=True)[::-1]
-    below = _centred_lines(reading.frame or reading.box, box, text, taken | own, upwards=False)
+def extent_of(chart: Chart, text: BoxIndex[Segment], taken: set[Segment]) -> Extent:
+    """Returns a chart's box and text.
+
+    Adds that text to `taken`, so that a legend which charts share goes to the first.
+    """
+    own = {label.segment for label in chart.labels if label.segment} - taken
+    box = around([chart.box, *(label for label in chart.labels if label.segment not in taken)])
+    top = Box(box.left, box.top, box.right, min(chart.box.top, box.bottom))
+    title = _centred_lines(chart.frame or chart.box, top, text, taken | own, upwards=True)[::-1]
+    below = _centred_lines(chart.frame or chart.box, box, text, taken | own, upwards=False)
     if below and title and box.top - title[-1].bottom > _DETACHED * title[-1].size:
         title = []  # it stands under the chart above, as this one's does
     inside = [s for s in text.within(box) if not CAPTION.match(s.text)]
@@ -45,7 +48,7 @@ def extent_of(reading: Reading, text: BoxIndex[Segment], taken: set[Segment]) ->
 def _centred_lines(
     drawing: Box, box: Box, text: BoxIndex[Segment], taken: set[Segment], upwards: bool
 ) -> list[Segment]:
-    """A title above, or an axis's name below, nearest line first. A caption stays a block."""
+    """Returns a title above or an axis's name below, the nearest line first."""
     top, bottom = (
         (box.top - _TITLE_REACH, box.bottom) if upwards else (box.bottom, box.bottom + _NAME_REACH)
     )

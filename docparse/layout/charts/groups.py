@@ -18,7 +18,7 @@ class Group(NamedTuple):
 
 
 def groupings(stacks: list[Stack]) -> Iterator[list[Group]]:
-    """Each bar alone; close bars together; and one bar of each paint together."""
+    """Yields the ways to group bars: each alone, close ones, and one of each paint."""
     alone = [Group(stack[0].place, [stack]) for stack in stacks]
     yield alone
     steps = [b.place - a.place for a, b in pairwise(alone)]
@@ -32,7 +32,7 @@ def groupings(stacks: list[Stack]) -> Iterator[list[Group]]:
 
 
 def _by_paint(stacks: list[Stack], step: float) -> Iterator[list[Group]]:
-    """A paint has the same slot in every group, also where some bars are missing."""
+    """Groups bars by giving each paint one slot, also where some bars are missing."""
     runs: list[dict[int, Stack]] = []
     for stack in stacks:
         paint, place = stack[0].solid.paint, stack[0].place

@@ -26,6 +26,8 @@ _HAS_DIGIT = re.compile(r"\d")
 
 @dataclass(frozen=True)
 class Quantity:
+    """A printed number, with its unit and its precision."""
+
     value: float
     prefix: str = ""
     suffix: str = ""
@@ -44,6 +46,8 @@ class Quantity:
 
 @dataclass(eq=False)
 class Label:
+    """A piece of text that may belong to a chart."""
+
     text: str
     left: float
     top: float
@@ -58,6 +62,7 @@ class Label:
 
 @lru_cache(maxsize=4096)
 def quantity_of(text: str) -> Quantity | None:
+    """Returns the number that the text is, if it is one."""
     if not (amount := _HAS_DIGIT.search(text) and amount_of(text)):
         return None
     prefix = re.sub(r"[-−–+(\s]", "", amount.before)
@@ -73,6 +78,7 @@ def quantity_of(text: str) -> Quantity | None:
 
 
 def find_labels(survey: Survey) -> list[Label]:
+    """Returns the page's text as labels, but for running prose."""
     loose = (s for s in survey.segments if survey.prose.get(s, 0) < _LEAST_PROSE or _is_short(s))
     labels = [label for segment in loose for label in _pieces(segment)]
     for box, line in survey.turned_lines:
@@ -83,12 +89,12 @@ def find_labels(survey: Survey) -> list[Label]:
 
 
 def _is_short(segment: Segment) -> bool:
-    """A column of long names beside bars looks like prose."""
+    """Tells whether a line may be a name. A column of long names looks like prose."""
     return len(segment.words) < _LONGEST_NAME
 
 
 def _pieces(segment: Segment) -> list[Label]:
-    """Neighbouring labels can stand close enough to be read as one line."""
+    """Cuts a segment into labels, since neighbours can be close enough to read as one."""
     words = segment.words
     cuts = [
         index
@@ -104,7 +110,7 @@ def _pieces(segment: Segment) -> list[Label]:
 
 
 def _is_group(before: Word, word: Word) -> bool:
-    """As in 12 500."""
+    """Tells whether a word goes on the number before it, as in 12 500."""
     is_close = word.left - before.right < _DIGIT_GROUP_GAP * word.size
     return is_close and before.text[-1].isdigit() and bool(re.match(r"\d{3}(?!\d)", word.text))
 
@@ -126,6 +132,7 @@ def _label(words: list[Word], segment: Segment, part: Segment) -> Label:
 
 
 def words_of(label: Label) -> list[Label]:
+    """Returns a label for each word of a label."""
     if not label.segment or " " not in label.text:
         return [label]
     groups: list[Label] = []
@@ -144,7 +151,7 @@ def words_of(label: Label) -> list[Label]:
 
 
 def text_of(labels: list[Label]) -> str:
-    """Line by line. Turned and slanted lines stand side by side."""
+    """Joins labels line by line. Turned and slanted lines stand side by side."""
     if not labels:
         return ""
     lines = runs_of(labels, centre_y, SAME_LINE * labels[0].size) if labels[0].segment else [labels]

@@ -43,6 +43,8 @@ _MOST_LINES = 3  # of a name, after its first
 
 
 class Entry:
+    """A key of a legend, with its name."""
+
     def __init__(self, key: Solid, words: list[Label], gap: float) -> None:
         self.key, self.words, self.gap = key, words, gap
         self.left, self.top, self.right, self.bottom = around([key, *words])
@@ -64,6 +66,7 @@ class Legend:
 
 
 def distance(a: Placed, b: Placed) -> float:
+    """Returns the gap between two boxes: that across and that down, added."""
     across, down = overlap_across(a, b), overlap_down(a, b)
     return (-across if across < 0 else 0) + (-down if down < 0 else 0)
 
@@ -75,7 +78,10 @@ def find_legend(
     is_data: Callable[[Solid], bool],
     used: set[Label],
 ) -> Legend:
-    """Each series is a paint, and whether it is a line. Several charts may share one legend."""
+    """Finds the entry of each series, given as its paint and whether it is a line.
+
+    Several charts may share one legend.
+    """
     reach = _OWN_REACH if len(series) == 1 else _SHARED_REACH
     offsets = {mark: distance(mark, plot) for mark in scene.small_marks}
     keys = sorted(
@@ -97,7 +103,7 @@ def find_legend(
     *_, side, names = max(sides, key=lambda found: found[:4], default=(0, 0, 0, 1, {}))
     legend = Legend(names)
     others = [key for key in keys if key.paint not in (0, WHITE) or key.paint in paints]
-    legend.spare = _fellows(list(names.values()), others, reader, side, is_data)
+    legend.spare = _other_entries(list(names.values()), others, reader, side, is_data)
     if len(legend.entries) == len(series):
         _name_in_order(legend, series)
     is_beside = any(distance(entry.key, plot) < _BESIDE for entry in legend.entries)
@@ -109,7 +115,7 @@ def find_legend(
 
 
 def _standing_together(entries: list[Entry]) -> Iterator[list[Entry]]:
-    """A legend's keys are of one size, unlike another chart's bars, and near each other."""
+    """Yields the sets of entries that are near each other, with keys of one size."""
     for _, near in clusters(entries, gap=_ENTRY_REACH):
         lines = [
             entry for entry in near if entry.key.is_stroke or height(entry.key) < THICKEST_LINE
@@ -125,7 +131,7 @@ def _standing_together(entries: list[Entry]) -> Iterator[list[Entry]]:
 def _matched(
     series: Sequence[tuple[int, bool]], entries: list[Entry], plot: Box
 ) -> dict[int, Entry]:
-    """The closest paints first, and of those the nearest key of the right shape."""
+    """Gives each series an entry: of the closest paint, the nearest of the right shape."""
     offers = sorted(
         (
             shade > _EXACT_PAINT,
@@ -150,14 +156,14 @@ def _matched(
     return names
 
 
-def _fellows(
+def _other_entries(
     named: list[Entry],
     keys: list[Solid],
     reader: "_EntryReader",
     side: int,
     is_data: Callable[[Solid], bool],
 ) -> list[Entry]:
-    """The other entries in the same rows and columns."""
+    """Returns the other entries in the same rows and columns."""
     known, words = list(named), {entry.words[0] for entry in named}
     middles = [(key, centre_x(key), centre_y(key)) for key in keys] if named else []
     for entry in known:
@@ -176,7 +182,10 @@ def _fellows(
 
 
 def _name_in_order(legend: Legend, series: Sequence[tuple[int, bool]]) -> None:
-    """Gradients, hatching and dashes all look alike here, but a legend lists them as drawn."""
+    """Names the series that look alike in the order of the legend.
+
+    Gradients, hatching and dashes cannot be told apart here, but are listed as they are drawn.
+    """
     rows = runs_of(legend.entries, lambda entry: centre_y(entry.key), IN_LINE)
     ordered = [entry for row in rows for entry in sorted(row, key=lambda entry: entry.key.left)]
     exact = {
@@ -205,7 +214,7 @@ class _EntryReader:
         self._keys, self._labels, self._used = keys, labels, used
 
     def entry(self, key: Solid, side: int) -> Entry | None:
-        """The text on that side of the key, up to the next key, with its later lines."""
+        """Returns the text on that side of the key, up to the next key, with its later lines."""
         y = centre_y(key)
         # A marker stands in the middle of its line.
         whole = around(k for k in self._keys.touching(key.left, y - 1, key.right, y + 1))

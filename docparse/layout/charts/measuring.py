@@ -28,7 +28,7 @@ _NUMBERED = 0.7  # share of the marks that have a number, in a chart that prints
 
 
 class Measurer:
-    """Adds the labels that it takes to `used`."""
+    """Finds the values of one plot. Adds the labels that it takes to `used`."""
 
     def __init__(self, plot: Plot, scene: Scene, near: list[Label], used: set[Label]) -> None:
         self.plot, self.scene, self.near, self.used = plot, scene, near, used
@@ -37,7 +37,7 @@ class Measurer:
         self.is_numbered = False  # most of its marks have a number, whether or not it fits
 
     def likely_values(self) -> set[Label]:
-        """Printed values are set aside first, since they can stand where names would."""
+        """Returns the labels that seem to be values, so that they are not taken for names."""
         plot, bars = self.plot, self.plot.bars
         if bars:
             data = [datum_of(bar, bars.base) for stack in bars.stacks for bar in stack]
@@ -74,7 +74,7 @@ class Measurer:
         values.find_near(data[:_MOST_VALUES], numbers, self.plot.is_sideways)
 
     def measure(self, series: list[Series], rows: Rows) -> bool:
-        """Whether every mark got a value."""
+        """Gives every mark its value, and tells whether it could."""
         self._find_numbers([datum for one in series for datum in one.data])
         has_scale = self.plot.axes and not self.is_stretched
         if not has_scale:
@@ -101,6 +101,7 @@ class Measurer:
         return True
 
     def _fit(self, series: list[Series]) -> bool:
+        """Takes a scale, or the values, from printed numbers. Tells whether it could."""
         data = [datum for one in series for datum in one.data]
         self._find_numbers(data)
         scale = values.fitted_scale(data, self.plot.is_sideways)
@@ -135,7 +136,7 @@ class Measurer:
             self.used.add(label)
 
     def _add_zeros(self, series: list[Series], rows: Rows, scale: Scale) -> None:
-        """A bar of no length leaves only its number, or its outline."""
+        """Adds the bars of no length, which leave only their number or their outline."""
         unseen: dict[Datum, Series] = {}
         for one in (one for one in series if not one.trace):
             shift = fmean(datum.place - rows.places[datum.row] for datum in one.data)
@@ -161,7 +162,7 @@ class Measurer:
         return any(encloses(ink, bar) and encloses(bar, ink, _OUTLINE) for ink in near)
 
     def totals(self, series: list[Series]) -> list[Series]:
-        """Those that are printed at the ends of stacks."""
+        """Returns a column of the totals at the ends of stacks, if they are printed."""
         bars = [one for one in series if not one.trace]
         ends: dict[int, Datum] = {}
         for datum in (d for one in bars for d in one.data if d.start is not None):
@@ -176,7 +177,7 @@ class Measurer:
         return _column("Total", list(found))
 
     def percents(self, series: list[Series]) -> list[Series]:
-        """Those that follow each printed value, as in 12 (13%)."""
+        """Returns a column of the shares that follow each printed value, as in 12 (13%)."""
         found = {}
         for datum in series[0].data if len(series) == 1 else ():
             others = (x for x in datum.own_numbers if x not in self.used and "%" in x.text)
@@ -192,10 +193,10 @@ class Measurer:
 
 
 def _column(name: str, data: list[Datum]) -> list[Series]:
-    """One that has no marks of its own."""
+    """Returns a series that has no marks of its own, if there are data."""
     return [Series(0, data=data, words=_named(name))] if data else []
 
 
 def _named(name: str) -> list[Label]:
-    """With a name that is not on the page."""
+    """Returns the words of a name that is not on the page."""
     return [Label(name, 0, 0, 0, 0, 1)]

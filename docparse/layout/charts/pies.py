@@ -6,10 +6,10 @@ from statistics import median_low
 
 from docparse.language.labels import CAPTION, SOURCE_NOTE
 from docparse.layout.charts import checks
+from docparse.layout.charts.chart import UNREAD, Chart
 from docparse.layout.charts.labels import Label, Quantity, quantity_of, text_of, words_of
 from docparse.layout.charts.legends import Entry, Legend, find_legend
 from docparse.layout.charts.measures import FEWEST_PRINTED, IN_LINE, LINE_GAP
-from docparse.layout.charts.reading import UNREAD, Reading
 from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.slices import Pie, find_pies
 from docparse.layout.charts.values import estimate
@@ -51,22 +51,23 @@ class _Phrase:
         return list(filter(_quantity, self.words))
 
 
-def read_pies(scene: Scene) -> list[Reading]:
+def read_pies(scene: Scene) -> list[Chart]:
+    """Returns a chart for each pie and doughnut of the page."""
     pies = find_pies(scene.inks) if scene.has_bends else []
     return list(filter(None, (_best(pie, scene) for pie in pies)))
 
 
-def _best(pie: Pie, scene: Scene) -> Reading | None:
-    """Some programs put a label's nearer end at its slice, and some its middle."""
+def _best(pie: Pie, scene: Scene) -> Chart | None:
+    """Reads a pie with its labels placed by their nearer end, or by their middle if better."""
     if not pie.slices:
         return _as_printed(pie, scene)
-    reading = _read(pie, scene, by_middle=False)
-    if reading and reading.doubts and (other := _read(pie, scene, by_middle=True)):
-        return max(reading, other, key=lambda one: one.merit)
-    return reading
+    chart = _read(pie, scene, by_middle=False)
+    if chart and chart.doubts and (other := _read(pie, scene, by_middle=True)):
+        return max(chart, other, key=lambda one: one.merit)
+    return chart
 
 
-def _read(pie: Pie, scene: Scene, by_middle: bool) -> Reading | None:
+def _read(pie: Pie, scene: Scene, by_middle: bool) -> Chart | None:
     count = len(pie.slices)
     looks = [(piece.paint, False) for piece in pie.slices]
     legend = find_legend(looks, pie.box, scene, lambda key: encloses(pie.box, key), set())
@@ -88,20 +89,18 @@ def _read(pie: Pie, scene: Scene, by_middle: bool) -> Reading | None:
         names[index] = [word for word in own if word not in printed] or entry.words
     if sum(map(bool, names)) < max(count / 2, 2):
         return (
-            Reading(pie.box, doubts=[UNREAD])
-            if len(printed) > 1 or count > FEWEST_PRINTED
-            else None
+            Chart(pie.box, doubts=[UNREAD]) if len(printed) > 1 or count > FEWEST_PRINTED else None
         )
-    reading = _table(pie, names, columns or {"Share": [None] * count})
-    reading.labels = [*keyed, *printed, *(word for name in names for word in name)]
-    _add_slivers(reading, legend, phrases)
+    chart = _table(pie, names, columns or {"Share": [None] * count})
+    chart.labels = [*keyed, *printed, *(word for name in names for word in name)]
+    _add_slivers(chart, legend, phrases)
     if unnamed := names.count([]):
-        reading.doubts.append(f"No name was found for {unnamed} of its {count} slices.")
+        chart.doubts.append(f"No name was found for {unnamed} of its {count} slices.")
     if legend.is_by_order:
-        reading.doubts.append(checks.NAMED_IN_ORDER)
-    left = [x for phrase in phrases for x in phrase.numbers if x not in reading.labels]
-    reading.doubts += checks.stray_numbers([x for x in left if not x.whole or "%" in x.text])
-    return reading
+        chart.doubts.append(checks.NAMED_IN_ORDER)
+    left = [x for phrase in phrases for x in phrase.numbers if x not in chart.labels]
+    chart.doubts += checks.stray_numbers([x for x in left if not x.whole or "%" in x.text])
+    return chart
 
 
 def _repeats(phrase: _Phrase, columns: dict[str, Printed]) -> bool:
@@ -111,46 +110,46 @@ def _repeats(phrase: _Phrase, columns: dict[str, Printed]) -> bool:
     return all(word.text.strip(_WRAPPING) in texts for word in phrase.words)
 
 
-def _table(pie: Pie, names: list[list[Label]], columns: dict[str, Printed]) -> Reading:
-    reading = Reading(pie.box, [["Category", *columns]])
+def _table(pie: Pie, names: list[list[Label]], columns: dict[str, Printed]) -> Chart:
+    chart = Chart(pie.box, [["Category", *columns]])
     for index, piece in enumerate(pie.slices):
-        reading.rows.append(row := [_name(names[index])])
+        chart.rows.append(row := [_name(names[index])])
         for column in columns.values():
             if label := column[index]:
                 row.append(label.text.strip(_WRAPPING))
             else:
                 mark = next((q.mark for x in column if x and (q := _quantity(x))), "")
-                reading.measured.append((index + 1, len(row)))
+                chart.measured.append((index + 1, len(row)))
                 row.append(
                     estimate(100 * piece.share, _PRECISION, Quantity(0, suffix="%", mark=mark))
                 )
-    return reading
+    return chart
 
 
-def _add_slivers(reading: Reading, legend: Legend, phrases: list[_Phrase]) -> None:
-    """A category can be too small to be drawn."""
-    blanks = [""] * (len(reading.rows[0]) - 2)
-    reading.rows += [[text_of(entry.words), *blanks, ""] for entry in legend.spare]
+def _add_slivers(chart: Chart, legend: Legend, phrases: list[_Phrase]) -> None:
+    """Adds rows for the categories that are too small to be drawn."""
+    blanks = [""] * (len(chart.rows[0]) - 2)
+    chart.rows += [[text_of(entry.words), *blanks, ""] for entry in legend.spare]
     for phrase in phrases:
         value = _percentage(phrase)
-        is_free = len(phrase.words) > 1 and set(phrase.words).isdisjoint(reading.labels)
+        is_free = len(phrase.words) > 1 and set(phrase.words).isdisjoint(chart.labels)
         if value and is_free and _is_share(value, 100, 0):
-            reading.rows.append([_name(phrase.words, value), *blanks, value.text])
-            reading.labels += phrase.words
+            chart.rows.append([_name(phrase.words, value), *blanks, value.text])
+            chart.labels += phrase.words
 
 
-def _as_printed(pie: Pie, scene: Scene) -> Reading | None:
-    """A tilted pie cannot be measured, but its labels prove themselves by making 100%."""
+def _as_printed(pie: Pie, scene: Scene) -> Chart | None:
+    """Reads a tilted pie, which cannot be measured, from labels that make 100%."""
     found = [(p, value) for p in _phrases(pie, scene, set()) if (value := _percentage(p))]
     quantities = [quantity for _, value in found if (quantity := _quantity(value))]
     total, slack = sum(q.value for q in quantities), sum(q.step for q in quantities) / 2
     if len(found) < FEWEST_PRINTED or abs(total - 100) > slack:
         return None
     if any(len(phrase.words) < 2 for phrase, _ in found):
-        return Reading(pie.box, doubts=[UNREAD])
+        return Chart(pie.box, doubts=[UNREAD])
     rows = [[_name(phrase.words, value), value.text.strip(_WRAPPING)] for phrase, value in found]
     labels = [word for phrase, _ in found for word in phrase.words]
-    return Reading(pie.box, [["Category", "Value"], *rows], labels)
+    return Chart(pie.box, [["Category", "Value"], *rows], labels)
 
 
 def _name(words: list[Label], value: Label | None = None) -> str:
@@ -170,7 +169,7 @@ def _words(labels: list[Label]) -> list[Label]:
 
 
 def _phrases(pie: Pie, scene: Scene, keyed: set[Label], by_middle: bool = False) -> list[_Phrase]:
-    """The text on the slices and around them. A value ends its phrase."""
+    """Groups the text on the slices and around them. A value ends its phrase."""
     box, origin = pie.box, (centre_x(pie.box), centre_y(pie.box))
     near = scene.labels.touching(
         *grown(box, _ROOM_BESIDE * width(box) + _MARGIN, _ROOM_ABOVE * width(box) + _MARGIN)
@@ -215,7 +214,7 @@ def _goes_on(last: Label, label: Label) -> bool:
 
 
 def _row_of(entry: Entry, index: int, count: int, scene: Scene) -> _Phrase:
-    """A legend can be a table, with the values in it."""
+    """Returns a legend's entry with the numbers to its right, since it can be a table."""
     right, y = around(entry.words).right, centre_y(entry.key)
     beyond = filter(_quantity, scene.labels.touching(right + 1, y - 1, right + _LEGEND_ROW, y + 1))
     misses = [_ASKEW / 2 if other == index else math.inf for other in range(count)]
@@ -223,7 +222,7 @@ def _row_of(entry: Entry, index: int, count: int, scene: Scene) -> _Phrase:
 
 
 def _names(phrases: list[_Phrase], columns: dict[str, Printed], count: int) -> list[list[Label]]:
-    """The text that stands with a slice's value, or else the only other text that faces it."""
+    """Names each slice by the text with its value, or else the only text that faces it."""
     owners = {x: index for column in columns.values() for index, x in enumerate(column) if x}
     with_value: dict[int, list[Label]] = {}
     facing: list[list[list[Label]]] = [[] for _ in range(count)]
@@ -237,7 +236,7 @@ def _names(phrases: list[_Phrase], columns: dict[str, Printed], count: int) -> l
 
 
 def _printed(phrases: list[_Phrase], shares: list[float]) -> dict[str, Printed]:
-    """The numbers that are in proportion to the slices: amounts on them all, and percentages."""
+    """Returns the columns of numbers that are in proportion to the slices."""
     offers = [
         (miss, index, label)
         for phrase in phrases
@@ -258,7 +257,7 @@ def _printed(phrases: list[_Phrase], shares: list[float]) -> dict[str, Printed]:
     columns = {"Value": percents} if sum(map(bool, percents)) > len(shares) / 2 else {}
     largest = shares.index(max(shares))
     own = (_quantity(label) for _, index, label in offers if index == largest)
-    for quantity in (reading for one in own if one and one.value for reading in one.readings):
+    for quantity in (way for one in own if one and one.value for way in one.readings):
         if all(amounts := fitting(quantity.value / shares[largest], is_percent=False)):
             return {"Value": amounts, "Share": percents} if columns else {"Value": amounts}
     return columns
@@ -267,4 +266,4 @@ def _printed(phrases: list[_Phrase], shares: list[float]) -> dict[str, Printed]:
 def _is_share(label: Label, whole: float, share: float) -> bool:
     quantity = _quantity(label)
     readings = quantity.readings if quantity else ()
-    return any(abs(reading.value / whole - share) < _AGREEMENT for reading in readings)
+    return any(abs(way.value / whole - share) < _AGREEMENT for way in readings)

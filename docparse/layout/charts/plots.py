@@ -69,7 +69,7 @@ class Plot:
         )
 
     def holds(self, mark: Placed) -> bool:
-        """Whether it is a bar or a part of one, or a marker on a line."""
+        """Tells whether a mark is a bar or a part of one, or a marker on a line."""
         if any(encloses(bar, mark) for bar in self._solids.touching(*around([mark]))):
             return True
         is_small = max(width(mark), height(mark)) < LARGEST_MARKER
@@ -79,6 +79,7 @@ class Plot:
 
 
 def plot_of_bars(bars: Bars, scene: Scene) -> Plot:
+    """Returns the plot of the bars, with their axes and the lines that run over them."""
     axes = _axes_of(bars.box, bars.is_sideways, scene)
     axes = axes if axes and _stands_on(bars, axes[0]) else []
     frame = _frame(bars.box, axes, bars, scene)
@@ -90,6 +91,7 @@ def plot_of_bars(bars: Bars, scene: Scene) -> Plot:
 
 
 def plots_of_traces(traces: list[Trace], scene: Scene) -> Iterator[Plot]:
+    """Yields a plot for the lines of each axis, and for each cluster without one."""
     by_axis: dict[Axis | None, list[Trace]] = defaultdict(list)
     for trace in traces:
         by_axis[next(iter(_axes_of(trace.box, False, scene)), None)].append(trace)
@@ -108,7 +110,7 @@ def plots_of_traces(traces: list[Trace], scene: Scene) -> Iterator[Plot]:
 
 
 def parted(bars: Bars, scene: Scene, at_axes: bool) -> list[Bars]:
-    """Cut where an axis stands between two bars, or else at the widest gaps that no line spans."""
+    """Cuts bars into charts: at axes between them, or at wide gaps that no line spans."""
     places = [stack[0].place for stack in bars.stacks]
     if at_axes:
         between = [
@@ -140,7 +142,7 @@ def _runs_through(trace: Trace, frame: Box) -> bool:
 
 
 def _stands_on(bars: Bars, axis: Axis) -> bool:
-    """Bars start at zero, or at the foot of their axis."""
+    """Tells whether bars start at the zero of an axis, or at its foot."""
     start, is_at_zero = axis.scale.value(bars.base), axis.scale.is_zero_at(bars.base)
     return is_at_zero or abs(bars.base - axis.places[0]) < (
         _PAST_THE_TICKS * axis.step if start > 0 else IN_LINE
@@ -155,7 +157,7 @@ def _covers(axis: Axis, box: Box) -> bool:
 
 
 def _axes_of(marks: Box, is_sideways: bool, scene: Scene) -> list[Axis]:
-    """The nearest on each side. One further off counts if a line leads from it to the marks."""
+    """Returns the nearest axis on each side: close by, or with a line to the marks."""
     low, high = (marks.top, marks.bottom) if is_sideways else (marks.left, marks.right)
     reach = _AXIS_REACH * (high - low) + _AXIS_GAP
     sides: tuple[list[tuple[float, Axis]], list[tuple[float, Axis]]] = [], []
@@ -186,6 +188,7 @@ def _axes_of(marks: Box, is_sideways: bool, scene: Scene) -> list[Axis]:
 
 
 def _frame(marks: Box, axes: list[Axis], bars: Bars | None, scene: Scene) -> Box:
+    """Returns the box of the marks, grown as far as their axes and grid lines run."""
     is_sideways = bool(bars and bars.is_sideways)
     low, high = (marks.top, marks.bottom) if is_sideways else (marks.left, marks.right)
     levels = [marks.left, marks.right] if is_sideways else [marks.top, marks.bottom]

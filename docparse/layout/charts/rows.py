@@ -49,6 +49,7 @@ class Rows:
 
 
 def rows_of_bars(plot: Plot, labels: list[Label], axes: list[Axis]) -> tuple[Rows, list[Group]]:
+    """Groups the bars in the way that their names fit best, and returns the rows too."""
     assert plot.bars
     attempts = []
     for groups in groupings(plot.bars.stacks):
@@ -83,7 +84,7 @@ def rows_of_bars(plot: Plot, labels: list[Label], axes: list[Axis]) -> tuple[Row
 
 
 def rows_of_traces(plot: Plot, labels: list[Label], axes: list[Axis]) -> Rows:
-    """A row for each point, or else samples that are close enough to give the lines back."""
+    """Returns a row for each point, or else samples that give the lines back."""
     xs = (x for trace in plot.traces for x, _ in trace.points)
     points = [run[len(run) // 2] for run in runs_of(xs, float, SAME_PLACE / 2)]
     has_all = all(0 < len(trace.points) < 2 * MOST_POINTS for trace in plot.traces)
@@ -102,7 +103,7 @@ def rows_of_traces(plot: Plot, labels: list[Label], axes: list[Axis]) -> Rows:
 
 
 def _is_in_the_plot(place: float, words: list[Label], plot: Plot, labels: list[Label]) -> bool:
-    """Beyond the frame, a line of text is a category only if it has a number as the others do."""
+    """Tells whether a name without a mark is in the frame, or has a number."""
     low, high = plot.frame[1::2] if plot.is_sideways else plot.frame[::2]
     room = grown(plot.frame, *(_BEYOND_THE_FRAME,) * 2)
     along = centre_y if plot.is_sideways else centre_x
@@ -111,7 +112,7 @@ def _is_in_the_plot(place: float, words: list[Label], plot: Plot, labels: list[L
 
 
 def _with_empty_places(places: list[float], plot: Plot) -> list[float]:
-    """A category can have a name and no mark."""
+    """Adds the places at which a category could have a name and no mark."""
     pitch = pitch_of(places)
     low, high = plot.frame[1::2] if plot.is_sideways else plot.frame[::2]
     low, high = min(low, places[0] - pitch), max(high, places[-1] + pitch)
@@ -125,7 +126,7 @@ def _with_empty_places(places: list[float], plot: Plot) -> list[float]:
 
 
 def _floors(plot: Plot) -> list[float]:
-    """Names stand at the foot of the plot, or at its zero."""
+    """Returns the levels that names may stand under: the plot's foot, and its zero."""
     zeros = [axis.scale.place(0) for axis in plot.axes[:1] if not axis.scale.is_logarithmic]
     floors = [plot.frame.bottom, *(axis.places[0] for axis in plot.axes[:1]), plot.marks.bottom]
     floors += [zero for zero in zeros if plot.frame.top - 1 < zero < plot.frame.bottom]
@@ -133,6 +134,7 @@ def _floors(plot: Plot) -> list[float]:
 
 
 def _namings(plot: Plot, places: list[float], labels: list[Label]) -> Iterator[Named]:
+    """Yields the names of the places, for each side that they may stand on."""
     if plot.bars and plot.is_sideways:
         for wall in {plot.frame.left, plot.marks.left, plot.bars.base}:
             yield categories.names_beside(places, wall, labels)
@@ -167,7 +169,7 @@ def _rows(
 
 
 def _axis_under(plot: Plot, axes: list[Axis]) -> Axis | None:
-    """Numbers that run along the category axis."""
+    """Returns the numbers that run along the category axis, if there are any."""
     under = [
         axis
         for axis in axes

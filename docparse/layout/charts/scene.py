@@ -44,7 +44,7 @@ class Scene:
 
     @cached_property
     def traces(self) -> list[Trace]:
-        """Filled shapes are mostly logos, and count only where there is an axis."""
+        """Returns the lines and areas. Filled shapes are mostly logos, so they need an axis."""
         if self.is_dense or not self.has_bends:
             return []
         return find_traces(self.inks, with_outlines=any(not axis.is_level for axis in self.axes))
@@ -59,7 +59,7 @@ class Scene:
 
     @cached_property
     def small_marks(self) -> list[Solid]:
-        """Whatever could be a legend's key or a line's marker."""
+        """Returns whatever could be a legend's key or a line's marker."""
         marks = [s for s in self.solids if (s.is_blend or s.paint < 0) and _is_key_sized(s)]
         for order, ink in enumerate(self.inks):
             if _is_key_sized(ink):
@@ -70,7 +70,7 @@ class Scene:
     def lines_along(
         self, low: float, high: float, levels: tuple[float, float], is_sideways: bool
     ) -> list[tuple[float, float, float]]:
-        """The start, end and level of each axis or grid line that runs from `low` to `high`."""
+        """Returns the start, end and level of each rule that runs from `low` to `high`."""
         first, last = min(levels) - IN_LINE, max(levels) + IN_LINE
         if is_sideways:
             rules = [(r.top, r.bottom, r.left) for r in self.survey.drawn.upright]

@@ -29,13 +29,14 @@ class _Bar(NamedTuple):
 
 
 def has_bends(page: Page) -> bool:
-    """Lines, areas, slices or markers."""
+    """Tells whether the page has anything like lines, areas, slices or markers."""
     bent = [ink for ink in page.inks if not ink.is_rectangle]
     widths = [i.right - i.left for i in bent if i.right - i.left > _STRAIGHT < i.bottom - i.top]
     return len(widths) >= _FEWEST_MARKERS or max(widths, default=0) > LARGEST_MARKER
 
 
 def could_hold_a_chart(page: Page) -> bool:
+    """Tells whether the page has ticks, bends, a gradient or uneven bars."""
     gradients = [shape for shape in page.shapes if shape.fill == GRADIENT]
     if not page.words or not 0 < len(page.inks) + len(page.pictures) + len(gradients) < _MOST_INKS:
         return False
@@ -55,7 +56,7 @@ def could_hold_a_chart(page: Page) -> bool:
 
 
 def _loose(tiles: list[_Tile]) -> list[_Tile]:
-    """Not the cells of a shaded table, which share a whole side with another of their colour."""
+    """Returns the tiles that share no whole side with one of their colour, as cells do."""
     starts = {(top, bottom, fill, left // 1) for left, top, _, bottom, fill in tiles}
     ends = {(top, bottom, fill, right // 1) for _, top, right, bottom, fill in tiles}
     in_rows = {joint[:3] for joint in starts & ends}
@@ -63,7 +64,7 @@ def _loose(tiles: list[_Tile]) -> list[_Tile]:
 
 
 def _are_uneven(tiles: list[_Tile]) -> bool:
-    """Two of much the same thickness start on one line, apart, and differ in length."""
+    """Tells whether two tiles start on one line, apart, and differ only in length."""
     families: dict[tuple[int, int], set[_Bar]] = defaultdict(set)
     for left, top, right, bottom, _ in tiles:
         upright, sideways = (

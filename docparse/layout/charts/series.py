@@ -51,12 +51,13 @@ class Series:
 
 
 def datum_of(bar: Bar, base: float, row: int = 0) -> Datum:
+    """Returns the cell for a bar, with no value yet."""
     start = None if abs(bar.start - base) < ON_THE_BASE else bar.start
     return Datum(row, bar.place, max(bar.thickness / 2, _LEAST_REACH), bar.end, start, base)
 
 
 def series_of_bars(bars: Bars, groups: list[Group], rows: Rows) -> list[Series]:
-    """A paint that comes twice in a group, as gradients do, is two series."""
+    """Groups bars by paint. One that comes twice in a group is two series."""
     found: dict[tuple[int, int], Series] = {}
     for group in groups:
         seen: Counter[int] = Counter()
@@ -73,7 +74,7 @@ def series_of_bars(bars: Bars, groups: list[Group], rows: Rows) -> list[Series]:
 
 
 def with_highlights_joined(series: list[Series], rows: Rows) -> list[Series]:
-    """Bars in a paint that nothing names belong to the series whose gaps they fill."""
+    """Moves bars in a paint without a name to the series whose gaps they fill."""
 
     def slot(one: Series) -> tuple[float, bool]:
         shift = fmean(datum.place - rows.places[datum.row] for datum in one.data)
@@ -98,6 +99,7 @@ def with_highlights_joined(series: list[Series], rows: Rows) -> list[Series]:
 
 
 def series_of_trace(trace: Trace, rows: Rows, floor: float) -> Series:
+    """Returns the series of a line or area, with its level at each row."""
     series = Series(trace.paint, trace=trace)
     steps = [b - a for a, b in zip(rows.places, rows.places[1:], strict=False)]
     slack = max(_ON_A_ROW * min(steps, default=0), SAME_PLACE)
@@ -120,7 +122,7 @@ def series_of_trace(trace: Trace, rows: Rows, floor: float) -> Series:
 
 
 def name_in_place(series: list[Series], plot: Plot, labels: list[Label]) -> None:
-    """By words in the series's own colour, or right after its last mark."""
+    """Names series by words in their own colour, or right after their last mark."""
     words = [label for label in labels if label.segment and not label.quantity]
     offers = []
     for one in (one for one in series if not one.words and one.data):
@@ -148,7 +150,7 @@ def name_in_place(series: list[Series], plot: Plot, labels: list[Label]) -> None
 def axis_of(
     one: Series, series: list[Series], axes: list[Axis], labels: list[Label]
 ) -> Axis | None:
-    """Which of two axes a series is drawn against, if anything tells."""
+    """Returns which of two axes a series is drawn against, if anything tells."""
     printed = [len(agreeing(one.data, axis.scale, set())) for axis in axes]
     own = set(re.findall(r"\w{4,}", one.name.lower()))
     clues = (
@@ -172,7 +174,7 @@ def axis_of(
 
 
 def name_by_axes(series: list[Series], axes: list[Axis], labels: list[Label]) -> None:
-    """With an axis each, and no legend."""
+    """Names each series that has an axis to itself by the title of that axis."""
     for axis in axes:
         if len(own := [one for one in series if one.scale is axis.scale]) == 1:
             own[0].words = own[0].words or _title(axis, labels)

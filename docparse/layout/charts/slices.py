@@ -35,13 +35,13 @@ class Slice:
         self.start = self.sweep = self.share = 0.0
 
     def reach(self, pie: Box) -> float:
-        """In radii."""
+        """Returns how far it reaches from the pie's centre, in radii."""
         return (
             2 * max(math.dist(p, (centre_x(pie), centre_y(pie))) for p in self.points) / width(pie)
         )
 
     def set_angles(self, pie: Box) -> None:
-        """It covers all but the widest gap between the directions of its rim's points."""
+        """Sets `start` and `sweep`: it covers all but the widest gap in its rim."""
         origin = centre_x(pie), centre_y(pie)
         rim = [p for p in self.points if math.dist(p, origin) > _RIM * width(pie)]
         angles = sorted(_angle(pie, *point) for point in rim)
@@ -65,11 +65,12 @@ class Pie:
         return min((math.dist(p, origin) for piece in self.slices for p in piece.points), default=0)
 
     def misses(self, x: float, y: float) -> list[float]:
-        """The angle by which each slice fails to face that point; below zero if it does."""
+        """Returns the angle by which each slice fails to face a point; below zero if it does."""
         return [piece.miss(_angle(self.box, x, y)) for piece in self.slices]
 
 
 def find_pies(inks: list[Ink]) -> list[Pie]:
+    """Returns a pie for each cluster of filled shapes in several colours."""
     orders = {
         ink: order
         for order, ink in enumerate(inks)
@@ -89,7 +90,7 @@ def find_pies(inks: list[Ink]) -> list[Pie]:
 
 
 def _pie(shapes: list[Slice]) -> Pie | None:
-    """Whole discs are a shadow or the hole's cover, and shapes short of the rim are ornament."""
+    """Returns the pie that shapes make, if any. Whole discs and inner shapes are ornament."""
     if len(shapes) > 2 * _MOST_SLICES:
         return None
     slices = [s for s in shapes if not _is_disc(s) and not any(_casts(o, s) for o in shapes)]
@@ -112,7 +113,7 @@ def _pie(shapes: list[Slice]) -> Pie | None:
 
 
 def _casts(piece: Slice, shadow: Slice) -> bool:
-    """A later shape of the same size, in much the same place."""
+    """Tells whether a shape is the shadow of a later one of its size."""
     return (
         piece.order > shadow.order
         and math.hypot(piece.left - shadow.left, piece.top - shadow.top) < SHADOW

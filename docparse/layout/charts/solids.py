@@ -47,7 +47,7 @@ class Solid:
 
 @lru_cache(maxsize=4096)
 def difference(a: int, b: int) -> int:
-    """Of two paints, in the channel where they differ most."""
+    """Returns how much two paints differ, in the channel where they differ most."""
     if a == b or UNKNOWN in (a, b):
         return 0 if a == b else 255
     return max(abs((a >> shift & 255) - (b >> shift & 255)) for shift in (0, 8, 16))
@@ -55,16 +55,18 @@ def difference(a: int, b: int) -> int:
 
 @lru_cache(maxsize=4096)
 def is_pale(paint: int) -> bool:
+    """Tells whether a paint is white or nearly so."""
     return paint != UNKNOWN and min(paint >> 16, paint >> 8 & 255, paint & 255) >= _PALE
 
 
 def find_solids(inks: list[Ink], page: Page) -> list[Solid]:
+    """Returns the painted rectangles, with tiles and the strips of gradients joined."""
     solids = _joined(_joined(list(_rectangles(inks, page)), is_across=True), is_across=False)
     return [solid for solid in solids if not solid.is_stroke]
 
 
 def without_shadows(solids: list[Solid]) -> list[Solid]:
-    """Also without what a later one of much the same size covers, and the pale tracks of bars."""
+    """Returns the solids that are no shadow of another, nor a bar's pale track."""
     nearby = BoxIndex(solids)
     pale_sizes = Counter(_size(solid) for solid in solids if is_pale(solid.paint))
 
@@ -131,7 +133,7 @@ def _rectangles(inks: list[Ink], page: Page) -> Iterator[Solid]:
 
 
 def _is_rounded(ink: Ink) -> bool:
-    """With two straight sides, unlike a disc or a slice."""
+    """Tells whether a shape is a bar with round ends, and not a disc or a slice."""
     if not RECTANGLE_POINTS < len(ink.points) < _MOST_POINTS:
         return False
     if len(ink.points) <= _POLYGON_POINTS and not any(ink.controls):
@@ -153,7 +155,7 @@ def _is_rounded(ink: Ink) -> bool:
 
 
 def _joined(solids: list[Solid], is_across: bool) -> list[Solid]:
-    """Tiles of one colour, and the strips of a gradient, are one."""
+    """Joins tiles of one colour, and the strips of a gradient."""
     lanes: dict[tuple[int, int, bool], list[Solid]] = defaultdict(list)
     sides = attrgetter("top", "bottom") if is_across else attrgetter("left", "right")
     ends = attrgetter("left", "right") if is_across else attrgetter("top", "bottom")

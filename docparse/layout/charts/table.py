@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from docparse.layout.charts import checks
+from docparse.layout.charts.chart import UNREAD, Chart
 from docparse.layout.charts.labels import Label
 from docparse.layout.charts.legends import Legend, find_legend
 from docparse.layout.charts.measures import FEWEST_PRINTED
 from docparse.layout.charts.measuring import Measurer
 from docparse.layout.charts.plots import Plot
-from docparse.layout.charts.reading import UNREAD, Reading
 from docparse.layout.charts.rows import Rows, rows_of_bars, rows_of_traces
 from docparse.layout.charts.scene import Scene
 from docparse.layout.charts.series import (
@@ -26,8 +26,8 @@ _MOST_DOUBTS = 1  # of a table that does not mislead; one more if the plot has a
 _CELLS_OF_A_SIZE = 3  # bars to each length, that make them a table's shading
 
 
-def read_plot(plot: Plot, scene: Scene) -> Reading | None:
-    """None if nothing shows it to be a chart."""
+def read_plot(plot: Plot, scene: Scene) -> Chart | None:
+    """Returns a plot's chart, read or not, or None if nothing shows it to be one."""
     return _Reader(plot, scene).read()
 
 
@@ -50,12 +50,12 @@ class _Reader:
     def free(self) -> list[Label]:
         return [label for label in self.near if label not in self.used]
 
-    def read(self) -> Reading | None:
+    def read(self) -> Chart | None:
         plot = self.plot
         if not plot.axes and self._is_shading():
             return None
         printed = self.measurer.likely_values()
-        unread = Reading(plot.box, doubts=[UNREAD])
+        unread = Chart(plot.box, doubts=[UNREAD])
         if not plot.axes and not printed:
             return unread if self.measurer.is_numbered else None
         rows, series = self._rows_and_series([x for x in self.free if x not in printed])
@@ -70,11 +70,11 @@ class _Reader:
             return unread
         if doubts and not plot.axes and len(printed) < FEWEST_PRINTED:
             return None  # two boxes of a diagram can fit any scale
-        reading = replace(self._table(rows, series), doubts=doubts)
-        return unread if doubts and reading.measured and not plot.axes else reading
+        chart = replace(self._table(rows, series), doubts=doubts)
+        return unread if doubts and chart.measured and not plot.axes else chart
 
     def _is_shading(self) -> bool:
-        """Cells of a table come in few sizes, and are often painted in pieces."""
+        """Tells whether the bars are a table's cells: of few sizes, or painted in pieces."""
         bars = [bar for stack in self.plot.bars.stacks for bar in stack] if self.plot.bars else []
         lengths = {round(bar.length / 2) for bar in bars}
         is_tiled = any(len(bar.solid.parts) > 2 for bar in bars)
@@ -113,7 +113,7 @@ class _Reader:
             self.used.update(word for one in series for word in one.words)
         return legend, series
 
-    def _table(self, rows: Rows, series: list[Series]) -> Reading:
+    def _table(self, rows: Rows, series: list[Series]) -> Chart:
         unnamed = "Value" if len(series) == 1 else "Series {}"
         names = [s.name or unnamed.format(n) for n, s in enumerate(series, 1)]
         filled = {datum.row for one in series for datum in one.data}
@@ -127,4 +127,4 @@ class _Reader:
                 measured += [] if datum.label else [(lines[datum.row], column)]
         labels = [label for label in self.used if label.right > label.left]
         grid = [["Category", *names], *table.values()]
-        return Reading(self.plot.box, grid, labels, sorted(measured), frame=self.plot.frame)
+        return Chart(self.plot.box, grid, labels, sorted(measured), frame=self.plot.frame)

@@ -47,7 +47,7 @@ class Trace:
         return [x for x, _ in self.path]
 
     def levels_at(self, x: float) -> list[float]:
-        """One for a line, and both edges of an area."""
+        """Returns the y of a line there, or of both edges of an area."""
         left, _, right, _ = self.box
         if not left - IN_LINE < x < right + IN_LINE:
             return []
@@ -60,7 +60,7 @@ class Trace:
         return []
 
     def passes(self, x: float, y: float) -> bool:
-        """Within a point to either side."""
+        """Tells whether it runs through a point, or within a point to either side."""
         is_above = is_below = False
         for place in (x, x - 1, x + 1):
             if levels := self.levels_at(place):
@@ -71,7 +71,7 @@ class Trace:
         return False
 
     def is_given_by(self, places: list[float], by_points: bool = False) -> bool:
-        """Whether straight lines through its values there would follow it, or meet its points."""
+        """Tells whether straight lines through its values at the places would follow it."""
         points = [(x, min(levels)) for x in places if (levels := self.levels_at(x))]
         if len(points) < 2:
             return False
@@ -94,6 +94,7 @@ def could_be_traced(ink: Ink) -> bool:
 
 
 def find_traces(inks: list[Ink], with_outlines: bool) -> list[Trace]:
+    """Returns the page's lines and areas, in drawing order."""
     inks = list(dict.fromkeys(inks))
     bent = list(filter(could_be_traced, inks))
     strokes: dict[int, list[Trace]] = defaultdict(list)
@@ -138,7 +139,7 @@ def _stroke(ink: Ink) -> Trace | None:
 
 
 def _flat_stroke(ink: Ink) -> Trace | None:
-    """A stretch that is nearly level, or tiny, comes as a box that includes the line's width."""
+    """Returns a stretch that is nearly level or tiny, and so comes as a mere box."""
     if ink.points:
         return _stroke(ink) if len(ink.points) == 2 and width(ink) > HAIR else None
     if height(ink) > _TALLEST_FLAT or width(ink) > _LONGEST_FLAT:
@@ -148,7 +149,7 @@ def _flat_stroke(ink: Ink) -> Trace | None:
 
 
 def _outline(ink: Ink) -> Trace | None:
-    """The middle of a shape that is as thin as a stroke."""
+    """Returns the middle of a filled shape, if that is as thin as a stroke."""
     ring = flattened(ink)
     if 2 * enclosed(ring) > _THICKEST_OUTLINE * length_of(ring) or width(ink) < _NARROWEST:
         return None
@@ -163,7 +164,7 @@ def _outline(ink: Ink) -> Trace | None:
 
 
 def _chained(pieces: list[Trace], gap: float) -> list[Trace]:
-    """Each piece goes on from the nearest end that is still open."""
+    """Joins pieces into lines. Each goes on from the nearest end that is still open."""
     chains: list[Trace] = []
     waiting: list[Trace] = []
     for piece in sorted(pieces, key=lambda piece: piece.path[0][0]):
@@ -208,7 +209,7 @@ def _nearest_end(chains: list[Trace], piece: Trace, gap: float) -> Trace | None:
 
 
 def _is_data(line: Trace) -> bool:
-    """Not a frame, a grid line or a row of ticks."""
+    """Tells whether a line is more than a frame, a grid line or a row of ticks."""
     slants = any(min(abs(a[0] - b[0]), abs(a[1] - b[1])) > EXACT for a, b in pairwise(line.path))
     is_flat_series = (
         len(line.points) > _FEWEST_FLAT_POINTS and height(line.box) < EXACT and len(line.inks) == 1
@@ -225,7 +226,7 @@ def _edges_an_area(line: Trace, areas: list[Trace]) -> bool:
 
 
 def _is_area(ink: Ink) -> bool:
-    """Out along one edge and back along the other, between two upright sides."""
+    """Tells whether a path goes out and back between two upright sides."""
     points = corners_of(ink)
     steps = [b[0] > a[0] for a, b in pairwise(points) if abs(b[0] - a[0]) > EXACT]
     turns = sum(a != b for a, b in pairwise(steps))

@@ -47,7 +47,7 @@ class Datum:
 
     @property
     def origin(self) -> float:
-        """Where the mark starts. A point has no length."""
+        """Returns where the mark starts. A point has no length."""
         if self.start is not None:
             return self.start
         return self.end if self.base is None else self.base
@@ -62,11 +62,12 @@ class Datum:
 
     @property
     def own_numbers(self) -> list[Label]:
-        """Those on it, or at its end."""
+        """Returns the numbers on the mark, or at its end."""
         return [label for offset, label in self.near if offset < _ASIDE]
 
 
 def find_near(data: list[Datum], labels: list[Label], is_sideways: bool) -> None:
+    """Gives each datum the numbers that could be its own, the nearest first."""
     pitch = pitch_of(sorted({round(datum.place) for datum in data}))
     numbers = [_Number.of(label, is_sideways) for label in labels]
     slot = OWN_SLOT * pitch
@@ -113,7 +114,7 @@ def _offset(datum: Datum, number: _Number, aside: float, is_sideways: bool) -> f
 def agreeing(
     data: list[Datum], scale: Scale, taken: set[Label], slack: float = 1
 ) -> dict[Datum, Label]:
-    """Each number goes to one mark: the nearest of those that it agrees with."""
+    """Gives each number to the nearest of the marks whose measure it agrees with."""
     offers = []
     for index, datum in enumerate(data):
         if datum.near:
@@ -133,7 +134,10 @@ def agreeing(
 
 
 def _miss(label: Label, value: float, allowed: float, scale: Scale) -> float:
-    """As a share of what is allowed. A label may leave out the unit that the ticks have."""
+    """Returns how far a label is from a value, as a share of what is allowed.
+
+    It may leave out the unit that the ticks have.
+    """
     assert label.quantity
     least = math.inf
     if (suffix := label.quantity.suffix.strip()) == "%" and scale.unit.prefix:
@@ -147,7 +151,7 @@ def _miss(label: Label, value: float, allowed: float, scale: Scale) -> float:
 
 
 def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
-    """Without an axis the printed values must prove themselves, by fitting one scale."""
+    """Returns the scale that most printed values fit, if enough do to prove it."""
     known = [
         (datum, quantity)
         for datum in sorted(data, key=lambda datum: -abs(datum.extent))[:_LONGEST_TRIED]
@@ -185,7 +189,7 @@ def fitted_scale(data: list[Datum], is_sideways: bool) -> Scale | None:
 
 
 def _are_values(found: dict[Datum, Label]) -> bool:
-    """Not all the same, and not counting up or down as years do."""
+    """Tells whether numbers differ, and do not count up or down as years do."""
     labels = [found[datum] for datum in sorted(found, key=lambda datum: datum.place)]
     steps = {b.value - a.value for a, b in pairwise(x.quantity for x in labels if x.quantity)}
     are_years = all(x.text.isdigit() and len(x.text) == len("2024") for x in labels)
@@ -193,7 +197,10 @@ def _are_values(found: dict[Datum, Label]) -> bool:
 
 
 def as_printed(data: list[Datum], is_sideways: bool) -> dict[Datum, Label]:
-    """Bars drawn by hand, or stretched to 100%, fit no scale, but the longer is the larger."""
+    """Gives each bar its printed number, if the longer always has the larger.
+
+    Bars that are drawn by hand, or stretched to 100%, fit no scale.
+    """
     offers = [(o, i, x) for i, d in enumerate(data) for o, x in d.near if o < _ASIDE]
     found: dict[Datum, Label] = {}
     for _, index, label in sorted(offers, key=lambda offer: offer[:2]):
@@ -217,7 +224,7 @@ def as_printed(data: list[Datum], is_sideways: bool) -> dict[Datum, Label]:
 
 
 def sums(ends: list[Datum], parts: list[Datum]) -> dict[Datum, Label]:
-    """The number at each stack's end that is the sum of its printed parts."""
+    """Finds the number at each stack's end that is the sum of its printed parts."""
     found = {}
     for end in ends:
         own = [d.label.quantity for d in parts if d.row == end.row and d.label and d.label.quantity]
@@ -229,7 +236,7 @@ def sums(ends: list[Datum], parts: list[Datum]) -> dict[Datum, Label]:
 
 
 def estimates(places: list[float], scale: Scale) -> list[str]:
-    """With as few digits as put each within a point of its place: 2017, not 2017.02."""
+    """Writes the value of each place with as few digits as will do: 2017, not 2017.02."""
     exact = [scale.value(place) for place in places]
     slacks = [2 * scale.precision(place) for place in places]
     if scale.is_logarithmic:
@@ -241,7 +248,7 @@ def estimates(places: list[float], scale: Scale) -> list[str]:
 
 
 def estimate(value: float, precision: float, unit: Quantity) -> str:
-    """Rounded to the digits that the drawing supports, in the unit of the chart's own numbers."""
+    """Writes a value in the chart's own unit, with the digits that the drawing supports."""
     value, precision = value / unit.factor, precision / unit.factor
     digits = -math.floor(math.log10(max(precision, 1e-30) * 2))
     # 1.030 could be taken for a thousand.

@@ -14,6 +14,7 @@ from docparse.layout.geometry import (
     overlap_down,
     width,
 )
+from docparse.layout.maths.forest import Forest
 from docparse.layout.maths.measures import AXIS_SLACK, NEAR_IN_ORDER, OFF_CENTRE, WIDEST_SPACE
 from docparse.layout.maths.nodes import (
     INFIX,
@@ -26,7 +27,6 @@ from docparse.layout.maths.nodes import (
     drawn_apart,
 )
 from docparse.layout.maths.rows import find_rows, row_of
-from docparse.layout.maths.sheet import Sheet
 from docparse.layout.maths.writing import as_one_term
 from docparse.layout.measures import FLUSH, TOUCHING
 from docparse.layout.typography import SCRIPT
@@ -48,9 +48,9 @@ _ADJOINING = 0.6  # points between two glyphs of one word
 _JOINT = 1.2  # points between the ends of two rules that make a corner
 
 
-def is_near_text(sheet: Sheet, rule: Box) -> bool:
-    """Most lines of a plot are not."""
-    return bool(sheet.touching(*grown(rule, 0, _FURTHEST_TERM * sheet.size)))
+def is_near_text(forest: Forest, rule: Box) -> bool:
+    """Tells whether a rule has text above or below it. Most lines of a plot have none."""
+    return bool(forest.touching(*grown(rule, 0, _FURTHEST_TERM * forest.size)))
 
 
 def copies_of(rule: Box, rules: BoxIndex[Box]) -> list[Box]:
@@ -58,9 +58,12 @@ def copies_of(rule: Box, rules: BoxIndex[Box]) -> list[Box]:
     return [other for other in rules.touching(*rule) if encloses(rule, other, _SAME_LEVEL)]
 
 
-def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> bool:
-    """`taken` has the rules that are part of a node already."""
-    size, y = sheet.size, centre_y(rule)
+def fold_bar(forest: Forest, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> bool:
+    """Folds a level rule and what it marks into one node, and tells whether it did.
+
+    `taken` has the rules that are part of a node already.
+    """
+    size, y = forest.size, centre_y(rule)
     reach = _TALLEST_TERM * size
     others = [
         centre_y(other)
@@ -69,38 +72,38 @@ def fold_bar(sheet: Sheet, rule: Box, rules: BoxIndex[Box], taken: set[Box]) -> 
     ]
     top = max([level for level in others if level < y], default=y - reach)
     bottom = min([level for level in others if level > y], default=y + reach)
-    corner = sheet.touching(
+    corner = forest.touching(
         rule.left - _ROOT_REACH * size, y - TOUCHING * size, rule.left + 1, y + _ROOT_REACH * size
     )
     for sign in corner:
         is_its_bar = abs(sign.top - y) < min(FLUSH * size, abs(sign.top - top))
         if sign.text == "√" and is_its_bar and centre_x(sign) < rule.left:
-            return _fold_root(sheet, sign, rule)
-    if (hook := sheet.roots.hook_of(rule)) and (near := sheet.touching(*around([hook, rule]))):
+            return _fold_root(forest, sign, rule)
+    if (hook := forest.roots.hook_of(rule)) and (near := forest.touching(*around([hook, rule]))):
         setting, place = (hook.bottom, near[0].size, near[0].font), near[0].first
-        return _fold_root(sheet, Node(Kind.SIGN, "√", "", *hook, *setting, [], place, place), rule)
-    if frame := frame_of(rule, sheet.rules):
-        return _fold_frame(sheet, rule, frame, taken)
-    above, beneath = _without_other_script(_term(sheet, rule, top)), _term(sheet, rule, bottom)
+        return _fold_root(forest, Node(Kind.SIGN, "√", "", *hook, *setting, [], place, place), rule)
+    if frame := frame_of(rule, forest.rules):
+        return _fold_frame(forest, rule, frame, taken)
+    above, beneath = _without_other_script(_term(forest, rule, top)), _term(forest, rule, bottom)
     below = _without_other_script(beneath)
     for terms in ((above, _without_other_script(_no_larger(beneath, above))), (above, below)):
         if (
             all(terms)
-            and _is_fraction(sheet, rule, *terms)
-            and not _runs_on(sheet, terms[0] + terms[1])
+            and _is_fraction(forest, rule, *terms)
+            and not _runs_on(forest, terms[0] + terms[1])
         ):
-            return _fold_fraction(sheet, rule, *terms)
+            return _fold_fraction(forest, rule, *terms)
     if not (lined := [term for term in (below, above) if term and _is_lined(rule, term)]):
         return False
     term = min(lined, key=lambda term: _misfit(rule, around(term)))
     if term is above and len(term) > 1 and any(node.kind is Kind.NAME for node in term):
         return False  # an underlined phrase
     command = "overline" if term is below else "underline"
-    return _fold_line(sheet, rule, _drawn_together(term), command)
+    return _fold_line(forest, rule, _drawn_together(term), command)
 
 
 def _drawn_together(term: list[Node]) -> list[Node]:
-    """Without small type that only reaches under the line, from another script."""
+    """Returns the term without small type that only reaches under its line."""
     size = max(node.size for node in term)
     return [
         node
@@ -110,16 +113,17 @@ def _drawn_together(term: list[Node]) -> list[Node]:
 
 
 def _no_larger(term: list[Node], other: list[Node]) -> list[Node]:
-    """Without the subscript that stands under a fraction which is a superscript."""
+    """Returns the term without the subscript under a fraction that is a superscript."""
     size = max((node.size for node in other if not node.is_floating), default=inf)
     return [n for n in term if n.is_floating or n.size * SCRIPT < size]
 
 
 def _misfit(rule: Box, box: Box) -> float:
+    """Measures how badly a rule fits a box, as its overline or underline."""
     return abs(rule.left - box.left) + abs(rule.right - box.right) - overlap_down(rule, box)
 
 
-def _fold_line(sheet: Sheet, rule: Box, term: list[Node], command: str) -> bool:
+def _fold_line(forest: Forest, rule: Box, term: list[Node], command: str) -> bool:
     inner = row_of(term)
     mark = "\u0305" if command == "overline" and len(inner.text) == 1 else ""
     node = combined(inner, [inner], inner.text + mark, f"\\{command}{{{inner.latex}}}")
@@ -127,26 +131,27 @@ def _fold_line(sheet: Sheet, rule: Box, term: list[Node], command: str) -> bool:
     node.sign = ""
     if term[0].kind is Kind.NAME and not node.holds & MATHS:
         node.kind, node.sign = Kind.NAME, inner.text + " "
-    return _add(sheet, term, node, rule)
+    return _add(forest, term, node, rule)
 
 
-def _add(sheet: Sheet, parts: list[Node], node: Node, rule: Box) -> bool:
+def _add(forest: Forest, parts: list[Node], node: Node, rule: Box) -> bool:
+    """Puts a node in the place of its parts, and gives it the rule."""
     inset = height(rule) / 2  # a stroke's box is wider than the stroke
     node.left, node.right = min(node.left, rule.left + inset), max(node.right, rule.right - inset)
     node.top, node.bottom = min(node.top, rule.top), max(node.bottom, rule.bottom)
     node.rules += (rule,)
-    sheet.replace(parts, node)
+    forest.replace(parts, node)
     return True
 
 
-def _term(sheet: Sheet, rule: Box, limit: float) -> list[Node]:
-    """The row that lies against the rule, on the side of `limit` and within its width."""
-    y, size = centre_y(rule), sheet.size
+def _term(forest: Forest, rule: Box, limit: float) -> list[Node]:
+    """Returns the row that lies against the rule, within its width and towards `limit`."""
+    y, size = centre_y(rule), forest.size
     top, bottom = sorted((y, limit))
     slack = FLUSH * size
     near = [
         (max(y - node.bottom if limit < y else node.top - y, 0), node)
-        for node in sheet.touching(rule.left + 1, top, rule.right - 1, bottom)
+        for node in forest.touching(rule.left + 1, top, rule.right - 1, bottom)
         if node.top > top - 1 and node.bottom < bottom + 1 and top < centre_y(node) < bottom
         if node.left > rule.left - slack and node.right < rule.right + slack
     ]
@@ -182,7 +187,7 @@ def _are_base_and_script(a: Node, b: Node) -> bool:
 
 
 def _without_other_script(term: list[Node]) -> list[Node]:
-    """Beyond a superscript lies the subscript of its base; its own scripts lie beside it."""
+    """Returns the term without the subscript that lies beyond a superscript."""
     if len(term) < 2:
         return term
     main = max(term, key=lambda node: (not node.is_floating, node.size))
@@ -199,31 +204,34 @@ def _without_other_script(term: list[Node]) -> list[Node]:
     ]
 
 
-def _is_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]) -> bool:
+def _is_fraction(forest: Forest, rule: Box, above: list[Node], below: list[Node]) -> bool:
     boxes, size = (around(above), around(below)), max(node.size for node in above + below)
     between = min(drawn_apart(a, b) for a in above for b in below)
     return (
         all(abs(centre_x(box) - centre_x(rule)) < OFF_CENTRE * size for box in boxes)
         and width(rule) - max(map(width, boxes)) < _SPARE_WIDTH * size
-        and (between < NEAR_IN_ORDER or _is_on_an_axis(sheet, rule))
+        and (between < NEAR_IN_ORDER or _is_on_an_axis(forest, rule))
     )
 
 
-def _is_on_an_axis(sheet: Sheet, rule: Box) -> bool:
-    """Equation editors draw font by font, so only a sign beside a bar shows that it divides."""
-    y, reach = centre_y(rule), _NEIGHBOUR_GAP * sheet.size
+def _is_on_an_axis(forest: Forest, rule: Box) -> bool:
+    """Tells whether a sign stands level with the bar.
+
+    Equation editors draw font by font, so nothing else shows that it divides.
+    """
+    y, reach = centre_y(rule), _NEIGHBOUR_GAP * forest.size
     return any(
         (node.kind in INFIX or node.is_floating)
-        and abs(centre_y(node) - y) < AXIS_SLACK * sheet.size
-        for node in sheet.touching(rule.left - reach, y - reach, rule.right + reach, y + reach)
+        and abs(centre_y(node) - y) < AXIS_SLACK * forest.size
+        for node in forest.touching(rule.left - reach, y - reach, rule.right + reach, y + reach)
     )
 
 
-def _is_within_a_line(sheet: Sheet, rule: Box) -> bool:
+def _is_within_a_line(forest: Forest, rule: Box) -> bool:
     """Tells whether the text beside a bar is centred on it, and not level with what it divides."""
-    y, reach = centre_y(rule), _NEIGHBOUR_GAP * sheet.size
-    beside = sheet.touching(rule.left - reach, y, rule.right + reach, y + TOUCHING * sheet.size)
-    return any(abs(node.axis - y) < AXIS_SLACK * sheet.size for node in beside)
+    y, reach = centre_y(rule), _NEIGHBOUR_GAP * forest.size
+    beside = forest.touching(rule.left - reach, y, rule.right + reach, y + TOUCHING * forest.size)
+    return any(abs(node.axis - y) < AXIS_SLACK * forest.size for node in beside)
 
 
 def frame_of(rule: Box, rules: BoxIndex[Box]) -> Box | None:
@@ -240,29 +248,29 @@ def frame_of(rule: Box, rules: BoxIndex[Box]) -> Box | None:
     return around([rule, *sides[0], *sides[1]]) if all(sides) else None
 
 
-def _fold_frame(sheet: Sheet, top: Box, box: Box, taken: set[Box]) -> bool:
+def _fold_frame(forest: Forest, top: Box, box: Box, taken: set[Box]) -> bool:
     """Folds what a frame encloses if it follows a sign. Any other may be a table's cell."""
-    before = sheet.touching(box.left - sheet.size / 2, box.top, box.left, box.bottom)
-    inside = [node for node in sheet.touching(*box) if encloses(box, node)]
+    before = forest.touching(box.left - forest.size / 2, box.top, box.left, box.bottom)
+    inside = [node for node in forest.touching(*box) if encloses(box, node)]
     if not inside or not any(node.kind in INFIX for node in before):
         return False
     inner = row_of(inside)
     node = combined(inner, [inner], inner.text, rf"\boxed{{{inner.latex}}}", Kind.SIGN)
     node.holds |= STRUCTURE
-    node.rules += tuple(r for r in sheet.rules.touching(*box) if encloses(box, r) and r != top)
+    node.rules += tuple(r for r in forest.rules.touching(*box) if encloses(box, r) and r != top)
     taken.update(node.rules)
-    return _add(sheet, inside, node, top)
+    return _add(forest, inside, node, top)
 
 
-def _runs_on(sheet: Sheet, terms: list[Node]) -> bool:
-    """Whether a row goes on past the bar, which is then the overline of a subscript."""
+def _runs_on(forest: Forest, terms: list[Node]) -> bool:
+    """Tells whether a row goes on past the bar, which is then a subscript's overline."""
     return any(
         other not in terms
         and other.size == node.size
         and abs(other.baseline - node.baseline) < _SAME_BASELINE
         for node in terms
-        if node.size < SCRIPT * sheet.size
-        for other in sheet.touching(
+        if node.size < SCRIPT * forest.size
+        for other in forest.touching(
             node.left - _ADJOINING, node.top, node.right + _ADJOINING, node.bottom
         )
     )
@@ -276,7 +284,7 @@ def _is_lined(rule: Box, term: list[Node]) -> bool:
     )
 
 
-def _fold_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]) -> bool:
+def _fold_fraction(forest: Forest, rule: Box, above: list[Node], below: list[Node]) -> bool:
     top, bottom = row_of(above), row_of(below)
     divisor = as_one_term(bottom.text)
     if len(below) > 1 and divisor.isalnum() and not divisor.isdigit() and not bottom.has_scripts:
@@ -284,15 +292,15 @@ def _fold_fraction(sheet: Sheet, rule: Box, above: list[Node], below: list[Node]
     text, latex = f"{as_one_term(top.text)}/{divisor}", rf"\frac{{{top.latex}}}{{{bottom.latex}}}"
     node = combined(max(top, bottom, key=lambda n: n.size), [top, bottom], text, latex, Kind.SIGN)
     # Two figures and a rule, in the body's own type, are a sum in a statement.
-    is_small = node.size < SCRIPT * sheet.size
-    if node.holds & (MATHS | VARIABLE) or is_small or _is_within_a_line(sheet, rule):
+    is_small = node.size < SCRIPT * forest.size
+    if node.holds & (MATHS | VARIABLE) or is_small or _is_within_a_line(forest, rule):
         node.holds |= STRUCTURE
-    return _add(sheet, above + below, node.float_at(centre_y(rule)), rule)
+    return _add(forest, above + below, node.float_at(centre_y(rule)), rule)
 
 
-def fold_skewed_fraction(sheet: Sheet, slash: Node) -> None:
+def fold_skewed_fraction(forest: Forest, slash: Node) -> None:
     """Folds a fraction slash with the raised row before it and the lowered row after it."""
-    near = sheet.touching(*grown(slash, _LONGEST_SKEWED * slash.size, 0))
+    near = forest.touching(*grown(slash, _LONGEST_SKEWED * slash.size, 0))
     x, terms = centre_x(slash), []
     for side in (-1, 1):
         own = [
@@ -309,23 +317,23 @@ def fold_skewed_fraction(sheet: Sheet, slash: Node) -> None:
         latex = rf"\frac{{{top.latex}}}{{{bottom.latex}}}"
         node = combined(slash, [top, slash, bottom], text, latex, Kind.SIGN)
         node.holds |= STRUCTURE
-        sheet.replace([*terms[0], slash, *terms[1]], node)
+        forest.replace([*terms[0], slash, *terms[1]], node)
 
 
-def _fold_root(sheet: Sheet, sign: Node, rule: Box) -> bool:
+def _fold_root(forest: Forest, sign: Node, rule: Box) -> bool:
     inside = [
         node
-        for node in sheet.touching(rule.left, rule.bottom, rule.right, sign.bottom)
+        for node in forest.touching(rule.left, rule.bottom, rule.right, sign.bottom)
         if rule.left < centre_x(node) < rule.right and rule.top < centre_y(node) < sign.bottom
     ]
     if not inside:
         return False
     degree = [
         node
-        for node in sheet.touching(
+        for node in forest.touching(
             sign.left - _ROOT_REACH * sign.size, sign.top, centre_x(sign), centre_y(sign)
         )
-        if node.size < _LARGEST_DEGREE * max(sign.size, sheet.size)
+        if node.size < _LARGEST_DEGREE * max(sign.size, forest.size)
         and node.right > sign.left + TOUCHING * sign.size
         and node.bottom < sign.bottom - _UNDER_DEGREE * height(sign)
         and drawn_apart(node, sign) < NEAR_IN_ORDER
@@ -338,4 +346,4 @@ def _fold_root(sheet: Sheet, sign: Node, rule: Box) -> bool:
     text = root + (inner.text if len(inside) == 1 or inner.text.isdigit() else f"({inner.text})")
     node = combined(inner, [sign, inner, *degree], text, latex, Kind.SIGN)
     node.holds |= STRUCTURE
-    return _add(sheet, [sign, *inside, *degree], node, rule)
+    return _add(forest, [sign, *inside, *degree], node, rule)

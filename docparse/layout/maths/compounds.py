@@ -70,6 +70,7 @@ _TOPS = "⎛⎞⎡⎤⎧⎫"
 
 
 def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
+    """Returns the nodes, with one for each symbol that is drawn as several glyphs."""
     nodes: list[Node] = []
     pieces: list[Node] = []
     tips: list[Node] = []
@@ -102,7 +103,7 @@ def with_compounds(tokens: Iterable[Node], size: float) -> list[Node]:
         else:
             nodes.append(node)
     _scale_brackets_of_scripts(nodes)
-    return nodes + _built(pieces) + _braces(tips) + _stretched_accents(strokes)
+    return nodes + _tall_brackets(pieces) + _braces(tips) + _stretched_accents(strokes)
 
 
 def _is_stroke_of_an_accent(node: Node) -> bool:
@@ -143,7 +144,10 @@ def _are_a_colon(dots: list[Node], equals: Node) -> bool:
 
 
 def _strike_earlier(nodes: list[Node], slash: Node) -> None:
-    """PDFium can give a slash after all that follows in the font of the sign that it strikes."""
+    """Adds a slash to the earlier sign that it strikes.
+
+    PDFium can give it after all that follows in the font of that sign.
+    """
     for index in range(max(len(nodes) - _SLASH_REACH, 0), len(nodes)):
         if abs(nodes[index].baseline - slash.baseline) < TOUCHING * slash.size and (
             whole := _overlaid(nodes[index], slash)
@@ -154,7 +158,7 @@ def _strike_earlier(nodes: list[Node], slash: Node) -> None:
 
 
 def _scale_brackets_of_scripts(nodes: list[Node]) -> None:
-    """A bracket that grew around small type has a font of its own size, but their axis."""
+    """Gives a bracket that grew around small type the size of that type."""
     for index, node in enumerate(nodes):
         if node.kind not in DELIMITERS:
             continue
@@ -203,6 +207,7 @@ def _may_combine(first: str, second: str) -> bool:
 
 
 def _overlaid(a: Node, b: Node) -> Node | None:
+    """Returns the symbol that two glyphs make together, if they do."""
     if symbols.NEGATION in (a.sign, b.sign):
         slash, other = (a, b) if a.sign == symbols.NEGATION else (b, a)
         if (
@@ -232,6 +237,7 @@ def _overlaid(a: Node, b: Node) -> Node | None:
 
 
 def _dots(three: list[Node], is_small: bool) -> Node | None:
+    """Returns the ellipsis that three dots make, if they do."""
     if len(three) < 3 or len({dot.sign for dot in three}) > 1:
         return None
     a, b, c = three
@@ -258,12 +264,12 @@ def _dots(three: list[Node], is_small: bool) -> Node | None:
 
 
 def _is_piece(node: Node) -> bool:
-    """A whole bar stands on its baseline, and a piece of one floats."""
+    """Tells whether it is a piece of a tall bracket. A whole bar does not float."""
     return node.sign not in "|‖√" or (node.font.math and node.is_floating)
 
 
 def _is_piled_on(last: Node, node: Node) -> bool:
-    """Unicode fonts give the pieces of a bar or a root the value of the whole."""
+    """Tells whether two like signs are pieces of one, as in Unicode fonts' tall bars."""
     return (
         node.sign == last.sign
         and node.font.math
@@ -273,7 +279,8 @@ def _is_piled_on(last: Node, node: Node) -> bool:
     )
 
 
-def _built(pieces: list[Node]) -> list[Node]:
+def _tall_brackets(pieces: list[Node]) -> list[Node]:
+    """Returns the tall brackets that the pieces make."""
     built: list[Node] = []
     for column in runs_of(pieces, centre_x, _PIECE_COLUMN):
         stacks: list[list[Node]] = []
@@ -311,7 +318,7 @@ def _bracket(stack: list[Node]) -> Node:
 
 
 def _braces(tips: list[Node]) -> list[Node]:
-    """A level brace is four tips, with rules between them."""
+    """Returns the level braces that the tips make, four to each, and the tips left over."""
     found = []
     for level in runs_of(tips, lambda tip: tip.baseline, _SAME_POINT):
         parts: list[Node] = []

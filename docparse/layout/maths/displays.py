@@ -36,7 +36,7 @@ _SPACES = ((DOUBLE_QUAD, r" \qquad "), (QUAD, r" \quad "), (_SPACED, " "))
 
 
 @dataclass(eq=False)
-class Line:
+class DisplayLine:
     segments: list[Segment]
     words: list[Word]
     box: Box
@@ -47,13 +47,14 @@ class Line:
         return self.segments[0].size
 
 
-def find_displays(segments: list[Segment], text: BoxIndex[Segment]) -> list[list[Line]]:
+def find_displays(segments: list[Segment], text: BoxIndex[Segment]) -> list[list[DisplayLine]]:
+    """Returns the lines of each display: formulas that are numbered or set off."""
     numbers = [s for s in segments if patterns.EQUATION_NUMBER.fullmatch(s.text.replace(" ", ""))]
     lines = [line for line in _lines(segments, set(numbers)) if _is_mostly_formula(line)]
     _give_numbers(lines, numbers, text)
     lines = [line for line in lines if line.number or not _is_in_a_paragraph(line, text)]
     own = {segment for line in lines for segment in line.segments}.union(numbers)
-    displays: list[list[Line]] = []
+    displays: list[list[DisplayLine]] = []
     for index, line in enumerate(lines):
         if displays and _follows(displays[-1], line):
             displays[-1].append(line)
@@ -66,7 +67,8 @@ def find_displays(segments: list[Segment], text: BoxIndex[Segment]) -> list[list
     return [part for display in displays for part in _separate_equations(display)]
 
 
-def _lines(segments: list[Segment], numbers: set[Segment]) -> list[Line]:
+def _lines(segments: list[Segment], numbers: set[Segment]) -> list[DisplayLine]:
+    """Returns the lines that hold a formula, without their equation numbers."""
     runs: list[list[Segment]] = []
     for segment in sorted(segments, key=lambda segment: segment.order):
         if segment in numbers:
@@ -78,7 +80,7 @@ def _lines(segments: list[Segment], numbers: set[Segment]) -> list[Line]:
             runs.append([segment])
     all_words = ([word for segment in run for word in segment.words] for run in runs)
     return [
-        Line(run, words, around(words))
+        DisplayLine(run, words, around(words))
         for run, words in zip(runs, all_words, strict=True)
         if any(word.formula for word in words)
     ]
@@ -94,7 +96,7 @@ def _share_a_line(last: Segment, segment: Segment) -> bool:
     return -last.size < segment.left - last.right < widest * last.size
 
 
-def _is_mostly_formula(line: Line) -> bool:
+def _is_mostly_formula(line: DisplayLine) -> bool:
     plain = [word for word in line.words if not word.formula and any(map(str.isalpha, word.text))]
     in_formulas = sum(width(word) for word in line.words if word.formula)
     if markers.BULLET.match(line.segments[0].text) and not line.words[0].formula:
@@ -104,8 +106,8 @@ def _is_mostly_formula(line: Line) -> bool:
     )
 
 
-def _is_in_a_paragraph(line: Line, text: BoxIndex[Segment]) -> bool:
-    """It reads as a sentence, and shares a margin with another line that does."""
+def _is_in_a_paragraph(line: DisplayLine, text: BoxIndex[Segment]) -> bool:
+    """Tells whether it reads as a sentence, and shares a margin with another."""
     if sum(map(_is_text, line.words)) <= _MOST_WORDS:
         return False
     box, size = line.box, line.size
@@ -116,8 +118,10 @@ def _is_in_a_paragraph(line: Line, text: BoxIndex[Segment]) -> bool:
     )
 
 
-def _give_numbers(lines: list[Line], numbers: list[Segment], text: BoxIndex[Segment]) -> None:
-    """Each to the line that it is level with and was drawn next to, on either side."""
+def _give_numbers(
+    lines: list[DisplayLine], numbers: list[Segment], text: BoxIndex[Segment]
+) -> None:
+    """Gives each number to the line that it is level with and was drawn next to."""
     for number in numbers:
         near = [
             line
@@ -133,7 +137,8 @@ def _give_numbers(lines: list[Line], numbers: list[Segment], text: BoxIndex[Segm
             line.number = number if _remoteness(number, line) < _REMOTEST_NUMBER else None
 
 
-def _remoteness(number: Segment, line: Line) -> float:
+def _remoteness(number: Segment, line: DisplayLine) -> float:
+    """Measures how far a number is from a line, on the page and in drawing order."""
     first, last = line.segments[0], line.segments[-1]
     drawn = max(first.order - number.order, number.order - last.order - len(last.words), 0)
     return (
@@ -142,7 +147,7 @@ def _remoteness(number: Segment, line: Line) -> float:
     )
 
 
-def _is_clear_between(number: Segment, line: Line, text: BoxIndex[Segment]) -> bool:
+def _is_clear_between(number: Segment, line: DisplayLine, text: BoxIndex[Segment]) -> bool:
     left, right = sorted((centre_x(number), centre_x(line.box)))
     y = number.baseline - MID_LETTER * number.size
     between = text.touching(left, y, right, y)
@@ -151,7 +156,8 @@ def _is_clear_between(number: Segment, line: Line, text: BoxIndex[Segment]) -> b
     )
 
 
-def _follows(display: list[Line], line: Line) -> bool:
+def _follows(display: list[DisplayLine], line: DisplayLine) -> bool:
+    """Tells whether a line is the next of a display."""
     last = display[-1]
     drawn = line.segments[0].order - last.segments[-1].order - len(last.segments[-1].words)
     box = around([above.box for above in display])
@@ -163,20 +169,21 @@ def _follows(display: list[Line], line: Line) -> bool:
     )
 
 
-def _starts_as_formula(line: Line) -> bool:
+def _starts_as_formula(line: DisplayLine) -> bool:
     return bool(line.words[0].formula) or not any(map(str.isalnum, line.words[0].text))
 
 
-def _is_all_formula(line: Line) -> bool:
+def _is_all_formula(line: DisplayLine) -> bool:
     return not any(map(_is_text, line.words))
 
 
-def _goes_on(line: Line) -> bool:
+def _goes_on(line: DisplayLine) -> bool:
+    """Tells whether a line starts with a sign that continues the line before."""
     return line.words[0].text[0] in "+×" or line.words[0].text[0] in symbols.RELATIONS
 
 
-def _is_set_off(line: Line, text: BoxIndex[Segment], own: set[Segment]) -> bool:
-    """A line of a paragraph may be all formula too, but it keeps to the margin and the leading."""
+def _is_set_off(line: DisplayLine, text: BoxIndex[Segment], own: set[Segment]) -> bool:
+    """Tells whether a line leaves the margin or the leading of the text around it."""
     size, box = line.size, line.box
     if not _starts_as_formula(line):
         return False
@@ -203,15 +210,16 @@ def _is_set_off(line: Line, text: BoxIndex[Segment], own: set[Segment]) -> bool:
     return True
 
 
-def _separate_equations(lines: list[Line]) -> list[list[Line]]:
-    """Numbered lines that do not align with each other are displays of their own."""
+def _separate_equations(lines: list[DisplayLine]) -> list[list[DisplayLine]]:
+    """Splits a display whose lines are each numbered, and do not align."""
     are_whole = all(line.number and not _goes_on(line) for line in lines)
     if are_whole and _shared_relation(lines) is None:
         return [[line] for line in lines]
     return [lines]
 
 
-def _shared_relation(lines: list[Line]) -> float | None:
+def _shared_relation(lines: list[DisplayLine]) -> float | None:
+    """Returns the x at which most lines have a relation, if several do."""
     places = [
         {word.left for word in line.words if word.formula and word.text[0] in symbols.RELATIONS}
         for line in lines
@@ -227,8 +235,11 @@ def _shared_relation(lines: list[Line]) -> float | None:
     return best[0][0] if best and best[0][1] > 1 else None
 
 
-def display_latex(lines: list[Line]) -> str:
-    """Numbers are written as printed: \\tag lies over the formula wherever the room is narrow."""
+def display_latex(lines: list[DisplayLine]) -> str:
+    """Returns a display's LaTeX.
+
+    Numbers are written as printed, since LaTeX's tag lies over the formula where room is narrow.
+    """
     numbers = [_number_latex(line.number) if line.number else "" for line in lines]
     rows, is_aligned = _aligned_rows(lines) if len(lines) > 1 else ([_latex(lines[0].words)], False)
     if sum(map(bool, numbers)) > 1:
@@ -245,7 +256,8 @@ def _number_latex(number: Segment) -> str:
     return symbols.as_text(number.text.replace(" ", ""))
 
 
-def _aligned_rows(lines: list[Line]) -> tuple[list[str], bool]:
+def _aligned_rows(lines: list[DisplayLine]) -> tuple[list[str], bool]:
+    """Returns the LaTeX of each line, and whether the lines align or are centred."""
     size, anchor = lines[0].size, _shared_relation(lines)
     steps = [(a.box.left - b.box.left, a.box.right - b.box.right) for a, b in pairwise(lines)]
     is_centred = all(abs(left + right) / 2 < _ALIGNED * size for left, right in steps)

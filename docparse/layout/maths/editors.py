@@ -81,7 +81,7 @@ class DrawnRoots:
             yield hook, Box(start, ink.top, ink.right, ink.top + self._slack / 2)
 
     def hook_of(self, bar: Box) -> Box | None:
-        """The stroke that rises to the left end of the bar."""
+        """Returns the stroke that rises to the left end of the bar, if there is one."""
         slack = self._slack
         near = self._hooks.touching(bar.left - slack, bar.top, bar.left, bar.bottom + slack)
         return next(

@@ -55,7 +55,7 @@ def find_formulas(
 
 
 def is_open(atoms: list[Node]) -> bool:
-    """Whether a formula that ends so must go on."""
+    """Tells whether a formula that ends so must go on in the next line."""
     is_unfinished = atoms[-1].kind in INFIX and not atoms[-1].has_scripts
     return len(atoms) > 1 and (is_unfinished or depth_of(atoms) > 0)
 
@@ -79,6 +79,7 @@ class _Row:
                 self.fits[index] = self._is_name_in_formula(index)
 
     def _fits(self, index: int) -> bool:
+        """Tells whether an atom could be a part of a formula."""
         atom = self.atoms[index]
         if atom.sign == "&":  # between two variables, and not between two names
             sides = self.atoms[max(index - 1, 0) : index + 2]
@@ -100,7 +101,7 @@ class _Row:
         return not is_of_italic_prose or atom.kind is Kind.PUNCTUATION
 
     def _is_a_word(self, index: int) -> bool:
-        """A letter of a text font between words in that same font, such as an italic "a"."""
+        """Tells whether a letter is a word between others of its font, as "a" is."""
         atom = self.atoms[index]
         sides = [
             (self.atoms[other], self.gaps[max(index, other)])
@@ -114,6 +115,7 @@ class _Row:
         return not is_bound and any(n.kind is Kind.NAME and n.font == atom.font for n, _ in sides)
 
     def _is_name_in_formula(self, index: int) -> bool:
+        """Tells whether letters of a text font name a function or an operand."""
         atom, atoms = self.atoms[index], self.atoms
         if atom.sign in symbols.FUNCTIONS or atom.sign == "mod":
             return True
@@ -139,6 +141,7 @@ class _Row:
         return is_operand and atom.sign not in CONNECTIVES
 
     def stretches(self, is_continued: bool) -> list[tuple[int, int]]:
+        """Returns the runs of atoms that fit a formula and hold together."""
         found, index = [], 0
         if is_continued and (brace := _end_of_set(self.atoms)):
             found.append((0, index := self._end(brace)))
@@ -174,6 +177,7 @@ class _Row:
         return is_applied or bool(self.atoms[index].holds & MATHS)
 
     def _joins(self, index: int, is_in_brackets: bool) -> bool:
+        """Tells whether an atom goes on the formula of the atom before it."""
         before, atom, gap = self.atoms[index - 1], self.atoms[index], self.gaps[index]
         if gap < WORD_SPACE:
             return True
@@ -195,7 +199,7 @@ class _Row:
         )
 
     def trimmed(self, start: int, end: int, goes_on: bool) -> tuple[int, int]:
-        """Without the sentence's punctuation and brackets."""
+        """Returns the run without the sentence's punctuation and brackets."""
         while start < end:
             depth = depth_of(self.atoms[start:end])
             if self._ends_outside(start, end, depth, goes_on):
@@ -227,6 +231,7 @@ class _Row:
         return first.kind is Kind.PUNCTUATION or first.sign == ":"
 
     def is_formula(self, start: int, end: int) -> bool:
+        """Tells whether a run is mathematics, and not a word or a plain figure."""
         atoms = self.atoms[start:end]
         holds = 0
         for atom in atoms:
@@ -237,7 +242,7 @@ class _Row:
         has_parts = len(atoms) > 1 or atoms[0].has_scripts
         if holds & VARIABLE:
             if holds & MATHS:  # one Greek letter from Symbol is part of a word, as in α-helix
-                return not _is_a_word(atoms) and (has_parts or not _is_from_symbol(atoms[0]))
+                return not _is_greek_in_text(atoms) and (has_parts or not _is_from_symbol(atoms[0]))
             if not any(a.kind is Kind.LETTER for a in atoms):  # a footnote's italic letter
                 return False
             return any(a.has_scripts or a.kind in INFIX for a in atoms) or _is_call(atoms)
@@ -274,8 +279,8 @@ def _end_of_set(row: list[Node]) -> int | None:
     return index if is_set else None
 
 
-def _is_a_word(atoms: list[Node]) -> bool:
-    """Text with a Greek letter in it, as in IFNγ or 5μmol/l."""
+def _is_greek_in_text(atoms: list[Node]) -> bool:
+    """Tells whether they are a word with a Greek letter in it, as IFNγ or 5μmol/l is."""
     names = [a.sign for a in atoms if a.kind is Kind.NAME and a.sign not in symbols.FUNCTIONS]
     is_unit = any(atom.sign == "μ" for atom in atoms)
     return (

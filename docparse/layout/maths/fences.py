@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from docparse.layout.geometry import around, centre_x, centre_y, height, holds_centre, width
 from docparse.layout.maths import symbols
+from docparse.layout.maths.forest import Forest
 from docparse.layout.maths.measures import AXIS_SLACK, WIDEST_SPACE
 from docparse.layout.maths.nodes import DELIMITERS, INFIX, STRUCTURE, Kind, Node, combined
 from docparse.layout.maths.rows import find_rows, row_of
-from docparse.layout.maths.sheet import Sheet
-from docparse.layout.maths.tangles import is_equation_number
+from docparse.layout.maths.strays import is_equation_number
 from docparse.layout.typography import SCRIPT
 from docparse.page import Box
 
@@ -29,11 +29,14 @@ _LOPSIDED = 0.3  # font sizes by which such an array may miss the axis
 
 
 class Fence(NamedTuple):
+    """Tall brackets around rows. One side may be missing, as it is beside cases."""
+
     opening: Node | None
     closing: Node | None
 
 
 def find_fences(nodes: list[Node]) -> list[Fence]:
+    """Pairs up the tall brackets, and returns the lone braces too."""
     levels: dict[tuple[int, int], list[Node]] = {}
     for node in nodes:
         if node.is_floating and node.kind in DELIMITERS:
@@ -58,11 +61,11 @@ def find_fences(nodes: list[Node]) -> list[Fence]:
     return fences
 
 
-def find_bare_arrays(sheet: Sheet) -> Iterator[Fence]:
+def find_bare_arrays(forest: Forest) -> Iterator[Fence]:
     """Yields an unseen opening bracket for each array that follows a sign, centred on its axis."""
-    for sign, cell in pairwise(sorted(sheet.nodes(), key=lambda node: node.first)):
+    for sign, cell in pairwise(sorted(forest.nodes(), key=lambda node: node.first)):
         size = sign.size
-        if sign.kind not in INFIX or min(size, cell.size) < SCRIPT * sheet.size:
+        if sign.kind not in INFIX or min(size, cell.size) < SCRIPT * forest.size:
             continue
         rise = sign.axis - cell.axis
         if rise < _LEAST_PITCH * size / 2 or not 0 < cell.left - sign.right < _ARRAY_GAP * size:
@@ -71,41 +74,45 @@ def find_bare_arrays(sheet: Sheet) -> Iterator[Fence]:
         setting = sign.baseline, size, sign.font
         opening = Node(Kind.OPENING, "", "", *box, *setting, [], sign.last, sign.last, sign=".")
         fence = Fence(opening.float_at(sign.axis), None)
-        cells = find_rows(_inside(sheet, fence), WIDEST_SPACE)
+        cells = find_rows(_inside(forest, fence), WIDEST_SPACE)
         lowest = max((cell[0].axis for cell in cells), default=0)
         # Two cells are more often a fraction whose bar was not found.
         if len(cells) > 2 and abs(lowest - sign.axis - rise) < _LOPSIDED * size:
             yield fence
 
 
-def fold_fence(sheet: Sheet, fence: Fence) -> None:
-    """One row between brackets needs no folding: they are atoms of the row around them."""
+def fold_fence(forest: Forest, fence: Fence) -> None:
+    """Folds the rows between brackets into a matrix, a binomial or cases.
+
+    One row needs no folding: its brackets are atoms of the row around them.
+    """
     sides = [side for side in fence if side]
     if any(side.whole for side in sides):
         return
-    inside = _inside(sheet, fence)
+    inside = _inside(forest, fence)
     rows = sorted(find_rows(inside), key=lambda row: row[0].axis)
     size = max((node.size for node in inside), default=0)
     if len(rows) < 2 or rows[-1][0].axis - rows[0][0].axis < _LEAST_PITCH * size:
         return
-    is_small = size < SCRIPT * sheet.size and height(sides[0]) < 2 * sheet.size
+    is_small = size < SCRIPT * forest.size and height(sides[0]) < 2 * forest.size
     for node in inside:  # in a matrix, LaTeX would make these small
-        if node.latex.startswith(r"\frac") and node.size > SCRIPT * sheet.size:
+        if node.latex.startswith(r"\frac") and node.size > SCRIPT * forest.size:
             node.latex = r"\dfrac" + node.latex.removeprefix(r"\frac")
     cells = _cells(rows, size * (_SMALL_COLUMN_GAP if is_small else _COLUMN_GAP))
     parts = [cell for row in cells for cell in row if cell]
     signs = "".join(side.sign if side else "." for side in fence)
     body = "; ".join(", ".join(cell.text for cell in row if cell) for row in cells)
     text = "".join([signs[0].strip("."), body, signs[1].strip(".")])
-    rules = _partitions(sheet, parts) if all(fence) else []
+    rules = _partitions(forest, parts) if all(fence) else []
     latex = _array_latex(signs, cells, rules) if rules else _latex(signs, cells, is_small)
     node = combined(sides[0], sides + parts, text, latex, Kind.SIGN)
     node.rules += tuple(rules)
     node.holds |= STRUCTURE
-    sheet.replace(sides + inside, node)
+    forest.replace(sides + inside, node)
 
 
-def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
+def _inside(forest: Forest, fence: Fence) -> list[Node]:
+    """Returns the nodes between the brackets, or beside a lone brace."""
     opening, closing = fence
     side = opening or closing
     assert side
@@ -117,7 +124,7 @@ def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
     slack = _OVERSHOOT * side.size
     near = [
         node
-        for node in sheet.touching(left, side.top, right, side.bottom)
+        for node in forest.touching(left, side.top, right, side.bottom)
         if left < centre_x(node) < right and side.top - slack < centre_y(node) < side.bottom + slack
     ]
     if opening and closing:
@@ -139,7 +146,7 @@ def _inside(sheet: Sheet, fence: Fence) -> list[Node]:
 
 
 def _without_what_follows(inside: list[Node], brace: Node) -> list[Node]:
-    """An equation's number or full stop stands on the brace's axis, to the right of every row."""
+    """Returns the rows beside a brace, without a number or stop after them."""
     rows = [row for row in find_rows(inside, _WIDEST_GAP) if not is_equation_number(row)]
     on_axis = [row for row in rows if abs(row[0].axis - brace.axis) < AXIS_SLACK * brace.size]
     others = [node for row in rows if row not in on_axis for node in row]
@@ -154,7 +161,7 @@ def _without_what_follows(inside: list[Node], brace: Node) -> list[Node]:
 
 
 def _cells(rows: list[list[Node]], least_gap: float) -> list[list[Node | None]]:
-    """Columns are parted by white space that runs through every row."""
+    """Cuts rows into cells, at white space that runs through all of them."""
     starts: list[float] = []
     reach = float("-inf")
     for node in sorted((node for row in rows for node in row), key=lambda node: node.left):
@@ -187,12 +194,12 @@ def _between(signs: str, latex: str) -> str:
     return latex if signs == ".." else rf"\left{opening}{latex}\right{closing}"
 
 
-def _partitions(sheet: Sheet, cells: list[Node]) -> list[Box]:
+def _partitions(forest: Forest, cells: list[Node]) -> list[Box]:
     """Returns the rules that run between the cells of a matrix, as in an augmented one."""
     box = around(cells)
     return [
         rule
-        for rule in sheet.rules.within(box)
+        for rule in forest.rules.within(box)
         if (height(rule) > width(rule) or width(rule) > width(box))
         and not any(rule in cell.rules or holds_centre(cell, rule) for cell in cells)
     ]

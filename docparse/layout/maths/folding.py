@@ -10,8 +10,8 @@ from math import ceil
 from docparse.layout.geometry import BoxIndex, around, height, width
 from docparse.layout.maths.bars import copies_of, fold_bar, fold_skewed_fraction, is_near_text
 from docparse.layout.maths.fences import find_bare_arrays, find_fences, fold_fence
+from docparse.layout.maths.forest import Forest
 from docparse.layout.maths.nodes import Kind, Node
-from docparse.layout.maths.sheet import Sheet
 from docparse.layout.maths.stacks import (
     fold_accent,
     fold_brace,
@@ -29,8 +29,9 @@ _SECOND_TRY = 0.5  # points that are added to a bar's width, to try it again lat
 
 
 def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
-    sheet = Sheet(nodes, size, page)
-    rules = page.rules + sheet.roots.bars
+    """Returns the nodes, with one for each fraction, root, accent, limit and matrix."""
+    forest = Forest(nodes, size, page)
+    rules = page.rules + forest.roots.bars
     bars = [r for r in rules if _THICKEST_BAR * size > height(r) < width(r) / 2]
     taken: set[Box] = set()
     index = BoxIndex(bars)
@@ -43,17 +44,17 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
         if rule in taken or tried.get(rule) == len(taken):
             return
         tried[rule] = len(taken)
-        if fold_bar(sheet, rule, index, taken):
+        if fold_bar(forest, rule, index, taken):
             taken.update(copies_of(rule, index))
 
-    def once(fold: Callable[[Sheet, Node], None], node: Node) -> None:
+    def once(fold: Callable[[Forest, Node], None], node: Node) -> None:
         if not node.whole:
-            fold(sheet, node)
+            fold(forest, node)
 
     # Each step has its width and then its place, so that of two piled accents the lower is first.
     steps: list[tuple[float, float, Callable[[], None]]] = []
     for rule in bars:
-        if width(rule) < _WIDEST_BAR * size and is_near_text(sheet, rule):
+        if width(rule) < _WIDEST_BAR * size and is_near_text(forest, rule):
             # Twice, as it may wait for another just as wide.
             steps += [
                 (width(rule) + late, -rule.top, partial(bar, rule)) for late in (0, _SECOND_TRY)
@@ -71,7 +72,7 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
             if node.kind is Kind.RELATION:
                 breadth = width(node)
             else:
-                breadth = widest_in_limits(sheet, node, constructs) + 1
+                breadth = widest_in_limits(forest, node, constructs) + 1
             breadth = max(_LIMITS_WIDTH * size, breadth)
             steps.append((breadth, node.left, partial(once, fold_limits, node)))
         elif node.sign in ("⏟", "⏞"):
@@ -80,10 +81,14 @@ def folded(nodes: list[Node], page: Page, size: float) -> list[Node]:
         opening, closing = fence
         breadth = closing.right - opening.left if opening and closing else _WIDEST_BAR * size
         steps.append(
-            (breadth - 1, height(opening or closing or nodes[0]), partial(fold_fence, sheet, fence))
+            (
+                breadth - 1,
+                height(opening or closing or nodes[0]),
+                partial(fold_fence, forest, fence),
+            )
         )
     for *_, step in sorted(steps, key=lambda step: step[:2]):
         step()
-    for fence in find_bare_arrays(sheet):
-        fold_fence(sheet, fence)
-    return sheet.nodes()
+    for fence in find_bare_arrays(forest):
+        fold_fence(forest, fence)
+    return forest.nodes()

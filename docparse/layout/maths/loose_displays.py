@@ -22,6 +22,7 @@ _FUNCTIONS = frozenset("sinh cosh tanh argmax argmin where with otherwise const 
 
 
 def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> list[list[Segment]]:
+    """Returns the segments of each cluster of signs that stands clear of prose."""
     loose = [segment for segment in segments if segment not in prose]
     if not any(_RELATION.search(s.text) and _could_be_mathematics(s) for s in loose):
         return []
@@ -62,6 +63,7 @@ def find_loose_displays(segments: list[Segment], prose: dict[Segment, int]) -> l
 
 
 def formula_lines(parts: list[Segment]) -> list[Segment]:
+    """Joins the segments of a display into lines."""
     size = max(part.size for part in parts)
     return [joined(row) for row in runs_of(parts, lambda part: part.baseline, _LINE_STEP * size)]
 

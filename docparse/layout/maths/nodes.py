@@ -53,6 +53,8 @@ class Source:
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """A glyph, a run of letters, or a construct made of other nodes."""
+
     kind: Kind
     text: str
     latex: str
@@ -78,6 +80,7 @@ class Node:
         return self.baseline - AXIS * self.size
 
     def float_at(self, axis: float) -> "Node":
+        """Centres the node on that axis, and returns it."""
         self.is_floating, self.baseline = True, axis + AXIS * self.size
         return self
 
@@ -85,7 +88,7 @@ class Node:
 def combined(
     base: Node, parts: Sequence[Node], text: str, latex: str, kind: Kind | None = None
 ) -> Node:
-    """One node for `parts`, which stands where `base` does."""
+    """Returns one node for `parts`, which stands where `base` does."""
     first, last, holds, sources = parts[0].first, parts[0].last, 0, []
     rules: tuple[Box, ...] = ()
     for part in parts:
@@ -112,17 +115,17 @@ def combined(
 
 
 def gaps_around(atoms: Sequence[Node], outermost: float) -> list[float]:
-    """In font sizes: the gap before each atom of a row, and the one after the last."""
+    """Returns the gap before each atom of a row and after the last, in font sizes."""
     size = max(atom.size for atom in atoms)
     return [outermost, *((b.left - a.right) / size for a, b in pairwise(atoms)), outermost]
 
 
 def depth_of(atoms: Sequence[Node]) -> int:
-    """How many more brackets they open than close."""
+    """Counts how many more brackets the atoms open than close."""
     kinds = [atom.kind for atom in atoms]
     return kinds.count(Kind.OPENING) - kinds.count(Kind.CLOSING)
 
 
 def drawn_apart(a: Node, b: Node) -> int:
-    """How many words were drawn between the two."""
+    """Counts the words that were drawn between the two."""
     return max(a.first - b.last, b.first - a.last, 1) - 1

@@ -28,7 +28,7 @@ from docparse.layout.maths.nodes import (
     Source,
 )
 from docparse.layout.maths.rows import atoms_of, find_rows
-from docparse.layout.maths.tangles import BarFinder, Stretch, is_equation_number, with_strays
+from docparse.layout.maths.strays import BarFinder, Stretch, is_equation_number, with_strays
 from docparse.layout.maths.tokens import Tokens
 from docparse.layout.maths.writing import joined_pieces, written, written_pieces
 from docparse.layout.measures import SPACE
@@ -46,7 +46,7 @@ _STYLES: dict[str, SpanStyle] = {RAISED: "sup", LOWERED: "sub"}
 
 
 def read_formulas(page: Page) -> Page:
-    """The page with a word for each side of each formula, and without their bars."""
+    """Returns the page with words in the place of its formulas, and without their bars."""
     if not page.glyphs_of or not page.words:
         return page
     drawn = drawn_bars(page)
@@ -132,7 +132,7 @@ def _goes_on(formula: Stretch, row: list[Node]) -> bool:
 
 
 def _is_read(atoms: list[Node], loose_bars: BarFinder, nodes: BoxIndex[Node]) -> bool:
-    """Every glyph has its meaning, and no bar or glyph among them was left without a place."""
+    """Tells whether every glyph has a meaning, and no bar or glyph among them is left over."""
     box = around(atoms)
     if any(a.holds & UNREAD for a in atoms) or any(encloses(box, b) for b in loose_bars(box)):
         return False
@@ -143,7 +143,7 @@ def _is_read(atoms: list[Node], loose_bars: BarFinder, nodes: BoxIndex[Node]) ->
 
 
 def _rows(nodes: list[Node]) -> list[list[Node]]:
-    """In drawing order."""
+    """Returns the page's rows, in drawing order."""
     rows: list[list[Node]] = []
     for row in sorted(find_rows(nodes, WIDEST_SPACE), key=lambda row: row[0].first):
         if rows and _is_stretched(rows[-1], row):
@@ -154,7 +154,7 @@ def _rows(nodes: list[Node]) -> list[list[Node]]:
 
 
 def _is_stretched(before: list[Node], after: list[Node]) -> bool:
-    """A loose line stretches the space around a relation most, and alike on both sides."""
+    """Tells whether two rows are one, parted by a loose line's space at a relation."""
     last, first = before[-1], after[0]
     gap = first.left - last.right
     if first.kind is Kind.RELATION:
@@ -171,6 +171,8 @@ def _is_stretched(before: list[Node], after: list[Node]) -> bool:
 
 
 class _Edits:
+    """Collects formulas, and then gives the page's words with them in place."""
+
     def __init__(self, words: list[Word], nodes: list[Node], is_in_order: bool) -> None:
         self._words, self._nodes, self._is_in_order = words, nodes, is_in_order
         self._used: set[Source] = set()
@@ -204,7 +206,7 @@ class _Edits:
         self.rules.update(rule for atom in own for rule in atom.rules)
 
     def _follows_a_space(self, source: Source) -> bool:
-        """The reader knows of spaces that a leaning letter hides."""
+        """Tells whether the reader found a space before it. A leaning letter hides one."""
         return not (source.place or self._words[source.word].glued)
 
     def words(self) -> list[Word]:
@@ -224,6 +226,7 @@ class _Edits:
         return words + self._words[done:]
 
     def _remade(self, word: Word, sources: list[Source]) -> list[Word]:
+        """Returns a word's formulas, and new words for the rest of its characters."""
         if len(sources) == 1 and sources[0] in self._used:
             return self._formulas.get(sources[0], [])
         words = []
@@ -246,14 +249,14 @@ def _touch(a: Node, b: Node, size: float) -> bool:
 
 
 def _with_size_stated(atom: Node, main: Node) -> Node:
-    """A display may have small fractions too. Within a line, all are."""
+    """Returns the atom with the command for a small fraction, if it is one."""
     if atom.latex.startswith(r"\frac") and atom.size < SCRIPT * main.size:
         return replace(atom, latex=r"\tfrac" + atom.latex.removeprefix(r"\frac"))
     return atom
 
 
 def _formula_words(formula: Stretch, main: Node, model: Word) -> list[Word]:
-    """A word starts at each relation outside brackets, which is where lines are aligned."""
+    """Returns a formula's words. One starts at each relation, where lines align."""
     atoms = formula.atoms
     pieces = written_pieces([_with_size_stated(atom, main) for atom in atoms])
     starts, depth = [0], 0
@@ -308,6 +311,7 @@ def _word(marked: str, formula: Formula, ink: Box, main: Node, model: Word) -> W
 
 
 def _unmarked(marked: str) -> tuple[str, tuple[tuple[int, int, SpanStyle], ...]]:
+    """Returns the text without its marks of scripts, and where the scripts are."""
     text, scripts = "", []
     for stretch in marked.split(LEVEL):
         plain, mark, script = stretch.partition(RAISED if RAISED in stretch else LOWERED)

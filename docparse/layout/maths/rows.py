@@ -58,7 +58,7 @@ class _Row:
 
 
 def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
-    """From left to right, each node joins the row that it stands on or hangs on."""
+    """Groups nodes into rows: each joins the one that it stands on or hangs on."""
     rows: list[_Row] = []
     active: list[_Row] = []
     by_baseline: dict[int, _Row] = {}
@@ -89,6 +89,7 @@ def find_rows(nodes: list[Node], widest_gap: float = inf) -> list[list[Node]]:
 
 
 def _host(rows: list[_Row], node: Node) -> tuple[_Row | None, bool]:
+    """Returns the nearest row that the node can join, and whether it does so as a script."""
     best: tuple[_Row | None, bool] = None, False
     least, top, bottom, furthest = inf, node.top, node.bottom, 2 * _SCRIPT_REACH
     for row in rows:
@@ -119,6 +120,7 @@ def is_displayed(node: Node, size: float) -> bool:
 
 
 def _is_level(main: Node, node: Node) -> bool:
+    """Tells whether a node stands on the baseline or the axis of `main`."""
     if main.baseline == node.baseline and main.size == node.size:
         return True
     size = max(main.size, node.size)
@@ -139,7 +141,7 @@ def _is_level(main: Node, node: Node) -> bool:
 
 
 def atoms_of(nodes: list[Node], depth: int = 0) -> list[Node]:
-    """The nodes on a row's baseline, from left to right, each with its scripts."""
+    """Returns the nodes on a row's baseline, from left to right, each with its scripts."""
     if len(nodes) == 1:
         return nodes
     nodes = sorted(nodes, key=_LEFT)
@@ -170,12 +172,12 @@ def _script_gap(base: Node) -> float:
 
 
 def _is_raised_prime(node: Node) -> bool:
-    """Outside TeX, a prime is high in its own box, and is set on the baseline."""
+    """Tells whether it is a prime that is high in its own box, as outside TeX."""
     return node.sign in ("′", "″", "‴") and node.baseline - node.bottom > _LOWEST_PRIME * node.size
 
 
 def row_of(nodes: list[Node], depth: int = 0) -> Node:
-    """The nodes of one row, as one."""
+    """Returns one node for the nodes of a row."""
     atoms = atoms_of(nodes, depth)
     if len(atoms) == 1 and atoms[0].kind is not Kind.NAME:
         return atoms[0]
@@ -183,7 +185,7 @@ def row_of(nodes: list[Node], depth: int = 0) -> Node:
 
 
 def lines_of(nodes: list[Node], depth: int = 0) -> Node:
-    """The lines of a limit, as one."""
+    """Returns one node for the lines of a limit."""
     rows = sorted((row_of(row, depth) for row in find_rows(nodes)), key=lambda row: row.baseline)
     if len(rows) == 1:
         return rows[0]
@@ -192,7 +194,7 @@ def lines_of(nodes: list[Node], depth: int = 0) -> Node:
 
 
 def _main(nodes: list[Node]) -> Node:
-    """A node that shows where the baseline is."""
+    """Returns a node that shows where the row's baseline is."""
     size = max([node.size for node in nodes if not node.is_floating], default=0)
     first = next(node for node in nodes if node.is_floating or node.size > SCRIPT * size)
     if not first.is_floating:  # a bracket is taken to be level with more than a letter is
@@ -204,7 +206,7 @@ def _main(nodes: list[Node]) -> Node:
 
 
 def _is_piled(a: Node, b: Node) -> bool:
-    """Italic letters lean over their neighbours, but never hide them."""
+    """Tells whether one glyph hides another. Italic letters only lean over theirs."""
     return overlap_across(a, b) > max(_HIDDEN * min(width(a), width(b)), _PILED * a.size)
 
 
@@ -226,12 +228,14 @@ def _with_scripts(base: Node | None, scripts: list[Node], main: Node, depth: int
 
 
 def script_text(script: Node, mark: str) -> str:
+    """Returns a script's plain text, between the marks that become a span."""
     if not script.text.strip("′″‴"):
         return script.text
     return mark + plain_scripts(script.text) + LEVEL
 
 
 def script_latex(script: Node, sign: str) -> str:
+    """Returns a script's LaTeX, with `sign` before it and primes as apostrophes."""
     latex, primes = script.latex, ""
     while sign == "^" and latex.startswith(r"\prime") and latex[6:7] not in ("^", "_"):
         latex, primes = latex.removeprefix(r"\prime").lstrip(), primes + "'"
@@ -241,7 +245,7 @@ def script_latex(script: Node, sign: str) -> str:
 
 
 def _sides(scripts: list[Node], main: Node) -> tuple[list[Node], list[Node]]:
-    """Superscripts and subscripts. A script's own script goes with it, wherever it lies."""
+    """Parts superscripts from subscripts. A script's own script goes with it."""
     above: list[Node] = []
     below: list[Node] = []
     size = max(node.size for node in scripts if not node.is_floating or node is scripts[0])

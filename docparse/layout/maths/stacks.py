@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from docparse.layout.geometry import BoxIndex, around, centre_x, centre_y, grown, width
 from docparse.layout.maths import symbols
+from docparse.layout.maths.forest import Forest, outermost
 from docparse.layout.maths.measures import NEAR_IN_ORDER, OFF_CENTRE
 from docparse.layout.maths.nodes import (
     INFIX,
@@ -26,7 +27,6 @@ from docparse.layout.maths.rows import (
     script_latex,
     script_text,
 )
-from docparse.layout.maths.sheet import Sheet, outermost
 from docparse.layout.measures import TOUCHING
 from docparse.layout.typography import CAP_HEIGHT, SCRIPT
 from docparse.page import Box
@@ -66,11 +66,12 @@ _HAIR = 0.01  # points, so that a look-up beside a node does not find the node
 _LEANING_LETTERS = "fdJ"  # but for these
 
 
-def fold_accent(sheet: Sheet, accent: Node) -> None:
+def fold_accent(forest: Forest, accent: Node) -> None:
+    """Folds an accent and what it covers into one node."""
     size, top = accent.size, accent.bottom
     below = [
         node
-        for node in sheet.touching(accent.left, top, accent.right, top + _ACCENT_GAP * size)
+        for node in forest.touching(accent.left, top, accent.right, top + _ACCENT_GAP * size)
         if node.kind is not Kind.ACCENT and centre_y(node) > top
     ]
     if not below:
@@ -80,14 +81,14 @@ def fold_accent(sheet: Sheet, accent: Node) -> None:
     )
     widest = _WIDEST_ACCENT if accent.font.math else _WIDEST_TEXT_ACCENT
     is_wide = width(accent) > (_WIDEST_VECTOR if accent.sign == "\u20d7" else widest) * size
-    under = sheet.touching(accent.left, top, accent.right, base.baseline) if is_wide else []
+    under = forest.touching(accent.left, top, accent.right, base.baseline) if is_wide else []
     covered = [base] + [
         node
         for node in under
         if node is not base and accent.left < centre_x(node) < accent.right and centre_y(node) > top
     ]
     if not is_wide:
-        covered = _pair_under(sheet, accent, base) or covered
+        covered = _pair_under(forest, accent, base) or covered
     inner, command = row_of(covered), symbols.ACCENTS[accent.sign]
     text = inner.text + _COMBINING[command]
     latex = f"{_WIDE.get(command, command) if is_wide else command}{{{inner.latex}}}"
@@ -95,15 +96,15 @@ def fold_accent(sheet: Sheet, accent: Node) -> None:
     node.holds |= STRUCTURE * (is_wide and accent.font.math)
     if len(covered) == 1:
         node.kind, node.sign, node.left, node.right = base.kind, base.sign, base.left, base.right
-    sheet.replace([*covered, accent], node)
+    forest.replace([*covered, accent], node)
 
 
-def _pair_under(sheet: Sheet, accent: Node, base: Node) -> list[Node]:
+def _pair_under(forest: Forest, accent: Node, base: Node) -> list[Node]:
     """Returns the two letters that a narrow accent is centred over, if it is far off either."""
     size, x = base.size, centre_x(accent)
     if abs(x - centre_x(base)) < _STEEPEST_SKEW * size or base.sign in _LEANING_LETTERS:
         return []
-    for other in sheet.touching(*grown(base, TOUCHING * size, 0)):
+    for other in forest.touching(*grown(base, TOUCHING * size, 0)):
         if (
             other.kind is Kind.LETTER is base.kind
             and other is not base
@@ -115,74 +116,76 @@ def _pair_under(sheet: Sheet, accent: Node, base: Node) -> list[Node]:
 
 
 def may_have_limits(node: Node) -> bool:
+    """Tells whether a node is of a kind that can have text over or under it."""
     return node.kind in _KINDS_WITH_LIMITS or node.sign in _NAMES_WITH_LIMITS
 
 
-def widest_in_limits(sheet: Sheet, base: Node, constructs: BoxIndex[Box]) -> float:
+def widest_in_limits(forest: Forest, base: Node, constructs: BoxIndex[Box]) -> float:
     """Returns the width of the widest bar or pair of brackets in the limits of an operator."""
     size, widest = base.size, 0.0
     for box in constructs.touching(*grown(base, _WIDE_LIMIT * size, _TALL_LIMIT * size)):
         left, top, right, bottom = grown(box, -TOUCHING * size, _LIMIT_GAP * size)
         # Down to the operator's own line, there is nothing but small type over or under a limit.
-        column = sheet.touching(left, min(top, base.axis), right, max(bottom, base.axis))
+        column = forest.touching(left, min(top, base.axis), right, max(bottom, base.axis))
         is_clear = all(node.size < SCRIPT * size or node is base for node in column)
         if is_clear and not base.top < centre_y(box) < base.bottom:
             widest = max(widest, width(box))
     return widest
 
 
-def fold_limits(sheet: Sheet, base: Node) -> None:
-    if base.sign in _ARROWS and _fold_arrow(sheet, base):
+def fold_limits(forest: Forest, base: Node) -> None:
+    """Folds an operator or a relation with what stands over and under it."""
+    if base.sign in _ARROWS and _fold_arrow(forest, base):
         return
-    if base.kind is Kind.RELATION and not _has_label(sheet, base):
+    if base.kind is Kind.RELATION and not _has_label(forest, base):
         return
     if base.kind is Kind.NAME:
-        base = _with_arrow(sheet, base)
+        base = _with_arrow(forest, base)
     parts = [base]
-    below = _limit(sheet, base, 1)
-    if not below and base.kind is Kind.NAME and (first := _first_name(sheet, base)):
+    below = _limit(forest, base, 1)
+    if not below and base.kind is Kind.NAME and (first := _first_name(forest, base)):
         name = f"{first.text} {base.text}"
         latex = rf"\operatorname*{{{first.text}\,{base.text}}}"
         latex = symbols.as_name(name.replace(" ", "")) if first.text == "lim" else latex
         base = combined(base, parts := [first, base], name, latex)
-        below = _limit(sheet, base, 1)
-    above = _limit(sheet, _drawn_with(base, below), -1) if base.kind is not Kind.NAME else []
+        below = _limit(forest, base, 1)
+    above = _limit(forest, _drawn_with(base, below), -1) if base.kind is not Kind.NAME else []
     if above and not below:
-        below = _limit(sheet, _drawn_with(base, above), 1)
+        below = _limit(forest, _drawn_with(base, above), 1)
     if above or below:
-        sheet.replace([*parts, *above, *below], _with_limits(base, above, below))
+        forest.replace([*parts, *above, *below], _with_limits(base, above, below))
 
 
-def _has_label(sheet: Sheet, relation: Node) -> bool:
-    """A quick look, since few of the many relations do."""
+def _has_label(forest: Forest, relation: Node) -> bool:
+    """Tells whether small type lies near a relation. Few have any, so it is asked first."""
     reach, small = _LIMIT_GAP * relation.size, SCRIPT * relation.size
-    near = sheet.touching(
+    near = forest.touching(
         relation.left, relation.top - reach, relation.right, relation.bottom + reach
     )
     return any(node.size < small for node in near)
 
 
 def _drawn_with(base: Node, limit: list[Node]) -> Node:
-    """One limit may be drawn between the operator and the other."""
+    """Returns the base as if drawn until the end of one limit, since the other follows."""
     return replace(base, last=max(node.last for node in [base, *limit]))
 
 
-def _with_arrow(sheet: Sheet, name: Node) -> Node:
-    """A projective or an inductive limit has an arrow under its name."""
-    near = sheet.touching(name.left, name.bottom, name.right, name.bottom + _ARROW_GAP * name.size)
+def _with_arrow(forest: Forest, name: Node) -> Node:
+    """Folds "lim" with the arrow under it, if it has one, and returns the result."""
+    near = forest.touching(name.left, name.bottom, name.right, name.bottom + _ARROW_GAP * name.size)
     arrow = next(
         (n for n in near if n.sign in _ARROWS and width(n) > _ARROW_LENGTH * width(name)), None
     )
     if not arrow or name.text != "lim":
         return name
     latex = r"\varprojlim" if _ARROWS[arrow.sign] == "left" else r"\varinjlim"
-    return sheet.replace([name, arrow], combined(name, [name, arrow], f"lim{arrow.sign}", latex))
+    return forest.replace([name, arrow], combined(name, [name, arrow], f"lim{arrow.sign}", latex))
 
 
-def _first_name(sheet: Sheet, name: Node) -> Node | None:
-    """The `lim` of `lim sup`."""
+def _first_name(forest: Forest, name: Node) -> Node | None:
+    """Returns the "lim" of "lim sup", or its like."""
     y = name.axis
-    near = sheet.touching(name.left - _NAME_GAP * name.size, y, name.left - _HAIR, y)
+    near = forest.touching(name.left - _NAME_GAP * name.size, y, name.left - _HAIR, y)
     return next((node for node in near if node.text in ("lim", "arg", "ess")), None)
 
 
@@ -213,26 +216,27 @@ def _with_limits(base: Node, above: list[Node], below: list[Node]) -> Node:
     return node
 
 
-def _limit(sheet: Sheet, base: Node, side: int) -> list[Node]:
-    """The lines of small type that are centred under (1) or over (-1) the base."""
+def _limit(forest: Forest, base: Node, side: int) -> list[Node]:
+    """Returns the lines of small type that are centred under (1) or over (-1) the base."""
     found: list[Node] = []
     edge = base.bottom if side > 0 else base.top
-    while line := _centred_line(sheet, base, edge, side, found):
+    while line := _centred_line(forest, base, edge, side, found):
         found += line
         edge = max(n.bottom for n in line) if side > 0 else min(n.top for n in line)
     return found
 
 
 def _centred_line(
-    sheet: Sheet, base: Node, edge: float, side: int, found: list[Node]
+    forest: Forest, base: Node, edge: float, side: int, found: list[Node]
 ) -> list[Node]:
-    size = max(base.size, _LEAST_OPERATOR * sheet.size) if base.is_floating else base.size
+    """Returns the next line of a limit, beyond `edge` and the lines `found`."""
+    size = max(base.size, _LEAST_OPERATOR * forest.size) if base.is_floating else base.size
 
     def beyond(left: float, right: float, reach: float) -> list[Node]:
         top, bottom = sorted((edge, edge + side * reach * size))
         return [
             node
-            for node in sheet.touching(left, top, right, bottom)
+            for node in forest.touching(left, top, right, bottom)
             if node.size < SCRIPT * size and node not in found
             if side * ((node.top if side > 0 else node.bottom) - edge) > -TOUCHING * size
         ]
@@ -250,11 +254,14 @@ def _centred_line(
     row = next(row for row in find_rows(level, 1.0) if seed in row)
     line = _centred_part(row, row.index(seed), base, size)
     is_near = any(drawn_apart(a, b) < NEAR_IN_ORDER for a in line for b in [base, *found])
-    return line if is_near or not sheet.is_in_order else []
+    return line if is_near or not forest.is_in_order else []
 
 
 def _centred_part(row: list[Node], seed: int, base: Node, size: float) -> list[Node]:
-    """The limits of neighbouring sums almost touch; each is centred on its own."""
+    """Returns the part of a row that is centred on the base.
+
+    The limits of neighbouring sums almost touch.
+    """
     slack = size * (_OFF_CENTRE_OF_A_SLOPE if base.sign in _INTEGRALS else OFF_CENTRE)
     reach = list(accumulate((node.right for node in row), max))
     cuts = [i for i in range(1, len(row)) if row[i].left - reach[i - 1] > _BETWEEN_LIMITS * size]
@@ -270,12 +277,12 @@ def _centred_part(row: list[Node], seed: int, base: Node, size: float) -> list[N
     return row if is_displayed(base, size) and off < _OFF_CENTRE_OF_A_SLOPE * size else []
 
 
-def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:
-    """An arrow that lies on letters of its own size is their accent."""
+def _fold_arrow(forest: Forest, arrow: Node) -> bool:
+    """Folds an arrow as the accent of the letters under it, and tells whether it did."""
     size = arrow.size
     covered = [
         node
-        for node in sheet.touching(
+        for node in forest.touching(
             arrow.left, arrow.bottom, arrow.right, arrow.baseline + _UNDER_ARROW * size
         )
         if node is not arrow and arrow.left < centre_x(node) < arrow.right and node.top > arrow.axis
@@ -290,17 +297,18 @@ def _fold_arrow(sheet: Sheet, arrow: Node) -> bool:
     inner = row_of(covered)
     latex = rf"\over{_ARROWS[arrow.sign]}arrow{{{inner.latex}}}"
     node = combined(inner, [inner, arrow], inner.text + _COMBINING[r"\vec"], latex, Kind.SIGN)
-    sheet.replace([*covered, arrow], node)
+    forest.replace([*covered, arrow], node)
     return True
 
 
-def fold_brace(sheet: Sheet, brace: Node) -> None:
+def fold_brace(forest: Forest, brace: Node) -> None:
+    """Folds a level brace with what it holds, and then with its label."""
     side = 1 if brace.sign == "⏟" else -1
     edge = brace.top if side > 0 else brace.bottom
     top, bottom = sorted((edge, edge - side * _TALLEST_BRACED * brace.size))
     near = [
         node
-        for node in sheet.touching(brace.left, top, brace.right, bottom)
+        for node in forest.touching(brace.left, top, brace.right, bottom)
         if node is not brace
         and brace.left < centre_x(node) < brace.right
         and top < centre_y(node) < bottom
@@ -312,7 +320,7 @@ def fold_brace(sheet: Sheet, brace: Node) -> None:
     command = r"\underbrace" if side > 0 else r"\overbrace"
     node = combined(inner, [inner, brace], inner.text, f"{command}{{{inner.latex}}}", Kind.SIGN)
     node.holds |= MATHS | STRUCTURE
-    sheet.replace([*row, brace], node)
-    if label := _limit(sheet, outermost(node), side):
+    forest.replace([*row, brace], node)
+    if label := _limit(forest, outermost(node), side):
         above, below = ([], label) if side > 0 else (label, [])
-        sheet.replace([node, *label], _with_limits(node, above, below))
+        forest.replace([node, *label], _with_limits(node, above, below))

@@ -103,7 +103,7 @@ _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 
 @cache
 def latex_of(character: str) -> str:
-    """One character, with its selector if it has one."""
+    """Returns the LaTeX of one character, with its selector if it has one."""
     if character in _COMMANDS:
         return _COMMANDS[character]
     if character.endswith(ROUNDHAND):
@@ -124,7 +124,7 @@ def latex_of(character: str) -> str:
 
 @cache
 def in_alphabet(character: str, alphabet: str) -> str:
-    """A letter or digit in an alphabet as Unicode names it, such as `BOLD` or `DOUBLE-STRUCK`."""
+    """Returns a letter or digit in an alphabet as Unicode names it, such as `BOLD`."""
     name = re.sub("^(?:LATIN|GREEK) |LETTER |LUNATE ", "", unicodedata.name(character, "?"))
     # A few letters were in Unicode before their alphabets, and kept their places.
     older = alphabet.replace("FRAKTUR", "BLACK-LETTER")
@@ -138,7 +138,7 @@ def in_alphabet(character: str, alphabet: str) -> str:
 
 @cache
 def readable(character: str) -> str:
-    """For plain text: italic is how a variable is set anyway, and few fonts have Unicode's."""
+    """Returns a character for plain text: few fonts have Unicode's italic and bold letters."""
     character = character.removesuffix(ROUNDHAND)
     name = unicodedata.name(character[0], "")
     if character == "ℎ" or (name.startswith("MATHEMATICAL") and re.search("ITALIC|BOLD", name)):
@@ -147,18 +147,19 @@ def readable(character: str) -> str:
 
 
 def as_text(text: str) -> str:
+    """Returns the LaTeX that shows text as it is."""
     return rf"\text{{{text.translate(_IN_TEXT)}}}"
 
 
 def as_name(letters: str) -> str:
-    """Upright letters that stand for one thing, such as sin or Hom."""
+    """Returns the LaTeX of upright letters that stand for one thing, such as sin or Hom."""
     if not letters.isascii():
         return as_text(letters)
     return "\\" + letters if letters in FUNCTIONS else rf"\mathrm{{{letters}}}"
 
 
 def joined(parts: Iterable[str]) -> str:
-    """Pieces of LaTeX, with a space wherever a letter would run into a command."""
+    """Joins pieces of LaTeX, with a space wherever a letter would run into a command."""
     whole = ""
     for part in parts:
         if (

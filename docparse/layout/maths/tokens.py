@@ -54,6 +54,8 @@ _KINDS = (
 
 
 class Tokens:
+    """Yields the nodes of those words of a page that are near mathematics."""
+
     def __init__(
         self, words: list[Word], glyphs_of: Callable[[Word], list[Glyph]], bars: list[Box]
     ) -> None:
@@ -111,7 +113,7 @@ class Tokens:
                 yield from self._of_word(word, index)
 
     def _stretches_of_prose(self) -> Iterator[tuple[int, int]]:
-        """Words that are too far from any symbol to matter one by one, which most are."""
+        """Yields the ranges of words that are too far from a symbol to matter singly."""
         words, start = self._words, 0
         is_prose = [
             is_near
@@ -222,7 +224,7 @@ def _are_near(a: Word, b: Word) -> bool:
 
 
 def _is_relation(sign: str) -> bool:
-    """Of the signs without a name of their own, most in these blocks are arrows or comparisons."""
+    """Tells whether a sign lies in Unicode's blocks of arrows and comparisons."""
     return "←" <= sign <= "⇿" or "∦" <= sign <= "⋿" or "⟰" <= sign <= "⥿" or "⩦" <= sign <= "⫪"
 
 
@@ -281,7 +283,7 @@ def _alphabet(font: Font) -> str:
 
 
 def _letter(glyph: Glyph, index: int, place: int, is_variable: bool) -> Node:
-    """One letter of a text font. Its neighbours will show whether it is part of a formula."""
+    """Returns the node of a letter in a text font, which may or may not be in a formula."""
     node = _name(glyph, index, place)
     if is_variable and glyph.text.isascii():
         node.kind, node.holds = Kind.LETTER, VARIABLE
@@ -293,7 +295,7 @@ def _letter(glyph: Glyph, index: int, place: int, is_variable: bool) -> Node:
 
 @lru_cache(maxsize=8192)
 def _meaning(character: str, font: Font) -> tuple[Kind, str, str, int]:
-    """A glyph's kind, plain text, LaTeX, and what it holds."""
+    """Returns a glyph's kind, plain text, LaTeX, and what it holds."""
     text, latex, first = symbols.readable(character), symbols.latex_of(character), character[0]
     holds = MATHS if font.math and not (first.isascii() and first not in "<>{}|/,.\\") else 0
     if _NO_MEANING.match(first) or first in PIECES:

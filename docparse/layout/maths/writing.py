@@ -48,10 +48,12 @@ _RELATIONS = {"|": r"\mid", "‖": r"\parallel", "⊥": r"\perp", "\\": r"\setmi
 
 
 def written(atoms: list[Node]) -> tuple[str, str]:
+    """Returns the plain text and the LaTeX of a row."""
     return joined_pieces(written_pieces(atoms))
 
 
 def joined_pieces(pieces: list[tuple[str, str]]) -> tuple[str, str]:
+    """Joins the text and the LaTeX of atoms, and merges commands that repeat."""
     latex = symbols.joined(latex for _, latex in pieces).strip()
     while r"} \text{" in latex and (merged := _TWO_TEXTS.sub(r"\1 ", latex)) != latex:
         latex = merged
@@ -65,7 +67,7 @@ def joined_pieces(pieces: list[tuple[str, str]]) -> tuple[str, str]:
 
 
 def written_pieces(atoms: list[Node]) -> list[tuple[str, str]]:
-    """The text and LaTeX of each atom, with the space before it."""
+    """Returns the text and LaTeX of each atom, with the space before it."""
     if len(atoms) == 1 and atoms[0].kind in _WRITTEN_AS_THEY_ARE:
         return [(atoms[0].text, atoms[0].latex)]
     gaps = gaps_around(atoms, outermost=0)
@@ -80,7 +82,7 @@ def written_pieces(atoms: list[Node]) -> list[tuple[str, str]]:
 
 
 def _is_spaced(atoms: list[Node], index: int, gaps: list[float]) -> bool:
-    """In plain text, where there are only whole spaces."""
+    """Tells whether a space comes before an atom in plain text."""
     before, atom, gap = atoms[index - 1], atoms[index], gaps[index]
     if atom.kind in _TIGHT_AFTER or before.kind is Kind.OPENING:
         return False
@@ -93,7 +95,7 @@ def _is_spaced(atoms: list[Node], index: int, gaps: list[float]) -> bool:
 
 
 def _space(before: Node, atom: Node, gap: float) -> str:
-    """What LaTeX would not add by itself."""
+    """Returns the command for a gap that LaTeX would not leave by itself."""
     if gap <= _OPERAND_SPACES[-1][0]:
         return ""
     is_automatic = (
@@ -110,6 +112,7 @@ def _space(before: Node, atom: Node, gap: float) -> str:
 
 
 def _own_latex(atoms: list[Node], index: int, gaps: list[float]) -> str:
+    """Returns an atom's LaTeX, as its spaces show it to be a relation, a word or a name."""
     atom, before, after = atoms[index], gaps[index], gaps[index + 1]
     if atom.sign in _RELATIONS and atom.text == atom.sign and not atom.is_floating:
         is_spaced = min(before, after) > (
@@ -140,7 +143,7 @@ def _is_between_operands(atoms: list[Node], index: int) -> bool:
 
 
 def _size_delimiters(atoms: list[Node], latex: list[str], size: float) -> None:
-    """Tall ones grow with their content if they pair up, and otherwise keep their size."""
+    """Adds sizes to tall brackets in `latex`: growing ones if they pair up and fit."""
     tall = [
         index
         for index, atom in enumerate(atoms)
@@ -171,7 +174,7 @@ def _size_delimiters(atoms: list[Node], latex: list[str], size: float) -> None:
 
 
 def _has_grown_to_fit(bracket: Node, content: list[Node], size: float) -> bool:
-    """Whether \\left would give it this size, rather than one that its author chose."""
+    """Tells whether LaTeX would give a bracket this size, or its author chose it."""
     reach = max((max(bracket.axis - n.top, n.bottom - bracket.axis) for n in content), default=0)
     needed = max(_COVERED * 2 * reach, 2 * reach - _SHORTFALL * size)
     spare = (height(bracket) - needed) / size
@@ -179,10 +182,10 @@ def _has_grown_to_fit(bracket: Node, content: list[Node], size: float) -> bool:
 
 
 def as_one_term(text: str) -> str:
-    """In brackets, if a slash or a root sign would otherwise take only a part of it."""
+    """Puts text in brackets, if a slash or a root sign would take only a part of it."""
     return text if _ONE_TERM.fullmatch(_SCRIPT.sub("", text)) else f"({text})"
 
 
 def plain_scripts(text: str) -> str:
-    """Spans cannot nest, so the scripts of a script are spelled out."""
+    """Spells out the scripts of a script, since spans cannot nest."""
     return _SCRIPT.sub(lambda m: ("^" if m[1] == RAISED else "_") + as_one_term(m[2]), text)

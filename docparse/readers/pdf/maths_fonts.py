@@ -105,6 +105,8 @@ _ABX_EXTENSIONS = _pairs(
 
 
 class Family(NamedTuple):
+    """What is known of the glyphs of a family of maths fonts."""
+
     alphabet: str = ""  # of its letters, as Unicode names it
     layout: dict[str, str] | None = None
     values: dict[str, str] | None = None  # all that it has, if no Unicode value can be trusted
@@ -154,12 +156,13 @@ _FAMILIES = {
 
 @lru_cache(maxsize=4096)
 def family_of(font_name: str) -> Family | None:
+    """Returns the family of a font by its name, or None if it is no maths font."""
     return next((f for name, f in _FAMILIES.items() if re.search(name, font_name, re.I)), None)
 
 
 @lru_cache(maxsize=16384)
 def true_character(character: str, has_value: bool, font_name: str) -> str:
-    """The glyph's plain text. Italic letters stay plain letters, as they are in a text font."""
+    """Returns a glyph's plain text. Italic letters stay plain, as in a text font."""
     family = family_of(font_name) or Family()
     if family.values is not None:
         return family.values.get(character, _UNKNOWN)
@@ -182,11 +185,12 @@ def true_character(character: str, has_value: bool, font_name: str) -> str:
 
 
 def has_own_values(font_name: str) -> bool:
+    """Tells whether none of a font's Unicode values can be trusted."""
     return (family_of(font_name) or Family()).values is not None
 
 
 def _cannot_be_meant(character: str, family: Family) -> bool:
-    """Some writers give every glyph its own code as its Unicode value."""
+    """Tells whether a Unicode value is only the glyph's code, as some writers give."""
     if character in _REPEATED and family.layout in (_LETTERS, _SYMBOLS, _EXTENSIONS):
         return family.is_extension or character not in _MEANT_AS_THEY_ARE
     if family.layout is _LETTERS:
@@ -200,7 +204,7 @@ def _cannot_be_meant(character: str, family: Family) -> bool:
 
 @lru_cache(maxsize=16384)
 def exact_character(character: str, font_name: str) -> str:
-    """As `true_character` gave it, but in the alphabet that tells a variable from a name."""
+    """Returns what `true_character` gave, in the alphabet that marks a variable."""
     family = family_of(font_name) or Family()
     if character.isalpha() and "ITALIC" in family.alphabet:
         return in_alphabet(character, family.alphabet)

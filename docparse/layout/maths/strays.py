@@ -50,7 +50,7 @@ class Stretch:
 
     @property
     def size(self) -> float:
-        """The size of its largest type. A bracket's says nothing, as it may have grown."""
+        """Returns the size of its largest type. A bracket's says nothing, as it may grow."""
         return max((a.size for a in self.atoms if a.kind not in DELIMITERS), default=0)
 
 

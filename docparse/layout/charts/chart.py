@@ -11,8 +11,8 @@ _PER_DOUBT = 0.7  # share of all merit that is kept for each doubt
 
 
 @dataclass
-class Reading:
-    """With no rows, it is a chart that could not be read; with no doubts either, it may be one."""
+class Chart:
+    """A chart's table. Without rows it is unread; without doubts too, it may be no chart."""
 
     box: Box  # of the drawing and its axes
     rows: list[list[str]] = field(default_factory=list)
@@ -23,6 +23,6 @@ class Reading:
 
     @property
     def merit(self) -> float:
-        """For choosing among readings of the same marks."""
+        """Weighs the table against others that were read from the same marks."""
         values = sum(bool(cell) for row in self.rows[1:] for cell in row[1:])
         return (values - _PER_ESTIMATE * len(self.measured)) * _PER_DOUBT ** len(self.doubts)

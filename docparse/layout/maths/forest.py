@@ -6,7 +6,9 @@ from docparse.layout.maths.nodes import Node
 from docparse.page import Page
 
 
-class Sheet:
+class Forest:
+    """The largest node that each glyph is a part of so far, found by its place."""
+
     def __init__(self, nodes: list[Node], size: float, page: Page) -> None:
         self.size = size  # of the page's body text
         self.roots = DrawnRoots(page, size)
@@ -23,6 +25,7 @@ class Sheet:
         return found and _outermost_of(found)
 
     def replace(self, parts: list[Node], whole: Node) -> Node:
+        """Makes `whole` stand for its parts from now on, and returns it."""
         for part in parts:
             part.whole = whole
         return whole
@@ -33,6 +36,7 @@ def _outermost_of(nodes: list[Node]) -> list[Node]:
 
 
 def outermost(node: Node) -> Node:
+    """Returns the largest node that this one has become a part of."""
     while node.whole:
         node = node.whole
     return node

@@ -82,3 +82,25 @@ def test_a_scatter_plot_says_that_it_was_not_read():
         pdf.canvas.circle(110 + 30 * index, 400 + 17 * index, 2, fill=1)
         pdf.text(97 + 35 * index, 414, str(index))
     assert any("could not be read" in warning for warning in pdf.read()["warnings"])
+
+
+def test_a_line_through_a_cloud_of_points_is_not_given_as_the_chart():
+    pdf, rng = Pdf(), Random(1)
+    axis(pdf, 94, TICKS)
+    line(pdf, [(115, 300), (165, 380), (215, 320)])
+    for index, name in enumerate(("Kiel", "Cork", "Oslo")):
+        pdf.text(105 + 50 * index, 414, name)
+    for _ in range(1100):
+        pdf.canvas.rect(rng.uniform(100, 230), rng.uniform(395, 490), 1, 1, stroke=0, fill=1)
+    assert not any("rows" in block for block in pdf.read()["blocks"])
+
+
+def test_lines_are_named_by_the_words_at_their_ends():
+    pdf = Pdf()
+    axis(pdf, 94, TICKS)
+    for name, colour, ys in (("Coal", "red", (300, 380, 320)), ("Wind", "blue", (390, 340, 360))):
+        line(pdf, list(zip((115, 165, 215), ys, strict=True)), colour)
+        pdf.text(221, ys[-1] + 3, name)
+    for index, name in enumerate(("Kiel", "Cork", "Oslo")):
+        pdf.text(105 + 50 * index, 414, name)
+    assert charts(pdf)[0]["rows"][0] == ["Category", "Coal", "Wind"]

@@ -90,12 +90,13 @@ class Axis:
 def find_axes(labels: list[Label], inks: list[Ink]) -> list[Axis]:
     """Returns the rows and columns of numbers that rise evenly, the longest first."""
     numbers = [label for label in labels if label.quantity]
-    runs: list[_Run] = []
-    for is_level, edge in _ALIGNMENTS:
-        for line in runs_of(numbers, edge, IN_LINE):
-            if len(line) > 1:
-                line.sort(key=lambda label: _place(label, is_level) * (1 if is_level else -1))
-                runs += _runs_in(line, is_level)
+    lines = {  # numbers of one width line up along every edge, and count once
+        (frozenset(line), is_level): line
+        for is_level, edge in _ALIGNMENTS
+        for line in runs_of(numbers, edge, IN_LINE)
+        if len(line) > 1
+    }
+    runs = [run for (_, is_level), line in lines.items() for run in _runs_in(line, is_level)]
     axes: list[Axis] = []
     taken: set[tuple[Label, bool]] = set()
     for run in sorted(runs, key=lambda run: -len(run.ticks)):
@@ -125,6 +126,7 @@ def _place(label: Label, is_level: bool) -> float:
 
 def _runs_in(line: list[Label], is_level: bool) -> Iterator[_Run]:
     """Yields the runs of numbers in a line that fit a scale, however they are read."""
+    line = sorted(line, key=lambda label: _place(label, is_level) * (1 if is_level else -1))
     places = [_place(label, is_level) for label in line]
     own = [label.quantity for label in line if label.quantity]
     ways = [own]

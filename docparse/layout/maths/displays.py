@@ -162,7 +162,7 @@ def _follows(display: list[DisplayLine], line: DisplayLine) -> bool:
     drawn = line.segments[0].order - last.segments[-1].order - len(last.segments[-1].words)
     box = around([above.box for above in display])
     return (
-        0 <= drawn < NEAR_IN_ORDER
+        0 <= drawn <= NEAR_IN_ORDER
         and -_LINE_OVERLAP * line.size < line.box.top - last.box.bottom < LINE_GAP * line.size
         and overlap_across(box, line.box) > -_WIDEST_STEP * line.size
         and (_starts_as_formula(line) or abs(line.box.left - box.left) < line.size)

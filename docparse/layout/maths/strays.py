@@ -108,8 +108,8 @@ def _are_divided(box: Box, other: Stretch, bars: BarFinder, size: float) -> bool
 def _is_drawn_with(pieces: list[Stretch], other: Stretch) -> bool:
     atoms = [atom for piece in pieces for atom in piece.atoms]
     first, last = min(atom.first for atom in atoms), max(atom.last for atom in atoms)
-    reach = NEAR_IN_ORDER - 1
-    return any(first - reach <= atom.last and atom.first <= last + reach for atom in other.atoms)
+    first, last = first - NEAR_IN_ORDER, last + NEAR_IN_ORDER
+    return any(first <= atom.last and atom.first <= last for atom in other.atoms)
 
 
 def _is_text(stretch: Stretch) -> bool:

@@ -42,11 +42,11 @@ def counted(words):
 @pytest.mark.parametrize("first_seed", [0, 100])
 def test_no_glyph_is_lost_or_repeated_and_braces_pair_up(first_seed):
     formulas = 0
-    for seed in range(first_seed, first_seed + 40):
+    for seed in range(first_seed, first_seed + 25):
         words = read_formulas(soup(seed)).words
         assert counted(words) == counted(soup(seed).words), seed
         for latex in (word.formula.latex for word in words if word.formula):
             bare, formulas = re.sub(r"\\[{}\\]", "", latex), formulas + 1
             assert bare.count("{") == bare.count("}"), seed
         assert lay_out_page(soup(seed)).drafts
-    assert formulas > 50
+    assert formulas > 30

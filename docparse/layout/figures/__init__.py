@@ -6,7 +6,13 @@ from functools import partial
 
 from docparse.layout.candidate import Candidate, Finding, Worth
 from docparse.layout.draft import Draft, draft_of
-from docparse.layout.figures.ink import drawings_of, holds_text, is_large, pictures_of
+from docparse.layout.figures.ink import (
+    drawings_of,
+    holds_text,
+    is_large,
+    pictures_of,
+    surrounds_text,
+)
 from docparse.layout.figures.labels import Figure, add_labels_around, labels_inside
 from docparse.layout.geometry import (
     area,
@@ -35,8 +41,6 @@ _FRINGE = 8  # points: ink this near a table or a chart is its own
 _FRAME_SLACK = 3  # points by which a figure may pass its frame
 _ROOMIEST_FRAME = 3  # times the figure's area
 _DESCRIBED = 0.5  # of what an alternative text describes lies in its figure
-_BODY_TYPE = 0.8  # of the page's usual size, at least
-_LINES_OF_TEXT = 6  # in passages, within a cluster of ink that is only their border
 _MOST_TEXT = 0.25  # of a figure's area
 _OVERLAP = 0.3  # of its area: a figure that shares more is a part of the other
 
@@ -94,7 +98,7 @@ def _find_figures(survey: Survey, taken: list[Box]) -> list[Figure]:
     figures: list[Figure] = []
     found = []
     for box, members in clusters(pictures + drawings_of(survey, taken), gap=0):
-        if _surrounds_text(box, survey):
+        if surrounds_text(box, survey):
             found += [(member, [member]) for member in members if member in pictures]
         else:
             found.append((box, members))
@@ -110,12 +114,6 @@ def _find_figures(survey: Survey, taken: list[Box]) -> list[Figure]:
                 figure.box = around([frame, figure.box])
                 figure.take([s for s in survey.text.within(figure.box) if s in free], free)
     return _without_overlaps(figures)
-
-
-def _surrounds_text(box: Box, survey: Survey) -> bool:
-    """Whether passages of the page's own text lie in it, as they do in a border or a backdrop."""
-    passages = (s for s in survey.text.within(box) if survey.prose.get(s, 0) > 2)
-    return sum(s.size > _BODY_TYPE * survey.size for s in passages) >= _LINES_OF_TEXT
 
 
 def _is_decoration(box: Box, is_picture: bool, survey: Survey) -> bool:

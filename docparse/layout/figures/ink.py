@@ -38,6 +38,8 @@ _BLEED = 5  # points that a stripe may lie off the page's side
 _SAME_EDGE = 0.6  # points by which bars differ in thickness or base
 _MEETS = 1.5  # points between a tick and its axis
 _GAP_IN_A_SCAN = 2.7  # font sizes between the parts of a drawing, whose small strokes are lost
+_BODY_TYPE = 0.8  # of the page's usual size, at least
+_LINES_OF_TEXT = 6  # in passages, within a cluster of ink that is only their border
 _LARGE = 4  # font sizes each way: a drawing that may have labels and axes
 _AXIS_REACH = 1.5  # font sizes from a drawing to its axes
 _SHORTEST_AXIS = 8  # font sizes
@@ -63,8 +65,28 @@ def drawings_of(survey: Survey, taken: list[Box]) -> list[Box]:
     gap = survey.size * (_GAP_IN_A_SCAN if survey.page.is_recognised else 1)
     return [
         _with_axes(box, survey) if len(members) > 1 or is_large(box, survey.size) else box
-        for box, members in clusters(shapes, gap)
+        for box, members in _clusters_beside_text(shapes, gap, survey)
     ]
+
+
+def _clusters_beside_text(
+    shapes: list[Shape], gap: float, survey: Survey
+) -> Iterator[tuple[Box, list[Shape]]]:
+    """Yields the clusters; one that surrounds text is tried again without its long ornaments."""
+    for box, members in clusters(shapes, gap):
+        if surrounds_text(box, survey):
+            short = [
+                s for s in members if 2 * width(s) < width(box) and 2 * height(s) < height(box)
+            ]
+            yield from clusters(short, gap)
+        else:
+            yield box, members
+
+
+def surrounds_text(box: Box, survey: Survey) -> bool:
+    """Tells whether passages of the page's own text lie in it, as in a border or a backdrop."""
+    passages = (s for s in survey.text.within(box) if survey.prose.get(s, 0) > 2)
+    return sum(s.size > _BODY_TYPE * survey.size for s in passages) >= _LINES_OF_TEXT
 
 
 def is_large(box: Box, size: float) -> bool:

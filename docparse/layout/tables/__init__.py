@@ -12,7 +12,7 @@ from docparse.layout.tables.alignment import find_aligned
 from docparse.layout.tables.bands import find_banded
 from docparse.layout.tables.breaks import find_breaks
 from docparse.layout.tables.checks import doubts_of
-from docparse.layout.tables.closed import is_closed
+from docparse.layout.tables.closed import goes_on_sideways, is_closed
 from docparse.layout.tables.extent import tables_in, with_header
 from docparse.layout.tables.grids import find_grids
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
@@ -175,5 +175,6 @@ class _Proposals:
         if reason := traits.objection(is_severed=bool(severed)):
             return Refusal(reason)
         draft.doubts = doubts_of(grid)
+        grid.misfits += goes_on_sideways(lines, set(segments), self._survey)
         credit = _PER_DOUBT ** min(len(draft.doubts) + grid.misfits, _MOST_DOUBTS_COUNTED)
         return Finding(draft, credit, is_weak=not traits.outranks_ink())

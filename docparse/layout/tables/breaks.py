@@ -31,9 +31,11 @@ def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) ->
         return breaks
     size = median(line.size for line in rows)
     boundaries = [] if are_of_figures(lines) else text_lines.boundaries_of(tuple(rows))
+    labels = {round(line.cells[0].size) for line in rows[1:] if not _is_lone(line)} - {round(size)}
     breaks.update(
         line
         for line in lone
+        if round(line.size) not in labels  # which may be in larger type, and wrap
         if line.size > _HEADS_FIGURES * size
         or (boundaries and ends_words(line, size, boundaries, survey))
         or (len(boundaries) == 1 and _has_own_colour(line, rows))

@@ -17,6 +17,7 @@ _FEWEST_AMOUNTS = 2  # in a column of amounts
 _SHARE_OF_AMOUNTS = 0.6  # of such a column's cells
 _LONGEST_NUMBER = 6  # digits of an amount without thousands marks
 _MOST_IN_A_CELL = 6  # words, of several amounts
+_TWO_SUMS = re.compile(r"[\d,]+\.\d\d [\d,]+\.\d\d")  # wrong in any column
 _WITH_BRACKETED = re.compile(r"[^()]+\s\([^()]+\)\**")  # such as a mean and its deviation
 
 
@@ -93,8 +94,9 @@ def _heading(grid: Grid, column: int) -> str:
 
 def _two_in_a_cell(grid: Grid, columns: list[int]) -> Iterator[str]:
     for index, row in enumerate(grid.rows[grid.header_rows :], grid.header_rows):
-        for column in columns:
-            cell = row[column]
+        for column, cell in enumerate(row):
+            if column not in columns and not _TWO_SUMS.fullmatch(cell):
+                continue
             if is_amount(cell) or not _are_amounts(cell):
                 continue
             if not _WITH_BRACKETED.fullmatch(cell):

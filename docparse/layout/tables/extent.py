@@ -23,6 +23,7 @@ from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
 from docparse.layout.tables.measures import CELLS_OF_A_ROW, LEVEL
 from docparse.layout.tables.region import Region
 from docparse.layout.tables.rows import is_aside, runs_on
+from docparse.layout.tables.tight_columns import word_at
 from docparse.page import Box
 
 # A title stands out by its place or its size, and may yet head a section of the table.
@@ -250,18 +251,24 @@ class _Table:
 
     def add_wrapped_lines(self) -> None:
         """Adds the lines just above and below it that are parts of its first and last cells."""
+        loosest = max((b.top - a.bottom for a, b in pairwise(self.lines)), default=0)
+
+        def is_closer(upper: TextLine, lower: TextLine) -> bool:
+            """Whether two lines in one type stand clearly closer than rows do."""
+            is_alike = upper.segments[0].words[0].font == lower.segments[0].words[0].font
+            return is_alike and lower.top - upper.bottom < loosest - SAME_LINE * self._size
+
         for line in islice(self._lines_beyond(upwards=True), 1):
             below = self.lines[0]
-            if (
-                runs_on(line.cells[0].text)
-                and len(below.cells) > 1
-                and self._wrap(line, line, below)
-            ):
+            is_start = runs_on(line.cells[0].text) or is_closer(line, below)
+            if is_start and not is_caption(line) and self._wrap(line, line, below):
                 self.lines.insert(0, line)
         for line in self._lines_beyond(upwards=False):
-            first = line.cells[0]
-            is_rest = first.left > self.boundaries[0] or (is_aside(first.text) and not line.is_note)
-            if not (is_rest and self._wrap(line, self.lines[-1], line)):
+            first, above = line.cells[0], self.lines[-1]
+            is_label = is_aside(first.text) or (is_closer(above, line) and not closes(line))
+            is_rest = first.left > self.boundaries[0] or (is_label and not line.is_note)
+            is_row = len(above.cells) == 2 and word_at(first, above.cells[1].left) > 0
+            if not (is_row or (is_rest and self._wrap(line, above, line))):
                 return
             self.lines.append(line)
 

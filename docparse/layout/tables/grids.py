@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from docparse.language.labels import CAPTION
+from docparse.language.labels import CAPTION, SOURCE_NOTE
 from docparse.layout.geometry import (
     BoxIndex,
     area,
@@ -20,6 +20,7 @@ from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.ruling import Ruling, flipped
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.columns import rule_positions
+from docparse.layout.tables.lines import NOTE_MARK
 from docparse.layout.tables.measures import CELLS_OF_A_ROW, FRAME, SAME_RULE
 from docparse.layout.tables.panels import panels_of
 from docparse.layout.tables.region import Region
@@ -32,6 +33,7 @@ _WHOLE_PAGE = 0.98  # of the page's width
 _FULL_RUNG = 0.95  # of the grid's width
 _FULL_LINE = 0.8  # of the grid's width
 _FILLED_CELLS = 0.15  # of the ruled cells hold text
+_FILLED_COLUMNS = 0.4  # of the ruled columns hold text
 _MANY_CELLS = 30  # filled cells that are enough in a grid of any size
 _LITTLE_PROSE = 0.3  # of the segments, where no rule parts the rows
 _LOOSE_ENDS = 0.3  # of the rules' ends: more make a diagram of wires
@@ -50,8 +52,9 @@ def find_grids(survey: Survey) -> list[Region]:
     taken: set[Segment] = set()
     for panel in sorted(panels, key=lambda rules: area(around(rules.level + rules.upright))):
         for grid in _grid_in(panel, survey):
-            own = [segment for segment in grid.segments if segment not in taken]
-            if len(own) == len(grid.segments) or _has_own_rows(own, panel):
+            inner = {s for other in grids if encloses(grid.box, other.box) for s in other.segments}
+            own = [segment for segment in grid.segments if segment not in inner]
+            if taken.isdisjoint(grid.segments) or _has_own_rows(own, panel):
                 grids.append(Region(grid.box, own, "grid"))
                 taken.update(own)
     return grids
@@ -123,7 +126,8 @@ def _without_captions(box: Box, inner: list[Box], survey: Survey) -> Box:
     def is_text(top: float, bottom: float) -> bool:
         return any(
             bottom - top > _TALLEST_ROW * segment.size
-            or CAPTION.match(segment.text)
+            or any(start.match(segment.text) for start in (CAPTION, SOURCE_NOTE, NOTE_MARK))
+            or segment in survey.prose
             or width(segment) > _FULL_LINE * width(box)
             for segment in survey.text.within(Box(box.left, top, box.right, bottom))
         )
@@ -150,7 +154,7 @@ def _is_filled(
     ):
         return False
     rows, columns = ({cell[axis] for cell in cells} for axis in (0, 1))
-    if len(columns) < 2 or len(cells) < CELLS_OF_A_ROW:
+    if len(columns) < max(2, _FILLED_COLUMNS * len(xs)) or len(cells) < CELLS_OF_A_ROW:
         return False
     if len(rows) < 2:
         return sum(s in prose for s in inside) < _LITTLE_PROSE * len(inside)

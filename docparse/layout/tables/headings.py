@@ -1,5 +1,7 @@
 """Which columns each heading stands over, and the rows that the headings make."""
 
+from bisect import bisect
+
 from docparse.layout.geometry import centre_x, overlap_across, width
 from docparse.layout.tables.columns import Piece
 from docparse.layout.tables.rows import Line, Row, bands_of, level_of
@@ -26,24 +28,40 @@ def header_rows(
         rows.append([])
         for line in band:
             above = [piece for earlier in rows[-1] for piece in earlier]
-            if not rules.run_through(line) and any(
-                a.first <= b.last and b.first <= a.last and (a.first, a.last) != (b.first, b.last)
-                for a in above
-                for b in line
-            ):
+            if any(_stands_over(piece, line, bool(rules.run_through(line))) for piece in above):
                 rows.append([])
             rows[-1].append(line)
     return rows
 
 
+def _stands_over(heading: Piece, line: Line, is_ruled: bool) -> bool:
+    """Tells whether the line has other headings under this one, and not its next line."""
+    under = [p for p in line if heading.first <= p.last and p.first <= heading.last]
+    is_other = any((p.first, p.last) != (heading.first, heading.last) for p in under)
+    return is_other and (len(under) > 1 or not is_ruled)
+
+
 def _span_columns(lines: list[Line], rules: TableRules, columns: Columns) -> None:
-    """Widens each heading to the columns that it stands over, unless upright rules show them."""
+    """Widens each heading to the columns that it stands over."""
     for index, line in enumerate(lines[:-1]):
-        if not (rules.run_through(line) or _span_equal_groups(line, lines[-1], columns)):
+        if walls := rules.run_through(line):
+            _span_to_rules(line, walls, columns)
+        elif not (_span_equal_groups(line, lines[-1], columns)):
             for piece in line:
                 _widen(piece, line, lines[index + 1 :], rules.level, columns)
     if not any(map(rules.run_through, lines)):
         _cover_bare_columns(lines, columns)
+
+
+def _span_to_rules(line: Line, walls: list[float], columns: Columns) -> None:
+    """Widens a heading that is alone and centred between two upright rules to all their columns."""
+    places = [bisect(walls, centre_x(piece.segment)) for piece in line]
+    for piece, place in zip(line, places, strict=True):
+        own = [i for i, column in enumerate(columns) if bisect(walls, sum(column) / 2) == place]
+        if len(own) > 1 and own[0] and places.count(place) == 1:
+            centre = (columns[own[0]][0] + columns[own[-1]][1]) / 2
+            if abs(centre - centre_x(piece.segment)) < _CENTRED * piece.segment.size / 2:
+                piece.first, piece.last = min(own[0], piece.first), max(own[-1], piece.last)
 
 
 def _span_equal_groups(line: Line, last: Line, columns: Columns) -> bool:

@@ -19,7 +19,7 @@ from docparse.page import Word
 _PRICED = re.compile(rf"\(?[{SYMBOLS}]")
 _CLOSER = re.compile(r"[)%*]{1,3}|pts|bps")
 _WHOLE_FIGURE = re.compile(r"[0-2]\d[0-5]\d|\d+(?:[.,:]\d+)+")
-_NOTE_MARK = re.compile(r"\(\w\w?\)|\*+")
+NOTE_MARK = re.compile(r"\(\w\w?\)|\*+")
 _BULLET = re.compile(f"[{markers.BULLETS}]")
 _TYPED_RULE = re.compile(r"(?=.*[-=─━═]{8})[-=+| \u2500-\u257f]+")
 _FILLER = re.compile(rf"{patterns.LEADERS.pattern}|[\u2500-\u257f]+")
@@ -49,7 +49,7 @@ class TextLine:
         self.size = max(segment.size for segment in segments)
         is_labelled = len(self.cells) > 1 and not is_amount(self.cells[0].text)
         self.is_note = len(self.cells) == 2 and self.cells[1].is_wordy
-        self.is_note &= bool(self.cells and _NOTE_MARK.fullmatch(self.cells[0].text))
+        self.is_note &= bool(self.cells and NOTE_MARK.fullmatch(self.cells[0].text))
         cells = self.cells[is_labelled or self.is_note :]
         self.amounts = [cell for cell in cells if is_amount(cell.text)]
         values = min(len(self.cells) - 1, 2 * _ENOUGH_AMOUNTS)

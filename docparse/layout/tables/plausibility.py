@@ -7,11 +7,14 @@ import re
 from itertools import pairwise
 
 from docparse.language.amounts import is_numeric
+from docparse.language.labels import CAPTION
+from docparse.language.words import mentions
 from docparse.layout import markers, patterns
 from docparse.layout.draft import Draft
 from docparse.layout.geometry import area, encloses, grown, height, holds_centre, width
 from docparse.layout.grid import Grid
 from docparse.layout.survey import Survey
+from docparse.layout.survey.rows import text_rows
 from docparse.layout.tables.checks import amount_columns
 from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, PASSAGE
 from docparse.layout.tables.region import Region
@@ -36,6 +39,8 @@ _MIXED_TYPE = 1.35  # the largest size against the smallest, in a masthead
 _DISPLAY_TYPE = 1.6  # the largest size against the usual
 _RETURNS = 0.4  # of the rows, after which drawing goes back to the left
 _POINTS = {"grid": 4, "tags": 1}  # for the evidence that shows cells
+_FOR_A_CAPTION = 4  # points for a caption that calls what lies between rules a table
+_CAPTION_REACH = 3  # font sizes above or below the table
 _FOR_A_HEADER = 2  # points for a header that a rule or the tags set off
 
 
@@ -72,15 +77,33 @@ class Traits:
         ]
         support = _POINTS.get(self._region.evidence, 0) + _FOR_A_HEADER * self._is_headed
         support += len(self._amounts) > 1 and self._is_dense()
-        return max(likenesses)[1] if sum(points for points, _ in likenesses) > support else ""
+        against = sum(points for points, _ in likenesses)
+        if against > support and self._region.evidence == "rules":
+            support += _FOR_A_CAPTION * self._has_caption()
+        return max(likenesses)[1] if against > support else ""
+
+    def _has_caption(self) -> bool:
+        near = self._survey.text.touching(
+            *grown(self._draft, 0, _CAPTION_REACH * self._survey.size)
+        )
+        return any(CAPTION.match(s.text) and mentions(s.words[0].text, "table") for s in near)
 
     def _size(self) -> int:
         """Returns a point for each row, and one each for width, figures and more than alignment."""
         rows = len(self._rows) if len(self._rows) > 1 else 0
         cells = [cell for row in self._rows for cell in row]  # a section's label says nothing
         has_figures = sum(map(is_numeric, cells)) >= _SOME * len(cells)
-        is_shown = self._region.evidence != "alignment"
+        is_shown = self._region.evidence != "alignment" or self._is_keyed()
         return rows + (self._columns >= CELLS_OF_A_ROW) + has_figures + is_shown
+
+    def _is_keyed(self) -> bool:
+        """Tells whether each line is a short label whose value is drawn right after it."""
+        return self._filled == 1 and all(
+            len(row) == 2
+            and not row[0].is_wordy
+            and row[1].order == row[0].order + len(row[0].words)
+            for row in text_rows(self._region.segments)[:FEWEST_ROWS]
+        )
 
     def outranks_ink(self) -> bool:
         """Whether it is a table even among drawings, whose labels line up too."""
@@ -130,7 +153,9 @@ class Traits:
             len(curves) + len(wires) > _BUSY * len(self._cells) and len(sizes) > _KINDS_OF_ICON
         )
         is_plot = self._filled < _SPARSE and any(
-            area(s) > _LARGE_CURVE * area(box) for s in drawn if encloses(box, s)
+            area(s) > _LARGE_CURVE * area(box)
+            for s in drawn
+            if encloses(box, s) or self._survey.page.is_dense
         )
         words = sum(len(segment.words) for segment in self._region.segments)
         is_wordy = words > _WORDS_OF_A_LABEL * len(self._cells)

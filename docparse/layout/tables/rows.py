@@ -12,12 +12,13 @@ from docparse.layout.geometry import width
 from docparse.layout.measures import MID_LETTER, NEARLY_ALL, SHORT_LINE, SPACE
 from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.columns import Piece
-from docparse.layout.tables.measures import FEWEST_ROWS, WIDEST_WRAP
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, WIDEST_WRAP
 from docparse.layout.tables.rules import TableRules
 
 Line = list[Piece]
 Row = list[Line]
 
+_CODE = re.compile(r"(?!.*[^\W\d]{3})[^(].*\d.*(?<![,/-])")  # has digits, but no word
 _DIGITS = re.compile(r"\d+")
 _VALUE = re.compile(r"[<>≤≥±~+\-−–$€£]? ?\d")
 
@@ -244,6 +245,9 @@ def at_stacked_values(band: list[Line]) -> list[Row]:
     since = 0  # the lines after its last value
     for line in band:
         values = {p.first for p in line if p.first and _QUANTITY.fullmatch(p.segment.text)}
+        coded = {p.first for p in line if p.first and _CODE.fullmatch(p.segment.text)}
+        if len(coded) >= CELLS_OF_A_ROW:  # so many cells do not wrap alike
+            values |= coded
         if values & taken:
             # A label of its own may stand just above the value.
             waiting = rows[-1][len(rows[-1]) - since :]

@@ -59,10 +59,10 @@ class TableRules:
         typed = (s for line in lines if line.is_rule for s in line.segments)
         self.level += [Box(s.left, centre_y(s), s.right, centre_y(s)) for s in typed]
 
-    def run_through(self, line: list[Piece]) -> bool:
-        """Tells whether upright rules part the line into cells."""
+    def run_through(self, line: list[Piece]) -> list[float]:
+        """Returns where upright rules part the line into cells."""
         y = centre_y(line[0].segment)
-        return any(rule.top < y < rule.bottom for rule in self.upright)
+        return sorted(rule.left for rule in self.upright if rule.top < y < rule.bottom)
 
     def whole_band(self, count: int, bands: list[int]) -> int:
         """Rounds a number of lines up to the next rule of a grid, given the lines in each band."""

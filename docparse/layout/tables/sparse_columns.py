@@ -7,7 +7,7 @@ from bisect import bisect
 from itertools import pairwise
 
 from docparse.language.amounts import is_nil
-from docparse.layout.geometry import centre_x, overlap_across
+from docparse.layout.geometry import around, centre_x, overlap_across
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.columns import channels
@@ -25,10 +25,18 @@ def part_shared_headings(rows: list[list[Segment]]) -> list[list[Segment]]:
     if not count:
         return rows
     body = [cell for row in rows[count:] if len(row) > 1 for cell in row if not is_nil(cell.text)]
-    if any(len(row) > len(rows[count - 1]) for row in rows[: count - 1]):
-        return rows  # the columns have their headings, and these span them
-    last = [part for heading in rows[count - 1] for part in _parted(heading, body)]
-    return [*rows[: count - 1], last, *rows[count:]]
+    headings = [heading for row in rows[:count] for heading in row]
+
+    finest = rows[count - 1] if len(rows[count - 1]) == max(map(len, rows[:count])) else []
+
+    def parts(heading: Segment) -> list[Segment]:
+        """Over columns that have other headings, it spans them."""
+        under = around([heading, *(cell for cell in body if overlap_across(cell, heading) > 0)])
+        is_alone = sum(overlap_across(other, under) > 0 for other in headings) == 1
+        return _parted(heading, body) if is_alone or heading in finest else [heading]
+
+    head = ([p for h in row for p in parts(h)] if row[1:] else row for row in rows[:count])
+    return [*head, *rows[count:]]
 
 
 def _header_lines(rows: list[list[Segment]]) -> int:

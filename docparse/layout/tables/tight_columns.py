@@ -40,15 +40,14 @@ def cut_at_column_starts(lines: list[list[Piece]]) -> None:
     """Cuts a text that spans two columns where one of its words starts as the second's cells do."""
     if not any(piece.first < piece.last for line in lines for piece in line):
         return
-    lines = lines[_HEADER_LINES:]
     words = (piece for line in lines for piece in line[1:] if not is_numeric(piece.segment.text))
     starts = Counter((piece.first, round(piece.segment.left, 1)) for piece in words)
     for (column, x), count in sorted(starts.items()):
-        for line in lines if count >= FEWEST_ROWS else ():
+        for line in lines[_HEADER_LINES:] if count >= FEWEST_ROWS else ():
             for at, piece in enumerate(line):
                 if piece.first < column <= piece.last and (index := word_at(piece.segment, x)):
                     a, b = _cut(piece.segment, index)
-                    if line[1:] or a.words[-1].font != b.words[0].font:
+                    if line[1:] or not a.is_wordy or a.words[-1].font != b.words[0].font:
                         line[at : at + 1] = (
                             Piece(a, piece.first, column - 1),
                             Piece(b, column, piece.last),

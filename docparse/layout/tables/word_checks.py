@@ -66,8 +66,7 @@ def _two_columns_in_one(grid: Grid, contents: Contents) -> Iterator[str]:
             found, lambda g: g[0].right, step
         )
         rows = max(len({row for _, row in run}) for run in runs)
-        are_numbers = all(is_numeric(segment.text) for segment, _ in found)
-        if rows >= max(_FEWEST_GAPS, 0 if are_numbers else _GAPPED * filled[column]):
+        if rows >= max(_FEWEST_GAPS, _GAPPED * filled[column]):
             yield f"Two columns seem to share {column_name(grid, column)}."
 
 

@@ -87,7 +87,8 @@ def _with_formulas(model: Model, source: View, text: PageText) -> PageText:
         maths = find_mathematics(model, text.found.view, text.readings, text.found.cap)
     if not maths.formulas:
         return text
-    return _page_text(erased(text.found, maths), without_formulas(text.readings, maths), maths)
+    found = erased(text.found, maths)
+    return _page_text(found, without_formulas(text.readings, maths, found.pixels), maths)
 
 
 def _page_text(found: Detection, readings: list[LineReading], maths: Mathematics) -> PageText:

@@ -64,7 +64,7 @@ def read_page(
     readings, rules = with_ticks(found.pixels, readings, rules, found.cap, read)
     readings = with_dashes(found.pixels, with_bullets(found.pixels, readings), rules, found.cap)
     sideways = read_sideways(model, found, [r.line for r in readings if r.text in ("☐", "☒")])
-    readings = without_formulas(readings, maths)
+    readings = without_formulas(readings, maths, found.pixels)
     taken = [_seen_in(found.view, view, r.line) for view, some in sideways for r in some]
     writing = [reading.line for reading in readings if is_writing(reading)]
     drawing = graphics.find_drawing(found.pixels, writing, rules, taken, found.cap)

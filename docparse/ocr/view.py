@@ -15,6 +15,7 @@ from docparse.page import Box
 
 Matrix = NDArray[np.float64]  # 3 × 3. In all coordinates, a pixel's centre is at one half.
 LONGEST_SIDE = 32_000  # pixels; OpenCV resamples nothing much longer
+_PAPER_STEP = 15  # pixels between those that tell the paper's grey
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,11 @@ class View:
         """What the recognisers gave for the lines that were sampled from this view."""
         return {}
 
+    @cached_property
+    def _paper(self) -> float:
+        """The grey beyond the image's edges, where a screenshot's letters may end."""
+        return median_grey(self.source[::_PAPER_STEP, ::_PAPER_STEP])
+
     def sample(self, xs: Floats, ys: Floats, step: float) -> Pixels:
         """The grey at a grid of points `step` apart: `xs` is one row, and `ys` the whole grid."""
         source, to_source = self._reduced(step * self.coarseness * 1.25)
@@ -90,7 +96,7 @@ class View:
             left, top = points.min(axis=(0, 1)).clip(0, last).astype(int)
             source = source[top : top + LONGEST_SIDE, left : left + LONGEST_SIDE]
             points = points - np.array([left, top], np.float32)
-        drawn = cv2.remap(source, points, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        drawn = cv2.remap(source, points, None, cv2.INTER_LINEAR, borderValue=(self._paper,))
         return np.asarray(drawn, np.uint8)
 
     def _reduced(self, at_most: float) -> tuple[Pixels, Matrix]:

@@ -17,6 +17,7 @@ _LEAST_SUPPORT = 0.55  # the sum of its cells' chances, below which a symbol is 
 _SAME_INK = 0.62  # of the smaller box: two symbols that share more are readings of one
 _RIVAL_AREA = 2.5  # the largest ratio of the boxes of two such readings
 _PART_OF = 0.85  # of a small box: within a large one of the same role, it is a piece of that
+_SAME_BRACKET = 0.25  # of the smaller box, for two brackets, which are too thin to share more
 _LEAST_BAR = -0.7  # the log of the odds from which a cell is part of a bar
 _SAME_LEVEL = 2.6  # pixels between two pieces of one bar
 _WIDEST_BREAK = 25  # pixels: a longer gap parts two bars, whatever stands over it
@@ -90,6 +91,8 @@ def _without_rivals(symbols: list[Symbol]) -> list[Symbol]:
         # A small symbol may stand within the box of a root or of a leaning letter, as its script.
         is_alike = a.text == b.text or large < _RIVAL_AREA * small
         least = _SAME_INK if is_alike else _PART_OF if a.role is b.role else 1
+        if a.text in network.BRACKETS and b.text in network.BRACKETS and a.role is b.role:
+            least = _SAME_BRACKET
         can_nest = ("." in (a.text, b.text) and not is_alike) or a.text + b.text == "√√"
         if shared_area(a, b) > least * small and not can_nest:
             beaten.add(min(a, b, key=lambda symbol: symbol.support * symbol.chance))

@@ -36,7 +36,8 @@ def has_substance(group: Group) -> bool:
 
 def _is_variable(symbol: Symbol) -> bool:
     is_styled = symbol.alphabet not in ("", "BOLD")
-    return symbol.text.isalpha() and (is_styled or not symbol.text.isascii())
+    is_letter = symbol.text.isalpha() and symbol.text not in network.ACCENTS
+    return is_letter and (is_styled or not symbol.text.isascii())
 
 
 def has_structure(group: Group) -> bool:

@@ -10,7 +10,7 @@ from docparse.ocr.maths.items import Symbol
 
 _TWO_ROWS = 1.9  # the height from which a bracket may hold more than one row
 _SAME_ENDS = 0.35  # between the tops of two brackets of a pair, and between their bottoms
-_WIDEST_COLUMN_GAP = 2.6  # between two columns
+_WIDEST_COLUMN_GAP = 3.2  # between two columns
 
 _OPENING = "([{|‖"
 _CLOSING = ")]}|‖"

@@ -16,7 +16,7 @@ from docparse.ocr.maths.grouping import Group, find_groups
 from docparse.ocr.maths.items import Symbol, centres
 from docparse.ocr.maths.leftovers import unread_marks, with_leftovers
 from docparse.ocr.maths.network import Role
-from docparse.ocr.maths.screening import ProseWord, prose_words, samples
+from docparse.ocr.maths.screening import ProseWord, has_signs, prose_words, samples
 from docparse.ocr.maths.setting import SetFormula, set_formula
 from docparse.ocr.model import Model
 from docparse.ocr.recognition import LineReading
@@ -26,6 +26,7 @@ from docparse.page import Box
 _MARGIN = 4  # cap heights around the lines of text, where a formula may still reach
 _SCALE_TOLERANCE = 1.2  # a page whose symbols are so many times too large or small is seen again
 _WITH_A_LEFTOVER = 0.4  # how much less likely a formula is to be right, if it has unread ink
+_SMALL_IMAGE = 1200  # square cap heights: such an image is searched whole, without samples
 _MOST_LOOKS = 3
 _PAPER = 16  # pixels of paper that the network is shown beyond the edge of an image
 _MOST_PIXELS = 24_000_000  # that the network is shown
@@ -92,12 +93,17 @@ def find_mathematics(
 
     `readings` are the Latin recogniser's, and `cap` is the height of the body text's capitals.
     """
-    zoom = network.CAP_HEIGHT / cap
-    words = prose_words(readings) if (places := samples(readings)) else []
-    if not any(_look_at(model, view, place, zoom, words).proves_mathematics for place in places):
+    if not has_signs(readings):
         return Mathematics([], [])
+    zoom, words = network.CAP_HEIGHT / cap, prose_words(readings)
     region = grown(around(reading.line.box for reading in readings), _MARGIN * cap, _MARGIN * cap)
-    return look_closely(model, view, region, zoom, words, _SCALE_TOLERANCE).mathematics()
+    is_small = view.width * view.height < _SMALL_IMAGE * cap**2
+    looks = (_look_at(model, view, place, zoom, words) for place in samples(readings))
+    if is_small or any(look.proves_mathematics for look in looks):
+        look = look_closely(model, view, region, zoom, words, _SCALE_TOLERANCE)
+        if look.proves_mathematics:
+            return look.mathematics()
+    return Mathematics([], [])
 
 
 def look_closely(

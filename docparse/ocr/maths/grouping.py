@@ -32,6 +32,7 @@ from docparse.ocr.maths.terms import TERM_DEPTH, TERM_GAP
 _WIDEST_GAP = 0.7  # between two symbols of a formula
 _WIDEST_INFIX_GAP = 1.25  # beside an operator or a relation
 _TIGHT_GAP = 0.3  # so near, a doubtful symbol goes with its neighbour
+_NUMBER_GAP = 0.4  # before an equation's number, at least
 _STACKED_GAP = 0.55  # between an accent or a limit and its base
 _SCRIPT_REACH = 0.3  # beyond a tall bracket or sign, to the centre of its script
 _HIGHEST_SCRIPT = 0.8  # between the baselines of a superscript and its base
@@ -46,6 +47,8 @@ _LIKELY_IN = 0.75  # the least such chance of a function's name, and of a lone i
 _RAISED = (Role.SUPERSCRIPT, Role.INNER_SUPERSCRIPT)
 _DEPTHS = {Role.BASE: 0, Role.INNER_SUPERSCRIPT: 2, Role.INNER_SUBSCRIPT: 2}  # others have 1
 _BRACKETS = "()[]{}⟨⟩"
+_IN_NUMBERS = frozenset("0123456789.")  # a number is in a formula whole, or not at all
+_EQUATION_NUMBER = re.compile(r"(?<=.)\(\d[\d.]*[a-z]?\)$")
 _STOPS = ".,;:?⋅’“”"
 _LABEL = re.compile(r"(?:(?:Ex\.?)?\d{0,3}[.,]|\(\d{1,3}\.\))(?=.)")
 
@@ -113,7 +116,7 @@ def _closed(items: list[Item], others: list[Symbol], size: float) -> list[Item]:
 
 
 def _trimmed(items: list[Item], size: float) -> Group:
-    """Makes a group without the sentence's punctuation, and without an exercise's number."""
+    """Makes a group without the sentence's punctuation, and without its own number."""
     symbols = [item for item in items if isinstance(item, Symbol)]
     bars = [item for item in items if isinstance(item, Bar)]
     text = "".join(symbol.text for symbol in symbols)
@@ -121,6 +124,14 @@ def _trimmed(items: list[Item], size: float) -> Group:
         end, after = symbols[label.end() - 1].right, symbols[label.end()].left
         if after - end > _TIGHT_GAP * size and all(bar.left > end for bar in bars):
             del symbols[: label.end()]
+    if number := _EQUATION_NUMBER.search(text):
+        *rest, opening = symbols[: 1 - len(number[0])]
+        if (
+            rest
+            and rest[-1].text not in INFIX
+            and opening.left - max(s.right for s in rest) > _NUMBER_GAP * size
+        ):
+            symbols = rest
     while symbols and symbols[0].text in _STOPS:
         del symbols[0]
     while symbols and symbols[-1].text in _STOPS and not text.endswith(("..", "⋅⋅")):
@@ -150,12 +161,13 @@ def _members(symbols: list[Symbol], size: float) -> set[Symbol]:
     for letter in _lone_italics(symbols, size):
         letter.in_formula = max(letter.in_formula, _LIKELY_IN)
     members = {symbol for symbol in symbols if symbol.in_formula > _SURELY_IN}
-    maybe = [symbol for symbol in symbols if symbol.in_formula > _MAYBE_IN]
+    maybe = [s for s in symbols if s.in_formula > _MAYBE_IN or s.text in _IN_NUMBERS]
     pairs = [
         (a, b)
         for a, b in near_pairs(maybe, _WIDEST_GAP * size)
         if not {a, b} <= members and _are_linked(a, b, size)
         if b.left - a.right < _TIGHT_GAP * size or a.text in INFIX or b.text in INFIX
+        if min(a.in_formula, b.in_formula) > _MAYBE_IN or {a.text, b.text} <= _IN_NUMBERS
     ]
     while joining := {s for pair in pairs if not members.isdisjoint(pair) for s in pair} - members:
         members |= joining

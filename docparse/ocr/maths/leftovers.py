@@ -17,11 +17,13 @@ from docparse.layout.geometry import (
     clusters,
     grown,
     height,
+    holds_centre,
     width,
 )
 from docparse.ocr.crops import Floats
 from docparse.ocr.maths import network
 from docparse.ocr.maths.items import ABOVE, BELOW, Bar, Item, Symbol, side_of
+from docparse.ocr.maths.network import Role
 from docparse.page import Box
 
 _INK = 0.45  # of full ink, from which a pixel is part of a mark
@@ -38,24 +40,32 @@ _CLUSTER_GAP = 1.2  # between two marks of one formula that could not be read
 _TALLEST_DISPLAY = 4  # a taller cluster is a drawing
 _LOWEST_LETTER = 0.35  # the height of a mark that may be one
 _FEWEST_UNREAD = 3  # such marks, in a cluster that is warned of
+_HUGE = 3  # the height from which the network may miss a bracket
+_LEAST_BOW = 0.15  # the width of one; what is narrower is a rule
+_WIDEST_BRACKET = 1.2  # and what is wider is a drawing
+_LEVELS = (0, 0.06, 0.35, 0.5, 1)  # of its height, at which its ink tells its shape
+_SAME_PLACE = 0.1  # of its width, between the centres of the ink at two levels
 _RECOVERED = 0.8  # the chance given to a symbol that is found here
 
 
 def with_leftovers(
     ink: Floats, symbols: list[Symbol], bars: list[Bar], size: float
 ) -> tuple[list[Symbol], list[Bar], list[Box]]:
-    """Adds the points and bars that were missed; returns them all, and the marks that remain."""
-    points, bars, rest = [], list(bars), []
+    """Adds the missed points, bars and huge brackets; returns all, and the marks that remain."""
+    found, bars, rest = [], list(bars), []
     index = BoxIndex(symbols)
     for mark in _leftovers(ink > _INK, [*symbols, *bars], size):
         near = sorted(index.within(grown(mark, size, size)), key=lambda symbol: symbol.left)
         if point := _as_point(mark, near, size):
-            points.append(point)
+            found.append(point)
+        elif bracket := _as_bracket(mark, ink, size):
+            found.append(bracket)
+            symbols = [symbol for symbol in symbols if not holds_centre(mark, symbol)]
         elif bar := _as_bar(mark, near, size):
             bars.append(bar)
         else:
             rest.append(mark)
-    return sorted(symbols + points, key=lambda symbol: symbol.left), bars, rest
+    return sorted(symbols + found, key=lambda symbol: symbol.left), bars, rest
 
 
 def unread_marks(ink: Floats, symbols: list[Symbol], size: float) -> list[list[Box]]:
@@ -102,6 +112,30 @@ def _as_bar(mark: Box, symbols: list[Symbol], size: float) -> Bar | None:
     return bar
 
 
+def _as_bracket(mark: Box, ink: Floats, size: float) -> Symbol | None:
+    """Returns the bracket that a mark is, if it is taller than any that the network knows."""
+    if height(mark) < _HUGE * size or not _LEAST_BOW * size < width(mark) < _WIDEST_BRACKET * size:
+        return None
+    left, top, right, bottom = map(int, mark)
+    is_ink = ink[top:bottom, left:right] > _INK
+    across = np.linspace(0, 1, is_ink.shape[1])
+    rows = is_ink[np.multiply(_LEVELS, len(is_ink) - 1).astype(int)]
+    start, shoulder, waist, middle, end = (rows @ across / rows.sum(axis=1).clip(1)).tolist()
+    if abs(start - end) > 2 * _SAME_PLACE or abs(start - middle) < _SAME_PLACE:
+        return None
+    is_wavy = abs(waist - middle) > 2 * _SAME_PLACE
+    pair = "{}" if is_wavy else "[]" if abs(shoulder - middle) < _SAME_PLACE else "()"
+    return _symbol(pair[middle > end], mark, centre_y(mark), size, Role.BASE, _RECOVERED)
+
+
+def _symbol(
+    text: str, mark: Box, baseline: float, size: float, role: Role, in_formula: float
+) -> Symbol:
+    chances = np.zeros(len(network.SYMBOLS), np.float32)
+    chances[network.SYMBOLS.index(text)] = _RECOVERED
+    return Symbol(text, _RECOVERED, chances, "", role, in_formula, *mark, baseline, size)
+
+
 def _as_point(mark: Box, symbols: list[Symbol], size: float) -> Symbol | None:
     """Returns the decimal point that a mark is, if it is small and between two figures."""
     if max(width(mark), height(mark)) > _LARGEST_POINT * size:
@@ -115,9 +149,5 @@ def _as_point(mark: Box, symbols: list[Symbol], size: float) -> Symbol | None:
     ]
     if len(figures) != 2 or not centre_x(figures[0]) < x < centre_x(figures[1]):
         return None
-    chances = np.zeros(len(network.SYMBOLS), np.float32)
-    chances[network.SYMBOLS.index(".")] = _RECOVERED
     like = figures[0]
-    return Symbol(
-        ".", _RECOVERED, chances, "", like.role, like.in_formula, *mark, like.baseline, like.size
-    )
+    return _symbol(".", mark, like.baseline, like.size, like.role, like.in_formula)

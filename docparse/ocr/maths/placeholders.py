@@ -17,7 +17,7 @@ _WIDEST_SPACE = 1.6  # cap heights between a formula and the text that it contin
 _WIDEST_GLUE = 0.45  # font sizes between a formula and its punctuation
 _WORD_LENGTH = 4  # symbols of a formula, that count as a word in the page's confidence
 _DOUBTFUL = 0.5  # the chance that all its symbols are right, below which a formula is warned of
-_UNREADABLE = 0.0  # and below which it is given as plain characters
+_UNREADABLE = 0.02  # and below which it is given as plain characters
 
 _PLACEHOLDER = "\ufffc"
 _UNREAD = "what may be a formula could not be read; try a sharper scan, or a vision model."

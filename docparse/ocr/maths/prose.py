@@ -1,33 +1,25 @@
 """Takes a page's formulas out of what the line recogniser and the detector found."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from docparse.layout.geometry import around
+from docparse.ocr.crops import Pixels
 from docparse.ocr.detection import DetectedLine
 from docparse.ocr.maths.finding import Mathematics
-from docparse.ocr.maths.items import Symbol, centres
+from docparse.ocr.maths.items import centres
 from docparse.ocr.networks import CORE, DETECTOR_STRIDE, SIDEWAYS_CORE
 from docparse.ocr.recognition import LineReading, Token
 from docparse.ocr.straighten import Detection
 
-_TOKEN_TOP = 1.0  # cap heights above the baseline, within which a token's symbols are centred
-_TOKEN_BOTTOM = 0.25  # and below it
+_LINE_TOP = 1.0  # cap heights above the baseline, within which a line's symbols are centred
+_LINE_BOTTOM = 0.25  # and below it
+_OVERHANG = 0.3  # cap heights by which a word may seem to reach into a formula beside it
+_UNREAD_INK = 1.2  # cap heights of inked width that no token covers, from which all is read again
+_INK = 160  # the grey level below which a pixel is ink
 _BLUR = 1.5  # pixels around a formula's box that may have its ink
-
-
-def without_formulas(readings: list[LineReading], maths: Mathematics) -> list[LineReading]:
-    """Returns the readings with their prose alone; not those that are nothing but formula."""
-    if not maths.formulas:
-        return readings
-    places, prose = _Places(maths), []
-    for reading in readings:
-        line = reading.line
-        whole = reading.tokens or [Token("", line.left, line.right, 0)]
-        if rest := [part for token in whole for part in places.rest_of(token, line)]:
-            prose.append(LineReading(line, [token for token in rest if token.text]))
-    return prose
 
 
 def erased(found: Detection, maths: Mathematics) -> Detection:
@@ -42,32 +34,84 @@ def erased(found: Detection, maths: Mathematics) -> Detection:
     return found._replace(pixels=pixels, maps=maps)
 
 
-class _Places:
-    """Where the symbols of formulas and of prose are, in the view."""
+def without_formulas(
+    readings: list[LineReading], maths: Mathematics, pixels: Pixels
+) -> list[LineReading]:
+    """Cuts lines at their formulas, and returns the prose, so that each piece can be routed.
 
-    def __init__(self, maths: Mathematics) -> None:
-        self._maths, frame = maths, maths.frame
-        self._own = frame.in_view(centres(g for formula in maths.formulas for g in formula.glyphs))
-        self._prose = frame.in_view(centres(maths.prose))
+    `pixels` are the page's once its formulas are erased.
+    """
+    if not maths.formulas:
+        return readings
+    cutter = _Cutter(maths, pixels)
+    return [piece for reading in readings for piece in cutter.pieces(reading)]
+
+
+class _Cutter:
+    """Knows where the formulas, their symbols and those of the prose are in the view."""
+
+    def __init__(self, maths: Mathematics, pixels: Pixels) -> None:
+        self._maths, self._pixels, frame = maths, pixels, maths.frame
         self._boxes = np.array([frame.box_in_view(formula.box) for formula in maths.formulas])
+        self._own = frame.in_view(centres(g for formula in maths.formulas for g in formula.glyphs))
+        self._owners = np.repeat(range(len(self._boxes)), [len(f.glyphs) for f in maths.formulas])
+        self._prose = frame.in_view(centres(maths.prose))
 
-    def rest_of(self, token: Token, line: DetectedLine) -> list[Token]:
-        """Returns the token, if it is prose; or else what stands in it beside the formula."""
-        y = line.baseline_at(x := (token.left + token.right) / 2)
-        start = token.left, y - _TOKEN_TOP * line.cap
-        end = token.right, y + _TOKEN_BOTTOM * line.cap
-        own, prose = (((c > start) & (c < end)).all(axis=1) for c in (self._own, self._prose))
-        point = x, y - line.cap / 2
-        is_within = ((self._boxes[:, :2] < point) & (self._boxes[:, 2:] > point)).all(axis=1).any()
-        if not own.any() and (prose.any() or not is_within):
-            return [token]
-        places: list[tuple[float, Symbol | None]] = [(x, None) for x in self._own[own, 0]]
-        places += [(self._prose[i, 0], self._maths.prose[i]) for i in np.flatnonzero(prose)]
-        ordered = (symbol for _, symbol in sorted(places, key=lambda place: place[0]))
-        runs = ([s for s in run if s] for is_prose, run in groupby(ordered, bool) if is_prose)
-        return [self._spelled(run) for run in runs]
+    def pieces(self, reading: LineReading) -> Iterator[LineReading]:
+        line = reading.line
+        x = (line.left + line.right) / 2
+        point = x, line.baseline_at(x) - line.cap / 2
+        is_met = ((self._boxes[:, :2] < point) & (self._boxes[:, 2:] > point)).all(axis=1)
+        is_met[self._owners[_are_in(self._own, line, line.left, line.right)]] = True
+        if not is_met.any():
+            yield reading
+            return
+        start = line.cell_edges[0]
+        for left, right in [*sorted(self._boxes[is_met, ::2].tolist()), [line.cell_edges[1]] * 2]:
+            if piece := self._between(reading, start, left):
+                yield piece
+            start = max(start, right)
 
-    def _spelled(self, symbols: list[Symbol]) -> Token:
+    def _between(self, reading: LineReading, start: float, end: float) -> LineReading | None:
+        """Returns the stretch of a line between two formulas; with no tokens if they miss ink."""
+        line, slack = reading.line, _OVERHANG * reading.line.cap
+        left, right = max(start, line.left), min(end, line.right)
+        if right <= left:
+            return None
+        tokens = [
+            part
+            for token in reading.tokens
+            if token.left < end and token.right > start
+            for part in (
+                [token]
+                if token.left > start - slack and token.right < end + slack
+                else self._spelled(line, max(token.left, start), min(token.right, end))
+            )
+        ]
+        y, first = line.baseline_at((left + right) / 2), max(round(left), 0)
+        band = self._pixels[max(round(y - line.cap), 0) : max(round(y), 0), first : round(right)]
+        inked = np.flatnonzero((band < _INK).any(axis=0)) + first
+        unread = sum(not any(t.left <= x <= t.right for t in tokens) for x in inked.tolist())
+        if unread > _UNREAD_INK * line.cap:
+            tokens, left, right = [], inked[0], inked[-1] + 1
+        elif tokens:
+            left, right = tokens[0].left, tokens[-1].right
+        else:
+            return None
+        return LineReading(replace(line.part(left, right), cell_edges=(start, end)), tokens)
+
+    def _spelled(self, line: DetectedLine, left: float, right: float) -> list[Token]:
+        """Returns the symbols that share a token with a formula, such as a comma, as a token."""
+        places = np.flatnonzero(_are_in(self._prose, line, left, right))
+        if not (symbols := [self._maths.prose[index] for index in places]):
+            return []
         box = self._maths.frame.box_in_view(around(symbols))
         text = "".join(symbol.text for symbol in symbols).replace("−", "–")
-        return Token(text, box.left, box.right, float(np.prod([s.chance for s in symbols])))
+        return [Token(text, box.left, box.right, float(np.prod([s.chance for s in symbols])))]
+
+
+def _are_in(points: np.ndarray, line: DetectedLine, left: float, right: float) -> np.ndarray:
+    """Tells which points lie in a stretch of a line."""
+    xs, ys = points.T
+    rise = (np.interp(xs, line.xs, line.ys) - ys) / line.cap
+    return np.asarray((xs > left) & (xs < right) & (rise < _LINE_TOP) & (rise > -_LINE_BOTTOM))

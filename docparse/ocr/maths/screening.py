@@ -12,7 +12,7 @@ _SAMPLE_WIDTH = 16  # cap heights
 _SIGNS_WIDTH = 12.8  # cap heights in the middle of a sample, within which signs count for it
 _SAMPLE_ABOVE = 2.8  # cap heights above the baseline: enough for a fraction
 _SAMPLE_BELOW = 2.0  # and below it
-_LEAST_SIGNS = 2.4  # the sum of the signs of mathematics, from which a sample is taken
+_LEAST_SIGNS = 1.6  # the sum of the signs of mathematics, from which a sample is taken
 _OPERATOR_SIGN = 1.2  # how much of a sign a token with an operator is
 _ITALIC_OPERATOR_SIGN = 0.8  # more, if it is italic
 _VARIABLE_SIGN = 1.0  # one or two italic letters
@@ -21,14 +21,16 @@ _DOUBTFUL = 0.5  # the likelihood under which a word reads badly
 _SHORT = 4  # characters
 _WELL_READ = 0.7  # the likelihood from which a word is believed
 _WORD_ODDS = 8  # that a word which the line recogniser reads well is prose, and not a name
-_COMMON_WORD_ODDS = 300  # the same for a common word
+_COMMON_WORD_ODDS = 300  # the same for a common word, or one with an accent
+_ASCENT = 1.4  # cap heights above the baseline, where a word's box starts, accents included
 _DESCENT = 0.25  # cap heights below the baseline, where a word's box ends
 
-_WORD = re.compile(r"([^\W\d_][a-zà-ÿа-я]+)[.,;:]?")
+_WORD = re.compile(r"(?:\w-|[(“])?([^\W\d_Α-ω]{2,})[.,;:)”]{0,2}")
+_NOT_IN_FORMULAS = re.compile("[à-öø-ɏа-џḀ-ỿ]")  # accented and Cyrillic letters
 _COMMON_WORDS = frozenset(
     "all and any are be for if in is it let of on or so that the then to we with".split()
 )
-_OPERATOR = re.compile(r"[=+<>≤≥±×÷²³]")
+_OPERATOR = re.compile(r"[=+<>≤≥±×÷²³|]")
 _VARIABLES = re.compile(r"[(\[{]?(?:\d?[A-Za-zα-ω]{1,2}\d?|[A-Za-z]\(.*)[)\]},.;]*")
 
 
@@ -55,6 +57,11 @@ def samples(readings: list[LineReading]) -> list[Box]:
     return [box for _, box in sorted(places, reverse=True)[:_SAMPLES]]
 
 
+def has_signs(readings: list[LineReading]) -> bool:
+    """Whether anything at all points to mathematics."""
+    return any(_sign_of_maths(token) for reading in readings for token in reading.tokens)
+
+
 def prose_words(readings: list[LineReading]) -> list[ProseWord]:
     """Returns the tokens that are common words, or too long to be a product of variables."""
     words = []
@@ -62,7 +69,7 @@ def prose_words(readings: list[LineReading]) -> list[ProseWord]:
         for token in reading.tokens:
             if odds := _odds_of_prose(token):
                 y, cap = reading.line.baseline_at(token.left), reading.line.cap
-                box = Box(token.left, y - cap, token.right, y + _DESCENT * cap)
+                box = Box(token.left, y - _ASCENT * cap, token.right, y + _DESCENT * cap)
                 words.append(ProseWord(box, token.style > 0, odds))
     return words
 
@@ -74,11 +81,16 @@ def prose_share(readings: list[LineReading]) -> float:
 
 
 def _odds_of_prose(token: Token) -> float:
-    if token.likelihood < _WELL_READ or not (word := _WORD.fullmatch(token.text)):
+    if not (word := _WORD.fullmatch(token.text)):
         return 0
-    if (letters := word[1].lower()) in _COMMON_WORDS:
+    letters = word[1].lower()
+    has_accent = bool(_NOT_IN_FORMULAS.search(letters))
+    if token.likelihood < (_DOUBTFUL if has_accent else _WELL_READ):
+        return 0
+    if has_accent or letters in _COMMON_WORDS:
         return _COMMON_WORD_ODDS
-    is_long = len(letters) > (_SHORT if token.style > 0 else _SHORT / 2)
+    may_be_a_product = token.style > 0 or not word[1][1:].islower()
+    is_long = len(letters) > (_SHORT if may_be_a_product else _SHORT / 2)
     return _WORD_ODDS * (is_long and letters not in FUNCTIONS)
 
 

@@ -13,6 +13,7 @@ _INFIX_SPACE = 0.24  # beside an operator or a relation
 _LIST_SPACE = 0.23  # after a comma, and beside an upright bar
 _THIN_SPACE = 0.17  # beside a name
 _WIDEST_CLOSED = 0.75  # a wider gap between two operands is meant
+_WIDEST_IN_A_LIMIT = 0.2  # a wider gap parts the limits of two operators
 _SCRIPT_REACH = 0.55  # beyond a symbol's ink, to the centre of a script that stands beside it
 _NEIGHBOURS = 8  # items before a symbol, among which is the one to its left
 _TERM_MARGIN = 0.04  # between the ends of a bar and those of its terms
@@ -32,7 +33,10 @@ def close_gaps(term: list[Item], size: float) -> None:
         if not a or (gap := (b.left - a.right) / size) <= 0:
             continue
         usual = _usual_space(a, b)
-        is_meant = gap > _WIDEST_CLOSED and usual < _INFIX_SPACE
+        is_limit = isinstance(b, Symbol) and b.role is Role.LIMIT
+        is_meant = (
+            gap > (_WIDEST_IN_A_LIMIT if is_limit else _WIDEST_CLOSED) and usual < _INFIX_SPACE
+        )
         spare = size * (_BEARINGS if is_meant else max(gap - usual, min(gap, _BEARINGS)))
         # Bars, roots and large operators keep their width, or their parts would be off centre.
         grows = [isinstance(i, Symbol) and i.text not in "√" + network.LARGE for i in (a, b)]

@@ -176,6 +176,8 @@ class SheetMaker:
                 cv2.circle(ink, speck, rng.choice((0, 1, 1, 2)), (1.0,), -1)
         shape = _WIDTH, len(ink) // 2
         fineness = rng.choice((1, 1, 1, rng.uniform(0.8, 1.2), rng.uniform(0.5, 1))) / 2
+        if not style.is_hand_set and rng.random() < 0.15:  # a screenshot
+            fineness = rng.uniform(0.42, 0.65) / 2
         ink = resized(ink, fineness, fineness)
         if fineness > 0.42 and rng.random() < (0.22 if style.is_hand_set else 0.06):
             ink = damage.thresholded(ink)

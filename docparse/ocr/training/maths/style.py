@@ -99,6 +99,7 @@ class Style:
         self._figures = rng.choice(_OLD_STYLE_FIGURES) if old and rng.random() < 0.3 else ""
         self._forms = {sign: rng.choice(forms) for sign, forms in _OTHER_FORMS.items()}
         self.has_upright_capitals = old and rng.random() < 0.25
+        self.slants_all = not old and rng.random() < 0.12  # typed in a word processor's italics
         self.has_upright_letters = rng.random() < 0.04
 
         def either(tex: float, least: float, most: float) -> float:

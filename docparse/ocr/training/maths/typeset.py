@@ -109,6 +109,8 @@ class Setter:
         if symbol.isalnum():
             points += style.warp * np.sin(9 * points[:, ::-1] + style.warp_phase)
             points[:, 0] -= points[:, 1] * (style.slant if "ITALIC" in alphabet else 0)
+        if style.slants_all and self.in_formula and not alphabet and not symbol.isalpha():
+            points[:, 0] -= points[:, 1] * 0.27
         stretch = style.stretch * (1.08 if depth and style.is_hand_set else 1)
         if symbol in OPERATORS or symbol in RELATIONS:
             points[:, 1] = (points[:, 1] + _AXIS) * style.sign_size - _AXIS

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from docparse.bench.pages import read_sheet
 from docparse.bench.scores import all_text, error_rate
@@ -243,6 +243,13 @@ def test_an_open_book_has_a_fold_and_a_wide_table_has_none():
         (left.width, 0),
     )
     assert read(book).fold is None
+
+
+def test_a_screenshot_that_is_cut_at_its_letters_gains_no_marks():
+    image = printed(["The charge is due on", "when the ship is in"], 14, "LiberationSerif-Regular")
+    left, top, right, bottom = ImageOps.invert(image).getbbox()
+    page = read(image.crop((left + 1, top, right - 1, bottom)))
+    assert text_of(page) == "The charge is due on when the ship is in"
 
 
 def test_ink_without_text_gives_a_warning_and_a_blank_page_gives_none():

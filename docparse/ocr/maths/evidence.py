@@ -4,24 +4,33 @@ from statistics import fmean
 
 from docparse.ocr.maths import network
 from docparse.ocr.maths.grouping import Group
-from docparse.ocr.maths.items import INFIX, Symbol
+from docparse.ocr.maths.items import INFIX, Symbol, words_of
 from docparse.ocr.maths.network import Role
 
 _SURE = 0.8  # the mean chance that a formula's symbols are right, and in one, that proves it
 _SCRIBBLE = 0.4  # the same mean, below which they are more likely a stamp or a drawing
+_WORD = 4  # letters in a row, from which they are a word and not a product
+_MOSTLY = 0.7  # of the words: with more in italics, the text is set in them
 _ALSO_IN_PROSE = "/−±"  # as in dates, ranges and tolerances
 
 
-def is_proof(group: Group) -> bool:
-    """Whether it is surely mathematics: clearly read, and more than a sum on a receipt."""
+def has_proof(groups: list[Group], symbols: list[Symbol]) -> bool:
+    """Whether one of the groups among these symbols is surely mathematics."""
+    words = [word for word in words_of(symbols) if len(word) >= _WORD]
+    is_in_italics = sum("ITALIC" in word[0].alphabet for word in words) > _MOSTLY * len(words)
+    return any(_is_proof(group, is_in_italics) for group in groups)
+
+
+def _is_proof(group: Group, is_in_italics: bool) -> bool:
+    """Whether it is clearly read, and more than a sum on a receipt."""
     symbols = group.symbols
     if len(symbols) < 2 or fmean(s.chance * s.in_formula for s in symbols) < _SURE:
         return False
-    if any(symbol.text.isdigit() and "ITALIC" in symbol.alphabet for symbol in symbols):
-        return False  # a formula's figures are upright, so this is italic prose
     has_operator = any(symbol.text in INFIX and symbol.text != "/" for symbol in symbols)
     is_built_up = has_structure(group) or any(s.role is not Role.BASE for s in symbols)
-    return has_operator + is_built_up + any(map(_is_variable, symbols)) >= 2
+    # Where the prose is italic too, a letter proves nothing by itself.
+    has_variable = any(map(_is_variable, symbols)) and (is_built_up or not is_in_italics)
+    return has_operator + is_built_up + has_variable >= 2
 
 
 def has_substance(group: Group) -> bool:

@@ -11,10 +11,12 @@ from docparse.ocr.crops import Floats
 from docparse.ocr.light import evenly_lit
 from docparse.ocr.maths import network
 from docparse.ocr.maths.detection import find_bars, find_symbols
-from docparse.ocr.maths.evidence import has_substance, is_proof
+from docparse.ocr.maths.evidence import has_proof, has_substance
+from docparse.ocr.maths.fences import with_huge_brackets
 from docparse.ocr.maths.grouping import Group, find_groups
 from docparse.ocr.maths.items import Symbol, centres
 from docparse.ocr.maths.leftovers import unread_marks, with_leftovers
+from docparse.ocr.maths.marks import INK, Marks
 from docparse.ocr.maths.network import Role
 from docparse.ocr.maths.screening import ProseWord, has_signs, prose_words, samples
 from docparse.ocr.maths.setting import SetFormula, set_formula
@@ -70,7 +72,7 @@ class Look(NamedTuple):
 
     @property
     def proves_mathematics(self) -> bool:
-        return any(map(is_proof, self.groups))
+        return has_proof(self.groups, self.symbols)
 
     def mathematics(self) -> Mathematics:
         groups = [group for group in self.groups if has_substance(group)]
@@ -131,7 +133,8 @@ def _look_at(model: Model, view: View, region: Box, zoom: float, words: list[Pro
         for index in np.flatnonzero(((places > word.box[:2]) & (places < word.box[2:])).all(1)):
             _count_as_prose(symbols[index], word)
     size = median([s.size for s in symbols if s.role is Role.BASE] or [network.FONT_SIZE])
-    symbols, bars, leftovers = with_leftovers(ink, symbols, find_bars(output, symbols), size)
+    symbols = with_huge_brackets(marks := Marks(ink > INK), symbols, size)
+    symbols, bars, leftovers = with_leftovers(marks, symbols, find_bars(output, symbols), size)
     return Look(find_groups(symbols, bars, size), symbols, size, frame, ink, leftovers)
 
 

@@ -14,12 +14,14 @@ from docparse.layout.geometry import Placed, centre_x, centre_y, height
 from docparse.ocr.crops import Floats
 from docparse.ocr.maths import network
 from docparse.ocr.maths.network import Role
+from docparse.page import Box
 
 SAME_BASELINE = 0.17  # font sizes between the measured baselines of two symbols of one row
 OFF_AXIS = 0.4  # font sizes by which what is centred on a row's axis may be measured off it
 _TALL = 1.25  # font sizes: a bracket or a sign beyond this has grown, and has no baseline
 _LETTER_GAP = 0.2  # font sizes between the ink of two letters of a word
 _LARGEST_TYPE = 1.5  # times the size that the network is shown
+_BY_SHAPE = 0.8  # the chance that a symbol which is named by its shape is right
 _ON_A_BAR = 0.1  # font sizes: a symbol whose centre is nearer to a bar is on neither side of it
 
 INFIX = frozenset(network.OPERATORS + network.RELATIONS)
@@ -59,6 +61,15 @@ class Bar:
 
 Item = Symbol | Bar
 _Item = TypeVar("_Item", bound=Item)
+
+
+def symbol_from_ink(
+    text: str, mark: Box, baseline: float, size: float, role: Role, in_formula: float
+) -> Symbol:
+    """Makes a symbol of a mark that was named by its shape, and not by the network."""
+    chances = np.zeros(len(network.SYMBOLS), np.float32)
+    chances[network.SYMBOLS.index(text)] = _BY_SHAPE
+    return Symbol(text, _BY_SHAPE, chances, "", role, in_formula, *mark, baseline, size)
 
 
 def is_tall(symbol: Symbol, size: float) -> bool:

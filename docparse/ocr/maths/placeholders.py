@@ -92,16 +92,22 @@ def _words_of(formula: SetFormula, word: Word, frame: Frame, scale: float) -> li
     """Parses a formula at its placeholder's baseline and size. Failing that, spells it out."""
 
     def across(x: float) -> float:
-        return (frame.origin[0] + x / frame.zoom) * scale
+        return float((frame.origin[0] + x / frame.zoom) * scale)
 
     def down(y: float) -> float:
-        return word.baseline + (y - formula.baseline) * word.size / formula.size
+        return float(word.baseline + (y - formula.baseline) * word.size / formula.size)
 
     def moved(item: Placed) -> Box:
         return Box(across(item.left), down(item.top), across(item.right), down(item.bottom))
 
     glyphs = [
-        Glyph(glyph.text, *moved(glyph), down(glyph.baseline), glyph.size * word.size, glyph.font)
+        Glyph(
+            glyph.text,
+            *moved(glyph),
+            down(glyph.baseline),
+            float(glyph.size * word.size),
+            glyph.font,
+        )
         for glyph in formula.glyphs
     ]
     word.font = MATHS_FONT

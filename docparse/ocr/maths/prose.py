@@ -1,5 +1,6 @@
 """Takes a page's formulas out of what the line recogniser and the detector found."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -20,6 +21,8 @@ _OVERHANG = 0.3  # cap heights by which a word may seem to reach into a formula 
 _UNREAD_INK = 1.2  # cap heights of inked width that no token covers, from which all is read again
 _INK = 160  # the grey level below which a pixel is ink
 _BLUR = 1.5  # pixels around a formula's box that may have its ink
+
+_NUMBER = re.compile(r"\(?\d[\d.]*\)?")
 
 
 def erased(found: Detection, maths: Mathematics) -> Detection:
@@ -74,20 +77,12 @@ class _Cutter:
 
     def _between(self, reading: LineReading, start: float, end: float) -> LineReading | None:
         """Returns the stretch of a line between two formulas; with no tokens if they miss ink."""
-        line, slack = reading.line, _OVERHANG * reading.line.cap
+        line = reading.line
         left, right = max(start, line.left), min(end, line.right)
         if right <= left:
             return None
-        tokens = [
-            part
-            for token in reading.tokens
-            if token.left < end and token.right > start
-            for part in (
-                [token]
-                if token.left > start - slack and token.right < end + slack
-                else self._spelled(line, max(token.left, start), min(token.right, end))
-            )
-        ]
+        met = (token for token in reading.tokens if token.left < end and token.right > start)
+        tokens = [part for token in met if (part := self._within(token, line, start, end))]
         y, first = line.baseline_at((left + right) / 2), max(round(left), 0)
         band = self._pixels[max(round(y - line.cap), 0) : max(round(y), 0), first : round(right)]
         inked = np.flatnonzero((band < _INK).any(axis=0)) + first
@@ -100,14 +95,22 @@ class _Cutter:
             return None
         return LineReading(replace(line.part(left, right), cell_edges=(start, end)), tokens)
 
-    def _spelled(self, line: DetectedLine, left: float, right: float) -> list[Token]:
-        """Returns the symbols that share a token with a formula, such as a comma, as a token."""
+    def _within(self, token: Token, line: DetectedLine, start: float, end: float) -> Token | None:
+        """Returns a token's part beside a formula, such as a comma, spelled from its symbols.
+
+        A whole token stays as it was read, unless it is a number that the symbols give better.
+        """
+        slack = _OVERHANG * line.cap
+        is_whole = token.left > start - slack and token.right < end + slack
+        left, right = max(token.left - slack, start), min(token.right + slack, end)
         places = np.flatnonzero(_are_in(self._prose, line, left, right))
-        if not (symbols := [self._maths.prose[index] for index in places]):
-            return []
-        box = self._maths.frame.box_in_view(around(symbols))
+        symbols = [self._maths.prose[index] for index in places]
         text = "".join(symbol.text for symbol in symbols).replace("−", "–")
-        return [Token(text, box.left, box.right, float(np.prod([s.chance for s in symbols])))]
+        chance = float(np.prod([symbol.chance for symbol in symbols]))
+        if is_whole and not (_NUMBER.fullmatch(text) and chance > token.likelihood):
+            return token
+        box = self._maths.frame.box_in_view(around(symbols)) if symbols else None
+        return box and Token(text, box.left, box.right, chance)
 
 
 def _are_in(points: np.ndarray, line: DetectedLine, left: float, right: float) -> np.ndarray:

@@ -7,11 +7,12 @@ and the scale comes from the size of its marks.
 import cv2
 import numpy as np
 
-from docparse.layout.geometry import grown
+from docparse.layout.geometry import around, grown
 from docparse.ocr.light import evenly_lit
 from docparse.ocr.maths import network
 from docparse.ocr.maths.evidence import has_structure
 from docparse.ocr.maths.finding import Look, look_closely
+from docparse.ocr.maths.marks import FLAT, Marks
 from docparse.ocr.maths.screening import prose_share
 from docparse.ocr.model import Model
 from docparse.ocr.recognition import LineReading
@@ -22,7 +23,6 @@ _MOST_LETTERS = 120  # that the line recogniser reads in a snippet
 _MOST_PROSE = 0.6  # of those, that are in words
 _MEASURING_PIXELS = 1_000_000  # of the copy in which marks are measured
 _SPECK = 0.02  # of the ink of a large mark: a mark with less is not measured
-_FLAT = 3  # width over height, from which a mark is a bar
 _USUAL_MARK = 0.65  # the quantile of the marks' heights that is measured
 _MARK_HEIGHT = 0.62  # font sizes: what that comes to in a formula
 _SMALLEST_TYPE = 8  # pixels of font size; smaller marks are noise
@@ -53,10 +53,9 @@ def _measure(source: View) -> tuple[Box, float] | None:
     scale = min((_MEASURING_PIXELS / source.source.size) ** 0.5, 1)
     pixels = evenly_lit(source.scaled(scale).pixels)
     _, ink = cv2.threshold(pixels, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
-    marks = cv2.connectedComponentsWithStats(ink)[2][1:]
-    marks = marks[marks[:, cv2.CC_STAT_AREA] > _SPECK * marks[:, cv2.CC_STAT_AREA].max(initial=0)]
-    left, top, widths, heights = marks[:, :4].T / scale
-    if not (is_letter := widths < _FLAT * heights).any():
+    marks = Marks(ink > 0)
+    is_seen = marks.areas > _SPECK * marks.areas.max(initial=0)
+    if not len(heights := marks.heights[is_seen & (marks.widths < FLAT * marks.heights)]):
         return None
-    box = Box(left.min(), top.min(), (left + widths).max(), (top + heights).max())
-    return box, float(np.quantile(heights[is_letter], _USUAL_MARK)) / _MARK_HEIGHT
+    box = Box(*(side / scale for side in around(marks.where(is_seen))))
+    return box, float(np.quantile(heights, _USUAL_MARK)) / scale / _MARK_HEIGHT

@@ -4,7 +4,7 @@ import docx
 import numpy as np
 import pptx
 import pytest
-from PIL import ImageFilter, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
@@ -36,6 +36,25 @@ def test_a_scan_has_its_formulas_in_their_sentences_and_its_display_as_a_block()
 def test_a_photographed_exercise_reads_as_its_scan():
     photo = photographed(page_of(), [(0.1, 0.08), (0.92, 0.14), (0.9, 0.93), (0.07, 0.85)])
     assert formulas_in(extracted(photo)) == IN_EXERCISE
+
+
+def beside(words, face, formula):
+    """Words of another language on each side of a formula."""
+    maths, side = typeset(formula), printed([words], 28, face)
+    side = side.crop(ImageOps.invert(side).getbbox())
+    image = Image.new("L", (2 * side.width + maths.width + 144, 140), 255)
+    for part, x in ((side, 60), (maths, 72 + side.width), (side, 84 + side.width + maths.width)):
+        image.paste(part, (x, 70 - part.height // 2))
+    return image
+
+
+@pytest.mark.parametrize(
+    ("words", "face"), [("二次関数のグラフは", "ipag"), ("Những hằng đẳng thức SỐ", "DejaVuSerif")]
+)
+def test_words_of_any_language_stay_words_beside_a_formula(words, face):
+    document = extracted(beside(words, face, "$y = x^2 + 3x$"))
+    assert formulas_in(document) == ["y=x^2+3x"]
+    assert to_markdown(document).count(words[:9]) == 2
 
 
 def test_rapidocr_leaves_formulas_to_the_symbol_network():

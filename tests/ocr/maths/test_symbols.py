@@ -6,15 +6,19 @@ from random import Random
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from docparse.ocr.maths import network
+from docparse.ocr.maths.fences import with_huge_brackets
 from docparse.ocr.maths.finding import Frame, Look
 from docparse.ocr.maths.grouping import find_groups
 from docparse.ocr.maths.items import Bar, Symbol
 from docparse.ocr.maths.leftovers import with_leftovers
+from docparse.ocr.maths.marks import Marks
 from docparse.ocr.maths.network import FONT_SIZE, Role
 from docparse.ocr.maths.placeholders import fill_placeholders
 from docparse.page import Box, Page, Word
+from tests.ocr.printing import font
 
 SUP = {"role": Role.SUPERSCRIPT, "size": 0.65}
 FLAT = {"−": (0.27, 0.23), "=": (0.36, 0.14), "+": (0.55, -0.05), ".": (0.1, 0), ",": (0.1, -0.15)}
@@ -146,7 +150,7 @@ def test_a_point_and_a_bar_that_the_network_missed_are_found_in_the_ink():
     symbols = row("1", 1, 2) + row("5", 1.8, 2) + row("a", 4, 1.5) + row("b", 4, 2.5)
     ink = np.zeros((100, 200), np.float32)
     ink[51:55, 44:47] = ink[46:48, 108:126] = ink[10:22, 170:178] = 1
-    symbols, bars, rest = with_leftovers(ink, symbols, [], FONT_SIZE)
+    symbols, bars, rest = with_leftovers(Marks(ink > 0), symbols, [], FONT_SIZE)
     assert "".join(symbol.text for symbol in symbols) == "1.5ab"
     assert ([bar.divides for bar in bars], rest) == ([True], [(170, 10, 178, 22)])
 
@@ -167,6 +171,31 @@ def test_three_dots_are_one_symbol():
 
 def test_an_exercises_number_and_the_sentences_comma_stay_outside():
     assert latex(row("12. x=y,")) == ["x=y"]
+
+
+def test_an_equations_number_stays_outside_but_an_argument_does_not():
+    assert latex(row("x=y (1)")) == ["x=y"]
+    assert latex(row("x=f(1)")) == ["x=f(1)"]
+
+
+def test_a_number_is_in_a_formula_whole():
+    assert latex(row("x=0"), row(".57", 1.65, in_formula=0.01)) == ["x=0.57"]
+
+
+def test_the_limits_of_two_sums_side_by_side_stay_apart():
+    small = {"role": Role.LIMIT, "size": 0.65}
+    sums = tall("∑", 0, -0.95, 1.2, 0.45), tall("∑", 1.35, -0.95, 2.55, 0.45)
+    limits = row("t=1", 0.05, 1.05, **small), row("v=1", 1.4, 1.05, **small)
+    assert latex(*sums, *limits, row("x", 2.75)) == [r"\sum_{t=1}\sum_{v=1}x"]
+
+
+@pytest.mark.parametrize("bracket", "()[]{}")
+def test_a_huge_bracket_is_named_by_its_shape_in_place_of_its_pieces(bracket):
+    glyph = font(400, "LiberationSerif-Regular").getmask(bracket)
+    drawn = Image.frombytes("L", glyph.size, bytes(glyph))
+    ink = np.asarray(drawn.crop(drawn.getbbox()).resize((22, 200))) > 110
+    [found] = with_huge_brackets(Marks(ink), tall("|", 0.2, 1, 0.5, 3), FONT_SIZE)
+    assert (found.text, found.bottom - found.top > 190) == (bracket, True)
 
 
 def test_tall_brackets_hold_the_columns_of_a_matrix_together():

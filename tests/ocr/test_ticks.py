@@ -34,6 +34,13 @@ def test_boxes_are_empty_crossed_or_ticked_past_their_edge():
     assert chosen(scan(box)) == list(zip(CHOICES, [False, True, False, True], strict=True))
 
 
+def test_a_box_that_is_blacked_in_is_ticked():
+    def box(pen, x, y, row):
+        pen.rectangle((x, y, x + 24, y + 24), fill=0 if row == 2 else None, outline=0, width=2)
+
+    assert chosen(scan(box)) == list(zip(CHOICES, [False, False, True, False], strict=True))
+
+
 def test_a_dot_chooses_an_option_button():
     def ring(pen, x, y, row):
         pen.ellipse((x, y, x + 26, y + 26), outline=0, width=2)

@@ -15,6 +15,7 @@ from docparse.layout.forms.measures import (
     SAME_RULE,
     SHORTEST_LABEL,
 )
+from docparse.layout.forms.open_labels import with_open_blanks
 from docparse.layout.forms.overprint import with_overprint
 from docparse.layout.forms.pairing import pair
 from docparse.layout.forms.phrases import with_phrases
@@ -70,7 +71,8 @@ def find_regions(survey: Survey, pieces: list[Piece], combs: list[Comb]) -> list
     ]
     rest = with_comb_blanks(pieces, combs, size)
     rest = with_ruled_blanks(with_overprint(rest, survey) if is_flat else rest, lines, survey)
-    rest = with_typed_values(rest, survey) if is_flat else rest
+    if is_flat:
+        rest = with_open_blanks(with_typed_values(rest, survey), inputs, survey)
     frames, loose = _frames(networks, rest, survey, is_flat=is_flat)
     inputs += [box for frame in frames if not frame.kind for box in frame.rungs]
     inputs += _knocked_out(survey)

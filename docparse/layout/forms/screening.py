@@ -6,6 +6,7 @@ from itertools import islice
 from docparse.layout.forms.blanks import is_input_sized, is_under_label, is_underlined, starts_after
 from docparse.layout.forms.combs import find_combs
 from docparse.layout.forms.measures import FAR, FEWEST_FIELDS, LARGER
+from docparse.layout.forms.open_labels import open_rooms
 from docparse.layout.forms.overprint import count_on_rules, overprinted_styles
 from docparse.layout.forms.pieces import BOXES, is_data, text_piece
 from docparse.layout.geometry import around
@@ -27,6 +28,8 @@ def may_be_form(survey: Survey) -> bool:
     """Whether a page has fields, typed blanks or boxes, or enough rules that could be blanks."""
     text = "".join([line.text for line in survey.segments])
     if has_fields(survey.page) or any(sign in text for sign in ("___", "……", "......", *BOXES)):
+        return True
+    if text.count(":") + text.count("：") >= FEWEST_FIELDS and open_rooms(survey):
         return True
     if len(survey.ruling.level) < 2 or survey.size < _SMALLEST_TYPE:
         return False

@@ -13,15 +13,16 @@ from docparse.ocr.recognition import LineReading, Token
 from docparse.ocr.ticks.outlines import Outline, are_alike, find_outlines, side_of
 from docparse.page import Box
 
-_LABEL_REACH = 5  # cap heights
+_CHOICE_REACH = 5  # cap heights between a box and its choice
 _ABOVE_BASELINE = 0.45  # cap heights, to the middle of a line
 _LETTER = 1.3  # cap heights: a taller outline is no letter of its line
 _PART_OF_A_LETTER = 0.7  # cap heights: so small an outline is a loop, as of an 8
-_SLACK = 0.2  # of a box's side
+_SLACK = 0.2  # of a box's side, by which a word's or a rule's edge may miss it
 _RULE_SLACK = 0.5  # of a box's side, by which its sides may be found too long
 _SURE = 0.85  # the likelihood of a word that is taken at its letters
 _BLURRED = 6  # pixels: in so small a box, a mark and the outline's blur look alike
-_LIKELY, _DOUBTFUL = 0.95, 0.75  # the likelihoods of a sign, above and below that
+_LIKELY = 0.95  # the likelihood of the sign in a box that is larger than that
+_DOUBTFUL = 0.75  # the likelihood of the sign in one that is not
 _LIKE_A_BOX = re.compile(r"[\W_xXvVDOo0QUILJlNMKER8B口区回図]{0,3}")
 _LIKE_A_TICK = re.compile(r"[\W_xXvVyY]*")
 _BOX_AND_WORD = re.compile("^[OD0Q][A-Z][a-z]|[a-z][OD0]$")
@@ -176,7 +177,7 @@ def _is_no_text(text: _Text, outline: Outline) -> bool:
 def _has_choice(outline: Outline, outlines: list[Outline], text: _Text, cap: float) -> bool:
     """Whether words stand beside a box or just above it. In a grid, they may be far away."""
     box, has_peers = outline.box, sum(are_alike(outline, other) for other in outlines) > 1
-    reach = np.inf if has_peers and not outline.is_round else _LABEL_REACH * cap
+    reach = np.inf if has_peers and not outline.is_round else _CHOICE_REACH * cap
     row = box._replace(left=box.left - reach, right=box.right + reach)
     near = text.touching(row) + text.touching(box._replace(top=box.top - side_of(box)))
     is_in_word = any(
@@ -208,7 +209,7 @@ def _as_reading(text: _Text, cap: float, tick: Outline) -> LineReading:
     """Sets the sign on the line of the nearest text, and in its size."""
     box = tick.box
     baseline = (box.top + box.bottom) / 2 + _ABOVE_BASELINE * cap
-    row = box._replace(left=box.left - _LABEL_REACH * cap, right=box.right + _LABEL_REACH * cap)
+    row = box._replace(left=box.left - _CHOICE_REACH * cap, right=box.right + _CHOICE_REACH * cap)
     if beside := [reading.line for reading in text.crossing(row)]:
         line = min(beside, key=lambda line: max(line.left - box.right, box.left - line.right))
         if abs(line.baseline_at(box.left) - baseline) < cap / 2:

@@ -13,31 +13,34 @@ from docparse.page import Box
 
 _CONTRAST = 36  # levels of grey between a thin line and the paper around it
 _PAPER = 150  # the darkest grey on which boxes are looked for
-# In cap heights:
-_SMALLEST, _LARGEST = 0.42, 3.0  # the inside of a box
-_SHORTEST_STROKE = 0.62
-_SMALLEST_RING = 0.85
-_NEIGHBOURHOOD = 1.0  # over which the paper's grey is measured
-# Shares of a box's side:
-_SQUARE = 0.6  # its shorter side
-_WHOLE_SIDE = 0.9  # of each side is inked
-_THICKEST = 0.3  # its outline
-_ALIKE = 0.2  # by which the boxes of one kind differ
-_ARM = 0.5  # by which a table's rule runs on past a cell's corner
-_ROUND = 0.88  # a ring's shorter diameter
-# Shares of pixels:
-_BUSY = 0.36  # around a box that is part of a picture
-_DISC_FROM, _DISC_TO = 0.72, 0.85  # of its bounds, that a disc fills
-_SAME_OUTLINE = 0.9  # of a kind's outline, that is inked where another of that kind is
-_CLEAR_HALO = 0.3  # just outside it, at most
-_SOLID = 0.95  # of the inside of a bullet
-_INK = 0.33  # of the way from the paper's grey to the outline's
-_MOST_BOXES = 400  # more are squared paper or a pattern
-_MOST_MATCHES = 8000
-_MOST_KINDS = 3
+_SMALLEST_INSIDE = 0.42  # cap heights across the inside of a box
+_LARGEST_INSIDE = 3.0  # cap heights across the inside of a box
+_SHORTEST_STROKE = 0.62  # cap heights along a straight stroke that may be a box's side
+_SMALLEST_RING = 0.85  # cap heights across the inside of an option button
+_NEIGHBOURHOOD = 1.0  # cap heights over which the paper's grey is measured
+_SQUARE = 0.6  # of a box's longer side: its shorter side, at least
+_WHOLE_SIDE = 0.9  # of each side of a box is inked
+_THICKEST_OUTLINE = 0.3  # of a box's side
+_ALIKE = 0.2  # of a box's side, by which the boxes of one kind differ
+_ARM = 0.5  # of a box's side, by which a table's rule runs on past a cell's corner
+_CORE = 0.45  # of a box's side: the least square of solid ink that blacks it in
+_BLACKED = 0.6  # of a blacked-in box's pixels are dark
+_ROUND = 0.88  # of a ring's longer diameter: its shorter one, at least
+_BUSY = 0.36  # of the pixels around a box are inked, if it is a part of a picture
+_DISC_FROM = 0.72  # of its bounding box, that a disc fills at least
+_DISC_TO = 0.85  # of its bounding box, that a disc fills at most
+_SAME_OUTLINE = 0.9  # of a kind's outline is inked where another of that kind is
+_CLEAR_HALO = 0.3  # of the pixels just outside a box are inked, at most
+_SOLID = 0.95  # of the inside of a bullet is inked
+_INK = 0.33  # of the way from the paper's grey to the outline's, beyond which a pixel is a mark
+_MOST_BOXES = 400  # on a page; more are squared paper or a pattern
+_MOST_MATCHES = 8000  # places that are tried for one kind of outline
+_MOST_KINDS = 3  # of outline that are looked for again, from the commonest
 
 
 class Outline(NamedTuple):
+    """A check box or an option button, in pixels."""
+
     box: Box
     inside: Box
     is_round: bool
@@ -46,10 +49,12 @@ class Outline(NamedTuple):
 
 
 def side_of(box: Box) -> float:
+    """Returns the length of a box's shorter side."""
     return min(box.right - box.left, box.bottom - box.top)
 
 
 def are_alike(a: Outline, b: Outline) -> bool:
+    """Whether two outlines have the same shape and about the same size."""
     return a.is_round == b.is_round and abs(side_of(a.box) / side_of(b.box) - 1) < _ALIKE
 
 
@@ -71,6 +76,8 @@ def find_outlines(
     for kind in sorted(kinds, key=len, reverse=True)[:_MOST_KINDS]:
         if len(kind) > 1 or not kind[0].is_round:
             found += filter(is_no_text, scan.others_like(kind, found))
+    if kinds and len(kind := max(kinds, key=len)) > 1 and not kind[0].is_round:
+        found += scan.blacked_in(kind[len(kind) // 2], found)
     return [one for one in found if not any(_are_a_comb(one.box, other.box) for other in found)]
 
 
@@ -115,7 +122,9 @@ class _Scan:
         samples = [_window(self._ink, _grown(one.box, 2)) for one in kind]
         usual = np.mean([sample for sample in samples if sample.shape == shape], axis=0)
         outline, halo = (usual > 1 - _ALIKE).astype(np.float32), np.ones(shape, np.float32)
-        edge = 2 + width + (round(_THICKEST * side_of(model.inside)) if model.is_round else 1)
+        edge = (
+            2 + width + (round(_THICKEST_OUTLINE * side_of(model.inside)) if model.is_round else 1)
+        )
         outline[edge:-edge, edge:-edge] = halo[1:-1, 1:-1] = 0
         outline[[0, -1]] = outline[:, [0, -1]] = 0
         if outline.sum() < 2 * side_of(model.box):
@@ -138,10 +147,28 @@ class _Scan:
                 found += [outline._replace(is_closed=False) for outline in checked]
         return found
 
+    def blacked_in(self, model: Outline, known: list[Outline]) -> list[Outline]:
+        """Finds the boxes of a model's size that a dark square fills, wholly or nearly."""
+        side, dark = side_of(model.box), (self._page < _PAPER).view(np.uint8)
+        core = np.ones((max(round(_CORE * side), 3),) * 2, np.uint8)
+        blots, _ = cv2.findContours(cv2.erode(dark, core), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+        found: list[Outline] = []
+        for x, y, width, height in map(cv2.boundingRect, blots[:_MOST_BOXES]):
+            centre = Box(*[x + width / 2, y + height / 2] * 2)
+            box, inside = _grown(centre, side / 2), _grown(centre, side_of(model.inside) / 2)
+            own, near = _window(dark, box), _window(dark, _grown(box, 3))
+            ring = _window(dark, _grown(box, 1))
+            corners = ring[:4, :4], ring[:4, -4:], ring[-4:, :4], ring[-4:, -4:]
+            is_square = own.mean() > _BLACKED and all(corner.any() for corner in corners)
+            is_alone = int(near.sum()) - int(ring.sum()) < _ALIKE * (near.size - ring.size)
+            if is_square and is_alone and not any(_overlap(box, one.box) for one in known + found):
+                found.append(Outline(box, inside, False, "☒"))
+        return found
+
     def _holes(self, mask: Pixels) -> Iterator[tuple[Box, float]]:
         """Gives the squarish holes of a box's size, each with the share of its bounds it fills."""
         outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-        least, most = max(_SMALLEST * self._cap, 4), _LARGEST * self._cap
+        least, most = max(_SMALLEST_INSIDE * self._cap, 4), _LARGEST_INSIDE * self._cap
         for index in np.flatnonzero(family[0, :, 3] >= 0).tolist() if outlines else ():
             x, y, width, height = cv2.boundingRect(outlines[index])  # it runs through the ink
             shorter, longer = sorted((width - 2, height - 2))
@@ -161,7 +188,7 @@ class _Scan:
 
     def _line_width(self, inside: Box) -> int:
         """Gives 0 where the outline is as thick as a letter's or a tile's."""
-        reach = int(_THICKEST * side_of(inside)) + 2
+        reach = int(_THICKEST_OUTLINE * side_of(inside)) + 2
         left, top, right, bottom = inside
         x, y = (left + right) / 2, (top + bottom) / 2
         rays = (

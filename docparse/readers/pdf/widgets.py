@@ -20,7 +20,9 @@ _KINDS: dict[int, FieldKind] = {
     raw.FPDF_FORMFIELD_SIGNATURE: "signature",
 }
 _TYPES: dict[str, FieldKind] = {"Btn": "checkbox", "Ch": "choice", "Sig": "signature"}
-_PASSWORD, _RADIO, _PUSH_BUTTON = 1 << 13, 1 << 15, 1 << 16  # field flags
+_PASSWORD = 1 << 13  # the field flag of a text that is shown as dots
+_RADIO = 1 << 15  # the field flag of a set of option buttons
+_PUSH_BUTTON = 1 << 16  # the field flag of a button that keeps no value
 _SHOWN_TEXT = re.compile(r"\(((?:[ -'*-\[\]-~]|\\[()])*)\)\s*Tj")  # a string of plain ASCII
 
 

@@ -136,3 +136,18 @@ def test_a_label_on_the_right_in_a_script_that_runs_from_the_right():
     form.field(72, 100, "Lindqvist")
     form.text(200, 112, "משפחה"[::-1], unicode_font())
     assert pairs(form.read()) == [("משפחה", "Lindqvist")]
+
+
+def test_the_empty_room_after_a_label_and_its_colon_is_a_blank():
+    form = Form()
+    for index, (label, _) in enumerate(PERSON):
+        form.text(72, 100 + 24 * index, f"{label}:")
+    assert pairs(form.read()) == EMPTY
+
+
+def test_a_label_over_its_text_has_no_blank():
+    form = Form()
+    for index, (label, value) in enumerate(PERSON):
+        form.text(72, 100 + 40 * index, f"{label}:")
+        form.text(72, 114 + 40 * index, value)
+    assert not set(pairs(form.read())) & set(EMPTY)

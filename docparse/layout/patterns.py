@@ -7,6 +7,7 @@ PRICE = re.compile(
     r"(?:[^\w\s(]|[$€£₹] |R\$ ?)?\d{1,4}[.,](?:\d\d|-) ?[^\w\s)%]?"
     r"|[$€£₹¥] ?\d{1,4}|\d{1,4} ?(?:[€₽₺₴円元원]|/-|zł|kr)"
 )
+YEAR = re.compile(r"(?<![\w./])(?:\d\d?[./])?(?:19|20)\d\d(?!\w|[./-]\d\d?[./-])")  # with no day
 EQUATION_NUMBER = re.compile(r"\((?:[A-Z]\.?)?\d+(?:[.\-]\d+)*[a-z]?\)")
 # It opens with a set of characters, for which the search is many times as fast.
 LEADERS = re.compile(r"[.·…_](?:\s?(?:[.·…_]\s?){3,}|(?<=…)…+)")

@@ -41,6 +41,7 @@ class _Weight:
     TITLED_DIVISION, WELL_KNOWN, SUBSECTION, DIVISION, LETTER, NUMBER = 1.4, 1.2, 1.1, 0.8, 0.6, 0.4
     SHORT_TITLE = 0.5
     SET_OFF = 0.7
+    OPENING = 0.9
     BAND = 1.3
     SENTENCE, NO_CAPITAL, INTRODUCTION, BROKEN_LINES, FULL_STOP = -1.4, -1.0, -0.9, -0.8, -0.7
     EXTRA_LINE, TWO_SENTENCES, EXTRA_WORD, COLON = -0.6, -0.4, -0.12, -0.1
@@ -180,7 +181,8 @@ class PossibleHeading:
         before, after, above, below = self._before, self._after, self._above, self._below
         look, score = self._draft.look, 0.0
         is_under_text = before and before.kind != "heading" and not _is_line_like(before, look)
-        if above is not None and above < _CRAMPED and is_under_text:
+        leads_a_list = after and after.kind == "list_item" and self._draft.lines == 1
+        if above is not None and above < _CRAMPED and is_under_text and not leads_a_list:
             score += _Weight.CRAMPED
         elif self._led:  # a heading stands nearer to its text than to what went before
             is_nearer = below is not None and (above is None or above > below + _NEARER)
@@ -195,6 +197,8 @@ class PossibleHeading:
             score += _Weight.BEFORE_OTHER_TYPE
         if before and before.kind == "heading" and is_division(before.text):
             score += _Weight.TITLED_DIVISION  # it is the title of that chapter
+        if before is None and self._page.number == 1 and self._for_type():
+            score += _Weight.OPENING
         if before and before.kind == "caption" and above is not None and above < 1:
             score += _Weight.UNDER_CAPTION
         alike = sum(_is_text_set_alike(other, self._draft) for other in (before, after) if other)

@@ -16,6 +16,7 @@ from docparse.language.labels import (
     is_division,
     is_usual_heading,
 )
+from docparse.language.scripts import WIDE
 from docparse.layout import patterns
 from docparse.layout.document.divisions import division_of, in_a_series
 from docparse.layout.document.furniture.margins import is_page_number
@@ -175,7 +176,7 @@ def _could_be_heading(draft: Draft) -> bool:
         and not (draft.is_entry or draft.fields)
         and not BULLET.match(text)
         and not SOURCE_NOTE.match(text)
-        and sum(map(str.isalpha, text)) >= max(2, _LETTERS * len(text))
+        and sum(map(str.isalpha, text)) + len(WIDE.findall(text)) >= max(2, _LETTERS * len(text))
         and not (_NOT_A_TITLE.search(text) or is_date_line(text))
         and not (draft.lines > 1 and _KEY_FIGURE.match(text))
         and sum(span["style"] == "sup" for span in draft.spans) < 2  # authors' affiliations

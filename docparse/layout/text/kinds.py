@@ -32,7 +32,6 @@ def draft_paragraph(paragraph: Paragraph, vocabulary: Vocabulary) -> Draft:
     if not draft.spans:
         draft.text = _GAPS.sub(r"\1", draft.text)
     draft.indent = lines[0].left - lines[1].left if len(lines) > 1 else 0
-    draft.is_tail = paragraph.is_tail
     draft.shortfall = paragraph.column_right - lines[-1].right
     if draft.is_entry:
         if not draft.spans:

@@ -10,7 +10,6 @@ from docparse.layout.survey.segments import Segment
 from docparse.layout.text.seams import Seam, has_room, is_labelled, right_edge, runs_on
 from docparse.layout.text.side_labels import row_starts
 from docparse.layout.text.stacks import find_stacks
-from docparse.layout.text.tails import find_tails
 from docparse.layout.typography import AS_WIDE, INDENT, PASSAGE, SAME_MEASURED_SIZE, SAME_SIZE
 from docparse.page import Box
 
@@ -25,7 +24,6 @@ class Paragraph:
     lines: list[Segment]
     column_right: float
     hard_breaks: list[int] = field(default_factory=list)
-    is_tail: bool = False
 
 
 def find_paragraphs(
@@ -36,12 +34,8 @@ def find_paragraphs(
     run_on = {b: a for stack in stacks for a, b in pairwise(stack) if runs_on(a, b)}
     pitches, measures = _usual_pitches(run_on), _narrowest_columns(run_on)
     starts = set() if is_recognised else row_starts(lines, stacks)
-    tails = set() if is_recognised else find_tails(lines, stacks)
     found = []
     for stack in stacks:
-        if stack[0] in tails:
-            found += [Paragraph([line], line.right, is_tail=True) for line in stack]
-            continue
         own = [current := Paragraph([stack[0]], right_edge(stack, 0))]
         hanging = _hanging_indent(stack)
         for index, line in enumerate(stack[1:], 1):

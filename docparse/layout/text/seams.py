@@ -243,8 +243,11 @@ def runs_on(a: Segment, b: Segment) -> bool:
     first = b.text[0]
     is_caseless = first.isalpha() and not first.isupper() and a.words[-1].font == b.words[0].font
     is_caseless |= bool(IDEOGRAPH.match(first))
+    is_mid_list = (
+        a.text[-1] == "," and width(a) > LONG_LINE * a.size and not has_room(a, b, b.right)
+    )
     return (
-        (first.islower() or (is_caseless and not has_room(a, b, b.right)))
+        (first.islower() or is_mid_list or (is_caseless and not has_room(a, b, b.right)))
         and not (a.text.isupper() and first.islower())
         and width(a) > max(AS_WIDE * width(b), SHORT_LINE * a.size)
         and not (patterns.ends_sentence(a.text) and not _ABBREVIATED.search(a.text[-_SHORT_END:]))

@@ -3,6 +3,7 @@
 Their lines are kept out of that text, and then each label is put before it.
 """
 
+from collections import Counter
 from itertools import pairwise
 
 from docparse.layout import patterns
@@ -16,6 +17,7 @@ from docparse.layout.typography import A_BIT_LARGER, PASSAGE
 from docparse.page import Box
 
 _REACH = 17  # font sizes: the widest label, and the widest gap to its text
+_FEWEST_IN_A_COLUMN = 3  # labels that are set alike, each level with its text
 _STRAY_WORDS = 3  # words that may be drawn between a label and its text
 
 
@@ -72,19 +74,28 @@ def row_starts(lines: list[Segment], stacks: list[list[Segment]]) -> set[Segment
 def find_side_labels(drafts: list[Draft]) -> dict[Draft, list[Draft]]:
     """Returns each text that has labels on its left, with those labels from the top."""
     labels = {d for d in drafts if d.kind == "paragraph" and d.lines <= PASSAGE and not d.group}
-    nearby, found = BoxIndex(drafts), dict[Draft, list[Draft]]()
+    nearby, texts = BoxIndex(drafts), dict[Draft, Draft]()
     for label in sorted(labels, key=lambda draft: (draft.top, draft.left)):
         size = label.look.size
         y = label.top + SAME_LINE * size
         beside = nearby.touching(label.right, y, label.right + _REACH * size, y)
         text = min((d for d in beside if d is not label), key=lambda d: d.left, default=None)
-        if not text or label in found or not _may_label(label, text):
+        if not text or not _may_label(label, text):
             continue
         # A title in a column of text has its own text under it.
         bottom = max(text.bottom, label.bottom + size)
         under = nearby.touching(label.left, label.bottom + 1, text.left - size, bottom)
         others = (d for d in under if d is not text and d.kind != "figure")
         if all(d.look.is_like(label.look) or is_signal(d.text) for d in others):
+            texts[label] = text
+    columns = Counter((label.look[:2], round(text.left)) for label, text in texts.items())
+    found: dict[Draft, list[Draft]] = {}
+    for label, text in texts.items():
+        is_in_a_column = columns[label.look[:2], round(text.left)] >= _FEWEST_IN_A_COLUMN
+        is_in_a_column &= (
+            not label.look.is_like(text.look) or patterns.YEAR.search(label.text) is not None
+        )
+        if label not in found and (is_in_a_column or _is_plainly_its_label(label, text)):
             found.setdefault(text, []).append(label)
     return found
 
@@ -101,7 +112,8 @@ def run_in_labels(drafted: DraftedPage) -> None:
         is_midway = (
             labels[-1].top > text.top + SAME_LINE * text.look.size or labels[0].right > text.left
         )
-        if text.kind == "paragraph" and (is_midway or not is_title or text.text[0] == ":"):
+        is_run_in = is_midway or not is_title or text.text[0] == ":"
+        if text.kind == "paragraph" and is_run_in and _stands_out(labels[0], text):
             runs["\n" if is_note else " "].append([*labels, text])
             labels[0].look, labels[0].lines = text.look, text.lines
     for glue, found in runs.items():
@@ -110,19 +122,22 @@ def run_in_labels(drafted: DraftedPage) -> None:
 
 def _may_label(label: Draft, text: Draft) -> bool:
     size = label.look.size
-    if text.kind not in ("paragraph", "list_item") or text.group or label.is_entry:
+    if text.kind not in ("paragraph", "list_item") or text.group or text.is_tail or label.is_entry:
         return False
-    stands_out = text.text[0] == ":" or (label.look.is_bold and not text.look.is_bold)
-    if stands_out and is_signal(label.text) and label.top > text.top:
+    if _stands_out(label, text) and is_signal(label.text) and label.top > text.top:
         return label.right > text.left - DEEPEST_INDENT * size  # the text may flow round it
+    return abs(label.top - text.top) < SAME_LINE * size and _is_within_reach(label, text, size)
+
+
+def _is_plainly_its_label(label: Draft, text: Draft) -> bool:
+    """Tells whether it needs no others in its column to show that it is a label."""
     is_drawn_next = 0 < text.order - label.order <= len(label.text.split()) + _STRAY_WORDS
-    return (
-        stands_out
-        and (is_drawn_next or text.text[0] == ":")
-        and abs(label.top - text.top) < SAME_LINE * size
-        and any(map(str.isalpha, label.text))
-        and _is_within_reach(label, text, size)
-    )
+    is_linked = is_drawn_next or text.text[0] == ":" or is_signal(label.text)
+    return is_linked and _stands_out(label, text) and any(map(str.isalpha, label.text))
+
+
+def _stands_out(label: Draft, text: Draft) -> bool:
+    return text.text[0] == ":" or (label.look.is_bold and not text.look.is_bold)
 
 
 def _is_within_reach(label: Segment | Draft, text: Segment | Draft, size: float) -> bool:

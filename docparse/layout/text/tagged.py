@@ -38,10 +38,11 @@ def propose(survey: Survey) -> Iterator[Candidate]:
             shared.update((first, last))
         elif first:
             groups[first].append(segment)
+    opening = next(iter(groups), None)  # it may be the rest of an item from the page before
     for element, segments in groups.items():
         is_item = element.role == "LI"
         if (is_item or segments[1:]) and element not in shared and not _is_in_table(element):
-            examine = partial(_examine, survey, is_item)
+            examine = partial(_examine, survey, is_item and element is not opening)
             yield Candidate("paragraph", "tags", around(segments), segments, _WORTH, examine)
 
 
@@ -60,22 +61,29 @@ def _is_in_table(element: Element | None) -> bool:
     return element is not None
 
 
-def _examine(survey: Survey, is_item: bool, segments: list[Segment]) -> Finding | Refusal:
+def _examine(survey: Survey, needs_bullet: bool, segments: list[Segment]) -> Finding | Refusal:
     rows = text_rows(segments)
     if any(map(_has_columns, rows)):
         return Refusal("Its lines have columns.")
     lines = [joined(row) for row in rows]
-    if not (is_item or lines[1:]) or not any(map(str.isalpha, lines[0].text)):
+    if not (needs_bullet or lines[1:] or _has_marker(lines[0])) or not any(
+        map(str.isalpha, lines[0].text)
+    ):
         return Refusal("It has no running text.")
     if flaw := _flaw_within(lines) or _flaw_at_ends(lines, survey):
         return Refusal(flaw)
     first = lines[0]
-    if is_item and not (BULLET.match(first.text) or number_in(first.text) or _has_label(first)):
+    if needs_bullet and not _has_marker(first):
         bullet = bullet_for(first, first.left - first.size, first.left - first.size / 2)
         lines[0] = Segment([bullet, *first.words], first.order)
     paragraph = Paragraph(lines, max(line.right for line in lines))
     paragraph.hard_breaks = find_hard_breaks(paragraph)
     return Finding(draft_paragraph(paragraph, survey.vocabulary))
+
+
+def _has_marker(line: Segment) -> bool:
+    text = line.text
+    return bool(MARKER.fullmatch(text) or BULLET.match(text) or number_in(text)) or _has_label(line)
 
 
 def _has_label(line: Segment) -> bool:
@@ -113,5 +121,5 @@ def _flaw_at_ends(lines: list[Segment], survey: Survey) -> str:
     pairs = [(a, first) for a in survey.text.touching(first.left, up, first.right, up)]
     if not patterns.ends_sentence(last.text):
         pairs += [(last, b) for b in survey.text.touching(left, down, last.right, down)]
-    is_cut = any(runs_on(a, b) and b.text[0].islower() for a, b in pairs)
+    is_cut = any(runs_on(a, b) and not b.text[0].isupper() for a, b in pairs)
     return "It cuts a sentence." if is_cut else ""

@@ -1,56 +1,79 @@
 """Tails: what a tab sets at the far end of a line, such as the dates of a post in a CV.
 
-They look like a second column, but each is read right after the line that it ends.
+They look like a second column, or a table's, but each is read right after the line that it ends.
 """
 
 import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
 
+from docparse.layout.candidate import Candidate, Finding, Worth
 from docparse.layout.draft import Draft
-from docparse.layout.geometry import BoxIndex, overlap_down
-from docparse.layout.markers import BULLET
-from docparse.layout.measures import FLUSH, LINE_PITCH, SAME_LINE
+from docparse.layout.geometry import around, overlap_down, runs_of
+from docparse.layout.measures import LINE_PITCH, SAME_LINE
+from docparse.layout.patterns import YEAR
+from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
-from docparse.layout.typography import A_BIT_LARGER
+from docparse.layout.text.kinds import draft_paragraph
+from docparse.layout.text.paragraphs import Paragraph
+from docparse.layout.typography import TAB_GAP
 
-_YEAR = re.compile(r"(?<![\w./-])(?:\d\d?[./])?(?:19|20)\d\d(?!\w|[./-]\d\d?[./-])")  # with no day
+_PERIOD = re.compile(
+    rf"{YEAR.pattern}\.?\s*(?:[-–—~]|to\b|bis\b)\s*\w|\w ?[-–—] ?\w+\.? {YEAR.pattern}"
+)
 _LONGEST = 45  # characters in a tail
 
 
-def find_tails(lines: list[Segment], stacks: list[list[Segment]]) -> set[Segment]:
-    """Returns the lines of short stacks that end other lines: dates, or one at the margin."""
-    nearby, tails = BoxIndex(lines), set[Segment]()
-    margin = max((line.right for line in lines), default=0)
-    for stack in stacks:
-        if any(len(line.text) > _LONGEST or BULLET.match(line.text) for line in stack):
-            continue
-        are_dates = 2 * sum(bool(_YEAR.search(line.text)) for line in stack) >= len(stack)
-        is_set_right = not stack[1:] and margin - stack[0].right < stack[0].size
-        if (are_dates or is_set_right) and all(_ends_a_line(s, nearby, are_dates) for s in stack):
-            tails.update(() if _is_in_a_column(stack, nearby) else stack)
-    return tails
+def propose(survey: Survey) -> Iterator[Candidate]:
+    """Yields each column of right-aligned tails that has dates. Those of a CV beat any table."""
+    short = [s for s in survey.segments if len(s.text) <= _LONGEST and s not in survey.prose]
+    if survey.is_recognised or not any(YEAR.search(s.text) for s in short):
+        return
+    before = {s.following: s for s in survey.segments if s.following}
+    tails = [s for s in short if s in before and _ends(before[s], s, survey)]
+    margin = max(segment.right for segment in survey.segments)
+    for column in runs_of(tails, lambda tail: tail.right, survey.size / 2):
+        dates = sorted((s for s in column if YEAR.search(s.text)), key=lambda s: s.baseline)
+        if dates[1:] or (dates and margin - dates[0].right < TAB_GAP * survey.size):
+            worth = Worth.LABEL / 2
+            if _are_entries(dates, before):
+                worth = Worth.TABLE * len(survey.segments) / len(column)
+            yield Candidate(
+                "paragraph", "tab stop", around(column), column, worth, partial(_draft, survey)
+            )
 
 
-def _ends_a_line(tail: Segment, nearby: BoxIndex[Segment], is_date: bool) -> bool:
-    level = nearby.touching(0, tail.baseline - 1, tail.left - 1, tail.baseline - 1)
-    line = max(level, key=lambda other: other.right, default=None)
-    if not line or abs(line.baseline - tail.baseline) > SAME_LINE * line.size:
+def _ends(line: Segment, tail: Segment, survey: Survey) -> bool:
+    is_level = abs(line.baseline - tail.baseline) < SAME_LINE * line.size
+    is_plainer = tail.words[0].font.bold <= line.words[0].font.bold
+    is_apart = tail.left - line.right > TAB_GAP * line.size
+    if not (is_level and is_plainer and is_apart and any(map(str.isalpha, line.text))):
         return False
-    is_plainer = tail.size < A_BIT_LARGER * line.size
-    is_plainer &= tail.words[0].font.bold <= line.words[0].font.bold
-    is_drawn_next = tail.order == line.order + len(line.words)
-    return is_plainer and any(map(str.isalpha, line.text)) and (is_date or is_drawn_next)
+    is_ruled = survey.upright.touching(line.right, line.top, tail.left, line.baseline)
+    return not is_ruled and _stands_clear(tail, survey)
 
 
-def _is_in_a_column(stack: list[Segment], nearby: BoxIndex[Segment]) -> bool:
-    """Tells whether a longer line starts where it does, just above or below."""
-    x, size = stack[0].left, stack[0].size
-    reach = 2 * LINE_PITCH * size
-    near = nearby.touching(x, stack[0].top - reach, x + size, stack[-1].bottom + reach)
-    return any(
-        other.left > x - 2 * size and abs(other.right - stack[0].right) > 2 * FLUSH * size
-        for other in near
-        if other not in stack
-    )
+def _stands_clear(tail: Segment, survey: Survey) -> bool:
+    """Tells whether no line just above or below starts where it does and ends elsewhere."""
+    x, size, reach = tail.left, tail.size, 2 * LINE_PITCH * tail.size
+    near = survey.text.touching(x, tail.top - reach, x + size, tail.bottom + reach)
+    return not any(s.left > x - size and abs(s.right - tail.right) > size for s in near)
+
+
+def _are_entries(dates: list[Segment], before: dict[Segment | None, Segment]) -> bool:
+    """Tells whether they are the periods of titled entries, with other lines between them."""
+    titles = sum(before[date].words[0].font.bold or before[date] not in before for date in dates)
+    skips = sum(b.baseline - a.baseline > 1.5 * LINE_PITCH * a.size for a, b in pairwise(dates))
+    has_period = any(_PERIOD.search(date.text) for date in dates)
+    return has_period and 2 * titles > len(dates) and 2 * skips >= len(dates)
+
+
+def _draft(survey: Survey, tails: list[Segment]) -> Finding:
+    first, *rest = (draft_paragraph(Paragraph([s], s.right), survey.vocabulary) for s in tails)
+    for draft in first, *rest:
+        draft.is_tail = True
+    return Finding(first, rest=rest)
 
 
 def hosts_of(drafts: list[Draft]) -> dict[Draft, Draft]:

@@ -14,7 +14,6 @@ from docparse.readers.paged import add_readings
 from docparse.readers.pdf.calls import LOCK
 from docparse.readers.pdf.opening import check_page_limit, open_page, open_pdf, page_count
 from docparse.readers.pdf.pages import PageReader
-from docparse.readers.pdf.pictures import mark_letterheads
 from docparse.readers.pdf.pixels import as_picture, render
 from docparse.readers.pdf.structure import read_bookmarks, read_metadata
 from docparse.readers.spreading import read_pages
@@ -40,7 +39,6 @@ def read(data: bytes, options: Options) -> Document:
         check_page_limit(numbers)
         readings = read_pages(reader, numbers, PageReader, data, options)
         add_readings(document, readings, options, bookmarks)
-        mark_letterheads(document)
         if not document["pages"]:
             raise DamagedFileError("No page of the PDF can be read; download or export it again.")
         if options.images and reader.pdf:

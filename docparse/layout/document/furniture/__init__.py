@@ -7,6 +7,7 @@ from docparse.document import BlockType
 from docparse.language import words
 from docparse.language.labels import is_imprint
 from docparse.layout.document.furniture.edges import Edge
+from docparse.layout.document.furniture.letterheads import mark_letterheads
 from docparse.layout.document.furniture.margins import (
     SMALL,
     in_the_margin,
@@ -35,6 +36,7 @@ def mark_furniture(pages: Sequence[DraftedPage], size: float) -> None:
         kinds.update(dict.fromkeys(found, "header" if at_top else "footer"))
     for draft in kinds.keys() - _all_of_a_page(pages, kinds):
         draft.kind, draft.marker = kinds[draft], ""
+    mark_letterheads(pages)
 
 
 def _all_of_a_page(pages: Sequence[DraftedPage], furniture: Container[Draft]) -> set[Draft]:

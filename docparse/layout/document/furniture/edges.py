@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
+from docparse.language.labels import is_page_number
 from docparse.layout.draft import Draft, DraftedPage
 
-# Shares of the page's height:
-_TOP_ZONE, _BOTTOM_ZONE = 0.14, 0.16
-_BLEED = 0.03  # a banner starts this near to the edge
-_MOST_STRIPS = 6
+TOP_ZONE = 0.14  # share of the page's height in which a header lies
+BOTTOM_ZONE = 0.16  # share of the page's height in which a footer lies
+_BLEED = 0.03  # share of the page's height: a banner starts this near to the edge
+_MOST_STRIPS = 6  # strips from the edge that are looked at
 
 
 class Edge:
     def __init__(self, drafted: DraftedPage, at_top: bool) -> None:
         self.drafted, self.at_top = drafted, at_top
-        self.zone = _TOP_ZONE if at_top else _BOTTOM_ZONE
+        self.zone = TOP_ZONE if at_top else BOTTOM_ZONE
         self.strips: list[list[Draft]] = []
         reach = -float("inf")
         for draft in sorted(drafted.drafts, key=self.near):
@@ -39,7 +40,8 @@ class Edge:
     def _is_banner(self, draft: Draft) -> bool:
         height = self.drafted.height
         is_logo = not draft.text and self.far(draft) < self.zone * height
-        return draft.kind == "figure" and (is_logo or self.near(draft) < _BLEED * height)
+        is_figure = draft.kind == "figure" and not is_page_number(draft.text)
+        return is_figure and (is_logo or self.near(draft) < _BLEED * height)
 
 
 def _is_typed_rule(draft: Draft) -> bool:

@@ -108,6 +108,7 @@ class _Strip:
                 self._depth < _WITH_NUMBER
                 and (self.numbers or (is_line and is_excerpt(edge.drafted)))
             )
+        is_past |= any(d.is_tail for d in drafts) and sum(d.is_tail for d in edge.drafted.drafts) > 2
         ends_a_notice = self._gap < _NARROW_GAP and "©" in self._inner.text
         return is_past or (
             not ends_a_notice and any(is_content(d, self._size, edge.at_top) for d in drafts)
@@ -176,7 +177,7 @@ def is_content(draft: Draft, size: float, at_top: bool) -> bool:
     text = draft.text
     if draft.kind in ("table", "caption", "formula") or (draft.is_entry and draft.lines > 1):
         return True
-    if draft.kind == "figure":
+    if draft.kind == "figure" and not is_page_number(draft):
         return bool(draft.chart) or height(draft) > _TALL_FIGURE * size
     if draft.look.tag[:1] == "H" or SOURCE_NOTE.match(text):
         return True

@@ -6,6 +6,7 @@ from docparse.document import Block, PageInfo
 from docparse.layout import page_layout
 from docparse.layout.document.arrangement import arrange
 from docparse.layout.document.blocks import block_of
+from docparse.layout.document.body_type import body_look
 from docparse.layout.document.contents import join_entries
 from docparse.layout.document.continued_tables import join_continued_tables
 from docparse.layout.document.continued_text import join_paragraphs
@@ -13,7 +14,7 @@ from docparse.layout.document.footnotes import link_footnotes, mark_footnotes
 from docparse.layout.document.furniture import mark_furniture
 from docparse.layout.document.furniture.bars import join_bars
 from docparse.layout.document.furniture.page_numbers import printed_labels
-from docparse.layout.document.headings import body_look, mark_headings
+from docparse.layout.document.headings import mark_headings
 from docparse.layout.document.lists import settle_lists
 from docparse.layout.document.outline import apply_bookmarks, set_levels
 from docparse.layout.document.table_stubs import find_table_stubs
@@ -26,10 +27,12 @@ __all__ = ["DraftedPage", "bind", "lay_out", "lay_out_page"]
 
 
 def lay_out(pages: Iterable[Page]) -> list[Block]:
+    """Returns the blocks of a whole document."""
     return bind([lay_out_page(page) for page in pages])
 
 
 def lay_out_page(page: Page) -> DraftedPage:
+    """Returns one page's drafts, for `bind`."""
     if page.is_recognised:
         even_out([word for word in page.words if word.font.invisible])
     return page_layout.lay_out_page(page)
@@ -42,7 +45,7 @@ def bind(
     join_tables: bool = True,
     bookmarks: Sequence[Bookmark] = (),
 ) -> list[Block]:
-    """The steps that need the whole document. Each of the `records` gets `label` and `lines`."""
+    """Runs the steps that need all pages. Each of the `records` gets `label` and `lines`."""
     by_number = {drafted.number: drafted for drafted in drafted_pages}
     body = body_look(drafted_pages)
     mark_furniture(drafted_pages, body.size)

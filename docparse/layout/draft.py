@@ -13,12 +13,15 @@ from docparse.layout.geometry import around
 from docparse.layout.grid import Grid
 from docparse.layout.survey.segments import Segment, usual_size
 from docparse.layout.text.spans import shifted
+from docparse.layout.typography import (
+    PASSAGE,
+    SCRIPT,
+)
 from docparse.page import Box, Font
 
-_NEARLY_ALL = 0.85
 _SMALL_CAPS_FONT = re.compile(r"CSC|Caps|SC(?:700)?$|SFCC")
-_MOST_TITLE_LINES, _STEPS_OF_A_POINT = 3, 4  # counts
-_FULL_CAPITALS = 1.45  # ratios of sizes
+_WHOLE = 0.85  # share of a block's characters that sets its weight, slant or underline
+_FULL_CAPITALS = 1.45  # times the size of small capitals, at most
 
 
 class Look(NamedTuple):
@@ -38,11 +41,15 @@ class Look(NamedTuple):
 
     @property
     def is_bold(self) -> bool:
-        return self.bold > _NEARLY_ALL
+        return self.bold > _WHOLE
 
     @property
     def is_italic(self) -> bool:
-        return self.italic > _NEARLY_ALL
+        return self.italic > _WHOLE
+
+    @property
+    def is_tagged_heading(self) -> bool:
+        return self.tag[:1] == "H"
 
 
 class ChartData(NamedTuple):
@@ -88,6 +95,11 @@ class Draft:
     def is_furniture(self) -> bool:
         return self.kind in ("header", "footer")
 
+    @property
+    def is_underlined(self) -> bool:
+        lengths = (s["end"] - s["start"] for s in self.spans if s["style"] == "underline")
+        return max(lengths, default=0) > _WHOLE * len(self.text)
+
 
 @dataclass
 class DraftedPage:
@@ -110,6 +122,7 @@ class DraftedPage:
 
 
 def draft_of(kind: BlockType, lines: Sequence[Segment]) -> Draft:
+    """Returns a draft with the lines' box, type and confidence, and no text yet."""
     draft = Draft(kind, *around(lines), look=look_of(lines), lines=len(lines))
     draft.order = min(line.order for line in lines)
     draft.confidence = _confidence(lines)
@@ -126,6 +139,7 @@ def _confidence(lines: Sequence[Segment]) -> float | None:
 
 
 def line_of(segment: Segment, to_view: Callable[[Box], Box]) -> Line:
+    """Returns the segment as a line of the output."""
     box = to_view(around((segment,)))
     line: Line = {"text": segment.text, "bbox": _rounded(box)}
     if (confidence := _confidence((segment,))) is not None:
@@ -138,6 +152,7 @@ def _rounded(box: Box) -> list[float]:
 
 
 def look_of(lines: Sequence[Segment]) -> Look:
+    """Returns the type that most of the lines are set in."""
     font, count = lines[0].words[0].font, 0
     fonts, tags = {font: 0}, dict[str, int]()
     for line in lines:
@@ -173,22 +188,17 @@ def _has_small_capitals(line: Segment) -> bool:
     if _SMALL_CAPS_FONT.search(line.words[-1].font.name):
         return True
     return line.text.isupper() and any(
-        b.glued and b.size < _NEARLY_ALL * a.size and b.baseline == a.baseline and b.text.isalpha()
+        b.glued and b.size < SCRIPT * a.size and b.baseline == a.baseline and b.text.isalpha()
         for a, b in pairwise(line.words)
     )
 
 
 def _size_of_capitals(lines: Sequence[Segment]) -> float | None:
-    """Small capitals are smaller capitals; the full ones give the size."""
-    if len(lines) > _MOST_TITLE_LINES or not all(line.text.isupper() for line in lines):
+    """Returns the size of the full capitals of a title, among any small ones."""
+    if len(lines) > PASSAGE or not all(line.text.isupper() for line in lines):
         return None
-    return (
-        round(
-            _STEPS_OF_A_POINT
-            * min(max(word.size for word in lines[0].words), _FULL_CAPITALS * lines[0].size)
-        )
-        / _STEPS_OF_A_POINT
-    )
+    size = min(max(word.size for word in lines[0].words), _FULL_CAPITALS * lines[0].size)
+    return round(4 * size) / 4  # to a quarter of a point, as `usual_size` is
 
 
 def _append(draft: Draft, other: Draft, glue: str) -> None:
@@ -200,7 +210,7 @@ def _append(draft: Draft, other: Draft, glue: str) -> None:
 
 
 def join_runs(drafted: DraftedPage, runs: Iterable[list[Draft]], glue: str) -> None:
-    """The first draft of each run takes in the others."""
+    """Lets the first draft of each run take in the others."""
     absorbed = set()
     for first, *rest in runs:
         for draft in rest:
@@ -210,6 +220,7 @@ def join_runs(drafted: DraftedPage, runs: Iterable[list[Draft]], glue: str) -> N
 
 
 def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:
+    """Sets the draft's `places`: its page, and its box as a viewer shows it."""
     box = to_view(Box(draft.left, draft.top, draft.right, draft.bottom))
     draft.places = [Place(page=number, bbox=_rounded(box))]
     if draft.grid:
@@ -218,5 +229,5 @@ def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:
 
 
 def shown(draft: Draft) -> Box:
-    """Its box as a viewer shows the page."""
+    """Returns its box as a viewer shows the page."""
     return Box(*draft.places[0]["bbox"])

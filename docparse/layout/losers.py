@@ -23,7 +23,7 @@ _wanted: ContextVar[list[LostCandidate] | None] = ContextVar("losers", default=N
 
 @contextmanager
 def recording_losers() -> Iterator[list[LostCandidate]]:
-    """Of the pages that this thread lays out meanwhile."""
+    """Collects the losers of the pages that this thread lays out meanwhile."""
     lost: list[LostCandidate] = []
     token = _wanted.set(lost)
     try:
@@ -33,6 +33,7 @@ def recording_losers() -> Iterator[list[LostCandidate]]:
 
 
 def note_losers(page: Page, losers: list[Loser]) -> None:
+    """Records the page's losers, if someone asks for them."""
     if (lost := _wanted.get()) is not None:
         lost += [
             LostCandidate(page.number, page.to_view(c.box), c.kind, c.evidence, reason)

@@ -16,4 +16,5 @@ _LONGEST_ENDING = 12  # characters
 
 
 def ends_sentence(text: str) -> bool:
+    """Tells whether it ends in a stop or a colon, whatever quotes or notes' marks follow."""
     return _SENTENCE_END.search(text[-_LONGEST_ENDING:]) is not None

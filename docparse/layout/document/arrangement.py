@@ -7,6 +7,7 @@ from docparse.layout.text.units import in_whole_units
 
 
 def arrange(drafted: DraftedPage) -> None:
+    """Orders the page's drafts: headers, body, footnotes, asides and footers."""
     body = [draft for draft in drafted.drafts if not draft.is_furniture]
     pages, is_typed = [body], drafted.source == "text-layer"
     if (fold := drafted.fold) is not None:
@@ -35,7 +36,7 @@ def _is_footnote(draft: Draft) -> bool:
 
 
 def _place_of(first: Draft, body: list[Draft]) -> int:
-    """The text of a picture follows its figure, or else what stands above it."""
+    """Returns where a picture's text goes: after its figure, or else what stands above it."""
     box, after = shown(first), 0
     for index, draft in enumerate(body, 1):
         other = shown(draft)

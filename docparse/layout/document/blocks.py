@@ -5,18 +5,22 @@ import re
 from docparse.document import Block, Cell, Span
 from docparse.layout.draft import Draft, Look
 from docparse.layout.grid import Grid
+from docparse.layout.measures import NEARLY_ALL
 from docparse.layout.text.spans import without_start
+from docparse.layout.typography import (
+    MOSTLY,
+)
 
-_MOST = 0.6
 _RAISED_BY_CUSTOM = re.compile(r"(?<=\d)(?:st|nd|rd|th)|\*+|[®™]")
 _UNNAMED_BULLET = re.compile("[\ue000-\uf8ff\ufffdo§]")
-_TYPEWRITTEN, _WHOLE_TITLE = 0.9, 0.7  # shares
+_WHOLE_TITLE = 0.7  # share of a heading: a style that covers more stresses nothing
 
 
-def block_of(draft: Draft, leaf_source: str) -> Block:
+def block_of(draft: Draft, page_source: str) -> Block:
+    """Returns the draft's block. `page_source` says how its page was read."""
     block = Block(
         type=draft.kind,
-        source="text-layer" if draft.confidence is None and leaf_source != "ocr" else "ocr",
+        source="text-layer" if draft.confidence is None and page_source != "ocr" else "ocr",
     )
     if draft.is_described:
         block["source"] = "structure"
@@ -66,17 +70,17 @@ def block_of(draft: Draft, leaf_source: str) -> Block:
 
 
 def _emphasised(grid: Grid, look: Look) -> list[Cell]:
-    """Bold or italic type that most of a table is set in stresses nothing."""
+    """Returns the cells with spans, but for the bold or italic that most of the table is in."""
     shares = {"bold": look.bold, "italic": look.italic}
-    usual = {style for style, share in shares.items() if share > _MOST}
+    usual = {style for style, share in shares.items() if share > MOSTLY}
     for cell in grid.cells:
-        spans = _telling(grid.rows[cell["row"]][cell["column"]], cell["spans"])
+        spans = _without_customary(grid.rows[cell["row"]][cell["column"]], cell["spans"])
         cell["spans"] = [span for span in spans if span["style"] not in usual]
     return [cell for cell in grid.cells if cell["spans"]]
 
 
-def _telling(text: str, spans: list[Span]) -> list[Span]:
-    """The ending of 9th and a star mean the same, raised or not."""
+def _without_customary(text: str, spans: list[Span]) -> list[Span]:
+    """Leaves out superscripts that mean the same unraised: the ending of 9th, a star."""
     return [
         span
         for span in spans
@@ -88,8 +92,8 @@ def _telling(text: str, spans: list[Span]) -> list[Span]:
 
 def _content(draft: Draft) -> tuple[str, list[Span]]:
     text, spans = draft.text, draft.spans
-    spans = _telling(text, spans)
-    if draft.look.mono > _TYPEWRITTEN:  # typewriter type throughout is the page's font, not code
+    spans = _without_customary(text, spans)
+    if draft.look.mono > NEARLY_ALL:  # typewriter type throughout is the page's font, not code
         spans = [span for span in spans if span["style"] != "code"]
     if draft.kind == "heading":
         whole = [

@@ -3,10 +3,11 @@
 from docparse.layout.draft import Draft, DraftedPage, join_runs
 from docparse.layout.geometry import overlap_across
 
-_FEWEST_ENTRIES = 3
+_FEWEST_ENTRIES = 3  # entries in a row that are joined
 
 
 def join_entries(drafted: DraftedPage) -> None:
+    """Joins each run of entries that stand one under the other."""
     runs: list[list[Draft]] = [[]]
     for draft in drafted.drafts:
         if runs[-1] and not (_is_entry(draft) and overlap_across(runs[-1][-1], draft) > 0):

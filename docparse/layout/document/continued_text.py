@@ -6,14 +6,17 @@ from docparse.layout.geometry import overlap_across, width
 from docparse.layout.measures import SHORT_LINE, SPACE
 from docparse.layout.text.spans import shifted
 from docparse.layout.text.vocabulary import Vocabulary
+from docparse.layout.typography import (
+    AS_WIDE,
+    SAME_SIZE,
+    SMALLER,
+)
 
 _FLOATING = ("header", "footer", "footnote", "figure", "caption", "table", "note")
-_SMALL_PRINT, _SAME_SIZE = 0.93, 0.08  # ratios of sizes
-_NARROWEST = 9  # in font sizes
-_AS_WIDE = 0.8  # shares
 
 
 def join_paragraphs(drafts: list[Draft]) -> list[Draft]:
+    """Returns the drafts, each continuation joined to the paragraph that it goes on with."""
     kept: list[Draft] = []
     open_draft: Draft | None = None
     end: Draft | None = None  # the latest part of `open_draft`
@@ -36,13 +39,13 @@ def join_paragraphs(drafts: list[Draft]) -> list[Draft]:
 
 
 def _is_small_print(draft: Draft, end: Draft | None) -> bool:
-    """A note in smaller type may stand between the two parts of an unfinished paragraph."""
+    """Tells whether it is a note between the two parts of an unfinished paragraph."""
     return (
         end is not None
         and end.kind != "heading"
         and not patterns.ends_sentence(end.text)
         and draft.kind == "paragraph"
-        and draft.look.size < _SMALL_PRINT * end.look.size
+        and draft.look.size < SMALLER * end.look.size
     )
 
 
@@ -57,18 +60,18 @@ def _continues(end: Draft, draft: Draft) -> bool:
     size = end.look.size
     pages = draft.places[0]["page"] - end.places[0]["page"]
     is_next_column = pages == 0 and overlap_across(end, draft) < 0 and draft.top < end.bottom
-    if not (is_next_column or pages == 1) or abs(draft.look.size - size) > _SAME_SIZE * size:
+    if not (is_next_column or pages == 1) or abs(draft.look.size - size) > SAME_SIZE * size:
         return False
     if (
         end.is_entry
         or draft.is_entry
-        or width(end) < _NARROWEST * size
+        or width(end) < SHORT_LINE * size
         or patterns.ends_sentence(end.text)
     ):
         return False
     if draft.text[0].islower():
         return end.shortfall < SHORT_LINE * size and (
-            end.lines > 1 or width(end) > _AS_WIDE * width(draft)
+            end.lines > 1 or width(end) > AS_WIDE * width(draft)
         )
     are_full = min(end.lines, draft.lines) > 1 and end.shortfall < size
     are_alike = abs(width(end) - width(draft)) < 2 * size and end.look.font == draft.look.font

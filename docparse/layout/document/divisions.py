@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from docparse.language.labels import division_in
 from docparse.layout.draft import Draft, Look
+from docparse.layout.typography import (
+    A_BIT_LARGER,
+    PASSAGE,
+)
 
 _RANKS = "part", "chapter", "article", "section", "note"  # from the widest to the narrowest
 _TITLED = re.compile(r"\s*$|\s*[.:–—-]+\s*(?:$|[^a-z\s])|\s+[^\W\d_a-zß-ÿа-я]|[(（]\w\w")
-_FEWEST_MEMBERS = 3
-_MOST_LINES, _LONGEST = 3, 220  # the latter in characters
-_LARGER = 1.04  # than the body
+_FEWEST_MEMBERS = 3  # divisions of one rank that make a series
+_LONGEST_DIVISION = 220  # characters in its title
 
 
 class Division(NamedTuple):
@@ -22,16 +25,17 @@ class Division(NamedTuple):
 
 
 def division_of(text: str) -> Division | None:
+    """Returns the division that the text is the title of, and does not just mention."""
     if not (found := division_in(text)) or not _TITLED.match(text, found.end):
         return None
     return Division(_RANKS.index(found.kind), found.number)
 
 
 def in_a_series(drafts: Sequence[Draft], body: Look) -> set[Draft]:
-    """Short lines that stand out at all, and that count up through the document."""
+    """Returns the short lines that stand out at all, and count up through the document."""
     series: dict[int, list[tuple[Division, Draft]]] = defaultdict(list)
     for draft in drafts:
-        is_short = draft.lines <= _MOST_LINES and len(draft.text) < _LONGEST
+        is_short = draft.lines <= PASSAGE and len(draft.text) < _LONGEST_DIVISION
         is_line = draft.kind == "paragraph" and is_short and not (draft.is_entry or draft.fields)
         if is_line and (division := division_of(draft.text)) and _stands_out(draft, body):
             series[division.rank].append((division, draft))
@@ -46,12 +50,12 @@ def in_a_series(drafts: Sequence[Draft], body: Look) -> set[Draft]:
 def _stands_out(draft: Draft, body: Look) -> bool:
     is_underlined = any(span["style"] == "underline" for span in draft.spans)
     is_heavier = 2 * draft.look.bold > 1 and not body.is_bold
-    is_larger = draft.look.size > _LARGER * body.size
+    is_larger = draft.look.size > A_BIT_LARGER * body.size
     return is_heavier or is_underlined or is_larger or draft.text.isupper()
 
 
 def nest_under_divisions(headings: Sequence[Draft], top: int) -> None:
-    """Whatever their type, the headings between two of a series lie under the first."""
+    """Puts the headings between two of a series under the first, whatever their type."""
     divisions = {h: division for h in headings if (division := division_of(h.text))}
     by_rank: dict[int, list[Draft]] = defaultdict(list)
     for heading, division in divisions.items():

@@ -9,22 +9,26 @@ from docparse.document import Cell, Span
 from docparse.layout.draft import Draft, DraftedPage
 from docparse.layout.geometry import overlap_across
 from docparse.layout.grid import Grid
+from docparse.layout.typography import (
+    A_BIT_LARGER,
+    SMALLER,
+)
 
 _OPENING = re.compile(r"(\d{1,3})\.?\s+(?=\D)|([*†‡§]{1,3})\s*(?=\w)")
 _UNDER_A_TABLE = re.compile(r"(\((?:\d{1,2}|[a-z])\)|[*†‡§]{1,3}|(?:\d{1,2}|[a-z])[).]?(?= ))\s*\S")
 _MARK = re.compile(r"\(\w{1,2}\)|\w{1,3}\)?|([*†‡§¶#])\1*")
 _MARK_IN_LINE = re.compile(r"\((?:\d{1,2}|[a-z])\)|(?<!\*)[*†‡§]{1,3}$")
 _OUT_OF_THE_WAY = "header", "footer", "figure"
-_HIGHEST = 0.3  # of the page's height
-_SMALL, _LARGER = 0.95, 1.05  # ratios of sizes
-_LONGEST_MARK, _SHORTEST_NOTE = 4, 4
+_HIGHEST = 0.3  # share of the page's height, above which no footnote starts
+_LONGEST_MARK = 4  # characters
+_SHORTEST_NOTE = 4  # characters after the mark
 _MOST_BETWEEN = 2  # drafts between a table and its first note: a source, a line of underscores
-_MOST_NOTES = 40
+_MOST_NOTES = 40  # notes under one table
 _MOST_TITLES = 2  # drafts above a table: its heading, and a line of conditions
 
 
 def mark_footnotes(drafted: DraftedPage, body_size: float) -> None:
-    """Small type at the foot of a column, starting with a number or a sign."""
+    """Marks small type at the foot of a column that starts with a number or a sign."""
     drafts = [draft for draft in drafted.drafts if not draft.is_furniture]
     called = {
         _bare(mark[0])
@@ -41,14 +45,14 @@ def mark_footnotes(drafted: DraftedPage, body_size: float) -> None:
         marker = raised or (plain[1] or plain[2] if plain else "")
         if not marker or len(draft.text) < len(marker) + _SHORTEST_NOTE:
             continue
-        is_small = draft.look.size < _SMALL * body_size
+        is_small = draft.look.size < SMALLER * body_size
         signs = bool(raised) + (_bare(marker) in called) + (is_small and not draft.look.is_bold)
         if signs > 1 and not any(_is_text_below(other, draft) for other in passages):
             draft.kind, draft.marker = "footnote", marker
 
 
 def link_footnotes(pages: Sequence[DraftedPage]) -> None:
-    """The pages' drafts are in reading order."""
+    """Links each raised mark to its note. The drafts must be in reading order."""
     flow = [d for drafted in pages for d in drafted.drafts if d.kind not in _OUT_OF_THE_WAY]
     counts: Counter[int] = Counter()
 
@@ -91,13 +95,13 @@ def link_footnotes(pages: Sequence[DraftedPage]) -> None:
 
 
 def _titles(flow: list[Draft], index: int) -> list[Draft]:
-    """The short lines right above a table, which can call its notes too."""
+    """Returns the short lines right above a table, which can call its notes too."""
     above = flow[max(index - _MOST_TITLES, 0) : index][::-1]
     return [*takewhile(lambda d: d.text and d.kind != "footnote" and d.lines <= 2, above)][::-1]
 
 
 def _notes_under(grid: Grid, flow: list[Draft], index: int) -> dict[str, Draft]:
-    """The marked lines that follow the table, if it or its title calls any, as footnotes."""
+    """Marks the lines after a table as its notes, if it calls any. Returns them by mark."""
     found: dict[str, tuple[str, Draft]] = {}
     for count, draft in enumerate(flow[index + 1 : index + 1 + _MOST_NOTES]):
         opening = _UNDER_A_TABLE.match(draft.text)
@@ -126,7 +130,7 @@ def _calls(grid: Grid) -> Iterator[str]:
 
 
 def _marks_in_line(grid: Grid) -> Iterator[tuple[int, int, re.Match[str]]]:
-    """Those in the type of their label. Beside no word, (1) is minus one."""
+    """Yields the marks that are not raised, with their cells. Beside no word, (1) is minus one."""
     for row, texts in enumerate(grid.rows):
         for column, text in enumerate(texts):
             for mark in _MARK_IN_LINE.finditer(text) if text[-1:] in ")*†‡§:" else ():
@@ -164,5 +168,5 @@ def _is_text(draft: Draft) -> bool:
 
 
 def _is_text_below(other: Draft, note: Draft) -> bool:
-    is_larger = other.look.size > _LARGER * note.look.size
+    is_larger = other.look.size > A_BIT_LARGER * note.look.size
     return is_larger and other.top > note.top and overlap_across(other, note) > 0

@@ -8,10 +8,10 @@ from docparse.layout.draft import Draft
 from docparse.layout.markers import Count, counts_of, number_in
 from docparse.layout.measures import DEEPEST_INDENT
 
-_LEAST_INDENT = 0.7  # in font sizes
+_LEAST_INDENT = 0.7  # font sizes by which a sub-item starts further right
 _SAME_MARKER_INDENT = 0.9  # in font sizes: items with one bullet differ by more to nest
 _NEIGHBOURS = 6  # items to either side, which tell a letter from a Roman numeral
-_LONGEST_TITLE = 90  # in characters
+_LONGEST_TITLE = 90  # characters in a clause that is only a title
 _FLOATING = "header", "footer", "footnote", "figure"
 
 
@@ -38,11 +38,11 @@ def settle_lists(drafts: Sequence[Draft]) -> None:
     markers = {draft: marker for draft in drafts if (marker := _marker_of(draft))}
     counts = read_counts(markers)
     goes_on, styles = set[Draft](), Counter(count.style for count in counts.values())
-    have_kin = {b for a, b in pairwise(counts) if counts[b].value == (*counts[a].value, 1)}
-    have_kin |= {d for d, c in counts.items() if c.is_named and styles[c.style] > _NEIGHBOURS}
+    have_siblings = {b for a, b in pairwise(counts) if counts[b].value == (*counts[a].value, 1)}
+    have_siblings |= {d for d, c in counts.items() if c.is_named and styles[c.style] > _NEIGHBOURS}
     for series in _series(counts):
         goes_on.update(series[:-1])
-        _settle_kinds(series, markers, has_kin=series[0] in have_kin)
+        _settle_kinds(series, markers, has_siblings=series[0] in have_siblings)
     path: list[Draft] = []
     is_broken_off = False
     for draft in drafts:
@@ -81,15 +81,15 @@ def _series(counts: dict[Draft, Count]) -> list[list[Draft]]:
     return found
 
 
-def _settle_kinds(series: list[Draft], markers: dict[Draft, str], has_kin: bool) -> None:
-    """A lone `J.` or `2.5` opens a sentence. A clause that is only a title goes with the rest."""
+def _settle_kinds(series: list[Draft], markers: dict[Draft, str], has_siblings: bool) -> None:
+    """Makes a series all items or all headings. A lone `J.` or `2.5` only opens a sentence."""
     headings = [draft for draft in series if draft.kind == "heading"]
     clauses = [draft for draft in series if draft.kind != "heading" and not _is_title(draft)]
     for draft in series:
         marker = markers[draft]
-        is_sure = len(series) > 1 or has_kin
+        is_sure = len(series) > 1 or has_siblings
         if draft.kind == "heading":
-            if len(clauses) > len(headings) and not (draft.level or draft.look.tag[:1] == "H"):
+            if len(clauses) > len(headings) and not (draft.level or draft.look.is_tagged_heading):
                 draft.kind, draft.marker = "list_item", marker
         elif 2 * len(headings) > len(series) and _is_title(draft) and _is_like(draft, headings[0]):
             draft.kind = "heading"

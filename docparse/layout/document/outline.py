@@ -1,7 +1,7 @@
 """Heading levels that hold across a document: from bookmarks, tags, numbering and type."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,13 +9,17 @@ from docparse.layout.document.divisions import nest_under_divisions
 from docparse.layout.document.lists import read_counts
 from docparse.layout.draft import Draft, DraftedPage
 from docparse.layout.markers import SECTION_NUMBER
+from docparse.layout.typography import (
+    SAME_MEASURED_SIZE,
+    SAME_SIZE,
+)
 from docparse.page import Bookmark
 
-_DEEPEST = 6
-_LONGEST_TITLE, _LONGEST_ACRONYM = 300, 6  # in characters
-_SAME_MEASURED_SIZE, _SAME_SIZE = 0.15, 0.03  # ratios of sizes
-_HALF, _GOOD_PART = 0.5, 0.4  # shares
-_OPENING_HEADINGS = 3  # among which the title is
+OPENING_HEADINGS = 3  # headings from the start, among which the title is
+_DEEPEST = 6  # levels, as in Markdown
+_LONGEST_BOOKMARK = 300  # characters in a paragraph that a bookmark can name
+_LONGEST_ACRONYM = 6  # capitals that make no style
+_GOOD_PART = 0.4  # share of the headings that one kind of evidence must cover
 
 
 class _Style(NamedTuple):
@@ -33,7 +37,7 @@ def _key(title: str) -> str:
 
 
 def apply_bookmarks(pages: Sequence[DraftedPage], bookmarks: Sequence[Bookmark]) -> None:
-    """A short paragraph that a bookmark names is a heading, at the bookmark's level."""
+    """Makes each short paragraph that a bookmark names a heading, at the bookmark's level."""
     if len(bookmarks) < 2:
         return
     named: dict[str, list[Draft]] = defaultdict(list)
@@ -41,7 +45,7 @@ def apply_bookmarks(pages: Sequence[DraftedPage], bookmarks: Sequence[Bookmark])
         for draft in drafted.drafts:
             if (
                 draft.kind in ("heading", "paragraph", "list_item")
-                and len(draft.text) < _LONGEST_TITLE
+                and len(draft.text) < _LONGEST_BOOKMARK
                 and not (draft.is_entry or draft.fields)
             ):
                 named[_key(draft.text)].append(draft)
@@ -59,29 +63,26 @@ def apply_bookmarks(pages: Sequence[DraftedPage], bookmarks: Sequence[Bookmark])
 
 
 def set_levels(pages: Sequence[DraftedPage]) -> None:
+    """Gives each heading its level. A title has level 1 to itself."""
     headings = [draft for drafted in pages for draft in drafted.drafts if draft.kind == "heading"]
     if not headings:
         return
-    tolerance = (
-        _SAME_MEASURED_SIZE if any(drafted.is_recognised for drafted in pages) else _SAME_SIZE
-    )
-    styles = _styles(headings, tolerance)
+    is_recognised = any(drafted.is_recognised for drafted in pages)
+    styles = _styles(headings, SAME_MEASURED_SIZE if is_recognised else SAME_SIZE)
     title = _title(headings, styles)
     rest = [heading for heading in headings if heading is not title]
     stated = (told := _stated_levels(rest)) or _numbered_levels(rest)
-    votes: dict[_Style, Counter[int]] = defaultdict(Counter)
+    levels_of: dict[_Style, set[int]] = defaultdict(set)
     for heading, level in stated.items():
-        votes[styles[heading]][level] += 1
+        levels_of[styles[heading]].add(level)
     open_sections: list[tuple[_Style, int]] = []
     first_levels: dict[_Style, int] = {}
     for heading in rest:
         style = styles[heading]
         if heading in stated:
             level = stated[heading]
-        elif style in votes:
-            level = (
-                min(votes[style]) if len(votes[style]) > 1 else votes[style].most_common(1)[0][0]
-            )
+        elif style in levels_of:
+            level = min(levels_of[style])
         else:
             level = next(
                 (above + 1 for other, above in reversed(open_sections) if other > style), 1
@@ -108,22 +109,22 @@ def _styles(headings: list[Draft], tolerance: float) -> dict[Draft, _Style]:
         h: _Style(
             rounded[h.look.size],
             h.text.isupper() and len(h.text) > _LONGEST_ACRONYM,
-            h.look.bold > _HALF,
-            h.look.italic < _HALF,
+            2 * h.look.bold > 1,
+            2 * h.look.italic < 1,
         )
         for h in headings
     }
 
 
 def _title(headings: list[Draft], styles: dict[Draft, _Style]) -> Draft | None:
-    """One of the first headings, if nothing else in the document is as large."""
-    first = max(headings[:_OPENING_HEADINGS], key=lambda heading: styles[heading].size)
+    """Returns one of the first headings, if nothing else in the document is as large."""
+    first = max(headings[:OPENING_HEADINGS], key=lambda heading: styles[heading].size)
     rivals = sum(styles[heading].size >= styles[first].size for heading in headings)
     return first if rivals == 1 and not SECTION_NUMBER.match(first.text) else None
 
 
 def _stated_levels(headings: list[Draft]) -> dict[Draft, int]:
-    """Levels from 1, by the first kind of evidence that covers a good part of the headings."""
+    """Returns the levels that bookmarks, or else tags, give to a good part of the headings."""
     marked = {heading: heading.level for heading in headings if heading.level}
     tagged = {h: int(h.look.tag[1]) for h in headings if re.fullmatch(r"H\d", h.look.tag)}
     for levels in (marked, tagged):
@@ -134,7 +135,7 @@ def _stated_levels(headings: list[Draft]) -> dict[Draft, int]:
 
 
 def _numbered_levels(headings: list[Draft]) -> dict[Draft, int]:
-    """`2.1` lies under `2`; each other kind of counter lies under the kind met before it."""
+    """Returns levels by number: `2.1` under `2`, and each new kind of counter under the last."""
     numbers = {h: found[0] for h in headings if (found := SECTION_NUMBER.match(h.text))}
     counts = read_counts(numbers)
     styles = list(dict.fromkeys(count.style for count in counts.values()))

@@ -9,11 +9,13 @@ from docparse.page import Page, Word
 KANA = re.compile("[\u3041-\u30ff\u3105-\u312f]+")  # with Bopomofo, which serves Chinese so
 _KANJI = re.compile("[\u3005\u3400-\u9fff\uf900-\ufaff]")
 _LARGEST = 0.66  # of the size of the text under it
-_NEAREST, _FURTHEST = 0.6, 1.45  # from its baseline to that text's, in the size of that text
+_NEAREST = 0.6  # font sizes of that text, from its baseline up to that of the reading
+_FURTHEST = 1.45  # the same, at most
 _WIDEST_GAP = 1.5  # font sizes, by which a long reading pushes its word's neighbours away
 
 
 def without_ruby(page: Page) -> Page:
+    """Returns the page without the small readings that stand over its Chinese characters."""
     bases = BoxIndex(word for word in page.words if _KANJI.search(word.text))
     ruby, annotated = set(), set()
     for word in page.words:

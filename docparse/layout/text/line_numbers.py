@@ -11,28 +11,29 @@ from docparse.layout.markers import MARKER
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 
-_FEWEST = 4  # numbers
-_FEWEST_LINES = 15  # that they count
+_FEWEST_NUMBERS = 4  # numbers in a column
+_FEWEST_LINES = 15  # lines that they count
 _STEPS = 1, 5  # every line is numbered, or every fifth
-_LONGEST = 4  # in characters
-_ALIGNED = 4  # in points
-_WIDEST_PITCH = 5  # in font sizes, from line to line
-_MOST = 0.75  # of the numbers: OCR misses or misreads the rest
-_SOME = 0.25  # of the numbers
-_HALF = 0.5  # of the page's height
+_MOST_DIGITS = 4  # characters in one
+_ALIGNED = 4  # points between their right edges
+_WIDEST_PITCH = 5  # font sizes from line to line
+_SOME = 0.25  # share of the numbers that may be amiss: OCR misses or misreads them
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:
-    numbers = [s for s in survey.segments if len(s.text) <= _LONGEST and s.text.isdecimal()]
+    """Yields each column of line numbers, as a header."""
+    numbers = [s for s in survey.segments if len(s.text) <= _MOST_DIGITS and s.text.isdecimal()]
     runs = runs_of(numbers, lambda number: number.right, _ALIGNED)
     columns = (
-        sorted(run, key=lambda number: number.baseline) for run in runs if len(run) >= _FEWEST
+        sorted(run, key=lambda number: number.baseline)
+        for run in runs
+        if len(run) >= _FEWEST_NUMBERS
     )
     counting = [column for column in columns if _counts_lines(column, survey.page.height)]
     all_numbers = {number for column in counting for number in column}  # a transcript has two
     for box in map(around, counting):
         inside = survey.text.touching(*box)
-        own = [s for s in inside if len(s.text) <= _LONGEST]  # with those that OCR misread
+        own = [s for s in inside if len(s.text) <= _MOST_DIGITS]  # with those that OCR misread
         if len(inside) - len(own) < _SOME * len(own) and _is_beside_text(own, all_numbers, survey):
             worth = Worth.CHART * len(survey.segments) / len(own)  # more than any table of them
             yield Candidate("header", "line numbers", box, own, worth, _draft)
@@ -52,10 +53,10 @@ def _counts_lines(column: list[Segment], page_height: float) -> bool:
     drops = [drop for count, drop in steps if count == step]
     return (
         step in _STEPS
-        and len(drops) > _MOST * len(steps)
+        and len(drops) > (1 - _SOME) * len(steps)
         and step * len(column) >= _FEWEST_LINES
         and median(drops) / step < _WIDEST_PITCH * max(number.size for number in column)
-        and column[-1].baseline - column[0].baseline > _HALF * page_height
+        and column[-1].baseline - column[0].baseline > page_height / 2
     )
 
 

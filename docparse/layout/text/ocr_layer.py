@@ -2,12 +2,11 @@
 
 from statistics import median
 
-from docparse.layout.measures import NEARLY_ALL
+from docparse.layout.measures import NEARLY_ALL, NEXT_LINE
 from docparse.page import Font, Word
 
-_SCATTER = 0.3  # of the usual size: the error in a word's size, which falls with more words
-_LEAST_SCATTER = 0.1
-_SAME_LINE = 0.6  # in font sizes, between baselines
+_SCATTER = 0.3  # share of the usual size: the error in a word's size, which falls with more words
+_LEAST_SCATTER = 0.1  # the same, for a long line
 
 
 def even_out(words: list[Word]) -> None:
@@ -21,7 +20,7 @@ def even_out(words: list[Word]) -> None:
         if (
             not last
             or word.left < last.left
-            or abs(word.baseline - last.baseline) > _SAME_LINE * usual
+            or abs(word.baseline - last.baseline) > NEXT_LINE * usual
         ):
             lines.append([])
         lines[-1].append(word)

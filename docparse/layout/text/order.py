@@ -16,19 +16,23 @@ from docparse.layout.geometry import (
     width,
 )
 from docparse.layout.measures import NEARLY_ALL
+from docparse.layout.typography import (
+    PASSAGE,
+)
 from docparse.page import Box
 
 _LEFT = attrgetter("left")
-_SLACK = 2.0  # boxes may overlap by this much and still be apart
-_MOST_DRAFTS_COMPARED = 250
-_DEEPEST_CUT = 40
-_LONGEST_MARKER = 3  # in characters
-_SAME_TOP, _NARROWEST_COLUMN = 4, 45  # in points
-_PASSAGE = 3  # counts
-_MOST_BRIDGES_TRIED = 12
+_SLACK = 2.0  # points by which boxes may overlap and still be apart
+_SAME_TOP = 4  # points between the tops of drafts that stand level
+_NARROWEST_COLUMN = 45  # points: a narrower one holds only numbers or labels
+_LONGEST_MARKER = 3  # characters: so short a draft may be drawn at any time
+_MOST_DRAFTS_COMPARED = 250  # drafts: with more, comparing each pair costs too much
+_DEEPEST_CUT = 40  # cuts within cuts
+_MOST_BRIDGES_TRIED = 12  # drafts that are tried as the one across a gutter
 
 
 def in_reading_order(drafts: list[Draft], trust_drawing_order: bool) -> list[Draft]:
+    """Returns the drafts as they were drawn, if that is trusted and sound; else by geometry."""
     by_geometry = _cut(drafts, depth=0)
     if not trust_drawing_order or len(drafts) > _MOST_DRAFTS_COMPARED:
         return by_geometry
@@ -39,9 +43,8 @@ def in_reading_order(drafts: list[Draft], trust_drawing_order: bool) -> list[Dra
         or draft.grid
     ]
     as_drawn = _without_strays(sorted(flowing, key=lambda draft: draft.order))
-    if sum(len(d.text) for d in as_drawn) < NEARLY_ALL * sum(
-        len(d.text) for d in flowing
-    ) or _zigzags(as_drawn):
+    kept, total = (sum(len(draft.text) for draft in part) for part in (as_drawn, flowing))
+    if kept < NEARLY_ALL * total or _zigzags(as_drawn):
         return by_geometry
     return _with_the_rest(as_drawn, by_geometry)
 
@@ -80,7 +83,7 @@ def _zigzags(as_drawn: list[Draft]) -> bool:
 
 
 def _with_the_rest(as_drawn: list[Draft], by_geometry: list[Draft]) -> list[Draft]:
-    """Each of the others follows the draft that it follows by geometry."""
+    """Puts each of the other drafts after the one that it follows by geometry."""
     placed = set(as_drawn)
     followers: dict[Draft | None, list[Draft]] = {}
     anchor = None
@@ -123,7 +126,7 @@ def _columns(drafts: Iterable[P]) -> list[list[P]]:
 
 
 def _sections(strips: list[list[Draft]]) -> list[list[Draft]]:
-    """Strips that share a gutter are one section: its columns run on through them."""
+    """Joins strips that share a gutter, since their columns run on through them."""
     sections = [list(strips[0])]
     outline = _outline(*strips[0])
     for strip, after in zip(strips[1:], [*strips[2:], []], strict=False):
@@ -132,7 +135,7 @@ def _sections(strips: list[list[Draft]]) -> list[list[Draft]]:
         opens_next = (
             has_columns
             and len(strip) == 1
-            and strip[0].lines < _PASSAGE
+            and strip[0].lines < PASSAGE
             and bool(after)
             and (
                 len(_outline(*both, *after)) == 1
@@ -153,12 +156,12 @@ def _outline(*parts: Placed) -> list[Box]:
 
 
 def _are_columns(outline: list[Box]) -> bool:
-    """Equation numbers and labels beside their text make a gutter too, but no second column."""
+    """Tells columns from text with equation numbers or labels beside it."""
     return sum(width(column) > _NARROWEST_COLUMN for column in outline) > 1
 
 
 def _without_the_bridge(drafts: list[Draft]) -> list[list[Draft]]:
-    """A picture or a quotation set across a gutter hides the columns around it."""
+    """Cuts round a picture or a quotation that is set across a gutter and hides it."""
     likeliest = sorted(drafts, key=lambda draft: (draft.kind != "figure", height(draft)))
     for bridge in likeliest[:_MOST_BRIDGES_TRIED]:
         rest = [draft for draft in drafts if draft is not bridge]

@@ -13,14 +13,15 @@ from docparse.layout.text.prose import draft_text
 from docparse.page import Word
 
 _DIVIDERS = frozenset(")§")  # typed down the page, they make a rule
-_FEWEST_DIVIDERS = 4
-_FEWEST_LABELS = 2  # that both blocks have
-_MOST_SEGMENTS = 24  # of two signatures
-_ALIGNED = 2  # in points
-_LONGEST_SKIP = 4.5  # in font sizes, between the lines of a block
+_FEWEST_DIVIDERS = 4  # signs that make such a rule
+_FEWEST_LABELS = 2  # labels that both blocks have
+_MOST_SEGMENTS = 24  # segments in two signatures
+_ALIGNED = 2  # points between the left edges of the signs or labels
+_LONGEST_SKIP = 4.5  # font sizes between the lines of a block
 
 
 def propose(survey: Survey) -> Iterator[Candidate]:
+    """Yields the blocks on either side of a typed rule, or of labels that come twice."""
     for marks, fewest in (_dividers(survey), _FEWEST_DIVIDERS), (_twins(survey), _FEWEST_LABELS):
         for column in runs_of(marks, lambda word: word.left, _ALIGNED):
             segments = _beside(column, survey) if len(column) >= fewest else []

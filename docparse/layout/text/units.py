@@ -83,8 +83,5 @@ def _leads(title: Draft, text: Draft) -> bool:
     is_bolder = a.is_bold and not b.is_bold and a.size >= b.size
     stands_out = is_bolder or a.size > A_BIT_LARGER * b.size
     shift = min(abs(title.left - text.left), abs(centre_x(title) - centre_x(text)))
-    return (
-        stands_out
-        and text.kind in ("paragraph", "list_item", "table")
-        and shift < _ALIGNED * b.size
-    )
+    is_aligned = text.kind in ("paragraph", "list_item") and shift < _ALIGNED * b.size
+    return stands_out and (is_aligned or text.kind == "table")

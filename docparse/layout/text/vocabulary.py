@@ -18,7 +18,8 @@ _AFFIXES = frozenset(
     "con com dis pro out over under inter super trans mis sub per able less ness ing ion ions ally "
     "wise ship age ages ant ants ate ated son ton".split()
 )
-_SHORTEST_WORD, _LONGEST_WORD = 3, 60
+_SHORTEST_WORD = 3  # letters in a part of a compound
+_LONGEST_WORD = 60  # characters at a line's end that are looked at
 _FEWEST_USES = 200  # in the dictionary's corpus; rarer entries are mostly names and fragments
 
 
@@ -33,7 +34,7 @@ class Vocabulary:
         return " ".join(segment.text for segment in self._segments).lower()
 
     def glue(self, before: str, after: str, is_spaced: bool | None = None) -> tuple[int, str]:
-        """How many characters to drop from the end of a line, and what to put before the next."""
+        """Returns how many characters to drop at a line's end, and what to put before the next."""
         last = before[-1:]
         if not (last.isascii() and after[:1].isascii()) and is_within_word(
             before[-_LONGEST_WORD:], after, self._text, is_spaced
@@ -60,7 +61,7 @@ class Vocabulary:
 
 
 def _are_two_words(first: str, second: str, is_in_chain: bool) -> bool:
-    """In a chain, as in state-of-the-art, the shortest words count too."""
+    """Tells whether both are English words. In a chain, as in state-of-the-art, short ones are."""
     parts = first, second
     if not is_in_chain and any(len(part) < _SHORTEST_WORD or part in _AFFIXES for part in parts):
         return False

@@ -9,22 +9,23 @@ from docparse.language.labels import is_imprint
 from docparse.layout.document.furniture.edges import Edge
 from docparse.layout.document.furniture.letterheads import mark_letterheads
 from docparse.layout.document.furniture.margins import (
-    SMALL,
     in_the_margin,
     is_excerpt,
     is_page_number,
     is_set_right,
+    names_its_page,
 )
 from docparse.layout.document.furniture.page_numbers import counting_up
 from docparse.layout.document.furniture.repeats import find_repeats, key_of
 from docparse.layout.draft import Draft, DraftedPage
-from docparse.layout.geometry import centre_y, runs_of
+from docparse.layout.geometry import centre_y, overlap_down, runs_of
+from docparse.layout.typography import PASSAGE, SMALLER
 
-_LEVEL = 2  # in points
-_SHARE_AT_A_HEIGHT = 0.3  # of the pages
-_LINES_OF_PROSE = 6
-_TILL_ROLL = 1.8  # its height against its width
-_LONGEST_TITLE = 60  # in characters
+_SHARE_AT_A_HEIGHT = 0.3  # share of the pages with a line there, for it to be a running one
+_LINES_OF_PROSE = 8  # lines in passages, that tell a printed page from a form
+_TILL_ROLL = 1.8  # a receipt's height against its width, at least
+_LONGEST_TITLE = 60  # characters in a line that names a business document
+_SAME_DEPTH = 2  # points between the depths of running lines
 
 
 def mark_furniture(pages: Sequence[DraftedPage], size: float) -> None:
@@ -81,33 +82,39 @@ class _Side:
         return drafts
 
     def _is_overruled(self, draft: Draft, edge: Edge) -> bool:
-        """By the other pages, which have nothing there or have their text there."""
-        if draft in self._numbers:
+        """Tells whether the other pages have nothing there, or have their text there."""
+        if draft in self._numbers or (draft.look.tag == "Artifact" and edge.drafted.number > 1):
             return False
         if draft in self._serial:
             return True
         if len(self._edges) == 1:
             return edge.drafted.source == "ocr" and _belongs_to_a_sheet(draft, edge.drafted)
+        if any(
+            names_its_page(other.text)
+            for other in self._margins[edge]
+            if overlap_down(draft, other) > 0
+        ):
+            return False
         is_lone = draft not in self._regular and not is_imprint(draft.text)
-        is_small = draft.look.size < SMALL * self._size
+        is_small = draft.look.size < SMALLER * self._size
         if len(self._edges) == 2:  # a running head may start on the second
             has_number = any(map(is_page_number, self._margins[edge]))
             return is_lone and not has_number and (draft.look.is_bold or not is_small)
-        is_in_body = (edge.near(draft) + edge.far(draft)) / 2 > self._body_starts - _LEVEL
+        is_in_body = (edge.near(draft) + edge.far(draft)) / 2 > self._body_starts - _SAME_DEPTH
         if is_page_number(draft):
             in_a_row = sum(d.top < centre_y(draft) < d.bottom for d in edge.drafted.drafts) > 1
             return is_in_body and is_lone and in_a_row  # a table's last figures
         return is_in_body or is_lone or (draft.lines > 1 and not is_small)
 
     def _at_regular_heights(self) -> set[Draft]:
-        """A header whose words change, as with each chapter, still keeps its place."""
+        """Returns the lines that keep their place, though their words change with each chapter."""
         guesses = [(e.near(d), d, e) for e, drafts in self._margins.items() for d in drafts]
         least = max(2, _SHARE_AT_A_HEIGHT * len(self._edges))
-        levels = runs_of(guesses, lambda guess: guess[0], _LEVEL)
+        levels = runs_of(guesses, lambda guess: guess[0], _SAME_DEPTH)
         return {d for level in levels if len({e for *_, e in level}) >= least for _, d, _ in level}
 
     def _usual_margin(self, furniture: set[Draft]) -> float:
-        """Of the fuller half of the pages."""
+        """Returns how far from the edge the body starts, on the fuller half of the pages."""
         bodies = (
             [edge.near(d) for d in edge.drafted.drafts if d not in furniture and d.kind != "figure"]
             for edge in self._edges
@@ -117,7 +124,7 @@ class _Side:
 
 
 def _opens_with(drafts: list[Draft], drafted: DraftedPage, size: float) -> bool:
-    """A document opens with its title, or with the letterhead of whoever sends it."""
+    """Tells whether they are the document's title, or the letterhead of whoever sends it."""
     if any(
         len(d.text) < _LONGEST_TITLE and words.mentions(d.text, "business") for d in drafted.drafts
     ):
@@ -131,11 +138,9 @@ def _opens_with(drafts: list[Draft], drafted: DraftedPage, size: float) -> bool:
 
 
 def _belongs_to_a_sheet(draft: Draft, drafted: DraftedPage) -> bool:
-    """A single scan is mostly a form or a receipt, whose edges hold its sender and its terms."""
+    """Tells whether it is the sender or the terms, at the edge of a scanned form or receipt."""
     if is_page_number(draft) or (draft.lines == 1 and is_excerpt(drafted)):
         return False
-    has_prose = any(
-        d.lines >= _LINES_OF_PROSE and d.kind == "paragraph" and "\n" not in d.text
-        for d in drafted.drafts
-    )
+    passages = (d for d in drafted.drafts if d.kind == "paragraph" and "\n" not in d.text)
+    has_prose = sum(d.lines for d in passages if d.lines > PASSAGE) >= _LINES_OF_PROSE
     return not has_prose or draft.lines > 2 or drafted.height > _TILL_ROLL * drafted.width

@@ -6,19 +6,22 @@ from itertools import pairwise
 from docparse.layout.draft import Draft, DraftedPage, join_runs
 from docparse.layout.geometry import around, centre_x, centre_y, height, runs_of
 
-_MENU_ZONE = 0.14  # of the page's width
-_FEWEST_ENTRIES = 6
-_SAME_ROW, _CLEARANCE = 6, 8  # in points
-_WIDEST_TAB_GAP = 9  # in font sizes
-_LONGEST_ENTRY = 90  # in characters
-_SPARSEST_MENU = 6  # ratios
+_MENU_ZONE = 0.14  # share of the page's width that a side menu keeps to
+_FEWEST_ENTRIES = 6  # entries in a side menu
+_LONGEST_ENTRY = 90  # characters
+_SPARSEST_MENU = 6  # times the height of its entries
+_CLEARANCE = 8  # points between a side menu and anything else
+_SAME_ROW = 6  # points between the middles of drafts that stand level
+_WIDEST_TAB_GAP = 9  # font sizes between two tabs of a bar
 
 
 def in_rows(drafts: Iterable[Draft]) -> list[Draft]:
+    """Returns the drafts row by row, each from the left."""
     return [draft for row in _rows(drafts) for draft in row]
 
 
 def join_bars(drafted: DraftedPage) -> None:
+    """Joins the tabs of a header or footer, and the entries of a side menu."""
     own = [draft for draft in drafted.drafts if not draft.is_set_apart]
     bars = filter(_is_bar, _rows(draft for draft in own if draft.is_furniture))
     body = [draft for draft in own if not draft.is_furniture and draft.kind != "figure"]
@@ -39,7 +42,7 @@ def _is_bar(row: list[Draft]) -> bool:
 
 
 def _side_menus(body: list[Draft], drafted: DraftedPage) -> list[list[Draft]]:
-    """Short entries down the side of a wide page, clear of everything else on it."""
+    """Returns the short entries down either side of a wide page, if clear of all else."""
     menus = []
     for near, far in (
         ((0, _MENU_ZONE), (1 - _MENU_ZONE, 1)) if drafted.width > drafted.height else ()

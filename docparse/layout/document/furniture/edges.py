@@ -7,6 +7,7 @@ from docparse.layout.draft import Draft, DraftedPage
 
 TOP_ZONE = 0.14  # share of the page's height in which a header lies
 BOTTOM_ZONE = 0.16  # share of the page's height in which a footer lies
+RUNNING_ZONE = 0.19  # share of the page's height in which a line that comes again may lie
 _BLEED = 0.03  # share of the page's height: a banner starts this near to the edge
 _MOST_STRIPS = 6  # strips from the edge that are looked at
 
@@ -28,13 +29,14 @@ class Edge:
             reach = max(reach, self.far(draft))
 
     def near(self, draft: Draft) -> float:
-        """How far the draft starts from this edge."""
+        """Returns how far from this edge the draft starts."""
         return draft.top if self.at_top else self.drafted.height - draft.bottom
 
     def far(self, draft: Draft) -> float:
         return draft.bottom if self.at_top else self.drafted.height - draft.top
 
-    def texts(self, strips: int) -> Iterator[Draft]:
+    def texts(self, strips: int = _MOST_STRIPS) -> Iterator[Draft]:
+        """Yields the drafts with text, of so many strips."""
         return (draft for strip in self.strips[:strips] for draft in strip if draft.text)
 
     def _is_banner(self, draft: Draft) -> bool:

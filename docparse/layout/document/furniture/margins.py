@@ -7,11 +7,18 @@ from math import inf
 from docparse.language import labels
 from docparse.language.amounts import amount_of
 from docparse.language.labels import SOURCE_NOTE, is_division, is_imprint
+from docparse.language.patterns import WordPattern
 from docparse.language.units import names_a_scale
 from docparse.layout.document.furniture.edges import Edge
 from docparse.layout.draft import Draft, DraftedPage
 from docparse.layout.geometry import around, centre_x, centre_y, height, overlap_down, width
 from docparse.layout.markers import SECTION_NUMBER
+from docparse.layout.typography import (
+    DISPLAY,
+    LARGER,
+    SMALLER,
+    TINY,
+)
 
 _EDGE_NUMBER = re.compile(r"^\d+-\d{1,2}$|^\d{1,4}\s*[|•·–—/]?\s+\D|\D\s\d{1,3}$|\(\d{4}\)")
 _THOUSANDS = re.compile(r"\d[,.]\d{3}\b")
@@ -21,33 +28,50 @@ _FIRST_PAGE = re.compile(r"\D*1\b")
 _SERIAL = re.compile(r"[A-Z]-\d{4}")
 _NOTE = re.compile(r"[\d*†]{1,3}\.? ?\w.*\.$")
 
+_NAMED_PAGE = WordPattern(r"(?:^|\s){page}\.? \d{1,4}(?: {of} \d+)?$")
+
 # Shares of the page's height, from the edge:
-_OUTERMOST, _OUTER, _INNER = 0.065, 0.09, 0.11
-_WITH_NUMBER, _NUMBER_ALONE = 0.17, 0.25  # a page number may stand further in than other furniture
-_SLIDE_TITLE = 0.035  # the least size of one
-_CORNER_DEPTH, _CORNER_SIDE = 0.05, 0.8
-# Against the body's size:
-SMALL, _LARGE, _DISPLAY = 0.95, 1.12, 1.45
-_TINY, _NARROW_GAP = 0.85, 0.5
-_LINE_GAP = 1.5  # the widest between the lines of a list
-_WIDE_GAP, _TALL_FIGURE, _WIDE_STRIP = 2.5, 7, 20
-_LONG_LINE = 75  # in characters
-_MOST_LINES = {True: 3, False: 5}  # at the top, and at the foot
-_FEWEST_LINES_OF_A_PAGE = 12
-_MANY_DIGITS = 0.35  # of the characters
-_THRESHOLD = 0.3
+_OUTERMOST = 0.065  # no body text stands further out
+_OUTER = 0.09  # furniture usually ends here
+_INNER = 0.11  # further in, it needs more evidence
+_WITH_NUMBER = 0.17  # the furthest in, for a line with a page number
+_NUMBER_ALONE = 0.25  # the furthest in, for the number by itself
+_CORNER_DEPTH = 0.05  # the depth of a corner
+
+_CORNER_SIDE = 0.8  # share of the page's width, from which a line is in the corner
+_SLIDE_TITLE = 0.035  # share of a slide's height: type this large is its title
+_NARROW_GAP = 0.5  # font sizes: a gap that sets nothing apart
+_LINE_GAP = 1.5  # font sizes: the widest gap between the lines of a list
+_WIDE_GAP = 2.5  # font sizes: a wider gap counts no more
+_TALL_FIGURE = 7  # font sizes: a taller figure is no logo
+_WIDE_STRIP = 20  # font sizes that a header in several parts spans
+_LONG_LINE = 75  # characters
+_MOST_LINES = {True: 3, False: 5}  # lines of a header, and of a footer
+_FEWEST_LINES_OF_A_PAGE = 12  # lines above a page number that follows the text
+_MANY_DIGITS = 0.35  # share of a line's characters: with more, it is no title
+_THRESHOLD = 0.3  # the score of furniture
 
 
 class _Weight:
     """What each sign counts for."""
 
     GAP = 0.8  # for each font size of it, after the first
-    NUMBER, NUMBER_BESIDE_TITLE, NUMBER_AT_AN_END = 2.0, 0.5, 0.7
-    ARTIFACT, IMPRINT, CORNER, RULE, SMALL_TYPE, SPREAD = 1.5, 1.0, 1.0, 0.8, 0.5, 0.4
-    SET_RIGHT, DATE = 0.8, 0.5
-    OUTERMOST, OUTER, INNER = 1.0, 0.5, -0.6
-    SECOND_STRIP, TITLE, PASSAGE, SENTENCE, NOTE = -0.9, -1.0, -1.2, -1.4, -1.5
-    LARGE_TYPE, PER_SIZE, LARGEST_TYPE = -0.8, -4.0, -3.0
+    NUMBER = 2.0
+    ARTIFACT = 1.5  # by the file's tags
+    IMPRINT = OUTERMOST = CORNER = 1.0
+    RULE = SET_RIGHT = 0.8
+    NUMBER_AT_AN_END = 0.7
+    NUMBER_BESIDE_TITLE = SMALL_TYPE = DATE = OUTER = 0.5
+    SPREAD = 0.4
+    INNER = -0.6
+    LARGE_TYPE = -0.8
+    PER_SIZE = -4.0  # for each multiple of the body's size, past that
+    LARGEST_TYPE = -3.0  # the most that size counts for
+    SECOND_STRIP = -0.9
+    TITLE = -1.0
+    PASSAGE = -1.2
+    SENTENCE = -1.4
+    NOTE = -1.5
 
 
 def in_the_margin(edge: Edge, size: float) -> list[Draft]:
@@ -91,10 +115,10 @@ class _Strip:
         is_centred = abs(centre_x(number) - drafted.width / 2) < 2 * self._size
         is_named = len(number.text) > len("2000")
         is_plain = is_centred and len(number.text) < len("2000")
-        return (is_named or is_plain) and number.look.size < _LARGE * self._size
+        return (is_named or is_plain) and number.look.size < LARGER * self._size
 
     def follows_short_page(self) -> bool:
-        """Printed from a web page, the number follows the last line, wherever that is."""
+        """Tells whether it is a number after the last line, as on a page printed from the web."""
         lines = sum(draft.lines for draft in self._edge.drafted.drafts)
         return self._gap > _NARROW_GAP and lines > _FEWEST_LINES_OF_A_PAGE and self.is_folio()
 
@@ -108,7 +132,9 @@ class _Strip:
                 self._depth < _WITH_NUMBER
                 and (self.numbers or (is_line and is_excerpt(edge.drafted)))
             )
-        is_past |= any(d.is_tail for d in drafts) and sum(d.is_tail for d in edge.drafted.drafts) > 2
+        is_past |= (
+            any(d.is_tail for d in drafts) and sum(d.is_tail for d in edge.drafted.drafts) > 2
+        )
         ends_a_notice = self._gap < _NARROW_GAP and "©" in self._inner.text
         return is_past or (
             not ends_a_notice and any(is_content(d, self._size, edge.at_top) for d in drafts)
@@ -118,6 +144,8 @@ class _Strip:
         """Scores its words and its type. No title stands at the very edge of a later page."""
         edge, inner = self._edge, self._inner
         score = _for_words(self._drafts) + _for_type(self._drafts, self._size, edge.at_top)
+        if self._depth < _OUTER and any(names_its_page(draft.text) for draft in self._drafts):
+            return max(score, _Weight.NUMBER_BESIDE_TITLE)
         if score >= _Weight.TITLE or self._depth >= _OUTERMOST:
             return score
         goes_on = (inner.lines > 1 and inner.text[:1].islower()) or is_excerpt(edge.drafted)
@@ -131,7 +159,7 @@ class _Strip:
         return score + self._setting()
 
     def has_evidence(self, looks: float) -> bool:
-        """A gap alone is none where the body's text could stand, nor small type without a gap."""
+        """Tells whether more speaks for it than a gap alone, or small type alone."""
         if self.numbers:
             return True
         if self._gap <= _NARROW_GAP and not (self._setting() or _for_words(self._drafts)):
@@ -159,11 +187,17 @@ class _Strip:
 
 
 def is_page_number(draft: Draft) -> bool:
+    """Tells whether the draft is no more than a page's number."""
     return labels.is_page_number(draft.text) and not _SERIAL.search(draft.text)
 
 
+def names_its_page(text: str) -> bool:
+    """Tells whether it ends in the word for a page, and a number."""
+    return _NAMED_PAGE.search(text) is not None
+
+
 def is_set_right(draft: Draft, drafted: DraftedPage) -> bool:
-    """One line in the right half that ends where the page's text does, as no title would."""
+    """Tells whether it is one line in the right half that ends where the page's text does."""
     right = max(other.right for other in drafted.drafts if other.text or other is draft)
     return (
         draft.lines == 1
@@ -173,17 +207,17 @@ def is_set_right(draft: Draft, drafted: DraftedPage) -> bool:
 
 
 def is_content(draft: Draft, size: float, at_top: bool) -> bool:
-    """Wherever it stands."""
+    """Tells whether it belongs to the text wherever it stands: a table, a note, a total."""
     text = draft.text
     if draft.kind in ("table", "caption", "formula") or (draft.is_entry and draft.lines > 1):
         return True
     if draft.kind == "figure" and not is_page_number(draft):
         return bool(draft.chart) or height(draft) > _TALL_FIGURE * size
-    if draft.look.tag[:1] == "H" or SOURCE_NOTE.match(text):
+    if draft.look.is_tagged_heading or SOURCE_NOTE.match(text):
         return True
     if names_a_scale(text):
         return True
-    is_bill_type = len(text) < _LONG_LINE and draft.look.size > _TINY * size
+    is_bill_type = len(text) < _LONG_LINE and draft.look.size > TINY * size
     if is_bill_type and _ends_in_an_amount(text) and not is_imprint(text):
         return True  # the last item or the total of a bill
     is_note = any(span["style"] == "sup" and not span["start"] for span in draft.spans)
@@ -220,19 +254,19 @@ def _for_words(strip: list[Draft]) -> float:
 def _for_type(strip: list[Draft], size: float, at_top: bool) -> float:
     words = [draft for draft in strip if not is_page_number(draft)]
     largest = max(draft.look.size for draft in words or strip) / size
-    score = _Weight.SMALL_TYPE * (largest < SMALL)
+    score = _Weight.SMALL_TYPE * (largest < SMALLER)
     text = "".join(draft.text for draft in words)
     may_be_title = sum(map(str.isdigit, text)) < _MANY_DIGITS * len(text) or not words
-    if largest > _LARGE and may_be_title and (at_top or len(words) == len(strip)):
-        excess = _Weight.LARGE_TYPE + _Weight.PER_SIZE * (largest - _LARGE)
+    if largest > LARGER and may_be_title and (at_top or len(words) == len(strip)):
+        excess = _Weight.LARGE_TYPE + _Weight.PER_SIZE * (largest - LARGER)
         score += max(excess, _Weight.LARGEST_TYPE)
     if len(words) < len(strip):
-        score += _Weight.NUMBER if largest < _DISPLAY else _Weight.NUMBER_BESIDE_TITLE
-    passages = any(_is_passage(draft) and draft.look.size > SMALL * size for draft in words)
+        score += _Weight.NUMBER if largest < DISPLAY else _Weight.NUMBER_BESIDE_TITLE
+    passages = any(_is_passage(draft) and draft.look.size > SMALLER * size for draft in words)
     if len(strip) > 1 or not words:
         return score + _Weight.PASSAGE * passages
     (draft,) = strip
-    if largest > SMALL:
+    if largest > SMALLER:
         is_named = _INITIAL.match(draft.text)
         is_title = draft.look.is_bold or bool(SECTION_NUMBER.match(draft.text) and not is_named)
         is_item = draft.kind in ("list_item", "code") and not is_named

@@ -8,10 +8,13 @@ from typing import NamedTuple
 from docparse.language import words
 from docparse.language.labels import division_in, is_imprint
 from docparse.language.patterns import WordPattern
-from docparse.layout.document.furniture.edges import Edge
+from docparse.layout.document.furniture.edges import RUNNING_ZONE, Edge
 from docparse.layout.document.furniture.margins import is_page_number, is_set_right
 from docparse.layout.draft import Draft, DraftedPage
 from docparse.layout.geometry import centre_x, overlap_down
+from docparse.layout.typography import (
+    DISPLAY,
+)
 
 _NUMBER = re.compile(r"(?<![\w.,/-])([A-Z]{1,2}-)?(\d{1,4})(?![\w/]|[.,-]\d)")
 _ROMAN = re.compile(r"(?i)\b[ivx]+\b")
@@ -21,13 +24,11 @@ _CODE = re.compile(r"[\w-]*\d[\w-]*")
 _OF_PAGES = re.compile(r"(?:\d ?(?:/|[^\W\d]{2,3}) ?|[|•·–—-] )\d{1,4}\W*$|^\d{1,4} ?[|•·–—-]")
 _AT_AN_END = re.compile(r"^\d{1,3}\s|\s(?:\w{1,2}-)?\d{1,3}$")
 _LONG_NUMBER = re.compile(r"\d{4}")  # counts pages only where they have running text
-_LINES_OF_A_PAGE = 8  # of running text
-_LONGEST_PRINTED_PAGE = 3  # in pages of the file
-_FEWEST_IN_A_ROW = 3
-_MARGIN = 0.19  # of the page's height
-_OUTER = 0.08  # of the page's height: the body's text seldom starts further out
-_LARGEST = 1.3  # against the body's size
-_DRIFT = 2  # in font sizes
+_LINES_OF_A_PAGE = 8  # lines of running text on a full page
+_LONGEST_PRINTED_PAGE = 3  # pages of the file that one printed page may take
+_FEWEST_IN_A_ROW = 3  # numbers that must count up
+_OUTER = 0.08  # share of the page's height: the body's text seldom starts further out
+_DRIFT = 2  # font sizes by which the number may move sideways
 
 
 class _Number(NamedTuple):
@@ -38,12 +39,12 @@ class _Number(NamedTuple):
 
 
 def counting_up(pages: Sequence[DraftedPage], size: float) -> set[Draft]:
-    """Numbers alone on their line, each one more than the last, a page or so before it."""
+    """Returns the numbers alone on their line that are each one more than the last."""
     numbers = [
         number
         for drafted in pages
         for draft in drafted.drafts
-        if draft.kind == "paragraph" and draft.look.size < _LARGEST * size and is_page_number(draft)
+        if draft.kind == "paragraph" and draft.look.size < DISPLAY * size and is_page_number(draft)
         if not any(
             overlap_down(draft, d) > size / 2 for d in drafted.drafts if d is not draft and d.lines
         )
@@ -66,7 +67,7 @@ def _has_a_place(number: Draft, drafted: DraftedPage) -> bool:
 
     That is where a printed page ends within the page of a file that was made from a web page.
     """
-    if min(number.bottom, drafted.height - number.top) < _MARGIN * drafted.height:
+    if min(number.bottom, drafted.height - number.top) < RUNNING_ZONE * drafted.height:
         return not _LONG_NUMBER.search(number.text) or _is_full(drafted)
     return abs(centre_x(number) - drafted.width / 2) < _DRIFT * number.look.size and _is_full(
         drafted
@@ -117,7 +118,7 @@ def _numbers_in(draft: Draft, page: int) -> Iterator[_Number]:
 
 
 def printed_labels(pages: Sequence[DraftedPage]) -> dict[int, str]:
-    """Of the numbers in a page's furniture, the one that keeps step with the pages around."""
+    """Returns each page's printed number: the one that keeps step with the pages around."""
     furniture = {drafted.number: [d for d in drafted.drafts if d.is_furniture] for drafted in pages}
     numbers = {
         page: [number for draft in drafts for number in _numbers_in(draft, page)]
@@ -140,7 +141,7 @@ def printed_labels(pages: Sequence[DraftedPage]) -> dict[int, str]:
 
 
 def _plain_label(draft: Draft) -> str:
-    """One that needs no other page to show what it is."""
+    """Returns a number that needs no other page to show what it is."""
     if not is_page_number(draft):
         return next(filter(None, m.groups())) if (m := _SET_OFF.search(draft.text)) else ""
     found = _NUMBER.search(draft.text.strip("-–— ")) or _ROMAN.search(draft.text)

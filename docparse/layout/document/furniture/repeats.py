@@ -7,21 +7,25 @@ from typing import NamedTuple
 
 from docparse.language.labels import SOURCE_NOTE, division_in, is_imprint
 from docparse.language.units import names_a_scale
-from docparse.layout.document.furniture.edges import Edge
-from docparse.layout.document.furniture.margins import SMALL, is_page_number
+from docparse.layout.document.furniture.edges import RUNNING_ZONE, Edge
+from docparse.layout.document.furniture.margins import is_page_number
 from docparse.layout.document.furniture.page_numbers import is_identifier, may_count_pages
 from docparse.layout.draft import Draft
 from docparse.layout.geometry import runs_of
+from docparse.layout.typography import (
+    DISPLAY,
+    LARGER,
+    SMALLER,
+)
 
-_ZONE = 0.19  # of the page's height
-_STRIPS_IN_ZONE = 6
-_LEVEL = 4  # in points
-_TITLE, _DISPLAY = 1.15, 1.3  # against the body's size
-_FEWEST_PAGES = 3
-_SHARE, _SHARE_OF_DISPLAY = 0.35, 0.8  # of the document's pages
-# A section's own running head is on this many pages, and on this share of the section's.
-_FEWEST_IN_A_SECTION, _SHARE_OF_SECTION, _LONGEST_SKIP = 5, 0.45, 4
-_LONGEST_LINE = 300  # in characters
+_SAME_DEPTH = 4  # points by which a running line may move
+_FEWEST_PAGES = 3  # pages that a line in the body's type must be on
+_SHARE = 0.35  # share of the document's pages that it must be on
+_SHARE_OF_DISPLAY = 0.8  # the same, for display type
+_FEWEST_IN_A_SECTION = 5  # pages that a section's own running head is on
+_SHARE_OF_SECTION = 0.45  # share of that section's pages
+_LONGEST_SKIP = 4  # pages between two that have it
+_LONGEST_LINE = 300  # characters in a running line
 _NUMBER, _SIGN = re.compile(r"\d\d*"), re.compile(r"\W")  # with no repeat in front, for speed
 
 
@@ -63,27 +67,29 @@ def _alike(edges: Sequence[Edge], size: float) -> list[list[_Sighting]]:
     level: dict[str, list[_Sighting]] = defaultdict(list)
     outermost: dict[str, list[_Sighting]] = defaultdict(list)
     for edge in edges:
-        for draft in filter(_may_run, edge.texts(_STRIPS_IN_ZONE)):
+        for draft in filter(_may_run, edge.texts()):
             sighting = _Sighting(edge.near(draft), draft, edge.drafted.number, edge)
-            is_in_zone = edge.far(draft) < _ZONE * edge.drafted.height
+            is_in_zone = edge.far(draft) < RUNNING_ZONE * edge.drafted.height
             if is_in_zone:
                 level[key_of(draft)].append(sighting)
             if draft in edge.strips[0] and (is_in_zone or _may_float(draft, edge, size)):
                 outermost[key_of(draft)].append(sighting)
-    groups = [run for alike in level.values() for run in runs_of(alike, lambda s: s.depth, _LEVEL)]
+    groups = [
+        run for alike in level.values() for run in runs_of(alike, lambda s: s.depth, _SAME_DEPTH)
+    ]
     # Where pages end short, or were shifted in a scanner, the line goes with them.
     return groups + [alike for alike in outermost.values() if len(alike) >= _FEWEST_IN_A_SECTION]
 
 
 def _may_float(draft: Draft, edge: Edge, size: float) -> bool:
     """Tells whether a line outside the margin has other signs of being furniture."""
-    is_note = draft.look.size < SMALL * size or is_imprint(draft.text)
+    is_note = draft.look.size < SMALLER * size or is_imprint(draft.text)
     return is_note or "|" in draft.text or any(map(is_page_number, edge.strips[0]))
 
 
 def _within_the_body(edge: Edge, repeats: Repeats, marginal: set[Draft]) -> Iterator[Draft]:
     """Yields the lines that have content between them and the edge, which ends the margin."""
-    drafts = list(edge.texts(_STRIPS_IN_ZONE))
+    drafts = list(edge.texts())
     if edge.at_top and not repeats.serial.isdisjoint(drafts):  # each page opens a document
         yield from (draft for draft in drafts if draft not in marginal)
     is_past = False
@@ -102,7 +108,7 @@ def _is_serial(found: list[_Sighting], size: float) -> bool:
     if 2 * len({tuple(_NUMBER.findall(s.draft.text)) for s in found}) <= max(len(found), 2):
         return False
     _, draft, _, edge = found[0]
-    is_small = draft.look.size < SMALL * size
+    is_small = draft.look.size < SMALLER * size
     return is_identifier(draft, found[-1].draft) or not (is_small or may_count_pages(draft, edge))
 
 
@@ -122,15 +128,15 @@ def key_of(draft: Draft) -> str:
 def _runs(
     found: list[_Sighting], page_count: int, marginal: set[Draft], size: float
 ) -> Iterator[list[_Sighting]]:
-    """All of them, if they run through the document; else those that run through a section."""
+    """Yields all of them if they run through the document; else those through a section."""
     pages, draft = len({sighting.page for sighting in found}), found[0].draft
     if pages < 2 or (SOURCE_NOTE.match(draft.text) and pages < max(page_count, _FEWEST_PAGES)):
         return
     if 2 * sum(sighting.draft in marginal for sighting in found) >= len(found):
-        if draft.look.size < SMALL * size or _only_counts_pages(found):
+        if draft.look.size < SMALLER * size or _only_counts_pages(found):
             yield found
         return
-    is_display = draft.look.size > _DISPLAY * size
+    is_display = draft.look.size > DISPLAY * size
     is_title = is_display or draft.look.is_bold or division_in(draft.text)
     varies = len({sighting.draft.text for sighting in found}) > 1
     if is_title and varies and any(map(str.isalpha, draft.text)):
@@ -147,7 +153,7 @@ def _runs(
 
 
 def _only_counts_pages(found: list[_Sighting]) -> bool:
-    """Its numbers stay, or go up with the page. `Total 12.50` and `Total 80.00` are content."""
+    """Tells whether its numbers stay, or go up with the page, unlike those of `Total 12.50`."""
     numbers = ([int(n) for n in re.findall(r"\d{1,9}", s.draft.text)] for s in found)
     for column in zip(*numbers, strict=False):
         offsets = {number - sighting.page for number, sighting in zip(column, found, strict=True)}
@@ -157,6 +163,6 @@ def _only_counts_pages(found: list[_Sighting]) -> bool:
 
 
 def _is_title(first: _Sighting, size: float) -> bool:
-    """A letterhead or a section's title is content where it first stands."""
+    """Tells whether it is a letterhead or a section's title, and so content where it first is."""
     look = first.draft.look
-    return first.page == 1 or look.is_bold or look.size > _TITLE * size
+    return first.page == 1 or look.is_bold or look.size > LARGER * size

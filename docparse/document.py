@@ -6,7 +6,7 @@ from typing import Literal, NotRequired, Required
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 1  # of the JSON; a new optional key does not raise it
 
 BlockType = Literal[
     "heading", "paragraph", "list_item", "table", "figure", "header", "footer",
@@ -201,6 +201,7 @@ class Document(TypedDict):
 
 
 def new_document(file_format: str) -> Document:
+    """Returns an empty document."""
     return Document(
         schema_version=SCHEMA_VERSION,
         source="",
@@ -214,11 +215,12 @@ def new_document(file_format: str) -> Document:
 
 
 def keep_source(document: Document, markdown: str) -> None:
+    """Keeps a Markdown file's source, with a digest that shows if its blocks are edited later."""
     document["markdown"], document["blocks_digest"] = markdown, _digest(document["blocks"])
 
 
 def unedited_source(document: Document) -> str | None:
-    """A Markdown file's source, unless its blocks were changed after it was read."""
+    """Returns a Markdown file's source, unless its blocks were changed after it was read."""
     digest = document.get("blocks_digest")
     return None if digest and digest != _digest(document["blocks"]) else document.get("markdown")
 

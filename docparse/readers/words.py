@@ -12,11 +12,13 @@ _GAP = "[\ufffd]"  # stands for a line that OCR could not read
 
 
 def count_read(page: Page) -> int:
+    """Returns the number of words on a page, without the marks for lines that OCR could not
+    read."""
     return sum(word.text != _GAP for word in page.words)
 
 
 def placed_words(page: Page) -> Iterator[tuple[Word, Page]]:
-    """Every word that runs straight, with the part of the page whose frame it is in."""
+    """Yields every word that runs straight, with the part of the page whose frame it is in."""
     for word in page.words:
         yield word, page
     for part in page.turned + page.insets:
@@ -24,6 +26,7 @@ def placed_words(page: Page) -> Iterator[tuple[Word, Page]]:
 
 
 def reading_with_words(page: Page, width: float, height: float, options: Options) -> PageReading:
+    """Returns the page's reading, with its words if the options ask for them."""
     words = words_of(page, options)  # before layout, which may change them
     reading = reading_of(page, width, height)
     if reading.info and words is not None:

@@ -14,7 +14,7 @@ from docparse.errors import DocparseError
 from docparse.web.settings import Settings
 from docparse.workers import TimeLimitError
 
-DOWNLOAD_SECONDS = 60
+DOWNLOAD_SECONDS = 60  # for a whole download, with its redirects
 
 
 class FetchError(DocparseError):
@@ -22,14 +22,14 @@ class FetchError(DocparseError):
 
 
 def is_allowed(address: str, settings: Settings) -> bool:
-    """Public addresses, and the one network that the server's owner may have named."""
+    """Tells whether an address is public, or in the network that the server's owner has named."""
     if (network := settings.allowed_network) and ipaddress.ip_address(address) in network:
         return True
     return bool(safehttpx.is_public_ip(address))
 
 
 async def fetch(url: str, settings: Settings) -> tuple[str, bytes]:
-    """The file's name and content."""
+    """Downloads a URL, and returns the file's name and content."""
     transport = _CheckedTransport(lambda address: is_allowed(address, settings))
     try:
         async with asyncio.timeout(DOWNLOAD_SECONDS):

@@ -14,21 +14,24 @@ logger = logging.getLogger("docparse.web")
 
 
 @dataclass(frozen=True)
-class Work:
-    """What a worker tells of its job."""
+class JobStats:
+    """The size and the times of a job, for the log."""
 
     format: str
     pages: int
     seconds: dict[str, float]  # by stage
 
     @classmethod
-    def on(cls, document: Document, seconds: dict[str, float]) -> Self:
+    def of(cls, document: Document, seconds: dict[str, float]) -> Self:
+        """Returns those of the job that read `document`."""
         return cls(
             document["format"], len(document["pages"]) or len(document["sheets"]) or 1, seconds
         )
 
 
 class RequestLog:
+    """Writes the lines of one request, under one id."""
+
     def __init__(self, route: str) -> None:
         self.id = secrets.token_hex(4)
         self._route = route
@@ -37,11 +40,11 @@ class RequestLog:
     def received(self, size: int, pages: str | None) -> None:
         self._write(f"received bytes={size} range={(pages or 'all')[:40]!a}")
 
-    def done(self, work: Work, waited: float | None) -> None:
-        stages = {"queue": waited or 0, **work.seconds}
+    def done(self, stats: JobStats, waited: float | None) -> None:
+        stages = {"queue": waited or 0, **stats.seconds}
         times = " ".join(f"{stage}={seconds:.3f}s" for stage, seconds in stages.items())
-        rate = work.pages / work.seconds["read"]
-        self._write(f"done type={work.format} pages={work.pages} {times} pages_per_s={rate:.1f}")
+        rate = stats.pages / stats.seconds["read"]
+        self._write(f"done type={stats.format} pages={stats.pages} {times} pages_per_s={rate:.1f}")
 
     def failed(self, error: BaseException) -> None:
         where = f" at {error.where}" if isinstance(error, InternalError) and error.where else ""
@@ -53,6 +56,7 @@ class RequestLog:
 
 
 def log_to_stderr() -> None:
+    """Sends the request log to stderr."""
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     logger.addHandler(handler)

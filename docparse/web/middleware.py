@@ -61,9 +61,9 @@ class OwnRoutes:
             await (self.page if first in PAGE_PATHS else self.app)(scope, receive, send_guarded)
 
 
-class OwnFiles:
-    """Gradio downloads a file that is given as a URL, with no limit on its size, and keeps a copy
-    of one that is given inline over MCP. This lets both reach the endpoint as they were sent."""
+class FilesAsSent:
+    """Lets a file that is given as a URL, or inline over MCP, reach the endpoint as it was sent.
+    Gradio would download the first with no limit on its size, and keep a copy of the second."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -77,7 +77,7 @@ class OwnFiles:
         except ClientDisconnect:
             return
         with suppress(ValueError, RecursionError):  # Gradio says what is wrong with it
-            body = json.dumps(json.loads(body, object_hook=_disguised)).encode()
+            body = json.dumps(json.loads(body, object_hook=_without_file_marks)).encode()
         MutableHeaders(scope=scope)["content-length"] = str(len(body))
         waiting: list[Message] = [{"type": "http.request", "body": body}]
 
@@ -87,7 +87,7 @@ class OwnFiles:
         await self.app(scope, receive_changed, send)
 
 
-def _disguised(entry: dict[str, Any]) -> dict[str, Any]:
+def _without_file_marks(entry: dict[str, Any]) -> dict[str, Any]:
     if isinstance(entry.get("file"), str) and entry["file"].startswith("data:"):
         entry["file"] = INLINE + entry["file"]
     if is_http_url_like(entry.get("path")):
@@ -96,11 +96,11 @@ def _disguised(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 class SeparateUploads:
-    """Gradio files an upload under a hash of its content, so two visitors with equal files would
-    share one, and the first to finish would delete the other's. This gives each a random name.
+    """Gives each upload's folder a random name.
 
-    Gradio's route does not yield between filing an upload and answering, so no other request
-    can come in between.
+    Gradio names it by a hash of the content, so two visitors with equal files would share one, and
+    the first to finish would delete the other's. Its route does not yield between storing an
+    upload and answering, so no other request can come in between.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -120,7 +120,7 @@ class SeparateUploads:
 
 
 def amending(send: Send, amend: Callable[[bytes], bytes]) -> Send:
-    """For a reply that comes in one piece: its body is amended if it is a success."""
+    """Returns a `send` that amends the body of a successful reply, which must come in one piece."""
     start: Message = {}
 
     async def send_amended(message: Message) -> None:

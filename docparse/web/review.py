@@ -20,11 +20,11 @@ from docparse.errors import DocparseError, OptionError
 from docparse.fields.columns import page_range
 from docparse.fields.inbox.reviewer import ChecksError, FiledInvoice, Reviewer
 from docparse.web.jobs.preview import STORED_PARSE, prepare_stored
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 from docparse.web.log import RequestLog
 from docparse.web.middleware import CONTENT_POLICY
 from docparse.web.results.app import build_page_app
-from docparse.web.results.fields import Correction, Reading, fields_html, verdict
+from docparse.web.results.fields import Correction, FieldSettings, fields_html, verdict
 from docparse.web.results.routing import PageRoute, TheRuns, Token
 from docparse.web.results.runs import Runs
 from docparse.web.settings import Settings, read_settings
@@ -41,7 +41,7 @@ class Named(BaseModel):
     name: str
 
 
-class NamedReading(Named, Reading):
+class NamedSettings(Named, FieldSettings):
     pass
 
 
@@ -54,7 +54,7 @@ class Regrouping(Named):
 
 
 def serve_review(reviewer: Reviewer, table: Path, port: int, password: str | None) -> None:
-    """Runs until Ctrl+C or SIGTERM."""
+    """Serves the review on loopback, until Ctrl+C or SIGTERM."""
     settings = read_settings()
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -76,6 +76,7 @@ def serve_review(reviewer: Reviewer, table: Path, port: int, password: str | Non
 def build_review(
     settings: Settings, runs: Runs, reviewer: Reviewer, table: Path, password: str | None
 ) -> FastAPI:
+    """Returns the review's app."""
     app = build_page_app(settings, runs, router)
     app.state.reviewer, app.state.table, app.state.password = reviewer, table, password
     app.middleware("http")(_own_page_only)
@@ -84,7 +85,7 @@ def build_review(
 
 
 async def _own_page_only(request: Request, answer: RequestResponseEndpoint) -> Response:
-    """There is no login, so another site that is open in the browser must get nowhere."""
+    """Refuses requests from other sites that are open in the browser, since there is no login."""
     own = f"http://{request.headers['host']}"
     if request.headers.get("origin", own) != own:
         return JSONResponse({"error": "Only the review page itself may ask this."}, 403)
@@ -115,20 +116,22 @@ async def open_document(wanted: Named, request: Request, runs: TheRuns) -> dict[
     filed = await asyncio.to_thread(_reviewer(request).find, wanted.name)
     document = await asyncio.to_thread(filed.document)
     token, job = secrets.token_hex(16), runs.pool.admit()
-    order = Order(job.folder / "upload", filed.path.name, password=request.app.state.password)
+    submission = Submission(
+        job.folder / "upload", filed.path.name, password=request.app.state.password
+    )
     try:
-        shutil.copyfile(filed.path, order.path)
+        shutil.copyfile(filed.path, submission.path)
         (job.folder / STORED_PARSE).write_text(json.dumps(document))
     except OSError:
         with job:
             raise
-    runs.start(token, job, prepare_stored, order, RequestLog("review"))
+    runs.start(token, job, prepare_stored, submission, RequestLog("review"))
     return {"url": f"results/{token}"}
 
 
 @router.get("/review/{token}/fields")
 def fields(
-    token: Token, wanted: Annotated[NamedReading, Query()], request: Request, runs: TheRuns
+    token: Token, wanted: Annotated[NamedSettings, Query()], request: Request, runs: TheRuns
 ) -> Response:
     reviewer = _reviewer(request)
     if wanted.date_order or wanted.currency:
@@ -176,7 +179,7 @@ def _decide(decision: Callable[[], str]) -> Response:
 
 
 def _regroupings(filed: FiledInvoice) -> dict[str, list[int]]:
-    """For each way to split the invoice, or to join it to a neighbour, the pages that it keeps."""
+    """Returns the pages that the invoice keeps, for each way to split it or to join it."""
     own = filed.result.get("pages", [])
     if own not in filed.siblings:
         return {}

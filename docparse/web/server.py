@@ -10,7 +10,7 @@ from docparse.errors import MissingProgramError, OptionError
 from docparse.web.jobs.reading import warm_up
 from docparse.web.log import log_to_stderr
 from docparse.web.login import Login, what_is_open
-from docparse.web.middleware import OwnFiles, OwnRoutes, SeparateUploads
+from docparse.web.middleware import FilesAsSent, OwnRoutes, SeparateUploads
 from docparse.web.page.api_page import ApiPage
 from docparse.web.page.intake import Intake
 from docparse.web.page.layout import build_page, theme
@@ -25,7 +25,7 @@ from docparse.workers import Limits, WorkerPool
 
 
 def serve(host: str | None = None, port: int | None = None) -> None:
-    """Runs until Ctrl+C or SIGTERM. Without a host and port, Gradio's own settings apply."""
+    """Serves until Ctrl+C or SIGTERM. Without a host and port, Gradio's own settings apply."""
     settings = read_settings()
     if settings.mcp_server and not find_spec("mcp"):
         raise MissingProgramError("GRADIO_MCP_SERVER needs docparse's `mcp` extra; install it.")
@@ -50,7 +50,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
         layers = [
             Middleware(OwnRoutes, build_api(settings, pool), page_app),
             Middleware(ApiPage, settings),
-            Middleware(OwnFiles),
+            Middleware(FilesAsSent),
             Middleware(SeparateUploads),
         ]
         if settings.credentials:

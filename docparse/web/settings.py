@@ -11,8 +11,12 @@ from docparse.errors import LimitError, MissingProgramError
 from docparse.support import settings as environment
 from docparse.vision.settings import read_vision_settings
 
+_VISION_SHARE = 0.8  # of a worker's time limit
+
 
 class Settings(environment.Settings):
+    """A field for each environment variable."""
+
     api_token: SecretStr | None = None
     login: SecretStr | None = Field(default=None, alias="DOCPARSE_LOGIN")
     max_file_size_mb: float = Field(default=40, gt=0)
@@ -62,20 +66,23 @@ class Settings(environment.Settings):
 
     @property
     def vision_seconds(self) -> float:
-        """Less than the worker's limit, so that a slow model does not cost the local reading."""
-        return 0.8 * self.timeout_seconds
+        """The time for a vision model: under the worker's limit, so that the local reading is
+        kept."""
+        return _VISION_SHARE * self.timeout_seconds
 
     @property
     def max_file_bytes(self) -> int:
         return int(self.max_file_size_mb * 1024**2)
 
     def too_large(self) -> LimitError:
+        """Returns the error for a file past the limit."""
         return LimitError(
             f"The file is larger than {self.max_file_size_mb:g} MB; split it into smaller ones."
         )
 
 
 def read_settings() -> Settings:
+    """Returns the settings, or raises an error that names the wrong one."""
     settings = environment.read_settings(Settings)
     _ = settings.vision_model  # a wrong setting of its own stops the start too
     return settings

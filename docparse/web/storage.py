@@ -13,7 +13,7 @@ from docparse.support.saving import writing
 from docparse.support.scratch import scratch_folder
 
 MAX_KEPT_BYTES = 2 * 1024**3  # of uploads that wait and of results, each; the oldest go first
-SWEEP_SECONDS = 10
+SWEEP_SECONDS = 10  # between two sweeps
 
 
 class ExpiredError(DocparseError):
@@ -21,6 +21,9 @@ class ExpiredError(DocparseError):
 
 
 class Storage:
+    """The folders of uploads, jobs and results. As a context, it sweeps and finally removes
+    them."""
+
     def __init__(self, keep_seconds: float, parent: Path | None = None) -> None:
         if parent:
             with writing(parent):
@@ -48,7 +51,7 @@ class Storage:
         folder.rename(self.results / token).touch()
 
     def result(self, token: str) -> Path:
-        """Its folder. Each use gives it its full time again."""
+        """Returns a result's folder, and restarts the time for which it is kept."""
         try:
             os.utime(self.results / token)
         except FileNotFoundError:
@@ -56,6 +59,8 @@ class Storage:
         return self.results / token
 
     def sweep(self) -> None:
+        """Deletes the uploads and results that are too old, and the oldest if there are too
+        many."""
         for folder in (self.uploads, self.results):
             kept = 0
             for changed, size, entry in sorted(_measured(folder), reverse=True):
@@ -69,6 +74,7 @@ class Storage:
 
 
 def remove(entry: Path) -> None:
+    """Deletes a file or a folder, if it is there."""
     if entry.is_dir():
         shutil.rmtree(entry, ignore_errors=True)
     else:

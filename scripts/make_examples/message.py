@@ -24,7 +24,7 @@ def write(path: Path, attachments: list[Path]) -> None:
     message["From"] = "Spoke & Sprocket <accounts@spokeandsprocket.example>"
     message["To"] = f"{figures.SCHEME} <office@riverside.example>"
     message["Subject"] = "Re: Invoice for the winter parts"
-    message["Date"] = figures.DATE
+    message["Date"] = figures.DATE.replace(hour=9, minute=30)
     message.set_content(BODY)
     for file in attachments:
         kind, subtype = str(mimetypes.guess_type(file)[0]).split("/")

@@ -5,7 +5,7 @@ import json
 from docparse.diagnostics import add_warnings
 from docparse.document import new_document
 from docparse.web.jobs.preview import prepare_preview
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 
 BOX = [0, 0, 100, 100]
 
@@ -20,4 +20,4 @@ def document(*blocks, pages=0, warnings=()):
 def preview_of(made, folder):
     """The result's folder is `folder`/result."""
     (path := folder / "stored.json").write_text(json.dumps(made))
-    return prepare_preview(Order(path, path.name), folder / "result")
+    return prepare_preview(Submission(path, path.name), folder / "result")

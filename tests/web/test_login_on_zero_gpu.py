@@ -4,8 +4,10 @@ import asyncio
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
+import playwright
 import pytest
 from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
@@ -15,6 +17,15 @@ from tests.web.conftest import LOGIN, SPACE
 
 RESULT = f"/results/{'a' * 32}"
 CSV = {"file": ("a.csv", b"fruit,count\napples,3\n")}
+# In place of @gradio/client, which is on npm. It connects as that does, and tells what it got.
+JAVASCRIPT_CLIENT = """
+export const handle_file = (blob) => blob.type;
+export const Client = {
+  async connect(url, { headers }) {
+    const { status } = await fetch(`${url}/config`, { headers });
+    return { predict: (_, { file }) => ({ data: [`${status} ${file}`] }) };
+  },
+};"""
 
 
 @pytest.fixture
@@ -78,6 +89,20 @@ def test_the_api_pages_snippets_log_in(member, guarded, tmp_path, language, prog
     command = [program, "-c", endpoint["code_snippets"][language].replace(SPACE, guarded.url)]
     output = subprocess.check_output(command, cwd=tmp_path, env=os.environ | names)
     assert b"# A year on two wheels" in output
+
+
+def test_the_javascript_snippet_logs_in_with_a_password_beyond_ascii(member, guarded, tmp_path):
+    (client := tmp_path / "node_modules/@gradio/client").mkdir(parents=True)
+    (client / "package.json").write_text('{"type": "module", "main": "index.js"}')
+    (client / "index.js").write_text(JAVASCRIPT_CLIENT)
+    endpoint = member.get("/gradio_api/info").json()["named_endpoints"]["/extract"]
+    snippet = endpoint["code_snippets"]["javascript"].replace(SPACE, guarded.url)
+    node = Path(playwright.__file__).parent / "driver" / "node"
+    command, names = (
+        [node, "--input-type=module", "-e", snippet],
+        {"DOCPARSE_LOGIN": ":".join(LOGIN)},
+    )
+    assert subprocess.check_output(command, cwd=tmp_path, env=names) == b"200 application/pdf\n"
 
 
 def test_an_mcp_client_logs_in_with_a_header(guarded):

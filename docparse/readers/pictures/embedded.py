@@ -21,16 +21,17 @@ from docparse.readers.pictures.likeness import (
 )
 from docparse.readers.pictures.reading import pass_on, read_picture
 
-_MOST_VERDICTS = 1000
+_MOST_VERDICTS = 1000  # pictures of which it is remembered whether they look like print
 _verdicts: dict[tuple[bytes, Crop], bool] = {}  # a deck shows one picture on every slide
-# [MS-EMF]: the header's signature, the two records that draw text, and where they count it
-_EMF_SIGNATURE, _EMF_TEXT_RECORDS, _EMF_LENGTH_AT = b" EMF", (83, 84), 44
+_EMF_SIGNATURE = b" EMF"  # in the header; see [MS-EMF]
+_EMF_TEXT_RECORDS = (83, 84)  # the types of record that draw text
+_EMF_LENGTH_AT = 44  # the offset in such a record of its number of characters
 
 
 def picture_text(
     data: bytes, options: Options, warn: Warn = lambda *_: None, crop: Crop = (0, 0, 0, 0)
 ) -> list[Block]:
-    """Blocks without page or box; none if the picture is not read or cannot be decoded."""
+    """Returns a picture's text as blocks without page or box; none if it is not read."""
     if data[40:44] == _EMF_SIGNATURE and _letters_in_metafile(data) > LETTERS_OF_A_LOGO:
         warn(
             "unsupported",
@@ -70,7 +71,7 @@ def picture_text(
 
 
 class _UndecodableError(Exception):
-    """Unlike a damaged OCR model, this is no reason to refuse the document."""
+    """The picture cannot be decoded. Unlike a damaged OCR model, that refuses no document."""
 
 
 def _is_print(data: bytes, crop: Crop) -> bool:
@@ -78,15 +79,15 @@ def _is_print(data: bytes, crop: Crop) -> bool:
     if (verdict := _verdicts.get(key)) is None:
         if len(_verdicts) > _MOST_VERDICTS:
             _verdicts.clear()
-        image = _pixels(data, crop, is_for_a_look=True)
+        image = _pixels(data, crop, may_be_reduced=True)
         verdict = _verdicts[key] = looks_like_print(working_copy(image))
     return verdict
 
 
-def _pixels(data: bytes, crop: Crop, is_for_a_look: bool = False) -> Image.Image:
+def _pixels(data: bytes, crop: Crop, may_be_reduced: bool = False) -> Image.Image:
     try:
         file = open_image(data)
-        if is_for_a_look and not any(crop):
+        if may_be_reduced and not any(crop):
             with decoding():
                 file.draft("L", working_size(file))
         image = displayable(frame_of(file, 1))

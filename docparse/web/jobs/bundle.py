@@ -5,7 +5,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 
 def write_bundle(target: Path, markdown: str, images: Path) -> int:
-    """Returns the number of pictures."""
+    """Writes the ZIP, and returns the number of pictures in it."""
     pictures = sorted(images.glob("*"))
     with ZipFile(target, "w") as bundle:
         bundle.writestr("document.md", markdown, ZIP_DEFLATED)

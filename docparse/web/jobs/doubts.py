@@ -29,6 +29,8 @@ class Spot(TypedDict):
 
 
 class Doubts(NamedTuple):
+    """A result's warnings, and the places of those and of its doubtful words."""
+
     warnings: list[WarningDetail]
     spots: list[Spot]  # in reading order
 

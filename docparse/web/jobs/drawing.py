@@ -1,4 +1,4 @@
-"""Page images. The upload does not stay, so pages are drawn while the server has it."""
+"""Draws page images. The upload does not stay, so pages are drawn while the server has it."""
 
 import json
 import time
@@ -13,54 +13,58 @@ from docparse import readers
 from docparse.options import Options
 from docparse.readers.containers import find_part
 from docparse.readers.render import page_images
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 from docparse.web.jobs.running_pages import Origin
 
 DRAWING_SECONDS = 20  # of a worker, for each time that the file is sent
 FIRST_PAGES = 3  # drawn before the result shows, and before drawing gives way
-LONGEST_SIDE, SHORTEST_SIDE = 2000, 1000  # pixels; a till receipt needs the second
-LONGEST_STRIP = 8000
-WANTED = "wanted"  # a file with the number of the page that the visitor waits for
-CROWDED = "crowded"  # a file that is there while other documents wait for a worker
+LONGEST_SIDE = 2000  # pixels, of an ordinary page
+SHORTEST_SIDE = 1000  # pixels; a till receipt is drawn longer, to reach this width
+LONGEST_STRIP = 8000  # pixels; the limit to that length
+REQUESTED = "requested"  # a file with the number of the page that the visitor waits for
+QUEUED = "queued"  # a file that is there while other documents wait for a worker
 
 Sizes = dict[int, tuple[float, float]]  # by page
 
 
 def image_path(folder: Path, number: int) -> Path:
-    """The file is empty if the page cannot be drawn."""
+    """Returns where a page's image is kept. The file is empty if the page cannot be drawn."""
     return folder / "pages" / f"{number}.jpg"
 
 
-def want(folder: Path, number: int) -> None:
-    (folder / "pages" / WANTED).write_text(str(number))
+def request_page(folder: Path, number: int) -> None:
+    """Tells the worker that is drawing which page the visitor waits for."""
+    (folder / "pages" / REQUESTED).write_text(str(number))
 
 
-def note_crowd(folder: Path, is_crowded: bool) -> None:
+def note_queue(folder: Path, others_wait: bool) -> None:
+    """Tells the worker that is drawing whether other documents wait for it."""
     with suppress(FileNotFoundError):
-        (Path.touch if is_crowded else Path.unlink)(folder / "pages" / CROWDED)
+        (Path.touch if others_wait else Path.unlink)(folder / "pages" / QUEUED)
 
 
-def draw_rest(order: Order, sizes: Sizes, folder: Path) -> None:
-    """Goes on from the wanted page, until the time is up, others wait or the result is deleted."""
-    data = order.path.read_bytes()
-    order.path.unlink()
+def draw_rest(submission: Submission, sizes: Sizes, folder: Path) -> None:
+    """Draws the missing pages, from the requested one on. It stops when the time is up, other
+    documents wait or the result is deleted."""
+    data = submission.path.read_bytes()
+    submission.path.unlink()
     deadline = time.monotonic() + DRAWING_SECONDS
     drawn = 0
     with suppress(FileNotFoundError):
         while left := [number for number in sizes if not image_path(folder, number).exists()]:
-            wanted = _wanted(folder)
+            wanted = _requested_page(folder)
             ahead = [number for number in left if number >= wanted] or left
-            for _ in draw(data, order.password, {n: sizes[n] for n in ahead}, folder):
+            for _ in draw(data, submission.password, {n: sizes[n] for n in ahead}, folder):
                 drawn += 1
-                gives_way = drawn >= FIRST_PAGES and (folder / "pages" / CROWDED).exists()
+                gives_way = drawn >= FIRST_PAGES and (folder / "pages" / QUEUED).exists()
                 if gives_way or time.monotonic() > deadline:
                     return
-                if _wanted(folder) != wanted:
+                if _requested_page(folder) != wanted:
                     break
 
 
 def draw(data: bytes, password: str | None, sizes: Sizes, folder: Path) -> Iterator[int]:
-    """Yields after each page. The pages must be in order."""
+    """Draws the pages of `sizes`, which must be in order, and yields the number of each."""
     stated = folder / "facts.json"
     facts = json.loads(stated.read_bytes()) if stated.exists() else {}
     origins = {number: Origin(*origin) for number, *origin in facts.get("pages", ())}
@@ -83,8 +87,8 @@ def _part(data: bytes, name: str, path: str, password: str | None) -> bytes:
     return find_part(data, name, path, options, readers.read)
 
 
-def _wanted(folder: Path) -> int:
-    path = folder / "pages" / WANTED
+def _requested_page(folder: Path) -> int:
+    path = folder / "pages" / REQUESTED
     return int((path.exists() and path.read_text()) or 0)
 
 

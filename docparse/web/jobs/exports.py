@@ -3,21 +3,21 @@
 import csv
 import io
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from docparse.converting import to_searchable_pdf
 from docparse.document import Document, FormField
 from docparse.parts import split
-from docparse.web.jobs.reading import Order
-from docparse.writers.spreadsheet import inert, tables_of, to_csv, to_xlsx
+from docparse.web.jobs.clipboard import clipboard_html
+from docparse.web.jobs.reading import Submission
+from docparse.writers.spreadsheet import csv_rows, inert, tables_of, to_xlsx
 
 WITH_WORDS = "with-words.json"  # the document with its word boxes, for a searchable PDF
 
-TextFormat = Literal["csv", "tsv"]  # TSV is for the clipboard
+TextFormat = Literal["csv", "tsv", "html"]  # the last two are for the clipboard
 TableFormat = Literal[TextFormat, "xlsx"]
-_DELIMITERS = {"csv": ",", "tsv": "\t"}
-_ENCODINGS = {"csv": "utf-8-sig", "tsv": "utf-8"}  # Excel needs the mark to open a file as UTF-8
 
 
 def stored_document(folder: Path) -> Document:
@@ -26,10 +26,10 @@ def stored_document(folder: Path) -> Document:
     return document
 
 
-def export_searchable(folder: Path, order: Order) -> bytes:
+def export_searchable(folder: Path, submission: Submission) -> bytes:
     """Returns the searchable PDF. It holds the whole file, so it is never stored."""
     document = json.loads((folder / WITH_WORDS).read_bytes())
-    return to_searchable_pdf(document, order.path, password=order.password)
+    return to_searchable_pdf(document, submission.path, password=submission.password)
 
 
 def export_tables(folder: Path, number: int | None, form: TableFormat) -> bytes:
@@ -38,8 +38,7 @@ def export_tables(folder: Path, number: int | None, form: TableFormat) -> bytes:
     tables = tables_of(document)[number - 1 : number] if number else tables_of(document)
     if form == "xlsx":
         return to_xlsx(document, tables=tables)
-    text = to_csv(document, numbers=True, tables=tables, delimiter=_DELIMITERS[form])
-    return text.encode(_ENCODINGS[form], "replace")
+    return _written(csv_rows(document, numbers=True, tables=tables), form)
 
 
 def export_form(folder: Path, form: TextFormat) -> bytes:
@@ -48,10 +47,16 @@ def export_form(folder: Path, form: TextFormat) -> bytes:
     rows = [["part", "page", "question", "label", "value", "kind", "name", "doubts"]]
     for path, file in files.items():
         rows += ([path, *_field_row(field)] for field in file.get("form", ()))
+    return _written((list(map(inert, row if len(files) > 1 else row[1:])) for row in rows), form)
+
+
+def _written(rows: Iterable[list[str]], form: TextFormat) -> bytes:
+    if form == "html":
+        return clipboard_html(rows).encode(errors="replace")
     output = io.StringIO()
-    writer = csv.writer(output, delimiter=_DELIMITERS[form])
-    writer.writerows(map(inert, row if len(files) > 1 else row[1:]) for row in rows)
-    return output.getvalue().encode(_ENCODINGS[form], "replace")
+    csv.writer(output, delimiter="," if form == "csv" else "\t").writerows(rows)
+    # Excel needs the byte order mark to open a file as UTF-8.
+    return output.getvalue().encode("utf-8-sig" if form == "csv" else "utf-8", "replace")
 
 
 def _field_row(field: FormField) -> list[str]:

@@ -38,6 +38,6 @@ def _shown_text(piece: Piece) -> str:
     """Returns the document's own words in a piece, in the order of the Markdown tab."""
     block = piece["block"]
     rows = block.get("rows", [])[repeated_rows(piece) :]
-    title = block.get("title", "") if block["type"] == "figure" else ""
+    title = block.get("title", "") if block["type"] in ("figure", "note") else ""
     text = figure_text(block, True) if block["type"] == "figure" else block.get("text", "")
     return " ".join([title, block.get("marker", ""), text, *map(" ".join, rows)])

@@ -7,22 +7,25 @@ from docparse.writers.mathml import converted
 
 
 def latex_of(block: Block) -> str | None:
-    """Of a displayed formula."""
+    """Returns the LaTeX of a displayed formula; None for any other block."""
     if block["type"] != "formula":
         return None
     return block.get("latex") or (block.get("text") if block["source"] == "structure" else None)
 
 
 def latex_in(text: str, span: Span) -> str:
+    """Returns the LaTeX of a formula within a text."""
     return span.get("latex") or text[span["start"] : span["end"]]
 
 
 def key_of(latex: str, is_displayed: bool) -> str:
+    """Returns the key of a formula in the result of `typeset`."""
     return f"$${latex}" if is_displayed else latex
 
 
 def typeset(blocks: list[Block]) -> dict[str, str]:
-    """By `key_of`. A formula that is left out is shown as its characters."""
+    """Returns the MathML of the blocks' formulas, by `key_of`. One that cannot be converted is left
+    out, and is then shown as its characters."""
     found = {}
     for latex, is_displayed in set(_formulas(blocks)):
         if mathml := converted(latex, is_displayed):

@@ -9,5 +9,5 @@ from docparse.web.jobs.exports import stored_document
 
 
 def read_invoices(folder: Path, date_order: DateOrder | None, currency: str | None) -> list[Result]:
-    """By the rules alone: a visitor's document never goes to a model."""
+    """Returns a result's invoices, read by the rules alone: none goes to a model."""
     return extract_invoices(stored_document(folder), date_order=date_order, currency=currency)

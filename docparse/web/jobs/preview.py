@@ -18,10 +18,11 @@ from docparse.web.jobs.drawing import FIRST_PAGES, Sizes, draw
 from docparse.web.jobs.excerpts import excerpts
 from docparse.web.jobs.exports import WITH_WORDS
 from docparse.web.jobs.formulas import typeset
-from docparse.web.jobs.reading import Order, Stopwatch, read
+from docparse.web.jobs.pictures import picture_sizes
+from docparse.web.jobs.reading import Stopwatch, Submission, read
 from docparse.web.jobs.running_pages import Origins, with_running_pages
 from docparse.web.jobs.sections import Section, sections_of
-from docparse.web.log import Work
+from docparse.web.log import JobStats
 from docparse.writers.images import save_images
 
 STORED_PARSE = "parsed.json"
@@ -44,7 +45,7 @@ class Preview:
     """What the page needs to know at once. The rest waits in the folder."""
 
     name: str
-    work: Work
+    stats: JobStats
     pages: list[PageInfo]  # without their lines and words
     sections: list[SectionInfo]
     origins: Origins
@@ -60,23 +61,25 @@ class Preview:
     files: dict[str, str] = field(default_factory=dict)  # the label of each part, by its path
 
 
-def prepare_preview(order: Order, folder: Path) -> Preview:
-    """Reads the order's file, and writes its result to `folder`."""
+def prepare_preview(submission: Submission, folder: Path) -> Preview:
+    """Reads the submitted file, and writes its result to `folder`."""
     watch = Stopwatch()
-    fuller = replace(order, images=True, more={**order.more, "words": "ocr"})
-    return _write_preview(order, read(fuller, watch), folder, watch)
+    fuller = replace(submission, images=True, more={**submission.more, "words": "ocr"})
+    return _write_preview(submission, read(fuller, watch), folder, watch)
 
 
-def prepare_stored(order: Order, folder: Path) -> Preview:
-    """Writes the result from the parse beside the order's file, which is null if it was unread."""
+def prepare_stored(submission: Submission, folder: Path) -> Preview:
+    """Writes a result from the parse stored beside the submitted file; null if it was unread."""
     watch = Stopwatch()
     with watch.stage("read"):
-        document = json.loads(order.path.with_name(STORED_PARSE).read_bytes())
-    preview = _write_preview(order, document or new_document("unread"), folder, watch)
+        document = json.loads(submission.path.with_name(STORED_PARSE).read_bytes())
+    preview = _write_preview(submission, document or new_document("unread"), folder, watch)
     return replace(preview, is_stored=True)
 
 
-def _write_preview(order: Order, whole: Document, folder: Path, watch: Stopwatch) -> Preview:
+def _write_preview(
+    submission: Submission, whole: Document, folder: Path, watch: Stopwatch
+) -> Preview:
     with watch.stage("write"):
         for name in ("pages", "sections"):
             (folder / name).mkdir(parents=True)
@@ -87,14 +90,14 @@ def _write_preview(order: Order, whole: Document, folder: Path, watch: Stopwatch
         sections = sections_of(shown, origins)
         warnings, spots = find_doubts(shown, origins, sections)
         _write(folder / "doubts.json", spots)
-        _write_sections(sections, document, shown, origins, spots, folder / "sections")
+        _write_sections(sections, document, shown, origins, spots, folder)
     with watch.stage("draw"):
-        sizes = _draw_first_pages(order, shown, origins, folder)
+        sizes = _draw_first_pages(submission, shown, origins, folder)
     if is_searchable := any(p["number"] in sizes and p.get("words") for p in whole["pages"]):
         _write(folder / WITH_WORDS, document | {"pages": whole["pages"]})
     return Preview(
-        name=order.name,
-        work=Work.on(document, watch.seconds),
+        name=submission.name,
+        stats=JobStats.of(document, watch.seconds),
         pages=[_without(page, "lines", "words") for page in shown["pages"]],
         sections=list(map(_info, sections)),
         origins=origins,
@@ -146,6 +149,7 @@ def _write_sections(
     spots_on, fields_on = _by_page(spots), _by_page(shown["form"])
     for number, section in enumerate(sections):
         page = pages.get(section.page or 0)
+        blocks = [piece["block"] for piece in section.pieces]
         stored = {
             "head": None if number else _without(document, *_NOT_IN_THE_HEAD),
             "page": page,
@@ -156,24 +160,27 @@ def _write_sections(
             "outlines": section.outlines,
             "markdown": markdown.get(number, ""),
             "text": text.get(number, ""),
-            "mathml": typeset([piece["block"] for piece in section.pieces]),
+            "mathml": typeset(blocks),
+            "pictures": picture_sizes(blocks, folder),
         }
-        _write(folder / f"{number}.json", stored)
+        _write(folder / "sections" / f"{number}.json", stored)
 
 
-def _draw_first_pages(order: Order, shown: Document, origins: Origins, folder: Path) -> Sizes:
+def _draw_first_pages(
+    submission: Submission, shown: Document, origins: Origins, folder: Path
+) -> Sizes:
     """Draws them, notes what later requests need to know, and returns the sizes of all pages."""
-    data = order.path.read_bytes()
-    sizes = _sizes(shown, origins, data, order.name)
+    data = submission.path.read_bytes()
+    sizes = _sizes(shown, origins, data, submission.name)
     facts = {
         "sha256": sha256(data).hexdigest(),
-        "name": order.name,
+        "name": submission.name,
         "sizes": list(sizes.items()),
         "pages": [[number, *origin] for number, origin in origins.items()],
         "cells": [sum(map(len, block["rows"])) for block in shown["blocks"] if block.get("rows")],
     }
     _write(folder / "facts.json", facts)
-    list(draw(data, order.password, dict(islice(sizes.items(), FIRST_PAGES)), folder))
+    list(draw(data, submission.password, dict(islice(sizes.items(), FIRST_PAGES)), folder))
     return sizes
 
 

@@ -1,4 +1,4 @@
-"""The first stage of every job."""
+"""Reads a submitted file: the first stage of every job."""
 
 import io
 import logging
@@ -17,12 +17,12 @@ from docparse.options import OcrMode, Options
 from docparse.readers.containers import read_with_parts
 from docparse.support.assets import asset
 from docparse.vision.passes import Report, read_with_vision
-from docparse.web.log import Work
+from docparse.web.log import JobStats
 from docparse.workers import report_progress
 
 
 @dataclass(frozen=True)
-class Order:
+class Submission:
     """A file and how to read it. The caller's name for the file is never used as a path."""
 
     path: Path
@@ -38,6 +38,8 @@ class Order:
 
 
 class Stopwatch:
+    """Times the stages of a job."""
+
     def __init__(self) -> None:
         self.seconds: dict[str, float] = {}
 
@@ -57,32 +59,34 @@ def warm_up() -> None:
         extract(asset("examples") / "report.pdf", pages="2")
 
 
-def read(order: Order, watch: Stopwatch) -> Document:
-    return read_with_report(order, watch)[0]
+def read(submission: Submission, watch: Stopwatch) -> Document:
+    """Returns the document in the submitted file."""
+    return read_with_report(submission, watch)[0]
 
 
-def read_with_report(order: Order, watch: Stopwatch) -> tuple[Document, Report]:
-    file = io.BytesIO(order.path.read_bytes())
-    file.name = order.name
+def read_with_report(submission: Submission, watch: Stopwatch) -> tuple[Document, Report]:
+    """Returns the document, and a report of what a vision model did, if one was asked."""
+    file = io.BytesIO(submission.path.read_bytes())
+    file.name = submission.name
     options: dict[str, Any] = {
-        "ocr": order.ocr,
-        "pages": order.pages,
-        "password": order.password or None,
+        "ocr": submission.ocr,
+        "pages": submission.pages,
+        "password": submission.password or None,
         "progress": report_progress,
-        "images": order.images,
-        "image_scale": order.image_scale,
-        **order.more,
+        "images": submission.images,
+        "image_scale": submission.image_scale,
+        **submission.more,
     }
     with watch.stage("read"):
-        if order.vision_seconds is None:
+        if submission.vision_seconds is None:
             return extract(file, **options), Report()
         name, data = load(file)
-        deadline, reports = time.monotonic() + order.vision_seconds, []
+        deadline, reports = time.monotonic() + submission.vision_seconds, []
 
         def read_one(data: bytes, name: str, options: Options) -> Document:
             seconds = max(deadline - time.monotonic(), 0)
             document, report = read_with_vision(
-                data, name, options, order.transcribe_images, seconds
+                data, name, options, submission.transcribe_images, seconds
             )
             reports.append(report)
             return document
@@ -93,10 +97,10 @@ def read_with_report(order: Order, watch: Stopwatch) -> tuple[Document, Report]:
     return document, report
 
 
-def read_all_forms(order: Order) -> tuple[tuple[str, str, str, list[str]], Work]:
-    """Markdown, JSON, text and the warnings."""
+def read_all_forms(submission: Submission) -> tuple[tuple[str, str, str, list[str]], JobStats]:
+    """Returns what `/extract` answers: Markdown, JSON, text and the warnings."""
     watch = Stopwatch()
-    document = read(order, watch)
+    document = read(submission, watch)
     with watch.stage("write"):
         forms = to_markdown(document), to_json(document), to_text(document), document["warnings"]
-    return forms, Work.on(document, watch.seconds)
+    return forms, JobStats.of(document, watch.seconds)

@@ -10,8 +10,8 @@ from pydantic import BaseModel, create_model
 from docparse.converting import with_original
 from docparse.extract import to_markdown
 from docparse.web.jobs.bundle import write_bundle
-from docparse.web.jobs.reading import Order, Stopwatch, read_with_report
-from docparse.web.log import Work
+from docparse.web.jobs.reading import Stopwatch, Submission, read_with_report
+from docparse.web.log import JobStats
 from docparse.writers.images import save_images
 from docparse.writers.json import without_lines
 from docparse.writers.output import WRITERS, Format, Output
@@ -51,7 +51,7 @@ FullReply = create_model(
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ReplyOptions:
     """What the caller wants in the reply."""
 
     format: Format = "md"
@@ -60,22 +60,25 @@ class Wanted:
     is_bare: bool = False  # the file itself, in place of a reply that holds it
 
 
-def write_reply(order: Order, wanted: Wanted, folder: Path) -> tuple[bytes, Work]:
-    """Reads the order's file, and returns the body of the reply."""
+def write_reply(
+    submission: Submission, wanted: ReplyOptions, folder: Path
+) -> tuple[bytes, JobStats]:
+    """Reads the submitted file, and returns the body of the reply."""
     watch = Stopwatch()
     output = Output(wanted.format)
-    order = replace(order, more={**order.more, "words": output.writer.needs_words or wanted.words})
-    document, vision = read_with_report(order, watch)
-    work = Work.on(document, watch.seconds)
+    words = output.writer.needs_words or wanted.words
+    submission = replace(submission, more={**submission.more, "words": words})
+    document, vision = read_with_report(submission, watch)
+    stats = JobStats.of(document, watch.seconds)
     with watch.stage("write"):
         if output.writer.needs_original:
-            data = order.path.read_bytes()
-            document, output = with_original(document, output, data, order.password)
+            data = submission.path.read_bytes()
+            document, output = with_original(document, output, data, submission.password)
         added = {}
         if wanted.format in ADDED_FORMATS:
             content = output.render(document)
             if wanted.is_bare:
-                return content, work
+                return content, stats
             is_binary = output.writer.is_binary
             added[wanted.format] = (base64.b64encode(content) if is_binary else content).decode()
         document = save_images(document, folder / "images", folder)
@@ -88,7 +91,7 @@ def write_reply(order: Order, wanted: Wanted, folder: Path) -> tuple[bytes, Work
             success=True,
             markdown=markdown,
             json_content=dict(as_json) if wanted.format == "json" else None,
-            pages_processed=work.pages,
+            pages_processed=stats.pages,
             vlm_model=f"{label} + {vision.model}" if "vlm" in sources else label,
             gemini_page_count=len(vision.pages),
             gemini_pages=vision.pages,
@@ -102,4 +105,4 @@ def write_reply(order: Order, wanted: Wanted, folder: Path) -> tuple[bytes, Work
             reply.images_zip = base64.b64encode((folder / "images.zip").read_bytes()).decode()
         unasked: set[str] = {name for name in ADDED_FORMATS if name not in added}
         body = reply.model_copy(update=added).model_dump_json(exclude=unasked).encode()
-    return body, work
+    return body, stats

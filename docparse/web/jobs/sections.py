@@ -45,9 +45,7 @@ class Section:
     page: int | None = None
     sheet: str | None = None
     pieces: list[Piece] = field(default_factory=list)
-    outlines: list[Outline] = field(
-        default_factory=list
-    )  # of its page, in the page's first section
+    outlines: list[Outline] = field(default_factory=list)  # only in a page's first section
     weight: int = 0  # in characters
     file: str = ""  # the path of the file within the file
 

@@ -14,6 +14,8 @@ from docparse.web.page.intake import Intake
 
 
 def add_endpoint(intake: Intake) -> None:
+    """Adds `/extract` to the Gradio app that is being built."""
+
     async def extract(
         file: FileData, ocr: OcrMode = "auto", pages: str = "", password: str = ""
     ) -> tuple[str, str, str, list[str]]:
@@ -31,14 +33,14 @@ def add_endpoint(intake: Intake) -> None:
         log = RequestLog("/extract")
         try:
             async with intake.admit(file, ocr, pages, password, log) as (job, order):
-                forms, work = await asyncio.wrap_future(job.start(read_all_forms, order))
+                forms, stats = await asyncio.wrap_future(job.start(read_all_forms, order))
         except DocparseError as error:
             log.failed(error)
             raise gr.Error(str(error), print_exception=False) from None
         except asyncio.CancelledError as cancelled:
             log.failed(cancelled)
             raise
-        log.done(work, job.waited)
+        log.done(stats, job.waited)
         return forms
 
     if intake.settings.page_vision_model:  # callers and MCP clients see only this text

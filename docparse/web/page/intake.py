@@ -15,7 +15,7 @@ from docparse.errors import FileAccessError, OptionError
 from docparse.options import OcrMode, Options
 from docparse.support.assets import asset
 from docparse.web.fetch import fetch
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 from docparse.web.log import RequestLog
 from docparse.web.middleware import INLINE
 from docparse.web.settings import Settings
@@ -28,6 +28,8 @@ EXAMPLE_PATH = "/page/examples/report.pdf"  # in the snippets of "Use via API"
 
 @dataclass(frozen=True)
 class Intake:
+    """Turns the files that callers give `/extract` into jobs."""
+
     settings: Settings
     storage: Storage
     pool: WorkerPool
@@ -35,8 +37,9 @@ class Intake:
     @asynccontextmanager
     async def admit(
         self, file: Any, ocr: OcrMode, pages: str | None, password: str | None, log: RequestLog
-    ) -> AsyncIterator[tuple[Job, Order]]:
-        """Whatever happens next, the upload is gone afterwards. `file` is as the caller sent it."""
+    ) -> AsyncIterator[tuple[Job, Submission]]:
+        """Yields a job whose folder holds the file, and deletes the upload afterwards. `file` is as
+        the caller sent it."""
         if not isinstance(file, dict) or not isinstance(file.get("path"), str):
             raise OptionError("Choose a file first.")
         is_url = is_http_url_like(file["path"])
@@ -56,10 +59,10 @@ class Intake:
                     path.rename(source)
                 log.received(source.stat().st_size, pages)
                 name = name[-255:]
-                order = Order(source, name, ocr, pages or None, password or None)
+                submission = Submission(source, name, ocr, pages or None, password or None)
                 if self.settings.page_vision_model:
-                    order = replace(order, vision_seconds=self.settings.vision_seconds)
-                yield job, order
+                    submission = replace(submission, vision_seconds=self.settings.vision_seconds)
+                yield job, submission
         except OSError as error:
             raise FileAccessError(
                 f"The server could not store the file: {error.strerror}."
@@ -69,7 +72,8 @@ class Intake:
                 remove(path.parent)
 
     async def _download(self, url: str, target: Path) -> str:
-        """With the limits of /parse/url, under which the server could not reach itself."""
+        """Saves the file at `url` within the limits of /parse/url, and returns its name. The
+        example is read from disk, since those limits keep the server from reaching itself."""
         if url.startswith(INLINE):
             name, data = _inline(url.removeprefix(INLINE))
             if len(data) > self.settings.max_file_bytes:

@@ -11,6 +11,8 @@ from docparse.writers.output import Format
 
 
 class ParseFields(BaseModel):
+    """The fields that both parse routes take."""
+
     output_format: Literal["markdown", Format] = Field(
         "markdown",
         description="`json` also fills `json_content`; any other adds a key of its name.",

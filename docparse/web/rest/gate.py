@@ -21,7 +21,7 @@ from docparse.web.settings import Settings
 
 FIELD_BYTES = 64 * 1024  # room for a body's fields and multipart headers, beside its file
 STALL_SECONDS = 60  # an upload that stops would otherwise keep its place in the queue
-RETRY_AFTER_SECONDS = 5
+RETRY_AFTER_SECONDS = 5  # what a caller is told to wait when the queue is full
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
@@ -47,8 +47,8 @@ HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(RETRY_A
 
 
 class GatedRoute(APIRoute):
-    """FastAPI reads a body before it calls a route's dependencies, so these checks wrap it.
-    The endpoint finds `job` and `log` in `request.state`."""
+    """Checks the token, the size and the queue before the body is read, which FastAPI's
+    dependencies cannot. The endpoint finds `job` and `log` in `request.state`."""
 
     def get_route_handler(self) -> Handler:
         handle = super().get_route_handler()
@@ -62,7 +62,7 @@ class GatedRoute(APIRoute):
                 with request.app.state.pool.admit() as request.state.job:
                     response = await handle(bounded)
             except (DocparseError, RequestValidationError, HTTPException, OSError) as raised:
-                error = explained(raised)
+                error = as_docparse_error(raised)
                 log.failed(error)
                 response = _failure(error)
             response.headers["X-Request-ID"] = log.id
@@ -83,7 +83,7 @@ def _check_token(request: Request, settings: Settings) -> None:
 
 
 def bounded_request(request: Request, settings: Settings) -> Request:
-    """The same request, which raises once its body is too long or has stalled."""
+    """Returns a request that raises once its body is too long or has stalled."""
     room = settings.max_file_bytes + FIELD_BYTES
     if int(request.headers.get("content-length", 0)) > room:
         raise settings.too_large()
@@ -103,7 +103,8 @@ def bounded_request(request: Request, settings: Settings) -> Request:
     return Request(request.scope, receive)
 
 
-def explained(error: Exception) -> DocparseError:
+def as_docparse_error(error: Exception) -> DocparseError:
+    """Returns the error to show for an exception of a route."""
     if isinstance(error, DocparseError):
         return error
     if isinstance(error.__cause__, DocparseError):  # FastAPI wraps what reading a body raises
@@ -118,6 +119,7 @@ def explained(error: Exception) -> DocparseError:
 
 
 def status_of(error: DocparseError) -> int:
+    """Returns the HTTP status for an error."""
     return next(status for kind, status in STATUSES.items() if isinstance(error, kind))
 
 

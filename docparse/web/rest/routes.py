@@ -14,8 +14,8 @@ from docparse import __version__
 from docparse.readers import libreoffice
 from docparse.support.assets import asset
 from docparse.web.fetch import fetch
-from docparse.web.jobs.reading import Order
-from docparse.web.jobs.reply import FullReply, Reply, Wanted, write_reply
+from docparse.web.jobs.reading import Submission
+from docparse.web.jobs.reply import FullReply, Reply, ReplyOptions, write_reply
 from docparse.web.rest.fields import ParseFields, UploadFields, UrlFields
 from docparse.web.rest.gate import STATUSES, GatedRoute
 from docparse.web.settings import Settings
@@ -84,7 +84,7 @@ async def _answer(request: Request, fields: ParseFields, name: str, data: bytes)
     job: Job = request.state.job
     if len(data) > settings.max_file_bytes:
         raise settings.too_large()
-    order = Order(
+    submission = Submission(
         job.folder / "upload",
         name,
         pages=fields.page_range(),
@@ -95,18 +95,18 @@ async def _answer(request: Request, fields: ParseFields, name: str, data: bytes)
         transcribe_images=fields.transcribe_images,
         more=fields.model_dump(include={"hidden", "changes", "attachments"}),
     )
-    request.state.log.received(len(data), order.pages)
-    await asyncio.to_thread(order.path.write_bytes, data)
+    request.state.log.received(len(data), submission.pages)
+    await asyncio.to_thread(submission.path.write_bytes, data)
     del data  # a queue of waiting files belongs on disk
 
     writer = WRITERS[fields.format()]
     is_bare = writer.is_binary and writer.media_type in request.headers.get("accept", "")
-    wanted = Wanted(fields.format(), fields.include_words, fields.include_lines, is_bare)
-    answer = asyncio.wrap_future(job.start(write_reply, order, wanted, job.folder))
+    wanted = ReplyOptions(fields.format(), fields.include_words, fields.include_lines, is_bare)
+    answer = asyncio.wrap_future(job.start(write_reply, submission, wanted, job.folder))
     while not (await asyncio.wait([answer], timeout=0.5))[0]:
         if await request.is_disconnected():
             answer.cancel()
             raise JobCancelledError("The caller went away.")
-    body, work = answer.result()
-    request.state.log.done(work, job.waited)
+    body, stats = answer.result()
+    request.state.log.done(stats, job.waited)
     return Response(body, media_type=writer.media_type if is_bare else "application/json")

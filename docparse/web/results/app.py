@@ -13,6 +13,7 @@ from docparse.web.templating import STATIC
 
 
 def build_page_app(settings: Settings, runs: Runs, *more: APIRouter) -> FastAPI:
+    """Returns the app that serves /page and /results, and the routes of `more`."""
     # Windows may say text/plain, which no browser runs.
     mimetypes.add_type("text/javascript", ".js")
     app = FastAPI(openapi_url=None)

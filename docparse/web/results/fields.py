@@ -21,26 +21,29 @@ from docparse.web.jobs.invoices import read_invoices
 from docparse.web.results.routing import PageRoute, TheRuns, Token
 from docparse.web.templating import fragment
 
-SMALL_DOCUMENT_BYTES = 100_000
+SMALL_DOCUMENT_BYTES = 100_000  # of JSON; up to it, the server itself reads the invoices
 LISTS = {"line_items": ("Items", ITEM_FIELDS), "taxes": ("Tax by rate", TAX_FIELDS)}
 
 router = APIRouter(route_class=PageRoute)
 _blank_is_none = BeforeValidator(lambda text: text or None)
 
 
-class Reading(BaseModel):
-    """What the visitor has said of how to read the document."""
+class FieldSettings(BaseModel):
+    """The date order and the default currency that the visitor has chosen."""
 
     date_order: Annotated[DateOrder | None, _blank_is_none] = None
     currency: Annotated[str | None, _blank_is_none] = None
 
 
-class Correction(Reading):
+class Correction(FieldSettings):
+    """An invoice as it was first read, and as the visitor has typed it."""
+
     original: Any  # the result as first read
     fields: dict[str, Any]  # as typed
     confirmed: bool = False
 
     def result(self) -> Result:
+        """Returns the invoice with the corrections, checked again."""
         try:
             return revised(
                 self.original, self.fields, date_order=self.date_order, confirmed=self.confirmed
@@ -50,18 +53,20 @@ class Correction(Reading):
 
 
 class Export(BaseModel):
+    """The invoices to download, and the name of their file."""
+
     name: str
     invoices: list[Correction]
 
 
 @router.get("/results/{token}/fields")
-async def read(token: Token, reading: Annotated[Reading, Query()], runs: TheRuns) -> Response:
+async def read(token: Token, chosen: Annotated[FieldSettings, Query()], runs: TheRuns) -> Response:
     folder = runs.storage.result(token)
     is_small = (folder / "document.json").stat().st_size <= SMALL_DOCUMENT_BYTES
     results = await runs.compute(
-        read_invoices, folder, reading.date_order, reading.currency, is_small=is_small
+        read_invoices, folder, chosen.date_order, chosen.currency, is_small=is_small
     )
-    return fields_html(results, reading, folder)
+    return fields_html(results, chosen, folder)
 
 
 @router.post("/page/fields")
@@ -86,10 +91,11 @@ def download(form: Literal["csv", "xlsx", "json"], wanted: Export) -> Response:
 
 def fields_html(
     results: list[Result],
-    reading: Reading,
+    chosen: FieldSettings,
     folder: Path,
     regroupings: dict[str, list[int]] | None = None,
 ) -> Response:
+    """Returns the Fields tab, with a form for each invoice."""
     facts = json.loads((folder / "facts.json").read_bytes())
     sizes = dict(facts["sizes"])
     pages = {
@@ -101,13 +107,14 @@ def fields_html(
         {"result": result, "verdict": verdict(result), "pages": pages, "typed": _typed}
         for result in results
     ]
-    settings = reading.date_order or "", reading.currency or ""
+    settings = chosen.date_order or "", chosen.currency or ""
     labels = {"fields": FIELDS, "lists": LISTS, "regroupings": regroupings}
     return HTMLResponse(fragment("fields", "fields", invoices, *settings, labels))
 
 
 def verdict(result: Result) -> dict[str, Any]:
-    """Each doubt and each reason for an empty value by its path, and the other problems."""
+    """Returns what the form shows of an invoice's checks: each doubt and each reason for an empty
+    value by its path, and the other problems."""
     checks = result.get("checks", {})
     doubts = {p: c["reason"] for p, c in checks.items() if c["status"] in ("review", "invalid")}
     problems = []

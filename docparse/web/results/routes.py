@@ -10,7 +10,7 @@ from fastapi import APIRouter, Path, Response
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 
 from docparse.errors import DamagedFileError
-from docparse.web.jobs.drawing import image_path, want
+from docparse.web.jobs.drawing import image_path, request_page
 from docparse.web.jobs.exports import TableFormat, TextFormat, export_form, export_tables
 from docparse.web.jobs.finding import find
 from docparse.web.results.routing import PageRoute, TheRuns, Token
@@ -72,7 +72,7 @@ async def page(token: Token, number: int, runs: TheRuns) -> Response:
     folder = runs.storage.result(token)
     path, deadline = image_path(folder, number), time.monotonic() + WAIT_SECONDS
     if not path.exists():
-        want(folder, number)
+        request_page(folder, number)
     while not path.exists():
         if token not in runs.drawing or time.monotonic() > deadline:
             return Response(status_code=202 if token in runs.drawing else 409)

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from docparse.errors import DocparseError
-from docparse.web.rest.gate import Handler, bounded_request, explained, status_of
+from docparse.web.rest.gate import Handler, as_docparse_error, bounded_request, status_of
 from docparse.web.results.advice import control_for_error, for_the_page
 from docparse.web.results.runs import Runs
 from docparse.web.storage import ExpiredError
@@ -39,7 +39,7 @@ class PageRoute(APIRoute):
             except FileNotFoundError:  # swept or deleted meanwhile
                 return failure(ExpiredError("This result has expired, or was deleted."))
             except (DocparseError, RequestValidationError, HTTPException, OSError) as error:
-                return failure(explained(error))
+                return failure(as_docparse_error(error))
 
         return guarded
 

@@ -10,23 +10,25 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from docparse.errors import DocparseError, FileAccessError
-from docparse.web.jobs.drawing import FIRST_PAGES, Sizes, draw_rest, note_crowd
+from docparse.web.jobs.drawing import FIRST_PAGES, Sizes, draw_rest, note_queue
 from docparse.web.jobs.preview import Preview
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 from docparse.web.log import RequestLog
 from docparse.web.results.summary import result_html
 from docparse.web.storage import Storage, remove
 from docparse.workers import BusyError, Job, JobCancelledError, WorkerPool
 
 ABANDONED_SECONDS = 60  # without a question from its page, a job is ended
-CROWD_SECONDS = 0.2  # how often drawing looks whether a run waits for its worker
+QUEUE_CHECK_SECONDS = 0.2  # how often drawing looks whether a run waits for its worker
 
 T = TypeVar("T")
-Prepare = Callable[[Order, Path], Preview]
+Prepare = Callable[[Submission, Path], Preview]
 
 
 @dataclass
 class Run:
+    """A job that reads a file for the page."""
+
     job: Job
     task: "asyncio.Task[None]" = field(init=False)
     asked: float = field(default_factory=time.monotonic)
@@ -38,7 +40,7 @@ class Run:
 
 
 class Runs:
-    """All of it runs on the event loop, so it needs no lock."""
+    """The runs and the drawing that are under way. All is on the event loop, so needs no lock."""
 
     def __init__(self, storage: Storage, pool: WorkerPool) -> None:
         self.storage, self.pool = storage, pool
@@ -46,23 +48,26 @@ class Runs:
         self.drawing: dict[str, asyncio.Task[None]] = {}
 
     def knows(self, token: str) -> bool:
+        """Tells whether the token is that of a run or of a result."""
         return token in self.reading or (self.storage.results / token).exists()
 
-    def start(self, token: str, job: Job, prepare: Prepare, order: Order, log: RequestLog) -> None:
-        """Takes over the job, whose folder holds the order's file."""
+    def start(
+        self, token: str, job: Job, prepare: Prepare, submission: Submission, log: RequestLog
+    ) -> None:
+        """Starts a run. It takes over the job, whose folder holds the submitted file."""
         run = self.reading[token] = Run(job)
-        run.task = asyncio.create_task(self._read(token, run, prepare, order, log))
+        run.task = asyncio.create_task(self._read(token, run, prepare, submission, log))
 
-    def draw(self, token: str, job: Job, order: Order, sizes: Sizes) -> None:
-        """Takes over the job, as `start` does."""
+    def draw(self, token: str, job: Job, submission: Submission, sizes: Sizes) -> None:
+        """Starts to draw a result's missing pages. It takes over the job, as `start` does."""
 
         async def drawn() -> None:
             try:
                 with job, suppress(DocparseError):  # the page says which image is missing
                     folder = self.storage.results / token
-                    work = asyncio.wrap_future(job.start(draw_rest, order, sizes, folder))
-                    while not (await asyncio.wait([work], timeout=CROWD_SECONDS))[0]:
-                        note_crowd(folder, any(run.is_queued for run in self.reading.values()))
+                    work = asyncio.wrap_future(job.start(draw_rest, submission, sizes, folder))
+                    while not (await asyncio.wait([work], timeout=QUEUE_CHECK_SECONDS))[0]:
+                        note_queue(folder, any(run.is_queued for run in self.reading.values()))
                     await work
             finally:
                 self.drawing.pop(token, None)
@@ -70,25 +75,27 @@ class Runs:
         self.drawing[token] = asyncio.create_task(drawn())
 
     def delete(self, token: str) -> None:
+        """Ends the token's run, and deletes its result."""
         if run := self.reading.get(token):
             run.error = JobCancelledError("Cancelled.")
             run.job.cancel()
         remove(self.storage.results / token)  # which ends the drawing too
 
     async def compute(self, function: Callable[..., T], *arguments: Any, is_small: bool) -> T:
-        """Small work does not wait behind other visitors' documents."""
+        """Calls a function in a worker; or in a thread if it is small, so that it need not
+        queue."""
         if is_small:
             return await asyncio.to_thread(function, *arguments)
         with self.pool.admit() as job:
             return await asyncio.wrap_future(job.start(function, *arguments))
 
     async def _read(
-        self, token: str, run: Run, prepare: Prepare, order: Order, log: RequestLog
+        self, token: str, run: Run, prepare: Prepare, submission: Submission, log: RequestLog
     ) -> None:
         try:
             with run.job as job:
                 folder = job.folder / "result"
-                answer = asyncio.wrap_future(job.start(prepare, order, folder))
+                answer = asyncio.wrap_future(job.start(prepare, submission, folder))
                 while not (await asyncio.wait([answer], timeout=1))[0]:
                     if time.monotonic() - run.asked > ABANDONED_SECONDS:
                         job.cancel()
@@ -100,8 +107,8 @@ class Runs:
                     raise run.error
                 (folder / "result.html").write_bytes(html.encode(errors="replace"))
                 self.storage.publish(folder, token)
-                self._draw_rest(token, order, preview.sizes)
-            log.done(preview.work, job.waited)
+                self._draw_rest(token, submission, preview.sizes)
+            log.done(preview.stats, job.waited)
             del self.reading[token]
         except (DocparseError, OSError) as error:
             log.failed(error)
@@ -109,9 +116,9 @@ class Runs:
             run.error = error if isinstance(error, DocparseError) else unstored
             asyncio.get_running_loop().call_later(ABANDONED_SECONDS, self.reading.pop, token, None)
 
-    def _draw_rest(self, token: str, order: Order, sizes: Sizes) -> None:
+    def _draw_rest(self, token: str, submission: Submission, sizes: Sizes) -> None:
         if len(sizes) > FIRST_PAGES:
             with suppress(BusyError):  # the browser will send the file again
                 job = self.pool.admit()
-                moved = replace(order, path=order.path.rename(job.folder / "upload"))
+                moved = replace(submission, path=submission.path.rename(job.folder / "upload"))
                 self.draw(token, job, moved, sizes)

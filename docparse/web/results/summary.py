@@ -10,7 +10,7 @@ from docparse.web.results.advice import control_for_warning, for_the_page
 from docparse.web.templating import fragment
 
 _LISTED_WARNINGS = 1000  # more would slow the page; the JSON download has them all
-_WAYS = {
+_METHODS = {
     "text-layer": "from the text layer",
     "structure": "from the file's structure",
     "ocr": "by OCR",
@@ -32,15 +32,16 @@ def result_html(preview: Preview, url: str) -> str:
     numbered = list(enumerate(preview.sections))[::-1]
     starts = {section.file: number for number, section in numbered}
     first_sections = {section.page: number for number, section in numbered}
+    labels = {"": preview.name, **preview.files} if preview.files else {}
     shown = {
-        "files": {starts[path]: label for path, label in preview.files.items() if path in starts},
+        "files": {starts[path]: label for path, label in labels.items() if path in starts},
         "facts": facts(preview),
         "doubts": doubt_count(preview),
         "warnings": listed_warnings(preview),
         "most_warnings": _LISTED_WARNINGS,
         "first_sections": first_sections,
         "form_sections": {first_sections.get(page) for page in preview.form_pages},
-        "ways": {number: _WAYS[way] for number, way in _ways(preview).items()},
+        "methods": {number: _METHODS[method] for number, method in _methods(preview).items()},
         "unit": _unit(preview),
         "stem": PurePath(preview.name).stem or "document",
     }
@@ -54,12 +55,12 @@ def facts(preview: Preview) -> list[str]:
         total = max(preview.page_count or 0, read)
         whole = _count(total, _unit(preview) if preview.pages else "sheet")
         found.append(f"{read:,} of {whole}" if read < total else whole)
-    ways = Counter(_ways(preview).values())
-    if len(ways) > 1:
-        found += [f"{count:,} {_WAYS[way]}" for way, count in ways.most_common()]
+    methods = Counter(_methods(preview).values())
+    if len(methods) > 1:
+        found += [f"{count:,} {_METHODS[method]}" for method, count in methods.most_common()]
     else:
-        way = next(iter(ways), "structure")
-        found.append(_WAYS[way] if way == "unread" else f"read {_WAYS[way]}")
+        method = next(iter(methods), "structure")
+        found.append(_METHODS[method] if method == "unread" else f"read {_METHODS[method]}")
     if preview.words_in_pictures:
         found[-1] += f", and {_count(preview.words_in_pictures, 'word')} by OCR from its pictures"
     if tables := {number for section in preview.sections for number in section.tables}:
@@ -67,7 +68,7 @@ def facts(preview: Preview) -> list[str]:
     if preview.form_pages:
         found.append(_count(len(preview.form_pages), "form field"))
     if not preview.is_stored:
-        found.append(f"{max(preview.work.seconds['read'], 0.01):.2f} s")
+        found.append(f"{max(preview.stats.seconds['read'], 0.01):.2f} s")
     return found
 
 
@@ -87,8 +88,8 @@ def listed_warnings(preview: Preview) -> list[ListedWarning]:
     ]
 
 
-def _ways(preview: Preview) -> dict[int, str]:
-    """Returns how each page was read, as a key of `_WAYS`."""
+def _methods(preview: Preview) -> dict[int, str]:
+    """Returns how each page was read, as a key of `_METHODS`."""
     unread = {
         (w.get("part", ""), w.get("page")) for w in preview.warnings if w["code"] == "ocr_off"
     }
@@ -99,7 +100,7 @@ def _ways(preview: Preview) -> dict[int, str]:
 
 
 def _unit(preview: Preview) -> str:
-    return "slide" if preview.work.format in ("pptx", "ppt", "odp") else "page"
+    return "slide" if preview.stats.format in ("pptx", "ppt", "odp") else "page"
 
 
 def _count(number: int, noun: str) -> str:

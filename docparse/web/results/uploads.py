@@ -15,10 +15,10 @@ from starlette.datastructures import FormData, UploadFile
 
 from docparse.errors import DocparseError, OptionError
 from docparse.options import Options
-from docparse.web.jobs.drawing import want
+from docparse.web.jobs.drawing import request_page
 from docparse.web.jobs.exports import export_searchable
 from docparse.web.jobs.preview import prepare_preview
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 from docparse.web.log import RequestLog
 from docparse.web.results.routing import PageRoute, TheRuns, Token
 from docparse.web.results.runs import Runs
@@ -30,25 +30,27 @@ router = APIRouter(prefix="/results/{token}", route_class=PageRoute)
 
 @dataclass(frozen=True)
 class Upload:
+    """A file that has arrived, and the job whose folder holds it."""
+
     job: Job
-    order: Order
+    submission: Submission
     _cleanup: ExitStack
 
     def hand_over(self) -> Job:
-        """To an owner that outlives the request."""
+        """Returns the job for an owner that outlives the request, which then must end it."""
         self._cleanup.pop_all()
         return self.job
 
 
 @router.put("")
 async def start(token: Token, request: Request, runs: TheRuns) -> Response:
-    """The browser chooses the token, so a request that it repeats starts no second run."""
+    """Starts a run. The browser chooses the token, so a repeated request starts no second one."""
     log = RequestLog("page")
     try:
         async with _received(request, runs) as upload:
             if not runs.knows(token):
-                log.received(upload.order.path.stat().st_size, upload.order.pages)
-                runs.start(token, upload.hand_over(), prepare_preview, upload.order, log)
+                log.received(upload.submission.path.stat().st_size, upload.submission.pages)
+                runs.start(token, upload.hand_over(), prepare_preview, upload.submission, log)
     except DocparseError as error:
         log.failed(error)
         raise
@@ -57,28 +59,29 @@ async def start(token: Token, request: Request, runs: TheRuns) -> Response:
 
 @router.post("/pages/{number}")
 async def draw_from(token: Token, number: int, request: Request, runs: TheRuns) -> Response:
-    """For the pages that there was no time to draw while the server had the file."""
+    """Draws the pages that there was no time for while the server had the file."""
     folder = runs.storage.result(token)
     async with _received(request, runs) as upload:
-        facts = await asyncio.to_thread(_facts_of_same_file, folder, upload.order.path)
-        want(folder, number)
+        facts = await asyncio.to_thread(_facts_of_same_file, folder, upload.submission.path)
+        request_page(folder, number)
         if token not in runs.drawing:
-            runs.draw(token, upload.hand_over(), upload.order, dict(facts["sizes"]))
+            runs.draw(token, upload.hand_over(), upload.submission, dict(facts["sizes"]))
     return Response(status_code=202)
 
 
 @router.post("/searchable.pdf")
 async def searchable(token: Token, request: Request, runs: TheRuns) -> Response:
+    """Answers with the searchable PDF of the file, which is sent again."""
     folder = runs.storage.result(token)
     async with _received(request, runs) as upload:
-        await asyncio.to_thread(_facts_of_same_file, folder, upload.order.path)
-        made = upload.job.start(export_searchable, folder, upload.order)
+        await asyncio.to_thread(_facts_of_same_file, folder, upload.submission.path)
+        made = upload.job.start(export_searchable, folder, upload.submission)
         return Response(await asyncio.wrap_future(made), media_type="application/pdf")
 
 
 @asynccontextmanager
 async def _received(request: Request, runs: Runs) -> AsyncIterator[Upload]:
-    """The file is in a job's folder, and goes with it."""
+    """Yields the request's file in a job's folder, and deletes both afterwards."""
     settings: Settings = request.app.state.settings
     with ExitStack() as cleanup:
         job = cleanup.enter_context(runs.pool.admit())
@@ -87,15 +90,15 @@ async def _received(request: Request, runs: Runs) -> AsyncIterator[Upload]:
                 raise OptionError("Choose a file first.")
             if (file.size or 0) > settings.max_file_bytes:
                 raise settings.too_large()
-            order = _order(job.folder / "upload", form)
-            with order.path.open("wb") as copy:
+            submission = _submission(job.folder / "upload", form)
+            with submission.path.open("wb") as copy:
                 await asyncio.to_thread(shutil.copyfileobj, file.file, copy)
         if settings.page_vision_model:
-            order = replace(order, vision_seconds=settings.vision_seconds)
-        yield Upload(job, order, cleanup)
+            submission = replace(submission, vision_seconds=settings.vision_seconds)
+        yield Upload(job, submission, cleanup)
 
 
-def _order(path: Path, form: FormData) -> Order:
+def _submission(path: Path, form: FormData) -> Submission:
     typed: dict[str, Any] = {key: value for key, value in form.items() if isinstance(value, str)}
     more = {key: typed[key] for key in ("changes", "delimiter", "encoding") if typed.get(key)}
     more |= {key: True for key in ("ocr_images", "hidden") if key in typed}
@@ -104,7 +107,7 @@ def _order(path: Path, form: FormData) -> Order:
     ocr, pages = typed.get("ocr", "auto"), typed.get("pages", "").strip() or None
     Options(ocr=ocr, pages=pages, **more)  # refuse wrong ones before they wait in the queue
     name = typed.get("name", "")[-255:]
-    return Order(path, name, ocr, pages, typed.get("password") or None, more=more)
+    return Submission(path, name, ocr, pages, typed.get("password") or None, more=more)
 
 
 def _facts_of_same_file(folder: Path, path: Path) -> Any:

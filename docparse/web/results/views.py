@@ -18,12 +18,11 @@ from docparse.writers.word_lines import is_right_to_left
 
 View = Literal["rendered", "source", "json", "text", "tables", "form", "boxes"]
 
-_SHOWN_PICTURE = re.compile(r"images/[0-9a-f]+\.(png|jpg|gif|webp|bmp)")
 _AMOUNT = re.compile(r"(?=.{0,20}[\d–—])[\W\d]{1,20}")  # only to align it
 _KANA = re.compile("[ぁ-ヺ]")
-_SAMPLE = 400  # characters of a block that tell its direction and language
+_SAMPLE_CHARS = 400  # characters of a block that tell its direction and language
 _SAMPLE_ROWS = 10  # of a table, for the same
-_WIDEST_TEXT = 32  # characters; the most that a cell claims as its least width
+_WIDEST_TEXT = 44  # characters; the most that a cell claims as its least width
 _SHORT_TEXT = 12  # characters; a cell with no more needs no least width
 
 
@@ -41,7 +40,7 @@ class ShownCell(NamedTuple):
 
     @property
     def least_width(self) -> int:
-        """In characters. A browser would squeeze a wide table's text to one word a line."""
+        """The cell's least width in characters, or a wide table would have one word a line."""
         is_short = len(self.text) <= _SHORT_TEXT or self.columns > 1
         return 0 if is_short else min(len(self.text) // 2, _WIDEST_TEXT)
 
@@ -66,7 +65,7 @@ def section_html(section: dict[str, Any], view: View, url: str) -> str:
         "repeated_rows": repeated_rows,
         "figure_text": figure_text,
         "is_bullet": is_bullet,
-        "is_shown": _SHOWN_PICTURE.fullmatch,
+        "pictures": section["pictures"],
         "url": url,
         "page": section["page"],
     }
@@ -78,7 +77,7 @@ def _script(block: Block) -> dict[str, str | None]:
     """Returns a block's `dir` and `lang`. A browser would go by the first letter alone, and
     draw Japanese in a Chinese font."""
     rows = block.get("rows", [])[:_SAMPLE_ROWS]
-    text = " ".join([block.get("text", ""), *map(" ".join, rows)])[:_SAMPLE]
+    text = " ".join([block.get("text", ""), *map(" ".join, rows)])[:_SAMPLE_CHARS]
     is_backward = not text.isascii() and is_right_to_left([{"text": text, "bbox": []}])
     return {"dir": "rtl" if is_backward else "ltr", "lang": "ja" if _KANA.search(text) else None}
 

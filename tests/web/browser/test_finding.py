@@ -69,14 +69,17 @@ def test_it_starts_from_the_page_in_view(visitor):
     search(visitor, "medlar", "Not found")
 
 
-def test_it_finds_the_title_of_a_chart(visitor):
+def test_it_finds_the_title_of_a_chart_and_of_a_note(visitor):
     deck, data = pptx.Presentation(), CategoryChartData()
     data.categories = ["May", "June"]
     data.add_series("Crates", [3, 5])
-    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    slide = deck.slides.add_slide(deck.slide_layouts[6])
+    slide.notes_slide.notes_text_frame.text = "Mention the frost."
+    shapes = slide.shapes
     chart = shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, 0, 0, 5_000_000, 4_000_000, data).chart
     chart.chart_title.text_frame.text = "Harvest by month"
     deck.save(file := io.BytesIO())
     visitor.extract("harvest.pptx", file.getvalue())
     search(visitor, "harvest by", "1 of 1")
     wait_for_match(visitor, "Harvest by", None, True)
+    search(visitor, "speaker", "1 of 1")

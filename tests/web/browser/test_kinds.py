@@ -45,6 +45,9 @@ def test_a_forms_fields_are_a_list_that_leads_to_the_page_and_downloads_as_csv(v
     visitor.find(".blank[title=Yearly]").click()
     expect(visitor.find("tr.chosen")).to_contain_text("Ticked")
 
+    visitor.open_tab("Fields")
+    expect(visitor.page.get_by_text("on the Form tab")).to_be_visible()
+    visitor.open_tab("Form")
     rows = csv.DictReader(io.StringIO(visitor.download("The form as CSV").decode("utf-8-sig")))
     found = {(row["question"], row["label"].rstrip(":")): row["value"] for row in rows}
     assert found["", "Full name"] == "Noor Lindqvist"

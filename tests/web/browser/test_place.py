@@ -46,6 +46,17 @@ def test_other_tabs_the_j_key_and_a_reload_keep_the_page(visitor):
     expect_page(visitor, 14)
 
 
+def test_a_picture_has_its_room_before_it_arrives(visitor):
+    held = visitor.hold("GET", "**/images/*")
+    visitor.example("Report", "report.pdf")
+    visitor.find("#sections img").scroll_into_view_if_needed()
+    visitor.until(lambda: held)
+    before = visitor.find("#sections img").bounding_box()
+    held[0].continue_()
+    expect(visitor.find("#sections img")).to_have_js_property("complete", True)
+    assert visitor.find("#sections img").bounding_box() == pytest.approx(before, abs=1)
+
+
 def test_the_list_of_sheets_follows_the_scrolling(visitor):
     book = openpyxl.Workbook()
     for name in ("Spring", "Summer", "Autumn"):

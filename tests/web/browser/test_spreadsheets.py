@@ -1,8 +1,8 @@
 """What leaves the page as CSV or by Copy adds up in real LibreOffice."""
 
-import csv
 import subprocess
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -12,6 +12,9 @@ from tests.pdfs import Pdf
 pytestmark = [pytest.mark.chromium, pytest.mark.skipif(not find_program(), reason="no LibreOffice")]
 SALES = [("Segment", "Sales"), ("North", "$7,768"), ("South", "2,094"), ("Other", "(18)")]
 PRICES = [("Grade", "Price"), ("Fine", "24.91"), ("Plain", "10.05"), ("Rough", "3.04")]
+LOCALE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Setup/L10N"><prop oor:name="ooSetupSystemLocale" oor:op="fuse">
+<value>{}</value></prop></item></oor:items>"""
 
 
 def statement():
@@ -23,16 +26,24 @@ def statement():
     return made.data()
 
 
-def sums_in_libreoffice(folder, separator, *tables):
-    """Opens each with a formula below it, and returns what that gives for the second column."""
-    paths = [folder / f"{ord(separator)}-{number}.csv" for number in range(len(tables))]
-    for path, table in zip(paths, tables, strict=True):
-        path.write_bytes(table + f"Sum{separator}=SUM(B1:B4)\n".encode())
+def open_in_calc(folder, import_filter, output, contents, language="en-US"):
+    """Has LibreOffice open each content and save it as `output`, and returns the saved files."""
+    (folder / "profile" / "user").mkdir(parents=True, exist_ok=True)
+    (folder / "profile" / "user" / "registrymodifications.xcu").write_text(LOCALE.format(language))
+    paths = [folder / f"{number}.txt" for number in range(len(contents))]
+    for path, content in zip(paths, contents, strict=True):
+        path.write_bytes(content)
     command = [find_program(), f"-env:UserInstallation={(folder / 'profile').as_uri()}"]
-    command += [f"--infilter=CSV:{ord(separator)},34,76", "--convert-to", "csv"]
-    subprocess.run([*command, "--outdir", folder / "out", *paths], check=True, capture_output=True)
-    lines = ((folder / "out" / path.name).read_text().splitlines() for path in paths)
-    return [list(csv.reader(each, delimiter=separator))[-1][1] for each in lines]
+    command += [f"--infilter={import_filter}", "--convert-to", output, "--outdir", folder]
+    subprocess.run([*command, *paths], check=True, capture_output=True)
+    return [path.with_suffix(f".{output}") for path in paths]
+
+
+def sums_in_calc(folder, separator, tables):
+    """Returns what a formula below each table gives for its second column."""
+    summed = [table + f"Sum{separator}=SUM(B1:B4)\n".encode() for table in tables]
+    saved = open_in_calc(folder, f"CSV:{ord(separator)},34,76", "xlsx", summed)
+    return [openpyxl.load_workbook(path, data_only=True).active["B5"].value for path in saved]
 
 
 def test_a_column_of_a_csv_or_of_a_copy_sums_to_its_total(visitor, tmp_path):
@@ -40,8 +51,18 @@ def test_a_column_of_a_csv_or_of_a_copy_sums_to_its_total(visitor, tmp_path):
     expect(visitor.find("td", has_text="24.91").locator("sup")).to_have_text("2")
     saved = [visitor.download(f"Table {number} as CSV") for number in (1, 2)]
     copied = [visitor.copy(f"Copy table {number}").encode() for number in (1, 2)]
-    assert sums_in_libreoffice(tmp_path, ",", *saved) == ["9844", "38"]
-    assert sums_in_libreoffice(tmp_path, "\t", *copied) == ["9844", "38"]
+    assert sums_in_calc(tmp_path, ",", saved) == pytest.approx([9844, 38])
+    assert sums_in_calc(tmp_path, "\t", copied) == pytest.approx([9844, 38])
 
     visitor.open_tab("Tables")
     assert "Other\t-18\n\nGrade\tPrice" in visitor.copy("Copy all").replace("\r", "")
+
+
+def test_a_copy_keeps_its_numbers_and_codes_in_a_german_spreadsheet(visitor, tmp_path):
+    visitor.extract("parts.csv", b"Code,Weight,Note\n007,1.234,<b>Caf\xc3\xa9\n1-2,-0.5,=1+1\n")
+    visitor.copy("Copy table 1")
+    read = "async () => (await (await navigator.clipboard.read())[0].getType('text/html')).text()"
+    html = visitor.page.evaluate(read).encode("ascii", "xmlcharrefreplace")
+    (saved,) = open_in_calc(tmp_path, "HTML (StarCalc)", "xlsx", [html], "de-DE")
+    _, *rows = openpyxl.load_workbook(saved).active.values
+    assert rows == [("007", 1.234, "<b>Café"), ("1-2", -0.5, "'=1+1")]

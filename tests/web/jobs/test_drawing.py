@@ -4,7 +4,7 @@ from PIL import Image
 
 from benchmarks.load_cases import pdf
 from docparse.web.jobs import drawing
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 
 A4 = (595, 842)
 
@@ -17,8 +17,8 @@ def test_the_wanted_page_comes_first_and_the_upload_is_deleted(tmp_path, monkeyp
     monkeypatch.setattr(drawing, "DRAWING_SECONDS", 0)
     (tmp_path / "pages").mkdir()
     (tmp_path / "upload").write_bytes(pdf("a", "b", "c"))
-    drawing.want(tmp_path, 2)
-    drawing.draw_rest(Order(tmp_path / "upload", ""), dict.fromkeys([1, 2, 3], A4), tmp_path)
+    drawing.request_page(tmp_path, 2)
+    drawing.draw_rest(Submission(tmp_path / "upload", ""), dict.fromkeys([1, 2, 3], A4), tmp_path)
     assert drawn(tmp_path) == [2]
     assert not (tmp_path / "upload").exists()
 
@@ -26,14 +26,14 @@ def test_the_wanted_page_comes_first_and_the_upload_is_deleted(tmp_path, monkeyp
 def test_drawing_gives_way_to_documents_that_wait(tmp_path):
     (tmp_path / "pages").mkdir()
     (tmp_path / "upload").write_bytes(pdf(*"abcde"))
-    drawing.note_crowd(tmp_path, True)
-    drawing.draw_rest(Order(tmp_path / "upload", ""), dict.fromkeys(range(1, 6), A4), tmp_path)
+    drawing.note_queue(tmp_path, True)
+    drawing.draw_rest(Submission(tmp_path / "upload", ""), dict.fromkeys(range(1, 6), A4), tmp_path)
     assert drawn(tmp_path) == [1, 2, 3]
 
 
 def test_drawing_ends_when_the_result_is_deleted(tmp_path):
     (tmp_path / "upload").write_bytes(pdf("a"))
-    drawing.draw_rest(Order(tmp_path / "upload", ""), {1: A4}, tmp_path / "gone")
+    drawing.draw_rest(Submission(tmp_path / "upload", ""), {1: A4}, tmp_path / "gone")
     assert not any(tmp_path.iterdir())
 
 

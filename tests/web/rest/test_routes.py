@@ -9,6 +9,7 @@ import zipfile
 from contextlib import suppress
 
 import httpx
+import openpyxl
 import psutil
 import pypdfium2 as pdfium
 import pytest
@@ -18,6 +19,7 @@ from benchmarks.load_cases import pdf
 from benchmarks.local_server import TOKEN
 from docparse import __version__
 from docparse.support.assets import asset
+from docparse.writers.output import WRITERS
 from tests.ocr.printing import LETTER, encoded, printed
 from tests.waiting import eventually
 
@@ -91,6 +93,16 @@ def test_a_searchable_pdf_comes_in_the_reply_or_by_itself(client):
 def test_pages_count_from_zero_and_include_the_end(client, fields, numbers):
     reply = parse(client, THREE_PAGES, output_format="json", **fields).json()
     assert [page["number"] for page in reply["json_content"]["pages"]] == numbers
+
+
+@pytest.mark.parametrize("name", ["text", "chunks", "html", "csv", "xlsx"])
+def test_any_other_format_adds_only_its_own_key(client, name):
+    reply = parse(client, b"fruit,count\napples,3\n", "a.csv", output_format=name).json()
+    assert reply.keys() & WRITERS.keys() == {name}
+    content = reply[name]
+    if name == "xlsx":
+        content = openpyxl.load_workbook(io.BytesIO(base64.b64decode(content))).active["A2"].value
+    assert "apples" in content
 
 
 def test_a_workbook_comes_as_html_tables(client):

@@ -7,13 +7,13 @@ import httpx
 import pytest
 
 from benchmarks.load_cases import pdf
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 from docparse.web.log import RequestLog
 from docparse.web.results import runs
 from docparse.web.storage import Storage
 from docparse.workers import JobCancelledError, Limits, WorkerPool
 from tests.waiting import eventually
-from tests.web.results.stand_ins import never_ends
+from tests.web.results.endless_job import never_ends
 
 
 @pytest.fixture
@@ -67,7 +67,7 @@ def test_a_run_that_nobody_asks_about_is_ended(tmp_path, monkeypatch):
 
     async def left_alone(all_runs):
         job = all_runs.pool.admit()
-        all_runs.start("token", job, never_ends, Order(job.folder, ""), RequestLog("page"))
+        all_runs.start("token", job, never_ends, Submission(job.folder, ""), RequestLog("page"))
         await (run := all_runs.reading["token"]).task
         return run.error
 

@@ -9,13 +9,13 @@ from docparse.web.jobs import sections
 from docparse.web.jobs.finding import find
 from docparse.web.jobs.formulas import typeset
 from docparse.web.jobs.preview import prepare_preview
-from docparse.web.jobs.reading import Order
+from docparse.web.jobs.reading import Submission
 from docparse.web.results.rich_text import RichText
 from docparse.web.results.views import readable_json, section_html
 
 
 def views(path, folder, view):
-    preview = prepare_preview(Order(path, path.name), folder)
+    preview = prepare_preview(Submission(path, path.name), folder)
     stored = [
         (folder / "sections" / f"{n}.json").read_bytes() for n in range(len(preview.sections))
     ]

@@ -1,6 +1,6 @@
 // Which file is chosen. The last choice wins, however it was made.
-import { $, $$, announce, on } from "./dom.js";
-import { complain, toast } from "./messages.js";
+import { $, $$, emit, on } from "./dom.js";
+import { showError, toast } from "./messages.js";
 import { request } from "./server.js";
 
 export const chosen = { file: null };
@@ -15,7 +15,7 @@ function choose(file, isExample = false) {
   $("#file-name").textContent = file.name;
   const [unit, size] = file.size < 1024 ** 2 ? ["KB", 1024] : ["MB", 1024 ** 2];
   $("#file-size").textContent = `${(file.size / size).toFixed(1)} ${unit}`;
-  announce("chosen", { isExample });
+  emit("chosen", { isExample });
 }
 
 async function chooseExample({ dataset: { example } }, event) {
@@ -47,7 +47,7 @@ export function watchChoices() {
     input.value = ""; // so that the same file, perhaps saved anew, can be chosen again
   });
   on("click", "#welcome", () => $("#file").click());
-  on("click", "[data-example]", (button, event) => chooseExample(button, event).catch(complain));
+  on("click", "[data-example]", (button, event) => chooseExample(button, event).catch(showError));
   document.addEventListener("dragover", (event) => event.preventDefault());
   document.addEventListener("drop", (event) => take(event.dataTransfer.files, event));
   document.addEventListener("paste", (event) => {

@@ -16,7 +16,7 @@ export function on(type, selector, handle) {
   document.getElementById("docparse").addEventListener(type, listener, type === "scroll");
 }
 
-export function announce(type, detail) {
+export function emit(type, detail) {
   $("#result").dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
 }
 

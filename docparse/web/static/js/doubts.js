@@ -1,7 +1,7 @@
 // Steps through the warnings and the doubtful words, and marks each on its page and in the text.
 import { $, $$, on, reveal } from "./dom.js";
 import { goToBlock } from "./linking.js";
-import { complain } from "./messages.js";
+import { showError } from "./messages.js";
 import { loadBoxes } from "./pages.js";
 import { figureOf } from "./place.js";
 import { shown } from "./result.js";
@@ -48,6 +48,6 @@ function show(warning) {
 export function watchDoubts() {
   on("shown", "#result", () => (spots = current = null));
   on("loaded", "#result", mark);
-  on("click", "#doubts .pager button", (button) => step(Number(button.value)).catch(complain));
-  on("click", "[data-show]", (button) => show(Number(button.parentElement.dataset.warning)).catch(complain));
+  on("click", "#doubts .pager button", (button) => step(Number(button.value)).catch(showError));
+  on("click", "[data-show]", (button) => show(Number(button.parentElement.dataset.warning)).catch(showError));
 }

@@ -1,6 +1,6 @@
 // Downloads and copies. They are fetched here, so that a failure is said and not saved as a file.
 import { $, on } from "./dom.js";
-import { complain, toast } from "./messages.js";
+import { showError, toast } from "./messages.js";
 import { view } from "./sections.js";
 import { sendAgain, shown } from "./result.js";
 import { request, text } from "./server.js";
@@ -17,18 +17,22 @@ export function save(blob, name) {
 export async function whileBusy(control, work) {
   if (control.ariaBusy === "true") return;
   control.ariaBusy = true;
-  await work().catch(complain);
+  await work().catch(showError);
   control.ariaBusy = false;
 }
 
+// Rows go on the clipboard as HTML too; jobs/clipboard.py says why.
 async function copy(url) {
-  const words = await text(url);
+  const urls = { "text/plain": url, ...(url.includes(".tsv") && { "text/html": url.replace(".tsv", ".html") }) };
+  const load = async ([type, from]) => [type, await text(from)];
+  const forms = await Promise.all(Object.entries(urls).map(load));
   try {
-    await navigator.clipboard.writeText(words);
+    const blobs = forms.map(([type, content]) => [type, new Blob([content], { type })]);
+    await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
   } catch {
     // Only a secure page has that, and a server on the local network is none.
     const fill = (event) => {
-      event.clipboardData.setData("text/plain", words);
+      for (const [type, content] of forms) event.clipboardData.setData(type, content);
       event.preventDefault();
     };
     document.addEventListener("copy", fill);

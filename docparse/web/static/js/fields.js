@@ -1,10 +1,10 @@
 // The Fields tab: loading it, editing it and downloading what it holds.
 import { check, correction, isEdited, showVerdict } from "./checks.js";
-import { $, $$, announce, on } from "./dom.js";
+import { $, $$, emit, on } from "./dom.js";
 import { save, whileBusy } from "./downloads.js";
 import { drawMarks, watchMarks } from "./marks.js";
-import { complain } from "./messages.js";
-import { patiently, shown } from "./result.js";
+import { showError } from "./messages.js";
+import { requestUntilOnline, shown } from "./result.js";
 import { request } from "./server.js";
 
 let isUnsaved = false;
@@ -19,7 +19,7 @@ async function load() {
   if (!$("form", pane)) pane.textContent = "Reading the fields…";
   loading.abort();
   loading = new AbortController();
-  const { blob } = await patiently(url, AbortSignal.any([loading.signal, shown.signal]));
+  const { blob } = await requestUntilOnline(url, AbortSignal.any([loading.signal, shown.signal]));
   const html = await blob.text();
   const [before, reading, focused] = [$$(".invoice"), $(".reading"), document.activeElement];
   pane.innerHTML = html;
@@ -30,7 +30,7 @@ async function load() {
     if (before[index]?.dataset.edited) carryOver(before[index], form);
   }
   drawMarks();
-  if (!reading) announce("fields");
+  if (!reading) emit("fields");
 }
 
 // Another date order or currency reads the document again; what was typed or ticked stays.
@@ -44,7 +44,7 @@ function carryOver(old, form) {
   form.elements.confirmed.checked = old.elements.confirmed.checked;
   form.dataset.edited = true;
   form.closest("details")?.setAttribute("open", "");
-  check(form).catch(complain);
+  check(form).catch(showError);
 }
 
 function noteEdit(element) {
@@ -60,7 +60,7 @@ function removeRow(button) {
   for (const input of $$("input", button.closest("[data-row]"))) input.mark?.remove();
   button.closest("[data-row]").remove();
   $("[data-add]", list).focus();
-  check(form).catch(complain);
+  check(form).catch(showError);
 }
 
 function addRow(button) {
@@ -80,11 +80,11 @@ async function download(form) {
 export function watchFields() {
   watchMarks();
   for (const type of ["shown", "cleared"]) on(type, "#result", () => (isUnsaved = false));
-  on("tab", "#result", (_, { detail }) => detail === "fields" && !$(".invoice") && load().catch(complain));
-  on("change", ".reading", () => load().catch(complain));
+  on("tab", "#result", (_, { detail }) => detail === "fields" && !$(".invoice") && load().catch(showError));
+  on("change", ".reading", () => load().catch(showError));
   on("submit", ".reading, .invoice", (_, event) => event.preventDefault());
   on("input", ".invoice input", noteEdit);
-  on("change", ".invoice", (form) => check(form).catch(complain));
+  on("change", ".invoice", (form) => check(form).catch(showError));
   on("click", "[data-remove]", removeRow);
   on("click", "[data-add]", addRow);
   on("click", "[data-export]", (button) => whileBusy(button, () => download(button.dataset.export)));

@@ -1,7 +1,7 @@
 // The Find box. The server counts the matches, since most of a long result is not loaded.
 import { $, $$, on, reveal } from "./dom.js";
 import { goToBlock } from "./linking.js";
-import { complain } from "./messages.js";
+import { showError } from "./messages.js";
 import { blockIn, place, sectionOf } from "./place.js";
 import { shown } from "./result.js";
 import { view } from "./sections.js";
@@ -87,8 +87,8 @@ function forgetSearch() {
 }
 
 export function watchFinding() {
-  on("keydown", "#find input", (_, { key, shiftKey }) => key === "Enter" && step(shiftKey ? -1 : 1).catch(complain));
-  on("click", "#find button", (button) => step(Number(button.value)).catch(complain));
+  on("keydown", "#find input", (_, { key, shiftKey }) => key === "Enter" && step(shiftKey ? -1 : 1).catch(showError));
+  on("click", "#find button", (button) => step(Number(button.value)).catch(showError));
   on("input", "#find input", forgetSearch);
   on("shown", "#result", forgetSearch);
   on("loaded", "#result", highlightAll);

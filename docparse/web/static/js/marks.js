@@ -1,5 +1,5 @@
 // Where each value stands on its page, while the Fields tab is open.
-import { $, $$, announce, on, reveal } from "./dom.js";
+import { $, $$, emit, on, reveal } from "./dom.js";
 
 export function drawMarks() {
   for (const old of $$("#pages .mark")) old.remove();
@@ -18,7 +18,7 @@ export function watchMarks() {
     if (input.mark) {
       input.mark.classList.add("selected");
       reveal(input.mark);
-      announce("turned", input.dataset.page);
+      emit("turned", input.dataset.page);
     } else if (input.dataset.printed) {
       const note = $(".note", input.closest("[data-field], [data-row]"));
       note.textContent ||= `In ${input.dataset.printed}`;

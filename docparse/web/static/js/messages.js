@@ -4,7 +4,7 @@ import { $, on } from "./dom.js";
 const GOOD_NEWS_MS = 2500;
 let timer;
 
-export function say(words, kind = "") {
+export function showMessage(words, kind = "") {
   Object.assign($("#message"), { textContent: words, hidden: !words, className: `message ${kind}` });
 }
 
@@ -24,7 +24,7 @@ export function toast(words, kind = "") {
   if (!kind) timer = setTimeout(() => ($("#toast").hidden = true), GOOD_NEWS_MS);
 }
 
-export function complain(failure) {
+export function showError(failure) {
   if (failure.name === "AbortError") return;
   toast(failure.message, "error");
   $("#toast [data-again]").hidden = failure.status !== 410;

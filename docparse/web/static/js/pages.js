@@ -1,8 +1,8 @@
 // The left pane: page images and their boxes, loaded as they come near, the zoom and turning.
-import { $, $$, announce, on, reveal } from "./dom.js";
-import { complain } from "./messages.js";
+import { $, $$, emit, on, reveal } from "./dom.js";
+import { showError } from "./messages.js";
 import { figureOf, place } from "./place.js";
-import { loadText, patiently, sendAgain, shown } from "./result.js";
+import { loadText, requestUntilOnline, sendAgain, shown } from "./result.js";
 import { pause } from "./server.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
@@ -14,10 +14,10 @@ export function loadBoxes(figure) {
   const load = async () => {
     const html = await loadText(`sections/${figure.dataset.section}/boxes`);
     $(".paper", figure).insertAdjacentHTML("beforeend", html);
-    announce("loaded");
+    emit("loaded");
   };
   if (!boxes.has(figure)) {
-    boxes.set(figure, load().catch((failure) => boxes.delete(figure) && complain(failure)));
+    boxes.set(figure, load().catch((failure) => boxes.delete(figure) && showError(failure)));
   }
   return boxes.get(figure);
 }
@@ -27,7 +27,7 @@ async function fetchImage(figure, isWanted) {
   const { url, signal } = shown;
   for (let sendings = 0; isWanted(); ) {
     try {
-      const { status, blob } = await patiently(`${url}/${path}`, signal);
+      const { status, blob } = await requestUntilOnline(`${url}/${path}`, signal);
       if (status === 200) return blob;
     } catch (failure) {
       if (failure.status !== 409) throw failure;
@@ -54,7 +54,7 @@ async function loadPage(figure) {
     paper.prepend(image);
   } catch (failure) {
     paper.dataset.failure = failure.message;
-    if (failure.status === 410) complain(failure);
+    if (failure.status === 410) showError(failure);
   } finally {
     figure.isLoading = false;
   }

@@ -1,5 +1,5 @@
 // The result on show, and following a run until it gives one.
-import { $, announce } from "./dom.js";
+import { $, emit } from "./dom.js";
 import { showProgress, toast } from "./messages.js";
 import { Failure, pause, request } from "./server.js";
 
@@ -9,7 +9,7 @@ const RETRY_MS = 3000;
 let loading = new AbortController();
 
 // Like `request`, for what the page loads by itself: it waits for the network however long that takes.
-export async function patiently(url, signal) {
+export async function requestUntilOnline(url, signal) {
   for (let wasLost = false; ; wasLost = true) {
     try {
       const answer = await request(url, { signal });
@@ -23,16 +23,16 @@ export async function patiently(url, signal) {
   }
 }
 
-export const loadText = async (path) => (await patiently(`${shown.url}/${path}`, shown.signal)).blob.text();
+export const loadText = async (path) => (await requestUntilOnline(`${shown.url}/${path}`, shown.signal)).blob.text();
 
 export async function follow(url, name, signal) {
-  const tell = (progress) => showProgress(name, progress);
+  const onProgress = (progress) => showProgress(name, progress);
   for (;;) {
-    const { status, blob } = await request(url, { signal, tell });
+    const { status, blob } = await request(url, { signal, onProgress });
     const answer = await blob.text();
     signal.throwIfAborted();
     if (status === 200) return answer;
-    tell(JSON.parse(answer));
+    onProgress(JSON.parse(answer));
   }
 }
 
@@ -42,15 +42,15 @@ export function show(html, url = null, sent = null) {
   Object.assign(shown, { url, sent, signal: loading.signal });
   $("#result").innerHTML = html;
   $("#result").classList.remove("old");
-  announce(html ? "shown" : "cleared");
+  emit(html ? "shown" : "cleared");
 }
 
 // A duplicated tab may still show the result that this one has left.
 export function leave(url) {
-  forget(`${url}?unless_shared=true`).catch(() => {}); // else it expires
+  deleteOnServer(`${url}?unless_shared=true`).catch(() => {}); // else it expires
 }
 
-export function forget(url) {
+export function deleteOnServer(url) {
   return request(url, { method: "DELETE" });
 }
 

@@ -2,9 +2,9 @@
 import { correction, showVerdict } from "./checks.js";
 import { $, $$, on, reveal } from "./dom.js";
 import { mayDiscardEdits } from "./fields.js";
-import { complain, say, toast } from "./messages.js";
+import { showError, showMessage, toast } from "./messages.js";
 import { openTab } from "./sections.js";
-import { follow, forget, show, shown } from "./result.js";
+import { follow, deleteOnServer, show, shown } from "./result.js";
 import { pause, text } from "./server.js";
 import { watchResults } from "./viewing.js";
 
@@ -29,17 +29,17 @@ function following() {
 async function open(wanted) {
   opening.abort();
   const { signal } = (opening = new AbortController());
-  if (shown.url) forget(shown.url).catch(() => {}); // else it goes with the server
+  if (shown.url) deleteOnServer(shown.url).catch(() => {}); // else it goes with the server
   show("");
   $("#force").hidden = true;
   let names;
   while (!(names = JSON.parse(await text("review", { signal }))).length) {
     $("#queue").hidden = true;
-    say("Nothing waits for review.");
+    showMessage("Nothing waits for review.");
     await pause(LOOK_AGAIN_MS);
   }
   const name = (current = wanted.find((each) => names.includes(each)) ?? names[0]);
-  say("");
+  showMessage("");
   $("#queue").hidden = false;
   $("#count").textContent = `${names.length} to review`;
   $("#waiting").replaceChildren(...names.map((each) => new Option(short(each), each, false, each === name)));
@@ -87,7 +87,7 @@ function done(words, undoable, next = following()) {
   toast(words);
   decided = undoable;
   Object.assign($("#undo"), { hidden: !undoable, textContent: `Undo ${short(current)}` });
-  open(next).catch(complain);
+  open(next).catch(showError);
 }
 
 // One decision at a time, and the document stays until it is made. A double click is one.
@@ -98,11 +98,11 @@ const once = (work) => async (_, event) => {
     for (const control of $$("#queue :is(button, select), #undo")) control.disabled = isLocked;
     for (const input of $$("#fields input")) input.readOnly = isLocked;
   };
-  const sign = setTimeout(() => say("Waiting for the books, which another program is writing to…"), SLOW_MS);
+  const sign = setTimeout(() => showMessage("Waiting for the books, which another program is writing to…"), SLOW_MS);
   lock(true);
-  await work().catch(complain);
+  await work().catch(showError);
   clearTimeout(sign);
-  say("");
+  showMessage("");
   lock(false);
 };
 
@@ -116,9 +116,9 @@ on("input", ".invoice", () => ($("#force").hidden = true));
 on("keydown", "#docparse", (root, event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) once(() => accept(false))(root, event);
 });
-on("click", "#skip", () => mayDiscardEdits() && open(following()).catch(complain));
+on("click", "#skip", () => mayDiscardEdits() && open(following()).catch(showError));
 on("change", "#waiting", (list) => {
-  if (mayDiscardEdits()) open([list.value, ...following()]).catch(complain);
+  if (mayDiscardEdits()) open([list.value, ...following()]).catch(showError);
   else list.value = current;
 });
 on("fields", "#result", () => {
@@ -126,4 +126,4 @@ on("fields", "#result", () => {
   $(".by-hand")?.setAttribute("open", "");
   ($("[data-field][data-status=review] input") ?? $(".values input")).focus();
 });
-open([]).catch(complain);
+open([]).catch(showError);

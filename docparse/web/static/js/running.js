@@ -3,8 +3,8 @@ import { chosen, noteOptionsUsed } from "./choosing.js";
 import { $, on } from "./dom.js";
 import { mayDiscardEdits } from "./fields.js";
 import { isCopy, recall, remember } from "./memory.js";
-import { complain, say, showProgress, toast } from "./messages.js";
-import { follow, forget, leave, patiently, show, shown } from "./result.js";
+import { showError, showMessage, showProgress, toast } from "./messages.js";
+import { follow, deleteOnServer, leave, requestUntilOnline, show, shown } from "./result.js";
 import { Failure, request } from "./server.js";
 
 let run = null; // {url, name, file, options, sent, stop, isLost, isUploaded}
@@ -15,75 +15,75 @@ function extract() {
   const sent = new FormData($("#controls"));
   const options = JSON.stringify([...sent]);
   if (run && (!file || (run.file === file && run.options === options))) {
-    if (run.isLost) void attend(run);
+    if (run.isLost) void followRun(run);
   } else if (!file) {
     askForFile();
   } else if (mayDiscardEdits()) {
-    drop();
+    abandonRun();
     noteOptionsUsed();
     sent.append("name", file.name);
     sent.append("file", file, "upload");
     const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
     const url = `results/${bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("")}`;
-    void attend({ url, name: file.name, file, options, sent });
+    void followRun({ url, name: file.name, file, options, sent });
   }
 }
 
 // The browser forgets the file on a reload, and the server keeps no copy.
 function askForFile() {
   const name = $(".result")?.dataset.name;
-  say(name ? `Choose ${name} again, or another file.` : "Choose a file first.");
+  showMessage(name ? `Choose ${name} again, or another file.` : "Choose a file first.");
   isAwaitingFile = true;
   $("#file").focus();
   $("#file").click();
 }
 
-async function attend(mine) {
-  const { signal } = (mine.stop = new AbortController());
-  run = Object.assign(mine, { isLost: false });
-  say("");
+async function followRun(job) {
+  const { signal } = (job.stop = new AbortController());
+  run = Object.assign(job, { isLost: false });
+  showMessage("");
   $("#result").classList.add("old");
-  showProgress(mine.name, { label: "Starting" });
+  showProgress(job.name, { label: "Starting" });
   try {
-    const html = await resultOf(mine, signal);
+    const html = await resultOf(job, signal);
     if (shown.url) leave(shown.url);
-    remember("result", mine.url);
+    remember("result", job.url);
     if ($("#toast").matches(".error")) toast("");
-    show(html, mine.url, mine.sent);
+    show(html, job.url, job.sent);
     finish($(".summary h2"));
   } catch (failure) {
     if (signal.aborted) return;
     const isLost = failure.status === 0;
     finish($("#extract"));
-    if (isLost) run = Object.assign(mine, { isLost });
-    if (isLost && mine.isUploaded) remember("run", { url: mine.url, name: mine.name });
-    if (failure.status === 410) return say(`The server no longer has ${mine.name}; choose it again.`);
-    say(isLost ? `${failure.message} Press Extract to try again.` : failure.message, "error");
+    if (isLost) run = Object.assign(job, { isLost });
+    if (isLost && job.isUploaded) remember("run", { url: job.url, name: job.name });
+    if (failure.status === 410) return showMessage(`The server no longer has ${job.name}; choose it again.`);
+    showMessage(isLost ? `${failure.message} Press Extract to try again.` : failure.message, "error");
     if (failure.control) goToControl(failure.control);
   }
 }
 
-async function resultOf(mine, signal, mayRestart = true) {
-  if (mine.file && !mine.isUploaded) await upload(mine, signal);
-  remember("run", { url: mine.url, name: mine.name });
+async function resultOf(job, signal, mayRestart = true) {
+  if (job.file && !job.isUploaded) await upload(job, signal);
+  remember("run", { url: job.url, name: job.name });
   try {
-    return await follow(mine.url, mine.name, signal);
+    return await follow(job.url, job.name, signal);
   } catch (failure) {
-    if (failure.status !== 410 || !mine.file || !mayRestart) throw failure;
-    mine.isUploaded = false; // the server was restarted, and knows nothing of the run
-    return resultOf(mine, signal, false);
+    if (failure.status !== 410 || !job.file || !mayRestart) throw failure;
+    job.isUploaded = false; // the server was restarted, and knows nothing of the run
+    return resultOf(job, signal, false);
   }
 }
 
-async function upload(mine, signal) {
+async function upload(job, signal) {
   const { mostBytes, tooLarge } = $("#file").dataset;
-  if (mine.file.size > Number(mostBytes)) throw new Failure(tooLarge, 413);
-  await mine.file.slice(0, 1).arrayBuffer().catch(() => {
-    throw new Failure(`${mine.name} is a folder, or has changed or moved; choose a file again.`, 400);
+  if (job.file.size > Number(mostBytes)) throw new Failure(tooLarge, 413);
+  await job.file.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Failure(`${job.name} is a folder, or has changed or moved; choose a file again.`, 400);
   });
-  const tell = (progress) => showProgress(mine.name, progress);
-  await request(mine.url, { method: "PUT", body: mine.sent, signal, tell });
-  mine.isUploaded = true;
+  const onProgress = (progress) => showProgress(job.name, progress);
+  await request(job.url, { method: "PUT", body: job.sent, signal, onProgress });
+  job.isUploaded = true;
 }
 
 function finish(successor) {
@@ -95,10 +95,10 @@ function finish(successor) {
   remember("run", null);
 }
 
-function drop() {
+function abandonRun() {
   if (!run) return;
   run.stop.abort();
-  forget(run.url).catch(() => {}); // else the server soon gives it up
+  deleteOnServer(run.url).catch(() => {}); // else the server soon gives it up
   finish($("#extract"));
 }
 
@@ -110,9 +110,9 @@ function goToControl(name) {
 
 function takeChoice(_, { detail: { isExample } }) {
   const wasRunning = run && !run.isLost;
-  drop();
+  abandonRun();
   toast("");
-  say(shown.url ? `Below is the old result. Press Extract to read ${chosen.file.name}.` : "");
+  showMessage(shown.url ? `Below is the old result. Press Extract to read ${chosen.file.name}.` : "");
   $("#result").classList.add("old");
   if (isExample || wasRunning || isAwaitingFile) extract();
   isAwaitingFile = false;
@@ -120,20 +120,20 @@ function takeChoice(_, { detail: { isExample } }) {
 
 async function deleteResult() {
   if (!mayDiscardEdits()) return;
-  await forget(shown.url);
+  await deleteOnServer(shown.url);
   show("");
   remember("result", null);
-  say("The result and its page images are deleted from the server.");
+  showMessage("The result and its page images are deleted from the server.");
   $("#extract").focus();
 }
 
 // After a reload. A duplicated tab shares the result, and leaves a run to the tab that began it.
 async function restore() {
   const [url, running] = [recall("result"), recall("run")];
-  if (running && !isCopy) void attend(running);
+  if (running && !isCopy) void followRun(running);
   else remember("run", null);
   if (!url) return;
-  const html = await (await patiently(`${url}?shared=${isCopy}`)).blob.text();
+  const html = await (await requestUntilOnline(`${url}?shared=${isCopy}`)).blob.text();
   if (shown.url) return leave(url);
   show(html, url);
   if (run || chosen.file) $("#result").classList.add("old");
@@ -149,11 +149,11 @@ export function watchRuns() {
   on("click", "[data-again]", extract);
   on("chosen", "#result", takeChoice);
   on("click", "#cancel", () => {
-    drop();
-    say("Cancelled.");
+    abandonRun();
+    showMessage("Cancelled.");
   });
-  on("click", "#delete", () => deleteResult().catch(complain));
+  on("click", "#delete", () => deleteResult().catch(showError));
   on("click", "[data-control]", (button) => goToControl(button.dataset.control));
   on("cancel", "#file", () => (isAwaitingFile = false));
-  restore().catch((failure) => failure.status === 410 || complain(failure));
+  restore().catch((failure) => failure.status === 410 || showError(failure));
 }

@@ -1,6 +1,6 @@
 // The right pane: its tabs, and the sections of the result, loaded as they come near.
-import { $, $$, announce, on, reveal } from "./dom.js";
-import { complain } from "./messages.js";
+import { $, $$, emit, on, reveal } from "./dom.js";
+import { showError } from "./messages.js";
 import { loadText } from "./result.js";
 import { pause } from "./server.js";
 
@@ -20,7 +20,7 @@ export function loadSection(section) {
     section.view = wanted;
     section.loaded = load().catch((failure) => {
       section.view = null;
-      complain(failure);
+      showError(failure);
     });
   }
   return section.loaded;
@@ -33,7 +33,7 @@ function fill(section, html) {
   const isAbove = before < pane.getBoundingClientRect().top + pane.clientHeight / 3;
   $(".content", section).innerHTML = html;
   if (isAbove && pane.scrollTop) pane.scrollTop += section.getBoundingClientRect().bottom - before;
-  announce("loaded");
+  emit("loaded");
 }
 
 function observe() {
@@ -68,7 +68,7 @@ export function openTab(name) {
     $(".content", each).replaceChildren();
   }
   observe();
-  announce("tab", name);
+  emit("tab", name);
 }
 
 export function watchSections() {

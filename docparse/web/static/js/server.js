@@ -13,12 +13,12 @@ export class Failure extends Error {
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-// Gives {status, blob}, or throws a Failure. `tell` hears of the upload and of waiting.
-export async function request(url, { method = "GET", body, signal, tell } = {}) {
+// Gives {status, blob}, or throws a Failure. `onProgress` hears of the upload and of waiting.
+export async function request(url, { method = "GET", body, signal, onProgress } = {}) {
   let lostAt;
   for (;;) {
     signal?.throwIfAborted();
-    const answer = await attempt(url, method, body, signal, tell);
+    const answer = await attempt(url, method, body, signal, onProgress);
     signal?.throwIfAborted();
     if (answer.status >= 200 && answer.status < 300) return answer;
     const refusal = await answer.blob?.text().then(JSON.parse).catch(() => null);
@@ -28,7 +28,7 @@ export async function request(url, { method = "GET", body, signal, tell } = {}) 
     }
     lostAt ??= Date.now();
     if (Date.now() - lostAt > PATIENCE_MS) throw new Failure("The server cannot be reached.");
-    tell?.({ label: "Waiting for the network" });
+    onProgress?.({ label: "Waiting for the network" });
     await pause(PAUSE_MS);
   }
 }
@@ -36,14 +36,14 @@ export async function request(url, { method = "GET", body, signal, tell } = {}) 
 export const text = async (url, options) => (await request(url, options)).blob.text();
 
 // Unlike fetch, XMLHttpRequest tells how far an upload is.
-function attempt(url, method, body, signal, tell) {
+function attempt(url, method, body, signal, onProgress) {
   const xhr = new XMLHttpRequest();
   xhr.open(method, url);
   xhr.responseType = "blob";
-  if (method === "GET" && tell) xhr.timeout = STALL_MS;
+  if (method === "GET" && onProgress) xhr.timeout = STALL_MS;
   if (typeof body === "string") xhr.setRequestHeader("Content-Type", "application/json");
   xhr.upload.addEventListener("progress", ({ loaded, total }) => {
-    tell?.({ label: "Uploading", done: loaded, total });
+    onProgress?.({ label: "Uploading", done: loaded, total });
   });
   const abort = () => xhr.abort();
   signal?.addEventListener("abort", abort);

@@ -74,3 +74,9 @@ def test_on_a_phone_every_control_can_be_tapped_and_the_api_is_offered(visitor):
     sizes = controls.evaluate_all("all => all.map(e => Math.min(e.offsetWidth, e.offsetHeight))")
     assert len(sizes) > 25 and min(sizes) >= 40
     assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 390
+
+    visitor.page.evaluate("scrollTo(0, 0)")
+    visitor.field("Find in the result").fill("two wheels")
+    visitor.press("Next match")
+    expect(visitor.find("#sections .selected")).to_be_in_viewport()
+    expect(visitor.find("#find")).to_be_in_viewport()

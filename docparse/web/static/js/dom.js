@@ -41,6 +41,11 @@ export function reveal(target, toTop = false) {
   }
 }
 
+// On a phone the panes are below the fold. This brings them into view, under the control in use.
+export function revealPanes(control) {
+  if ($(".panes").getBoundingClientRect().bottom > window.innerHeight) control.scrollIntoView();
+}
+
 // Whether more than the edge of an element shows in its pane.
 export function isInSight(element) {
   const [inner, outer] = [element, element.closest(".scroll")].map((each) => each.getBoundingClientRect());

@@ -1,5 +1,5 @@
 // Steps through the warnings and the doubtful words, and marks each on its page and in the text.
-import { $, $$, on, reveal } from "./dom.js";
+import { $, $$, on, reveal, revealPanes } from "./dom.js";
 import { goToBlock } from "./linking.js";
 import { showError } from "./messages.js";
 import { loadBoxes } from "./pages.js";
@@ -23,8 +23,7 @@ async function goToSpot(choose) {
   spots ??= JSON.parse(await text(`${shown.url}/doubts`, { signal: shown.signal }));
   const spot = (current = choose(spots));
   $("#doubts output").value = `${spots.indexOf(spot) + 1} of ${spots.length}`;
-  // On a phone the panes are below the fold, and the control must stay in sight with them.
-  if ($(".panes").getBoundingClientRect().bottom > window.innerHeight) $("#doubts").scrollIntoView();
+  revealPanes($("#doubts"));
   if (spot.section !== null) await goToBlock(spot.section, spot.block);
   if (figureOf(spot.page)) await loadBoxes(figureOf(spot.page));
   if (spot !== current) return;

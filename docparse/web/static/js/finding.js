@@ -1,5 +1,5 @@
 // The Find box. The server counts the matches, since most of a long result is not loaded.
-import { $, $$, on, reveal } from "./dom.js";
+import { $, $$, on, reveal, revealPanes } from "./dom.js";
 import { goToBlock } from "./linking.js";
 import { showError } from "./messages.js";
 import { blockIn, place, sectionOf } from "./place.js";
@@ -66,6 +66,7 @@ async function step(direction) {
   const none = tab === "tables" ? "Not in the tables" : "Not found";
   $("#find output").value = total ? `${(at + 1).toLocaleString("en")} of ${total.toLocaleString("en")}` : none;
   if (!total) return;
+  revealPanes($("#find"));
   let passed = 0;
   const [section, block, count] = found.find((each) => (passed += each[2]) > at);
   await goToBlock(section, block, tab);

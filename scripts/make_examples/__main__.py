@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from scripts.make_examples import form, invoice, languages, message, office, report, scan
+from scripts.make_examples import exercise, form, invoice, languages, message, office, report, scan
 
 folder = Path(sys.argv[1])
 folder.mkdir(parents=True, exist_ok=True)
@@ -14,6 +14,7 @@ office.write_handbook(folder / "handbook.docx")
 office.write_budget(folder / "budget.xlsx")
 office.write_slides(folder / "slides.pptx")
 office.write_stations(folder / "stations.csv")
+exercise.write(folder / "exercise.jpg")
 form.write(folder / "form.pdf")
 languages.write(folder / "languages.pdf")
 message.write(folder / "message.eml", [folder / "invoice.pdf", folder / "stations.csv"])

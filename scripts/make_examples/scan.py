@@ -35,7 +35,12 @@ PARTS = [
 
 
 def write(path: Path) -> None:
-    page = pypdfium2.PdfDocument(_notice())[0].render(scale=DPI / 72).to_pil().convert("L")
+    save_as_scan(_notice(), path)
+
+
+def save_as_scan(pdf: bytes, path: Path) -> None:
+    """Saves a PDF's first page as a scanner's JPEG."""
+    page = pypdfium2.PdfDocument(pdf)[0].render(scale=DPI / 72).to_pil().convert("L")
     page = page.rotate(0.7, Image.Resampling.BICUBIC, fillcolor=255)
     ink = np.asarray(page.filter(ImageFilter.GaussianBlur(0.6))) / 255
     lamp = np.linspace(232, 246, page.width)

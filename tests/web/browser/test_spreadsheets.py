@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 from docparse.readers.libreoffice import find_program
 from tests.pdfs import Pdf
 
-pytestmark = [pytest.mark.chromium, pytest.mark.skipif(not find_program(), reason="no LibreOffice")]
+pytestmark = [pytest.mark.chromium, pytest.mark.libreoffice]
 SALES = [("Segment", "Sales"), ("North", "$7,768"), ("South", "2,094"), ("Other", "(18)")]
 PRICES = [("Grade", "Price"), ("Fine", "24.91"), ("Plain", "10.05"), ("Rough", "3.04")]
+CSV_FILTER = "Text - txt - csv (StarCalc)"
 LOCALE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Setup/L10N"><prop oor:name="ooSetupSystemLocale" oor:op="fuse">
 <value>{}</value></prop></item></oor:items>"""
@@ -28,21 +29,30 @@ def statement():
 
 def open_in_calc(folder, import_filter, output, contents, language="en-US"):
     """Has LibreOffice open each content and save it as `output`, and returns the saved files."""
-    (folder / "profile" / "user").mkdir(parents=True, exist_ok=True)
-    (folder / "profile" / "user" / "registrymodifications.xcu").write_text(LOCALE.format(language))
+    profile = folder.parent / "calc-profile"  # the tests share it, as the first start is slow
+    (profile / "user").mkdir(parents=True, exist_ok=True)
+    (profile / "user" / "registrymodifications.xcu").write_text(LOCALE.format(language))
     paths = [folder / f"{number}.txt" for number in range(len(contents))]
     for path, content in zip(paths, contents, strict=True):
         path.write_bytes(content)
-    command = [find_program(), f"-env:UserInstallation={(folder / 'profile').as_uri()}"]
+    command = [
+        find_program(),
+        f"-env:UserInstallation={profile.as_uri()}",
+        "--headless",
+        "--norestore",
+    ]
     command += [f"--infilter={import_filter}", "--convert-to", output, "--outdir", folder]
-    subprocess.run([*command, *paths], check=True, capture_output=True)
-    return [path.with_suffix(f".{output}") for path in paths]
+    saved = [path.with_suffix(f".{output}") for path in paths]
+    for path in saved:
+        path.unlink(missing_ok=True)
+    subprocess.run([*command, *paths], check=True)
+    return saved
 
 
 def sums_in_calc(folder, separator, tables):
     """Returns what a formula below each table gives for its second column."""
     summed = [table + f"Sum{separator}=SUM(B1:B4)\n".encode() for table in tables]
-    saved = open_in_calc(folder, f"CSV:{ord(separator)},34,76", "xlsx", summed)
+    saved = open_in_calc(folder, f"{CSV_FILTER}:{ord(separator)},34,76", "xlsx", summed)
     return [openpyxl.load_workbook(path, data_only=True).active["B5"].value for path in saved]
 
 

@@ -1,19 +1,27 @@
 """The login, and what ZeroGPU asks of a Space."""
 
-import asyncio
 import os
+import re
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import httpx
 import playwright
 import pytest
+from anyio.from_thread import start_blocking_portal
 from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
+from playwright.sync_api import expect
 
-from benchmarks.local_server import TOKEN
-from tests.web.conftest import LOGIN, SPACE
+from benchmarks.local_server import TOKEN, running_app
+from tests.web.browser.visitor import Visitor
+
+LOGIN = ("ada", "open:sésame☂")
+SPACE = "ada/docparse"
 
 RESULT = f"/results/{'a' * 32}"
 CSV = {"file": ("a.csv", b"fruit,count\napples,3\n")}
@@ -26,6 +34,55 @@ export const Client = {
     return { predict: (_, { file }) => ({ data: [`${status} ${file}`] }) };
   },
 };"""
+# On a Space, Gradio starts a server for reloading code, on a fixed port of every interface.
+NO_RELOAD_SERVER = """
+import sys, types
+sys.modules["spaces.reloading"] = types.SimpleNamespace(
+    reload_server_ports=set(), start_reload_server=lambda **_: None
+)"""
+
+
+@pytest.fixture(scope="module")
+def reports():
+    """The platform's side of ZeroGPU: its address, and what it has been told."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            told.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+
+    told = []
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", told
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def guarded(reports, tmp_path_factory):
+    """The app as a ZeroGPU Space with a login: one server for both, as a start takes seconds."""
+    folder = tmp_path_factory.mktemp("guarded")
+    # On ZeroGPU, `spaces` takes a CUDA build of torch or none, but fails on a CPU build.
+    (folder / "torch.py").write_text("raise ImportError")
+    (folder / "sitecustomize.py").write_text(NO_RELOAD_SERVER)
+    with running_app(
+        folder,
+        DOCPARSE_LOGIN=":".join(LOGIN),
+        DOCPARSE_WORKERS="1",
+        GRADIO_MCP_SERVER="true",
+        SYSTEM="spaces",
+        SPACE_ID=SPACE,
+        SPACE_HOST="ada-docparse.hf.space,docparse.example",
+        SPACES_ZERO_GPU="true",
+        SPACES_ZERO_DEVICE_API_URL=reports[0],
+        PYTHONPATH=os.pathsep.join([str(folder), os.environ.get("PYTHONPATH", "")]),
+    ) as app:
+        yield app
+    # Gradio leaves an event loop unclosed, and Python may complain when it collects that.
+    assert "Traceback" not in re.sub(
+        r"BaseEventLoop\.__del__.*\nTraceback", "", app.log.read_text()
+    )
 
 
 @pytest.fixture
@@ -45,6 +102,23 @@ def test_the_start_says_what_is_open(guarded, app):
     assert "its downloads, /extract, MCP and /docs need the login" in guarded.log.read_text()
     assert "are open to all who reach this server" in app.log.read_text()
     assert LOGIN[1] not in guarded.log.read_text()
+
+
+@pytest.mark.chromium
+def test_log_in_and_out(browser, guarded):
+    member = Visitor.arriving(browser, guarded.url)
+    expect(member.page.get_by_role("button")).to_have_css("background-color", "rgb(79, 70, 229)")
+    member.field("Name").fill(LOGIN[0])
+    member.field("Password").fill("wrong")
+    member.press("Log in")
+    expect(member.page.get_by_role("alert")).to_have_text("The name or the password is wrong.")
+    member.field("Password").fill(LOGIN[1])
+    member.press("Log in")
+    member.page.get_by_role("link", name="Log out").click()
+    expect(member.find("#login")).to_be_visible()
+    assert member.page.request.get(f"{guarded.url}/page/js/main.js").status == 401
+    member.check_conduct()
+    member.page.context.close()
 
 
 def test_the_login_form_links_to_the_spaces_direct_address(stranger):
@@ -118,16 +192,14 @@ def test_an_mcp_client_logs_in_with_a_header(guarded):
                 "docparse_extract", {"file": "data:text/csv;base64,cGVhcnMsMg=="}
             )
 
-    assert "pears" in asyncio.run(call()).content[0].text
+    with start_blocking_portal() as portal:  # Playwright has this thread's event loop
+        assert "pears" in portal.call(call).content[0].text
 
 
-def test_on_zero_gpu_it_reports_its_start_and_several_callers_can_wait(guarded, reports):
-    async def join_at_once():
-        async with httpx.AsyncClient(base_url=guarded.url, auth=LOGIN, timeout=120) as client:
-            await client.get("/config")
-            call = {"data": [None, "auto", "", ""]}
-            calls = (client.post("/gradio_api/call/extract", json=call) for _ in range(8))
-            return [answer.status_code for answer in await asyncio.gather(*calls)]
+def test_on_zero_gpu_it_reports_its_start_and_several_callers_can_wait(member, reports):
+    def call(_):
+        return member.post("/gradio_api/call/extract", json={"data": [None, "auto", "", ""]})
 
-    assert asyncio.run(join_at_once()) == [200] * 8
+    with ThreadPoolExecutor(8) as callers:
+        assert [answer.status_code for answer in callers.map(call, range(8))] == [200] * 8
     assert reports[1] == ["/startup-report"]

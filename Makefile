@@ -15,7 +15,7 @@ run: $(VENV)/run.done
 
 test: $(VENV)/dev.done
 	rm -rf build/generated
-	$(BIN)/python -m pytest -n 2 --dist loadfile -p native_build.recording
+	$(BIN)/python -m pytest -n 2 --dist loadgroup -p native_build.recording
 
 # Builds a wheel, and checks that its compiled modules read the tests' PDFs as the source does.
 test-compiled: test

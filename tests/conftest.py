@@ -14,6 +14,14 @@ def pytest_configure(config):
         config.addinivalue_line("markers", f"{name}: needs {name} on the PATH")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keeps a file's tests in one process, and all of tests/web, which share a server."""
+    for item in items:
+        file = item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group("web" if file.startswith("tests/web/") else file))
+
+
 def pytest_runtest_setup(item):
     for name, commands in PROGRAMS.items():
         if item.get_closest_marker(name) and not any(map(shutil.which, commands)):

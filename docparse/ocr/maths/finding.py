@@ -29,7 +29,7 @@ _MARGIN = 4  # cap heights around the lines of text, where a formula may still r
 _SCALE_TOLERANCE = 1.2  # a page whose symbols are so many times too large or small is seen again
 _WITH_A_LEFTOVER = 0.4  # how much less likely a formula is to be right, if it has unread ink
 _SMALL_IMAGE = 1200  # square cap heights: such an image is searched whole, without samples
-_MOST_LOOKS = 3
+_MOST_LOOKS = 3  # at one region, each at a better scale
 _PAPER = 16  # pixels of paper that the network is shown beyond the edge of an image
 _MOST_PIXELS = 24_000_000  # that the network is shown
 

@@ -24,8 +24,7 @@ from docparse.ocr.training.world.lines import WorldLineMaker
 from docparse.ocr.training.world.text import WorldText
 from docparse.ocr.training.world.typeset import WorldTypesetter
 
-# Lines come in bursts of about 14 batches; a worker with less room would wait after each.
-_BATCHES_AHEAD = 16
+_BATCHES_AHEAD = 16  # that a worker may queue; lines come in bursts of about 14
 _ECHO_GAP = 100  # fresh batches; a repeat that came at once would teach little
 
 Batch = tuple[Tensor, Transcripts | Labels | Tensor]  # inputs, and what is wanted for them
@@ -75,7 +74,7 @@ class Examples(IterableDataset[Batch]):
 
 
 def batches(examples: Examples, workers: int) -> Iterator[Batch]:
-    """Without end. The workers stop when the iterator is dropped."""
+    """Returns an endless stream of batches. The workers stop when the iterator is dropped."""
     if not workers:
         return iter(examples)
     loader = DataLoader(
@@ -90,7 +89,7 @@ def batches(examples: Examples, workers: int) -> Iterator[Batch]:
 
 
 def echoed(fresh: Iterator[Batch], uses: int) -> Iterator[Batch]:
-    """Each batch `uses` times, far apart: data echoing (Choi et al., 2019)."""
+    """Yields each batch `uses` times, far apart: data echoing (Choi et al., 2019)."""
     recent: deque[Batch] = deque(maxlen=(uses - 1) * _ECHO_GAP + 1)
     for batch in fresh:
         recent.appendleft(batch)
@@ -98,5 +97,5 @@ def echoed(fresh: Iterator[Batch], uses: int) -> Iterator[Batch]:
 
 
 def _as_made(batch: Batch) -> Batch:
-    """Small arrays travel faster as they are than as tensors, each in its own shared memory."""
+    """Leaves a batch as it is: its small arrays would travel more slowly as tensors."""
     return batch

@@ -1,5 +1,6 @@
 """The typefaces that training text is set in."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -44,9 +45,14 @@ _SLANTED = re.compile("italic|oblique|slanted", re.IGNORECASE)
 _UPRIGHT = re.compile("upright|unslanted", re.IGNORECASE)
 _BLACKLETTER = re.compile("fraktur|blankenburg|gamaliel", re.IGNORECASE)
 
+# fontTools remarks on every odd date in a font's header.
+logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)
+
 
 @dataclass(frozen=True)
 class Face:
+    """A font file, and the characters that it has."""
+
     path: Path
     family: str
     style: str
@@ -71,6 +77,7 @@ class Face:
 
 
 def system_faces() -> list[Face]:
+    """Returns the installed faces, less those that are kept for testing or would mislead."""
     paths = system_font_files()
     return read_faces(
         p for p in paths if not (HELD_OUT.search(p.name) or _MISLEADING.search(p.name))
@@ -86,7 +93,7 @@ def font_files(folder: Path) -> list[Path]:
 
 
 def read_faces(paths: Iterable[Path]) -> list[Face]:
-    """Those that can be read; of a collection, the first."""
+    """Returns the faces of the files that can be read; of a collection, the first."""
     return [face for path in paths if (face := _read_face(path))]
 
 
@@ -104,7 +111,10 @@ def _read_face(path: Path) -> Face | None:
 
 
 def face_shares(faces: list[Face]) -> list[float]:
-    """A family with forty weights counts for little more than one with four."""
+    """Returns how often to use each face, against the others.
+
+    A family with forty weights counts for little more than one with four.
+    """
     sizes = Counter(face.family.split()[0] for face in faces)
     return [
         sizes[face.family.split()[0]] ** -0.6

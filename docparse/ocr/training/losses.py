@@ -22,8 +22,10 @@ from docparse.ocr.training.maths.sheets import Labels
 
 _MAP_WEIGHTS = (0.5, 0.15, *[0.12] * 8)  # of each of the symbol network's maps
 _MEASURE_WEIGHTS = (0.3, 0.3, 0.3, 0.6, 0.6, 0.8)  # and of each of its measures
-_STYLE_WEIGHT = 0.1
-_BEARABLE_LOSS = 0.4  # for each character
+_STYLE_WEIGHT = 0.1  # of a recogniser's loss on italics or handwriting, against that on the text
+_SOFT_LIMIT = 0.4  # loss for each character, beyond which a line's loss grows ever more slowly
+_FINDING_WEIGHT = 6  # of the detector's loss on where lines are, against that on their measures
+_INSIDE = 0.9  # the label from which a pixel is in a line's core, where the measures count
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Transcripts:
 
 
 def transcripts(labels: list[LineLabel], width: int, alphabet: str) -> Transcripts:
+    """Packs the labels of lines that are `width` pixels wide."""
     style = np.full((len(labels), width // PIXELS_PER_STEP), np.nan, np.float32)
     for row, label in zip(style, labels, strict=True):
         row[: len(label.style)] = label.style
@@ -45,6 +48,7 @@ def transcripts(labels: list[LineLabel], width: int, alphabet: str) -> Transcrip
 
 
 def recogniser_loss(scores: Tensor, wanted: Transcripts) -> Tensor:
+    """Returns the loss on the text of some lines, and on their style."""
     styled = torch.from_numpy(wanted.style).to(scores.device, non_blocking=True)
     known = ~styled.isnan()
     # Weighed, since picking by a mask would wait for a GPU to count it.
@@ -55,10 +59,10 @@ def recogniser_loss(scores: Tensor, wanted: Transcripts) -> Tensor:
 
 
 def _ctc_loss(scores: Tensor, wanted: Transcripts) -> Tensor:
-    """Per character."""
+    """Returns the CTC loss for each character."""
     # Some lines are damaged beyond reading, and their large errors would drown the others'.
-    bearable = torch.tensor([2 + _BEARABLE_LOSS * length for length in wanted.lengths])
-    bearable = bearable.to(scores.device, non_blocking=True)
+    limits = torch.tensor([2 + _SOFT_LIMIT * length for length in wanted.lengths])
+    limits = limits.to(scores.device, non_blocking=True)
     loss = functional.ctc_loss(
         scores.float().log_softmax(2).transpose(0, 1),
         torch.from_numpy(wanted.classes).to(scores.device, non_blocking=True),
@@ -67,20 +71,21 @@ def _ctc_loss(scores: Tensor, wanted: Transcripts) -> Tensor:
         reduction="none",
         zero_infinity=True,
     )
-    return (bearable * torch.log1p(loss / bearable)).sum() / max(len(wanted.classes), 1)
+    return (limits * torch.log1p(loss / limits)).sum() / max(len(wanted.classes), 1)
 
 
 def detector_loss(maps: Tensor, wanted: Tensor) -> Tensor:
+    """Returns the loss on where the lines are, and on their cap heights and baselines."""
     maps, wanted = maps.float(), wanted.to(maps.device, non_blocking=True)
     cores, measures = slice(CORE, SIDEWAYS_CORE + 1), slice(LOG_CAP_HEIGHT, CAPS_TO_BASELINE + 1)
     finding = functional.binary_cross_entropy_with_logits(maps[:, cores], wanted[:, cores])
-    inside = (wanted[:, CORE : CORE + 1] > 0.9).float()
+    inside = (wanted[:, CORE : CORE + 1] > _INSIDE).float()
     errors = (maps[:, measures] - wanted[:, measures]).abs() * inside
-    return 6 * finding + errors.sum() / (inside.sum() + 1)
+    return _FINDING_WEIGHT * finding + errors.sum() / (inside.sum() + 1)
 
 
 def symbol_loss(maps: Tensor, answers: Tensor, wanted: Labels) -> Tensor:
-    """For each symbol: finding it and the bars, naming it, and measuring it."""
+    """Returns the loss for each symbol: on finding it and the bars, naming it and measuring it."""
     maps, answers = maps.float(), answers.float()
     marks, _, classes, measures = (torch.from_numpy(array).to(maps.device) for array in wanted)
     finding = functional.binary_cross_entropy_with_logits(

@@ -1,4 +1,4 @@
-"""The networks as torch trains them. `ocr.graphs` has the same ones, for reading."""
+"""The networks as torch trains them. `ocr.graphs` and `ocr.maths` run the same ones."""
 
 import torch
 from torch import Tensor, nn
@@ -17,7 +17,7 @@ def _unit(
 
 
 class Recogniser(nn.Module):
-    """Lines (batch, 1, rows, width) to scores (batch, width / 4, blank + symbols + 1).
+    """Maps lines (batch, 1, rows, width) to scores (batch, width / 4, blank + symbols + 1).
 
     The last score is for a style: italics, or in the world recogniser, handwriting.
     """
@@ -39,7 +39,7 @@ class Recogniser(nn.Module):
         self.italic_head = nn.Linear(256, 1)
 
     def forward(self, lines: Tensor, in_line: Tensor | None = None) -> Tensor:
-        """`in_line` is 0 at the steps between lines laid end to end, so that none sees the next."""
+        """Scores lines. `in_line` is 0 between lines laid end to end, so none sees the next."""
         features = self.stem(lines)
         for unit in self.context:
             if in_line is not None:
@@ -50,7 +50,7 @@ class Recogniser(nn.Module):
 
 
 class Detector(nn.Module):
-    """Pages (batch, 1, height, width) to the four maps above: a small U-Net."""
+    """A small U-Net that maps pages (batch, 1, height, width) to the maps of `ocr.networks`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -74,7 +74,7 @@ class Detector(nn.Module):
 
 
 class SymbolFinder(nn.Module):
-    """A sheet (1, 1, height, width) to its maps, and the answers for some of its cells."""
+    """Finds the symbols of a sheet (1, 1, height, width), and names those at some of its cells."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -30,16 +30,24 @@ from docparse.ocr.training.world.text import symbol_shares
 from docparse.ocr.world_symbols import SPELLED
 
 PARTS = ("recogniser", "detector", "world", "symbols")
-_RATE, _RATE_GOING_ON = 2e-3, 8e-4  # a later run must not undo what earlier ones learned
+_RATE = 2e-3  # the highest learning rate of a first run
+_LATER_RATE = 8e-4  # and of a later run, which must not undo what earlier ones learned
+_DECAY_SHARE = 2 / 3  # of a run: its last part, over which the rate falls to zero
 _SHORT_RUN = 600  # steps; fewer leave no time to recover from a high rate
-_WARM_UP_STEPS = 50
-_AVERAGE_EVERY, _AVERAGE_SHARE = 5, 0.02
+_WARM_UP_STEPS = 50  # over which the rate rises, after each start
+_AVERAGE_EVERY = 5  # steps between updates of the running mean of the weights
+_AVERAGE_SHARE = 0.02  # of that mean, at least, that each update replaces
+_LARGEST_GRADIENT = 2.0  # the norm to which a larger gradient is cut
+_FAKES_PER_STEP = 6  # made-up names and addresses to prepare, for each step of a round
+_MOST_FAKES = 3000  # of those in all
 
 Report = Callable[[str, int, int, float], None]  # network, steps done, steps in all, loss
 
 
 @dataclass(frozen=True)
 class Plan:
+    """What to train, from what, and for how long."""
+
     folder: Path
     rounds: int
     steps_per_round: int = 500
@@ -71,7 +79,7 @@ def train(plan: Plan, report: Report) -> Path:
 
 @contextmanager
 def _tiny_numbers_as_zero() -> Iterator[None]:
-    """The gradients of unlikely symbols are subnormal floats, which slow some CPUs down."""
+    """Rounds subnormal floats to zero: rare symbols have such gradients, which slow a CPU down."""
     torch.set_flush_denormal(True)
     try:
         yield
@@ -80,7 +88,7 @@ def _tiny_numbers_as_zero() -> Iterator[None]:
 
 
 def _faces(own_folder: Path | None) -> tuple[list[Face], list[Face]]:
-    """The system's, and the user's own."""
+    """Returns the system's faces, and those in the user's folder."""
     own = read_faces(font_files(own_folder)) if own_folder else []
     if own_folder and not own:
         raise OptionError(f"{own_folder} holds no .ttf or .otf font.")
@@ -96,7 +104,7 @@ def _checkpoint(plan: Plan, part: str) -> Path:
 
 
 def _latest(plan: Plan, part: str) -> dict[str, Any]:
-    """The network's checkpoint, or else its starting point in the same shape."""
+    """Returns a network's checkpoint, or else its starting point in the same shape."""
     if _checkpoint(plan, part).exists():
         return files.load_checkpoint(_checkpoint(plan, part), part)
     torch.manual_seed(plan.seed)
@@ -123,7 +131,7 @@ def _network(part: str) -> nn.Module:
 
 
 def _spelling(plan: Plan) -> dict[str, Tensor]:
-    """The letter statistics of both recognisers. They are counted again only for new text."""
+    """Returns both recognisers' letter statistics. They are counted again only for new text."""
     start: Any = weights.load_weights(plan.start_from) if plan.start_from else {}
     tables = {key: start[key] for key in ("spelling", "world_spelling") if key in start}
     if plan.text or start.get("alphabet") != ALPHABET:
@@ -135,6 +143,7 @@ def _spelling(plan: Plan) -> dict[str, Tensor]:
 
 
 def _export(plan: Plan, spelling: dict[str, Tensor]) -> Path:
+    """Writes the run's ocr.pt from the latest checkpoints, and returns its path."""
     latest = {part: _latest(plan, part) for part in PARTS}
     records = {part: [run for run in latest[part]["runs"] if run["steps"]] for part in PARTS}
     for part in ("world", "symbols"):
@@ -153,6 +162,8 @@ def _export(plan: Plan, spelling: dict[str, Tensor]) -> Path:
 
 
 class _Trainer:
+    """Trains one network, a round at a time."""
+
     def __init__(self, part: str, plan: Plan, faces: list[Face], own_faces: list[Face]) -> None:
         self._part, self._plan = part, plan
         self._hardware = hardware_for(part)
@@ -171,7 +182,7 @@ class _Trainer:
         self._steps_since_start = 0
         # A resumed run goes on with fresh examples.
         seed = f"{part} {plan.seed} {len(self._runs)} {self._record['steps']}"
-        fakes = min(plan.steps_per_round * 6, 3000)
+        fakes = min(plan.steps_per_round * _FAKES_PER_STEP, _MOST_FAKES)
         examples = Examples(
             part, seed, faces, own_faces, plan.text, fakes, self._hardware.batch_scale
         )
@@ -179,13 +190,14 @@ class _Trainer:
 
     @property
     def progress(self) -> float:
-        """From 0 to 1, between rounds."""
+        """The share of the run that is done."""
         plan, record = self._plan, self._record
         if plan.minutes:
             return float(record["seconds"] / (60 * plan.minutes))
         return float(record["rounds"] / plan.rounds) if plan.rounds else 1.0
 
     def train_round(self, report: Report) -> None:
+        """Takes a round of steps, and saves a checkpoint."""
         plan, record = self._plan, self._record
         started = time.monotonic() - record["seconds"]
         total_loss = torch.zeros((), device=self._device)
@@ -196,7 +208,7 @@ class _Trainer:
             record["examples"] += len(batch[0])
             record["seconds"] = time.monotonic() - started
             is_last = done == plan.steps_per_round or self.progress >= 1
-            if is_last or (done - 1) % self._hardware.steps_per_look == 0:
+            if is_last or (done - 1) % self._hardware.steps_per_report == 0:
                 record["loss"] = total_loss.item() / done
             if plan.minutes:  # at the pace so far
                 last_step = max(round(record["steps"] / self.progress), record["steps"])
@@ -214,12 +226,12 @@ class _Trainer:
         files.save_tensors(checkpoint, _checkpoint(plan, self._part))
 
     def _rate(self, progress: float, last_step: int) -> float:
-        """Up quickly, level for a third of the run, then straight down."""
+        """Returns the learning rate, which rises quickly, stays level and then falls to zero."""
         peak = _RATE
         if any(run["steps"] for run in self._runs[:-1]):
-            peak = _RATE_GOING_ON * min(last_step / _SHORT_RUN, 1) ** 0.5
+            peak = _LATER_RATE * min(last_step / _SHORT_RUN, 1) ** 0.5
         warm = min((self._steps_since_start + 1) / _WARM_UP_STEPS, 1)
-        return peak * warm * min(1.5 * (1 - progress), 1)
+        return peak * warm * min((1 - progress) / _DECAY_SHARE, 1)
 
     def _step(self, batch: Batch, rate: float) -> Tensor:
         inputs, wanted = batch
@@ -235,7 +247,7 @@ class _Trainer:
             loss = recogniser_loss(outputs, wanted)
         self._network.zero_grad()
         torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(self._network.parameters(), 2.0)
+        nn.utils.clip_grad_norm_(self._network.parameters(), _LARGEST_GRADIENT)
         self._optimiser.step(rate)
         self._record["steps"] += 1
         self._steps_since_start += 1
@@ -244,7 +256,7 @@ class _Trainer:
         return loss.detach()
 
     def _update_average(self) -> None:
-        """The running mean of recent weights reads better than the last step's."""
+        """Updates the running mean of the weights, which reads better than the last step's."""
         share = max(_AVERAGE_SHARE, min(10 * _AVERAGE_EVERY / self._record["steps"], 1))
         current = self._network.state_dict()
         for name, tensor in self._average.state_dict().items():

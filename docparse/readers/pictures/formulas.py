@@ -6,8 +6,8 @@ A formula is a few lines' worth of separate marks, among them an equals sign or 
 import numpy as np
 from numpy.typing import NDArray
 
-_FEWEST_MARKS = 3
-_MOST_MARKS = 400
+_FEWEST_MARKS = 3  # pieces of ink in a formula, at least
+_MOST_MARKS = 400  # and at most
 _SPECK = 4  # pixels of ink; a mark with fewer is not counted
 _FLAT = 3  # width over height, from which a mark is a bar
 _TALLEST_MARK = 8  # times the usual one; a chart's axis is taller

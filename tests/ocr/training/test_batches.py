@@ -50,7 +50,7 @@ def test_a_cpu_makes_its_own_small_batches(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     cpu = hardware_for("recogniser")
     assert (cpu.device, cpu.workers) == ("cpu", 0)
-    assert cpu.batch_scale == cpu.uses == cpu.steps_per_look == 1
+    assert cpu.batch_scale == cpu.uses == cpu.steps_per_report == 1
 
 
 @pytest.mark.parametrize(("cores", "workers"), [(1, 0), (8, 7), (200, 16)])

@@ -109,15 +109,15 @@ def test_training_from_scratch_lowers_the_loss(tmp_path):
 
 @pytest.mark.filterwarnings("ignore:This DataLoader will create")
 def test_a_run_fed_by_workers_counts_every_loss_and_leaves_no_process(tmp_path, monkeypatch):
-    def losses(steps_per_look):
-        fed = Hardware("cpu", torch.float32, workers=1, steps_per_look=steps_per_look)
+    def losses(steps_per_report):
+        fed = Hardware("cpu", torch.float32, workers=1, steps_per_report=steps_per_report)
         monkeypatch.setattr(run, "hardware_for", lambda _part: fed)
-        plan = run.Plan(tmp_path / str(steps_per_look), 1, 3, parts=("recogniser",))
+        plan = run.Plan(tmp_path / str(steps_per_report), 1, 3, parts=("recogniser",))
         seen = []
         run.train(plan, lambda _part, _done, _total, loss: seen.append(loss))
         return seen
 
     others = set(multiprocessing.active_children())
-    first, _, last = losses(steps_per_look=1)
-    assert losses(steps_per_look=50) == pytest.approx([first, first, last], rel=1e-3)
+    first, _, last = losses(steps_per_report=1)
+    assert losses(steps_per_report=50) == pytest.approx([first, first, last], rel=1e-3)
     assert set(multiprocessing.active_children()) <= others

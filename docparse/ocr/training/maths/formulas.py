@@ -22,11 +22,13 @@ Maker = Callable[[Setter], Piece]
 
 
 class Formulas:
+    """Makes formulas at random. Of two shares side by side, the first is for school books."""
+
     def __init__(self, rng: Random, is_school: bool) -> None:
         self._rng, self._is_school = rng, is_school
 
     def statement(self, setter: Setter) -> Piece:
-        """Expressions with relations between them."""
+        """Makes expressions with relations between them."""
         pieces = [] if self._chance(0.12) else [self.expression(setter, self._rng.randint(1, 3))]
         if self._is_school and self._chance(0.1):
             pieces.insert(0, setter.infix(self._rng.choice("∴∴∴∵")))
@@ -35,6 +37,7 @@ class Formulas:
         return row(*pieces)
 
     def expression(self, setter: Setter, terms: int) -> Piece:
+        """Makes products with operators between them."""
         pieces = [setter.symbol(self._rng.choice("−−−−+±"))] if self._chance(0.1) else []
         for index in range(terms):
             if index:
@@ -44,6 +47,7 @@ class Formulas:
         return row(*pieces)
 
     def product(self, setter: Setter) -> Piece:
+        """Makes a number, or a few factors side by side."""
         gap = setter.style.factor_space * (not setter.is_small)
         if self._chance(0.2):
             return self._scripted(setter, self._number(setter), 0.07, 0.005)
@@ -53,6 +57,7 @@ class Formulas:
         return row(*pieces)
 
     def variable(self, setter: Setter) -> Piece:
+        """Makes a letter, perhaps with an accent and scripts."""
         letter = setter.symbol(*self._letter(setter))
         if self._chance(0.015 if self._is_school else 0.08):
             letter = setter.accented(letter, self._rng.choice("ˆˆ˜˜¯¯" + network.ACCENTS))
@@ -290,6 +295,6 @@ class Formulas:
         return setter.bracketed(pair, setter.table(cells, is_centred=pair != "{ "))
 
     def connective(self, setter: Setter, alphabet: str = "") -> Piece:
-        """Words that often stand beside a formula, such as "for all"."""
+        """Makes words that often stand beside a formula, such as "for all"."""
         words, space = self._rng.choice(_WORDS).split(), setter.style.word_space
         return row(*(row(setter.word(word, alphabet), setter.space(space)) for word in words))

@@ -19,7 +19,7 @@ Point = tuple[float, float]
 
 
 class Outline(NamedTuple):
-    """In font sizes, from the glyph's origin, with y downwards."""
+    """A glyph's polygons, in font sizes from its origin, with y downwards."""
 
     points: Floats
     normals: Floats  # moving each point along its own makes the strokes bolder
@@ -44,13 +44,13 @@ class OutlineFont:
         return bool(self._grown)
 
     def outline(self, character: str, variant: str = "") -> Outline | None:
-        """The glyph whose name ends in `variant`, if there is one, or else the usual one."""
+        """Returns the glyph whose name ends in `variant`, or else the usual one."""
         if not (name := self._names.get(ord(character))):
             return None
         return self._named(name + variant if name + variant in self._glyphs else name)
 
     def sizes(self, character: str) -> list[Outline]:
-        """A bracket or a large operator in every size that the font has, from the smallest."""
+        """Returns a bracket or a large operator in each of its sizes, from the smallest."""
         name = self._names.get(ord(character))
         return [*filter(None, map(self._named, self._grown.get(name) or [name]))] if name else []
 
@@ -70,7 +70,7 @@ def outline_font(path: Path) -> OutlineFont:
 
 
 def outline_of(contours: list[np.ndarray], advance: float) -> Outline:
-    """The outline of these closed polygons, whichever way round they run."""
+    """Makes an outline of these closed polygons, whichever way round they run."""
     contours = [c[(c != np.roll(c, 1, axis=0)).any(axis=1)] for c in contours]
     normals, area = [], 0.0
     for points in contours:

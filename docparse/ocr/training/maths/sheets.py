@@ -30,6 +30,8 @@ UNKNOWN = -100  # torch leaves this class out of a loss
 
 
 class Labels(NamedTuple):
+    """What the network should say of one sheet."""
+
     maps: Floats  # as the first stage gives them; NaN where anything will do
     cells: NDArray[np.int64]  # row and column
     classes: NDArray[np.int64]  # for each of those: symbol, alphabet and role
@@ -37,11 +39,13 @@ class Labels(NamedTuple):
 
 
 class SheetMaker:
+    """Makes the examples that the symbol network learns from."""
+
     def __init__(self, text: TextSource, faces: Faces, rng: Random) -> None:
         self._text, self._faces, self._rng, self._damage = text, faces, rng, Damage(rng)
 
     def batches(self, scale: int) -> Iterator[tuple[Floats, Labels]]:
-        """One tall sheet at a time, of strips in different styles."""
+        """Yields one tall sheet at a time, of strips in different styles."""
         height = _HEIGHT * scale
         while True:
             sheet, targets, y = np.zeros((height, _WIDTH), np.float32), _Targets(height), 0
@@ -56,7 +60,7 @@ class SheetMaker:
             yield sheet[None, None], targets.labels(sheet, self._rng)
 
     def _lines(self, style: Style, width: float) -> Piece:
-        """A few lines, which start at 0 and run past both edges as often as not."""
+        """Sets a few lines, which run past the edges as often as not."""
         rng, whole = self._rng, Piece()
         formulas = Formulas(rng, is_school=rng.random() < (0.85 if style.is_hand_set else 0.15))
         is_plain = rng.random() < 0.08
@@ -141,7 +145,7 @@ class SheetMaker:
         return line
 
     def _drawn(self, lines: Piece, style: Style, size: float) -> Floats:
-        """The ink, at twice the final resolution."""
+        """Returns the ink of some lines, at twice the final resolution."""
         rng, scale = self._rng, size * _FINENESS
         canvas = np.zeros((int(lines.bottom * size + 1) * _FINENESS, _WIDTH * _FINENESS), np.uint8)
         # OpenCV fills half a pixel beyond a polygon.
@@ -162,6 +166,7 @@ class SheetMaker:
         return np.multiply(half, np.float32(1 / 255))
 
     def _scanned(self, ink: Floats, style: Style, size: float) -> Pixels:
+        """Returns ink as it looks once it is printed, worn and scanned."""
         rng, damage, cap = self._rng, self._damage, 1.4 * size
         wear = rng.random() * (1 if style.is_hand_set else 4)
         if wear < 0.5:
@@ -192,7 +197,7 @@ class SheetMaker:
 
 
 def _draw_bar(canvas: Pixels, bar: Bar, style: Style, scale: float) -> None:
-    """A rule of metal type is made of pieces, which may not meet."""
+    """Draws a bar. One of metal type is made of pieces, which may not meet."""
     half, rng = style.bar_thickness * scale / 2, style.rng
     left, right, y = bar.x * scale, (bar.x + bar.width) * scale, bar.y * scale
     band = canvas[max(round(y - half), 0) : round(y + half)]
@@ -205,7 +210,7 @@ def _draw_bar(canvas: Pixels, bar: Bar, style: Style, scale: float) -> None:
 
 
 def _draw_clutter(canvas: Pixels, rng: Random) -> None:
-    """Rules of tables, and lines of figures."""
+    """Draws a rule of a table, or a line of a figure."""
     height, width = canvas.shape
     x, y, thickness = rng.randrange(width), rng.choice((3, height - 4)), rng.randint(3, 8)
     if rng.random() < 0.6:
@@ -217,6 +222,8 @@ def _draw_clutter(canvas: Pixels, rng: Random) -> None:
 
 
 class _Targets:
+    """Collects a sheet's symbols and bars, and turns them into labels."""
+
     def __init__(self, height: int) -> None:
         self._height = height
         self._classes: list[tuple[int, int, int, bool]] = []
@@ -240,7 +247,7 @@ class _Targets:
             self._places.append((x, y, mark.y * size + offset, *sides, mark.size * size))
 
     def _add_bar(self, bar: Bar, size: float, offset: float) -> None:
-        """Its edges are soft, so that its place can be read to less than a cell."""
+        """Marks a bar with soft edges, so that its place can be read to less than a cell."""
         bars = self._bars[0 if bar.divides else 1]
         rows, columns = (np.arange(side, dtype=np.float32) + 0.5 for side in bars.shape)
         left, right = bar.x * size / BAR_CELL, (bar.x + bar.width) * size / BAR_CELL
@@ -283,7 +290,7 @@ class _Targets:
 
 
 def _owners(places: Floats, shape: tuple[int, int]) -> tuple[NDArray[np.int64], Floats]:
-    """For each cell, the symbol whose centre is nearest, and 1 if it is near, falling to 0."""
+    """Returns each cell's nearest symbol, and how near its centre is, from 1 down to 0."""
     owners, distances = np.zeros(shape, np.int64), np.full(shape, np.inf, np.float32)
     rows, columns = ((np.arange(side, dtype=np.float32) + 0.5) * CELL for side in shape)
     for index, (x, y, _, width, height, _) in enumerate(places.tolist()):

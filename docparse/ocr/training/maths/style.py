@@ -77,7 +77,7 @@ def _is_serif(face: Face) -> bool:
 
 
 class Style:
-    """Lengths are in font sizes. Hand-set type varies far more than TeX does."""
+    """The random measures of one printer, in font sizes. Hand-set type varies far more than TeX."""
 
     def __init__(self, faces: Faces, rng: Random) -> None:
         self.rng, self._faces = rng, faces
@@ -140,7 +140,7 @@ class Style:
                 self._roman, self._has_text_signs = outline_font(face.path), True
 
     def foreign_letters(self) -> list[Outline]:
-        """Some letters of another script, which no formula has."""
+        """Returns some letters of another script, which no formula has."""
         if not self._faces.foreign:
             return []
         span, faces = self.rng.choice(self._faces.foreign)
@@ -150,7 +150,7 @@ class Style:
         return [outline for letter in letters if (outline := font.outline(chr(letter)))]
 
     def outline(self, symbol: str, alphabet: str, depth: int) -> Outline | None:
-        """The glyph of a symbol, in the design for scripts of this depth where there is one."""
+        """Returns a symbol's glyph, in the design for scripts of this depth where there is one."""
         if (text := self._text_font(symbol, alphabet)) and (
             found := text.outline(self._forms.get(symbol, symbol), self._figures * symbol.isdigit())
         ):

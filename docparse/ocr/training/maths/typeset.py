@@ -30,6 +30,8 @@ class Mark:
 
 @dataclass(slots=True)
 class Bar:
+    """A horizontal line, which starts at (x, y)."""
+
     width: float
     divides: bool | None  # it is a fraction's, or else over or under something; None: a rule
     x: float = 0
@@ -57,7 +59,7 @@ class Piece:
 
 
 def row(*pieces: Piece) -> Piece:
-    """The pieces side by side."""
+    """Sets pieces side by side."""
     whole = Piece()
     for piece in pieces:
         whole.put(piece, whole.width)
@@ -80,17 +82,18 @@ class Setter:
         return self.size < 1
 
     def inner(self) -> "Setter":
-        """For what stands within brackets or under a root."""
+        """Returns the setter for what stands within brackets or under a root."""
         return replace(self, nesting=self.nesting + 1)
 
     def script(self, role: Role) -> "Setter":
+        """Returns the setter for a script or a limit."""
         if self.role is not Role.BASE:
             role = Role.INNER_SUPERSCRIPT if role is Role.SUPERSCRIPT else Role.INNER_SUBSCRIPT
         size = self.style.inner_script_size if self.is_small else self.style.script_size
         return replace(self, size=size, role=role, is_display=False, nesting=self.nesting + 2)
 
     def term(self, is_small: bool) -> "Setter":
-        """For a fraction's numerator and denominator."""
+        """Returns the setter for a fraction's numerator and denominator."""
         size = self.style.small_term_size if is_small else 1.0
         size = self.style.inner_script_size if self.is_small else size
         is_display = not is_small and self.style.is_hand_set
@@ -100,7 +103,7 @@ class Setter:
         return Piece(width * self.size)
 
     def symbol(self, symbol: str, alphabet: str = "") -> Piece:
-        """One glyph; nothing if no font has it."""
+        """Sets one glyph; nothing if no font has it."""
         style = self.style
         depth = self.is_small + (self.size < style.script_size)
         if not (outline := style.outline(symbol, alphabet, depth)):
@@ -128,14 +131,14 @@ class Setter:
         return Piece().put(piece, 0, style.rng.gauss(0, style.jitter))
 
     def foreign(self, outline: Outline) -> Piece:
-        """A letter of another script."""
+        """Sets a letter of another script."""
         return self._piece(NOTHING, "", outline, outline.points, outline.advance)
 
     def word(self, letters: str, alphabet: str = "") -> Piece:
         return row(*(self.symbol(c, alphabet if c.isalnum() else "") for c in letters))
 
     def infix(self, symbols: str) -> Piece:
-        """An operator or a relation, with the space around it."""
+        """Sets an operator or a relation, with the space around it."""
         style = self.style
         gap = style.operator_space if symbols in OPERATORS else style.relation_space
         gap *= style.rng.uniform(0.5, 1.3) if style.is_hand_set else 1
@@ -143,6 +146,7 @@ class Setter:
         return row(self.space(gap), self.word(symbols), self.space(gap))
 
     def scripted(self, base: Piece, above: Piece | None, below: Piece | None) -> Piece:
+        """Adds a superscript, a subscript or both to a base."""
         style, x = self.style, base.width + self.style.rng.uniform(-0.02, 0.04)
         rise = max(style.rise * self.size, -base.top - 0.38 * self.size)
         drop = max(style.drop * self.size, base.bottom - 0.1 * self.size)
@@ -161,7 +165,7 @@ class Setter:
         return base
 
     def stacked(self, base: Piece, above: Piece | None, below: Piece | None) -> Piece:
-        """A base with limits over and under it."""
+        """Sets a base with limits over and under it."""
         width = max(piece.width for piece in (base, above, below) if piece)
         gap = self.style.rng.uniform(0.08, 0.22)
         whole = Piece().put(base, (width - base.width) / 2)
@@ -172,6 +176,7 @@ class Setter:
         return whole
 
     def fraction(self, above: Piece, below: Piece, term_size: float, has_bar: bool = True) -> Piece:
+        """Sets one piece over another, about the axis."""
         style, axis = self.style, -_AXIS * self.size
         spare = style.rng.uniform(-0.04, 0.3) * style.is_hand_set * term_size
         width, gap = max(above.width, below.width) + spare, style.bar_gap * term_size**2 + 0.03
@@ -188,10 +193,12 @@ class Setter:
         return row(Piece(margin), whole, Piece(margin))
 
     def overlined(self, inner: Piece, is_under: bool = False) -> Piece:
+        """Adds a bar over a piece, or under it."""
         y = inner.bottom + 0.13 if is_under else inner.top - 0.13
         return inner.put(Piece(inner.width, parts=[Bar(inner.width, False)]), 0, y)
 
     def accented(self, base: Piece, accent: str) -> Piece:
+        """Adds an accent over a piece."""
         piece, rng = self.symbol(accent), self.style.rng
         for mark in piece.parts:
             assert isinstance(mark, Mark)
@@ -205,7 +212,7 @@ class Setter:
         return base
 
     def grown(self, symbol: str, height: float, stretch: float = 1.0) -> Piece:
-        """A bracket or a large operator of this height, centred on the axis."""
+        """Sets a bracket or a large operator of this height, centred on the axis."""
         if not (sizes := self.style.maths.sizes(symbol)):
             return Piece()
         outline = min(sizes, key=lambda size: abs(np.ptp(size.points[:, 1]) * self.size - height))
@@ -218,7 +225,7 @@ class Setter:
         return self._piece(symbol, "", outline, points, advance)
 
     def bracketed(self, pair: str, inner: Piece) -> Piece:
-        """Between two brackets, of which one may be a space."""
+        """Sets a piece between two brackets, of which one may be a space."""
         rng, axis = self.style.rng, _AXIS * self.size
         height = 2 * max(-inner.top - axis, inner.bottom + axis) * rng.uniform(0.85, 1.08)
         if pair == "{}" and self.style.draws_braces:
@@ -232,6 +239,7 @@ class Setter:
         return row(opening, inner, closing)
 
     def root(self, inner: Piece, degree: Piece | None, has_bar: bool) -> Piece:
+        """Sets a root. Old print often leaves out its bar."""
         style, rng = self.style, self.style.rng
         top = min(inner.top, -0.55 * self.size) - rng.uniform(0.08, 0.22) * self.size
         bottom = max(inner.bottom + rng.uniform(-0.1, 0.15), rng.uniform(0.02, 0.26) * self.size)
@@ -255,7 +263,7 @@ class Setter:
         return whole.put(inner, x)
 
     def table(self, cells: list[list[Piece]], is_centred: bool) -> Piece:
-        """The rows and columns of a matrix or of cases, centred on the axis."""
+        """Sets the rows and columns of a matrix or of cases, centred on the axis."""
         widths = [max(cell.width for cell in column) for column in zip(*cells, strict=True)]
         whole, y, gap = Piece(), 0.0, self.style.rng.uniform(0.6, 1.1)
         for line in cells:
@@ -267,7 +275,7 @@ class Setter:
         return Piece().put(whole, 0, -(whole.top + whole.bottom) / 2 - _AXIS)
 
     def _drawn_brace(self, symbol: str, height: float) -> Piece:
-        """A brace as metal type has it: a wave, whose heavy strokes slant."""
+        """Draws a brace as metal type has it: a wave, whose heavy strokes slant."""
         rng = self.style.rng
         width, swing = rng.uniform(0.16, 0.3) * self.size * height**0.5, rng.uniform(0.05, 0.32)
         ys = np.linspace(-1, 1, 33)
@@ -285,7 +293,7 @@ class Setter:
         return self._piece(symbol, "", outline, outline.points, outline.advance)
 
     def _drawn_root(self, height: float) -> Piece:
-        """A root sign as metal type has it: wide, with a heavy stroke down and a hairline up."""
+        """Draws a root sign as metal type has it: a heavy stroke down and a hairline up."""
         rng = self.style.rng
         width = self.size * rng.uniform(0.65, 1.0) * (height / self.size) ** rng.uniform(0.4, 0.9)
         knee, foot = rng.uniform(0.25, 0.62), rng.uniform(0.33, 0.55)

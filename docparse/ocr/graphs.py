@@ -19,7 +19,8 @@ _DEVIATIONS = 7.5  # standard deviations above a channel's mean, where its range
 _CHANNELS_HELD = 0.9  # of a layer's channels, whose ranges the layer's own holds
 _LARGEST_WEIGHT = 63  # in 8 bits; with larger ones, processors that lack VNNI clip their sums
 _LEAST_PEAK = 1e-4  # of a channel's weights, so that a dead one does not divide by zero
-_ZERO, _SIGNED_ZERO = np.zeros((), np.uint8), np.zeros((), np.int8)
+_ZERO = np.zeros((), np.uint8)  # the zero point of activations
+_SIGNED_ZERO = np.zeros((), np.int8)  # and of weights
 
 Pair = tuple[int, int]
 

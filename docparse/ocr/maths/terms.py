@@ -15,11 +15,11 @@ Terms = dict[Place, list[Item]]
 
 def terms_of(symbols: list[Symbol], bars: list[Bar], size: float) -> Terms:
     """Returns the items of the line and of each term from left to right, the outermost first."""
-    loose: list[Item] = [*symbols, *bars]
+    loose: list[Item] = [*symbols, *(bar for bar in bars if not bar.divides)]
     extents = {item: around([item]) for item in loose}
     terms: Terms = {}
     for bar in sorted((bar for bar in bars if bar.divides), key=width):
-        whole = [extents[bar]]
+        whole = [around([bar])]
         for side in (ABOVE, BELOW):
             beside = {
                 item: box
@@ -32,6 +32,7 @@ def terms_of(symbols: list[Symbol], bars: list[Bar], size: float) -> Terms:
             loose = [item for item in loose if item not in term]
             whole += [extents[item] for item in term]
         extents[bar] = around(whole)
+        loose.append(bar)  # only now, so that no two fractions hold each other
     terms[None] = sorted(loose, key=lambda item: item.left)
     return {place: term for place, term in reversed(terms.items()) if term}
 

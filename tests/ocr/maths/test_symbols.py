@@ -87,6 +87,11 @@ def test_a_numerator_that_is_off_centre_is_still_one():
     ]
 
 
+def test_of_two_piled_fractions_of_one_width_only_one_holds_the_other():
+    piled = row("a", 1.2, -1.2), bar(1.1, 1.8, -1), row("b", 1.2, -0.35, 0.7), bar(1.1, 1.9)
+    assert latex(row("x="), *piled, row("c", 1.2, 0.5)) == [r"x=\frac{\frac{a}{b}}{c}"]
+
+
 def test_the_rule_under_a_sum_is_no_fraction():
     assert latex(row("+x+y"), bar(0, 2.3, 0.25), row("+x−y+z", 0, 1.15)) == ["+x+y", "+x-y+z"]
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from docparse.layout.geometry import area, centre_y, shared_area, width
+from docparse.layout.geometry import area, centre_y, overlap_across, shared_area, width
 from docparse.ocr.crops import Floats
 from docparse.ocr.maths import network
 from docparse.ocr.maths.inference import SymbolOutput
@@ -18,6 +18,7 @@ _SAME_INK = 0.62  # of the smaller box: two symbols that share more are readings
 _RIVAL_AREA = 2.5  # the largest ratio of the boxes of two such readings
 _PART_OF = 0.85  # of a small box: within a large one of the same role, it is a piece of that
 _SAME_BRACKET = 0.25  # of the smaller box, for two brackets, which are too thin to share more
+_HAIRLINE = 1  # pixels between two boxes that are taken to touch
 _LEAST_BAR = -0.7  # the log of the odds from which a cell is part of a bar
 _SAME_LEVEL = 2.6  # pixels between two pieces of one bar
 _WIDEST_BREAK = 25  # pixels: a longer gap parts two bars, whatever stands over it
@@ -86,13 +87,16 @@ def _owners(centres: Floats, sides: Floats, sureness: Floats) -> network.Indices
 def _without_rivals(symbols: list[Symbol]) -> list[Symbol]:
     """Of two symbols that claim the same ink, keeps the one that more cells are surer of."""
     beaten = set()
-    for a, b in near_pairs(symbols, 0):
+    for a, b in near_pairs(symbols, _HAIRLINE):
         small, large = sorted(map(area, (a, b)))
         # A small symbol may stand within the box of a root or of a leaning letter, as its script.
         is_alike = a.text == b.text or large < _RIVAL_AREA * small
         least = _SAME_INK if is_alike else _PART_OF if a.role is b.role else 1
         if a.text in network.BRACKETS and b.text in network.BRACKETS and a.role is b.role:
             least = _SAME_BRACKET
+        if {a.text, b.text} == {"|", "‖"} and overlap_across(a, b) > -_HAIRLINE:
+            beaten.add(a if a.text == "|" else b)  # one of its own two strokes
+            continue
         can_nest = ("." in (a.text, b.text) and not is_alike) or a.text + b.text == "√√"
         if shared_area(a, b) > least * small and not can_nest:
             beaten.add(min(a, b, key=lambda symbol: symbol.support * symbol.chance))

@@ -2,6 +2,7 @@
 
 from statistics import fmean
 
+from docparse.layout.maths.symbols import FUNCTIONS
 from docparse.ocr.maths import network
 from docparse.ocr.maths.grouping import Group
 from docparse.ocr.maths.items import INFIX, Symbol, words_of
@@ -40,7 +41,15 @@ def has_substance(group: Group) -> bool:
     has_script = len({symbol.role for symbol in symbols}) > 1
     has_parts = len(symbols) > 1 and (has_relation or has_script or has_structure(group))
     is_legible = fmean(symbol.chance * symbol.in_formula for symbol in symbols) > _SCRIBBLE
-    return is_legible and (has_parts or any(map(_is_variable, symbols)))
+    return is_legible and not _is_a_word(symbols) and (has_parts or any(map(_is_variable, symbols)))
+
+
+def _is_a_word(symbols: list[Symbol]) -> bool:
+    """Whether they are a word of the prose, of which the network misread the last letter."""
+    *letters, _ = symbols
+    words = words_of(letters)
+    is_named = "".join(letter.text for letter in letters) in FUNCTIONS
+    return len(letters) >= _WORD and words == [letters] and not is_named
 
 
 def _is_variable(symbol: Symbol) -> bool:

@@ -177,7 +177,7 @@ def _members(symbols: list[Symbol], size: float) -> set[Symbol]:
 def _lone_italics(symbols: list[Symbol], size: float) -> set[Symbol]:
     """Returns the italic letters that stand alone between upright words, as variables do."""
     runs = words_of(symbols, mixed=True)
-    lone = {run[0] for run in runs if len(run) == 1 and run[0].alphabet == "ITALIC"}
+    lone = {run[0] for run in runs if len(run) == 1 and "ITALIC" in run[0].alphabet}
     ends = [end for run in runs for end in {run[0], run[-1]}]
     beside = defaultdict(list)
     for pair in near_pairs(ends, _WIDEST_GAP * size):

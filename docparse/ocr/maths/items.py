@@ -85,8 +85,9 @@ def side_of(bar: Bar, x: float, y: float, size: float) -> int | None:
 
 
 def unpaired(texts: list[str]) -> int:
-    """Counts the brackets that lack a partner of their own shape."""
-    return sum(abs(texts.count(a) - texts.count(b)) for a, b in _PAIRS.items())
+    """Counts the brackets that lack a partner of their own shape, and again if they have none."""
+    surplus = [texts.count(a) - texts.count(b) for a, b in _PAIRS.items()]
+    return sum(map(abs, surplus)) + 2 * abs(sum(surplus))
 
 
 def centres(items: Iterable[Placed]) -> np.ndarray:

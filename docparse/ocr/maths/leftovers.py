@@ -26,6 +26,7 @@ from docparse.page import Box
 _FAINT_INK = 0.22  # of full ink, from which a pixel is part of a blurred or faded mark
 _MISMEASURED = 0.08  # by which a symbol's box may fall short of its ink
 _EXPLAINED = 0.5  # of a mark's ink: with more of it in symbols' boxes, it is theirs
+_INKED = 0.1  # of its length, that even a worn bar has
 _SPECK = 0.007  # square font sizes of ink; a mark with less is dirt
 _LARGEST_POINT = 0.22  # the side of a decimal point
 _POINT_HEIGHT = 0.4  # above the baseline, at most, to the centre of one
@@ -41,7 +42,7 @@ def with_leftovers(
     marks: Marks, symbols: list[Symbol], bars: list[Bar], size: float
 ) -> tuple[list[Symbol], list[Bar], list[Box]]:
     """Adds the points and bars that were missed; returns them all, and the marks that remain."""
-    found, bars, rest = [], list(bars), []
+    found, bars, rest = [], [bar for bar in bars if _has_ink(bar, marks, size)], []
     index = BoxIndex(symbols)
     for mark in _leftovers(marks, [*symbols, *bars], size):
         near = sorted(index.within(grown(mark, size, size)), key=lambda symbol: symbol.left)
@@ -52,6 +53,12 @@ def with_leftovers(
         else:
             rest.append(mark)
     return sorted(symbols + found, key=lambda symbol: symbol.left), bars, rest
+
+
+def _has_ink(bar: Bar, marks: Marks, size: float) -> bool:
+    """Whether a bar is there, and not the network's guess from two lines that are set close."""
+    left, top, right, bottom = (max(round(side), 0) for side in grown(bar, 0, _MISMEASURED * size))
+    return bool(marks.is_ink[top:bottom, left:right].any(axis=0).sum() > _INKED * width(bar))
 
 
 def unread_marks(ink: Floats, symbols: list[Symbol], size: float) -> list[list[Box]]:

@@ -27,8 +27,11 @@ _INNER_SCRIPT = 0.5  # and of a script's script
 _RECENT = 5  # symbols at the end of a row, which give its baseline there
 _BASE_SLACK = 0.45  # between the measured baselines of two symbols that are no scripts
 _SCRIPT_SLACK = 0.22  # of two that follow one another in a script
+_INNER_SLACK = 0.12  # or in a script's script
 _APART_SLACK = 0.085  # of two in scripts that do not
 _OTHER_ROLE_SLACK = 0.03  # and of two that the network gives different roles
+_SAME_TYPE = 0.82  # the least ratio of the measured sizes of two such symbols
+_LEAST_SHIFT = 0.12  # between the baselines of a script and of its own script
 _SCRIPT_GAP = 0.3  # the widest gap between two symbols that follow one another in a script
 _PILED = 0.7  # of the narrower one's width: two that overlap more are in different rows
 _PRIME_FOOT = 0.05  # above its baseline, where the ink of TeX's prime ends
@@ -38,6 +41,7 @@ _SIZES = {
     Role.INNER_SUBSCRIPT: _INNER_SCRIPT,
     Role.INNER_SUPERSCRIPT: _INNER_SCRIPT,
 }
+_SHIFTS = {Role.INNER_SUBSCRIPT: BELOW, Role.INNER_SUPERSCRIPT: ABOVE}
 
 
 def level(terms: Terms, size: float) -> None:
@@ -80,8 +84,23 @@ def _level_rows(symbols: list[Symbol], size: float) -> None:
         if role is Role.BASE and median(symbol.size for symbol in sure) < SMALL * size:
             share = _SCRIPT
         baseline = median(symbol.baseline for symbol in sure)
+        if role in _SHIFTS:
+            baseline = _clear_of_host(row[0], baseline, _SHIFTS[role], symbols, size)
         for symbol in row:
             _place(symbol, baseline, share * size)
+
+
+def _clear_of_host(
+    first: Symbol, baseline: float, side: int, symbols: list[Symbol], size: float
+) -> float:
+    """Moves the baseline of a script's script off that of the script, as it shifts so little."""
+    for host in reversed(symbols[: symbols.index(first)]):
+        if first.left - host.right > _SCRIPT_GAP * size:
+            break
+        is_script = host.role is not Role.BASE and host.role not in _SHIFTS
+        if is_script and abs(baseline - host.baseline) < _LEAST_SHIFT * size:
+            return host.baseline + side * _LEAST_SHIFT * size
+    return baseline
 
 
 def main_baseline(line: list[Item], size: float) -> float:
@@ -114,12 +133,15 @@ def _baseline_slack(row: list[Symbol], symbol: Symbol, size: float) -> float:
     if symbol.text in network.ACCENTS or row[0].text in network.ACCENTS:
         return 0
     if symbol.role is not row[0].role:
-        return _OTHER_ROLE_SLACK
+        small, large = sorted((symbol.size, row[-1].size))
+        return _OTHER_ROLE_SLACK * (small > _SAME_TYPE * large)
     if overlap_across(symbol, row[-1]) > min(width(symbol), width(row[-1])) * _PILED:
         return SAME_BASELINE
     if symbol.role is Role.BASE:
         return _BASE_SLACK
-    return _SCRIPT_SLACK if symbol.left - row[-1].right < _SCRIPT_GAP * size else _APART_SLACK
+    if symbol.left - row[-1].right >= _SCRIPT_GAP * size:
+        return _APART_SLACK
+    return _INNER_SLACK if symbol.role in _SHIFTS else _SCRIPT_SLACK
 
 
 def _place(symbol: Symbol, baseline: float, size: float) -> None:

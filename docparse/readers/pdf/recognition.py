@@ -1,6 +1,7 @@
 """Decides, page by page and picture by picture, between the text layer and OCR."""
 
 import math
+import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -29,7 +30,7 @@ _AS_GOOD = 0.02  # more than that share
 _MOST_WORDS = 0.75  # of an earlier OCR's words, that ours must number too
 _SURE = 0.85  # our OCR's confidence in the page
 _EQUATIONS = 2  # plus and equals signs in an earlier OCR's text, from which we look for formulas
-_LONGEST_SIDE = 12  # characters of a word before its equals sign; with more, it is an address
+_SIGN = re.compile(r".{0,11}(?:=|\+(?!\d\d))")  # not late in a web address, nor in a phone number
 _STRAY_WORDS = 5  # as many as OCR finds in a logo or a pattern
 
 
@@ -124,8 +125,7 @@ def _better_ocr(page: Page, source: pdfium.PdfPage, view: Box, options: Options)
 
 def _may_have_formulas(page: Page) -> bool:
     """Whether an earlier OCR's text has equations, or what is left of them."""
-    signs = (w for w in page.words if w.text == "+" or "=" in w.text[:_LONGEST_SIDE])
-    return sum(1 for _ in signs) >= _EQUATIONS
+    return sum(bool(_SIGN.match(word.text)) for word in page.words) >= _EQUATIONS
 
 
 def _with_pictures(page: Page, pictures: Pictures, view: Box, options: Options) -> Page:

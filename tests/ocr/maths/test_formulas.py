@@ -116,7 +116,8 @@ def test_a_picture_of_a_formula_in_a_document_is_read(pasted):
     assert (formulas_in(document), document["warnings"]) == ([r"p=\frac{a+b}{2}"], [])
 
 
-def test_a_scan_whose_text_layer_has_ruined_its_formulas_gets_them_from_the_pixels():
+@pytest.mark.parametrize("ruined", ["V9 = 3", "V9+3"])
+def test_a_scan_whose_text_layer_has_ruined_its_formulas_gets_them_from_the_pixels(ruined):
     image = page_of()
     width, height = (side * 72 / 200 for side in image.size)
     canvas = Canvas(saved := io.BytesIO(), (width, height))
@@ -124,10 +125,8 @@ def test_a_scan_whose_text_layer_has_ruined_its_formulas_gets_them_from_the_pixe
     layer = canvas.beginText(22, height - 30)
     layer.setTextRenderMode(3)
     layer.setFont("Times-Roman", 10, 17)
-    layer.textLines(["Let f(x) = x2 + 3x and suppose that the number t is positive.", EXERCISE[1]])
-    layer.textLines(
-        ["A = 3 + 2", "Show also that V9 = 3, and explain each step in your own words."]
-    )
+    layer.textLines(["Let f(x) x2+3x and suppose that the number t is positive.", EXERCISE[1]])
+    layer.textLines(["A 3 2", f"Show also that {ruined}, and explain each step in your own words."])
     canvas.drawText(layer)
     canvas.save()
     assert formulas_in(extract(saved.getvalue())) == IN_EXERCISE

@@ -233,3 +233,30 @@ def test_any_scatter_of_symbols_gives_words_and_no_error():
         assert all(word.formula and word.text for word in found)
         count += len(found)
     assert count > 100
+
+
+def test_a_bar_with_no_ink_is_dropped():
+    ink = np.zeros((100, 200), np.bool_)
+    ink[40:42, 10:20] = True
+    worn, guessed = bar(0.3, 2, 1.5) + bar(3, 5, 1.5)
+    assert with_leftovers(Marks(ink), [], [worn, guessed], FONT_SIZE)[1] == [worn]
+
+
+def test_a_smaller_script_of_a_script_is_one_though_it_is_measured_level():
+    inner = row("r", 0.92, -0.4, 0.48, Role.INNER_SUBSCRIPT)
+    assert latex(row("C"), row("M", 0.55, -0.4, **SUP), inner) == ["C^{M_r}"]
+
+
+def test_a_third_level_of_scripts_is_kept():
+    inner = [
+        row(c, x, y, 0.5, Role.INNER_SUBSCRIPT) for c, x, y in (("r", 0.92, 0.4), ("0", 1.2, 0.55))
+    ]
+    assert latex(row("t"), row("B", 0.55, 0.25, 0.65, Role.SUBSCRIPT), *inner) == ["t_{B_{r_0}}"]
+
+
+def test_a_half_open_interval_gets_its_square_bracket():
+    assert latex(row("x=|0,T)", or_else={"|": {"[": 0.05}})) == ["x=[0,T)"]
+
+
+def test_a_word_whose_last_letter_is_misread_is_no_formula():
+    assert latex(row("follow", italic=False), row("8", 3.3, 0.15, 0.7, Role.SUBSCRIPT)) == []

@@ -10,7 +10,7 @@ from docparse.page import Font
 from docparse.readers.pdf import true_type
 from docparse.readers.pdf.calls import read_string
 from docparse.readers.pdf.dingbats import dingbat
-from docparse.readers.pdf.maths_fonts import family_of
+from docparse.readers.pdf.maths_fonts import family_of, true_character
 
 _BOLD = re.compile(
     r"(?i:bold|black|heavy|demi|-medi(?!um)|semibd)|(?:[-.,_]|LT|MT)(?:B|BI|Bd|BdIt|BdCn|Blk|Hv|SB)\b"
@@ -38,15 +38,6 @@ _NAMELESS = re.compile(r"(?:CIDFont\+)?(?:F|TT|Font|T\d_)[\dA-Fa-z_]*\d[\w-]*|")
 _ITALIC_FLAG = 1 << 6  # in a font descriptor's /Flags
 _FORCE_BOLD_FLAG = 1 << 18  # likewise
 
-# Symbol and Wingdings fonts give their own codes, often moved to the private use area.
-_SYMBOL_LETTERS = dict(
-    zip(
-        "ABCEHIJKMNORTUVZ"
-        "abcdefghijklmnopqrstuvwxyzDFGLPQSWXY\xa3\xa5\xae\xb0\xb1\xb3\xb4\xb7\xb8\xb9\xbb\xd7\xe5",
-        "ΑΒΧΕΗΙϑΚΜΝΟΡΤΥςΖαβχδεφγηιϕκλμνοπθρστυϖωξψζΔΦΓΛΠΘΣΩΞΨ≤∞→°±≥×•÷≠≈⋅∑",
-        strict=True,
-    )
-)
 _WINGDINGS_BULLETS = "\x9f\xa7\xa8\xd8\xe0\xe8\xfb\xfc\xfd\xfe"  # in a font that hides its name
 _SEMIBOLD = 600  # the weight from which a font is bold; a regular one has 400
 
@@ -108,7 +99,10 @@ def is_drawing(font: Font) -> bool:
 
 
 def symbol(character: str, font: Font) -> str:
-    """Returns the character that a symbol font's own code stands for."""
+    """Returns the character that a symbol font's own code stands for.
+
+    Such codes are often moved to the private use area, from U+F020.
+    """
     code = ord(character)
     plain = chr(code - 0xF000) if 0xF020 <= code <= 0xF0FF else character
     if is_dingbats(font):
@@ -123,6 +117,8 @@ def symbol(character: str, font: Font) -> str:
         return character
     if font.name == "OpenSymbol" and plain != "\xb7":  # LibreOffice's stand-in for Wingdings
         return dingbat(plain, font)
-    if font.math or plain == "\xb7":
-        return _SYMBOL_LETTERS.get(plain, plain)
+    if plain == "\xb7":
+        return "•"
+    if font.math and plain != " ":
+        return true_character(character, True, "Symbol")
     return dingbat(plain, font) if plain in _WINGDINGS_BULLETS else plain

@@ -3,7 +3,7 @@
     python -m venv build/peers && build/peers/bin/pip install -r benchmarks/speed/requirements.txt
     python -m benchmarks.speed --peers build/peers/bin/python
     python -m benchmarks.speed 'xls*' '*-chunks' --through python
-    python -m benchmarks.speed my-report.docx
+    python -m benchmarks.speed my-report.docx my-orders.csv --to xlsx
 
 A cell gives CPU time and peak memory. Python, REST and the peer are timed after a first file. The
 command is a whole process, so its ratio is to the peer with the peer's own start-up added.
@@ -51,9 +51,9 @@ class Job(NamedTuple):
         return self.files[0].suffix[1:].lower()
 
 
-def chosen_jobs(choices: list[str], inputs: Path) -> list[Job]:
+def chosen_jobs(choices: list[str], inputs: Path, output: str = "md") -> list[Job]:
     """A job for each case that a pattern matches, and for each file named."""
-    jobs = [Job([path], [path.name], "md") for path in map(Path, choices) if path.is_file()]
+    jobs = [Job([path], [path.name], output) for path in map(Path, choices) if path.is_file()]
     for case in CASES:
         if any(fnmatch(case.name, choice) or choice == case.source for choice in choices):
             files = [inputs / f"{count}.{case.source}" for count in case.counts]
@@ -118,12 +118,16 @@ def main() -> None:
         "python -m benchmarks.speed", None, __doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("cases", nargs="*", default=["*"], help="patterns, or your own files")
+    parser.add_argument("--to", default="md", help="the output format for your own files")
+    parser.add_argument("--small", action="store_true", help="leave out the large inputs")
     parser.add_argument("--peers", default=sys.executable, help="a Python that has the peers")
     parser.add_argument("--through", nargs="+", choices=INTERFACES, default=list(INTERFACES))
     parser.add_argument("--inputs", type=Path, default=Path("build/speed"), help="kept for reuse")
     given = parser.parse_args()
-    if not (jobs := chosen_jobs(given.cases, given.inputs)):
+    if not (jobs := chosen_jobs(given.cases, given.inputs, given.to)):
         parser.error(f"no such case; they are {', '.join(case.name for case in CASES)}")
+    if given.small:
+        jobs = [Job(job.files[:1], job.sizes[:1], job.output) for job in jobs]
     # In a process of its own, or its memory would count towards each child's peak.
     with ProcessPoolExecutor(1) as helper:
         helper.submit(_prepare, [file for job in jobs for file in job.files]).result()

@@ -21,7 +21,7 @@ _KREUZBERG = ("Kreuzberg",)
 
 CASES = [
     Case("pdf", "page", (1, 100), ("LiteParse",)),
-    Case("tiff", "scan", (1, 2), ("RapidOCR",)),
+    Case("tiff", "quarter page", (1, 8), ("RapidOCR",)),
     Case("docx", "page", (1, 300), _OFFICE_PEERS),
     Case("xlsx", "row", (10, 100_000), _SHEET_PEERS),
     Case("pptx", "slide", (1, 200), _OFFICE_PEERS),
@@ -43,11 +43,11 @@ CASES = [
     Case("ppt", "slide", (1, 20), _OFFICE_PEERS),
     Case("odp", "slide", (1,), _OFFICE_PEERS),
     *(Case("html", "page", (1, 300), _KREUZBERG, to) for to in ("json", "text", "html", "chunks")),
-    *(Case("csv", "row", (10, 50_000), _KREUZBERG, to) for to in ("json", "html", "chunks")),
+    *(Case("csv", "row", (10, 50_000), _KREUZBERG, to) for to in ("json", "html")),
     Case("csv", "row", (10, 50_000), ("csv",), "csv"),
-    Case("csv", "row", (10, 100_000), ("XlsxWriter",), "xlsx"),
+    Case("csv", "row", (10, 50_000), ("XlsxWriter",), "xlsx"),
     Case("pdf", "page", (1, 50), (), "hocr"),
-    Case("tiff", "scan", (1, 2), (), "pdf"),
+    Case("tiff", "quarter page", (1, 8), (), "pdf"),
 ]
 
 

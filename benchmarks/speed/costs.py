@@ -14,7 +14,7 @@ import psutil
 DOCPARSE = (sys.executable, "-m", "docparse", "extract")
 _SAMPLE_SECONDS = 0.05  # between two looks at the memory, at first
 _SAMPLE_SHARE = 0.03  # of the time so far, between two looks later on
-_LEAST_CPU_SECONDS = 0.2  # a call is repeated until it has used this; the system counts in 0.01
+_LEAST_CPU_SECONDS = 0.15  # a call is repeated until it has used this; the system counts in 0.01
 _MB = 1024**2
 
 

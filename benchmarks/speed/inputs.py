@@ -84,8 +84,10 @@ def text_pdf(pages: int) -> bytes:
     return file.getvalue()
 
 
-def _scan(pages: int) -> bytes:
+def _scan(quarters: int) -> bytes:
+    """Whole pages, or the top of one."""
     page, file = Image.open(asset("examples") / "scan.jpg"), io.BytesIO()
+    page, pages = page.crop((0, 0, page.width, page.height * min(quarters, 4) // 4)), quarters // 4
     page.save(file, "tiff", save_all=True, append_images=[page] * (pages - 1), compression="jpeg")
     return file.getvalue()
 

@@ -6,7 +6,6 @@ docparse uses it when FOLDER is on Python's path, and for as long as the source 
 """
 
 import os
-import re
 import runpy
 import shutil
 import sys
@@ -25,8 +24,6 @@ from native_build.rewriting import for_mypyc
 PACKAGE = Path(__file__).resolve().parent.parent / "docparse"
 # The modules that the profile of a page names, and those that define or extend their classes.
 _HOT = Path(__file__).with_name("modules.txt")
-# These spend their time inside numpy, whose numbers would also fail mypyc's checks of types.
-_USES_NUMPY = re.compile(r"^import numpy", re.MULTILINE)
 # `make lint` checks the types. Here other packages are absent, as they are when pip builds.
 _MYPY_OPTIONS = (
     "--config-file=",
@@ -35,7 +32,8 @@ _MYPY_OPTIONS = (
     "--follow-imports=silent",
     "--disable-error-code=var-annotated",
 )
-_OPTIMISATION = "1"  # the C compiler's level: higher ones take twice as long, and gain nothing
+# The C compiler's level. Most time goes into Python's own functions, so higher ones only cost time.
+_OPTIMISATION = "1" if os.name == "nt" else "g"
 _MOST_JOBS = 8  # C compilers at once; each takes about 500 MB
 
 
@@ -48,7 +46,6 @@ def build(folder: Path) -> None:
         name = runpy.run_path(str(copy / "support/compiled.py"))["library_name"]()
         (copy / "__init__.py").write_text("")  # or mypy would read the whole package
         modules = [path for hot in _HOT.read_text().split() for path in sorted(copy.glob(hot))]
-        modules = [path for path in modules if not _USES_NUMPY.search(path.read_text("utf-8"))]
         for path in modules:
             path.write_text(for_mypyc(path.read_text("utf-8")), "utf-8")
         # The other extensions are a stub for each module, which docparse's finder does without.

@@ -72,6 +72,11 @@ class Objects:
         xs, ys = a * x + c * y + e, b * x + d * y + f
         return np.array([xs.min(0), ys.min(0), xs.max(0), ys.max(0)]).T
 
+    @cached_property
+    def all_corners(self) -> NDArray[Any]:
+        """The `corners` of every object."""
+        return self.corners(np.arange(len(self.handles)))
+
     def full_matrices(self, rows: NDArray[Any]) -> list[Matrix]:
         """Returns each object's own matrix, followed by that of its form."""
         own = calls.outputs(calls.object_matrix, self.handles[rows].tolist(), 6, np.float32)

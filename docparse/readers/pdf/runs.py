@@ -167,6 +167,8 @@ def _placement(text_page: Handle, indexes: list[int]) -> tuple[NDArray[Any], ...
 
 def finite(values: NDArray[Any]) -> NDArray[Any]:
     """Returns the values as doubles, with 0 for any that is absurd."""
+    if not values.size or -_FURTHEST < values.min() <= values.max() < _FURTHEST:
+        return values.astype(np.float64)
     return np.where(np.abs(values) < _FURTHEST, values, 0).astype(np.float64, copy=False)
 
 

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import numpy as np
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.page import HiddenReason
@@ -177,6 +178,10 @@ def _with_masked_characters(
     100, it gives 100 and 8.
     """
     rows = np.unique(objects.rows_of(characters.runs.handles)[characters.run[is_hidden]])
+    texts = np.flatnonzero(objects.kinds == raw.FPDF_PAGEOBJ_TEXT)
+    met = texts[overlapping(objects.all_corners[rows], objects.all_corners[texts])[1]]
+    if np.isin(met, rows).all():  # no other text is in its place
+        return None
     handles = objects.handles[rows].tolist()
     matrices = calls.outputs(calls.object_matrix, handles, 6, np.float32)
 

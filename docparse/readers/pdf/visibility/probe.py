@@ -53,8 +53,7 @@ class Probe:
         axes = axes_of(characters)[chosen]
         outwards = characters.runs.size[chosen, None] * np.array([-1, -1, 1, 1])
         self._bodies = axes + _BODY * outwards
-        everything = objects.corners(np.arange(len(objects.handles)))
-        near = np.unique(overlapping(axes + _REACH * outwards, everything)[1])
+        near = np.unique(overlapping(axes + _REACH * outwards, objects.all_corners)[1])
         is_text = objects.kinds[near] == raw.FPDF_PAGEOBJ_TEXT
         self._drawings = objects.handles[near[~is_text]].tolist()
         self._other_text = list(

@@ -52,7 +52,9 @@ class Cells:
         has_rules = [any(row) for row in zip(*edges, strict=True)]
         for column, drawn in enumerate(edges):
             gaps = [
-                (row, *s[column : column + 2]) for row, s in enumerate(self._grid) if not drawn[row]
+                (row, slots[column], slots[column + 1])
+                for row, slots in enumerate(self._grid)
+                if not drawn[row]
             ]
             texts = {row for row, a, b in gaps if a is not b and a.segments and b.segments}
             if sum(drawn) < _OFTEN_RULED * len(drawn) and (texts or not any(drawn)):

@@ -11,7 +11,7 @@ from docparse.language.labels import CAPTION
 from docparse.language.words import mentions
 from docparse.layout import markers, patterns
 from docparse.layout.draft import Draft
-from docparse.layout.geometry import area, encloses, grown, height, holds_centre, width
+from docparse.layout.geometry import Placed, area, encloses, grown, height, holds_centre, width
 from docparse.layout.grid import Grid
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
@@ -148,7 +148,8 @@ class Traits:
             if holds_centre(box, rule)
             and any(a + _WIRE_INSET < rule.left < b - _WIRE_INSET for a, b in extents)
         ]
-        sizes = {(round(width(mark)), round(height(mark))) for mark in (*curves, *wires)}
+        marks: list[Placed] = [*curves, *wires]
+        sizes = {(round(width(mark)), round(height(mark))) for mark in marks}
         is_busy = (
             len(curves) + len(wires) > _BUSY * len(self._cells) and len(sizes) > _KINDS_OF_ICON
         )

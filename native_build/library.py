@@ -24,6 +24,7 @@ from native_build.rewriting import for_mypyc
 PACKAGE = Path(__file__).resolve().parent.parent / "docparse"
 # The modules that the profile of a page names, and those that define or extend their classes.
 _HOT = Path(__file__).with_name("modules.txt")
+_LOOP = Path(__file__).resolve().with_name("call_each.c")
 # `make lint` checks the types. Here other packages are absent, as they are when pip builds.
 _MYPY_OPTIONS = (
     "--config-file=",
@@ -68,6 +69,7 @@ def _compile(library: Extension, folder: Path) -> None:
         lines = (f'#include "{Path(source).name}"\n' for source in generated[index::_MOST_JOBS])
         (part := Path(f"build/part{index}.c")).write_text("".join(lines))
         library.sources.append(str(part))
+    library.sources.append(str(shutil.copy(_LOOP, "build")))
     library.extra_compile_args = [flag for flag in library.extra_compile_args if flag != "-Werror"]
     command = _ParallelBuild(Distribution({"ext_modules": [library]}))
     command.build_lib = str(folder)

@@ -44,6 +44,16 @@ def library() -> ModuleType | None:
         return None
 
 
+def c_function(name: str, arguments: int) -> Any:
+    """Returns a C function of the library that takes so many machine words, or else None."""
+    import ctypes
+
+    if not (found := library()) or not found.__spec__:
+        return None
+    signature = ctypes.PYFUNCTYPE(None, *[ctypes.c_void_p] * arguments)
+    return signature((name, ctypes.PyDLL(found.__spec__.origin)))
+
+
 def prefer_compiled_modules() -> None:
     """Makes later imports take a module from the library, where that has the module."""
     sys.meta_path.insert(0, _Finder())

@@ -50,7 +50,7 @@ class Characters:
             placement[name][firsts] if name in placement else getattr(runs, name)[old]
             for name in ("size", "direction", "origin")
         )
-        new = styled_runs(np.array(runs.handles, np.uint64)[old], size, direction, origin)
+        new = styled_runs(runs.handles[old], size, direction, origin)
         return replace(self, run=np.cumsum(starts) - 1, runs=new)
 
 
@@ -61,14 +61,13 @@ def merged(first: Characters, second: Characters, objects: Objects) -> Character
         return np.concatenate([getattr(one, name) for one in of])
 
     runs = first.runs, second.runs
-    handles = np.array(first.runs.handles + second.runs.handles, np.uint64)
     whole = Characters(
         both("codes"),
         both("corners"),
         np.append(first.run, second.run + len(first.runs.handles)),
         both("space_before"),
         both("gap_before"),
-        styled_runs(handles, both("size", runs), both("direction", runs), both("origin", runs)),
+        styled_runs(*(both(name, runs) for name in ("handles", "size", "direction", "origin"))),
         None if second.ink is None else np.concatenate([first.corners, second.ink]),
         is_visual=first.is_visual,
         is_exact=second.is_exact,

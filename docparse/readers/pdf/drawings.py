@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.page import Box, Ink, Shape, records
-from docparse.readers.pdf import calls, crowds
+from docparse.readers.pdf import bulk, calls, crowds
 from docparse.readers.pdf.frame import Frame
 from docparse.readers.pdf.objects import Objects
 from docparse.readers.pdf.outlines import (
@@ -80,10 +80,10 @@ class _Paths:
         self._objects, self._frame = objects, frame
         self._rows, self._corners = rows[shown := _is_shown(corners)], corners[shown]
         self._handles = handles = objects.handles[self._rows]
-        modes = calls.outputs(calls.path_draw_mode, handles.tolist(), 2, np.int32, pointers=2) != 0
+        modes = bulk.outputs(calls.path_draw_mode, handles) != 0
         self._fills, self._opacities = _colours(calls.object_fill, handles, modes[:, 0])
         self._strokes, _ = _colours(calls.object_stroke, handles, modes[:, 1])
-        self._counts = counts = calls.values(calls.path_segment_count, handles.tolist(), np.int64)
+        self._counts = counts = bulk.results(calls.path_segment_count, handles)
 
         shorter, longer = np.sort(self._corners[:, 2:] - self._corners[:, :2]).T
         is_filled, is_stroked = self._fills >= 0, self._strokes >= 0
@@ -159,8 +159,7 @@ class _Paths:
             self._corners[chosen[_is_shown(clipped)]] = clipped[_is_shown(clipped)]
 
     def _stroke_widths(self, chosen: NDArray[Any]) -> NDArray[Any]:
-        handles = self._handles[chosen].tolist()
-        widths = calls.outputs(calls.object_stroke_width, handles, 1, np.float32)[:, 0]
+        widths = bulk.outputs(calls.object_stroke_width, self._handles[chosen])[:, 0]
         if (widths > 1).any():  # a matrix seldom widens a line several times over
             for a, b, c, d, _, _ in (matrices.T for matrices in self._matrices(chosen)):
                 widths = widths * np.sqrt(np.abs(a * d - b * c))
@@ -168,30 +167,30 @@ class _Paths:
 
     def _matrices(self, chosen: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Returns the own matrix of each of those paths, and that of its form."""
-        own = calls.outputs(calls.object_matrix, self._handles[chosen].tolist(), 6, np.float32)
+        own = bulk.outputs(calls.object_matrix, self._handles[chosen])
         return own, self._objects.matrices[self._objects.form[self._rows[chosen]]]
 
     def _start_square(self, chosen: NDArray[Any]) -> NDArray[Any]:
         """Tells of each of those paths whether its first side is level or upright."""
-        handles = self._handles[chosen].tolist()
-        first, second = (
-            calls.outputs(calls.segment_point, segments, 2, np.float32, pointers=2)
-            for segments in (list(map(calls.path_segment, handles, repeat(at))) for at in (0, 1))
-        )
+        handles = self._handles[chosen]
+        segments = bulk.results(calls.path_segment, handles.repeat(2), [0, 1] * len(handles))
+        points = bulk.outputs(calls.segment_point, segments)
+        first, second = points[::2], points[1::2]
         return np.asarray((first == second).sum(axis=1) == 1)
 
     def _subpaths(self, chosen: NDArray[Any]) -> Iterator[list[_Subpath]]:
         """Yields the subpaths of each of those paths in turn."""
         counts = self._counts[chosen]
-        paths = zip(self._handles[chosen].tolist(), counts.tolist(), strict=True)
-        segments = [s for path, n in paths for s in calls.parts(calls.path_segment, path, range(n))]
-        kinds = calls.values(calls.segment_type, segments, np.int8)
-        x, y = calls.outputs(calls.segment_point, segments, 2, np.float32, 2).astype(np.float64).T
+        ends = np.cumsum(counts)
+        places = np.arange(ends[-1]) - (ends - counts).repeat(counts)
+        segments = bulk.results(calls.path_segment, self._handles[chosen].repeat(counts), places)
+        kinds = bulk.results(calls.segment_type, segments)
+        x, y = bulk.outputs(calls.segment_point, segments).astype(np.float64).T
         for matrices in self._matrices(chosen):
             a, b, c, d, e, f = matrices.repeat(counts, axis=0).T
             x, y = a * x + c * y + e, b * x + d * y + f
         points = list(zip(*(axis.tolist() for axis in self._frame.point(x, y)), strict=True))
-        curved, ends = (kinds == raw.FPDF_SEGMENT_BEZIERTO).tolist(), np.cumsum(counts)
+        curved = (kinds == raw.FPDF_SEGMENT_BEZIERTO).tolist()
         kinds[ends - counts] = raw.FPDF_SEGMENT_MOVETO
         starts = np.flatnonzero(kinds == raw.FPDF_SEGMENT_MOVETO)
         edges = [*starts.tolist(), len(points)]
@@ -214,8 +213,8 @@ def _colours(
 ) -> tuple[NDArray[Any], NDArray[Any]]:
     """Returns each object's colour as 0xRRGGBB, or -1 where it leaves no ink, and its opacity."""
     colours, opacities = np.full((2, len(handles)), -1)
-    if used := handles[is_used].tolist():
-        red, green, blue, alpha = calls.outputs(call, used, 4, np.int32, 4).T
+    if len(used := handles[is_used]):
+        red, green, blue, alpha = bulk.outputs(call, used).astype(np.int32).T
         colours[is_used] = np.where(alpha > 0, red << 16 | green << 8 | blue, -1)
         opacities[is_used] = alpha
     return colours, opacities

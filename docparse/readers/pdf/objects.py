@@ -1,13 +1,10 @@
 """A page's objects as arrays, with those in its forms. Call these under the lock."""
 
 import ctypes
-from array import array
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import repeat
 from math import inf
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -18,7 +15,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.page import Box
-from docparse.readers.pdf import calls
+from docparse.readers.pdf import bulk, calls
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.frame import Matrix, shown_frame
 
@@ -58,15 +55,15 @@ class Objects:
     def _order(self) -> NDArray[Any]:
         return np.argsort(self.handles, kind="stable")  # which is quick on what is nearly in order
 
-    def rows_of(self, handles: list[Handle]) -> NDArray[Any]:
+    def rows_of(self, handles: NDArray[Any]) -> NDArray[Any]:
         """Returns the row of each object. One in forms too deep to be listed gets another's."""
         order = self._order
-        places = self.handles[order].searchsorted(np.array(handles, np.uint64))
+        places = self.handles[order].searchsorted(handles)
         return np.asarray(order[np.minimum(places, len(order) - 1)])
 
     def corners(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Returns the box of each object as a `Window`, whatever clips it."""
-        own = calls.outputs(calls.object_bounds, self.handles[rows].tolist(), 4, np.float32, 4).T
+        own = bulk.outputs(calls.object_bounds, self.handles[rows]).T
         a, b, c, d, e, f = self.matrices[self.form[rows]].T
         x, y = own[[0, 2, 0, 2]], own[[1, 1, 3, 3]]
         xs, ys = a * x + c * y + e, b * x + d * y + f
@@ -79,20 +76,20 @@ class Objects:
 
     def full_matrices(self, rows: NDArray[Any]) -> list[Matrix]:
         """Returns each object's own matrix, followed by that of its form."""
-        own = calls.outputs(calls.object_matrix, self.handles[rows].tolist(), 6, np.float32)
+        own = bulk.outputs(calls.object_matrix, self.handles[rows])
         columns = _product(own.astype(np.float64).T, self.matrices[self.form[rows]].T)
         return list(zip(*(np.asarray(column).tolist() for column in columns), strict=True))
 
     def windows_of(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Returns what each object's clipping paths, and those of its forms, leave in sight."""
         windows: NDArray[Any] = self.windows[self.form[rows]]
-        clips = list(map(calls.object_clip, self.handles[rows].tolist()))
-        counts = calls.values(calls.clip_path_count, clips, np.int32)
+        clips = bulk.results(calls.object_clip, self.handles[rows])
+        counts = bulk.results(calls.clip_path_count, clips)
         if len(clipped := np.flatnonzero(counts > 0)):
             windows[clipped] = [
-                _window(clips[index], self.forms[form], self._clips)
-                for index, form in zip(
-                    clipped.tolist(), self.form[rows[clipped]].tolist(), strict=True
+                _window(clip, self.forms[form], self._clips)
+                for clip, form in zip(
+                    clips[clipped].tolist(), self.form[rows[clipped]].tolist(), strict=True
                 )
             ]
         return windows
@@ -110,29 +107,27 @@ def read_objects(source: pdfium.PdfPage) -> Objects:
 
 def _list_objects(source: pdfium.PdfPage) -> Objects:
     forms = [Form((), (1, 0, 0, 1, 0, 0), _EVERYWHERE)]
-    handles = array("Q")
-    kinds, owners = bytearray(), array("i")
+    handles, kinds, owners = [], [], []  # of each stretch of objects between two forms
     clips: _Clips = {}
 
-    def add(children: list[Handle], owner: int) -> None:
-        types, outer, start = bytes(map(calls.object_type, children)), forms[owner], 0
-        for _ in range(types.count(raw.FPDF_PAGEOBJ_FORM) + 1):
-            if (end := types.find(raw.FPDF_PAGEOBJ_FORM, start)) < 0:
-                end = len(children)
-            handles.fromlist(children[start:end])
-            kinds.extend(types[start:end])
-            owners.extend(array("i", [owner]) * (end - start))
+    def add(children: NDArray[Any], owner: int) -> None:
+        types, outer, start = bulk.results(calls.object_type, children), forms[owner], 0
+        for end in (*np.flatnonzero(types == raw.FPDF_PAGEOBJ_FORM).tolist(), len(children)):
+            handles.append(children[start:end])
+            kinds.append(types[start:end])
+            owners.append(owner)
             start = end + 1
             if end < len(children) and len(outer.handles) < DEEPEST_FORM:
-                form = children[end]
+                form = int(children[end])
                 window = _window(calls.object_clip(form), outer, clips)
                 forms.append(Form((*outer.handles, form), _within(form, outer.matrix), window))
-                indexes = range(calls.form_object_count(form))
-                add(calls.parts(calls.form_object, form, indexes), len(forms) - 1)
+                indexes = np.arange(calls.form_object_count(form))
+                add(bulk.results(calls.form_object, form, indexes), len(forms) - 1)
 
     count = raw.FPDFPage_CountObjects(source.raw)
-    add(calls.parts(calls.page_object, calls.handle(source.raw), range(count)), 0)
-    return Objects(forms, np.array(handles), np.array(kinds), np.array(owners), clips)
+    add(bulk.results(calls.page_object, calls.handle(source.raw), np.arange(count)), 0)
+    form_of_each = np.repeat(owners, list(map(len, handles)))
+    return Objects(forms, np.concatenate(handles), np.concatenate(kinds), form_of_each, clips)
 
 
 def _window(clip: Handle, form: Form, known: _Clips) -> Window:
@@ -144,9 +139,8 @@ def _window(clip: Handle, form: Form, known: _Clips) -> Window:
     if (key := (first, form.handles, count)) in known and first:
         return known[key]
     for path in range(count):
-        indexes = range(calls.clip_segment_count(clip, path))
-        if segments := list(map(calls.clip_segment, repeat(clip), repeat(path), indexes)):
-            own = _around(segments, form.matrix)
+        if len(indexes := np.arange(calls.clip_segment_count(clip, path))):
+            own = _around(bulk.results(calls.clip_segment, clip, path, indexes), form.matrix)
             window = (
                 max(window[0], own[0]),
                 max(window[1], own[1]),
@@ -157,9 +151,9 @@ def _window(clip: Handle, form: Form, known: _Clips) -> Window:
     return window
 
 
-def _around(segments: list[Handle], matrix: Matrix) -> Window:
+def _around(segments: NDArray[Any], matrix: Matrix) -> Window:
     a, b, c, d, e, f = matrix
-    points = calls.outputs(calls.segment_point, segments, 2, np.float32, 2).tolist()
+    points = bulk.outputs(calls.segment_point, segments).tolist()
     xs, ys = [a * x + c * y + e for x, y in points], [b * x + d * y + f for x, y in points]
     return min(xs), min(ys), max(xs), max(ys)
 
@@ -214,4 +208,4 @@ def switched_off(handles: list[Handle]) -> Iterator[None]:
 
 def set_active(handles: list[Handle], is_active: bool) -> None:
     """Switches those objects on or off, for rendering and for PDFium's text of the page."""
-    deque(map(calls.object_set_active, handles, repeat(is_active)), maxlen=0)
+    bulk.results(calls.object_set_active, handles, np.full(len(handles), int(is_active)))

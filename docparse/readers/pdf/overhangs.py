@@ -7,7 +7,7 @@ import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from docparse.readers.pdf import calls
+from docparse.readers.pdf import bulk, calls
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.objects import Objects
 
@@ -40,12 +40,11 @@ def dropped_doubles(
     PDFium drops it as a copy of the first, if each is an object of its own.
     """
     own, following = (
-        calls.results(calls.character_object, text_page, (indexes + step).tolist(), np.uint64)
-        for step in (0, 1)
+        bulk.results(calls.character_object, text_page, indexes + step) for step in (0, 1)
     )
     if not len(places := np.flatnonzero(own != following)):
         return {}
-    rows = objects.rows_of(own[places].tolist())
+    rows = objects.rows_of(own[places])
     after = np.minimum(rows + 1, len(objects.handles) - 1)
     moves = (objects.corners(after) - objects.corners(rows)) / sizes[places, None]
     step = moves[:, 0]

@@ -7,7 +7,7 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
-from docparse.readers.pdf import calls, fonts, maths_fonts, overhangs
+from docparse.readers.pdf import bulk, calls, fonts, maths_fonts, overhangs
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.measures import FIRST_WIDE
@@ -60,7 +60,7 @@ def _blanked_by_word(text_page: Handle, codes: NDArray[Any], runs: Runs) -> NDAr
     if not any(font.math and font.name.startswith("Cambria") for font in runs.fonts):
         return np.empty(0, int)
     spaces = np.flatnonzero(codes == ord(" "))
-    ink = calls.outputs_at(calls.character_ink, text_page, spaces.tolist(), 4, np.float64, 4)
+    ink = bulk.outputs(calls.character_ink, text_page, spaces)
     return np.extract(np.abs(ink[:, 3] - ink[:, 2]) > _LOWEST_INK, spaces)
 
 
@@ -70,9 +70,7 @@ def _read(
     kinds = _KINDS[np.minimum(codes, 0xFFFF)]
     _join_surrogates(codes, kinds)
     spaces = np.flatnonzero(kinds == _SPACE)
-    typed = spaces[
-        calls.results(calls.character_is_generated, text_page, spaces.tolist(), np.int32) == 0
-    ]
+    typed = spaces[bulk.results(calls.character_is_generated, text_page, spaces) == 0]
     if brackets := _brackets_among_spaces(text_page, codes, typed):
         kinds[brackets] = 0
         spaces, typed = spaces[kinds[spaces] != 0], typed[kinds[typed] != 0]
@@ -84,9 +82,7 @@ def _read(
         found[np.searchsorted(inked, positions)] = True
         return found[:-1]
 
-    corners = finite(
-        calls.outputs_at(calls.character_box, text_page, inked.tolist(), 4, np.float32)
-    )
+    corners = finite(bulk.outputs(calls.character_box, text_page, inked))
     handles, exact = text_objects(text_page, inked, codes[inked], corners, follows(spaces), exact)
     if not handles.all():
         inked, corners, handles = inked[handles != 0], corners[handles != 0], handles[handles != 0]
@@ -103,9 +99,7 @@ def _read(
         is_exact=exact,
     )
     if _decode_maths(text_page, inked, characters):
-        ink = calls.outputs_at(
-            calls.character_ink, text_page, inked.tolist(), 4, np.float64, pointers=4
-        )
+        ink = bulk.outputs(calls.character_ink, text_page, inked)
         characters.ink = finite(ink[:, [0, 2, 1, 3]])
     _mend_false_widths(text_page, inked, characters)
     _uncover_spaces(text_page, inked, characters)
@@ -119,10 +113,10 @@ def _codes(text_page: Handle, count: int) -> NDArray[Any]:
     units = np.zeros(2 * count + 2, np.uint16)
     written = calls.page_text(text_page, 0, count, units.ctypes.data)
     if written != count + 1 or np.any(units >> 11 == 0xD800 >> 11):
-        return calls.results(calls.character_code, text_page, range(count), np.uint32)
+        return bulk.results(calls.character_code, text_page, np.arange(count))
     codes = units[:count].astype(np.uint32)
     unsure = np.flatnonzero(codes >= 0xFFFD)  # hyphens, and characters without a value
-    codes[unsure] = calls.results(calls.character_code, text_page, unsure.tolist(), np.uint32)
+    codes[unsure] = bulk.results(calls.character_code, text_page, unsure)
     return codes
 
 
@@ -133,7 +127,7 @@ def _mend_false_widths(text_page: Handle, indexes: NDArray[Any], characters: Cha
     overlaps = sum(0 < after - a < _OVERLAPPED * (b - a) for (a, b), (after, _) in pairwise(sides))
     if overlaps < _SAMPLE / 2:
         return
-    ink = calls.outputs_at(calls.character_ink, text_page, indexes.tolist(), 4, np.float64, 4)
+    ink = bulk.outputs(calls.character_ink, text_page, indexes)
     level = (characters.runs.direction[run] == 0) & (ink[:, 0] < ink[:, 1])
     bearings = _BEARING * characters.runs.size[run, None] * [-1, 1]
     corners[level, ::2] = finite(ink[:, :2] + bearings)[level]
@@ -216,7 +210,7 @@ def _brackets_among_spaces(
 ) -> list[int]:
     """Returns the brackets that TeX's extension fonts have at the codes of white space."""
     suspects = spaces[codes[spaces] <= ord(" ")]
-    lacking = calls.results(calls.character_lacks_value, text_page, suspects.tolist(), np.int32)
+    lacking = bulk.results(calls.character_lacks_value, text_page, suspects)
     found = []
     for index in suspects[lacking == 1].tolist():
         font = fonts.describe(calls.text_font(calls.character_object(text_page, index)))
@@ -252,9 +246,7 @@ def _decode_maths(text_page: Handle, indexes: NDArray[Any], characters: Characte
         _rejoin_ligatures(characters, np.array(misnamed)[styles])
     _drop_doubles(characters)
     chosen = np.flatnonzero(np.array(is_maths)[styles] & (characters.codes != _ABSORBED))
-    lacking = calls.results(
-        calls.character_lacks_value, text_page, indexes[chosen].tolist(), np.int32
-    )
+    lacking = bulk.results(calls.character_lacks_value, text_page, indexes[chosen])
     true = [
         maths_fonts.true_character(chr(code), lacks != 1, runs.fonts[style].name)
         for code, lacks, style in zip(

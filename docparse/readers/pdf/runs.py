@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.page import Font
-from docparse.readers.pdf import calls, fonts
+from docparse.readers.pdf import bulk, calls, fonts
 from docparse.readers.pdf.calls import Handle
 
 SLANTED = 4  # a direction that is none of the four right angles
@@ -26,7 +26,7 @@ _FURTHEST = 1e7  # points: a greater coordinate is damage, and counts as 0
 class Runs:
     """One row for each stretch of characters in one font, on one baseline."""
 
-    handles: list[Handle]
+    handles: NDArray[Any]
     fonts: list[Font]
     style: NDArray[Any]  # an index into `fonts`
     size: NDArray[Any]
@@ -52,7 +52,7 @@ def text_objects(
     """
 
     def look_up(chosen: NDArray[Any]) -> NDArray[Any]:
-        return calls.results(calls.character_object, text_page, chosen.tolist(), np.uint64)
+        return bulk.results(calls.character_object, text_page, chosen)
 
     count = len(indexes)
     # PDFium reorders right-to-left text.
@@ -87,7 +87,7 @@ def is_right_to_left(codes: NDArray[Any]) -> NDArray[Any]:
 
 
 def _fonts_of(handles: NDArray[Any]) -> NDArray[Any]:
-    return np.fromiter(map(calls.text_font, handles.tolist()), np.uint64, len(handles))
+    return bulk.results(calls.text_font, handles)
 
 
 def _is_level_with_last(corners: NDArray[Any]) -> NDArray[Any]:
@@ -106,9 +106,9 @@ def read_runs(
     faces = _fonts_of(handles)
     is_new = ~_is_level_with_last(corners)
     is_new[1:] |= faces[1:] != faces[:-1]
-    size, direction, origin = _placement(text_page, firsts[is_new].tolist())
+    size, direction, origin = _placement(text_page, firsts[is_new])
     if direction[(model := np.cumsum(is_new) - 1)[~is_new]].any():  # only level text is so told
-        size, direction, origin = _placement(text_page, firsts.tolist())
+        size, direction, origin = _placement(text_page, firsts)
         model = np.arange(len(handles))
     return styled_runs(handles, size[model], direction[model], origin[model], faces)
 
@@ -121,9 +121,9 @@ def styled_runs(
     faces: NDArray[Any] | None = None,
 ) -> Runs:
     """Returns runs that are placed as given, with the fonts and colours of their objects."""
-    own, faces = handles.tolist(), _fonts_of(handles) if faces is None else faces
-    colours = calls.outputs(calls.object_fill, own, 4, np.uint32, pointers=4)
-    modes = np.fromiter(map(calls.text_render_mode, own), np.int32, len(own))
+    faces = _fonts_of(handles) if faces is None else faces
+    colours = bulk.outputs(calls.object_fill, handles)
+    modes = bulk.results(calls.text_render_mode, handles)
     packed = colours[:, 0] << 16 | colours[:, 1] << 8 | colours[:, 2]
     # Browsers embolden a font by drawing its outlines, and lay transparent text over those.
     is_outlined = (modes == raw.FPDF_TEXTRENDERMODE_FILL) & (colours[:, 3] == 0)
@@ -134,7 +134,7 @@ def styled_runs(
     styles = {key: index for index, key in enumerate(dict.fromkeys(keys))}
     described = {face: fonts.describe(face) for face in {face for face, _, _ in styles}}
     return Runs(
-        handles=own,
+        handles=handles,
         fonts=[_font(described[face], colour, mode) for face, colour, mode in styles],
         style=np.array(list(map(styles.__getitem__, keys)))[np.cumsum(is_restyled) - 1],
         size=size,
@@ -154,14 +154,14 @@ def direction_of(x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
     return np.where(is_square, np.round(quarters).astype(int) % 4, SLANTED)
 
 
-def _placement(text_page: Handle, indexes: list[int]) -> tuple[NDArray[Any], ...]:
+def _placement(text_page: Handle, indexes: NDArray[Any]) -> tuple[NDArray[Any], ...]:
     """Returns the size, direction and origin of each of those characters."""
-    matrix = calls.outputs_at(calls.character_matrix, text_page, indexes, 6, np.float32)
-    nominal = calls.results(calls.character_size, text_page, indexes, np.float64)
+    matrix = bulk.outputs(calls.character_matrix, text_page, indexes)
+    nominal = bulk.results(calls.character_size, text_page, indexes)
     a, b, c, d = finite(matrix.T[:4] * np.where(nominal == 0, 1, nominal))
     # The height across the baseline, which neither slant nor condensing changes.
     size = np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-9)
-    origin = calls.outputs_at(calls.character_origin, text_page, indexes, 2, np.float64, pointers=2)
+    origin = bulk.outputs(calls.character_origin, text_page, indexes)
     return np.maximum(size, 0.01), direction_of(a, b), finite(origin)
 
 

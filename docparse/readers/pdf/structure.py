@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
 from docparse.page import Bookmark, Box
-from docparse.readers.pdf import calls
+from docparse.readers.pdf import bulk, calls
 from docparse.readers.pdf.frame import Frame
 from docparse.readers.pdf.objects import Objects
 from docparse.readers.pdf.tags import Tag, Tree
@@ -54,14 +56,14 @@ def read_bookmarks(pdf: pdfium.PdfDocument) -> list[Bookmark]:
 
 
 def read_structure(
-    page: pdfium.PdfPage, objects: Objects, text_objects: list[calls.Handle], frame: Frame
+    page: pdfium.PdfPage, objects: Objects, text_objects: NDArray[Any], frame: Frame
 ) -> tuple[list[Tag], list[tuple[Box, str]]]:
     """A tag for each text object, and the figures' alternative texts; none without a structure."""
     tree = Tree(page)
     if not (tags := tree.tags):
         return [], []
     artifact, unlisted = Tag("Artifact", len(tags)), Tag("", len(tags))
-    ids = map(calls.object_content_id, text_objects)
+    ids = bulk.results(calls.object_content_id, text_objects).tolist()
     found = [artifact if content_id < 0 else tags.get(content_id, unlisted) for content_id in ids]
     return found, _descriptions(tree, objects, frame)
 

@@ -10,7 +10,7 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from docparse.page import HiddenReason
-from docparse.readers.pdf import calls
+from docparse.readers.pdf import bulk, calls
 from docparse.readers.pdf.boxes import centre_boxes, centres, overlapping
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.drawings import Paints
@@ -183,7 +183,7 @@ def _with_masked_characters(
     if np.isin(met, rows).all():  # no other text is in its place
         return None
     handles = objects.handles[rows].tolist()
-    matrices = calls.outputs(calls.object_matrix, handles, 6, np.float32)
+    matrices = bulk.outputs(calls.object_matrix, handles)
 
     def place(moved: NDArray[Any]) -> None:
         for handle, matrix in zip(handles, moved.tolist(), strict=True):

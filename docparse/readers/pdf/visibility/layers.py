@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2 as pdfium
 from numpy.typing import NDArray
 
-from docparse.readers.pdf import calls
+from docparse.readers.pdf import bulk, calls
 from docparse.readers.pdf.calls import Handle
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.objects import Objects, set_active, switched_off
@@ -60,19 +60,19 @@ def is_switched_off(
 
 def _layers(objects: Objects, rows: NDArray[Any], signs: LayerSigns) -> list[NDArray[Any]]:
     """Groups the runs that can only be switched off together."""
-    forms, handles = objects.form[rows].tolist(), objects.handles[rows].tolist()
+    forms, handles = objects.form[rows].tolist(), objects.handles[rows]
     switchable = {
         form
         for form in set(forms) - {0}
         if signs.may_hold_forms or any(map(_layer_names, objects.forms[form].handles))
     }
     layers = defaultdict(list)
-    marks = np.fromiter(map(calls.object_mark_count, handles), np.int32, len(handles))
+    marks = bulk.results(calls.object_mark_count, handles)
     if marks.any():  # most are tags, which are cheaper to rule out than to name
-        marks -= np.fromiter(map(calls.object_content_id, handles), np.int32, len(handles)) >= 0
+        marks -= bulk.results(calls.object_content_id, handles) >= 0
     for run in range(len(handles)) if switchable else np.flatnonzero(marks).tolist():
         form = forms[run] if forms[run] in switchable else 0
-        if (names := _layer_names(handles[run]) if marks[run] else ()) or form:
+        if (names := _layer_names(int(handles[run])) if marks[run] else ()) or form:
             layers[form, names].append(run)
     return list(map(np.array, layers.values()))
 

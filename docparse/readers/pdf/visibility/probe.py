@@ -49,7 +49,7 @@ class Probe:
         is_restyled = np.diff(characters.runs.style[characters.run], prepend=-1) != 0
         self._word = np.cumsum(characters.gap_before | is_restyled)
         chosen = np.unique(characters.run)
-        self._handles = {run: characters.runs.handles[run] for run in chosen.tolist()}
+        self._handles = {run: int(characters.runs.handles[run]) for run in chosen.tolist()}
         axes = axes_of(characters)[chosen]
         outwards = characters.runs.size[chosen, None] * np.array([-1, -1, 1, 1])
         self._bodies = axes + _BODY * outwards
@@ -143,7 +143,7 @@ class Probe:
     def _passes(self, chosen: NDArray[Any]) -> list[list[int]]:
         """Groups those runs so that no two in a group lie on one another."""
         boxes = self._bodies[np.searchsorted(list(self._handles), chosen)]
-        handles = np.array(self._characters.runs.handles, np.uint64)[chosen]
+        handles = self._characters.runs.handles[chosen]
         later, earlier = overlapping(boxes, boxes)
         is_rival = (earlier < later) & (handles[earlier] != handles[later])
         rivals = defaultdict(list)

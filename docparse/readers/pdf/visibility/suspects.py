@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from docparse.readers.pdf import calls
+from docparse.readers.pdf import bulk, calls
 from docparse.readers.pdf.boxes import centre_boxes, centres, overlapping
 from docparse.readers.pdf.characters import Characters
 from docparse.readers.pdf.drawings import Paints
@@ -106,8 +106,8 @@ def _opacities(own: NDArray[Any], rows: NDArray[Any], objects: Objects) -> NDArr
     if len(objects.forms) == 1:
         return own
     handles = [form.handles[-1] for form in objects.forms[1:]]
-    alpha = calls.outputs(calls.object_fill, handles, 4, np.uint32, 4)[:, 3]
-    is_told = np.array([bool(calls.object_has_transparency(handle)) for handle in handles])
+    alpha = bulk.outputs(calls.object_fill, handles)[:, 3]
+    is_told = bulk.results(calls.object_has_transparency, handles)
     least = dict(zip(handles, np.where(is_told, alpha, 255).tolist(), strict=True))
     forms = np.array([min(map(least.__getitem__, f.handles), default=255) for f in objects.forms])
     return np.asarray(np.minimum(own, forms[objects.form[rows]]))

@@ -110,7 +110,7 @@ def _near_misses(scores: dict[Draft, float], body: Look) -> set[Draft]:
     for draft, score in scores.items():
         if score >= _NEAR_MISS:
             alike[draft.look.size, draft.look.font, draft.text.isupper()].append(draft)
-    headings = set()
+    headings: set[Draft] = set()
     for style, drafts in alike.items():
         sure = [draft for draft in drafts if scores[draft] >= THRESHOLD]
         is_for_headings = len(sure) >= max(2, MOSTLY * len(drafts))

@@ -61,7 +61,7 @@ def _stands_clear(tail: Segment, survey: Survey) -> bool:
     return not any(s.left > x - size and abs(s.right - tail.right) > size for s in near)
 
 
-def _are_entries(dates: list[Segment], before: dict[Segment | None, Segment]) -> bool:
+def _are_entries(dates: list[Segment], before: dict[Segment, Segment]) -> bool:
     """Tells whether they are the periods of titled entries, with other lines between them."""
     titles = sum(before[date].words[0].font.bold or before[date] not in before for date in dates)
     skips = sum(b.baseline - a.baseline > 1.5 * LINE_PITCH * a.size for a, b in pairwise(dates))

@@ -185,8 +185,9 @@ def _background(roots: list[Element], theme: Theme) -> Colour | None:
 
 def _line_points(shape: Element) -> float:
     line = child(shape, P + "spPr", A + "ln")
-    is_drawn = line is not None and line.find(A + "noFill") is None
-    return integer(line.get("w")) / EMU_PER_POINT if is_drawn else 0
+    if line is None or line.find(A + "noFill") is not None:
+        return 0
+    return integer(line.get("w")) / EMU_PER_POINT
 
 
 def _holds(outer: Box, inner: Box) -> bool:

@@ -219,7 +219,7 @@ def boundaries_before_suffixes(lines: list[list[Piece]], boundaries: list[float]
             text, size = piece.segment.text, piece.segment.size
             if (
                 before
-                and (text[0] + text[-1] == "()" or is_currency(text))
+                and (text[:1] + text[-1:] == "()" or is_currency(text))
                 and before.last + 1 == piece.first
                 and piece.segment.left - before.segment.right < _SUFFIX_GAP * size
                 and is_numeric(before.segment.text)

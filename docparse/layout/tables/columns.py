@@ -87,7 +87,7 @@ def find_boundaries(rows: list[list[Segment]], upright: list[Box], is_grid: bool
         )
     ]
     pieces = np.array(solid)
-    spans, weights = pieces[:, :2], pieces[:, 2]
+    spans, weights = np.sort(pieces[:, :2]), pieces[:, 2]  # piled words can end before they start
     edges = np.array(sorted({*gaps.ravel().tolist(), *spans.ravel().tolist()}))
     crossing = _coverage(edges, spans, weights)
     middles, widths = (edges[1:] + edges[:-1]) / 2, edges[1:] - edges[:-1]

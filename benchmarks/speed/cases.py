@@ -21,6 +21,7 @@ _KREUZBERG = ("Kreuzberg",)
 
 CASES = [
     Case("pdf", "page", (1, 100), ("LiteParse",)),
+    Case("map.pdf", "path", (100, 200_000), ("LiteParse",)),
     Case("tiff", "quarter page", (1, 8), ("RapidOCR",)),
     Case("docx", "page", (1, 300), _OFFICE_PEERS),
     Case("xlsx", "row", (10, 100_000), _SHEET_PEERS),

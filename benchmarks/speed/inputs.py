@@ -25,6 +25,7 @@ from docparse.support.assets import asset
 _WORDS = "harbour lantern meadow copper signal the of and with near every bridge follows".split()
 _RARE_WORDS = "café 12,400 Zürich (2019) well-known “quoted” 3.5% it’s".split()
 _HEADER = ["id", "customer", "region", "day", "units", "price", "share", "total", "code", "note"]
+_PLACES_ON_A_MAP = 80
 _SECTIONS_A_FILE = 5  # in a chapter of a book, and in a member of an archive
 
 
@@ -80,6 +81,21 @@ def text_pdf(pages: int) -> bytes:
                 canvas.drawString(78 + 150 * column, 176 - 20 * row, str(cell))
         canvas.drawString(290, 40, str(page))
         canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def _map(paths: int) -> bytes:
+    """A page of fields and roads, each of six points, with the names of places."""
+    rng, canvas = Random(0), Canvas(file := io.BytesIO(), invariant=True)
+    for number in range(paths):
+        x, y = rng.uniform(50, 545), rng.uniform(50, 760)
+        first, *rest = (f"{x + 9 * rng.random():.2f} {y + 9 * rng.random():.2f}" for _ in range(6))
+        paint = "S" if number % 2 else "f"
+        canvas.addLiteral(f"{rng.uniform(0.6, 1):.1f} g {first} m {' l '.join(rest)} l {paint}")
+    canvas.setFillGray(0)
+    for _ in range(_PLACES_ON_A_MAP):
+        canvas.drawString(rng.uniform(50, 500), rng.uniform(50, 760), rng.choice(_WORDS).title())
     canvas.save()
     return file.getvalue()
 
@@ -217,6 +233,7 @@ def _converted(origin: str, target: str, count: int) -> bytes:
 
 _MAKERS: dict[str, Callable[[int], bytes]] = {
     "pdf": text_pdf,
+    "map.pdf": _map,
     "tiff": _scan,
     "docx": _word,
     "xlsx": _workbook,
@@ -242,5 +259,6 @@ def write_missing(paths: list[Path]) -> None:
     for path in paths:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(_MAKERS[path.suffix[1:]](int(path.stem)))
+            count, _, kind = path.name.partition(".")
+            path.write_bytes(_MAKERS[kind](int(count)))
     libreoffice.stop()

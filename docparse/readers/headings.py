@@ -148,7 +148,7 @@ def _is_larger(look: Look, body: float) -> bool:
 
 
 def _heads(line: Block, below: Block) -> bool:
-    """A bold name above a job's title heads nothing; a bold line above prose or a list does."""
+    """Returns whether a bold line heads what is below it: prose or a list, not a job's title."""
     if len(line["text"]) > _MAX_BOLD_LENGTH or "\n" in line["text"]:
         return False
     if below["type"] == "list_item":

@@ -28,7 +28,7 @@ _read: Callable[[int], Any]  # in a helper
 def read_pages(
     read: Callable[[int], T], numbers: list[int], reopen: Opener[T], data: bytes, options: Options
 ) -> list[T]:
-    """`read` of each number, in order. `reopen` gives a helper a `read` of its own."""
+    """Returns `read` of each number, in order. `reopen` gives a helper a `read` of its own."""
     results: dict[int, T] = {}
 
     def read_here(number: int) -> None:
@@ -75,7 +75,7 @@ def _helping(
     data: bytes,
     options: Options,
 ) -> Iterator[None]:
-    """Meanwhile, helpers add to `results`."""
+    """Has helper processes add to `results`, for the length of the `with` block."""
     # Unlike multiprocessing, loky does not run the caller's script again in each process.
     from loky import ProcessPoolExecutor
 

@@ -64,7 +64,7 @@ def _damaged(detail: str) -> DamagedFileError:
 
 
 def _faults(block: Block) -> Iterator[str]:
-    """What the types allow and no writer expects."""
+    """Finds values that the types allow and that no writer expects."""
     rows = block.get("rows", [])
     height, width = len(rows), len(rows[0]) if rows else 0
     if (block["type"] == "table" or "rows" in block) and not width:

@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"\\tag\*?\{([^{}]*)\}")  # the converter wants it in an en
 
 
 def mathml(latex: str, is_display: bool) -> str:
-    """What cannot be converted is shown as its source."""
+    """Returns the formula as MathML, or its LaTeX as code if that cannot be converted."""
     code = f"<code>{escape(latex, quote=False)}</code>"
     return converted(latex, is_display) or (f"<p>{code}</p>" if is_display else code)
 

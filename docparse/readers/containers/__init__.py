@@ -108,7 +108,7 @@ def _content(file: HeldFile) -> bytes:
 
 
 def _named(files: list[HeldFile]) -> Iterator[tuple[str, HeldFile]]:
-    """Each with a name of one line that is no other's, nor a folder in another's."""
+    """Gives each file a name of one line that no other file or folder has."""
     names = [_NOT_IN_A_NAME.sub(" ", file.name).strip(" /")[-_LONGEST_FILE_NAME:] for file in files]
     taken = {name[: cut.start()] for name in names for cut in re.finditer("/", name)}
     counts: dict[str, int] = {}

@@ -138,7 +138,7 @@ def _refuse_drm(book: _Book, chapters: set[str]) -> None:
 def _pages(
     book: _Book, spine: dict[str, str], chapters: dict[str, Document], options: Options
 ) -> dict[str, Page]:
-    """The chapters that are pages. One that is a picture, or is damaged, is settled here."""
+    """Finds the chapters that are pages, and deals with those that are pictures or damaged."""
     pages = {}
     for path, kind in spine.items():
         chapter = chapters[path]

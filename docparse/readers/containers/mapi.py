@@ -159,7 +159,7 @@ class _Converter:
         return headers | shown | {name: ", ".join(listed) for name, listed in people.items()}
 
     def _person(self, item: Properties, name_tag: Tag, *address_tags: Tag) -> str:
-        """An address within Exchange, such as /O=FIRM/CN=ANN, is of no use to a reader."""
+        """Returns a name with its address. One within Exchange (/O=FIRM/CN=ANN) is left out."""
         name = self._text(item, name_tag).strip("' ")
         address = next((a for tag in address_tags if "@" in (a := self._text(item, tag))), "")
         if not address or name in ("", address):

@@ -139,7 +139,10 @@ class Sorted:
 
 
 def _is_body(part: Message) -> bool:
-    """A multipart whose boundary is missing is taken for text, so that nothing is lost."""
+    """Returns whether the part is text of the message itself.
+
+    A multipart whose boundary is missing is taken for text, so that nothing is lost.
+    """
     kind, disposition = part.get_content_type(), part.get_content_disposition()
     is_text = kind in (*_BODIES, *_OTHER_TEXTS) or kind.startswith("multipart/")
     return is_text and disposition != "attachment" and not part.get_filename()

@@ -129,5 +129,5 @@ def _inflated(pieces: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _open(_pdf: "pikepdf.Pdf", stream: Any) -> io.BytesIO:
-    """The stream lives only as long as its PDF."""
+    """Returns the stream's content. It takes the PDF too, since a stream dies with its PDF."""
     return io.BytesIO(stream.read_bytes())

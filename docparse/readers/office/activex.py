@@ -58,7 +58,10 @@ def _contents(data: bytes) -> bytes:
 
 
 def _properties(data: bytes) -> dict[str, str]:
-    """The strings' lengths stand among the other properties, and their characters after them."""
+    """Returns the strings among a control's stored properties.
+
+    The strings' lengths stand among the other properties, and their characters after them.
+    """
     [mask] = struct.unpack_from("<Q", data, 4)
     position, lengths, values = _HEADER_BYTES, {}, {}
     for bit, size in enumerate(_SIZES):

@@ -54,7 +54,7 @@ def _marked(content: bytes) -> bytes | None:
 
 
 def _is_hidden(paragraph: Element) -> bool:
-    """Where a condition decides, the file also stores how it came out."""
+    """Returns whether the paragraph is hidden. The file stores how any condition came out."""
     owners = [
         *paragraph.iterancestors(_TEXT + "section"),
         *paragraph.iter(_TEXT + "hidden-paragraph"),

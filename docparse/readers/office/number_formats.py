@@ -96,7 +96,7 @@ def number_format(code: str, date1904: bool = False) -> NumberFormat:
 
 
 def _native_digits(locale: str) -> dict[int, int]:
-    """The highest byte of a long locale code, as in [$-2000401], chooses the digits."""
+    """Returns a table to the digits that a locale code's highest byte names, as in [$-2000401]."""
     zero = _ZEROS.get(locale[:-6].lstrip("0"))
     return {ord("0") + digit: ord(zero) + digit for digit in range(10)} if zero else {}
 

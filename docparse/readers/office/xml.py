@@ -108,7 +108,7 @@ def level_number(value: str | None) -> int:
 
 
 def _keep_one(alternatives: Element) -> None:
-    """The newest form that holds text or a drawing; failing that, the fallback."""
+    """Keeps the newest alternative that holds text or a drawing, or else the fallback."""
     if not len(alternatives):
         return
     holders = (form for form in alternatives if list(form.iter("{*}t", A + "graphicData")))

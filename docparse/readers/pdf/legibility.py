@@ -34,7 +34,7 @@ _PICTURED = 0.6  # share of a scanned page that pictures cover
 _BARE = 0.6  # share of a scan that is bare paper
 _PAPER_PERCENTILE = 75  # the percentile of grey levels that is taken for the paper
 _DARKEST_PAPER = 140  # its grey level, at least
-_SAME_TONE = 30  # grey levels by which paper varies
+_PAPER_TONES = 30  # grey levels by which paper varies
 
 
 def all_words(page: Page) -> list[Word]:
@@ -109,4 +109,4 @@ def looks_like_paper(thumbnail: "Image.Image") -> bool:
     """Tells a scan, which is mostly one light tone, from a photograph behind a title."""
     grey = np.asarray(thumbnail.convert("L"), np.int16)
     paper = np.percentile(grey, _PAPER_PERCENTILE)
-    return bool(paper > _DARKEST_PAPER and (np.abs(grey - paper) < _SAME_TONE).mean() > _BARE)
+    return bool(paper > _DARKEST_PAPER and (np.abs(grey - paper) < _PAPER_TONES).mean() > _BARE)

@@ -20,7 +20,9 @@ _COMMON = 100_000  # uses in the word list's corpus, from which a word is common
 _SHARE_THAT_FIT = 0.3  # of an unnamed glyph's uses
 _SHARE_OF_A_STRAY = 0.7  # the same, of a glyph that has a character
 _SHARE_THAT_AGREE = 0.7  # of those that fit any
-_WIDEST_F = 0.47  # font sizes: an upright f that is wider may be a ligature that starts with one
+_WIDEST_UPRIGHT_F = (
+    0.47  # font sizes: an upright f that is wider may be a ligature that starts with one
+)
 _WIDER = 1.4  # times the narrowest f of its font
 
 
@@ -37,7 +39,7 @@ def misnamed_ligatures(characters: Characters, text: str) -> list[int]:
     corners, fs = characters.corners, np.flatnonzero(characters.codes[:-1] == ord("f"))
     widths = (corners[fs, 2] - corners[fs, 0]) / characters.runs.size[characters.run[fs]]
     # The letters of a ligature that has its value share one box.
-    is_wide = (widths > _WIDEST_F) & (corners[fs, 0] != corners[fs + 1, 0])
+    is_wide = (widths > _WIDEST_UPRIGHT_F) & (corners[fs, 0] != corners[fs + 1, 0])
     is_wide &= corners[fs, 0] != corners[fs - 1, 0]
     if not is_wide.any():
         return strays

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from docparse.readers.pictures.likeness import Grey
 
 _AREA = attrgetter("area")
-_SHORTEST_SIDE = 24  # points
+_SHORTEST_SIDE = 24  # points; a narrower picture is an icon or a bar
 _AREA_OF_A_LOGO = 12_000  # square points; a larger picture is sizeable
 _WIDTH_OF_A_LOGO = 250  # points; so is a wider one
 _LOWEST_LINE = 12  # points; the height of a picture of one line
@@ -42,7 +42,7 @@ _MOST_PIECES = 2000  # more are a pattern, or letters drawn as images
 _SHOWN_WHOLE = 0.7  # of an image's area; with less, its own pixels say little of the page
 _LOOKING_SCALE = 130 / 72  # enough for type of 5 points
 _MOST_READINGS = 8  # of pictures, that are kept for the next pages
-_MID_GREY = 128
+_MID_GREY = 128  # of 255: an image with a lower mean is dark
 _MARGIN = 0.15  # of a page's height
 _AROUND_A_WORD = 0.25  # of its height; an earlier OCR's boxes are no more exact
 
@@ -105,7 +105,7 @@ class Pictures:
             return any(pixels > FEWEST_PIXELS for pixels in sums)
 
     def is_print(self, region: Box) -> bool:
-        """Apart from what the text layer holds. Most photographs are told without rendering."""
+        """Returns whether the region looks like print, apart from what the text layer holds."""
         from docparse.readers.pictures.likeness import looks_like_print
 
         verdict = self._is_print_by_itself(region)
@@ -142,7 +142,7 @@ class Pictures:
         return is_blank(self._untyped(region))
 
     def render(self, region: Box, scale: float) -> "Image.Image":
-        """Without the text layer, which is known exactly and would only be in the way."""
+        """Draws the region without the text layer, which is known exactly already."""
         if self._shows_text:
             with LOCK:
                 hide_text(self._source)
@@ -155,7 +155,7 @@ class Pictures:
             return images_of(self._source)
 
     def _is_print_by_itself(self, region: Box) -> bool | None:
-        """None if no one image's own pixels can tell."""
+        """Judges the region by its one image, without rendering. None if that cannot tell."""
         from docparse.readers.pictures.likeness import is_blank, looks_like_print
 
         inside = [(image, box) for image, box in self._images if holds(region, box)]
@@ -184,7 +184,7 @@ class Pictures:
         return grey
 
     def _typed_boxes(self, region: Box) -> np.ndarray:
-        """Of the words that lie on the region, from its own corner."""
+        """Returns the boxes of the words that lie on the region, from the region's corner."""
         words = placed_words(self._page)
         shown = [part.to_view(Box(w.left, w.top, w.right, w.bottom)) for w, part in words]
         boxes = np.array(shown).reshape(-1, 4) - region[:2] * 2

@@ -20,8 +20,9 @@ from docparse.readers.words import count_read
 if TYPE_CHECKING:
     from PIL import Image
 
-_SCALE, _FINEST_SCALE = 200 / 72, 300 / 72  # a page's; that of a page shrunk into a picture
-_THUMBNAIL_SCALE = 0.25
+_SCALE = 200 / 72  # pixels to a point, at which a page is drawn for OCR
+_FINEST_SCALE = 300 / 72  # the same, for a page that is shrunk into a picture
+_THUMBNAIL_SCALE = 0.25  # the same, to see whether a page looks like paper
 _FILLS_THE_PAGE = 0.8  # of its area
 _AGREES = 0.5  # of a text layer's words, that OCR finds too
 _POOR = 0.09  # of an earlier OCR's words look misread
@@ -37,7 +38,7 @@ _STRAY_WORDS = 5  # as many as OCR finds in a logo or a pattern
 def best_reading(
     page: Page, source: pdfium.PdfPage, view: Box, options: Options, seen: SeenPictures
 ) -> Page:
-    """`page`, which holds the text layer, or what OCR makes of it where that is needed."""
+    """Returns `page`, which holds the text layer, or what OCR reads where that is needed."""
     garbled = legibility.is_garbled(page)
     has_text = bool(legibility.all_words(page))
     scanned = legibility.may_hide_text(page) and (

@@ -12,7 +12,7 @@ from docparse.readers.pdf.measures import CJK_SPACE, FIRST_WIDE, KERNING, LIKELY
 
 _SURE_SPACE = 0.17  # beyond the letter spacing; a thin space is about this wide
 _AUTOMATIC_SPACE = 0.4  # the most by which Chinese and Japanese are set apart from a digit
-_TYPED = 0.15  # of Korean syllables follow a space, in a file that types its spaces
+_SPACED_SYLLABLES = 0.15  # of Korean syllables follow a space, in a file that types its spaces
 _LARGEST_LETTER_SPACING = 0.55  # between the letters of a spaced-out phrase
 _TIGHT = 0.015  # the mean overlap of the letters in a line that a newspaper has squeezed
 _TIGHT_SPACE = 0.12  # a space in such a line, beyond that overlap
@@ -48,7 +48,9 @@ def find_spaces(characters: Characters, gap: NDArray[Any], apart: NDArray[Any]) 
         is_wide &= (codes < 0xA000) | ((codes >= 0xFF00) & (codes < 0xFFF0))
         # Word processors set digits a little apart from these, with no space.
         is_plain = codes < 0x80
-        is_square = is_wide | (is_hangul & (typed[is_hangul[1:]].sum() > _TYPED * is_hangul.sum()))
+        is_square = is_wide | (
+            is_hangul & (typed[is_hangul[1:]].sum() > _SPACED_SYLLABLES * is_hangul.sum())
+        )
         are_unlike = (is_square[1:] & is_plain[:-1]) | (is_plain[1:] & is_square[:-1])
         are_letters = is_letter[1:] | is_letter[:-1]
         seen &= ~(are_unlike & ~are_letters) | (gap > _AUTOMATIC_SPACE)

@@ -21,7 +21,7 @@ from docparse.readers.pdf.spacing import find_spaces
 from docparse.readers.pdf.structure import Tag
 from docparse.readers.pdf.tidying import tidied
 
-_TYPED = 0.15  # of the lines end in a space, in a file that keeps those
+_SPACED_LINE_ENDS = 0.15  # of the lines end in a space, in a file that keeps those
 _STEP_BACK = 0.6  # font sizes to the left, by which another line starts
 _SCRIPT_RISE = 0.12  # font sizes off the baseline, which part a word
 _OTHER_SIZE = 0.05  # of the larger, between two sizes that part a word
@@ -130,7 +130,7 @@ def slanted_phrases(characters: Characters, frame: Frame) -> list[Word]:
 def _note_final_spaces(words: list[Word], is_typed: NDArray[Any], rise: NDArray[Any]) -> None:
     """Notes which lines end in a space, where the file keeps the spaces at which they wrap."""
     lasts = np.flatnonzero(rise > OTHER_LINE)
-    if len(lasts) and is_typed[lasts + 1].mean() > _TYPED:
+    if len(lasts) and is_typed[lasts + 1].mean() > _SPACED_LINE_ENDS:
         for last in lasts.tolist():
             words[last].ends_in_space = bool(is_typed[last + 1])
 

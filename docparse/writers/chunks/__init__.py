@@ -16,7 +16,7 @@ from docparse.writers.content import body
 from docparse.writers.inline import MathForm
 from docparse.writers.markdown import MarkdownWriter
 
-MIN_CHARS = 100
+MIN_CHARS = 100  # the smallest size limit that a caller may set
 _MIN_TOKENS = 20  # or whatever else a `length` function counts
 _NAMESPACE = uuid.UUID("6f1d3c52-8a0b-5e47-9c36-d0c9a25e7b14")
 

@@ -51,7 +51,7 @@ class Packer:
                 before = blocks
 
     def _joined(self, sections: list[list[Group]]) -> list[list[Group]]:
-        """A short section joins the next, unless that opens a larger part or another sheet."""
+        """Joins each short section to the next, unless that opens a larger part or a sheet."""
         least = self._least
         if least is None:
             is_long = sum(group.size for section in sections for group in section) > self._limit
@@ -145,7 +145,7 @@ class Packer:
     def _kept(
         self, blocks: list[Block], from_end: bool, room: int
     ) -> tuple[list[list[Block]], list[Block]]:
-        """Those that must go their own way, in parts, and the nearest that stay with the block."""
+        """Splits blocks into parts that go alone, and the nearest ones, which fit in `room`."""
         count, nearest_first = 0, blocks[::-1] if from_end else blocks
         while (
             count < len(blocks) and (room := room - self._ruler.room([nearest_first[count]])) >= 0
@@ -181,5 +181,5 @@ def _share_a_sheet(earlier: list[Group], later: list[Group]) -> bool:
 
 
 def _once(blocks: list[Block]) -> list[Block]:
-    """Two tables in a chunk may call one note."""
+    """Returns the blocks without repeats, since two tables in a chunk may call one note."""
     return list({id(block): block for block in blocks}.values())

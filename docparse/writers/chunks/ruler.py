@@ -19,7 +19,7 @@ class Ruler:
         return self.length(text) if text else 0
 
     def room(self, blocks: Sequence[Block]) -> int:
-        """Their size with the gap between them and more."""
+        """Returns the blocks' size, with the gap that parts them from the next."""
         size = self.size(blocks)
         return size + self.gap if size else 0
 

@@ -11,7 +11,7 @@ from docparse.writers.chunks.ruler import Ruler, without
 from docparse.writers.clauses import item_paths
 
 _ANNOUNCED = ("table", "figure", "list_item", "formula", "code")
-_MOST_LEADING_LINES = 5
+_MOST_LEADING_LINES = 5  # above a block, that may stay with it
 
 
 @dataclass
@@ -90,7 +90,10 @@ def _take_leading_lines(group: Group, before: list[Group]) -> None:
 
 
 def _with_notes(blocks: list[Block]) -> Iterator[tuple[Block, dict[int, list[Block]]]]:
-    """A note that a table calls goes with the table, and stays in place if other text calls it."""
+    """Yields each block, with the notes that each of its rows calls if it is a table.
+
+    A note that a table calls goes with the table, and stays in place if other text calls it.
+    """
     notes = Notes(blocks)
     calls = {at: notes.called_by(at) for at, block in enumerate(blocks) if block["type"] == "table"}
     in_text = {span.get("footnote") for block in blocks for span in block.get("spans", ())} - {None}

@@ -39,7 +39,7 @@ class TableCutter:
         self._left_out: set[int] = set()  # rows whose notes follow the table
 
     def _repeat_spans(self, top: int, left: int, height: int, width: int) -> None:
-        """Wherever merged text is repeated, so are its styles and its calls of notes."""
+        """Copies a merged cell's styles and calls of notes to each cell that repeats its text."""
         own = next((cell for cell in self._cells.get(top, ()) if cell["column"] == left), None)
         if not own:
             return
@@ -49,7 +49,10 @@ class TableCutter:
                 self._cells.setdefault(row, []).append({**own, "row": row, "column": column})
 
     def parts(self, first: list[Block], first_room: int, room: int) -> Iterator[list[Block]]:
-        """`first` is the context of the first part, which has `first_room` beside its lead."""
+        """Yields the table in parts that fit in `room`.
+
+        `first` is the context of the first part, which has `first_room` beside its lead.
+        """
         later = context_of(self._table, [])
         # A long note of the header would crowd the rows out of every part.
         if self._ruler.room(self._called(self._header)) > room // 2:
@@ -64,7 +67,10 @@ class TableCutter:
                 yield from ([part] for part in cut_block(note, self._ruler, room))
 
     def _next(self, start: int, context: list[Block], room: int) -> tuple[list[list[Block]], int]:
-        """As many rows as fit. Where one does not, it does without notes, then without title."""
+        """Returns a part with as many rows as fit, and the row after them.
+
+        Where even one does not fit, the notes are left out, and then the title.
+        """
         for shown, has_notes in ((context, True), (context, False), ([], False)):
             if (end := self._reach(start, shown, has_notes, room)) > start:
                 blocks = self._blocks(start, end if has_notes else start + 1, shown, has_notes)
@@ -77,7 +83,7 @@ class TableCutter:
         return [[*shown, line] for line in lines], start + 1
 
     def _reach(self, start: int, context: list[Block], has_notes: bool, room: int) -> int:
-        """From a guess, by doubling and halving, so that the work is linear in the table's size."""
+        """Returns the row after the last that fits, by doubling and halving from a guess."""
 
         def fits(end: int) -> bool:
             return self._ruler.size(self._blocks(start, end, context, has_notes)) <= room

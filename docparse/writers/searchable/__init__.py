@@ -122,7 +122,7 @@ def _line(line: WordLine, from_view: Matrix, codes: Codes) -> Iterator[str]:
 
 
 def _levelled(way: complex, quads: list[Quad]) -> tuple[complex, list[Quad]]:
-    """A tilted line as a stair of level words. Poppler cuts a tilted word into pieces."""
+    """Sets a tilted line as a stair of level words, since Poppler cuts a tilted word up."""
     level = 1j ** round(cmath.phase(way) / (math.pi / 2))
     if abs(cmath.phase(way / level)) > _MOST_TILT:
         return way, quads

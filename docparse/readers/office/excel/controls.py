@@ -63,7 +63,7 @@ def _shapes(part: Part) -> list[Element]:
 
 
 def _paired(shapes: list[Element], controls: dict[str, str]) -> list[tuple[Element, str]]:
-    """Each shape with the relationship to its control. LibreOffice gives no ids, only the order."""
+    """Pairs each shape with its control's relationship. LibreOffice gives only the order."""
     ids = [shape.get(_SHAPE_ID, shape.get("id", "")).rpartition("_s")[2] for shape in shapes]
     if len(ids) == len(controls) and controls.keys().isdisjoint(ids):
         ids = list(controls)
@@ -99,7 +99,7 @@ def _cell_under(anchor: list[int], sheet: Worksheet) -> tuple[int, int]:
 
 
 def _with_text(cell: SheetCell | None, text: str) -> SheetCell:
-    """A control often lies on the cell that it is linked to, whose TRUE then says nothing more."""
+    """Returns the cell with a control's text, which replaces a TRUE that it is linked to."""
     if not cell or isinstance(cell.value, bool):
         return SheetCell(text, cell.value if cell else text, text[0] in "☒☐", False)
     if len(text) == 1:  # the cell is its label

@@ -69,7 +69,7 @@ def _table(cells: Rows, merged: list[Area], budget: CellBudget) -> Block:
 def _merges(
     areas: list[Area], numbers: list[int], columns: list[int], rows: list[list[str]]
 ) -> list[list[int]]:
-    """A merge that would hide another cell's text, or overlap an earlier one, is not applied."""
+    """Returns the table's merges, less any that hides a cell's text or overlaps an earlier one."""
     merges = []
     taken = [bytearray(map(bool, row)) for row in rows] if areas else []  # 1 filled, 2 merged
     for area in areas:

@@ -93,7 +93,10 @@ def without_hidden_lines(
 
 
 def _without(content: Worksheet, rows: set[int], columns: set[int]) -> Worksheet:
-    """A merged cell shows its text wherever any of it is visible."""
+    """Returns the sheet without those rows and columns.
+
+    A merged cell shows its text wherever any of it is visible.
+    """
     kept: Rows = {
         number: {column: cell for column, cell in row.items() if column not in columns}
         for number, row in content.rows.items()

@@ -148,8 +148,10 @@ class Grounds:
         return {child: index for index, child in enumerate(self._body.iterfind(f"{W}body/*"))}
 
     def _drawings(self, in_body: bool) -> list[tuple[Element, bool, int | None, float]]:
-        """Each with whether text can run over it, its place, and how many paragraphs it reaches.
-        One without a place may be on any page."""
+        """Returns each drawing, whether text can run over it, its place, and its reach.
+
+        The reach is in paragraphs. One without a place may be on any page.
+        """
         margins = [
             (drawing, is_backdrop, None, 0.0)
             for drawing, is_backdrop, points in self._in_margins

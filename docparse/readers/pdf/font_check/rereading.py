@@ -14,7 +14,7 @@ from docparse.readers.pdf.measures import OTHER_LINE, PHRASE_GAP
 if TYPE_CHECKING:
     from docparse.ocr.recognition import LineReading
 
-_AGREES = 70  # per cent of the characters, between the text layer and OCR
+_AGREEING_PER_CENT = 70  # per cent of the characters, between the text layer and OCR
 _LEGIBLE = 0.85  # the share of its characters that OCR expects to be right
 
 
@@ -50,7 +50,7 @@ def agrees(phrases: list[list[Word]], readings: list["LineReading"]) -> bool:
         ratio(text, seen.text.replace(" ", "")) * len(text)
         for text, seen in zip(stated, readings, strict=True)
     )
-    return sum(scores) > _AGREES * sum(map(len, stated))
+    return sum(scores) > _AGREEING_PER_CENT * sum(map(len, stated))
 
 
 def is_legible(readings: list["LineReading"]) -> bool:

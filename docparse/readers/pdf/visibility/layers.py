@@ -17,7 +17,8 @@ from docparse.readers.pdf.objects import Objects, set_active, switched_off
 
 _PROBE_SIDE = 400  # pixels along the page's longer side, when a layer is drawn alone
 _MOST_PROBES = 64  # text on further layers of one page is kept
-_LAYER_MARK, _LONGEST_NAME = "OC\0".encode("utf-16-le"), 256
+_LAYER_MARK = "OC\0".encode("utf-16-le")  # PDF's name for the mark of optional content
+_LONGEST_NAME = 256  # bytes that are read of a name
 _LAYER_ENTRY = re.compile(rb"/OC(?:\s+\d+\s+\d+\s+R|\s*<<)")
 
 

@@ -129,8 +129,11 @@ def _with_end_tag(tag: re.Match[str]) -> str:
 
 
 def _refuse_deep_nesting(text: str) -> None:
-    """The parser takes time by the square of the depth, and opens each unclosed `<font>` or `<b>`
-    again in every later paragraph. So both are estimated before it runs."""
+    """Raises an error if the page is nested too deeply to parse in good time.
+
+    The parser takes time by the square of the depth, and opens each unclosed `<font>` or `<b>`
+    again in every later paragraph.
+    """
     path: list[tuple[str, str]] = []
     opened: dict[str, int] = defaultdict(int)
     unclosed: Counter[tuple[str, str]] = Counter()

@@ -76,7 +76,7 @@ def _tag_changes(lines: Sequence[int], text: str) -> Iterator[Change]:
 
 
 def _safe_markup(markup: re.Match[str]) -> str:
-    """A tag for formatting loses its other attributes. Any other tag becomes text."""
+    """Returns a formatting tag with its safe attributes alone, and any other tag as text."""
     if markup[0].startswith("<!--") and not markup[0].startswith(("<!-->", "<!--->")):
         return markup[0]
     if (name := (markup["name"] or "").lower()) not in _TAGS:

@@ -108,6 +108,8 @@ def _assigned(statement: ast.stmt) -> list[tuple[str, str]]:
             return []
         case ast.Assign(targets=[ast.Name(id=name)], value=value):
             return [(name, ast.unparse(value))]
+        case ast.Assign(targets=[ast.Name(), ast.Name(), *_] as names, value=ast.Constant() as one):
+            return [(ast.unparse(name), ast.unparse(one)) for name in names]
         case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)):
             return [(ast.unparse(n), ast.unparse(v)) for n, v in zip(names, values, strict=True)]
     return []

@@ -49,3 +49,8 @@ def result_of(source):
 def test_a_rewritten_module_gives_the_same_result(case):
     source = f'"""A module."""{PROGRAMS[case]}'
     assert result_of(for_mypyc(source)) == result_of(source)
+
+
+def test_constants_of_one_value_each_get_a_statement_as_mypyc_demands():
+    rewritten = for_mypyc('"""A module."""\nclass Weight:\n    RULE = DATE = 0.5')
+    assert "RULE: _typing.Final = 0.5\n    DATE: _typing.Final = 0.5" in rewritten

@@ -20,9 +20,7 @@ _COMMON = 100_000  # uses in the word list's corpus, from which a word is common
 _SHARE_THAT_FIT = 0.3  # of an unnamed glyph's uses
 _SHARE_OF_A_STRAY = 0.7  # the same, of a glyph that has a character
 _SHARE_THAT_AGREE = 0.7  # of those that fit any
-_WIDEST_UPRIGHT_F = (
-    0.47  # font sizes: an upright f that is wider may be a ligature that starts with one
-)
+_WIDEST_UPRIGHT_F = 0.47  # font sizes: a wider one may be a ligature that starts with an f
 _WIDER = 1.4  # times the narrowest f of its font
 
 

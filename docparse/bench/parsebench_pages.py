@@ -9,9 +9,9 @@ from docparse.document import Block, BlockType, Document, PageInfo, Place, Span
 from docparse.writers.markdown import MarkdownWriter
 
 LABELS: dict[BlockType, str] = {
-    "heading": "Section-header", "paragraph": "Text", "list_item": "List-item", "table": "Table",
+    "heading": "Section-header", "list_item": "List-item", "table": "Table",
     "figure": "Picture", "header": "Page-header", "footer": "Page-footer", "caption": "Caption",
-    "footnote": "Footnote", "code": "Code", "formula": "Formula", "note": "Text",
+    "footnote": "Footnote", "code": "Code", "formula": "Formula",
 }  # fmt: skip
 _PAGE_NUMBER = re.compile(
     r"[-– ]*(?:page )?(\d+|[ivxlc]+)(?: ?(?:of|/) ?\d+)?[-– ]*", re.IGNORECASE
@@ -106,7 +106,9 @@ def _regions(block: Block, page: PageInfo) -> list[LayoutBox]:
             sizes = [page["width"], page["height"]] * 2
             edges = zip(place["bbox"], sizes, strict=True)
             bbox = [min(max(edge / size, 0), 1) for edge, size in edges]
-            regions.append(LayoutBox(LABELS[block["type"]], bbox, _text(block, place, page)))
+            regions.append(
+                LayoutBox(LABELS.get(block["type"], "Text"), bbox, _text(block, place, page))
+            )
     return regions
 
 

@@ -11,7 +11,7 @@ import httpx
 import safehttpx
 
 from docparse.errors import DocparseError
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.workers import TimeLimitError
 
 DOWNLOAD_SECONDS = 60  # for a whole download, with its redirects
@@ -21,14 +21,14 @@ class FetchError(DocparseError):
     """The URL is refused, or gave no file."""
 
 
-def is_allowed(address: str, settings: Settings) -> bool:
+def is_allowed(address: str, settings: ServerSettings) -> bool:
     """Tells whether an address is public, or in the network that the server's owner has named."""
     if (network := settings.allowed_network) and ipaddress.ip_address(address) in network:
         return True
     return bool(safehttpx.is_public_ip(address))
 
 
-async def fetch(url: str, settings: Settings) -> tuple[str, bytes]:
+async def fetch(url: str, settings: ServerSettings) -> tuple[str, bytes]:
     """Downloads a URL, and returns the file's name and content."""
     transport = _CheckedTransport(lambda address: is_allowed(address, settings))
     try:

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from docparse.web.middleware import CONTENT_POLICY
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.web.templating import fragment, styles
 
 GUARDED_PATHS = ("page", "results", "docs", "openapi.json")  # Gradio guards its own
@@ -77,7 +77,7 @@ def _gradio(scope: Scope) -> httpx.AsyncClient:
     return httpx.AsyncClient(transport=transport, base_url="http://localhost", trust_env=False)
 
 
-def what_is_open(settings: Settings) -> str:
+def what_is_open(settings: ServerSettings) -> str:
     """Returns the lines that tell, at the start, who may use which route."""
     ways = "The page, its downloads, /extract" + (", MCP" * settings.mcp_server) + " and /docs"
     if settings.login:

@@ -27,7 +27,7 @@ from docparse.web.results.app import build_page_app
 from docparse.web.results.fields import Correction, FieldSettings, fields_html, verdict
 from docparse.web.results.routing import PageRoute, TheRuns, Token
 from docparse.web.results.runs import Runs
-from docparse.web.settings import Settings, read_settings
+from docparse.web.settings import ServerSettings, read_settings
 from docparse.web.storage import Storage
 from docparse.web.templating import fragment, styles
 from docparse.workers import Limits, WorkerPool
@@ -74,7 +74,7 @@ def serve_review(reviewer: Reviewer, table: Path, port: int, password: str | Non
 
 
 def build_review(
-    settings: Settings, runs: Runs, reviewer: Reviewer, table: Path, password: str | None
+    settings: ServerSettings, runs: Runs, reviewer: Reviewer, table: Path, password: str | None
 ) -> FastAPI:
     """Returns the review's app."""
     app = build_page_app(settings, runs, router)

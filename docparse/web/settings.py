@@ -14,7 +14,7 @@ from docparse.vision.settings import read_vision_settings
 _VISION_SHARE = 0.8  # of a worker's time limit
 
 
-class Settings(environment.Settings):
+class ServerSettings(environment.Settings):
     """A field for each environment variable."""
 
     api_token: SecretStr | None = None
@@ -81,8 +81,8 @@ class Settings(environment.Settings):
         )
 
 
-def read_settings() -> Settings:
+def read_settings() -> ServerSettings:
     """Returns the settings, or raises an error that names the wrong one."""
-    settings = environment.read_settings(Settings)
+    settings = environment.read_settings(ServerSettings)
     _ = settings.vision_model  # a wrong setting of its own stops the start too
     return settings

@@ -1,14 +1,13 @@
 """Our half of the ParseBench adapter. The other half needs parse-bench, and so Python 3.12."""
 
 import json
-from typing import get_args
 
 import pytest
 
 from benchmarks.parsebench_cases import MERGED_HTML, write_cases
 from docparse import extract
-from docparse.bench.parsebench_pages import LABELS, LayoutBox, bench_pages
-from docparse.document import BlockType, new_document
+from docparse.bench.parsebench_pages import LayoutBox, bench_pages
+from docparse.document import new_document
 
 
 @pytest.fixture(scope="module")
@@ -30,8 +29,9 @@ def document_of(block, lines=()):
     return document
 
 
-def test_every_type_of_block_has_a_class():
-    assert set(LABELS) == set(get_args(BlockType))
+def test_a_type_of_block_without_a_class_of_its_own_is_text():
+    first, _ = bench_pages(document_of({"type": "note", "text": "Hm.", "bbox": [0, 0, 9, 9]}))
+    assert [box.label for box in first.regions] == ["Text"]
 
 
 def test_footnote_calls_are_superscripts_and_links_are_only_their_text(cases):

@@ -11,7 +11,7 @@ from docparse import errors
 from docparse.cli import app
 from docparse.vision.settings import VisionSettings
 from docparse.web.rest.routes import build_api
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 
 
 def functions():
@@ -48,7 +48,7 @@ def commands():
 
 
 def rest():
-    api = build_api(Settings(), None).openapi()
+    api = build_api(ServerSettings(), None).openapi()
     shapes = api["components"]["schemas"]
 
     def keys(content):
@@ -69,7 +69,7 @@ def rest():
 def settings():
     return {
         kind.__name__: [(field.alias or name).upper() for name, field in kind.model_fields.items()]
-        for kind in (Settings, VisionSettings)
+        for kind in (ServerSettings, VisionSettings)
     }
 
 

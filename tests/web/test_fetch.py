@@ -7,11 +7,11 @@ import pytest
 from docparse.errors import LimitError
 from docparse.web import fetch as fetching
 from docparse.web.fetch import FetchError, is_allowed
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.workers import TimeLimitError
 
-DEFAULT = Settings()
-LOOPBACK = Settings(DOCPARSE_ALLOWED_NETWORK="127.0.0.1/32", max_file_size_mb=0.01)
+DEFAULT = ServerSettings()
+LOOPBACK = ServerSettings(DOCPARSE_ALLOWED_NETWORK="127.0.0.1/32", max_file_size_mb=0.01)
 
 
 def fetch(url, settings=LOOPBACK):
@@ -31,7 +31,7 @@ def test_addresses_that_are_not_public_are_refused(address):
 
 
 def test_public_addresses_and_the_owners_network_are_allowed():
-    intranet = Settings(DOCPARSE_ALLOWED_NETWORK="10.0.0.0/8")
+    intranet = ServerSettings(DOCPARSE_ALLOWED_NETWORK="10.0.0.0/8")
     assert is_allowed("93.184.215.14", DEFAULT)
     assert is_allowed("2606:4700::1", intranet)
     assert is_allowed("10.1.2.3", intranet)

@@ -40,7 +40,7 @@ def find_doubts(document: Document, origins: Origins, sections: list[Section]) -
     doubtful words on the pieces that hold them."""
     warnings = warnings_of(document)
     warnings += _weak_pages(document["pages"], origins, warnings)
-    finder = _Finder(document["pages"], origins, sections)
+    finder = _SpotFinder(document["pages"], origins, sections)
     for number, warning in enumerate(warnings):
         finder.add_warning(number, warning)
     finder.add_words()
@@ -66,7 +66,7 @@ def _reading_order(spot: Spot) -> tuple[int, int]:
     return -1 if spot["section"] is None else spot["section"], spot.get("block", -1)
 
 
-class _Finder:
+class _SpotFinder:
     def __init__(self, pages: list[PageInfo], origins: Origins, sections: list[Section]) -> None:
         self.spots: list[Spot] = []
         self._sections = sections
@@ -88,8 +88,11 @@ class _Finder:
             spots = [self._add_box(page, box) for box in warning["boxes"]]
         elif found := self._block_meant(warning, within):
             spots = [self._add(*found)]
+        elif page and within:
+            spots = [self._add(within[0])]
+            spots[0]["page"], spots[0]["bbox"] = page, [0, 0, *self._size(page)]
         else:
-            has_place = page or path or "sheet" in warning
+            has_place = path or "sheet" in warning
             spots = [self._add(within[0] if within and has_place else None)]
         for spot in spots:
             spot["warning"], spot["label"] = number, warning["code"].replace("_", " ")
@@ -134,9 +137,12 @@ class _Finder:
         around = [one for one in self._sections[section].outlines if _holds(one["bbox"], box)]
         best = min(around, key=lambda one: abs(_area(one["bbox"]) - _area(box)), default=None)
         spot = self._add(best["section"], best["index"]) if best else self._add(section)
-        size = [self._pages[page]["width"], self._pages[page]["height"]] * 2
-        spot["page"], spot["bbox"] = page, list(map(min, box, size))  # it may lie off the page
+        spot["page"] = page
+        spot["bbox"] = list(map(min, box, self._size(page) * 2))  # it may lie off the page
         return spot
+
+    def _size(self, page: int) -> list[float]:
+        return [self._pages[page]["width"], self._pages[page]["height"]]
 
     def _block_meant(self, warning: WarningDetail, within: list[int]) -> tuple[int, int] | None:
         """Returns the section and the block that a warning without a box is about, if any is."""

@@ -16,7 +16,7 @@ _PAGE_MARKER = re.compile(r"^<!-- page (\d+) -->\n", re.MULTILINE)
 _PLACES = ("part", "continued", "row_boxes")  # keys that would bring markers of their own
 
 
-class _Run(NamedTuple):
+class _Group(NamedTuple):
     """Blocks that are written together: those of one section, or one that is cut."""
 
     blocks: list[Block]
@@ -25,15 +25,17 @@ class _Run(NamedTuple):
 
 def excerpts(document: Document, sections: list[Section]) -> tuple[dict[int, str], dict[int, str]]:
     """Returns the Markdown and the text of each section, by its number."""
-    runs = _runs(document, sections)
-    texts = [to_text(new_document("") | {"blocks": run.blocks}, furniture=True) for run in runs]
+    groups = _groups(document, sections)
+    texts = [
+        to_text(new_document("") | {"blocks": group.blocks}, furniture=True) for group in groups
+    ]
     if (source := unedited_source(document)) is not None:
         weights = {number: section.weight + 1 for number, section in enumerate(sections)}
-        return _divided(source.splitlines(keepends=True), weights), _by_section(runs, texts)
-    return _by_section(runs, _markdown(document, runs)), _by_section(runs, texts)
+        return _divided(source.splitlines(keepends=True), weights), _by_section(groups, texts)
+    return _by_section(groups, _markdown(document, groups)), _by_section(groups, texts)
 
 
-def _runs(document: Document, sections: list[Section]) -> list[_Run]:
+def _groups(document: Document, sections: list[Section]) -> list[_Group]:
     shares: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))  # by block
     for number, section in enumerate(sections):
         for piece in section.pieces:
@@ -41,32 +43,32 @@ def _runs(document: Document, sections: list[Section]) -> list[_Run]:
             shares[piece["index"]][number] += last - first + 1
     written = set(map(id, body(document)))
     kept = [(b, shares[index]) for index, b in enumerate(document["blocks"]) if id(b) in written]
-    runs = []
-    for _, group in groupby(kept, lambda one: (*one[1], id(one[0]) if len(one[1]) > 1 else 0)):
-        blocks, own_shares = zip(*group, strict=True)
-        runs.append(_Run(list(blocks), own_shares[0]))
-    return runs
+    groups = []
+    for _, members in groupby(kept, lambda one: (*one[1], id(one[0]) if len(one[1]) > 1 else 0)):
+        blocks, own_shares = zip(*members, strict=True)
+        groups.append(_Group(list(blocks), own_shares[0]))
+    return groups
 
 
-def _markdown(document: Document, runs: list[_Run]) -> list[str]:
-    """Writes the runs as one document, with a page for each, so that footnotes find their calls."""
+def _markdown(document: Document, groups: list[_Group]) -> list[str]:
+    """Writes the groups as the pages of one document, so that footnotes find their calls."""
     blocks: Any = [
         {key: value for key, value in block.items() if key not in _PLACES} | {"page": number}
-        for number, run in enumerate(runs, 1)
-        for block in run.blocks
+        for number, group in enumerate(groups, 1)
+        for block in group.blocks
     ]
     whole = new_document(document["format"]) | {"blocks": blocks}
     _, *cut = _PAGE_MARKER.split(to_markdown(whole, furniture=True, page_markers=True))
     found = dict(zip(map(int, cut[::2]), cut[1::2], strict=True))
-    return [found.get(number, "") for number in range(1, len(runs) + 1)]
+    return [found.get(number, "") for number in range(1, len(groups) + 1)]
 
 
-def _by_section(runs: list[_Run], written: list[str]) -> dict[int, str]:
+def _by_section(groups: list[_Group], written: list[str]) -> dict[int, str]:
     found: dict[int, list[str]] = defaultdict(list)
-    for run, text in zip(runs, written, strict=True):
-        is_table = "rows" in run.blocks[0]
+    for group, text in zip(groups, written, strict=True):
+        is_table = "rows" in group.blocks[0]
         units = text.rstrip("\n").splitlines(keepends=True) if is_table else text
-        for number, share in _divided(units, run.shares).items():
+        for number, share in _divided(units, group.shares).items():
             found[number].append(share.strip("\n"))
     return {number: "\n\n".join(filter(None, texts)) for number, texts in found.items()}
 

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from docparse.web.middleware import amending
 from docparse.web.page.intake import EXAMPLE_PATH
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.web.templating import fragment
 
 INPUTS = ("Document", "OCR", "Pages", "Password")
@@ -19,7 +19,7 @@ OUTPUTS = ("Markdown", "JSON", "Text", "Warnings")
 class ApiPage:
     """Amends the description of the API that Gradio serves."""
 
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+    def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self.app, self._settings = app, settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -18,7 +18,7 @@ from docparse.web.fetch import fetch
 from docparse.web.jobs.reading import Submission
 from docparse.web.log import RequestLog
 from docparse.web.middleware import INLINE
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.web.storage import Storage, remove
 from docparse.workers import Job, WorkerPool
 
@@ -30,7 +30,7 @@ EXAMPLE_PATH = "/page/examples/report.pdf"  # in the snippets of "Use via API"
 class Intake:
     """Turns the files that callers give `/extract` into jobs."""
 
-    settings: Settings
+    settings: ServerSettings
     storage: Storage
     pool: WorkerPool
 

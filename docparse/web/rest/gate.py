@@ -17,7 +17,7 @@ from docparse.errors import DocparseError
 from docparse.web.fetch import FetchError
 from docparse.web.jobs.reply import Reply
 from docparse.web.log import RequestLog
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 
 FIELD_BYTES = 64 * 1024  # room for a body's fields and multipart headers, beside its file
 STALL_SECONDS = 60  # an upload that stops would otherwise keep its place in the queue
@@ -54,7 +54,7 @@ class GatedRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def gated(request: Request) -> Response:
-            settings: Settings = request.app.state.settings
+            settings: ServerSettings = request.app.state.settings
             log = request.state.log = RequestLog(self.path)
             try:
                 _check_token(request, settings)
@@ -71,7 +71,7 @@ class GatedRoute(APIRoute):
         return gated
 
 
-def _check_token(request: Request, settings: Settings) -> None:
+def _check_token(request: Request, settings: ServerSettings) -> None:
     if not settings.api_token:
         raise TokenError("The API is closed; set API_TOKEN on the server to open it.")
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
@@ -82,7 +82,7 @@ def _check_token(request: Request, settings: Settings) -> None:
         raise TokenError("The token is missing or wrong; send it as `Authorization: Bearer TOKEN`.")
 
 
-def bounded_request(request: Request, settings: Settings) -> Request:
+def bounded_request(request: Request, settings: ServerSettings) -> Request:
     """Returns a request that raises once its body is too long or has stalled."""
     room = settings.max_file_bytes + FIELD_BYTES
     if int(request.headers.get("content-length", 0)) > room:

@@ -18,7 +18,7 @@ from docparse.web.jobs.reading import Submission
 from docparse.web.jobs.reply import FullReply, Reply, ReplyOptions, write_reply
 from docparse.web.rest.fields import ParseFields, UploadFields, UrlFields
 from docparse.web.rest.gate import STATUSES, GatedRoute
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.workers import Job, JobCancelledError, WorkerPool
 from docparse.writers.output import WRITERS
 
@@ -32,7 +32,7 @@ class Health(BaseModel):
     vision_model: str | None = None
 
 
-def build_api(settings: Settings, pool: WorkerPool) -> FastAPI:
+def build_api(settings: ServerSettings, pool: WorkerPool) -> FastAPI:
     """Returns the app that serves /parse, /parse/url, /health and /docs."""
     api: FastAPI = FastAPIOffline(
         title="docparse", version=__version__, redoc_url=None, static_url="/docs/static"
@@ -80,7 +80,7 @@ def _ocr_model() -> str:
 
 
 async def _answer(request: Request, fields: ParseFields, name: str, data: bytes) -> Response:
-    settings: Settings = request.app.state.settings
+    settings: ServerSettings = request.app.state.settings
     job: Job = request.state.job
     if len(data) > settings.max_file_bytes:
         raise settings.too_large()

@@ -8,11 +8,11 @@ from starlette.staticfiles import StaticFiles
 from docparse.support.assets import asset
 from docparse.web.results import fields, routes
 from docparse.web.results.runs import Runs
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.web.templating import STATIC
 
 
-def build_page_app(settings: Settings, runs: Runs, *more: APIRouter) -> FastAPI:
+def build_page_app(settings: ServerSettings, runs: Runs, *more: APIRouter) -> FastAPI:
     """Returns the app that serves /page and /results, and the routes of `more`."""
     # Windows may say text/plain, which no browser runs.
     mimetypes.add_type("text/javascript", ".js")

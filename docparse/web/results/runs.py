@@ -26,7 +26,7 @@ Prepare = Callable[[Submission, Path], Preview]
 
 
 @dataclass
-class Run:
+class PageRun:
     """A job that reads a file for the page."""
 
     job: Job
@@ -44,7 +44,7 @@ class Runs:
 
     def __init__(self, storage: Storage, pool: WorkerPool) -> None:
         self.storage, self.pool = storage, pool
-        self.reading: dict[str, Run] = {}  # and, for a while, those that failed
+        self.reading: dict[str, PageRun] = {}  # and, for a while, those that failed
         self.drawing: dict[str, asyncio.Task[None]] = {}
 
     def knows(self, token: str) -> bool:
@@ -55,7 +55,7 @@ class Runs:
         self, token: str, job: Job, prepare: Prepare, submission: Submission, log: RequestLog
     ) -> None:
         """Starts a run. It takes over the job, whose folder holds the submitted file."""
-        run = self.reading[token] = Run(job)
+        run = self.reading[token] = PageRun(job)
         run.task = asyncio.create_task(self._read(token, run, prepare, submission, log))
 
     def draw(self, token: str, job: Job, submission: Submission, sizes: Sizes) -> None:
@@ -90,7 +90,7 @@ class Runs:
             return await asyncio.wrap_future(job.start(function, *arguments))
 
     async def _read(
-        self, token: str, run: Run, prepare: Prepare, submission: Submission, log: RequestLog
+        self, token: str, run: PageRun, prepare: Prepare, submission: Submission, log: RequestLog
     ) -> None:
         try:
             with run.job as job:

@@ -22,6 +22,7 @@ _METHODS = {
 class ListedWarning(NamedTuple):
     """A warning as the page shows it."""
 
+    number: int  # as its spots name it
     text: str
     has_place: bool
     control: str | None  # the option that its advice names
@@ -76,15 +77,18 @@ def doubt_count(preview: Preview) -> str:
     """Returns words such as "2 warnings and 1 doubtful word"; none if there is no doubt."""
     words = sum("warning" not in spot for spot in preview.spots)
     counts = {"warning": len(preview.warnings), "doubtful word": words}
-    return " and ".join(_count(count, noun) for noun, count in counts.items() if count)
+    phrase = " and ".join(_count(count, noun) for noun, count in counts.items() if count)
+    has_more_places = len(preview.spots) > sum(counts.values())
+    return f"{phrase}, in {len(preview.spots):,} places" if has_more_places else phrase
 
 
 def listed_warnings(preview: Preview) -> list[ListedWarning]:
-    """Returns the warnings in the page's words."""
-    placed = {spot.get("warning") for spot in preview.spots if spot["section"] is not None}
+    """Returns the warnings in the page's words, in the order in which ‹ and › reach them."""
+    has_place = {s["warning"]: s["section"] is not None for s in preview.spots if "warning" in s}
+    warnings = ((number, preview.warnings[number]) for number in has_place)
     return [
-        ListedWarning(for_the_page(sentence(one)), number in placed, control_for_warning(one))
-        for number, one in enumerate(preview.warnings)
+        ListedWarning(n, for_the_page(sentence(one)), has_place[n], control_for_warning(one))
+        for n, one in warnings
     ]
 
 

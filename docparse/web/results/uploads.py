@@ -22,7 +22,7 @@ from docparse.web.jobs.reading import Submission
 from docparse.web.log import RequestLog
 from docparse.web.results.routing import PageRoute, TheRuns, Token
 from docparse.web.results.runs import Runs
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.workers import Job
 
 router = APIRouter(prefix="/results/{token}", route_class=PageRoute)
@@ -82,7 +82,7 @@ async def searchable(token: Token, request: Request, runs: TheRuns) -> Response:
 @asynccontextmanager
 async def _received(request: Request, runs: Runs) -> AsyncIterator[Upload]:
     """Yields the request's file in a job's folder, and deletes both afterwards."""
-    settings: Settings = request.app.state.settings
+    settings: ServerSettings = request.app.state.settings
     with ExitStack() as cleanup:
         job = cleanup.enter_context(runs.pool.admit())
         async with request.form(max_files=1) as form:

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 from docparse.document import Block, Cell
 from docparse.web.jobs.running_pages import shifted
 from docparse.web.jobs.sections import repeated_rows
-from docparse.web.results.rich_text import RichText
+from docparse.web.results.block_html import BlockHtml
 from docparse.web.templating import fragment
 from docparse.writers.content import figure_text, is_bullet
 from docparse.writers.overlay import COLOURS
@@ -18,11 +18,11 @@ from docparse.writers.word_lines import is_right_to_left
 
 View = Literal["rendered", "source", "json", "text", "tables", "form", "boxes"]
 
-_AMOUNT = re.compile(r"(?=.{0,20}[\d–—])[\W\d]{1,20}")  # only to align it
+_AMOUNT = re.compile(r"(?=.{0,20}[\d–—-])[\W\d]{1,20}")  # only to align it
 _KANA = re.compile("[ぁ-ヺ]")
 _SAMPLE_CHARS = 400  # characters of a block that tell its direction and language
 _SAMPLE_ROWS = 10  # of a table, for the same
-_WIDEST_TEXT = 44  # characters; the most that a cell claims as its least width
+_WIDEST_TEXT = 70  # characters; the most that a cell claims as its least width
 _SHORT_TEXT = 12  # characters; a cell with no more needs no least width
 
 
@@ -59,7 +59,7 @@ def section_html(section: dict[str, Any], view: View, url: str) -> str:
         case "boxes":
             return fragment("section", "boxes", section, COLOURS)
     tools = {
-        "writer": lambda piece: RichText(section["mathml"], piece.get("doubtful", ())),
+        "writer": lambda piece: BlockHtml(section["mathml"], piece.get("doubtful", ())),
         "grid": _grid,
         "script": _script,
         "repeated_rows": repeated_rows,

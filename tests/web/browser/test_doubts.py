@@ -36,6 +36,19 @@ def test_a_warning_is_outlined_where_it_arose_and_one_control_steps_through_all(
     expect(visitor.find("#doubts output")).to_have_text("1 of 2")
 
 
+def test_a_warning_within_a_long_table_leads_to_its_row(visitor):
+    made = Pdf()
+    made.grid(
+        [72, 200, 400], 72, [("Parcel", "Acres"), *((f"Plot {n}", "7") for n in range(30))], 20
+    )
+    made.text(300, 666, "Secret")
+    made.fill(298, 655, 350, 669, "black")
+    visitor.extract("plots.pdf", made.data())
+    visitor.press("Show")
+    expect(visitor.find("tr.chosen")).to_contain_text("Plot 28")
+    expect(visitor.find("tr.chosen")).to_be_in_viewport()
+
+
 def smudged_note():
     image = Image.new("L", (900, 260), "white")
     font = ImageFont.truetype(font_file("DejaVuSans.ttf"), 30)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +16,16 @@ def test_a_wide_table_with_a_column_of_text_has_readable_rows(visitor):
     rows = [[*(f"Quarter{n}" for n in range(20)), "Remarks"], [*["1234.50"] * 20, prose(25)]]
     visitor.extract("wide.csv", "\n".join(map(",".join, rows)).encode())
     assert visitor.find("#sections tr").last.bounding_box()["height"] < 130
+
+
+def test_a_table_that_is_a_little_too_wide_is_set_smaller_and_shows_whole(visitor):
+    rows = [[*(f"Quarter{n}" for n in range(14)), "Remarks"], [*["1234.50"] * 14, prose(50)]]
+    visitor.extract("wide.csv", "\n".join(map(",".join, rows)).encode())
+    table = visitor.find("#sections table")
+    expect(table).to_be_in_viewport(ratio=1)
+    expect(table).to_have_css("font-size", "11px")
+    visitor.page.set_viewport_size({"width": 600, "height": 800})  # where it must scroll anyway
+    expect(table).to_have_css("font-size", "13px")
 
 
 def test_a_table_over_several_pages_is_as_in_the_download_in_source_and_text(visitor):
@@ -63,6 +74,13 @@ def test_right_to_left_text_runs_from_the_right_and_vertical_text_is_in_order(vi
     visitor.find("#sections [lang=ja]", has_text="自転車は市内のどの駅でも借りること").click()
     column = visitor.find("[data-page='2'] .box.selected").bounding_box()
     assert column["height"] > 3 * column["width"]
+
+
+def test_the_formulas_of_a_scan_are_typeset_and_lead_to_their_boxes(visitor):
+    visitor.example("Formulas", "exercise.jpg")
+    expect(visitor.find("#sections math:not([display=block])").first).to_be_visible()
+    visitor.find("#sections .formula mfrac").first.click()
+    expect(visitor.find(".box.selected")).to_have_attribute("data-label", re.compile("formula"))
 
 
 def test_on_a_phone_every_control_can_be_tapped_and_the_api_is_offered(visitor):

@@ -51,7 +51,7 @@ def test_look_correct_accept_next(browser, desk):
     clerk.field("Invoice date").fill("4 March 2025")
     with FileLock(inbox / ".docparse/books.lock"):
         clerk.page.keyboard.press("Control+Enter")
-        expect(clerk.find("#message")).to_contain_text("Waiting for the books")
+        expect(clerk.find("#message")).to_contain_text("Waiting for the ledger")
         expect(clerk.find("#skip")).to_be_disabled()
     clerk.press("Undo a.pdf")
     expect(clerk.find("#toast")).to_contain_text("a.pdf waits again")

@@ -51,6 +51,11 @@ def test_an_upload_fills_every_tab_and_is_deleted(app, visitor):
     assert f"({picture})" in bundle.read("document.md").decode()
 
 
+def test_every_example_is_offered(visitor):
+    offered = visitor.find("[data-example]").evaluate_all("all => all.map(e => e.dataset.example)")
+    assert sorted(offered) == sorted(path.name for path in asset("examples").iterdir())
+
+
 def test_a_box_shows_its_text_and_text_shows_its_box(visitor):
     visitor.example("Report", "report.pdf")
     visitor.open_tab("Source")
@@ -147,7 +152,10 @@ def test_the_snippet_behind_use_via_api_runs_as_it_is_shown(app, visitor, tmp_pa
     snippet = visitor.find("pre:visible", has_text="client.predict(").first.inner_text()
     for output in ("Markdown", "JSON", "Text", "Warnings"):
         expect(visitor.find(".api-docs")).to_contain_text(f'"{output}"')
-    visitor.find(".api-docs .backdrop").click(position={"x": 5, "y": 5})
+    visitor.page.set_viewport_size({"width": 390, "height": 800})
+    wrap = visitor.find(".api-docs-wrap")
+    visitor.until(lambda: wrap.evaluate("page => page.scrollWidth <= page.clientWidth"))
+    visitor.find(".api-docs .banner-wrap > button").click()
 
     assert snippet.count("http") == snippet.count(app.url) == 2
     quiet = {"GRADIO_ANALYTICS_ENABLED": "False", "HF_HUB_DISABLE_TELEMETRY": "1"}

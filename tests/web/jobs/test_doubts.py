@@ -1,7 +1,11 @@
+import pytest
+
+from docparse import extract
 from docparse.diagnostics import new_warning
 from docparse.web.jobs.doubts import find_doubts
 from docparse.web.jobs.running_pages import with_running_pages
 from docparse.web.jobs.sections import sections_of
+from tests.pdfs import raw_pdf
 from tests.web.documents import BOX, document
 
 
@@ -27,7 +31,23 @@ def test_a_warning_leads_to_its_box_its_table_its_page_or_its_sheet():
     assert [(spot["section"], spot.get("block")) for spot in spots] == [
         (None, None), (0, None), (1, 0), (1, 1), (1, 2), (2, None),
     ]  # fmt: skip
+    assert (spots[1]["page"], spots[1]["bbox"]) == (1, BOX)  # the whole page
     assert (spots[2]["page"], spots[2]["bbox"]) == (2, [10, 5, 100, 15])
+
+
+UNMAPPED = "/BaseFont /Helvetica /Encoding << /Differences [1 /nameless] >>"
+
+
+@pytest.mark.parametrize(
+    ("clip", "last_word", "label"),
+    [("0 0 212 792 re W n", "canal", "hidden text"), ("", r"can\001l", "unmapped characters")],
+)
+def test_a_word_that_is_clipped_or_unmapped_is_the_place_of_its_warning(clip, last_word, label):
+    words = f"(The north depot is by the) Tj 145 0 Td ({last_word}) Tj"
+    content = f"{clip} BT /F 12 Tf 72 400 Td {words} ET"
+    (spot,), _ = doubts_of(extract(raw_pdf(content, font=UNMAPPED), ocr="never"))
+    assert (spot["label"], spot["page"]) == (label, 1)
+    assert spot["bbox"] == pytest.approx([217, 382, 245, 394], abs=7)
 
 
 def test_a_warning_about_an_attachment_counts_that_files_own_pages():

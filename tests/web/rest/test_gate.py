@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from docparse.web.rest import routes
-from docparse.web.settings import Settings
+from docparse.web.settings import ServerSettings
 from docparse.workers import Limits, WorkerPool
 from tests.workers import stand_ins
 
@@ -16,7 +16,7 @@ def pool():
 
 
 def parse(pool, token="token"):
-    with TestClient(routes.build_api(Settings(api_token=token), pool)) as client:
+    with TestClient(routes.build_api(ServerSettings(api_token=token), pool)) as client:
         headers = {"Authorization": f"Bearer {token or ''}"}
         return client.post("/parse", files={"file": ("a.csv", b"a,b\n1,2\n")}, headers=headers)
 

@@ -1,6 +1,6 @@
 from docparse.diagnostics import new_warning
 from docparse.web.results.summary import doubt_count, facts, listed_warnings
-from tests.web.documents import document, preview_of
+from tests.web.documents import BOX, document, preview_of
 
 
 def test_it_tells_how_pages_were_read_and_which_are_in_doubt(tmp_path):
@@ -9,7 +9,7 @@ def test_it_tells_how_pages_were_read_and_which_are_in_doubt(tmp_path):
     made["pages"][1]["confidence"], made["pages"][2]["confidence"] = 0.98, 0.4
     preview = preview_of(made, tmp_path)
     assert facts(preview)[:-1] == ["3 pages", "2 by OCR", "1 from the text layer", "1 table"]
-    assert listed_warnings(preview) == [("page 3: OCR's confidence is only 40%.", True, None)]
+    assert listed_warnings(preview) == [(0, "page 3: OCR's confidence is only 40%.", True, None)]
     assert doubt_count(preview) == "1 warning"
 
 
@@ -23,3 +23,14 @@ def test_a_scanned_page_of_a_pdf_is_not_said_to_be_read_when_ocr_is_off(tmp_path
         page["source"] = "text-layer"
     found = facts(preview_of(made, tmp_path))
     assert found[1:3] == ["1 from the text layer", "1 not read, as OCR is off"]
+
+
+def test_warnings_are_listed_in_reading_order_and_their_places_are_counted(tmp_path):
+    warnings = [
+        new_warning("hidden_text", "Late.", page=2, boxes=[BOX, BOX]),
+        new_warning("damaged", "Early.", page=1),
+    ]
+    preview = preview_of(document(pages=2, warnings=warnings), tmp_path)
+    listed = [(one.number, one.text) for one in listed_warnings(preview)]
+    assert listed == [(1, "page 1: Early."), (0, "page 2: Late.")]
+    assert doubt_count(preview) == "2 warnings, in 3 places"

@@ -10,7 +10,7 @@ from docparse.web.jobs.finding import find
 from docparse.web.jobs.formulas import typeset
 from docparse.web.jobs.preview import prepare_preview
 from docparse.web.jobs.reading import Submission
-from docparse.web.results.rich_text import RichText
+from docparse.web.results.block_html import BlockHtml
 from docparse.web.results.views import readable_json, section_html
 
 
@@ -52,7 +52,7 @@ def test_readable_json_is_still_that_json():
 def test_only_links_to_the_web_and_to_mail_are_kept():
     urls = ["javascript:run()", "/logout", "https://example.org"]
     spans = [{"start": n, "end": n + 1, "style": "link", "url": url} for n, url in enumerate(urls)]
-    assert lxml.html.fromstring(RichText({})("abc", spans)).xpath("//a/@href") == urls[2:]
+    assert lxml.html.fromstring(BlockHtml({})("abc", spans)).xpath("//a/@href") == urls[2:]
 
 
 def test_formulas_are_typeset_and_prices_are_not():
@@ -62,7 +62,7 @@ def test_formulas_are_typeset_and_prices_are_not():
         {"start": 18, "end": 20, "style": "math", "latex": r"\nosuchcommand"},
     ]
     block = {"type": "paragraph", "source": "text-layer", "text": text, "spans": spans}
-    html = lxml.html.fromstring(RichText(typeset([block]))(text, spans))
+    html = lxml.html.fromstring(BlockHtml(typeset([block]))(text, spans))
     assert len(html.xpath("//math")) == len(html.xpath("//msup")) == 1
     assert html.text_content() == "$5 for x2<b>, $6 for y?"
 
@@ -70,12 +70,12 @@ def test_formulas_are_typeset_and_prices_are_not():
 def test_a_numbered_display_is_typeset():
     latex = r"\begin{aligned}a&=b\\c&=d\end{aligned}\tag{3}"
     block = {"type": "formula", "source": "structure", "text": latex}
-    html = lxml.html.fromstring(RichText(typeset([block])).formula(block))
+    html = lxml.html.fromstring(BlockHtml(typeset([block])).formula(block))
     assert len(html.xpath("//mtr")) == 2 and html.text_content().endswith("(3)")
 
 
 def test_a_doubtful_word_is_marked_across_the_cells_of_a_table():
-    rich = RichText({}, [["10", 1, 0]])
+    rich = BlockHtml({}, [["10", 1, 0]])
     assert "<mark" not in rich("10 apples")
     html = lxml.html.fromstring(rich("of 10", [{"start": 0, "end": 5, "style": "bold"}]))
     assert html.xpath("//mark/*/text()") == ["10"]  # and keeps its style

@@ -5,6 +5,7 @@ import { showError } from "./messages.js";
 import { loadBoxes } from "./pages.js";
 import { figureOf } from "./place.js";
 import { shown } from "./result.js";
+import { markRow, rowAround } from "./rows.js";
 import { text } from "./server.js";
 
 let spots = null; // as jobs/doubts.py gives them, once they are asked for
@@ -29,6 +30,16 @@ async function goToSpot(choose) {
   if (spot !== current) return;
   mark();
   for (const element of $$(".current")) reveal(element);
+  showRow();
+}
+
+// A spot that lies within one row of a table leads to that row.
+function showRow() {
+  const [outline, table] = [$(".spot.current"), $("#sections .selected table")];
+  const row = outline && table && rowAround(table, outline);
+  if (!row) return;
+  markRow(row, outline.closest("figure"));
+  reveal($("mark.current", row) ?? row);
 }
 
 function step(direction) {

@@ -5,7 +5,7 @@ import { loadBoxes } from "./pages.js";
 import { blockIn, figureOf, notePlace, place, sectionOf } from "./place.js";
 import { shown } from "./result.js";
 import { clearRow, markRow, pointOn, rowAt } from "./rows.js";
-import { loadSection, openTab, revealSection, view } from "./sections.js";
+import { fitTables, loadSection, openTab, revealSection, view } from "./sections.js";
 
 const TABS_WITH_BLOCKS = ["rendered", "json"];
 let selected = null; // a block's index
@@ -100,6 +100,7 @@ function takePlace() {
   const observer = new ResizeObserver(([{ target }]) => {
     if (target.clientWidth === width) return;
     width = target.clientWidth;
+    fitTables(target);
     revealPage();
     void returnToPlace();
   });

@@ -98,7 +98,7 @@ const once = (work) => async (_, event) => {
     for (const control of $$("#queue :is(button, select), #undo")) control.disabled = isLocked;
     for (const input of $$("#fields input")) input.readOnly = isLocked;
   };
-  const sign = setTimeout(() => showMessage("Waiting for the books, which another program is writing to…"), SLOW_MS);
+  const sign = setTimeout(() => showMessage("Waiting for the ledger, which another program is writing to…"), SLOW_MS);
   lock(true);
   await work().catch(showError);
   clearTimeout(sign);

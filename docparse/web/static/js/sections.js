@@ -26,12 +26,23 @@ export function loadSection(section) {
   return section.loaded;
 }
 
+// Sets a table that is too wide in smaller type, if all of it then shows. Else it scrolls sideways.
+export function fitTables(within) {
+  const overflows = (frame) => frame.scrollWidth > frame.clientWidth;
+  const frames = $$(".wide", within);
+  for (const frame of frames) frame.classList.remove("compact");
+  const tooWide = frames.filter(overflows);
+  for (const frame of tooWide) frame.classList.add("compact");
+  for (const frame of tooWide.filter(overflows)) frame.classList.remove("compact");
+}
+
 // What is in sight stays where it is, also when a section above it gets its true height.
 function fill(section, html) {
   const pane = $("#sections");
   const before = section.getBoundingClientRect().bottom;
   const isAbove = before < pane.getBoundingClientRect().top + pane.clientHeight / 3;
   $(".content", section).innerHTML = html;
+  fitTables(section);
   if (isAbove && pane.scrollTop) pane.scrollTop += section.getBoundingClientRect().bottom - before;
   emit("loaded");
 }

@@ -15,7 +15,7 @@ _OUTSIDE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _DOUBTFUL = Markup('<mark class="doubtful" data-spot="{}" title="OCR is unsure of it">{}</mark>')
 
 
-class RichText:
+class BlockHtml:
     """Writes the texts of one block. They must come in reading order: equal words are counted."""
 
     def __init__(self, mathml: dict[str, str], doubtful: Iterable[Sequence[Any]] = ()) -> None:

@@ -2,8 +2,10 @@
 
 from statistics import fmean
 
+from docparse.layout.geometry import height
 from docparse.layout.maths.symbols import FUNCTIONS
 from docparse.ocr.maths import network
+from docparse.ocr.maths.fences import TWO_ROWS
 from docparse.ocr.maths.grouping import Group
 from docparse.ocr.maths.items import INFIX, Symbol, words_of
 from docparse.ocr.maths.network import Role
@@ -59,6 +61,8 @@ def _is_variable(symbol: Symbol) -> bool:
 
 
 def has_structure(group: Group) -> bool:
-    """Whether it has a fraction, a root or a large operator."""
+    """Whether it has a fraction, a root, a large operator or the brackets of a matrix."""
     signs = "√" + network.LARGE
-    return any(bar.divides for bar in group.bars) or any(s.text in signs for s in group.symbols)
+    brackets = [s for s in group.symbols if s.text in "()[]" and height(s) > TWO_ROWS * s.size]
+    has_sign = any(symbol.text in signs for symbol in group.symbols)
+    return any(bar.divides for bar in group.bars) or has_sign or len(brackets) > 1

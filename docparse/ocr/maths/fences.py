@@ -10,10 +10,10 @@ import numpy as np
 from docparse.layout.geometry import centre_y, grown, height, holds_centre
 from docparse.ocr.maths.items import Symbol, symbol_from_ink
 from docparse.ocr.maths.marks import Marks
-from docparse.ocr.maths.network import Role
+from docparse.ocr.maths.network import BRACKETS, Role
 from docparse.page import Box
 
-_TWO_ROWS = 1.9  # the height from which a bracket may hold more than one row
+TWO_ROWS = 1.9  # the height from which a bracket may hold more than one row
 _SAME_ENDS = 0.35  # between the tops of two brackets of a pair, and between their bottoms
 _WIDEST_COLUMN_GAP = 3.2  # between two columns
 _HUGE = 3  # the height from which the network may see a bracket in pieces
@@ -33,7 +33,9 @@ def with_huge_brackets(marks: Marks, symbols: list[Symbol], size: float) -> list
     for mark in marks.where(is_bowed & (marks.heights > _HUGE * size)):
         reach = grown(mark, _LEAST_BOW * size, 0)
         pieces = [s for s in symbols if holds_centre(reach, s) and not s.text.isalnum()]
-        is_seen = any(height(piece) > _WHOLE * height(mark) for piece in pieces)
+        is_seen = any(
+            height(piece) > _WHOLE * height(mark) and piece.text in BRACKETS for piece in pieces
+        )
         if not is_seen and (text := _bracket_of(mark, marks.is_ink)):
             whole = symbol_from_ink(text, mark, centre_y(mark), size, Role.BASE, in_formula=1)
             symbols = [*(symbol for symbol in symbols if symbol not in pieces), whole]
@@ -59,7 +61,7 @@ def fenced(symbols: list[Symbol], size: float) -> Iterator[tuple[Symbol, list[Sy
     for index, opening in enumerate(symbols):
         if (
             opening.text in _OPENING
-            and height(opening) > _TWO_ROWS * size
+            and height(opening) > TWO_ROWS * size
             and opening not in partners
         ):
             held, partner = _held_by(opening, symbols[index + 1 :], size)

@@ -15,9 +15,10 @@ from docparse.ocr.maths.evidence import has_proof, has_substance
 from docparse.ocr.maths.fences import with_huge_brackets
 from docparse.ocr.maths.grouping import Group, find_groups
 from docparse.ocr.maths.items import Symbol, centres
-from docparse.ocr.maths.leftovers import unread_marks, with_leftovers
+from docparse.ocr.maths.leftovers import is_inked, unread_marks, with_leftovers
 from docparse.ocr.maths.marks import INK, Marks
 from docparse.ocr.maths.network import Role
+from docparse.ocr.maths.rows import settle_roles
 from docparse.ocr.maths.screening import ProseWord, has_signs, prose_words, samples
 from docparse.ocr.maths.setting import SetFormula, set_formula
 from docparse.ocr.model import Model
@@ -127,12 +128,13 @@ def _look_at(model: Model, view: View, region: Box, zoom: float, words: list[Pro
     frame = Frame(min(zoom, (_MOST_PIXELS / max(region.area, 1)) ** 0.5), region[:2])
     pixels = evenly_lit(view.cut(region).scaled(frame.zoom).pixels)
     output = model.symbols(ink := network.symbol_input(pixels))
-    symbols = find_symbols(output)
+    symbols = [symbol for symbol in find_symbols(output) if is_inked(symbol, ink)]
     places = frame.in_view(centres(symbols))
     for word in (word for word in words if shared_area(region, word.box)):
         for index in np.flatnonzero(((places > word.box[:2]) & (places < word.box[2:])).all(1)):
             _count_as_prose(symbols[index], word)
     size = median([s.size for s in symbols if s.role is Role.BASE] or [network.FONT_SIZE])
+    settle_roles(symbols, size)
     symbols = with_huge_brackets(marks := Marks(ink > INK), symbols, size)
     symbols, bars, leftovers = with_leftovers(marks, symbols, find_bars(output, symbols), size)
     return Look(find_groups(symbols, bars, size), symbols, size, frame, ink, leftovers)

@@ -25,7 +25,7 @@ _BY_SHAPE = 0.8  # the chance that a symbol which is named by its shape is right
 _ON_A_BAR = 0.1  # font sizes: a symbol whose centre is nearer to a bar is on neither side of it
 
 INFIX = frozenset(network.OPERATORS + network.RELATIONS)
-_PAIRS = dict(zip("([{⟨⌊⌈", ")]}⟩⌋⌉", strict=True))
+PAIRS = dict(zip("([{⟨⌊⌈", ")]}⟩⌋⌉", strict=True))
 ABOVE = -1
 BELOW = 1
 
@@ -86,7 +86,7 @@ def side_of(bar: Bar, x: float, y: float, size: float) -> int | None:
 
 def unpaired(texts: list[str]) -> int:
     """Counts the brackets that lack a partner of their own shape, and again if they have none."""
-    surplus = [texts.count(a) - texts.count(b) for a, b in _PAIRS.items()]
+    surplus = [texts.count(a) - texts.count(b) for a, b in PAIRS.items()]
     return sum(map(abs, surplus)) + 2 * abs(sum(surplus))
 
 

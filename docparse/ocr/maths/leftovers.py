@@ -24,6 +24,7 @@ from docparse.ocr.maths.marks import FLAT, Marks
 from docparse.page import Box
 
 _FAINT_INK = 0.22  # of full ink, from which a pixel is part of a blurred or faded mark
+_FAINTEST_SYMBOL = 0.3  # of full ink, that the darkest pixel of a symbol has
 _MISMEASURED = 0.08  # by which a symbol's box may fall short of its ink
 _EXPLAINED = 0.5  # of a mark's ink: with more of it in symbols' boxes, it is theirs
 _INKED = 0.1  # of its length, that even a worn bar has
@@ -43,6 +44,8 @@ def with_leftovers(
 ) -> tuple[list[Symbol], list[Bar], list[Box]]:
     """Adds the points and bars that were missed; returns them all, and the marks that remain."""
     found, bars, rest = [], [bar for bar in bars if _has_ink(bar, marks, size)], []
+    for bar in (bar for bar in bars if not bar.divides):
+        _follow(bar, marks, size)
     index = BoxIndex(symbols)
     for mark in _leftovers(marks, [*symbols, *bars], size):
         near = sorted(index.within(grown(mark, size, size)), key=lambda symbol: symbol.left)
@@ -55,10 +58,27 @@ def with_leftovers(
     return sorted(symbols + found, key=lambda symbol: symbol.left), bars, rest
 
 
+def is_inked(symbol: Symbol, ink: Floats) -> bool:
+    """Whether a symbol is printed, and not a shadow or print that shows through."""
+    return bool(_part(ink, grown(symbol, 1, 1)).max(initial=0) > _FAINTEST_SYMBOL)
+
+
+def _part(image: np.ndarray, box: Box) -> np.ndarray:
+    left, top, right, bottom = (max(round(side), 0) for side in box)
+    return image[top:bottom, left:right]
+
+
 def _has_ink(bar: Bar, marks: Marks, size: float) -> bool:
     """Whether a bar is there, and not the network's guess from two lines that are set close."""
-    left, top, right, bottom = (max(round(side), 0) for side in grown(bar, 0, _MISMEASURED * size))
-    return bool(marks.is_ink[top:bottom, left:right].any(axis=0).sum() > _INKED * width(bar))
+    band = _part(marks.is_ink, grown(bar, 0, _MISMEASURED * size))
+    return bool(band.any(axis=0).sum() > _INKED * width(bar))
+
+
+def _follow(bar: Bar, marks: Marks, size: float) -> None:
+    """Lengthens an overline to the end of its ink, as the network may lose a long one."""
+    beyond = Box(bar.right, bar.top, marks.is_ink.shape[1], bar.bottom)
+    is_inked = _part(marks.is_ink, grown(beyond, 0, _MISMEASURED * size)).any(axis=0)
+    bar.right += int(np.append(is_inked, False).argmin())
 
 
 def unread_marks(ink: Floats, symbols: list[Symbol], size: float) -> list[list[Box]]:
@@ -76,8 +96,7 @@ def _leftovers(marks: Marks, items: Sequence[Item], size: float) -> list[Box]:
     """Returns the boxes of the marks that lie in no symbol's box and on no bar."""
     is_known, slack = np.zeros(marks.is_ink.shape, bool), _MISMEASURED * size
     for item in items:
-        left, top, right, bottom = (max(round(side), 0) for side in grown(item, slack, slack))
-        is_known[top:bottom, left:right] = True
+        _part(is_known, grown(item, slack, slack))[:] = True
     known = np.bincount(marks.labels[marks.is_ink & is_known], minlength=len(marks.areas) + 1)[1:]
     return marks.where((known < _EXPLAINED * marks.areas) & (marks.areas > _SPECK * size**2))
 

@@ -5,13 +5,14 @@ Lengths are in font sizes.
 
 from statistics import median
 
-from docparse.layout.geometry import centre_y, height, overlap_across, width
+from docparse.layout.geometry import centre_x, centre_y, height, overlap_across, overlap_down, width
 from docparse.layout.maths.nodes import AXIS
 from docparse.ocr.maths import network
 from docparse.ocr.maths.items import (
     ABOVE,
     BELOW,
     OFF_AXIS,
+    PAIRS,
     SAME_BASELINE,
     Bar,
     Item,
@@ -22,6 +23,7 @@ from docparse.ocr.maths.network import Role
 from docparse.ocr.maths.terms import Terms
 
 SMALL = 0.84  # of the formula's size: a row in smaller type is set as a script is
+_FULL_SIZE = 0.88  # of the page's size: a letter that measures more is no script
 _SCRIPT = 0.7  # the size of a script
 _INNER_SCRIPT = 0.5  # and of a script's script
 _RECENT = 5  # symbols at the end of a row, which give its baseline there
@@ -34,6 +36,8 @@ _SAME_TYPE = 0.82  # the least ratio of the measured sizes of two such symbols
 _LEAST_SHIFT = 0.12  # between the baselines of a script and of its own script
 _SCRIPT_GAP = 0.3  # the widest gap between two symbols that follow one another in a script
 _PILED = 0.7  # of the narrower one's width: two that overlap more are in different rows
+_SAME_BRACKET = 0.7  # of the taller one's height, that the brackets of a pair share
+_ACCENT_GAP = 0.45  # between an accent and its letter, at most
 _PRIME_FOOT = 0.05  # above its baseline, where the ink of TeX's prime ends
 
 _SIZES = {
@@ -44,13 +48,64 @@ _SIZES = {
 _SHIFTS = {Role.INNER_SUBSCRIPT: BELOW, Role.INNER_SUPERSCRIPT: ABOVE}
 
 
+def settle_roles(symbols: list[Symbol], size: float) -> None:
+    """Takes a symbol of full size for no script, whatever role the network gives it."""
+    for symbol in symbols:
+        if symbol.size > _FULL_SIZE * size and symbol.text.isalnum():
+            symbol.role = Role.BASE
+
+
 def level(terms: Terms, size: float) -> None:
     """Moves symbols onto the baselines of their rows, and fractions onto their axes."""
     for term in terms.values():
         symbols = [item for item in term if isinstance(item, Symbol)]
+        _free_last_commas(symbols, size)
+        _match_brackets(symbols)
         _level_rows(symbols, size)
+        _seat_accents(symbols, size)
         for bar in (item for item in term if isinstance(item, Bar) and item.divides):
             _centre_on_axis(bar, _within(bar, terms), symbols)
+
+
+def _free_last_commas(symbols: list[Symbol], size: float) -> None:
+    """Gives a comma back to the line, if it would end a script."""
+    for index, comma in enumerate(symbols):
+        after = symbols[index + 1 : index + 2]
+        if comma.text == "," and comma.role is not Role.BASE:
+            host = next((s for s in reversed(symbols[:index]) if s.role is Role.BASE), None)
+            is_last = all(symbol.role is Role.BASE for symbol in after)
+            if host and is_last and abs(host.baseline - comma.baseline) < _BASE_SLACK * size:
+                comma.role, comma.baseline, comma.size = Role.BASE, host.baseline, host.size
+
+
+def _match_brackets(symbols: list[Symbol]) -> None:
+    """Gives the two brackets of a pair one height, since each is measured by itself."""
+    unclosed: list[Symbol] = []
+    for symbol in symbols:
+        if symbol.text in PAIRS:
+            unclosed.append(symbol)
+        elif opening := next((s for s in reversed(unclosed) if _is_pair(s, symbol)), None):
+            unclosed.remove(opening)
+            opening.top = symbol.top = (opening.top + symbol.top) / 2
+            opening.bottom = symbol.bottom = (opening.bottom + symbol.bottom) / 2
+
+
+def _is_pair(opening: Symbol, closing: Symbol) -> bool:
+    is_level = overlap_down(opening, closing) > _SAME_BRACKET * max(map(height, (opening, closing)))
+    return PAIRS[opening.text] == closing.text and is_level
+
+
+def _seat_accents(symbols: list[Symbol], size: float) -> None:
+    """Lowers each accent onto what is under it, so that no taller neighbour takes it."""
+    accents = (symbol for symbol in symbols if symbol.text in network.ACCENTS)
+    for accent in sorted(accents, key=centre_y, reverse=True):
+        gaps = (
+            symbol.top - accent.bottom
+            for symbol in symbols
+            if symbol.left < centre_x(accent) < symbol.right and symbol.top > centre_y(accent)
+        )
+        if 0 < (gap := min(gaps, default=0)) < _ACCENT_GAP * size:
+            accent.top, accent.bottom = accent.top + gap, accent.bottom + gap
 
 
 def _within(bar: Bar, terms: Terms) -> list[Item]:

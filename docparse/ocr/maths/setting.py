@@ -12,7 +12,7 @@ from docparse.ocr.maths.items import Symbol
 from docparse.ocr.maths.naming import settled
 from docparse.ocr.maths.network import Role
 from docparse.ocr.maths.rows import SMALL, level, main_baseline
-from docparse.ocr.maths.spacing import close_gaps, fill_bar
+from docparse.ocr.maths.spacing import close_gaps, covered_by_overlines, fill_bar, fit_overline
 from docparse.ocr.maths.terms import spelled, terms_of
 from docparse.page import Box, Font, Glyph
 
@@ -43,9 +43,12 @@ def set_formula(group: Group, page_size: float) -> SetFormula:
     level(terms, size)
     baseline = main_baseline(terms[None], size)
     for place, term in terms.items():
+        covered = covered_by_overlines(term, size)
         close_gaps(term, size)
         if place:
             fill_bar(term, place[0], size)
+        for bar, items in covered.items():
+            fit_overline(bar, items)
     glyphs = [_glyph(symbol, size) for symbol in symbols]
     chance = prod(symbol.chance for symbol in symbols)
     return SetFormula(

@@ -3,9 +3,9 @@
 Lengths are in font sizes.
 """
 
-from docparse.layout.geometry import around, centre_y, height
+from docparse.layout.geometry import around, centre_x, centre_y, height
 from docparse.ocr.maths import network
-from docparse.ocr.maths.items import INFIX, Bar, Item, Symbol
+from docparse.ocr.maths.items import BELOW, INFIX, Bar, Item, Symbol, side_of
 from docparse.ocr.maths.network import Role
 
 _BEARINGS = 0.1  # the room between the ink of two symbols whose boxes touch
@@ -50,6 +50,21 @@ def fill_bar(term: list[Item], bar: Bar, size: float) -> None:
     bar.left, bar.right = min(bar.left, box.left), max(bar.right, box.right)
     min(term, key=lambda item: item.left).left = min(box.left, bar.left + margin)
     max(term, key=lambda item: item.right).right = max(box.right, bar.right - margin)
+
+
+def covered_by_overlines(term: list[Item], size: float) -> dict[Bar, list[Item]]:
+    """Returns what stands under each overline and each root's bar, before boxes are widened."""
+    overlines = (item for item in term if isinstance(item, Bar) and not item.divides)
+    return {
+        bar: under
+        for bar in overlines
+        if (under := [i for i in term if side_of(bar, centre_x(i), centre_y(i), size) == BELOW])
+    }
+
+
+def fit_overline(bar: Bar, under: list[Item]) -> None:
+    """Makes a bar reach over what it covered, however that was widened."""
+    bar.left, _, bar.right, _ = around([bar, *under])
 
 
 def _are_side_by_side(a: Item, b: Item, size: float) -> bool:

@@ -13,10 +13,11 @@ from docparse.ocr.maths.fences import with_huge_brackets
 from docparse.ocr.maths.finding import Frame, Look
 from docparse.ocr.maths.grouping import find_groups
 from docparse.ocr.maths.items import Bar, Symbol
-from docparse.ocr.maths.leftovers import with_leftovers
+from docparse.ocr.maths.leftovers import is_inked, with_leftovers
 from docparse.ocr.maths.marks import Marks
 from docparse.ocr.maths.network import FONT_SIZE, Role
 from docparse.ocr.maths.placeholders import fill_placeholders
+from docparse.ocr.maths.rows import settle_roles
 from docparse.page import Box, Page, Word
 from tests.ocr.printing import font
 
@@ -260,3 +261,43 @@ def test_a_half_open_interval_gets_its_square_bracket():
 
 def test_a_word_whose_last_letter_is_misread_is_no_formula():
     assert latex(row("follow", italic=False), row("8", 3.3, 0.15, 0.7, Role.SUBSCRIPT)) == []
+
+
+def test_a_letter_of_full_size_is_no_script():
+    symbols = row("x=") + row("y", 1.1, 0.1, 0.95, Role.SUBSCRIPT)
+    settle_roles(symbols, FONT_SIZE)
+    assert latex(symbols) == ["x=y"]
+
+
+def test_a_comma_does_not_end_a_script():
+    script = row("2,", 0.55, 0.15, 0.7, Role.SUBSCRIPT)
+    assert latex(row("x"), script, row("y", 1.5)) == ["x_2,y"]
+
+
+def test_an_accent_goes_to_its_letter_and_not_to_the_tall_bracket_beside_it():
+    brackets = tall("(", 0.1, -1.1, 0.4, 0.4), tall(")", 2.3, -1.1, 2.6, 0.4)
+    [found] = latex(*brackets, tall("\u20d7", 0.45, -1.15, 1, -1), row("a+b", 0.55))
+    assert r"(\vec{a}+b" in found
+
+
+def test_a_root_in_a_short_denominator_keeps_its_last_symbol():
+    root = tall("√", 0.5, 0, 1, 1) + bar(1, 2.6, 0, divides=False) + row("x+1", 1, 0.85)
+    assert latex(row("4x", 1.5, -0.6), bar(0, 4), root) == [r"\frac{4x}{\sqrt{x+1}}"]
+
+
+def test_brackets_that_measure_unlike_still_hold_a_matrix():
+    brackets = tall("[", 0, -1.65, 0.4, 1.15), tall("]", 2.8, -1.4, 3.2, 0.9)
+    [found] = latex(*brackets, row("a  b", 0.5, -0.65), row("c  d", 0.5, 0.65))
+    assert found == r"\begin{bmatrix}a&b\\c&d\end{bmatrix}"
+
+
+def test_a_symbol_needs_ink_darker_than_a_shadow():
+    [symbol] = row("−", 1, 2)
+    assert [is_inked(symbol, np.full((99, 99), ink)) for ink in (0.2, 0.6)] == [False, True]
+
+
+def test_an_overline_is_followed_to_the_end_of_its_ink():
+    ink = np.zeros((100, 200), np.bool_)
+    ink[40:42, 10:120] = True
+    [followed] = with_leftovers(Marks(ink), [], bar(0.4, 2, 1.5, divides=False), FONT_SIZE)[1]
+    assert followed.right == 120

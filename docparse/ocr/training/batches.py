@@ -75,6 +75,7 @@ class Examples(IterableDataset[Batch]):
 
 def batches(examples: Examples, workers: int) -> Iterator[Batch]:
     """Returns an endless stream of batches. The workers stop when the iterator is dropped."""
+    cv2.setNumThreads(1)  # a forked worker would wait for threads that it does not have
     if not workers:
         return iter(examples)
     loader = DataLoader(

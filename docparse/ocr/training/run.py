@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cv2
 import torch
 from torch import Tensor, nn
 
@@ -64,7 +63,6 @@ def train(plan: Plan, report: Report) -> Path:
     """Trains until each network has had `plan.rounds` rounds; returns the model's path."""
     if not plan.resume and any(_checkpoint(plan, part).exists() for part in plan.parts):
         raise OptionError(f"{plan.folder} holds a run already; add --resume, or name a new folder.")
-    cv2.setNumThreads(1)
     faces, own_faces = _faces(plan.fonts)
     plan.folder.mkdir(parents=True, exist_ok=True)
     trainers = [_Trainer(part, plan, faces, own_faces) for part in plan.parts]

@@ -34,7 +34,7 @@ def test_examples_can_be_sent_to_a_worker_that_is_not_forked():
 
 
 @pytest.mark.parametrize("part", PARTS)
-def test_the_scale_multiplies_a_batch(part):
+def test_the_scale_multiplies_a_batch(part, maths_font):
     small, large = (next(batches(examples(part, scale), 0))[0].numel() for scale in (1, 3))
     assert large == pytest.approx(3 * small, rel=0.25)
 

@@ -1,5 +1,4 @@
 from itertools import islice
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -17,15 +16,7 @@ from docparse.ocr.training.text import TextSource
 from docparse.ocr.weights import load_weights
 from docparse.support.assets import asset
 
-LATIN_MODERN_MATH = Path("/usr/share/texmf/fonts/opentype/public/lm-math")
 pytestmark = pytest.mark.usefixtures("small_world")
-
-
-@pytest.fixture
-def maths_font(small_world, monkeypatch):
-    if not LATIN_MODERN_MATH.exists():
-        pytest.skip("needs fonts-lmodern")
-    monkeypatch.setattr(fonts, "SYSTEM_FOLDERS", [*fonts.SYSTEM_FOLDERS, LATIN_MODERN_MATH])
 
 
 def sheets(count):

@@ -27,6 +27,7 @@ _USUAL_MARK = 0.65  # the quantile of the marks' heights that is measured
 _MARK_HEIGHT = 0.62  # font sizes: what that comes to in a formula
 _SMALLEST_TYPE = 8  # pixels of font size; smaller marks are noise
 _MOST_AREA = 900  # square font sizes that a snippet's ink may be spread over
+_MOST_LEFTOVERS = 2  # unnamed marks for each symbol; with more, it is another script or a drawing
 _SCALE_TOLERANCE = 1.08  # it is small, so a second look costs little
 
 
@@ -44,6 +45,8 @@ def read_snippet(model: Model, source: View, readings: list[LineReading]) -> Loo
         return None
     region, zoom = grown(ink, size, size), network.FONT_SIZE / size
     look = look_closely(model, source, region, zoom, [], _SCALE_TOLERANCE)
+    if len(look.leftovers) > _MOST_LEFTOVERS * len(look.symbols):
+        return None
     is_whole = any(len(g.symbols) == len(look.symbols) and has_structure(g) for g in look.groups)
     return look if is_whole or look.proves_mathematics else None
 

@@ -28,7 +28,7 @@ def test_a_short_text_pdf_loads_nothing_that_is_for_other_files_or_for_many():
 
 
 def test_born_digital_files_never_load_an_ocr_runtime_even_in_a_web_worker():
-    files = [str(path) for path in asset("examples").iterdir() if path.stem != "scan"]
+    files = [str(path) for path in asset("examples").iterdir() if path.suffix != ".jpg"]
     assert len(files) >= 5
     imports = "import docparse, docparse.web.jobs.preview, docparse.web.jobs.reply"
     assert heavy_modules_after(f"{imports}; list(map(docparse.extract, {files!r}))") == []

@@ -89,7 +89,7 @@ def with_overprint(pieces: list[Piece], survey: Survey) -> list[Piece]:
     rest, values = with_values_in(pieces, lambda word: _style(word) in styles, survey)
     nearby = BoxIndex(rest + values)
     for value in values:
-        if rule := _rule_under(value.words[-1], survey):
+        if value.lines and (rule := _rule_under(value.words[-1], survey)):  # a prompt has none
             value.left, _, value.right, value.bottom = _room(value, rule, nearby, survey)
             value.is_sure = True
     return rest + values

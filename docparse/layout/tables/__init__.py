@@ -16,7 +16,7 @@ from docparse.layout.tables.closed import goes_on_sideways, is_closed
 from docparse.layout.tables.extent import tables_in, with_header
 from docparse.layout.tables.grids import find_grids
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
-from docparse.layout.tables.measures import FRAME
+from docparse.layout.tables.measures import FEW_STRAYS, FEWEST_ROWS, FRAME
 from docparse.layout.tables.placement import severed_text
 from docparse.layout.tables.plausibility import Traits
 from docparse.layout.tables.records import find_records
@@ -37,6 +37,7 @@ _WEIGHTS: dict[Evidence, float] = {
 }
 _UNCUT = 0.75  # the weight of a region that holds a sentence or a second header
 _PER_DOUBT = 0.88  # of its worth that a table keeps with each doubt
+_STRAYS_COST = 4  # the power to which the share of the other cells is raised
 _MOST_DOUBTS_COUNTED = 3  # further doubts cost nothing
 _RULED = 0.6  # of a grid's rows of figures have drawn rules between them
 _FEWEST_LEFT = 6  # segments, for a second look at what another kind left of a table
@@ -47,6 +48,12 @@ _RECORDS_FILL = 0.7  # of the table's width
 def propose(survey: Survey) -> Iterator[Candidate]:
     """Yields the page's candidates for tables."""
     return _Proposals(survey).candidates()
+
+
+def _is_whole(found: Finding | Refusal) -> bool:
+    """Tells whether it passed its checks and has a body, so that no other reading is needed."""
+    grid = found.draft.grid if isinstance(found, Finding) and not found.draft.doubts else None
+    return bool(grid and (len(grid.rows) >= FEWEST_ROWS or len(grid.rows) > grid.header_rows > 0))
 
 
 class _Proposals:
@@ -66,17 +73,13 @@ class _Proposals:
         closed = [grid for grid in map(self._as_drawn, headed) if grid.evidence == "grid"]
         taken: set[Segment] = set()
         boxes = []
-        sound: set[Segment] = set()  # in a table that passed its checks
         for region in closed + find_tagged(survey.segments):
-            if not sound.isdisjoint(region.segments):
+            if not taken.isdisjoint(region.segments):
                 continue
-            is_grid = region.evidence == "grid"
             yield (candidate := self._candidate(region, 1))
-            if isinstance(found := candidate.examine(region.segments), Finding):
-                sound.update(() if found.draft.doubts else region.segments)
-                if is_grid or not found.draft.doubts:
-                    taken.update(region.segments)
-                    boxes.append(region.box)
+            if _is_whole(candidate.examine(region.segments)):
+                taken.update(region.segments)
+                boxes.append(region.box)
         if taken:
             self._survey = survey.of_only([s for s in survey.segments if s not in taken])
         yield from self._candidates_of(
@@ -175,6 +178,8 @@ class _Proposals:
         if reason := traits.objection(is_severed=bool(severed)):
             return Refusal(reason)
         draft.doubts = doubts_of(grid)
-        grid.misfits += goes_on_sideways(lines, set(segments), self._survey)
+        if goes_on_sideways(lines, set(segments), self._survey):
+            grid.misfits += _MOST_DOUBTS_COUNTED  # half a table must not escape the whole's doubts
         credit = _PER_DOUBT ** min(len(draft.doubts) + grid.misfits, _MOST_DOUBTS_COUNTED)
+        credit *= min(1 + FEW_STRAYS - grid.strays, 1) ** _STRAYS_COST
         return Finding(draft, credit, is_weak=not traits.outranks_ink())

@@ -10,13 +10,12 @@ from docparse.layout.geometry import centre_y
 from docparse.layout.measures import SAME_LINE
 from docparse.layout.survey import Survey
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
-from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, HEADING
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, HEADING, LONG_LINE, MARGIN
 
 _AFTER_NUMBER = re.compile(r"[.:]| [–—-]")  # of a heading
-_FULL_STOP = re.compile(r"\w \S+ [a-z]{4,}\.$")
+_FULL_STOP = re.compile(r"[\w*] \S+ [a-z]{4,}\.$")
 _HEADS_FIGURES = 1.35  # times the table's type: a heading that is no title of one of its sections
 _PAGE_MARGIN = 0.16  # of the page's height: where a running head with a number may stand
-_LONG_LINE = 14  # words: a lone line that is running text
 
 
 def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) -> set[TextLine]:
@@ -26,6 +25,8 @@ def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) ->
     if FEWEST_ROWS * len(captions) < len(lines):  # more are a list of exhibits
         breaks.update(captions)
     rows = [line for line in lines if len(line.cells) > 1 and line not in breaks]
+    if rows[FEWEST_ROWS:] and _is_footer(rows[-1], rows[-2], survey):
+        breaks.add(rows.pop())
     lone = [line for line in lines if _is_lone(line)]
     if len(rows) < 2 or not lone:
         return breaks
@@ -35,7 +36,8 @@ def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) ->
     breaks.update(
         line
         for line in lone
-        if round(line.size) not in labels  # which may be in larger type, and wrap
+        # A label may be in larger type, and wrap within its column.
+        if round(line.size) not in labels or (boundaries and line.left < boundaries[0] < line.right)
         if line.size > _HEADS_FIGURES * size
         or (boundaries and ends_words(line, size, boundaries, survey))
         or (len(boundaries) == 1 and _has_own_colour(line, rows))
@@ -65,15 +67,21 @@ def ends_words(line: TextLine, size: float, boundaries: list[float], survey: Sur
         return False
     if first.words[0].font.bold:  # a wider table has titles of its own over its sections
         return len(boundaries) == 1 or bool(markers.SECTION_NUMBER.match(first.text))
-    return first in survey.prose or closes(line) or len(first.words) >= _LONG_LINE
+    return first in survey.prose or closes(line) or len(first.words) >= LONG_LINE
 
 
 def is_running_head(line: TextLine, survey: Survey) -> bool:
     """Tells whether the line stands at the page's head or foot and holds its number."""
     if _PAGE_MARGIN < centre_y(line) / survey.page.height < 1 - _PAGE_MARGIN:
         return False
-    cells = [cell.text for cell in line.cells if len(cell.words) > 2]  # a bare number is a value
+    cells = [cell.text for cell in line.cells if cell.text.count(" ") > 1]  # "7" is a value
     return any(is_page_number(text) and any(map(str.isdigit, text)) for text in cells)
+
+
+def _is_footer(line: TextLine, above: TextLine, survey: Survey) -> bool:
+    """Tells whether the line stands in the page's bottom margin, in smaller type than a row."""
+    is_low = line.top > (1 - MARGIN) * survey.page.height
+    return is_low and line.size * HEADING < above.size
 
 
 def _is_lone(line: TextLine) -> bool:

@@ -10,7 +10,7 @@ from docparse.layout.measures import FLUSH
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
 from docparse.layout.tables.measures import FEWEST_ROWS, FRAME
-from docparse.layout.tables.rows import Row, level_of
+from docparse.layout.tables.rows import Row, is_aside, level_of
 from docparse.layout.tables.rules import TableRules
 from docparse.layout.text.spans import styled_text
 from docparse.layout.text.vocabulary import Vocabulary
@@ -50,6 +50,9 @@ class Cells:
             for x in (boundaries if upright else ())
         ]
         has_rules = [any(row) for row in zip(*edges, strict=True)]
+        crowded = {
+            row for row, slots in enumerate(self._grid) if any(c.segments for c in slots[2:])
+        }
         for column, drawn in enumerate(edges):
             gaps = [
                 (row, slots[column], slots[column + 1])
@@ -63,7 +66,9 @@ class Cells:
                 is_header = row < self._header_rows
                 has_figure = any(is_numeric(segment.text) for segment in a.segments + b.segments)
                 are_two = row in texts and (is_header or has_figure or not has_rules[row])
-                is_corner = is_header and has_rules[row] and not (column or a.segments)
+                is_corner = (
+                    is_header and (has_rules[row] or row in crowded) and not (column or a.segments)
+                )
                 if not (are_two or is_corner):
                     self._merge(a, b)
 
@@ -82,8 +87,9 @@ class Cells:
         shows_cells = rules.draw_cells and ruled >= _OFTEN_RULED * len(edges[top:])
         shows_groups = rules.are_edges and ruled + 1 >= FEWEST_ROWS
         for column in range(len(centres)):
-            texts = sum(bool(slots[column].segments) for slots in grid[top:])
-            is_open = texts > FEWEST_ROWS and not any(drawn[column] for drawn in edges[top:])
+            texts = [slots[column].segments for slots in grid[top:]]
+            starts = sum(not is_aside(text[0].text) for text in texts if text)
+            is_open = starts > FEWEST_ROWS * (sum(drawn[column] for drawn in edges[top:]) + 1)
             for row, drawn in enumerate(edges):
                 a, b = grid[row][column], grid[row + 1][column]
                 if drawn[column]:

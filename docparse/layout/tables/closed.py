@@ -52,7 +52,7 @@ def goes_on_sideways(lines: list[TextLine], own: set[Segment], survey: Survey) -
     }
     count = sum(
         (line.segments[0] in labelled and len(line.amounts) == len(line.cells))
-        or bool((after := line.segments[-1].following) and line.amounts and _starts_amount(after))
+        or bool((after := line.segments[-1].following) and _starts_amount(after))
         for line in lines
     )
     return count > max(_CONTINUED * len(lines), FEWEST_ROWS)

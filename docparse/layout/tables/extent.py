@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice, pairwise, takewhile
 from statistics import median
 from typing import Literal
 
@@ -20,7 +20,7 @@ from docparse.layout.tables.breaks import (
     is_running_head,
 )
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
-from docparse.layout.tables.measures import CELLS_OF_A_ROW, LEVEL
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, LEVEL, LONG_LINE, MARGIN
 from docparse.layout.tables.region import Region
 from docparse.layout.tables.rows import is_aside, runs_on
 from docparse.layout.tables.tight_columns import word_at
@@ -44,7 +44,6 @@ _ALIGNED = 0.9  # font sizes between the ends or centres of amounts in one colum
 _MOST_LABELS = 5  # in a row, between rows of figures
 _LONGEST_SPANNER = 6  # words of a heading over all columns
 _FEWEST_WORDS = 5  # of a sentence
-_MARGIN = 0.1  # of the page's height: where its number stands
 _FILLED = 0.7  # of the columns, that a header of words names
 _END_ROWS = 8  # at either end, that show where the columns are
 _PAST_THE_STUB = 0.25  # of its width, by which the centre of a heading lies
@@ -106,12 +105,17 @@ def _parts(lines: list[TextLine], survey: Survey) -> list[list[TextLine]]:
         values_left = max(lines[above].amounts[0].left, lines[below].amounts[0].left)
         repeats = {cell.text for line in between for cell in line.cells} & headings
         if len(repeats) > 1 or any(
-            _is_text(x, values_left, survey) or _is_new_header(x, lines[above], lines[below])
+            closes(x)
+            or _is_text(x, values_left, survey)
+            or _is_new_header(x, lines[above], lines[below])
             for x in between
         ):
             parts.append(lines[start : above + 1])
             start = below
-    return [*parts, lines[start:]]
+    parts.append(lines[start:])
+    if figures[0] > _MOST_LABELS:  # more than a header may stand above; offer it without
+        parts.append(parts[0][figures[0] :])
+    return parts
 
 
 def _is_new_header(line: TextLine, above: TextLine, below: TextLine) -> bool:
@@ -138,7 +142,7 @@ def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
     last = line.cells[-1]
     runs_past = last.left < values_left - _REACH * last.size / 2 and last.right > values_left
     is_plain = not last.words[0].font.bold
-    is_prose = is_plain and line.segments[-1] in survey.prose
+    is_prose = is_plain and (line.segments[-1] in survey.prose or len(last.words) >= LONG_LINE)
     introduces = last.text.endswith((":", "：")) and mentions(last.text, "following", "stated")
     return introduces or (runs_past and (is_prose or last.text[-1] == "."))
 
@@ -164,10 +168,20 @@ class _Table:
 
     def trim(self) -> None:
         """Drops the titles and closing sentences that lie between the same rules as the rows."""
+        if self._is_of_figures:
+            end = self.lines.index(self._figures[-1]) + 1
+            self.lines[end:] = takewhile(lambda line: self._role(line) != "text", self.lines[end:])
         while len(self.lines) > 1 and self._is_loose(self.lines[-1], self.lines[-2]):
             self.lines.pop()
-        while len(self.lines) > 1 and self._is_of_figures and self._role(self.lines[0]) in _NO_ROWS:
+        while len(self.lines) > 1 and self._introduces(self.lines[0]):
             self.lines.pop(0)
+
+    def _introduces(self, first: TextLine) -> bool:
+        """Tells whether the first line is a title or a sentence that leads up to the table."""
+        if self._is_of_figures:
+            return self._role(first) in _NO_ROWS
+        is_lone = len(first.cells) == 1 and first.left < self.boundaries[0]
+        return is_lone and (closes(first) or first.cells[0].text.endswith(":"))
 
     def _is_loose(self, last: TextLine, before: TextLine) -> bool:
         """Tells whether the last line is a sentence, a page number or the title of what follows."""
@@ -182,11 +196,17 @@ class _Table:
         is_title = is_apart or not before.segments[0].words[0].font.bold
         if cell.words[0].font.bold and is_title and not cell.text[0].islower():
             return True
-        return self._is_of_figures and self._role(last) in _NO_ROWS
+        if self._is_of_figures:
+            return self._role(last) in _NO_ROWS
+        return is_apart and closes(last) and before.has_figures
 
     def _may_be_folio(self, line: TextLine) -> bool:
-        is_low = line.top > (1 - _MARGIN) * self._survey.page.height
-        return is_low and len(line.amounts) == 1 and line.amounts[0].text.isdigit()
+        """Tells whether it has one whole number, in the bottom margin or centred on the page."""
+        page = self._survey.page
+        is_placed = line.top > (1 - MARGIN) * page.height or (
+            len(line.cells) == 1 and abs(centre_x(line) - page.width / 2) < self._size
+        )
+        return is_placed and len(line.amounts) == 1 and line.amounts[0].text.isdigit()
 
     def lacks_header(self) -> bool:
         first = next((i for i, line in enumerate(self.lines) if line in self._figures), 1)

@@ -182,6 +182,8 @@ def _glued(word: Word) -> Word:
 def _closed_up(words: list[Word]) -> list[Word]:
     if len(words) == 1:
         return words
+    if words[0].text == "−" and not words[1].glued and words[1].text[0].isdigit():
+        words = [words[0], _glued(words[1]), *words[2:]]
     return words[:1] + [
         _glued(b) if not b.glued and _are_one_amount(a.text, b.text) else b
         for a, b in pairwise(words)

@@ -16,7 +16,7 @@ from docparse.layout.grid import Grid
 from docparse.layout.survey import Survey
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.tables.checks import amount_columns
-from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, PASSAGE
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEW_STRAYS, FEWEST_ROWS, PASSAGE
 from docparse.layout.tables.region import Region
 
 _FEW = 0.3  # of the cells are figures, in a table of words
@@ -37,7 +37,7 @@ _SHORT_KEY = 12  # characters of a chapter's number in the contents
 _DIGITS_OF_A_PAGE = 4  # of its number, at most
 _MIXED_TYPE = 1.35  # the largest size against the smallest, in a masthead
 _DISPLAY_TYPE = 1.6  # the largest size against the usual
-_RETURNS = 0.4  # of the rows, after which drawing goes back to the left
+_FOR_STRAYS = 8  # points against it, times the share of stray cells beyond a few
 _POINTS = {"grid": 4, "tags": 1}  # for the evidence that shows cells
 _FOR_A_CAPTION = 4  # points for a caption that calls what lies between rules a table
 _CAPTION_REACH = 3  # font sizes above or below the table
@@ -64,6 +64,10 @@ class Traits:
         """Returns why it is no table, or nothing if its evidence weighs as much as all against."""
         likenesses = [
             (max(_ENOUGH - self._size(), 0), "It has too few cells."),
+            (
+                int(_FOR_STRAYS * max(self._grid.strays - FEW_STRAYS, 0)),
+                "Its cells do not line up.",
+            ),
             (8 * self._is_frame(), "It is a mere frame."),
             (5 * self._is_masthead(), "It is a masthead."),
             (5 * self._is_diagram(), "It is a diagram."),
@@ -170,7 +174,7 @@ class Traits:
             unruled > max(FEWEST_ROWS, len(grid.ruled_rows))
             and self._figures < _FEW
             and self._region.evidence not in ("tags", "order")
-            and self._is_drawn_by_column()
+            and grid.is_drawn_by_column
             and not (grid.is_drawn and self._filled > _NEARLY_ALL)
         )
 
@@ -217,13 +221,7 @@ class Traits:
         in_prose = sum(len(s.text) for s in segments if prose.get(s, 0) >= PASSAGE)
         is_prose = in_prose > _MOST * sum(len(segment.text) for segment in segments)
         is_loose = self._figures < _FEW or self._filled < _FULL
-        return is_prose or (is_loose and self._is_drawn_by_column())
-
-    def _is_drawn_by_column(self) -> bool:
-        """Tells whether drawing seldom goes back to the left, as it does after each row."""
-        drawn = sorted(self._region.segments, key=lambda segment: segment.order)
-        returns = sum(b.right < a.left + a.size for a, b in pairwise(drawn))
-        return returns < _RETURNS * (len(self._rows) - 1)
+        return is_prose or (is_loose and self._grid.is_drawn_by_column)
 
     def _share(self, column: int, *forms: re.Pattern[str]) -> float:
         fitting = sum(any(form.fullmatch(row[column]) for form in forms) for row in self._rows)

@@ -27,6 +27,7 @@ _QUANTITY = re.compile(
     r"[<>≤≥±~+\-−–$€£]? ?(?:\d{1,3}(?:,\d{3})*|\d{1,5})(?:[.,]\d+)?"
     r" ?[%°℃A-Za-zµμΩΩ]{0,3}(?: \([\d.]+\))?"
 )
+_JOINERS = frozenset(("and", "of", "or", "for", "the", "to", "in"))
 _USED_ROOM = 0.8  # of the way from the labels to the first figures, before a label wraps
 _MANY_RECORDS = 4  # between two rules
 _FEW_CLASHES = 0.15  # of the close pairs of lines, that may each have a value in one column
@@ -73,6 +74,9 @@ class _RowFinder:
         for piece in (piece for line in lines for piece in line if piece.first == piece.last):
             self._widest[piece.first] = max(self._widest.get(piece.first, 0), width(piece.segment))
         labelled = [line for line in lines if line[0].first == 0 and len(line) > 1]
+        with_amounts = sum(any(map(_is_amount, line[1:])) for line in labelled)
+        # In such a ledger, a text that has no amount belongs to the entry above.
+        self._amounts_come_first = with_amounts > max(FEWEST_ROWS, NEARLY_ALL * len(labelled))
         if not is_ruled and labelled and all(_is_figure(line[1]) for line in labelled[:2]):
             # The longest label need not be long enough to wrap.
             room = min(line[1].segment.left - line[0].segment.left for line in labelled)
@@ -118,7 +122,11 @@ class _RowFinder:
             return not any(runs_on(piece.segment.text) for line in complete for piece in line)
         size = band[0][0].segment.size
         is_spaced = all(level_of(b) - level_of(a) > WIDEST_WRAP * size for a, b in pairwise(band))
-        return is_regular and not is_by_cells and (is_spaced or len(fresh) >= _MANY_RECORDS)
+        return (
+            is_regular
+            and not is_by_cells
+            and (is_spaced or len(fresh) >= _MANY_RECORDS or len(fresh) == len(band) >= FEWEST_ROWS)
+        )
 
     @staticmethod
     def _tight_pitch(band: list[Line], pitches: list[float]) -> float | None:
@@ -152,6 +160,8 @@ class _RowFinder:
             )
         if any(a.last != b.last for a, b in below) and not line[0].segment.text[0].islower():
             return False
+        if self._amounts_come_first and len(line) == len(below) == 1 < len(above) and line[0].first:
+            return pitch < _LOOSEST_WRAP * size
         goes_on = set(above) == {0} and line[0].first == 0 and line[0].segment.text[0].islower()
         if tight is not None and pitch > tight and not goes_on:
             return False
@@ -222,11 +232,11 @@ def _is_by_cells(band: list[Line]) -> bool:
 
 
 def _at_fresh_starts(band: list[Line]) -> list[Row]:
-    """Cuts the band where, after a blank line, the label and all other columns start anew."""
+    """Cuts the band at a section's label, and where all columns start anew after a blank line."""
     columns = {piece.first for line in band for piece in line}
     rows = [[band[0]]]
     for above, line in pairwise(band):
-        if (
+        if _opens_section(line, above) or (
             len(line) == len(columns) > 1
             and level_of(line) - level_of(above) > WIDEST_WRAP * line[0].segment.size
             and any(earlier[0].first == line[0].first for earlier in rows[-1])
@@ -236,6 +246,13 @@ def _at_fresh_starts(band: list[Line]) -> list[Row]:
             rows.append([])
         rows[-1].append(line)
     return rows
+
+
+def _opens_section(line: Line, above: Line) -> bool:
+    """Tells whether it is a bold label by itself, under a plain one that has amounts."""
+    is_bold, was_bold = (one[0].segment.words[0].font.bold for one in (line, above))
+    is_complete = above[0].first == 0 and any(map(_is_amount, above[1:]))
+    return _opens_label(line) and is_bold and not was_bold and is_complete
 
 
 def at_stacked_values(band: list[Line]) -> list[Row]:
@@ -271,13 +288,12 @@ def _order(piece: Piece) -> int:
 
 def runs_on(text: str) -> bool:
     """Tells whether a line ends in a way that needs a next one."""
-    ends = ",", "-", "/", "&", " and", " of", " or", " for", " the", " to", " in"
-    return text.endswith(ends) and len(text) > 2
+    return len(text) > 2 and (text[-1] in ",-/&" or text.rpartition(" ")[2] in _JOINERS)
 
 
 def is_aside(text: str) -> bool:
     """Tells whether a text starts as the rest of another does: in lower case or a bracket."""
-    return text[0].islower() or text[0] in "([&"
+    return text[:1].islower() or text.startswith(("(", "[", "&"))
 
 
 def _is_amount(piece: Piece) -> bool:

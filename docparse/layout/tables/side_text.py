@@ -32,9 +32,24 @@ def apart_from_side_text(region: Region, prose: dict[Segment, int]) -> list[Regi
             or _is_a_stranger(right, left, prose)
             or (_has_own_rows(left) and _has_own_rows(right))
         ):
-            sides = (Region(around(side), side, region.evidence) for side in (left, right))
-            return [part for side in sides for part in apart_from_side_text(side, prose)]
+            # Rules that span both sides may yet make them one table.
+            return [region] * (region.evidence == "rules") + _parts(left, right, region, prose)
+        if crossings <= _MOST_CROSSINGS and not any(map(_are_amounts, (left, right))):
+            return [region, *_parts(left, right, region, prose)]
     return [region]
+
+
+def _parts(
+    left: list[Segment], right: list[Segment], whole: Region, prose: dict[Segment, int]
+) -> list[Region]:
+    sides = (
+        Region(around(side), side, whole.evidence) for side in (left, right) if side[FEWEST_ROWS:]
+    )
+    return [part for side in sides for part in apart_from_side_text(side, prose)]
+
+
+def _are_amounts(side: list[Segment]) -> bool:
+    return sum(is_amount(segment.text) for segment in side) > _MOSTLY * len(side)
 
 
 def _has_own_rows(drawn: list[Segment]) -> bool:

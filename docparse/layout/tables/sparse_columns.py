@@ -7,10 +7,12 @@ from bisect import bisect
 from itertools import pairwise
 
 from docparse.language.amounts import is_nil
-from docparse.layout.geometry import around, centre_x, overlap_across
+from docparse.layout.geometry import around, centre_x, centre_y, overlap_across
+from docparse.layout.measures import SAME_LINE
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount
 from docparse.layout.tables.columns import channels
+from docparse.layout.tables.lines import NOTE_MARK
 
 _DEEPEST_HEADER = 4  # lines
 _CROSSING = 0.1  # of the lines under a header, which may run from one column into the next
@@ -27,15 +29,14 @@ def part_shared_headings(rows: list[list[Segment]]) -> list[list[Segment]]:
     body = [cell for row in rows[count:] if len(row) > 1 for cell in row if not is_nil(cell.text)]
     headings = [heading for row in rows[:count] for heading in row]
 
-    finest = rows[count - 1] if len(rows[count - 1]) == max(map(len, rows[:count])) else []
-
     def parts(heading: Segment) -> list[Segment]:
         """Over columns that have other headings, it spans them."""
         under = around([heading, *(cell for cell in body if overlap_across(cell, heading) > 0)])
-        is_alone = sum(overlap_across(other, under) > 0 for other in headings) == 1
-        return _parted(heading, body) if is_alone or heading in finest else [heading]
+        lower = (other for other in headings if other.top > centre_y(heading))
+        spans = any(overlap_across(other, under) > 0 for other in lower)
+        return [heading] if spans else _parted(heading, body)
 
-    head = ([p for h in row for p in parts(h)] if row[1:] else row for row in rows[:count])
+    head = ([p for h in row for p in parts(h)] for row in rows[:count])
     return [*head, *rows[count:]]
 
 
@@ -49,9 +50,16 @@ def _header_lines(rows: list[list[Segment]]) -> int:
     return 0
 
 
+def _calls_a_note(cell: Segment, heading: Segment) -> bool:
+    """Tells whether it is a mark such as (1) that wrapped onto the heading's next line."""
+    is_next = cell.top - heading.bottom < SAME_LINE * heading.size
+    return is_next and bool(NOTE_MARK.fullmatch(cell.text))
+
+
 def _parted(heading: Segment, body: list[Segment]) -> list[Segment]:
     words = heading.words
     under = [cell for cell in body if overlap_across(cell, heading) > 0] if words[1:] else []
+    under = [cell for cell in under if not _calls_a_note(cell, heading)]
     amounts = [cell for cell in under if is_amount(cell.text)]
     if len(amounts) < _AMOUNTS * len(under):
         return [heading]

@@ -16,9 +16,11 @@ from docparse.layout.tables.columns import (
     needless_boundaries,
     pieces_of,
 )
+from docparse.layout.tables.fit import is_drawn_by_column, share_of_strays
 from docparse.layout.tables.header import count_header_lines
 from docparse.layout.tables.headings import header_rows
 from docparse.layout.tables.lines import TextLine
+from docparse.layout.tables.measures import FEWEST_ROWS, MARGIN
 from docparse.layout.tables.placement import misplaced_values
 from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region
@@ -32,7 +34,6 @@ from docparse.page import Box
 _INDENT = 0.3  # font sizes from one level of labels to the next, at least
 _CLEAR = 4  # font sizes between a section's label and the first figures
 _DEEPEST_INDENT = 8  # levels; labels with more margins are centred
-_MARGIN = 0.08  # of the page's height: where its number stands
 _OVERHANG = 6  # font sizes above a table, where a header that was missed would stand
 
 
@@ -73,7 +74,11 @@ def grid_of(region: Region, text_lines: list[TextLine], survey: Survey) -> Grid 
     contents = cells.segments()
     places = {cell: around(segments) for cell, segments in contents.items()}
     grid.flaws = misplaced_values(grid, places) + misplaced_words(grid, contents)
+    if not (grid.is_drawn and len(grid.ruled_rows) >= FEWEST_ROWS):
+        grid.is_drawn_by_column = is_drawn_by_column(contents)
     grid.misfits = count_misfits(grid, contents)
+    if not grid.is_drawn:
+        grid.strays = share_of_strays(grid, contents)
     return grid
 
 
@@ -95,7 +100,7 @@ def _find_columns(rows: list[list[Segment]], rules: TableRules) -> tuple[list[Li
 
 
 def _is_folio(segment: Segment, survey: Survey) -> bool:
-    return segment.top < _MARGIN * survey.page.height and is_page_number(segment.text)
+    return segment.top < MARGIN * survey.page.height and is_page_number(segment.text)
 
 
 def _move_centred_labels(lines: list[Line]) -> None:

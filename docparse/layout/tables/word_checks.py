@@ -6,18 +6,14 @@ from itertools import pairwise
 from statistics import median
 
 from docparse.language.amounts import is_numeric
-from docparse.layout import markers, patterns
+from docparse.layout import patterns
 from docparse.layout.geometry import runs_of
 from docparse.layout.grid import Grid
-from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.checks import column_name, row_name, some
+from docparse.layout.tables.fit import ALIGNED, Contents, after_wide_gaps
 from docparse.layout.tables.measures import HEADING
 
-Contents = dict[tuple[int, int], list[Segment]]  # of each cell, by row and column
-
-_WIDE_GAP = 1.2  # in font sizes, within one line of a cell
-_ALIGNED = 0.3  # in font sizes
 _FEWEST_GAPS = 3  # one under the other, that make a column
 _GAPPED = 0.4  # of a column's cells
 _CAPITALS = 0.6  # of a column's cells, for a small letter to show that a text runs on
@@ -55,13 +51,11 @@ def _two_columns_in_one(grid: Grid, contents: Contents) -> Iterator[str]:
     gaps: dict[int, list[tuple[Segment, int]]] = {}
     spanning = {(row, column) for row, column, _, across in grid.merges if across > 1}
     for (row, column), segments in contents.items():
-        for line in text_rows(segments) if segments[1:] and (row, column) not in spanning else ():
-            for a, b in pairwise(line):
-                if b.left - a.right > _WIDE_GAP * b.size and not markers.MARKER.fullmatch(a.text):
-                    gaps.setdefault(column, []).append((b, row))
+        for text in after_wide_gaps(segments) if (row, column) not in spanning else ():
+            gaps.setdefault(column, []).append((text, row))
     filled = Counter(column for _, column in contents)
     for column, found in gaps.items():
-        step = _ALIGNED * found[0][0].size
+        step = ALIGNED * found[0][0].size
         runs = runs_of(found, lambda g: g[0].left, step) + runs_of(
             found, lambda g: g[0].right, step
         )

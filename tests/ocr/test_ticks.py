@@ -68,3 +68,12 @@ def test_the_sides_of_stacked_boxes_cut_no_label_in_two():
         pen.rectangle((118, 60 + 46 * row, 142, 88 + 46 * row), outline=0, width=2)
     lines = to_text(extract(encoded(image))).replace("☐", "").splitlines()
     assert [line.strip() for line in lines if line.strip()] == CHOICES[:3]
+
+
+def test_a_blot_out_of_line_with_the_boxes_is_no_tick():
+    def box(pen, x, y, row):
+        pen.rectangle((x, y, x + 24, y + 24), outline=0, width=2)
+        if row == 2:
+            pen.rectangle((x + 400, y + 18, x + 424, y + 42), 0)
+
+    assert "☒" not in to_text(scan(box))

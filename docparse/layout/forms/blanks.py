@@ -19,9 +19,10 @@ from docparse.layout.forms.measures import (
     SHORTEST_LABEL,
     SMALLER,
     WRITING_ROOM,
+    is_in_margin,
 )
 from docparse.layout.forms.pieces import Piece, blank, text_piece
-from docparse.layout.forms.typed import face_of
+from docparse.layout.forms.typed import at_colon, face_of
 from docparse.layout.geometry import (
     BoxIndex,
     around,
@@ -58,7 +59,7 @@ def starts_after(rule: Box, word: Word, *, is_empty: bool = False) -> bool:
         -word.size / 2 < rule.left - word.right < reach * word.size
         and -_THROUGH_TEXT < (rule.top - word.baseline) / word.size < _BELOW_BASELINE
         and not word.font.math
-        and (word.text[-1] in ":#?" or _LABEL_WORD.fullmatch(word.text) is not None)
+        and (word.text[-1] in ":：#?▶►" or _LABEL_WORD.fullmatch(word.text) is not None)
     )
 
 
@@ -114,7 +115,9 @@ def with_ruled_blanks(pieces: list[Piece], rules: list[Box], survey: Survey) -> 
 def _between_labels(rule: Box, nearby: BoxIndex[Piece], size: float) -> list[Box]:
     """Cuts out of a line the labels with colons that stand on it."""
     row = nearby.touching(rule.left + size, rule.top - size / 2, rule.right, rule.top - size / 2)
-    labels = [p for p in row if p.text.endswith(":") and p.is_label and _stands_on(p, rule)]
+    parts = (part for piece in row if _stands_on(piece, rule) for part in at_colon(piece))
+    labels = [p for p in parts if p.text.endswith(":") and p.is_label]
+    labels = [p for p in labels if p.right > rule.left + size and p.left < rule.right]
     starts = [rule.left, *sorted(label.right for label in labels)]
     ends = [*sorted(label.left for label in labels), rule.right]
     return [rule._replace(left=a, right=b) for a, b in zip(starts, ends, strict=True)]
@@ -139,7 +142,8 @@ def is_under_label(rule: Box, survey: Survey) -> bool:
         and min((line.top for line in under), default=0) - rule.top < _NEARER * room
         and label.size < LARGER * size
         and len(label.words) <= LONGEST_LABEL
-        and label.words[0].text[0].isupper()
+        and label.text[0].isalpha()
+        and not (label.text[0].islower() or is_in_margin(rule, survey.page))
         and label.text[-1] not in ".,;"
         and not rules
         and all(line.size > SMALLER * label.size for line in under)
@@ -206,7 +210,8 @@ def with_comb_blanks(pieces: list[Piece], combs: list[Comb], size: float) -> lis
         near = nearby.touching(*grown(box, -1, -1))
         if all(piece.kind == "text" or not are_level(piece, box) for piece in near):
             near = [p for p in near if p.kind == "text" and p.lines[0].baseline > box.top]
-            value = [w for piece in near for w in piece.words if box.left < centre_x(w) < box.right]
+            entered = (piece for piece in near if not piece.asks)
+            value = [w for p in entered for w in p.words if box.left < centre_x(w) < box.right]
             is_sure = _is_asked(box, nearby, size)
             blanks.append(blank(box, _split(near, changes, value), size, is_sure=is_sure))
     return [part for piece in pieces for part in changes.get(piece, [piece])] + blanks

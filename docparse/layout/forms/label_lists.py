@@ -14,6 +14,7 @@ from docparse.layout.forms.measures import (
     LONGEST_VALUE,
     ROW_GAP,
     TITLE,
+    is_in_margin,
 )
 from docparse.layout.forms.pieces import Piece, blank, text_piece
 from docparse.layout.forms.typed import at_colon, is_mostly_prose
@@ -23,7 +24,6 @@ from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 
 _WHOLE_CELLS = 1.25 * Worth.TABLE  # the worth of a line that would be one cell, label and all
-_MARGIN = 0.1  # of the page's height, at its top and foot, where a letterhead lists its contacts
 
 Entry = tuple[Item, list[Segment]]  # a field, and the segments that it is made of
 
@@ -36,13 +36,12 @@ def label_lists(survey: Survey) -> Iterator[Candidate]:
     found = (_entry(line, survey) for line in sorted(lines, key=lambda line: line.top))
     entries = [entry for entry in found if entry]
     counts = Counter(item.pieces[0].text for item, _ in entries)
-    margin = _MARGIN * survey.page.height
     for run in _runs(entries, survey):
         items, segments = [item for item, _ in run], [line for _, own in run for line in own]
         box, repeats = around(segments), sum(counts[item.pieces[0].text] > 1 for item in items)
-        is_in_margin = box.bottom < margin or box.top > survey.page.height - margin
         # A speaker's name comes again, as do a catalogue's labels, and a field's label does not.
-        if len(items) >= FEWEST_FIELDS and 2 * repeats < len(items) and not is_in_margin:
+        is_list = len(items) >= FEWEST_FIELDS and 2 * repeats < len(items)
+        if is_list and not is_in_margin(box, survey.page):
             worth = _WHOLE_CELLS if len(segments) == len(items) else Worth.LABEL
             examine = partial(_examine, items, survey)
             yield Candidate("paragraph", "labels", box, segments, worth, examine)

@@ -1,5 +1,8 @@
 """The tolerances that several steps of reading a form share."""
 
+from docparse.layout.geometry import Placed
+from docparse.page import Page
+
 # Sizes of type:
 LARGER = 1.12  # times another's size: type that looks larger, as a value beside its label
 SMALLER = 0.93  # times another's size: type that looks smaller, as a caption under its value
@@ -15,6 +18,7 @@ LINE_GAP = 0.45  # font sizes between two lines of one text
 ROW_GAP = 2.5  # font sizes between two rows of one table
 WRITING_ROOM = 1.4  # font sizes: the least height in which a value can be written
 SAME_RULE = 4  # points: rules that are nearer than this are one side of a box
+PAGE_MARGIN = 0.1  # of the page's height, at its top and its foot, where running heads stand
 
 # Counts:
 FEWEST_FIELDS = 3  # blanks or labelled boxes, for a flat page to be a form
@@ -23,3 +27,8 @@ LONGEST_KEY = 5  # words of a label that little else shows to be one; more begin
 LONGEST_LABEL = 14  # words of a label or a caption; more are a sentence
 LONGEST_VALUE = 10  # words of a value that only the colon before it shows to be one
 MOST_LABEL_LINES = 4  # lines of a label or a question; more are a paragraph
+
+
+def is_in_margin(place: Placed, page: Page) -> bool:
+    """Whether a place is where a running head, a footer or a letterhead would be."""
+    return place.bottom < PAGE_MARGIN * page.height or place.top > (1 - PAGE_MARGIN) * page.height

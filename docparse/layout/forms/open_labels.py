@@ -11,7 +11,7 @@ from docparse.layout.forms.measures import (
     ROW_GAP,
 )
 from docparse.layout.forms.pieces import Piece, blank
-from docparse.layout.geometry import BoxIndex, centre_y, grown, width
+from docparse.layout.geometry import BoxIndex, around, centre_y, grown, width
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.page import Box
@@ -26,7 +26,7 @@ def open_rooms(survey: Survey) -> list[Box]:
 
 def with_open_blanks(pieces: list[Piece], boxes: list[Box], survey: Survey) -> list[Piece]:
     """Adds a blank in each such room, unless a blank or one of the `boxes` is already near."""
-    drawn = BoxIndex([*(piece for piece in pieces if piece.kind != "text"), *boxes])
+    drawn = BoxIndex([around([piece]) for piece in pieces if piece.kind != "text"] + boxes)
     size = survey.size
     return pieces + [
         blank(room, [], size)

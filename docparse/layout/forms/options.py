@@ -27,6 +27,7 @@ from docparse.layout.forms.pieces import Piece
 from docparse.layout.geometry import around, centre_x, width
 
 _ABOVE = 2.2  # font sizes between a label and the blank under it, outside a box
+_UNDER = 1.5  # font sizes between a blank and a label under it
 _LONGEST_UNIT = 2  # words after a blank, as in "3 years old"
 _SHORTEST_SENTENCE = 5  # words of a text with a full stop that is no caption
 _NAMED = 0.6  # of a label's words: so many in a field's name or tooltip show that it is meant
@@ -192,7 +193,7 @@ class Options:
 
     def _under(self, value: list[Piece]) -> Iterator[Option]:
         box, size = around(value), value[0].size
-        for label in self._places.next_line(box, size, CAPTION_GAP):
+        for label in self._places.next_line(box, size, _UNDER):
             if label not in self._choices and is_caption_like(label):
                 cost = Cost.UNDER + self._stacked_cost(label, value, label.top - box.bottom)
                 cost += Cost.CAPTION * (label.size < SMALLER * size)

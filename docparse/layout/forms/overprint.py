@@ -26,11 +26,16 @@ def _style(word: Word) -> Style:
 def overprinted_styles(survey: Survey) -> set[Style]:
     """Returns the types in which the page was filled in."""
     words = survey.page.words
-    if survey.is_recognised or not words or is_mostly_prose(survey):
+    if not words or is_mostly_prose(survey):
         return set()
+    if survey.is_recognised:
+        scanned = [word for word in words if word.confidence is not None]
+        typed = [w for w in words if w.confidence is None and not (w.widget or w.font.invisible)]
+        is_filled_in = len(typed) < len(scanned) and _are_values(typed, scanned, survey)
+        return set(map(_style, typed)) if is_filled_in else set()
     styles = [(word.font, word.size) for word in words]
     usual, end = Counter(styles).most_common(1)[0][0], len(words)
-    while styles[end - 1] != usual and not words[end - 1].text.endswith(":"):
+    while styles[end - 1] != usual and not _ends_label(words[end - 1 : end + 1]):
         end -= 1
     early = set(styles[:end])
     families = {family_of(font) for font, _ in early}
@@ -39,15 +44,23 @@ def overprinted_styles(survey: Survey) -> set[Style]:
         if _style(word) not in early and not (word.widget or word.font.italic or word.font.math):
             # In a typeface of their own, values may have many sizes, each to fit its field.
             late[word.font, word.size * (family_of(word.font) in families)].append(word)
-    entered = (own for own in late.values() if _are_values(own, survey))
+    entered = (
+        own for own in late.values() if _are_values(own, words[: words.index(own[0])], survey)
+    )
     return {_style(word) for own in entered for word in own}
 
 
-def _are_values(late: list[Word], survey: Survey) -> bool:
+def _ends_label(words: list[Word]) -> bool:
+    """Whether the first of two words has a colon, and the second does not go on in its type."""
+    first, after = words[0], words[-1]
+    goes_on = _style(after) == _style(first) and 0 <= after.left - first.right < first.size
+    return first.text.endswith(":") and not goes_on
+
+
+def _are_values(late: list[Word], printed: list[Word], survey: Survey) -> bool:
     """Whether late words are short texts among the print, unlike a table's body or the titles."""
     if len(late) < FEWEST_FIELDS:
         return False
-    printed = survey.page.words[: survey.page.words.index(late[0])]
     own, whole = set(late), around(printed)
     runs = ([word for word in line.words if word in own] for line in survey.text.touching(*whole))
     lines = [text_piece(run, 0) for run in runs if run]

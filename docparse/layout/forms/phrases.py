@@ -194,8 +194,8 @@ def _before(line: Piece, nearby: BoxIndex[Piece]) -> Piece | None:
 
 
 def _has_own_box(a: Piece, b: Piece, nearby: BoxIndex[Piece]) -> bool:
-    box = _before(b, nearby)
-    return box is not None and box is not _before(a, nearby) and not _is_between_lines(box, b)
+    box, upper = _before(b, nearby), _before(a, nearby)
+    return box is not None and box is not upper and (bool(upper) or not _is_between_lines(box, b))
 
 
 def _is_between_lines(box: Piece, lower: Piece) -> bool:

@@ -24,7 +24,8 @@ _SPECIAL = re.compile(
     rf"(_{{3,}}|(?<![^\W\d])__|(?:…[.…]+|\.{{6,}})[.…]*|[{BOXES}])"
     r"|(?<=[^\W\d_]{3}:)(?=[^\W_])|(?<=：)"
 )
-_WORDY = re.compile(rf"[^\W\d_](?:\.?[^\W\d_]|°)|№|(?=\w)[{WIDE_RANGES}]")
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u109f"  # with the letters of some scripts
+_WORDY = re.compile(rf"[^\W\d_](?:\.?[^\W\d_]|[°{_MARKS}])|№|(?=\w)[{WIDE_RANGES}]")
 _LINE_NUMBER = re.compile(r"\(?(?:\d{1,2}\.? ?[a-z]?|[A-Za-z])[.)]?")
 _ASKS = re.compile(r"[:：?？؟][ *]*$")
 _ABOVE_THE_LINE = 0.25  # font sizes by which a value may float over its underscores
@@ -206,6 +207,7 @@ def _with_fillers(pieces: list[Piece], fillers: list[Piece]) -> list[Piece]:
         taken.update(value + amid)
     for piece in pieces:
         if piece.filler and piece.widget:  # a field is often taller than the line that it lies on
+            piece.filler.sort(key=lambda word: (round(word.baseline / word.size), word.left))
             _, piece.top, _, piece.bottom = around(piece.filler)
     for made in blanks:
         filled = blank(around([made]), values[made], made.size)

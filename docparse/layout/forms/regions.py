@@ -28,6 +28,7 @@ from docparse.layout.geometry import (
     Placed,
     area,
     around,
+    centre_x,
     centre_y,
     encloses,
     height,
@@ -41,7 +42,7 @@ from docparse.layout.scripts.directions import is_backward_page
 from docparse.layout.survey import Survey
 from docparse.layout.survey.ruling import Ruling
 from docparse.layout.survey.shading import WHITE
-from docparse.page import Box
+from docparse.page import Box, Shape
 
 _SURE_SHARE = 0.25  # of a frame's filled boxes are fields beyond doubt
 _FIELD_SHARE = 0.75  # or so many have a label, and a value or room for one
@@ -218,8 +219,17 @@ def _drawn(
             inputs += [row for row in _rungs(box, ruling) if not _has_columns(row, ruling)]
         elif _is_divided(box, ruling) or height(box) < _PANEL * survey.page.height:
             frames.append((box, ruling))
-    lines = [rule for rule in survey.drawn.level if rule not in walls]
+    shades = BoxIndex(survey.shades)
+    lines = [r for r in survey.drawn.level if r not in walls and not _parts_shades(r, shades)]
     return sorted(frames, key=lambda frame: area(frame[0])), inputs, lines
+
+
+def _parts_shades(rule: Box, shades: BoxIndex[Shape]) -> bool:
+    """Whether it is the gap between two shaded rows."""
+    x = centre_x(rule)
+    return len(
+        shades.touching(x, rule.top - SAME_RULE, x, rule.bottom + SAME_RULE)
+    ) > 1 and not any(encloses(shade, rule) for shade in shades.touching(*rule))
 
 
 def _has_labels_outside(rungs: list[Box], nearby: BoxIndex[Piece]) -> bool:

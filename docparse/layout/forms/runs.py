@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from docparse.layout.forms.items import Item
-from docparse.layout.forms.measures import LINE_GAP
+from docparse.layout.forms.measures import LINE_GAP, is_in_margin
 from docparse.layout.forms.unruled_tables import without_tables
 from docparse.layout.geometry import (
     BoxIndex,
@@ -17,7 +17,7 @@ from docparse.layout.geometry import (
     width,
 )
 from docparse.layout.survey import Survey
-from docparse.page import Box, Word
+from docparse.page import Box, Page, Word
 
 _FIELD_GAP = 4  # font sizes between the fields of one run
 _TITLE_GAP = 2  # font sizes between a run and its title
@@ -39,7 +39,8 @@ def runs_of_fields(items: list[Item], survey: Survey) -> Iterator[list[Item]]:
     nearby, taken = BoxIndex(items), set[Item]()
     for box in boxes:
         near = nearby.touching(-inf, box.top - _FIELD_GAP * survey.size, inf, box.bottom)
-        more = [item for item in near if _belongs(item, box, prose)]
+        more = [item for item in near if _belongs(item, box, prose, survey.page)]
+        more += [i for i in near if _heads(i, box) and not any(_lines_above(i, nearby))]
         run: list[Item] = []
         # A paragraph that reaches into the run comes whole.
         while more := [item for item in dict.fromkeys(more) if item not in taken]:
@@ -52,13 +53,10 @@ def runs_of_fields(items: list[Item], survey: Survey) -> Iterator[list[Item]]:
             yield run
 
 
-def _belongs(item: Item, run: Box, prose: set[Word]) -> bool:
+def _belongs(item: Item, run: Box, prose: set[Word], page: Page) -> bool:
     is_question = _is_beside(item, run) and not item.boxes
-    return (
-        _meets(item, run)
-        or _heads(item, run)
-        or (is_question and prose.isdisjoint(item.pieces[0].words))
-    )
+    is_question &= item.left < run.left or not is_in_margin(item, page)
+    return _meets(item, run) or (is_question and prose.isdisjoint(item.pieces[0].words))
 
 
 def _is_field(item: Item) -> bool:
@@ -90,6 +88,10 @@ def _heads(item: Item, run: Box) -> bool:
     first = item.pieces[0]
     is_near = -first.size < run.top - item.bottom < _TITLE_GAP * first.size
     return is_near and not item.boxes and len(first.lines) == 1 and overlap_across(item, run) > 0
+
+
+def _lines_above(item: Item, nearby: BoxIndex[Item]) -> Iterator[Item]:
+    return (other for other in _lines_around(item, nearby) if centre_y(other) < item.top)
 
 
 def _lines_around(item: Item, nearby: BoxIndex[Item]) -> Iterator[Item]:

@@ -68,6 +68,7 @@ def _in_table(widget: Widget, table: Draft | None, page: Page, entered: set[str]
     header = _header(grid, row, column, is_box=isinstance(widget.value, bool))
     stub = _stub(grid.rows[row][:column], entered)
     if not isinstance(widget.value, bool):
+        header = "" if stub and len(grid.rows[row]) == 2 else header  # a list of labels and values
         return field_of(widget, ", ".join(filter(None, (stub, header))), page)
     own = _own_choice(widget, grid.rows[row][column], table, page)
     field = field_of(widget, own or header or stub, page)

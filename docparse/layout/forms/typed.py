@@ -138,7 +138,7 @@ def with_values_after_colons(pieces: list[Piece], size: float) -> list[Piece]:
     lines = [p for p in pieces if p.kind == "text" and len(p.lines) == 1 and p.size < TITLE * size]
     parts = {piece: at_colon(piece) for piece in lines}
     cut = [part for piece in pieces for part in parts.get(piece, [piece])]
-    values, choices = set(), set()
+    values, choices = set[Piece](), set[Piece]()
     for row in runs_of(cut, centre_y, min((p.size for p in lines), default=0) / 2):
         row.sort(key=lambda piece: piece.left)
         for (label, value), after in zip(pairwise(row), [*row[2:], None], strict=False):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise
 
 from docparse.document import FormField, Span
 from docparse.layout import markers
@@ -107,7 +107,10 @@ def _questions(rows: list[Row]) -> dict[Item, str]:
         size = row[0].pieces[0].size
         if abs(around(row).top - bottom) > _QUESTION_REACH * size:
             asked = ""
-        for item in row:
+        if trailing := _question_after(row):
+            questions.update(dict.fromkeys(row, trailing))
+            asked = ""
+        for item in () if trailing else row:
             first = item.pieces[0]
             if any(answer.piece.kind == "tick" for answer in item.answers):
                 questions[item] = asked
@@ -118,6 +121,13 @@ def _questions(rows: list[Row]) -> dict[Item, str]:
                 asked = _label(first.text) if is_title or item is not row[-1] else asked
         bottom = around(row).bottom
     return questions
+
+
+def _question_after(row: Row) -> str:
+    """Returns the question of a row that starts with its choices, as "☒ Yes ☐ No Insured?" does."""
+    rest = list(dropwhile(lambda item: any(p.kind == "tick" for p in item.pieces), row))
+    first = rest[0].pieces[0] if rest and len(row) - len(rest) > 1 else None
+    return _label(first.text) if first and first.is_label and "?" in first.text else ""
 
 
 def row_draft(row: Row, questions: dict[Item, str], survey: Survey) -> Draft | None:

@@ -24,7 +24,7 @@ _THICKEST_OUTLINE = 0.3  # of a box's side
 _ALIKE = 0.2  # of a box's side, by which the boxes of one kind differ
 _ARM = 0.5  # of a box's side, by which a table's rule runs on past a cell's corner
 _CORE = 0.45  # of a box's side: the least square of solid ink that blacks it in
-_BLACKED = 0.6  # of a blacked-in box's pixels are dark
+_BLACKED = 0.75  # of a blacked-in box's pixels are dark
 _ROUND = 0.88  # of a ring's longer diameter: its shorter one, at least
 _BUSY = 0.36  # of the pixels around a box are inked, if it is a part of a picture
 _DISC_FROM = 0.72  # of its bounding box, that a disc fills at least
@@ -76,8 +76,9 @@ def find_outlines(
     for kind in sorted(kinds, key=len, reverse=True)[:_MOST_KINDS]:
         if len(kind) > 1 or not kind[0].is_round:
             found += filter(is_no_text, scan.others_like(kind, found))
-    if kinds and len(kind := max(kinds, key=len)) > 1 and not kind[0].is_round:
-        found += scan.blacked_in(kind[len(kind) // 2], found)
+    usual = max(kinds, key=len, default=found)
+    if len(usual) > 1 and not usual[0].is_round:
+        found += filter(is_no_text, scan.blacked_in(usual[len(usual) // 2], found))
     return [one for one in found if not any(_are_a_comb(one.box, other.box) for other in found)]
 
 
@@ -148,7 +149,7 @@ class _Scan:
         return found
 
     def blacked_in(self, model: Outline, known: list[Outline]) -> list[Outline]:
-        """Finds the boxes of a model's size that a dark square fills, wholly or nearly."""
+        """Finds the boxes of a model's size that are filled in, in line with a `known` box."""
         side, dark = side_of(model.box), (self._page < _PAPER).view(np.uint8)
         core = np.ones((max(round(_CORE * side), 3),) * 2, np.uint8)
         blots, _ = cv2.findContours(cv2.erode(dark, core), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
@@ -161,7 +162,11 @@ class _Scan:
             corners = ring[:4, :4], ring[:4, -4:], ring[-4:, :4], ring[-4:, -4:]
             is_square = own.mean() > _BLACKED and all(corner.any() for corner in corners)
             is_alone = int(near.sum()) - int(ring.sum()) < _ALIKE * (near.size - ring.size)
-            if is_square and is_alone and not any(_overlap(box, one.box) for one in known + found):
+            is_listed = any(abs(box.left - one.box.left) < _ALIKE * side for one in known) or any(
+                abs(box.top - one.box.top) < _ALIKE * side for one in known
+            )
+            is_new = not any(_overlap(box, one.box) for one in known + found)
+            if is_square and is_alone and is_listed and is_new:
                 found.append(Outline(box, inside, False, "☒"))
         return found
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.layout.forms.drawing import Form, pairs, words
-from tests.pdfs import BOLD, of_type
+from tests.pdfs import BOLD, of_type, unicode_font
 
 
 def test_a_box_has_its_choice_and_its_question():
@@ -125,3 +125,20 @@ def test_the_last_row_of_choices_stays_above_the_next_question():
     form.choice(72, 196, "Parent")
     form.choice(244, 178, "Child")
     assert "Widowed Dependants:" in words(form.read())
+
+
+def test_a_question_may_follow_its_choices():
+    form, questions = Form(), ["Is the ship insured?", "Does it carry passengers?", "Is it armed?"]
+    for index, question in enumerate(questions):
+        form.choice(72, y := 100 + 20 * index, "Yes", ticked=index < 2)
+        form.choice(120, y, "No", ticked=index == 2)
+        form.text(180, y, question)
+    ticked = [(f["question"], f["label"]) for f in form.read()["form"] if f["value"]]
+    assert ticked == list(zip(questions, ["Yes", "Yes", "No"], strict=True))
+
+
+def test_shadowed_squares_are_boxes_on_a_page_with_blanks():
+    form, font = Form(), unicode_font()
+    for index, line in enumerate(["Name: ________", "Town: ________", "❒ Ferry", "❒ Tug"]):
+        form.text(72, 100 + 20 * index, line, font)
+    assert words(form.read()).endswith("☐ Ferry ☐ Tug")

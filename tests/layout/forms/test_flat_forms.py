@@ -1,9 +1,10 @@
 """Blanks and values that are only drawn or typed."""
 
+import pypdfium2
 import pytest
 
 from tests.layout.forms.drawing import PERSON, Form, pairs, words
-from tests.pdfs import BOLD, of_type, unicode_font
+from tests.pdfs import BOLD, of_type, texts, unicode_font
 
 EMPTY = [(label, "") for label, _ in PERSON]
 
@@ -151,3 +152,71 @@ def test_a_label_over_its_text_has_no_blank():
         form.text(72, 100 + 40 * index, f"{label}:")
         form.text(72, 114 + 40 * index, value)
     assert not set(pairs(form.read())) & set(EMPTY)
+
+
+def test_labels_with_their_values_may_share_one_line():
+    form = Form()
+    form.choice(72, 60, "New member", ticked=True)
+    form.line(72, 100, "Surname:", "Lindqvist", right=500)
+    form.text(300, 100, "Town: Bergen")
+    assert pairs(form.read())[1:] == PERSON[:2]
+
+
+def test_a_running_head_over_its_rule_is_no_label():
+    form = Form()
+    form.text(72, 40, "Harbour Office")
+    form.rule(72, 58, 300, 58)
+    for index, (label, _) in enumerate(PERSON):
+        form.text(72, 100 + 34 * index, label)
+        form.rule(72, 118 + 34 * index, 300, 118 + 34 * index)
+    assert pairs(form.read()) == EMPTY
+
+
+def test_values_that_are_typed_over_a_scan():
+    paper, form = Form(), Form()
+    paper.text(72, 70, "Application for a berth in the western harbour", size=14)
+    for index, (label, _) in enumerate(PERSON):
+        paper.text(72, 110 + 30 * index, label, size=12)
+        paper.rule(140, 114 + 30 * index, 400, 114 + 30 * index)
+    page = pypdfium2.PdfDocument(paper.data())[0].render(2.5).to_pil()
+    form.canvas.drawInlineImage(page.convert("L"), 0, 0, 612, 792)
+    for index, (_, value) in enumerate(PERSON):
+        form.text(150, 110 + 30 * index, value, "Courier", 12)
+    assert pairs(form.read()) == PERSON
+
+
+def test_an_arrow_may_end_a_label():
+    form, font = Form(), unicode_font()
+    form.choice(72, 60, "New member", ticked=True)
+    for index, (label, value) in enumerate(PERSON):
+        end = form.text(72, y := 100 + 24 * index, f"{label} ►", font)
+        form.rule(end + 4, y + 2, 300, y + 2)
+        form.text(end + 10, y - 1, value, font)
+    assert [value for _, value in pairs(form.read())[1:]] == [value for _, value in PERSON]
+
+
+def test_a_caption_may_hang_a_line_below_its_field():
+    form = Form()
+    for index, (label, value) in enumerate(PERSON):
+        form.field(72 + 160 * index, 100, value)
+        form.text(72 + 160 * index, 139, label)
+    assert pairs(form.read()) == PERSON
+
+
+def test_a_late_value_may_hold_a_colon():
+    form, entered = Form(), [*PERSON[:2], ("Remarks", "Note: two berths")]
+    form.choice(72, 60, "New member", ticked=True)
+    form.text(400, 200, "Office copy")
+    for index, (label, _) in enumerate(entered):
+        form.text(72, 100 + 24 * index, f"{label} of the applicant")
+    for index, (_, value) in enumerate(entered):
+        form.text(220, 100 + 24 * index, value, "Courier")
+    assert [value for _, value in pairs(form.read())[1:]] == [value for _, value in entered]
+
+
+def test_a_running_head_beside_the_first_fields_stays_out_of_the_form():
+    form = Form()
+    form.text(420, 40, "Page 2 of 3", size=8)
+    for index, (label, value) in enumerate(PERSON):
+        form.line(72, 40 + 24 * index, f"{label}:", value)
+    assert texts(form.read(), "header") == ["Page 2 of 3"]

@@ -76,9 +76,9 @@ def _tick_restyled(boxes: list[DrawnBox], view: Viewer) -> None:
 
 
 def _is_restyled(box: DrawnBox, empty: DrawnBox) -> bool:
-    offset = min(abs(centre_x(box) - centre_x(empty)), abs(centre_y(box) - centre_y(empty)))
     is_other = (box.state, box.colour) != (empty.state, empty.colour)
-    return is_other and offset < _IN_LINE and abs(height(box) / height(empty) - 1) < _RESTYLED
+    is_as_large = abs(height(box) / height(empty) - 1) < _RESTYLED
+    return is_other and is_as_large and _are_in_line(box, empty)
 
 
 def _choices(
@@ -106,8 +106,17 @@ def _choices(
     ]
     labelled = [(box, word) for box, word in in_rows if _gap(box, word) < LABEL_REACH * word.size]
     is_grid = "empty" in states and bool(ticked_fills)  # which has its labels far away
-    found = in_rows if is_grid else labelled
+    found = [one for one in in_rows if one in labelled or (is_grid and _has_peer(one[0], peers))]
     return found if len(found) >= _LABELLED_SHARE * len(peers) else []
+
+
+def _has_peer(box: DrawnBox, peers: list[DrawnBox]) -> bool:
+    """Whether a box is in line with another, as a plot's markers seldom are."""
+    return any(other is not box and _are_in_line(box, other) for other in peers)
+
+
+def _are_in_line(a: DrawnBox, b: DrawnBox) -> bool:
+    return min(abs(centre_x(a) - centre_x(b)), abs(centre_y(a) - centre_y(b))) < _IN_LINE
 
 
 def _are_blacked_in(peers: list[DrawnBox], page: Page) -> bool:

@@ -37,7 +37,7 @@ _ALIGNED = 2  # points between the centres of marks in one row or column
 
 def name_glyphs(lone: list[Word], page: Page, view: Viewer) -> None:
     """Names lone characters that are boxes or ticks: those without a Unicode value, and √."""
-    nameless = [word for word in lone if word.text == "\ufffd" or "\ue000" <= word.text <= "\uf8ff"]
+    nameless = [word for word in lone if word.text == "\ufffd" or not word.text.isprintable()]
     seen: dict[object, str | None] = {}
     for word in nameless if len(nameless) <= _MOST_GLYPHS else ():
         # All that lack a value come as one character, whatever they show.
@@ -54,9 +54,9 @@ def name_glyphs(lone: list[Word], page: Page, view: Viewer) -> None:
         signs = "☐" if word.text.isalnum() and word.text not in "xýþ" else "☐☒"
         if (sign := seen.get(key)) and sign in signs:
             word.text = sign
-    # Shadowed squares are bullets, unless two stand on one line.
+    # Such squares are bullets, unless two stand on one line or the page is a form.
     shadowed = [word for word in lone if word.text in "❑❒□"]
-    if _are_choices(shadowed):
+    if shadowed and (page.widgets or _are_choices(shadowed) or _has_blanks(page)):
         for word in shadowed:
             word.text = "☐"
     if roots := [word for word in lone if word.text == "√"]:
@@ -64,6 +64,10 @@ def name_glyphs(lone: list[Word], page: Page, view: Viewer) -> None:
         for word in roots:
             if not _has_radicand(word, text, rules):
                 word.text, word.font = "✓", word.font._replace(math=False)
+
+
+def _has_blanks(page: Page) -> bool:
+    return sum("____" in word.text for word in page.words) > 1
 
 
 def _are_choices(boxes: list[Word]) -> bool:

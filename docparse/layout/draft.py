@@ -228,6 +228,13 @@ def place(draft: Draft, number: int, to_view: Callable[[Box], Box]) -> None:
         draft.grid.row_places = [Place(page=number, bbox=_rounded(box)) for box in boxes]
 
 
+def words_of(draft: Draft) -> str:
+    """Returns its text, or that of its table with a line for each row."""
+    if not draft.grid:
+        return draft.text
+    return "\n".join(" ".join(filter(None, row)) for row in draft.grid.rows)
+
+
 def shown(draft: Draft) -> Box:
     """Returns its box as a viewer shows the page."""
     return Box(*draft.places[0]["bbox"])

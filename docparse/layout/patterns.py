@@ -2,6 +2,7 @@
 
 import re
 
+ADDRESS = re.compile(r"(?:\{.*\}|[\w.-]+)@\S+$|https?://\S+$|www\.\S+$")  # of mail, or on the web
 ASIDE = re.compile(r"\([^()]+\)(?:\s*\([^()]+\))*")
 PRICE = re.compile(
     r"(?:[^\w\s(]|[$€£₹] |R\$ ?)?\d{1,4}[.,](?:\d\d|-) ?[^\w\s)%]?"

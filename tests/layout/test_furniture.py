@@ -260,3 +260,51 @@ def test_large_type_at_the_very_top_of_a_later_page_is_a_running_head():
         pdf.paragraph(72, 90, prose(200))
         pdf.text(300, 760, number)
         assert texts(pdf.read(), "header") == headers
+
+
+def test_a_running_head_in_a_frame_is_given_once():
+    pdf = Pdf()
+    for number in range(1, 4):
+        rows = [
+            ["Harbour office", "Safety manual", "Issue B"],
+            ["Kiel", "Moorings", f"Page {number}"],
+        ]
+        pdf.grid([72, 230, 390, 540], 24, rows)
+        pdf.paragraph(72, 110, prose(200, number))
+        pdf.next_page()
+    assert to_markdown(pdf.read()).count("Safety manual") == 1
+    assert to_markdown(pdf.read(), furniture=True).count("Safety manual") == 3
+
+
+def test_a_line_above_the_page_s_number_is_a_running_head():
+    pdf = Pdf()
+    pdf.text(72, 64, "Journal of coastal birds", BOLD, 14)
+    pdf.text(300, 82, "157", size=14)
+    pdf.paragraph(72, 100, prose(200))
+    assert "Journal" not in to_markdown(pdf.read())
+
+
+def test_a_title_at_the_edge_stays_if_others_are_set_like_it():
+    pdf = Pdf()
+    pdf.text(72, 46, "Moorings", BOLD, 11)
+    pdf.text(72, pdf.paragraph(72, 76, prose(150)) + 20, "Anchors", BOLD, 11)
+    pdf.paragraph(72, 260, prose(150, 1))
+    pdf.text(300, 760, "12")
+    assert "Moorings" in to_markdown(pdf.read())
+
+
+def test_a_masthead_in_a_grid_of_tiny_type_is_a_footer():
+    pdf = Pdf()
+    pdf.paragraph(72, 100, prose(300))
+    rows = [["Harbour Board", "Tel. 0123 456 789", "www.example.org"],
+            ["Pier Road 12", "Fax 0123 456 780", "office@example.org"]]  # fmt: skip
+    for index, row in enumerate(rows):
+        for x, text in zip((76, 226, 376), row, strict=True):
+            pdf.text(x, 748 + 12 * index, text, size=6)
+    for y in (739, 751, 763):
+        pdf.rule(72, y, 522, y)
+    for x in (72, 222, 372, 522):
+        pdf.rule(x, 739, x, 763)
+    document = pdf.read()
+    assert not of_type(document, "table")
+    assert "Pier Road 12" in " ".join(texts(document, "footer"))

@@ -64,3 +64,21 @@ def test_a_drop_capital_goes_to_its_word():
         pdf.text(103, 203 + 12 * index, line)
     pdf.text(103, 227, prose(7, 1))
     assert texts(pdf.read())[0].startswith("Harbours of the north")
+
+
+def test_a_subtitle_sets_no_level_for_later_headings_in_its_type():
+    pdf, y = Pdf(), 100
+    for text, size in [("Harbour guide", 24), ("For masters", 13), ("Moorings", 17),
+                       ("Bollards", 13), ("Anchors", 17)]:  # fmt: skip
+        pdf.text(72, y, text, BOLD, size)
+        y = pdf.paragraph(72, y + 20, prose(40, y)) + 20
+    levels = {block["text"]: block["level"] for block in of_type(pdf.read(), "heading")}
+    assert levels["Bollards"] == levels["Moorings"] + 1
+
+
+def test_a_short_heading_in_capitals_ranks_with_the_longer_ones():
+    pdf, y = Pdf(), 100
+    for text in ("ARGENTINA", "PERU", "PORTUGAL"):
+        pdf.text(72, y, text, BOLD, 13)
+        y = pdf.paragraph(72, y + 20, prose(40, y)) + 20
+    assert [block["level"] for block in of_type(pdf.read(), "heading")] == [1, 1, 1]

@@ -130,7 +130,7 @@ def _amid_contents(drafted: DraftedPage) -> list[Draft]:
 
 
 def _could_be_heading(draft: Draft) -> bool:
-    text = draft.text
+    text = draft.text.rstrip(".… ")
     return (
         draft.kind in ("paragraph", "list_item")
         and draft.lines <= _MOST_LINES
@@ -139,7 +139,7 @@ def _could_be_heading(draft: Draft) -> bool:
         and not BULLET.match(text)
         and not SOURCE_NOTE.match(text)
         and sum(map(str.isalpha, text)) + len(WIDE.findall(text)) >= max(2, _LETTERS * len(text))
-        and not (_NOT_A_TITLE.search(text) or is_date_line(text))
+        and not (_NOT_A_TITLE.search(text) or is_date_line(text) or is_page_number(draft))
         and not (draft.lines > 1 and _KEY_FIGURE.match(text))
         and sum(span["style"] == "sup" for span in draft.spans) < 2  # authors' affiliations
         and (draft.confidence is None or draft.confidence > _LEGIBLE)

@@ -121,9 +121,8 @@ def _under_its_number(path: list[Draft], item: Draft, counts: dict[Draft, Count]
     own = counts[item]
     alike = [i for i, d in enumerate(path) if d in counts and counts[d].style == own.style]
     if own.is_named:
-        return (
-            path[: alike[0]] if alike else [d for d in path if d in counts and counts[d].is_named]
-        )
+        rivals = [i for i in alike if not _is_prefix(counts[path[i]].value, own.value)]
+        return [d for d in path[: min(rivals, default=None)] if d in counts and counts[d].is_named]
     if len(own.value) > 1:
         outer = (d for d in path if d in counts and (counts[d].is_decimal or counts[d].is_named))
         return [d for d in outer if _is_prefix(counts[d].value, own.value)]

@@ -87,7 +87,8 @@ def set_levels(pages: Sequence[DraftedPage]) -> None:
             level = next(
                 (above + 1 for other, above in reversed(open_sections) if other > style), 1
             )
-            level = first_levels[style] = min(level, first_levels.get(style, level))
+            if heading is not rest[0]:  # that may be a subtitle, in any type
+                level = first_levels[style] = min(level, first_levels.get(style, level))
         open_sections = [*(entry for entry in open_sections if entry[1] < level), (style, level)]
         heading.level = level + (title is not None)
     if not told:
@@ -105,10 +106,11 @@ def _styles(headings: list[Draft], tolerance: float) -> dict[Draft, _Style]:
         if size < largest * (1 - tolerance):
             largest = size
         rounded[size] = largest
+    in_capitals = {h.look[:2] for h in headings if h.text.isupper() and h.text[_LONGEST_ACRONYM:]}
     return {
         h: _Style(
             rounded[h.look.size],
-            h.text.isupper() and len(h.text) > _LONGEST_ACRONYM,
+            h.text.isupper() and h.look[:2] in in_capitals,
             2 * h.look.bold > 1,
             2 * h.look.italic < 1,
         )

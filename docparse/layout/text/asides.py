@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from docparse.layout.draft import Draft, place, shown
+from docparse.layout.draft import Draft, place, shown, words_of
 from docparse.layout.geometry import area, around, centre_x, grown, holds_centre
 from docparse.layout.typography import (
     MOSTLY,
@@ -30,7 +30,7 @@ def asides_of(page: Page, turned: list[Draft], figures: list[Draft]) -> list[Dra
         is_mark = draft.kind == "footer" or (draft.look.size > 2 * _WATERMARK_SIZE)
         most = _MOST_LABELS if draft.grid or draft.kind == "figure" else PASSAGE
         if owner and not is_mark and draft.lines <= most:
-            owner.text = f"{owner.text}\n{_words_of(draft)}".strip()
+            owner.text = f"{owner.text}\n{words_of(draft)}".strip()
             continue
         if is_mark or (not draft.grid and _is_in_margin(box, view)):
             draft.kind, draft.marker = "footer", ""
@@ -50,9 +50,9 @@ def passages_in_pictures(
         box = around(map(shown, drafts))
         owner = next((f for f in figures if holds_centre(shown(f), box)), None)
         is_small = owner and area(owner) < _LARGE_PICTURE * page.width * page.height
-        solid = sum(len(_words_of(draft)) for draft in drafts if _is_solid(draft))
-        if owner and is_small and solid < MOSTLY * sum(len(_words_of(d)) for d in drafts):
-            owner.text = "\n".join([owner.text, *map(_words_of, drafts)]).strip()
+        solid = sum(len(words_of(draft)) for draft in drafts if _is_solid(draft))
+        if owner and is_small and solid < MOSTLY * sum(len(words_of(d)) for d in drafts):
+            owner.text = "\n".join([owner.text, *map(words_of, drafts)]).strip()
             owner.confidence = min(draft.confidence or 0 for draft in drafts)
             continue
         for draft in drafts:
@@ -68,12 +68,6 @@ def _is_solid(draft: Draft) -> bool:
     if draft.kind == "formula":
         return True
     return len(draft.text.split()) > _WORDS_OF_A_LABEL * (draft.text.count("\n") + 1)
-
-
-def _words_of(draft: Draft) -> str:
-    if not draft.grid:
-        return draft.text
-    return "\n".join(" ".join(filter(None, row)) for row in draft.grid.rows)
 
 
 def _slanted(page: Page) -> list[Draft]:

@@ -17,7 +17,6 @@ from docparse.layout.survey.segments import Segment
 from docparse.layout.typography import BLANK_LINE, MOSTLY, SAME_MEASURED_SIZE
 
 _SIGN = re.compile(r"[{};#<>\[\]]|(?<!=)==?(?!=)|[^\W_]_[^\W_]|\w\(| --?[a-z]")
-_ADDRESS = re.compile(r"(?:\{.*\}|[\w.-]+)@\S+$|https?://\S+$|www\.\S+$")
 _COMMENT = ("#", "//", "/*")
 _STATEMENT = re.compile(
     r"^\}|(?:^|[)\w] ?)\{$|(?:[A-Za-z_]\(|[^=<>]=|::|->|\+\+|^return\b).*;$"  # C and its kin
@@ -148,7 +147,7 @@ def _goes_on(run: list[Segment], b: Segment, own: set[Segment], survey: Survey) 
 
 def _is_prose(listing: list[Segment], survey: Survey) -> bool:
     """Tells whether it is an address, centred text, or the wrapped end of a sentence."""
-    if all(s.words[0].url or _ADDRESS.match(s.text) for s in listing):
+    if all(s.words[0].url or patterns.ADDRESS.match(s.text) for s in listing):
         return True
     first, last = listing[0], listing[-1]
     if len(listing) > 1:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from docparse.language.labels import CAPTION, is_division, is_page_number
 from docparse.layout import patterns
-from docparse.layout.geometry import BoxIndex
+from docparse.layout.geometry import BoxIndex, centre_x
 from docparse.layout.markers import MARKER, SECTION_NUMBER
-from docparse.layout.measures import NEXT_LINE, SAME_LINE, SPACE, TOUCHING
+from docparse.layout.measures import FLUSH, LINE_PITCH, NEXT_LINE, SAME_LINE, SPACE, TOUCHING
 from docparse.layout.survey.segments import Segment, join_across, joined, link_across
 from docparse.layout.typography import DISPLAY, HEADLINE
 from docparse.page import Box
@@ -64,12 +64,14 @@ def find_lines(
         if is_name:
             return gap < _AFTER_NAME
         if patterns.PRICE.fullmatch(b.text) and not patterns.PRICE.fullmatch(a.words[-1].text):
-            return is_drawn_next or (gap < _BEFORE_PRICE and not _starts_a_line(b))
+            return is_drawn_next or (gap < _BEFORE_PRICE and not _has_its_own_text(b, nearby))
         if is_page_number(b.text) and _ends_entries(b, nearby):
             return True
-        if is_drawn_next and b.text[0].islower() and a.words[-1].font == b.words[0].font:
-            is_stretched = len(b.words) == 1 and not _starts_a_column(b, nearby)
-            return gap < (_WIDEST_STRETCH if is_stretched else _WITHIN_SENTENCE)
+        if is_drawn_next and a.words[-1].font == b.words[0].font:
+            if gap < _WIDEST_STRETCH and _is_justified(a, b, nearby):
+                return True
+            if b.text[0].islower():
+                return gap < _WITHIN_SENTENCE
         is_drawn_nearby = abs(b.order - a.order) < _DRAWN_NEARBY
         return gap < (_WIDEST_GAP if is_drawn_nearby else 1) and not _starts_a_column(b, nearby)
 
@@ -97,10 +99,29 @@ def _starts_a_column(segment: Segment, nearby: BoxIndex[Segment]) -> bool:
     return starting > crossing or (bool(near) and not crossing)
 
 
-def _starts_a_line(price: Segment) -> bool:
-    """Tells whether it stands before its own text, as the number of a clause does."""
+def _is_justified(a: Segment, b: Segment, nearby: BoxIndex[Segment]) -> bool:
+    """Tells whether they share a line that was stretched to end where its neighbour does."""
+    last = b
+    while (after := last.following) and after.order == last.order + len(last.words):
+        last = after
+    return len(b.words) == 1 and any(
+        line.left < a.right
+        and abs(line.right - last.right) < FLUSH * b.size
+        and (b.text[0].islower() or not patterns.ends_sentence(line.text))
+        for line in _neighbours(b, nearby, b.left, LINE_PITCH)
+        if line.baseline < b.baseline or b.text[0].islower()
+    )
+
+
+def _has_its_own_text(price: Segment, nearby: BoxIndex[Segment]) -> bool:
+    """Tells whether it opens a line, as a clause's number does, or is centred under one."""
     after = price.following
-    return after is not None and after.left - price.right < _AFTER_MARKER * price.size
+    if after is not None and after.left - price.right < _AFTER_MARKER * price.size:
+        return True
+    near = _neighbours(price, nearby, price.left, LINE_PITCH)
+    return any(
+        line.is_wordy and abs(centre_x(line) - centre_x(price)) < price.size for line in near
+    )
 
 
 def _ends_entries(number: Segment, nearby: BoxIndex[Segment]) -> bool:

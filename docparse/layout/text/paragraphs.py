@@ -4,10 +4,19 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from docparse.layout import patterns
 from docparse.layout.geometry import BoxIndex, runs_of, width
 from docparse.layout.measures import DEEPEST_INDENT, FLUSH
 from docparse.layout.survey.segments import Segment
-from docparse.layout.text.seams import Seam, has_room, is_labelled, right_edge, runs_on
+from docparse.layout.text.seams import (
+    Seam,
+    has_room,
+    is_centred,
+    is_labelled,
+    is_tagged_apart,
+    right_edge,
+    runs_on,
+)
 from docparse.layout.text.side_labels import row_starts
 from docparse.layout.text.stacks import find_stacks
 from docparse.layout.typography import AS_WIDE, INDENT, PASSAGE, SAME_MEASURED_SIZE, SAME_SIZE
@@ -15,6 +24,7 @@ from docparse.page import Box
 
 _FEWEST_ENTRIES = 2  # entries that must hang alike, to make a hanging indent
 _FAR_SHORT = 0.7  # share of its column that a line fills at most, if its writer ended it
+_LONGEST_LISTED = 8  # words in a line of an address or a list of names
 
 
 @dataclass(eq=False)
@@ -61,14 +71,21 @@ def find_hard_breaks(paragraph: Paragraph, measure: float = 0) -> list[int]:
     fresh = [
         (index, a, b)
         for index, (a, b) in enumerate(pairwise(lines), 1)
-        if not (b.text[0].islower() or a.text[-1] == "-")
+        if a.text[-1] != "-" and (not b.text[0].islower() or patterns.ADDRESS.match(b.text))
     ]
     if not fresh:
         return []
+    tagged = [i for i, (a, b) in enumerate(pairwise(lines), 1) if is_tagged_apart(a, b)]
+    if tagged and {index for index, _, _ in fresh}.issuperset(tagged):
+        return tagged
     least = paragraph.column_right if len(lines) <= PASSAGE else 0
-    rights = {index: max(right_edge(lines, index), least) for index, _, _ in fresh}
+    widest = max(lines, key=width)
+    rights = {
+        index: a.left + width(widest) if is_centred(a, b) else max(right_edge(lines, index), least)
+        for index, a, b in fresh
+    }
     early = {index for index, a, b in fresh if has_room(a, b, rights[index])}
-    if len(early) > 1 and 2 * len(early) >= len(lines) - 1:
+    if (len(early) > 1 and 2 * len(early) >= len(lines) - 1) or _is_a_listing(lines):
         return [index for index, a, _ in fresh if index in early or a.text[-1] != ","]
     return [
         index
@@ -77,6 +94,16 @@ def find_hard_breaks(paragraph: Paragraph, measure: float = 0) -> list[int]:
         or (is_labelled(b) and (is_labelled(a) or (index in early and is_labelled(lines[0]))))
         or (width(a) + width(b.words[0]) < AS_WIDE * measure and not a.words[-1].font.bold)
     ]
+
+
+def _is_a_listing(lines: list[Segment]) -> bool:
+    """Tells whether each of several short lines opens with a capital and ends no sentence."""
+    return len(lines) >= PASSAGE and all(
+        (line.text[0].isupper() or line.text[0].isdigit())
+        and len(line.words) <= _LONGEST_LISTED
+        and not (line.text.isupper() or line.text[-1] in ".," or line.words[-1].font.bold)
+        for line in lines
+    )
 
 
 def _hanging_indent(stack: list[Segment]) -> float | None:

@@ -83,7 +83,7 @@ class Seam:
             return True  # the page's number
         if self._is_spaced(pitches) or ends_entry(a) or self._starts_with_bullet():
             return True
-        if self._is_unit() or self._counts_on() or self._is_tagged_apart():
+        if self._is_unit() or self._counts_on() or self._ends_by_tags():
             return True
         if _TYPED_RULE.fullmatch(b.text) or (self.a_hangs and self.shift < -INDENT):
             return True
@@ -104,11 +104,11 @@ class Seam:
             return True
         return any(count.follows(last) for line in flush for last in _counts(line) for count in own)
 
-    def _is_tagged_apart(self) -> bool:
+    def _ends_by_tags(self) -> bool:
         """Tells whether the file's tags part the lines, after a sentence or at a heading."""
         last, first = self.a.words[-1], self.b.words[0]
         is_heading = last.tag != first.tag and "H" in (last.tag[:1], first.tag[:1])
-        return is_heading or (self.ends_sentence and last.element is not first.element)
+        return is_heading or (self.ends_sentence and is_tagged_apart(self.a, self.b))
 
     def _is_unit(self) -> bool:
         """Tells whether the line is the unit under a statement's title: `(In millions)`."""
@@ -136,7 +136,7 @@ class Seam:
             return not is_open or pitch > _TALL_LINE * min(beside)  # scripts push lines apart
         # A centred title's lines often stand further apart than the body's.
         is_title = not a.is_wordy or a.text.isupper() or a.words[-1].font.bold
-        is_title &= abs(centre_x(a) - centre_x(self.b)) < 1 and abs(self.shift) > TOUCHING
+        is_title &= is_centred(a, self.b)
         usual = pitches.get(round(a.size), _USUAL_PITCH * a.size)
         if is_title and not self.ends_sentence:
             usual = _TITLE_PITCH * a.size
@@ -196,13 +196,14 @@ class Seam:
             return (self.ends_early and self.ends_sentence) or (starts_fresh and follows_title)
         if self._is_item() and self._hangs():
             return False
-        is_centred = abs(centre_x(a) - centre_x(b)) < SPACE * a.size
-        if is_centred or (abs(a.right - b.right) < FLUSH * a.size and abs(self.shift) > _SET_RIGHT):
+        is_set_right = abs(a.right - b.right) < FLUSH * a.size and abs(self.shift) > _SET_RIGHT
+        if is_set_right or is_centred(a, b):
             return (self.ends_early and self.ends_sentence) or (b.text[0], b.text[-1]) == ("(", ")")
         if self.shift > 0:
             return len(lines) > 1 or starts_fresh or self._is_first_line_indent()
         hangs = len(lines) > 1 and lines[1].left > lines[0].left + INDENT * a.size
-        return hangs or self.ends_early or (self.ends_sentence and self._is_item())
+        is_stub = len(lines) > 1 and b.text[-1] == ":" and not b.is_wordy
+        return hangs or is_stub or self.ends_early or (self.ends_sentence and self._is_item())
 
     def _hangs(self) -> bool:
         """Tells whether the line starts under the text of the paragraph's item."""
@@ -231,6 +232,17 @@ def has_room(a: Segment, b: Segment, right: float) -> bool:
     if UNSPACED.match(b.text) or IDEOGRAPH.match(b.words[0].text[-1]):  # it could have been broken
         word = min(word, b.size * (2 if IDEOGRAPH.search(b.words[0].text) else _THAI_WORD))
     return right - a.right > word + _ROOM_FOR_A_WORD * a.size
+
+
+def is_centred(a: Segment, b: Segment) -> bool:
+    """Tells whether two lines have one centre, though they start apart."""
+    is_shifted = abs(a.left - b.left) > TOUCHING * a.size
+    return is_shifted and abs(centre_x(a) - centre_x(b)) < SPACE * a.size
+
+
+def is_tagged_apart(a: Segment, b: Segment) -> bool:
+    """Tells whether the file's tags put the end of `a` and the start of `b` in two elements."""
+    return a.words[-1].element is not b.words[0].element
 
 
 def is_wider(pitch: float, usual: float, size: float) -> bool:

@@ -32,8 +32,20 @@ def propose(survey: Survey) -> Iterator[Candidate]:
 
 
 def _dividers(survey: Survey) -> list[Word]:
-    ends = {word for segment in survey.segments for word in (segment.words[0], segment.words[-1])}
-    return [w for w in ends if w.text in _DIVIDERS and not (w.glued or w.font.mono or w.font.math)]
+    """Returns the signs that end a segment, or open one and have no section's number after them."""
+    ends = {segment.words[-1] for segment in survey.segments}
+    ends |= {
+        s.words[0] for s in survey.segments if s.words[1:] and not s.words[1].text[0].isdigit()
+    }
+    signs = (w for w in ends if w.text in _DIVIDERS and not (w.glued or w.font.mono or w.font.math))
+    return [sign for sign in signs if not _closes_a_bracket(sign, survey)]
+
+
+def _closes_a_bracket(sign: Word, survey: Survey) -> bool:
+    """Tells whether a bracket is open before it on its line, as in the amount `(29 )`."""
+    line = survey.text.touching(0, sign.baseline, sign.left, sign.baseline)
+    before = "".join(word.text for one in line for word in one.words if word.left < sign.left)
+    return sign.text == ")" and before.count("(") > before.count(")")
 
 
 def _twins(survey: Survey) -> list[Word]:

@@ -17,7 +17,7 @@ from docparse.layout.survey import Survey
 from docparse.layout.survey.prose import LONGEST_PITCH
 from docparse.layout.survey.rows import text_rows
 from docparse.layout.survey.segments import Segment, joined
-from docparse.layout.text.bullets import bullet_for
+from docparse.layout.text.bullets import bullet_for, find_drawn_bullets
 from docparse.layout.text.kinds import draft_paragraph
 from docparse.layout.text.paragraphs import Paragraph, find_hard_breaks
 from docparse.layout.text.seams import ends_entry, has_room, is_bold, is_wider, runs_on
@@ -39,9 +39,11 @@ def propose(survey: Survey) -> Iterator[Candidate]:
         elif first:
             groups[first].append(segment)
     opening = next(iter(groups), None)  # it may be the rest of an item from the page before
+    bulleted = find_drawn_bullets(survey.segments, survey.page).keys() if groups else set()
     for element, segments in groups.items():
         is_item = element.role == "LI"
-        if (is_item or segments[1:]) and element not in shared and not _is_in_table(element):
+        is_paragraph = len(segments) > 1 and bulleted.isdisjoint(segments)
+        if (is_item or is_paragraph) and element not in shared and not _is_in_table(element):
             examine = partial(_examine, survey, is_item and element is not opening)
             yield Candidate("paragraph", "tags", around(segments), segments, _WORTH, examine)
 

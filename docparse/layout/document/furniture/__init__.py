@@ -6,7 +6,7 @@ from statistics import median
 from docparse.document import BlockType
 from docparse.language import words
 from docparse.language.labels import is_imprint
-from docparse.layout.document.furniture.edges import Edge
+from docparse.layout.document.furniture.edges import RUNNING_ZONE, Edge
 from docparse.layout.document.furniture.letterheads import mark_letterheads
 from docparse.layout.document.furniture.margins import (
     in_the_margin,
@@ -17,7 +17,7 @@ from docparse.layout.document.furniture.margins import (
 )
 from docparse.layout.document.furniture.page_numbers import counting_up
 from docparse.layout.document.furniture.repeats import find_repeats, key_of
-from docparse.layout.draft import Draft, DraftedPage
+from docparse.layout.draft import Draft, DraftedPage, words_of
 from docparse.layout.geometry import centre_y, overlap_down, runs_of
 from docparse.layout.typography import PASSAGE, SMALLER
 
@@ -30,14 +30,27 @@ _SAME_DEPTH = 2  # points between the depths of running lines
 
 def mark_furniture(pages: Sequence[DraftedPage], size: float) -> None:
     """Marks headers and footers. `size` is the body's."""
+    boxes = [
+        draft for drafted in pages for draft in drafted.drafts if _may_be_boxed(draft, drafted)
+    ]
+    for box in boxes:
+        box.text = words_of(box)
     numbers = counting_up(pages, size)
     kinds: dict[Draft, BlockType] = dict.fromkeys(numbers, "footer")
     for at_top in (False, True):
         found = _Side(pages, at_top, size, numbers).furniture()
         kinds.update(dict.fromkeys(found, "header" if at_top else "footer"))
     for draft in kinds.keys() - _all_of_a_page(pages, kinds):
-        draft.kind, draft.marker = kinds[draft], ""
+        draft.kind, draft.marker, draft.grid, draft.doubts = kinds[draft], "", None, []
+    for box in boxes:
+        box.text = "" if box.grid else box.text
     mark_letterheads(pages)
+
+
+def _may_be_boxed(draft: Draft, drafted: DraftedPage) -> bool:
+    """Tells whether it is a table within a margin, where it may be a running head in a frame."""
+    depth = min(draft.bottom, drafted.height - draft.top)
+    return draft.grid is not None and depth < RUNNING_ZONE * drafted.height
 
 
 def _all_of_a_page(pages: Sequence[DraftedPage], furniture: Container[Draft]) -> set[Draft]:

@@ -14,8 +14,10 @@ from docparse.layout.draft import Draft, DraftedPage
 from docparse.layout.geometry import around, centre_x, centre_y, height, overlap_down, width
 from docparse.layout.markers import SECTION_NUMBER
 from docparse.layout.typography import (
+    A_BIT_LARGER,
     DISPLAY,
     LARGER,
+    SAME_MEASURED_SIZE,
     SMALLER,
     TINY,
 )
@@ -42,7 +44,7 @@ _CORNER_SIDE = 0.8  # share of the page's width, from which a line is in the cor
 _SLIDE_TITLE = 0.035  # share of a slide's height: type this large is its title
 _NARROW_GAP = 0.5  # font sizes: a gap that sets nothing apart
 _LINE_GAP = 1.5  # font sizes: the widest gap between the lines of a list
-_WIDE_GAP = 2.5  # font sizes: a wider gap counts no more
+_WIDE_GAP = 3.0  # font sizes: a wider gap counts no more
 _TALL_FIGURE = 7  # font sizes: a taller figure is no logo
 _WIDE_STRIP = 20  # font sizes that a header in several parts spans
 _LONG_LINE = 75  # characters
@@ -84,8 +86,9 @@ def in_the_margin(edge: Edge, size: float) -> list[Draft]:
         if strip.ends_the_margin(is_outermost=not index):
             break
         looks = strip.looks()
-        score = looks + strip.place() + _Weight.SECOND_STRIP * bool(count) + min(debt, 0)
-        # Nothing of the text stands under the page's number.
+        is_second = count > 0 and not any(is_imprint(draft.text) for draft in drafts)
+        score = looks + strip.place() + _Weight.SECOND_STRIP * is_second + min(debt, 0)
+        # Nothing of the text stands between the page's number and the edge.
         if (index and strip.is_folio()) or (score > _THRESHOLD and strip.has_evidence(looks)):
             count, debt = index + 1, 0.0
         else:
@@ -108,9 +111,14 @@ class _Strip:
         self.numbers = sum(map(is_page_number, drafts)) if is_next else 0
 
     def is_folio(self) -> bool:
-        """Tells whether it is only a page's number at the foot, centred or named as one."""
+        """Tells whether it is only a page's number: near the top, or centred or named as one."""
         number, drafted = self._drafts[0], self._edge.drafted
-        if self._edge.at_top or self._drafts[1:] or not is_page_number(number):
+        if self._edge.at_top:
+            is_plain = all(is_page_number(d) and not d.look.is_bold for d in self._drafts)
+            outer = self._edge.strips[0][0].look.size
+            is_alike = abs(outer - number.look.size) < SAME_MEASURED_SIZE * outer
+            return is_plain and is_alike and self._depth < _INNER
+        if self._drafts[1:] or not is_page_number(number):
             return False
         is_centred = abs(centre_x(number) - drafted.width / 2) < 2 * self._size
         is_named = len(number.text) > len("2000")
@@ -132,23 +140,36 @@ class _Strip:
                 self._depth < _WITH_NUMBER
                 and (self.numbers or (is_line and is_excerpt(edge.drafted)))
             )
-        is_past |= (
-            any(d.is_tail for d in drafts) and sum(d.is_tail for d in edge.drafted.drafts) > 2
-        )
+        is_past |= any(map(self._is_set_as_text, drafts))
         ends_a_notice = self._gap < _NARROW_GAP and "©" in self._inner.text
         return is_past or (
             not ends_a_notice and any(is_content(d, self._size, edge.at_top) for d in drafts)
         )
 
+    def _is_set_as_text(self, draft: Draft) -> bool:
+        """Tells whether it is one more line, title or date of a column that has its type."""
+        edge = self._edge
+        is_title = edge.at_top and draft.look.size > A_BIT_LARGER * self._size
+        is_line = (
+            len(self._drafts) == 1 and not self.numbers and (is_title or self._gap < _LINE_GAP)
+        )
+        return (draft.is_tail or (is_line and not _for_words([draft]))) and any(
+            other.look.is_like(draft.look)
+            and (other.is_tail if draft.is_tail else abs(other.left - draft.left) < 1)
+            and edge.zone < edge.near(other) / edge.drafted.height < 1 - edge.zone
+            for other in edge.drafted.drafts
+        )
+
     def looks(self) -> float:
         """Scores its words and its type. No title stands at the very edge of a later page."""
-        edge, inner = self._edge, self._inner
+        edge = self._edge
         score = _for_words(self._drafts) + _for_type(self._drafts, self._size, edge.at_top)
         if self._depth < _OUTER and any(names_its_page(draft.text) for draft in self._drafts):
             return max(score, _Weight.NUMBER_BESIDE_TITLE)
         if score >= _Weight.TITLE or self._depth >= _OUTERMOST:
             return score
-        goes_on = (inner.lines > 1 and inner.text[:1].islower()) or is_excerpt(edge.drafted)
+        passages = (d for d in edge.texts() if d.lines > 1 and d.look.size > SMALLER * self._size)
+        goes_on = next((d.text[0].islower() for d in passages), False) or is_excerpt(edge.drafted)
         is_upright = edge.drafted.height > edge.drafted.width
         return _Weight.TITLE if not edge.at_top or (is_upright and goes_on) else score
 
@@ -209,7 +230,9 @@ def is_set_right(draft: Draft, drafted: DraftedPage) -> bool:
 def is_content(draft: Draft, size: float, at_top: bool) -> bool:
     """Tells whether it belongs to the text wherever it stands: a table, a note, a total."""
     text = draft.text
-    if draft.kind in ("table", "caption", "formula") or (draft.is_entry and draft.lines > 1):
+    if draft.grid:
+        return not (text and draft.look.size < TINY * size and is_imprint(text))  # a masthead
+    if draft.kind in ("caption", "formula") or (draft.is_entry and draft.lines > 1):
         return True
     if draft.kind == "figure" and not is_page_number(draft):
         return bool(draft.chart) or height(draft) > _TALL_FIGURE * size

@@ -68,7 +68,7 @@ class Recogniser:
 
 def _width_in_strip(line: Floats) -> int:
     """Returns the pixels that a line takes in a strip, with the gap after it."""
-    steps = -(-line.shape[1] // PIXELS_PER_STEP)
+    steps: int = -(-line.shape[1] // PIXELS_PER_STEP)
     return (steps + _AFTER_LINE + _BETWEEN_LINES) * PIXELS_PER_STEP
 
 

@@ -51,8 +51,8 @@ def with_leftovers(
         near = sorted(index.within(grown(mark, size, size)), key=lambda symbol: symbol.left)
         if point := _as_point(mark, near, size):
             found.append(point)
-        elif bar := _as_bar(mark, near, size):
-            bars.append(bar)
+        elif missed := _as_bar(mark, near, size):
+            bars.append(missed)
         else:
             rest.append(mark)
     return sorted(symbols + found, key=lambda symbol: symbol.left), bars, rest

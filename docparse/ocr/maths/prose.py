@@ -64,7 +64,8 @@ class _Cutter:
         line = reading.line
         x = (line.left + line.right) / 2
         point = x, line.baseline_at(x) - line.cap / 2
-        is_met = ((self._boxes[:, :2] < point) & (self._boxes[:, 2:] > point)).all(axis=1)
+        is_inside = (self._boxes[:, :2] < point) & (self._boxes[:, 2:] > point)
+        is_met = is_inside[:, 0] & is_inside[:, 1]
         is_met[self._owners[_are_in(self._own, line, line.left, line.right)]] = True
         if not is_met.any():
             yield reading

@@ -74,7 +74,7 @@ def write_reply(
         if output.writer.needs_original:
             data = submission.path.read_bytes()
             document, output = with_original(document, output, data, submission.password)
-        added = {}
+        added: dict[str, str] = {}
         if wanted.format in ADDED_FORMATS:
             content = output.render(document)
             if wanted.is_bare:

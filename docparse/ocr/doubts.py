@@ -18,7 +18,7 @@ _SHORT_PENALTY = 0.3  # legibility that one letter needs on top, and a longer li
 _CLEAR_LINE = 0.97  # the detector's score from which a long line is text, however it reads
 _MOSTLY_FOREIGN = 0.6  # share of a line's length in an unknown script, from which it is given up
 _GREEK_WORD = re.compile("[Α-ω]{3,}")  # RapidOCR knows the letters only as symbols, unaccented
-_DASHED_RULE = re.compile("(?:[-–—_] ?){5,}")
+_DASHED_RULE = re.compile("(?:[-–—_=] ?){5,}")
 _LONGEST_SPECK = 4  # cap heights; what is shorter and unreadable is a speck or a mark
 
 
@@ -34,7 +34,7 @@ def is_writing(reading: LineReading) -> bool:
 
 
 def is_dashed_rule(reading: LineReading) -> bool:
-    """Whether it is only a row of dashes or underscores."""
+    """Whether it is only a row of dashes, underscores or equals signs."""
     return bool(_DASHED_RULE.fullmatch(reading.text))
 
 

@@ -109,3 +109,21 @@ def test_a_named_clause_nests_under_the_one_whose_number_it_extends():
     for index, number in enumerate(["1.", "1.1.", "1.2.", "2.", "2.1.", "2.2."]):
         y = pdf.paragraph(72, y, f"Section {number} {prose(40, index)}")
     assert [item["level"] for item in of_type(pdf.read(), "list_item")] == [1, 2, 2, 1, 2, 2]
+
+
+def test_a_key_figure_in_large_type_stays_with_its_label():
+    pdf = Pdf()
+    pdf.text(300, 100, "Value of the fleet:", size=12)
+    pdf.text(300, 130, "It rose by a tenth in the year")
+    pdf.text(470, 100, "$274,222.20", BOLD, 18)
+    assert texts(pdf.read())[0] == "Value of the fleet: $274,222.20"
+
+
+def test_a_run_in_label_may_wrap():
+    pdf = Pdf()
+    lines = [("Gold card:", "Members may come in on the day that they sail.", "First"),
+             ("Class:", "Guests may come in at any time of day or night.", "")]  # fmt: skip
+    for index, (label, text, next_label) in enumerate(lines):
+        end = pdf.text(72, y := 100 + 12 * index, label, BOLD)
+        pdf.text(pdf.text(end + 3, y, text) + 3, y, next_label, BOLD)
+    assert "sail. First Class: Guests" in texts(pdf.read())[0]

@@ -31,10 +31,9 @@ class Neighbours:
     def _nearest(self, piece: Piece, side: int) -> tuple[Piece | None, float]:
         found = []
         for other in self.index.touching(-inf, piece.top, inf, piece.bottom):
-            if side * (centre_x(other) - centre_x(piece)) <= 0:
-                continue
             lines: list[Placed] = [*other.lines] if other.kind == "text" else [other]
-            level = (line for line in lines if are_level(line, piece))
+            beyond = (line for line in lines if side * (centre_x(line) - centre_x(piece)) > 0)
+            level = (line for line in beyond if are_level(line, piece))
             gaps = (b.left - piece.right if side > 0 else piece.left - b.right for b in level)
             gap = min(gaps, default=-inf) / other.size
             if gap > -_OVERLAP * min(1, width(piece) / other.size, width(other) / other.size):

@@ -55,8 +55,9 @@ def _sentences(rows: list[Row]) -> Iterator[Row]:
 
 def _goes_on(sentence: Row, row: Row) -> bool:
     first, last = row[0].pieces[0], sentence[-1].pieces[-1]
-    is_choice = sentence[-1].pieces[0].kind == "tick"
-    is_unfinished = last.is_label and not sentence[-1].answers and ends_in_particle(last)
+    is_open = last.is_label and ends_in_particle(last)
+    is_choice = sentence[-1].pieces[0].kind == "tick" and not is_open
+    is_unfinished = is_open and not sentence[-1].answers
     return (
         first.is_label
         and (is_unfinished or (first.text[0].islower() and len(first.words[0].text) > 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from docparse.language.amounts import is_numeric
 from docparse.language.labels import CAPTION, is_division, is_page_number
 from docparse.layout import patterns
 from docparse.layout.geometry import BoxIndex, centre_x
@@ -50,6 +51,8 @@ def find_lines(
         is_name = CAPTION.fullmatch(a.text) or is_division(a.text.rstrip(".:"))
         if not is_name and upright.touching(a.right, a.top, b.left, a.baseline):
             return False
+        if a.text.endswith(":") and b.size > a.size and is_numeric(b.text):
+            return gap < _AFTER_COLON  # a key figure
         if size > DISPLAY * min(a.size, b.size):
             return gap < _BETWEEN_SIZES
         if patterns.LEADERS.search(a.text[-_LEADER_TAIL:]) or patterns.LEADERS.match(b.text):

@@ -91,9 +91,16 @@ def find_hard_breaks(paragraph: Paragraph, measure: float = 0) -> list[int]:
         index
         for index, a, b in fresh
         if (index in early and width(a) < _FAR_SHORT * (rights[index] - a.left))
-        or (is_labelled(b) and (is_labelled(a) or (index in early and is_labelled(lines[0]))))
+        or (is_labelled(b) and is_labelled(a) and not _ends_in_label(a))
+        or (is_labelled(b) and index in early and is_labelled(lines[0]))
         or (width(a) + width(b.words[0]) < AS_WIDE * measure and not a.words[-1].font.bold)
     ]
+
+
+def _ends_in_label(line: Segment) -> bool:
+    """Tells whether a bold label starts after a full stop, and so goes on in the next line."""
+    before, last = [line.words[0], *line.words][-2:]
+    return last.font.bold and not before.font.bold and before.text.endswith(".")
 
 
 def _is_a_listing(lines: list[Segment]) -> bool:

@@ -1,9 +1,10 @@
 """Each tick stands with its choice."""
 
 import pytest
+from PIL import Image, ImageDraw
 
 from tests.layout.forms.drawing import Form, pairs, words
-from tests.pdfs import BOLD, of_type, unicode_font
+from tests.pdfs import BOLD, of_type, texts, unicode_font
 
 
 def test_a_box_has_its_choice_and_its_question():
@@ -142,3 +143,37 @@ def test_shadowed_squares_are_boxes_on_a_page_with_blanks():
     for index, line in enumerate(["Name: ________", "Town: ________", "❒ Ferry", "❒ Tug"]):
         form.text(72, 100 + 20 * index, line, font)
     assert words(form.read()).endswith("☐ Ferry ☐ Tug")
+
+
+def test_a_box_belongs_to_the_short_last_line_of_a_long_question():
+    form = Form()
+    form.text(72, 100, "Say whether the master has filed all the reports that are due in a")
+    end = form.text(72, 112, "year. Yes")
+    form.box(end + 6, 112, ticked=True)
+    end = form.text(end + 24, 112, "No")
+    form.box(end + 6, 112)
+    ticked, empty = pairs(form.read())
+    assert (ticked[0][-3:], ticked[1], empty) == ("Yes", True, ("No", False))
+
+
+def test_a_choice_may_wrap_before_the_next_box():
+    form = Form()
+    form.choice(
+        form.text(72, 100, "The seller hands over the ship") + 6, 100, "at closing and", True
+    )
+    form.choice(form.text(72, 112, "payment") + 6, 112, "at a later date.")
+    assert texts(form.read()) == [
+        "The seller hands over the ship ☒ at closing and payment ☐ at a later date."
+    ]
+
+
+def test_boxes_may_be_pictures():
+    form = Form()
+    for index, (label, is_ticked) in enumerate(choices := [("Ferry", True), ("Tug", False)]):
+        pen = ImageDraw.Draw(picture := Image.new("L", (60, 60), 255))
+        pen.rectangle((3, 3, 56, 56), outline=0, width=4)
+        for ends in ((10, 10, 50, 50), (10, 50, 50, 10)) * is_ticked:
+            pen.line(ends, 0, 4)
+        form.canvas.drawInlineImage(picture, 72 + 100 * index, 690, 12, 12)
+        form.text(90 + 100 * index, 100, label)
+    assert pairs(form.read()) == choices

@@ -18,7 +18,7 @@ from docparse.layout.geometry import (
 from docparse.page import ASCENT, DESCENT, Box, Page, Widget, Word
 from docparse.readers.pdf.annotations import pen_marks
 from docparse.readers.pdf.frame import Frame
-from docparse.readers.pdf.ticks.boxes import DrawnBox, find_boxes, small_inks
+from docparse.readers.pdf.ticks.boxes import DrawnBox, find_boxes, picture_boxes, small_inks
 from docparse.readers.pdf.ticks.check_boxes import LABEL_REACH, check_boxes, nearest_word
 from docparse.readers.pdf.ticks.marks import drawn_marks, name_glyphs
 from docparse.readers.pdf.ticks.pixels import ink_at
@@ -46,7 +46,8 @@ def add_ticks(page: Page, source: pdfium.PdfPage, frame: Frame) -> None:
     lone = [word for word in page.words if len(word.text) == 1]
     name_glyphs(lone, page, view)
     small = small_inks(page)
-    if boxes := find_boxes(small, lone, page, view, partial(pen_marks, source, frame)):
+    boxes = find_boxes(small, lone, page, view, partial(pen_marks, source, frame))
+    if boxes := boxes or picture_boxes(page, view):
         found = check_boxes(boxes, BoxIndex(page.words), page, view)
         fields_near = BoxIndex(page.widgets)
         _replace([_of_box(box, label, fields_near) for box, label in found], page)

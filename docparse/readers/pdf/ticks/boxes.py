@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, pairwise
+from itertools import count, pairwise, takewhile
 from math import dist
 from typing import Literal
 
@@ -17,6 +17,7 @@ from docparse.layout.geometry import (
     encloses,
     grown,
     height,
+    runs_of,
     width,
 )
 from docparse.layout.tick_shapes import sign_of
@@ -29,6 +30,7 @@ MOST_LOOKS = 4  # renderings of one page for one question, as each takes millise
 _SMALLEST_INK = 4  # points along the longer side of a drawn mark
 _SHORTEST_SIDE = 5.5  # points, of a box
 _LONGEST_SIDE = 27  # points, of a box or a mark
+_SAME_PICTURE = 1  # points by which the heights of a form's pictures of boxes differ
 _TEXT_SIZED = 0.7  # times the size of the word beside it: a smaller filled shape is a bullet
 _SQUARE = 0.8  # the shorter side's share of the longer
 _OBLONG = 0.58  # the same, of an outlined rectangle that is wider than high
@@ -106,6 +108,25 @@ def find_boxes(
     for glyph in glyphs:
         boxes.append(contents.read(Ink(*around([glyph]), True, None, 0), glyph))
     return list(filter(None, boxes))
+
+
+def picture_boxes(page: Page, view: Viewer) -> list[DrawnBox]:
+    """Finds the small pictures of one size that all show boxes, both empty and ticked."""
+    squares = [
+        box
+        for box in page.pictures
+        if _SHORTEST_SIDE <= height(box) <= _LONGEST_SIDE and not is_oblong(box)
+    ]
+    found: list[DrawnBox] = []
+    for peers in runs_of(squares, height, _SAME_PICTURE):
+        looks = (sign_of(view(grown(box, 1, 1))) for box in peers if peers[1:])
+        signs = list(takewhile(lambda sign: sign in ("☐", "☒"), looks))
+        if len(signs) == len(peers) and len(set(signs)) > 1:
+            found += (
+                DrawnBox(*box, "ticked" if sign == "☒" else "empty")
+                for box, sign in zip(peers, signs, strict=True)
+            )
+    return found
 
 
 def _filled_outlines(frames: list[Ink], words: BoxIndex[Word], view: Viewer) -> dict[Ink, Ink]:

@@ -99,7 +99,7 @@ def page_doubt(
     if lost:
         count = "1 line" if len(lost) == 1 else f"{len(lost)} lines"
         return "text_unread", f"{count} could not be read; {cure}", lost
-    if has_ink and not kept:
+    if has_ink and not any(map(str.isalnum, text)):
         fault = "it is not blank, but no printed text was found"
         return "text_unread", f"{fault}; if it has some, {cure}", []
     return None

@@ -6,7 +6,10 @@ from docparse.bench.pages import read_sheet
 from docparse.bench.scores import all_text, error_rate
 from docparse.layout import lay_out
 from docparse.ocr import read_page
+from docparse.ocr.detection import DetectedLine
+from docparse.ocr.doubts import page_doubt
 from docparse.ocr.model import Model, Recogniser, load_model
+from docparse.ocr.recognition import LineReading, Token
 from docparse.options import Options
 from docparse.page import Box
 from tests.ocr.printing import (
@@ -307,3 +310,8 @@ def test_each_line_of_clean_print_goes_through_the_network_once(monkeypatch):
 def test_no_skew_is_sought_on_a_page_whose_lines_are_level(monkeypatch):
     monkeypatch.setattr("docparse.ocr.straighten.coarse_skew", lambda _: pytest.fail("sought"))
     assert text_of(read(printed())) == " ".join(LETTER)
+
+
+def test_a_page_that_gives_only_a_sign_has_no_text():
+    tick = LineReading(DetectedLine.level(0, 20, 20, 14), [Token("☑", 0, 20, 1.0)])
+    assert page_doubt([tick], [], True, "docparse")[0] == "text_unread"

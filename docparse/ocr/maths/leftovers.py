@@ -5,6 +5,7 @@ are in font sizes.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,6 +34,8 @@ _LARGEST_POINT = 0.22  # the side of a decimal point
 _POINT_HEIGHT = 0.4  # above the baseline, at most, to the centre of one
 _POINT_GAP = 0.3  # between it and the figure on each side
 _BAR_GAP = 0.45  # between a missed bar and the symbol over or under it
+_TERM = 1.3  # the height of a numerator or denominator with its scripts
+_CENTRED = 0.15  # between the centres of a bar and of its numerator or denominator
 _CLUSTER_GAP = 1.2  # between two marks of one formula that could not be read
 _TALLEST_DISPLAY = 4  # a taller cluster is a drawing
 _LOWEST_LETTER = 0.35  # the height of a mark that may be one
@@ -47,6 +50,7 @@ def with_leftovers(
     for bar in (bar for bar in bars if not bar.divides):
         _follow(bar, marks, size)
     index = BoxIndex(symbols)
+    bars = [part for bar in bars for part in _fractions_of(bar, marks, index, size)]
     for mark in _leftovers(marks, [*symbols, *bars], size):
         near = sorted(index.within(grown(mark, size, size)), key=lambda symbol: symbol.left)
         if point := _as_point(mark, near, size):
@@ -79,6 +83,26 @@ def _follow(bar: Bar, marks: Marks, size: float) -> None:
     beyond = Box(bar.right, bar.top, marks.is_ink.shape[1], bar.bottom)
     is_inked = _part(marks.is_ink, grown(beyond, 0, _MISMEASURED * size)).any(axis=0)
     bar.right += int(np.append(is_inked, False).argmin())
+
+
+def _fractions_of(bar: Bar, marks: Marks, symbols: BoxIndex[Symbol], size: float) -> list[Bar]:
+    """Parts a bar at the gaps in its ink, if symbols are centred over and under each stretch."""
+    band = _part(marks.is_ink, grown(bar, 0, _MISMEASURED * size)).any(axis=0)
+    edges = np.flatnonzero(np.diff(band, prepend=False, append=False)) + max(round(bar.left), 0)
+    parts = [replace(bar, left=a, right=b) for a, b in edges.reshape(-1, 2).tolist()]
+
+    def is_centred(part: Bar, top: float, bottom: float) -> bool:
+        near = symbols.within(Box(part.left, top, part.right, bottom))
+        if not near or width(term := around(near)) > width(part) + _CENTRED * size:
+            return False
+        return abs(centre_x(term) - centre_x(part)) < _CENTRED * size
+
+    are_whole = all(
+        is_centred(part, bar.top - _TERM * size, bar.top)
+        and is_centred(part, bar.bottom, bar.bottom + _TERM * size)
+        for part in parts
+    )
+    return parts if bar.divides and len(parts) > 1 and are_whole else [bar]
 
 
 def unread_marks(ink: Floats, symbols: list[Symbol], size: float) -> list[list[Box]]:

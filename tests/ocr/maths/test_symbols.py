@@ -12,7 +12,7 @@ from docparse.ocr.maths import network
 from docparse.ocr.maths.fences import with_huge_brackets
 from docparse.ocr.maths.finding import Frame, Look
 from docparse.ocr.maths.grouping import find_groups
-from docparse.ocr.maths.items import Bar, Symbol
+from docparse.ocr.maths.items import Bar, Symbol, symbol_from_ink
 from docparse.ocr.maths.leftovers import is_inked, with_leftovers
 from docparse.ocr.maths.marks import Marks
 from docparse.ocr.maths.network import FONT_SIZE, Role
@@ -301,3 +301,15 @@ def test_an_overline_is_followed_to_the_end_of_its_ink():
     ink[40:42, 10:120] = True
     [followed] = with_leftovers(Marks(ink), [], bar(0.4, 2, 1.5, divides=False), FONT_SIZE)[1]
     assert followed.right == 120
+
+
+@pytest.mark.parametrize(("gap", "count"), [(48, 2), (30, 1)])
+def test_a_bar_is_two_only_if_each_stretch_has_its_own_fraction(gap, count):
+    ink = np.zeros((60, 100), bool)
+    ink[29:31, 10:90] = True
+    ink[:, gap : gap + 4] = False
+    places = [(x, y) for x in (24, 66) for y in (12, 34)]
+    marks = [Box(x, y, x + 10, y + 14) for x, y in places]
+    symbols = [symbol_from_ink("2", mark, mark.bottom, 20, Role.BASE, 1) for mark in marks]
+    _, bars, _ = with_leftovers(Marks(ink), symbols, [Bar(10, 29, 90, 31, True)], 20)
+    assert len(bars) == count

@@ -11,6 +11,7 @@ HEADLINE = 1.6  # the type of a key figure or a drop capital
 
 # The share of their size by which two lines in one type may differ:
 SAME_SIZE = 0.06  # where the file states sizes
+SIMILAR_SIZE = 0.12  # between the lines of one passage, cell or table
 SAME_MEASURED_SIZE = 0.2  # where they were measured in pixels
 
 INDENT = 0.55  # font sizes: a smaller shift of the left edge is none

@@ -30,6 +30,7 @@ class PageReading(NamedTuple):
 
 
 def reading_of(page: Page, width: float, height: float) -> PageReading:
+    """Lays a page out, and returns its drafts with its record and its warnings."""
     info = PageInfo(number=page.number, width=width, height=height, source=page.source)
     if page.confidence is not None:
         info["confidence"] = round(page.confidence, 3)
@@ -48,6 +49,7 @@ def add_readings(
     options: Options,
     bookmarks: Sequence[Bookmark] = (),
 ) -> None:
+    """Puts the pages into the document, after the passes that need them all."""
     document["pages"] = [reading.info for reading in readings if reading.info]
     add_warnings(document, (warning for reading in readings for warning in reading.warnings))
     pages = [reading.drafted for reading in readings if reading.drafted]

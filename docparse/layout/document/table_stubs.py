@@ -14,10 +14,10 @@ from docparse.layout.tables.cells import Cells
 from docparse.layout.tables.columns import pieces_of
 from docparse.layout.tables.rows import Row, is_aside
 from docparse.layout.text.vocabulary import Vocabulary
+from docparse.layout.typography import SIMILAR_SIZE
 from docparse.page import Box, Word
 
 _MOST_LINES = 8  # from top to bottom
-_SAME_SIZE = 0.12  # difference in size from the table's type
 _LONGEST_SKIP = 3.5  # font sizes of blank space between two of its lines
 _FULL_ROW = 0.7  # of the columns, that a row's first line fills
 
@@ -80,7 +80,7 @@ def _may_be_cells(draft: Draft, table: Draft) -> bool:
     return (
         draft.kind in ("paragraph", "list_item")
         and not draft.is_set_apart
-        and abs(draft.look.size - size) < _SAME_SIZE * size
+        and abs(draft.look.size - size) < SIMILAR_SIZE * size
         and draft.left > table.left - size
     )
 

@@ -16,6 +16,7 @@ from docparse.layout.geometry import (
 )
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
+from docparse.layout.typography import SAME_SIZE
 from docparse.page import Box
 
 _TINY = 0.85  # times the page's usual size: in a figure, two such lines are no passage
@@ -30,7 +31,6 @@ _RINGS = 4  # ticks, axis titles, a legend and its title: each lies just outside
 _MARGIN = 0.06  # of the page's height: where running heads stand
 _OVER = 0.6  # of a label's width lies over or under the figure
 _CENTRED = 0.07  # of the figure's width, between its centre and its title's
-_SAME_SIZE = 0.3  # points
 
 Free = dict[Segment, None]  # an ordered set
 
@@ -126,5 +126,5 @@ def _is_next_to(a: Segment, b: Segment) -> bool:
     return (
         overlap_across(a, b) > -a.size
         and overlap_down(a, b) > -_LINE_GAP * a.size
-        and abs(a.size - b.size) < _SAME_SIZE
+        and abs(a.size - b.size) < SAME_SIZE * a.size
     )

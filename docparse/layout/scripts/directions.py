@@ -32,6 +32,7 @@ class Phrase(NamedTuple):
 
 
 def left_to_right(page: Page) -> Page:
+    """Returns the page with its words as they are typed, mirrored if it runs from the right."""
     is_mirrored = is_backward_page(page.words)
     words = []
     for phrases in lines_of(page.words, is_mirrored):
@@ -42,6 +43,7 @@ def left_to_right(page: Page) -> Page:
 
 
 def is_backward_page(words: Sequence[Word]) -> bool:
+    """Tells whether the words are mainly in a right-to-left script."""
     backward, forward = _letters([word for word in words if not word.font.math])
     return _PAGE_FAVOUR * backward > forward
 

@@ -4,11 +4,11 @@ from docparse.layout import markers
 from docparse.layout.geometry import BoxIndex, overlap_across, width
 from docparse.layout.measures import DEEPEST_INDENT, LONG_LINE, NEXT_LINE, SPACE
 from docparse.layout.survey.segments import Segment
+from docparse.layout.typography import SIMILAR_SIZE
 
 LONGEST_PITCH = 2.5  # font sizes: double spacing
 _CAP_HEIGHT = 0.8  # font sizes
 _LEFT_FIRST = 50  # points to the right that weigh as much as one down, in finding the next line
-_SAME_SIZE = 0.15  # difference in size between the lines of a passage
 _UNDER = 0.6  # of the wider line's width, that the two share
 
 
@@ -33,7 +33,7 @@ def find_prose(segments: list[Segment]) -> dict[Segment, int]:
             continue
         after = min(below, key=lambda other: other.baseline + other.left / _LEFT_FIRST)
         if (
-            abs(after.size - size) > _SAME_SIZE * size
+            abs(after.size - size) > SIMILAR_SIZE * size
             or abs(after.left - line.left) > DEEPEST_INDENT * size
         ):
             continue

@@ -11,6 +11,7 @@ from docparse.layout.survey.segments import Segment, chains
 from docparse.layout.tables.measures import FEWEST_ROWS, LEVEL, LONGEST_SKIP, PASSAGE
 from docparse.layout.tables.region import Region
 from docparse.layout.tables.tight_columns import word_at
+from docparse.layout.typography import SIMILAR_SIZE
 from docparse.page import Box
 
 _MOST_LINES_BETWEEN_ROWS = 5  # lone lines in the stub
@@ -22,7 +23,6 @@ _MARKER_REACH = 3.5  # font sizes from a list's marker to its text
 _BLANK_LINE = 1.6  # font sizes of blank space
 _TALL_PANEL = 8  # font sizes: a lower one may be a shaded row
 _OTHER_TYPE = 0.3  # difference in size between two rows, at most
-_SAME_SIZE = 0.08  # difference in size between rows that a blank line parts, at most
 _SHORT_LINE = 0.62  # of the table's width: a lone line that may cross its gaps
 _CROSSED_IN_HEADER = 0.6  # of the gaps, that one of the first rows may cross
 _CROSSED = 0.4  # of the gaps, that a later row may cross
@@ -73,7 +73,7 @@ class _Stack:
         if (
             len(self.rows) == 1
             and skip > _BLANK_LINE
-            and abs(row.size / self.rows[0].size - 1) > _SAME_SIZE
+            and abs(row.size / self.rows[0].size - 1) > SIMILAR_SIZE
         ):
             return False
         if not row.gaps:

@@ -11,6 +11,7 @@ from docparse.layout.geometry import around, centre_x, overlap_across, overlap_d
 from docparse.layout.measures import FLUSH, SPACE
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.measures import FEWEST_ROWS, LONGEST_SKIP, WIDEST_WRAP
+from docparse.layout.typography import SIMILAR_SIZE
 from docparse.page import Box
 
 _PARAGRAPH_PITCH = 2.9  # font sizes to the next paragraph of a cell
@@ -21,7 +22,6 @@ _LEVEL = 0.4  # font sizes between such cells' baselines
 _LEAST_PITCH = 0.8  # font sizes from one line of a cell to the next
 _ALIGNED = 0.5  # font sizes between the ends or centres of a cell's lines
 _TALLEST_CELL = 6  # font sizes by which a cell may start above or below its neighbour
-_SAME_SIZE = 0.1  # difference in size between the lines of a cell
 _LARGER = 1.25  # times the size of the row before: no row of the same table
 
 Cell = list[Segment]  # its lines
@@ -106,7 +106,7 @@ def _wraps(row: Row, line: Segment) -> bool:
     above, size = row[-1][-1], line.size
     return (
         _LEAST_PITCH * size < line.baseline - above.baseline < WIDEST_WRAP * size
-        and abs(above.size - size) < _SAME_SIZE * size
+        and abs(above.size - size) < SIMILAR_SIZE * size
         and (
             abs(line.left - above.left) - size < _ALIGNED * size
             or abs(line.right - above.right) < _ALIGNED * size
@@ -129,7 +129,7 @@ def _goes_on(row: Row, line: Segment) -> bool:
         return bool(is_item) or line.left < max(other.right for other in cell)
     return (
         0 < drop < _PARAGRAPH_PITCH * size
-        and abs(cell[-1].size - size) < _SAME_SIZE * size
+        and abs(cell[-1].size - size) < SIMILAR_SIZE * size
         and line.left < max(other.right for other in cell)
         and not is_numeric(line.text)
     )

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pypdfium2 as pdfium
 
-from docparse.document import Block, Document, WarningCode
+from docparse.document import WarningCode
 from docparse.errors import DamagedFileError, LimitError
 from docparse.layout.geometry import shared_area
 from docparse.options import Options
@@ -36,7 +36,6 @@ _WIDTH_OF_A_LOGO = 250  # points; so is a wider one
 _LOWEST_LINE = 12  # points; the height of a picture of one line
 _SHORTEST_LINE = 55  # points; its width, if it has a few words or is a formula
 _OBLONG = 1.5  # times its height, at least
-_LENGTH_OF_A_LOGO = 40  # characters
 _SEAM = 1.5  # points, between the strips that one picture is stored in
 _MOST_PIECES = 2000  # more are a pattern, or letters drawn as images
 _SHOWN_WHOLE = 0.7  # of an image's area; with less, its own pixels say little of the page
@@ -201,22 +200,6 @@ def _scale_for(region: Box) -> float:
     return min(_LOOKING_SCALE, math.sqrt(WORKING_PIXELS / region.area))
 
 
-def mark_letterheads(document: Document) -> None:
-    """Makes a header or footer of what a picture in a margin says briefly, or again and again."""
-    heights = {p["number"]: p["height"] for p in document["pages"] if p["source"] == "text-layer"}
-    repeats: dict[tuple[bool, str], list[Block]] = {}
-    for block in document["blocks"]:
-        if block["source"] == "ocr" and "text" in block and block["page"] in heights:
-            top, bottom = (side / heights[block["page"]] for side in block["bbox"][1::2])
-            if bottom < _MARGIN or top > 1 - _MARGIN:
-                repeats.setdefault((bottom < _MARGIN, block["text"]), []).append(block)
-    for (is_above, text), blocks in repeats.items():
-        is_running = len({block["page"] for block in blocks}) > 1
-        for block in blocks if is_running or len(text) <= _LENGTH_OF_A_LOGO else ():
-            block["type"] = "header" if is_above else "footer"
-            block.pop("level", None)
-
-
 def _own_pixels(image: pdfium.PdfImage, stored: bytes, pixels: float) -> "Grey | None":
     from docparse.readers.pictures.frames import decoding, open_image
     from docparse.readers.pictures.likeness import working_copy
@@ -247,6 +230,7 @@ def _joined(pieces: list[Box], along: int) -> list[Box]:
 
 
 def holds(outer: Box, inner: Box) -> bool:
+    """Returns whether `inner` lies within `outer`, give or take a seam."""
     return all(
         outer[s] - _SEAM <= inner[s] and inner[s + 2] <= outer[s + 2] + _SEAM for s in (0, 1)
     )

@@ -11,6 +11,7 @@ _MOST_ACCENTED = 0.7  # of a word's letters
 
 
 def is_malformed(text: str) -> bool:
+    """Returns whether some part of the text could be no word in Latin script."""
     return not all(map(_is_word, _JOINS.split(text.strip(_STOPS))))
 
 

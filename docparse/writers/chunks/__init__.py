@@ -92,6 +92,7 @@ def _packed(blocks: list[Block], packer: Packer, ruler: Ruler) -> Iterator[tuple
 
 
 def check_sizes(most: int, overlap: int, least: int, counts_characters: bool = True) -> None:
+    """Raises an `OptionError` unless the sizes of chunks fit each other."""
     smallest = MIN_CHARS if counts_characters else _MIN_TOKENS
     if most < smallest:
         unit = " characters" * counts_characters

@@ -31,4 +31,5 @@ def paragraph(origin: Block, text: str) -> Block:
 
 
 def without(block: Block, *keys: str) -> Block:
+    """Returns a copy of the block that lacks these keys."""
     return cast(Block, {key: value for key, value in block.items() if key not in keys})

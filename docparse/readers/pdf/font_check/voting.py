@@ -22,10 +22,12 @@ _VOTES_TO_OVERRULE = 2  # what the file says of a glyph
 
 
 def key_of(glyph: PlacedGlyph) -> Key:
+    """Returns what tells a glyph from others: its face and its code."""
     return glyph.setting.face, glyph.code
 
 
 def is_doubtful(glyph: PlacedGlyph) -> bool:
+    """Returns whether the glyph's font may give it the wrong character."""
     return glyph.code in glyph.setting.face.doubts
 
 

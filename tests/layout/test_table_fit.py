@@ -92,3 +92,12 @@ def test_lines_with_a_value_in_every_column_are_rows_between_two_rules():
     for x in (68, XS[1] - 4, XS[2] - 4, 420):
         pdf.rule(x, 88, x, 148)
     assert rows_of(pdf) == [ROWS[:4]]
+
+
+def test_a_small_citation_does_not_make_a_grid_of_two_rows_a_masthead():
+    pdf, xs = Pdf(), [72, 200, 330, 460]
+    rule_grid(pdf, xs, [100, 120, 170])
+    pdf.rows([76, 204, 334], 114, [["Source", "Ships", "Finding"]])
+    pdf.text(76, 130, "[35]", size=5)
+    pdf.rows([76, 204, 334], 145, [["Yearly review", "All ferries", "Fewer delays"]])
+    assert [len(rows) for rows in rows_of(pdf)] == [2]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from docparse.language.labels import CAPTION
+from docparse.language.words import mentions
 from docparse.layout.forms.blanks import is_input_sized, is_under_label, is_underlined, starts_after
 from docparse.layout.forms.combs import find_combs
 from docparse.layout.forms.measures import FAR, FEWEST_FIELDS, LARGER
@@ -27,7 +29,11 @@ def has_fields(page: Page) -> bool:
 def may_be_form(survey: Survey) -> bool:
     """Whether a page has fields, typed blanks or boxes, or enough rules that could be blanks."""
     text = "".join([line.text for line in survey.segments])
-    if has_fields(survey.page) or any(sign in text for sign in ("___", "……", "......", *BOXES)):
+    if has_fields(survey.page) or "___" in text:
+        return True
+    if any(map(_is_caption, survey.segments)):
+        return False  # its boxes and lines are those of a figure or a table
+    if any(sign in text for sign in ("……", "......", *BOXES)):
         return True
     if text.count(":") + text.count("：") >= FEWEST_FIELDS and open_rooms(survey):
         return True
@@ -36,6 +42,10 @@ def may_be_form(survey: Survey) -> bool:
     if any(islice(_signs(survey), FEWEST_FIELDS - 1, None)):
         return True
     return count_on_rules(overprinted_styles(survey), survey) >= FEWEST_FIELDS
+
+
+def _is_caption(line: Segment) -> bool:
+    return bool(CAPTION.match(line.text)) and mentions(line.words[0].text, "figure", "table")
 
 
 def _signs(survey: Survey) -> Iterator[bool]:

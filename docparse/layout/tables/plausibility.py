@@ -132,8 +132,8 @@ class Traits:
         return not (has_rows or (len(self._cells) > 2 and self._figures))
 
     def _is_masthead(self) -> bool:
-        sizes = [segment.size for segment in self._region.segments]
-        is_mixed = max(sizes) > _MIXED_TYPE * min(sizes)
+        sizes = [s.size for s in self._region.segments if any(map(str.isalpha, s.text))]
+        is_mixed = bool(sizes) and max(sizes) > _MIXED_TYPE * min(sizes)
         return len(self._grid.rows) < FEWEST_ROWS and is_mixed and self._figures < _FEW
 
     def _is_scale(self) -> bool:

@@ -220,3 +220,16 @@ def test_a_running_head_beside_the_first_fields_stays_out_of_the_form():
     for index, (label, value) in enumerate(PERSON):
         form.line(72, 40 + 24 * index, f"{label}:", value)
     assert texts(form.read(), "header") == ["Page 2 of 3"]
+
+
+def test_the_boxes_of_a_captioned_figure_are_no_fields():
+    def read(last_line):
+        form = Form()
+        for index, (label, _) in enumerate(PERSON):
+            form.text(72, 112 + 30 * index, label)
+            form.frame(130, 100 + 30 * index, 300, 118 + 30 * index)
+        form.text(72, 220, last_line)
+        return pairs(form.read())
+
+    assert read("Send it to the harbour office.") == EMPTY
+    assert read("Figure 3: The fields of a record.") == []

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import accumulate
 from statistics import fmean
 
 from docparse.layout.geometry import centre_x, centre_y, height, overlap_across, overlap_down, width
@@ -40,6 +41,8 @@ _LOWEST_SCRIPT = 0.55  # and of a subscript
 _X_HEIGHT = 0.5  # the height of a small letter
 _BAR_REACH = 0.15  # above and below a bar, within which a symbol stands beside it
 _SHORTEST_RULE = 2  # under a sum
+_ROW_REACH = 1.3  # from a bar to the centres of the symbols in the row against it
+_GUTTER = 2.5  # between two columns of a table
 _SURELY_IN = 0.5  # the chance from which a symbol is in a formula
 _MAYBE_IN = 0.12  # and from which it is, if it stands tight against one that is
 _LIKELY_IN = 0.75  # the least such chance of a function's name, and of a lone italic letter
@@ -65,7 +68,8 @@ def find_groups(symbols: list[Symbol], bars: list[Bar], size: float) -> list[Gro
     """Finds the formulas among the symbols of a page whose font has this size."""
     members = _members(symbols, size)
     groups = _groups(symbols, members, bars, size)
-    if rules := {bar for group in groups for bar in group.bars if _is_rule(bar, group, size)}:
+    rules = {bar for group in groups for bar in group.bars if _is_rule(bar, group, size)}
+    if rules := rules | {bar for bar in bars if _parts_rows(bar, symbols, size)}:
         groups = _groups(symbols, members, [bar for bar in bars if bar not in rules], size)
     return groups
 
@@ -100,6 +104,18 @@ def _is_rule(bar: Bar, group: Group, size: float) -> bool:
     offsets = [abs(s.baseline - AXIS * size - bar.top) for s in beyond if s.role is Role.BASE]
     is_long = width(bar) > _SHORTEST_RULE * size
     return is_long and bar.divides and len(level) == 1 and min(offsets, default=0) > OFF_AXIS * size
+
+
+def _parts_rows(bar: Bar, symbols: list[Symbol], size: float) -> bool:
+    """Whether a bar is a table's rule: what stands against it is in columns."""
+    near = [s for s in symbols if bar.divides and abs(centre_y(s) - bar.top) < _ROW_REACH * size]
+    near.sort(key=lambda symbol: symbol.left)
+    for side in (ABOVE, BELOW):
+        row = [s for s in near if side_of(bar, centre_x(s), centre_y(s), size) == side]
+        ends = accumulate((symbol.right for symbol in row), max)
+        if any(b.left - end > _GUTTER * size for end, b in zip(ends, row[1:], strict=False)):
+            return True
+    return False
 
 
 def _closed(items: list[Item], others: list[Symbol], size: float) -> list[Item]:

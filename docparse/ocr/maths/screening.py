@@ -28,7 +28,7 @@ _DESCENT = 0.25  # cap heights below the baseline, where a word's box ends
 _WORD = re.compile(r"(?:\w-|[(“])?([^\W\d_Α-ω]{2,})[.,;:)”]{0,2}")
 _NOT_IN_FORMULAS = re.compile("[à-öø-ɏа-џḀ-ỿ]")  # accented and Cyrillic letters
 _COMMON_WORDS = frozenset(
-    "all and any are be for if in is it let of on or so that the then to we with".split()
+    "all and any are be for if in is it let no of on or so that the then to we with".split()
 )
 _OPERATOR = re.compile(r"[=+<>≤≥±×÷²³|]")
 _VARIABLES = re.compile(r"[(\[{]?(?:\d?[A-Za-zα-ω]{1,2}\d?|[A-Za-z]\(.*)[)\]},.;]*")

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 from docparse.ocr.maths import network
+from docparse.ocr.maths.evidence import has_proof
 from docparse.ocr.maths.fences import with_huge_brackets
 from docparse.ocr.maths.finding import Frame, Look
 from docparse.ocr.maths.grouping import find_groups
@@ -313,3 +314,34 @@ def test_a_bar_is_two_only_if_each_stretch_has_its_own_fraction(gap, count):
     symbols = [symbol_from_ink("2", mark, mark.bottom, 20, Role.BASE, 1) for mark in marks]
     _, bars, _ = with_leftovers(Marks(ink), symbols, [Bar(10, 29, 90, 31, True)], 20)
     assert len(bars) == count
+
+
+def proves(*parts):
+    symbols = sorted((symbol for part in parts for symbol in part), key=attrgetter("left"))
+    return has_proof(find_groups(symbols, [], FONT_SIZE), symbols)
+
+
+def test_a_rule_between_rows_of_columns_is_no_fraction():
+    cells = [row(text, x, y) for y in (-0.6, 0.6) for x, text in ((0, "27"), (5, "35"))]
+    assert latex(*cells, bar(0, 6.2)) == []
+
+
+def test_an_amount_over_its_total_is_no_fraction():
+    assert latex(row("4.1", 0.6, -0.6), row("687.7", 0, 0.6), bar(0, 2.8)) == []
+    assert latex(row("4", 0, -0.6), row("7", 0, 0.6), bar(0, 0.5)) == [r"\frac{4}{7}"]
+
+
+def test_a_marked_price_and_a_typed_rule_prove_nothing():
+    assert not proves(row("7.92"), row("∗", 2.2, -0.4, **SUP))
+    assert not proves(row("94"), row("===", 1.1, -0.4, **SUP))
+    assert proves(row("1.5×10"), row("3", 3.3, -0.4, **SUP))
+
+
+def test_one_clear_formula_among_scribbles_proves_nothing():
+    scribbles = [row("z−e", 0, y, in_formula=0.6) for y in range(2, 16, 2)]
+    assert proves(row("x=2"))
+    assert not proves(row("x=2"), *scribbles)
+
+
+def test_a_close_line_in_the_same_size_is_no_script():
+    assert latex(row("12"), row("68", 1.1, -0.75, role=Role.SUPERSCRIPT)) == []

@@ -308,3 +308,10 @@ def test_a_masthead_in_a_grid_of_tiny_type_is_a_footer():
     document = pdf.read()
     assert not of_type(document, "table")
     assert "Pier Road 12" in " ".join(texts(document, "footer"))
+
+
+def test_sentences_in_small_print_at_the_top_are_no_header():
+    pdf = Pdf()
+    pdf.paragraph(72, 54, prose(30, 1), size=8)
+    pdf.paragraph(72, 92, prose(200))
+    assert not of_type(pdf.read(), "header")

@@ -289,7 +289,8 @@ def _for_type(strip: list[Draft], size: float, at_top: bool) -> float:
     if len(strip) > 1 or not words:
         return score + _Weight.PASSAGE * passages
     (draft,) = strip
-    if largest > SMALLER:
+    # Footers have sentences in small print, and headers seldom do.
+    if largest > SMALLER or (at_top and draft.lines > 1 and draft.text.endswith(".")):
         is_named = _INITIAL.match(draft.text)
         is_title = draft.look.is_bold or bool(SECTION_NUMBER.match(draft.text) and not is_named)
         is_item = draft.kind in ("list_item", "code") and not is_named

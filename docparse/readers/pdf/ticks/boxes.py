@@ -123,7 +123,7 @@ def picture_boxes(page: Page, view: Viewer) -> list[DrawnBox]:
         signs = list(takewhile(lambda sign: sign in ("☐", "☒"), looks))
         if len(signs) == len(peers) and len(set(signs)) > 1:
             found += (
-                DrawnBox(*box, "ticked" if sign == "☒" else "empty")
+                DrawnBox(*box[:4], "ticked" if sign == "☒" else "empty")
                 for box, sign in zip(peers, signs, strict=True)
             )
     return found

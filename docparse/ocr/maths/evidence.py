@@ -13,7 +13,7 @@ from docparse.ocr.maths.network import Role
 from docparse.ocr.maths.rows import SMALL
 
 _SURE = 0.8  # the mean chance that a formula's symbols are right, and in one, that proves it
-_LEGIBLE = 0.65  # the same mean over a page's formulas; less is handwriting
+_LEGIBLE = 0.75  # the same mean over a page's formulas; less is handwriting or a logo
 _SCRIBBLE = 0.4  # the same mean, below which they are more likely a stamp or a drawing
 _NEXT_LINE = 0.7  # font sizes between the baselines of two lines, at least
 _WORD = 4  # letters in a row, from which they are a word and not a product

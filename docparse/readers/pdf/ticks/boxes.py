@@ -122,10 +122,8 @@ def picture_boxes(page: Page, view: Viewer) -> list[DrawnBox]:
         looks = (sign_of(view(grown(box, 1, 1))) for box in peers if peers[1:])
         signs = list(takewhile(lambda sign: sign in ("☐", "☒"), looks))
         if len(signs) == len(peers) and len(set(signs)) > 1:
-            found += (
-                DrawnBox(*box[:4], "ticked" if sign == "☒" else "empty")
-                for box, sign in zip(peers, signs, strict=True)
-            )
+            for box, sign in zip(peers, signs, strict=True):
+                found.append(DrawnBox(*box, "ticked" if sign == "☒" else "empty"))
     return found
 
 

@@ -315,3 +315,12 @@ def test_sentences_in_small_print_at_the_top_are_no_header():
     pdf.paragraph(72, 54, prose(30, 1), size=8)
     pdf.paragraph(72, 92, prose(200))
     assert not of_type(pdf.read(), "header")
+
+
+@pytest.mark.parametrize("x", [20, 720])
+def test_a_side_menu_is_one_block(x):
+    pdf, entries = Pdf((792, 500)), ["Home", "Ports", "Ships", "Pilots", "Dues", "Tides", "Staff"]
+    for index, entry in enumerate(entries):
+        pdf.text(x, 100 + 36 * index, entry)
+    pdf.paragraph(160, 100, prose(200))
+    assert "\n".join(entries) in texts(pdf.read())

@@ -45,7 +45,7 @@ def _side_menus(body: list[Draft], drafted: DraftedPage) -> list[list[Draft]]:
     """Returns the short entries down either side of a wide page, if clear of all else."""
     menus = []
     for near, far in (
-        ((0, _MENU_ZONE), (1 - _MENU_ZONE, 1)) if drafted.width > drafted.height else ()
+        ((0.0, _MENU_ZONE), (1 - _MENU_ZONE, 1.0)) if drafted.width > drafted.height else ()
     ):
         entries = [d for d in body if near < centre_x(d) / drafted.width < far]
         if len(entries) < _FEWEST_ENTRIES:

@@ -9,7 +9,7 @@ from docparse.layout.geometry import around, centre_x, centre_y, height, runs_of
 _MENU_ZONE = 0.14  # share of the page's width that a side menu keeps to
 _FEWEST_ENTRIES = 6  # entries in a side menu
 _LONGEST_ENTRY = 90  # characters
-_SPARSEST_MENU = 6  # times the height of its entries
+_SPARSEST_MENU = 6.0  # times the height of its entries
 _CLEARANCE = 8  # points between a side menu and anything else
 _SAME_ROW = 6  # points between the middles of drafts that stand level
 _WIDEST_TAB_GAP = 9  # font sizes between two tabs of a bar
@@ -45,7 +45,7 @@ def _side_menus(body: list[Draft], drafted: DraftedPage) -> list[list[Draft]]:
     """Returns the short entries down either side of a wide page, if clear of all else."""
     menus = []
     for near, far in (
-        ((0.0, _MENU_ZONE), (1 - _MENU_ZONE, 1.0)) if drafted.width > drafted.height else ()
+        ((0, _MENU_ZONE), (1 - _MENU_ZONE, 1)) if drafted.width > drafted.height else ()
     ):
         entries = [d for d in body if near < centre_x(d) / drafted.width < far]
         if len(entries) < _FEWEST_ENTRIES:

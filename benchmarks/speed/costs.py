@@ -1,6 +1,7 @@
 """What work costs a process and its descendants, such as workers and LibreOffice."""
 
 import os
+import resource
 import subprocess
 import sys
 import threading
@@ -81,6 +82,8 @@ def cost_of_command(*command: object, watch: bool = True) -> Cost:
         wall = time.perf_counter() - began
     if status:
         raise SystemExit(f"This failed: {command}")
-    peak = usage.ru_maxrss / (_MB if sys.platform == "darwin" else 1024)
+    # A child inherits this process's peak, so only a higher one is its own.
+    is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    peak = is_own * usage.ru_maxrss / (_MB if sys.platform == "darwin" else 1024)
     # The system's account is exact, but lacks a LibreOffice that was killed at the end.
     return Cost(wall, max(usage.ru_utime + usage.ru_stime, meter.cpu), max(peak, meter.megabytes))

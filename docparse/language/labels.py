@@ -52,6 +52,11 @@ class Division(NamedTuple):
     end: int  # of the name, in its line
 
 
+def is_caption_or_source(text: str) -> bool:
+    """Tells whether the text starts a caption, or names a source."""
+    return bool(CAPTION.match(text) or SOURCE_NOTE.match(text))
+
+
 def is_total(label: str) -> bool:
     """Whether a row's label begins or ends with a word for a total."""
     if not label.isascii() and all(len(word) == 1 for word in label.split()):

@@ -12,4 +12,5 @@ LINE_PITCH = 1.3  # between the baselines of ordinary text
 SHORT_LINE = 8  # running text is wider
 LONG_LINE = 18  # a label is never wider
 
+PAGE_MARGIN = 0.1  # of the page's height, at its top and its foot, where running heads stand
 NEARLY_ALL = 0.9  # share of a block's characters or lines

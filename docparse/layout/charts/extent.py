@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from docparse.language.amounts import is_numeric
-from docparse.language.labels import CAPTION, SOURCE_NOTE
+from docparse.language.labels import CAPTION, is_caption_or_source
 from docparse.layout.charts.chart import Chart
 from docparse.layout.charts.measures import LINE_GAP
 from docparse.layout.geometry import BoxIndex, around, centre_x, grown, overlap_down, width
@@ -64,11 +64,7 @@ def _centred_lines(
         ):
             continue
         gap = -overlap_down(segment, lines[-1] if lines else box) / segment.size
-        is_text = (
-            CAPTION.match(segment.text)
-            or SOURCE_NOTE.match(segment.text)
-            or segment.text.endswith((".", ":"))
-        )
+        is_text = is_caption_or_source(segment.text) or segment.text.endswith((".", ":"))
         if is_text and lines and gap < LINE_GAP:
             return []  # they were its later lines
         if (

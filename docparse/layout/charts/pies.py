@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from statistics import median_low
 
-from docparse.language.labels import CAPTION, SOURCE_NOTE
+from docparse.language.labels import is_caption_or_source
 from docparse.layout.charts import checks
 from docparse.layout.charts.chart import UNREAD, Chart
 from docparse.layout.charts.labels import Label, Quantity, quantity_of, text_of, words_of
@@ -174,7 +174,9 @@ def _phrases(pie: Pie, scene: Scene, keyed: set[Label], by_middle: bool = False)
     near = scene.labels.touching(
         *grown(box, _ROOM_BESIDE * width(box) + _MARGIN, _ROOM_ABOVE * width(box) + _MARGIN)
     )
-    near = [x for x in near if x.segment and x not in keyed and not _is_note(x.segment.text)]
+    near = [
+        x for x in near if x.segment and x not in keyed and not is_caption_or_source(x.segment.text)
+    ]
     usual = median_low([label.size for label in near] or [0])
     near = [label for label in near if label.size < LARGER * usual or label.quantity]
     groups: list[list[Label]] = []
@@ -194,10 +196,6 @@ def _phrases(pie: Pie, scene: Scene, keyed: set[Label], by_middle: bool = False)
         if _IN_THE_HOLE * pie.hole < away < _FURTHEST * width(box) + group[0].size:
             phrases.append(_Phrase(_words(group), pie.misses(x, centre_y(extent))))
     return phrases
-
-
-def _is_note(text: str) -> bool:
-    return bool(CAPTION.match(text) or SOURCE_NOTE.match(text))
 
 
 def _goes_on(last: Label, label: Label) -> bool:

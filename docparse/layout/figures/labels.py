@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from docparse.language.amounts import is_numeric
-from docparse.language.labels import CAPTION, SOURCE_NOTE
+from docparse.language.labels import is_caption_or_source
 from docparse.layout.geometry import (
     around,
     centre_x,
@@ -98,8 +98,7 @@ def add_labels_around(figure: Figure, survey: Survey, free: Free) -> None:
 
 def _is_text(segment: Segment, survey: Survey, lines: int = 0) -> bool:
     """Tells whether it is a caption, a source, or in a passage of more than so many `lines`."""
-    is_named = CAPTION.match(segment.text) or SOURCE_NOTE.match(segment.text)
-    return bool(is_named) or survey.prose.get(segment, 0) > lines
+    return is_caption_or_source(segment.text) or survey.prose.get(segment, 0) > lines
 
 
 def _could_label(segment: Segment, size: float) -> bool:

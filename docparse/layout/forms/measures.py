@@ -1,6 +1,7 @@
 """The tolerances that several steps of reading a form share."""
 
 from docparse.layout.geometry import Placed
+from docparse.layout.measures import PAGE_MARGIN
 from docparse.page import Page
 
 # Sizes of type:
@@ -18,7 +19,6 @@ LINE_GAP = 0.45  # font sizes between two lines of one text
 ROW_GAP = 2.5  # font sizes between two rows of one table
 WRITING_ROOM = 1.4  # font sizes: the least height in which a value can be written
 SAME_RULE = 4  # points: rules that are nearer than this are one side of a box
-PAGE_MARGIN = 0.1  # of the page's height, at its top and its foot, where running heads stand
 
 # Counts:
 FEWEST_FIELDS = 3  # blanks or labelled boxes, for a flat page to be a form

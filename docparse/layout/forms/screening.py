@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from docparse.language.labels import CAPTION
-from docparse.language.words import mentions
 from docparse.layout.forms.blanks import is_input_sized, is_under_label, is_underlined, starts_after
 from docparse.layout.forms.combs import find_combs
 from docparse.layout.forms.measures import FAR, FEWEST_FIELDS, LARGER
@@ -31,7 +29,7 @@ def may_be_form(survey: Survey) -> bool:
     text = "".join([line.text for line in survey.segments])
     if has_fields(survey.page) or "___" in text:
         return True
-    if any(map(_is_caption, survey.segments)):
+    if any(line.is_caption_of("figure", "table") for line in survey.segments):
         return False  # its boxes and lines are those of a figure or a table
     if any(sign in text for sign in ("……", "......", *BOXES)):
         return True
@@ -42,10 +40,6 @@ def may_be_form(survey: Survey) -> bool:
     if any(islice(_signs(survey), FEWEST_FIELDS - 1, None)):
         return True
     return count_on_rules(overprinted_styles(survey), survey) >= FEWEST_FIELDS
-
-
-def _is_caption(line: Segment) -> bool:
-    return bool(CAPTION.match(line.text)) and mentions(line.words[0].text, "figure", "table")
 
 
 def _signs(survey: Survey) -> Iterator[bool]:

@@ -7,7 +7,9 @@ from math import floor
 from operator import attrgetter
 
 from docparse.language.amounts import is_numeric
+from docparse.language.labels import CAPTION
 from docparse.language.scripts import IDEOGRAPH
+from docparse.language.words import Kind, mentions
 from docparse.layout.geometry import BoxIndex, overlap_down
 from docparse.layout.measures import FLUSH, LINE_PITCH, MID_LETTER, NEXT_LINE, SPACE, TOUCHING
 from docparse.page import ASCENT, DESCENT, Box, Word
@@ -72,6 +74,10 @@ class Segment:
         self.words[0].glued = False
         self.words = [word, *self.words]
         self.left, self.order, self.text = word.left, self.order - 1, f"{word.text} {self.text}"
+
+    def is_caption_of(self, *kinds: Kind) -> bool:
+        """Tells whether it starts the caption of one of these kinds, as "Table 2." does."""
+        return bool(CAPTION.match(self.text)) and mentions(self.words[0].text, *kinds)
 
 
 def _main_word(words: list[Word]) -> Word:

@@ -4,18 +4,18 @@ import re
 from itertools import pairwise
 from statistics import median
 
-from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in, is_page_number
+from docparse.language.labels import division_in, is_caption_or_source, is_page_number
 from docparse.layout import markers
 from docparse.layout.geometry import centre_y
-from docparse.layout.measures import SAME_LINE
+from docparse.layout.measures import PAGE_MARGIN, SAME_LINE
 from docparse.layout.survey import Survey
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
-from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, HEADING, LONG_LINE, MARGIN
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, FEWEST_ROWS, HEADING, WORDS_OF_PROSE
 
 _AFTER_NUMBER = re.compile(r"[.:]| [–—-]")  # of a heading
 _FULL_STOP = re.compile(r"[\w*] \S+ [a-z]{4,}\.$")
 _HEADS_FIGURES = 1.35  # times the table's type: a heading that is no title of one of its sections
-_PAGE_MARGIN = 0.16  # of the page's height: where a running head with a number may stand
+_HEAD_REACH = 0.16  # of the page's height: where a running head with a number may stand
 
 
 def find_breaks(lines: list[TextLine], survey: Survey, text_lines: TextLines) -> set[TextLine]:
@@ -67,12 +67,12 @@ def ends_words(line: TextLine, size: float, boundaries: list[float], survey: Sur
         return False
     if first.words[0].font.bold:  # a wider table has titles of its own over its sections
         return len(boundaries) == 1 or bool(markers.SECTION_NUMBER.match(first.text))
-    return first in survey.prose or closes(line) or len(first.words) >= LONG_LINE
+    return first in survey.prose or closes(line) or len(first.words) >= WORDS_OF_PROSE
 
 
 def is_running_head(line: TextLine, survey: Survey) -> bool:
     """Tells whether the line stands at the page's head or foot and holds its number."""
-    if _PAGE_MARGIN < centre_y(line) / survey.page.height < 1 - _PAGE_MARGIN:
+    if _HEAD_REACH < centre_y(line) / survey.page.height < 1 - _HEAD_REACH:
         return False
     cells = [cell.text for cell in line.cells if cell.text.count(" ") > 1]  # "7" is a value
     return any(is_page_number(text) and any(map(str.isdigit, text)) for text in cells)
@@ -80,8 +80,12 @@ def is_running_head(line: TextLine, survey: Survey) -> bool:
 
 def _is_footer(line: TextLine, above: TextLine, survey: Survey) -> bool:
     """Tells whether the line stands in the page's bottom margin, in smaller type than a row."""
-    is_low = line.top > (1 - MARGIN) * survey.page.height
-    return is_low and line.size * HEADING < above.size
+    return is_in_bottom_margin(line, survey) and line.size * HEADING < above.size
+
+
+def is_in_bottom_margin(line: TextLine, survey: Survey) -> bool:
+    """Tells whether the line stands where a page's footer and number do."""
+    return line.top > (1 - PAGE_MARGIN) * survey.page.height
 
 
 def _is_lone(line: TextLine) -> bool:
@@ -106,9 +110,8 @@ def _opens_division(line: TextLine) -> bool:
 
 def is_caption(line: TextLine) -> bool:
     """Tells whether the line starts a caption or names a source."""
-    text = line.segments[0].text
-    is_named = CAPTION.match(text) or SOURCE_NOTE.match(text)
-    return bool(is_named) and len(line.cells) < CELLS_OF_A_ROW and not line.amounts
+    is_named = is_caption_or_source(line.segments[0].text)
+    return is_named and len(line.cells) < CELLS_OF_A_ROW and not line.amounts
 
 
 def closes(line: TextLine) -> bool:

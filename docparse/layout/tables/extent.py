@@ -17,10 +17,11 @@ from docparse.layout.tables.breaks import (
     closes,
     ends_words,
     is_caption,
+    is_in_bottom_margin,
     is_running_head,
 )
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
-from docparse.layout.tables.measures import CELLS_OF_A_ROW, LEVEL, LONG_LINE, MARGIN
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, LEVEL, WORDS_OF_PROSE
 from docparse.layout.tables.region import Region
 from docparse.layout.tables.rows import is_aside, runs_on
 from docparse.layout.tables.tight_columns import word_at
@@ -142,7 +143,7 @@ def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
     last = line.cells[-1]
     runs_past = last.left < values_left - _REACH * last.size / 2 and last.right > values_left
     is_plain = not last.words[0].font.bold
-    is_prose = is_plain and (line.segments[-1] in survey.prose or len(last.words) >= LONG_LINE)
+    is_prose = is_plain and (line.segments[-1] in survey.prose or len(last.words) >= WORDS_OF_PROSE)
     introduces = last.text.endswith((":", "：")) and mentions(last.text, "following", "stated")
     return introduces or (runs_past and (is_prose or last.text[-1] == "."))
 
@@ -203,7 +204,7 @@ class _Table:
     def _may_be_folio(self, line: TextLine) -> bool:
         """Tells whether it has one whole number, in the bottom margin or centred on the page."""
         page = self._survey.page
-        is_placed = line.top > (1 - MARGIN) * page.height or (
+        is_placed = is_in_bottom_margin(line, self._survey) or (
             len(line.cells) == 1 and abs(centre_x(line) - page.width / 2) < self._size
         )
         return is_placed and len(line.amounts) == 1 and line.amounts[0].text.isdigit()

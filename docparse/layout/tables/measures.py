@@ -9,6 +9,5 @@ HEADING = 1.15  # times the size of a table's type: a line this large is a headi
 FEWEST_ROWS = 3  # that show a pattern, as two may line up by chance
 CELLS_OF_A_ROW = 3  # a line with fewer may be a heading beside its number
 FEW_STRAYS = 0.1  # of the cells may stray from their columns at no cost
-MARGIN = 0.1  # of the page's height: where its number stands
-LONG_LINE = 14  # words: a lone line that is running text
+WORDS_OF_PROSE = 14  # a lone line with so many is running text
 PASSAGE = 3  # full lines that make running text

@@ -7,8 +7,6 @@ import re
 from itertools import pairwise
 
 from docparse.language.amounts import is_numeric
-from docparse.language.labels import CAPTION
-from docparse.language.words import mentions
 from docparse.layout import markers, patterns
 from docparse.layout.draft import Draft
 from docparse.layout.geometry import Placed, area, encloses, grown, height, holds_centre, width
@@ -90,7 +88,7 @@ class Traits:
         near = self._survey.text.touching(
             *grown(self._draft, 0, _CAPTION_REACH * self._survey.size)
         )
-        return any(CAPTION.match(s.text) and mentions(s.words[0].text, "table") for s in near)
+        return any(segment.is_caption_of("table") for segment in near)
 
     def _size(self) -> int:
         """Returns a point for each row, and one each for width, figures and more than alignment."""

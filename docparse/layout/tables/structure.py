@@ -6,6 +6,7 @@ from itertools import dropwhile, pairwise
 from docparse.language.labels import is_page_number
 from docparse.layout.geometry import BoxIndex, around, centre_x, runs_of
 from docparse.layout.grid import Grid
+from docparse.layout.measures import PAGE_MARGIN
 from docparse.layout.survey import Survey
 from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.amounts import is_amount
@@ -20,7 +21,7 @@ from docparse.layout.tables.fit import is_drawn_by_column, share_of_strays
 from docparse.layout.tables.header import count_header_lines
 from docparse.layout.tables.headings import header_rows
 from docparse.layout.tables.lines import TextLine
-from docparse.layout.tables.measures import FEWEST_ROWS, MARGIN
+from docparse.layout.tables.measures import FEWEST_ROWS
 from docparse.layout.tables.placement import misplaced_values
 from docparse.layout.tables.record_rows import by_records, header_in_records
 from docparse.layout.tables.region import Region
@@ -100,7 +101,7 @@ def _find_columns(rows: list[list[Segment]], rules: TableRules) -> tuple[list[Li
 
 
 def _is_folio(segment: Segment, survey: Survey) -> bool:
-    return segment.top < MARGIN * survey.page.height and is_page_number(segment.text)
+    return segment.top < PAGE_MARGIN * survey.page.height and is_page_number(segment.text)
 
 
 def _move_centred_labels(lines: list[Line]) -> None:

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from docparse.language.labels import CAPTION, SOURCE_NOTE, division_in, is_page_number
+from docparse.language.labels import division_in, is_caption_or_source, is_page_number
 from docparse.language.scripts import IDEOGRAPH, UNSPACED
 from docparse.language.units import names_a_scale
 from docparse.language.words import mentions
@@ -153,7 +153,7 @@ class Seam:
     def _starts_with_label(self) -> bool:
         """Tells a number or a "Table 2" that opens a block from one that a sentence wraps at."""
         text = self.b.text
-        if CAPTION.match(text) or SOURCE_NOTE.match(text):
+        if is_caption_or_source(text):
             return self.is_finished
         if division_in(text) and (is_bold(self.b) or (self.ends_early and self.ends_sentence)):
             return True

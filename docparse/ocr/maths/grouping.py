@@ -28,7 +28,7 @@ from docparse.ocr.maths.items import (
     words_of,
 )
 from docparse.ocr.maths.network import Role
-from docparse.ocr.maths.terms import TERM_DEPTH, TERM_GAP
+from docparse.ocr.maths.terms import TERM_DEPTH, TERM_GAP, TERM_HEIGHT
 
 _WIDEST_GAP = 0.7  # between two symbols of a formula
 _WIDEST_INFIX_GAP = 1.25  # beside an operator or a relation
@@ -41,7 +41,6 @@ _LOWEST_SCRIPT = 0.55  # and of a subscript
 _X_HEIGHT = 0.5  # the height of a small letter
 _BAR_REACH = 0.15  # above and below a bar, within which a symbol stands beside it
 _SHORTEST_RULE = 2  # under a sum
-_ROW_REACH = 1.3  # from a bar to the centres of the symbols in the row against it
 _GUTTER = 2.5  # between two columns of a table
 _SURELY_IN = 0.5  # the chance from which a symbol is in a formula
 _MAYBE_IN = 0.12  # and from which it is, if it stands tight against one that is
@@ -108,7 +107,7 @@ def _is_rule(bar: Bar, group: Group, size: float) -> bool:
 
 def _parts_rows(bar: Bar, symbols: list[Symbol], size: float) -> bool:
     """Whether a bar is a table's rule: what stands against it is in columns."""
-    near = [s for s in symbols if bar.divides and abs(centre_y(s) - bar.top) < _ROW_REACH * size]
+    near = [s for s in symbols if bar.divides and abs(centre_y(s) - bar.top) < TERM_HEIGHT * size]
     near.sort(key=lambda symbol: symbol.left)
     for side in (ABOVE, BELOW):
         row = [s for s in near if side_of(bar, centre_x(s), centre_y(s), size) == side]

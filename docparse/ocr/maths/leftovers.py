@@ -22,6 +22,7 @@ from docparse.layout.geometry import (
 from docparse.ocr.crops import Floats
 from docparse.ocr.maths.items import ABOVE, BELOW, Bar, Item, Symbol, side_of, symbol_from_ink
 from docparse.ocr.maths.marks import FLAT, Marks
+from docparse.ocr.maths.terms import TERM_HEIGHT
 from docparse.page import Box
 
 _FAINT_INK = 0.22  # of full ink, from which a pixel is part of a blurred or faded mark
@@ -34,7 +35,6 @@ _LARGEST_POINT = 0.22  # the side of a decimal point
 _POINT_HEIGHT = 0.4  # above the baseline, at most, to the centre of one
 _POINT_GAP = 0.3  # between it and the figure on each side
 _BAR_GAP = 0.45  # between a missed bar and the symbol over or under it
-_TERM = 1.3  # the height of a numerator or denominator with its scripts
 _CENTRED = 0.15  # between the centres of a bar and of its numerator or denominator
 _CLUSTER_GAP = 1.2  # between two marks of one formula that could not be read
 _TALLEST_DISPLAY = 4  # a taller cluster is a drawing
@@ -98,8 +98,8 @@ def _fractions_of(bar: Bar, marks: Marks, symbols: BoxIndex[Symbol], size: float
         return abs(centre_x(term) - centre_x(part)) < _CENTRED * size
 
     are_whole = all(
-        is_centred(part, bar.top - _TERM * size, bar.top)
-        and is_centred(part, bar.bottom, bar.bottom + _TERM * size)
+        is_centred(part, bar.top - TERM_HEIGHT * size, bar.top)
+        and is_centred(part, bar.bottom, bar.bottom + TERM_HEIGHT * size)
         for part in parts
     )
     return parts if bar.divides and len(parts) > 1 and are_whole else [bar]

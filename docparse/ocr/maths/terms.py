@@ -6,6 +6,7 @@ from docparse.page import Box
 
 TERM_GAP = 0.8  # between a bar and the nearest ink of a term
 TERM_DEPTH = 0.35  # the rest of a term starts no further behind its nearest ink
+TERM_HEIGHT = 1.3  # of a numerator or denominator with its scripts
 _CLEAR_GAP = 0.12  # between a term and whatever lies beyond it
 _OVERHANG = 0.5  # by which a part of a term may be wider than its bar
 

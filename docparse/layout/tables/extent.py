@@ -1,6 +1,5 @@
-"""Where a table starts and ends. Finders see its body; this adds its header, and parts two."""
+"""Settles where a table starts and ends. Finders see its body; this adds its header."""
 
-import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,11 +7,9 @@ from itertools import groupby, islice, pairwise, takewhile
 from statistics import median
 from typing import Literal
 
-from docparse.language.words import mentions
 from docparse.layout.geometry import around, centre_x, width
 from docparse.layout.measures import SAME_LINE
 from docparse.layout.survey import Survey
-from docparse.layout.survey.segments import Segment
 from docparse.layout.tables.breaks import (
     closes,
     ends_words,
@@ -21,9 +18,10 @@ from docparse.layout.tables.breaks import (
     is_running_head,
 )
 from docparse.layout.tables.lines import TextLine, TextLines, are_of_figures
-from docparse.layout.tables.measures import CELLS_OF_A_ROW, LEVEL, WORDS_OF_PROSE
+from docparse.layout.tables.measures import CELLS_OF_A_ROW, LEVEL
 from docparse.layout.tables.region import Region
 from docparse.layout.tables.rows import is_aside, runs_on
+from docparse.layout.tables.splitting import MOST_LABELS, is_running_text, split_rows
 from docparse.layout.tables.tight_columns import word_at
 from docparse.page import Box
 
@@ -31,7 +29,6 @@ from docparse.page import Box
 Role = Literal["figures", "headings", "label", "title", "text"]
 
 _NO_ROWS = "title", "text"
-_PERIOD = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?![\d,.]\d)")
 _LARGER = 1.2  # times the table's type: a title
 _MUCH_LARGER = 1.7  # times the table's type: no part of any table
 _REACH = 18  # font sizes: how far up or down to look at a time
@@ -42,9 +39,7 @@ _SKIP_TO_ROW = 3.5  # font sizes of blank space down to a further row of figures
 _OVERHANG = 3  # font sizes by which a heading or a label may pass the table's sides
 _CENTRED = 2  # font sizes between the centres of a title and its table
 _ALIGNED = 0.9  # font sizes between the ends or centres of amounts in one column
-_MOST_LABELS = 5  # in a row, between rows of figures
 _LONGEST_SPANNER = 6  # words of a heading over all columns
-_FEWEST_WORDS = 5  # of a sentence
 _FILLED = 0.7  # of the columns, that a header of words names
 _END_ROWS = 8  # at either end, that show where the columns are
 _PAST_THE_STUB = 0.25  # of its width, by which the centre of a heading lies
@@ -61,7 +56,7 @@ def tables_in(
         sections = (
             list(run) for is_text, run in groupby(lines, breaks.__contains__) if not is_text
         )
-        parts = [part for section in sections for part in _parts(section, survey)]
+        parts = [part for section in sections for part in split_rows(section, survey)]
     for part in parts:
         if not (table := _Table(part, seed.box, survey, text_lines)).boundaries:
             continue
@@ -91,61 +86,6 @@ def with_header(grid: Region, survey: Survey, text_lines: TextLines) -> Region:
     table.grow_upwards()
     segments = [segment for line in table.lines for segment in line.segments]
     return Region(around([grid.box, *table.lines]), segments, "grid")
-
-
-def _parts(lines: list[TextLine], survey: Survey) -> list[list[TextLine]]:
-    """Cuts the lines where a sentence or a new header stands between two rows of figures."""
-    figures = [index for index, line in enumerate(lines) if line.has_figures]
-    if not are_of_figures(lines) and len(figures) < _MOST_LABELS:
-        return [lines]
-    parts, start = [], 0
-    header = (line for line in lines[: figures[0]] if len(line.cells) > 1)
-    headings = {cell.text for line in header for cell in line.cells}
-    for above, below in pairwise(figures):
-        between = lines[above + 1 : below]
-        values_left = max(lines[above].amounts[0].left, lines[below].amounts[0].left)
-        repeats = {cell.text for line in between for cell in line.cells} & headings
-        if len(repeats) > 1 or any(
-            closes(x)
-            or _is_text(x, values_left, survey)
-            or _is_new_header(x, lines[above], lines[below])
-            for x in between
-        ):
-            parts.append(lines[start : above + 1])
-            start = below
-    parts.append(lines[start:])
-    if figures[0] > _MOST_LABELS:  # more than a header may stand above; offer it without
-        parts.append(parts[0][figures[0] :])
-    return parts
-
-
-def _is_new_header(line: TextLine, above: TextLine, below: TextLine) -> bool:
-    """Tells whether the line names periods, or has several cells in a type of their own."""
-    heads = line.cells[1:] if len(line.cells) > 2 else line.cells
-    looks = {_look(cell) for row in (above, below) for cell in row.cells}
-    is_set_apart = len(line.cells) > 2 and looks.isdisjoint(map(_look, line.cells))
-    periods = sum(bool(_PERIOD.search(cell.text)) for cell in heads)
-    return (periods >= 2 or is_set_apart) and not line.amounts
-
-
-def _look(cell: Segment) -> tuple[bool, int]:
-    return cell.words[0].font.bold, round(cell.size)
-
-
-def _is_text(line: TextLine, values_left: float, survey: Survey) -> bool:
-    """Tells whether it is a caption, or a sentence that runs on past the labels."""
-    if not line.cells:
-        return False
-    if is_caption(line):
-        return True
-    if len(line.cells) > 2 or line.amounts or len(line.cells[-1].words) < _FEWEST_WORDS:
-        return False
-    last = line.cells[-1]
-    runs_past = last.left < values_left - _REACH * last.size / 2 and last.right > values_left
-    is_plain = not last.words[0].font.bold
-    is_prose = is_plain and (line.segments[-1] in survey.prose or len(last.words) >= WORDS_OF_PROSE)
-    introduces = last.text.endswith((":", "：")) and mentions(last.text, "following", "stated")
-    return introduces or (runs_past and (is_prose or last.text[-1] == "."))
 
 
 class _Table:
@@ -245,7 +185,7 @@ class _Table:
             if role == "figures" or (role == "headings" and self._heads_columns(waiting)):
                 self.lines[:0], waiting = waiting, []
                 lacks_header &= not self._names_columns(line)
-            elif len(waiting) > _MOST_LABELS:
+            elif len(waiting) > MOST_LABELS:
                 return
 
     def _is_above_top(self, line: TextLine) -> bool:
@@ -267,7 +207,7 @@ class _Table:
                 if not self._is_aligned(line) or (self._may_be_folio(line) and skip > self._size):
                     return
                 self.lines, waiting = self.lines + waiting, []
-            elif len(waiting) > _MOST_LABELS:
+            elif len(waiting) > MOST_LABELS:
                 return
 
     def add_wrapped_lines(self) -> None:
@@ -340,7 +280,7 @@ class _Table:
             return "text"
         if self._is_of_figures and closes(line):
             return "text"
-        if _is_text(line, self._values_left, self._survey):
+        if is_running_text(line, self._values_left, self._survey):
             is_shared = len(self.boundaries) > 1 and line.cells[-1].text.endswith(":")
             return "title" if is_shared else "text"
         if (

@@ -131,8 +131,8 @@ def _goes_on(a: Piece, b: Piece, nearby: BoxIndex[Piece], is_choice: bool) -> bo
     if after_a and after_a is not after_b and _answers(after_a, a):
         if _is_in_sentence(after_a, nearby):
             return False
-        is_margin = after_b and after_b.kind == "tick" and not a.text[0].islower()
-        is_margin = is_margin and after_b is not None and after_b.right > after_a.left
+        has_tick = after_b and after_b.kind == "tick" and after_b.right > after_a.left
+        is_margin = has_tick and not a.text[0].islower()
         is_answered = after_b and _answers(after_b, b) and not is_margin
         return is_unfinished and b.right < after_a.left and not is_answered
     if is_unfinished or not is_aligned or patterns.ends_sentence(a.text):

@@ -227,9 +227,8 @@ def _drawn(
 def _parts_shades(rule: Box, shades: BoxIndex[Shape]) -> bool:
     """Whether it is the gap between two shaded rows."""
     x = centre_x(rule)
-    return len(
-        shades.touching(x, rule.top - SAME_RULE, x, rule.bottom + SAME_RULE)
-    ) > 1 and not any(encloses(shade, rule) for shade in shades.touching(*rule))
+    beside = shades.touching(x, rule.top - SAME_RULE, x, rule.bottom + SAME_RULE)
+    return len(beside) > 1 and not any(encloses(shade, rule) for shade in shades.touching(*rule))
 
 
 def _has_labels_outside(rungs: list[Box], nearby: BoxIndex[Piece]) -> bool:

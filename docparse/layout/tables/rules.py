@@ -36,6 +36,11 @@ def _shows(edge: Box, box: Box, survey: Survey) -> bool:
     return width(edge) > _ACROSS * width(box) and above != below
 
 
+def _meets_a_side(rule: Box, sides: list[float]) -> bool:
+    """Tells whether it meets a side of a cell, unlike one that underlines or highlights text."""
+    return any(rule.left - SAME_RULE < x < rule.right + SAME_RULE for x in sides)
+
+
 class TableRules:
     def __init__(self, region: Region, lines: list[TextLine], survey: Survey) -> None:
         box, is_grid = region.box, region.evidence == "grid"
@@ -57,14 +62,10 @@ class TableRules:
             own = [rule for rule in survey.drawn.level if encloses(box, rule, SAME_RULE)]
             self.level = own + [edge for edge in self.level if _shows(edge, box, survey)]
         if self.draw_cells:
-            self.level = [rule for rule in self.level if not self._lies_in_a_cell(rule, box)]
+            sides = [box.left, box.right, *(upright.left for upright in self.upright)]
+            self.level = [rule for rule in self.level if _meets_a_side(rule, sides)]
         typed = (s for line in lines if line.is_rule for s in line.segments)
         self.level += [Box(s.left, centre_y(s), s.right, centre_y(s)) for s in typed]
-
-    def _lies_in_a_cell(self, rule: Box, box: Box) -> bool:
-        """Tells whether it underlines or highlights text: it meets no side of a cell."""
-        sides = [box.left, box.right, *(upright.left for upright in self.upright)]
-        return not any(rule.left - SAME_RULE < x < rule.right + SAME_RULE for x in sides)
 
     def run_through(self, line: list[Piece]) -> list[float]:
         """Returns where upright rules part the line into cells."""

@@ -32,8 +32,9 @@ def apart_from_side_text(region: Region, prose: dict[Segment, int]) -> list[Regi
             or _is_a_stranger(right, left, prose)
             or (_has_own_rows(left) and _has_own_rows(right))
         ):
+            parts = _parts(left, right, region, prose)
             # Rules that span both sides may yet make them one table.
-            return [region] * (region.evidence == "rules") + _parts(left, right, region, prose)
+            return [region, *parts] if region.evidence == "rules" else parts
         if crossings <= _MOST_CROSSINGS and not any(map(_are_amounts, (left, right))):
             return [region, *_parts(left, right, region, prose)]
     return [region]

@@ -104,10 +104,12 @@ def _starts_a_column(segment: Segment, nearby: BoxIndex[Segment]) -> bool:
 
 def _is_justified(a: Segment, b: Segment, nearby: BoxIndex[Segment]) -> bool:
     """Tells whether they share a line that was stretched to end where its neighbour does."""
+    if len(b.words) != 1:
+        return False
     last = b
     while (after := last.following) and after.order == last.order + len(last.words):
         last = after
-    return len(b.words) == 1 and any(
+    return any(
         line.left < a.right
         and abs(line.right - last.right) < FLUSH * b.size
         and (b.text[0].islower() or not patterns.ends_sentence(line.text))

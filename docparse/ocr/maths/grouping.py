@@ -68,7 +68,7 @@ def find_groups(symbols: list[Symbol], bars: list[Bar], size: float) -> list[Gro
     members = _members(symbols, size)
     groups = _groups(symbols, members, bars, size)
     rules = {bar for group in groups for bar in group.bars if _is_rule(bar, group, size)}
-    if rules := rules | {bar for bar in bars if _parts_rows(bar, symbols, size)}:
+    if rules := rules | {bar for bar in bars if bar.divides and _parts_rows(bar, symbols, size)}:
         groups = _groups(symbols, members, [bar for bar in bars if bar not in rules], size)
     return groups
 
@@ -107,7 +107,7 @@ def _is_rule(bar: Bar, group: Group, size: float) -> bool:
 
 def _parts_rows(bar: Bar, symbols: list[Symbol], size: float) -> bool:
     """Whether a bar is a table's rule: what stands against it is in columns."""
-    near = [s for s in symbols if bar.divides and abs(centre_y(s) - bar.top) < TERM_HEIGHT * size]
+    near = [s for s in symbols if abs(centre_y(s) - bar.top) < TERM_HEIGHT * size]
     near.sort(key=lambda symbol: symbol.left)
     for side in (ABOVE, BELOW):
         row = [s for s in near if side_of(bar, centre_x(s), centre_y(s), size) == side]

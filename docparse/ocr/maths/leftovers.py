@@ -87,6 +87,8 @@ def _follow(bar: Bar, marks: Marks, size: float) -> None:
 
 def _fractions_of(bar: Bar, marks: Marks, symbols: BoxIndex[Symbol], size: float) -> list[Bar]:
     """Parts a bar at the gaps in its ink, if symbols are centred over and under each stretch."""
+    if not bar.divides:
+        return [bar]
     band = _part(marks.is_ink, grown(bar, 0, _MISMEASURED * size)).any(axis=0)
     edges = np.flatnonzero(np.diff(band, prepend=False, append=False)) + max(round(bar.left), 0)
     parts = [replace(bar, left=a, right=b) for a, b in edges.reshape(-1, 2).tolist()]
@@ -102,7 +104,7 @@ def _fractions_of(bar: Bar, marks: Marks, symbols: BoxIndex[Symbol], size: float
         and is_centred(part, bar.bottom, bar.bottom + TERM_HEIGHT * size)
         for part in parts
     )
-    return parts if bar.divides and len(parts) > 1 and are_whole else [bar]
+    return parts if len(parts) > 1 and are_whole else [bar]
 
 
 def unread_marks(ink: Floats, symbols: list[Symbol], size: float) -> list[list[Box]]:

@@ -104,9 +104,12 @@ def _choices(
         for box, word in nearest
         if word and _SMALLEST * word.size <= height(box) <= _LARGEST * word.size
     ]
-    labelled = [(box, word) for box, word in in_rows if _gap(box, word) < LABEL_REACH * word.size]
     is_grid = "empty" in states and bool(ticked_fills)  # which has its labels far away
-    found = [one for one in in_rows if one in labelled or (is_grid and _has_peer(one[0], peers))]
+    found = [
+        (box, word)
+        for box, word in in_rows
+        if _gap(box, word) < LABEL_REACH * word.size or (is_grid and _has_peer(box, peers))
+    ]
     return found if len(found) >= _LABELLED_SHARE * len(peers) else []
 
 

@@ -1,11 +1,16 @@
 """Tables among the notes, sentences and page numbers of a financial report."""
 
+import pytest
+
 from tests.layout.test_word_tables import rows_of
 from tests.pdfs import BOLD, Pdf, of_type, prose
 
 HEADER = ["In millions", "2023", "2022"]
 BODY = [["Harbour dues", "1,480", "1,310"], ["Pilot fees", "2,950", "2,720"],
         ["Towing", "610", "580"], ["Storage", "770", "690"]]  # fmt: skip
+SENTENCE = (
+    "As of June, all the berths that the board owns or leases in the bay are let to the RNLI."
+)
 
 
 def row(pdf, y, cells, font="Helvetica", size=10):
@@ -17,6 +22,11 @@ def row(pdf, y, cells, font="Helvetica", size=10):
 def striped(pdf, y, rows, header=HEADER):
     """Returns the last baseline."""
     row(pdf, y, header, BOLD, 8)
+    return stripes(pdf, y, rows)
+
+
+def stripes(pdf, y, rows):
+    """Sets the rows under the baseline `y`, and returns the last baseline."""
     for index, cells in enumerate(rows):
         y += 14
         if index % 2 == 0:
@@ -25,31 +35,21 @@ def striped(pdf, y, rows, header=HEADER):
     return y
 
 
-def test_a_sentence_and_a_page_s_number_above_a_closing_rule_are_no_rows():
+@pytest.mark.parametrize(
+    "lines",
+    [
+        pytest.param([(74, 20, SENTENCE), (301, 40, "92")], id="a sentence and a page's number"),
+        pytest.param([(301, 24, "79")], id="a number in the middle of the page"),
+        pytest.param([(74, 18, "* Not meaningful.")], id="a short note"),
+    ],
+)
+def test_text_above_a_closing_rule_is_no_last_row(lines):
     pdf = Pdf()
     y = striped(pdf, 100, BODY)
-    sentence = (
-        "As of June, all the berths that the board owns or leases in the bay are let to the RNLI."
-    )
-    pdf.text(74, y + 20, sentence)
-    pdf.text(301, y + 40, "92")
-    pdf.rule(72, y + 48, 540, y + 48)
-    assert rows_of(pdf) == [[HEADER, *BODY]]
-
-
-def test_a_number_in_the_middle_of_the_page_is_no_last_row():
-    pdf = Pdf()
-    y = striped(pdf, 100, BODY)
-    pdf.text(301, y + 24, "79")
-    pdf.rule(72, y + 32, 540, y + 32)
-    assert rows_of(pdf) == [[HEADER, *BODY]]
-
-
-def test_a_short_note_is_no_last_row():
-    pdf = Pdf()
-    y = striped(pdf, 100, BODY)
-    pdf.text(74, y + 18, "* Not meaningful.")
-    pdf.rule(72, y + 26, 540, y + 26)
+    for x, down, text in lines:
+        pdf.text(x, y + down, text)
+    y += lines[-1][1] + 8
+    pdf.rule(72, y, 540, y)
     assert rows_of(pdf) == [[HEADER, *BODY]]
 
 
@@ -58,10 +58,7 @@ def test_a_note_between_two_tables_parts_them():
     y = striped(pdf, 100, BODY)
     pdf.text(74, y + 16, "(1) It leaves out the dry dock.")
     row(pdf, y + 32, second)
-    for index, cells in enumerate(BODY):
-        if index % 2 == 0:
-            pdf.fill(72, y + 36 + 14 * index, 540, y + 50 + 14 * index, "lightgrey")
-        row(pdf, y + 46 + 14 * index, cells)
+    stripes(pdf, y + 32, BODY)
     assert rows_of(pdf) == [[HEADER, *BODY], [second, *BODY]]
 
 
@@ -71,10 +68,7 @@ def test_a_long_line_of_a_short_sentence_parts_two_tables():
     start = "The board has agreed with the owners of the ships that call here each week"
     pdf.text(74, y + 16, f"{start} on the sums for the year to")
     pdf.text(74, y + 28, "June:")
-    for index, cells in enumerate(BODY):
-        if index % 2 == 0:
-            pdf.fill(72, y + 34 + 14 * index, 540, y + 48 + 14 * index, "lightgrey")
-        row(pdf, y + 44 + 14 * index, cells)
+    stripes(pdf, y + 30, BODY)
     assert rows_of(pdf) == [[HEADER, *BODY], BODY]
 
 
